@@ -1,0 +1,3 @@
+add_subdirectory(assembler)
+add_subdirectory(codegen)
+add_subdirectory(native)

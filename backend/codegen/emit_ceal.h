@@ -1,0 +1,33 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <optional>
+#include <string>
+
+#include "support/diagnostics.h"
+#include "support/ir/program.h"
+
+namespace secc::backend {
+
+/// The secrets that an embedded G spells out.
+struct EmbeddedG {
+  mpz_class exponent;  ///< x^exponent is open, and has the sign of x's plaintext.
+  mpz_class seed;      ///< A random encryption of 0.
+};
+
+struct Target {
+  mpz_class modulus;
+  std::optional<EmbeddedG> embeddedG;  ///< Without it, G is a request on the port.
+};
+
+/// Labels of the cells in which an embedded G counts.
+inline constexpr const char* kGCallCounterLabel = "_g_calls";
+inline constexpr const char* kSignTestCounterLabel = "_sign_tests";
+
+/// The CEAL text of a program in lowered form, complete in itself, with lines of `sources` as
+/// comments. Sets the manifest's protection, and adds the fault sites of stack checks.
+/// The image ends in a small heap; a run may need more zero cells after it.
+std::string emitCeal(ir::Program& program, const Target& target, const Diagnostics& sources);
+
+}  // namespace secc::backend

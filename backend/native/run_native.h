@@ -1,0 +1,12 @@
+#pragma once
+
+#include "support/ir/program.h"
+#include "support/port_protocol.h"
+
+namespace secc::backend {
+
+/// Runs a program in source form on this processor, through LLVM's JIT, without encryption.
+/// It takes the module, and may add fault sites to `program.manifest` before it first calls `host`.
+void runNative(ir::Program& program, port::PlainHost& host);
+
+}  // namespace secc::backend

@@ -1,0 +1,24 @@
+# secc_library(NAME [RECURSE] [PUBLIC libs...] [PRIVATE libs...])
+# Makes the static library secc_NAME from the .cpp files of the current directory.
+function(secc_library name)
+  cmake_parse_arguments(ARG "RECURSE" "" "PUBLIC;PRIVATE" ${ARGN})
+  if(ARG_RECURSE)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  else()
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  endif()
+  add_library(secc_${name} STATIC ${sources})
+  target_include_directories(secc_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(secc_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# secc_unit_test(NAME libs...)
+# Makes the GoogleTest program NAME_test from the .cpp files of the current directory.
+function(secc_unit_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_test ${sources})
+  set_target_properties(${name}_test PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()

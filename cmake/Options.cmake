@@ -1,0 +1,23 @@
+option(SECC_BUILD_TESTS "Build the test suite" ON)
+option(SECC_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${SECC_WERROR}>:-Werror>)
+
+find_program(SECC_CCACHE ccache)
+if(SECC_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${SECC_CCACHE}")
+endif()
+find_program(SECC_MOLD mold)
+if(SECC_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()

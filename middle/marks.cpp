@@ -1,0 +1,78 @@
+#include "middle/marks.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Metadata.h>
+
+#include "support/error.h"
+
+namespace secc::middle {
+namespace {
+
+constexpr llvm::StringLiteral kPrivate = "secc.private";
+constexpr llvm::StringLiteral kRegion = "secc.region";
+
+llvm::MDNode* numberList(llvm::LLVMContext& context, llvm::ArrayRef<unsigned> numbers) {
+  llvm::SmallVector<llvm::Metadata*> items;
+  for (const unsigned number : numbers) {
+    items.push_back(llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), number)));
+  }
+  return llvm::MDNode::get(context, items);
+}
+
+unsigned numberIn(const llvm::MDOperand& item) {
+  return static_cast<unsigned>(llvm::mdconst::extract<llvm::ConstantInt>(item)->getZExtValue());
+}
+
+}  // namespace
+
+void markPrivate(llvm::Value& loadOrArgument) {
+  llvm::LLVMContext& context = loadOrArgument.getContext();
+  if (auto* argument = llvm::dyn_cast<llvm::Argument>(&loadOrArgument)) {
+    argument->addAttr(llvm::Attribute::get(context, kPrivate));
+  } else {
+    llvm::cast<llvm::Instruction>(loadOrArgument).setMetadata(kPrivate, numberList(context, {}));
+  }
+}
+
+bool isMarkedPrivate(const llvm::Value& loadOrArgument) {
+  if (const auto* argument = llvm::dyn_cast<llvm::Argument>(&loadOrArgument)) {
+    return argument->getParent()->getAttributes().hasParamAttr(argument->getArgNo(), kPrivate);
+  }
+  return llvm::cast<llvm::Instruction>(loadOrArgument).hasMetadata(kPrivate);
+}
+
+void markPrivateResult(llvm::Function& function) {
+  function.addFnAttr(kPrivate);
+}
+
+bool hasPrivateResult(const llvm::Function& function) {
+  return function.hasFnAttribute(kPrivate);
+}
+
+void setRegion(llvm::Instruction& access, unsigned region) {
+  access.setMetadata(kRegion, numberList(access.getContext(), region));
+}
+
+unsigned regionOf(const llvm::Instruction& access) {
+  const llvm::MDNode* node = access.getMetadata(kRegion);
+  ensure(node != nullptr, "every load and store is in a region");
+  return numberIn(node->getOperand(0));
+}
+
+void setRegions(llvm::GlobalVariable& global, const std::vector<unsigned>& regions) {
+  global.setMetadata(kRegion, numberList(global.getContext(), regions));
+}
+
+std::vector<unsigned> regionsOf(const llvm::GlobalVariable& global) {
+  std::vector<unsigned> regions;
+  if (const llvm::MDNode* node = global.getMetadata(kRegion)) {
+    for (const llvm::MDOperand& item : node->operands()) regions.push_back(numberIn(item));
+  }
+  return regions;
+}
+
+}  // namespace secc::middle

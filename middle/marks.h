@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+namespace llvm {
+class Argument;
+class Function;
+class GlobalVariable;
+class Instruction;
+class Value;
+}  // namespace llvm
+
+/// What the secrecy analysis leaves on the linear form. Privacy starts at `PrivateInput` and at
+/// these marks, and flows through operands; nothing else is private.
+namespace secc::middle {
+
+/// Marks a load or a parameter that may give a private value.
+void markPrivate(llvm::Value& loadOrArgument);
+bool isMarkedPrivate(const llvm::Value& loadOrArgument);
+
+void markPrivateResult(llvm::Function& function);
+bool hasPrivateResult(const llvm::Function& function);
+
+/// Every load and store is in a region. Accesses in different regions never touch the same cell,
+/// and those in one region have one type. Regions are numbered from 0, across the module.
+void setRegion(llvm::Instruction& access, unsigned region);
+unsigned regionOf(const llvm::Instruction& access);
+
+/// The regions that have cells in a global.
+void setRegions(llvm::GlobalVariable& global, const std::vector<unsigned>& regions);
+std::vector<unsigned> regionsOf(const llvm::GlobalVariable& global);
+
+}  // namespace secc::middle

@@ -1,0 +1,2 @@
+secc_library(support)
+add_subdirectory(ir)

@@ -1,0 +1,1 @@
+secc_library(ir PUBLIC secc_support PRIVATE secc::llvm)

@@ -1,0 +1,119 @@
+#include "support/ir/intrinsics.h"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+#include <array>
+
+namespace secc::ir {
+namespace {
+
+constexpr unsigned kCipherAddressSpace = 1;
+constexpr llvm::StringLiteral kPrefix = "secc.";
+
+struct Declaration {
+  Intrinsic intrinsic;
+  const char* name;
+  bool isPure;
+};
+
+constexpr auto kDeclarations = std::to_array<Declaration>({
+    {Intrinsic::Input, "input", false},
+    {Intrinsic::Allocate, "allocate", false},
+    {Intrinsic::Clear, "clear", false},
+    {Intrinsic::Print, "print", false},
+    {Intrinsic::Exit, "exit", false},
+    {Intrinsic::PrivateInput, "private_input", false},
+    {Intrinsic::PrintValue, "print_value", false},
+    {Intrinsic::Fault, "fault", false},
+    {Intrinsic::Element, "element", false},
+    {Intrinsic::Field, "field", true},
+    {Intrinsic::Extent, "extent", false},
+    {Intrinsic::Address, "address", true},
+    {Intrinsic::Private, "private", true},
+    {Intrinsic::Open, "open", false},
+    {Intrinsic::OpenPointee, "open_pointee", false},
+    {Intrinsic::Bound, "bound", false},
+    {Intrinsic::Update, "update", true},
+    {Intrinsic::PrivateFault, "private_fault", false},
+    {Intrinsic::CipherConstant, "constant", true},
+    {Intrinsic::CipherLift, "lift", true},
+    {Intrinsic::CipherAdd, "add", true},
+    {Intrinsic::CipherSubtract, "subtract", true},
+    {Intrinsic::CipherScale, "scale", true},
+    {Intrinsic::Select, "select", true},
+    {Intrinsic::Output, "output", false},
+    {Intrinsic::IfPositive, "if_positive", true},
+    {Intrinsic::IfNegative, "if_negative", true},
+    {Intrinsic::IfZero, "if_zero", true},
+});
+
+std::string suffixOf(const llvm::Type* type) {
+  if (type->isIntegerTy()) return "i" + std::to_string(type->getIntegerBitWidth());
+  if (isCipher(type)) return "c";
+  if (type->isStructTy()) return "s";
+  return type->isPointerTy() ? "p" : "v";
+}
+
+}  // namespace
+
+llvm::StructType* pointerType(llvm::LLVMContext& context) {
+  llvm::Type* word = llvm::Type::getInt64Ty(context);
+  return llvm::StructType::get(context, {llvm::PointerType::get(context, 0), word, word});
+}
+
+llvm::PointerType* cipherType(llvm::LLVMContext& context) {
+  return llvm::PointerType::get(context, kCipherAddressSpace);
+}
+
+bool isCipher(const llvm::Type* type) {
+  return type->isPointerTy() && type->getPointerAddressSpace() == kCipherAddressSpace;
+}
+
+llvm::CallInst* emit(llvm::IRBuilderBase& builder, Intrinsic intrinsic, llvm::Type* result,
+                     std::span<llvm::Value* const> arguments) {
+  const Declaration& declared =
+      *std::ranges::find(kDeclarations, intrinsic, &Declaration::intrinsic);
+  if (result == nullptr) result = builder.getVoidTy();
+  std::string name = kPrefix.str() + declared.name + "." + suffixOf(result);
+  for (const llvm::Value* argument : arguments) name += suffixOf(argument->getType());
+
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  llvm::Function* function = module.getFunction(name);
+  if (function == nullptr) {
+    llvm::SmallVector<llvm::Type*> parameters;
+    for (const llvm::Value* argument : arguments) parameters.push_back(argument->getType());
+    function = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
+                                      llvm::Function::ExternalLinkage, name, module);
+    function->setDoesNotThrow();
+    if (declared.isPure) {
+      function->setDoesNotAccessMemory();
+      function->setWillReturn();
+    }
+  }
+  return builder.CreateCall(function, llvm::ArrayRef(arguments.data(), arguments.size()));
+}
+
+llvm::CallInst* emit(llvm::IRBuilderBase& builder, Intrinsic intrinsic, llvm::Type* result,
+                     std::initializer_list<llvm::Value*> arguments) {
+  return emit(builder, intrinsic, result, std::span(arguments.begin(), arguments.size()));
+}
+
+std::optional<Intrinsic> intrinsicOf(const llvm::Value* value) {
+  static const llvm::StringMap<Intrinsic> byName = [] {
+    llvm::StringMap<Intrinsic> names;
+    for (const Declaration& declared : kDeclarations) names[declared.name] = declared.intrinsic;
+    return names;
+  }();
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(value)) value = call->getCalledOperand();
+  if (!llvm::isa<llvm::Function>(value)) return std::nullopt;
+  llvm::StringRef name = value->getName();
+  if (!name.consume_front(kPrefix)) return std::nullopt;
+  const auto found = byName.find(name.split('.').first);
+  if (found == byName.end()) return std::nullopt;
+  return found->second;
+}
+
+}  // namespace secc::ir

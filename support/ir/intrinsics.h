@@ -1,0 +1,114 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+namespace llvm {
+class CallInst;
+class IRBuilderBase;
+class LLVMContext;
+class PointerType;
+class StructType;
+class Type;
+class Value;
+}  // namespace llvm
+
+/// The three forms of a program in LLVM IR, and the calls that give them their meaning.
+///
+/// In all forms memory is made of cells. An integer of any width, or an address, takes one cell,
+/// which counts as an `i64`; a cell is always accessed with one type. A global is `[n x i64]`, with
+/// sign-extended initial values (true is -1) and no addresses among them. `bool` is `i1`.
+///
+/// SOURCE form, from the front end:
+/// - A local that is one integer or pointer is an `alloca` of its type, stored to where it is
+///   declared. Any other is `alloca [n x i64]`, with `Clear` where it is declared.
+/// - A C pointer is the aggregate `pointerType`, built by `insertvalue`, and takes three cells.
+///   Addresses (`ptr`) come from objects, `Allocate`, `Element`, `Field` and `extractvalue`; there
+///   is no `getelementptr`. Structs are passed and returned through addresses of the caller's
+///   temporaries, and copied cell by cell.
+/// - Blocks are in source order: every edge leads forward, but for one back edge a loop, from its
+///   last block to its first. The blocks between those two are the loop, also ones that leave it.
+///   Terminators are `br`, one `ret` in the last block, and no others. All conditions branch.
+/// - Signed `+ - *` carry `nsw`. `Fault` precedes each division. `annotations.h` has the rest.
+///
+/// LINEAR form, inside the middle end: no branch or address depends on a private value.
+/// - It has SSA values, `getelementptr i64` with one index, and no aggregates.
+/// - Every operation is total: a division by zero, a long shift or a broken `nsw` or `nuw` gives
+///   some number, never poison. That happens only in switched-off code, after a fault, or where C
+///   is undefined. So no LLVM pass that reasons about poison may run on this form.
+/// - A predicate is an `i1` that is exact even in switched-off code. It is made of `select c, p,
+///   false` (p and c, whatever c holds), `add nuw` (disjoint union) and `sub nuw` (p without part).
+///
+/// LOWERED form, for the back end: private values have `cipherType`, and only the `Cipher` calls,
+/// `Select`, `phi`, `select` on an open condition, loads, stores, calls and returns touch them.
+/// - Open integers have 1 to 128 bits and wrap; divisors are not zero, and shifts are in range.
+/// - A cell that is loaded as a ciphertext but holds an open integer gives its signed value.
+/// - A null, `undef` or `poison` ciphertext is zero.
+namespace secc::ir {
+
+enum class Intrinsic {
+  // All forms.
+  Input,     ///< `iN (i32 input, i1 signed)`: the next open item on the port.
+  Allocate,  ///< `ptr (i64 cells)`: zeroed cells that last the whole run. Only before `main`.
+  Clear,     ///< `void (ptr, i64 cells)`: zeroes a whole local; the count is a constant.
+  Print,     ///< `void (i32 site)`: starts an output record.
+  Exit,      ///< `void (i32 status)`: ends the run. Code may follow it.
+
+  // Source and linear forms.
+  PrivateInput,  ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
+  PrintValue,    ///< `void (iN, i1 signed)`: the next value of the record.
+  Fault,         ///< `void (i1 happens, i32 site)`. Past the source form, `happens` is open.
+
+  // Source form.
+  Element,  ///< `ptr (ptr base, i64 index, i64 count, i64 stride, i32 site)`: base + index *
+            ///< stride,
+            ///< or a fault unless 0 <= index < count. Only here may private data make an address.
+  Field,    ///< `ptr (ptr, i64 cells)`: a struct's field, at a constant offset.
+  Extent,  ///< `i64 (ptr base, i64 count)`: `count`. It says that `base` becomes part of a pointer.
+  Address,      ///< `i64 (pointer, i64 stride)`: a number that orders pointers, and is 0 for null.
+  Private,      ///< `iN (iN)`: the same value, private from here on.
+  Open,         ///< `iN (iN)`: the same value, promised to be open.
+  OpenPointee,  ///< `void (ptr base, i64 offset)`: promises that this field of the pointee is open.
+  Bound,  ///< `void (i1 exhausted, i32 site)`: follows a loop's test. If `exhausted`, which must be
+          ///< open, it faults and the loop ends: a branch on it to the loop's exit comes next.
+
+  // Linear form.
+  Update,  ///< `iN (i1 c, iN new, iN old, iN known)`: `c ? new : old`; c implies old == known.
+  PrivateFault,  ///< `void (i1 predicate, i32 site)`; lowered, it takes a ciphertext.
+
+  // Lowered form.
+  CipherConstant,  ///< `cipher (i256 constant)`, signed.
+  CipherLift,      ///< `cipher (iN)`: the signed value of an open integer, for N > 1.
+  CipherAdd,       ///< `cipher (cipher, cipher)`.
+  CipherSubtract,  ///< `cipher (cipher, cipher)`.
+  CipherScale,     ///< `cipher (cipher, iN factor)`: signed, constant or not, 1 < N <= 256.
+  Select,  ///< `{cipher...} (i32 p, cipher x, cipher y...)`: G(x, y) for the first p values and
+           ///< G(-x, y) for the rest, on one sign test. Used only by `extractvalue`.
+  Output,  ///< `void (i32 port::ValueFormat, cipher or iN)`: a `Value` record; iN is sent signed.
+
+  // Inside the lowering only.
+  IfPositive,  ///< `cipher (cipher x, cipher y)`: G(x, y).
+  IfNegative,  ///< `cipher (cipher x, cipher y)`: G(-x, y).
+  IfZero,      ///< `cipher (cipher x, cipher y)`: y - G(x, y) - G(-x, y).
+};
+
+/// `{ptr base, i64 index, i64 count}`: element `index` of the `count` that start at `base`.
+/// The null pointer is all zeros.
+llvm::StructType* pointerType(llvm::LLVMContext& context);
+
+/// An opaque ciphertext: `ptr addrspace(1)`.
+llvm::PointerType* cipherType(llvm::LLVMContext& context);
+bool isCipher(const llvm::Type* type);
+
+/// Emits a call, declaring the intrinsic for these types if need be. A null `result` is `void`.
+llvm::CallInst* emit(llvm::IRBuilderBase& builder, Intrinsic intrinsic, llvm::Type* result,
+                     std::span<llvm::Value* const> arguments);
+llvm::CallInst* emit(llvm::IRBuilderBase& builder, Intrinsic intrinsic, llvm::Type* result,
+                     std::initializer_list<llvm::Value*> arguments);
+
+/// The intrinsic that `value` calls or declares, if any. Names are `secc.NAME` or
+/// `secc.NAME.TYPES`.
+std::optional<Intrinsic> intrinsicOf(const llvm::Value* value);
+
+}  // namespace secc::ir

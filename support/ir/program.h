@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "support/manifest.h"
+#include "support/source_location.h"
+
+namespace llvm {
+class Instruction;
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace secc::ir {
+
+/// A program in LLVM IR, as the stages hand it on. `intrinsics.h` describes its three forms.
+struct Program {
+  Program();
+  Program(Program&&) noexcept;
+  Program& operator=(Program&&) noexcept;
+  ~Program();
+
+  std::unique_ptr<llvm::LLVMContext> context;
+  std::unique_ptr<llvm::Module> module;
+  Manifest manifest;
+};
+
+/// The function that a run starts in: `void ()`. It reads the inputs, calls `main` and exits.
+inline constexpr const char* kEntryName = "secc.start";
+
+/// The module in LLVM's text form.
+std::string toText(const Program& program);
+
+/// The source place of an instruction, from its debug location.
+SourceLocation locationOf(const llvm::Instruction& instruction);
+
+}  // namespace secc::ir

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+
+/// What a compiled program says on the machine's I/O port.
+///
+/// It first reads every input, in the manifest's order and row by row; an input of unstated length
+/// starts with its open number of rows. A private item encrypts its C value. An open item is its C
+/// value too, negative or not. After that the program writes records, each led by an open tag.
+namespace secc::port {
+
+enum class Tag : int64_t {
+  /// Open counts p and n, then x, p values for x > 0 and n values for x < 0. The program then reads
+  /// p + n answers in that order: each a fresh encryption of its value or of 0.
+  Select = 1,
+  /// An open print site. Its values follow as `Value` records.
+  Print = 2,
+  /// An open `ValueFormat`, then the value.
+  Value = 3,
+  /// An open fault site. The program then halts.
+  Fault = 4,
+  /// An open fault site, then a ciphertext that is not 0 if the fault happened. The run goes on.
+  PrivateFault = 5,
+  /// The open exit status. The program then halts.
+  Exit = 6,
+};
+
+/// How to turn the integer of a `Value` record into the C value.
+struct ValueFormat {
+  unsigned bits = 0;  ///< Reduce modulo 2^bits, into the signed or the unsigned range.
+  bool isSigned = false;
+  bool isExact = false;    ///< It needs no reduction; if it does, a signed overflow happened.
+  bool isPrivate = false;  ///< It may be a ciphertext.
+
+  constexpr int64_t encode() const {
+    return int64_t{bits} * 8 + (isSigned ? 4 : 0) + (isExact ? 2 : 0) + (isPrivate ? 1 : 0);
+  }
+  static constexpr ValueFormat decode(int64_t code) {
+    return {static_cast<unsigned>(code / 8), (code & 4) != 0, (code & 2) != 0, (code & 1) != 0};
+  }
+};
+
+/// Every live x that G tests, and every live output, has |x| < 2^kPlaintextBits, for every key.
+inline constexpr unsigned kPlaintextBits = 192;
+
+/// The most calls of recursive functions that may be active at once.
+inline constexpr int64_t kMaxCallDepth = 100'000;
+
+/// The most cells that their frames may take together.
+inline constexpr int64_t kMaxStackCells = int64_t{1} << 24;
+
+/// The host's side of the port for runs without encryption: `--plain` and the IR evaluator.
+class PlainHost {
+ public:
+  virtual ~PlainHost() = default;
+  /// The next input item; a `uint64_t` comes as its bit pattern.
+  virtual int64_t read() = 0;
+  virtual void print(uint64_t site) = 0;
+  /// A C value of the current print site, extended to 64 bits by its own signedness.
+  virtual void value(int64_t value) = 0;
+  /// Ends the run, as does `exit`. Exactly one of the two is called, once.
+  virtual void fault(uint64_t site) = 0;
+  virtual void exit(int64_t status) = 0;
+};
+
+}  // namespace secc::port
