@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "middle/middle.h"
+
+namespace secc::middle {
+
+/// Which values, cells and branches of a program are private, and why. It points into the program.
+struct Secrecy;
+
+struct SecrecyDeleter {
+  void operator()(Secrecy* secrecy) const;
+};
+using OwnedSecrecy = std::unique_ptr<Secrecy, SecrecyDeleter>;
+
+/// Promotes the locals of a program in source form to SSA values, and infers what is private.
+OwnedSecrecy inferSecrecy(ir::Program& program);
+
+/// Reports each leak once, with its flow from a private declaration and a way to mend it.
+void reportLeaks(const Secrecy& secrecy, const Options& options, Diagnostics& diagnostics);
+
+}  // namespace secc::middle
