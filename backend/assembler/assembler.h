@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/image/image.h"
+
+namespace secc::assembler {
+
+struct Options {
+  /// `key=value` words that the source's own pragmas override, and words that override them.
+  std::string defaultPragmas;
+  std::string overridingPragmas;
+
+  /// Whether `.include` may read files. It then looks in the working directory, in
+  /// `includeDirectories` and in the `incdir` ones. Last, and always, it looks in the built-in
+  /// library: `"open.lib"` is `ceal/open.lib`, and `"routines/NAME"` is itself.
+  bool includeFiles = false;
+  std::vector<std::string> includeDirectories;
+
+  /// The labels and definitions whose values are wanted in `Assembly::symbols`.
+  std::vector<std::string> wantedSymbols;
+
+  /// Receives each warning, which names its place.
+  std::function<void(const std::string&)> warn;
+};
+
+struct Assembly {
+  runtime::Image image;
+  /// Those of `Options::wantedSymbols` that the program defines outside macros, or exports.
+  std::map<std::string, runtime::Value> symbols;
+};
+
+/// Translates the CEAL text `source`, called `name` in messages. A mistake throws `InputError`:
+/// `FILE:LINE:COLUMN: MESSAGE`, then a line for each macro call that led there.
+Assembly assemble(std::string_view source, const std::string& name, const Options& options = {});
+
+}  // namespace secc::assembler
