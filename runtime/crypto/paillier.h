@@ -1,0 +1,77 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+/// Paillier's scheme with g = N + 1. A ciphertext is the number r^N·(1 + N·m) modulo N², which is
+/// also its X form on the machine. Plaintexts are signed. Keys are immutable, cheap to copy and
+/// safe to share among threads; operations on batches use all cores.
+namespace secc::runtime {
+
+inline constexpr unsigned kMinKeyBits = 256;
+inline constexpr unsigned kMaxKeyBits = 8192;
+
+class PublicKey {
+ public:
+  /// Throws `InputError` for a modulus that is even, too short or too long, or that lies so close
+  /// above a power of two that the machine would have too few negative numbers.
+  explicit PublicKey(const mpz_class& modulus);
+
+  const mpz_class& modulus() const;
+  const mpz_class& modulusSquared() const;
+  unsigned bits() const;
+
+  /// The SHA-256 of the modulus as big-endian bytes, in 64 lower-case hexadecimal digits.
+  std::string fingerprint() const;
+
+  /// 1 + N·m: a valid encryption of m that hides nothing.
+  mpz_class unhidden(const mpz_class& plaintext) const;
+
+  /// Whether every number lies between 0 and N² and is invertible. A batch costs one gcd.
+  bool areCiphertexts(std::span<const mpz_class> numbers) const;
+
+  std::vector<mpz_class> encrypt(std::span<const mpz_class> plaintexts) const;
+
+  /// Fresh encryptions of the same plaintexts.
+  std::vector<mpz_class> rerandomise(std::span<const mpz_class> ciphertexts) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+class PrivateKey {
+ public:
+  /// A new key whose modulus has exactly `bits` bits. Throws `InputError` for a size out of range.
+  static PrivateKey generate(unsigned bits);
+
+  /// Throws `InputError` unless p and q are distinct primes that make a fit key.
+  PrivateKey(const mpz_class& p, const mpz_class& q);
+
+  const PublicKey& publicKey() const;
+  const mpz_class& p() const;
+  const mpz_class& q() const;
+
+  /// As `PublicKey::encrypt`, with the same distribution, but about four times as fast.
+  std::vector<mpz_class> encrypt(std::span<const mpz_class> plaintexts) const;
+
+  /// Plaintexts between -N/2 and N/2. Throws `InputError` if a number is not a ciphertext.
+  std::vector<mpz_class> decrypt(std::span<const mpz_class> ciphertexts) const;
+
+  /// For an embedded G: x^e is open and has the sign of x's plaintext m, for |m| < 2^192.
+  /// It is the NEGATIVE number -φ where the key has the headroom, else the decryption exponent.
+  mpz_class signExponent() const;
+
+  /// For an embedded G: a fresh encryption of 0.
+  mpz_class encryptZero() const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace secc::runtime
