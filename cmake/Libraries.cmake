@@ -22,3 +22,12 @@ function(secc_unit_test name)
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 endfunction()
+
+# secc_python_test(NAME MODULE args...)
+# Adds a test that runs a Python module from the root, with the built tools in $SECC and $CEAL.
+function(secc_python_test name module)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m ${module} ${ARGN}
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set(bin "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "SECC=${bin}/secc;CEAL=${bin}/ceal")
+endfunction()

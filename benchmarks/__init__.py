@@ -1,0 +1,1 @@
+"""The benchmark programs, and the command that measures them: `python3 -m benchmarks`."""

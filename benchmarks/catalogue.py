@@ -1,0 +1,159 @@
+"""The benchmark programs: their published G calls, our budgets, and inputs for them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from scripts.harness.c_compiler import CProgram
+from scripts.harness.inputs import Inputs, IntegerType, Value, read_inputs
+from scripts.harness.process import Argument, CheckError
+
+PROGRAMS = Path(__file__).parent / "programs"
+
+_INT16 = IntegerType(16, signed=True)
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    title: str
+    program: str
+    published: int | None  # the G calls of the hand-written CEAL program
+    budget: int
+    random_inputs: Callable[[Random], Inputs]
+    flags: Sequence[str] = ()
+    vector: str | None = None  # the .json and .expected files, if not named as the program is
+
+    @property
+    def source(self) -> Path:
+        return PROGRAMS / f"{self.program}.sc"
+
+    @property
+    def inputs_file(self) -> Path:
+        return PROGRAMS / f"{self.vector or self.program}.json"
+
+    @property
+    def inputs(self) -> Inputs:
+        return read_inputs(self.inputs_file)
+
+    @property
+    def expected(self) -> str:
+        return self.inputs_file.with_suffix(".expected").read_text()
+
+    def arguments(self, inputs_file: Path | None = None) -> list[Argument]:
+        """What follows `secc run` or `secc cost`, by default for the published vector."""
+        return [self.source, *self.flags, "--input", inputs_file or self.inputs_file]
+
+    def answer_in_c(self, inputs: Inputs) -> str:
+        outcome = CProgram.read(self.source, self.flags).run(inputs)
+        if outcome is None:
+            raise CheckError(f"{self.source} is not valid C")
+        return outcome.expect().stdout
+
+
+def _values(rng: Random, count: int, type_: IntegerType = _INT16) -> list[Value]:
+    return [type_.draw(rng) for _ in range(count)]
+
+
+def _one_hot_rows(rng: Random, rows: int) -> list[Value]:
+    marks = [rng.randrange(4) for _ in range(rows)]
+    return [[int(column == mark) for column in range(4)] for mark in marks]
+
+
+def _cipher(bits: int, rounds: int) -> Callable[[Random], Inputs]:
+    word = IntegerType(bits, signed=False)
+    return lambda rng: {"block": _values(rng, 2, word), "round_keys": _values(rng, rounds, word)}
+
+
+def _triples(rng: Random) -> Inputs:
+    return {"triples": [[rng.randint(0, 3) for _ in range(3)] for _ in range(64)]}
+
+
+def _message(rng: Random) -> Inputs:
+    return {"message": _values(rng, 4, IntegerType(8, signed=False))}
+
+
+def _vectors(length: int, *names: str) -> Callable[[Random], Inputs]:
+    return lambda rng: {name: _values(rng, length) for name in names}
+
+
+def _matrices(rng: Random) -> Inputs:
+    return {name: [_values(rng, 8) for _ in range(8)] for name in "ab"}
+
+
+def _flags(rng: Random) -> Inputs:
+    return {"flags": [rng.randint(0, 1) for _ in range(256)]}
+
+
+def table(pairs: int, bits: int = 16) -> Callable[[Random], Inputs]:
+    def draw(rng: Random) -> Inputs:
+        word = IntegerType(bits, signed=True)
+        keys = _values(rng, pairs, word)
+        query = rng.choice([*keys, word.draw(rng)])
+        return {"keys": keys, "values": _values(rng, pairs, word), "query": query}
+
+    return draw
+
+
+def ballots(count: int) -> Callable[[Random], Inputs]:
+    return lambda rng: {"ballots": _one_hot_rows(rng, count)}
+
+
+RETRIEVAL = Benchmark("Retrieval, 16 pairs", "retrieval", 4_656, 48, table(16))
+TALLY = Benchmark("Ballot tally", "tally", None, 0, ballots(10))
+SUMMING_RETRIEVAL = Benchmark(
+    "Paper's retrieval, as a sum", "retrieval-sum", 1_746, 18, table(6), vector="paper-table"
+)
+
+# Published counts: Table I of "TERMinator Suite" (Mouris, Tsoutsos and Maniatakos, 2018).
+TERMINATOR = [
+    Benchmark("N-Queens", "nqueens", 2_988_500, 30_000, lambda r: {"start": _one_hot_rows(r, 4)}),
+    Benchmark("Tak", "tak", 260_544, 4_000, _triples),
+    Benchmark("Speck32/64", "speck32", 466_752, 1_500, _cipher(16, 22)),
+    Benchmark("Simon32/64", "simon32", 1_204_736, 2_600, _cipher(16, 32)),
+    Benchmark("Jenkins hash", "jenkins", 400_448, 400, _message),
+    Benchmark("Insertion sort", "insertion-sort", 146_320, 1_000, _vectors(32, "values")),
+    Benchmark("Set intersection", "set-intersection", 61_416, 800, _vectors(16, "first", "second")),
+    Benchmark("Deduplication", "deduplication", 288_260, 1_500, _vectors(32, "values")),
+    Benchmark("Permutations", "permutations", 0, 0, _vectors(4, "values")),
+    Benchmark("Sieve of Eratosthenes", "sieve", 73_984, 0, _flags),
+    Benchmark("Matrix product", "matrix-product", 93_312, 9_300, _matrices),
+    RETRIEVAL,
+    Benchmark("Factorial", "factorial", 9_280, 48, lambda r: {"n": r.randint(0, 16)}),
+    Benchmark("Fibonacci", "fibonacci", 9_312, 96, lambda r: {"n": r.randint(0, 32)}),
+]
+
+# Published counts: "Cryptoleq" (Mazonka, Tsoutsos and Maniatakos, 2016), on its table of six pairs.
+RETRIEVAL_WIDTHS = [
+    Benchmark(
+        f"Paper's retrieval, {bits} bits",
+        "retrieval",
+        published,
+        18,
+        table(6, bits),
+        flags=[f"-DWORD=int{bits}_t"],
+        vector="paper-table",
+    )
+    for bits, published in {8: 498, 16: 1_746, 32: 6_546, 64: 25_362}.items()
+]
+_CHEAPER_RETRIEVALS = [
+    Benchmark(
+        f"Paper's retrieval, {form.replace('-', ' ')}",
+        f"retrieval-{form}",
+        published,
+        0,
+        table(6),
+        vector="paper-table",
+    )
+    for form, published in {"open-keys": 486, "open-branch": 81, "all-open": 0}.items()
+]
+
+BENCHMARKS = [
+    *TERMINATOR,
+    Benchmark("SIMON64/128", "simon64", None, 7_100, _cipher(32, 44)),
+    Benchmark("Inner product", "inner-product", None, 2_000, _vectors(64, "a", "b")),
+    TALLY,
+    *RETRIEVAL_WIDTHS,
+    SUMMING_RETRIEVAL,
+    *_CHEAPER_RETRIEVALS,
+]

@@ -1,0 +1,1 @@
+secc_python_test(budgets tests.budgets)

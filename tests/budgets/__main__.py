@@ -1,0 +1,71 @@
+"""Holds every benchmark to its budget of G calls, and to C's answers."""
+
+import sys
+from functools import partial
+from random import Random
+
+from benchmarks.catalogue import BENCHMARKS, RETRIEVAL_WIDTHS
+from scripts.harness.c_compiler import CProgram
+from scripts.harness.inputs import write_inputs
+from scripts.harness.process import require
+from scripts.harness.secc import argument_parser, scratch_folder
+from scripts.harness.suite import run_checks
+from tests.programs.checker import TEST_KEY_BITS, require_same_output
+
+RANDOM_RUNS = 2
+
+
+def predicted_calls(secc, benchmark):
+    cost = secc.observe("cost", *benchmark.arguments())
+    cost.outcome.expect()
+    return cost.stats["g_calls"]
+
+
+def check_encrypted(secc, key, benchmark):
+    """The published vector, the budget and the prediction; then the trace for other secrets."""
+    run = ["run", "--key", key, "--threads", 1]
+    first = secc.observe(*run, *benchmark.arguments(), trace=True)
+    require_same_output(benchmark.expected, first.outcome.expect())
+    counted, predicted = first.stats["g_calls"], predicted_calls(secc, benchmark)
+    require(counted <= benchmark.budget, f"{counted} G calls; the budget is {benchmark.budget}")
+    require(predicted == counted, f"`cost` predicts {predicted} G calls, but it took {counted}")
+
+    as_c = CProgram.read(benchmark.source, benchmark.flags)
+    others = as_c.with_other_secrets(benchmark.inputs, Random(benchmark.title))
+    with scratch_folder() as folder:
+        data = write_inputs(folder / "others.json", others)
+        second = secc.observe(*run, *benchmark.arguments(data), trace=True)
+    require(first.trace is not None and first.trace == second.trace, f"{others} changes the trace")
+
+
+def check_random_inputs(secc, benchmark):
+    rng = Random(benchmark.title)
+    for level in ["-O0"] + ["-O2"] * RANDOM_RUNS:
+        inputs = benchmark.random_inputs(rng)
+        with scratch_folder() as folder:
+            data = write_inputs(folder / "random.json", inputs)
+            outcome = secc("run", "--simulate", level, *benchmark.arguments(data))
+        require_same_output(benchmark.answer_in_c(inputs), outcome.expect())
+
+
+def check_width_is_free(secc):
+    counts = [predicted_calls(secc, benchmark) for benchmark in RETRIEVAL_WIDTHS]
+    require(len(set(counts)) == 1, f"at 8, 16, 32 and 64 bits it takes {counts} G calls")
+
+
+def main():
+    parser = argument_parser(__doc__)
+    parser.add_argument("programs", nargs="*", help="only these, such as speck32")
+    options = parser.parse_args()
+    secc = options.secc
+    with scratch_folder() as folder:
+        key = secc.keygen(folder, TEST_KEY_BITS)
+        checks = {"Retrieval at four widths": partial(check_width_is_free, secc)}
+        for each in BENCHMARKS:
+            if each.program in options.programs or not options.programs:
+                checks[each.title] = partial(check_encrypted, secc, key, each)
+                checks[f"{each.title}, random inputs"] = partial(check_random_inputs, secc, each)
+        return run_checks(checks)
+
+
+sys.exit(main())

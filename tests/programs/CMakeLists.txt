@@ -1,0 +1,5 @@
+file(GLOB topics CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+list(FILTER topics EXCLUDE REGEX "\\.|__pycache__")
+foreach(topic IN LISTS topics)
+  secc_python_test(programs/${topic} tests.programs tests/programs/${topic})
+endforeach()

@@ -1,0 +1,118 @@
+"""Holds one program to its expectations, in every way that `secc` can run it."""
+
+import difflib
+import random
+import re
+from pathlib import Path
+
+from scripts.harness.c_compiler import CProgram
+from scripts.harness.inputs import read_inputs, write_inputs
+from scripts.harness.process import require
+from scripts.harness.secc import scratch_folder
+from tests.programs.expectations import read_expectations
+
+TEST_KEY_BITS = 256
+
+_DIAGNOSTIC = re.compile(r"(?m)^(.+?):(\d+):\d+: (error|warning): .* \[([a-z0-9-]+)\]$")
+_FAULT = re.compile(r"(?m)^(.+?):(\d+): fault: ")
+
+
+def require_same_output(wanted, outcome):
+    difference = difflib.unified_diff(
+        wanted.splitlines(), outcome.stdout.splitlines(), "wanted", "printed", lineterm="", n=1
+    )
+    if outcome.stdout != wanted:
+        lines = "\n".join(list(difference)[:30])
+        require(False, f"`{outcome.command}` printed something else:\n{lines}")
+
+
+class ProgramChecker:
+    def __init__(self, secc, key, source):
+        self._secc = secc
+        self._key = key
+        self._source = source.resolve()
+        self._expected = read_expectations(self._source)
+        self._output = "" if self._expected.fault_line else self._expected.output
+        self._program = [self._source, *self._expected.flags]
+        self._data = ["--input", self._expected.inputs] if self._expected.inputs else []
+
+    def check(self):
+        if self._expected.refused:
+            self.check_diagnostics()
+            for mode in ("-O2", "--plain"):
+                self._require_diagnostics(self._run("run", mode).expect(1))
+            return
+        inputs = read_inputs(self._expected.inputs) if self._expected.inputs else {}
+        as_c = CProgram.read(self._source, self._expected.flags)
+        self._check_against_c(as_c, inputs)
+        self._require_result(self._run("run", "--plain", *self._data))
+        others = as_c.with_other_secrets(inputs, random.Random(self._source.name))
+        self._check_encrypted("-O0", others if others != inputs else None)
+        stats = self._check_encrypted("-O2", others if others != inputs else None)
+        if self._expected.status == 0:
+            self._check_cost(stats["g_calls"])
+
+    def check_diagnostics(self):
+        self._require_diagnostics(self._run("check", "-O0").expect(int(self._expected.refused)))
+
+    def _run(self, command, *options):
+        return self._secc(command, *self._program, *options, cwd=self._source.parent)
+
+    def _observe(self, command, *options, trace=False):
+        arguments = [command, *self._program, *options]
+        return self._secc.observe(*arguments, cwd=self._source.parent, trace=trace)
+
+    def _check_against_c(self, as_c, inputs):
+        """C's output is the expectation if no file gives one, and must agree with the file."""
+        if self._expected.fault_line:
+            return
+        outcome = as_c.run(inputs)
+        if outcome is None:
+            require(self._output is not None, "it is not valid C, so it needs an .expected file")
+        elif self._output is None:
+            self._output = outcome.stdout
+        else:
+            require_same_output(self._output, outcome)
+
+    def _check_encrypted(self, level, other_inputs):
+        run = ["run", level, "--key", self._key, "--threads", 1]
+        first = self._observe(*run, *self._data, trace=other_inputs is not None)
+        self._require_result(first.outcome)
+        if other_inputs is not None:
+            with scratch_folder() as folder:
+                data = write_inputs(folder / "others.json", other_inputs)
+                second = self._observe(*run, "--input", data, trace=True)
+            require(second.outcome.status in (0, 3), second.outcome.stderr)
+            require(first.trace is not None or self._expected.status != 0, "no trace was written")
+            require(first.trace == second.trace, f"the {level} trace differs for {other_inputs}")
+        return first.stats
+
+    def _check_cost(self, counted):
+        cost = self._observe("cost", *self._data)
+        cost.outcome.expect()
+        predicted = cost.stats["g_calls"]
+        require(predicted == counted, f"`cost` predicts {predicted} G calls, but it took {counted}")
+        exact, budget = self._expected.g_calls, self._expected.g_budget
+        require(exact in (None, counted), f"{counted} G calls, not {exact}")
+        require(budget is None or counted <= budget, f"{counted} G calls; the budget is {budget}")
+
+    def _require_result(self, outcome):
+        outcome.expect(self._expected.status)
+        self._require_diagnostics(outcome)
+        require_same_output(self._output, outcome)
+        faults = [(Path(file).name, int(line)) for file, line in _FAULT.findall(outcome.stderr)]
+        line = self._expected.fault_line
+        require(
+            faults == ([(self._source.name, line)] if line else []),
+            f"`{outcome.command}` should fault on line {line}:\n{outcome.stderr}",
+        )
+
+    def _require_diagnostics(self, outcome):
+        found = sorted(
+            (int(line) if Path(file).name == self._source.name else 0, severity, code)
+            for file, line, severity, code in _DIAGNOSTIC.findall(outcome.stderr)
+        )
+        require(
+            found == self._expected.diagnostics,
+            f"`{outcome.command}` should report {self._expected.diagnostics}:\n{outcome.stderr}",
+        )
