@@ -1,0 +1,1 @@
+secc_library(assembler PUBLIC secc_runtime PRIVATE secc_stdlib)

@@ -2,12 +2,12 @@
 
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/image/image.h"
+#include "runtime/image/pragmas.h"
 
 namespace secc::assembler {
 
@@ -38,5 +38,9 @@ struct Assembly {
 /// Translates the CEAL text `source`, called `name` in messages. A mistake throws `InputError`:
 /// `FILE:LINE:COLUMN: MESSAGE`, then a line for each macro call that led there.
 Assembly assemble(std::string_view source, const std::string& name, const Options& options = {});
+
+/// The settings that `assemble` would use. Only the pragmas at the top of `source` are read.
+runtime::Pragmas readPragmas(std::string_view source, const std::string& name,
+                             const Options& options);
 
 }  // namespace secc::assembler

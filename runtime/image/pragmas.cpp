@@ -1,5 +1,7 @@
 #include "runtime/image/pragmas.h"
 
+#include <algorithm>
+
 #include "runtime/image/words.h"
 #include "support/error.h"
 
@@ -67,15 +69,13 @@ bool set(Pragmas& pragmas, std::string_view key, std::string_view value) {
 std::vector<std::string> Pragmas::apply(std::string_view words) {
   std::vector<std::string> unknown;
   for (std::string_view word; !(word = takeWordOutsideComments(words)).empty();) {
-    const size_t equals = word.find('=');
-    const std::string key(word.substr(0, equals));
-    if (equals == std::string_view::npos || equals == 0 || equals + 1 == word.size()) {
-      throw InputError("pragma " + quote(word) + " is not `key=value` without blanks");
-    }
+    const std::string key(word.substr(0, word.find('=')));
+    const std::string_view value = word.substr(std::min(key.size() + 1, word.size()));
     try {
-      if (!set(*this, key, word.substr(equals + 1))) unknown.push_back(key);
+      if (!set(*this, key, value)) unknown.push_back(key);
     } catch (const InputError& error) {
-      throw InputError("pragma `" + key + "`: " + error.what());
+      throw InputError("pragma `" + key + "`: " +
+                       (value.empty() ? "expected `=` and a value, without blanks" : error.what()));
     }
   }
   return unknown;

@@ -1,0 +1,228 @@
+#include "backend/assembler/expand_macros.h"
+
+#include <array>
+#include <string>
+
+#include "backend/assembler/bind_macro.h"
+#include "backend/assembler/functions.h"
+#include "backend/assembler/limits.h"
+#include "runtime/image/words.h"
+
+namespace secc::assembler {
+namespace {
+
+using runtime::quote;
+using runtime::Value;
+
+/// A built-in macro gets a body made for the one call, so statements move while this runs: they
+/// are held by index or copied.
+class Expander {
+ public:
+  Expander(Expansion& expansion, Evaluator& evaluator, const runtime::Modulus& modulus)
+      : expansion_(expansion),
+        program_(expansion.program),
+        frames_(expansion.frames),
+        evaluator_(evaluator),
+        modulus_(modulus) {}
+
+  void expand() {
+    expansion_.symbolCount = nextIndex(program_.names);
+    frames_.emplace_back().body = {0, nextIndex(program_.topLevel)};
+    for (FrameId frame = kTopFrame; frame < frames_.size(); ++depth_) {
+      for (const FrameId roundEnd = nextIndex(frames_); frame < roundEnd; ++frame) {
+        expandCallsIn(frame);
+      }
+    }
+    listInstances(kTopFrame);
+  }
+
+ private:
+  void expandCallsIn(FrameId parent) {
+    frames_[parent].firstChild = nextIndex(frames_);
+    const Range body = frames_[parent].body;
+    for (uint32_t index = body.begin; index < body.end; ++index) {
+      const Statement call = expansion_.statement(index, parent);
+      if (call.kind != Statement::Kind::Call) continue;
+      Frame& frame = frames_.emplace_back();
+      frame.parent = parent;
+      frame.call = index;
+      expandCall(call, frame);
+      checkLimits({call.position, parent});
+    }
+  }
+
+  void expandCall(const Statement& call, Frame& frame) {
+    frame.macro = program_.macroOfName[call.callee];
+    if (frame.macro == kNone) return expandBuiltIn(call, frame);
+
+    const Macro& macro = program_.macros[frame.macro];
+    checkArity(call, frame, macro.parameters.size());
+    if (!macro.isBound) bindMacro(expansion_, nextIndex(frames_) - 1);
+    frame.body = macro.body;
+    frame.firstLocal = expansion_.symbolCount;
+    expansion_.symbolCount += nextIndex(macro.locals);
+    expandedTerms_ += macro.terms.size();
+  }
+
+  void expandBuiltIn(const Statement& call, Frame& frame) {
+    const std::string_view name = program_.names[call.callee];
+    frame.body.begin = nextIndex(program_.bodies);
+    if (name == kAutobits) {
+      expandAutobits(call, frame);
+    } else if (name == kTable) {
+      expandTable(call, frame);
+    } else {
+      expansion_.fail({call.position, frame.parent}, "macro " + quote(name) + " is not defined");
+    }
+    frame.body.end = nextIndex(program_.bodies);
+    expandedTerms_ += frame.body.size();
+  }
+
+  /// `._autobits v zero one`: a call for each bit of v, lowest first.
+  void expandAutobits(const Statement& call, const Frame& frame) {
+    checkArity(call, frame, 3);
+    const std::array<NameId, 2> macros = {nameArgument(call, frame, 1),
+                                          nameArgument(call, frame, 2)};
+    // Old images are reproduced only if the argument draws twice.
+    const Value value = valueArgument(call, frame, 0);
+    valueArgument(call, frame, 0);
+    const mpz_class bits = expansion_.at({call.position, frame.parent}, [&] {
+      return modulus_.isZero() ? openInteger(modulus_, value) : modulus_.x(value);
+    });
+    if (bits < 0) expansion_.fail({call.position, frame.parent}, "a negative value has no bits");
+
+    Statement bitCall;
+    bitCall.kind = Statement::Kind::Call;
+    bitCall.position = call.position;
+    const size_t length = bits == 0 ? 0 : mpz_sizeinbase(bits.get_mpz_t(), 2);
+    for (size_t bit = 0; bit < length; ++bit) {
+      bitCall.callee = macros[mpz_tstbit(bits.get_mpz_t(), bit)];
+      program_.bodies.push_back(bitCall);
+    }
+  }
+
+  /// `._table kind g p1 c1 p2 c2`: the pairs (c1·y^p1, c2·y^p2) for y = g, g², ..., 1.
+  void expandTable(const Statement& call, const Frame& frame) {
+    const Site site{call.position, frame.parent};
+    checkArity(call, frame, 6);
+    if (modulus_.isZero()) expansion_.fail(site, "`_table` needs a modulus: set the pragma `N`");
+    const std::string_view kind = program_.names[nameArgument(call, frame, 0)];
+    if (kind != "_map_" && kind != "_array_") {
+      expansion_.fail(site, "expected `_map_` or `_array_`, found " + quote(kind));
+    }
+    const mpz_class generator = modulus_.x(valueArgument(call, frame, 1));
+    const Column left = columnArguments(call, frame, 2);
+    const Column right = columnArguments(call, frame, 4);
+
+    Statement data;
+    data.kind = Statement::Kind::Data;
+    data.position = call.position;
+    data.elements.begin = nextIndex(program_.elements);
+    const Element::Kind leftKind = kind == "_map_" ? Element::Kind::Label : Element::Kind::Cell;
+    mpz_class y = 1;
+    size_t terms = 0;
+    do {
+      if (++terms > kMaxTableTerms) {
+        expansion_.fail(site, pastLimit("the table", kMaxTableTerms, "terms"));
+      }
+      y = y * generator % modulus_.nSquared();
+      addTableEntry(call, leftKind, left, y);
+      addTableEntry(call, Element::Kind::Cell, right, y);
+    } while (y != 1);
+    data.elements.end = nextIndex(program_.elements);
+    program_.bodies.push_back(data);
+    expandedTerms_ += data.elements.size();
+  }
+
+  struct Column {
+    mpz_class power;
+    mpz_class factor;
+  };
+
+  Column columnArguments(const Statement& call, const Frame& frame, size_t first) {
+    const Value power = valueArgument(call, frame, first);
+    const Site site{program_.elementsOf(call)[first].position, frame.parent};
+    return {expansion_.at(site, [&] { return openInteger(modulus_, power); }),
+            modulus_.x(valueArgument(call, frame, first + 1))};
+  }
+
+  void addTableEntry(const Statement& call, Element::Kind kind, const Column& column,
+                     const mpz_class& y) {
+    const mpz_class& square = modulus_.nSquared();
+    Element entry = program_.elementsOf(call).front();
+    entry.kind = kind;
+    entry.terms = {nextIndex(program_.terms), nextIndex(program_.terms) + 1};
+    program_.elements.push_back(entry);
+    program_.addConstant(
+        modulus_.fromX(column.factor * powerModulo(y, column.power, square) % square),
+        call.position);
+  }
+
+  Value valueArgument(const Statement& call, const Frame& frame, size_t index) {
+    return evaluator_.evaluate(program_.elementsOf(call)[index].terms, frame.parent);
+  }
+
+  /// An argument that must be a bare name, which may have been passed down through parameters.
+  NameId nameArgument(const Statement& call, const Frame& frame, size_t index) const {
+    const Element& argument = program_.elementsOf(call)[index];
+    Range terms = argument.terms;
+    for (FrameId scope = frame.parent; terms.size() == 1; scope = frames_[scope].parent) {
+      const Term& term = program_.terms[terms.begin];
+      if (term.kind == Term::Kind::Name) return term.operand;
+      if (term.kind != Term::Kind::Parameter) break;
+      terms = expansion_.argument(term.operand, scope);
+    }
+    expansion_.fail({argument.position, frame.parent}, "this argument must be a global name");
+  }
+
+  void checkArity(const Statement& call, const Frame& frame, size_t wanted) const {
+    if (call.elements.size() == wanted) return;
+    expansion_.fail(
+        {call.position, frame.parent},
+        wrongArity("macro " + quote(program_.names[call.callee]), wanted, call.elements.size()));
+  }
+
+  void checkLimits(Site site) const {
+    const auto check = [&](size_t amount, size_t limit, const char* unit) {
+      if (amount > limit) expansion_.fail(site, pastLimit("macro expansion", limit, unit));
+    };
+    check(depth_, kMaxMacroDepth, "nested calls; does a macro call itself?");
+    check(frames_.size() - 1, kMaxMacroCalls, "calls");
+    check(expansion_.symbolCount - program_.names.size(), kMaxLocalNames, "local names");
+    check(expandedTerms_, kMaxExpandedTerms, "terms");
+  }
+
+  /// Recurses no deeper than `kMaxMacroDepth`.
+  void listInstances(FrameId frame) {
+    FrameId child = frames_[frame].firstChild;
+    const Range body = frames_[frame].body;
+    for (uint32_t index = body.begin; index < body.end; ++index) {
+      const Statement& statement = expansion_.statement(index, frame);
+      if (statement.kind != Statement::Kind::Call) {
+        expansion_.instances.push_back({index, frame});
+        continue;
+      }
+      const size_t before = expansion_.instances.size();
+      listInstances(child++);
+      if (statement.isLabelled && expansion_.instances.size() == before) {
+        expansion_.fail({statement.position, frame}, "a call with a label expands to nothing");
+      }
+    }
+  }
+
+  Expansion& expansion_;
+  Program& program_;
+  std::vector<Frame>& frames_;
+  Evaluator& evaluator_;
+  const runtime::Modulus& modulus_;
+  size_t depth_ = 1;  ///< Of the frames that are being made.
+  size_t expandedTerms_ = 0;
+};
+
+}  // namespace
+
+void expandMacros(Expansion& expansion, Evaluator& evaluator, const runtime::Modulus& modulus) {
+  Expander(expansion, evaluator, modulus).expand();
+}
+
+}  // namespace secc::assembler

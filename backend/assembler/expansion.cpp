@@ -1,0 +1,33 @@
+#include "backend/assembler/expansion.h"
+
+#include "runtime/image/words.h"
+
+namespace secc::assembler {
+
+std::string Expansion::quoteName(const Term& term, FrameId frame) const {
+  const NameId name = term.kind == Term::Kind::Local
+                          ? program.macros[frames[frame].macro].locals[term.operand].name
+                          : term.operand;
+  return runtime::quote(program.names[name]);
+}
+
+void Expansion::fail(Site site, const std::string& message) const {
+  std::vector<const Statement*> calls;
+  for (FrameId frame = site.frame; frame != kTopFrame; frame = frames[frame].parent) {
+    calls.push_back(&callOf(frames[frame]));
+  }
+
+  constexpr size_t kShownAtEachEnd = 8;
+  std::string text = message;
+  for (size_t i = 0; i < calls.size(); ++i) {
+    if (i < kShownAtEachEnd || i + kShownAtEachEnd >= calls.size()) {
+      text += "\n  in macro " + runtime::quote(program.names[calls[i]->callee]) + ", called at " +
+              sources.describe(calls[i]->position);
+    } else if (i == kShownAtEachEnd) {
+      text += "\n  in " + std::to_string(calls.size() - 2 * kShownAtEachEnd) + " more calls";
+    }
+  }
+  sources.fail(site.position, text);
+}
+
+}  // namespace secc::assembler

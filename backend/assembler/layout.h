@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "backend/assembler/evaluator.h"
+#include "backend/assembler/expansion.h"
+#include "backend/assembler/parameters.h"
+
+namespace secc::assembler {
+
+inline constexpr size_t kInstructionCells = 3;
+
+/// Where the cells of an expanded program go. Cells are numbered in program order.
+struct Layout {
+  /// Cell number `cell` lies at `address`, and later ones follow on up to the next move.
+  struct Move {
+    size_t cell = 0;
+    runtime::Value address;
+  };
+
+  std::vector<uint32_t> arraySizes;  ///< In program order.
+  std::vector<uint32_t> firstCells;  ///< By instance, and then the number of all cells.
+  std::vector<Move> moves;
+
+  size_t cellCount(size_t instance) const {
+    return firstCells[instance + 1] - firstCells[instance];
+  }
+};
+
+/// Sizes the arrays, gives each cell its address, and then leaves every symbol of `evaluator` with
+/// its value. Each of these steps draws from the generator in program order.
+Layout layOut(const Expansion& expansion, Evaluator& evaluator, Parameters& parameters);
+
+}  // namespace secc::assembler
