@@ -72,7 +72,13 @@ class Image {
 /// override the header's. Throws `InputError`, also for overlapping or non-invertible cells.
 Image readImage(std::string_view text, const std::string& name, std::string_view pragmas = {});
 
+/// How a small negative value is written in TS notation. Every loader takes both forms.
+enum class Negatives {
+  Signed,   ///< `-4`
+  Reduced,  ///< N - 4 in full, as other assemblers write it.
+};
+
 /// The `.sce` text: the `#pragma` line, the comments, the cells. Empty if there are no cells.
-std::string writeImage(const Image& image);
+std::string writeImage(const Image& image, Negatives negatives = Negatives::Signed);
 
 }  // namespace secc::runtime

@@ -62,24 +62,13 @@ class ImageReader {
         image_.moveTo(modulus.parse(value.substr(0, colon), notation));
         value = colon + 1 == value.size() ? takeWord(rest_) : value.substr(colon + 1);
       }
-      image_.append(parseCell(value), startsLine);
+      image_.append(modulus.parse(value, notation), startsLine);
     }
     if (const std::optional<size_t> index = image_.findOverlap()) {
       seekCell(cells, *index);
       throw InputError("two cells have the address " +
                        quote(modulus.format(image_.addressOf(*index), notation)));
     }
-  }
-
-  /// Open -1 is as long as N when written out, and every port instruction has one.
-  Value parseCell(std::string_view word) {
-    if (!word.empty() && word == lastLongWord_) return lastLongValue_;
-    Value value = image_.header.modulus.parse(word, image_.header.notation);
-    if (value.isSmall() && value.small() < 0) {
-      lastLongWord_ = word;
-      lastLongValue_ = value;
-    }
-    return value;
   }
 
   void seekCell(std::string_view cells, size_t index) {
@@ -92,8 +81,6 @@ class ImageReader {
   std::string_view text_;
   std::string_view rest_;
   std::string_view current_;
-  std::string_view lastLongWord_;
-  Value lastLongValue_;
   Image image_;
 };
 
@@ -118,12 +105,11 @@ Image readImage(std::string_view text, const std::string& name, std::string_view
   }
 }
 
-std::string writeImage(const Image& image) {
+std::string writeImage(const Image& image, Negatives negatives) {
   if (image.size() == 0) return {};
   const Modulus& modulus = image.header.modulus;
   const Notation notation = image.header.notation;
-  const Value minusOne = modulus.open(-1);
-  const std::string minusOneText = modulus.format(minusOne, notation);
+  const bool keepsSign = negatives == Negatives::Signed && notation == Notation::Ts;
 
   std::string text = headerText(image.header);
   for (const Image::Segment& segment : image.segments()) {
@@ -133,8 +119,9 @@ std::string writeImage(const Image& image) {
         modulus.append(text, segment.address, notation);
         text += ':';
       }
-      if (const Value value = image.cell(index); value == minusOne) {
-        text += minusOneText;
+      if (const Value value = image.cell(index);
+          keepsSign && value.isSmall() && value.small() < 0) {
+        text += std::to_string(value.small());
       } else {
         modulus.append(text, value, notation);
       }
