@@ -1,0 +1,89 @@
+"""Compares `secc` with a C compiler on random programs: `python3 -m tests.random --count 5000`.
+
+Each program is simulated at -O0 and -O2; some also run encrypted and with --plain. A failing one is
+kept as a test program, ready to move into tests/programs.
+"""
+
+import re
+import sys
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+
+from scripts.harness import ROOT
+from scripts.harness.process import CheckError
+from scripts.harness.secc import argument_parser, scratch_folder
+from scripts.harness.suite import run_checks
+from tests.programs.checker import TEST_KEY_BITS, require_same_output
+from tests.random.generator import generate
+from tests.random.judge import judge
+from tests.random.reducer import reduce
+
+BATCH = 50
+
+
+def parse_options():
+    parser = argument_parser(__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=100, help="how many programs to compare")
+    parser.add_argument("--all-modes-every", type=int, default=25, metavar="N")
+    parser.add_argument("--keep", type=Path, default=ROOT / "build/random", metavar="FOLDER")
+    parser.add_argument("--reduce", action="store_true", help="shrink what fails before keeping it")
+    return parser.parse_args()
+
+
+def cases_from(first_seed, batch):
+    for start in count(first_seed, batch):
+        yield from judge([generate(seed) for seed in range(start, start + batch)])
+
+
+def failure_of(secc, case, mode):
+    """What is wrong with one way of running the case, or None."""
+    with scratch_folder() as folder:
+        source = case.write(folder)
+        try:
+            outcome = secc("run", source, *mode, "--input", source.with_suffix(".json"))
+            require_same_output(case.output, outcome.expect())
+        except CheckError as error:
+            return str(error).replace(f"{folder}/", "")
+    return None
+
+
+def symptom(failure):
+    """The part of a failure that must stay the same while its program shrinks."""
+    patterns = [
+        r"\[[a-z-]+\]\n",
+        r"internal error[^\d%]{0,40}",
+        r"ended with \S+",
+        "something else",
+    ]
+    return next((found[0] for each in patterns if (found := re.search(each, failure))), None)
+
+
+def check(options, key, case):
+    modes = [["--simulate", "-O0"], ["--simulate", "-O2"]]
+    if case.program.seed % options.all_modes_every == 0:
+        modes += [["--plain"], ["--key", key, "--threads", 1]]
+    for mode in modes:
+        if failure := failure_of(options.secc, case, mode):
+            options.keep.mkdir(parents=True, exist_ok=True)
+            if options.reduce:
+                case = reduce(case, partial(fails_alike, options.secc, mode, failure))
+            raise CheckError(f"kept as {case.write(options.keep)}\n{failure}")
+
+
+def fails_alike(secc, mode, failure, case):
+    return symptom(failure_of(secc, case, mode) or "") == symptom(failure)
+
+
+def main():
+    options = parse_options()
+    cases = islice(cases_from(options.seed, min(BATCH, options.count)), options.count)
+    with scratch_folder() as folder:
+        key = options.secc.keygen(folder, TEST_KEY_BITS)
+        return run_checks(
+            {f"seed {case.program.seed}": partial(check, options, key, case) for case in cases}
+        )
+
+
+sys.exit(main())

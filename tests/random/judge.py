@@ -1,0 +1,78 @@
+"""What C makes of generated programs. Many share one build, since starting `gcc` is the cost."""
+
+from dataclasses import dataclass
+
+from scripts.harness.c_compiler import GCC, initialiser
+from scripts.harness.inputs import write_inputs
+from scripts.harness.process import run
+from scripts.harness.secc import scratch_folder
+from tests.random.generator import CANDIDATE_ROWS, Program, with_own_names
+
+_SANITIZE = [
+    "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,bounds-strict",
+    "-fsanitize-undefined-trap-on-error",
+]
+_PRELUDE = rf"""
+#include <setjmp.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#define private
+#define open
+#define bound(n)
+#define UNFOLDED(...) ({{ __auto_type kept = (__VA_ARGS__); kept; }})
+
+static sigjmp_buf escape;
+static void trapped(int number) {{ siglongjmp(escape, 1); }}
+
+static void try_rows(void (*trial)(size_t)) {{
+    sigaction(SIGILL, &(struct sigaction){{.sa_handler = trapped}}, NULL);
+    for (volatile size_t row = 0; row < {CANDIDATE_ROWS}; row++) {{
+        if (sigsetjmp(escape, 1) == 0) trial(row); else puts("undefined");
+        puts("end of row");
+    }}
+}}
+"""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A program, the rows of its inputs on which C defines it, and what it prints for them."""
+
+    program: Program
+    rows: list[int]
+    output: str
+
+    def write(self, folder):
+        """Writes it as a test program, and gives the source's path."""
+        source = folder / f"seed-{self.program.seed}.sc"
+        source.write_text(self.program.source(len(self.rows)))
+        source.with_suffix(".expected").write_text(self.output)
+        inputs = {each.name: [each.rows[row] for row in self.rows] for each in self.program.inputs}
+        write_inputs(source.with_suffix(".json"), inputs)
+        return source
+
+
+def _as_c(program, number):
+    inputs = [f"{each.declarator()} = {initialiser(each.rows)};" for each in program.inputs]
+    text = "\n".join([*inputs, *program.lines]).replace("«", "UNFOLDED(").replace("»", ")")
+    return with_own_names(text, number)
+
+
+def judge(programs):
+    """A case for each program that C defines on some row."""
+    calls = "".join(f"try_rows(trial_{number});" for number in range(len(programs)))
+    parts = [_as_c(program, number) for number, program in enumerate(programs)]
+    with scratch_folder() as folder:
+        (folder / "all.c").write_text("\n".join([_PRELUDE, *parts, f"int main() {{{calls}}}"]))
+        run([*GCC, *_SANITIZE, folder / "all.c", "-o", folder / "all"]).expect()
+        outputs = iter(run([folder / "all"], timeout=10).expect().stdout.split("end of row\n"))
+    cases = []
+    for program in programs:
+        printed = [next(outputs) for _ in range(CANDIDATE_ROWS)]
+        rows = [row for row, text in enumerate(printed) if "undefined" not in text]
+        rows = rows[: 5 if program.rows_are_counted_at_run_time else 1]
+        if rows:
+            cases.append(Case(program, rows, "".join(printed[row] for row in rows)))
+    return cases
