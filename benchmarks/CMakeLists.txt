@@ -1,0 +1,3 @@
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/machine/CMakeLists.txt")
+  add_subdirectory(machine)
+endif()

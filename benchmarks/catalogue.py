@@ -7,7 +7,7 @@ from random import Random
 
 from scripts.harness.c_compiler import CProgram
 from scripts.harness.inputs import Inputs, IntegerType, Value, read_inputs
-from scripts.harness.process import Argument, CheckError
+from scripts.harness.process import Argument
 
 PROGRAMS = Path(__file__).parent / "programs"
 
@@ -45,10 +45,7 @@ class Benchmark:
         return [self.source, *self.flags, "--input", inputs_file or self.inputs_file]
 
     def answer_in_c(self, inputs: Inputs) -> str:
-        outcome = CProgram.read(self.source, self.flags).run(inputs)
-        if outcome is None:
-            raise CheckError(f"{self.source} is not valid C")
-        return outcome.expect().stdout
+        return CProgram.read(self.source, self.flags).output(inputs)
 
 
 def _values(rng: Random, count: int, type_: IntegerType = _INT16) -> list[Value]:

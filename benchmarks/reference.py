@@ -107,6 +107,7 @@ class ReferenceTimes:
     """CPU seconds by program. The reference has one thread, so this is its time when left alone."""
 
     measured: dict[str, float]
+    reused: frozenset[str]  # those that an earlier run measured
 
     @property
     def start_up(self) -> float:
@@ -122,18 +123,22 @@ class ReferenceTimes:
         return self.start_up + g_calls * self.per_g
 
 
-def measure(reference: Reference, bits: int, limit: float, store: Path) -> ReferenceTimes:
+def measure(reference: Reference, bits: int, limit: float, store: Path | None) -> ReferenceTimes:
     """Times each program that should end within `limit` seconds and is not yet in `store`.
 
     The two cheapest always run: they give the start-up time and the time per G.
     """
-    kept: dict[str, dict[str, float]] = json.loads(store.read_text()) if store.exists() else {}
-    times = ReferenceTimes(kept.setdefault(str(bits), {}))
+    kept: dict[str, dict[str, float]] = {}
+    if store and store.exists():
+        kept = json.loads(store.read_text())
+    earlier = kept.setdefault(str(bits), {})
+    times = ReferenceTimes(earlier, frozenset(earlier))
     for name, program in _PROGRAMS.items():
         if name in times.measured:
             continue
         if len(times.measured) >= 2 and times.projected(program.g_calls) > limit:
             break
         times.measured[name] = reference.cpu_seconds(program, bits)
-        store.write_text(json.dumps(kept, indent=1))
+        if store:
+            store.write_text(json.dumps(kept, indent=1))
     return times

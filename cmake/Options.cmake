@@ -1,5 +1,7 @@
 option(SECC_BUILD_TESTS "Build the test suite" ON)
 option(SECC_WERROR "Treat compiler warnings as errors" OFF)
+option(SECC_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(SECC_FUZZ "Build the fuzz targets with libFuzzer; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -12,6 +14,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${SECC_WERROR}>:-Werror>)
+if(SECC_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(SECC_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 find_program(SECC_CCACHE ccache)
 if(SECC_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

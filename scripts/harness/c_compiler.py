@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scripts.harness import ROOT
 from scripts.harness.inputs import Inputs, IntegerType, Value
-from scripts.harness.process import Argument, Outcome, run
+from scripts.harness.process import Argument, CheckError, Outcome, run
 
 # In secure C, variables without an initialiser start at zero.
 GCC: list[Argument] = ["gcc", "-std=gnu11", "-w", "-ftrivial-auto-var-init=zero"]
@@ -71,6 +71,12 @@ class CProgram:
             if run([*GCC, source, "-o", binary]).status != 0:
                 return None
             return run([binary])
+
+    def output(self, inputs: Inputs) -> str:
+        outcome = self.run(inputs)
+        if outcome is None:
+            raise CheckError("the program is not valid C")
+        return outcome.expect().stdout
 
     def with_other_secrets(self, inputs: Inputs, rng: random.Random) -> Inputs:
         """The same open inputs and lengths, and random private values."""

@@ -30,6 +30,7 @@ class Outcome:
     stderr: str
     seconds: float
     cpu_seconds: float
+    peak_megabytes: float
 
     def expect(self, status: int = 0) -> "Outcome":
         require(
@@ -69,4 +70,5 @@ def run(arguments: Sequence[Argument], cwd: Path | None = None, timeout: float =
             stderr.read().decode(errors="backslashreplace"),
             seconds,
             usage.ru_utime + usage.ru_stime,
+            usage.ru_maxrss / 1024,
         )

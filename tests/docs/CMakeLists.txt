@@ -1,1 +1,2 @@
-secc_python_test(docs tests.docs)
+secc_python_test(docs/pages tests.docs)
+secc_python_test(docs/examples tests.programs docs/examples)

@@ -14,7 +14,7 @@ LOOPS = {
     "a private break": "for (int i = 0; i < PASSES; i++) { if (total > x) break; total += 3; }",
     "a bound": "while (total < x) bound(PASSES) { total += 2; }",
     "a hash": "for (int i = 0; i < PASSES; i++) total = (uint16_t)(total * 31) ^ x;",
-    "a nest": "for (int i = 0; i < PASSES / 100; i++) for (int j = 0; j < 100; j++) total += x > j;",
+    "a nest": "for (int i = 0; i < PASSES; i += 100) for (int j = 0; j < 100; j++) total += x > j;",
 }
 
 

@@ -12,13 +12,14 @@ from scripts.harness.inputs import IntegerType, write_inputs
 from scripts.harness.secc import argument_parser, scratch_folder
 from scripts.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
+from tests.random.expressions import COMPARISONS
 
 BYTES = [IntegerType(8, signed=True), IntegerType(8, signed=False)]
 SECRECIES = [("private", "private"), ("private", "open"), ("open", "private")]
 
 # Each is defined for all operands; the guards are as private as what they guard.
 RESULTS = [
-    *(f"a {operator} b" for operator in ["+", "-", "*", "&", "|", "^", "<", "<=", ">", ">=", "==", "!=", "&&", "||"]),
+    *(f"a {operator} b" for operator in [*"+-*&|^", "&&", "||", *COMPARISONS]),
     *(f"b != 0 ? a {operator} b : 0" for operator in "/%"),
     "b >= 0 && b < 32 ? a >> b : 0",
     "b >= 0 && b < 32 ? (int)((unsigned)a << b) : 0",
@@ -61,7 +62,7 @@ def check(secc, mode, operands, values):
         source = folder / "sweep.sc"
         source.write_text(sweep_program(*(f"{word} {type_.name}" for word, type_ in operands)))
         outcome = secc("run", source, *mode, "--input", write_inputs(folder / "in.json", inputs))
-        require_same_output(CProgram.read(source).run(inputs).stdout, outcome.expect())
+        require_same_output(CProgram.read(source).output(inputs), outcome.expect())
 
 
 def main():

@@ -1,0 +1,90 @@
+"""Measures secc, checking every result. docs/benchmarks.md explains each section."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks import outsourcing, scaling, suite
+from benchmarks.reference import Reference
+from benchmarks.report import MissingPeerError, Setting, hardware, replace_section
+from scripts.harness import ROOT
+from scripts.harness.process import CheckError
+from scripts.harness.secc import argument_parser
+
+PAGE = ROOT / "docs/benchmarks.md"
+SECTIONS: dict[str, Callable[[Setting], str]] = {
+    "programs": suite.programs,
+    "reference": suite.reference,
+    "ceal": suite.ceal,
+    "machine": suite.machine,
+    "oracle": outsourcing.oracle,
+    "tfhe": outsourcing.tfhe,
+    "tally": scaling.tally,
+    "source": scaling.source,
+}
+
+
+def existing(path: str) -> Path:
+    if not Path(path).exists():
+        raise argparse.ArgumentTypeError(f"{path} does not exist")
+    return Path(path).resolve()
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argument_parser(__doc__)
+    add = parser.add_argument
+    add("sections", nargs="*", help=f"all, or some of: {', '.join(SECTIONS)} (default: programs)")
+    add("--bits", type=int, default=2048, help="the key size for `programs` (default: 2048)")
+    add("--g", choices=["oracle", "embedded"], default="oracle", help="the G for `programs`")
+    add("--update-docs", action="store_true", help="write the figures into docs/benchmarks.md")
+    add = parser.add_argument_group("peers").add_argument
+    add("--reference", type=existing, metavar="CEAL", help="the reference `ceal` program")
+    add("--reference-libraries", type=existing, metavar="FOLDER", help="where its secure.lib is")
+    add("--terminator", type=existing, metavar="FOLDER", help="a checkout of the TERMinator suite")
+    add("--reference-limit", type=float, default=600, metavar="SECONDS", help="project longer runs")
+    add("--reference-times", type=Path, metavar="FILE", help="keep and reuse its times here")
+    add("--tfhe", type=existing, metavar="PROGRAM", help="prints TFHE-rs's times as JSON")
+    options = parser.parse_args()
+    if options.sections == ["all"]:
+        options.sections = list(SECTIONS)
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"there is no section {min(unknown)}")
+    return options
+
+
+def setting_from(options: argparse.Namespace) -> Setting:
+    peer = (options.reference, options.reference_libraries, options.terminator)
+    chart_folder = PAGE.parent if options.update_docs else options.secc.path.parents[1]
+    return Setting(
+        secc=options.secc,
+        bits=options.bits,
+        g_mode=options.g,
+        chart=chart_folder / "benchmarks.svg",
+        reference=Reference(*peer) if all(peer) else None,
+        reference_limit=options.reference_limit,
+        reference_times=options.reference_times,
+        tfhe=options.tfhe,
+    )
+
+
+def main() -> int:
+    options = parse_options()
+    setting, status = setting_from(options), 0
+    for name in options.sections or ["programs"]:
+        print(f"## {name}\n", flush=True)
+        try:
+            text = f"{SECTIONS[name](setting)}\n\nMeasured on {hardware()}."
+        except MissingPeerError as options_needed:
+            print(f"Left out: it needs {options_needed}.\n")
+        except CheckError as error:
+            print(f"FAILED: {error}\n")
+            status = 1
+        else:
+            print(f"{text}\n", flush=True)
+            if options.update_docs:
+                replace_section(PAGE, name, text)
+    return status
+
+
+sys.exit(main())

@@ -1,0 +1,76 @@
+"""What each section of the benchmark command is given, and how it reports."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.reference import Reference
+from scripts.harness.process import Outcome
+from scripts.harness.secc import Secc
+
+
+@dataclass(frozen=True)
+class Setting:
+    secc: Secc
+    bits: int
+    g_mode: str
+    chart: Path
+    reference: Reference | None
+    reference_limit: float
+    reference_times: Path | None
+    tfhe: Path | None
+
+
+class MissingPeerError(Exception):
+    """A section cannot run. The message names the options that it needs."""
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> str:
+    """A Markdown table that also reads well in a terminal. The first column is the label."""
+    cells = [[f"{c:,}" if isinstance(c, int) else c for c in row] for row in [header, *rows]]
+    first, *others = (max(3, *map(len, column)) for column in zip(*cells, strict=True))
+    cells.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in others)])
+    lines = [[label.ljust(first), *map(str.rjust, rest, others)] for label, *rest in cells]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def figure(value: float) -> str:
+    """Three significant digits, and no exponent."""
+    places = 2 - math.floor(math.log10(value)) if value else 0
+    return f"{round(value, places):,.{max(places, 0)}f}"
+
+
+def duration(seconds: float) -> str:
+    units = [(7200, 3600, "h"), (600, 60, "min"), (1, 1, "s"), (0, 0.001, "ms")]
+    size, name = next((size, name) for least, size, name in units if seconds >= least)
+    return f"{figure(seconds / size)} {name}"
+
+
+def ratio(value: float) -> str:
+    return f"{figure(value)}×"
+
+
+def memory(outcome: Outcome) -> str:
+    return f"{outcome.peak_megabytes:.0f} MB"
+
+
+def typical(run: Callable[[], Outcome]) -> Outcome:
+    """The median of three runs, or the first alone if it is long enough to be steady."""
+    first = run()
+    if first.seconds > 3:
+        return first
+    return sorted([first, run(), run()], key=lambda outcome: outcome.seconds)[1]
+
+
+def hardware() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
+
+
+def replace_section(page: Path, name: str, text: str) -> None:
+    """Puts `text` between the marks `<!-- NAME -->` and `<!-- end -->` of a page."""
+    before, mark, rest = page.read_text().partition(f"<!-- {name} -->\n")
+    page.write_text(f"{before}{mark}{text}\n{rest[rest.index('<!-- end -->') :]}")

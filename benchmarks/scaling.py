@@ -1,0 +1,85 @@
+"""How time and memory grow with ten times the source, the image and the input."""
+
+import shutil
+from random import Random
+
+from benchmarks import catalogue
+from benchmarks.outsourcing import Deployment
+from benchmarks.report import Setting, duration, memory, ratio, table, typical
+from scripts.harness.c_compiler import CProgram
+from scripts.harness.inputs import Inputs
+from scripts.harness.process import Outcome, require
+from scripts.harness.secc import scratch_folder
+
+_BITS = 1024
+_BALLOTS = 10_000
+_HEADER = ["Job", "Time", "Memory", "Time at ten times", "Memory", "Time grows"]
+
+# With its call in `main`, each of these is ten lines.
+_FUNCTION = """\
+static int step{n}(int total, int x) {{
+    int change = 0;
+    for (int i = 0; i < 2; i++)
+        change += x + i * {n};
+    if (change > {n})
+        change -= 7 * {n};
+    else
+        change += 3;
+    return total + change; }}
+"""
+
+
+def _long_program(lines: int) -> str:
+    steps = range(lines // 10)
+    return (
+        "#include <stdint.h>\n#include <stdio.h>\ninput private int8_t x;\n"
+        + "".join(_FUNCTION.format(n=n) for n in steps)
+        + "int main(void) {\n    int total = 0;\n"
+        + "".join(f"    total = step{n}(total, x);\n" for n in steps)
+        + '    printf("%d\\n", total);\n}\n'
+    )
+
+
+def _row(job: str, usual: Outcome, tenfold: Outcome) -> list[str]:
+    measures = [
+        text for each in (usual, tenfold) for text in (duration(each.seconds), memory(each))
+    ]
+    return [job, *measures, ratio(tenfold.seconds / usual.seconds)]
+
+
+def source(setting: Setting) -> str:
+    builds, runs, sizes = [], [], []
+    inputs: Inputs = {"x": 100}
+    with scratch_folder() as folder:
+        host = Deployment(setting.secc, setting.secc.keygen(folder, _BITS), folder)
+        program = folder / "long.sc"
+        for lines in (2_000, 20_000):
+            program.write_text(_long_program(lines))
+            builds.append(typical(lambda: host.build(program)))
+            host.encrypt(inputs)
+            runs.append(host.execute(CProgram.read(program).output(inputs)))
+            sizes.append((folder / "image.sce").stat().st_size // 1024)
+    rows = [
+        _row("Building 2,000 lines", *builds),
+        _row(f"Running their image ({sizes[0]:,} kB, then {sizes[1]:,} kB)", *runs),
+    ]
+    return table(_HEADER, rows)
+
+
+def tally(setting: Setting) -> str:
+    with scratch_folder() as folder:
+        host = Deployment(setting.secc, setting.secc.keygen(folder, _BITS), folder)
+        host.build(catalogue.TALLY.source)
+        tenth = catalogue.ballots(_BALLOTS // 10)(Random(0))
+        ballots = catalogue.ballots(_BALLOTS)(Random(0))
+        rows = [
+            _row(f"Encrypting {_BALLOTS // 10:,} ballots", *map(host.encrypt, (tenth, ballots)))
+        ]
+
+        copies = [str(shutil.copy(folder / "in.enc", folder / f"{n}.enc")) for n in range(10)]
+        assert isinstance(ballots["ballots"], list)
+        usual = host.execute(catalogue.TALLY.answer_in_c(ballots))
+        answer = catalogue.TALLY.answer_in_c({"ballots": ballots["ballots"] * len(copies)})
+        rows.append(_row(f"Tallying {_BALLOTS:,} ballots", usual, host.execute(answer, copies)))
+        require(host.stats()["g_calls"] == 0, "the tally called G")
+    return table(_HEADER, rows)
