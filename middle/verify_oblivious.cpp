@@ -1,0 +1,120 @@
+#include "middle/verify_oblivious.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "middle/marks.h"
+#include "support/error.h"
+#include "support/ir/intrinsics.h"
+#include "support/ir/program.h"
+#include "support/port_protocol.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::Instruction;
+
+[[noreturn]] void refuse(const Instruction& instruction, const char* leak) {
+  std::string message;
+  llvm::raw_string_ostream stream(message);
+  const SourceLocation place = ir::locationOf(instruction);
+  if (place.line != 0) stream << place.file << ':' << place.line << ": ";
+  stream << leak << " in `" << instruction.getFunction()->getName() << "`:" << instruction;
+  throw InternalError(message);
+}
+
+bool holdsCipher(const llvm::Type* type) {
+  return ir::isCipher(type) || llvm::any_of(type->subtypes(), holdsCipher);
+}
+
+bool isHarmlessArgument(const llvm::CallInst& call, unsigned index) {
+  using enum ir::Intrinsic;
+  const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&call);
+  if (!intrinsic) {
+    // Null for an indirect call, and for one whose type is not the callee's.
+    const llvm::Function* callee = call.getCalledFunction();
+    return callee != nullptr && !callee->isDeclaration() && index < callee->arg_size();
+  }
+  switch (*intrinsic) {
+    case CipherAdd:
+    case CipherSubtract:
+      return ir::isCipher(call.getType());
+    case CipherScale:
+      return index == 0 && ir::isCipher(call.getType());
+    case Select:
+      return index > 0 && call.getType()->isStructTy() &&
+             llvm::all_of(call.getType()->subtypes(), ir::isCipher);
+    case PrivateFault:
+      return index == 0 && call.getType()->isVoidTy();
+    case Output: {
+      const auto* format = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(0));
+      return format != nullptr && port::ValueFormat::decode(format->getSExtValue()).isPrivate &&
+             call.getType()->isVoidTy();
+    }
+    default:
+      return false;
+  }
+}
+
+/// Whether this use of a ciphertext gives nothing but ciphertexts, and steers nothing.
+bool isHarmless(const llvm::Use& use) {
+  const auto& user = *llvm::cast<Instruction>(use.getUser());
+  switch (user.getOpcode()) {
+    case Instruction::PHI:
+    case Instruction::Select:
+    case Instruction::Freeze:
+    case Instruction::Ret:
+      return true;  // Their types keep it a ciphertext.
+    case Instruction::ExtractValue:
+      return ir::isCipher(user.getType());
+    case Instruction::Store:
+      return use.getOperandNo() != llvm::StoreInst::getPointerOperandIndex();
+    case Instruction::Call:
+      return isHarmlessArgument(llvm::cast<llvm::CallInst>(user), use.getOperandNo());
+    default:
+      return false;
+  }
+}
+
+void verifyValues(const Instruction& instruction) {
+  for (const llvm::Use& use : instruction.operands()) {
+    if (holdsCipher(use->getType()) && !isHarmless(use)) {
+      refuse(instruction, "a ciphertext is used as an open value");
+    }
+  }
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) return;
+  if (call->getCalledFunction() == nullptr) refuse(*call, "a call does not match its function");
+  if (ir::intrinsicOf(call) == ir::Intrinsic::PrivateInput && !ir::isCipher(call->getType())) {
+    refuse(*call, "a private input is read as an open value");
+  }
+}
+
+}  // namespace
+
+void verifyOblivious(const llvm::Module& module) {
+  llvm::DenseSet<unsigned> cipherRegions;
+  std::vector<const Instruction*> openLoads;
+  for (const llvm::Function& function : module) {
+    for (const Instruction& instruction : llvm::instructions(function)) {
+      verifyValues(instruction);
+      if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+        if (holdsCipher(store->getValueOperand()->getType()))
+          cipherRegions.insert(regionOf(*store));
+      } else if (llvm::isa<llvm::LoadInst>(instruction) && !ir::isCipher(instruction.getType())) {
+        openLoads.push_back(&instruction);
+      }
+    }
+  }
+  for (const Instruction* load : openLoads) {
+    if (cipherRegions.contains(regionOf(*load))) {
+      refuse(*load, "memory that holds ciphertexts is read as an open value");
+    }
+  }
+}
+
+}  // namespace secc::middle

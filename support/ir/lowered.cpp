@@ -1,0 +1,111 @@
+#include "support/ir/lowered.h"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "support/ir/program.h"
+
+namespace secc::ir {
+namespace {
+
+void expandOperands(llvm::Instruction& user) {
+  auto* phi = llvm::dyn_cast<llvm::PHINode>(&user);
+  for (llvm::Use& use : user.operands()) {
+    const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(use.get());
+    if (expression == nullptr) continue;
+    llvm::Instruction* expanded = expression->getAsInstruction();
+    expanded->setDebugLoc(user.getDebugLoc());
+    if (phi != nullptr) {
+      llvm::BasicBlock* from = phi->getIncomingBlock(use);
+      expanded->insertBefore(from->getTerminator());
+      phi->setIncomingValueForBlock(from, expanded);
+    } else {
+      expanded->insertBefore(&user);
+      use.set(expanded);
+    }
+    expandOperands(*expanded);
+  }
+}
+
+uint64_t localCells(const llvm::Function& function) {
+  uint64_t cells = 0;
+  for (const llvm::Instruction& instruction : function.getEntryBlock()) {
+    if (llvm::isa<llvm::AllocaInst>(instruction)) cells += cellsOf(instruction);
+  }
+  return cells;
+}
+
+}  // namespace
+
+void expandConstantExpressions(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) expandOperands(instruction);
+  }
+}
+
+uint64_t cellsOf(const llvm::Value& object) {
+  const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&object);
+  const llvm::Type* type = local != nullptr
+                               ? local->getAllocatedType()
+                               : llvm::cast<llvm::GlobalVariable>(object).getValueType();
+  return type->isArrayTy() ? std::max<uint64_t>(type->getArrayNumElements(), 1) : 1;
+}
+
+std::vector<InitialValue> initialValuesOf(const llvm::GlobalVariable& global) {
+  std::vector<InitialValue> values;
+  const auto* data = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer());
+  if (data == nullptr) {
+    ensure(global.getInitializer()->isNullValue(), "a global starts as an array of integers");
+    return values;
+  }
+  for (unsigned offset = 0; offset < data->getNumElements(); ++offset) {
+    const auto value = static_cast<int64_t>(data->getElementAsInteger(offset));
+    if (value != 0) values.push_back({offset, value});
+  }
+  return values;
+}
+
+uint64_t constantArgument(const llvm::CallInst& call, unsigned index) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(index));
+  ensure(constant != nullptr, "sites, formats and counts of intrinsics are constants");
+  return constant->getZExtValue();
+}
+
+Recursion::Recursion(llvm::Module& module) {
+  const llvm::Function* entry = module.getFunction(kEntryName);
+  ensure(entry != nullptr, "a program has an entry function");
+  llvm::CallGraph graph(module);
+  for (auto component = llvm::scc_begin(graph[entry]); !component.isAtEnd(); ++component) {
+    for (const llvm::CallGraphNode* node : *component) {
+      llvm::Function* function = node->getFunction();
+      if (function == nullptr || function->isDeclaration()) continue;
+      functions_.push_back(function);
+      if (component.hasCycle()) {
+        recursive_[function] = {component->front()->getFunction(), localCells(*function)};
+      }
+    }
+  }
+  std::ranges::reverse(functions_);
+}
+
+std::optional<uint64_t> Recursion::stackCells(const llvm::Function& function) const {
+  const auto found = recursive_.find(&function);
+  if (found == recursive_.end()) return std::nullopt;
+  return found->second.stackCells;
+}
+
+bool Recursion::mayReenter(const llvm::CallInst& call) const {
+  const auto caller = recursive_.find(call.getFunction());
+  const auto callee = recursive_.find(call.getCalledFunction());
+  return caller != recursive_.end() && callee != recursive_.end() &&
+         caller->second.cycle == callee->second.cycle;
+}
+
+}  // namespace secc::ir
