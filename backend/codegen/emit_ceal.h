@@ -30,4 +30,8 @@ inline constexpr const char* kSignTestCounterLabel = "_sign_tests";
 /// The image ends in a small heap; a run may need more zero cells after it.
 std::string emitCeal(ir::Program& program, const Target& target, const Diagnostics& sources);
 
+/// A program that reads x and y, computes G(x, y) `count` > 0 times, writes the last answer and
+/// halts. It is for measuring the G that compiled programs use.
+std::string emitGBenchmark(const Target& target, unsigned count);
+
 }  // namespace secc::backend

@@ -1,0 +1,231 @@
+#include "backend/codegen/frame.h"
+
+#include <llvm/ADT/IntEqClasses.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
+
+#include <limits>
+
+namespace secc::backend::codegen {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+
+constexpr unsigned kNone = std::numeric_limits<unsigned>::max();
+
+struct LiveSets {
+  std::vector<Temporary> in;  ///< Without the block's own phis.
+  std::vector<Temporary> out;
+};
+
+using Liveness = llvm::DenseMap<const BasicBlock*, LiveSets>;
+
+struct Reader {
+  const BasicBlock* block = nullptr;
+  bool isOnEdge = false;  ///< A phi reads it as control leaves the block.
+};
+
+std::vector<llvm::SmallVector<Reader, 2>> readersOf(const Forms& forms) {
+  std::vector<llvm::SmallVector<Reader, 2>> readers(forms.temporaryCount());
+  for (const BasicBlock* block : forms.blocks()) {
+    for (const Instruction& instruction : *block) {
+      if (!forms.isEmitted(instruction)) continue;
+      if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+        for (const llvm::Use& use : phi->incoming_values()) {
+          for (const Term<Temporary>& term : forms.of(use).terms) {
+            readers[term.name].push_back({phi->getIncomingBlock(use), true});
+          }
+        }
+      } else {
+        for (const Temporary read : forms.reads(instruction)) readers[read].push_back({block});
+      }
+    }
+  }
+  return readers;
+}
+
+/// Walks back from the readers of each temporary to its definition.
+Liveness findLiveness(const Forms& forms) {
+  Liveness liveness;
+  for (const BasicBlock* block : forms.blocks()) liveness[block] = {};
+  auto readers = readersOf(forms);
+  for (Temporary temporary = 0; temporary < readers.size(); ++temporary) {
+    const auto* definer = llvm::dyn_cast<Instruction>(forms.definerOf(temporary));
+    const BasicBlock* home = definer != nullptr ? definer->getParent() : forms.blocks().front();
+    const auto addOnce = [&](std::vector<Temporary>& set) {
+      if (!set.empty() && set.back() == temporary) return false;
+      set.push_back(temporary);
+      return true;
+    };
+    for (auto& pending = readers[temporary]; !pending.empty();) {
+      const auto [block, isOnEdge] = pending.pop_back_val();
+      const auto sets = liveness.find(block);
+      if (sets == liveness.end()) continue;  // It never runs.
+      if (isOnEdge) addOnce(sets->second.out);
+      if (block == home || !addOnce(sets->second.in)) continue;
+      for (const BasicBlock* from : llvm::predecessors(block)) pending.push_back({from, true});
+    }
+  }
+  return liveness;
+}
+
+/// Colours in dominance order, which needs no more slots than there are values live at once.
+class Allocator {
+ public:
+  Allocator(const Forms& forms, const ir::Recursion& recursion)
+      : forms_(forms),
+        recursion_(recursion),
+        webs_(forms.temporaryCount()),
+        slotsOfWebs_(forms.temporaryCount(), kNone),
+        lastReaders_(forms.temporaryCount()) {
+    frame_.slots.resize(forms.temporaryCount(), kNone);
+  }
+
+  Frame run(const llvm::Function& function) && {
+    joinWebs();
+    const Liveness liveness = findLiveness(forms_);
+    for (const llvm::Argument& argument : function.args()) {
+      give(forms_.defines(argument).front(), freeSlot());
+    }
+    for (const BasicBlock* block : forms_.blocks()) allocateBlock(*block, liveness.at(block));
+    frame_.size = isTaken_.size();
+    return std::move(frame_);
+  }
+
+ private:
+  /// A phi and the values that flow into it need no copies if they share a slot.
+  void joinWebs() {
+    for (const BasicBlock* block : forms_.blocks()) {
+      for (const llvm::PHINode& phi : block->phis()) {
+        if (!forms_.isEmitted(phi)) continue;
+        for (const llvm::Value* incoming : phi.incoming_values()) {
+          const Form form = forms_.of(incoming);
+          if (form.isVariable()) webs_.join(forms_.defines(phi).front(), form.terms[0].name);
+        }
+      }
+    }
+    webs_.compress();
+  }
+
+  void allocateBlock(const BasicBlock& block, const LiveSets& live) {
+    findLastReaders(block, live);
+    for (const Temporary temporary : live.in) isTaken_[frame_.slots[temporary]] = true;
+    if (block.isEntryBlock()) {
+      for (const llvm::Argument& argument : block.getParent()->args()) releaseIfUnread(argument);
+    }
+    for (const Instruction& instruction : block) {
+      if (forms_.isEmitted(instruction)) allocate(instruction);
+    }
+    for (const Temporary temporary : live.out) release(temporary);
+  }
+
+  void findLastReaders(const BasicBlock& block, const LiveSets& live) {
+    for (const Instruction& instruction : block) {
+      if (!forms_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
+      for (const Temporary read : forms_.reads(instruction)) lastReaders_[read] = &instruction;
+    }
+    for (const Temporary temporary : live.out) lastReaders_[temporary] = &block;
+  }
+
+  void allocate(const Instruction& instruction) {
+    Temporaries dying;
+    if (!llvm::isa<llvm::PHINode>(instruction)) dying = forms_.reads(instruction);
+    llvm::erase_if(dying, [&](Temporary read) { return lastReaders_[read] != &instruction; });
+    const Temporaries results = forms_.defines(instruction);
+
+    if (instruction.getType()->isStructTy()) {
+      for (const Temporary answer : results) give(answer, slotOfWeb(answer).value_or(freeSlot()));
+      for (const Temporary read : dying) release(read);
+    } else {
+      const unsigned spare = results.empty() ? kNone : freeSlot();
+      for (const Temporary read : dying) release(read);
+      noteSaved(instruction);
+      for (const Temporary result : results) {
+        give(result, slotOfWeb(result).value_or(slotInPlace(instruction).value_or(spare)));
+      }
+    }
+    releaseIfUnread(instruction);
+  }
+
+  void noteSaved(const Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr || !recursion_.mayReenter(*call)) return;
+    std::vector<unsigned>& saved = frame_.saved[call];
+    for (unsigned slot = 0; slot < isTaken_.size(); ++slot) {
+      if (isTaken_[slot]) saved.push_back(slot);
+    }
+  }
+
+  std::optional<unsigned> slotOfWeb(Temporary temporary) const {
+    const unsigned slot = slotsOfWebs_[webs_[temporary]];
+    return slot != kNone && !isTaken_[slot] ? std::optional(slot) : std::nullopt;
+  }
+
+  /// The slot of a dying operand that the instruction need not copy.
+  std::optional<unsigned> slotInPlace(const Instruction& instruction) const {
+    std::optional<Form> form = forms_.linearForm(instruction);
+    if (llvm::isa<llvm::SelectInst>(instruction)) {
+      form = forms_.of(instruction.getOperand(2)) + forms_.of(instruction.getOperand(1));
+    }
+    if (!form) return std::nullopt;
+    for (const auto& [temporary, isNegative] : form->terms) {
+      if (!isNegative && !isTaken_[frame_.slots[temporary]]) return frame_.slots[temporary];
+    }
+    return std::nullopt;
+  }
+
+  /// The slot that was released last. It stays free until it is given.
+  unsigned freeSlot() {
+    while (!released_.empty() && isTaken_[released_.back()]) {
+      isListed_[released_.back()] = false;
+      released_.pop_back();
+    }
+    if (released_.empty()) {
+      released_.push_back(isTaken_.size());
+      isTaken_.push_back(false);
+      isListed_.push_back(true);
+    }
+    return released_.back();
+  }
+
+  void give(Temporary temporary, unsigned slot) {
+    frame_.slots[temporary] = slot;
+    slotsOfWebs_[webs_[temporary]] = slot;
+    isTaken_[slot] = true;
+  }
+
+  void release(Temporary temporary) {
+    const unsigned slot = frame_.slots[temporary];
+    isTaken_[slot] = false;
+    if (!isListed_[slot]) released_.push_back(slot);
+    isListed_[slot] = true;
+  }
+
+  void releaseIfUnread(const llvm::Value& definer) {
+    for (const Temporary temporary : forms_.defines(definer)) {
+      if (lastReaders_[temporary] == nullptr) release(temporary);
+    }
+  }
+
+  const Forms& forms_;
+  const ir::Recursion& recursion_;
+  Frame frame_;
+  llvm::IntEqClasses webs_;
+  std::vector<unsigned> slotsOfWebs_;
+  /// By temporary: its last reader in the current block, or the block if it lives on.
+  std::vector<const llvm::Value*> lastReaders_;
+  std::vector<bool> isTaken_;
+  std::vector<bool> isListed_;      ///< In `released_`.
+  std::vector<unsigned> released_;  ///< Holds every free slot, and some that were taken since.
+};
+
+}  // namespace
+
+Frame allocateFrame(const llvm::Function& function, const Forms& forms,
+                    const ir::Recursion& recursion) {
+  return Allocator(forms, recursion).run(function);
+}
+
+}  // namespace secc::backend::codegen

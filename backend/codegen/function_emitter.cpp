@@ -1,0 +1,399 @@
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
+
+#include "backend/codegen/arithmetic.h"
+#include "backend/codegen/frame.h"
+#include "backend/codegen/llvm_numbers.h"
+#include "backend/codegen/parallel_assignment.h"
+#include "backend/codegen/program_emitter.h"
+#include "support/error.h"
+
+namespace secc::backend::codegen {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::ICmpInst;
+using llvm::Instruction;
+
+constexpr uint64_t kMaxCellsClearedInline = 16;
+
+void emitClear(Assembly& out, const Sum& address, uint64_t cells) {
+  if (cells == 0) return;
+  if (address.terms.empty() && cells <= kMaxCellsClearedInline) {
+    for (uint64_t offset = 0; offset < cells; ++offset) out.store({}, address + offset);
+    return;
+  }
+  out.assign(kFirst, address);
+  out.assign(kSecond, Sum::ofNumber(cells));
+  out.useLibrary("clear");
+  out.call("_clear");
+}
+
+[[noreturn]] void refuse(const std::string& name) {
+  throw InternalError("lowered form has no `" + name + "`");
+}
+
+/// A recursive function works in its static frame too. It saves what it still needs around the
+/// calls that may come back to it, and keeps its `alloca`s on the stack.
+class FunctionEmitter {
+ public:
+  FunctionEmitter(ProgramEmitter& program, llvm::Function& function)
+      : program_(program),
+        out_(program.out()),
+        function_(function),
+        name_(program.labelOf(function)),
+        ranges_(function),
+        forms_(function, ranges_, program.layout()),
+        frame_(allocateFrame(function, forms_, program.recursion())),
+        stackCells_(program.recursion().stackCells(function).value_or(0)),
+        unplacedCells_(stackCells_),
+        epilogue_(out_.newLabel()) {
+    for (unsigned slot = 0; slot < frame_.size; ++slot) {
+      cells_.push_back(program.slotOf(function, slot));
+    }
+    for (const BasicBlock* block : forms_.blocks()) blockLabels_[block] = out_.newLabel();
+  }
+
+  void run() {
+    out_.enter(name_);
+    out_.assign(kMinusTop, Sum::of(kMinusTop) - stackCells_);
+    std::vector<const BasicBlock*> blocks;
+    for (const BasicBlock& block : function_) {
+      if (blockLabels_.contains(&block)) blocks.push_back(&block);
+    }
+    for (size_t index = 0; index < blocks.size(); ++index) {
+      nextLabel_ = index + 1 < blocks.size() ? blockLabels_.at(blocks[index + 1]) : epilogue_;
+      emitBlock(*blocks[index]);
+    }
+    out_.label(epilogue_);
+    out_.assign(kMinusTop, Sum::of(kMinusTop) + stackCells_);
+    emitClear(out_, -Sum::of(kMinusTop), stackCells_);
+    out_.leave(name_);
+  }
+
+ private:
+  Sum inCells(Form form) const {
+    Sum sum{{}, std::move(form.addresses), std::move(form.number)};
+    for (const auto& [temporary, isNegative] : form.terms) {
+      sum.terms.push_back({cells_[frame_.slots[temporary]], isNegative});
+    }
+    return sum;
+  }
+
+  Sum sumOf(const llvm::Value* value) const { return inCells(forms_.of(value)); }
+
+  Operand operandOf(const Instruction& instruction, unsigned index) const {
+    const llvm::Use& use = instruction.getOperandUse(index);
+    Sum value = sumOf(use);
+    Interval range = value.isNumber() ? Interval{value.number, value.number} : ranges_.at(use);
+    return {std::move(value), std::move(range)};
+  }
+
+  const Cell& cellOf(const llvm::Value& value) const {
+    return cells_[frame_.slots[forms_.defines(value).front()]];
+  }
+
+  Result resultOf(const Instruction& instruction) const {
+    return {cellOf(instruction), bitsOf(instruction.getType()), ranges_.exact(instruction)};
+  }
+
+  void emitBlock(const BasicBlock& block) {
+    if (!block.isEntryBlock()) out_.label(blockLabels_.at(&block));
+    for (const Instruction& instruction : block) {
+      if (!forms_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
+      const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
+      if (branch == nullptr || branch->isConditional()) program_.quote(instruction);
+      emitInstruction(instruction);
+    }
+  }
+
+  void emitInstruction(const Instruction& instruction) {
+    const auto operand = [&](unsigned index) { return sumOf(instruction.getOperand(index)); };
+    if (std::optional<Form> form = forms_.linearForm(instruction)) {
+      out_.assign(cellOf(instruction), inCells(std::move(*form)));
+      if (instruction.getType()->isIntegerTy()) emitWrap(out_, resultOf(instruction));
+      return;
+    }
+    if (isCondition(instruction)) {
+      return emitChoice(cellOf(instruction),
+                        [&](const Targets& targets) { emitTest(instruction, targets); },
+                        Sum::ofNumber(-1), {});
+    }
+    switch (instruction.getOpcode()) {
+      case Instruction::ZExt:
+        return emitUnsigned(out_, cellOf(instruction), operandOf(instruction, 0),
+                            bitsOf(instruction.getOperand(0)->getType()));
+      case Instruction::Select:
+        return emitChoice(
+            cellOf(instruction),
+            [&](const Targets& targets) { branchOn(instruction.getOperand(0), targets); },
+            operand(1), operand(2));
+      case Instruction::Alloca:
+        out_.assign(cellOf(instruction), -Sum::of(kMinusTop) - unplacedCells_);
+        unplacedCells_ -= ir::cellsOf(instruction);
+        return;
+      case Instruction::Load:
+        return out_.load(cellOf(instruction), operand(0));
+      case Instruction::Store:
+        return out_.store(operand(0), operand(1));
+      case Instruction::Call:
+        return emitCall(llvm::cast<llvm::CallInst>(instruction));
+      case Instruction::Br:
+        return emitBranch(llvm::cast<llvm::BranchInst>(instruction));
+      case Instruction::Ret:
+        if (instruction.getNumOperands() > 0) out_.assign(kAnswer, -operand(0));
+        return out_.jump(epilogue_);
+      case Instruction::Unreachable:
+        return out_.halt();
+      default:
+        if (!instruction.isBinaryOp()) refuse(instruction.getOpcodeName());
+        return emitBinary(instruction);
+    }
+  }
+
+  void emitBinary(const Instruction& instruction) {
+    const Result result = resultOf(instruction);
+    const Operand a = operandOf(instruction, 0);
+    const Operand b = operandOf(instruction, 1);
+    switch (instruction.getOpcode()) {
+      case Instruction::Mul:
+        return emitMultiply(out_, result, a, b);
+      case Instruction::UDiv:
+        return emitQuotient(out_, result, a, b, Signedness::Unsigned);
+      case Instruction::SDiv:
+        return emitQuotient(out_, result, a, b, Signedness::Signed);
+      case Instruction::URem:
+        return emitRemainder(out_, result, a, b, Signedness::Unsigned);
+      case Instruction::SRem:
+        return emitRemainder(out_, result, a, b, Signedness::Signed);
+      case Instruction::Shl:
+        return emitShiftLeft(out_, result, a, b);
+      case Instruction::LShr:
+        return emitShiftRight(out_, result, a, b, Signedness::Unsigned);
+      case Instruction::AShr:
+        return emitShiftRight(out_, result, a, b, Signedness::Signed);
+      case Instruction::And:
+        return emitBitwise(out_, result, a, b, Bitwise::And);
+      case Instruction::Or:
+        return emitBitwise(out_, result, a, b, Bitwise::Or);
+      case Instruction::Xor:
+        return emitBitwise(out_, result, a, b, Bitwise::Xor);
+      default:
+        refuse(instruction.getOpcodeName());
+    }
+  }
+
+  void emitChoice(const Cell& to, const std::function<void(const Targets&)>& test,
+                  const Sum& ifTrue, const Sum& ifFalse) {
+    out_.choose(test, [&] { out_.assign(to, ifTrue); }, [&] { out_.assign(to, ifFalse); });
+  }
+
+  void branchOn(const llvm::Value* condition, const Targets& targets) {
+    if (forms_.isFused(condition)) return emitTest(*llvm::cast<Instruction>(condition), targets);
+    out_.branch(sumOf(condition) + 1, targets);
+  }
+
+  void emitTest(const Instruction& condition, const Targets& targets) {
+    if (const auto* comparison = llvm::dyn_cast<ICmpInst>(&condition)) {
+      return emitComparison(comparison->getPredicate(), operandOf(condition, 0),
+                            operandOf(condition, 1), targets);
+    }
+    if (const llvm::Value* negated = complementedIn(condition)) {
+      return branchOn(negated, targets.swapped());
+    }
+    if (condition.getOpcode() == Instruction::Xor) {
+      return emitComparison(ICmpInst::ICMP_NE, operandOf(condition, 0), operandOf(condition, 1),
+                            targets);
+    }
+    const Label second = out_.newLabel();
+    branchOn(condition.getOperand(0), condition.getOpcode() == Instruction::And
+                                          ? Targets{second, targets.ifFalse, second}
+                                          : Targets{targets.ifTrue, second, second});
+    out_.label(second);
+    branchOn(condition.getOperand(1), targets);
+  }
+
+  void emitComparison(ICmpInst::Predicate predicate, const Operand& a, const Operand& b,
+                      const Targets& targets) {
+    if (predicate == ICmpInst::ICMP_EQ) return emitBranchIfEqual(out_, a, b, targets);
+    if (ICmpInst::isGT(predicate)) {
+      return emitComparison(ICmpInst::getSwappedPredicate(predicate), b, a, targets);
+    }
+    if (!ICmpInst::isLT(predicate)) {
+      return emitComparison(ICmpInst::getInversePredicate(predicate), a, b, targets.swapped());
+    }
+    emitBranchIfLess(out_, a, b,
+                     ICmpInst::isSigned(predicate) ? Signedness::Signed : Signedness::Unsigned,
+                     targets);
+  }
+
+  struct Edge {
+    std::vector<Assignment> phis;
+    Label block;
+    Label start;  ///< Of the code that sets the phis, or else of the block.
+  };
+
+  Edge edgeOf(const llvm::BranchInst& branch, unsigned successor) {
+    const BasicBlock* to = branch.getSuccessor(successor);
+    Edge edge{{}, blockLabels_.at(to), {}};
+    for (const llvm::PHINode& phi : to->phis()) {
+      if (!forms_.isEmitted(phi)) continue;
+      const llvm::Value* incoming = phi.getIncomingValueForBlock(branch.getParent());
+      Assignment assignment{cellOf(phi), sumOf(incoming)};
+      if (!assignment.changesNothing()) edge.phis.push_back(std::move(assignment));
+    }
+    edge.start = edge.phis.empty() ? edge.block : out_.newLabel();
+    return edge;
+  }
+
+  void emitBranch(const llvm::BranchInst& branch) {
+    if (branch.isUnconditional()) {
+      const Edge edge = edgeOf(branch, 0);
+      assignInParallel(out_, edge.phis);
+      return out_.jump(edge.block);
+    }
+    std::vector<Edge> edges = {edgeOf(branch, 0), edgeOf(branch, 1)};
+    Targets targets{edges[0].start, edges[1].start, nextLabel_};
+    if (edges[0].block == nextLabel_) std::swap(edges[0], edges[1]);  // The last may fall through.
+    std::erase_if(edges, [](const Edge& edge) { return edge.phis.empty(); });
+    if (!edges.empty()) targets.next = edges.front().start;
+    branchOn(branch.getCondition(), targets);
+    for (const Edge& edge : edges) {
+      out_.label(edge.start);
+      assignInParallel(out_, edge.phis);
+      out_.jump(edge.block);
+    }
+  }
+
+  void emitCall(const llvm::CallInst& call) {
+    if (const auto intrinsic = ir::intrinsicOf(&call)) return emitIntrinsic(*intrinsic, call);
+    const llvm::Function& callee = *call.getCalledFunction();
+    if (callee.isDeclaration()) refuse(callee.getName().str());
+
+    const std::vector<Charge> charges = chargesFor(callee);
+    for (const auto& [budget, amount] : charges) {
+      out_.subtractAndJump(amount, budget, program_.stackFaultLabel(call));
+    }
+    const std::vector<Cell> saved = savedAround(call);
+    for (const Cell& cell : saved) out_.macro("push", {cell});
+    std::vector<Assignment> arguments;
+    for (const llvm::Use& argument : call.args()) {
+      arguments.push_back({program_.slotOf(callee, argument.getOperandNo()), sumOf(argument)});
+    }
+    assignInParallel(out_, arguments);
+    out_.call(program_.labelOf(callee));
+    for (const Cell& cell : llvm::reverse(saved)) out_.macro("pop", {cell});
+    for (const auto& [budget, amount] : charges) out_.assign(budget, Sum::of(budget) + amount);
+    if (!call.use_empty()) out_.assign(cellOf(call), -Sum::of(kAnswer));
+  }
+
+  /// What a call takes from a limit on recursion. The budget holds one more than is left.
+  struct Charge {
+    Cell budget;
+    uint64_t amount = 0;
+  };
+
+  std::vector<Charge> chargesFor(const llvm::Function& callee) {
+    const std::optional<uint64_t> cells = program_.recursion().stackCells(callee);
+    if (!cells) return {};
+    std::vector<Charge> charges = {
+        {out_.variable("_calls_left", std::to_string(port::kMaxCallDepth + 1)), 1}};
+    if (*cells > 0) {
+      charges.push_back(
+          {out_.variable("_stack_left", std::to_string(port::kMaxStackCells + 1)), *cells});
+    }
+    return charges;
+  }
+
+  std::vector<Cell> savedAround(const llvm::CallInst& call) {
+    const auto slots = frame_.saved.find(&call);
+    if (slots == frame_.saved.end()) return {};
+    out_.useLibrary("stack");
+    std::vector<Cell> cells = {Assembly::exitOf(name_)};
+    for (const unsigned slot : slots->second) cells.push_back(cells_[slot]);
+    return cells;
+  }
+
+  void emitIntrinsic(ir::Intrinsic intrinsic, const llvm::CallInst& call) {
+    using enum ir::Intrinsic;
+    const auto argument = [&](unsigned index) { return sumOf(call.getArgOperand(index)); };
+    switch (intrinsic) {
+      case Input:
+        return emitInput(call);
+      case PrivateInput:
+        return out_.read(cellOf(call));
+      case Allocate:
+        // Through a register, since the result may share its cell with the size.
+        out_.assign(kFirst, Sum::of(kMinusTop));
+        out_.assign(kMinusTop, Sum::of(kMinusTop) - argument(0));
+        return out_.assign(cellOf(call), -Sum::of(kFirst));
+      case Clear:
+        return emitClear(out_, argument(0), ir::constantArgument(call, 1));
+      case Print:
+        return program_.record(port::Tag::Print, {argument(0)});
+      case Output:
+        return program_.record(port::Tag::Value, {argument(0), argument(1)});
+      case Exit:
+        program_.record(port::Tag::Exit, {argument(0)});
+        return out_.halt();
+      case Fault:
+        return emitFault(call);
+      case PrivateFault:
+        return program_.record(port::Tag::PrivateFault, {argument(1), argument(0)});
+      case CipherScale:
+        return emitScale(out_, cellOf(call), argument(0), argument(1));
+      case Select:
+        return emitSelect(call);
+      default:
+        refuse(call.getCalledFunction()->getName().str());
+    }
+  }
+
+  void emitInput(const llvm::CallInst& call) {
+    out_.read(cellOf(call));
+    const unsigned bits = bitsOf(call.getType());
+    const bool isSigned = ir::constantArgument(call, 1) != 0 && bits > 1;
+    if (!isSigned) emitWrap(out_, {cellOf(call), bits, Interval::ofUnsigned(bits)});
+  }
+
+  void emitFault(const llvm::CallInst& call) {
+    const llvm::Value* happens = call.getArgOperand(0);
+    if (ranges_.of(happens).low == 0) return;
+    const Label passed = out_.newLabel();
+    branchOn(happens, {program_.faultLabel(ir::constantArgument(call, 1)), passed, passed});
+    out_.label(passed);
+  }
+
+  void emitSelect(const llvm::CallInst& call) {
+    Selection selection{sumOf(call.getArgOperand(1)), {}, ir::constantArgument(call, 0), {}};
+    for (const llvm::Use& value : llvm::drop_begin(call.args(), 2)) {
+      selection.values.push_back(sumOf(value));
+    }
+    for (const Temporary answer : forms_.defines(call)) {
+      selection.answers.push_back(cells_[frame_.slots[answer]]);
+    }
+    program_.select(selection);
+  }
+
+  ProgramEmitter& program_;
+  Assembly& out_;
+  const llvm::Function& function_;
+  const Label& name_;
+  Ranges ranges_;
+  Forms forms_;
+  Frame frame_;
+  uint64_t stackCells_;
+  uint64_t unplacedCells_;  ///< The part of them that no `alloca` has taken yet.
+  Label epilogue_;
+  std::vector<Cell> cells_;  ///< By slot.
+  llvm::DenseMap<const BasicBlock*, Label> blockLabels_;
+  Label nextLabel_;
+};
+
+}  // namespace
+
+void emitFunction(ProgramEmitter& program, llvm::Function& function) {
+  FunctionEmitter(program, function).run();
+}
+
+}  // namespace secc::backend::codegen
