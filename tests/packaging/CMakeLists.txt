@@ -1,0 +1,1 @@
+secc_python_test(packaging tests.packaging "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,84 @@
+"""Uses the product as it is installed, and checks that the build keeps its layers apart."""
+
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+
+from scripts.harness import ROOT
+from scripts.harness.process import require, run
+from scripts.harness.secc import Secc, argument_parser, scratch_folder
+from scripts.harness.suite import run_checks
+from tests.programs.checker import TEST_KEY_BITS, require_same_output
+
+
+def check_moved_installation(build):
+    """A user's own CMake project builds and runs against a prefix that was moved."""
+    with scratch_folder() as folder:
+        run(["cmake", "--install", build, "--prefix", folder / "first"]).expect()
+        prefix = (folder / "first").rename(folder / "moved préfix")
+        for tool, word in {"secc": "keygen", "ceal": "sce"}.items():
+            page = (prefix / f"share/man/man1/{tool}.1").read_text()
+            require(page.startswith(".TH") and word in page, f"the man page is:\n{page}")
+
+        project = shutil.copytree(Path(__file__).with_name("user_project"), folder / "project")
+        secc = partial(Secc(prefix / "bin/secc"), cwd=project)
+        secc("keygen", "--bits", TEST_KEY_BITS, "-o", "owner").expect()
+        run(["cmake", "-GNinja", "-Bout", f"-DCMAKE_PREFIX_PATH={prefix}"], project).expect()
+        run(["cmake", "--build", "out"], project).expect()
+        require_same_output("10\n", run([project / "out/highest_in_c"]).expect())
+
+        image, oracle = "out/highest.sce", f"'{prefix}/bin/secc' oracle --key owner.key"
+        secc("encrypt", image, "--set", "bids=7,31,12", "-o", "in.enc").expect()
+        secc("exec", image, "in.enc", "--oracle", oracle, "-o", "out.enc").expect()
+        require_same_output("31\n", secc("decrypt", image, "out.enc", "--key", "owner.key"))
+
+
+def check_debian_package(build):
+    with scratch_folder() as folder:
+        run(["cpack", "--config", build / "CPackConfig.cmake", "-B", folder]).expect()
+        (package,) = folder.glob("*.deb")
+        depends = run(["dpkg-deb", "--field", package, "Depends"]).expect().stdout
+        require("libllvm19" in depends and "libgmp10" in depends, f"it depends on {depends}")
+        run(["dpkg-deb", "--extract", package, folder / "root"]).expect()
+        example = folder / "root/usr/share/doc/secc/docs/examples/retrieval.sc"
+        options = ["--input", example.with_suffix(".json"), "--bits", TEST_KEY_BITS]
+        outcome = Secc(folder / "root/usr/bin/secc")("run", example, *options, cwd=folder)
+        require_same_output(example.with_suffix(".expected").read_text(), outcome.expect())
+
+
+def check_ceal_stands_alone(secc):
+    libraries = run(["ldd", secc.path.with_name("ceal")]).expect().stdout.lower()
+    require("llvm" not in libraries and "antlr" not in libraries, f"ceal loads:\n{libraries}")
+
+
+def check_wrong_include_is_refused(user, header):
+    with scratch_folder() as root:
+        (root / user).parent.mkdir(parents=True)
+        (root / user).write_text(f'#include "{header}"\n')
+        outcome = run(["cmake", f"-DROOT={root}", "-P", ROOT / "cmake/CheckIncludes.cmake"])
+    require(header in outcome.expect(1).stderr, outcome.stderr)
+
+
+def main():
+    parser = argument_parser(__doc__)
+    parser.add_argument("build", type=lambda path: Path(path).resolve(), help="the build folder")
+    options = parser.parse_args()
+    checks = {
+        "a moved installation": partial(check_moved_installation, options.build),
+        "ceal stands alone": partial(check_ceal_stands_alone, options.secc),
+    }
+    if shutil.which("dpkg-shlibdeps"):
+        checks["the Debian package"] = partial(check_debian_package, options.build)
+    for user, header in [
+        ("runtime/machine/run.cpp", "support/ir/program.h"),
+        ("driver/ceal/main.cpp", "llvm/IR/Module.h"),
+        ("middle/pass.h", "frontend/frontend.h"),
+    ]:
+        checks[f"{user} may not use {header}"] = partial(
+            check_wrong_include_is_refused, user, header
+        )
+    return run_checks(checks)
+
+
+sys.exit(main())
