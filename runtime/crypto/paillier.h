@@ -15,6 +15,8 @@ namespace secc::runtime {
 inline constexpr unsigned kMinKeyBits = 256;
 inline constexpr unsigned kMaxKeyBits = 8192;
 
+class Trapdoor;
+
 class PublicKey {
  public:
   /// Throws `InputError` for a modulus that is even, too short or too long, or that lies so close
@@ -63,11 +65,13 @@ class PrivateKey {
   std::vector<mpz_class> decrypt(std::span<const mpz_class> ciphertexts) const;
 
   /// For an embedded G: x^e is open and has the sign of x's plaintext m, for |m| < 2^192.
-  /// It is the NEGATIVE number -φ where the key has the headroom, else the decryption exponent.
+  /// It is the negative number -φ where the key has the headroom, else the decryption exponent.
   mpz_class signExponent() const;
 
   /// For an embedded G: a fresh encryption of 0.
   mpz_class encryptZero() const;
+
+  const Trapdoor& trapdoor() const;
 
  private:
   struct State;

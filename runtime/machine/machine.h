@@ -39,13 +39,13 @@ inline constexpr uint64_t kMaxMemoryCells = uint64_t{1} << 28;
 struct MachineOptions {
   /// A run that needs more steps throws `RunError`.
   std::optional<uint64_t> maxSteps;
-  /// Whether the open addresses after the image's last hold zeros, instead of being absent.
+  /// Whether the open addresses that the image leaves out hold zeros, instead of being absent.
   bool growMemory = false;
   /// Addresses at which to count the steps that begin there.
   std::vector<Value> watch;
   /// Called before each step with its address and its A and B.
   std::function<void(const Value& address, const Value& a, const Value& b)> trace;
-  /// Called now and then on the running thread, at most some thousand times a second.
+  /// Called now and then on the running thread, at most 50 times a second.
   std::function<void(uint64_t steps)> progress;
   /// Once it is true, the run soon throws `RunError`.
   const std::atomic<bool>* cancel = nullptr;

@@ -1,0 +1,238 @@
+#include "runtime/crypto/paillier.h"
+
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "runtime/crypto/fixed_width.h"
+#include "runtime/crypto/parallel.h"
+#include "runtime/crypto/power.h"
+#include "runtime/crypto/random.h"
+#include "runtime/crypto/trapdoor.h"
+#include "support/error.h"
+#include "support/port_protocol.h"
+
+namespace secc::runtime {
+namespace {
+
+/// For GMP this means the Baillie-PSW test and one more round of Miller-Rabin.
+constexpr int kPrimalityRounds = 25;
+
+void requireKeySize(size_t bits) {
+  if (bits >= kMinKeyBits && bits <= kMaxKeyBits) return;
+  throw InputError("a key must have " + std::to_string(kMinKeyBits) + " to " +
+                   std::to_string(kMaxKeyBits) + " bits, not " + std::to_string(bits));
+}
+
+/// How many open values the machine takes for negative: those from the top power of two up to N.
+mpz_class negativeRange(const mpz_class& modulus) {
+  return modulus - (mpz_class(1) << (bitLength(modulus) - 1));
+}
+
+/// With the top two bits set in both primes, N is at least 9/8 of a power of two.
+mpz_class randomPrime(unsigned bits) {
+  while (true) {
+    mpz_class prime = (mpz_class(3) << (bits - 2)) + randomBits(bits - 2);
+    mpz_nextprime(prime.get_mpz_t(), prime.get_mpz_t());
+    if (bitLength(prime) == bits) return prime;
+  }
+}
+
+bool isPrime(const mpz_class& number) {
+  return number > 1 && mpz_probab_prime_p(number.get_mpz_t(), kPrimalityRounds) != 0;
+}
+
+mpz_class totient(const mpz_class& p, const mpz_class& q) {
+  return (p - 1) * (q - 1);
+}
+
+bool canDecrypt(const mpz_class& p, const mpz_class& q) {
+  return p != q && gcd(p * q, totient(p, q)) == 1;
+}
+
+std::vector<mpz_class> unhiddenAll(const PublicKey& key, std::span<const mpz_class> plaintexts) {
+  std::vector<mpz_class> ciphertexts;
+  ciphertexts.reserve(plaintexts.size());
+  for (const mpz_class& plaintext : plaintexts) ciphertexts.push_back(key.unhidden(plaintext));
+  return ciphertexts;
+}
+
+/// Multiplies each ciphertext by one of `freshZeros(count)`.
+template <typename Maker>
+std::vector<mpz_class> hide(std::vector<mpz_class> ciphertexts, const mpz_class& modulusSquared,
+                            size_t lanes, const Maker& freshZeros) {
+  parallelForSlices(ciphertexts.size(), lanes, [&](Slice slice) {
+    const std::vector<Limbs> zeros = freshZeros(slice.size);
+    for (size_t index = 0; index < slice.size; ++index) {
+      mpz_class& ciphertext = ciphertexts[slice.first + index];
+      ciphertext = mpz_class(ciphertext * toNumber(zeros[index])) % modulusSquared;
+    }
+  });
+  return ciphertexts;
+}
+
+}  // namespace
+
+struct PublicKey::State {
+  explicit State(const mpz_class& n) : modulus(n), square(n * n), randomiser(makePower(n, n)) {}
+
+  std::vector<mpz_class> rerandomise(std::vector<mpz_class> ciphertexts) const {
+    return hide(std::move(ciphertexts), square, randomiser->lanes(), [this](size_t count) {
+      std::vector<Limbs> zeros(count);
+      for (Limbs& zero : zeros) {
+        zero = toLimbs(randomNonZeroBelow(modulus), mpz_size(square.get_mpz_t()));
+      }
+      randomiser->raise(zeros);
+      return zeros;
+    });
+  }
+
+  mpz_class modulus;
+  mpz_class square;
+  std::unique_ptr<Power> randomiser;
+};
+
+PublicKey::PublicKey(const mpz_class& modulus) {
+  requireKeySize(bitLength(modulus));
+  if (modulus < 0 || mpz_even_p(modulus.get_mpz_t())) {
+    throw InputError("the modulus of a key must be positive and odd");
+  }
+  if (bitLength(negativeRange(modulus)) <= port::kPlaintextBits + 1) {
+    throw InputError("the modulus of the key lies within 2^" +
+                     std::to_string(port::kPlaintextBits + 1) +
+                     " of a power of two, which leaves too few negative numbers; make a new key");
+  }
+  state_ = std::make_shared<const State>(modulus);
+}
+
+const mpz_class& PublicKey::modulus() const {
+  return state_->modulus;
+}
+
+const mpz_class& PublicKey::modulusSquared() const {
+  return state_->square;
+}
+
+unsigned PublicKey::bits() const {
+  return bitLength(modulus());
+}
+
+std::string PublicKey::fingerprint() const {
+  std::vector<unsigned char> bytes((bits() + 7) / 8);
+  mpz_export(bytes.data(), nullptr, 1, 1, 0, 0, modulus().get_mpz_t());
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  ensure(SHA256(bytes.data(), bytes.size(), digest.data()) != nullptr, "OpenSSL has SHA-256");
+
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text;
+  for (const unsigned char byte : digest) text += {kDigits[byte / 16], kDigits[byte % 16]};
+  return text;
+}
+
+mpz_class PublicKey::unhidden(const mpz_class& plaintext) const {
+  mpz_class reduced;
+  mpz_mod(reduced.get_mpz_t(), plaintext.get_mpz_t(), modulus().get_mpz_t());
+  return 1 + modulus() * reduced;
+}
+
+bool PublicKey::areCiphertexts(std::span<const mpz_class> numbers) const {
+  // Slices long enough that the gcd is a small part of each.
+  constexpr size_t kSliceSize = 256;
+  std::vector<char> isFit(sliceCount(numbers.size(), kSliceSize));
+  parallelForSlices(numbers.size(), kSliceSize, [&](Slice slice) {
+    mpz_class all = 1;
+    for (const mpz_class& number : slice.of(numbers)) {
+      if (number <= 0 || number >= modulusSquared()) return;
+      all = all * (number % modulus()) % modulus();
+    }
+    isFit[slice.first / kSliceSize] = static_cast<char>(gcd(all, modulus()) == 1);
+  });
+  return std::ranges::count(isFit, 0) == 0;
+}
+
+std::vector<mpz_class> PublicKey::encrypt(std::span<const mpz_class> plaintexts) const {
+  return state_->rerandomise(unhiddenAll(*this, plaintexts));
+}
+
+std::vector<mpz_class> PublicKey::rerandomise(std::span<const mpz_class> ciphertexts) const {
+  return state_->rerandomise({ciphertexts.begin(), ciphertexts.end()});
+}
+
+struct PrivateKey::State {
+  PublicKey publicKey;
+  mpz_class p;
+  mpz_class q;
+  Trapdoor trapdoor;
+};
+
+PrivateKey PrivateKey::generate(unsigned bits) {
+  requireKeySize(bits);
+  const std::array<unsigned, 2> sizes = {bits - bits / 2, bits / 2};
+  std::array<mpz_class, 2> primes;
+  do {
+    parallelFor(primes.size(), [&](size_t index) { primes[index] = randomPrime(sizes[index]); });
+  } while (!canDecrypt(primes[0], primes[1]));
+  return {primes[0], primes[1]};
+}
+
+PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q) {
+  PublicKey publicKey(p * q);
+  parallelFor(2, [&](size_t index) {
+    if (!isPrime(index == 0 ? p : q)) throw InputError("a factor of the key is not prime");
+  });
+  if (!canDecrypt(p, q)) {
+    throw InputError("the primes of the key are equal, or one divides the other less 1");
+  }
+  state_ = std::make_shared<const State>(State{std::move(publicKey), p, q, Trapdoor(p, q)});
+}
+
+const PublicKey& PrivateKey::publicKey() const {
+  return state_->publicKey;
+}
+
+const mpz_class& PrivateKey::p() const {
+  return state_->p;
+}
+
+const mpz_class& PrivateKey::q() const {
+  return state_->q;
+}
+
+const Trapdoor& PrivateKey::trapdoor() const {
+  return state_->trapdoor;
+}
+
+std::vector<mpz_class> PrivateKey::encrypt(std::span<const mpz_class> plaintexts) const {
+  return hide(unhiddenAll(publicKey(), plaintexts), publicKey().modulusSquared(),
+              trapdoor().lanes(), [this](size_t count) { return trapdoor().freshZeros(count); });
+}
+
+std::vector<mpz_class> PrivateKey::decrypt(std::span<const mpz_class> ciphertexts) const {
+  if (!publicKey().areCiphertexts(ciphertexts)) {
+    throw InputError("a number is not a ciphertext under this key");
+  }
+  std::vector<mpz_class> plaintexts(ciphertexts.size());
+  parallelForSlices(ciphertexts.size(), trapdoor().lanes(), [&](Slice slice) {
+    std::ranges::move(trapdoor().decrypt(slice.of(ciphertexts)), slice.of(plaintexts).begin());
+  });
+  return plaintexts;
+}
+
+mpz_class PrivateKey::signExponent() const {
+  const mpz_class& modulus = publicKey().modulus();
+  const mpz_class phi = totient(p(), q());
+  // x^-φ = 1 + N·m·(N − φ), which keeps the sign of m while the product stays in range.
+  if (((modulus - phi) << port::kPlaintextBits) <= negativeRange(modulus)) return -phi;
+  mpz_class inverse;
+  mpz_invert(inverse.get_mpz_t(), phi.get_mpz_t(), modulus.get_mpz_t());
+  return phi * inverse;
+}
+
+mpz_class PrivateKey::encryptZero() const {
+  return toNumber(trapdoor().freshZeros(1).front());
+}
+
+}  // namespace secc::runtime

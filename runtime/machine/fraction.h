@@ -1,0 +1,44 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/machine/residue_ring.h"
+
+namespace secc::runtime {
+
+/// A unit modulo N² as a quotient, so that subtracting on the machine needs no inversion.
+/// An empty part stands for 1. Most values have one part, and then cost one multiplication a step.
+struct Fraction {
+  Residue numerator;
+  Residue denominator;
+
+  bool hasBothParts() const { return numerator && denominator; }
+};
+
+/// A fraction or its reciprocal, not owned.
+struct FractionView {
+  const Residue* numerator;
+  const Residue* denominator;
+
+  explicit FractionView(const Fraction& fraction, bool isInverted = false)
+      : numerator(isInverted ? &fraction.denominator : &fraction.numerator),
+        denominator(isInverted ? &fraction.numerator : &fraction.denominator) {}
+};
+
+Fraction multiply(const ResidueRing& ring, FractionView x, FractionView y);
+
+/// x·(1 + N·m)
+Fraction addOpen(const ResidueRing& ring, FractionView x, const mpz_class& m);
+
+/// Some t with x = 1 + N·t, if x is open. Finding that it is not takes a word or two.
+std::optional<mpz_class> openPart(const ResidueRing& ring, FractionView x);
+
+/// The quotients as single residues, for one inversion in all.
+std::vector<Residue> divideOut(const ResidueRing& ring, std::span<const FractionView> fractions);
+Residue divideOut(const ResidueRing& ring, FractionView fraction);
+
+}  // namespace secc::runtime

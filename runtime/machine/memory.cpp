@@ -1,0 +1,113 @@
+#include "runtime/machine/memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "runtime/image/words.h"
+#include "runtime/machine/fault.h"
+#include "runtime/machine/machine.h"
+
+namespace secc::runtime {
+namespace {
+
+/// The least step by which memory grows.
+constexpr uint64_t kGrowthCells = 4096;
+
+/// Where the array should end for a fixed memory: after the last low segment, unless that would
+/// leave it mostly empty.
+uint64_t packedEnd(const Image& image, const Arithmetic& arithmetic) {
+  const uint64_t bound = 4 * image.size() + kGrowthCells;
+  uint64_t end = 0;
+  for (const Image::Segment& segment : image.segments()) {
+    const Cell address = arithmetic.fromValue(segment.address);
+    if (address.isIndexBelow(bound)) end = std::max(end, address.index() + segment.size);
+  }
+  return end;
+}
+
+}  // namespace
+
+CellArray::~CellArray() {
+  for (size_t block = 0; block < blockHeldBox_.size(); ++block) {
+    if (!blockHeldBox_[block]) continue;
+    const std::span<Cell> rest = cells_.subspan(block * kBlockCells);
+    std::destroy_n(rest.begin(), std::min(kBlockCells, rest.size()));
+  }
+  if (!cells_.empty()) munmap(cells_.data(), cells_.size_bytes());
+}
+
+void CellArray::set(size_t index, Cell cell) {
+  if (cell.isBoxed()) blockHeldBox_[index / kBlockCells] = true;
+  cells_[index] = std::move(cell);
+}
+
+void CellArray::growTo(size_t size) {
+  if (size <= cells_.size()) return;
+  const size_t bytes = size * sizeof(Cell);
+  void* pages = cells_.empty() ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+                               : mremap(cells_.data(), cells_.size_bytes(), bytes, MREMAP_MAYMOVE);
+  if (pages == MAP_FAILED) {
+    throw MachineFault("the system has no memory for " + std::to_string(size) + " cells");
+  }
+  cells_ = {static_cast<Cell*>(pages), size};
+  blockHeldBox_.resize(size / kBlockCells + 1);
+}
+
+Memory::Memory(const Image& image, const Arithmetic& arithmetic, bool grows)
+    : arithmetic_(arithmetic), grows_(grows) {
+  const uint64_t packed = packedEnd(image, arithmetic);
+  // Addresses that the machine takes for negative stay out of the array.
+  arrayLimit_ = static_cast<uint64_t>(
+      std::min<Word>(grows ? kMaxMemoryCells : packed, arithmetic.words().greatest() + 1));
+  array_.growTo(std::min(packed, arrayLimit_));
+  if (!grows) std::ranges::fill(array(), Cell::absent());
+
+  for (const Image::Segment& segment : image.segments()) {
+    Cell address = arithmetic.fromValue(segment.address);
+    for (size_t index = segment.first; index < segment.first + segment.size; ++index) {
+      put(address, arithmetic.fromValue(image.cell(index)));
+      address = arithmetic.successor(address);
+    }
+  }
+}
+
+Cell Memory::find(const Cell& address) {
+  if (address.isIndexBelow(arrayLimit_)) {
+    reach(address.index());
+    return array()[address.index()];
+  }
+  const auto found = scattered_.find(arithmetic_.toValue(address));
+  return found == scattered_.end() ? Cell::absent() : found->second;
+}
+
+Cell Memory::loadElsewhere(const Cell& address) {
+  Cell cell = find(address);
+  if (!cell.isAbsent()) return cell;
+  const std::string name = quote(arithmetic_.modulus().format(arithmetic_.toValue(address)));
+  if (grows_ && address.isWord() && address.word() >= kMaxMemoryCells) {
+    throw MachineFault("address " + name + " exceeds the limit of " +
+                       std::to_string(kMaxMemoryCells) + " cells");
+  }
+  throw MachineFault("there is no cell at address " + name);
+}
+
+void Memory::put(const Cell& address, Cell cell) {
+  if (address.isIndexBelow(arrayLimit_)) {
+    reach(address.index());
+    array_.set(address.index(), std::move(cell));
+  } else {
+    scattered_.insert_or_assign(arithmetic_.toValue(address), std::move(cell));
+  }
+}
+
+void Memory::reach(uint64_t index) {
+  if (index < array().size()) return;
+  array_.growTo(std::min(arrayLimit_, index + index / 4 + kGrowthCells));
+}
+
+}  // namespace secc::runtime

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/image/image.h"
+#include "runtime/machine/arithmetic.h"
+#include "runtime/machine/cell.h"
+
+namespace secc::runtime {
+
+/// An array of cells, at first all open 0, in which only the pages that are touched cost memory.
+class CellArray {
+ public:
+  CellArray() = default;
+  ~CellArray();
+  CellArray(const CellArray&) = delete;
+  CellArray& operator=(const CellArray&) = delete;
+
+  /// Through this, only a word may be written, and only over a word.
+  std::span<Cell> cells() const { return cells_; }
+  void set(size_t index, Cell cell);
+  /// May move the cells. Throws `MachineFault` if the system has no room.
+  void growTo(size_t size);
+
+ private:
+  static constexpr size_t kBlockCells = 256;
+
+  std::span<Cell> cells_;
+  std::vector<bool> blockHeldBox_;  ///< Spares the destructor from touching every page.
+};
+
+/// The machine's memory. Low open addresses index an array, and all others go through a hash map.
+class Memory {
+ public:
+  /// With `grows`, every open address up to `kMaxMemoryCells` that the image leaves out holds 0.
+  Memory(const Image& image, const Arithmetic& arithmetic, bool grows);
+
+  /// The cells at the open addresses from 0; some may be absent. Any other call may move them.
+  std::span<Cell> array() const { return array_.cells(); }
+
+  /// The cell, which is absent if there is none.
+  Cell find(const Cell& address);
+
+  /// Throws `MachineFault` if there is no such cell.
+  Cell load(const Cell& address) {
+    if (address.isIndexBelow(array().size()) && !array()[address.index()].isAbsent()) {
+      return array()[address.index()];
+    }
+    return loadElsewhere(address);
+  }
+
+  /// Makes the cell if there is none, so a running program must `load` it first.
+  void put(const Cell& address, Cell cell);
+
+ private:
+  Cell loadElsewhere(const Cell& address);
+  void reach(uint64_t index);
+
+  const Arithmetic& arithmetic_;
+  uint64_t arrayLimit_ = 0;  ///< The size that the array may reach.
+  bool grows_;
+  CellArray array_;
+  std::unordered_map<Value, Cell, ValueHash> scattered_;
+};
+
+}  // namespace secc::runtime

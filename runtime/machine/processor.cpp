@@ -1,0 +1,188 @@
+#include "runtime/machine/processor.h"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include "runtime/crypto/cancel.h"
+#include "runtime/image/words.h"
+#include "runtime/machine/fault.h"
+
+namespace secc::runtime {
+namespace {
+
+/// Between two polls lie at most this many steps of the tight loop, or of the general code.
+constexpr uint64_t kWordStepsInSlice = 1 << 20;
+constexpr uint64_t kGeneralStepsInSlice = 1 << 10;
+
+constexpr std::chrono::milliseconds kProgressPeriod(20);
+
+}  // namespace
+
+Processor::Processor(const Image& image, const Arithmetic& arithmetic, MachineOptions options)
+    : arithmetic_(arithmetic),
+      options_(std::move(options)),
+      memory_(image, arithmetic, options_.growMemory),
+      instruction_(arithmetic.fromValue(image.start())) {
+  for (const Value& watched : options_.watch) {
+    const Cell address = arithmetic.fromValue(watched);
+    if (!memory_.find(address).isAbsent() && address.isIndexBelow(memory_.array().size())) {
+      arrayPasses_.resize(std::max(arrayPasses_.size(), address.index() + 1));
+    } else {
+      otherPasses_[watched] = 0;
+    }
+  }
+}
+
+std::vector<uint64_t> Processor::passCounts() const {
+  std::vector<uint64_t> passes;
+  for (const Value& watched : options_.watch) {
+    const Cell address = arithmetic_.fromValue(watched);
+    passes.push_back(address.isIndexBelow(arrayPasses_.size()) ? arrayPasses_[address.index()]
+                                                               : otherPasses_.at(watched));
+  }
+  return passes;
+}
+
+void Processor::run(CellPort& port) {
+  try {
+    while (!hasHalted()) {
+      poll();
+      runSlice(port);
+    }
+  } catch (const MachineFault& fault) {
+    const std::string address = arithmetic_.modulus().format(arithmetic_.toValue(instruction_));
+    throw MachineFault(std::string(fault.what()) + ", in the instruction at " + quote(address));
+  }
+}
+
+void Processor::poll() {
+  throwIfCancelled(options_.cancel);
+  if (!options_.progress) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (now - lastProgress_ < kProgressPeriod) return;
+  lastProgress_ = now;
+  options_.progress(counts_.total());
+}
+
+void Processor::runSlice(CellPort& port) {
+  const uint64_t maxSteps = options_.maxSteps.value_or(std::numeric_limits<uint64_t>::max());
+  if (counts_.total() == maxSteps) {
+    throw MachineFault("the run exceeded the limit of " + std::to_string(maxSteps) + " steps");
+  }
+  uint64_t left = std::min(kWordStepsInSlice, maxSteps - counts_.total());
+  for (uint64_t general = 0; general < kGeneralStepsInSlice && left != 0; ++general, --left) {
+    if (!options_.trace) {
+      left -= arrayPasses_.empty() ? runWords<false>(left) : runWords<true>(left);
+      if (left == 0) return;
+    }
+    step(port);
+    if (instruction_.is(-1)) return;
+  }
+}
+
+template <bool kCountsPasses>
+uint64_t Processor::runWords(uint64_t limit) {
+  Cell* const cells = memory_.array().data();
+  const uint64_t size = memory_.array().size();
+  if (!instruction_.isIndexBelow(size)) return 0;
+  const WordRange words = arithmetic_.words();
+
+  uint64_t at = instruction_.index();
+  uint64_t left = limit;
+  for (; left != 0 && at + 3 < size; --left) {
+    const Cell& a = cells[at];
+    const Cell& b = cells[at + 1];
+    const Cell& c = cells[at + 2];
+    if (!a.isIndexBelow(size) || !b.isIndexBelow(size)) [[unlikely]]
+      break;
+    const Cell& source = cells[a.index()];
+    Cell& target = cells[b.index()];
+    if (!source.isWord() || !target.isWord()) [[unlikely]]
+      break;
+    const Word difference = target.word() - source.word();
+    if (!words.contains(difference)) [[unlikely]]
+      break;
+
+    // Most instructions go on to the next either way. Testing for that first keeps the host's own
+    // branches predictable, and lets it start on the next step before this one has a result.
+    uint64_t next = at + 3;
+    if (&target == &c) [[unlikely]]
+      break;
+    if (!c.is(next) && difference <= 0) {
+      if (!c.isIndexBelow(size)) [[unlikely]]
+        break;
+      next = c.index();
+    }
+    target.overwriteWord(difference);
+    if constexpr (kCountsPasses) {
+      if (at < arrayPasses_.size()) ++arrayPasses_[at];
+    }
+    at = next;
+  }
+  instruction_.overwriteWord(at);
+  counts_.open += limit - left;
+  return limit - left;
+}
+
+void Processor::step(CellPort& port) {
+  const Cell addressOfB = arithmetic_.successor(instruction_);
+  const Cell addressOfC = arithmetic_.successor(addressOfB);
+  const Cell a = fetch(instruction_);
+  const Cell b = fetch(addressOfB);
+  observe(a, b);
+
+  if (a.is(-1) || b.is(-1)) {
+    transfer(port, a, b);
+    instruction_ = fetch(addressOfC);
+    return;
+  }
+
+  const Cell difference = subtract(a, b);
+  Cell next = arithmetic_.successor(addressOfC);
+  // Where C is the next instruction anyway, a ciphertext need not be worked out for Leq.
+  const bool mayJump = !next.isWord() || !memory_.find(addressOfC).is(next.word());
+  instruction_ = mayJump && arithmetic_.isLeq(difference) ? fetch(addressOfC) : std::move(next);
+}
+
+void Processor::observe(const Cell& a, const Cell& b) {
+  if (instruction_.isIndexBelow(arrayPasses_.size())) {
+    ++arrayPasses_[instruction_.index()];
+  } else if (!otherPasses_.empty()) {
+    const auto watched = otherPasses_.find(arithmetic_.toValue(instruction_));
+    if (watched != otherPasses_.end()) ++watched->second;
+  }
+  if (options_.trace) {
+    options_.trace(arithmetic_.toValue(instruction_), arithmetic_.toValue(a),
+                   arithmetic_.toValue(b));
+  }
+}
+
+void Processor::transfer(CellPort& port, const Cell& a, const Cell& b) {
+  if (!a.is(-1)) {
+    port.write(memory_.load(a));
+  } else if (b.is(-1)) {
+    port.echo();
+  } else {
+    memory_.load(b);
+    memory_.put(b, port.read());
+  }
+  ++counts_.io;
+}
+
+Cell Processor::subtract(const Cell& a, const Cell& b) {
+  const Cell source = memory_.load(a);
+  const Cell target = memory_.load(b);
+  Cell difference = arithmetic_.subtract(target, source);
+  memory_.put(b, difference);
+
+  if (Arithmetic::isOpen(source) != Arithmetic::isOpen(target)) {
+    ++counts_.mixed;
+  } else {
+    ++(Arithmetic::isOpen(source) ? counts_.open : counts_.secure);
+  }
+  return difference;
+}
+
+}  // namespace secc::runtime

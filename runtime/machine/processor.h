@@ -1,0 +1,63 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/image/image.h"
+#include "runtime/machine/arithmetic.h"
+#include "runtime/machine/cell.h"
+#include "runtime/machine/machine.h"
+#include "runtime/machine/memory.h"
+
+namespace secc::runtime {
+
+/// A `Port` on cells, which may be pending.
+class CellPort {
+ public:
+  virtual ~CellPort() = default;
+  virtual Cell read() = 0;
+  virtual void write(const Cell& cell) = 0;
+  virtual void echo() = 0;
+};
+
+/// Fetches and executes instructions. A tight loop takes the steps that involve only words in the
+/// memory's array, and hands each other step to the general code.
+class Processor {
+ public:
+  Processor(const Image& image, const Arithmetic& arithmetic, MachineOptions options);
+
+  /// Runs until the program halts. Throws `MachineFault`, or `RunError` when cancelled.
+  void run(CellPort& port);
+
+  const InstructionCounts& counts() const { return counts_; }
+  std::vector<uint64_t> passCounts() const;
+  Memory& memory() { return memory_; }
+
+ private:
+  void runSlice(CellPort& port);
+  /// Takes at most `limit` steps, and returns how many.
+  template <bool kCountsPasses>
+  uint64_t runWords(uint64_t limit);
+  void step(CellPort& port);
+  void observe(const Cell& a, const Cell& b);
+  void transfer(CellPort& port, const Cell& a, const Cell& b);
+  Cell subtract(const Cell& a, const Cell& b);
+  Cell fetch(const Cell& address) { return arithmetic_.settled(memory_.load(address)); }
+  bool hasHalted() const { return counts_.total() != 0 && instruction_.is(-1); }
+  void poll();
+
+  const Arithmetic& arithmetic_;
+  MachineOptions options_;
+  Memory memory_;
+  Cell instruction_;  ///< The address of the next one.
+  InstructionCounts counts_;
+  /// Passes of the watched addresses: by index for those in the array, else by value.
+  std::vector<uint64_t> arrayPasses_;
+  std::unordered_map<Value, uint64_t, ValueHash> otherPasses_;
+  std::chrono::steady_clock::time_point lastProgress_;
+};
+
+}  // namespace secc::runtime

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace secc::runtime {
+
+/// A unit modulo N² in the form of the `ResidueRing` that made it, or else empty.
+class Residue {
+ public:
+  Residue() = default;
+  explicit operator bool() const { return limbs_ != nullptr; }
+
+ private:
+  friend class ResidueRing;
+  explicit Residue(size_t limbs) : limbs_(std::make_unique_for_overwrite<mp_limb_t[]>(limbs)) {}
+
+  std::unique_ptr<mp_limb_t[]> limbs_;
+};
+
+/// Arithmetic modulo N², for any N ≥ 2. Safe to share among threads.
+///
+/// x is kept as two digits below N, with x·R = low + high·N. For an odd N, R is the power of two of
+/// Montgomery's reduction modulo N; for an even N it is 1. Since N·N vanishes,
+///
+///     (a + b·N)·(c + d·N)/R = r + ((a·d + b·c − m)/R)·N,   where a·c + m·N = r·R.
+///
+/// That takes 5 products of the size of N, and a square 3.5, where Montgomery's method modulo N²
+/// takes 8 and 6. Besides, the low digit alone tells whether x is open, and adding a small open
+/// value takes linear time.
+class ResidueRing {
+ public:
+  explicit ResidueRing(const mpz_class& modulus);
+
+  Residue fromX(const mpz_class& x) const;
+  mpz_class toX(const Residue& residue) const;
+  Residue copy(const Residue& residue) const;
+
+  /// Passing one object twice is faster.
+  Residue multiply(const Residue& x, const Residue& y) const;
+
+  /// x·(1 + N·m), for m of either sign.
+  Residue addOpen(const Residue& x, const mpz_class& m) const;
+
+  /// Throws `NotACiphertext` if x is no unit after all.
+  Residue invert(const Residue& x) const;
+  /// One inversion, and three multiplications for each further residue.
+  std::vector<Residue> invertAll(std::span<const Residue* const> residues) const;
+
+  const Residue& one() const { return one_; }
+
+  /// Whether x/y is open, that is, x = y modulo N.
+  bool differByOpen(const Residue& x, const Residue& y) const;
+
+  /// The t of an open x.
+  mpz_class openPart(const Residue& x) const;
+
+ private:
+  mpz_class low(const Residue& x) const;
+  mpz_class high(const Residue& x) const;
+  const mp_limb_t* modulusLimbs() const { return mpz_limbs_read(modulus_.get_mpz_t()); }
+  Residue fromDigits(const mpz_class& low, const mpz_class& high) const;
+
+  /// Both take the double-length sums a·c and a·d + b·c, with a limb to spare, and destroy them.
+  void reduceOdd(mp_limb_t* result, mp_limb_t* low, mp_limb_t* high) const;
+  void reduceEven(mp_limb_t* result, mp_limb_t* low, mp_limb_t* high) const;
+  mp_limb_t divideByRadix(mp_limb_t* result, mp_limb_t* number, mp_limb_t* multiples) const;
+
+  mpz_class modulus_;
+  mp_size_t size_;  ///< Limbs in a digit.
+  bool isOdd_;
+  mp_limb_t reducer_;
+  mp_bitcnt_t radixBits_;
+  Residue one_;
+  Residue radixInverse_;  ///< The digits (1, 0).
+};
+
+}  // namespace secc::runtime
