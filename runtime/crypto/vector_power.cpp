@@ -32,7 +32,7 @@ constexpr unsigned kTableSize = 1U << kWindowBits;
 using Vector = __m256i;
 
 /// The same word of the number in each lane.
-struct alignas(Vector) Word {
+struct alignas(sizeof(Vector)) Word {
   std::array<uint64_t, kLanes> lanes{};
 };
 
