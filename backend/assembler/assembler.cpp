@@ -25,7 +25,7 @@ struct Prologue {
 void applyPragmas(Pragmas& pragmas, std::string_view words, const std::string& place,
                   const Options& options) {
   try {
-    for (const std::string& key : pragmas.apply(words)) {
+    for (const std::string& key : pragmas.apply(runtime::withoutByteOrderMark(words))) {
       if (key == "once" || !options.warn) continue;
       options.warn(place + ": unknown pragma " + runtime::quote(key));
     }
@@ -36,7 +36,7 @@ void applyPragmas(Pragmas& pragmas, std::string_view words, const std::string& p
 
 Prologue readPrologue(const Sources& sources, const SourceFile& file, const Options& options) {
   Prologue prologue{{}, file.name, Lexer(sources, file)};
-  applyPragmas(prologue.pragmas, options.defaultPragmas, "default pragmas", options);
+  applyPragmas(prologue.pragmas, options.defaultPragmas, options.defaultPragmasName, options);
   for (Lexer ahead = prologue.rest;; prologue.rest = ahead) {
     const Token token = ahead.next();
     if (token.kind == TokenKind::End) continue;

@@ -15,6 +15,7 @@ struct Options {
   /// `key=value` words that the source's own pragmas override, and words that override them.
   std::string defaultPragmas;
   std::string overridingPragmas;
+  std::string defaultPragmasName;  ///< What messages call the first.
 
   /// Whether `.include` may read files. It then looks in the working directory, in
   /// `includeDirectories` and in the `incdir` ones. Last, and always, it looks in the built-in

@@ -60,6 +60,7 @@ class Binder {
     if (found == bindings_.end()) {
       declare(declaration, Term::Kind::Local, nextIndex(macro_.locals));
       macro_.locals.push_back(declaration);
+      if (element.kind == Element::Kind::SizeName) ++bindings_[term.operand].mentions;  // May idle.
     } else if (found->second.kind == Term::Kind::Parameter) {
       fail(declaration, element.kind == Element::Kind::SizeName
                             ? "is a parameter; to use it as a size, put it in `[(...)]`"

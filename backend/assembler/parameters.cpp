@@ -50,7 +50,10 @@ mpz_class powerModulo(const mpz_class& base, const mpz_class& exponent, const mp
 
 Parameters::Parameters(runtime::Pragmas pragmas)
     : pragmas_(std::move(pragmas)), header_(pragmas_.header()) {
-  if (hasPrimes()) checkKey();
+  if (hasPrimes()) {
+    checkKey();
+    pragmas_.k %= modulus().n();
+  }
   chooseBeta();
   chooseSeed();
 }
@@ -71,10 +74,10 @@ void Parameters::chooseBeta() {
     throw InputError("this N allows a beta of only " + std::to_string(most) +
                      ", which is below `u`; choose other primes, or lower `u`");
   }
-  if (pragmas_.beta.value_or(0) > most) {
+  if (pragmas_.beta > most) {
     throw InputError("`beta` can be at most " + std::to_string(most) + " with this N");
   }
-  beta_ = pragmas_.beta.value_or(hasModulus ? most : 0).get_ui();
+  beta_ = pragmas_.beta == 0 && hasModulus ? most : pragmas_.beta.get_ui();
 }
 
 void Parameters::chooseSeed() {

@@ -83,13 +83,16 @@ std::vector<std::string> Pragmas::apply(std::string_view words) {
 
 ImageHeader Pragmas::header() const {
   if ((p == 0) != (q == 0)) throw InputError("the primes `P` and `Q` must be given together");
-  if (p != 0 && n.value_or(0) != 0 && *n != p * q) {
+  if (p != 0 && n != 0 && n != p * q) {
     throw InputError("the modulus `N` is not the product of the primes `P` and `Q`");
   }
   ImageHeader header;
-  header.modulus = Modulus(p != 0 ? p * q : n.value_or(0));
+  header.modulus = Modulus(p != 0 ? mpz_class(p * q) : n);
   header.io = io;
   header.notation = notation;
+  if (header.modulus.isZero() && io == IoMode::X) {
+    throw InputError("`io=x` needs a modulus, but N is 0");
+  }
   if (header.modulus.isZero() && notation == Notation::X) {
     throw InputError("`cqtype=x` needs a modulus, but N is 0");
   }

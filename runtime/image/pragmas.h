@@ -2,7 +2,6 @@
 
 #include <gmpxx.h>
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,14 +12,14 @@ namespace secc::runtime {
 
 /// The settings that `key=value` words make, in a source, an image or on the command line.
 struct Pragmas {
-  std::optional<mpz_class> n;
-  mpz_class p;  ///< 0 if not given, like `q` and `seed`.
+  mpz_class n;  ///< 0 if not given, like `p`, `q`, `seed` and `beta`.
+  mpz_class p;
   mpz_class q;
   mpz_class k = 1;
   mpz_class sneak = 1;
   mpz_class seed;
   bool seedFromClock = false;
-  std::optional<mpz_class> beta;
+  mpz_class beta;
   mpz_class leastDefaultBeta = 2;
   IoMode io = IoMode::Ts;
   Notation notation = Notation::Ts;

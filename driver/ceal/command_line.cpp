@@ -1,0 +1,169 @@
+#include "driver/ceal/command_line.h"
+
+#include <charconv>
+#include <utility>
+
+#include "runtime/image/words.h"
+#include "support/error.h"
+
+namespace secc::ceal {
+namespace {
+
+using runtime::quote;
+
+constexpr std::string_view kHelp = R"(Assembles and runs Cryptoleq (CEAL) programs.
+
+Usage: ceal [OPTIONS] [FILE]
+
+Without FILE, the program comes from standard input. Each flag is a separate word.
+
+Options:
+  -a             translate and execute (the default)
+  -e             translate only (the default for .sct)
+  -x             execute an image (the default for .sce)
+  -o FILE        where the image or the results of -c go; - or stdout is standard output
+  -p "KEY=V ..." pragmas that override the source's
+  -r SEED        the generator's seed: a number, or time
+  -I DIR         one more include directory
+  -b CODE        the character after each number printed, as a decimal code
+  -d FILE        count instructions into FILE, and passes at the names in its { }
+  -c OP FILE     apply OP to each word of FILE, into FILE.out
+  -c OP @VALUE   apply OP to VALUE, and print the result
+                 OP is ts or x, followed by enc, dec, dec_r or ord
+  -s             print the derived parameters, secret ones included
+  -h, --help     print this text
+  --version      print the version
+
+Examples:
+  ceal hello.sca                       run a program
+  ceal -e hello.sca && ceal hello.sce  make an image, then run it
+  ceal -p "PQ=11.13 r=3" -c tsenc @5   encrypt 5
+  ceal lookup.sca -c xenc table.txt    encrypt a file with a program's key
+  echo '{ _G_start }' > counts && ceal lookup.sca -d counts
+
+Exit status: 0 success; 1 the program was refused; 2 bad usage, data or file; 3 a run-time fault.
+)";
+
+char parseSeparator(std::string_view word) {
+  unsigned char code = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), code);
+  if (error != std::errc() || end != word.end()) {
+    throw InputError("`-b` needs a character code from 0 to 255, not " + quote(word));
+  }
+  return static_cast<char>(code);
+}
+
+/// The flags are the reference tool's, with its rules (`-c` takes two words, a lone `-` is idle,
+/// a value may look like a flag), which option libraries do not share.
+class FlagReader {
+ public:
+  explicit FlagReader(std::span<const std::string_view> words) : words_(words) {}
+
+  CommandLine read() && {
+    while (!words_.empty()) readWord(take());
+    if (seed_) result_.pragmas += "\nr=" + *seed_;
+    const Action mode = mode_.value_or(modeOfFile());
+    result_.fileIsImage = mode == Action::Execute;
+    result_.action = query_.value_or(errand_.value_or(mode));
+    return std::move(result_);
+  }
+
+ private:
+  std::string_view take() { return std::exchange(words_, words_.subspan(1)).front(); }
+
+  std::string valueOf(std::string_view flag) {
+    if (words_.empty()) throw InputError(quote(flag) + " lacks a value; see `ceal --help`");
+    return std::string(take());
+  }
+
+  void readWord(std::string_view word) {
+    if (word.starts_with('-')) {
+      if (!readAction(word)) readOption(word);
+    } else if (result_.file) {
+      throw InputError("expected one file, but got `" + *result_.file + "` and `" +
+                       std::string(word) + "`");
+    } else {
+      result_.file = word;
+    }
+  }
+
+  bool readAction(std::string_view flag) {
+    if (flag == "-a") {
+      mode_ = Action::TranslateAndExecute;
+    } else if (flag == "-e") {
+      mode_ = Action::Translate;
+    } else if (flag == "-x") {
+      mode_ = Action::Execute;
+    } else if (flag == "-s") {
+      errand_ = Action::ShowParameters;
+    } else if (flag == "-c") {
+      errand_ = Action::Crypt;
+      result_.cryptOperation = valueOf(flag);
+      result_.cryptOperand = valueOf(flag);
+    } else if (flag == "-h" || flag == "--help") {
+      query_ = Action::Help;
+    } else if (flag == "--version") {
+      query_ = Action::Version;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void readOption(std::string_view flag) {
+    if (flag == "-o") {
+      const std::string path = valueOf(flag);
+      result_.output = path == "stdout" ? "-" : path;
+    } else if (flag == "-p") {
+      result_.pragmas = valueOf(flag);
+    } else if (flag == "-r") {
+      seed_ = valueOf(flag);
+    } else if (flag == "-I") {
+      result_.includeDirectories.push_back(valueOf(flag));
+    } else if (flag == "-b") {
+      result_.separator = parseSeparator(valueOf(flag));
+    } else if (flag == "-d") {
+      result_.statisticsFile = valueOf(flag);
+    } else if (flag == "-E" || flag == "-t" || flag == "-m") {
+      throw InputError(quote(flag) +
+                       " is not offered: there is no token dump, tree dump or "
+                       "calculator");
+    } else if (flag != "-") {
+      throw InputError("unknown option " + quote(flag) + "; see `ceal --help`");
+    }
+  }
+
+  Action modeOfFile() const {
+    const std::string file = result_.file.value_or("");
+    if (file.ends_with(".sct")) return Action::Translate;
+    return file.ends_with(".sce") ? Action::Execute : Action::TranslateAndExecute;
+  }
+
+  std::span<const std::string_view> words_;
+  CommandLine result_;
+  std::optional<std::string> seed_;
+  // Each of these outranks the next.
+  std::optional<Action> query_;
+  std::optional<Action> errand_;
+  std::optional<Action> mode_;
+};
+
+}  // namespace
+
+CommandLine parseCommandLine(std::span<const std::string_view> words) {
+  return words.empty() ? CommandLine() : FlagReader(words).read();
+}
+
+std::string imagePath(const CommandLine& commandLine) {
+  if (commandLine.output) return *commandLine.output;
+  if (!commandLine.file) return "-";
+  std::string path = *commandLine.file;
+  if (path.ends_with(".sca") || path.ends_with(".sct")) path.resize(path.rfind('.'));
+  return path + ".sce";
+}
+
+std::string_view helpText() {
+  return kHelp;
+}
+
+}  // namespace secc::ceal

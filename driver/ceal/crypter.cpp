@@ -1,0 +1,119 @@
+#include "driver/ceal/crypter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/image/words.h"
+#include "support/error.h"
+
+namespace secc::ceal {
+namespace {
+
+using assembler::inverseModulo;
+using assembler::Parameters;
+using assembler::powerModulo;
+using runtime::Modulus;
+using runtime::Notation;
+using runtime::quote;
+
+constexpr size_t kOrderLimit = 10'000;
+
+}  // namespace
+
+Crypter::Crypter(std::string_view operation, Parameters parameters)
+    : parameters_(std::move(parameters)),
+      notation_(operation.starts_with('x') ? Notation::X : Notation::Ts) {
+  const auto is = [&](const char* verb) {
+    return operation == std::string(notation_ == Notation::X ? "x" : "ts") + verb;
+  };
+  if (is("enc")) {
+    operation_ = Operation::Encrypt;
+  } else if (is("dec")) {
+    operation_ = Operation::Decrypt;
+  } else if (is("dec_r")) {
+    operation_ = Operation::DecryptWithSeed;
+  } else if (is("ord")) {
+    operation_ = Operation::Order;
+  } else {
+    throw InputError("unknown operation " + quote(operation) +
+                     ": expected `ts` or `x`, followed by `enc`, `dec`, `dec_r` or `ord`");
+  }
+  if (operation_ != Operation::Order && !parameters_.hasPrimes()) {
+    throw InputError(quote(operation) + " needs the primes: name a source, or use `-p PQ=...`");
+  }
+}
+
+std::string Crypter::applyToWord(std::string_view word) {
+  if (operation_ == Operation::Encrypt) return encrypt(word) + '\n';
+  const Modulus& modulus = parameters_.modulus();
+  const mpz_class x = modulus.x(modulus.parse(word, notation_));
+  if (operation_ == Operation::Order) return std::to_string(orderOf(x)) + '\n';
+  const std::string plaintext = decrypt(x).get_str();
+  if (operation_ == Operation::Decrypt) return plaintext + '\n';
+  return plaintext + " (" + seedOf(x).get_str() + ")\n";
+}
+
+std::string Crypter::applyToText(std::string_view text, const std::string& name) {
+  std::string results;
+  std::string_view rest = text;
+  try {
+    rest = runtime::withoutByteOrderMark(rest);
+    for (std::string_view word; !(word = runtime::takeWordOutsideComments(rest)).empty();) {
+      results += applyToWord(word);
+    }
+  } catch (const InputError& error) {
+    const auto line = 1 + std::count(text.data(), rest.data(), '\n');
+    throw InputError(name + ":" + std::to_string(line) + ": " + error.what());
+  }
+  return results;
+}
+
+std::string Crypter::encrypt(std::string_view word) {
+  const Modulus& modulus = parameters_.modulus();
+  return modulus.format(parameters_.encrypt(modulus.parse(word, Notation::Ts)), notation_);
+}
+
+mpz_class Crypter::decrypt(const mpz_class& x) const {
+  const Modulus& modulus = parameters_.modulus();
+  return (powerModulo(x, parameters_.exponent(), modulus.nSquared()) - 1) / modulus.n();
+}
+
+/// x ≡ r^N (mod N), and N is invertible modulo φ.
+mpz_class Crypter::seedOf(const mpz_class& x) const {
+  const mpz_class& n = parameters_.modulus().n();
+  return powerModulo(x, inverseModulo(n, parameters_.phi()), n);
+}
+
+size_t Crypter::orderOf(const mpz_class& x) const {
+  mpz_class power = 1;
+  for (size_t order = 1; order < kOrderLimit; ++order) {
+    power = power * x % parameters_.modulus().nSquared();
+    if (power == 1) return order;
+  }
+  throw InputError("the order is not below the limit of " + std::to_string(kOrderLimit));
+}
+
+std::string describeParameters(const Parameters& parameters) {
+  std::string text;
+  const auto show = [&](const char* name, const mpz_class& value) {
+    text += std::string(name) + "=" + value.get_str() + '\n';
+  };
+  show("N", parameters.modulus().n());
+  show("N2", parameters.modulus().nSquared());
+  if (parameters.beta() != 0) {
+    show("beta", parameters.beta());
+    show("B2", mpz_class(1) << parameters.beta());
+  }
+  if (!parameters.hasPrimes()) return text;
+  const runtime::Pragmas& pragmas = parameters.pragmas();
+  show("P", pragmas.p);
+  show("Q", pragmas.q);
+  show("phi", parameters.phi());
+  show("k", parameters.k());
+  show("sneak", pragmas.sneak);
+  show("e", parameters.exponent());
+  if (pragmas.seed != 0) show("r", pragmas.seed);
+  return text;
+}
+
+}  // namespace secc::ceal

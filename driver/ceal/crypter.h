@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "backend/assembler/parameters.h"
+#include "runtime/image/value.h"
+
+namespace secc::ceal {
+
+/// One operation of `-c`. Whatever is wrong with the name, the key or a word throws `InputError`.
+class Crypter {
+ public:
+  Crypter(std::string_view operation, assembler::Parameters parameters);
+
+  /// The result for one word, with a line end.
+  std::string applyToWord(std::string_view word);
+
+  /// The results for the words of `text`, which is called `name` in messages.
+  std::string applyToText(std::string_view text, const std::string& name);
+
+ private:
+  enum class Operation { Encrypt, Decrypt, DecryptWithSeed, Order };
+
+  std::string encrypt(std::string_view word);
+  mpz_class decrypt(const mpz_class& x) const;
+  mpz_class seedOf(const mpz_class& x) const;
+  size_t orderOf(const mpz_class& x) const;
+
+  assembler::Parameters parameters_;
+  runtime::Notation notation_;
+  Operation operation_;
+};
+
+/// What `-s` prints: one `name=value` a line.
+std::string describeParameters(const assembler::Parameters& parameters);
+
+}  // namespace secc::ceal

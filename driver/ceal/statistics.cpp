@@ -1,0 +1,131 @@
+#include "driver/ceal/statistics.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+#include "runtime/image/words.h"
+#include "support/error.h"
+#include "support/file.h"
+
+namespace secc::ceal {
+namespace {
+
+using runtime::Modulus;
+using runtime::Notation;
+using runtime::Value;
+
+constexpr size_t kMaxFileBytes = 64 * kMebibyte;
+constexpr std::string_view kCountersTitle = "\nIP pass counters\n================\n";
+constexpr size_t kNameColumns = 10;
+constexpr size_t kCaptionColumns = 20;
+constexpr size_t kKindColumns = 15;
+
+std::string padded(std::string text, size_t columns) {
+  text.resize(std::max(text.size(), columns), ' ');
+  return text;
+}
+
+std::string row(std::string caption, size_t columns, uint64_t count) {
+  return padded(std::move(caption), columns) + "= " + std::to_string(count) + '\n';
+}
+
+// With N = 0 there is no X form, and this file counts addresses from 1 instead.
+std::string formatAddress(const Modulus& modulus, const Value& address) {
+  return modulus.isZero() ? modulus.format(modulus.successor(address))
+                          : modulus.format(address, Notation::X);
+}
+
+Value parseAddress(const Modulus& modulus, std::string_view word) {
+  if (!modulus.isZero()) return modulus.parse(word, Notation::X);
+  const Value next = modulus.parse(word, Notation::Ts);
+  return modulus.fromParts(modulus.t(next) - 1, modulus.s(next));
+}
+
+}  // namespace
+
+bool StatisticsFile::Entry::isName() const {
+  return word.front() < '0' || word.front() > '9';
+}
+
+StatisticsFile::StatisticsFile(std::string path) : path_(std::move(path)) {
+  std::error_code ignored;
+  if (path_ == "-" || !std::filesystem::is_regular_file(path_, ignored)) return;
+  const std::string text = readFile(path_, kMaxFileBytes);
+  try {
+    std::string_view list = runtime::withoutByteOrderMark(text);
+    const size_t open = list.find('{');
+    if (open == std::string_view::npos) return;
+    const size_t close = list.find('}', open);
+    if (close == std::string_view::npos) throw InputError("the watch list has no `}`");
+    list = list.substr(open + 1, close - open - 1);
+    for (std::string_view word; !(word = runtime::takeWord(list)).empty();) {
+      entries_.push_back({std::string(word), std::nullopt});
+    }
+  } catch (const InputError& error) {
+    throw InputError(path_ + ": " + error.what());
+  }
+}
+
+std::vector<std::string> StatisticsFile::names() const {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries_) {
+    if (entry.isName()) names.push_back(entry.word);
+  }
+  return names;
+}
+
+std::vector<Value> StatisticsFile::resolve(const Modulus& modulus,
+                                           const std::map<std::string, Value>& symbols) {
+  std::vector<Value> addresses;
+  for (Entry& entry : entries_) {
+    if (entry.isName() && !symbols.contains(entry.word)) continue;
+    try {
+      addresses.push_back(entry.isName() ? symbols.at(entry.word)
+                                         : parseAddress(modulus, entry.word));
+    } catch (const InputError& error) {
+      throw InputError(path_ + ": " + error.what());
+    }
+    entry.address = formatAddress(modulus, addresses.back());
+  }
+  return addresses;
+}
+
+std::string StatisticsFile::watchLine() const {
+  std::string line = "IP watch list { ";
+  for (const Entry& entry : entries_) line += entry.word + ' ';
+  return line + "}\n";
+}
+
+void StatisticsFile::writeAddresses() const {
+  std::string text = watchLine() + "\n= No emulation =\n";
+  if (!entries_.empty()) text += kCountersTitle;
+  for (const Entry& entry : entries_) {
+    text += padded(entry.name(), kNameColumns) + (entry.isName() ? "= " : "  ") + entry.place();
+    text += '\n';
+  }
+  writeFile(path_, text);
+}
+
+void StatisticsFile::writeCounts(const runtime::Machine& machine) const {
+  std::string text = watchLine();
+  if (!entries_.empty()) text += kCountersTitle;
+  const std::vector<uint64_t> passes = machine.passCounts();
+  auto next = passes.begin();
+  for (const Entry& entry : entries_) {
+    text += row(entry.name() + entry.place(), kCaptionColumns, entry.address ? *next++ : 0);
+  }
+
+  const runtime::InstructionCounts counts = machine.counts();
+  text += "\nInstruction stat\n================\n";
+  text += row("Input/Output", kKindColumns, counts.io);
+  text += row("Open", kKindColumns, counts.open);
+  text += row("Secure", kKindColumns, counts.secure);
+  text += row("Mixed", kKindColumns, counts.mixed);
+  text += "----------------\n";
+  text += row("Total", kKindColumns, counts.total());
+  writeFile(path_, text);
+}
+
+}  // namespace secc::ceal
