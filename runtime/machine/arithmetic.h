@@ -50,6 +50,7 @@ class Arithmetic {
   explicit Arithmetic(const Modulus& modulus);
 
   void deferTo(Deferral* deferral) { deferral_ = deferral; }
+  bool defers() const { return deferral_ != nullptr; }
 
   const Modulus& modulus() const { return modulus_; }
   const WordRange& words() const { return words_; }

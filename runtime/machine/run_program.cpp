@@ -51,6 +51,7 @@ class HostPort final : public CellPort {
     if (record_.size() < recordSize()) return;
     finishRecord();
     record_.clear();
+    if (!arithmetic_.defers()) work_.settle();
   }
 
   void echo() override { failProtocol("echoes its input"); }

@@ -1,0 +1,264 @@
+#include "runtime/oracle/oracle.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <fcntl.h>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "runtime/oracle/channel.h"
+#include "runtime/oracle/child_process.h"
+#include "runtime/oracle/protocol.h"
+#include "tests/runtime/fixtures.h"
+
+namespace secc::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+
+const PublicKey& publicKey() {
+  return testKey().publicKey();
+}
+
+/// `count` requests for (m > 0 ? 5 : 0) and (m < 0 ? -7 : 0), all with the same ciphertexts.
+std::vector<Selection> requests(const mpz_class& m, size_t count = 1,
+                                const PrivateKey& key = testKey()) {
+  const Numbers x = key.encrypt(Numbers{m, 5, -7});
+  return {count, Selection{x[0], {x[1]}, {x[2]}}};
+}
+
+TEST(LocalOracle, SelectsBySignWithEveryKindOfKey) {
+  // Primes too short for a plaintext, just long enough, and long.
+  for (const unsigned bits : {256, 386, 387, 388, 1024}) {
+    const PrivateKey key = PrivateKey::generate(bits);
+    std::vector<Selection> batch;
+    Numbers expected;
+    for (const mpz_class& m : Numbers{0, 1, -1, twoTo(64), twoTo(192) - 1, 1 - twoTo(192)}) {
+      batch.push_back(requests(m, 1, key).front());
+      expected.insert(expected.end(), {m > 0 ? 5 : 0, m < 0 ? -7 : 0});
+    }
+    EXPECT_EQ(key.decrypt(makeLocalOracle(key)->answer(batch)), expected) << bits;
+  }
+}
+
+TEST(LocalOracle, AnswersWhateverThePlaintext) {
+  const auto oracle = makeLocalOracle(testKey());
+  for (const mpz_class& m : Numbers{publicKey().modulus() / 2, -twoTo(300), testKey().p()}) {
+    EXPECT_THAT(testKey().decrypt(oracle->answer(requests(m))),
+                testing::AnyOf(Numbers{5, 0}, Numbers{0, -7}, Numbers{0, 0}));
+  }
+}
+
+TEST(LocalOracle, RefusesWhatIsNoCiphertext) {
+  const auto oracle = makeLocalOracle(testKey());
+  for (const Selection& bad : {Selection{testKey().p(), {1}, {}}, Selection{1, {}, {0}}}) {
+    EXPECT_THAT([&] { oracle->answer({&bad, 1}); }, throwsSaying<RunError>("not a ciphertext"));
+  }
+}
+
+TEST(LocalOracle, NeverRepeatsAnAnswer) {
+  const auto oracle = makeLocalOracle(testKey());
+  const std::vector<Selection> batch = requests(1, 50);
+  std::set<mpz_class> seen = {1, batch[0].ifPositive[0], batch[0].ifNegative[0]};
+  for (size_t size = 1; size <= batch.size(); ++size) {
+    for (const mpz_class& answer : oracle->answer(std::span(batch).first(size))) {
+      ASSERT_TRUE(seen.insert(answer).second);
+    }
+  }
+}
+
+// If all randomisers had the symbol +1, an answer would have y's symbol exactly when y was chosen.
+TEST(LocalOracle, JacobiSymbolOfAnAnswerSaysNothingAboutTheSign) {
+  const auto symbol = [](const mpz_class& x) {
+    return mpz_jacobi(x.get_mpz_t(), publicKey().modulus().get_mpz_t());
+  };
+  mpz_class y = 2;
+  while (symbol(y) != -1) ++y;
+  for (const int m : {1, -1}) {
+    const std::vector<Selection> batch(1000, {testKey().encrypt(Numbers{m})[0], {y}, {}});
+    const Numbers answers = makeLocalOracle(testKey())->answer(batch);
+    EXPECT_NEAR(std::ranges::count(answers, -1, symbol), 500, 105);  // 6.6 deviations.
+  }
+}
+
+TEST(LocalOracle, StopsWhenCancelled) {
+  const std::atomic<bool> cancel = true;
+  EXPECT_THAT([&] { makeLocalOracle(testKey(), &cancel)->answer(requests(1)); },
+              throwsSaying<RunError>("interrupted"));
+}
+
+TEST(Wire, HasTheDocumentedLayout) {
+  using namespace std::string_literals;
+  const std::vector<Selection> batch = {{0x0102, {}, {3}}};
+  const std::string bytes =
+      "Q\0\0\0\x18"
+      "\0\0\0\0"
+      "\0\0\0\1"
+      "\0\0\0\0\0\0\1\2"
+      "\0\0\0\0\0\0\0\3"s;
+  EXPECT_EQ(wire::encodeRequest(batch, 8), bytes);
+  EXPECT_EQ(wire::parseRequest(bytes.substr(wire::kHeaderBytes), 8), batch);
+  EXPECT_EQ(wire::encodeGreeting(wire::Role::Host, publicKey()),
+            "SECCHOST\0\0\0\1"s + publicKey().fingerprint());
+}
+
+TEST(Wire, RefusesEveryCutOffRequestAndFalseCount) {
+  const std::string payload =
+      wire::encodeRequest(std::vector<Selection>{{1, {2, 3}, {4}}}, 16).substr(wire::kHeaderBytes);
+  for (size_t size = 1; size < payload.size(); ++size) {
+    EXPECT_THROW(wire::parseRequest(payload.substr(0, size), 16), wire::Malformed);
+  }
+  EXPECT_THROW(wire::parseRequest(std::string(100, '\xff'), 16), wire::Malformed);
+  EXPECT_THROW(wire::parseHeader("Q\xff\xff\xff\xff"), wire::Malformed);
+}
+
+/// Oracles made of shell commands, with a folder for their files.
+class RemoteOracle : public testing::Test {
+ protected:
+  RemoteOracle() { std::filesystem::create_directory(folder_); }
+  ~RemoteOracle() override { std::filesystem::remove_all(folder_); }
+
+  std::string path(const std::string& name) const { return folder_ / name; }
+
+  /// A command that writes `bytes`.
+  std::string say(const std::string& bytes) {
+    const std::string file = path(std::to_string(++files_));
+    std::ofstream(file, std::ios::binary) << bytes;
+    return "cat '" + file + "'; ";
+  }
+  std::string greet() { return say(wire::encodeGreeting(wire::Role::Oracle, publicKey())); }
+  std::string reply(const std::string& bytes) { return greet() + say(bytes) + "cat >/dev/null"; }
+
+  /// Connects to `command`, and asks once.
+  auto asking(const std::string& command, size_t count = 1) {
+    return [=, this] { connectOracle(command, publicKey(), options_)->answer(requests(1, count)); };
+  }
+
+  RemoteOracleOptions options_;
+
+ private:
+  std::filesystem::path folder_ =
+      std::filesystem::temp_directory_path() / ("secc-oracle-" + std::to_string(getpid()));
+  int files_ = 0;
+};
+
+TEST_F(RemoteOracle, ServesBatchesLargerThanAPipe) {
+  ASSERT_EQ(mkfifo(path("in").c_str(), S_IRWXU), 0);
+  ASSERT_EQ(mkfifo(path("out").c_str(), S_IRWXU), 0);
+  std::future<void> server = std::async(std::launch::async, [&] {
+    const Descriptor input(open(path("in").c_str(), O_RDONLY | O_CLOEXEC));
+    const Descriptor output(open(path("out").c_str(), O_WRONLY | O_CLOEXEC));
+    serveOracle(testKey(), input.get(), output.get());
+  });
+  {
+    const auto oracle =
+        connectOracle("cat '" + path("out") + "' & cat >'" + path("in") + "'", publicKey());
+    EXPECT_EQ(testKey().decrypt(oracle->answer(requests(-1))), (Numbers{0, -7}));
+    const Numbers answers = testKey().decrypt(oracle->answer(requests(1, 1500)));
+    EXPECT_EQ(std::ranges::count(answers, 5), 1500);
+    EXPECT_EQ(std::ranges::count(answers, 0), 1500);
+  }
+  EXPECT_NO_THROW(server.get());
+}
+
+TEST_F(RemoteOracle, RefusesAnotherKeyOrVersion) {
+  const PublicKey other(twoTo(256) - 1);
+  EXPECT_THAT(asking(say(wire::encodeGreeting(wire::Role::Oracle, other))),
+              throwsSaying<InputError>("another key"));
+  EXPECT_THAT(asking(say(std::string("SECCORCL\0\0\0\2", wire::kPreambleBytes))),
+              throwsSaying<InputError>("version 2"));
+}
+
+TEST_F(RemoteOracle, ReportsAnOracleThatDies) {
+  EXPECT_THAT(asking("exit 7"), throwsSaying<RunError>("exited with status 7"));
+  EXPECT_THAT(asking(greet() + "kill -9 $$", 5000), throwsSaying<RunError>("killed by signal 9"));
+  EXPECT_THAT(asking(greet() + say("A")), throwsSaying<RunError>("was lost"));
+}
+
+TEST_F(RemoteOracle, ReportsNonsense) {
+  const size_t size = wire::numberBytes(publicKey());
+  EXPECT_THAT(asking("cat"), throwsSaying<RunError>("began with `SECCHOST"));
+  EXPECT_THAT(asking("yes Welcome"), throwsSaying<RunError>("began with `Welcome?"));
+  EXPECT_THAT(asking(reply("hello")), throwsSaying<RunError>("unknown kind"));
+  EXPECT_THAT(asking(reply(wire::encodeAnswers(Numbers{1}, size))),
+              throwsSaying<RunError>("the 2 answers"));
+  EXPECT_THAT(asking(reply(wire::encodeAnswers(Numbers{1, testKey().p()}, size))),
+              throwsSaying<RunError>("not a ciphertext"));
+  EXPECT_THAT(asking(reply(wire::encodeRefusal("no\x1b"))), throwsSaying<RunError>("refused: no?"));
+}
+
+TEST_F(RemoteOracle, GivesUpOnAnOracleThatStalls) {
+  options_.timeout = 100ms;
+  EXPECT_THAT(asking("sleep 60"), throwsSaying<RunError>("stalled"));
+  // This request is larger than a pipe, so it is the write that stalls.
+  EXPECT_THAT(asking(greet() + "sleep 60", 500), throwsSaying<RunError>("stalled"));
+}
+
+TEST_F(RemoteOracle, StopsWaitingWhenCancelled) {
+  std::atomic<bool> cancel = false;
+  options_ = {.timeout = 0ms, .cancel = &cancel};
+  const std::jthread canceller([&] {
+    std::this_thread::sleep_for(100ms);
+    cancel = true;
+  });
+  EXPECT_THAT(asking(greet() + "sleep 60"), throwsSaying<RunError>("interrupted"));
+}
+
+TEST_F(RemoteOracle, LeavesNoProcessBehind) {
+  // Every process of the command inherits this pipe, which closes when the last of them has gone.
+  Pipe witness;
+  ASSERT_EQ(fcntl(witness.writeEnd.get(), F_SETFD, 0), 0);
+  connectOracle("trap '' TERM; sleep 60 & " + greet() + "sleep 60 | sleep 60", publicKey());
+  witness.writeEnd.close();
+  Channel channel(witness.readEnd.get(), -1, nullptr);
+  channel.setPatience(20s);
+  EXPECT_TRUE(channel.atEnd());
+}
+
+/// Serves a host that says `bytes` and hangs up, and keeps what the oracle said.
+struct Conversation {
+  void serve(const std::string& bytes) {
+    Channel(-1, toOracle.writeEnd.get(), nullptr).write(bytes);
+    toOracle.writeEnd.close();
+    serveOracle(testKey(), toOracle.readEnd.get(), toHost.writeEnd.get());
+  }
+
+  Pipe toOracle;
+  Pipe toHost;
+};
+
+TEST(ServeOracle, ChecksTheKeyFirstAndRefusesNonsense) {
+  const auto serving = [](const std::string& bytes) {
+    return [=] { Conversation().serve(bytes); };
+  };
+  const std::string greeting = wire::encodeGreeting(wire::Role::Host, publicKey());
+  const std::string request = wire::encodeRequest(requests(1), wire::numberBytes(publicKey()));
+
+  EXPECT_NO_THROW(serving(greeting + request)());
+  EXPECT_THAT(serving(wire::encodeGreeting(wire::Role::Host, PublicKey(twoTo(256) - 1)) + request),
+              throwsSaying<InputError>("another key"));
+  EXPECT_THAT(serving(request), throwsSaying<InputError>("nonsense"));
+  EXPECT_THAT(serving(greeting + request.substr(0, 50)), throwsSaying<RunError>("host was lost"));
+}
+
+TEST(ServeOracle, TellsTheHostWhyItRefuses) {
+  const std::string greeting = wire::encodeGreeting(wire::Role::Host, publicKey());
+  const std::vector<Selection> batch = {{testKey().q(), {1}, {}}};
+  Conversation conversation;
+  EXPECT_THROW(
+      conversation.serve(greeting + wire::encodeRequest(batch, wire::numberBytes(publicKey()))),
+      InputError);
+
+  Channel host(conversation.toHost.readEnd.get(), -1, nullptr);
+  host.read(greeting.size());
+  const wire::Header header = wire::parseHeader(host.read(wire::kHeaderBytes));
+  EXPECT_EQ(header.kind, wire::Kind::Refusal);
+  EXPECT_THAT(host.read(header.payloadBytes), testing::HasSubstr("not a ciphertext"));
+}
+
+}  // namespace
+}  // namespace secc::runtime
