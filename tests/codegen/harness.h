@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "middle/evaluate.h"
+#include "runtime/crypto/paillier.h"
+#include "runtime/image/image.h"
+
+/// Runs hand-written lowered form on the evaluator and on the encrypted machine.
+namespace secc::testing {
+
+/// Parses LLVM text in which `cipher` is the type of ciphertexts, after a prelude that declares the
+/// intrinsics and defines `@show(i64)` and `@reveal(cipher)`, which print the low 64 bits.
+/// Inputs 0 and 1 are an `int64_t` and a `uint64_t`. Site 0 prints, and sites 0 to 2 fault.
+ir::Program parse(const std::string& text);
+
+/// `text` with every `name` replaced.
+std::string substitute(const std::string& text, const std::string& name, const std::string& value);
+
+struct Input {
+  int64_t value = 0;
+  bool isPrivate = false;
+};
+
+struct Outcome {
+  std::vector<int64_t> values;
+  std::optional<std::string> fault;  ///< The message of the first.
+  int64_t status = 0;
+  uint64_t gCalls = 0;
+  uint64_t signTests = 0;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
+
+enum class Mode { Oracle, Embedded };
+
+/// The smallest key, under which open arithmetic has the least room.
+const runtime::PrivateKey& key();
+
+std::string emit(ir::Program& program, Mode mode = Mode::Oracle);
+runtime::Image assemble(ir::Program& program, Mode mode = Mode::Oracle);
+
+Outcome evaluate(ir::Program& program, const std::vector<Input>& inputs = {},
+                 middle::CostByLine* costs = nullptr);
+Outcome execute(ir::Program& program, const std::vector<Input>& inputs = {},
+                Mode mode = Mode::Oracle, uint64_t* instructions = nullptr);
+
+}  // namespace secc::testing
