@@ -216,8 +216,10 @@ const std::string kSelect = entry(R"(
   !llvm.module.flags = !{!0}
   !0 = !{i32 2, !"Debug Info Version", i32 3}
   !1 = !DIFile(filename: "src/test.sc", directory: "")
-  !2 = distinct !DISubprogram(name: "main", file: !1, spFlags: 0)
-  !3 = !DILocation(line: 2, column: 9, scope: !2))";
+  !2 = distinct !DISubprogram(name: "main", file: !1, spFlags: DISPFlagDefinition, unit: !4)
+  !3 = !DILocation(line: 2, column: 9, scope: !2)
+  !4 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1)
+  !llvm.dbg.cu = !{!4})";
 
 TEST(G, SelectsBySignAndCountsEveryAnswer) {
   constexpr int64_t kMost = std::numeric_limits<int64_t>::max();
