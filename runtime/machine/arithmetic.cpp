@@ -55,10 +55,6 @@ Word clampToWord(const mpz_class& integer) {
   return integer < 0 ? -magnitude : magnitude;
 }
 
-WordRange rangeOf(Word least, Word greatest) {
-  return {least, static_cast<__uint128_t>(greatest - least)};
-}
-
 }  // namespace
 
 Ciphertext* CipherSum::doubledFraction() const {
@@ -66,14 +62,13 @@ Ciphertext* CipherSum::doubledFraction() const {
   return ciphertext.sharesBox(addend) && doubled->value.hasBothParts() ? doubled : nullptr;
 }
 
-Arithmetic::Arithmetic(const Modulus& modulus)
-    : modulus_(modulus), words_(rangeOf(1 - kWordLimit, kWordLimit - 1)) {
+Arithmetic::Arithmetic(const Modulus& modulus) : modulus_(modulus) {
   if (modulus.isZero()) return;
   // Leq takes t for negative from the top power of two below N upwards.
   const mpz_class firstNegative = mpz_class(1) << (bitLength(modulus.n() - 1) - 1);
   least_ = firstNegative - modulus.n();
   greatest_ = firstNegative - 1;
-  words_ = rangeOf(clampToWord(least_), clampToWord(greatest_));
+  words_ = {clampToWord(least_), clampToWord(greatest_)};
   ring_.emplace(modulus.n());
 }
 

@@ -12,13 +12,11 @@ namespace secc::runtime {
 
 /// The open values that are held as words.
 struct WordRange {
-  Word least = 0;
-  __uint128_t span = 0;
+  Word least = 1 - kWordLimit;
+  Word greatest = kWordLimit - 1;
 
-  bool contains(Word word) const {
-    return static_cast<__uint128_t>(word) - static_cast<__uint128_t>(least) <= span;
-  }
-  Word greatest() const { return least + static_cast<Word>(span); }
+  bool contains(Word word) const { return word >= least && word <= greatest; }
+  bool operator==(const WordRange&) const = default;
 };
 
 /// The sum of a ciphertext and either another or an open value: all that ever needs a big product.

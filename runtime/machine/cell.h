@@ -18,6 +18,21 @@ using Word = __int128_t;
 /// Words lie strictly between this and its negative, so the difference of two cannot overflow.
 inline constexpr Word kWordLimit = Word{1} << 126;
 
+/// A word as two registers. Compilers keep these out of memory better than they do a `Word`.
+struct Halves {
+  uint64_t low = 0;
+  int64_t high = 0;
+
+  static Halves of(Word word) {
+    return {static_cast<uint64_t>(word), static_cast<int64_t>(word >> 64)};
+  }
+  Word word() const { return static_cast<Word>(high) << 64 | low; }
+  bool isLeq() const { return high - (low == 0 ? 1 : 0) < 0; }
+  Halves operator-(Halves other) const {
+    return {low - other.low, high - other.high - (low < other.low ? 1 : 0)};
+  }
+};
+
 /// The result of arithmetic on something that was not open.
 struct Ciphertext {
   Fraction value;  ///< Has no part at all while it is pending.
@@ -39,7 +54,7 @@ class Cell {
   using Content = std::variant<mpz_class, Ciphertext, Value>;
 
   Cell() = default;
-  explicit Cell(Word word) { overwriteWord(word); }
+  explicit Cell(Word word) { overwriteWord(Halves::of(word)); }
 
   static Cell absent() { return {0, kAbsent}; }
   static Cell boxed(Content content) {
@@ -63,16 +78,24 @@ class Cell {
   bool isWord() const { return high_ > kInverted; }
   bool isBoxed() const { return high_ == kBoxed || high_ == kInverted; }
 
-  Word word() const { return static_cast<Word>(high_) << 64 | low_; }
+  /// Whether both are words in the inner half of the range, so that their difference is one too.
+  static bool areInnerWords(const Cell& x, const Cell& y) {
+    constexpr auto kHalf = static_cast<uint64_t>(kWordLimit >> 65);
+    return ((x.high_ + kHalf) | (y.high_ + kHalf)) < 2 * kHalf;
+  }
+
+  Halves halves() const { return {low_, high_}; }
+  Word word() const { return halves().word(); }
   bool is(Word value) const { return word() == value; }
   /// Whether it is a word from 0 to `limit` - 1, which `index` then gives.
   bool isIndexBelow(uint64_t limit) const { return high_ == 0 && low_ < limit; }
+  bool isIndex(uint64_t index) const { return high_ == 0 && low_ == index; }
   uint64_t index() const { return low_; }
 
   /// Assignment, for a cell that is known not to be boxed.
-  void overwriteWord(Word word) {
-    low_ = static_cast<uint64_t>(word);
-    high_ = static_cast<int64_t>(word >> 64);
+  void overwriteWord(Halves word) {
+    low_ = word.low;
+    high_ = word.high;
   }
 
   /// The content of the box, if there is one and it is of that kind.

@@ -63,7 +63,7 @@ Memory::Memory(const Image& image, const Arithmetic& arithmetic, bool grows)
   const uint64_t packed = packedEnd(image, arithmetic);
   // Addresses that the machine takes for negative stay out of the array.
   arrayLimit_ = static_cast<uint64_t>(
-      std::min<Word>(grows ? kMaxMemoryCells : packed, arithmetic.words().greatest() + 1));
+      std::min<Word>(grows ? kMaxMemoryCells : packed, arithmetic.words().greatest + 1));
   array_.growTo(std::min(packed, arrayLimit_));
   if (!grows) std::ranges::fill(array(), Cell::absent());
 

@@ -71,10 +71,11 @@ void Processor::runSlice(CellPort& port) {
   if (counts_.total() == maxSteps) {
     throw MachineFault("the run exceeded the limit of " + std::to_string(maxSteps) + " steps");
   }
+  const bool isLean = arrayPasses_.empty() && arithmetic_.words() == WordRange();
   uint64_t left = std::min(kWordStepsInSlice, maxSteps - counts_.total());
   for (uint64_t general = 0; general < kGeneralStepsInSlice && left != 0; ++general, --left) {
     if (!options_.trace) {
-      left -= arrayPasses_.empty() ? runWords<false>(left) : runWords<true>(left);
+      left -= isLean ? runWords<true>(left) : runWords<false>(left);
       if (left == 0) return;
     }
     step(port);
@@ -82,12 +83,11 @@ void Processor::runSlice(CellPort& port) {
   }
 }
 
-template <bool kCountsPasses>
+template <bool kIsLean>
 uint64_t Processor::runWords(uint64_t limit) {
   Cell* const cells = memory_.array().data();
   const uint64_t size = memory_.array().size();
   if (!instruction_.isIndexBelow(size)) return 0;
-  const WordRange words = arithmetic_.words();
 
   uint64_t at = instruction_.index();
   uint64_t left = limit;
@@ -95,33 +95,29 @@ uint64_t Processor::runWords(uint64_t limit) {
     const Cell& a = cells[at];
     const Cell& b = cells[at + 1];
     const Cell& c = cells[at + 2];
-    if (!a.isIndexBelow(size) || !b.isIndexBelow(size)) [[unlikely]]
+    if (!a.isIndexBelow(size) || !b.isIndexBelow(size) || b.index() == at + 2) [[unlikely]]
       break;
     const Cell& source = cells[a.index()];
     Cell& target = cells[b.index()];
-    if (!source.isWord() || !target.isWord()) [[unlikely]]
+    if (!Cell::areInnerWords(source, target)) [[unlikely]]
       break;
-    const Word difference = target.word() - source.word();
-    if (!words.contains(difference)) [[unlikely]]
+    const Halves difference = target.halves() - source.halves();
+    if (!kIsLean && !arithmetic_.words().contains(difference.word())) [[unlikely]]
       break;
 
     // Most instructions go on to the next either way. Testing for that first keeps the host's own
     // branches predictable, and lets it start on the next step before this one has a result.
     uint64_t next = at + 3;
-    if (&target == &c) [[unlikely]]
-      break;
-    if (!c.is(next) && difference <= 0) {
+    if (!c.isIndex(next) && difference.isLeq()) {
       if (!c.isIndexBelow(size)) [[unlikely]]
         break;
       next = c.index();
     }
     target.overwriteWord(difference);
-    if constexpr (kCountsPasses) {
-      if (at < arrayPasses_.size()) ++arrayPasses_[at];
-    }
+    if (!kIsLean && at < arrayPasses_.size()) ++arrayPasses_[at];
     at = next;
   }
-  instruction_.overwriteWord(at);
+  instruction_.overwriteWord({at, 0});
   counts_.open += limit - left;
   return limit - left;
 }

@@ -38,8 +38,9 @@ class Processor {
 
  private:
   void runSlice(CellPort& port);
-  /// Takes at most `limit` steps, and returns how many.
-  template <bool kCountsPasses>
+  /// Takes at most `limit` steps, and returns how many. The lean loop counts no passes, and relies
+  /// on an N so large that no word wraps around.
+  template <bool kIsLean>
   uint64_t runWords(uint64_t limit);
   void step(CellPort& port);
   void observe(const Cell& a, const Cell& b);
