@@ -1,6 +1,8 @@
 #include "runtime/oracle/oracle.h"
 
+#include <pty.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <fcntl.h>
@@ -217,6 +219,29 @@ TEST_F(RemoteOracle, LeavesNoProcessBehind) {
   Channel channel(witness.readEnd.get(), -1, nullptr);
   channel.setPatience(20s);
   EXPECT_TRUE(channel.atEnd());
+}
+
+/// Whether a command can read a line from the terminal, and the terminal is ours again afterwards.
+bool lendsAndReclaimsTheTerminal() noexcept {
+  ChildProcess prompter("read word </dev/tty; echo $word");
+  Channel channel(prompter.output(), -1, nullptr, [&] { prompter.lendTerminalIfWanted(); });
+  channel.setPatience(20s);
+  const bool gotWord = channel.read(6) == "sesame";
+  prompter.reclaimTerminal();
+  return gotWord && tcgetpgrp(STDIN_FILENO) == getpgrp();
+}
+
+TEST(ChildProcess, MayAskForAPasswordOnTheTerminal) {
+  int keyboard = -1;
+  const pid_t session = forkpty(&keyboard, nullptr, nullptr, nullptr);
+  ASSERT_GE(session, 0);
+  if (session == 0) _exit(lendsAndReclaimsTheTerminal() ? 0 : 1);
+
+  const Descriptor owner(keyboard);
+  Channel(-1, keyboard, nullptr).write("sesame\n");
+  int status = -1;
+  waitpid(session, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 /// Serves a host that says `bytes` and hangs up, and keeps what the oracle said.
