@@ -83,15 +83,20 @@ fs::path followLinks(fs::path path) {
   return path;
 }
 
+std::optional<int> standardStreamOf(const struct stat& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (struct stat status{}; ::fstat(stream, &status) == 0 && isSameInode(file, status))
+      return stream;
+  }
+  return std::nullopt;
+}
+
 /// Opens `path` if it must be written in place; gives nothing if it is a file to replace.
 std::optional<Descriptor> openStream(const std::string& path) {
   if (path == "-") return duplicate(STDOUT_FILENO);
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0) return std::nullopt;
-  for (const int standard : {STDOUT_FILENO, STDERR_FILENO}) {
-    struct stat stream{};
-    if (::fstat(standard, &stream) == 0 && isSameInode(status, stream)) return duplicate(standard);
-  }
+  if (const std::optional<int> stream = standardStreamOf(status)) return duplicate(*stream);
   if (S_ISREG(status.st_mode) && !path.starts_with("/dev/fd/")) return std::nullopt;
   return Descriptor(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
 }
@@ -248,6 +253,11 @@ void OutputFile::commit() {
   if (!isStream && options_.isSecret && ::fsync(file_.get()) != 0) fail();
   if (!file_.close()) fail();
   if (!isStream) publish();
+}
+
+bool OutputFile::isStandardStream() const {
+  struct stat status{};
+  return ::fstat(file_.get(), &status) == 0 && standardStreamOf(status);
 }
 
 void OutputFile::publish() {

@@ -80,6 +80,9 @@ class OutputFile {
   void write(std::string_view text);
   void commit();
 
+  /// Whether the text would go to standard output or standard error, under whatever name.
+  bool isStandardStream() const;
+
  private:
   void openTemporary(const std::string& path);
   void flush();

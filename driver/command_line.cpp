@@ -1,0 +1,285 @@
+#include "driver/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <functional>
+#include <limits>
+
+#include "driver/commands.h"
+#include "driver/help.h"
+#include "runtime/crypto/paillier.h"
+#include "runtime/formats/text.h"
+#include "runtime/image/words.h"
+#include "support/error.h"
+#include "support/file.h"
+
+namespace secc::driver {
+namespace {
+
+constexpr unsigned kMaxThreads = 1024;
+constexpr unsigned kMaxTimeoutSeconds = 1'000'000;
+constexpr size_t kHelpColumn = 28;
+
+/// Declares the options of one command, in groups that several commands share.
+class CommandBuilder {
+ public:
+  CommandBuilder(CLI::App& app, Options& options) : app_(app), options_(options) {}
+
+  CLI::Option* text(const std::string& name, const std::string& placeholder, std::string& target,
+                    const std::string& help) {
+    return handled(name, placeholder, help, [&target, name](const std::string& value) {
+      if (value.empty()) throw InputError(name + " must not be empty");
+      target = value;
+    });
+  }
+
+  CLI::Option* list(const std::string& name, const std::string& placeholder,
+                    std::vector<std::string>& target, const std::string& help) {
+    return app_.add_option(name, target, help)->option_text(placeholder)->allow_extra_args(false);
+  }
+
+  template <typename Target>
+  CLI::Option* number(const std::string& name, uint64_t least, uint64_t most, Target& target,
+                      const std::string& help) {
+    return handled(name, "N", help, [=, &target](const std::string& text) {
+      uint64_t value = 0;
+      const char* const last = text.data() + text.size();
+      const auto [end, error] = std::from_chars(text.data(), last, value);
+      if (error != std::errc() || end != last || value < least || value > most) {
+        throw InputError(name + " takes a whole number from " + std::to_string(least) + " to " +
+                         std::to_string(most) + ", not " + runtime::quote(text));
+      }
+      target = static_cast<Target>(value);
+    });
+  }
+
+  template <typename Target>
+  CLI::Option* choice(const std::string& name, std::vector<std::pair<std::string, Target>> choices,
+                      Target& target, const std::string& help) {
+    std::string words;
+    for (const auto& [word, value] : choices) words += (words.empty() ? "" : "|") + word;
+    return handled(name, words, help, [=, &target](const std::string& text) {
+      const auto found = std::ranges::find(choices, text, [](auto& pair) { return pair.first; });
+      if (found == choices.end()) {
+        throw InputError(name + " takes " + words + ", not " + runtime::quote(text));
+      }
+      target = found->second;
+    });
+  }
+
+  void source() {
+    text("PROG.sc", " ", options_.program, "the secure C source")->required();
+    CompileOptions& compile = options_.compile;
+    choice<bool>("-O", {{"0", false}, {"2", true}}, compile.optimise, "optimisation (default: 2)")
+        ->take_last();
+    list("-D", "NAME[=VALUE]", compile.defines, "define a macro");
+    list("-I", "FOLDER", compile.includeDirectories, "look for headers there");
+    app_.add_flag("--strict", compile.strict, "refuse statements that branch on private values");
+    app_.add_flag("--checked", compile.checked, "make signed overflow and bad shifts faults");
+  }
+
+  void image() { text("PROG.sce", " ", options_.program, "the image")->required(); }
+
+  void data() {
+    list("--input", "FILE", options_.data.inputs,
+         "FILE.json, NAME=TABLE or NAME=TABLE:COLUMN; - is standard input");
+    list("--set", "NAME=1,2,3", options_.data.sets, "give an input its values, row by row");
+  }
+
+  CLI::Option* bits() {
+    return number("--bits", runtime::kMinKeyBits, runtime::kMaxKeyBits, options_.bits,
+                  "size of the modulus, 256 to 8192 (default: 2048)");
+  }
+
+  void whereGLives() {
+    choice<bool>("--g", {{"oracle", false}, {"embedded", true}}, options_.embedG,
+                 "where G lives (default: oracle)");
+  }
+
+  void threads() {
+    number("--threads", 1, kMaxThreads, options_.threads,
+           "use at most N threads (default: all cores)");
+  }
+
+  CLI::Option* maxSteps() {
+    return number("--max-steps", 0, std::numeric_limits<uint64_t>::max(), options_.maxSteps,
+                  "stop after N steps (default: no limit)");
+  }
+
+  void stats() {
+    text("--stats", "FILE", options_.stats, "write counts and times as JSON; - shows a table");
+  }
+
+  CLI::Option* trace() {
+    return text("--trace", "FILE", options_.trace, "write the addresses of every instruction");
+  }
+
+  CLI::Option* output(const std::string& placeholder, const std::string& help) {
+    return text("-o,--output", placeholder, options_.output, help);
+  }
+
+  CLI::Option* secretKey() { return text("--key", "NAME.key", options_.key, "the secret key"); }
+
+  void declareRun() {
+    source();
+    data();
+    CLI::Option* plain =
+        app_.add_flag("--plain", options_.plain, "run natively, unencrypted, with every check");
+    CLI::Option* simulate = app_.add_flag("--simulate", options_.simulate,
+                                          "run the compiled program on unencrypted integers");
+    simulate->excludes(plain);
+    CLI::Option* size = bits();
+    secretKey()->description("use this key instead of a throwaway one")->excludes(size);
+    whereGLives();
+    threads();
+    maxSteps()->excludes(plain);
+    stats();
+    trace()->excludes(plain)->excludes(simulate);
+  }
+
+  void declareCost() {
+    source();
+    data();
+    bits();
+    whereGLives();
+    maxSteps();
+    stats();
+  }
+
+  void declareKeygen() {
+    output("NAME", "write NAME.pub and NAME.key")->required();
+    bits();
+  }
+
+  void declareBuild() {
+    source();
+    text("--key", "NAME.pub", options_.key, "the public key; NAME.key with --g embedded");
+    output("PROG.sce", "the file to write; --emit defaults to standard output");
+    whereGLives();
+    choice<Emit>("--emit", {{"ceal", Emit::Ceal}, {"llvm", Emit::Llvm}}, options_.emit,
+                 "write that stage instead of the image");
+  }
+
+  void declareEncrypt() {
+    image();
+    data();
+    output("IN.enc", "the file to write")->required();
+    threads();
+  }
+
+  void declareExec() {
+    image();
+    app_.add_option("IN.enc", options_.encFiles, "encrypted inputs, or folders of them")
+        ->option_text("...");
+    data();
+    output("OUT.enc", "the file to write")->required();
+    text("--oracle", "COMMAND", options_.oracle, "the shell command that answers G");
+    number("--oracle-timeout", 0, kMaxTimeoutSeconds, options_.oracleTimeoutSeconds,
+           "give up after N silent seconds; 0 never does (default: 120)");
+    threads();
+    maxSteps();
+    stats();
+    trace();
+  }
+
+  void declareDecrypt() {
+    image();
+    handled("OUT.enc", " ", "the results from `secc exec`",
+            [&files = options_.encFiles](const std::string& path) { files = {path}; })
+        ->required();
+    secretKey()->required();
+    threads();
+  }
+
+  void declareOracle() {
+    secretKey()->required();
+    threads();
+  }
+
+ private:
+  CLI::Option* handled(const std::string& name, const std::string& placeholder,
+                       const std::string& help,
+                       const std::function<void(const std::string&)>& handler) {
+    return app_.add_option_function<std::string>(name, handler, help)->option_text(placeholder);
+  }
+
+  CLI::App& app_;
+  Options& options_;
+};
+
+struct Command {
+  const char* name;
+  const CommandHelp& help;
+  void (CommandBuilder::*declare)();
+  ExitStatus (*run)(const Options&);
+};
+
+constexpr Command kCommands[] = {
+    {"run", kRunHelp, &CommandBuilder::declareRun, runCommand},
+    {"check", kCheckHelp, &CommandBuilder::source, checkCommand},
+    {"cost", kCostHelp, &CommandBuilder::declareCost, costCommand},
+    {"keygen", kKeygenHelp, &CommandBuilder::declareKeygen, keygenCommand},
+    {"build", kBuildHelp, &CommandBuilder::declareBuild, buildCommand},
+    {"encrypt", kEncryptHelp, &CommandBuilder::declareEncrypt, encryptCommand},
+    {"exec", kExecHelp, &CommandBuilder::declareExec, execCommand},
+    {"decrypt", kDecryptHelp, &CommandBuilder::declareDecrypt, decryptCommand},
+    {"oracle", kOracleHelp, &CommandBuilder::declareOracle, oracleCommand},
+};
+
+/// Turns `secc help X` into `secc X --help`, and refuses a first word that is no command.
+void checkCommandName(std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
+  if (!arguments.empty() && arguments.front().starts_with('-')) return;
+  std::vector<std::string> names;
+  for (const Command& command : kCommands) names.emplace_back(command.name);
+  if (!arguments.empty() && std::ranges::count(names, arguments.front()) != 0) return;
+  throw InputError((arguments.empty() ? "no command is given"
+                                      : "unknown command " + runtime::quote(arguments.front())) +
+                   "; the commands are " + runtime::listed(names) + "; see `secc --help`");
+}
+
+[[noreturn]] void refuseUsage(const CLI::App& app, std::string message) {
+  if (message.starts_with("The ")) message.front() = 't';
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  throw InputError(message + "; see `secc " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") +
+                   "--help`");
+}
+
+}  // namespace
+
+std::optional<Invocation> parseCommandLine(std::vector<std::string> arguments) {
+  checkCommandName(arguments);
+  Invocation invocation;
+  CLI::App app(kSeccHelp.summary, "secc");
+  app.footer(kSeccHelp.details)->require_subcommand(0, 1);
+  app.get_formatter()->column_width(kHelpColumn);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_help_flag("-h,--help", "show this help");
+  app.set_version_flag("--version", "secc " SECC_VERSION)->description("show the version");
+  for (const Command& command : kCommands) {
+    CLI::App* parser = app.add_subcommand(command.name, command.help.summary);
+    parser->group("Commands")->footer(command.help.details);
+    parser->callback([&] { invocation.command = command.run; });
+    std::invoke(command.declare, CommandBuilder(*parser, invocation.options));
+  }
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(std::move(arguments));
+  } catch (const CLI::CallForHelp&) {
+    writeFile("-", app.help());
+    return std::nullopt;
+  } catch (const CLI::CallForVersion& version) {
+    writeFile("-", std::string(version.what()) + "\n");
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    refuseUsage(app, error.what());
+  }
+  if (invocation.command == nullptr) refuseUsage(app, "no command is given");
+  return invocation;
+}
+
+}  // namespace secc::driver

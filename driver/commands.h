@@ -1,0 +1,18 @@
+#pragma once
+
+#include "driver/options.h"
+
+/// The commands of `secc`, as `docs/commands.md` describes them. They throw `secc::Error`.
+namespace secc::driver {
+
+ExitStatus runCommand(const Options& options);
+ExitStatus checkCommand(const Options& options);
+ExitStatus costCommand(const Options& options);
+ExitStatus keygenCommand(const Options& options);
+ExitStatus buildCommand(const Options& options);
+ExitStatus encryptCommand(const Options& options);
+ExitStatus execCommand(const Options& options);
+ExitStatus decryptCommand(const Options& options);
+ExitStatus oracleCommand(const Options& options);
+
+}  // namespace secc::driver

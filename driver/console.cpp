@@ -1,0 +1,148 @@
+#include "driver/console.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "runtime/formats/text.h"
+#include "support/file.h"
+
+namespace secc::driver {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kDelayBeforeBar = 500ms;
+constexpr auto kDrawingInterval = 100ms;
+constexpr size_t kBarCells = 20;
+
+std::atomic<bool> isBarShown;
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool isTerminal() {
+  static const bool answer = ::isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb";
+  return answer;
+}
+
+bool usesColour() {
+  return isTerminal() && environment("NO_COLOR").empty();
+}
+
+size_t terminalWidth() {
+  winsize size{};
+  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void writeAll(std::string_view text) noexcept {
+  while (!text.empty()) {
+    const ssize_t count = ::write(STDERR_FILENO, text.data(), text.size());
+    if (count < 0 && errno != EINTR) return;
+    if (count > 0) text.remove_prefix(static_cast<size_t>(count));
+  }
+}
+
+void report(const std::string& place, const std::string& label, const char* style,
+            const std::string& message) {
+  const std::string shown =
+      usesColour() ? std::string("\033[") + style + "m" + label + "\033[0m" : label;
+  say(place + ": " + shown + " " + message + "\n");
+}
+
+}  // namespace
+
+void say(std::string_view text) noexcept {
+  if (isBarShown.exchange(false)) writeAll("\r\033[K");
+  writeAll(text);
+}
+
+void warn(const std::string& message) {
+  report("secc", "warning:", "1;35", message);
+}
+
+void reportError(const std::string& message) {
+  report("secc", "error:", "1;31", message);
+}
+
+void reportDiagnostics(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics.all()) {
+    say(diagnostics.render(diagnostic, usesColour()));
+  }
+}
+
+ExitStatus reportOutcome(const runtime::Outcome& outcome) {
+  if (const std::optional<FaultSite>& fault = outcome.fault) {
+    report(runtime::placeOf(fault->location.file, fault->location.line), "fault:", "1;31",
+           fault->message);
+    return ExitStatus::Fault;
+  }
+  if (!outcome.output.empty()) writeFile("-", outcome.output);
+  if (outcome.exitStatus == 0) return ExitStatus::Success;
+  say("secc: the program ended with status " + std::to_string(outcome.exitStatus) + "\n");
+  return ExitStatus::Fault;
+}
+
+std::string formatDuration(double seconds) {
+  struct Unit {
+    double seconds;
+    const char* name;
+  };
+  constexpr std::array<Unit, 6> kUnits = {
+      {{86400, "days"}, {3600, "h"}, {60, "min"}, {1, "s"}, {1e-3, "ms"}, {1e-6, "us"}}};
+  const Unit& unit = *std::find_if(kUnits.begin(), kUnits.end() - 1,
+                                   [&](const Unit& next) { return seconds >= next.seconds; });
+  const double amount = seconds / unit.seconds;
+  std::array<char, 64> text{};
+  std::snprintf(text.data(), text.size(), "%.*f %s", amount < 9.95 ? 1 : 0, amount, unit.name);
+  return text.data();
+}
+
+std::string alignRight(const std::string& text, size_t width) {
+  return std::string(width - std::min(width, text.size()), ' ') + text;
+}
+
+ProgressBar::ProgressBar(std::string activity, std::string unit, FindTotal findTotal)
+    : activity_(std::move(activity)), unit_(std::move(unit)), findTotal_(std::move(findTotal)) {}
+
+ProgressBar::~ProgressBar() {
+  say("");
+}
+
+void ProgressBar::update(uint64_t done) {
+  if (!isTerminal()) return;
+  const Clock::time_point now = Clock::now();
+  if (!start_) {
+    start_ = now;
+    nextDrawing_ = now + kDelayBeforeBar;
+  }
+  if (now < nextDrawing_) return;
+  if (findTotal_) total_ = std::exchange(findTotal_, nullptr)();
+  nextDrawing_ = now + kDrawingInterval;
+  const std::string line = describe(done, std::chrono::duration<double>(now - *start_).count());
+  isBarShown = true;
+  writeAll("\r" + line.substr(0, terminalWidth() - 1) + "\033[K");
+}
+
+std::string ProgressBar::describe(uint64_t done, double seconds) const {
+  if (!total_ || done == 0 || done > *total_) {
+    return activity_ + ": " + runtime::counted(done, unit_) + " in " + formatDuration(seconds);
+  }
+  const double share = static_cast<double>(done) / static_cast<double>(*total_);
+  std::string bar(static_cast<size_t>(share * kBarCells), '#');
+  bar.resize(kBarCells, '.');
+  return activity_ + " [" + bar + "] " + std::to_string(done) + " of " +
+         runtime::counted(*total_, unit_) + ", about " +
+         formatDuration(seconds * (1 - share) / share) + " left";
+}
+
+}  // namespace secc::driver

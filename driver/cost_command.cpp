@@ -1,0 +1,154 @@
+#include <gmpxx.h>
+
+#include <algorithm>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "driver/commands.h"
+#include "driver/console.h"
+#include "driver/files.h"
+#include "driver/simulation.h"
+#include "runtime/formats/declaration.h"
+#include "runtime/formats/text.h"
+#include "support/error.h"
+
+namespace secc::driver {
+namespace {
+
+/// The seconds that one step of an exponentiation takes here, for a modulus of `bits` bits.
+double measureStep(unsigned bits) {
+  constexpr unsigned kExponentBits = 256;
+  constexpr int kTrials = 5;
+  const mpz_class modulus = (mpz_class(1) << bits) - 1;
+  const mpz_class base = modulus / 7;
+  const mpz_class exponent = (mpz_class(1) << kExponentBits) / 7;
+  mpz_class power;
+  double best = std::numeric_limits<double>::infinity();
+  for (int trial = 0; trial < kTrials; ++trial) {
+    double seconds = 0;
+    timed(seconds, [&] {
+      mpz_powm(power.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
+    });
+    best = std::min(best, seconds);
+  }
+  return best / kExponentBits;
+}
+
+/// Seconds on one core for each thing that `middle::Cost` counts.
+class TimeModel {
+ public:
+  TimeModel(unsigned keyBits, bool embedG) {
+    const double fullStep = measureStep(2 * keyBits);
+    addition_ = 2 * fullStep;
+    if (embedG) {
+      // The chain for φ(N), modulo N²; an answer squares the seed and multiplies by it.
+      signTest_ = keyBits * fullStep;
+      gCall_ = 2 * addition_;
+    } else {
+      // One exponentiation modulo p²; an answer's randomness takes that and one modulo q².
+      signTest_ = keyBits * measureStep(keyBits) / 2;
+      gCall_ = 2 * signTest_;
+    }
+  }
+
+  double seconds(const middle::Cost& cost) const {
+    constexpr double kOpenOperation = 50e-9;
+    return static_cast<double>(cost.gCalls) * gCall_ +
+           static_cast<double>(cost.signTests) * signTest_ +
+           static_cast<double>(cost.additions) * addition_ +
+           static_cast<double>(cost.openOperations) * kOpenOperation;
+  }
+
+ private:
+  double gCall_ = 0;
+  double signTest_ = 0;
+  double addition_ = 0;
+};
+
+/// Gives zeros to the private inputs that were left out. True if there were any.
+bool fillPrivateInputs(runtime::Inputs& inputs) {
+  bool hasFilled = false;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const InputDeclaration& input = inputs.declaration(index);
+    if (inputs.given(index) || !input.isPrivate) continue;
+    if (runtime::hasUnstatedLength(input)) {
+      throw InputError("missing input " + runtime::describe(input) +
+                       ": the cost depends on its length, so give it any values");
+    }
+    runtime::checkValueCount(input, runtime::valueCount(input));
+    inputs.give(index, {"zeros", std::vector<int64_t>(runtime::valueCount(input))});
+    hasFilled = true;
+  }
+  return hasFilled;
+}
+
+std::string tableRow(const std::string& gCalls, const std::string& time, const std::string& rest) {
+  constexpr size_t kColumn = 11;
+  return alignRight(gCalls, kColumn) + " " + alignRight(time, kColumn) + "  " + rest + "\n";
+}
+
+/// The lines that work on ciphertexts, or that take a noticeable time, dearest first.
+std::string lineTable(const Simulation& simulation, const TimeModel& model,
+                      const Diagnostics& sources) {
+  constexpr double kNoticeableShare = 0.01;
+  constexpr size_t kWidestQuote = 100;
+  std::vector<std::pair<SourceLocation, middle::Cost>> lines(simulation.costs.begin(),
+                                                             simulation.costs.end());
+  std::ranges::stable_sort(lines, std::greater(), [&](const auto& line) {
+    return std::pair(line.second.gCalls, model.seconds(line.second));
+  });
+  const double total = model.seconds(simulation.total);
+  std::string table = tableRow("G calls", "predicted", "line");
+  for (const auto& [location, cost] : lines) {
+    const double seconds = model.seconds(cost);
+    if (cost.gCalls + cost.additions == 0 && seconds < kNoticeableShare * total) continue;
+    const std::string_view text = runtime::trim(sources.sourceLine(location));
+    table += tableRow(std::to_string(cost.gCalls), formatDuration(seconds),
+                      location.line == 0 ? "(no single line)"
+                                         : runtime::placeOf(location.file, location.line) + ": " +
+                                               std::string(text.substr(0, kWidestQuote)));
+  }
+  return table +
+         tableRow(std::to_string(simulation.total.gCalls), formatDuration(total),
+                  "total, with " + runtime::counted(simulation.total.signTests, "sign test"));
+}
+
+std::string explain(Protection protection) {
+  if (protection == Protection::Encryption) return "the program needs no G, and so no oracle";
+  if (protection == Protection::Oracle) return "the key holder answers G while the program runs";
+  return "the image holds the key, so a host that reads it learns everything";
+}
+
+}  // namespace
+
+ExitStatus costCommand(const Options& options) {
+  checkOutputs(options);
+  Statistics statistics;
+  Diagnostics diagnostics;
+  std::optional<ir::Program> program = timed(
+      statistics.seconds.compile, [&] { return compileFile(lowerSource, options, diagnostics); });
+  if (!program) return ExitStatus::Refused;
+  runtime::Inputs inputs = loadInputs(program->manifest, options.data);
+  const bool hasZeros = fillPrivateInputs(inputs);
+  inputs.requireAll();
+  warnIfShort(options.bits);
+  StatisticsOutput statisticsOutput(options.stats);
+
+  const Simulation simulation = simulate(*program, inputs, options, statistics);
+  if (const std::optional<FaultSite>& fault = simulation.outcome.fault) {
+    warn(runtime::placeOf(fault->location.file, fault->location.line) + ": the run faults" +
+         (hasZeros ? " with zeros for the inputs that were left out: " : ": ") + fault->message);
+  }
+  const Protection protection = *statistics.protection;
+  writeFile("-", lineTable(simulation, TimeModel(options.bits, options.embedG), diagnostics) +
+                     "\nprotection: " + runtime::protectionName(protection) + " (" +
+                     explain(protection) + ")\nThe counts are exact. The times are predictions " +
+                     "for executing with a " + std::to_string(options.bits) +
+                     "-bit key on one core of this machine.\n");
+  statisticsOutput.write(statistics);
+  return ExitStatus::Success;
+}
+
+}  // namespace secc::driver

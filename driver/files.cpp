@@ -1,0 +1,133 @@
+#include "driver/files.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+
+#include "driver/console.h"
+#include "runtime/formats/key_file.h"
+#include "runtime/formats/text.h"
+#include "support/error.h"
+#include "support/file.h"
+
+namespace secc::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxSourceBytes = 16 * kMebibyte;
+
+Source loadSource(const std::string& path) {
+  if (path.ends_with(".sce") || path.ends_with(".enc")) {
+    throw InputError(path +
+                     " is not a source; those end in .sc or .c, and `secc exec` runs images");
+  }
+  Source source{inputName(path), readFile(path, kMaxSourceBytes)};
+  if (source.text.starts_with('{') && runtime::looksLikeKey(source.text)) {
+    throw InputError(source.file + " is a key, not a source");
+  }
+  return source;
+}
+
+std::string readKeyFile(const std::string& path) {
+  if (path.starts_with('{')) throw InputError("--key takes the name of a file, never a key itself");
+  return readFile(path, runtime::kMaxKeyFileBytes);
+}
+
+void refuseIfPrecious(const std::string& path) {
+  std::error_code unreadable;
+  if (!fs::is_regular_file(path, unreadable)) return;
+  const auto size = fs::file_size(path, unreadable);
+  if (unreadable || size == 0) return;
+  if (path.ends_with(".sc") || path.ends_with(".c") || path.ends_with(".h")) {
+    throw InputError(path + " is a source, and is never overwritten");
+  }
+  if (size > runtime::kMaxKeyFileBytes) return;
+  const std::string text = readFile(path, runtime::kMaxKeyFileBytes);
+  if (!text.starts_with('#') && runtime::looksLikeKey(text)) {
+    throw InputError(path + " is a key, and is never overwritten");
+  }
+}
+
+}  // namespace
+
+std::optional<ir::Program> compileFile(decltype(&lowerSource) compile, const Options& options,
+                                       Diagnostics& diagnostics) {
+  CompileOptions compileOptions = options.compile;
+  compileOptions.checked = compileOptions.checked || options.plain;
+  std::optional<ir::Program> program =
+      compile(loadSource(options.program), compileOptions, diagnostics);
+  reportDiagnostics(diagnostics);
+  return program;
+}
+
+runtime::ProgramFile loadProgram(const std::string& path) {
+  return runtime::readProgramFile(readFile(path, runtime::kMaxImageFileBytes), inputName(path));
+}
+
+runtime::PublicKey keyOf(const runtime::ProgramFile& program) {
+  return runtime::PublicKey(program.image.header.modulus.n());
+}
+
+runtime::PublicKey loadPublicKey(const std::string& path) {
+  return runtime::readPublicKey(readKeyFile(path), inputName(path));
+}
+
+runtime::PrivateKey loadPrivateKey(const std::string& path) {
+  return runtime::readPrivateKey(readKeyFile(path), inputName(path));
+}
+
+runtime::Inputs loadInputs(const Manifest& manifest, const runtime::DataOptions& data) {
+  runtime::Inputs inputs(manifest.inputs);
+  for (const std::string& warning : runtime::readData(data, inputs)) warn(warning);
+  return inputs;
+}
+
+std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (!fs::is_directory(path, error)) {
+      files.push_back(path);
+      continue;
+    }
+    const auto first = std::ssize(files);
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+      if (runtime::foldCase(entry->path().extension().string()) == ".enc") {
+        files.push_back(entry->path());
+      }
+    }
+    if (error) throw InputError("cannot read " + path + ": " + runtime::foldCase(error.message()));
+    if (first == std::ssize(files)) throw InputError("the folder " + path + " has no .enc files");
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+void checkOutputs(const Options& options) {
+  std::vector<std::string> inputs = runtime::dataFiles(options.data);
+  inputs.insert(inputs.end(), options.encFiles.begin(), options.encFiles.end());
+  inputs.insert(inputs.end(), {options.program, options.key});
+  std::vector<std::string> outputs;
+  for (const std::string& output : {options.output, options.stats, options.trace}) {
+    if (output.empty() || output == "-") continue;
+    const auto isOutput = [&](const std::string& path) { return isSameFile(output, path); };
+    if (std::ranges::any_of(outputs, isOutput))
+      throw InputError(output + " is named as two outputs");
+    outputs.push_back(output);
+    if (std::error_code error; !fs::exists(output, error)) continue;
+    if (std::ranges::any_of(inputs, isOutput)) {
+      throw InputError(output + " is an input of this command, and is never overwritten");
+    }
+    refuseIfPrecious(output);
+  }
+}
+
+void warnIfShort(unsigned keyBits) {
+  if (keyBits >= kDefaultKeyBits) return;
+  warn("a " + std::to_string(keyBits) + "-bit key is too short for real secrets; use " +
+       std::to_string(kDefaultKeyBits) + " bits or more");
+}
+
+}  // namespace secc::driver

@@ -1,0 +1,81 @@
+#include <unistd.h>
+
+#include <string>
+
+#include "driver/commands.h"
+#include "driver/console.h"
+#include "driver/files.h"
+#include "driver/process.h"
+#include "runtime/formats/enc_file.h"
+#include "runtime/formats/key_file.h"
+#include "runtime/host/results.h"
+#include "runtime/oracle/oracle.h"
+#include "support/error.h"
+#include "support/file.h"
+
+namespace secc::driver {
+
+ExitStatus keygenCommand(const Options& options) {
+  const std::string& name = options.output;
+  if (name == "-" || name.ends_with('/')) {
+    throw InputError("-o takes the name of the two key files, such as `alice`");
+  }
+  OutputFile secretFile(name + ".key", {.isSecret = true, .mayOverwrite = false});
+  OutputFile publicFile(name + ".pub", {.mayOverwrite = false});
+  warnIfShort(options.bits);
+  const auto key = runtime::PrivateKey::generate(options.bits);
+  secretFile.write(runtime::writePrivateKey(key));
+  publicFile.write(runtime::writePublicKey(key.publicKey()));
+
+  // Both files appear, or neither.
+  const DeferredInterrupt interrupt;
+  secretFile.commit();
+  try {
+    publicFile.commit();
+  } catch (const InputError&) {
+    ::unlink((name + ".key").c_str());
+    throw;
+  }
+  return ExitStatus::Success;
+}
+
+ExitStatus decryptCommand(const Options& options) {
+  const runtime::ProgramFile program = loadProgram(options.program);
+  const runtime::PrivateKey key = loadPrivateKey(options.key);
+  if (key.publicKey().modulus() != keyOf(program).modulus()) {
+    throw InputError(options.key + " is the wrong key: it is `" +
+                     runtime::shortFingerprint(key.publicKey().fingerprint()) + "`, but " +
+                     options.program + " was built for `" +
+                     runtime::shortFingerprint(keyOf(program).fingerprint()) + "`");
+  }
+  runtime::EncReader reader(LineReader(options.encFiles.front(), runtime::kMaxEncLineBytes),
+                            key.publicKey());
+  if (!reader.header().program) {
+    throw InputError(reader.name() + " holds inputs, not the results of `secc exec`");
+  }
+  if (reader.header().program != program.checksum) {
+    throw InputError(reader.name() + " holds the results of another image, not of " +
+                     options.program);
+  }
+  runtime::ResultDecrypter results(program.manifest, key);
+  {
+    ProgressBar bar("decrypting", "record", nullptr);
+    for (uint64_t count = 0; std::optional<runtime::Record> record = reader.next(); ++count) {
+      results.add(std::move(*record));
+      bar.update(count);
+    }
+  }
+  return reportOutcome(results.takeOutcome());
+}
+
+ExitStatus oracleCommand(const Options& options) {
+  if (options.key == "-") throw InputError("the oracle's standard input is its host, not its key");
+  const runtime::PrivateKey key = loadPrivateKey(options.key);
+  if (::isatty(STDIN_FILENO) != 0) {
+    throw InputError("the oracle talks to a host, not to a terminal; see `secc oracle --help`");
+  }
+  runtime::serveOracle(key, STDIN_FILENO, STDOUT_FILENO);
+  return ExitStatus::Success;
+}
+
+}  // namespace secc::driver

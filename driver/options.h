@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/host/data_options.h"
+
+namespace secc::driver {
+
+enum class ExitStatus {
+  Success = 0,
+  Refused = 1,   ///< The program has an error.
+  BadInput = 2,  ///< Bad usage, data, key or file.
+  Fault = 3,
+  Bug = 70,
+};
+
+struct CompileOptions {
+  std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
+  std::vector<std::string> includeDirectories;
+  bool optimise = true;
+  bool strict = false;
+  bool checked = false;
+};
+
+enum class Emit { Image, Ceal, Llvm };
+
+inline constexpr unsigned kDefaultKeyBits = 2048;
+inline constexpr unsigned kDefaultOracleTimeoutSeconds = 120;
+
+/// All that a command line can say. A path that is not given is empty.
+struct Options {
+  std::string program;  ///< A source or an image.
+  std::vector<std::string> encFiles;
+  runtime::DataOptions data;
+  std::string key;
+  std::string output;
+  std::string stats;
+  std::string trace;
+
+  CompileOptions compile;
+  Emit emit = Emit::Image;
+  bool embedG = false;
+  unsigned bits = kDefaultKeyBits;
+
+  bool plain = false;
+  bool simulate = false;
+  unsigned threads = 0;  ///< 0 is all cores.
+  std::optional<uint64_t> maxSteps;
+  std::string oracle;
+  unsigned oracleTimeoutSeconds = kDefaultOracleTimeoutSeconds;
+};
+
+}  // namespace secc::driver

@@ -1,0 +1,151 @@
+#include "driver/process.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <exception>
+#include <new>
+
+#include "driver/console.h"
+#include "driver/options.h"
+#include "support/file.h"
+
+namespace secc::driver {
+namespace {
+
+constexpr size_t kLargestStack = 1024 * kMebibyte;
+constexpr size_t kSmallestStack = 8 * kMebibyte;
+/// How long a deferred interrupt waits for the work to unwind.
+constexpr unsigned kGraceSeconds = 5;
+/// Shells report a signal as this plus its number.
+constexpr int kSignalStatusBase = 128;
+
+std::atomic<bool> isDeferring;
+std::atomic<bool> isInterrupted;
+std::atomic<int> firstSignal;
+
+[[noreturn]] void exitNow(int status) noexcept {
+  removeUnfinishedFiles();
+  ::_exit(status);
+}
+
+[[noreturn]] void exitInterrupted() noexcept {
+  say("secc: error: interrupted\n");
+  exitNow(kSignalStatusBase + firstSignal);
+}
+
+void onInterrupt(int signal) {
+  int none = 0;
+  const bool isFirst = firstSignal.compare_exchange_strong(none, signal);
+  isInterrupted = true;
+  if (!isDeferring || signal == SIGALRM) exitInterrupted();
+  if (isFirst) ::alarm(kGraceSeconds);
+}
+
+void onCrash(int signal) {
+  // GMP and LLVM abort when `malloc` fails.
+  if (signal == SIGABRT && errno == ENOMEM) exitOutOfMemory();
+  exitForBug(signal == SIGABRT ? "the process aborted" : "the process crashed");
+}
+
+/// Leaves alone a signal that `nohup` ignores or a sanitizer handles.
+void handleIfDefault(int signal, void (*handler)(int)) {
+  struct sigaction current{};
+  if (::sigaction(signal, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) {
+    std::signal(signal, handler);
+  }
+}
+
+/// A file that took the number of a closed standard stream would get that stream's text.
+void occupyStandardStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
+size_t firstStackSize() {
+  constexpr rlim_t kShareOfAddressSpace = 8;
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_AS, &limit) != 0) return kLargestStack;
+  const rlim_t share = limit.rlim_cur / kShareOfAddressSpace / kMebibyte * kMebibyte;
+  return std::min<rlim_t>(kLargestStack, share);
+}
+
+/// False if there is no room for such a stack.
+bool runOnThread(size_t stackSize, std::function<void()>& task) {
+  pthread_attr_t attributes;
+  ::pthread_attr_init(&attributes);
+  ::pthread_attr_setstacksize(&attributes, stackSize);
+  pthread_t thread{};
+  const auto start = [](void* argument) -> void* {
+    (*static_cast<std::function<void()>*>(argument))();
+    return nullptr;
+  };
+  const bool hasStarted = ::pthread_create(&thread, &attributes, start, &task) == 0;
+  ::pthread_attr_destroy(&attributes);
+  if (hasStarted) ::pthread_join(thread, nullptr);
+  return hasStarted;
+}
+
+}  // namespace
+
+void guardProcess() {
+  occupyStandardStreams();
+  // The write then fails, and is reported like any other.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, onInterrupt);
+  handleIfDefault(SIGHUP, onInterrupt);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
+    handleIfDefault(signal, onCrash);
+  }
+  // LLVM is built without exceptions, so `std::bad_alloc` cannot safely pass through it.
+  std::set_new_handler(exitOutOfMemory);
+}
+
+void exitOutOfMemory() noexcept {
+  say("secc: error: out of memory\n");
+  exitNow(static_cast<int>(ExitStatus::Fault));
+}
+
+void exitForBug(std::string_view what) noexcept {
+  say("secc: internal error: ");
+  say(what);
+  say("\nThis is a bug in secc, not in your program. Please report it with the command and its "
+      "source file.\n");
+  exitNow(static_cast<int>(ExitStatus::Bug));
+}
+
+DeferredInterrupt::DeferredInterrupt() {
+  isDeferring = true;
+}
+
+DeferredInterrupt::~DeferredInterrupt() {
+  isDeferring = false;
+  if (isInterrupted) exitInterrupted();
+}
+
+const std::atomic<bool>* DeferredInterrupt::flag() const {
+  return &isInterrupted;
+}
+
+void onLargeStack(const std::function<void()>& action) {
+  std::exception_ptr failure;
+  std::function<void()> task = [&] {
+    try {
+      action();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
+  size_t size = firstStackSize();
+  while (size >= kSmallestStack && !runOnThread(size, task)) size /= 2;
+  if (size < kSmallestStack) task();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace secc::driver

@@ -1,0 +1,82 @@
+#include "driver/statistics.h"
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "driver/console.h"
+#include "runtime/formats/json.h"
+#include "runtime/formats/program_file.h"
+
+namespace secc::driver {
+namespace {
+
+using Fields = std::vector<std::pair<std::string_view, std::string>>;
+using std::to_string;
+
+std::string protectionOf(const Statistics& statistics) {
+  return statistics.protection ? runtime::protectionName(*statistics.protection) : "none";
+}
+
+Fields countFields(const Statistics& statistics) {
+  return {{"key_bits", to_string(statistics.keyBits)},
+          {"g_calls", to_string(statistics.counts.gCalls)},
+          {"sign_tests", to_string(statistics.counts.signTests)},
+          {"round_trips", to_string(statistics.counts.roundTrips)}};
+}
+
+Fields instructionFields(const runtime::InstructionCounts& counts) {
+  return {{"open", to_string(counts.open)},
+          {"secure", to_string(counts.secure)},
+          {"mixed", to_string(counts.mixed)},
+          {"io", to_string(counts.io)},
+          {"total", to_string(counts.total())}};
+}
+
+Fields secondFields(const Statistics::Seconds& seconds) {
+  return {{"compile", to_string(seconds.compile)},
+          {"keygen", to_string(seconds.keygen)},
+          {"encrypt", to_string(seconds.encrypt)},
+          {"execute", to_string(seconds.execute)},
+          {"decrypt", to_string(seconds.decrypt)}};
+}
+
+std::string toJson(const Statistics& statistics) {
+  Fields fields = countFields(statistics);
+  fields.emplace(fields.begin(), "protection", runtime::jsonString(protectionOf(statistics)));
+  fields.emplace_back("instructions",
+                      runtime::jsonObject(instructionFields(statistics.counts.instructions)));
+  fields.emplace_back("seconds", runtime::jsonObject(secondFields(statistics.seconds)));
+  return runtime::jsonObject(fields) + "\n";
+}
+
+std::string toTable(const Statistics& statistics) {
+  constexpr size_t kWidth = 36;
+  std::string table;
+  const auto addRows = [&](const std::string& group, const Fields& fields) {
+    for (const auto& [name, value] : fields) {
+      const std::string label = group + std::string(name);
+      table += label + " " + alignRight(value, kWidth - label.size()) + "\n";
+    }
+  };
+  addRows("", {{"protection", protectionOf(statistics)}});
+  addRows("", countFields(statistics));
+  addRows("instructions: ", instructionFields(statistics.counts.instructions));
+  addRows("seconds: ", secondFields(statistics.seconds));
+  return table;
+}
+
+}  // namespace
+
+StatisticsOutput::StatisticsOutput(const std::string& path) : showsTable_(path == "-") {
+  if (!path.empty() && !showsTable_) file_.emplace(path);
+}
+
+void StatisticsOutput::write(const Statistics& statistics) {
+  if (showsTable_) say(toTable(statistics));
+  if (!file_) return;
+  file_->write(toJson(statistics));
+  file_->commit();
+}
+
+}  // namespace secc::driver

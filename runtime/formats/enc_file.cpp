@@ -1,0 +1,203 @@
+#include "runtime/formats/enc_file.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "runtime/formats/declaration.h"
+#include "runtime/formats/json.h"
+#include "runtime/formats/key_file.h"
+#include "runtime/formats/program_file.h"
+#include "runtime/formats/text.h"
+#include "runtime/image/words.h"
+#include "support/error.h"
+
+namespace secc::runtime {
+namespace {
+
+using port::Tag;
+
+constexpr std::string_view kFormatName = "secc-enc";
+
+/// Ciphertexts are checked this many at a time, with one gcd.
+constexpr size_t kBatchSize = 256;
+
+/// A line that is only a ciphertext, as python-paillier writes one.
+constexpr std::string_view kCiphertextStart = R"({"v": ")";
+constexpr std::string_view kCiphertextEnd = R"(", "e": 0})";
+
+constexpr auto kTagFields = std::to_array<std::pair<Tag, std::string_view>>({
+    {Tag::Print, "print"},
+    {Tag::Value, "value"},
+    {Tag::Fault, "fault"},
+    {Tag::PrivateFault, "private_fault"},
+    {Tag::Exit, "exit"},
+});
+
+bool hasItem(Tag tag) {
+  return tag == Tag::Value || tag == Tag::PrivateFault;
+}
+
+/// Enough for any ciphertext: 10^0.30103 > 2.
+size_t ciphertextDigits(const PublicKey& key) {
+  return size_t{2} * key.bits() * 30103 / 100000 + 1;
+}
+
+std::string toLine(const EncHeader& header) {
+  std::vector<std::string> inputs(header.inputs.size());
+  std::ranges::transform(header.inputs, inputs.begin(), toJson);
+  return jsonObject({{"format", jsonString(kFormatName)},
+                     {"version", std::to_string(kEncVersion)},
+                     {"key", jsonString(header.key)},
+                     {header.program ? "results_of" : "inputs",
+                      header.program ? jsonString(*header.program) : jsonArray(inputs)}});
+}
+
+std::string toLine(const Record& record, size_t digits) {
+  std::string line = "{";
+  if (record.tag != Tag::Value || record.operand != 0) {
+    const auto field = std::ranges::find(kTagFields, record.tag, [](auto f) { return f.first; });
+    line += jsonString(field->second) + ": " + std::to_string(record.operand);
+    if (!hasItem(record.tag)) return line + "}";
+    line += ", ";
+  }
+  const std::string number = record.item.number.get_str();
+  if (!record.item.isCiphertext) return line + R"("open": ")" + number + R"("})";
+  return line.append(kCiphertextStart.substr(1))
+      .append(digits - std::min(digits, number.size()), '0')
+      .append(number)
+      .append(kCiphertextEnd);
+}
+
+mpz_class parseSigned(std::string_view text) {
+  return consumePrefix(text, "-") ? mpz_class(-parseDecimal(text)) : parseDecimal(text);
+}
+
+Record recordFromJson(const Json& json) {
+  Record record;
+  for (const auto& [tag, field] : kTagFields) {
+    if (json.has(field)) record = {tag, json[field].integer(), {}};
+  }
+  if (!hasItem(record.tag)) return record;
+  if (json.has("open")) {
+    record.item = {parseSigned(json["open"].string()), false};
+  } else {
+    record.item = {parseDecimal(json["v"].string()), true};
+  }
+  return record;
+}
+
+}  // namespace
+
+EncWriter::EncWriter(Output output, const PublicKey& key, const EncHeader& header)
+    : output_(std::move(output)), digits_(ciphertextDigits(key)) {
+  writeLine(toLine(header));
+}
+
+void EncWriter::write(const Record& record) {
+  writeLine(toLine(record, digits_));
+}
+
+void EncWriter::finish() {
+  output_(jsonObject({{"end", jsonString(checksum_.finish())}}) + "\n");
+}
+
+void EncWriter::writeLine(const std::string& line) {
+  checksum_.add(line);
+  output_(line + "\n");
+}
+
+EncReader::EncReader(LineReader lines, PublicKey key)
+    : lines_(std::move(lines)), key_(std::move(key)), digits_(ciphertextDigits(key_)) {
+  readHeader();
+  if (const std::string expected = key_.fingerprint(); header_.key != expected) {
+    throw InputError(name() +
+                     " was encrypted for another key: " + quote(shortFingerprint(header_.key)) +
+                     ", but the image is for " + quote(shortFingerprint(expected)));
+  }
+}
+
+std::optional<std::string_view> EncReader::nextLine() {
+  std::optional<std::string_view> line = lines_.next();
+  while (line && trim(*line).empty()) line = lines_.next();
+  return line;
+}
+
+void EncReader::readHeader() {
+  const std::string_view line =
+      withPlace(name(), [&, raw = nextLine().value_or("")] { return withoutByteOrderMark(raw); });
+  if (line.find(jsonString(kFormatName)) == line.npos) {
+    throw InputError(name() + " is cut off, or is not a file from `secc encrypt` or `secc exec`");
+  }
+  const Json json = Json::parse(line, name(), lines_.lineNumber());
+  withPlace(name(), [&] {
+    checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
+    header_.key = json["key"].string();
+    if (json.has("results_of")) {
+      header_.program = json["results_of"].string();
+      return;
+    }
+    for (const Json& input : json["inputs"].array()) {
+      header_.inputs.push_back(declarationFromJson(input));
+      if (hasUnstatedLength(header_.inputs.back())) throw InputError("an input has no rows");
+    }
+  });
+  checksum_.add(toLine(header_));
+}
+
+std::optional<Record> EncReader::next() {
+  if (batch_.empty()) readBatch();
+  if (batch_.empty()) return std::nullopt;
+  Record record = std::move(batch_.front());
+  batch_.pop_front();
+  return record;
+}
+
+void EncReader::readBatch() {
+  const size_t firstLine = lines_.lineNumber() + 1;
+  while (batch_.size() < kBatchSize && endMark_.empty()) {
+    const std::optional<std::string_view> line = nextLine();
+    if (!line) throw InputError(name() + " is cut off: it has no end mark");
+    readLine(*line);
+  }
+  std::vector<mpz_class> ciphertexts;
+  for (const Record& record : batch_) {
+    if (record.item.isCiphertext) ciphertexts.push_back(record.item.number);
+  }
+  if (key_.areCiphertexts(ciphertexts)) return;
+  throw InputError(name() + " is damaged: a number in lines " + std::to_string(firstLine) + " to " +
+                   std::to_string(lines_.lineNumber()) + " is not a ciphertext of its key");
+}
+
+void EncReader::readLine(std::string_view line) {
+  // Nearly all of a large file is such lines, just as they were written.
+  if (line.size() == kCiphertextStart.size() + digits_ + kCiphertextEnd.size() &&
+      line.starts_with(kCiphertextStart) && line.ends_with(kCiphertextEnd)) {
+    const std::string_view digits = line.substr(kCiphertextStart.size(), digits_);
+    if (std::ranges::all_of(digits, isDigit)) {
+      batch_.push_back({Tag::Value, 0, {parseDecimal(digits), true}});
+      checksum_.add(line);
+      return;
+    }
+  }
+  const std::string place = placeOf(name(), lines_.lineNumber());
+  if (!trim(line).ends_with('}')) throw InputError(place + ": the file is cut off or damaged");
+  const Json json = Json::parse(line, name(), lines_.lineNumber());
+  if (json.has("end")) return checkEnd(withPlace(place, [&] { return json["end"].string(); }));
+  batch_.push_back(
+      withPlace(place + ": the file is damaged", [&] { return recordFromJson(json); }));
+  checksum_.add(toLine(batch_.back(), digits_));
+}
+
+void EncReader::checkEnd(const std::string& mark) {
+  if (mark != checksum_.finish()) {
+    throw InputError(name() + " is damaged: its checksum does not match");
+  }
+  if (nextLine()) {
+    throw InputError(placeOf(name(), lines_.lineNumber()) +
+                     ": text follows the end mark; give each file by itself, not joined");
+  }
+  endMark_ = mark;
+}
+
+}  // namespace secc::runtime

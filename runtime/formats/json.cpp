@@ -1,0 +1,236 @@
+#include "runtime/formats/json.h"
+
+#include <algorithm>
+#include <charconv>
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+#include "runtime/formats/text.h"
+#include "runtime/image/words.h"
+#include "support/error.h"
+
+namespace secc::runtime {
+namespace {
+
+/// The line of the last character other than a line end that the parser took.
+struct Position {
+  size_t line = 1;
+  size_t lineEndsSince = 0;
+};
+
+/// Feeds the parser, which does not tell its handlers where it is.
+struct CountingIterator {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  reference operator*() const { return *at; }
+  bool operator==(const CountingIterator&) const = default;
+  CountingIterator& operator++() {
+    if (*at++ == '\n') {
+      ++position->lineEndsSince;
+    } else {
+      position->line += std::exchange(position->lineEndsSince, 0);
+    }
+    return *this;
+  }
+
+  const char* at;
+  Position* position;
+};
+
+/// The cause in one of the parser's messages, without its numbering or its copy of the text.
+std::string causeOf(std::string_view message) {
+  const size_t dash = message.find(" - ");
+  message.remove_prefix(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2);
+  return std::string(message.substr(0, std::min(message.find("; last read"), size_t{100})));
+}
+
+class Relay final : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  Relay(JsonListener& listener, const Position& position)
+      : listener_(listener), position_(position) {}
+
+  bool null() override { return value(JsonKind::Null, "null"); }
+  bool boolean(bool truth) override { return value(JsonKind::Boolean, truth ? "true" : "false"); }
+  bool number_integer(int64_t n) override { return value(JsonKind::Number, std::to_string(n)); }
+  bool number_unsigned(uint64_t n) override { return value(JsonKind::Number, std::to_string(n)); }
+  bool number_float(double, const std::string& text) override {
+    return value(JsonKind::Number, text);
+  }
+  bool string(std::string& text) override { return value(JsonKind::String, std::move(text)); }
+  bool binary(binary_t&) override { throw InternalError("binary data in JSON text"); }
+  bool start_array(size_t) override { return open(JsonKind::Array); }
+  bool start_object(size_t) override { return open(JsonKind::Object); }
+  bool end_array() override { return close(); }
+  bool end_object() override { return close(); }
+  bool key(std::string& name) override {
+    listener_.key(std::move(name), position_.line);
+    return true;
+  }
+  bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) override {
+    throw InputError("this is not valid JSON: " + causeOf(error.what()));
+  }
+
+ private:
+  bool value(JsonKind kind, std::string text) {
+    listener_.value(kind, std::move(text), position_.line);
+    return true;
+  }
+  bool open(JsonKind kind) {
+    if (++depth_ > kMaxJsonDepth) {
+      throw InputError("JSON is nested deeper than the limit of " + std::to_string(kMaxJsonDepth));
+    }
+    return value(kind, "");
+  }
+  bool close() {
+    --depth_;
+    listener_.close(position_.line);
+    return true;
+  }
+
+  JsonListener& listener_;
+  const Position& position_;
+  size_t depth_ = 0;
+};
+
+}  // namespace
+
+void readJson(std::string_view text, const std::string& name, size_t firstLine,
+              JsonListener& listener) {
+  Position position{firstLine};
+  Relay relay(listener, position);
+  withPlace([&] { return placeOf(name, position.line); },
+            [&] {
+              nlohmann::json::sax_parse(CountingIterator{text.data(), &position},
+                                        CountingIterator{text.data() + text.size(), &position},
+                                        &relay);
+            });
+}
+
+class Json::Builder final : public JsonListener {
+ public:
+  void value(JsonKind kind, std::string text, size_t) override {
+    if (++count_ > kMaxValues) {
+      throw InputError("the JSON has more than the limit of " + counted(kMaxValues, "value"));
+    }
+    Json& json = open_.empty() ? root_ : open_.back()->children_.emplace_back();
+    json.kind_ = kind;
+    json.key_ = std::exchange(key_, "");
+    json.text_ = std::move(text);
+    if (kind == JsonKind::Array || kind == JsonKind::Object) open_.push_back(&json);
+  }
+  void key(std::string name, size_t) override { key_ = std::move(name); }
+  void close(size_t) override { open_.pop_back(); }
+
+  Json take() { return std::move(root_); }
+
+ private:
+  Json root_;
+  std::vector<Json*> open_;
+  std::string key_;
+  size_t count_ = 0;
+};
+
+Json Json::parse(std::string_view text, const std::string& name, size_t firstLine) {
+  Builder builder;
+  readJson(text, name, firstLine, builder);
+  return builder.take();
+}
+
+const Json* Json::find(std::string_view key) const {
+  const auto found = std::ranges::find(children_, key, &Json::key_);
+  return found == children_.end() ? nullptr : &*found;
+}
+
+const Json& Json::operator[](std::string_view key) const {
+  const Json* member = find(key);
+  if (member == nullptr) throw InputError("the field " + quote(key) + " is missing");
+  return *member;
+}
+
+void Json::require(bool holds, const char* what) const {
+  if (holds) return;
+  throw InputError((key_.empty() ? "a value" : "the field " + quote(key_)) + " is not " + what);
+}
+
+const std::string& Json::string() const {
+  require(kind_ == JsonKind::String, "a string");
+  return text_;
+}
+
+std::string Json::bytes() const {
+  std::string bytes;
+  unsigned highBits = 0;
+  for (const unsigned char byte : string()) {
+    require(byte <= 0xc3, "a string of bytes");
+    if (byte >= 0xc0) {
+      highBits = byte << 6;
+    } else {
+      bytes += static_cast<char>(byte < 0x80 ? byte : highBits | (byte & 0x3fU));
+    }
+  }
+  return bytes;
+}
+
+bool Json::boolean() const {
+  require(kind_ == JsonKind::Boolean, "true or false");
+  return text_ == "true";
+}
+
+int64_t Json::integer() const {
+  int64_t number = 0;
+  const char* const last = text_.data() + text_.size();
+  const auto [end, error] = std::from_chars(text_.data(), last, number);
+  require(kind_ == JsonKind::Number && error == std::errc() && end == last, "an integer");
+  return number;
+}
+
+uint64_t Json::natural(uint64_t most) const {
+  const int64_t number = integer();
+  require(number >= 0 && static_cast<uint64_t>(number) <= most, "in its range");
+  return static_cast<uint64_t>(number);
+}
+
+std::span<const Json> Json::array() const {
+  require(kind_ == JsonKind::Array, "an array");
+  return children_;
+}
+
+std::string jsonString(std::string_view bytes) {
+  std::string text = "\"";
+  for (const unsigned char byte : bytes) {
+    if (byte == '"' || byte == '\\') {
+      text += {'\\', static_cast<char>(byte)};
+    } else if (byte == '\n') {
+      text += "\\n";
+    } else if (byte < ' ' || byte > '~') {
+      text += "\\u00" + hexOf(byte);
+    } else {
+      text += static_cast<char>(byte);
+    }
+  }
+  return text + '"';
+}
+
+std::string jsonObject(const std::vector<std::pair<std::string_view, std::string>>& members) {
+  std::string text = "{";
+  for (const auto& [key, value] : members) {
+    if (text.size() > 1) text += ", ";
+    text += jsonString(key) + ": " + value;
+  }
+  return text + "}";
+}
+
+std::string jsonArray(std::span<const std::string> items) {
+  std::string text = "[";
+  for (const std::string& item : items) {
+    if (text.size() > 1) text += ", ";
+    text += item;
+  }
+  return text + "]";
+}
+
+}  // namespace secc::runtime

@@ -1,0 +1,162 @@
+#include "runtime/formats/program_file.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "runtime/formats/checksum.h"
+#include "runtime/formats/declaration.h"
+#include "runtime/formats/json.h"
+#include "runtime/formats/text.h"
+#include "runtime/image/words.h"
+#include "support/error.h"
+
+namespace secc::runtime {
+namespace {
+
+constexpr std::string_view kMark = "#secc ";
+
+/// A leading line `#secc KIND JSON`.
+struct Entry {
+  size_t line = 0;
+  std::string_view text;
+  std::string_view kind;
+  std::string_view json;
+};
+
+std::string entry(std::string_view kind, const std::string& json) {
+  return std::string(kMark).append(kind) + " " + json;
+}
+
+std::vector<Entry> entriesOf(std::string_view text) {
+  std::vector<Entry> entries;
+  for (size_t line = 1; text.starts_with('#'); ++line) {
+    const std::string_view whole = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    std::string_view rest = whole;
+    if (!consumePrefix(rest, kMark)) continue;
+    const std::string_view kind = takeWord(rest);
+    entries.push_back({line, whole, kind, rest});
+  }
+  return entries;
+}
+
+/// Of the words of the texts, so that other line ends do not change it.
+std::string checksumOf(std::string_view before, std::string_view after) {
+  constexpr size_t kBlockSize = 4096;
+  Checksum checksum;
+  std::string block;
+  for (std::string_view text : {before, after}) {
+    for (std::string_view word = takeWord(text); !word.empty(); word = takeWord(text)) {
+      block.append(word) += ' ';
+      if (block.size() < kBlockSize) continue;
+      checksum.add(block);
+      block.clear();
+    }
+  }
+  checksum.add(block);
+  return checksum.finish();
+}
+
+std::string siteToJson(const SourceLocation& location, const std::string& text) {
+  return jsonObject({{"file", jsonString(location.file.substr(location.file.rfind('/') + 1))},
+                     {"line", std::to_string(location.line)},
+                     {"text", jsonString(text)}});
+}
+
+template <typename Site>
+Site siteFromJson(const Json& json) {
+  const auto line = json["line"].natural(std::numeric_limits<unsigned>::max());
+  return {{json["file"].bytes(), static_cast<unsigned>(line)}, json["text"].bytes()};
+}
+
+Protection protectionNamed(const std::string& name) {
+  for (const Protection kind : {Protection::Encryption, Protection::Oracle, Protection::Embedded}) {
+    if (protectionName(kind) == name) return kind;
+  }
+  throw InputError(quote(name) + " is not a kind of protection");
+}
+
+void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) {
+  if (kind == "input") {
+    manifest.inputs.push_back(declarationFromJson(json));
+  } else if (kind == "print") {
+    manifest.prints.push_back(siteFromJson<PrintSite>(json));
+  } else if (kind == "fault") {
+    manifest.faults.push_back(siteFromJson<FaultSite>(json));
+  } else if (kind == "g") {
+    manifest.protection = protectionNamed(json["protection"].string());
+    manifest.gCallCounter = json["g_calls_at"].natural(Image::kMaxCells);
+    manifest.signTestCounter = json["sign_tests_at"].natural(Image::kMaxCells);
+  } else {
+    throw InputError(quote(kind) + " is not part of a manifest");
+  }
+}
+
+/// Checks the version and the checksum that `seal`, a line of `text`, states; gives the checksum.
+std::string checkSeal(const Entry& seal, std::string_view text, const std::string& name) {
+  const Json json = Json::parse(seal.json, name, seal.line);
+  return withPlace(name, [&] {
+    checkVersion(json["version"].natural(), kImageVersion, "image");
+    std::string checksum =
+        checksumOf({text.begin(), seal.text.begin()}, {seal.text.end(), text.end()});
+    if (checksum != json["sha256"].string()) {
+      throw InputError("the image is cut off or damaged: its checksum does not match");
+    }
+    return checksum;
+  });
+}
+
+}  // namespace
+
+std::string writeProgramFile(Image image, const Manifest& manifest) {
+  std::vector<std::string>& lines = image.header.comments;
+  lines = {entry("g", jsonObject({{"protection", jsonString(protectionName(manifest.protection))},
+                                  {"g_calls_at", std::to_string(manifest.gCallCounter)},
+                                  {"sign_tests_at", std::to_string(manifest.signTestCounter)}}))};
+  for (const InputDeclaration& input : manifest.inputs) {
+    lines.push_back(entry("input", toJson(input)));
+  }
+  for (const PrintSite& site : manifest.prints) {
+    lines.push_back(entry("print", siteToJson(site.location, site.format)));
+  }
+  for (const FaultSite& site : manifest.faults) {
+    lines.push_back(entry("fault", siteToJson(site.location, site.message)));
+  }
+  std::string text = writeImage(image);
+  const std::string seal = jsonObject(
+      {{"version", std::to_string(kImageVersion)}, {"sha256", jsonString(checksumOf(text, ""))}});
+  return std::move(text.insert(text.find('\n') + 1, entry("image", seal) + "\n"));
+}
+
+ProgramFile readProgramFile(std::string_view text, const std::string& name) {
+  text = withPlace(name, [&] { return withoutByteOrderMark(text); });
+  const std::vector<Entry> entries = entriesOf(text);
+  if (entries.empty() || entries.front().kind != "image") {
+    throw InputError(name + " is cut off, or is not an image from `secc build`: it has no " +
+                     "`#secc image` line");
+  }
+  ProgramFile program;
+  program.checksum = checkSeal(entries.front(), text, name);
+  for (const Entry& line : std::span(entries).subspan(1)) {
+    const Json json = Json::parse(line.json, name, line.line);
+    withPlace(placeOf(name, line.line), [&] { addToManifest(line.kind, json, program.manifest); });
+  }
+  program.image = readImage(text, name);
+  return program;
+}
+
+std::string protectionName(Protection protection) {
+  if (protection == Protection::Encryption) return "encryption";
+  return protection == Protection::Oracle ? "oracle" : "embedded";
+}
+
+void checkVersion(uint64_t version, unsigned supported, const std::string& format) {
+  if (version == supported) return;
+  throw InputError(format + " format version " + std::to_string(version) + " is " +
+                   (version > supported ? "newer than" : "not") +
+                   " the one that this secc reads, " + std::to_string(supported));
+}
+
+}  // namespace secc::runtime

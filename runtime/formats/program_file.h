@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/image/image.h"
+#include "support/file.h"
+#include "support/manifest.h"
+
+/// The `.sce` file of a compiled program: an image with its manifest in `#secc` lines.
+namespace secc::runtime {
+
+inline constexpr unsigned kImageVersion = 1;
+inline constexpr size_t kMaxImageFileBytes = 1024 * kMebibyte;
+
+struct ProgramFile {
+  Image image;
+  Manifest manifest;
+  std::string checksum;  ///< Of manifest and cells; results name their program by it.
+};
+
+/// Sites keep only the names of their files, so that the text does not depend on any folder.
+std::string writeProgramFile(Image image, const Manifest& manifest);
+
+/// Refuses a file that is damaged, cut off, newer, or not from `secc build`.
+ProgramFile readProgramFile(std::string_view text, const std::string& name);
+
+/// `encryption`, `oracle` or `embedded`.
+std::string protectionName(Protection protection);
+
+/// Refuses a version of `format` that this release cannot read.
+void checkVersion(uint64_t version, unsigned supported, const std::string& format);
+
+}  // namespace secc::runtime

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/crypto/paillier.h"
+#include "runtime/formats/enc_file.h"
+#include "runtime/host/inputs.h"
+
+namespace secc::runtime {
+
+/// The `.enc` files of a run, matched with the program's inputs by their headers. Their items stay
+/// on the disk until they are asked for, and only one file is open at a time.
+class InputFiles {
+ public:
+  /// The values that one file has for one input.
+  struct Part {
+    size_t file = 0;
+    uint64_t first = 0;  ///< The number of items before them in the file.
+    uint64_t count = 0;
+  };
+
+  using Warn = std::function<void(const std::string&)>;
+
+  /// Refuses a file under another key, and an input that the program lacks, declares otherwise, or
+  /// has already. `warn` hears of files with equal contents.
+  InputFiles(std::vector<std::string> paths, const Inputs& inputs, PublicKey key, Warn warn);
+
+  /// In the order in which they are joined.
+  const std::vector<Part>& partsOf(size_t input) const { return parts_[input]; }
+
+  /// Item `index` of `part`, for `input`. Reading forward through a file is linear. The last item
+  /// of a file comes only once the whole file has proved sound.
+  PortItem read(const InputDeclaration& input, const Part& part, uint64_t index);
+
+ private:
+  struct File {
+    std::string path;
+    uint64_t itemCount = 0;
+  };
+
+  void open(size_t file);
+  void addPart(const Inputs& inputs, const InputDeclaration& held);
+  PortItem nextItem();
+  void checkEnd();
+
+  PublicKey key_;
+  Warn warn_;
+  std::vector<File> files_;
+  std::vector<std::vector<Part>> parts_;
+  std::unordered_map<size_t, std::string> pipedTexts_;  ///< A pipe cannot be opened twice.
+  std::unordered_map<std::string, size_t> fileByChecksum_;
+  bool hasWarned_ = false;
+
+  std::optional<EncReader> reader_;
+  size_t current_ = 0;
+  uint64_t position_ = 0;
+};
+
+}  // namespace secc::runtime

@@ -1,0 +1,79 @@
+#include "runtime/host/input_stream.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/crypto/parallel.h"
+#include "runtime/formats/declaration.h"
+
+namespace secc::runtime {
+namespace {
+
+/// Enough to keep a thread busy, and few enough for a prompt answer to an interrupt.
+constexpr size_t kValuesPerThread = 64;
+
+}  // namespace
+
+InputStream::InputStream(const Inputs& inputs, Options options)
+    : inputs_(inputs), options_(std::move(options)) {
+  for (size_t input = 0; input < inputs_.size(); ++input) {
+    counts_.push_back(countOf(input));
+    checkValueCount(inputs_.declaration(input), counts_.back());
+    total_ += counts_.back();
+  }
+}
+
+uint64_t InputStream::countOf(size_t input) const {
+  if (const auto& given = inputs_.given(input)) return given->values.size();
+  if (options_.files == nullptr) return 0;
+  uint64_t count = 0;
+  for (const InputFiles::Part& part : options_.files->partsOf(input)) count += part.count;
+  return count;
+}
+
+std::optional<PortItem> InputStream::next() {
+  if (ready_.empty()) refill();
+  if (ready_.empty()) return std::nullopt;
+  PortItem item = std::move(ready_.front());
+  ready_.pop_front();
+  return item;
+}
+
+void InputStream::refill() {
+  for (; input_ < inputs_.size() && position_ == counts_[input_]; ++input_) position_ = part_ = 0;
+  if (input_ == inputs_.size()) return;
+  const InputDeclaration& input = inputs_.declaration(input_);
+  if (position_ == 0 && options_.sendsLengths && hasUnstatedLength(input)) {
+    ready_.push_back({counts_[input_] / rowSize(input), false});
+  }
+  const uint64_t count = std::min(counts_[input_] - position_, kValuesPerThread * threadCount());
+  if (input.isPrivate && options_.hidesPrivate) {
+    ready_.resize(ready_.size() + count);
+  } else if (const auto& given = inputs_.given(input_)) {
+    addClearValues(input, std::span(given->values).subspan(position_, count));
+  } else {
+    for (uint64_t added = 0; added < count; ++added) addValueFromFile(input);
+  }
+  position_ += count;
+  done_ += count;
+  if (options_.progress) options_.progress(done_, total_);
+}
+
+void InputStream::addClearValues(const InputDeclaration& input, std::span<const int64_t> values) {
+  std::vector<mpz_class> numbers(values.size());
+  std::ranges::transform(values, numbers.begin(), [&](int64_t value) {
+    return input.isSigned ? mpz_class(value) : mpz_class(static_cast<uint64_t>(value));
+  });
+  if (input.isPrivate) numbers = options_.encrypt(numbers);
+  for (mpz_class& number : numbers) ready_.push_back({std::move(number), input.isPrivate});
+}
+
+void InputStream::addValueFromFile(const InputDeclaration& input) {
+  const InputFiles::Part& part = options_.files->partsOf(input_)[part_];
+  ready_.push_back(options_.files->read(input, part, positionInPart_));
+  if (++positionInPart_ < part.count) return;
+  positionInPart_ = 0;
+  ++part_;
+}
+
+}  // namespace secc::runtime

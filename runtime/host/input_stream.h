@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/host/input_files.h"
+#include "runtime/host/inputs.h"
+#include "runtime/machine/run_program.h"
+
+namespace secc::runtime {
+
+using Encrypt = std::function<std::vector<mpz_class>(std::span<const mpz_class>)>;
+
+/// The items of the inputs that are given, in the program's order. Private values that are given in
+/// clear are encrypted a batch at a time, as they are asked for.
+class InputStream final : public InputSource {
+ public:
+  struct Options {
+    Encrypt encrypt{};
+    InputFiles* files = nullptr;
+    /// Whether an input of unstated length starts with its number of rows, as on the port.
+    bool sendsLengths = true;
+    /// Whether every private value is replaced by an open 0, which leaves the control flow as it
+    /// is.
+    bool hidesPrivate = false;
+    std::function<void(uint64_t done, uint64_t total)> progress{};
+  };
+
+  /// `inputs` must outlive the stream.
+  InputStream(const Inputs& inputs, Options options);
+
+  std::optional<PortItem> next() override;
+
+ private:
+  uint64_t countOf(size_t input) const;
+  void refill();
+  void addClearValues(const InputDeclaration& input, std::span<const int64_t> values);
+  void addValueFromFile(const InputDeclaration& input);
+
+  const Inputs& inputs_;
+  Options options_;
+  std::vector<uint64_t> counts_;
+  uint64_t total_ = 0;
+  uint64_t done_ = 0;
+
+  size_t input_ = 0;
+  uint64_t position_ = 0;  ///< In the current input.
+  size_t part_ = 0;
+  uint64_t positionInPart_ = 0;
+  std::deque<PortItem> ready_;
+};
+
+}  // namespace secc::runtime
