@@ -75,4 +75,8 @@ std::vector<unsigned> regionsOf(const llvm::GlobalVariable& global) {
   return regions;
 }
 
+bool isScratchCell(const llvm::Value& address) {
+  return llvm::isa<llvm::GlobalVariable>(address) && address.getName().starts_with(kScratchName);
+}
+
 }  // namespace secc::middle

@@ -30,4 +30,9 @@ unsigned regionOf(const llvm::Instruction& access);
 void setRegions(llvm::GlobalVariable& global, const std::vector<unsigned>& regions);
 std::vector<unsigned> regionsOf(const llvm::GlobalVariable& global);
 
+/// Switched-off code sends an access that is out of range to its region's scratch cell, by
+/// `select outOfRange, scratch, address`.
+inline constexpr const char* kScratchName = "secc.scratch";
+bool isScratchCell(const llvm::Value& address);
+
 }  // namespace secc::middle

@@ -1,10 +1,41 @@
 #include <utility>
 
 #include "middle/linearise/linearise.h"
+#include "middle/lower/lower.h"
 #include "middle/middle.h"
 #include "middle/secrecy/secrecy.h"
+#include "middle/specialise/specialise.h"
+#include "middle/tidy/tidy.h"
+#include "middle/verify_oblivious.h"
 
 namespace secc::middle {
+namespace {
+
+void optimise(llvm::Module& module) {
+  specialise(module);
+  simplifyBlocks(module);
+  removeDeadCode(module);
+  // A value in memory must be exact and whole, so every store that goes may save G calls.
+  removeDeadStores(module);
+  promoteCells(module);
+}
+
+void lower(llvm::Module& module) {
+  // First, since a dead use would demand bits and exactness as a live one does.
+  simplifyBlocks(module);
+  removeDeadCode(module);
+  lowerPrivateIntegers(module);
+  makeOpenOperationsTotal(module);
+  // The next passes decide by a value's uses.
+  removeDeadCode(module);
+  fuseZeroTests(module);
+  removeDeadCode(module);
+  placeComputations(module);
+  shareSignTests(module);
+  simplifyBlocks(module);
+}
+
+}  // namespace
 
 void checkSecrecy(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
   reportLeaks(*inferSecrecy(program), options, diagnostics);
@@ -16,6 +47,11 @@ void lowerProgram(ir::Program& program, const Options& options, Diagnostics& dia
   reportLeaks(*secrecy, options, diagnostics);
   if (diagnostics.hasErrors()) return;
   linearise(program, std::move(secrecy));
+
+  if (options.optimise) optimise(*program.module);
+  lower(*program.module);
+  // Last: any later rewrite could bring a private branch back unseen.
+  verifyOblivious(*program.module);
 }
 
 }  // namespace secc::middle

@@ -1,0 +1,203 @@
+#include "middle/analysis/bit_use.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::ConstantInt;
+using llvm::Instruction;
+using llvm::Value;
+using Kind = Wiring::Kind;
+
+constexpr unsigned kDeepestSearch = 6;
+
+/// How many low bits of `value` are surely 0.
+unsigned lowZeros(const Value* value, unsigned depth = 0) {
+  if (const auto* constant = llvm::dyn_cast<ConstantInt>(value))
+    return constant->getValue().countr_zero();
+  const auto* operation = llvm::dyn_cast<Instruction>(value);
+  if (operation == nullptr || depth == kDeepestSearch) return 0;
+  const auto of = [&](unsigned operand) {
+    return lowZeros(operation->getOperand(operand), depth + 1);
+  };
+  const unsigned width = widthOf(value);
+  switch (operation->getOpcode()) {
+    case Instruction::SExt:
+    case Instruction::ZExt:
+    case Instruction::Trunc:
+      return std::min(width, of(0));
+    case Instruction::Mul:
+      return std::min(width, of(0) + of(1));
+    case Instruction::And:
+      return std::max(of(0), of(1));
+    case Instruction::Add:
+    case Instruction::Or:
+    case Instruction::Xor:
+      return std::min(of(0), of(1));
+    case Instruction::Shl: {
+      const auto* count = llvm::dyn_cast<ConstantInt>(operation->getOperand(1));
+      return std::min<uint64_t>(width,
+                                of(0) + (count != nullptr ? count->getValue().urem(width) : 0));
+    }
+    default:
+      return 0;
+  }
+}
+
+Wiring wiringByConstant(unsigned opcode, Value* operand, const llvm::APInt& constant) {
+  const auto count = static_cast<unsigned>(constant.urem(constant.getBitWidth()));
+  if (opcode == Instruction::Shl) return {Kind::ShiftLeft, operand, count};
+  if (Instruction::isShift(opcode)) return {Kind::ShiftRight, operand, count};
+  if (opcode == Instruction::Xor && constant.isAllOnes()) return {Kind::Invert, operand};
+  if (opcode == Instruction::And && constant.isMask())
+    return {Kind::KeepLow, operand, constant.countr_one()};
+  if (!constant.isPowerOf2() || constant.isNegative()) return {};
+  if (opcode == Instruction::Mul) return {Kind::ShiftLeft, operand, constant.logBase2()};
+  if (opcode == Instruction::UDiv) return {Kind::ShiftRight, operand, constant.logBase2()};
+  if (opcode == Instruction::URem && !constant.isOne())
+    return {Kind::KeepLow, operand, constant.logBase2()};
+  return {};
+}
+
+Wiring classify(const Instruction& instruction, const ValueRanges& ranges) {
+  if (instruction.isCast()) {
+    return {llvm::isa<llvm::TruncInst>(instruction) ? Kind::Truncate : Kind::Extend,
+            instruction.getOperand(0)};
+  }
+  if (!instruction.isBinaryOp()) return {};
+  const unsigned opcode = instruction.getOpcode();
+  const bool merges =
+      opcode == Instruction::Add || opcode == Instruction::Or || opcode == Instruction::Xor;
+  for (unsigned side = 0; side < (instruction.isCommutative() ? 2 : 1); ++side) {
+    Value* first = instruction.getOperand(side);
+    Value* second = instruction.getOperand(1 - side);
+    if (const auto* constant = llvm::dyn_cast<ConstantInt>(second)) {
+      const Wiring wiring = wiringByConstant(opcode, first, constant->getValue());
+      if (wiring.kind != Kind::None) return wiring;
+    }
+    const unsigned zeros = merges ? lowZeros(second) : 0;
+    if (zeros != 0 && ranges.of(first).getActiveBits() <= zeros)
+      return {Kind::Concatenate, first, zeros, second};
+  }
+  return {};
+}
+
+}  // namespace
+
+BitUse::BitUse(const llvm::Module& module, const PrivateValues& privateValues,
+               const ValueRanges& ranges) {
+  std::vector<const Instruction*> order;
+  for (const llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+      for (const Instruction& instruction : *block) {
+        if (llvm::none_of(instruction.operand_values(),
+                          [&](const Value* operand) { return privateValues.contains(operand); })) {
+          continue;
+        }
+        order.push_back(&instruction);
+        const Wiring wiring = classify(instruction, ranges);
+        if (wiring.kind != Kind::None) wirings_[&instruction] = wiring;
+      }
+    }
+  }
+  // A `phi` demands all bits, so with those done first one backward pass is enough.
+  for (const Instruction* instruction : order) {
+    if (llvm::isa<llvm::PHINode>(instruction)) demandOperands(*instruction);
+  }
+  for (const Instruction* instruction : llvm::reverse(order)) demandOperands(*instruction);
+  followBits(order);
+}
+
+Printed BitUse::printedBy(const llvm::CallInst& print) const {
+  Printed printed{print.getArgOperand(0), widthOf(print.getArgOperand(0)),
+                  llvm::cast<ConstantInt>(print.getArgOperand(1))->isOne()};
+  for (;;) {
+    const Wiring wiring = wiringOf(printed.value);
+    if (wiring.kind == Kind::KeepLow && wiring.count < printed.bits)
+      return {wiring.operand, wiring.count, false};
+    const bool extendsSign = llvm::isa<llvm::SExtInst>(printed.value);
+    if (wiring.kind != Kind::Extend || (extendsSign && !printed.isSigned)) return printed;
+    printed = {wiring.operand, widthOf(wiring.operand), extendsSign};
+  }
+}
+
+void BitUse::demandOperands(const Instruction& instruction) {
+  const auto demand = [&](const Value* value, unsigned bits) {
+    unsigned& most = demands_[value];
+    most = std::max(most, std::min(bits, widthOf(value)));
+  };
+  if (ir::intrinsicOf(&instruction) == ir::Intrinsic::PrintValue) {
+    const Printed printed = printedBy(llvm::cast<llvm::CallInst>(instruction));
+    return demand(printed.value, printed.bits);
+  }
+
+  const unsigned own = demandOf(&instruction);
+  const Wiring wiring = wiringOf(&instruction);
+  if (wiring.kind == Kind::ShiftLeft)
+    return demand(wiring.operand, own - std::min(own, wiring.count));
+  if (wiring.kind == Kind::ShiftRight) return demand(wiring.operand, own + wiring.count);
+  if (wiring.kind == Kind::KeepLow) return demand(wiring.operand, std::min(own, wiring.count));
+
+  // The low bits of these depend on their operands' low bits alone.
+  const unsigned opcode = instruction.getOpcode();
+  const bool isRingOperation = opcode == Instruction::Add || opcode == Instruction::Sub ||
+                               opcode == Instruction::Mul || instruction.isBitwiseLogicOp() ||
+                               instruction.isCast() || isChoice(&instruction);
+  for (const llvm::Use& use : instruction.operands()) {
+    const bool isShifted = opcode == Instruction::Shl && use.getOperandNo() == 0;
+    demand(use, isRingOperation || isShifted ? own : widthOf(use));
+  }
+}
+
+bool BitUse::worksOnBits(const Instruction& instruction) const {
+  const Kind kind = wiringOf(&instruction).kind;
+  if (kind != Kind::None) return kind == Kind::ShiftRight;
+  return instruction.isBitwiseLogicOp() ||
+         (instruction.isShift() && instruction.getOpcode() != Instruction::Shl);
+}
+
+bool BitUse::passesBits(const llvm::Use& use) const {
+  const llvm::User* user = use.getUser();
+  return wiringOf(user).kind != Kind::None || llvm::isa<llvm::PHINode>(user) ||
+         (llvm::isa<llvm::ShlOperator>(user) && use.getOperandNo() == 0) ||
+         (isChoice(user) && use.getOperandNo() != 0);
+}
+
+void BitUse::followBits(llvm::ArrayRef<const Instruction*> instructions) {
+  std::vector<const Value*> backward;
+  std::vector<const Value*> forward;
+  for (const Instruction* instruction : instructions) {
+    if (widthOf(instruction) == 1 || !worksOnBits(*instruction)) continue;
+    forward.push_back(instruction);
+    llvm::append_range(backward, instruction->operand_values());
+  }
+  while (!backward.empty()) {
+    const auto* instruction = llvm::dyn_cast<Instruction>(backward.back());
+    backward.pop_back();
+    if (instruction == nullptr || !wanted_.insert(instruction).second) continue;
+    for (const llvm::Use& use : instruction->operands()) {
+      if (passesBits(use)) backward.push_back(use);
+    }
+  }
+  while (!forward.empty()) {
+    const Value* value = forward.back();
+    forward.pop_back();
+    if (!made_.insert(value).second) continue;
+    for (const llvm::Use& use : value->uses()) {
+      if (passesBits(use)) forward.push_back(use.getUser());
+    }
+  }
+}
+
+}  // namespace secc::middle

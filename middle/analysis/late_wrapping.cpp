@@ -1,0 +1,261 @@
+#include "middle/analysis/late_wrapping.h"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "support/ir/intrinsics.h"
+#include "support/ir/program.h"
+
+namespace secc::middle {
+namespace {
+
+/// A private value or carrier, in the graph of flows that keep a congruence.
+struct FlowNode {
+  const llvm::Value* value = nullptr;
+  std::vector<FlowNode*> sources = {};
+  std::vector<const llvm::Use*> uses = {};
+  bool mustBeExact = false;    ///< As a carrier: calls and open loads agree on no other form.
+  bool isNeededExact = false;  ///< Something downstream needs the very value.
+  bool mayWrap = false;
+  double magnitude = 0;  ///< A guess; the lowering reduces what turns out larger.
+  unsigned component = 0;
+};
+
+}  // namespace
+}  // namespace secc::middle
+
+template <>
+struct llvm::GraphTraits<secc::middle::FlowNode*> {
+  using NodeRef = secc::middle::FlowNode*;
+  using ChildIteratorType = std::vector<NodeRef>::iterator;
+  static NodeRef getEntryNode(NodeRef node) { return node; }
+  // NOLINTBEGIN(readability-identifier-naming): LLVM's names.
+  static ChildIteratorType child_begin(NodeRef node) { return node->sources.begin(); }
+  static ChildIteratorType child_end(NodeRef node) { return node->sources.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+namespace secc::middle {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+using Component = std::vector<FlowNode*>;
+
+constexpr unsigned kPassBits = 48;
+constexpr unsigned kMostHeldBits = 184;
+
+bool isSum(const Value* value) {
+  return llvm::isa<llvm::AddOperator, llvm::SubOperator>(value);
+}
+
+bool isProduct(const Value* value) {
+  return llvm::isa<llvm::MulOperator, llvm::ShlOperator>(value);
+}
+
+bool isHolder(const FlowNode* node) {
+  return llvm::isa<llvm::PHINode, llvm::LoadInst, llvm::StoreInst>(node->value);
+}
+
+class FlowGraph {
+ public:
+  FlowGraph(llvm::Module& module, const PrivateValues& privateValues, const Carriers& carriers,
+            const ValueRanges& ranges, const BitUse& bitUse)
+      : carriers_(carriers), ranges_(ranges), bitUse_(bitUse) {
+    for (llvm::Function& function : module) {
+      if (!function.isDeclaration()) loops_[&function].analyze(llvm::DominatorTree(function));
+      for (const Instruction& instruction : llvm::instructions(function)) {
+        if (llvm::isa<llvm::LoadInst>(instruction) && !privateValues.contains(&instruction)) {
+          nodeOf(&instruction).mustBeExact = true;
+        }
+        for (const llvm::Use& use : instruction.operands()) {
+          if (privateValues.contains(use)) nodeOf(use).uses.push_back(&use);
+        }
+      }
+    }
+    link();
+  }
+
+  llvm::DenseMap<const Value*, LateGroup> findGroups() {
+    llvm::DenseMap<const Value*, LateGroup> groups;
+    FlowNode root;
+    llvm::append_range(root.sources, llvm::make_pointer_range(nodes_));
+    unsigned count = 0;
+    // Components come after all their sources.
+    for (auto next = llvm::scc_begin(&root); next->front() != &root; ++next) {
+      const Component& component = *next;
+      ++count;
+      for (FlowNode* node : component) node->component = count;
+      if (llvm::none_of(component, isHolder)) {
+        estimate(*component.front());
+      } else if (const std::optional<LateGroup> group = decide(component)) {
+        for (const FlowNode* node : component) groups.try_emplace(node->value, *group);
+      }
+    }
+    return groups;
+  }
+
+ private:
+  FlowNode& nodeOf(const Value* value) {
+    const Value* name = carriers_.nodeOf(value);
+    FlowNode*& node = byValue_[name];
+    if (node == nullptr) node = &nodes_.emplace_back(FlowNode{name});
+    return *node;
+  }
+
+  static bool isPrint(const llvm::Use& use) {
+    return ir::intrinsicOf(use.getUser()) == ir::Intrinsic::PrintValue;
+  }
+
+  /// The node that `use` hands a merely congruent number on to, or null if it cannot take one.
+  FlowNode* receiverOf(const llvm::Use& use) {
+    const llvm::User* user = use.getUser();
+    if (llvm::isa<llvm::PHINode, llvm::StoreInst>(user)) return &nodeOf(carriers_.writtenBy(use));
+    const bool passes = isSum(user) || (isChoice(user) && use.getOperandNo() != 0) ||
+                        (llvm::isa<llvm::CastInst>(user) && bitUse_.demandOf(user) <= widthOf(use));
+    return passes ? &nodeOf(user) : nullptr;
+  }
+
+  void link() {
+    std::vector<FlowNode*> needed;
+    // The deque grows during the loop, by nodes without uses.
+    for (size_t index = 0; index < nodes_.size(); ++index) {  // NOLINT(modernize-loop-convert)
+      FlowNode& node = nodes_[index];
+      if (node.mustBeExact) needed.push_back(&node);
+      for (const llvm::Use* use : node.uses) {
+        if (FlowNode* receiver = receiverOf(*use)) {
+          receiver->sources.push_back(&node);
+        } else if (!isPrint(*use)) {
+          needed.push_back(&node);
+        }
+      }
+    }
+    while (!needed.empty()) {
+      FlowNode* node = needed.back();
+      needed.pop_back();
+      if (!std::exchange(node->isNeededExact, true)) llvm::append_range(needed, node->sources);
+    }
+  }
+
+  bool wrapsItself(const Value* value) const {
+    if (!isSum(value) && !isProduct(value) && !llvm::isa<llvm::TruncInst>(value)) return false;
+    const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(value);
+    return (flags == nullptr || flags->getNoWrapKind() == 0) && ranges_.of(value).isFullSet();
+  }
+
+  static double powerOfTwo(unsigned bits) { return std::ldexp(1.0, static_cast<int>(bits)); }
+
+  void estimate(FlowNode& node) const {
+    node.mayWrap = wrapsItself(node.value);
+    node.magnitude =
+        powerOfTwo(widthOf(node.value) * (node.mayWrap && isProduct(node.value) ? 2 : 1));
+    for (const FlowNode* source : node.sources) {
+      node.mayWrap = node.mayWrap || source->mayWrap;
+      if (!source->mayWrap && !isSum(node.value)) continue;
+      node.magnitude = isSum(node.value) ? node.magnitude + source->magnitude
+                                         : std::max(node.magnitude, source->magnitude);
+    }
+  }
+
+  /// Whether the very value is needed about as often as `sum` runs. Then it is cheaper to keep it.
+  bool isNeededNear(const Instruction& sum, const Component& component) {
+    const llvm::Function* function = sum.getFunction();
+    const llvm::Loop* loop = loops_.at(function).getLoopFor(sum.getParent());
+    if (loop == nullptr && function->getName() == ir::kEntryName) return false;
+    if (!searched_
+             .insert(
+                 {loop != nullptr ? static_cast<const void*>(loop) : function, component.front()})
+             .second) {
+      return false;
+    }
+    Component pending = component;
+    llvm::DenseSet<const FlowNode*> seen(component.begin(), component.end());
+    while (!pending.empty()) {
+      const FlowNode* node = pending.back();
+      pending.pop_back();
+      for (const llvm::Use* use : node->uses) {
+        const auto* user = llvm::cast<Instruction>(use->getUser());
+        if (isPrint(*use) ||
+            !(loop != nullptr ? loop->contains(user) : user->getFunction() == function))
+          continue;
+        FlowNode* receiver = receiverOf(*use);
+        if (receiver == nullptr) return true;
+        if (!receiver->isNeededExact || !seen.insert(receiver).second) continue;
+        if (isHolder(receiver)) return true;
+        pending.push_back(receiver);
+      }
+    }
+    return false;
+  }
+
+  /// For a component with a carrier in it.
+  std::optional<LateGroup> decide(const Component& component) {
+    const unsigned id = component.front()->component;
+    bool mayWrap = false;
+    bool accumulates = false;
+    bool isEligible = true;
+    double entering = 0;
+    for (const FlowNode* node : component) {
+      mayWrap = mayWrap || wrapsItself(node->value);
+      isEligible = isEligible && !node->mustBeExact;
+      entering = std::max(entering, powerOfTwo(widthOf(node->value)));
+      unsigned inside = 0;
+      for (const FlowNode* source : node->sources) {
+        inside += source->component == id ? 1 : 0;
+        if (source->component == id || !source->mayWrap) continue;
+        mayWrap = true;
+        entering = std::max(entering, source->magnitude);
+      }
+      if (isSum(node->value)) {
+        // A sum of two members grows exponentially.
+        accumulates = true;
+        isEligible = isEligible && inside == 1 &&
+                     !(node->isNeededExact &&
+                       isNeededNear(*llvm::cast<Instruction>(node->value), component));
+      }
+    }
+    const auto entryBits =
+        static_cast<unsigned>(std::min(std::log2(entering) + 2, double{kMostHeldBits}));
+    const unsigned heldBits = entryBits + (accumulates ? kPassBits : 0);
+    const bool isLate = mayWrap && isEligible && heldBits <= kMostHeldBits &&
+                        (accumulates || !component.front()->isNeededExact);
+    for (FlowNode* node : component) {
+      node->mayWrap = isLate || (mayWrap && !isHolder(node));
+      node->magnitude = powerOfTwo(isLate ? heldBits : entryBits);
+    }
+    return isLate ? std::optional(LateGroup{id, entryBits, heldBits}) : std::nullopt;
+  }
+
+  const Carriers& carriers_;
+  const ValueRanges& ranges_;
+  const BitUse& bitUse_;
+  std::map<const llvm::Function*, llvm::LoopInfo> loops_;
+  std::deque<FlowNode> nodes_;
+  llvm::DenseMap<const Value*, FlowNode*> byValue_;
+  llvm::DenseSet<std::pair<const void*, const FlowNode*>> searched_;
+};
+
+}  // namespace
+
+LateWrapping::LateWrapping(llvm::Module& module, const PrivateValues& privateValues,
+                           const Carriers& carriers, const ValueRanges& ranges,
+                           const BitUse& bitUse)
+    : carriers_(carriers),
+      groups_(FlowGraph(module, privateValues, carriers, ranges, bitUse).findGroups()) {}
+
+std::optional<LateGroup> LateWrapping::groupOf(const Value* node) const {
+  const auto found = groups_.find(carriers_.nodeOf(node));
+  return found != groups_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+}  // namespace secc::middle

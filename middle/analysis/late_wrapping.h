@@ -1,0 +1,34 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <optional>
+
+#include "middle/analysis/bit_use.h"
+
+namespace secc::middle {
+
+/// Values that flow round through sums and choices without ever being reduced. If all that enters
+/// the group is below 2^entryBits, all in it stays below 2^heldBits: no run adds 2^48 times.
+struct LateGroup {
+  unsigned id;
+  unsigned entryBits;
+  unsigned heldBits;
+};
+
+/// Finds the `phi` nodes and regions that may hold a number which is only congruent to their value,
+/// so that a wrapping sum over a run-time loop needs no G.
+class LateWrapping {
+ public:
+  LateWrapping(llvm::Module& module, const PrivateValues& privateValues, const Carriers& carriers,
+               const ValueRanges& ranges, const BitUse& bitUse);
+
+  /// Of a value or a carrier.
+  std::optional<LateGroup> groupOf(const llvm::Value* node) const;
+
+ private:
+  const Carriers& carriers_;
+  llvm::DenseMap<const llvm::Value*, LateGroup> groups_;
+};
+
+}  // namespace secc::middle

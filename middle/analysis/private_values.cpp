@@ -1,0 +1,63 @@
+#include "middle/analysis/private_values.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <vector>
+
+#include "middle/marks.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+/// The function that `instruction` calls, unless it is an intrinsic.
+const llvm::Function* calleeOf(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr || call->getCalledFunction()->isDeclaration()) return nullptr;
+  return call->getCalledFunction();
+}
+
+bool startsPrivacy(const llvm::Instruction& instruction) {
+  if (const llvm::Function* callee = calleeOf(instruction)) return hasPrivateResult(*callee);
+  return ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateInput;
+}
+
+}  // namespace
+
+PrivateValues::PrivateValues(const llvm::Module& module) {
+  std::vector<const llvm::Value*> pending;
+  const auto add = [&](const llvm::Value* value) {
+    if (!value->getType()->isVoidTy() && values_.insert(value).second) pending.push_back(value);
+  };
+
+  // A marked load stays open if nothing private is ever stored in its region.
+  llvm::DenseMap<unsigned, std::vector<const llvm::Value*>> markedLoads;
+  for (const llvm::Function& function : module) {
+    for (const llvm::Argument& argument : function.args()) {
+      if (isMarkedPrivate(argument)) add(&argument);
+    }
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (startsPrivacy(instruction)) add(&instruction);
+      if (llvm::isa<llvm::LoadInst>(instruction) && isMarkedPrivate(instruction)) {
+        markedLoads[regionOf(instruction)].push_back(&instruction);
+      }
+    }
+  }
+
+  while (!pending.empty()) {
+    const llvm::Value* value = pending.back();
+    pending.pop_back();
+    for (const llvm::User* user : value->users()) {
+      const auto& instruction = llvm::cast<llvm::Instruction>(*user);
+      if (!llvm::isa<llvm::StoreInst>(instruction)) {
+        if (calleeOf(instruction) == nullptr) add(&instruction);
+      } else if (const unsigned region = regionOf(instruction); regions_.insert(region).second) {
+        llvm::for_each(markedLoads[region], add);
+      }
+    }
+  }
+}
+
+}  // namespace secc::middle

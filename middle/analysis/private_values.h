@@ -1,0 +1,26 @@
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace llvm {
+class Module;
+class Value;
+}  // namespace llvm
+
+namespace secc::middle {
+
+/// The values of a module in linear form that may be ciphertexts, and the regions that may hold
+/// one.
+class PrivateValues {
+ public:
+  explicit PrivateValues(const llvm::Module& module);
+
+  bool contains(const llvm::Value* value) const { return values_.contains(value); }
+  bool containsRegion(unsigned region) const { return regions_.contains(region); }
+
+ private:
+  llvm::DenseSet<const llvm::Value*> values_;
+  llvm::DenseSet<unsigned> regions_;
+};
+
+}  // namespace secc::middle

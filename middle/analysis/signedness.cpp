@@ -1,0 +1,125 @@
+#include "middle/analysis/signedness.h"
+
+#include <llvm/ADT/IntEqClasses.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <vector>
+
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+
+/// Groups the values that C gave one type, and counts each group's signed and unsigned uses.
+class Ballot {
+ public:
+  explicit Ballot(const Carriers& carriers) : carriers_(carriers) {}
+
+  void visit(const Instruction& instruction) {
+    for (const llvm::Use& use : instruction.operands()) {
+      if (const Value* carrier = carriers_.writtenBy(use)) unite(use, carrier);
+    }
+    if (isChoice(&instruction)) {
+      unite(instruction.getOperand(1), &instruction);
+      unite(instruction.getOperand(2), &instruction);
+    } else if (instruction.isBinaryOp()) {
+      unite(instruction.getOperand(0), &instruction);
+      if (!instruction.isShift()) unite(instruction.getOperand(1), &instruction);
+      voteOnArithmetic(instruction);
+    } else if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(instruction)) {
+      vote(instruction.getOperand(0), llvm::isa<llvm::SExtInst>(instruction));
+    } else if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction)) {
+      unite(test->getOperand(0), test->getOperand(1));
+      if (!test->isEquality()) {
+        for (const Value* operand : test->operand_values()) vote(operand, test->isSigned());
+      }
+    } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
+      const bool isInput =
+          intrinsic == ir::Intrinsic::Input || intrinsic == ir::Intrinsic::PrivateInput;
+      if (isInput || intrinsic == ir::Intrinsic::PrintValue) {
+        vote(isInput ? &instruction : instruction.getOperand(0),
+             llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->isOne());
+      }
+    }
+  }
+
+  llvm::DenseMap<const Value*, bool> verdicts() {
+    groups_.compress();
+    std::vector<int> totals(groups_.getNumClasses());
+    for (unsigned index = 0; index < votes_.size(); ++index)
+      totals[groups_[index]] += votes_[index];
+    llvm::DenseMap<const Value*, bool> verdicts;
+    for (const auto& [node, index] : indices_) verdicts[node] = totals[groups_[index]] > 0;
+    return verdicts;
+  }
+
+ private:
+  void voteOnArithmetic(const Instruction& operation) {
+    switch (operation.getOpcode()) {
+      case Instruction::Add:
+      case Instruction::Sub:
+      case Instruction::Mul:
+        return vote(&operation, operation.hasNoSignedWrap());
+      case Instruction::SDiv:
+      case Instruction::SRem:
+      case Instruction::AShr:
+        return vote(&operation, true);
+      case Instruction::UDiv:
+      case Instruction::URem:
+      case Instruction::LShr:
+        return vote(&operation, false);
+      default:
+        return;
+    }
+  }
+
+  unsigned indexOf(const Value* value) {
+    const auto [found, isNew] = indices_.try_emplace(carriers_.nodeOf(value), votes_.size());
+    if (isNew) {
+      votes_.push_back(0);
+      groups_.grow(votes_.size());
+    }
+    return found->second;
+  }
+
+  static bool isShared(const Value* value) { return llvm::isa<llvm::ConstantData>(value); }
+
+  void unite(const Value* first, const Value* second) {
+    if (isShared(first) || isShared(second)) return;
+    const unsigned index = indexOf(first);
+    groups_.join(index, indexOf(second));
+  }
+
+  void vote(const Value* value, bool isSigned) {
+    if (isShared(value)) return;
+    const unsigned index = indexOf(value);
+    votes_[index] += isSigned ? 1 : -1;
+  }
+
+  const Carriers& carriers_;
+  llvm::DenseMap<const Value*, unsigned> indices_;
+  llvm::IntEqClasses groups_;
+  std::vector<int> votes_;
+};
+
+}  // namespace
+
+Signedness::Signedness(const llvm::Module& module, const Carriers& carriers) : carriers_(carriers) {
+  Ballot ballot(carriers);
+  for (const llvm::Function& function : module) {
+    for (const Instruction& instruction : llvm::instructions(function)) ballot.visit(instruction);
+  }
+  verdicts_ = ballot.verdicts();
+}
+
+bool Signedness::isSigned(const Value* node) const {
+  return widthOf(node) > 1 && verdicts_.lookup(carriers_.nodeOf(node));
+}
+
+}  // namespace secc::middle

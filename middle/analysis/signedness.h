@@ -1,0 +1,23 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "middle/analysis/carriers.h"
+
+namespace secc::middle {
+
+/// LLVM's integers have no sign, but a plaintext has. This guesses, from how values are made and
+/// used, which reading will need the fewest conversions. A wrong guess costs G calls, no more.
+class Signedness {
+ public:
+  Signedness(const llvm::Module& module, const Carriers& carriers);
+
+  /// Of a value or a carrier.
+  bool isSigned(const llvm::Value* node) const;
+
+ private:
+  const Carriers& carriers_;
+  llvm::DenseMap<const llvm::Value*, bool> verdicts_;
+};
+
+}  // namespace secc::middle

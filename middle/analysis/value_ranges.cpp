@@ -1,0 +1,201 @@
+#include "middle/analysis/value_ranges.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+
+#include <vector>
+
+#include "middle/marks.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::APInt;
+using llvm::ConstantRange;
+using llvm::Instruction;
+using llvm::Value;
+using RangeOf = llvm::function_ref<ConstantRange(const Value*)>;
+
+constexpr unsigned kRoundsBeforeWidening = 3;
+constexpr unsigned kRoundsBeforeGivingUp = 16;
+constexpr unsigned kDeepestRefinement = 4;
+
+/// The range of the narrowest C type that holds `range`, or the non-negative half of that.
+ConstantRange widened(const ConstantRange& range) {
+  const unsigned width = range.getBitWidth();
+  for (const unsigned bits : {1U, 7U, 8U, 15U, 16U, 31U, 32U, 63U}) {
+    if (bits >= width) break;
+    const APInt limit = APInt::getOneBitSet(width, bits);
+    for (const APInt& lowest : {APInt(width, 0), -limit}) {
+      ConstantRange candidate = ConstantRange::getNonEmpty(lowest, limit);
+      if (candidate.contains(range)) return candidate;
+    }
+  }
+  return ConstantRange::getFull(width);
+}
+
+ConstantRange ofComparison(const llvm::ICmpInst& test, RangeOf rangeOf) {
+  if (widthOf(test.getOperand(0)) == 0) return ConstantRange::getFull(1);
+  const ConstantRange left = rangeOf(test.getOperand(0));
+  const ConstantRange right = rangeOf(test.getOperand(1));
+  if (left.isEmptySet() || right.isEmptySet()) return ConstantRange::getEmpty(1);
+  if (left.icmp(test.getPredicate(), right)) return {APInt(1, 1)};
+  if (left.icmp(test.getInversePredicate(), right)) return {APInt(1, 0)};
+  return ConstantRange::getFull(1);
+}
+
+ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeOf) {
+  const unsigned width = widthOf(&operation);
+  const ConstantRange left = rangeOf(operation.getOperand(0));
+  const ConstantRange right = rangeOf(operation.getOperand(1));
+  if (left.isEmptySet() || right.isEmptySet()) return ConstantRange::getEmpty(width);
+  const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&operation);
+  ConstantRange result = left.binaryOp(operation.getOpcode(), right);
+  if (flags != nullptr && flags->getNoWrapKind() != 0 && !operation.isShift()) {
+    result = left.overflowingBinaryOp(operation.getOpcode(), right, flags->getNoWrapKind());
+  }
+  // Undefined on all operands: it is never live, so any range will do. Keep it monotone.
+  return result.isEmptySet() ? ConstantRange::getFull(width) : result;
+}
+
+/// Of any instruction but a choice or a read of a carrier.
+ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf) {
+  const unsigned width = widthOf(&instruction);
+  if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
+    return ofComparison(*test, rangeOf);
+  if (const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&instruction)) {
+    return ofArithmetic(*operation, rangeOf);
+  }
+  if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(instruction)) {
+    return rangeOf(instruction.getOperand(0))
+        .castOp(llvm::cast<llvm::CastInst>(instruction).getOpcode(), width);
+  }
+  return ConstantRange::getFull(width);
+}
+
+ConstantRange ofInitialValues(const llvm::GlobalVariable& global, unsigned width) {
+  ConstantRange range(APInt(width, 0));
+  if (const auto* cells = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer())) {
+    for (unsigned cell = 0; cell < cells->getNumElements(); ++cell) {
+      range = range.unionWith({cells->getElementAsAPInt(cell).sextOrTrunc(width)});
+    }
+  }
+  return range;
+}
+
+}  // namespace
+
+ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers)
+    : carriers_(carriers) {
+  std::vector<const Instruction*> order;
+  for (const llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+      llvm::append_range(order, llvm::make_pointer_range(*block));
+    }
+  }
+
+  for (const Instruction* instruction : order) {
+    if (llvm::isa<llvm::LoadInst>(instruction) && widthOf(instruction) != 0) {
+      write(carriers.readBy(instruction), {APInt(widthOf(instruction), 0)}, 0);
+    }
+  }
+  for (const llvm::GlobalVariable& global : module.globals()) {
+    for (const unsigned region : regionsOf(global)) {
+      const Value* carrier = carriers.ofRegion(region);
+      if (carrier == nullptr || widthOf(carrier) == 0) continue;
+      write(carrier, ofInitialValues(global, widthOf(carrier)), 0);
+    }
+  }
+
+  for (unsigned round = 0, changes = 1; changes != 0; ++round) {
+    changes = 0;
+    for (const Instruction* instruction : order) changes += sweep(*instruction, round) ? 1 : 0;
+  }
+}
+
+/// Gives true if a carrier grew.
+bool ValueRanges::sweep(const Instruction& instruction, unsigned round) {
+  if (widthOf(&instruction) != 0 && !instruction.getType()->isVoidTy() &&
+      carriers_.readBy(&instruction) == nullptr) {
+    ranges_.insert_or_assign(&instruction, compute(instruction));
+  }
+  bool grew = false;
+  const auto handOn = [&](const llvm::Use& use, const Value* carrier) {
+    if (carrier != nullptr && widthOf(use) != 0) grew = write(carrier, current(use), round) || grew;
+  };
+  for (const llvm::Use& use : instruction.operands()) handOn(use, carriers_.writtenBy(use));
+  return grew;
+}
+
+bool ValueRanges::write(const Value* carrier, const ConstantRange& range, unsigned round) {
+  const unsigned width = range.getBitWidth();
+  ConstantRange& held = ranges_.try_emplace(carrier, ConstantRange::getEmpty(width)).first->second;
+  const ConstantRange needed =
+      round < kRoundsBeforeGivingUp ? range : ConstantRange::getFull(width);
+  if (held.contains(needed)) return false;
+  const bool widens = round >= kRoundsBeforeWidening && !held.isEmptySet();
+  held = widens ? widened(held.unionWith(needed)) : held.unionWith(needed);
+  return true;
+}
+
+ConstantRange ValueRanges::current(const Value* node) const {
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(node)) return {constant->getValue()};
+  if (llvm::isa<llvm::UndefValue>(node)) return {APInt(widthOf(node), 0)};
+  if (llvm::isa<llvm::ConstantExpr>(node)) return ConstantRange::getFull(widthOf(node));
+  const auto found = ranges_.find(carriers_.nodeOf(node));
+  return found != ranges_.end() ? found->second : ConstantRange::getEmpty(widthOf(node));
+}
+
+ConstantRange ValueRanges::of(const Value* node) const {
+  const ConstantRange range = current(node);
+  return range.isEmptySet() ? ConstantRange::getFull(range.getBitWidth()) : range;
+}
+
+ConstantRange ValueRanges::compute(const Instruction& instruction) const {
+  if (isChoice(&instruction)) return armOf(instruction, true).unionWith(armOf(instruction, false));
+  return ofOperation(instruction, [&](const Value* operand) { return current(operand); });
+}
+
+/// The range of one arm when it is chosen: `x < 0 ? -x : x` is never negative.
+ConstantRange ValueRanges::armOf(const Instruction& choice, bool side) const {
+  const Value* arm = choice.getOperand(side ? 1 : 2);
+  const Value* condition = choice.getOperand(0);
+  if (!current(condition).contains(APInt(1, side ? 1 : 0)))
+    return ConstantRange::getEmpty(widthOf(arm));
+  ConstantRange range = current(arm);
+  const auto* test = llvm::dyn_cast<llvm::ICmpInst>(condition);
+  if (test == nullptr || widthOf(test->getOperand(0)) == 0) return range;
+
+  const auto predicate = side ? test->getPredicate() : test->getInversePredicate();
+  for (const unsigned operand : {0U, 1U}) {
+    const Value* tested = test->getOperand(operand);
+    if (llvm::isa<llvm::Constant>(tested)) continue;
+    const ConstantRange allowed = ConstantRange::makeAllowedICmpRegion(
+        operand == 0 ? predicate : llvm::ICmpInst::getSwappedPredicate(predicate),
+        current(test->getOperand(1 - operand)));
+    Assumption assumption{tested, current(tested).intersectWith(allowed)};
+    range = range.intersectWith(under(assumption, arm, 0));
+    if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(tested)) {
+      const Value* narrow = llvm::cast<Instruction>(tested)->getOperand(0);
+      assumption = {narrow, assumption.range.truncate(widthOf(narrow))};
+      range = range.intersectWith(under(assumption, arm, 0));
+    }
+  }
+  return range;
+}
+
+ConstantRange ValueRanges::under(const Assumption& assumption, const Value* value,
+                                 unsigned depth) const {
+  if (value == assumption.value) return assumption.range;
+  if (depth == kDeepestRefinement || !llvm::isa<llvm::BinaryOperator, llvm::CastInst>(value)) {
+    return current(value);
+  }
+  return ofOperation(*llvm::cast<Instruction>(value),
+                     [&](const Value* operand) { return under(assumption, operand, depth + 1); });
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,145 @@
+#include "middle/lower/arithmetic.h"
+
+#include <algorithm>
+
+namespace secc::middle {
+
+Form Arithmetic::isPositive(const Number& x) {
+  if (x.bounds.low > 0) return 1;
+  if (x.bounds.high <= 0) return 0;
+  if (x.bounds.isWithin({0, 1})) return x.form;
+  return circuit_.ifPositive(x.form, 1);
+}
+
+Form Arithmetic::isZero(const Number& x) {
+  if (x.bounds.low > 0 || x.bounds.high < 0) return 0;
+  if (x.bounds.low == 0) return 1 - isPositive(x);
+  if (x.bounds.high == 0) return 1 - isPositive(x.times(-1));
+  return circuit_.ifZero(x.form, 1);
+}
+
+Form Arithmetic::choose(const Form& bit, const Form& x, const Form& y) {
+  if (bit.isConstant()) return bit == 0 ? y : x;
+  return circuit_.shortened(y + circuit_.gate(bit, circuit_.difference(x, y)));
+}
+
+Number Arithmetic::choose(const Form& bit, const Number& x, const Number& y) {
+  if (bit.isConstant()) return bit == 0 ? y : x;
+  return {choose(bit, x.form, y.form), x.bounds.hull(y.bounds)};
+}
+
+Number Arithmetic::negateIf(const Form& bit, const Number& x) {
+  if (bit.isConstant()) return bit == 0 ? x : x.times(-1);
+  return {x.form - circuit_.gate(bit, x.form).times(2), x.bounds.hull(x.times(-1).bounds)};
+}
+
+// Restoring division. With r < 2 d 2^i, the next bit is r >= d 2^i, and taking it leaves r < d 2^i.
+Arithmetic::Division Arithmetic::divide(const Number& x, const Number& d) {
+  const Interval divisors = {std::max<mpz_class>(d.bounds.low, 1),
+                             std::max<mpz_class>(d.bounds.high, 1)};
+  const unsigned count = bitLength(x.bounds.high / divisors.low);
+  std::vector<Form> multiples = {d.form};
+  while (multiples.size() < count) {
+    multiples.push_back(circuit_.shortened(multiples.back().times(2), 0));
+  }
+
+  Division result{Bits(count), x};
+  Number& rest = result.remainder;
+  for (unsigned place = count; place-- > 0;) {
+    const Number multiple{multiples[place], {divisors.low << place, divisors.high << place}};
+    rest.form = circuit_.shortened(rest.form, 1);
+    const Form bit = isPositive(rest - multiple + Number::constant(1));
+    result.quotient[place] = bit;
+    if (bit == 0) continue;
+    const mpz_class least =
+        bit == 1 ? mpz_class(rest.bounds.low - multiple.bounds.high) : mpz_class(0);
+    const mpz_class most =
+        bit == 1 ? mpz_class(rest.bounds.high - multiple.bounds.low) : rest.bounds.high;
+    rest = {rest.form - circuit_.gate(bit, multiple.form),
+            Interval{least, most}.clampedTo({0, multiple.bounds.high - 1})};
+  }
+  return result;
+}
+
+Number Arithmetic::reduce(const Number& x, unsigned width, bool isSigned) {
+  const Interval target = Interval::ofType(width, isSigned);
+  if (x.bounds.isWithin(target)) return x;
+  // Move the lowest value into the target by whole turns, and count from the target's start.
+  const mpz_class turns = (x.bounds.low - target.low) >> width;
+  const Number moved = x - Number::constant((turns << width) + target.low);
+  return divide(moved, Number::constant(powerOfTwo(width))).remainder +
+         Number::constant(target.low);
+}
+
+Bits Arithmetic::decompose(const Number& x, unsigned count) {
+  const Number one = Number::constant(1);
+  const unsigned signPlace =
+      std::max(bitLength(std::max<mpz_class>(x.bounds.high, 0)), bitLength(x.bounds.low + 1));
+  Bits bits;
+  Form fill = 0;
+  if (x.bounds.low < 0 && signPlace < count) {
+    // In x + 2^s, bit s is the opposite of the sign, and the bits below it are those of x.
+    bits = divide(x + Number::constant(powerOfTwo(signPlace)), one).quotient;
+    bits.resize(signPlace + 1);
+    fill = bits.back() = 1 - bits.back();
+  } else {
+    bits = divide(reduce(x, count, false), one).quotient;
+  }
+  bits.resize(count, fill);
+  return bits;
+}
+
+Number Arithmetic::multiply(Bits bits, bool isSigned, const Number& y) {
+  while (isSigned && bits.size() > 1 && bits.back() == bits[bits.size() - 2]) bits.pop_back();
+  const Form factor = circuit_.shortened(y.form, 1);
+  const bool isOpen = circuit_.isOpen(factor);
+  Form total;
+  Interval spelt;
+  for (unsigned place = 0; place < bits.size(); ++place) {
+    const bool isSign = isSigned && place + 1 == bits.size();
+    const mpz_class weight = isSign ? mpz_class(-powerOfTwo(place)) : powerOfTwo(place);
+    total.add(isOpen ? bits[place] : circuit_.gate(bits[place], factor), weight);
+    spelt = spelt + Number::bit(bits[place]).bounds * Interval{weight, weight};
+  }
+  total = circuit_.shortened(total);
+  return {isOpen ? circuit_.product(total, factor) : total, spelt * y.bounds};
+}
+
+Form Arithmetic::both(const Form& first, const Form& second) {
+  return circuit_.isBetterCondition(second, first) ? circuit_.gate(second, first)
+                                                   : circuit_.gate(first, second);
+}
+
+Form Arithmetic::either(const Form& first, const Form& second) {
+  return 1 - both(1 - first, 1 - second);
+}
+
+Form Arithmetic::differs(const Form& first, const Form& second) {
+  return first + second - both(first, second).times(2);
+}
+
+Form Arithmetic::parity(const Bits& bits) {
+  Bits hidden;
+  Bits open;
+  for (const Form& bit : bits) {
+    Bits& kind = circuit_.isOpen(bit) ? open : hidden;
+    const auto twin = std::ranges::find(kind, bit);
+    if (twin != kind.end()) {
+      kind.erase(twin);
+    } else {
+      kind.push_back(bit);
+    }
+  }
+  Form result;
+  if (hidden.size() == 2) {
+    result = differs(hidden[0], hidden[1]);
+  } else {
+    Number count;
+    for (const Form& bit : hidden) count = count + Number::bit(bit);
+    result = reduce(count, 1, false).form;
+  }
+  for (const Form& bit : open) result = differs(circuit_.shortened(result, 1), bit);
+  return result;
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,30 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+/// The passes from linear form to lowered form, in the order in which they run.
+namespace secc::middle {
+
+/// Rewrites every private integer as ciphertexts, additions and single tests (`IfPositive`,
+/// `IfNegative`, `IfZero`), through ranges and linear forms. Leaves much dead code.
+void lowerPrivateIntegers(llvm::Module& module);
+
+/// Gives open operations the meaning that the back end knows: they wrap, no divisor is 0, no shift
+/// is too long, and nothing is undefined.
+void makeOpenOperationsTotal(llvm::Module& module);
+
+/// G([x = 0], y) costs three calls, and y - G(x, y) - G(-x, y) two. Takes the second where the bit
+/// then falls away.
+void fuseZeroTests(llvm::Module& module);
+
+/// Hoists computations out of loops that do not change them, and sinks them into the one block
+/// that uses them.
+void placeComputations(llvm::Module& module);
+
+/// Turns single tests into `Select` calls; tests of one x that do not wait for each other share
+/// one.
+void shareSignTests(llvm::Module& module);
+
+}  // namespace secc::middle

@@ -1,0 +1,322 @@
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <map>
+#include <vector>
+
+#include "middle/lower/big_numbers.h"
+#include "middle/lower/lower.h"
+#include "middle/lower/operators.h"
+#include "middle/marks.h"
+#include "support/error.h"
+#include "support/port_protocol.h"
+
+namespace secc::middle {
+namespace {
+
+using ir::Intrinsic;
+using llvm::Function;
+using llvm::Instruction;
+using llvm::Value;
+
+/// What the functions of a module agree on, and the edits that wait until all are lowered, since
+/// the analyses speak of the old instructions.
+struct Agreement {
+  explicit Agreement(llvm::Module& module);
+
+  /// Whether a carrier that holds its very value holds it as a signed number.
+  bool isSigned(const Value* carrier) const {
+    return sharedWithOpenLoads.contains(carrier) || negativeFromTheStart.contains(carrier) ||
+           analyses.signedness.isSigned(carrier);
+  }
+
+  Analyses analyses;
+  /// Open integers lie in their cells as signed numbers, so these regions are read that way.
+  llvm::DenseSet<const Value*> sharedWithOpenLoads;
+  llvm::DenseSet<const Value*> negativeFromTheStart;
+  unsigned regionCount = 0;
+
+  llvm::MapVector<Function*, Function*> functions;
+  std::vector<std::pair<Value*, Value*>> openResults;
+  std::vector<Instruction*> replaced;
+  std::vector<std::pair<Instruction*, unsigned>> newRegions;
+};
+
+Agreement::Agreement(llvm::Module& module) : analyses(module) {
+  for (const llvm::GlobalVariable& global : module.globals()) {
+    const auto* cells = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer());
+    const auto isNegative = [&](unsigned cell) {
+      return cells->getElementAsAPInt(cell).isNegative();
+    };
+    if (cells == nullptr || llvm::none_of(llvm::seq<unsigned>(cells->getNumElements()), isNegative))
+      continue;
+    for (const unsigned region : regionsOf(global))
+      negativeFromTheStart.insert(analyses.carriers.ofRegion(region));
+  }
+  for (const Function& function : module) {
+    for (const Instruction& instruction : llvm::instructions(function)) {
+      if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) continue;
+      regionCount = std::max(regionCount, regionOf(instruction) + 1);
+      if (llvm::isa<llvm::LoadInst>(instruction) &&
+          !analyses.privateValues.contains(&instruction)) {
+        sharedWithOpenLoads.insert(analyses.carriers.readBy(&instruction));
+      }
+    }
+  }
+}
+
+/// Lowers the instructions of one function in place, beside the old ones.
+class FunctionLowering {
+ public:
+  FunctionLowering(Agreement& agreement, Function& function)
+      : agreement_(agreement),
+        analyses_(agreement.analyses),
+        function_(function),
+        cipher_(ir::cipherType(function.getContext())),
+        emitter_(function),
+        circuit_(emitter_),
+        values_(analyses_, emitter_, circuit_),
+        operators_(analyses_, emitter_, circuit_, values_) {}
+
+  void run() {
+    // Listed first: what the lowering adds must not be visited.
+    std::vector<Instruction*> order;
+    for (const llvm::DomTreeNode* node : llvm::depth_first(emitter_.dominators.getRootNode())) {
+      llvm::append_range(order, llvm::make_pointer_range(*node->getBlock()));
+    }
+    for (Instruction* instruction : order) {
+      if (llvm::isa<llvm::PHINode>(instruction) && isPrivate(instruction))
+        addCarriers(*llvm::cast<llvm::PHINode>(instruction));
+    }
+    builder().SetInsertPoint(order.front());
+    for (const auto& [old, fresh] :
+         llvm::zip(function_.args(), agreement_.functions[&function_]->args())) {
+      if (isPrivate(&old)) {
+        read(&old, &fresh);
+      } else {
+        agreement_.openResults.emplace_back(&old, &fresh);
+      }
+    }
+    for (Instruction* instruction : order) {
+      builder().SetInsertPoint(instruction);
+      if (lower(*instruction)) agreement_.replaced.push_back(instruction);
+    }
+  }
+
+ private:
+  llvm::IRBuilder<llvm::NoFolder>& builder() { return emitter_.builder; }
+  bool isPrivate(const Value* value) const { return analyses_.privateValues.contains(value); }
+
+  // Carriers.
+
+  void read(const Value* value, Value* ciphertext) {
+    const Value* carrier = analyses_.carriers.readBy(value);
+    Interval bounds = toInterval(analyses_.ranges.of(carrier), agreement_.isSigned(carrier));
+    if (const std::optional<LateGroup> group = analyses_.lateWrapping.groupOf(carrier)) {
+      bounds = Interval::ofType(group->heldBits + 1, true);
+    }
+    values_.define(value, {{circuit_.atomOf(ciphertext), bounds}, widthOf(value)});
+  }
+
+  Value* written(const llvm::Use& use) {
+    const Value* carrier = analyses_.carriers.writtenBy(use);
+    return circuit_.materialise(analyses_.lateWrapping.groupOf(carrier)
+                                    ? values_.entering(use, carrier).number.form
+                                    : values_.exact(use, agreement_.isSigned(carrier)).form);
+  }
+
+  bool carriesBits(const llvm::PHINode& phi) const {
+    return widthOf(&phi) > 1 && analyses_.bitUse.staysBits(&phi) &&
+           !analyses_.lateWrapping.groupOf(&phi);
+  }
+
+  void addCarriers(llvm::PHINode& phi) {
+    builder().SetInsertPoint(&phi);
+    const unsigned count = carriesBits(phi) ? analyses_.ranges.of(&phi).getActiveBits() : 1;
+    std::vector<llvm::PHINode*>& carriers = phis_[&phi];
+    while (carriers.size() < count)
+      carriers.push_back(builder().CreatePHI(cipher_, phi.getNumIncomingValues()));
+  }
+
+  void readPhi(const llvm::PHINode& phi) {
+    builder().SetInsertPoint(builder().GetInsertBlock()->getFirstNonPHI());
+    if (!carriesBits(phi)) return read(&phi, phis_[&phi].front());
+    Bits bits(widthOf(&phi));
+    for (const auto& [bit, carrier] : llvm::zip(bits, phis_[&phi])) bit = circuit_.atomOf(carrier);
+    values_.define(&phi, std::move(bits));
+  }
+
+  void writePhis(llvm::BasicBlock& successor) {
+    llvm::BasicBlock* from = builder().GetInsertBlock();
+    for (const llvm::PHINode& phi : successor.phis()) {
+      if (!isPrivate(&phi)) continue;
+      const llvm::Use& use = phi.getOperandUse(phi.getBasicBlockIndex(from));
+      const std::vector<llvm::PHINode*>& carriers = phis_[&phi];
+      if (!carriesBits(phi)) {
+        carriers.front()->addIncoming(written(use), from);
+        continue;
+      }
+      for (const auto& [carrier, bit] : llvm::zip(carriers, values_.bits(use, carriers.size()))) {
+        carrier->addIncoming(circuit_.materialise(bit), from);
+      }
+    }
+  }
+
+  // Instructions. Each function tells whether it replaced the instruction.
+
+  bool lowerAccess(Instruction& access) {
+    const unsigned region = regionOf(access);
+    if (!analyses_.privateValues.containsRegion(region)) return false;
+    const bool isLoad = llvm::isa<llvm::LoadInst>(access);
+    if (!isPrivate(isLoad ? &access : access.getOperand(0)) &&
+        agreement_.sharedWithOpenLoads.contains(analyses_.carriers.ofRegion(region))) {
+      // Some pointer may lead to this open array or to a private one. No ciphertext gets here.
+      agreement_.newRegions.emplace_back(&access, agreement_.regionCount + region);
+      return false;
+    }
+    Value* address = llvm::getLoadStorePointerOperand(&access);
+    if (isLoad) {
+      llvm::LoadInst* load = builder().CreateLoad(cipher_, address);
+      setRegion(*load, region);
+      read(&access, load);
+    } else {
+      setRegion(*builder().CreateStore(written(access.getOperandUse(0)), address), region);
+    }
+    return true;
+  }
+
+  bool lowerCall(llvm::CallInst& call) {
+    Function* callee = agreement_.functions[call.getCalledFunction()];
+    llvm::SmallVector<Value*> arguments;
+    for (const auto& [use, parameter] : llvm::zip(call.args(), callee->args())) {
+      arguments.push_back(ir::isCipher(parameter.getType()) ? written(use) : use.get());
+    }
+    llvm::CallInst* lowered = builder().CreateCall(callee, arguments);
+    if (isPrivate(&call)) {
+      read(&call, lowered);
+    } else {
+      agreement_.openResults.emplace_back(&call, lowered);
+    }
+    return true;
+  }
+
+  void lowerPrint(const llvm::CallInst& print) {
+    const Printed printed = analyses_.bitUse.printedBy(print);
+    port::ValueFormat format{printed.bits, printed.isSigned, false, isPrivate(printed.value)};
+    Value* sent = printed.value;
+    if (format.isPrivate) {
+      const Integer integer = values_.congruent(printed.value);
+      format.isExact = printed.isSigned && integer.isExact(printed.bits, true);
+      sent = circuit_.materialise(integer.number.form);
+    }
+    ir::emit(builder(), Intrinsic::Output, nullptr, {builder().getInt32(format.encode()), sent});
+  }
+
+  bool lowerIntrinsic(llvm::CallInst& call, Intrinsic intrinsic) {
+    switch (intrinsic) {
+      case Intrinsic::PrivateInput: {
+        const bool isSigned = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
+        Value* input = ir::emit(builder(), intrinsic, cipher_, {call.getArgOperand(0)});
+        values_.define(&call, {{circuit_.atomOf(input), Interval::ofType(widthOf(&call), isSigned)},
+                               widthOf(&call)});
+        return true;
+      }
+      case Intrinsic::PrintValue:
+        lowerPrint(call);
+        return true;
+      case Intrinsic::PrivateFault:
+        if (const Form happens = values_.bit(call.getArgOperand(0)); happens != 0) {
+          ir::emit(builder(), intrinsic, nullptr,
+                   {circuit_.materialise(happens), call.getArgOperand(1)});
+        }
+        return true;
+      default:
+        return lowerOperator(call);
+    }
+  }
+
+  bool lowerOperator(Instruction& operation) {
+    if (isPrivate(&operation)) operators_.lower(operation);
+    return isPrivate(&operation);
+  }
+
+  bool lowerTerminator(Instruction& terminator) {
+    for (llvm::BasicBlock* successor : llvm::successors(&terminator)) writePhis(*successor);
+    if (!llvm::isa<llvm::ReturnInst>(terminator) ||
+        !ir::isCipher(agreement_.functions[&function_]->getReturnType())) {
+      return false;
+    }
+    builder().CreateRet(written(terminator.getOperandUse(0)));
+    return true;
+  }
+
+  bool lower(Instruction& instruction) {
+    if (instruction.isTerminator()) return lowerTerminator(instruction);
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) return lowerAccess(instruction);
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+      const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(call);
+      return intrinsic ? lowerIntrinsic(*call, *intrinsic) : lowerCall(*call);
+    }
+    const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction);
+    if (phi == nullptr) return lowerOperator(instruction);
+    if (isPrivate(phi)) readPhi(*phi);
+    return isPrivate(phi);
+  }
+
+  Agreement& agreement_;
+  const Analyses& analyses_;
+  Function& function_;
+  llvm::Type* cipher_;
+  Emitter emitter_;
+  Circuit circuit_;
+  Representations values_;
+  Operators operators_;
+  std::map<const llvm::PHINode*, std::vector<llvm::PHINode*>> phis_;
+};
+
+/// An empty function like `old`, with ciphertexts for its private parameters and result.
+Function* declareLowered(Function& old) {
+  llvm::Type* cipher = ir::cipherType(old.getContext());
+  llvm::SmallVector<llvm::Type*> parameters;
+  for (const llvm::Argument& argument : old.args()) {
+    parameters.push_back(isMarkedPrivate(argument) ? cipher : argument.getType());
+  }
+  llvm::Type* result = hasPrivateResult(old) && widthOf(&old) != 0 ? cipher : old.getReturnType();
+  return Function::Create(llvm::FunctionType::get(result, parameters, false), old.getLinkage(), "",
+                          old.getParent());
+}
+
+void applyEdits(const Agreement& agreement) {
+  for (const auto& [access, region] : agreement.newRegions) setRegion(*access, region);
+  for (const auto& [old, fresh] : agreement.openResults) old->replaceAllUsesWith(fresh);
+  for (Instruction* instruction : agreement.replaced) instruction->dropAllReferences();
+  for (Instruction* instruction : agreement.replaced) {
+    ensure(instruction->use_empty(), "no open instruction uses a private value");
+    instruction->eraseFromParent();
+  }
+  for (const auto& [old, fresh] : agreement.functions) {
+    fresh->splice(fresh->end(), old);
+    fresh->takeName(old);
+    old->eraseFromParent();
+  }
+}
+
+}  // namespace
+
+void lowerPrivateIntegers(llvm::Module& module) {
+  std::vector<Function*> functions;
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    functions.push_back(&function);
+    llvm::SplitAllCriticalEdges(function);  // A conversion for a `phi` runs on its own edge only.
+  }
+  Agreement agreement(module);
+  for (Function* function : functions) agreement.functions[function] = declareLowered(*function);
+  for (Function* function : functions) FunctionLowering(agreement, *function).run();
+  applyEdits(agreement);
+}
+
+}  // namespace secc::middle

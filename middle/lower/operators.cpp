@@ -1,0 +1,325 @@
+#include "middle/lower/operators.h"
+
+#include <algorithm>
+
+#include "middle/lower/big_numbers.h"
+#include "support/error.h"
+
+namespace secc::middle {
+
+using llvm::Instruction;
+using llvm::Value;
+
+void Operators::lower(Instruction& operation) {
+  if (analyses_.bitUse.wiringOf(&operation).kind != Wiring::Kind::None || joinsItsUser(&operation))
+    return;
+  if (isChoice(&operation)) return choose(operation);
+  if (operation.isShift()) return shift(operation);
+  if (operation.isBitwiseLogicOp()) return values_.define(&operation, logic(operation));
+  if (operation.isIntDivRem()) return values_.define(&operation, divide(operation));
+  switch (operation.getOpcode()) {
+    case Instruction::Add:
+    case Instruction::Sub:
+      return values_.define(&operation, values_.sum(operation));
+    case Instruction::Mul:
+      return values_.define(&operation, multiply(operation));
+    case Instruction::ICmp:
+      return values_.define(&operation,
+                            {Number::bit(compare(llvm::cast<llvm::ICmpInst>(operation))), 1});
+    default:
+      throw InternalError(std::string("no lowering for a private `") + operation.getOpcodeName() +
+                          "`");
+  }
+}
+
+// Products.
+
+/// The G calls of a product that takes `factor` apart.
+unsigned Operators::costAsMultiplier(Value* factor, unsigned count) {
+  const llvm::ConstantRange range = analyses_.ranges.of(factor);
+  const unsigned bits = std::min({count, range.getActiveBits(), range.getMinSignedBits()});
+  if (values_.hasBits(factor)) return bits;
+  const unsigned held = values_.congruent(factor).number.bounds.magnitudeBits();
+  return bits + (held > bits + 1 ? held : bits);
+}
+
+Integer Operators::multiply(Instruction& product) {
+  const unsigned width = widthOf(&product);
+  const unsigned demand = analyses_.bitUse.demandOf(&product);
+  Value* first = product.getOperand(0);
+  Value* second = product.getOperand(1);
+  const auto isOpen = [&](Value* factor) {
+    return circuit_.isOpen(values_.congruent(factor).number.form);
+  };
+  if (isOpen(second)) std::swap(first, second);
+
+  if (isOpen(first)) {
+    const Integer open = values_.bounded(first, width);
+    const Integer other =
+        values_.bounded(second, Representations::kMostBits - open.number.bounds.magnitudeBits());
+    const Number result{circuit_.product(other.number.form, open.number.form),
+                        open.number.bounds * other.number.bounds};
+    return Representations::withoutOverflow(product, {result, std::min(open.valid, other.valid)},
+                                            open, other);
+  }
+
+  // On a tie, take apart what was made further out: a loop may then do so only once.
+  const auto merit = [&](Value* factor) {
+    const auto* made = llvm::dyn_cast<Instruction>(factor);
+    return std::pair(costAsMultiplier(factor, demand),
+                     made != nullptr && made->getParent() == product.getParent());
+  };
+  if (merit(second) < merit(first)) std::swap(first, second);
+  const Bits bits = values_.bits(first, demand);
+  const bool extendsSign = demand > 1 && bits[demand - 1] == bits[demand - 2];
+  const bool isSigned = extendsSign || (demand == width && product.hasNoSignedWrap());
+  const unsigned multiplierBits = arithmetic_.compose(bits, isSigned).bounds.magnitudeBits();
+  const Integer other = values_.bounded(second, Representations::kMostBits - multiplierBits);
+  const Integer result{arithmetic_.multiply(bits, isSigned, other.number),
+                       std::min(demand, other.valid)};
+  return demand == width ? Representations::withoutOverflow(product, result, other, other) : result;
+}
+
+// Quotients.
+
+Operators::SignAndMagnitude Operators::splitSign(Value* value, bool isSigned) {
+  const Number number = values_.exact(value, isSigned);
+  const Interval& bounds = number.bounds;
+  if (bounds.low >= 0) return {0, number};
+  if (bounds.high < 0) return {1, number.times(-1)};
+
+  const Interval magnitudes{0, std::max<mpz_class>(-bounds.low, bounds.high)};
+  if (analyses_.privateValues.contains(value)) {
+    const Form isNegative = arithmetic_.isPositive(number.times(-1));
+    return {isNegative, {arithmetic_.negateIf(isNegative, number).form, magnitudes}};
+  }
+  auto& builder = emitter_.builder;
+  Value* wide = builder.CreateSExt(value, builder.getIntNTy(2 * widthOf(value)));
+  Value* isNegative = builder.CreateIsNeg(wide);
+  return {circuit_.atomOf(builder.CreateZExt(isNegative, builder.getInt8Ty())),
+          {circuit_.atomOf(builder.CreateSelect(isNegative, builder.CreateNeg(wide), wide)),
+           magnitudes}};
+}
+
+// C truncates: divide the magnitudes. The remainder has the dividend's sign.
+Integer Operators::divide(Instruction& division) {
+  const unsigned opcode = division.getOpcode();
+  const unsigned width = widthOf(&division);
+  const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  const SignAndMagnitude dividend = splitSign(division.getOperand(0), isSigned);
+  const SignAndMagnitude divisor = splitSign(division.getOperand(1), isSigned);
+  const Arithmetic::Division parts = arithmetic_.divide(dividend.magnitude, divisor.magnitude);
+  if (opcode == Instruction::SRem || opcode == Instruction::URem) {
+    return {arithmetic_.negateIf(dividend.isNegative, parts.remainder), width};
+  }
+  Number quotient = arithmetic_.compose(parts.quotient, false);
+  quotient =
+      arithmetic_.negateIf(divisor.isNegative, arithmetic_.negateIf(dividend.isNegative, quotient));
+  quotient.bounds = quotient.bounds.clampedTo(Interval::ofType(width, isSigned));
+  return {quotient, width};
+}
+
+// Shifts by a variable count.
+
+/// A count outside the width is undefined, so its high bits need not be taken off.
+Bits Operators::shiftCount(Value* count) {
+  const unsigned width = widthOf(count);
+  const unsigned places =
+      std::min(bitLength(width - 1), analyses_.ranges.of(count).getActiveBits());
+  if (values_.hasBits(count)) return values_.bits(count, places);
+  const Integer integer = values_.congruent(count);
+  Number number = values_.exact(count, integer.isExact(width, true));
+  number.bounds = number.bounds.clampedTo({0, width - 1});
+  return places == 0 ? Bits() : arithmetic_.decompose(number, places);
+}
+
+void Operators::shift(Instruction& shift) {
+  const unsigned width = widthOf(&shift);
+  const unsigned demand = analyses_.bitUse.demandOf(&shift);
+  const bool goesLeft = shift.getOpcode() == Instruction::Shl;
+  const bool isSigned = shift.getOpcode() == Instruction::AShr;
+  Value* operand = shift.getOperand(0);
+  const Bits count = shiftCount(shift.getOperand(1));
+
+  // An open count moves bits for no G.
+  const bool isOpen = !analyses_.privateValues.contains(shift.getOperand(1));
+  if (isOpen && (!goesLeft || values_.hasBits(operand) || analyses_.bitUse.wantsBits(&shift))) {
+    Bits bits = values_.bits(operand, goesLeft ? demand : width);
+    const Form fill = isSigned ? bits.back() : 0;
+    for (unsigned stage = 0; stage < count.size(); ++stage) {
+      const Bits before = bits;
+      for (size_t place = 0; place < bits.size(); ++place) {
+        const size_t from = goesLeft ? place - (size_t{1} << stage) : place + (size_t{1} << stage);
+        const Form& moved = from < before.size() ? before[from] : fill;
+        bits[place] = circuit_.shortened(arithmetic_.choose(count[stage], moved, before[place]), 1);
+      }
+    }
+    return values_.define(&shift, std::move(bits));
+  }
+
+  // Otherwise one G for each bit of the count; x >> n is (x << (most - n)) >> most.
+  const unsigned most = (1U << count.size()) - 1;
+  Integer moved = goesLeft ? values_.bounded(operand, Representations::kMostBits - most)
+                           : Integer{values_.exact(operand, isSigned), width};
+  for (unsigned stage = 0; stage < count.size(); ++stage) {
+    const Number& before = moved.number;
+    const mpz_class factor = powerOfTwo(1U << stage);
+    const Form gated = circuit_.gate(goesLeft ? count[stage] : 1 - count[stage], before.form);
+    moved.number = {circuit_.shortened(before.form + gated.times(factor - 1), 1),
+                    before.bounds.hull(before.times(factor).bounds)};
+  }
+  if (goesLeft) return values_.define(&shift, moved);
+  const Bits bits = arithmetic_.decompose(moved.number, most + width);
+  values_.define(&shift, Bits(bits.begin() + most, bits.end()));
+}
+
+// Bitwise operators.
+
+/// An exclusive or that only feeds another is left to it: three bits cost no more than two.
+bool Operators::joinsItsUser(const Value* value) const {
+  const auto isParity = [&](const Value* candidate) {
+    const auto* operation = llvm::dyn_cast<Instruction>(candidate);
+    return operation != nullptr && operation->getOpcode() == Instruction::Xor &&
+           analyses_.privateValues.contains(operation) &&
+           analyses_.bitUse.wiringOf(operation).kind == Wiring::Kind::None;
+  };
+  return isParity(value) && value->hasOneUse() && isParity(value->user_back()) &&
+         llvm::cast<Instruction>(value)->getParent() ==
+             llvm::cast<Instruction>(value->user_back())->getParent();
+}
+
+Bits Operators::logic(Instruction& operation) {
+  const unsigned count = analyses_.bitUse.demandOf(&operation);
+  std::vector<Bits> columns(count);
+  for (std::vector<Value*> pending = {operation.getOperand(1), operation.getOperand(0)};
+       !pending.empty();) {
+    Value* operand = pending.back();
+    pending.pop_back();
+    if (joinsItsUser(operand)) {
+      llvm::append_range(pending, llvm::cast<Instruction>(operand)->operand_values());
+      continue;
+    }
+    for (const auto& [column, bit] : llvm::zip(columns, values_.bits(operand, count)))
+      column.push_back(bit);
+  }
+  Bits result;
+  for (const Bits& column : columns) {
+    switch (operation.getOpcode()) {
+      case Instruction::And:
+        result.push_back(arithmetic_.both(column[0], column[1]));
+        break;
+      case Instruction::Or:
+        result.push_back(arithmetic_.either(column[0], column[1]));
+        break;
+      default:
+        result.push_back(arithmetic_.parity(column));
+    }
+  }
+  return result;
+}
+
+// Comparisons.
+
+/// `(x & 8) != 0` is a bit of x: a value with one unknown bit is compared for both cases, now.
+std::optional<Form> Operators::compareOneBit(llvm::ICmpInst& test) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(test.getOperand(1));
+  const auto* masked = llvm::dyn_cast<llvm::BinaryOperator>(test.getOperand(0));
+  if (constant == nullptr || masked == nullptr || masked->getOpcode() != Instruction::And ||
+      !values_.hasBits(masked)) {
+    return std::nullopt;
+  }
+  const Bits bits = values_.bits(test.getOperand(0), widthOf(masked));
+  const auto isUnknown = [](const Form& bit) { return !bit.isConstant(); };
+  if (llvm::count_if(bits, isUnknown) != 1) return std::nullopt;
+  const auto holdsFor = [&](bool unknown) {
+    llvm::APInt value(widthOf(masked), 0);
+    for (unsigned place = 0; place < bits.size(); ++place) {
+      value.setBitVal(place, isUnknown(bits[place]) ? unknown : bits[place] == 1);
+    }
+    return llvm::ICmpInst::compare(value, constant->getValue(), test.getPredicate()) ? 1 : 0;
+  };
+  return arithmetic_.choose(*llvm::find_if(bits, isUnknown), Form(holdsFor(true)),
+                            Form(holdsFor(false)));
+}
+
+Form Operators::compare(llvm::ICmpInst& test) {
+  if (const std::optional<Form> bit = compareOneBit(test)) return *bit;
+  Value* left = test.getOperand(0);
+  Value* right = test.getOperand(1);
+  const unsigned width = widthOf(left);
+  const auto exactDifference = [&](bool isSigned) {
+    const Number first = values_.exact(left, isSigned);
+    const Number second = values_.exact(right, isSigned);
+    return Number{circuit_.difference(first.form, second.form), first.bounds - second.bounds};
+  };
+
+  if (test.isEquality()) {
+    // Congruent numbers do, as long as they cannot be a whole turn apart.
+    Number difference = values_.congruent(left).number - values_.congruent(right).number;
+    if (difference.bounds.magnitudeBits() > width) {
+      const Value* hidden = analyses_.privateValues.contains(left) ? left : right;
+      difference = exactDifference(analyses_.signedness.isSigned(hidden));
+    }
+    const Form isEqual = arithmetic_.isZero(difference);
+    return test.isTrueWhenEqual() ? isEqual : 1 - isEqual;
+  }
+  // a <= b is not a > b, and a >= b is not a < b.
+  const bool isInverted = test.isTrueWhenEqual();
+  const bool isGreater =
+      llvm::ICmpInst::isGT(isInverted ? test.getInversePredicate() : test.getPredicate());
+  const Form isStrict =
+      arithmetic_.isPositive(exactDifference(test.isSigned()).times(isGreater ? 1 : -1));
+  return isInverted ? 1 - isStrict : isStrict;
+}
+
+// Choices.
+
+Integer Operators::arm(Instruction& choice, unsigned operand) {
+  Value* value = choice.getOperand(operand);
+  if (analyses_.privateValues.contains(value)) return values_.entering(value, &choice);
+  // Read it as the other arms will be, so that the result is exact if they are.
+  const bool isSigned = analyses_.signedness.isSigned(&choice);
+  return {values_.exact(value, isSigned), widthOf(value)};
+}
+
+void Operators::choose(Instruction& choice) {
+  const Form condition = values_.bit(choice.getOperand(0));
+  const Integer chosen = arm(choice, 1);
+  const Integer other = arm(choice, 2);
+  Integer result{{{}, chosen.number.bounds.hull(other.number.bounds)},
+                 std::min(chosen.valid, other.valid)};
+
+  // An update adds G(c, new - known), which does not wait for the old value. That needs old and
+  // known to be one number, not just congruent; a chain that starts from 0 stays exactly 0 until it
+  // is hit.
+  std::optional<Form> known;
+  if (llvm::isa<llvm::CallInst>(choice)) {
+    const Integer promised = arm(choice, 3);
+    const bool startsFromZero =
+        choice.getOperand(3) == llvm::Constant::getNullValue(choice.getType());
+    if (startsFromZero || promised.number.bounds.hull(other.number.bounds)
+                              .isNarrowerThan(std::min(promised.valid, other.valid))) {
+      known = promised.number.form;
+    }
+  }
+  if (known) {
+    result.number.form = other.number.form +
+                         circuit_.gate(condition, circuit_.difference(chosen.number.form, *known));
+  } else {
+    result.number = arithmetic_.choose(condition, chosen.number, other.number);
+  }
+
+  // Bit by bit it is no dearer than a decomposition, and bits that agree are free.
+  if (widthOf(&choice) > 1 && analyses_.bitUse.staysBits(&choice) && !known &&
+      values_.hasBits(choice.getOperand(1)) && values_.hasBits(choice.getOperand(2))) {
+    const unsigned count = analyses_.bitUse.demandOf(&choice);
+    Bits bits = values_.bits(choice.getOperand(1), count);
+    for (const auto& [bit, otherBit] : llvm::zip(bits, values_.bits(choice.getOperand(2), count))) {
+      bit = arithmetic_.choose(condition, bit, otherBit);
+    }
+    return values_.define(&choice, std::move(bits));
+  }
+  values_.define(&choice, result);
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "middle/lower/representations.h"
+
+namespace secc::middle {
+
+/// C's operators on private integers.
+class Operators {
+ public:
+  Operators(const Analyses& analyses, Emitter& emitter, Circuit& circuit, Representations& values)
+      : analyses_(analyses),
+        emitter_(emitter),
+        circuit_(circuit),
+        arithmetic_(circuit),
+        values_(values) {}
+
+  /// Defines the result of a private arithmetic instruction, comparison or choice.
+  void lower(llvm::Instruction& operation);
+
+ private:
+  struct SignAndMagnitude {
+    Form isNegative;
+    Number magnitude;
+  };
+
+  Integer multiply(llvm::Instruction& product);
+  unsigned costAsMultiplier(llvm::Value* factor, unsigned count);
+  Integer divide(llvm::Instruction& division);
+  SignAndMagnitude splitSign(llvm::Value* value, bool isSigned);
+  void shift(llvm::Instruction& shift);
+  Bits shiftCount(llvm::Value* count);
+  Bits logic(llvm::Instruction& operation);
+  bool joinsItsUser(const llvm::Value* value) const;
+  Form compare(llvm::ICmpInst& test);
+  std::optional<Form> compareOneBit(llvm::ICmpInst& test);
+  void choose(llvm::Instruction& choice);
+  Integer arm(llvm::Instruction& choice, unsigned operand);
+
+  const Analyses& analyses_;
+  Emitter& emitter_;
+  Circuit& circuit_;
+  Arithmetic arithmetic_;
+  Representations& values_;
+};
+
+}  // namespace secc::middle

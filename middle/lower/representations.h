@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+
+#include "middle/lower/analyses.h"
+#include "middle/lower/arithmetic.h"
+
+namespace secc::middle {
+
+/// A number that is congruent to a value modulo 2^valid; `valid` covers the bits that are demanded.
+struct Integer {
+  Number number;
+  unsigned valid = 0;
+
+  bool isExact(unsigned width, bool isSigned) const {
+    return valid >= width && number.bounds.isWithin(Interval::ofType(width, isSigned));
+  }
+};
+
+/// The forms in which the integers of one function are at hand: a congruent number, the very value,
+/// or bits. Each is made from another when it is first needed, and then kept. Open values and
+/// constants come in every form for no G.
+class Representations {
+ public:
+  Representations(const Analyses& analyses, Emitter& emitter, Circuit& circuit);
+
+  void define(const llvm::Value* value, Integer integer);
+  void define(const llvm::Value* value, Bits bits);
+
+  Integer congruent(llvm::Value* value);
+  Number exact(llvm::Value* value, bool isSigned);
+  Form bit(llvm::Value* value) { return exact(value, false).form; }
+  Bits bits(llvm::Value* value, unsigned count);
+
+  /// Congruent, and below 2^mostBits if that is not less than its width.
+  Integer bounded(llvm::Value* value, unsigned mostBits);
+
+  /// `value` as it enters `receiver`, a sum, a choice or a carrier; see `LateGroup`.
+  Integer entering(llvm::Value* value, const llvm::Value* receiver);
+
+  /// The result of an `add` or a `sub`, or of a concatenation.
+  Integer sum(const llvm::Instruction& operation);
+
+  /// Applies the promise of `nsw` or `nuw` to the `result` of `left` and `right`.
+  static Integer withoutOverflow(const llvm::Instruction& operation, Integer result,
+                                 const Integer& left, const Integer& right);
+
+  /// Whether `value` needs no decomposition, or none that has not been started.
+  bool hasBits(const llvm::Value* value) { return findBits(value, true, 0); }
+
+  /// The most bits that a number may have, so that sums of a few stay within G's reach.
+  static constexpr unsigned kMostBits = 187;
+
+ private:
+  struct KeptBits {
+    Bits bits;
+    bool isDecomposed;
+  };
+
+  bool isMadeOfBits(const llvm::Value* value) { return findBits(value, false, 0); }
+  bool findBits(const llvm::Value* value, bool countsDecomposed, unsigned depth);
+  Integer refined(const llvm::Value* value, Integer integer) const;
+  Integer composed(llvm::Value* value);
+  Integer wiredInteger(llvm::Value* value, const Wiring& wiring);
+  Bits wiredBits(llvm::Value* value, const Wiring& wiring, unsigned count);
+  Bits decomposed(llvm::Value* value, unsigned count);
+  Number openNumber(llvm::Value* value, bool isSigned);
+  Bits openBits(llvm::Value* value);
+
+  const Analyses& analyses_;
+  Emitter& emitter_;
+  Circuit& circuit_;
+  Arithmetic arithmetic_;
+  DominatedMap<const llvm::Value*, Integer> integers_;
+  DominatedMap<const llvm::Value*, KeptBits> bits_;
+  std::array<DominatedMap<const llvm::Value*, Number>, 2> exact_;  ///< Unsigned, then signed.
+};
+
+}  // namespace secc::middle

@@ -1,0 +1,140 @@
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <array>
+#include <deque>
+#include <vector>
+
+#include "middle/lower/lower.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using ir::Intrinsic;
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr size_t kMostTestsInAGroup = 32;
+
+bool isTest(const Instruction& instruction) {
+  const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
+  return intrinsic == Intrinsic::IfPositive || intrinsic == Intrinsic::IfNegative ||
+         intrinsic == Intrinsic::IfZero;
+}
+
+/// An instruction's level is the longest run of tests that it waits for, through operands and
+/// through the order of effects. Tests on one level cannot wait for each other.
+class BlockScheduler {
+ public:
+  explicit BlockScheduler(llvm::BasicBlock& block) : block_(block) {}
+
+  void run() {
+    std::vector<Instruction*> order;
+    for (Instruction& instruction :
+         llvm::make_range(block_.getFirstNonPHIIt(), block_.getTerminator()->getIterator())) {
+      order.push_back(&instruction);
+      describe(instruction);
+    }
+    if (groups_.empty()) return;
+    for (Instruction* instruction : order) place(instruction);
+    for (const Group& group : groups_) merge(group);
+  }
+
+ private:
+  using Group = std::vector<Instruction*>;
+
+  struct Node {
+    unsigned level = 0;
+    Instruction* earlierEffect = nullptr;
+    Group* group = nullptr;
+    bool isPlaced = false;
+  };
+
+  void describe(Instruction& instruction) {
+    Node node;
+    if (instruction.mayReadOrWriteMemory())
+      node.earlierEffect = std::exchange(lastEffect_, &instruction);
+    node.level = nodes_.lookup(node.earlierEffect).level;
+    for (const Value* operand : instruction.operand_values())
+      node.level = std::max(node.level, nodes_.lookup(operand).level);
+    if (isTest(instruction)) {
+      Group*& group = openGroups_[{instruction.getOperand(0), ++node.level}];
+      if (group == nullptr || group->size() == kMostTestsInAGroup) group = &groups_.emplace_back();
+      group->push_back(&instruction);
+      node.group = group;
+    }
+    nodes_[&instruction] = node;
+  }
+
+  /// Moves `value` to the end, after all that it or its group waits for.
+  void place(Value* value) {
+    const auto found = nodes_.find(value);
+    if (found == nodes_.end() || found->second.isPlaced) return;
+    const Node& node = found->second;
+    auto* instruction = llvm::cast<Instruction>(value);
+    const auto together =
+        node.group != nullptr ? llvm::ArrayRef(*node.group) : llvm::ArrayRef(instruction);
+    place(node.earlierEffect);
+    for (Instruction* member : together) {
+      for (Value* operand : member->operand_values()) place(operand);
+    }
+    for (Instruction* member : together) {
+      member->moveBefore(block_.getTerminator());
+      nodes_[member].isPlaced = true;
+    }
+  }
+
+  static void merge(const Group& group) {
+    constexpr std::array kSides = {Intrinsic::IfPositive, Intrinsic::IfNegative};
+    std::array<std::vector<Value*>, 2> offered;
+    for (const Instruction* test : group) {
+      for (const unsigned side : {0U, 1U}) {
+        const bool isNeeded = ir::intrinsicOf(test) != kSides[1 - side];
+        if (isNeeded && !llvm::is_contained(offered[side], test->getOperand(1)))
+          offered[side].push_back(test->getOperand(1));
+      }
+    }
+
+    llvm::IRBuilder<> builder(group.front());
+    llvm::Type* cipher = group.front()->getType();
+    std::vector<Value*> arguments = {builder.getInt32(offered[0].size()),
+                                     group.front()->getOperand(0)};
+    for (const std::vector<Value*>& side : offered) llvm::append_range(arguments, side);
+    llvm::Type* answers =
+        llvm::StructType::get(builder.getContext(), std::vector(arguments.size() - 2, cipher));
+    Value* select = ir::emit(builder, Intrinsic::Select, answers, arguments);
+
+    for (Instruction* test : group) {
+      Value* y = test->getOperand(1);
+      const auto answer = [&](unsigned side) {
+        const auto index = llvm::find(offered[side], y) - offered[side].begin();
+        return builder.CreateExtractValue(select, side * offered[0].size() + index);
+      };
+      const std::optional<Intrinsic> kind = ir::intrinsicOf(test);
+      Value* result = kind == Intrinsic::IfZero ? y : answer(kind == kSides[0] ? 0 : 1);
+      for (unsigned side = 0; kind == Intrinsic::IfZero && side < 2; ++side) {
+        result = ir::emit(builder, Intrinsic::CipherSubtract, cipher, {result, answer(side)});
+      }
+      test->replaceAllUsesWith(result);
+    }
+    for (Instruction* test : group) test->eraseFromParent();
+  }
+
+  llvm::BasicBlock& block_;
+  Instruction* lastEffect_ = nullptr;
+  llvm::DenseMap<const Value*, Node> nodes_;
+  llvm::DenseMap<std::pair<const Value*, unsigned>, Group*> openGroups_;
+  std::deque<Group> groups_;
+};
+
+}  // namespace
+
+void shareSignTests(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::BasicBlock& block : function) BlockScheduler(block).run();
+  }
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,85 @@
+#include "middle/specialise/addresses.h"
+
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
+
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+constexpr unsigned kModulusBits = 32;
+constexpr unsigned kDeepestExpression = 10;
+
+bool isWide(const llvm::Value* value) {
+  return value->getType()->isPointerTy() || value->getType()->getIntegerBitWidth() >= kModulusBits;
+}
+
+bool isObject(const llvm::Value* value) {
+  return llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(value) ||
+         ir::intrinsicOf(value) == ir::Intrinsic::Allocate;
+}
+
+uint32_t lowWord(const llvm::ConstantInt& constant) {
+  return static_cast<uint32_t>(constant.getValue().sextOrTrunc(kModulusBits).getZExtValue());
+}
+
+}  // namespace
+
+void Addresses::gather(llvm::Value* value, uint32_t factor, unsigned depth, Terms& terms,
+                       uint32_t& offset) {
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
+    offset += factor * lowWord(*constant);
+    return;
+  }
+  const auto* operation = llvm::dyn_cast<llvm::Operator>(value);
+  const auto take = [&](unsigned operand, uint32_t times) {
+    gather(operation->getOperand(operand), times, depth + 1, terms, offset);
+  };
+  switch (operation != nullptr && depth < kDeepestExpression ? operation->getOpcode() : 0) {
+    case llvm::Instruction::GetElementPtr:
+    case llvm::Instruction::Add:
+    case llvm::Instruction::Sub:
+      take(0, factor);
+      take(1, operation->getOpcode() == llvm::Instruction::Sub ? 0 - factor : factor);
+      return;
+    case llvm::Instruction::Mul:
+      for (const unsigned side : {0U, 1U}) {
+        if (const auto* by = llvm::dyn_cast<llvm::ConstantInt>(operation->getOperand(side))) {
+          take(1 - side, factor * lowWord(*by));
+          return;
+        }
+      }
+      break;
+    case llvm::Instruction::PtrToInt:
+    case llvm::Instruction::SExt:
+    case llvm::Instruction::ZExt:
+    case llvm::Instruction::Trunc:
+      if (!isWide(operation->getOperand(0))) break;
+      take(0, factor);
+      return;
+    default:
+      break;
+  }
+  if ((terms[value] += factor) == 0) terms.erase(value);
+}
+
+Address Addresses::of(llvm::Value* address) {
+  if (const auto found = known_.find(address); found != known_.end()) return found->second;
+  Terms terms;
+  uint32_t offset = 0;
+  gather(address, 1, 0, terms, offset);
+
+  Address split;
+  for (const auto& [term, factor] : terms) {
+    if (factor == 1 && isObject(term)) split.object = term;
+  }
+  split.offset = static_cast<int32_t>(offset);
+  split.isStatic = split.object != nullptr && terms.size() == 1;
+  const auto next = static_cast<unsigned>(bases_.size() + 1);
+  split.base = bases_.try_emplace(std::move(terms), next).first->second;
+  return known_[address] = split;
+}
+
+}  // namespace secc::middle

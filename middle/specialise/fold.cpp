@@ -1,0 +1,122 @@
+#include "middle/specialise/fold.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+
+#include "support/error.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::APInt;
+using llvm::ConstantInt;
+using llvm::Instruction;
+using llvm::Value;
+
+APInt compute(unsigned opcode, const APInt& left, const APInt& right) {
+  const unsigned width = left.getBitWidth();
+  const APInt divisor = right.isZero() ? APInt(width, 1) : right;
+  const auto count = static_cast<unsigned>(right.urem(width));
+  switch (opcode) {
+    case Instruction::Add:
+      return left + right;
+    case Instruction::Sub:
+      return left - right;
+    case Instruction::Mul:
+      return left * right;
+    case Instruction::UDiv:
+      return left.udiv(divisor);
+    case Instruction::SDiv:
+      return left.sdiv(divisor);
+    case Instruction::URem:
+      return left.urem(divisor);
+    case Instruction::SRem:
+      return left.srem(divisor);
+    case Instruction::Shl:
+      return left.shl(count);
+    case Instruction::LShr:
+      return left.lshr(count);
+    case Instruction::AShr:
+      return left.ashr(count);
+    case Instruction::And:
+      return left & right;
+    case Instruction::Or:
+      return left | right;
+    case Instruction::Xor:
+      return left ^ right;
+    default:
+      throw InternalError("the linear form has only integer arithmetic");
+  }
+}
+
+Value* foldBinary(const Instruction& source, Value* left, Value* right) {
+  const unsigned opcode = source.getOpcode();
+  llvm::Type* type = source.getType();
+  if (llvm::isa<ConstantInt>(left) && source.isCommutative()) std::swap(left, right);
+  const auto* knownLeft = llvm::dyn_cast<ConstantInt>(left);
+  const auto* knownRight = llvm::dyn_cast<ConstantInt>(right);
+  if (knownLeft != nullptr && knownRight != nullptr) {
+    return ConstantInt::get(type, compute(opcode, knownLeft->getValue(), knownRight->getValue()));
+  }
+  if (knownRight != nullptr) {
+    if (right == llvm::ConstantExpr::getBinOpIdentity(opcode, type, true)) return left;
+    if (right == llvm::ConstantExpr::getBinOpAbsorber(opcode, type)) return right;
+  }
+  if (left != right) return nullptr;
+  if (opcode == Instruction::Sub || opcode == Instruction::Xor) return ConstantInt::get(type, 0);
+  return Instruction::isIdempotent(opcode) ? left : nullptr;
+}
+
+Value* foldComparison(const llvm::ICmpInst& source, Value* left, Value* right) {
+  const auto* knownLeft = llvm::dyn_cast<ConstantInt>(left);
+  const auto* knownRight = llvm::dyn_cast<ConstantInt>(right);
+  if (knownLeft != nullptr && knownRight != nullptr) {
+    return ConstantInt::getBool(
+        source.getType(), llvm::ICmpInst::compare(knownLeft->getValue(), knownRight->getValue(),
+                                                  source.getPredicate()));
+  }
+  return left == right ? ConstantInt::getBool(source.getType(), source.isTrueWhenEqual()) : nullptr;
+}
+
+Value* foldCast(const Instruction& source, Value* operand) {
+  llvm::Type* type = source.getType();
+  if (llvm::isa<llvm::ConstantPointerNull>(operand)) return ConstantInt::get(type, 0);
+  if (const auto* known = llvm::dyn_cast<ConstantInt>(operand)) {
+    const unsigned width = type->getIntegerBitWidth();
+    return ConstantInt::get(type, llvm::isa<llvm::SExtInst>(source)
+                                      ? known->getValue().sext(width)
+                                      : known->getValue().zextOrTrunc(width));
+  }
+  if (llvm::isa<llvm::TruncInst>(source) && llvm::isa<llvm::SExtInst, llvm::ZExtInst>(operand)) {
+    Value* narrow = llvm::cast<Instruction>(operand)->getOperand(0);
+    if (narrow->getType() == type) return narrow;
+  }
+  return nullptr;
+}
+
+Value* foldChoice(Value* condition, Value* ifTrue, Value* ifFalse) {
+  if (const auto* known = llvm::dyn_cast<ConstantInt>(condition)) {
+    return known->isOne() ? ifTrue : ifFalse;
+  }
+  if (ifTrue == ifFalse) return ifTrue;
+  const bool isCondition = ifTrue == ConstantInt::getTrue(condition->getContext()) &&
+                           ifFalse == ConstantInt::getFalse(condition->getContext());
+  return isCondition ? condition : nullptr;
+}
+
+}  // namespace
+
+Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
+  if (source.isBinaryOp()) return foldBinary(source, operands[0], operands[1]);
+  if (source.isCast()) return foldCast(source, operands[0]);
+  if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&source)) {
+    return foldComparison(*comparison, operands[0], operands[1]);
+  }
+  if (llvm::isa<llvm::SelectInst>(source) || ir::intrinsicOf(&source) == ir::Intrinsic::Update) {
+    return foldChoice(operands[0], operands[1], operands[2]);
+  }
+  return nullptr;
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,292 @@
+#include "middle/specialise/residual_code.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/GlobalVariable.h>
+
+#include "middle/marks.h"
+#include "middle/specialise/fold.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::ArrayRef;
+using llvm::BasicBlock;
+using llvm::ConstantInt;
+using llvm::Instruction;
+using llvm::Value;
+
+/// Roughly the G calls that a private operation becomes.
+uint64_t privateWeight(const Instruction& instruction) {
+  if (instruction.isIntDivRem()) return 48;
+  if (instruction.getType()->isIntegerTy(1)) return 2;
+  if (instruction.isShift()) return 4;
+  if (instruction.isBitwiseLogicOp() || instruction.getOpcode() == Instruction::Mul) {
+    return llvm::any_of(instruction.operands(), llvm::IsaPred<ConstantInt>) ? 4 : 16;
+  }
+  return 1;
+}
+
+/// The opcode, with the predicate and the flags.
+uint64_t operationOf(const Instruction& instruction) {
+  const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
+  const uint64_t predicate = comparison != nullptr ? uint64_t{comparison->getPredicate()} : 0;
+  return (predicate << 32) | (uint64_t{instruction.getRawSubclassOptionalData()} << 16) |
+         instruction.getOpcode();
+}
+
+}  // namespace
+
+ResidualCode::ResidualCode(llvm::Function& function, Budget& budget,
+                           const llvm::DenseSet<unsigned>& changedRegions)
+    : function_(function), budget_(budget), memory_(scopes_, changedRegions) {
+  BasicBlock* locals = newBlock();
+  block_ = newBlock();
+  llvm::BranchInst::Create(block_, locals);
+}
+
+BasicBlock* ResidualCode::newBlock() {
+  return BasicBlock::Create(function_.getContext(), "", &function_);
+}
+
+void ResidualCode::moveTo(Position position) {
+  block_ = position.block;
+  scopes_.enter(position.scope);
+}
+
+Instruction* ResidualCode::copy(const Instruction& source, ArrayRef<Value*> operands,
+                                bool mayBePrivate) {
+  Instruction* made = source.clone();
+  bool readsPrivate = false;
+  for (unsigned index = 0; index < operands.size(); ++index) {
+    made->setOperand(index, operands[index]);
+    readsPrivate = readsPrivate || private_.contains(operands[index]);
+  }
+  made->setDebugLoc(location_);
+  made->insertInto(block_, block_->end());
+
+  const bool isPrivate = readsPrivate || (mayBePrivate && source.mayReadOrWriteMemory());
+  if (isPrivate && mayBePrivate) private_.insert(made);
+  Effort& spent = budget_.spent();
+  if (isPrivate) {
+    spent.privateWork += privateWeight(*made);
+  } else if (llvm::isa<llvm::StoreInst>(source) && llvm::isa<llvm::Constant>(operands[0]) &&
+             addresses_.of(operands[1]).isStatic) {
+    ++spent.constantStores;
+  } else if (!source.isCast()) {
+    ++spent.openWork;
+  }
+  return made;
+}
+
+Value* ResidualCode::local(const llvm::AllocaInst& source, unsigned depth) {
+  Value*& made = locals_[{&source, depth}];
+  if (made == nullptr) {
+    Instruction* cells = source.clone();
+    cells->insertBefore(function_.getEntryBlock().getTerminator());
+    made = cells;
+  }
+  return made;
+}
+
+/// One value for each static address, at hand everywhere in the function.
+Value* ResidualCode::cellOf(Value* object, int64_t offset) {
+  if (offset == 0) return object;
+  Value*& made = cells_[{object, offset}];
+  if (made == nullptr) {
+    llvm::Type* cell = llvm::Type::getInt64Ty(function_.getContext());
+    made = llvm::GetElementPtrInst::Create(cell, object, ConstantInt::getSigned(cell, offset), "",
+                                           function_.getEntryBlock().getTerminator());
+  }
+  return made;
+}
+
+/// Static addresses, and comparisons and differences of addresses that share a base.
+Value* ResidualCode::foldAddresses(const Instruction& source, ArrayRef<Value*> operands) {
+  if (llvm::isa<llvm::GetElementPtrInst>(source)) {
+    const auto* index = llvm::dyn_cast<ConstantInt>(operands[1]);
+    if (index == nullptr) return nullptr;
+    const Address from = addresses_.of(operands[0]);
+    if (from.isStatic && llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(from.object)) {
+      return cellOf(from.object, from.offset + index->getSExtValue());
+    }
+    return index->isZero() ? operands[0] : nullptr;
+  }
+
+  const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&source);
+  if (comparison == nullptr && source.getOpcode() != Instruction::Sub) return nullptr;
+  llvm::Type* type = operands[0]->getType();
+  if (private_.contains(operands[0]) || !(type->isPointerTy() || type->isIntegerTy(64))) {
+    return nullptr;
+  }
+  const Address left = addresses_.of(operands[0]);
+  if (!left.isStatic) return nullptr;
+  if (comparison != nullptr && comparison->isEquality() && left.offset >= 0 &&
+      operands[1] == llvm::Constant::getNullValue(type)) {
+    return ConstantInt::getBool(source.getType(), !comparison->isTrueWhenEqual());
+  }
+  const Address right = addresses_.of(operands[1]);
+  if (left.base != right.base) return nullptr;
+  const llvm::APInt distance(64, int64_t{left.offset} - right.offset, true);
+  if (comparison == nullptr) return ConstantInt::get(type, distance);
+  return ConstantInt::getBool(
+      source.getType(),
+      llvm::ICmpInst::compare(distance, llvm::APInt(64, 0), comparison->getSignedPredicate()));
+}
+
+Value* ResidualCode::compute(const Instruction& source, ArrayRef<Value*> operands,
+                             bool mayBePrivate) {
+  if (Value* folded = fold(source, operands)) return folded;
+  if (Value* folded = foldAddresses(source, operands)) return folded;
+  if (llvm::isa<llvm::CallInst>(source)) return copy(source, operands, mayBePrivate);
+
+  const auto operand = [&](size_t index) {
+    return index < operands.size() ? operands[index] : nullptr;
+  };
+  Scoped& known =
+      expressions_[{operationOf(source), source.getType(), operand(0), operand(1), operand(2)}];
+  if (known.first == nullptr || !scopes_.isActive(known.second)) {
+    known = {copy(source, operands, mayBePrivate), scopes_.current()};
+  }
+  return known.first;
+}
+
+Access ResidualCode::accessOf(const Instruction& source, Value* address) {
+  Access access{{}, regionOf(source)};
+  auto* choice = llvm::dyn_cast<llvm::SelectInst>(address);
+  if (choice != nullptr && isScratchCell(*choice->getTrueValue())) {
+    access.diverted = choice->getCondition();
+    address = choice->getFalseValue();
+  }
+  access.address = addresses_.of(address);
+  return access;
+}
+
+Value* ResidualCode::run(const Instruction& source, ArrayRef<Value*> operands, bool mayBePrivate) {
+  if (!source.mayReadOrWriteMemory()) return compute(source, operands, mayBePrivate);
+  if (llvm::isa<llvm::LoadInst>(source)) {
+    const Access access = accessOf(source, operands[0]);
+    if (Value* known = memory_.find(access, source.getType())) return known;
+    Value* loaded = copy(source, operands, mayBePrivate);
+    memory_.loaded(access, loaded);
+    return loaded;
+  }
+  if (llvm::isa<llvm::StoreInst>(source)) {
+    const Access access = accessOf(source, operands[1]);
+    if (memory_.find(access, operands[0]->getType()) == operands[0]) return nullptr;
+    memory_.stored(access, operands[0]);
+  } else if (ir::intrinsicOf(&source) == ir::Intrinsic::Clear) {
+    memory_.cleared(addresses_.of(operands[0]).object);
+  }
+  return copy(source, operands, mayBePrivate);
+}
+
+Value* ResidualCode::refined(Value* value) const {
+  if (!value->getType()->isIntegerTy(1)) return value;
+  const Scoped known = conditions_.lookup(value);
+  return known.first != nullptr && scopes_.isActive(known.second) ? known.first : value;
+}
+
+void ResidualCode::assume(Value* condition, bool holds) {
+  conditions_[condition] = {ConstantInt::getBool(condition->getType(), holds), scopes_.current()};
+}
+
+void ResidualCode::forget(const llvm::DenseSet<unsigned>& regions) {
+  for (const unsigned region : regions) memory_.forget(region);
+}
+
+std::array<Position, 2> ResidualCode::branch(Value* condition) {
+  const std::array<Position, 2> sides = {
+      {{newBlock(), scopes_.add(scopes_.current())}, {newBlock(), scopes_.add(scopes_.current())}}};
+  llvm::BranchInst::Create(sides[0].block, sides[1].block, condition, block_)
+      ->setDebugLoc(location_);
+  ++budget_.spent().openWork;
+  return sides;
+}
+
+llvm::SmallVector<Value*, 4> ResidualCode::join(ArrayRef<Edge> edges) {
+  llvm::SmallVector<Value*, 4> values = edges.front().values;
+  Position meeting = edges.front().from;
+  if (edges.size() > 1) {
+    meeting.block = newBlock();
+    for (unsigned index = 0; index < values.size(); ++index) {
+      const auto agrees = [&](const Edge& edge) { return edge.values[index] == values[index]; };
+      if (llvm::all_of(edges, agrees)) continue;
+      auto* merged =
+          llvm::PHINode::Create(values[index]->getType(), edges.size(), "", meeting.block);
+      merged->setDebugLoc(location_);
+      for (const Edge& edge : edges) {
+        merged->addIncoming(edge.values[index], edge.from.block);
+        if (private_.contains(edge.values[index])) private_.insert(merged);
+      }
+      values[index] = merged;
+    }
+    for (const Edge& edge : edges) {
+      llvm::BranchInst::Create(meeting.block, edge.from.block)->setDebugLoc(location_);
+      meeting.scope = scopes_.commonAncestor(meeting.scope, edge.from.scope);
+    }
+    meeting.scope = scopes_.add(meeting.scope);
+  }
+  moveTo(meeting);
+  return values;
+}
+
+llvm::SmallVector<Value*, 4> ResidualCode::beginLoop(ArrayRef<Value*> initial) {
+  BasicBlock* header = newBlock();
+  llvm::BranchInst::Create(header, block_)->setDebugLoc(location_);
+  llvm::SmallVector<Value*, 4> carried;
+  for (Value* value : initial) {
+    auto* phi = llvm::PHINode::Create(value->getType(), 2, "", header);
+    phi->addIncoming(value, block_);
+    phi->setDebugLoc(location_);
+    carried.push_back(phi);
+  }
+  moveTo({header, scopes_.add(scopes_.current())});
+  return carried;
+}
+
+void ResidualCode::closeLoop(BasicBlock* header, ArrayRef<Value*> next) {
+  for (const auto& [phi, value] : llvm::zip(header->phis(), next)) phi.addIncoming(value, block_);
+  llvm::BranchInst::Create(header, block_)->setDebugLoc(location_);
+}
+
+void ResidualCode::returnValue(Value* value) {
+  llvm::ReturnInst::Create(function_.getContext(), value, block_)->setDebugLoc(location_);
+}
+
+void ResidualCode::stop() {
+  auto* end = new llvm::UnreachableInst(function_.getContext(), block_);
+  end->setDebugLoc(location_);
+}
+
+ResidualCode::Checkpoint ResidualCode::checkpoint() {
+  const Checkpoint made{position(), block_->empty() ? nullptr : &block_->back(), &function_.back(),
+                        budget_.spent()};
+  scopes_.enter(scopes_.add(scopes_.current()));
+  return made;
+}
+
+// What the discarded code stored stays forgotten. The caller writes the same loop or call again
+// without expanding it, and must forget those regions anyway.
+void ResidualCode::rollBack(const Checkpoint& checkpoint) {
+  moveTo(checkpoint.position);
+  BasicBlock* tail = newBlock();
+  tail->splice(
+      tail->end(), block_,
+      checkpoint.last != nullptr ? std::next(checkpoint.last->getIterator()) : block_->begin(),
+      block_->end());
+  while (&function_.back() != checkpoint.lastBlock) {
+    discarded_.push_back(&function_.back());
+    function_.back().removeFromParent();
+  }
+  budget_.discardSince(checkpoint.effort);
+}
+
+void ResidualCode::finish() {
+  for (BasicBlock* block : discarded_) block->dropAllReferences();
+  for (const BasicBlock* block : discarded_) delete block;
+  discarded_.clear();
+}
+
+}  // namespace secc::middle

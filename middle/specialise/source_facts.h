@@ -1,0 +1,42 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Analysis/LoopInfo.h>
+
+#include <map>
+#include <vector>
+
+namespace secc::middle {
+
+using Regions = llvm::DenseSet<unsigned>;
+
+/// A function's control flow, in the order in which the specialiser walks it.
+struct FunctionShape {
+  llvm::LoopInfo loops;
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> rank;  ///< Reverse post-order.
+  bool isRecursive = false;
+};
+
+/// What the specialiser needs to know of the functions that it reads. Making it puts them in
+/// loop-closed form, so that values leave a loop only along its exit edges.
+class SourceFacts {
+ public:
+  explicit SourceFacts(llvm::Module& module);
+
+  const FunctionShape& shapeOf(const llvm::Function& function) const {
+    return shapes_.at(&function);
+  }
+
+  /// The regions that are stored to, in calls too.
+  const Regions& writtenBy(const llvm::Loop& loop);
+  const Regions& writtenBy(const llvm::Function& function);
+
+ private:
+  static Regions writtenIn(std::vector<const llvm::BasicBlock*> blocks);
+
+  std::map<const llvm::Function*, FunctionShape> shapes_;
+  std::map<const void*, Regions> written_;
+};
+
+}  // namespace secc::middle

@@ -1,0 +1,391 @@
+#include "middle/specialise/specialise.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "middle/analysis/private_values.h"
+#include "middle/specialise/residual_code.h"
+#include "middle/specialise/source_facts.h"
+#include "support/ir/intrinsics.h"
+#include "support/ir/program.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::ArrayRef;
+using llvm::BasicBlock;
+using llvm::ConstantInt;
+using llvm::Function;
+using llvm::Instruction;
+using llvm::Value;
+using Values = llvm::SmallVector<Value*, 4>;
+
+constexpr unsigned kDeepestRecursion = 256;
+
+/// What all functions share.
+struct Context {
+  explicit Context(llvm::Module& module)
+      : facts(module), privateValues(module), budget(module.getInstructionCount()) {
+    for (const Function& function : module) {
+      if (function.hasOneUse()) calledOnce.insert(&function);
+    }
+  }
+
+  SourceFacts facts;
+  PrivateValues privateValues;
+  Budget budget;
+  llvm::DenseSet<const Function*> calledOnce;
+  /// Calls that proved too big to inline, by their constant arguments.
+  std::set<std::pair<const Function*, Values>> tooBig;
+};
+
+/// One call of a source function.
+struct Activation {
+  const FunctionShape& shape;
+  unsigned depth;         ///< The activations of the same function that enclose it.
+  llvm::DebugLoc caller;  ///< Stands for places inside our own headers.
+  llvm::DenseMap<const Value*, Value*> values{0};
+  std::vector<Edge> returns = {};
+};
+
+/// One pass through a loop's body, or through a function's.
+struct Pass {
+  const llvm::Loop* loop = nullptr;
+  std::map<unsigned, std::pair<const BasicBlock*, std::vector<Edge>>> waiting = {};
+  std::vector<Edge> back = {};
+  std::vector<std::pair<const BasicBlock*, Edge>> exits = {};
+
+  bool exitsAtRunTime() const { return !exits.empty() && !(waiting.empty() && back.empty()); }
+};
+
+/// Walks source functions in topological order and writes one residual function.
+class Specialiser {
+ public:
+  Specialiser(Context& context, Function& residual, const Regions& changedRegions)
+      : context_(context), code_(residual, context.budget, changedRegions), residual_(residual) {}
+
+  void run(const Function& source) {
+    const Values arguments(llvm::make_pointer_range(residual_.args()));
+    for (const llvm::Argument& argument : source.args()) {
+      if (context_.privateValues.contains(&argument))
+        code_.notePrivate(arguments[argument.getArgNo()]);
+    }
+    if (context_.facts.shapeOf(source).isRecursive) recursion_ = {{}, true};
+    if (const auto result = expandCall(source, arguments, {})) code_.returnValue(*result);
+    code_.finish();
+  }
+
+ private:
+  /// The result of a call (null for `void`), or nothing if it never returns.
+  using Result = std::optional<Value*>;
+
+  /// The outermost attempt to inline a recursive function: all of it is inlined, or none.
+  struct Recursion {
+    Effort start;
+    bool isGivenUp = false;
+  };
+
+  Value* valueOf(Value* source, const Activation& activation) const {
+    return llvm::isa<llvm::Constant>(source) ? source
+                                             : code_.refined(activation.values.lookup(source));
+  }
+
+  bool isAffordableSince(const Effort& start) {
+    return context_.budget.allows(context_.budget.spent() - start);
+  }
+
+  // Control flow.
+
+  static void route(Pass& pass, const Activation& activation, const BasicBlock* target, Edge edge) {
+    if (pass.loop != nullptr && target == pass.loop->getHeader()) {
+      pass.back.push_back(std::move(edge));
+    } else if (pass.loop != nullptr && !pass.loop->contains(target)) {
+      pass.exits.emplace_back(target, std::move(edge));
+    } else {
+      auto& [block, edges] = pass.waiting[activation.shape.rank.lookup(target)];
+      block = target;
+      edges.push_back(std::move(edge));
+    }
+  }
+
+  void follow(Pass& pass, const Activation& activation, const llvm::BranchInst& branch,
+              unsigned side) {
+    Edge edge{code_.position(), {}};
+    for (const llvm::PHINode& phi : branch.getSuccessor(side)->phis()) {
+      edge.values.push_back(valueOf(phi.getIncomingValueForBlock(branch.getParent()), activation));
+    }
+    route(pass, activation, branch.getSuccessor(side), std::move(edge));
+  }
+
+  void runBranch(Pass& pass, const Activation& activation, const llvm::BranchInst& branch) {
+    if (branch.isUnconditional()) return follow(pass, activation, branch, 0);
+    Value* condition = valueOf(branch.getCondition(), activation);
+    if (const auto* known = llvm::dyn_cast<llvm::Constant>(condition)) {
+      return follow(pass, activation, branch, known->isOneValue() ? 0 : 1);
+    }
+    const auto sides = code_.branch(condition);
+    for (const unsigned side : {0U, 1U}) {
+      code_.join(Edge{sides[side], {}});
+      code_.assume(condition, side == 0);
+      follow(pass, activation, branch, side);
+    }
+  }
+
+  void runBlock(Pass& pass, Activation& activation, const BasicBlock& block,
+                ArrayRef<Value*> merged) {
+    for (const auto& [phi, value] : llvm::zip(block.phis(), merged))
+      activation.values[&phi] = value;
+    for (const Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
+      ++context_.budget.spent().steps;
+      code_.setLocation(placeOf(instruction, activation));
+      if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction)) {
+        runBranch(pass, activation, *branch);
+      } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
+        activation.returns.push_back({code_.position(), operandsOf(instruction, activation)});
+      } else if (!runInstruction(activation, instruction)) {
+        return;
+      }
+    }
+  }
+
+  /// Runs from `first` until every path has left the loop or come back to its header.
+  /// `isUnrolling` ends it early once the number of passes proves to depend on run-time values.
+  Pass runPass(Activation& activation, const llvm::Loop* loop, const BasicBlock& first,
+               ArrayRef<Value*> merged, bool isUnrolling) {
+    Pass pass{loop};
+    runBlock(pass, activation, first, merged);
+    while (!pass.waiting.empty() && !(isUnrolling && pass.exitsAtRunTime())) {
+      const auto [block, edges] = std::move(pass.waiting.extract(pass.waiting.begin()).mapped());
+      const Values values = code_.join(edges);
+      const llvm::Loop* inner = activation.shape.loops.getLoopFor(block);
+      if (inner == loop) {
+        runBlock(pass, activation, *block, values);
+        continue;
+      }
+      std::optional<Pass> last = unroll(activation, *inner, values);
+      if (!last) last = keepLoop(activation, *inner, values);
+      for (auto& [target, edge] : last->exits) route(pass, activation, target, std::move(edge));
+    }
+    return pass;
+  }
+
+  // Loops.
+
+  /// How far apart the two constants in the header's test were, in the pass that just ran.
+  std::optional<uint64_t> distanceToExit(const Activation& activation,
+                                         const llvm::Loop& loop) const {
+    const auto* branch = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
+    if (branch == nullptr || branch->isUnconditional()) return std::nullopt;
+    const auto* test = llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition());
+    if (test == nullptr) return std::nullopt;
+    const auto* left = llvm::dyn_cast<ConstantInt>(valueOf(test->getOperand(0), activation));
+    const auto* right = llvm::dyn_cast<ConstantInt>(valueOf(test->getOperand(1), activation));
+    if (left == nullptr || right == nullptr) return std::nullopt;
+    return (left->getValue() - right->getValue()).abs().getLimitedValue(uint64_t{1} << 32);
+  }
+
+  /// Gives the last pass, or nothing (and no code) if the loop must stay a loop.
+  std::optional<Pass> unroll(Activation& activation, const llvm::Loop& loop, Values carried) {
+    if (!context_.budget.allowsAttempts()) return std::nullopt;
+    const auto start = code_.checkpoint();
+    std::optional<uint64_t> lastDistance;
+    uint64_t lastStride = 0;
+    for (;;) {
+      const Effort before = context_.budget.spent();
+      Pass pass = runPass(activation, &loop, *loop.getHeader(), carried, true);
+      if (pass.exitsAtRunTime() || !isAffordableSince(start.effort)) break;
+      if (pass.back.empty()) return pass;
+
+      // A counter with a steady stride tells early that the loop is far too long.
+      const std::optional<uint64_t> distance = distanceToExit(activation, loop);
+      if (distance && lastDistance && *distance < *lastDistance) {
+        const uint64_t stride = *lastDistance - *distance;
+        const uint64_t aThirdOfTheRest = *distance / stride / 3;
+        const Effort forecast = (context_.budget.spent() - before) * aThirdOfTheRest;
+        if (stride == lastStride && !context_.budget.allows(forecast)) break;
+        lastStride = stride;
+      }
+      lastDistance = distance;
+      carried = code_.join(pass.back);
+    }
+    code_.rollBack(start);
+    return std::nullopt;
+  }
+
+  Pass keepLoop(Activation& activation, const llvm::Loop& loop, ArrayRef<Value*> initial) {
+    code_.forget(context_.facts.writtenBy(loop));
+    code_.setLocation(placeOf(*loop.getHeader()->getTerminator(), activation));
+    const Values carried = code_.beginLoop(initial);
+    BasicBlock* header = code_.position().block;
+    for (const auto& [phi, value] : llvm::zip(loop.getHeader()->phis(), carried)) {
+      if (context_.privateValues.contains(&phi)) code_.notePrivate(value);
+    }
+    Pass pass = runPass(activation, &loop, *loop.getHeader(), carried, false);
+    if (!pass.back.empty()) {
+      const Values next = code_.join(pass.back);
+      code_.closeLoop(header, next);
+    }
+    return pass;
+  }
+
+  // Calls.
+
+  Result expandCall(const Function& callee, ArrayRef<Value*> arguments,
+                    const llvm::DebugLoc& caller) {
+    Activation activation{context_.facts.shapeOf(callee), active_[&callee]++, caller};
+    for (const auto& [parameter, value] : llvm::zip(callee.args(), arguments)) {
+      activation.values[&parameter] = value;
+    }
+    runPass(activation, nullptr, callee.getEntryBlock(), {}, false);
+    --active_[&callee];
+    if (activation.returns.empty()) return std::nullopt;
+    const Values result = code_.join(activation.returns);
+    return result.empty() ? nullptr : result.front();
+  }
+
+  Result keepCall(const llvm::CallInst& call, ArrayRef<Value*> arguments,
+                  const llvm::DebugLoc& place) {
+    code_.setLocation(place);
+    code_.forget(context_.facts.writtenBy(*call.getCalledFunction()));
+    return code_.run(call, arguments, context_.privateValues.contains(&call));
+  }
+
+  Result runCall(const llvm::CallInst& call, ArrayRef<Value*> arguments,
+                 const llvm::DebugLoc& place) {
+    const Function& callee = *call.getCalledFunction();
+    const bool isRecursive = context_.facts.shapeOf(callee).isRecursive;
+    if (!isRecursive && context_.calledOnce.contains(&callee))
+      return expandCall(callee, arguments, place);
+    if (isRecursive && recursion_) {
+      if (active_[&callee] >= kDeepestRecursion || !isAffordableSince(recursion_->start)) {
+        recursion_->isGivenUp = true;
+      }
+      return recursion_->isGivenUp ? keepCall(call, arguments, place)
+                                   : expandCall(callee, arguments, place);
+    }
+
+    std::pair<const Function*, Values> kind = {&callee, {}};
+    for (Value* argument : arguments) kind.second.push_back(llvm::dyn_cast<ConstantInt>(argument));
+    if (context_.budget.allowsAttempts() && !context_.tooBig.contains(kind)) {
+      const auto start = code_.checkpoint();
+      if (isRecursive) recursion_ = {start.effort};
+      const Result result = expandCall(callee, arguments, place);
+      const bool isGivenUp = isRecursive && std::exchange(recursion_, std::nullopt)->isGivenUp;
+      if (!isGivenUp && isAffordableSince(start.effort)) return result;
+      code_.rollBack(start);
+      context_.tooBig.insert(std::move(kind));
+    }
+    return keepCall(call, arguments, place);
+  }
+
+  // Instructions.
+
+  static const llvm::DebugLoc& placeOf(const Instruction& instruction,
+                                       const Activation& activation) {
+    const llvm::DebugLoc& own = instruction.getDebugLoc();
+    return !own || (activation.caller && own->getFilename().starts_with("<")) ? activation.caller
+                                                                              : own;
+  }
+
+  Values operandsOf(const Instruction& instruction, const Activation& activation) const {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    Values operands;
+    for (Value* source : call != nullptr ? call->args() : instruction.operands()) {
+      Value* value = valueOf(source, activation);
+      const bool isUnset = llvm::isa<llvm::UndefValue>(value);
+      operands.push_back(isUnset ? llvm::Constant::getNullValue(value->getType()) : value);
+    }
+    return operands;
+  }
+
+  /// Gives false if the path ends here.
+  bool runInstruction(Activation& activation, const Instruction& instruction) {
+    if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+      activation.values[local] = code_.local(*local, activation.depth);
+      return true;
+    }
+    if (llvm::isa<llvm::UnreachableInst>(instruction)) {
+      code_.stop();
+      return false;
+    }
+    const Values operands = operandsOf(instruction, activation);
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call != nullptr && !call->getCalledFunction()->isDeclaration()) {
+      const Result result = runCall(*call, operands, placeOf(instruction, activation));
+      if (result) activation.values[call] = *result;
+      return result.has_value();
+    }
+
+    const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
+    const bool isFault = intrinsic == ir::Intrinsic::Fault;
+    if (isFault || intrinsic == ir::Intrinsic::PrivateFault) {
+      if (operands[0] == ConstantInt::getFalse(instruction.getContext())) return true;
+    }
+    activation.values[&instruction] =
+        code_.run(instruction, operands, context_.privateValues.contains(&instruction));
+    if (intrinsic == ir::Intrinsic::Exit || (isFault && llvm::isa<ConstantInt>(operands[0]))) {
+      code_.stop();
+      return false;
+    }
+    if (isFault) code_.assume(operands[0], false);
+    return true;
+  }
+
+  Context& context_;
+  ResidualCode code_;
+  Function& residual_;
+  llvm::DenseMap<const Function*, unsigned> active_;
+  std::optional<Recursion> recursion_;
+};
+
+/// Writes a residual function for the entry and for each function that is still called.
+/// Gives them beside their sources.
+std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module& module) {
+  Context context(module);
+  std::vector<std::pair<Function*, Function*>> functions;
+  llvm::DenseMap<Function*, Function*> residuals;
+  const auto residualOf = [&](Function* source) {
+    Function*& residual = residuals[source];
+    if (residual == nullptr) {
+      residual = Function::Create(source->getFunctionType(), source->getLinkage(), "", module);
+      residual->setAttributes(source->getAttributes());
+      functions.emplace_back(source, residual);
+    }
+    return residual;
+  };
+
+  Function* entry = module.getFunction(ir::kEntryName);
+  residualOf(entry);
+  const Regions none;
+  for (size_t next = 0; next < functions.size(); ++next) {
+    const auto [source, residual] = functions[next];
+    const Regions& changed = source == entry ? none : context.facts.writtenBy(*entry);
+    Specialiser(context, *residual, changed).run(*source);
+    for (Instruction& instruction : llvm::instructions(*residual)) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call != nullptr && !ir::intrinsicOf(call)) {
+        call->setCalledFunction(residualOf(call->getCalledFunction()));
+      }
+    }
+  }
+  return functions;
+}
+
+}  // namespace
+
+void specialise(llvm::Module& module) {
+  std::vector<Function*> sources;
+  for (Function& function : module) {
+    if (!function.isDeclaration()) sources.push_back(&function);
+  }
+  for (const auto& [source, residual] : writeResidualFunctions(module)) residual->takeName(source);
+  for (Function* source : sources) source->dropAllReferences();
+  for (Function* source : sources) source->eraseFromParent();
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+namespace secc::middle {
+
+/// Runs, at compile time, all that a module in linear form does on constants: it unrolls loops and
+/// inlines calls under a budget, and forwards stores to loads. The lowering then sees how each
+/// private value is used, across rounds, calls and array cells.
+void specialise(llvm::Module& module);
+
+}  // namespace secc::middle
