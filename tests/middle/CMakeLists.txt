@@ -1,0 +1,1 @@
+secc_unit_test(middle secc_middle secc::llvm)
