@@ -31,16 +31,11 @@ std::string typeName(unsigned bits) {
   return "_i" + std::to_string(bits);
 }
 
-/// The exponent, if `number` is a power of two.
-std::optional<unsigned> logarithm(const mpz_class& number) {
-  if (number <= 0 || mpz_popcount(number.get_mpz_t()) != 1) return std::nullopt;
-  return lengthOf(number) - 1;
-}
-
-/// Horner's rule on the bits of `factor` > 0. `value` is one term, and not `to`.
+/// Horner's rule on the bits of `factor` > 0. `value` is one term; only for a power of two may it
+/// be `to`.
 void doubleAndAdd(Assembly& out, const Cell& to, const Sum& value, const mpz_class& factor) {
   Sum total = value;
-  for (unsigned bit = lengthOf(factor) - 1; bit-- > 0;) {
+  for (unsigned bit = bitLength(factor) - 1; bit-- > 0;) {
     out.assign(to, total + total + (mpz_tstbit(factor.get_mpz_t(), bit) != 0 ? value : Sum{}));
     total = Sum::of(to);
   }
@@ -56,13 +51,13 @@ bool tryScaleByNumber(Assembly& out, const Cell& to, const Sum& value, const mpz
   Sum term = factor < 0 ? -value : value;
   if (size <= 1) {
     out.assign(to, size == 0 ? Sum{} : term);
-  } else if (lengthOf(size) - 1 <= kMaxInlineDoublings) {
-    if (!term.isOneTerm() || (term.terms[0].name == to && !logarithm(size))) {
+  } else if (bitLength(size) - 1 <= kMaxInlineDoublings) {
+    if (!term.isOneTerm() || (term.terms[0].name == to && mpz_popcount(size.get_mpz_t()) > 1)) {
       out.assign(kFirst, -term);
       term = -Sum::of(kFirst);
     }
     doubleAndAdd(out, to, term, size);
-  } else if (out.maySpecialise(scaleRoutine(size)) || lengthOf(size) > kWidestInteger) {
+  } else if (out.maySpecialise(scaleRoutine(size)) || bitLength(size) > kWidestInteger) {
     out.assign(kFirst, -term);  // A negated copy takes half the instructions.
     out.callGenerated(scaleRoutine(size),
                       [&] { doubleAndAdd(out, kAnswer, Sum::of(kFirst), size); });
@@ -79,20 +74,53 @@ void assignAs(Assembly& out, const Cell& to, const Operand& operand, unsigned bi
   out.assign(to, operand.value);
 }
 
-/// Leaves minus the quotient in `kAnswer`, and the remainder in `kFirst`.
-void divide(Assembly& out, const Operand& a, const Operand& b, unsigned bits,
-            Signedness signedness) {
+void branchIfNegative(Assembly& out, const Operand& operand, const Targets& targets) {
+  const bool isKnown = !operand.range.mayBeNegative() || operand.range.high < 0;
+  out.branch((isKnown ? Sum::ofNumber(operand.range.low) : operand.value) + 1, targets);
+}
+
+/// The general routine.
+Division divide(Assembly& out, const Operand& a, const Operand& b, unsigned bits,
+                Signedness signedness) {
   assignAs(out, kFirst, a, bits, signedness);
   assignAs(out, kSecond, b, bits, signedness);
   callWithFibonacci(out, "divide");
+  return {-Sum::of(kAnswer), Sum::of(kFirst)};
 }
 
-/// The exponent of a constant divisor that is a power of two, if a shift or a mask can divide.
-std::optional<unsigned> shiftForDivisor(const Operand& a, const Operand& b, Signedness signedness) {
-  if (!b.value.isNumber() || (signedness == Signedness::Signed && a.range.mayBeNegative())) {
-    return std::nullopt;
+/// Divides by a constant other than 0, and assigns one part of the outcome.
+/// Returns false, with nothing emitted, if the general routine should do it instead.
+bool tryDivideByNumber(Assembly& out, const Result& result, const Operand& a, mpz_class divisor,
+                       Signedness signedness, Sum Division::* part) {
+  const bool isSigned = signedness == Signedness::Signed;
+  if (!isSigned) divisor = unsignedValue(divisor, result.bits);
+  const mpz_class largest = (isSigned ? a.range : a.range.asUnsigned(result.bits)).magnitude();
+  if (!out.maySpecialise(divisionRoutine(abs(divisor), largest))) return false;
+
+  const auto divideSize = [&](const Sum& size, bool isNegative) {
+    Division division = emitLongDivision(out, size, largest, abs(divisor));
+    if (divisor < 0) division.quotient = -division.quotient;
+    out.assign(result.cell, isNegative ? -(division.*part) : division.*part);
+  };
+  if (!a.range.mayBeNegative()) {
+    divideSize(a.value, false);
+  } else if (isSigned) {
+    out.choose([&](const Targets& targets) { branchIfNegative(out, a, targets); },
+               [&] { divideSize(-a.value, true); }, [&] { divideSize(a.value, false); });
+  } else {
+    emitUnsigned(out, kFirst, a, result.bits);
+    divideSize(Sum::of(kFirst), false);
   }
-  return logarithm(b.value.number);
+  return true;
+}
+
+void emitDivision(Assembly& out, const Result& result, const Operand& a, const Operand& b,
+                  Signedness signedness, Sum Division::* part) {
+  const bool isByNumber = b.value.isNumber() && b.value.number != 0;
+  if (!isByNumber || !tryDivideByNumber(out, result, a, b.value.number, signedness, part)) {
+    out.assign(result.cell, divide(out, a, b, result.bits, signedness).*part);
+  }
+  emitWrap(out, result);
 }
 
 /// A count outside the range stands only in code that never runs.
@@ -118,11 +146,6 @@ BitMap maskMap(Bitwise operation, const mpz_class& mask) {
     default:
       return {"_xor_" + spell(mask), [=](const mpz_class& x) -> mpz_class { return x ^ mask; }};
   }
-}
-
-void branchIfNegative(Assembly& out, const Operand& operand, const Targets& targets) {
-  const bool isKnown = !operand.range.mayBeNegative() || operand.range.high < 0;
-  out.branch((isKnown ? Sum::ofNumber(operand.range.low) : operand.value) + 1, targets);
 }
 
 }  // namespace
@@ -185,22 +208,12 @@ void emitMultiply(Assembly& out, const Result& result, const Operand& a, const O
 
 void emitQuotient(Assembly& out, const Result& result, const Operand& a, const Operand& b,
                   Signedness signedness) {
-  if (const std::optional<unsigned> count = shiftForDivisor(a, b, signedness)) {
-    return emitShiftRight(out, result, a, numberOperand(*count), Signedness::Unsigned);
-  }
-  divide(out, a, b, result.bits, signedness);
-  out.assign(result.cell, -Sum::of(kAnswer));
-  emitWrap(out, result);
+  emitDivision(out, result, a, b, signedness, &Division::quotient);
 }
 
 void emitRemainder(Assembly& out, const Result& result, const Operand& a, const Operand& b,
                    Signedness signedness) {
-  if (shiftForDivisor(a, b, signedness)) {
-    return emitBitwise(out, result, a, numberOperand(b.value.number - 1), Bitwise::And);
-  }
-  divide(out, a, b, result.bits, signedness);
-  out.assign(result.cell, Sum::of(kFirst));
-  emitWrap(out, result);
+  emitDivision(out, result, a, b, signedness, &Division::remainder);
 }
 
 void emitShiftLeft(Assembly& out, const Result& result, const Operand& a, const Operand& count) {
@@ -230,15 +243,16 @@ void emitShiftRight(Assembly& out, const Result& result, const Operand& a, const
         }};
     return out.assign(result.cell, emitBitMap(out, shift, a));
   }
-  divide(out, a, powerOperand(out, count, result.bits), result.bits, signedness);
+  const Division division =
+      divide(out, a, powerOperand(out, count, result.bits), result.bits, signedness);
+  out.assign(result.cell, division.quotient);
   if (signedness == Signedness::Signed && a.range.mayBeNegative()) {
     // Division rounds towards zero, so a negative remainder means one too many.
     const Label rounded = out.newLabel();
-    out.jumpUnlessPositive(-Sum::of(kFirst), rounded);
-    out.assign(kAnswer, Sum::of(kAnswer) + 1);
+    out.jumpUnlessPositive(-division.remainder, rounded);
+    out.assign(result.cell, Sum::of(result.cell) - 1);
     out.label(rounded);
   }
-  out.assign(result.cell, -Sum::of(kAnswer));
   emitWrap(out, result);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/codegen/assembly.h"
-#include "backend/codegen/interval.h"
+#include "support/interval.h"
 
 /// Integer arithmetic in terms of subtraction. An open integer is held as its signed value.
 /// A result's cell may be among the operands' terms, but neither is one of the registers.

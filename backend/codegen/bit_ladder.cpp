@@ -9,9 +9,19 @@ namespace {
 constexpr unsigned kMaxInlineRungs = 2;
 constexpr unsigned kShortestLadder = 8;
 
-void emitCommonBitsLadder(Assembly& out, unsigned width) {
+void startLadder(Assembly& out) {
   out.useLibrary("bits");
   out.assign(kAnswer, {});
+}
+
+/// Takes `size` off if it fits. A positive weight counts if it did, and a negative one if not.
+void emitRung(Assembly& out, const mpz_class& size, const mpz_class& weight) {
+  out.macro(weight < 0 ? "weigh_if_clear" : "weigh_if_set",
+            {out.constant(size), out.constant(-size), out.constant(abs(weight))});
+}
+
+void emitCommonBitsLadder(Assembly& out, unsigned width) {
+  startLadder(out);
   std::map<unsigned, Label> entries;  // Short values skip the top of the ladder.
   for (unsigned length = kShortestLadder; length < width; length *= 2) {
     entries[length] = out.newLabel();
@@ -48,13 +58,8 @@ Sum emitBitMap(Assembly& out, const BitMap& map, const Operand& operand) {
   if (lowBits == width) return (keepsLowBits ? operand.value + bias : Sum{}) + base;
 
   const auto emitRungs = [&] {
-    out.useLibrary("bits");
-    out.assign(kAnswer, {});
-    for (unsigned bit = width; bit-- > lowBits;) {
-      out.macro(weights[bit] < 0 ? "weigh_if_clear" : "weigh_if_set",
-                {out.constant(powerOfTwo(bit)), out.constant(-powerOfTwo(bit)),
-                 out.constant(abs(weights[bit]))});
-    }
+    startLadder(out);
+    for (unsigned bit = width; bit-- > lowBits;) emitRung(out, powerOfTwo(bit), weights[bit]);
   };
   out.assign(kFirst, operand.value + bias + 1);
   if (width - lowBits <= kMaxInlineRungs) {
@@ -69,6 +74,22 @@ Sum emitBitMap(Assembly& out, const BitMap& map, const Operand& operand) {
     if (weight < 0) result.number += weight;
   }
   return keepsLowBits ? result + Sum::of(kFirst) - 1 : result;
+}
+
+Label divisionRoutine(const mpz_class& divisor, const mpz_class& largest) {
+  return "_divide_by_" + spell(divisor) + "_to_u" + std::to_string(bitLength(largest / divisor));
+}
+
+Division emitLongDivision(Assembly& out, const Sum& value, const mpz_class& largest,
+                          const mpz_class& divisor) {
+  out.assign(kFirst, value + 1);
+  out.callGenerated(divisionRoutine(divisor, largest), [&] {
+    startLadder(out);
+    for (unsigned bit = bitLength(largest / divisor); bit-- > 0;) {
+      emitRung(out, divisor << bit, powerOfTwo(bit));
+    }
+  });
+  return {-Sum::of(kAnswer), Sum::of(kFirst) - 1};
 }
 
 Sum emitCommonBits(Assembly& out, const Operand& a, const Operand& b) {

@@ -21,6 +21,18 @@ Label routineFor(const BitMap& map, const Operand& operand);
 /// Such a function is a constant plus one weight for each bit that is set.
 Sum emitBitMap(Assembly& out, const BitMap& map, const Operand& operand);
 
+/// The routine that `emitLongDivision` calls.
+Label divisionRoutine(const mpz_class& divisor, const mpz_class& largest);
+
+struct Division {
+  Sum quotient;
+  Sum remainder;
+};
+
+/// Divides a value from 0 to `largest` by a constant > 0: a ladder of the divisor's doublings.
+Division emitLongDivision(Assembly& out, const Sum& value, const mpz_class& largest,
+                          const mpz_class& divisor);
+
 /// a & b.
 Sum emitCommonBits(Assembly& out, const Operand& a, const Operand& b);
 

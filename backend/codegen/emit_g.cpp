@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "backend/codegen/interval.h"
 #include "support/error.h"
+#include "support/interval.h"
 #include "support/port_protocol.h"
 
 namespace secc::backend::codegen {
@@ -28,9 +28,9 @@ unsigned windowWidth(unsigned exponentBits) {
 /// From the top bit down. The first window's squarings are of the number 1, and can be left out.
 std::vector<Window> windowsOf(const mpz_class& exponent) {
   const auto isSet = [&](unsigned bit) { return mpz_tstbit(exponent.get_mpz_t(), bit) != 0; };
-  const unsigned width = windowWidth(lengthOf(exponent));
+  const unsigned width = windowWidth(bitLength(exponent));
   std::vector<Window> windows;
-  for (unsigned left = lengthOf(exponent); left > 0;) {
+  for (unsigned left = bitLength(exponent); left > 0;) {
     unsigned top = left;
     while (top > 0 && !isSet(top - 1)) --top;
     unsigned bottom = top - std::min(top, width);

@@ -43,7 +43,7 @@ Interval remainderOf(const Interval& a, const Interval& b) {
 
 Interval shiftedRight(const Interval& a, const Interval& powers) {
   const auto by = [&](const mpz_class& power) {
-    return Interval{a.low >> (lengthOf(power) - 1), a.high >> (lengthOf(power) - 1)};
+    return Interval{a.low >> (bitLength(power) - 1), a.high >> (bitLength(power) - 1)};
   };
   return by(powers.low).hull(by(powers.high));
 }

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "backend/codegen/interval.h"
+#include "support/interval.h"
 
 namespace llvm {
 class Function;

@@ -13,6 +13,20 @@
 /// Runs hand-written lowered form on the evaluator and on the encrypted machine.
 namespace secc::testing {
 
+inline const std::vector<std::string> kArithmetic = {
+    "add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor"};
+inline const std::vector<std::string> kComparisons = {
+    "icmp eq",  "icmp ne",  "icmp slt", "icmp sle", "icmp sgt",
+    "icmp sge", "icmp ult", "icmp ule", "icmp ugt", "icmp uge"};
+
+inline bool isShift(const std::string& operation) {
+  return operation == "shl" || operation.ends_with("shr");
+}
+
+inline bool isDivision(const std::string& operation) {
+  return operation.ends_with("div") || operation.ends_with("rem");
+}
+
 /// Parses LLVM text in which `cipher` is the type of ciphertexts, after a prelude that declares the
 /// intrinsics and defines `@show(i64)` and `@reveal(cipher)`, which print the low 64 bits.
 /// Inputs 0 and 1 are an `int64_t` and a `uint64_t`. Site 0 prints, and sites 0 to 2 fault.

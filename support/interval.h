@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <optional>
 
-namespace secc::backend::codegen {
+/// Exact integers and intervals of them. A library that includes this links GMP.
+namespace secc {
 
 inline mpz_class powerOfTwo(unsigned exponent) {
   return mpz_class(1) << exponent;
 }
 
 /// The bits of |number|; none for 0.
-inline unsigned lengthOf(const mpz_class& number) {
+inline unsigned bitLength(const mpz_class& number) {
   return number == 0 ? 0 : static_cast<unsigned>(mpz_sizeinbase(number.get_mpz_t(), 2));
 }
 
@@ -41,7 +42,7 @@ struct Interval {
   mpz_class magnitude() const { return std::max<mpz_class>(-low, high); }
 
   /// The fewest bits that hold every member in two's complement.
-  unsigned signedWidth() const { return 1 + lengthOf(std::max<mpz_class>(-low - 1, high)); }
+  unsigned signedWidth() const { return 1 + bitLength(std::max<mpz_class>(-low - 1, high)); }
   /// The same, but without a sign bit if no member needs one.
   unsigned width() const { return signedWidth() - (mayBeNegative() ? 0 : 1); }
 
@@ -76,4 +77,4 @@ struct Interval {
   }
 };
 
-}  // namespace secc::backend::codegen
+}  // namespace secc
