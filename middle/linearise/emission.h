@@ -1,0 +1,88 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <vector>
+
+#include "middle/secrecy/facts.h"
+
+namespace secc::middle {
+
+class Regions;
+
+/// A value in linear form: one, or a C pointer's base, index and count.
+using Parts = llvm::SmallVector<llvm::Value*, 3>;
+enum PointerPart : unsigned { kBase, kIndex, kCount, kPointerParts };
+
+llvm::SmallVector<llvm::Type*, 3> typesOfParts(llvm::Type* type);
+
+/// The function that an instance becomes. It takes the parts of its parameters, then the caller's
+/// predicate if it needs it, then three cells for its result if that is a C pointer.
+struct Target {
+  llvm::Function* function = nullptr;
+  bool takesPredicate = false;
+  unsigned resultRegion = 0;
+};
+
+/// What the functions of one module share while they are emitted.
+struct Linearisation {
+  using Targets = llvm::DenseMap<const Instance*, Target>;
+
+  const Secrecy& secrecy;
+  Regions& regions;
+  Targets targets;
+};
+
+/// The linear form of one instance while it is built. Blocks are laid out as they are started.
+class Emission {
+ public:
+  Emission(Linearisation& module, const Instance& instance);
+
+  Linearisation& module;
+  const Instance& instance;
+  const Target target;
+  llvm::IRBuilder<> builder;
+  /// Whether C would run the code that is being emitted.
+  llvm::Value* predicate = nullptr;
+
+  void define(const llvm::Value& source, Parts parts) { values_[&source] = std::move(parts); }
+  Parts partsOf(const llvm::Value* source) const;
+  llvm::Value* valueOf(const llvm::Value* source) const { return partsOf(source).front(); }
+  /// `valueOf`, also where open branches may have passed its definition by; it is then zero.
+  llvm::Value* lateValueOf(const llvm::Value* source);
+  /// A copy of `source` on the linear forms of its operands.
+  llvm::Instruction* copy(const llvm::Instruction& source);
+  void placeAt(const llvm::Instruction& source);
+
+  llvm::BasicBlock* newBlock() { return llvm::BasicBlock::Create(builder.getContext()); }
+  void start(llvm::BasicBlock* block);
+
+  /// A variable that becomes SSA values at the end. It is zero until it is written.
+  llvm::AllocaInst* newSlot(llvm::Type* type);
+  llvm::Value* read(llvm::AllocaInst* slot);
+  void write(llvm::AllocaInst* slot, llvm::Value* value) { builder.CreateStore(value, slot); }
+  const std::vector<llvm::AllocaInst*>& slots() const { return slots_; }
+
+  llvm::AllocaInst* newCells(uint64_t count, const llvm::Twine& name);
+  llvm::Value* offset(llvm::Value* address, llvm::Value* index, llvm::Value* stride);
+
+  llvm::Value* select(llvm::Value* condition, llvm::Value* ifTrue, llvm::Value* ifFalse);
+  /// `within` and `condition`; exact if `within` is, whatever `condition` holds where it is false.
+  llvm::Value* both(llvm::Value* condition, llvm::Value* within);
+  llvm::Value* update(llvm::Value* condition, llvm::Value* value, llvm::Value* old,
+                      llvm::Value* known);
+
+  /// Faults at `site` if C would, now, find `happens` true.
+  void faultIf(llvm::Value* happens, bool isPrivate, llvm::Value* site);
+  void recordFault(llvm::Value* happens, llvm::Value* site);
+
+ private:
+  llvm::DenseMap<const llvm::Value*, Parts> values_;
+  std::vector<llvm::AllocaInst*> slots_;
+  llvm::Instruction* firstCode_;
+};
+
+/// Whether `value` is this constant.
+bool isAlways(const llvm::Value* value, bool truth);
+
+}  // namespace secc::middle

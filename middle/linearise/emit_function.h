@@ -1,0 +1,10 @@
+#pragma once
+
+#include "middle/linearise/emission.h"
+
+namespace secc::middle {
+
+/// Gives the target of `instance` its body, in linear form.
+void emitFunction(Linearisation& module, const Instance& instance);
+
+}  // namespace secc::middle

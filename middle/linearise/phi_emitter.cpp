@@ -1,0 +1,151 @@
+#include "middle/linearise/phi_emitter.h"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace secc::middle {
+
+using llvm::PHINode;
+using llvm::Value;
+
+void PhiEmitter::prepareJoinsBelow(BlockId dominator) {
+  const FlowGraph& graph = out_.instance.procedure.graph;
+  // Last first, since a loop's exit may share the sum of a later join.
+  for (const BlockId join : llvm::reverse(graph[dominator].children)) {
+    const auto phis = graph[join].block->phis();
+    const auto isControlled = [&](const PHINode& phi) { return out_.instance[phi].isControlled; };
+    const unsigned controlledPhis = llvm::count_if(phis, isControlled);
+    for (const PHINode& phi : phis) prepare(phi, controlledPhis);
+  }
+}
+
+void PhiEmitter::prepare(const PHINode& phi, unsigned controlledPhis) {
+  Plan plan;
+  for (const llvm::Use& value : phi.incoming_values()) {
+    plan.incoming[phi.getIncomingBlock(value)] = originOf(value);
+  }
+  if (const PHINode* later = sharedSums_.lookup(&phi)) {
+    plan.slots = plans_[later].slots;
+    plan.base = plans_[later].base;
+  } else {
+    for (llvm::Type* type : typesOfParts(phi.getType())) plan.slots.push_back(out_.newSlot(type));
+  }
+  if (out_.instance[phi].isControlled && plan.base == nullptr) {
+    const Sum sum = cheapestSum(phi);
+    plan.tree = buildChoiceTree(out_.instance, phi);
+    if (plan.tree && plan.tree->privateChoices > 1) {
+      const bool areFree = needsPredicatesAnyway(out_.instance.procedure.blockOf(phi));
+      const unsigned predicates = areFree ? 0 : plan.tree->privateBranches / controlledPhis;
+      if (plan.tree->privateChoices > sum.cost + predicates) plan.tree.reset();
+    }
+    if (!plan.tree) {
+      plan.base = sum.base;
+      out_.write(plan.slots.front(), out_.valueOf(sum.base));
+    }
+  }
+  for (const llvm::Use& value : phi.incoming_values()) {
+    const PHINode* feeder = plan.base != nullptr ? sumFeeding(phi, value) : nullptr;
+    if (feeder != nullptr) sharedSums_[feeder] = &phi;
+  }
+  plans_[&phi] = std::move(plan);
+}
+
+// An update is free if it changes nothing, or changes one constant into another.
+PhiEmitter::Sum PhiEmitter::cheapestSum(const PHINode& phi) const {
+  const Procedure& procedure = out_.instance.procedure;
+  const BlockId join = procedure.blockOf(phi);
+  llvm::MapVector<const Value*, unsigned> uses;
+  unsigned edges = 0;
+  bool isFed = false;
+  Sum sum{llvm::Constant::getNullValue(phi.getType()), 0};
+  for (const llvm::Use& incoming : phi.incoming_values()) {
+    const BlockId source = procedure.graph.idOf(phi.getIncomingBlock(incoming));
+    if (isLoneEdge(out_.instance, source, join)) continue;
+    isFed = isFed || sumFeeding(phi, incoming) != nullptr;
+    ++edges;
+    const Value* value = originOf(incoming);
+    if (!out_.instance.isPrivate(incoming)) continue;
+    ++sum.cost;
+    if (procedure.isAvailable(value, procedure.graph[join].dominator)) ++uses[value];
+  }
+  for (const auto& [value, count] : uses) {
+    if (!isFed && edges - count < sum.cost) sum = {value, edges - count};
+  }
+  return sum;
+}
+
+bool PhiEmitter::needsPredicatesAnyway(BlockId join) const {
+  const FlowGraph& graph = out_.instance.procedure.graph;
+  const auto isPredicated = [&](const llvm::Instruction& instruction) {
+    const Fact& fact = out_.instance[instruction];
+    return llvm::isa<llvm::StoreInst>(instruction)
+               ? fact.isControlled
+               : out_.module.targets.lookup(fact.callee).takesPredicate;
+  };
+  return llvm::any_of(graph[join].predecessors, [&](BlockId source) {
+    return source != graph[join].dominator && llvm::any_of(*graph[source].block, isPredicated);
+  });
+}
+
+const PHINode* PhiEmitter::sumFeeding(const PHINode& phi, const llvm::Use& incoming) const {
+  const Instance& instance = out_.instance;
+  const auto* feeder = llvm::dyn_cast<PHINode>(incoming.get());
+  if (feeder == nullptr || feeder->getParent() != phi.getIncomingBlock(incoming)) return nullptr;
+  const BlockId exit = instance.procedure.blockOf(*feeder);
+  const bool canShare = feeder->hasOneUse() && instance[*feeder].isControlled &&
+                        instance.isPrivateExit(exit) &&
+                        !isLoneEdge(instance, exit, instance.procedure.blockOf(phi));
+  return canShare ? feeder : nullptr;
+}
+
+void PhiEmitter::emitEdge(BlockId source, BlockId join, Value* predicate) {
+  const Procedure& procedure = out_.instance.procedure;
+  const bool isLone = isLoneEdge(out_.instance, source, join);
+  for (const PHINode& phi : procedure.graph[join].block->phis()) {
+    const Plan& plan = plans_[&phi];
+    const Value* value = plan.incoming.lookup(procedure.graph[source].block);
+    if (isLone || !out_.instance[phi].isControlled) {
+      for (const auto& [slot, part] : llvm::zip(plan.slots, out_.partsOf(value))) {
+        out_.write(slot, part);
+      }
+    } else if (!plan.tree && value != plan.base && !sharedSums_.contains(value)) {
+      // An exhausted `bound` is a fault, after which no value matters.
+      if (procedure.testsBound(source)) continue;
+      llvm::AllocaInst* sum = plan.slots.front();
+      out_.write(sum, out_.update(predicate, out_.valueOf(value), out_.read(sum),
+                                  out_.valueOf(plan.base)));
+    }
+  }
+}
+
+bool PhiEmitter::hasChoices(BlockId join) const {
+  return llvm::any_of(out_.instance.procedure.graph[join].block->phis(),
+                      [&](const PHINode& phi) { return plans_.at(&phi).tree.has_value(); });
+}
+
+void PhiEmitter::emitChoices(BlockId join) {
+  for (const PHINode& phi : out_.instance.procedure.graph[join].block->phis()) {
+    const Plan& plan = plans_[&phi];
+    if (!plan.tree) continue;
+    llvm::SmallVector<Value*> values;
+    for (const ChoiceTree::Node& node : plan.tree->nodes) {
+      if (node.branch == nullptr) {
+        values.push_back(out_.lateValueOf(node.value));
+      } else {
+        out_.placeAt(*node.branch);
+        values.push_back(out_.select(out_.lateValueOf(node.branch->getCondition()),
+                                     values[node.ifTrue], values[node.ifFalse]));
+      }
+    }
+    out_.write(plan.slots.front(), values[plan.tree->root]);
+  }
+}
+
+void PhiEmitter::emitPhis(BlockId join) {
+  for (const PHINode& phi : out_.instance.procedure.graph[join].block->phis()) {
+    Parts parts;
+    for (llvm::AllocaInst* slot : plans_[&phi].slots) parts.push_back(out_.read(slot));
+    out_.define(phi, std::move(parts));
+  }
+}
+
+}  // namespace secc::middle

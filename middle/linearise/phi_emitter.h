@@ -1,0 +1,50 @@
+#pragma once
+
+#include "middle/linearise/choice_tree.h"
+#include "middle/linearise/emission.h"
+
+namespace secc::middle {
+
+/// Carries the values of `phi`s from edges to joins, in slots.
+///
+/// Several edges into a join may run, each with its predicate, of which at most one holds. A `phi`
+/// that they control becomes a `ChoiceTree`, or a sum if that takes fewer G calls: it starts from a
+/// base value, and each edge that brings another one makes an `Update`.
+class PhiEmitter {
+ public:
+  explicit PhiEmitter(Emission& out) : out_(out) {}
+
+  /// Call at the end of each block, before its edges.
+  void prepareJoinsBelow(BlockId dominator);
+  void emitEdge(BlockId source, BlockId join, llvm::Value* predicate);
+  /// Whether `emitChoices` has work, which a lone edge must then pass by.
+  bool hasChoices(BlockId join) const;
+  void emitChoices(BlockId join);
+  void emitPhis(BlockId join);
+
+ private:
+  struct Plan {
+    llvm::SmallVector<llvm::AllocaInst*, 1> slots;
+    std::optional<ChoiceTree> tree;
+    const llvm::Value* base = nullptr;  ///< Of a sum.
+    llvm::DenseMap<const llvm::BasicBlock*, const llvm::Value*> incoming;
+  };
+
+  /// The base that makes the cheapest sum, and how many G calls its updates then take.
+  struct Sum {
+    const llvm::Value* base;
+    unsigned cost;
+  };
+
+  void prepare(const llvm::PHINode& phi, unsigned controlledPhis);
+  Sum cheapestSum(const llvm::PHINode& phi) const;
+  bool needsPredicatesAnyway(BlockId join) const;
+  const llvm::PHINode* sumFeeding(const llvm::PHINode& phi, const llvm::Use& incoming) const;
+
+  Emission& out_;
+  llvm::DenseMap<const llvm::PHINode*, Plan> plans_;
+  // The sums at loops' exits that add straight into the sum that they feed.
+  llvm::DenseMap<const llvm::Value*, const llvm::PHINode*> sharedSums_;
+};
+
+}  // namespace secc::middle

@@ -1,0 +1,68 @@
+#include "middle/linearise/regions.h"
+
+#include <llvm/ADT/Sequence.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <utility>
+
+#include "middle/linearise/emission.h"
+#include "middle/marks.h"
+
+namespace secc::middle {
+
+Regions::Regions(const Secrecy& secrecy) : secrecy_(secrecy), classes_(secrecy.fields.size()) {
+  std::vector<std::pair<FieldId, unsigned>> widths;
+  for (const Instance* instance : secrecy.live) {
+    for (llvm::Instruction& access : llvm::instructions(instance->procedure.function)) {
+      const llvm::Value* address = llvm::getLoadStorePointerOperand(&access);
+      if (address == nullptr) continue;
+      const FieldSet fields = secrecy.pointeesOf(*instance, address);
+      if (fields.empty()) continue;
+      for (const FieldId field : fields) classes_.join(fields.front(), field);
+      widths.emplace_back(fields.front(), typesOfParts(llvm::getLoadStoreType(&access)).size());
+    }
+  }
+  classes_.compress();
+  for (const auto& [field, width] : widths) {
+    if (spans_.try_emplace(classes_[field], Span{count_, width}).second) count_ += width;
+  }
+}
+
+unsigned Regions::at(const Instance& instance, const llvm::Value* address) {
+  const FieldSet fields = secrecy_.pointeesOf(instance, address);
+  return fields.empty() ? reserve() : spans_.lookup(classes_[fields.front()]).first;
+}
+
+unsigned Regions::reserve() {
+  return std::exchange(count_, count_ + kPointerParts);
+}
+
+llvm::GlobalVariable* Regions::spareCell(llvm::Module& module, unsigned region) {
+  llvm::GlobalVariable*& cell = spareCells_[region];
+  if (cell == nullptr) {
+    auto* type = llvm::ArrayType::get(llvm::Type::getInt64Ty(module.getContext()), 1);
+    cell = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
+                                    llvm::Constant::getNullValue(type), "spare");
+    setRegions(*cell, {region});
+  }
+  return cell;
+}
+
+void Regions::markGlobals(llvm::Module& module) const {
+  for (llvm::GlobalVariable& global : module.globals()) {
+    const auto first = secrecy_.firstFieldOfGlobal.find(&global);
+    if (first == secrecy_.firstFieldOfGlobal.end()) continue;
+    std::vector<unsigned> regions;
+    for (const auto& [offset, field] : secrecy_.fields[first->second].object->fields) {
+      const Span span = spans_.lookup(classes_[field]);
+      llvm::append_range(regions, llvm::seq(span.first, span.first + span.count));
+    }
+    llvm::sort(regions);
+    regions.erase(llvm::unique(regions), regions.end());
+    setRegions(global, regions);
+  }
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/IntEqClasses.h>
+
+#include "middle/secrecy/facts.h"
+
+namespace secc::middle {
+
+/// Numbers the regions of `marks.h`: two fields share one only if some access may touch either.
+class Regions {
+ public:
+  explicit Regions(const Secrecy& secrecy);
+
+  /// The region that `address` leads to. A C pointer's three cells take it and the next two.
+  unsigned at(const Instance& instance, const llvm::Value* address);
+  /// Three regions that no field is in.
+  unsigned reserve();
+  /// A cell that stands in for those of an empty array, in code that is switched off.
+  llvm::GlobalVariable* spareCell(llvm::Module& module, unsigned region);
+
+  void markGlobals(llvm::Module& module) const;
+
+ private:
+  struct Span {
+    unsigned first = 0;
+    unsigned count = 0;
+  };
+
+  const Secrecy& secrecy_;
+  llvm::IntEqClasses classes_;
+  llvm::DenseMap<unsigned, Span> spans_;  // By class.
+  llvm::DenseMap<unsigned, llvm::GlobalVariable*> spareCells_;
+  unsigned count_ = 0;
+};
+
+}  // namespace secc::middle

@@ -1,0 +1,185 @@
+#include "middle/secrecy/explain.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Function.h>
+
+namespace secc::middle {
+namespace {
+
+/// How many steps are shown at each end of a long flow.
+constexpr size_t kStepsAtEachEnd = 12;
+
+/// The name of the local that receives `parameter`, if it has become SSA values.
+std::string nameOf(const Procedure& procedure, const llvm::Argument& parameter) {
+  for (const llvm::User* user : parameter.users()) {
+    const std::string& name = procedure.localOf(*llvm::cast<llvm::Instruction>(user)).name;
+    if (!name.empty()) return name;
+  }
+  return "";
+}
+
+}  // namespace
+
+Explanation& Explanation::ofValue(Site site) {
+  while (site) site = step(site);
+  return *this;
+}
+
+Explanation& Explanation::ofCallers(const Instance& instance) {
+  return ofValue(stepThroughCallers(instance));
+}
+
+Explanation& Explanation::ofControl(const Instance& instance, const llvm::BranchInst* branch) {
+  return branch != nullptr ? ofValue({&instance, branch}) : ofCallers(instance);
+}
+
+Explanation& Explanation::ofField(const Field& field) {
+  return ofValue(stepThroughField(field));
+}
+
+std::vector<Note> Explanation::endWith(const SourceLocation& location, const std::string& fix) {
+  if (notes_.size() > 2 * kStepsAtEachEnd + 1) {
+    const auto gap = notes_.begin() + kStepsAtEachEnd;
+    gap->message += " (and so on for " + std::to_string(notes_.size() - 2 * kStepsAtEachEnd - 1) +
+                    " more steps)";
+    notes_.erase(gap + 1, notes_.end() - kStepsAtEachEnd);
+  }
+  notes_.push_back({location, "to fix this, " + fix});
+  return std::move(notes_);
+}
+
+Site Explanation::step(Site site) {
+  const Instance& instance = *site.instance;
+  const Procedure& procedure = instance.procedure;
+  const Fact& fact = instance[*site.value];
+  if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(site.value)) {
+    const std::string name = nameOf(procedure, *parameter);
+    note(instance.call.value, "a private value is passed to " + middle::nameOf(instance) +
+                                  (name.empty() ? "" : " as " + quoted(name)) + " here");
+    return fact.source;
+  }
+  const auto& instruction = llvm::cast<llvm::Instruction>(*site.value);
+  if (fact.field) return stepThroughField(secrecy_.fields[*fact.field]);
+  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+    return stepThroughPhi(instance, *phi);
+  }
+  if (llvm::isa<llvm::BranchInst>(instruction)) {
+    note(&instruction, "this condition is private");
+  } else if (llvm::isa<llvm::LoadInst>(instruction)) {
+    note(&instruction, "this element is chosen by a private index");
+  } else if (fact.callee != nullptr) {
+    note(&instruction, middle::nameOf(*fact.callee) + " returns a private value here");
+  } else if (const std::string& name = procedure.localOf(instruction).name; !name.empty()) {
+    if (!llvm::isa<llvm::Argument>(instruction.getOperand(0))) {
+      note(&instruction, quoted(name) + " gets a private value here");
+    }
+  } else if (!fact.source) {
+    const auto purpose = ir::purposeOf(instruction);
+    if (purpose && purpose->role == ir::Role::Cast) {
+      note(&instruction, "this cast makes the value private");
+    } else {
+      noteDeclaration(ir::locationOf(instruction), purpose ? purpose->subject : "", false);
+    }
+  }
+  return fact.source;
+}
+
+Site Explanation::stepThroughPhi(const Instance& instance, const llvm::PHINode& phi) {
+  const Fact& fact = instance[phi];
+  const std::string& name = instance.procedure.localOf(phi).name;
+  if (name.empty() || fact.source.value != fact.branch) return fact.source;
+  const auto assignments = controlledAssignments(instance, phi);
+  if (!assignments.empty()) {
+    const bool leavesLoop = instance.isPrivateExit(instance.procedure.blockOf(phi));
+    note(assignments.front(), quoted(name) + " is assigned here, " +
+                                  (leavesLoop ? "in a loop that a private condition can end"
+                                              : "under a private condition"));
+  }
+  return fact.source;
+}
+
+Site Explanation::stepThroughField(const Field& field) {
+  const std::string name = middle::nameOf(field);
+  if (field.reason == Field::Reason::Declared) {
+    const auto isThisInput = [&](const InputDeclaration& input) { return input.name == name; };
+    const bool isInput = field.object->owner == nullptr &&
+                         llvm::any_of(secrecy_.program->manifest.inputs, isThisInput);
+    noteDeclaration(field.object->variable->location, name, isInput);
+    return {};
+  }
+  const Instance& instance = *field.store.instance;
+  const auto& store = llvm::cast<llvm::StoreInst>(*field.store.value);
+  const auto say = [&](const char* what) {
+    if (!name.empty()) note(&store, quoted(name) + what);
+  };
+  if (field.reason == Field::Reason::Value) {
+    say(" gets a private value here");
+    return {&instance, store.getValueOperand()};
+  }
+  if (field.reason == Field::Reason::Index) {
+    say(" is written at a private index here");
+    return {&instance, store.getPointerOperand()};
+  }
+  say(" is assigned here, under a private condition");
+  const llvm::BranchInst* branch = instance[store].branch;
+  return branch != nullptr ? Site{&instance, branch} : stepThroughCallers(instance);
+}
+
+Site Explanation::stepThroughCallers(const Instance& instance) {
+  for (const Instance* callee = &instance; callee->call; callee = callee->call.instance) {
+    note(callee->call.value,
+         middle::nameOf(*callee) + " is called here, under a private condition");
+    if (callee->callBranch != nullptr) return {callee->call.instance, callee->callBranch};
+  }
+  return {};
+}
+
+void Explanation::note(const llvm::Value* instruction, std::string message) {
+  Note next{ir::locationOf(*llvm::cast<llvm::Instruction>(instruction)), std::move(message)};
+  const bool repeats = !notes_.empty() && notes_.back().message == next.message &&
+                       notes_.back().location.line == next.location.line;
+  if (!repeats) notes_.push_back(std::move(next));
+}
+
+void Explanation::noteDeclaration(const SourceLocation& location, const std::string& name,
+                                  bool isInput) {
+  notes_.push_back({location, quoted(name, "it") + (isInput ? " is a private input, declared here"
+                                                            : " is declared `private` here")});
+}
+
+std::vector<const llvm::Instruction*> controlledAssignments(const Instance& instance,
+                                                            const llvm::PHINode& phi) {
+  const Procedure& procedure = instance.procedure;
+  const BlockId fork = procedure.graph[procedure.blockOf(phi)].dominator;
+  std::vector<const llvm::Instruction*> assignments;
+  llvm::SmallPtrSet<const llvm::Value*, 8> seen;
+  llvm::SmallVector<const llvm::Value*> work(phi.incoming_values());
+  while (!work.empty()) {
+    const auto* definition = llvm::dyn_cast<llvm::Instruction>(work.pop_back_val());
+    if (definition == nullptr || procedure.isAvailable(definition, fork)) continue;
+    if (!seen.insert(definition).second) continue;
+    if (llvm::isa<llvm::PHINode>(definition)) {
+      llvm::append_range(work, definition->operand_values());
+    } else if (instance.controlAt(*definition).isWithin(fork)) {
+      assignments.push_back(definition);
+    }
+  }
+  std::ranges::sort(assignments, {},
+                    [&](const llvm::Value* item) { return procedure.numberOf(item); });
+  return assignments;
+}
+
+std::string quoted(const std::string& name, const std::string& otherwise) {
+  return name.empty() ? otherwise : "`" + name + "`";
+}
+
+std::string nameOf(const Field& field) {
+  return field.leaf != nullptr ? field.leaf->name : "";
+}
+
+std::string nameOf(const Instance& instance) {
+  return quoted(instance.procedure.function.getName().str());
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "middle/secrecy/facts.h"
+#include "support/diagnostics.h"
+
+namespace secc::middle {
+
+/// Builds the notes of one diagnostic: the recorded reasons, a step a note, back to an `input` or
+/// a `private` declaration.
+class Explanation {
+ public:
+  explicit Explanation(const Secrecy& secrecy) : secrecy_(secrecy) {}
+
+  /// Why a value or a branch is private.
+  Explanation& ofValue(Site site);
+  /// Why `instance` is called under a private condition.
+  Explanation& ofCallers(const Instance& instance);
+  /// `ofValue` for `branch`, or `ofCallers` if that is null.
+  Explanation& ofControl(const Instance& instance, const llvm::BranchInst* branch);
+  Explanation& ofField(const Field& field);
+
+  /// The notes, and then `fix`. A very long flow loses its middle.
+  std::vector<Note> endWith(const SourceLocation& location, const std::string& fix);
+
+ private:
+  // Each adds its notes and gives the next site to explain, or none.
+  Site step(Site site);
+  Site stepThroughPhi(const Instance& instance, const llvm::PHINode& phi);
+  Site stepThroughField(const Field& field);
+  Site stepThroughCallers(const Instance& instance);
+
+  void note(const llvm::Value* instruction, std::string message);
+  void noteDeclaration(const SourceLocation& location, const std::string& name, bool isInput);
+
+  const Secrecy& secrecy_;
+  std::vector<Note> notes_;
+};
+
+/// The assignments, in source order, among which a private branch chooses at `phi`.
+std::vector<const llvm::Instruction*> controlledAssignments(const Instance& instance,
+                                                            const llvm::PHINode& phi);
+
+/// `name` in backticks, or `otherwise` if it is empty.
+std::string quoted(const std::string& name, const std::string& otherwise = "a value");
+std::string nameOf(const Field& field);
+std::string nameOf(const Instance& instance);
+
+}  // namespace secc::middle

@@ -1,0 +1,44 @@
+#include "middle/secrecy/facts.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/GlobalVariable.h>
+
+namespace secc::middle {
+
+void SecrecyDeleter::operator()(Secrecy* secrecy) const {
+  delete secrecy;
+}
+
+// An exit whose only edge is an open test that every pass makes is taken just once, when the loop
+// stops for good. The values that leave through it are simply those of that last pass.
+bool Instance::isPrivateExit(BlockId block) const {
+  const FlowGraph& graph = procedure.graph;
+  const BlockList& sources = graph[block].predecessors;
+  if (sources.empty()) return false;
+  const BlockId source = sources.front();
+  const Loop* loop = graph[source].loop;
+  if (loop == nullptr || loop->contains(block) || blocks[loop->header].privateExit == nullptr) {
+    return false;
+  }
+  return sources.size() > 1 || hasPrivateBranch(source) || !graph.dominates(source, loop->latch);
+}
+
+FieldSet Secrecy::pointeesOf(const Instance& instance, const llvm::Value* pointer) const {
+  if (!llvm::isa<llvm::Constant>(pointer)) return instance[*pointer].pointees;
+  if (const auto* aggregate = llvm::dyn_cast<llvm::ConstantStruct>(pointer)) {
+    pointer = aggregate->getOperand(0);
+  }
+  if (!llvm::isa<llvm::GlobalVariable>(pointer)) return {};
+  return {firstFieldOfGlobal.lookup(pointer)};
+}
+
+bool isOpenRead(const llvm::LoadInst& load) {
+  return ir::purposeOf(load).has_value();
+}
+
+bool mustBeOpen(const Procedure& procedure, const llvm::PHINode& phi) {
+  const Local& local = procedure.localOf(phi);
+  return local.isDeclaredOpen || local.isOpenResult || isAddressLike(phi.getType());
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,465 @@
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "middle/secrecy/facts.h"
+#include "middle/secrecy/instance_table.h"
+#include "middle/secrecy/promote_slots.h"
+#include "support/error.h"
+
+namespace secc::middle {
+namespace {
+
+using ir::Intrinsic;
+using llvm::Instruction;
+
+/// Adds `more` to `set`, and says whether that changed it.
+bool unite(FieldSet& set, const FieldSet& more) {
+  if (std::ranges::includes(set, more)) return false;
+  FieldSet both;
+  std::ranges::set_union(set, more, std::back_inserter(both));
+  set = std::move(both);
+  return true;
+}
+
+/// Whether `address` is made from an `alloca` without going through a pointer.
+bool isDirect(const llvm::Value* address) {
+  while (isIntrinsic(address, Intrinsic::Element) || isIntrinsic(address, Intrinsic::Field)) {
+    address = llvm::cast<llvm::User>(address)->getOperand(0);
+  }
+  return llvm::isa<llvm::AllocaInst>(address);
+}
+
+/// Divergence analysis with points-to sets, as one sparse fixed point. Facts only ever grow. Each
+/// instance takes its stale items in source order, and solves a callee when it meets the call.
+class Solver {
+ public:
+  explicit Solver(Secrecy& secrecy) : secrecy_(secrecy), table_(secrecy) {}
+
+  void run(const llvm::Module& module) {
+    for (const llvm::GlobalVariable& global : module.globals()) {
+      secrecy_.firstFieldOfGlobal[&global] = addObject(global, nullptr);
+    }
+    const auto entry = llvm::find_if(secrecy_.procedures, [](const Procedure& procedure) {
+      return procedure.function.getName() == ir::kEntryName;
+    });
+    ensure(entry != secrecy_.procedures.end(), "a program has an entry");
+    solveFrom(*entry, secrecy_.live);
+
+    areGlobalsFinal_ = true;
+    for (const Procedure& procedure : secrecy_.procedures) {
+      if (!reached_.contains(&procedure)) solveFrom(procedure, secrecy_.uncalled);
+    }
+  }
+
+ private:
+  struct Item {
+    Instance* instance;
+    const llvm::Value* value;
+  };
+
+  /// The stores and calls by which an instance writes a field of a caller's local.
+  struct OuterWrite {
+    bool isControlled = false;
+    llvm::SmallSetVector<const Instruction*, 2> writers;
+  };
+
+  struct Progress {
+    llvm::BitVector stale;
+    unsigned firstStale = 0;
+    bool isBusy = false;  // Being solved.
+    bool isQueued = false;
+    bool isListed = false;
+    llvm::SetVector<std::pair<Instance*, const Instruction*>> callers;
+    llvm::MapVector<FieldId, OuterWrite> outerWrites;
+  };
+
+  // The worklist.
+
+  void solveFrom(const Procedure& procedure, std::vector<const Instance*>& list) {
+    Instance& root = table_.addRoot(procedure);
+    begin(root);
+    solve(root);
+    for (; !queue_.empty(); queue_.pop_front()) {
+      progress_[queue_.front()->id].isQueued = false;
+      solve(*queue_.front());
+    }
+    list.push_back(&root);
+    for (size_t next = list.size() - 1; next < list.size(); ++next) {
+      reached_.insert(&list[next]->procedure);
+      for (const Fact& fact : list[next]->facts) {
+        if (fact.callee != nullptr && !std::exchange(progress_[fact.callee->id].isListed, true)) {
+          list.push_back(fact.callee);
+        }
+      }
+    }
+  }
+
+  void begin(const Instance& instance) {
+    if (instance.id < progress_.size()) return;
+    progress_.emplace_back().stale.resize(instance.facts.size(), true);
+  }
+
+  void solve(Instance& instance) {
+    Progress& progress = progress_[instance.id];
+    if (std::exchange(progress.isBusy, true)) return;
+    for (int item = 0;
+         (item = progress.stale.find_first_in(progress.firstStale, progress.stale.size())) >= 0;) {
+      progress.stale.reset(item);
+      progress.firstStale = item;
+      visit(instance, *instance.procedure.items()[item]);
+    }
+    progress.isBusy = false;
+  }
+
+  void revisit(Instance& instance, const llvm::Value* item) {
+    Progress& progress = progress_[instance.id];
+    const unsigned number = instance.procedure.numberOf(item);
+    progress.stale.set(number);
+    progress.firstStale = std::min(progress.firstStale, number);
+    if (!progress.isBusy && !std::exchange(progress.isQueued, true)) queue_.push_back(&instance);
+  }
+
+  void revisitCallers(const Instance& instance) {
+    for (const auto& [caller, call] : progress_[instance.id].callers) revisit(*caller, call);
+  }
+
+  void revisitUsers(Instance& instance, const llvm::Value& value) {
+    if (llvm::isa<llvm::ReturnInst>(value)) revisitCallers(instance);
+    for (const llvm::User* user : value.users()) revisit(instance, user);
+  }
+
+  void revisitReaders(FieldId field) {
+    for (const Item& reader : readers_[field]) revisit(*reader.instance, reader.value);
+  }
+
+  void visit(Instance& instance, const llvm::Value& item) {
+    if (const auto* block = llvm::dyn_cast<llvm::BasicBlock>(&item)) {
+      visitBlock(instance, *block);
+    } else if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&item)) {
+      visitBranch(instance, *branch);
+    } else if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&item)) {
+      visitLoad(instance, *load);
+    } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&item)) {
+      visitStore(instance, *store);
+    } else if (const auto* instruction = llvm::dyn_cast<Instruction>(&item)) {
+      if (calleeOf(*instruction) != nullptr) {
+        visitCall(instance, llvm::cast<llvm::CallInst>(item));
+      } else {
+        visitOperation(instance, *instruction);
+      }
+    }
+  }
+
+  // Values.
+
+  static Fact& factOf(Instance& instance, const llvm::Value& item) {
+    return instance.facts[instance.procedure.numberOf(&item)];
+  }
+
+  /// Says whether this is news.
+  bool makePrivate(Instance& instance, const llvm::Value& value, Site source) {
+    Fact& fact = factOf(instance, value);
+    if (fact.isPrivate || value.getType()->isStructTy()) return false;
+    fact.isPrivate = true;
+    fact.source = source;
+    revisitUsers(instance, value);
+    return true;
+  }
+
+  void addPointees(Instance& instance, const llvm::Value& value, const FieldSet& pointees) {
+    if (unite(factOf(instance, value).pointees, pointees)) revisitUsers(instance, value);
+  }
+
+  void flow(Site from, Instance& instance, const llvm::Value& to) {
+    if (llvm::isa<llvm::BasicBlock>(from.value)) return;
+    if (from.instance->isPrivate(from.value)) makePrivate(instance, to, from);
+    if (isAddressLike(to.getType()) || llvm::isa<llvm::ReturnInst>(to)) {
+      addPointees(instance, to, secrecy_.pointeesOf(*from.instance, from.value));
+    }
+  }
+
+  void visitOperation(Instance& instance, const Instruction& operation) {
+    const auto intrinsic = ir::intrinsicOf(&operation);
+    if (intrinsic == Intrinsic::Open || intrinsic == Intrinsic::Extent) return;
+    if (intrinsic == Intrinsic::Field) {
+      visitField(instance, operation);
+    } else if (llvm::isa<llvm::AllocaInst>(operation) || intrinsic == Intrinsic::Allocate) {
+      if (!instance[operation].pointees.empty()) return;
+      addPointees(instance, operation, {addObject(operation, intrinsic ? nullptr : &instance)});
+    } else {
+      for (const llvm::Value* operand : operation.operands()) {
+        flow({&instance, operand}, instance, operation);
+      }
+      if (intrinsic == Intrinsic::Private || intrinsic == Intrinsic::PrivateInput) {
+        makePrivate(instance, operation, {});
+      }
+    }
+  }
+
+  void visitField(Instance& instance, const Instruction& address) {
+    const llvm::Value* base = address.getOperand(0);
+    const uint64_t offset = llvm::cast<llvm::ConstantInt>(address.getOperand(1))->getZExtValue();
+    FieldSet fields = secrecy_.pointeesOf(instance, base);
+    for (FieldId& id : fields) {
+      id = fieldAt(*secrecy_.fields[id].object, secrecy_.fields[id].offset + offset);
+    }
+    llvm::sort(fields);
+    addPointees(instance, address, fields);
+    if (instance.isPrivate(base)) makePrivate(instance, address, {&instance, base});
+  }
+
+  // Control.
+
+  void raiseControl(Instance& instance, BlockId block, Control control) {
+    Control& known = instance.blocks[block].control;
+    if (!control || known.isWithin(control.since)) return;
+    known = control;
+    revisit(instance, instance.procedure.graph[block].block);
+  }
+
+  void visitBlock(Instance& instance, const llvm::BasicBlock& block) {
+    const FlowGraph& graph = instance.procedure.graph;
+    const BlockId id = graph.idOf(&block);
+    for (const BlockId child : graph[id].children) {
+      raiseControl(instance, child, instance.blocks[id].control);
+    }
+    for (const Instruction& instruction : block) {
+      if (llvm::isa<llvm::StoreInst>(instruction) || calleeOf(instruction) != nullptr) {
+        revisit(instance, &instruction);
+      }
+    }
+  }
+
+  void visitBranch(Instance& instance, const llvm::BranchInst& branch) {
+    if (branch.isUnconditional() || !instance.isPrivate(branch.getCondition())) return;
+    if (!makePrivate(instance, branch, {&instance, branch.getCondition()})) return;
+    const FlowGraph& graph = instance.procedure.graph;
+    const BlockId block = instance.procedure.blockOf(branch);
+    const Divergence divergence = divergenceAt(graph, block);
+    for (const BlockId arm : divergence.arms) {
+      instance.blocks[arm].isArm = true;
+      raiseControl(instance, arm, {&branch, block});
+    }
+    for (const Divergence::Join& join : divergence.joins) visitJoin(instance, branch, join);
+    for (const Loop* loop : divergence.loops) visitPrivateExit(instance, branch, *loop);
+  }
+
+  /// Only the edges that the branch reaches count: others may bring any value, and leave it open.
+  void visitJoin(Instance& instance, const llvm::BranchInst& branch, const Divergence::Join& join) {
+    const FlowGraph& graph = instance.procedure.graph;
+    const auto isReached = [&](const llvm::BasicBlock* source) {
+      const auto leadsThere = [&](BlockId arm) { return graph.dominates(arm, graph.idOf(source)); };
+      return source == branch.getParent() || llvm::any_of(join.arms, leadsThere);
+    };
+    for (const llvm::PHINode& phi : graph[join.block].block->phis()) {
+      const llvm::Value* previous = nullptr;
+      for (unsigned edge = 0; edge < phi.getNumOperands() && !instance[phi].isControlled; ++edge) {
+        if (!isReached(phi.getIncomingBlock(edge))) continue;
+        const llvm::Value* value = originOf(phi.getIncomingValue(edge));
+        if (previous != nullptr && previous != value) control(instance, phi, branch);
+        previous = value;
+      }
+    }
+  }
+
+  void visitPrivateExit(Instance& instance, const llvm::BranchInst& branch, const Loop& loop) {
+    const Procedure& procedure = instance.procedure;
+    const BlockId preheader = procedure.graph[loop.header].dominator;
+    const llvm::BranchInst*& firstExit = instance.blocks[loop.header].privateExit;
+    if (firstExit == nullptr) firstExit = &branch;
+    raiseControl(instance, loop.header, {&branch, preheader});
+    for (const BlockId exit : loop.exits) {
+      if (!instance.isPrivateExit(exit)) continue;
+      for (const llvm::PHINode& phi : procedure.graph[exit].block->phis()) {
+        const llvm::Value* first = originOf(phi.getIncomingValue(0));
+        const auto differs = [&](const llvm::Value* value) { return originOf(value) != first; };
+        if (!procedure.isAvailable(first, preheader) || llvm::any_of(phi.operands(), differs)) {
+          control(instance, phi, branch);
+        }
+      }
+    }
+  }
+
+  void control(Instance& instance, const llvm::PHINode& phi, const llvm::BranchInst& branch) {
+    Fact& fact = factOf(instance, phi);
+    if (std::exchange(fact.isControlled, true)) return;
+    fact.branch = &branch;
+    if (!mustBeOpen(instance.procedure, phi)) makePrivate(instance, phi, {&instance, &branch});
+  }
+
+  // Memory.
+
+  FieldId addObject(const llvm::Value& address, Instance* owner) {
+    Object& object = secrecy_.objects.emplace_back();
+    object.address = &address;
+    object.owner = owner;
+    object.variable = ir::variableOf(address);
+    if (owner != nullptr) {
+      object.scope = scopeOf(owner->procedure.graph, llvm::cast<llvm::AllocaInst>(address));
+    }
+    if (object.variable) {
+      for (const ir::Leaf& leaf : object.variable->leaves) {
+        Field& field = secrecy_.fields[fieldAt(object, leaf.offset)];
+        field.leaf = &leaf;
+        field.isPrivate = leaf.qualifier == ir::Qualifier::Private;
+        object.holdsPrivate = object.holdsPrivate || field.isPrivate;
+      }
+    }
+    return fieldAt(object, 0);
+  }
+
+  FieldId fieldAt(Object& object, uint64_t offset) {
+    const auto [found, isNew] = object.fields.try_emplace(offset, secrecy_.fields.size());
+    if (isNew) {
+      Field& field = secrecy_.fields.emplace_back();
+      field.object = &object;
+      field.offset = offset;
+      readers_.emplace_back();
+    }
+    return found->second;
+  }
+
+  void visitLoad(Instance& instance, const llvm::LoadInst& load) {
+    const llvm::Value* address = load.getPointerOperand();
+    for (const FieldId id : secrecy_.pointeesOf(instance, address)) {
+      if (watched_.insert({id, instance.id, &load}).second)
+        readers_[id].push_back({&instance, &load});
+      const Field& field = secrecy_.fields[id];
+      if (isAddressLike(load.getType())) {
+        addPointees(instance, load, field.pointees);
+      } else if (field.isPrivate && !isOpenRead(load) && makePrivate(instance, load, {})) {
+        factOf(instance, load).field = id;
+      }
+    }
+    if (instance.isPrivate(address)) makePrivate(instance, load, {&instance, address});
+  }
+
+  void visitStore(Instance& instance, const llvm::StoreInst& store) {
+    const llvm::Value* value = store.getValueOperand();
+    const llvm::Value* address = store.getPointerOperand();
+    const FieldSet targets = secrecy_.pointeesOf(instance, address);
+    Fact& fact = factOf(instance, store);
+    for (const FieldId id : targets) {
+      const Controllers controllers = controllersOf(instance, store, id, isDirect(address));
+      if (controllers.isLocal && !fact.isControlled) fact.branch = instance.controlAt(store).branch;
+      fact.isControlled = fact.isControlled || controllers.isLocal || controllers.isInCaller;
+      fact.isControlledByCaller = fact.isControlledByCaller || controllers.isInCaller;
+    }
+
+    const Site site{&instance, &store};
+    for (const FieldId id : targets) {
+      if (areGlobalsFinal_ && secrecy_.fields[id].object->owner == nullptr) continue;
+      if (isAddressLike(value->getType())) {
+        const FieldSet pointees = secrecy_.pointeesOf(instance, value);
+        markReentered(pointees);
+        if (unite(secrecy_.fields[id].pointees, pointees)) revisitReaders(id);
+      } else if (!instance.procedure.isOpenAssignment(store)) {
+        if (instance.isPrivate(value)) taint(id, Field::Reason::Value, site);
+        if (instance.isPrivate(address)) taint(id, Field::Reason::Index, site);
+        if (fact.isControlled) taint(id, Field::Reason::Control, site);
+      }
+    }
+  }
+
+  void taint(FieldId id, Field::Reason reason, Site store) {
+    Field& field = secrecy_.fields[id];
+    if (field.isPrivate || field.isDeclaredOpen()) return;
+    field.isPrivate = field.object->holdsPrivate = true;
+    field.reason = reason;
+    field.store = store;
+    revisitReaders(id);
+  }
+
+  struct Controllers {
+    bool isLocal = false;
+    bool isInCaller = false;
+  };
+
+  /// Where the private branches are that decide whether `writer` writes a field. One that ran
+  /// before the field's object was declared does not count.
+  Controllers controllersOf(Instance& instance, const Instruction& writer, FieldId id,
+                            bool isDirectWrite) {
+    const Object& object = *secrecy_.fields[id].object;
+    const Control& control = instance.controlAt(writer);
+    if (object.owner == nullptr) return {static_cast<bool>(control), instance.isPredicated};
+    if (object.owner == &instance && (isDirectWrite || !object.isReentered)) {
+      return {control.isWithin(object.scope), false};
+    }
+    auto [write, isNew] = progress_[instance.id].outerWrites.try_emplace(id);
+    write->second.writers.insert(&writer);
+    if (isNew) revisitCallers(instance);
+    return {static_cast<bool>(control), write->second.isControlled};
+  }
+
+  void markReentered(const FieldSet& fields) {
+    for (const FieldId id : fields) {
+      Object& object = *secrecy_.fields[id].object;
+      if (object.owner == nullptr || !object.owner->procedure.isRecursive) continue;
+      if (std::exchange(object.isReentered, true)) continue;
+      Instance& owner = secrecy_.instances[object.owner->id];
+      for (const llvm::BasicBlock& block : owner.procedure.function) revisit(owner, &block);
+    }
+  }
+
+  // Calls.
+
+  void visitCall(Instance& caller, const llvm::CallInst& call) {
+    Instance& callee = table_.calleeOf(caller, call, caller.isPredicated || caller.controlAt(call));
+    begin(callee);
+    factOf(caller, call).callee = &callee;
+    progress_[callee.id].callers.insert({&caller, &call});
+    for (const llvm::Argument& parameter : callee.procedure.function.args()) {
+      const llvm::Value* argument = call.getArgOperand(parameter.getArgNo());
+      flow({&caller, argument}, callee, parameter);
+      if (caller.procedure.cycle == callee.procedure.cycle) {
+        markReentered(secrecy_.pointeesOf(caller, argument));
+      }
+    }
+    solve(callee);
+    flow({&callee, &callee.procedure.function.back().back()}, caller, call);
+    controlOuterWrites(caller, call, callee);
+  }
+
+  /// A call writes what its callee writes, and tells the callee which of that it controls.
+  void controlOuterWrites(Instance& caller, const llvm::CallInst& call, Instance& callee) {
+    auto& writes = progress_[callee.id].outerWrites;
+    const unsigned cycle = callee.procedure.cycle;
+    const auto fields = llvm::to_vector(llvm::make_first_range(writes));
+    for (const FieldId id : fields) {
+      const unsigned home = secrecy_.fields[id].object->owner->procedure.cycle;
+      if (home == cycle && caller.procedure.cycle != cycle) continue;  // It lives within the call.
+      const Controllers controllers = controllersOf(caller, call, id, false);
+      if (!controllers.isLocal && !controllers.isInCaller) continue;
+      if (std::exchange(writes[id].isControlled, true)) continue;
+      for (const Instruction* writer : writes[id].writers) revisit(callee, writer);
+    }
+    solve(callee);
+  }
+
+  Secrecy& secrecy_;
+  InstanceTable table_;
+  std::deque<Progress> progress_;  // By instance.
+  std::deque<Instance*> queue_;
+  std::vector<llvm::SmallVector<Item, 1>> readers_;  // By field.
+  llvm::DenseSet<std::tuple<FieldId, unsigned, const llvm::Value*>> watched_;
+  llvm::DenseSet<const Procedure*> reached_;
+  bool areGlobalsFinal_ = false;  // A function that nothing calls makes no global private.
+};
+
+}  // namespace
+
+OwnedSecrecy inferSecrecy(ir::Program& program) {
+  OwnedSecrecy secrecy(new Secrecy);
+  secrecy->program = &program;
+  secrecy->procedures = prepareProcedures(*program.module);
+  Solver(*secrecy).run(*program.module);
+  return secrecy;
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,76 @@
+#include "middle/secrecy/instance_table.h"
+
+#include <llvm/IR/Function.h>
+
+namespace secc::middle {
+namespace {
+
+constexpr size_t kSpareItems = 100'000;
+constexpr size_t kGrowthFactor = 4;
+
+}  // namespace
+
+InstanceTable::InstanceTable(Secrecy& secrecy) : secrecy_(secrecy), itemBudget_(kSpareItems) {
+  for (const Procedure& procedure : secrecy.procedures) {
+    procedures_[&procedure.function] = &procedure;
+    itemBudget_ += kGrowthFactor * procedure.items().size();
+  }
+}
+
+Instance& InstanceTable::addRoot(const Procedure& procedure) {
+  const unsigned id = lineages_.size();
+  return add(procedure, {id, id});
+}
+
+Instance& InstanceTable::calleeOf(const Instance& caller, const llvm::CallInst& call,
+                                  bool isPredicated) {
+  const Procedure* procedure = procedures_.lookup(call.getCalledFunction());
+  const auto key = [&](Detail detail, unsigned family) {
+    return std::pair(procedure, signatureOf(caller, call, isPredicated, detail, family));
+  };
+  Lineage lineage = lineages_[caller.id];
+  const bool recurses = procedure->cycle == caller.procedure.cycle;
+  // All functions that nothing calls are one family, apart from the program that runs.
+  const unsigned family = lineage.root == 0 ? 0 : 1;
+  auto wanted =
+      recurses ? key(Detail::Recursion, lineage.cycleEntry) : key(Detail::Pointees, family);
+  if (!recurses && items_ > itemBudget_ && !instances_.contains(wanted)) {
+    wanted = key(Detail::PrivacyOfPointees, family);
+  }
+  Instance*& callee = instances_[std::move(wanted)];
+  if (callee != nullptr) return *callee;
+
+  if (!recurses) lineage.cycleEntry = lineages_.size();
+  callee = &add(*procedure, lineage);
+  callee->isPredicated = isPredicated;
+  callee->call = {&caller, &call};
+  callee->callBranch = caller.controlAt(call).branch;
+  if (procedure->isRecursive) instances_[key(Detail::Recursion, lineage.cycleEntry)] = callee;
+  return *callee;
+}
+
+InstanceTable::Signature InstanceTable::signatureOf(const Instance& caller,
+                                                    const llvm::CallInst& call, bool isPredicated,
+                                                    Detail detail, unsigned family) const {
+  const auto holdsPrivate = [&](FieldId id) { return secrecy_.fields[id].object->holdsPrivate; };
+  Signature signature = {static_cast<unsigned>(detail), family, isPredicated};
+  for (const llvm::Value* argument : call.args()) {
+    signature.push_back(caller.isPrivate(argument));
+    const FieldSet pointees = secrecy_.pointeesOf(caller, argument);
+    if (detail == Detail::Pointees) {
+      signature.push_back(pointees.size());
+      llvm::append_range(signature, pointees);
+    } else if (detail == Detail::PrivacyOfPointees) {
+      signature.push_back(llvm::any_of(pointees, holdsPrivate));
+    }
+  }
+  return signature;
+}
+
+Instance& InstanceTable::add(const Procedure& procedure, Lineage lineage) {
+  items_ += procedure.items().size();
+  lineages_.push_back(lineage);
+  return secrecy_.instances.emplace_back(procedure, lineages_.size() - 1);
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+#include <vector>
+
+#include "middle/secrecy/facts.h"
+
+namespace secc::middle {
+
+/// Chooses the instance that serves a call.
+///
+/// A signature says which arguments are private, whether the call is under a private condition,
+/// and what each pointer leads to. Calls inside a recursion leave out the last part, and so do all
+/// new calls once the instances are far larger than the program: their pointees then mix.
+class InstanceTable {
+ public:
+  explicit InstanceTable(Secrecy& secrecy);
+
+  /// An instance that nothing calls, and that shares no callee with earlier ones.
+  Instance& addRoot(const Procedure& procedure);
+  /// Gives a new instance at the back of `Secrecy::instances` if there is none yet.
+  Instance& calleeOf(const Instance& caller, const llvm::CallInst& call, bool isPredicated);
+
+ private:
+  enum class Detail : unsigned { Pointees, PrivacyOfPointees, Recursion };
+  using Signature = std::vector<unsigned>;
+
+  /// The instances through which one was first reached.
+  struct Lineage {
+    unsigned root = 0;
+    unsigned cycleEntry = 0;
+  };
+
+  Signature signatureOf(const Instance& caller, const llvm::CallInst& call, bool isPredicated,
+                        Detail detail, unsigned family) const;
+  Instance& add(const Procedure& procedure, Lineage lineage);
+
+  Secrecy& secrecy_;
+  llvm::DenseMap<const llvm::Function*, const Procedure*> procedures_;
+  std::map<std::pair<const Procedure*, Signature>, Instance*> instances_;
+  std::vector<Lineage> lineages_;
+  size_t items_ = 0;
+  size_t itemBudget_;
+};
+
+}  // namespace secc::middle

@@ -1,0 +1,165 @@
+#include "middle/secrecy/procedure.h"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include "middle/secrecy/promote_slots.h"
+#include "middle/secrecy/shape_control_flow.h"
+#include "support/ir/annotations.h"
+
+namespace secc::middle {
+namespace {
+
+llvm::Function& shaped(llvm::Function& function) {
+  shapeControlFlow(function);
+  return function;
+}
+
+bool isPromotable(const llvm::AllocaInst& object) {
+  return !object.getAllocatedType()->isArrayTy() &&
+         llvm::all_of(object.users(), [&](const llvm::User* user) {
+           const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+           return store != nullptr ? store->getValueOperand() != &object
+                                   : llvm::isa<llvm::LoadInst>(user);
+         });
+}
+
+bool isOpenFor(const llvm::Value* value, ir::Role role) {
+  if (!isIntrinsic(value, ir::Intrinsic::Open)) return false;
+  const auto purpose = ir::purposeOf(*llvm::cast<llvm::Instruction>(value));
+  return purpose && purpose->role == role;
+}
+
+Local describeLocal(const llvm::AllocaInst& slot) {
+  const auto variable = ir::variableOf(slot);
+  if (variable && !variable->leaves.empty()) {
+    const ir::Leaf& leaf = variable->leaves.front();
+    return {leaf.name, leaf.qualifier == ir::Qualifier::Open, false};
+  }
+  const auto storesOpenResult = [](const llvm::User* user) {
+    return llvm::isa<llvm::StoreInst>(user) && isOpenFor(user->getOperand(0), ir::Role::Result);
+  };
+  return {"", false, llvm::any_of(slot.users(), storesOpenResult)};
+}
+
+void findCycles(llvm::Module& module, std::deque<Procedure>& procedures) {
+  llvm::DenseMap<const llvm::Function*, Procedure*> procedureOf;
+  llvm::CallGraph calls(module);
+  for (Procedure& procedure : procedures) {
+    procedureOf[&procedure.function] = &procedure;
+    // The walk starts at the outside caller, and must also find what nothing calls.
+    calls.getExternalCallingNode()->addCalledFunction(nullptr, calls[&procedure.function]);
+  }
+  unsigned number = 0;
+  for (auto cycle = llvm::scc_begin(&calls); !cycle.isAtEnd(); ++cycle, ++number) {
+    for (const llvm::CallGraphNode* node : *cycle) {
+      if (Procedure* procedure = procedureOf.lookup(node->getFunction())) {
+        procedure->cycle = number;
+        procedure->isRecursive = cycle.hasCycle();
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Procedure::Procedure(llvm::Function& source) : function(source), graph(shaped(source)) {
+  // In `y = x = 1` only the first store is the one that the promise was made for.
+  llvm::DenseSet<const llvm::Value*> stored;
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    const auto purpose = ir::purposeOf(instruction);
+    isLibrary = isLibrary || (purpose && purpose->role == ir::Role::Library);
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+    if (store != nullptr && isOpenFor(store->getValueOperand(), ir::Role::Assignment) &&
+        stored.insert(store->getValueOperand()).second) {
+      openAssignments_.insert(store);
+    }
+  }
+  promoteLocals();
+  numberItems();
+}
+
+void Procedure::promoteLocals() {
+  std::vector<llvm::AllocaInst*> slots;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+    if (slot != nullptr && isPromotable(*slot)) slots.push_back(slot);
+  }
+  for (llvm::AllocaInst* slot : slots) {
+    const Local& local = locals_.emplace_back(describeLocal(*slot));
+    for (llvm::User* user : slot->users()) {
+      auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+      if (store == nullptr) continue;
+      auto* assignment = new llvm::FreezeInst(store->getValueOperand(), "", store->getIterator());
+      assignment->setDebugLoc(store->getDebugLoc());
+      store->setOperand(0, assignment);
+      localOf_[assignment] = &local;
+      openAssignments_.erase(store);
+    }
+  }
+  for (const SlotPhi& placed : promoteSlots(graph, slots)) {
+    localOf_[placed.phi] = &locals_[placed.slot];
+  }
+}
+
+void Procedure::numberItems() {
+  const auto add = [&](const llvm::Value& item) {
+    numbers_[&item] = items_.size();
+    items_.push_back(&item);
+  };
+  for (const llvm::Argument& parameter : function.args()) add(parameter);
+  for (const llvm::BasicBlock& block : function) {
+    add(block);
+    for (const llvm::Instruction& instruction : block) add(instruction);
+  }
+}
+
+const llvm::BranchInst* Procedure::branchOf(BlockId block) const {
+  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(graph[block].block->getTerminator());
+  return branch != nullptr && branch->isConditional() ? branch : nullptr;
+}
+
+bool Procedure::testsBound(BlockId block) const {
+  const llvm::BranchInst* branch = branchOf(block);
+  return branch != nullptr && llvm::any_of(branch->getCondition()->users(), [](const auto* user) {
+           return isIntrinsic(user, ir::Intrinsic::Bound);
+         });
+}
+
+const Local& Procedure::localOf(const llvm::Instruction& definition) const {
+  static const Local kTemporary;
+  const Local* local = localOf_.lookup(&definition);
+  return local != nullptr ? *local : kTemporary;
+}
+
+bool Procedure::isAvailable(const llvm::Value* value, BlockId block) const {
+  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+  return instruction == nullptr || graph.dominates(blockOf(*instruction), block);
+}
+
+std::deque<Procedure> prepareProcedures(llvm::Module& module) {
+  std::deque<Procedure> procedures;
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) procedures.emplace_back(function);
+  }
+  findCycles(module, procedures);
+  return procedures;
+}
+
+const llvm::Function* calleeOf(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
+}
+
+const llvm::Value* originOf(const llvm::Value* value) {
+  while (llvm::isa<llvm::FreezeInst>(value) || isIntrinsic(value, ir::Intrinsic::Open) ||
+         isIntrinsic(value, ir::Intrinsic::Private)) {
+    value = llvm::cast<llvm::User>(value)->getOperand(0);
+  }
+  return value;
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,325 @@
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <algorithm>
+
+#include "middle/diagnostic_kinds.h"
+#include "middle/secrecy/explain.h"
+#include "middle/secrecy/termination.h"
+
+namespace secc::middle {
+namespace {
+
+using namespace diagnostic;
+using ir::Intrinsic;
+using llvm::Instruction;
+
+constexpr const char* kIndexInstead =
+    "keep the pointer open and put the private value in an index, as in `a[i]` or `m[i][j]`";
+constexpr const char* kChooseValues =
+    "choose between values or indices instead, as in `c ? *p : *q`";
+
+std::string subjectOf(const llvm::Value* instruction) {
+  const auto purpose = ir::purposeOf(*llvm::cast<Instruction>(instruction));
+  return purpose ? purpose->subject : "";
+}
+
+class LeakFinder {
+ public:
+  LeakFinder(const Secrecy& secrecy, const Options& options)
+      : secrecy_(secrecy), options_(options) {}
+
+  /// In source order.
+  std::vector<Diagnostic> run() {
+    for (const auto* instances : {&secrecy_.live, &secrecy_.uncalled}) {
+      for (const Instance* instance : *instances) check(*instance);
+      for (const EndlessRecursion& cycle : findEndlessRecursions(*instances)) report(cycle);
+    }
+    // Such a read follows from a conversion that is reported, unless that lies in a nested pointer.
+    if (leaks_.empty()) llvm::for_each(secrecy_.live, [&](auto* each) { checkOpenReads(*each); });
+    std::ranges::stable_sort(leaks_, {}, &Diagnostic::location);
+    return std::move(leaks_);
+  }
+
+ private:
+  Explanation why() const { return Explanation(secrecy_); }
+
+  /// A leak inside one of our headers stands on the user's call.
+  SourceLocation placeOf(Site site) const {
+    while (site.instance->call && site.instance->procedure.isLibrary) site = site.instance->call;
+    return ir::locationOf(*llvm::cast<Instruction>(site.value));
+  }
+
+  void report(const DiagnosticKind& kind, Site site, std::string message, Explanation& flow,
+              const std::string& fix) {
+    const SourceLocation place = placeOf(site);
+    leaks_.push_back({kind, place, std::move(message), flow.endWith(place, fix)});
+  }
+
+  void check(const Instance& instance) {
+    for (const Instruction& instruction : llvm::instructions(instance.procedure.function)) {
+      if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+        checkChoice(instance, *phi);
+      } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+        checkStore(instance, *store);
+      } else if (llvm::isa<llvm::BranchInst>(instruction)) {
+        checkBranch(instance, instruction);
+      } else if (instruction.getType()->isStructTy() && calleeOf(instruction) == nullptr) {
+        checkPointerOperands(instance, instruction);
+      } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
+        checkIntrinsic(instance, instruction, *intrinsic);
+      }
+    }
+    for (const Loop& loop : instance.procedure.graph.loops()) checkLoop(instance, loop);
+  }
+
+  void checkIntrinsic(const Instance& instance, const Instruction& call, Intrinsic intrinsic) {
+    if (intrinsic == Intrinsic::Open) checkPromise(instance, call);
+    if (intrinsic == Intrinsic::OpenPointee) checkPointeePromise(instance, call);
+    if (intrinsic == Intrinsic::Extent) checkPointerOperands(instance, call);
+    if (intrinsic == Intrinsic::Print) checkOutput(instance, call);
+    if (intrinsic == Intrinsic::Exit) checkExit(instance, call);
+  }
+
+  // leak-assign
+
+  void checkPromise(const Instance& instance, const Instruction& promise) {
+    if (!instance.isPrivate(promise.getOperand(0))) return;
+    const ir::Purpose purpose = ir::purposeOf(promise).value_or(ir::Purpose{ir::Role::Cast, ""});
+    const std::string name = quoted(purpose.subject, "its target");
+    std::string what = "stored in " + name + ", which is `open`";
+    std::string fix = "declare " + name + " `private`, or leave out `open`";
+    if (purpose.role == ir::Role::Argument) what = "passed as " + name + ", which is `open`";
+    if (purpose.role == ir::Role::Cast) {
+      what = "cast to `open`";
+      fix = "remove the cast and keep the value private: only `secc decrypt` can open it";
+    } else if (purpose.role == ir::Role::Result) {
+      what = "returned from " + nameOf(instance) + ", whose result is `open`";
+      fix = fixForResult(instance);
+    }
+    report(kLeakAssign, {&instance, &promise}, "private value is " + what,
+           why().ofValue({&instance, promise.getOperand(0)}), fix);
+  }
+
+  static std::string fixForResult(const Instance& instance) {
+    if (instance.procedure.function.getName() == "main") {
+      return "print the private value or `assert` it, and return an open status";
+    }
+    return "declare the result of " + nameOf(instance) + " `private`, or leave out `open`";
+  }
+
+  void checkPointeePromise(const Instance& instance, const Instruction& promise) {
+    const uint64_t offset = llvm::cast<llvm::ConstantInt>(promise.getOperand(1))->getZExtValue();
+    for (const FieldId id : secrecy_.pointeesOf(instance, promise.getOperand(0))) {
+      const Field& start = secrecy_.fields[id];
+      const auto found = start.object->fields.find(start.offset + offset);
+      if (found == start.object->fields.end()) continue;
+      if (checkSeenAsOpen({&instance, &promise}, secrecy_.fields[found->second])) return;
+    }
+  }
+
+  void checkOpenReads(const Instance& instance) {
+    for (const Instruction& instruction : llvm::instructions(instance.procedure.function)) {
+      const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      if (load == nullptr || !isOpenRead(*load)) continue;
+      for (const FieldId id : secrecy_.pointeesOf(instance, load->getPointerOperand())) {
+        checkSeenAsOpen({&instance, load}, secrecy_.fields[id]);
+      }
+    }
+  }
+
+  /// Says whether it is a leak.
+  bool checkSeenAsOpen(Site site, const Field& field) {
+    if (!field.isPrivate) return false;
+    report(kLeakAssign, site,
+           quoted(nameOf(field)) + " is private, but this pointer promises `open` data",
+           why().ofField(field), "declare the pointer's target `private`, or leave out `open`");
+    return true;
+  }
+
+  void checkExit(const Instance& instance, const Instruction& call) {
+    if (!instance.isPrivate(call.getOperand(0))) return checkOutput(instance, call);
+    report(kLeakAssign, {&instance, &call},
+           "private value is used as the exit status, which is open",
+           why().ofValue({&instance, call.getOperand(0)}),
+           "print the private value or `assert` it, and exit with an open status");
+  }
+
+  // leak-branch
+
+  void checkOutput(const Instance& instance, const Instruction& call) {
+    const Control& control = instance.controlAt(call);
+    if (!control && !instance.isPredicated) return;
+    const bool exits = isIntrinsic(&call, Intrinsic::Exit);
+    report(kLeakBranch, {&instance, &call},
+           std::string(exits ? "`exit`" : "output") + " under a private condition",
+           why().ofControl(instance, control.branch),
+           exits ? "use `assert`, whose failure stays encrypted"
+                 : "always print, and let the condition choose the value, as in "
+                   "`printf(\"%d\", c ? x : 0)`");
+  }
+
+  void reportOpenWrite(Site write, const std::string& name, const llvm::BranchInst* branch,
+                       bool leavesLoop) {
+    const std::string target = quoted(name, "its target");
+    const std::string fix = "declare " + target + " `private`, or leave out `open`";
+    report(kLeakBranch, write,
+           quoted(name, "this") + " is `open`, but is written " +
+               (leavesLoop ? "in a loop that a private condition can end, and read after it"
+                           : "under a private condition"),
+           why().ofControl(*write.instance, branch), fix);
+  }
+
+  /// A private value in an open place is reported as that alone.
+  static bool breaksPromise(const Instance& instance, const llvm::Value* value) {
+    return isIntrinsic(value, Intrinsic::Open) &&
+           instance.isPrivate(llvm::cast<Instruction>(value)->getOperand(0));
+  }
+
+  void checkStore(const Instance& instance, const llvm::StoreInst& store) {
+    const llvm::Value* value = store.getValueOperand();
+    const llvm::Value* address = store.getPointerOperand();
+    const Site site{&instance, &store};
+    const Fact& fact = instance[store];
+    if (isAddressLike(value->getType())) {
+      if (!fact.isControlled) return checkPointerOperands(instance, store);
+      return reportPointerChoice(site, "", fact.branch);
+    }
+    const auto name = openTargetOf(instance, store);
+    if (!name || breaksPromise(instance, value)) return;
+    const std::string target = quoted(*name, "its target");
+    if (instance.isPrivate(value)) {
+      report(kLeakAssign, site, "private value is stored in " + target + ", which is `open`",
+             why().ofValue({&instance, value}),
+             "declare " + target + " `private`, or leave out `open`");
+    } else if (instance.isPrivate(address)) {
+      report(kLeakAssign, site, target + " is `open`, but is written at a private index",
+             why().ofValue({&instance, address}),
+             "declare " + target + " `private`, or leave out `open`");
+    } else if (fact.isControlled) {
+      reportOpenWrite(site, *name, fact.branch, false);
+    }
+  }
+
+  /// The name of what `store` writes, if that is declared `open`.
+  std::optional<std::string> openTargetOf(const Instance& instance,
+                                          const llvm::StoreInst& store) const {
+    for (const FieldId id : secrecy_.pointeesOf(instance, store.getPointerOperand())) {
+      if (secrecy_.fields[id].isDeclaredOpen()) return nameOf(secrecy_.fields[id]);
+    }
+    if (instance.procedure.isOpenAssignment(store)) return subjectOf(store.getValueOperand());
+    return std::nullopt;
+  }
+
+  /// A private branch chooses the value of something that must be open.
+  void checkChoice(const Instance& instance, const llvm::PHINode& phi) {
+    const Procedure& procedure = instance.procedure;
+    if (!instance[phi].isControlled || !mustBeOpen(procedure, phi)) return;
+    const Local& local = procedure.localOf(phi);
+    const llvm::BranchInst* branch = instance[phi].branch;
+    std::vector<const Instruction*> writes = controlledAssignments(instance, phi);
+    if (writes.empty()) writes = {branch};
+    if (local.name.empty()) dropFallback(writes);
+    for (const Instruction* write : writes) {
+      const Site site{&instance, write};
+      // The nearest branch explains best, if it is among those that choose.
+      const Control& control = instance.controlAt(*write);
+      const bool leavesLoop = instance.isPrivateExit(procedure.blockOf(phi));
+      const llvm::BranchInst* cause = control && write != branch ? control.branch : branch;
+      if (isAddressLike(phi.getType())) {
+        reportPointerChoice(site, local.name, cause);
+      } else if (breaksPromise(instance, write->getOperand(0))) {
+        continue;
+      } else if (local.isOpenResult) {
+        report(
+            kLeakAssign, site,
+            "the result of " + nameOf(instance) + " is `open`, but a private condition chooses it",
+            why().ofValue({&instance, cause}), fixForResult(instance));
+      } else {
+        reportOpenWrite(site, local.name, cause, leavesLoop);
+      }
+    }
+  }
+
+  /// Of the `return`s or arms of `?:` among `writes`, the last is what the others depart from.
+  static void dropFallback(std::vector<const Instruction*>& writes) {
+    const llvm::Value* fallback = originOf(writes.back());
+    const auto agrees = [&](const Instruction* write) { return originOf(write) == fallback; };
+    if (!llvm::all_of(writes, agrees)) std::erase_if(writes, agrees);
+  }
+
+  // leak-address
+
+  void reportPointerChoice(Site site, const std::string& name, const llvm::BranchInst* branch) {
+    report(kLeakAddress, site,
+           "a private condition chooses where " + quoted(name, "this pointer") + " points",
+           why().ofControl(*site.instance, branch), kChooseValues);
+  }
+
+  void checkPointerOperands(const Instance& instance, const Instruction& instruction) {
+    for (const llvm::Value* operand : instruction.operand_values()) {
+      // A private base is reported at its `Extent`.
+      if (llvm::isa<llvm::InsertValueInst>(instruction) && operand->getType()->isPointerTy())
+        continue;
+      if (!instance.isPrivate(operand)) continue;
+      return report(kLeakAddress, {&instance, &instruction}, "pointer depends on private data",
+                    why().ofValue({&instance, operand}), kIndexInstead);
+    }
+  }
+
+  // leak-loop, leak-recursion and private-branch
+
+  void checkLoop(const Instance& instance, const Loop& loop) {
+    const FlowGraph& graph = instance.procedure.graph;
+    const llvm::BranchInst* exit = instance.blocks[loop.header].privateExit;
+    if (exit == nullptr) return;
+    const Site keyword{&instance, graph[loop.latch].block->getTerminator()};
+    for (BlockId block = loop.header; block < loop.latch; ++block) {
+      if (graph[block].loop != &loop || !instance.hasPrivateBranch(block)) continue;
+      if (!instance.procedure.testsBound(block)) continue;
+      return report(kLeakLoop, keyword, "the `bound` of this loop is private",
+                    why().ofValue({&instance, instance.procedure.branchOf(block)->getCondition()}),
+                    "give an open bound: the most passes that any input needs");
+    }
+    if (hasOpenExit(instance, loop)) return;
+    report(kLeakLoop, keyword, "the number of passes of this loop depends on private data",
+           why().ofValue({&instance, exit}),
+           "put `bound(n)` before its body, with the most passes that it needs, or add an open "
+           "test that every pass makes, as in `i < n && ...`");
+  }
+
+  void report(const EndlessRecursion& cycle) {
+    const Site call = cycle.closingCall;
+    report(kLeakRecursion, call,
+           "only private conditions guard this recursive call of " +
+               nameOf(*(*call.instance)[*call.value].callee),
+           why().ofValue(cycle.branch),
+           "add an open depth parameter, and return before the call when it runs out");
+  }
+
+  void checkBranch(const Instance& instance, const Instruction& branch) {
+    if (!options_.strict || !instance[branch].isPrivate) return;
+    const auto purpose = ir::purposeOf(branch);
+    if (!purpose || purpose->role != ir::Role::Statement) return;
+    report(kPrivateBranch, {&instance, &branch},
+           quoted(purpose->subject, "statement") +
+               " branches on a private value, which `--strict` refuses",
+           why().ofValue(instance[branch].source),
+           "choose values with `?:`, or leave out `--strict`");
+  }
+
+  const Secrecy& secrecy_;
+  const Options& options_;
+  std::vector<Diagnostic> leaks_;
+};
+
+}  // namespace
+
+void reportLeaks(const Secrecy& secrecy, const Options& options, Diagnostics& diagnostics) {
+  for (Diagnostic& leak : LeakFinder(secrecy, options).run()) {
+    diagnostics.report(leak.kind, leak.location, std::move(leak.message), std::move(leak.notes));
+  }
+}
+
+}  // namespace secc::middle
