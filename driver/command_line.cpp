@@ -102,9 +102,9 @@ class CommandBuilder {
            "use at most N threads (default: all cores)");
   }
 
-  CLI::Option* maxSteps() {
-    return number("--max-steps", 0, std::numeric_limits<uint64_t>::max(), options_.maxSteps,
-                  "stop after N steps (default: no limit)");
+  void maxSteps() {
+    number("--max-steps", 0, std::numeric_limits<uint64_t>::max(), options_.maxSteps,
+           "stop after N steps (default: no limit)");
   }
 
   void stats() {
@@ -128,12 +128,12 @@ class CommandBuilder {
         app_.add_flag("--plain", options_.plain, "run natively, unencrypted, with every check");
     CLI::Option* simulate = app_.add_flag("--simulate", options_.simulate,
                                           "run the compiled program on unencrypted integers");
-    simulate->excludes(plain);
+    simulate->excludes(plain->option_text(" "))->option_text(" ");
     CLI::Option* size = bits();
     secretKey()->description("use this key instead of a throwaway one")->excludes(size);
     whereGLives();
     threads();
-    maxSteps()->excludes(plain);
+    maxSteps();
     stats();
     trace()->excludes(plain)->excludes(simulate);
   }

@@ -101,12 +101,14 @@ Outcome runEncrypted(ir::Program& program, const Diagnostics& sources,
 ExitStatus runCommand(const Options& options) {
   checkOutputs(options);
   const bool isEncrypted = !options.plain && !options.simulate;
+  // Native code counts no steps, so under a limit `--plain` is simulated, with the same checks.
+  const bool isNative = options.plain && !options.maxSteps;
   std::future<TimedKey> pendingKey = isEncrypted ? startKey(options) : std::future<TimedKey>();
 
   Statistics statistics;
   Diagnostics diagnostics;
   std::optional<ir::Program> program = timed(statistics.seconds.compile, [&] {
-    return compileFile(options.plain ? checkSource : lowerSource, options, diagnostics);
+    return compileFile(isNative ? checkSource : lowerSource, options, diagnostics);
   });
   if (!program) return ExitStatus::Refused;
   const runtime::Inputs inputs = loadInputs(program->manifest, options.data);
@@ -119,10 +121,10 @@ ExitStatus runCommand(const Options& options) {
     statistics.seconds.keygen = seconds;
     warnIfShort(key.publicKey().bits());
     outcome = runEncrypted(*program, diagnostics, inputs, key, options, statistics);
-  } else if (options.simulate) {
-    outcome = simulate(*program, inputs, options, statistics).outcome;
-  } else {
+  } else if (isNative) {
     outcome = runPlain(*program, inputs, statistics);
+  } else {
+    outcome = simulate(*program, inputs, options, statistics).outcome;
   }
   const ExitStatus status = reportOutcome(outcome);
   statisticsOutput.write(statistics);

@@ -70,6 +70,35 @@ std::string listHeadings(const Row& header) {
   return listed(headings);
 }
 
+/// The number of empty cells at the start of a row.
+size_t marginOf(const Row& row) {
+  return std::ranges::find_if_not(row.cells, &std::string_view::empty) - row.cells.begin();
+}
+
+/// Whether the cells could be the groups of `1 234 567` or `1,234,567`.
+bool mayBeOneNumber(const Row& row) {
+  const auto groups = std::span(row.cells).first(row.width()).subspan(marginOf(row) + 1);
+  return hasOnlyValues(row) &&
+         std::ranges::all_of(groups, [](std::string_view cell) { return cell.size() == 3; });
+}
+
+/// The widths of a table's rows, as far as they matter.
+struct Layout {
+  struct Sample {
+    size_t line = 0;
+    size_t width = 0;
+  };
+
+  void add(Sample row) {
+    if (rowCount++ == 0) first = row;
+    if (!odd && row.width != first.width) odd = row;
+  }
+
+  size_t rowCount = 0;
+  Sample first;
+  std::optional<Sample> odd;  ///< The first row of another width.
+};
+
 class TableReader {
  public:
   TableReader(const TableSource& source, const InputDeclaration& input)
@@ -145,7 +174,7 @@ class TableReader {
       const bool hasValueUnder =
           under && found.front() < under->width() && looksLikeValue(under->cells[found.front()]);
       if (!best || hasValueUnder) best.emplace(*row, rows);
-      const bool isOverData = under && hasValue(*under);
+      const bool isOverData = under && hasValue(*under) && linesUp(*under, *row);
       if (hasValueUnder || (isOverData && !hasValue(*row))) break;
     }
     if (!best && !likelyHeader) refuse(1, "there is no header with the column " + quote(column));
@@ -163,18 +192,21 @@ class TableReader {
     if (found.size() > 1) refuse(header.line, "more than one column is called " + quote(column));
     firstLine_ = header.line;
     while (const std::optional<Row> row = nextData(rows_)) {
-      if (row->width() >
-              header.cells.size() - (isSpaced() ? header.cells.size() - header.width() : 0) ||
-          (isSpaced() ? row->width() : row->cells.size()) < header.width()) {
+      if (!linesUp(*row, header)) {
         refuse(row->line, "the row has " + counted(row->width(), "cell") + ", but the header has " +
                               std::to_string(header.width()));
       }
-      const auto isTotal = [](std::string_view cell) { return isAmong(cell, kTotalLabels); };
-      if (isTotal(*std::ranges::find_if_not(row->cells, &std::string_view::empty))) {
+      if (isAmong(row->cells[marginOf(*row)], kTotalLabels)) {
         refuse(row->line, "this row seems to hold totals, not data; remove or rename it");
       }
       add(*row, row->cells[found.front()]);
     }
+  }
+
+  /// Whether each cell of `row` is sure to stand under its own heading.
+  bool linesUp(const Row& row, const Row& header) const {
+    if (isSpaced()) return row.width() == header.width();
+    return row.width() <= header.cells.size() && row.cells.size() >= header.width();
   }
 
   /// Moves to the first row of values, and gives the header above it, if there is one.
@@ -209,10 +241,6 @@ class TableReader {
 
   /// The number of columns at the left that are empty from the header down.
   size_t emptyMargin(const std::optional<Row>& header) const {
-    const auto marginOf = [](const Row& row) {
-      return static_cast<size_t>(std::ranges::find_if_not(row.cells, &std::string_view::empty) -
-                                 row.cells.begin());
-    };
     size_t margin = header ? marginOf(*header) : kMaxInputValues;
     TableRows rows = rows_;
     for (auto row = nextData(rows); row && margin > 0; row = nextData(rows)) {
@@ -224,49 +252,46 @@ class TableReader {
   void readWhole() {
     const std::optional<Row> header = skipTitleAndHeader();
     const size_t margin = emptyMargin(header);
-    std::vector<std::pair<size_t, size_t>> runs;  // Of rows of one width: first line, and width.
-    size_t rowCount = 0;
+    Layout layout;
     while (const std::optional<Row> row = nextData(rows_)) {
-      const size_t width = row->width() - margin;
-      if (header && header->width() > margin + 1 && input_.shape.size() <= 1 && width > 1 &&
-          (rowCount > 0 || width != valueCount(input_) || !hasOnlyValues(*row)) &&
-          (!isSpaced() || header->width() == row->width())) {
-        refuseColumns(*header);
-      }
-      if (header && isSpaced() && header->width() == 1 && width == 2 && row->cells[1].size() == 3) {
-        refuse(row->line, quote(row->text) + " is ambiguous: it may be one number or two");
-      }
+      layout.add({row->line, row->width() - margin});
+      if (header && input_.shape.size() <= 1) checkListUnderHeader(*header, *row, margin);
       for (size_t index = margin; index < row->width(); ++index) add(*row, row->cells[index]);
       if (header && !isSpaced() && header->width() > row->width()) add(*row, "");
-      if (runs.empty() || (runs.size() == 1 && runs.back().second != width)) {
-        runs.emplace_back(row->line, width);
-      }
-      ++rowCount;
     }
-    if (rowCount > 0) checkLayout(runs, rowCount);
+    if (layout.rowCount > 0) checkLayout(layout);
   }
 
-  [[noreturn]] void refuseColumns(const Row& header) const {
-    refuse(header.line, "the table has the columns " + listHeadings(header) +
-                            "; choose one with --input " + input_.name + "=FILE:COLUMN");
+  /// An input of one dimension takes several cells of a row under a header only if that row is all
+  /// of it, or if the header is no more than a title.
+  void checkListUnderHeader(const Row& header, const Row& row, size_t margin) const {
+    const size_t width = row.width() - margin;
+    if (width == 1 || (values_.empty() && width == valueCount(input_) && hasOnlyValues(row)))
+      return;
+    if (header.width() == row.width() || (!isSpaced() && header.width() > margin + 1)) {
+      refuse(header.line, "the table has the columns " + listHeadings(header) +
+                              "; choose one with --input " + input_.name + "=FILE:COLUMN");
+    }
+    if (header.width() == margin + 1 && hasUnstatedLength(input_) && mayBeOneNumber(row)) {
+      refuse(row.line, quote(row.text) + " is ambiguous: it may be one number or several");
+    }
   }
 
   /// Refuses rows whose widths say that the table was not made for this input.
-  void checkLayout(const std::vector<std::pair<size_t, size_t>>& runs, size_t rowCount) const {
-    const size_t width = runs.front().second;
-    const bool isFlat = runs.size() == 1 && (rowCount == 1 || width == 1);
+  void checkLayout(const Layout& layout) const {
+    const bool isFlat = !layout.odd && (layout.rowCount == 1 || layout.first.width == 1);
     if (input_.shape.size() <= 1) {
       if (isFlat || isSpaced() || !hasUnstatedLength(input_)) return;
-      refuse(runs.back().first,
+      refuse(layout.odd.value_or(layout.first).line,
              "the table has several rows and columns, but the input has one dimension");
     }
     if (isFlat && !hasUnstatedLength(input_)) return;
-    const uint64_t needed = width == input_.shape.back() ? width : rowSize(input_);
-    for (const auto& [line, found] : runs) {
-      if (found == needed) continue;
-      refuse(line, "the row has " + counted(found, "value") + ", but a row of " + describe(input_) +
-                       " has " + std::to_string(needed));
-    }
+    const uint64_t needed =
+        layout.first.width == input_.shape.back() ? input_.shape.back() : rowSize(input_);
+    if (layout.first.width == needed && !layout.odd) return;
+    const auto [line, width] = layout.first.width == needed ? *layout.odd : layout.first;
+    refuse(line, "the row has " + counted(width, "value") + ", but a row of " + describe(input_) +
+                     " has " + std::to_string(needed));
   }
 
   const TableSource& source_;

@@ -19,14 +19,13 @@ constexpr std::string_view kSeparators = "\t;,|";
 /// Whether `line` holds integers with spaces between them that cannot be groups of thousands.
 bool isSpacedList(std::string_view line) {
   bool hasSpace = false;
-  for (std::string_view word = takeWord(line); !word.empty();) {
+  const char* previousEnd = nullptr;
+  for (std::string_view word = takeWord(line); !word.empty(); word = takeWord(line)) {
     if (!isInteger(word)) return false;
-    const bool spaceFollows = line.starts_with(' ') && !trim(line).empty();
-    const std::string_view rest = line;
-    word = takeWord(line);
-    const bool tabFollows = rest.substr(0, rest.size() - line.size()).find('\t') != rest.npos;
-    hasSpace =
-        hasSpace || (spaceFollows && !tabFollows && word.substr(0, word.find('.')).size() != 3);
+    const bool followsSpace =
+        previousEnd != nullptr && std::find(previousEnd, word.data(), '\t') == word.data();
+    hasSpace = hasSpace || (followsSpace && word.substr(0, word.find_first_of(".,")).size() != 3);
+    previousEnd = line.data();
   }
   return hasSpace;
 }
@@ -64,13 +63,12 @@ char findSeparator(std::string_view text) {
     for (size_t kind = 0; kind < kSeparators.size(); ++kind) linesWith[kind] += inLast[kind];
     hasSpacedList = hasSpacedList || isSpacedList(line);
   }
-  for (size_t kind = 0; kind < kSeparators.size(); ++kind) {
-    if (kSeparators[kind] == '\t' && hasSpacedList) continue;
+  const size_t firstKind = hasSpacedList ? kSeparators.find('\t') + 1 : 0;
+  for (size_t kind = firstKind; kind < kSeparators.size(); ++kind) {
     if (2 * linesWith[kind] > lines) return kSeparators[kind];
   }
-  for (size_t kind = 0; kind < kSeparators.size(); ++kind) {
-    if (kSeparators[kind] == '\t' && hasSpacedList) continue;
-    if (inLast[kind] || (lines == 2 && linesWith[kind] != 0)) return kSeparators[kind];
+  for (size_t kind = firstKind; kind < kSeparators.size(); ++kind) {
+    if (inLast[kind] || (lines != 0 && 2 * linesWith[kind] == lines)) return kSeparators[kind];
   }
   return TableRows::kBlanks;
 }

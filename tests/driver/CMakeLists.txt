@@ -1,0 +1,2 @@
+secc_unit_test(host secc_runtime)
+secc_python_test(commands unittest discover --start-directory tests/driver --top-level-directory .)

@@ -1,0 +1,128 @@
+"""Trouble around a command ends in a message, no partial file and no stray process."""
+
+import os
+import pty
+import resource
+import select
+import signal
+import time
+
+from tests.driver.case import ENDLESS, ENVIRONMENT, LOOKUP, ORACLE, TABLE, TIMEOUT, CommandCase
+
+
+class Outputs(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.build(LOOKUP)
+        self.write("d.json", '{"query": 1}')
+        self.encrypt = f"encrypt p.sce {TABLE} --input d.json -o"
+
+    def test_no_output_replaces_an_input_a_key_or_a_source(self):
+        (self.folder / "link").symlink_to("d.json")
+        for output in ["p.sce", "./d.json", "link", "k.key", "k.pub", "p.sc"]:
+            self.refused(f"{self.encrypt} {output}", "never overwritten")
+        self.refused("run p.sc --stats same --trace ./same", "two outputs")
+
+    def test_links_devices_and_appended_streams_stay_what_they_are(self):
+        (self.folder / "link").symlink_to("target")
+        self.secc(f"{self.encrypt} link")
+        self.assertTrue((self.folder / "link").is_symlink())
+        self.assertIn("secc-enc", self.read("target"))
+        self.secc(f"{self.encrypt} /dev/null")
+        self.shell(f"echo first > log; secc {self.encrypt} /dev/stdout >> log")
+        self.assertRegex(self.read("log"), r"^first\n.*secc-enc")
+
+    def test_full_disk(self):
+        self.write("in.enc", "an earlier file")
+        self.refused(f"{self.encrypt} /dev/full", "cannot write /dev/full: no space left")
+        self.refused(
+            f"{self.encrypt} in.enc",
+            "cannot write in.enc: file too large",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
+        )
+
+    def test_closed_pipe(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        self.refused(f"run --plain p.sc {TABLE} --input d.json", "broken pipe", stdout=writer)
+
+
+class LongRuns(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.build(ENDLESS)
+        self.secc("encrypt p.sce --set x=1 -o in.enc")
+        self.execute = "exec p.sce in.enc -o out.enc"
+
+    def assert_gone(self, pid_file):
+        with self.assertRaises(ProcessLookupError):
+            os.kill(int(self.read(pid_file)), 0)
+
+    def interrupt_once(self, arguments, is_ready, stop=signal.SIGINT):
+        before = set(self.files())
+        process = self.start(arguments)
+        deadline = time.monotonic() + TIMEOUT
+        while not is_ready() and process.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.02)
+        process.send_signal(stop)
+        _, stderr = process.communicate(timeout=TIMEOUT)
+        self.assertEqual(process.returncode, 128 + stop, stderr)
+        self.assertIn("secc: error: interrupted", stderr)
+        self.assertEqual(set(self.files()) - {"pid"}, before - {"pid"})
+
+    def test_interrupt_leaves_no_file(self):
+        def is_writing():
+            return any(self.folder.glob(".secc-*"))
+
+        self.interrupt_once("run p.sc --set x=1 --key k.key --stats s.json", is_writing)
+        self.interrupt_once("keygen --bits 8192 -o big", is_writing, signal.SIGTERM)
+
+    def test_interrupt_ends_the_oracle(self):
+        for command in ["secc oracle --key k.key", "sleep 600"]:
+            self.write("pid", "")
+            oracle = f"--oracle 'echo $$ > pid; exec {command}'"
+            self.interrupt_once(f"{self.execute} {oracle}", lambda: self.read("pid"))
+            self.assert_gone("pid")
+
+    def test_oracle_that_dies_or_talks_nonsense(self):
+        for command, message in {
+            "exit 7": "oracle was lost",
+            "yes": "nonsense",
+            "dd bs=1 count=5000 status=none | secc oracle --key k.key; kill $$": "oracle",
+        }.items():
+            self.refused(
+                f"{self.execute} --oracle '{command}' --oracle-timeout 1", message, status=3
+            )
+
+    def test_oracle_that_stalls(self):
+        oracle = "--oracle 'echo $$ > pid; exec sleep 600' --oracle-timeout 1"
+        self.secc(f"{self.execute} {oracle}", status=3)
+        self.assertIn("stalled", self.stderr)
+        self.assertNotIn("out.enc", self.files())
+        self.assert_gone("pid")
+
+    def on_terminal(self, arguments, until, **variables):
+        """What a command shows on a terminal, up to the text `until`."""
+        master, slave = pty.openpty()
+        self.addCleanup(os.close, master)
+        environment = {**ENVIRONMENT, "TERM": "xterm", "NO_COLOR": "", **variables}
+        process = self.start(arguments, stderr=slave, env=environment)
+        os.close(slave)
+        shown = ""
+        while until not in shown and select.select([master], [], [], TIMEOUT)[0]:
+            shown += os.read(master, 4096).decode()
+        process.terminate()
+        process.wait(TIMEOUT)
+        return shown
+
+    def test_terminal_gets_a_progress_bar_with_an_estimate(self):
+        self.build(ENDLESS.replace("10000000", "200000"))
+        for command in ["run p.sc --set x=1 --bits 1024", f"{self.execute} {ORACLE}"]:
+            shown = self.on_terminal(command, until=" left")
+            self.assertRegex(shown, r"running \[[#.]+\] \d+ of \d+ G calls, about .* left")
+
+    def test_terminal_gets_colour_unless_asked_not_to(self):
+        self.write("bad.sc", "int main(void) { return x; }")
+        self.assertIn("\033[1;31merror", self.on_terminal("check bad.sc", "error"))
+        self.assertNotIn("\033", self.on_terminal("check bad.sc", "error", NO_COLOR="1"))
