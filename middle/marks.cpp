@@ -3,8 +3,9 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Metadata.h>
+#include <llvm/IR/Module.h>
 
 #include "support/error.h"
 
@@ -61,6 +62,19 @@ unsigned regionOf(const llvm::Instruction& access) {
   const llvm::MDNode* node = access.getMetadata(kRegion);
   ensure(node != nullptr, "every load and store is in a region");
   return numberIn(node->getOperand(0));
+}
+
+unsigned countRegions(const llvm::Module& module) {
+  unsigned count = 0;
+  for (const llvm::GlobalVariable& global : module.globals()) {
+    for (const unsigned region : regionsOf(global)) count = std::max(count, region + 1);
+  }
+  for (const llvm::Function& function : module) {
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (instruction.hasMetadata(kRegion)) count = std::max(count, regionOf(instruction) + 1);
+    }
+  }
+  return count;
 }
 
 void setRegions(llvm::GlobalVariable& global, const std::vector<unsigned>& regions) {

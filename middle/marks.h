@@ -7,6 +7,7 @@ class Argument;
 class Function;
 class GlobalVariable;
 class Instruction;
+class Module;
 class Value;
 }  // namespace llvm
 
@@ -25,6 +26,9 @@ bool hasPrivateResult(const llvm::Function& function);
 /// and those in one region have one type. Regions are numbered from 0, across the module.
 void setRegion(llvm::Instruction& access, unsigned region);
 unsigned regionOf(const llvm::Instruction& access);
+
+/// A number above every region of the module.
+unsigned countRegions(const llvm::Module& module);
 
 /// The regions that have cells in a global.
 void setRegions(llvm::GlobalVariable& global, const std::vector<unsigned>& regions);

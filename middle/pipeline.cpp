@@ -18,6 +18,7 @@ void optimise(llvm::Module& module) {
   // A value in memory must be exact and whole, so every store that goes may save G calls.
   removeDeadStores(module);
   promoteCells(module);
+  rememberBits(module);
 }
 
 void lower(llvm::Module& module) {

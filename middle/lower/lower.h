@@ -7,6 +7,10 @@ class Module;
 /// The passes from linear form to lowered form, in the order in which they run.
 namespace secc::middle {
 
+/// Gives an array whose cells a loop takes apart again and again a shadow array of their bits, so
+/// that each value is decomposed once.
+void rememberBits(llvm::Module& module);
+
 /// Rewrites every private integer as ciphertexts, additions and single tests (`IfPositive`,
 /// `IfNegative`, `IfZero`), through ranges and linear forms. Leaves much dead code.
 void lowerPrivateIntegers(llvm::Module& module);

@@ -37,7 +37,7 @@ struct Agreement {
   /// Open integers lie in their cells as signed numbers, so these regions are read that way.
   llvm::DenseSet<const Value*> sharedWithOpenLoads;
   llvm::DenseSet<const Value*> negativeFromTheStart;
-  unsigned regionCount = 0;
+  unsigned regionCount;
 
   llvm::MapVector<Function*, Function*> functions;
   std::vector<std::pair<Value*, Value*>> openResults;
@@ -45,7 +45,7 @@ struct Agreement {
   std::vector<std::pair<Instruction*, unsigned>> newRegions;
 };
 
-Agreement::Agreement(llvm::Module& module) : analyses(module) {
+Agreement::Agreement(llvm::Module& module) : analyses(module), regionCount(countRegions(module)) {
   for (const llvm::GlobalVariable& global : module.globals()) {
     const auto* cells = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer());
     const auto isNegative = [&](unsigned cell) {
@@ -58,8 +58,6 @@ Agreement::Agreement(llvm::Module& module) : analyses(module) {
   }
   for (const Function& function : module) {
     for (const Instruction& instruction : llvm::instructions(function)) {
-      if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) continue;
-      regionCount = std::max(regionCount, regionOf(instruction) + 1);
       if (llvm::isa<llvm::LoadInst>(instruction) &&
           !analyses.privateValues.contains(&instruction)) {
         sharedWithOpenLoads.insert(analyses.carriers.readBy(&instruction));

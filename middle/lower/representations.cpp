@@ -12,7 +12,7 @@ using llvm::Instruction;
 using llvm::Value;
 using Kind = Wiring::Kind;
 
-constexpr unsigned kDeepestSearch = 8;
+constexpr unsigned kDeepestSearch = 16;
 
 }  // namespace
 
