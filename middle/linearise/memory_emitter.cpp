@@ -17,8 +17,10 @@ void MemoryEmitter::emitElement(const llvm::CallInst& element) {
   Value* site = operand(4);
   Value* zero = builder.getInt64(0);
   Path path = pathOf(element.getArgOperand(0));
-  const auto mayBeEmpty = [&] {
-    path.hasCells = out_.both(builder.CreateICmpNE(count, zero), path.hasCells);
+  const auto divertIf = [&](Value* condition) {
+    if (isAlways(condition, false)) return;
+    const bool isFirst = isAlways(path.isOutside, false);
+    path.isOutside = isFirst ? condition : builder.CreateOr(path.isOutside, condition);
   };
 
   if (out_.instance.isPrivate(element.getArgOperand(1))) {
@@ -26,15 +28,11 @@ void MemoryEmitter::emitElement(const llvm::CallInst& element) {
     Value* above = out_.both(builder.CreateICmpSGE(index, count), out_.predicate);
     out_.recordFault(builder.CreateNUWAdd(below, above), site);
     path.privateIndices.push_back({index, count, stride});
-    mayBeEmpty();
+    divertIf(builder.CreateICmpEQ(count, zero));
   } else {
     Value* isOutside = builder.CreateICmpUGE(index, count);
     out_.faultIf(isOutside, false, site);
-    if (!isAlways(out_.predicate, true) && !isAlways(isOutside, false)) {
-      index = out_.select(isOutside, zero, index);
-      path.isInRange = out_.select(isOutside, builder.getFalse(), path.isInRange);
-      mayBeEmpty();
-    }
+    if (!isAlways(out_.predicate, true)) divertIf(isOutside);
     address = out_.offset(address, index, stride);
   }
   out_.define(element, {address});
@@ -50,9 +48,9 @@ void MemoryEmitter::emitField(const llvm::CallInst& field) {
 }
 
 void MemoryEmitter::emitExtent(const llvm::CallInst& extent) {
-  out_.define(extent,
-              {out_.select(pathOf(extent.getArgOperand(0)).isInRange,
-                           out_.valueOf(extent.getArgOperand(1)), out_.builder.getInt64(0))});
+  Value* isOutside = pathOf(extent.getArgOperand(0)).isOutside;
+  Value* count = out_.valueOf(extent.getArgOperand(1));
+  out_.define(extent, {out_.select(isOutside, out_.builder.getInt64(0), count)});
 }
 
 void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
@@ -65,7 +63,7 @@ void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
   Parts parts = load(access, address);
   if (!access.holdsPrivate) {
     Value*& last = parts.back();
-    last = out_.select(access.path.isInRange, last, llvm::Constant::getNullValue(last->getType()));
+    last = out_.select(access.path.isOutside, llvm::Constant::getNullValue(last->getType()), last);
   }
   out_.define(source, std::move(parts));
 }
@@ -108,7 +106,7 @@ void MemoryEmitter::storeParts(const Parts& parts, Value* address, unsigned regi
 MemoryEmitter::Path MemoryEmitter::pathOf(const Value* address) const {
   const auto found = paths_.find(originOf(address));
   if (found != paths_.end()) return found->second;
-  return {{}, out_.builder.getTrue(), out_.builder.getTrue()};
+  return {{}, out_.builder.getFalse()};
 }
 
 MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* type) const {
@@ -120,15 +118,15 @@ MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* 
 }
 
 MemoryEmitter::Access MemoryEmitter::plainAccess(llvm::Type* type, unsigned region) const {
-  return {{{}, out_.builder.getTrue(), out_.builder.getTrue()}, type, region, false};
+  return {{{}, out_.builder.getFalse()}, type, region, false};
 }
 
 Value* MemoryEmitter::cellAt(const Access& access, Value* address, unsigned part) {
   Value* cell = out_.offset(address, out_.builder.getInt64(part), out_.builder.getInt64(1));
-  if (isAlways(access.path.hasCells, true)) return cell;
+  if (isAlways(access.path.isOutside, false)) return cell;
   llvm::Module& module = *out_.target.function->getParent();
-  return out_.select(access.path.hasCells, cell,
-                     out_.module.regions.spareCell(module, access.region + part));
+  Value* scratch = out_.module.regions.scratchCell(module, access.region + part);
+  return out_.select(access.path.isOutside, scratch, cell);
 }
 
 Parts MemoryEmitter::load(const Access& access, Value* address) {

@@ -9,8 +9,8 @@ namespace secc::middle {
 
 /// Emits addresses, loads and stores: checks, multiplexers, and scans for private indices.
 ///
-/// Code that is switched off, or that follows a private fault, may compute any index. Such an index
-/// is taken as 0, so that the access stays inside its object.
+/// Code that is switched off, or that follows a private fault, may compute any index. An access
+/// that is out of range then goes to a scratch cell.
 class MemoryEmitter {
  public:
   explicit MemoryEmitter(Emission& out) : out_(out) {}
@@ -35,8 +35,7 @@ class MemoryEmitter {
   /// What an address stands for besides its value, in which each private index is taken as 0.
   struct Path {
     llvm::SmallVector<PrivateIndex, 1> privateIndices;
-    llvm::Value* isInRange = nullptr;  ///< Open: no open index had to be replaced.
-    llvm::Value* hasCells = nullptr;   ///< Open: no array on the way is empty.
+    llvm::Value* isOutside = nullptr;  ///< Open: it leads to no cell of its object.
   };
 
   /// The cells that one load or store of the source may touch.

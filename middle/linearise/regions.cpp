@@ -39,12 +39,12 @@ unsigned Regions::reserve() {
   return std::exchange(count_, count_ + kPointerParts);
 }
 
-llvm::GlobalVariable* Regions::spareCell(llvm::Module& module, unsigned region) {
-  llvm::GlobalVariable*& cell = spareCells_[region];
+llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region) {
+  llvm::GlobalVariable*& cell = scratchCells_[region];
   if (cell == nullptr) {
     auto* type = llvm::ArrayType::get(llvm::Type::getInt64Ty(module.getContext()), 1);
     cell = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                    llvm::Constant::getNullValue(type), "spare");
+                                    llvm::Constant::getNullValue(type), kScratchName);
     setRegions(*cell, {region});
   }
   return cell;

@@ -16,8 +16,8 @@ class Regions {
   unsigned at(const Instance& instance, const llvm::Value* address);
   /// Three regions that no field is in.
   unsigned reserve();
-  /// A cell that stands in for those of an empty array, in code that is switched off.
-  llvm::GlobalVariable* spareCell(llvm::Module& module, unsigned region);
+  /// The cell that takes the accesses of a region that are out of range.
+  llvm::GlobalVariable* scratchCell(llvm::Module& module, unsigned region);
 
   void markGlobals(llvm::Module& module) const;
 
@@ -30,7 +30,7 @@ class Regions {
   const Secrecy& secrecy_;
   llvm::IntEqClasses classes_;
   llvm::DenseMap<unsigned, Span> spans_;  // By class.
-  llvm::DenseMap<unsigned, llvm::GlobalVariable*> spareCells_;
+  llvm::DenseMap<unsigned, llvm::GlobalVariable*> scratchCells_;
   unsigned count_ = 0;
 };
 
