@@ -10,6 +10,7 @@
 #include <csignal>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "runtime/oracle/channel.h"
 #include "support/error.h"
@@ -63,10 +64,6 @@ std::optional<siginfo_t> peekState(pid_t id, int states) {
 
 }  // namespace
 
-void Descriptor::close() {
-  if (descriptor_ >= 0) ::close(std::exchange(descriptor_, -1));
-}
-
 Pipe::Pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) failToStart(errno);
@@ -104,7 +101,7 @@ void ChildProcess::lendTerminalIfWanted() {
 }
 
 void ChildProcess::reclaimTerminal() {
-  if (lentTerminal_.get() < 0) return;
+  if (!lentTerminal_.isOpen()) return;
   const IgnoredSignal inBackground(SIGTTOU);
   tcsetpgrp(lentTerminal_.get(), getpgrp());
   lentTerminal_.close();

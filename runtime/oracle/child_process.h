@@ -5,27 +5,10 @@
 #include <chrono>
 #include <optional>
 #include <string>
-#include <utility>
+
+#include "support/file.h"
 
 namespace secc::runtime {
-
-/// An owned file descriptor, or none.
-class Descriptor {
- public:
-  explicit Descriptor(int descriptor = -1) : descriptor_(descriptor) {}
-  Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    return *this;
-  }
-  ~Descriptor() { close(); }
-
-  int get() const { return descriptor_; }
-  void close();
-
- private:
-  int descriptor_;
-};
 
 struct Pipe {
   Pipe();
