@@ -1,5 +1,6 @@
 #include "backend/assembler/expand_macros.h"
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -75,7 +76,6 @@ class Expander {
       expansion_.fail({call.position, frame.parent}, "macro " + quote(name) + " is not defined");
     }
     frame.body.end = nextIndex(program_.bodies);
-    expandedTerms_ += frame.body.size();
   }
 
   /// `._autobits v zero one`: a call for each bit of v, lowest first.
@@ -95,6 +95,7 @@ class Expander {
     bitCall.kind = Statement::Kind::Call;
     bitCall.position = call.position;
     const size_t length = bits == 0 ? 0 : mpz_sizeinbase(bits.get_mpz_t(), 2);
+    bitCalls_ += length;
     for (size_t bit = 0; bit < length; ++bit) {
       bitCall.callee = macros[mpz_tstbit(bits.get_mpz_t(), bit)];
       program_.bodies.push_back(bitCall);
@@ -187,7 +188,7 @@ class Expander {
       if (amount > limit) expansion_.fail(site, pastLimit("macro expansion", limit, unit));
     };
     check(depth_, kMaxMacroDepth, "nested calls; does a macro call itself?");
-    check(frames_.size() - 1, kMaxMacroCalls, "calls");
+    check(std::max(frames_.size() - 1, bitCalls_), kMaxMacroCalls, "calls");
     check(expansion_.symbolCount - program_.names.size(), kMaxLocalNames, "local names");
     check(expandedTerms_, kMaxExpandedTerms, "terms");
   }
@@ -217,6 +218,7 @@ class Expander {
   const runtime::Modulus& modulus_;
   size_t depth_ = 1;  ///< Of the frames that are being made.
   size_t expandedTerms_ = 0;
+  size_t bitCalls_ = 0;  ///< Made by `_autobits`, a round before they become frames.
 };
 
 }  // namespace

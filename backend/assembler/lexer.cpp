@@ -57,7 +57,7 @@ std::string unescape(const Token& token, const Sources& sources) {
   std::string bytes;
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] != '\\') {
-      bytes += text[i];
+      if (text.substr(i, 2) != "\r\n") bytes += text[i];
       continue;
     }
     const Position place = token.position + 1 + static_cast<Position>(i++);
@@ -146,15 +146,16 @@ Token Lexer::afterDot() {
 
 Token Lexer::quoted(TokenKind kind) {
   const char mark = text_[offset_];
-  for (size_t i = offset_ + 1; i < text_.size() && text_[i] != '\n'; ++i) {
+  for (size_t i = offset_ + 1; i < text_.size(); ++i) {
     if (text_[i] == mark) {
       const Token token = take(kind, offset_ + 1, i);
       ++offset_;
+      line_ += static_cast<uint32_t>(std::ranges::count(token.text, '\n'));
       return token;
     }
-    if (text_[i] == '\\' && i + 1 < text_.size() && text_[i + 1] != '\n') ++i;
+    if (text_[i] == '\\') ++i;
   }
-  sources_->fail(position(), "the quotation is not closed on its line");
+  sources_->fail(position(), "the quotation is not closed");
 }
 
 void Lexer::skipBlanks() {

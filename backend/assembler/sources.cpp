@@ -16,6 +16,7 @@ const SourceFile& Sources::addBorrowed(std::string name, std::string_view text) 
   }
   try {
     text = runtime::withoutByteOrderMark(text);
+    runtime::refuseLoneCarriageReturns(text);
   } catch (const InputError& error) {
     throw InputError(name + ": " + error.what());
   }

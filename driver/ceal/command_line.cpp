@@ -1,5 +1,7 @@
 #include "driver/ceal/command_line.h"
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <utility>
 
@@ -43,6 +45,12 @@ Examples:
 
 Exit status: 0 success; 1 the program was refused; 2 bad usage, data or file; 3 a run-time fault.
 )";
+
+/// `extension` is in lower case, and `path` may be in either.
+bool hasExtension(std::string path, std::string_view extension) {
+  std::ranges::transform(path, path.begin(), [](unsigned char c) { return std::tolower(c); });
+  return path.ends_with(extension);
+}
 
 char parseSeparator(std::string_view word) {
   unsigned char code = 0;
@@ -135,8 +143,8 @@ class FlagReader {
 
   Action modeOfFile() const {
     const std::string file = result_.file.value_or("");
-    if (file.ends_with(".sct")) return Action::Translate;
-    return file.ends_with(".sce") ? Action::Execute : Action::TranslateAndExecute;
+    if (hasExtension(file, ".sct")) return Action::Translate;
+    return hasExtension(file, ".sce") ? Action::Execute : Action::TranslateAndExecute;
   }
 
   std::span<const std::string_view> words_;
@@ -158,7 +166,7 @@ std::string imagePath(const CommandLine& commandLine) {
   if (commandLine.output) return *commandLine.output;
   if (!commandLine.file) return "-";
   std::string path = *commandLine.file;
-  if (path.ends_with(".sca") || path.ends_with(".sct")) path.resize(path.rfind('.'));
+  if (hasExtension(path, ".sca") || hasExtension(path, ".sct")) path.resize(path.rfind('.'));
   return path + ".sce";
 }
 

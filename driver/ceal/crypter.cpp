@@ -58,6 +58,7 @@ std::string Crypter::applyToText(std::string_view text, const std::string& name)
   std::string_view rest = text;
   try {
     rest = runtime::withoutByteOrderMark(rest);
+    runtime::refuseLoneCarriageReturns(rest);
     for (std::string_view word; !(word = runtime::takeWordOutsideComments(rest)).empty();) {
       results += applyToWord(word);
     }

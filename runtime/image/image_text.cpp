@@ -16,6 +16,7 @@ class ImageReader {
 
   Image read(std::string_view overrides) {
     rest_ = withoutByteOrderMark(rest_);
+    refuseLoneCarriageReturns(rest_);
     readHeader(overrides);
     readCells();
     return std::move(image_);

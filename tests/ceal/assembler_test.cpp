@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/image/image.h"
+#include "runtime/image/words.h"
 #include "support/error.h"
 
 namespace secc::assembler {
@@ -90,6 +91,12 @@ TEST(Image, FindsAnOverlapExactlyWhenThereIsOne) {
       EXPECT_THAT(repeats, ::testing::Each(false));
     }
   }
+}
+
+TEST(Quote, KeepsUtf8AndHidesTheRest) {
+  EXPECT_EQ(runtime::quote("Größe €"), "`Größe €`");
+  EXPECT_EQ(runtime::quote("a\x1b b\xe9 c\xc2\x9b d\xe2\x82"), "`a? b? c?? d??`");
+  EXPECT_EQ(runtime::quote(std::string(39, 'x') + "éé"), "`" + std::string(39, 'x') + "é...`");
 }
 
 TEST(Assembler, GivesOnlyTheWantedSymbols) {

@@ -17,6 +17,7 @@ class ModeTest(CealTestCase):
         self.assertFalse((self.folder / "a.sce").exists())
         self.assertEqual(self.ceal(self.write("a.sct", PRINT_TWO)), "")
         self.assertEqual(self.ceal("a.sce"), "65 66 ")
+        self.assertEqual(self.ceal(self.write("B.SCE", self.read("a.sce"))), "65 66 ")
 
     def test_flags_override_the_extension(self):
         self.assertEqual(self.ceal("-a", self.write("a.sct", PRINT_TWO), "-"), "65 66 ")
@@ -218,8 +219,12 @@ class SavedFileTest(CealTestCase):
         source = '\ufeff.pragma N=143\r\n. (-1)\r\n.include "my café/f"\r\n. 3 # no line end'
         self.assertEqual(self.cells(source), "142 2 3")
 
+    def test_a_line_end_in_a_string_is_one_cell(self):
+        self.assertEqual(self.cells('. "a\r\nb"\r\n'), "97 10 98")
+
     def test_what_is_not_text(self):
         self.refuses(". 1".encode("utf-16"), "UTF-16")
+        self.refuses(". 1 # one\r. 2\r", "lines end in CR alone")
         self.refuses(bytes(range(256)), "p.sct:1:1: unexpected byte 0x00")
 
 
@@ -236,6 +241,8 @@ class LimitTest(CealTestCase):
     def test_macros_that_double(self):
         self.refuses(doubling("", ".m{0}\n.m{0}", ". 0"), "limit of 8388608 calls")
         self.refuses(doubling("x", ".m{0} x+x", ". x"), "limit of 262144 terms")
+        bits = f".def bit\n.end\n.def m : bit\n._autobits {'9' * 4000} bit bit\n.end\n"
+        self.refuses(bits + ".m\n" * 1000, "limit of 8388608 calls")
 
     def test_includes(self):
         self.refuses('.include "p.sct"', "limit of 64 levels")

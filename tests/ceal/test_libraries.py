@@ -49,7 +49,9 @@ class GeneralTest(LibraryTestCase):
             self.check(code, data, [5, 13, 13, 5, 0, 13, 13, 13, 13, 0])
 
     def test_a_pointer_into_braces(self):
-        self.check(".outPtrVal p; .add u p; .mov21 p p; .out p", "p:a u:$unit(a)\n{ a:4 6 }", [4, 6])
+        self.check(
+            ".outPtrVal p; .add u p; .mov21 p p; .out p", "p:a u:$unit(a)\n{ a:4 6 }", [4, 6]
+        )
 
     def test_calls_and_counters(self):
         code = ".call f ret; .call f ret; .dec n; .out n; .goto end\n"
@@ -72,7 +74,9 @@ class GeneralTest(LibraryTestCase):
 
     def test_libraries_may_be_included_together(self):
         includes = "".join(f'\n.include "{name}.lib"' for name in ("general", "open", "secure"))
-        self.check(".outd _sm1; .outd _sB2; .out _beta1", "_o0:0 _o2:2 _s2:~2" + includes, [-1, 16, 5])
+        self.check(
+            ".outd _sm1; .outd _sB2; .out _beta1", "_o0:0 _o2:2 _s2:~2" + includes, [-1, 16, 5]
+        )
 
 
 class OpenTest(LibraryTestCase):
