@@ -149,14 +149,22 @@ class Multiplier {
   std::vector<Word> doubled_;
 };
 
-/// entry ← table[index], reading every entry.
-SECC_IFMA void lookUp(Number& entry, const std::vector<Number>& table, unsigned index) {
+/// The powers that a window can stand for, with the same word of each side by side.
+using Table = std::vector<std::array<Word, kTableSize>>;
+
+/// entry ← the power at `index`, reading all of them.
+SECC_IFMA void lookUp(Number& entry, const Table& table, unsigned index) {
+  std::array<Word, kTableSize> masks;
   for (unsigned candidate = 0; candidate < kTableSize; ++candidate) {
-    const Vector isWanted = _mm256_cmpeq_epi64(broadcast(candidate), broadcast(index));
-    for (size_t word = 0; word < entry.size(); ++word) {
-      const Vector kept = load(entry[word]) & ~isWanted;
-      store(entry[word], kept | (load(table[candidate][word]) & isWanted));
+    store(masks[candidate], _mm256_cmpeq_epi64(broadcast(candidate), broadcast(index)));
+  }
+  for (size_t word = 0; word < entry.size(); ++word) {
+    Vector found = broadcast(0);
+#pragma GCC unroll kTableSize
+    for (unsigned candidate = 0; candidate < kTableSize; ++candidate) {
+      found |= load(table[word][candidate]) & load(masks[candidate]);
     }
+    store(entry[word], found);
   }
 }
 
@@ -237,14 +245,14 @@ class VectorPower final : public Power {
   SECC_IFMA Number raiseDigits(Number base) const {
     Multiplier multiplier(rootWords_, negatedInverse(root_.limbs().front()));
     multiplier.multiply(base, radixSquared_);
-    std::vector<Number> table(kTableSize, radix_);
-    for (unsigned index = 1; index < kTableSize; ++index) {
-      table[index] = table[index - 1];
-      multiplier.multiply(table[index], base);
+    Table table(base.size());
+    Number entry = radix_;
+    for (unsigned index = 0; index < kTableSize; ++index) {
+      if (index != 0) multiplier.multiply(entry, base);
+      for (size_t word = 0; word < entry.size(); ++word) table[word][index] = entry[word];
     }
 
     Number power(base.size());
-    Number entry(base.size());
     lookUp(power, table, window(windows_ - 1));
     for (size_t index = windows_ - 1; index-- > 0;) {
       for (unsigned bit = 0; bit < kWindowBits; ++bit) multiplier.square(power);
