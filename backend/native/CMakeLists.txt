@@ -1,0 +1,1 @@
+secc_library(native PUBLIC secc_ir PRIVATE secc::llvm)

@@ -7,6 +7,7 @@ namespace secc::backend {
 
 /// Runs a program in source form on this processor, through LLVM's JIT, without encryption.
 /// It takes the module, and may add fault sites to `program.manifest` before it first calls `host`.
+/// The program's locals live on the calling thread's stack, which should be very deep.
 void runNative(ir::Program& program, port::PlainHost& host);
 
 }  // namespace secc::backend

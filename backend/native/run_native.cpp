@@ -1,0 +1,105 @@
+#include "backend/native/run_native.h"
+
+#include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <csetjmp>
+#include <exception>
+#include <vector>
+
+#include "backend/native/native_form.h"
+#include "support/error.h"
+
+namespace secc::backend {
+namespace {
+
+/// Past this size, optimising the machine code takes longer than most runs.
+constexpr unsigned kMostInstructionsToOptimise = 20'000;
+
+/// One run. Exceptions cannot pass through the generated code, so it is left by `longjmp`.
+struct Run {
+  port::PlainHost& host;
+  std::vector<std::vector<int64_t>> allocations = {};
+  std::exception_ptr failure = nullptr;
+  std::jmp_buf end = {};
+};
+
+thread_local Run* currentRun = nullptr;
+
+/// Gives nothing if the run is over.
+std::optional<int64_t> answer(Run& run, Service service, int64_t argument) noexcept {
+  try {
+    switch (service) {
+      case Service::Read:
+        return run.host.read();
+      case Service::Allocate:
+        return reinterpret_cast<intptr_t>(run.allocations.emplace_back(argument + 1).data());
+      case Service::Print:
+        run.host.print(argument);
+        return 0;
+      case Service::Value:
+        run.host.value(argument);
+        return 0;
+      case Service::Fault:
+        run.host.fault(argument);
+        break;
+      case Service::Exit:
+        run.host.exit(argument);
+        break;
+    }
+  } catch (...) {
+    run.failure = std::current_exception();
+  }
+  return std::nullopt;
+}
+
+int64_t serve(int64_t service, int64_t argument) {
+  const std::optional<int64_t> result =
+      answer(*currentRun, static_cast<Service>(service), argument);
+  if (!result) std::longjmp(currentRun->end, 1);
+  return *result;
+}
+
+void enter(void (*entry)(), Run& run) {
+  currentRun = &run;
+  if (setjmp(run.end) == 0) entry();
+  currentRun = nullptr;
+}
+
+void check(llvm::Error error) {
+  if (error) throw InternalError("the JIT failed: " + llvm::toString(std::move(error)));
+}
+
+template <typename Result>
+Result checked(llvm::Expected<Result> result) {
+  check(result.takeError());
+  return std::move(*result);
+}
+
+}  // namespace
+
+void runNative(ir::Program& program, port::PlainHost& host) {
+  namespace orc = llvm::orc;
+  makeNative(program);
+
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  auto target = checked(orc::JITTargetMachineBuilder::detectHost());
+  const bool isLarge = program.module->getInstructionCount() > kMostInstructionsToOptimise;
+  target.setCodeGenOptLevel(isLarge ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
+  const auto jit = checked(orc::LLJITBuilder()
+                               .setJITTargetMachineBuilder(std::move(target))
+                               .setPlatformSetUp(orc::setUpInactivePlatform)
+                               .create());
+  const orc::ExecutorSymbolDef service(orc::ExecutorAddr::fromPtr(&serve),
+                                       llvm::JITSymbolFlags::Callable);
+  check(jit->getMainJITDylib().define(
+      orc::absoluteSymbols({{jit->mangleAndIntern(kServiceName), service}})));
+  check(jit->addIRModule({std::move(program.module), std::move(program.context)}));
+
+  Run run{host};
+  enter(checked(jit->lookup(ir::kEntryName)).toPtr<void()>(), run);
+  if (run.failure) std::rethrow_exception(run.failure);
+}
+
+}  // namespace secc::backend
