@@ -1,4 +1,3 @@
-#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
@@ -10,6 +9,7 @@
 #include "middle/secrecy/facts.h"
 #include "middle/secrecy/instance_table.h"
 #include "middle/secrecy/promote_slots.h"
+#include "middle/secrecy/worklist.h"
 #include "support/error.h"
 
 namespace secc::middle {
@@ -35,11 +35,11 @@ bool isDirect(const llvm::Value* address) {
   return llvm::isa<llvm::AllocaInst>(address);
 }
 
-/// Divergence analysis with points-to sets, as one sparse fixed point. Facts only ever grow. Each
-/// instance takes its stale items in source order, and solves a callee when it meets the call.
+/// Divergence analysis with points-to sets, as one sparse fixed point. Facts only ever grow.
 class Solver {
  public:
-  explicit Solver(Secrecy& secrecy) : secrecy_(secrecy), table_(secrecy) {}
+  explicit Solver(Secrecy& secrecy)
+      : secrecy_(secrecy), table_(secrecy), work_(std::bind_front(&Solver::visit, this)) {}
 
   void run(const llvm::Module& module) {
     for (const llvm::GlobalVariable& global : module.globals()) {
@@ -58,84 +58,24 @@ class Solver {
   }
 
  private:
-  struct Item {
-    Instance* instance;
-    const llvm::Value* value;
-  };
-
   /// The stores and calls by which an instance writes a field of a caller's local.
   struct OuterWrite {
     bool isControlled = false;
     llvm::SmallSetVector<const Instruction*, 2> writers;
   };
 
-  struct Progress {
-    llvm::BitVector stale;
-    unsigned firstStale = 0;
-    bool isBusy = false;  // Being solved.
-    bool isQueued = false;
-    bool isListed = false;
-    llvm::SetVector<std::pair<Instance*, const Instruction*>> callers;
-    llvm::MapVector<FieldId, OuterWrite> outerWrites;
-  };
-
-  // The worklist.
-
+  /// Solves all that `procedure` reaches, and lists the instances that remain in use.
   void solveFrom(const Procedure& procedure, std::vector<const Instance*>& list) {
     Instance& root = table_.addRoot(procedure);
-    begin(root);
-    solve(root);
-    for (; !queue_.empty(); queue_.pop_front()) {
-      progress_[queue_.front()->id].isQueued = false;
-      solve(*queue_.front());
-    }
+    work_.solveAll(root);
     list.push_back(&root);
     for (size_t next = list.size() - 1; next < list.size(); ++next) {
       reached_.insert(&list[next]->procedure);
       for (const Fact& fact : list[next]->facts) {
-        if (fact.callee != nullptr && !std::exchange(progress_[fact.callee->id].isListed, true)) {
+        if (fact.callee != nullptr && listed_.insert(fact.callee).second)
           list.push_back(fact.callee);
-        }
       }
     }
-  }
-
-  void begin(const Instance& instance) {
-    if (instance.id < progress_.size()) return;
-    progress_.emplace_back().stale.resize(instance.facts.size(), true);
-  }
-
-  void solve(Instance& instance) {
-    Progress& progress = progress_[instance.id];
-    if (std::exchange(progress.isBusy, true)) return;
-    for (int item = 0;
-         (item = progress.stale.find_first_in(progress.firstStale, progress.stale.size())) >= 0;) {
-      progress.stale.reset(item);
-      progress.firstStale = item;
-      visit(instance, *instance.procedure.items()[item]);
-    }
-    progress.isBusy = false;
-  }
-
-  void revisit(Instance& instance, const llvm::Value* item) {
-    Progress& progress = progress_[instance.id];
-    const unsigned number = instance.procedure.numberOf(item);
-    progress.stale.set(number);
-    progress.firstStale = std::min(progress.firstStale, number);
-    if (!progress.isBusy && !std::exchange(progress.isQueued, true)) queue_.push_back(&instance);
-  }
-
-  void revisitCallers(const Instance& instance) {
-    for (const auto& [caller, call] : progress_[instance.id].callers) revisit(*caller, call);
-  }
-
-  void revisitUsers(Instance& instance, const llvm::Value& value) {
-    if (llvm::isa<llvm::ReturnInst>(value)) revisitCallers(instance);
-    for (const llvm::User* user : value.users()) revisit(instance, user);
-  }
-
-  void revisitReaders(FieldId field) {
-    for (const Item& reader : readers_[field]) revisit(*reader.instance, reader.value);
   }
 
   void visit(Instance& instance, const llvm::Value& item) {
@@ -168,12 +108,12 @@ class Solver {
     if (fact.isPrivate || value.getType()->isStructTy()) return false;
     fact.isPrivate = true;
     fact.source = source;
-    revisitUsers(instance, value);
+    work_.revisitUsers(instance, value);
     return true;
   }
 
   void addPointees(Instance& instance, const llvm::Value& value, const FieldSet& pointees) {
-    if (unite(factOf(instance, value).pointees, pointees)) revisitUsers(instance, value);
+    if (unite(factOf(instance, value).pointees, pointees)) work_.revisitUsers(instance, value);
   }
 
   void flow(Site from, Instance& instance, const llvm::Value& to) {
@@ -220,7 +160,7 @@ class Solver {
     Control& known = instance.blocks[block].control;
     if (!control || known.isWithin(control.since)) return;
     known = control;
-    revisit(instance, instance.procedure.graph[block].block);
+    work_.revisit(instance, *instance.procedure.graph[block].block);
   }
 
   void visitBlock(Instance& instance, const llvm::BasicBlock& block) {
@@ -231,7 +171,7 @@ class Solver {
     }
     for (const Instruction& instruction : block) {
       if (llvm::isa<llvm::StoreInst>(instruction) || calleeOf(instruction) != nullptr) {
-        revisit(instance, &instruction);
+        work_.revisit(instance, instruction);
       }
     }
   }
@@ -320,7 +260,6 @@ class Solver {
       Field& field = secrecy_.fields.emplace_back();
       field.object = &object;
       field.offset = offset;
-      readers_.emplace_back();
     }
     return found->second;
   }
@@ -328,8 +267,7 @@ class Solver {
   void visitLoad(Instance& instance, const llvm::LoadInst& load) {
     const llvm::Value* address = load.getPointerOperand();
     for (const FieldId id : secrecy_.pointeesOf(instance, address)) {
-      if (watched_.insert({id, instance.id, &load}).second)
-        readers_[id].push_back({&instance, &load});
+      work_.addReader(id, instance, load);
       const Field& field = secrecy_.fields[id];
       if (isAddressLike(load.getType())) {
         addPointees(instance, load, field.pointees);
@@ -358,7 +296,7 @@ class Solver {
       if (isAddressLike(value->getType())) {
         const FieldSet pointees = secrecy_.pointeesOf(instance, value);
         markReentered(pointees);
-        if (unite(secrecy_.fields[id].pointees, pointees)) revisitReaders(id);
+        if (unite(secrecy_.fields[id].pointees, pointees)) work_.revisitReaders(id);
       } else if (!instance.procedure.isOpenAssignment(store)) {
         if (instance.isPrivate(value)) taint(id, Field::Reason::Value, site);
         if (instance.isPrivate(address)) taint(id, Field::Reason::Index, site);
@@ -373,7 +311,7 @@ class Solver {
     field.isPrivate = field.object->holdsPrivate = true;
     field.reason = reason;
     field.store = store;
-    revisitReaders(id);
+    work_.revisitReaders(id);
   }
 
   struct Controllers {
@@ -391,9 +329,9 @@ class Solver {
     if (object.owner == &instance && (isDirectWrite || !object.isReentered)) {
       return {control.isWithin(object.scope), false};
     }
-    auto [write, isNew] = progress_[instance.id].outerWrites.try_emplace(id);
+    auto [write, isNew] = outerWrites_[&instance].try_emplace(id);
     write->second.writers.insert(&writer);
-    if (isNew) revisitCallers(instance);
+    if (isNew) work_.revisitCallers(instance);
     return {static_cast<bool>(control), write->second.isControlled};
   }
 
@@ -403,7 +341,7 @@ class Solver {
       if (object.owner == nullptr || !object.owner->procedure.isRecursive) continue;
       if (std::exchange(object.isReentered, true)) continue;
       Instance& owner = secrecy_.instances[object.owner->id];
-      for (const llvm::BasicBlock& block : owner.procedure.function) revisit(owner, &block);
+      for (const llvm::BasicBlock& block : owner.procedure.function) work_.revisit(owner, block);
     }
   }
 
@@ -411,9 +349,8 @@ class Solver {
 
   void visitCall(Instance& caller, const llvm::CallInst& call) {
     Instance& callee = table_.calleeOf(caller, call, caller.isPredicated || caller.controlAt(call));
-    begin(callee);
     factOf(caller, call).callee = &callee;
-    progress_[callee.id].callers.insert({&caller, &call});
+    work_.addCall(caller, call, callee);
     for (const llvm::Argument& parameter : callee.procedure.function.args()) {
       const llvm::Value* argument = call.getArgOperand(parameter.getArgNo());
       flow({&caller, argument}, callee, parameter);
@@ -421,14 +358,14 @@ class Solver {
         markReentered(secrecy_.pointeesOf(caller, argument));
       }
     }
-    solve(callee);
+    work_.solve(callee);
     flow({&callee, &callee.procedure.function.back().back()}, caller, call);
     controlOuterWrites(caller, call, callee);
   }
 
   /// A call writes what its callee writes, and tells the callee which of that it controls.
   void controlOuterWrites(Instance& caller, const llvm::CallInst& call, Instance& callee) {
-    auto& writes = progress_[callee.id].outerWrites;
+    auto& writes = outerWrites_[&callee];
     const unsigned cycle = callee.procedure.cycle;
     const auto fields = llvm::to_vector(llvm::make_first_range(writes));
     for (const FieldId id : fields) {
@@ -437,17 +374,16 @@ class Solver {
       const Controllers controllers = controllersOf(caller, call, id, false);
       if (!controllers.isLocal && !controllers.isInCaller) continue;
       if (std::exchange(writes[id].isControlled, true)) continue;
-      for (const Instruction* writer : writes[id].writers) revisit(callee, writer);
+      for (const Instruction* writer : writes[id].writers) work_.revisit(callee, *writer);
     }
-    solve(callee);
+    work_.solve(callee);
   }
 
   Secrecy& secrecy_;
   InstanceTable table_;
-  std::deque<Progress> progress_;  // By instance.
-  std::deque<Instance*> queue_;
-  std::vector<llvm::SmallVector<Item, 1>> readers_;  // By field.
-  llvm::DenseSet<std::tuple<FieldId, unsigned, const llvm::Value*>> watched_;
+  Worklist work_;
+  std::map<const Instance*, llvm::MapVector<FieldId, OuterWrite>> outerWrites_;
+  llvm::DenseSet<const Instance*> listed_;
   llvm::DenseSet<const Procedure*> reached_;
   bool areGlobalsFinal_ = false;  // A function that nothing calls makes no global private.
 };

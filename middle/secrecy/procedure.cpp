@@ -88,7 +88,8 @@ void Procedure::promoteLocals() {
     if (slot != nullptr && isPromotable(*slot)) slots.push_back(slot);
   }
   for (llvm::AllocaInst* slot : slots) {
-    const Local& local = locals_.emplace_back(describeLocal(*slot));
+    Local& local = locals_.emplace_back(describeLocal(*slot));
+    local.scope = scopeOf(graph, *slot);
     for (llvm::User* user : slot->users()) {
       auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
       if (store == nullptr) continue;
@@ -98,6 +99,9 @@ void Procedure::promoteLocals() {
       localOf_[assignment] = &local;
       openAssignments_.erase(store);
     }
+  }
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (Local* local = localOf_.lookup(&instruction)) local->lastAssignment = &instruction;
   }
   for (const SlotPhi& placed : promoteSlots(graph, slots)) {
     localOf_[placed.phi] = &locals_[placed.slot];

@@ -18,6 +18,8 @@ struct Local {
   std::string name;  ///< Empty for one of the compiler's temporaries.
   bool isDeclaredOpen = false;
   bool isOpenResult = false;  ///< It gathers the `return`s of a function with an open result.
+  BlockId scope = 0;
+  const llvm::Instruction* lastAssignment = nullptr;  ///< In source order.
 };
 
 /// A function in SSA form, with all that holds however it is called. Each assignment to a local
@@ -61,7 +63,7 @@ class Procedure {
   void numberItems();
 
   std::deque<Local> locals_;
-  llvm::DenseMap<const llvm::Instruction*, const Local*> localOf_;
+  llvm::DenseMap<const llvm::Instruction*, Local*> localOf_;
   llvm::DenseSet<const llvm::StoreInst*> openAssignments_;
   std::vector<const llvm::Value*> items_;
   llvm::DenseMap<const llvm::Value*, unsigned> numbers_;

@@ -67,6 +67,8 @@ class LeakFinder {
         checkBranch(instance, instruction);
       } else if (instruction.getType()->isStructTy() && calleeOf(instruction) == nullptr) {
         checkPointerOperands(instance, instruction);
+      } else if (llvm::isa<llvm::FreezeInst>(instruction)) {
+        checkLastAssignment(instance, instruction);
       } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
         checkIntrinsic(instance, instruction, *intrinsic);
       }
@@ -210,6 +212,17 @@ class LeakFinder {
     }
     if (instance.procedure.isOpenAssignment(store)) return subjectOf(store.getValueOperand());
     return std::nullopt;
+  }
+
+  /// What is neither read under its condition nor overwritten can only be meant for the outside.
+  void checkLastAssignment(const Instance& instance, const Instruction& assignment) {
+    const Local& local = instance.procedure.localOf(assignment);
+    if (!local.isDeclaredOpen || local.lastAssignment != &assignment) return;
+    if (!assignment.use_empty() || breaksPromise(instance, assignment.getOperand(0))) return;
+    const Control& control = instance.controlAt(assignment);
+    if (control.isWithin(local.scope)) {
+      reportOpenWrite({&instance, &assignment}, local.name, control.branch, false);
+    }
   }
 
   /// A private branch chooses the value of something that must be open.
