@@ -1,0 +1,17 @@
+find_program(SECC_ANTLR antlr4 REQUIRED)
+find_path(SECC_ANTLR_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
+find_library(SECC_ANTLR_RUNTIME NAMES libantlr4-runtime.a antlr4-runtime REQUIRED)
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_custom_command(OUTPUT "${generated}/SecureCParser.cpp" "${generated}/SecureCParser.h"
+                   COMMAND "${SECC_ANTLR}" -Dlanguage=Cpp -no-listener
+                           -package secc::frontend::grammar -o "${generated}" SecureC.g4
+                   DEPENDS syntax/SecureC.g4
+                   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/syntax"
+                   COMMENT "Generating the parser" VERBATIM)
+set_source_files_properties("${generated}/SecureCParser.cpp" PROPERTIES
+                            COMPILE_OPTIONS "-w;-O1;-fno-char8_t")
+
+secc_library(frontend RECURSE PUBLIC secc_ir PRIVATE secc_stdlib secc::llvm "${SECC_ANTLR_RUNTIME}")
+target_sources(secc_frontend PRIVATE "${generated}/SecureCParser.cpp")
+target_include_directories(secc_frontend SYSTEM PRIVATE "${generated}" "${SECC_ANTLR_INCLUDE_DIR}")

@@ -1,0 +1,110 @@
+#include "frontend/irgen/emitter.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace secc::frontend {
+
+Emitter::Emitter(ModuleEmitter& module, llvm::Function& function, Location location)
+    : module_(module),
+      function_(function),
+      builder_(llvm::BasicBlock::Create(function.getContext(), "entry", &function)) {
+  at(location);
+}
+
+void Emitter::at(Location location) {
+  location_ = location;
+  builder_.SetCurrentDebugLocation(module_.debugLocation(location, function_));
+}
+
+llvm::CallInst* Emitter::call(ir::Intrinsic intrinsic, llvm::Type* result,
+                              std::initializer_list<llvm::Value*> arguments) {
+  return ir::emit(builder_, intrinsic, result, arguments);
+}
+
+llvm::Value* Emitter::faultSite(const std::string& message) {
+  return builder_.getInt32(module_.faultSite(location_, message));
+}
+
+void Emitter::faultIf(llvm::Value* happens, const std::string& message) {
+  if (happens != builder_.getFalse())
+    call(ir::Intrinsic::Fault, nullptr, {happens, faultSite(message)});
+}
+
+llvm::BasicBlock* Emitter::newBlock(const char* name) {
+  return llvm::BasicBlock::Create(function_.getContext(), name);
+}
+
+void Emitter::start(llvm::BasicBlock* block) {
+  if (builder_.GetInsertBlock()->getTerminator() == nullptr) jump(block);
+  block->insertInto(&function_);
+  builder_.SetInsertPoint(block);
+}
+
+void Emitter::jump(llvm::BasicBlock* target) {
+  builder_.CreateBr(target);
+}
+
+void Emitter::branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::BasicBlock* ifFalse,
+                     const ir::Purpose& purpose) {
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(condition)) {
+    jump(constant->isOne() ? ifTrue : ifFalse);
+    return;
+  }
+  const ir::Role role =
+      module_.reporter().isInLibrary(location_) ? ir::Role::Library : purpose.role;
+  ir::describePurpose(*builder_.CreateCondBr(condition, ifTrue, ifFalse), {role, purpose.subject});
+}
+
+void Emitter::repeat(llvm::Value* count, const std::string& subject,
+                     llvm::function_ref<void(llvm::Value*)> body) {
+  llvm::Value* counter = allocate(Type::longType(), "index");
+  builder_.CreateStore(builder_.getInt64(0), counter);
+  llvm::BasicBlock* head = newBlock("repeat");
+  llvm::BasicBlock* pass = newBlock("repeat.body");
+  llvm::BasicBlock* end = newBlock("repeat.end");
+  start(head);
+  llvm::Value* index = builder_.CreateLoad(builder_.getInt64Ty(), counter);
+  branch(builder_.CreateICmpSLT(index, count), pass, end, {ir::Role::Library, subject});
+  start(pass);
+  body(index);
+  start(newBlock("repeat.next"));
+  builder_.CreateStore(builder_.CreateNSWAdd(index, builder_.getInt64(1)), counter);
+  jump(head);
+  start(end);
+}
+
+llvm::Value* Emitter::allocate(const Type& type, const std::string& name) {
+  llvm::BasicBlock& entry = function_.getEntryBlock();
+  llvm::IRBuilder<> top(
+      &entry, lastAlloca_ != nullptr ? std::next(lastAlloca_->getIterator()) : entry.begin());
+  top.SetCurrentDebugLocation(builder_.getCurrentDebugLocation());
+  llvm::Type* stored =
+      type.isScalar() ? module_.typeOf(type) : llvm::ArrayType::get(top.getInt64Ty(), type.cells());
+  lastAlloca_ = top.CreateAlloca(stored, nullptr, name);
+  return lastAlloca_;
+}
+
+Place Emitter::placeOf(const Variable& variable) {
+  Place place{nullptr, variable.type, variable.name, nullptr, variable.storage == Storage::Input};
+  if (variable.storage == Storage::Local) {
+    llvm::Value*& address = locals_[&variable];
+    if (address == nullptr) {
+      address = allocate(variable.type, variable.name);
+      module_.describe(*address, variable);
+    }
+    place.address = address;
+  } else if (variable.type.isComplete()) {
+    place.address = module_.globalFor(variable);
+  } else {
+    const UnstatedInput input = module_.unstatedInputFor(variable);
+    place.address = builder_.CreateLoad(builder_.getPtrTy(), input.address);
+    place.rows = builder_.CreateLoad(builder_.getInt64Ty(), input.rows);
+  }
+  return place;
+}
+
+void Emitter::finish() {
+  llvm::EliminateUnreachableBlocks(function_);
+}
+
+}  // namespace secc::frontend

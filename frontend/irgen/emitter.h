@@ -1,0 +1,71 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <initializer_list>
+#include <string>
+#include <unordered_map>
+
+#include "frontend/irgen/module_emitter.h"
+#include "support/ir/annotations.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::frontend {
+
+/// An object in memory.
+struct Place {
+  llvm::Value* address = nullptr;
+  Type type;
+  std::string name;             ///< As messages call it.
+  llvm::Value* rows = nullptr;  ///< The length of an input whose type leaves it unstated.
+  bool isInput = false;
+};
+
+/// Builds one function. Blocks are laid out in the order in which they are started.
+class Emitter {
+ public:
+  Emitter(ModuleEmitter& module, llvm::Function& function, Location location);
+
+  ModuleEmitter& module() { return module_; }
+  llvm::IRBuilder<>& builder() { return builder_; }
+
+  /// Places what is emitted from now on.
+  void at(Location location);
+  Location location() const { return location_; }
+
+  llvm::CallInst* call(ir::Intrinsic intrinsic, llvm::Type* result,
+                       std::initializer_list<llvm::Value*> arguments);
+  llvm::Value* faultSite(const std::string& message);
+  void faultIf(llvm::Value* happens, const std::string& message);
+
+  /// The block joins the function when it is started, which it must be.
+  llvm::BasicBlock* newBlock(const char* name);
+  /// Control falls into `block` from the present one, unless that has ended.
+  void start(llvm::BasicBlock* block);
+  void jump(llvm::BasicBlock* target);
+  void branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::BasicBlock* ifFalse,
+              const ir::Purpose& purpose);
+
+  /// Emits `for (long i = 0; i < count; i++) body(i)`. `subject` is what the loop is for.
+  void repeat(llvm::Value* count, const std::string& subject,
+              llvm::function_ref<void(llvm::Value*)> body);
+
+  /// A new `alloca`, not yet initialised.
+  llvm::Value* allocate(const Type& type, const std::string& name);
+  void bind(const Variable& local, llvm::Value* address) { locals_[&local] = address; }
+  /// A local gets its `alloca` when it is first asked for.
+  Place placeOf(const Variable& variable);
+
+  /// Drops the blocks that nothing reaches.
+  void finish();
+
+ private:
+  ModuleEmitter& module_;
+  llvm::Function& function_;
+  llvm::IRBuilder<> builder_;
+  Location location_;
+  llvm::AllocaInst* lastAlloca_ = nullptr;
+  std::unordered_map<const Variable*, llvm::Value*> locals_;
+};
+
+}  // namespace secc::frontend

@@ -1,0 +1,301 @@
+#include "frontend/irgen/expressions.h"
+
+#include "frontend/irgen/arithmetic.h"
+#include "frontend/irgen/library_calls.h"
+
+namespace secc::frontend {
+namespace {
+
+Place emitPlace(Emitter& out, const Expression& expression);
+
+Place emitSubscript(Emitter& out, const Subscript& node, const Expression& expression) {
+  const auto emitIndex = [&] {
+    const Typed index = node.index != nullptr ? emitExpression(out, *node.index)
+                                              : Typed{out.builder().getInt64(0), Type::longType()};
+    out.at(expression.location);
+    return toIndex(out, index);
+  };
+  if (node.base->type.isArray()) {
+    const Place array = emitPlace(out, *node.base);
+    return elementOf(out, array, emitIndex());
+  }
+  const Typed pointer = emitExpression(out, *node.base);
+  llvm::Value* index = emitIndex();
+  return pointeeOf(out, unpack(out, pointer.value), index, expression.type, nameOf(expression));
+}
+
+/// The object that an expression names, or that holds its struct value.
+Place emitPlace(Emitter& out, const Expression& expression) {
+  if (const auto* use = expression.as<VariableUse>()) {
+    out.at(expression.location);
+    return out.placeOf(*use->variable);
+  }
+  if (const auto* literal = expression.as<LocalLiteral>())
+    return emitDefinition(out, *literal->variable);
+  if (const auto* subscript = expression.as<Subscript>())
+    return emitSubscript(out, *subscript, expression);
+  if (const auto* member = expression.as<Member>()) {
+    const Place object = emitPlace(out, *member->base);
+    out.at(expression.location);
+    Place field = fieldOf(out, object, *member->field);
+    field.name = nameOf(expression);
+    return field;
+  }
+  return {emitExpression(out, expression).value, expression.type, nameOf(expression)};
+}
+
+/// Evaluates one node. Its own instructions come after its operands', at its own location.
+class NodeEmitter {
+ public:
+  NodeEmitter(Emitter& out, const Expression& expression)
+      : out_(out), expression_(expression), type_(expression.type) {
+    out_.at(expression.location);
+  }
+
+  /// The nodes that name an object.
+  template <typename Node>
+  llvm::Value* operator()(const Node& /*node*/) {
+    emitPlace(out_, expression_);
+    return nullptr;
+  }
+
+  llvm::Value* operator()(const Constant& node) {
+    llvm::Type* type = out_.module().typeOf(type_);
+    if (type_.isPointer()) return llvm::Constant::getNullValue(type);
+    return llvm::ConstantInt::get(type, node.value, type_.format().isSigned);
+  }
+
+  llvm::Value* operator()(const Load& node) { return load(out_, place(*node.object)).value; }
+
+  llvm::Value* operator()(const AddressOf& node) {
+    return pointerTo(out_, place(*node.object), node.isDecay);
+  }
+
+  llvm::Value* operator()(const RowCount& node) {
+    return out_.builder().CreateLoad(out_.builder().getInt64Ty(),
+                                     out_.module().unstatedInputFor(*node.input).rows);
+  }
+
+  llvm::Value* operator()(const Conversion& node) {
+    const Typed operand = value(*node.operand);
+    return type_.isVoid() ? nullptr : emitConversion(out_, operand, type_).value;
+  }
+
+  llvm::Value* operator()(const QualifierCast& node) {
+    return qualify(out_, value(*node.operand), type_, {ir::Role::Cast, "(cast)"});
+  }
+
+  llvm::Value* operator()(const Arithmetic& node) {
+    const Typed left = value(*node.left);
+    return emitArithmetic(out_, node.op, left, value(*node.right)).value;
+  }
+
+  llvm::Value* operator()(const Comparison& node) {
+    const Typed left = value(*node.left);
+    return emitComparison(out_, node.op, left, value(*node.right));
+  }
+
+  llvm::Value* operator()(const Logical& node) {
+    const bool isOr = node.op == Operator::LogicalOr;
+    const Place result = newResult();
+    store(out_, result, {out_.builder().getInt1(isOr), type_});
+    llvm::BasicBlock* right = out_.newBlock("logical.right");
+    llvm::BasicBlock* end = out_.newBlock("logical.end");
+    emitBranch(out_, *node.left, isOr ? end : right, isOr ? right : end,
+               originOf(spellingOf(node.op)));
+    out_.start(right);
+    store(out_, result, value(*node.right));
+    out_.start(end);
+    return load(out_, result).value;
+  }
+
+  llvm::Value* operator()(const Not& node) {
+    return out_.builder().CreateNot(value(*node.operand).value);
+  }
+
+  llvm::Value* operator()(const PointerOffset& node) {
+    const Typed pointer = value(*node.pointer);
+    return movePointer(out_, pointer.value, node.op, value(*node.offset));
+  }
+
+  llvm::Value* operator()(const PointerDifference& node) {
+    llvm::IRBuilder<>& builder = out_.builder();
+    llvm::Value* left = addressOf(out_, value(*node.left));
+    llvm::Value* cells = builder.CreateSub(left, addressOf(out_, value(*node.right)));
+    const uint64_t stride = node.left->type.element().cells();
+    return stride == 1 ? cells : builder.CreateSDiv(cells, builder.getInt64(stride));
+  }
+
+  llvm::Value* operator()(const Conditional& node) {
+    const Place result = type_.isVoid() ? Place() : newResult();
+    llvm::BasicBlock* ifTrue = out_.newBlock("choice.true");
+    llvm::BasicBlock* ifFalse = out_.newBlock("choice.false");
+    llvm::BasicBlock* end = out_.newBlock("choice.end");
+    emitBranch(out_, *node.condition, ifTrue, ifFalse, originOf("?:"));
+    for (const auto& [block, arm] :
+         {std::pair(ifTrue, node.ifTrue.get()), std::pair(ifFalse, node.ifFalse.get())}) {
+      out_.start(block);
+      const Typed chosen = value(*arm);
+      if (!type_.isVoid()) store(out_, result, chosen);
+      out_.jump(end);
+    }
+    out_.start(end);
+    return type_.isVoid() ? nullptr : load(out_, result).value;
+  }
+
+  llvm::Value* operator()(const Sequence& node) {
+    value(*node.first);
+    return value(*node.second).value;
+  }
+
+  llvm::Value* operator()(const Assignment& node) {
+    const Typed assigned = value(*node.value);
+    return store(out_, place(*node.target), assigned).value;
+  }
+
+  llvm::Value* operator()(const Update& node) {
+    const Typed operand = value(*node.operand);
+    const Place target = place(*node.target);
+    const Typed old = load(out_, target);
+    const Typed updated =
+        type_.isPointer()
+            ? Typed{movePointer(out_, old.value, node.op, operand), type_}
+            : emitConversion(out_,
+                             emitArithmetic(out_, node.op,
+                                            emitConversion(out_, old, node.computation), operand),
+                             type_);
+    const Typed stored = store(out_, target, updated);
+    return node.givesOldValue ? old.value : stored.value;
+  }
+
+  llvm::Value* operator()(const Call& node) {
+    std::vector<llvm::Value*> arguments;
+    if (type_.isStruct()) arguments.push_back(makeTemporary(out_, type_, "result").address);
+    for (size_t at = 0; at < node.arguments.size(); ++at) {
+      arguments.push_back(emitArgument(*node.arguments[at], *node.callee->parameters[at]));
+    }
+    out_.at(expression_.location);
+    llvm::Value* result =
+        out_.builder().CreateCall(out_.module().functionFor(*node.callee), arguments);
+    return type_.isStruct() ? arguments.front() : result;
+  }
+
+  llvm::Value* operator()(const Print& node) {
+    std::vector<Typed> values;
+    values.reserve(node.arguments.size());
+    for (const PrintArgument& argument : node.arguments) values.push_back(value(*argument.value));
+    emitPrint(out_, node, values);
+    return nullptr;
+  }
+
+  llvm::Value* operator()(const BuiltinCall& node) {
+    std::vector<Typed> values;
+    values.reserve(node.arguments.size());
+    for (const ExpressionPtr& argument : node.arguments) values.push_back(value(*argument));
+    return emitBuiltin(out_, node, values);
+  }
+
+ private:
+  Typed value(const Expression& operand) {
+    Typed result = emitExpression(out_, operand);
+    out_.at(expression_.location);
+    return result;
+  }
+
+  Place place(const Expression& operand) {
+    Place result = emitPlace(out_, operand);
+    out_.at(expression_.location);
+    return result;
+  }
+
+  /// Where the arms of a branch leave this node's value.
+  Place newResult() {
+    if (type_.isStruct()) return makeTemporary(out_, type_, "choice");
+    return {out_.allocate(type_, "choice"), type_, "choice"};
+  }
+
+  BranchOrigin originOf(std::string_view op) const {
+    return {{ir::Role::Expression, std::string(op)}, expression_.location};
+  }
+
+  /// The caller keeps the promises of open parameters, and the callee marks its private ones.
+  llvm::Value* emitArgument(const Expression& argument, const Variable& parameter) {
+    const Typed passed = value(argument);
+    if (parameter.type.isStruct()) {
+      const Place copy = makeTemporary(out_, parameter.type, parameter.name);
+      out_.module().describe(*copy.address, parameter);
+      return store(out_, copy, passed, ir::Role::Argument).value;
+    }
+    if (parameter.type.secrecy() == Qualifier::Private) return passed.value;
+    return qualify(out_, passed, parameter.type, {ir::Role::Argument, parameter.name});
+  }
+
+  Emitter& out_;
+  const Expression& expression_;
+  const Type& type_;
+};
+
+/// Stores the parts of an initialiser in an object that holds zeros, or only the pointers.
+void emitInitializer(Emitter& out, const Place& place, const Initializer& initializer,
+                     bool onlyPointers) {
+  if (initializer.value != nullptr) {
+    const Location location = out.location();
+    const Typed value = emitExpression(out, *initializer.value);
+    if (llvm::isa<llvm::AllocaInst>(place.address)) out.at(location);
+    store(out, place, value);
+  }
+  for (const auto& [position, part] : initializer.parts) {
+    const Field* field =
+        place.type.isStruct() ? &place.type.definition().fields[position] : nullptr;
+    if (onlyPointers && !(field != nullptr ? field->type : place.type).holdsPointer()) continue;
+    const Constant* constant = part.value != nullptr ? part.value->as<Constant>() : nullptr;
+    if (constant != nullptr && constant->value == 0 && initializer.value == nullptr) continue;
+    emitInitializer(out,
+                    field != nullptr ? fieldOf(out, place, *field)
+                                     : elementOf(out, place, out.builder().getInt64(position)),
+                    part, onlyPointers);
+  }
+}
+
+}  // namespace
+
+Typed emitExpression(Emitter& out, const Expression& expression) {
+  return {std::visit(NodeEmitter(out, expression), expression.node), expression.type};
+}
+
+void emitBranch(Emitter& out, const Expression& condition, llvm::BasicBlock* ifTrue,
+                llvm::BasicBlock* ifFalse, const BranchOrigin& origin) {
+  if (const auto* negation = condition.as<Not>()) {
+    emitBranch(out, *negation->operand, ifFalse, ifTrue, origin);
+  } else if (const auto* logical = condition.as<Logical>()) {
+    const bool isOr = logical->op == Operator::LogicalOr;
+    llvm::BasicBlock* right = out.newBlock(isOr ? "or" : "and");
+    emitBranch(out, *logical->left, isOr ? ifTrue : right, isOr ? right : ifFalse, origin);
+    out.start(right);
+    emitBranch(out, *logical->right, ifTrue, ifFalse, origin);
+  } else if (const auto* sequence = condition.as<Sequence>()) {
+    emitExpression(out, *sequence->first);
+    emitBranch(out, *sequence->second, ifTrue, ifFalse, origin);
+  } else {
+    llvm::Value* holds = emitExpression(out, condition).value;
+    out.at(origin.location);
+    out.branch(holds, ifTrue, ifFalse, origin.purpose);
+  }
+}
+
+Place emitDefinition(Emitter& out, const Variable& local) {
+  out.at(local.location);
+  Place place = out.placeOf(local);
+  const bool hasWholeValue = local.initializer && local.initializer->value != nullptr;
+  if (!hasWholeValue || !local.type.isScalar() || local.isReadByInitializer) clear(out, place);
+  if (local.initializer) emitInitializer(out, place, *local.initializer, false);
+  return place;
+}
+
+void emitStaticPointers(Emitter& out, const Variable& variable) {
+  out.at(variable.location);
+  if (variable.initializer)
+    emitInitializer(out, out.placeOf(variable), *variable.initializer, true);
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,237 @@
+#include "frontend/irgen/library_calls.h"
+
+#include "frontend/irgen/arithmetic.h"
+
+namespace secc::frontend {
+namespace {
+
+using ir::Intrinsic;
+
+llvm::Value* promiseOpen(Emitter& out, const Typed& value, const std::string& parameter) {
+  return qualify(out, value, value.type.withQualifiers({false, Qualifier::Open, out.location()}),
+                 {ir::Role::Argument, parameter});
+}
+
+void printValue(Emitter& out, llvm::Value* value, bool isSigned) {
+  out.call(Intrinsic::PrintValue, nullptr, {value, out.builder().getInt1(isSigned)});
+}
+
+/// Runs `emitArm` if `condition` holds.
+void emitIf(Emitter& out, llvm::Value* condition, const std::string& subject,
+            llvm::function_ref<void()> emitArm) {
+  llvm::BasicBlock* arm = out.newBlock("library.then");
+  llvm::BasicBlock* end = out.newBlock("library.end");
+  out.branch(condition, arm, end, {ir::Role::Library, subject});
+  out.start(arm);
+  emitArm();
+  out.start(end);
+}
+
+/// What a pointer points to, as a row of elements that are not arrays.
+class Elements {
+ public:
+  Elements(Emitter& out, const Typed& pointer, std::string name)
+      : out_(out),
+        pointer_(unpack(out, pointer.value)),
+        type_(pointer.type.element().innermost()),
+        name_(std::move(name)) {
+    const uint64_t perRow = pointer.type.element().cells() / type_.cells();
+    if (perRow == 1) return;
+    llvm::IRBuilder<>& builder = out.builder();
+    pointer_.index = builder.CreateMul(pointer_.index, builder.getInt64(perRow));
+    pointer_.count = builder.CreateMul(pointer_.count, builder.getInt64(perRow));
+  }
+
+  Place at(llvm::Value* index) const { return pointeeOf(out_, pointer_, index, type_, name_); }
+
+  /// How many lie between the pointer and the end of its array.
+  llvm::Value* remaining() const {
+    return out_.builder().CreateSub(pointer_.count, pointer_.index);
+  }
+
+  /// How many make up a size in bytes.
+  llvm::Value* countIn(llvm::Value* size) const {
+    llvm::IRBuilder<>& builder = out_.builder();
+    llvm::Value* each = builder.getInt64(type_.bytes());
+    if (type_.bytes() == 1) {
+      out_.faultIf(builder.CreateIsNeg(size), "the size is out of range");
+      return size;
+    }
+    out_.faultIf(builder.CreateIsNotNull(builder.CreateURem(size, each)),
+                 "the size is not a whole number of elements");
+    return builder.CreateUDiv(size, each);
+  }
+
+ private:
+  Emitter& out_;
+  Pointer pointer_;
+  Type type_;
+  std::string name_;
+};
+
+/// Sends every character that may be printed, since where the string ends may be private.
+void printString(Emitter& out, const Elements& text, std::optional<uint64_t> precision) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Place count{out.allocate(Type::longType(), "count"), Type::longType(), "count"};
+  store(out, count, {text.remaining(), count.type});
+  if (precision && *precision != UINT64_MAX) {
+    llvm::Value* most = builder.getInt64(*precision);
+    emitIf(out, builder.CreateICmpSGT(load(out, count).value, most), "printf",
+           [&] { store(out, count, {most, count.type}); });
+  }
+  llvm::Value* sent = load(out, count).value;
+  printValue(out, sent, true);
+  out.repeat(sent, "printf",
+             [&](llvm::Value* index) { printValue(out, load(out, text.at(index)).value, true); });
+}
+
+llvm::Value* emitAbs(Emitter& out, const Typed& value) {
+  const Place result{out.allocate(value.type, "abs"), value.type.unqualified(), "abs"};
+  store(out, result, value);
+  emitIf(out, out.builder().CreateIsNeg(value.value), "abs", [&] {
+    const Typed zero{llvm::Constant::getNullValue(value.value->getType()), value.type};
+    store(out, result, emitArithmetic(out, Operator::Subtract, zero, value));
+  });
+  return load(out, result).value;
+}
+
+/// The end of the array is the loop's open exit, so the characters may be private.
+llvm::Value* emitStrlen(Emitter& out, const Elements& text) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Place length = makeTemporary(out, Type::longType(), "length");
+  llvm::BasicBlock* found = out.newBlock("strlen.end");
+  out.repeat(text.remaining(), "strlen", [&](llvm::Value* index) {
+    llvm::BasicBlock* more = out.newBlock("strlen.more");
+    out.branch(builder.CreateIsNotNull(load(out, text.at(index)).value), more, found,
+               {ir::Role::Library, "strlen"});
+    out.start(more);
+    store(out, length,
+          {builder.CreateNSWAdd(load(out, length).value, builder.getInt64(1)), length.type});
+  });
+  out.faultIf(builder.getTrue(), "`strlen` found no terminating zero in the array");
+  out.start(found);
+  return load(out, length).value;
+}
+
+void emitMemcpy(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size) {
+  out.repeat(to.countIn(size), "memcpy", [&](llvm::Value* index) {
+    const Typed value = load(out, from.at(index));
+    store(out, to.at(index), value);
+  });
+}
+
+/// What an integer or a pointer holds when each of its bytes is `byte`.
+llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Type* stored = out.module().typeOf(type);
+  if (type.isPointer()) return llvm::Constant::getNullValue(stored);
+  if (type.isBool()) return builder.CreateIsNotNull(byte);
+  if (type.bytes() == 1) return byte;
+  return builder.CreateMul(
+      builder.CreateZExt(byte, stored),
+      builder.getInt(llvm::APInt::getSplat(type.format().bits, llvm::APInt(8, 1))));
+}
+
+void emitMemset(Emitter& out, const Elements& to, llvm::Value* fill, llvm::Value* size) {
+  llvm::Value* byte = out.builder().CreateTrunc(fill, out.builder().getInt8Ty());
+  out.repeat(to.countIn(size), "memset", [&](llvm::Value* index) {
+    forEachLeaf(out, to.at(index), [&](const Place& leaf) {
+      store(out, leaf, {filledWith(out, byte, leaf.type), leaf.type});
+    });
+  });
+}
+
+/// Byte `position` of an integer, from the lowest, as an `int`.
+llvm::Value* byteOf(Emitter& out, const Typed& value, uint64_t position) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* shifted =
+      position == 0 ? value.value : builder.CreateLShr(value.value, 8 * position);
+  return builder.CreateZExt(builder.CreateZExtOrTrunc(shifted, builder.getInt8Ty()),
+                            builder.getInt32Ty());
+}
+
+/// Gives the difference of the first bytes that differ or, if `result` is `bool`, whether any do.
+llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& right,
+                        llvm::Value* size, const Type& type) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Place result = makeTemporary(out, type, "memcmp");
+  llvm::BasicBlock* end = out.newBlock("memcmp.end");
+  const auto stopIf = [&](llvm::Value* differs, llvm::Value* answer) {
+    emitIf(out, differs, "memcmp", [&] {
+      store(out, result, {answer, type});
+      out.jump(end);
+    });
+  };
+  const auto compare = [&](const Place& leftLeaf, const Place& rightLeaf) {
+    const Typed a = load(out, leftLeaf);
+    const Typed b = load(out, rightLeaf);
+    if (type.isBool()) return stopIf(builder.CreateICmpNE(a.value, b.value), builder.getTrue());
+    for (uint64_t position = 0; position < a.type.bytes(); ++position) {
+      llvm::Value* leftByte = byteOf(out, a, position);
+      llvm::Value* difference = builder.CreateNSWSub(leftByte, byteOf(out, b, position));
+      stopIf(builder.CreateIsNotNull(difference), difference);
+    }
+  };
+  out.repeat(left.countIn(size), "memcmp", [&](llvm::Value* index) {
+    const Place first = left.at(index);
+    forEachLeaf(out, first, right.at(index), compare);
+  });
+  out.start(end);
+  return load(out, result).value;
+}
+
+}  // namespace
+
+void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) {
+  std::vector<PrintSite>& sites = out.module().manifest().prints;
+  out.call(Intrinsic::Print, nullptr, {out.builder().getInt32(sites.size())});
+  sites.push_back({out.module().reporter().resolve(out.location()), print.format});
+  for (size_t at = 0; at < values.size(); ++at) {
+    const PrintArgument& argument = print.arguments[at];
+    const Typed& value = values[at];
+    if (argument.use == PrintArgument::Use::String) {
+      const Elements text(out, value, nameOf(*argument.value));
+      if (!argument.precision) text.at(out.builder().getInt64(0));  // Faults on a null pointer.
+      printString(out, text, argument.precision);
+    } else if (argument.use == PrintArgument::Use::Width) {
+      printValue(out, promiseOpen(out, value, "*"), true);
+    } else if (argument.use == PrintArgument::Use::Value) {
+      printValue(out, value.value, value.type.format().isSigned);
+    }
+  }
+}
+
+llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+  const auto elements = [&](size_t at) {
+    return Elements(out, values[at], nameOf(*call.arguments[at]));
+  };
+  switch (call.builtin) {
+    case Builtin::Abs:
+      return emitAbs(out, values[0]);
+    case Builtin::Exit:
+      return out.call(Intrinsic::Exit, nullptr, {promiseOpen(out, values[0], "status")});
+    case Builtin::Assert:
+      out.faultIf(out.builder().CreateNot(values[0].value),
+                  "assertion " + code(call.text) + " failed");
+      return nullptr;
+    case Builtin::Strlen:
+      return emitStrlen(out, elements(0));
+    case Builtin::Memset:
+      emitMemset(out, elements(0), values[1].value, values[2].value);
+      return values[0].value;
+    case Builtin::Memcpy: {
+      const Elements to = elements(0);
+      emitMemcpy(out, to, elements(1), values[2].value);
+      return values[0].value;
+    }
+    case Builtin::Memcmp:
+    case Builtin::MemoryDiffers: {
+      const Elements left = elements(0);
+      return emitMemcmp(out, left, elements(1), values[2].value,
+                        call.builtin == Builtin::Memcmp ? Type::intType() : Type::boolType());
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,199 @@
+#include "frontend/irgen/memory.h"
+
+#include <utility>
+
+namespace secc::frontend {
+namespace {
+
+using ir::Intrinsic;
+
+enum PointerPart : unsigned { kBase, kIndex, kCount };
+
+llvm::Value* lengthOf(Emitter& out, const Place& array) {
+  return array.rows != nullptr ? array.rows : out.builder().getInt64(array.type.length());
+}
+
+llvm::Value* emitElement(Emitter& out, const Pointer& at, const Type& element,
+                         const std::string& fault) {
+  llvm::IRBuilder<>& builder = out.builder();
+  return out.call(
+      Intrinsic::Element, builder.getPtrTy(),
+      {at.base, at.index, at.count, builder.getInt64(element.cells()), out.faultSite(fault)});
+}
+
+llvm::Value* markPrivate(Emitter& out, llvm::Value* value, const Type& type,
+                         const std::string& name) {
+  const Location location = out.location();
+  out.at(type.qualifiers().declared);
+  llvm::CallInst* marked = out.call(Intrinsic::Private, value->getType(), {value});
+  ir::describePurpose(*marked, {ir::Role::Declaration, name});
+  out.at(location);
+  return marked;
+}
+
+/// Promises each leaf that is open in the pointee of `type`, and was not so before.
+void markOpenPointee(Emitter& out, const Typed& pointer, const Type& type,
+                     const ir::Purpose& purpose) {
+  const Type& pointee = type.element();
+  if (pointee.secrecy() != Qualifier::Open || pointer.type.element().secrecy() == Qualifier::Open ||
+      llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) {
+    return;
+  }
+  const std::vector<ir::Leaf> before = leavesOf(pointer.type.element(), "");
+  const std::vector<ir::Leaf> after = leavesOf(pointee, "");
+  llvm::Value* base = out.builder().CreateExtractValue(pointer.value, kBase);
+  for (size_t at = 0; at < after.size(); ++at) {
+    if (after[at].qualifier != Qualifier::Open || before[at].qualifier == Qualifier::Open) continue;
+    ir::describePurpose(*out.call(Intrinsic::OpenPointee, nullptr,
+                                  {base, out.builder().getInt64(after[at].offset)}),
+                        purpose);
+  }
+}
+
+void visitLeaves(Emitter& out, const std::vector<Place>& objects,
+                 llvm::function_ref<void(const std::vector<Place>&)> visit) {
+  const Place& first = objects.front();
+  const auto descend = [&](const auto& step) {
+    std::vector<Place> parts;
+    parts.reserve(objects.size());
+    for (const Place& object : objects) parts.push_back(step(object));
+    visitLeaves(out, parts, visit);
+  };
+  if (first.type.isArray()) {
+    out.repeat(lengthOf(out, first), first.name, [&](llvm::Value* index) {
+      descend([&](const Place& array) { return elementOf(out, array, index); });
+    });
+  } else if (first.type.isStruct()) {
+    for (const Field& field : first.type.definition().fields) {
+      descend([&](const Place& object) { return fieldOf(out, object, field); });
+    }
+  } else {
+    visit(objects);
+  }
+}
+
+}  // namespace
+
+Pointer unpack(Emitter& out, llvm::Value* pointer) {
+  llvm::IRBuilder<>& builder = out.builder();
+  return {builder.CreateExtractValue(pointer, kBase), builder.CreateExtractValue(pointer, kIndex),
+          builder.CreateExtractValue(pointer, kCount)};
+}
+
+llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* count =
+      out.call(Intrinsic::Extent, builder.getInt64Ty(),
+               {object.address, isDecay ? lengthOf(out, object) : builder.getInt64(1)});
+  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(builder.getContext()));
+  // Not through the builder, which would fold a global's address into a constant aggregate.
+  llvm::Value* based = builder.Insert(llvm::InsertValueInst::Create(null, object.address, {kBase}));
+  return builder.CreateInsertValue(based, count, kCount);
+}
+
+llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const Typed& offset) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* index = builder.CreateExtractValue(pointer, kIndex);
+  llvm::Value* step = toIndex(out, offset);
+  return builder.CreateInsertValue(
+      pointer,
+      op == Operator::Add ? builder.CreateAdd(index, step) : builder.CreateSub(index, step),
+      kIndex);
+}
+
+llvm::Value* addressOf(Emitter& out, const Typed& pointer) {
+  llvm::IRBuilder<>& builder = out.builder();
+  if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return builder.getInt64(0);
+  return out.call(Intrinsic::Address, builder.getInt64Ty(),
+                  {pointer.value, builder.getInt64(pointer.type.element().cells())});
+}
+
+llvm::Value* toIndex(Emitter& out, const Typed& index) {
+  return out.builder().CreateIntCast(index.value, out.builder().getInt64Ty(),
+                                     index.type.format().isSigned);
+}
+
+Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
+  const Type& element = array.type.element();
+  return {emitElement(out, {array.address, index, lengthOf(out, array)}, element,
+                      "index out of range for " + code(array.name)),
+          element, array.name, nullptr, array.isInput};
+}
+
+Place fieldOf(Emitter& out, const Place& object, const Field& field) {
+  llvm::IRBuilder<>& builder = out.builder();
+  return {out.call(Intrinsic::Field, builder.getPtrTy(),
+                   {object.address, builder.getInt64(field.offset)}),
+          field.type.within(object.type.qualifiers()), fieldPath(object.name, field)};
+}
+
+Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
+                std::string name) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* position =
+      index == builder.getInt64(0) ? pointer.index : builder.CreateAdd(pointer.index, index);
+  return {emitElement(out, {pointer.base, position, pointer.count}, type,
+                      "access out of range, or through a null pointer"),
+          type, std::move(name)};
+}
+
+llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
+                     const ir::Purpose& purpose) {
+  if (type.isPointer()) markOpenPointee(out, value, type, purpose);
+  if (type.isPointer() || type.secrecy() == Qualifier::Inferred) return value.value;
+  if (type.secrecy() == Qualifier::Private)
+    return markPrivate(out, value.value, type, purpose.subject);
+  llvm::CallInst* promised = out.call(Intrinsic::Open, value.value->getType(), {value.value});
+  ir::describePurpose(*promised, purpose);
+  return promised;
+}
+
+Typed load(Emitter& out, const Place& place) {
+  const Type& type = place.type;
+  if (type.isStruct()) return {place.address, type};
+  llvm::LoadInst* value = out.builder().CreateLoad(out.module().typeOf(type), place.address);
+  if (type.isInteger() && type.secrecy() == Qualifier::Open) {
+    ir::describePurpose(*value, {ir::Role::Declaration, place.name});
+  }
+  const bool isMarked = type.isInteger() && type.secrecy() == Qualifier::Private && !place.isInput;
+  return {isMarked ? markPrivate(out, value, type, place.name) : value, type};
+}
+
+Typed store(Emitter& out, const Place& place, const Typed& value, ir::Role role) {
+  if (place.type.isStruct()) {
+    forEachLeaf(out, place, {value.value, value.type, place.name},
+                [&](const Place& to, const Place& from) { store(out, to, load(out, from), role); });
+    return {place.address, place.type};
+  }
+  llvm::Value* stored = qualify(out, value, place.type, {role, place.name});
+  out.builder().CreateStore(stored, place.address);
+  return {stored, place.type};
+}
+
+void clear(Emitter& out, const Place& local) {
+  if (local.type.isScalar()) {
+    out.builder().CreateStore(llvm::Constant::getNullValue(out.module().typeOf(local.type)),
+                              local.address);
+  } else {
+    out.call(Intrinsic::Clear, nullptr,
+             {local.address, out.builder().getInt64(local.type.cells())});
+  }
+}
+
+Place makeTemporary(Emitter& out, const Type& type, const std::string& name) {
+  Place place{out.allocate(type, name), type, name};
+  clear(out, place);
+  return place;
+}
+
+void forEachLeaf(Emitter& out, const Place& object, const Place& other,
+                 llvm::function_ref<void(const Place&, const Place&)> visit) {
+  visitLeaves(out, {object, other},
+              [&](const std::vector<Place>& leaves) { visit(leaves[0], leaves[1]); });
+}
+
+void forEachLeaf(Emitter& out, const Place& object, llvm::function_ref<void(const Place&)> visit) {
+  visitLeaves(out, {object}, [&](const std::vector<Place>& leaves) { visit(leaves[0]); });
+}
+
+}  // namespace secc::frontend

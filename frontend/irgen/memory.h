@@ -1,0 +1,64 @@
+#pragma once
+
+#include "frontend/irgen/emitter.h"
+
+/// Objects and pointers: addressing, reading and writing, with the marks that qualifiers ask for.
+namespace secc::frontend {
+
+/// A C value. That of a struct is its address.
+struct Typed {
+  llvm::Value* value = nullptr;
+  Type type;
+};
+
+/// The parts of a C pointer.
+struct Pointer {
+  llvm::Value* base;
+  llvm::Value* index;
+  llvm::Value* count;
+};
+
+Pointer unpack(Emitter& out, llvm::Value* pointer);
+
+/// A pointer to an object or, with `isDecay`, to the first element of an array.
+llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay);
+
+/// `pointer + offset` or `pointer - offset`.
+llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const Typed& offset);
+
+/// A number that orders pointers into one array, and is 0 for null.
+llvm::Value* addressOf(Emitter& out, const Typed& pointer);
+
+/// An index, extended to 64 bits.
+llvm::Value* toIndex(Emitter& out, const Typed& index);
+
+Place elementOf(Emitter& out, const Place& array, llvm::Value* index);
+Place fieldOf(Emitter& out, const Place& object, const Field& field);
+
+/// `pointer[index]`, where the elements have `type`.
+Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
+                std::string name);
+
+/// Marks a scalar as it becomes one of `type`, whose qualifiers it takes on.
+llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
+                     const ir::Purpose& purpose);
+
+Typed load(Emitter& out, const Place& place);
+
+/// Stores a scalar or copies a struct, and gives what was stored.
+Typed store(Emitter& out, const Place& place, const Typed& value,
+            ir::Role role = ir::Role::Assignment);
+
+/// Zeroes a local.
+void clear(Emitter& out, const Place& local);
+
+/// A zeroed local without a name in the source.
+Place makeTemporary(Emitter& out, const Type& type, const std::string& name);
+
+/// Calls `visit` for each integer or pointer of an object, with the matching one of `other`, which
+/// has the same layout. Arrays become loops.
+void forEachLeaf(Emitter& out, const Place& object, const Place& other,
+                 llvm::function_ref<void(const Place&, const Place&)> visit);
+void forEachLeaf(Emitter& out, const Place& object, llvm::function_ref<void(const Place&)> visit);
+
+}  // namespace secc::frontend

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "frontend/semantics/tree.h"
+#include "support/ir/program.h"
+
+namespace llvm {
+class DICompileUnit;
+class DIFile;
+class DILocation;
+class Function;
+class FunctionType;
+class GlobalVariable;
+class Type;
+class Value;
+}  // namespace llvm
+
+namespace secc::frontend {
+
+/// Where an input of unstated length is found, once it is read.
+struct UnstatedInput {
+  llvm::GlobalVariable* address;
+  llvm::GlobalVariable* rows;
+};
+
+/// The module that is being emitted. Globals and functions come into it when first asked for.
+class ModuleEmitter {
+ public:
+  ModuleEmitter(ir::Program& program, bool checkOverflow, const Reporter& reporter);
+
+  bool checksOverflow() const { return checkOverflow_; }
+  const Reporter& reporter() const { return reporter_; }
+  Manifest& manifest() { return program_.manifest; }
+
+  /// A struct's value is its address.
+  llvm::Type* typeOf(const Type& type) const;
+
+  /// A struct result goes through a first parameter.
+  llvm::Function* functionFor(const Function& function);
+  llvm::Function* addEntryFunction(Location location);
+  llvm::GlobalVariable* globalFor(const Variable& variable);
+  UnstatedInput unstatedInputFor(const Variable& input);
+
+  /// Functions whose bodies are still to be emitted, and globals whose pointers are to be set.
+  std::deque<const Function*>& pendingFunctions() { return pendingFunctions_; }
+  std::deque<const Variable*>& pendingGlobals() { return pendingGlobals_; }
+
+  void describe(llvm::Value& object, const Variable& variable) const;
+  llvm::DILocation* debugLocation(Location location, llvm::Function& function);
+  uint32_t faultSite(Location location, const std::string& message);
+
+ private:
+  llvm::Function* addFunction(const std::string& name, llvm::FunctionType* type, Location location);
+  llvm::GlobalVariable* addGlobal(const std::string& name, uint64_t cells);
+  llvm::DIFile* debugFile(uint32_t file);
+
+  ir::Program& program_;
+  bool checkOverflow_;
+  const Reporter& reporter_;
+  std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;
+  llvm::DICompileUnit* debugUnit_ = nullptr;
+  std::unordered_map<const Function*, llvm::Function*> functions_;
+  std::unordered_map<const Variable*, llvm::GlobalVariable*> globals_;
+  std::unordered_map<const Variable*, UnstatedInput> unstatedInputs_;
+  std::deque<const Function*> pendingFunctions_;
+  std::deque<const Variable*> pendingGlobals_;
+  std::map<std::pair<SourceLocation, std::string>, uint32_t> faultSites_;
+};
+
+}  // namespace secc::frontend

@@ -1,0 +1,214 @@
+#include "frontend/irgen/statements.h"
+
+#include "frontend/irgen/arithmetic.h"
+#include "frontend/irgen/expressions.h"
+
+namespace secc::frontend {
+namespace {
+
+class BodyEmitter {
+ public:
+  BodyEmitter(ModuleEmitter& module, const Function& function)
+      : function_(function),
+        emitted_(*module.functionFor(function)),
+        out_(module, emitted_, function.location),
+        return_(out_.newBlock("return")) {}
+
+  void run() {
+    const Type& type = function_.result;
+    auto* argument = emitted_.arg_begin();
+    if (type.isStruct()) result_ = {argument++, type, function_.name};
+    if (type.isScalar()) result_ = makeTemporary(out_, type, function_.name);
+    for (const Variable* parameter : function_.parameters) receive(*parameter, *argument++);
+    if (function_.body) emit(*function_.body);
+    out_.at(function_.end);
+    out_.start(return_);
+    if (type.isScalar()) {
+      out_.builder().CreateRet(
+          out_.builder().CreateLoad(emitted_.getReturnType(), result_.address));
+    } else {
+      out_.builder().CreateRetVoid();
+    }
+    out_.finish();
+  }
+
+ private:
+  /// The hidden state of a `bound`.
+  struct Budget {
+    Typed limit;
+    Place passes;
+  };
+
+  void receive(const Variable& parameter, llvm::Argument& argument) {
+    argument.setName(parameter.name);
+    if (parameter.type.isStruct()) return out_.bind(parameter, &argument);
+    out_.at(parameter.location);
+    Place place = out_.placeOf(parameter);
+    // The caller has made the promise.
+    if (place.type.secrecy() == Qualifier::Open) place.type = place.type.unqualified();
+    store(out_, place, {&argument, parameter.type});
+  }
+
+  void emit(const Block& block) {
+    for (const Statement& statement : block) {
+      out_.at(statement.location);
+      std::visit([&](const auto& node) { emit(node, statement.location); }, statement.node);
+    }
+  }
+
+  void emit(const ExpressionPtr& node, Location /*location*/) { emitExpression(out_, *node); }
+
+  void emit(const Definition& node, Location /*location*/) { emitDefinition(out_, *node.variable); }
+
+  void emit(const If& node, Location location) {
+    llvm::BasicBlock* then = out_.newBlock("if.then");
+    llvm::BasicBlock* end = out_.newBlock("if.end");
+    llvm::BasicBlock* otherwise = node.otherwise.empty() ? end : out_.newBlock("if.else");
+    emitBranch(out_, *node.condition, then, otherwise, {{ir::Role::Statement, "if"}, location});
+    out_.start(then);
+    emit(node.then);
+    if (!node.otherwise.empty()) {
+      out_.jump(end);
+      out_.start(otherwise);
+      emit(node.otherwise);
+    }
+    out_.start(end);
+  }
+
+  void emit(const Switch& node, Location location) {
+    const Typed value = emitExpression(out_, *node.value);
+    out_.at(location);
+    clearSkippedLocals(node);
+    llvm::BasicBlock* end = out_.newBlock("switch.end");
+    llvm::BasicBlock* fallback = end;
+    std::vector<llvm::BasicBlock*> entries;
+    for (const Section& section : node.sections) {
+      entries.push_back(out_.newBlock("case"));
+      if (section.isDefault) fallback = entries.back();
+      for (const Case& label : section.cases) emitCaseTest(value, label, entries.back());
+    }
+    out_.jump(fallback);
+    breakTargets_.push_back(end);
+    for (size_t at = 0; at < entries.size(); ++at) {
+      out_.start(entries[at]);
+      emit(node.sections[at].body);
+    }
+    breakTargets_.pop_back();
+    out_.start(end);
+  }
+
+  /// A jump to a later label passes these definitions, and their variables still start at zero.
+  void clearSkippedLocals(const Switch& node) {
+    for (size_t at = 0; at + 1 < node.sections.size(); ++at) {
+      for (const Statement& statement : node.sections[at].body) {
+        if (const auto* definition = std::get_if<Definition>(&statement.node))
+          clear(out_, out_.placeOf(*definition->variable));
+      }
+    }
+  }
+
+  void emitCaseTest(const Typed& value, const Case& label, llvm::BasicBlock* entry) {
+    const auto compare = [&](Operator op, uint64_t bound) {
+      llvm::Value* constant =
+          llvm::ConstantInt::get(value.value->getType(), bound, value.type.format().isSigned);
+      return emitComparison(out_, op, value, {constant, value.type});
+    };
+    const ir::Purpose purpose{ir::Role::Statement, "switch"};
+    llvm::BasicBlock* next = out_.newBlock("switch.next");
+    if (label.first != label.last) {
+      llvm::BasicBlock* upper = out_.newBlock("switch.range");
+      out_.branch(compare(Operator::GreaterOrEqual, label.first), upper, next, purpose);
+      out_.start(upper);
+    }
+    out_.branch(
+        compare(label.first == label.last ? Operator::Equal : Operator::LessOrEqual, label.last),
+        entry, next, purpose);
+    out_.start(next);
+  }
+
+  void emit(const Loop& node, Location location) {
+    const std::optional<Budget> budget =
+        node.bound != nullptr ? std::optional(startBudget(node)) : std::nullopt;
+    const BranchOrigin origin{{ir::Role::Statement, std::string(node.keyword)}, location};
+    const bool testsLast = node.keyword == "do";
+    llvm::BasicBlock* head = out_.newBlock("loop");
+    llvm::BasicBlock* next = out_.newBlock("loop.next");
+    llvm::BasicBlock* end = out_.newBlock("loop.end");
+    const auto emitTest = [&](const char* name) {
+      llvm::BasicBlock* passed = out_.newBlock(name);
+      emitBranch(out_, *node.condition, passed, end, origin);
+      out_.start(passed);
+    };
+
+    out_.at(location);
+    out_.start(head);
+    if (node.condition != nullptr && !testsLast) emitTest("loop.body");
+    if (budget) spend(*budget, node.boundLocation, end);
+    breakTargets_.push_back(end);
+    continueTargets_.push_back(next);
+    emit(node.body);
+    continueTargets_.pop_back();
+    breakTargets_.pop_back();
+    out_.start(next);
+    if (testsLast) emitTest("loop.again");
+    if (node.step != nullptr) emitExpression(out_, *node.step);
+    out_.at(location);
+    out_.jump(head);
+    out_.start(end);
+  }
+
+  Budget startBudget(const Loop& node) {
+    const Typed limit = emitExpression(out_, *node.bound);
+    out_.at(node.boundLocation);
+    const Type type = limit.type.isLike(Type::sizeType()) ? Type::sizeType() : Type::longType();
+    return {emitConversion(out_, limit, type), makeTemporary(out_, type, "passes")};
+  }
+
+  void spend(const Budget& budget, Location location, llvm::BasicBlock* end) {
+    llvm::IRBuilder<>& builder = out_.builder();
+    out_.at(location);
+    const Typed passes = load(out_, budget.passes);
+    llvm::Value* exhausted = emitComparison(out_, Operator::GreaterOrEqual, passes, budget.limit);
+    out_.call(ir::Intrinsic::Bound, nullptr,
+              {exhausted, out_.faultSite("the loop needs more passes than its `bound`")});
+    llvm::BasicBlock* within = out_.newBlock("loop.within");
+    out_.branch(exhausted, end, within, {ir::Role::Statement, "bound"});
+    out_.start(within);
+    store(out_, budget.passes,
+          {builder.CreateNSWAdd(passes.value, builder.getInt64(1)), passes.type});
+  }
+
+  void emit(Jump node, Location /*location*/) {
+    leaveFor((node == Jump::Break ? breakTargets_ : continueTargets_).back());
+  }
+
+  void emit(const Return& node, Location location) {
+    if (node.value != nullptr) {
+      const Typed value = emitExpression(out_, *node.value);
+      out_.at(location);
+      store(out_, result_, value, ir::Role::Result);
+    }
+    leaveFor(return_);
+  }
+
+  void leaveFor(llvm::BasicBlock* target) {
+    out_.jump(target);
+    out_.start(out_.newBlock("unreached"));
+  }
+
+  const Function& function_;
+  llvm::Function& emitted_;
+  Emitter out_;
+  llvm::BasicBlock* return_;
+  Place result_;
+  std::vector<llvm::BasicBlock*> breakTargets_;
+  std::vector<llvm::BasicBlock*> continueTargets_;
+};
+
+}  // namespace
+
+void emitFunctionBody(ModuleEmitter& module, const Function& function) {
+  BodyEmitter(module, function).run();
+}
+
+}  // namespace secc::frontend

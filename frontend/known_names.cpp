@@ -1,0 +1,137 @@
+#include "frontend/known_names.h"
+
+#include <algorithm>
+#include <array>
+
+namespace secc::frontend {
+namespace {
+
+/// Whether `name` is among the space-separated `names`.
+bool isAmong(std::string_view name, std::string_view names) {
+  return (" " + std::string(names) + " ").find(" " + std::string(name) + " ") != std::string::npos;
+}
+
+struct Feature {
+  const DiagnosticKind* kind;
+  std::string_view lack;
+  std::string_view advice;
+  std::string_view names;
+};
+
+constexpr auto kFeatures = std::to_array<Feature>({
+    {&kFloatingPoint, "floating point",
+     "use scaled integers, such as cents, or the fixed-point functions of <secure.h>",
+     "float double _Complex _Imaginary <math.h> <float.h> <complex.h> <fenv.h> <tgmath.h> sqrt pow "
+     "exp log log2 log10 sin cos tan fabs floor ceil round fmod atof strtod"},
+    {&kUnion, "unions", "use a struct, or shifts and masks to take an integer apart", ""},
+    {&kBitField, "bit-fields", "use a whole integer field, with shifts and masks", ""},
+    {&kFunctionPointer, "function pointers",
+     "call the function by name, or pass an enum and `switch` on it", "qsort bsearch atexit"},
+    {&kGoto, "`goto`", "use `break`, `continue`, `return` or a flag", "<setjmp.h> setjmp longjmp"},
+    {&kVariableLengthArray, "variable-length arrays",
+     "give the array a constant length, the largest that it needs", ""},
+    {&kDynamicMemory, "dynamic memory",
+     "declare an array of the largest size needed, or an `input` of unstated length",
+     "malloc calloc realloc free alloca aligned_alloc strdup <malloc.h> <alloca.h>"},
+    {&kVariadic, "variadic functions", "pass an array and its length",
+     "<stdarg.h> va_list va_start va_arg va_end va_copy"},
+    {&kStreamInput, "input streams",
+     "declare a global such as `input private int x;`, which gets its value at run time",
+     "scanf fscanf sscanf getchar getc fgetc gets fgets getline fread fopen stdin"},
+    {&kPointerCast, "casts between pointer types, or between pointers and integers",
+     "keep one element type, use an index for a position, and use shifts for the bytes of a value",
+     ""},
+});
+
+struct Unsupported {
+  std::string_view names;
+  std::string_view advice;
+};
+
+constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
+    {"fprintf sprintf snprintf vprintf fputs fputc putc fwrite fflush fclose perror stdout stderr "
+     "FILE",
+     "write output with `printf`, `puts` or `putchar`"},
+    {"strcmp strncmp strcpy strncpy strcat strncat strchr strrchr strstr strtok memmove memchr",
+     "write a loop, or use `strlen`, `memcpy`, `memset` or `memcmp`"},
+    {"rand srand random time clock getenv <time.h>", "pass such values as an `input`"},
+    {"atoi atol atoll strtol strtoul strtoll strtoull", "pass the number as an `input`"},
+    {"<ctype.h> isalpha isdigit isalnum isspace isupper islower toupper tolower",
+     "compare characters directly, as in `c >= 'a' && c <= 'z'`"},
+    {"abort", "use `assert` or `exit`"},
+    {"_Generic typeof __typeof__ __auto_type", "name the type"},
+    {"__int128 __int128_t __uint128_t _BitInt", "the widest integers have 64 bits"},
+    {"_Atomic _Thread_local _Alignas", "leave it out: programs have one thread and no alignment"},
+    {"asm __asm __asm__", "write the code in C"},
+    {"offsetof", "name the field itself"},
+});
+
+struct Header {
+  std::string_view name;
+  std::string_view declares;
+};
+
+constexpr auto kHeaders = std::to_array<Header>({
+    {"<stdint.h>",
+     "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intmax_t uintmax_t "
+     "INT8_MIN INT16_MIN INT32_MIN INT64_MIN INT8_MAX INT16_MAX INT32_MAX INT64_MAX UINT8_MAX "
+     "UINT16_MAX UINT32_MAX UINT64_MAX SIZE_MAX INT32_C INT64_C UINT32_C UINT64_C"},
+    {"<stddef.h>", "size_t ptrdiff_t NULL"},
+    {"<limits.h>",
+     "CHAR_BIT CHAR_MIN CHAR_MAX UCHAR_MAX SHRT_MIN SHRT_MAX USHRT_MAX INT_MIN INT_MAX UINT_MAX "
+     "LONG_MIN LONG_MAX ULONG_MAX LLONG_MIN LLONG_MAX ULLONG_MAX"},
+    {"<inttypes.h>", "PRId8 PRId16 PRId32 PRId64 PRIu8 PRIu16 PRIu32 PRIu64 PRIx32 PRIx64"},
+    {"<assert.h>", "assert static_assert"},
+    {"<stdlib.h>", "EXIT_SUCCESS EXIT_FAILURE"},
+    {"<secure.h>", "G"},
+});
+
+}  // namespace
+
+bool isReservedWord(std::string_view name) {
+  return name == "private" || name == "open" || name == "input" || name == "bound";
+}
+
+void reportReservedWord(std::string_view word, Location location, Reporter& reporter) {
+  reporter.report(kReservedWord, location,
+                  code(word) + " is a reserved word in secure C; choose another name");
+}
+
+void reportExcluded(const DiagnosticKind& feature, const std::string& what, Location location,
+                    Reporter& reporter) {
+  const Feature& entry = *std::ranges::find(kFeatures, &feature, &Feature::kind);
+  reporter.report(
+      feature, location,
+      what + ": secure C has no " + std::string(entry.lack) + "; " + std::string(entry.advice));
+}
+
+bool reportIfExcluded(std::string_view name, Location location, Reporter& reporter) {
+  for (const Feature& feature : kFeatures) {
+    if (!isAmong(name, feature.names)) continue;
+    reportExcluded(*feature.kind, "cannot use " + code(name), location, reporter);
+    return true;
+  }
+  for (const Unsupported& entry : kUnsupportedNames) {
+    if (!isAmong(name, entry.names)) continue;
+    reporter.report(kUnsupported, location,
+                    code(name) + " is not part of secure C; " + std::string(entry.advice));
+    return true;
+  }
+  return false;
+}
+
+void reportUndeclared(std::string_view noun, std::string_view name, Location location,
+                      Reporter& reporter) {
+  if (reportIfExcluded(name, location, reporter)) return;
+  std::string message = "undeclared " + std::string(noun) + " " + code(name);
+  const auto* header = std::ranges::find_if(
+      kHeaders, [&](const Header& candidate) { return isAmong(name, candidate.declares); });
+  if (header != kHeaders.end()) {
+    message += "; add `#include " + std::string(header->name) + "`";
+  } else if (noun == "function") {
+    message += "; define it, or give its prototype, before this call";
+  }
+  reporter.report(kUndeclared, location, message);
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "frontend/reporter.h"
+
+/// Names that a C programmer may expect, and what to tell one who uses them.
+namespace secc::frontend {
+
+/// `private`, `open`, `input` and `bound`.
+bool isReservedWord(std::string_view name);
+void reportReservedWord(std::string_view word, Location location, Reporter& reporter);
+
+/// If `name` is a keyword, library name or header (as `<math.h>`) that secure C leaves out,
+/// reports it with what to write instead, and gives true.
+bool reportIfExcluded(std::string_view name, Location location, Reporter& reporter);
+
+/// Reports an excluded feature with what to write instead. `what` says how the source used it.
+void reportExcluded(const DiagnosticKind& feature, const std::string& what, Location location,
+                    Reporter& reporter);
+
+/// Reports a name that nothing declares: as excluded, or with the header that has it.
+/// `noun` is what the name was used as.
+void reportUndeclared(std::string_view noun, std::string_view name, Location location,
+                      Reporter& reporter);
+
+}  // namespace secc::frontend

@@ -1,0 +1,241 @@
+#include "frontend/preprocess/expander.h"
+
+#include <string>
+#include <utility>
+
+#include "frontend/preprocess/lexer.h"
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+namespace {
+
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+}  // namespace
+
+/// A supply of tokens, with the expansions that are to be read again stacked in front of it.
+class Expander::Input {
+ public:
+  Input(const TokenSupply& supply, std::unordered_set<std::string_view>& active)
+      : supply_(supply), active_(active) {}
+
+  std::optional<Token> next() {
+    if (unread_) return std::exchange(unread_, std::nullopt);
+    for (; !expansions_.empty(); expansions_.pop_back()) {
+      Expansion& top = expansions_.back();
+      if (top.at < top.tokens.size()) return mark(top.tokens[top.at++]);
+      active_.erase(top.macro);
+    }
+    const std::optional<Token> token = supply_();
+    return token ? mark(*token) : token;
+  }
+
+  /// Reads the next token only if it is `spelling`.
+  bool take(std::string_view spelling) {
+    const std::optional<Token> token = next();
+    if (token && token->is(spelling)) return true;
+    unread_ = token;
+    return false;
+  }
+
+  void push(std::string_view macro, std::vector<Token> tokens) {
+    active_.insert(macro);
+    expansions_.push_back({macro, std::move(tokens)});
+  }
+
+ private:
+  struct Expansion {
+    std::string_view macro;
+    std::vector<Token> tokens;
+    size_t at = 0;
+  };
+
+  Token mark(Token token) const {
+    if (token.kind == TokenKind::Word && active_.contains(token.text)) token.isExpandable = false;
+    return token;
+  }
+
+  const TokenSupply& supply_;
+  std::unordered_set<std::string_view>& active_;
+  std::vector<Expansion> expansions_;
+  std::optional<Token> unread_;
+};
+
+std::vector<Token> Expander::expand(const TokenSupply& supply) {
+  Input input(supply, active_);
+  std::vector<Token> output;
+  while (std::optional<Token> token = input.next()) {
+    if (token->kind == TokenKind::Word && token->isExpandable && replace(*token, input)) continue;
+    if (output.size() == kMaxTokens) {
+      reporter_.abandon(kLimit, token->location,
+                        "after macro expansion, the program is over the limit of " +
+                            counted(kMaxTokens, "token"));
+    }
+    output.push_back(*token);
+  }
+  return output;
+}
+
+std::vector<Token> Expander::expand(std::span<const Token> tokens) {
+  if (tokens.empty()) return {};
+  if (++nesting_ > kMaxMacroNesting) {
+    reporter_.abandon(
+        kLimit, tokens.front().location,
+        "macro calls are nested beyond the limit of " + counted(kMaxMacroNesting, "level"));
+  }
+  size_t at = 0;
+  std::vector<Token> output = expand([&]() -> std::optional<Token> {
+    if (at == tokens.size()) return std::nullopt;
+    return tokens[at++];
+  });
+  --nesting_;
+  return output;
+}
+
+/// If `name` starts a use of a macro, consumes the use and puts its expansion in front of `input`.
+bool Expander::replace(Token& name, Input& input) {
+  const Macro* macro = macros_.find(name.text);
+  if (macro == nullptr) {
+    replaceBuiltIn(name);
+    return false;
+  }
+  if (macro->takesArguments) {
+    const Macro called = *macro;  // A directive among the arguments may undefine it.
+    charge(called.body.size(), name.location);
+    if (!input.take("(")) return false;
+    if (const std::optional<Arguments> read = readArguments(name, called, input)) {
+      input.push(name.text, substitute(name, called, *read));
+    }
+  } else {
+    input.push(name.text, substitute(name, *macro, {}));
+  }
+  return true;
+}
+
+void Expander::replaceBuiltIn(Token& token) {
+  if (token.is("__LINE__")) {
+    token.kind = TokenKind::Number;
+    token.text = pool_.keep(std::to_string(token.location.line));
+  } else if (token.is("__FILE__")) {
+    token.kind = TokenKind::String;
+    token.text = pool_.keep('"' + escaped(reporter_.fileName(token.location.file)) + '"');
+  }
+}
+
+std::optional<Expander::Arguments> Expander::readArguments(const Token& name, const Macro& macro,
+                                                           Input& input) {
+  Arguments arguments(1);
+  size_t depth = 0;
+  while (std::optional<Token> token = input.next()) {
+    charge(1, name.location);
+    if (token->is(")") && depth == 0) {
+      if (!checkCount(name, macro, arguments)) return std::nullopt;
+      return arguments;
+    }
+    const bool takesCommas = macro.isVariadic && arguments.size() == macro.parameters.size();
+    if (token->is(",") && depth == 0 && !takesCommas) {
+      arguments.emplace_back();
+      continue;
+    }
+    if (token->is("(")) ++depth;
+    if (token->is(")")) --depth;
+    arguments.back().push_back(*token);
+  }
+  reporter_.report(kBadMacro, name.location,
+                   "this use of " + code(name.text) + " has no closing `)`");
+  return std::nullopt;
+}
+
+bool Expander::checkCount(const Token& name, const Macro& macro, Arguments& arguments) {
+  const size_t wanted = macro.parameters.size();
+  if (wanted == 0 && arguments.size() == 1 && arguments.front().empty()) return true;
+  if (macro.isVariadic && arguments.size() + 1 == wanted) arguments.emplace_back();
+  if (arguments.size() == wanted) return true;
+  reporter_.report(kBadMacro, name.location,
+                   "macro " + code(name.text) + " takes " +
+                       (macro.isVariadic ? "at least " + counted(wanted - 1, "argument")
+                                         : counted(wanted, "argument")) +
+                       ", but is given " + std::to_string(arguments.size()));
+  return false;
+}
+
+std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
+                                        const Arguments& arguments) {
+  const std::vector<Token>& body = macro.body;
+  std::vector<std::optional<std::vector<Token>>> expanded(arguments.size());
+  std::vector<Token> result;
+  size_t operandStart = 0;  // Where the left operand of a `##` would start in `result`.
+  for (size_t at = 0; at < body.size(); ++at) {
+    const bool isPasted = body[at].is("##");
+    if (isPasted) ++at;
+    if (!isPasted) operandStart = result.size();
+    const Token& first = body[at];
+    const std::optional<size_t> parameter = macro.parameterNamed(first);
+
+    Token string;
+    std::span<const Token> piece(&first, 1);
+    if (macro.takesArguments && first.is("#")) {
+      string = stringize(arguments[macro.parameters.at(body[++at].text)], name.location);
+      piece = {&string, 1};
+    } else if (parameter && (isPasted || (at + 1 < body.size() && body[at + 1].is("##")))) {
+      piece = arguments[*parameter];
+    } else if (parameter) {
+      std::optional<std::vector<Token>>& argument = expanded[*parameter];
+      if (!argument) argument = expand(arguments[*parameter]);
+      piece = *argument;
+    }
+    charge(piece.size() + 1, name.location);
+
+    const bool hasLeftOperand = isPasted && result.size() > operandStart;
+    if (hasLeftOperand && result.back().is(",") && macro.isLastOfVariadic(first)) {
+      if (piece.empty()) result.pop_back();  // GNU C's `, ## __VA_ARGS__`.
+    } else if (hasLeftOperand && !piece.empty()) {
+      paste(result.back(), piece.front(), name.location);
+      result.insert(result.end(), piece.begin() + 1, piece.end());
+      continue;
+    }
+    if (piece.empty()) continue;
+    result.insert(result.end(), piece.begin(), piece.end())->followsSpace = first.followsSpace;
+  }
+  for (Token& token : result) token.location = name.location;
+  if (!result.empty()) result.front().followsSpace = name.followsSpace;
+  return result;
+}
+
+Token Expander::stringize(std::span<const Token> tokens, Location use) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (token.followsSpace && !text.empty()) text += ' ';
+    const bool isQuoted = token.kind == TokenKind::String || token.kind == TokenKind::Character;
+    text += isQuoted ? escaped(token.text) : std::string(token.text);
+    charge(token.text.size(), use);
+  }
+  return {pool_.keep('"' + text + '"'), use, TokenKind::String};
+}
+
+void Expander::paste(Token& left, const Token& right, Location use) {
+  charge(left.text.size() + right.text.size(), use);
+  const std::string_view text = pool_.keep(std::string(left.text).append(right.text));
+  if (const std::optional<TokenKind> kind = kindOfSingleToken(text)) {
+    left = {text, use, *kind, false, left.followsSpace};
+  } else {
+    reporter_.report(kBadMacro, use, "`##` makes " + code(text) + ", which is not one token");
+  }
+}
+
+void Expander::charge(size_t work, Location use) {
+  work_ += work;
+  if (work_ > kMaxExpansionWork) {
+    reporter_.abandon(kLimit, use,
+                      "macro expansion is over the limit of " + counted(kMaxExpansionWork, "step"));
+  }
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,71 @@
+#include "frontend/preprocess/includes.h"
+
+#include <filesystem>
+#include <fstream>
+
+#include "frontend/known_names.h"
+#include "frontend/source_limits.h"
+#include "stdlib/library.h"
+
+namespace secc::frontend {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<SourceFile> readFile(const fs::path& path, Location directive, Reporter& reporter) {
+  const auto refuse = [&](const DiagnosticKind& kind, const std::string& reason) {
+    reporter.report(kind, directive, "cannot include " + code(path.string()) + ": " + reason);
+    return std::nullopt;
+  };
+  std::error_code error;
+  if (fs::is_directory(path, error)) return refuse(kBadInclude, "it is a directory");
+  if (!fs::is_regular_file(path, error)) return refuse(kBadInclude, "it is not a regular file");
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) return refuse(kBadInclude, error.message());
+  if (size > kMaxSourceBytes) {
+    return refuse(kLimit, "it is over the limit of " + counted(kMaxSourceBytes, "byte"));
+  }
+  std::string text(size, '\0');
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream.read(text.data(), static_cast<std::streamsize>(size))) {
+    return refuse(kBadInclude, "it cannot be read");
+  }
+  return SourceFile{path.string(), std::move(text)};
+}
+
+}  // namespace
+
+std::optional<SourceFile> readInclude(const std::string& spelling, Location directive,
+                                      const std::vector<std::string>& directories,
+                                      Reporter& reporter) {
+  const std::string name = spelling.substr(1, spelling.size() - 2);
+  const bool isQuoted = spelling.front() == '"';
+  std::vector<fs::path> places;
+  if (!reporter.isInLibrary(directive)) {
+    if (isQuoted) places.push_back(fs::path(reporter.fileName(directive.file)).parent_path());
+    places.insert(places.end(), directories.begin(), directories.end());
+  }
+  for (const fs::path& place : places) {
+    std::error_code error;
+    if (fs::exists(place / name, error)) return readFile(place / name, directive, reporter);
+  }
+  const std::string libraryName = "<" + name + ">";
+  if (const std::optional<std::string_view> text = libraryText("include/" + name)) {
+    return SourceFile{libraryName, std::string(*text), true};
+  }
+  if (!reportIfExcluded(libraryName, directive, reporter)) {
+    reporter.report(kBadInclude, directive,
+                    "cannot find " + code(spelling) +
+                        (isQuoted ? " beside this file" : " among the headers of secure C") +
+                        " or in a directory given with `-I`");
+  }
+  return std::nullopt;
+}
+
+std::string identityOf(const std::string& name) {
+  std::error_code error;
+  const fs::path path = fs::canonical(name, error);
+  return error ? name : path.string();
+}
+
+}  // namespace secc::frontend

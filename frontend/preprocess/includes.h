@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/reporter.h"
+
+namespace secc::frontend {
+
+struct SourceFile {
+  std::string name;  ///< A path, or `<stdio.h>` for one of our headers.
+  std::string text;
+  bool isLibrary = false;
+};
+
+/// Finds and reads the file of the `#include` at `directive`. `spelling` has its quotes or angle
+/// brackets. The search goes beside the including file (for quotes), through `directories`, and
+/// then through our headers. Gives nothing if it reported an error.
+std::optional<SourceFile> readInclude(const std::string& spelling, Location directive,
+                                      const std::vector<std::string>& directories,
+                                      Reporter& reporter);
+
+/// What `#pragma once` knows a file by: the same for every path that leads to it.
+std::string identityOf(const std::string& name);
+
+}  // namespace secc::frontend

@@ -1,0 +1,217 @@
+#include "frontend/preprocess/lexer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kBlanks = " \t\f\v";
+constexpr std::string_view kShortPunctuators = "[](){}.&*+-~!/%<>^|?:;=,#";
+constexpr auto kLongPunctuators = std::to_array<std::string_view>(
+    {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=",
+     "&&",  "||",  "*=",  "/=", "%=", "+=", "-=", "&=", "^=", "|=", "##"});
+
+bool isDigit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+bool isWordCharacter(char c) {
+  return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool isAscii(char c) {
+  return static_cast<unsigned char>(c) < 0x80;
+}
+
+bool isOneOf(char c, std::string_view set) {
+  return set.find(c) != std::string_view::npos;
+}
+
+struct Lexeme {
+  TokenKind kind;
+  size_t length;
+};
+
+Lexeme scanNumber(std::string_view text) {
+  size_t end = 1;
+  while (end < text.size() && (isWordCharacter(text[end]) || text[end] == '.' ||
+                               (isOneOf(text[end], "+-") && isOneOf(text[end - 1], "eEpP")))) {
+    ++end;
+  }
+  return {TokenKind::Number, end};
+}
+
+/// The literal whose opening quote is at `start`, after any prefix.
+Lexeme scanQuoted(std::string_view text, size_t start) {
+  const char quote = text[start];
+  size_t end = start + 1;
+  for (; end < text.size() && text[end] != '\n'; ++end) {
+    if (text[end] == quote)
+      return {quote == '"' ? TokenKind::String : TokenKind::Character, end + 1};
+    if (text[end] == '\\') ++end;
+  }
+  return {TokenKind::Stray, std::min(end, text.size())};
+}
+
+Lexeme scanWord(std::string_view text) {
+  const size_t end = std::ranges::find_if_not(text, isWordCharacter) - text.begin();
+  const std::string_view word = text.substr(0, end);
+  const bool isPrefix = word == "L" || word == "u" || word == "U" || word == "u8";
+  if (isPrefix && end < text.size() && isOneOf(text[end], "\"'")) return scanQuoted(text, end);
+  return {TokenKind::Word, end};
+}
+
+/// The token that `text` starts with.
+Lexeme scan(std::string_view text) {
+  const char first = text.front();
+  if (isDigit(first) || (first == '.' && text.size() > 1 && isDigit(text[1]))) {
+    return scanNumber(text);
+  }
+  if (isWordCharacter(first)) return scanWord(text);
+  if (isOneOf(first, "\"'")) return scanQuoted(text, 0);
+  for (const std::string_view punctuator : kLongPunctuators) {
+    if (punctuator.front() == first && text.starts_with(punctuator)) {
+      return {TokenKind::Punctuator, punctuator.size()};
+    }
+  }
+  if (isOneOf(first, kShortPunctuators)) return {TokenKind::Punctuator, 1};
+  const size_t nonAscii = std::ranges::find_if(text, isAscii) - text.begin();
+  return {TokenKind::Stray, std::max<size_t>(nonAscii, 1)};
+}
+
+std::string withUnixLineEnds(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at, 2) != "\r\n") result += text[at] == '\r' ? '\n' : text[at];
+  }
+  return result;
+}
+
+class Lexer {
+ public:
+  Lexer(uint32_t file, std::string_view text, TextPool& pool, Reporter& reporter)
+      : file_(file), reporter_(reporter) {
+    text_ = pool.keep(spliceLines(text));
+  }
+
+  std::vector<Token> run() {
+    std::vector<Token> tokens;
+    bool startsLine = true;
+    while (true) {
+      const size_t before = at_;
+      startsLine |= skipSpace();
+      if (at_ == text_.size()) return tokens;
+      if (tokens.size() == kMaxTokens) {
+        reporter_.abandon(kLimit, here(),
+                          "the file is over the limit of " + counted(kMaxTokens, "token"));
+      }
+      const auto [kind, length] = scan(text_.substr(at_));
+      tokens.push_back({text_.substr(at_, length), here(), kind, startsLine, at_ != before});
+      at_ += length;
+      startsLine = false;
+    }
+  }
+
+ private:
+  /// Removes each backslash that ends a line, and notes where the physical lines start.
+  std::string spliceLines(std::string_view text) {
+    std::string spliced;
+    spliced.reserve(text.size());
+    for (size_t at = 0; at < text.size(); ++at) {
+      const size_t next = text[at] == '\\' ? text.find_first_not_of(kBlanks, at + 1) : text.size();
+      if (next < text.size() && text[next] == '\n') {
+        at = next;
+      } else {
+        spliced += text[at];
+      }
+      if (text[at] == '\n') lineStarts_.push_back(spliced.size());
+    }
+    return spliced;
+  }
+
+  /// Skips white space and comments, and says whether a line ended.
+  bool skipSpace() {
+    bool lineEnded = false;
+    while (at_ < text_.size()) {
+      const std::string_view rest = text_.substr(at_);
+      if (rest.front() == '\n' || isOneOf(rest.front(), kBlanks)) {
+        lineEnded |= rest.front() == '\n';
+        ++at_;
+      } else if (rest.starts_with("//")) {
+        at_ += std::min(rest.find('\n'), rest.size());
+      } else if (rest.starts_with("/*")) {
+        const size_t end = rest.find("*/", 2);
+        if (end == std::string_view::npos) {
+          reporter_.abandon(kSyntax, here(), "this comment has no closing `*/`");
+        }
+        at_ += end + 2;
+      } else {
+        break;
+      }
+    }
+    return lineEnded;
+  }
+
+  Location here() {
+    while (line_ < lineStarts_.size() && lineStarts_[line_] <= at_) ++line_;
+    return {file_, line_, static_cast<uint32_t>(at_ - lineStarts_[line_ - 1] + 1)};
+  }
+
+  uint32_t file_;
+  Reporter& reporter_;
+  std::vector<size_t> lineStarts_ = {0};
+  std::string_view text_;
+  size_t at_ = 0;
+  uint32_t line_ = 1;
+};
+
+}  // namespace
+
+std::string spell(std::span<const Token> tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (token.followsSpace && !text.empty()) text += ' ';
+    text += token.text;
+  }
+  return text;
+}
+
+std::vector<Token> lexFile(const std::string& name, std::string_view text, bool isLibrary,
+                           TextPool& pool, Reporter& reporter) {
+  if (text.find('\0') != std::string_view::npos) {
+    const bool isUtf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+    reporter.abandon(kBadCharacter, {reporter.addFile(name, "", isLibrary), 1, 1},
+                     isUtf16 ? "the file is UTF-16 text; save it as UTF-8"
+                             : "the file is binary data, not source text: it has a zero byte");
+  }
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::string lines = withUnixLineEnds(text);
+  return Lexer(reporter.addFile(name, lines, isLibrary), lines, pool, reporter).run();
+}
+
+std::optional<TokenKind> kindOfSingleToken(std::string_view text) {
+  const auto [kind, length] = scan(text);
+  if (length != text.size()) return std::nullopt;
+  return kind;
+}
+
+void reportStray(const Token& token, Reporter& reporter) {
+  const size_t quote = token.text.find_first_of("\"'");
+  if (quote != std::string_view::npos) {
+    reporter.report(kBadLiteral, token.location,
+                    "this literal has no closing " + code(token.text.substr(quote, 1)));
+  } else if (isAscii(token.text.front())) {
+    reporter.report(kBadCharacter, token.location, "stray " + code(token.text) + " in the program");
+  } else {
+    reporter.report(kBadCharacter, token.location,
+                    "a character outside ASCII, such as an accent, a curly quote or a no-break "
+                    "space, may stand only in a comment or a string");
+  }
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,141 @@
+#include "frontend/preprocess/literals.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+
+#include "frontend/known_names.h"
+
+namespace secc::frontend {
+namespace {
+
+constexpr IntegerFormat kChar{8, true};
+constexpr IntegerFormat kInt{32, true};
+constexpr auto kSuffixes =
+    std::to_array<std::string_view>({"", "u", "l", "ul", "lu", "ll", "ull", "llu"});
+
+/// Takes up to `most` digits off the front of `text`. Nothing if there is none, or on overflow.
+std::optional<uint64_t> takeDigits(std::string_view& text, int base, size_t most) {
+  uint64_t value = 0;
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + std::min(most, text.size()), value, base);
+  text.remove_prefix(end - text.data());
+  if (error != std::errc()) return std::nullopt;
+  return value;
+}
+
+int takeBase(std::string_view& digits) {
+  if (!digits.starts_with("0x") && !digits.starts_with("0b")) return digits.front() == '0' ? 8 : 10;
+  const int base = digits[1] == 'x' ? 16 : 2;
+  digits.remove_prefix(2);
+  return base;
+}
+
+/// The first type of C's list for this spelling that holds `value`.
+IntegerFormat formatOf(uint64_t value, bool isDecimal, bool isUnsigned, bool isLong) {
+  if (!isLong && !isUnsigned && value <= INT32_MAX) return kInt;
+  if (!isLong && (isUnsigned || !isDecimal) && value <= UINT32_MAX) return {32, false};
+  return {64, !isUnsigned && value <= INT64_MAX};
+}
+
+std::optional<IntegerLiteral> readNumber(const Token& token, Reporter& reporter) {
+  std::string lowered(token.text);
+  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::string_view rest = lowered;
+  const int base = takeBase(rest);
+  if (rest.find_first_of(base == 16 ? ".p" : ".e") != std::string_view::npos) {
+    reportExcluded(kFloatingPoint, code(token.text) + " is not an integer", token.location,
+                   reporter);
+    return std::nullopt;
+  }
+  const size_t length = rest.size();
+  const std::optional<uint64_t> value = takeDigits(rest, base, length);
+  if (rest.size() == length || std::ranges::find(kSuffixes, rest) == kSuffixes.end()) {
+    reporter.report(kBadLiteral, token.location,
+                    code(token.text) + " is not a valid " + (base == 8 ? "octal " : "") + "number");
+    return std::nullopt;
+  }
+  if (!value) {
+    reporter.report(kBadLiteral, token.location, code(token.text) + " does not fit in 64 bits");
+    return std::nullopt;
+  }
+  const bool isUnsigned = rest.find('u') != std::string_view::npos;
+  const bool isLong = rest.find('l') != std::string_view::npos;
+  return IntegerLiteral{*value, formatOf(*value, base == 10, isUnsigned, isLong), isUnsigned};
+}
+
+std::optional<std::string> takeUniversalCharacter(std::string_view& text, size_t digits) {
+  const size_t before = text.size();
+  const std::optional<uint64_t> point = takeDigits(text, 16, digits);
+  std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
+  char* end = bytes.data();
+  if (!point || before - text.size() != digits || !llvm::ConvertCodePointToUTF8(*point, end)) {
+    return std::nullopt;
+  }
+  return std::string(bytes.data(), end);
+}
+
+/// Takes what follows a backslash off the front of `text`, and gives its bytes.
+std::optional<std::string> takeEscape(std::string_view& text) {
+  constexpr std::string_view kLetters = "abefnrtv\\'\"?";
+  constexpr std::string_view kMeanings = "\a\b\x1b\f\n\r\t\v\\'\"?";
+  const char letter = text.front();
+  const bool isOctal = letter >= '0' && letter <= '7';
+  if (!isOctal) text.remove_prefix(1);
+  if (isOctal || letter == 'x') {
+    const auto value = isOctal ? takeDigits(text, 8, 3) : takeDigits(text, 16, text.size());
+    if (!value || *value > UINT8_MAX) return std::nullopt;
+    return std::string(1, static_cast<char>(*value));
+  }
+  if (letter == 'u' || letter == 'U') return takeUniversalCharacter(text, letter == 'u' ? 4 : 8);
+  const size_t simple = kLetters.find(letter);
+  if (simple == std::string_view::npos) return std::nullopt;
+  return std::string(1, kMeanings[simple]);
+}
+
+}  // namespace
+
+std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter) {
+  if (token.kind == TokenKind::Number) return readNumber(token, reporter);
+  const std::optional<std::string> bytes = readQuoted(token, reporter);
+  if (!bytes) return std::nullopt;
+  if (bytes->size() != 1) {
+    reporter.report(kBadLiteral, token.location,
+                    "a character literal holds one byte, but " + code(token.text) + " has " +
+                        std::to_string(bytes->size()) + "; a string takes double quotes");
+    return std::nullopt;
+  }
+  return IntegerLiteral{kChar.convert(static_cast<unsigned char>(bytes->front())), kInt};
+}
+
+std::optional<std::string> readQuoted(const Token& token, Reporter& reporter) {
+  std::string_view text = token.text;
+  if (text.starts_with("u8")) text.remove_prefix(2);
+  if (text.front() != text.back()) {
+    reporter.report(kUnsupported, token.location,
+                    "wide characters are not part of secure C; use `char` and UTF-8");
+    return std::nullopt;
+  }
+  text = text.substr(1, text.size() - 2);
+  std::string bytes;
+  while (!text.empty()) {
+    const std::string_view start = text;
+    text.remove_prefix(1);
+    if (start.front() != '\\') {
+      bytes += start.front();
+    } else if (const auto escaped = text.empty() ? std::nullopt : takeEscape(text)) {
+      bytes += *escaped;
+    } else {
+      reporter.report(
+          kBadLiteral, token.location,
+          code(start.substr(0, start.size() - text.size())) + " is not a valid escape sequence");
+      return std::nullopt;
+    }
+  }
+  return bytes;
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "frontend/operators.h"
+#include "frontend/preprocess/token.h"
+
+/// The values of literal tokens. Each function gives nothing if it reported an error.
+namespace secc::frontend {
+
+struct IntegerLiteral {
+  uint64_t value = 0;
+  IntegerFormat format;
+  bool hasUnsignedSuffix = false;
+};
+
+/// Reads a `Number` or a `Character`.
+std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter);
+
+/// The bytes between the quotes of a `String` or a `Character`.
+std::optional<std::string> readQuoted(const Token& token, Reporter& reporter);
+
+}  // namespace secc::frontend

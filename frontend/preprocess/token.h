@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "frontend/reporter.h"
+
+namespace secc::frontend {
+
+enum class TokenKind : uint8_t {
+  Word,  ///< A name or a keyword.
+  Number,
+  Character,
+  String,
+  Punctuator,
+  Stray,  ///< An unknown byte or an unclosed quote: an error unless the preprocessor drops it.
+};
+
+struct Token {
+  std::string_view text;
+  Location location;
+  TokenKind kind = TokenKind::Stray;
+  bool startsLine = false;
+  bool followsSpace = false;
+  bool isExpandable = true;  ///< False once it was met inside the macro that it names.
+
+  bool is(std::string_view spelling) const { return text == spelling; }
+};
+
+/// Owns the text that tokens, and the trees made from them, point into.
+class TextPool {
+ public:
+  std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+
+ private:
+  std::deque<std::string> texts_;
+};
+
+/// The tokens as text, with one space wherever the source had any.
+std::string spell(std::span<const Token> tokens);
+
+}  // namespace secc::frontend

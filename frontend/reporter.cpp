@@ -1,0 +1,63 @@
+#include "frontend/reporter.h"
+
+#include <utility>
+
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+
+uint32_t Reporter::addFile(const std::string& name, std::string_view text, bool isLibrary) {
+  const auto [entry, isNew] = numbers_.emplace(name, files_.size());
+  if (isNew) {
+    files_.push_back({name, isLibrary});
+    diagnostics_.addSource(name, std::string(text));
+  }
+  return entry->second;
+}
+
+SourceLocation Reporter::resolve(Location location) const {
+  return {fileName(location.file), location.line, location.column};
+}
+
+void Reporter::report(const DiagnosticKind& kind, Location location, std::string message,
+                      std::vector<Note> notes) {
+  if (kind.severity == Severity::Error && ++errorCount_ > kMaxErrors) {
+    abandon(kLimit, location, "stopped at the limit of " + counted(kMaxErrors, "error"));
+  }
+  diagnostics_.report(kind, resolve(location), std::move(message), std::move(notes));
+}
+
+Note Reporter::note(Location location, std::string message) const {
+  return {resolve(location), std::move(message)};
+}
+
+void Reporter::abandon(const DiagnosticKind& kind, Location location, std::string message) {
+  diagnostics_.report(kind, resolve(location), std::move(message));
+  throw Abandoned();
+}
+
+void abandonNesting(Location location, Reporter& reporter) {
+  reporter.abandon(kLimit, location,
+                   "nesting is deeper than the limit of " + counted(kMaxNesting, "level") +
+                       " (each operator of a chain, and each `else if`, is a level)");
+}
+
+std::string code(std::string_view text) {
+  constexpr size_t kLongest = 120;
+  constexpr std::string_view kHexDigits = "0123456789abcdef";
+  std::string shown = "`";
+  for (const unsigned char byte : text.substr(0, kLongest)) {
+    if (byte >= ' ' && byte != 0x7f) {
+      shown += static_cast<char>(byte);
+    } else {
+      shown += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
+    }
+  }
+  return shown + (text.size() > kLongest ? "...`" : "`");
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/diagnostic_kinds.h"
+#include "support/diagnostics.h"
+
+namespace secc::frontend {
+
+/// A `SourceLocation` that is cheap to copy: `Reporter` numbers the files.
+struct Location {
+  uint32_t file = 0;
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+/// Thrown after an error that the front end cannot read past.
+struct Abandoned : std::exception {};
+
+/// The front end's view of `Diagnostics`.
+class Reporter {
+ public:
+  explicit Reporter(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  /// Gives the file's number, which is 0 for the first.
+  uint32_t addFile(const std::string& name, std::string_view text, bool isLibrary);
+  const std::string& fileName(uint32_t file) const { return files_[file].name; }
+  bool isInLibrary(Location location) const { return files_[location.file].isLibrary; }
+  SourceLocation resolve(Location location) const;
+
+  void report(const DiagnosticKind& kind, Location location, std::string message,
+              std::vector<Note> notes = {});
+  Note note(Location location, std::string message) const;
+
+  /// Reports an error and throws `Abandoned`.
+  [[noreturn]] void abandon(const DiagnosticKind& kind, Location location, std::string message);
+
+  size_t errorCount() const { return errorCount_; }
+
+ private:
+  struct File {
+    std::string name;
+    bool isLibrary = false;
+  };
+
+  Diagnostics& diagnostics_;
+  std::vector<File> files_;
+  std::map<std::string, uint32_t> numbers_;
+  size_t errorCount_ = 0;
+};
+
+/// Abandons the compilation because of `kMaxNesting`.
+[[noreturn]] void abandonNesting(Location location, Reporter& reporter);
+
+/// `text` in backticks, shortened if it is long, with unprintable bytes escaped.
+std::string code(std::string_view text);
+
+/// `1 argument`, `2 arguments`.
+std::string counted(uint64_t count, std::string_view noun);
+
+}  // namespace secc::frontend

@@ -1,0 +1,257 @@
+#include "frontend/semantics/check_call.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "frontend/known_names.h"
+#include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/check_operator.h"
+#include "frontend/semantics/check_print.h"
+#include "frontend/semantics/constants.h"
+#include "frontend/semantics/conversions.h"
+
+namespace secc::frontend {
+namespace {
+
+/// A call by name whose arguments are checked, and none of them null.
+struct CallSite {
+  std::string_view name;
+  std::vector<ExpressionPtr> arguments;
+  Location location;
+  Context& context;
+
+  std::string describe(size_t index) const {
+    return "argument " + std::to_string(index + 1) + " of " + code(name);
+  }
+
+  bool hasArguments(size_t wanted) const {
+    if (arguments.size() == wanted) return true;
+    context.fail(kBadCall, location,
+                 code(name) + " takes " + counted(wanted, "argument") + ", but is given " +
+                     std::to_string(arguments.size()));
+    return false;
+  }
+
+  bool convertArgument(size_t index, const Type& type) {
+    arguments[index] = convertForAssignment(toValue(std::move(arguments[index]), context), type,
+                                            describe(index), context);
+    return arguments[index] != nullptr;
+  }
+
+  /// The element type, inside any array dimensions, of an argument that must be a pointer.
+  std::optional<Type> pointerArgument(size_t index) {
+    ExpressionPtr& argument = arguments[index] = toValue(std::move(arguments[index]), context);
+    if (argument == nullptr) return std::nullopt;
+    if (!argument->type.isPointer()) {
+      context.fail(kTypeMismatch, argument->location,
+                   describe(index) + " needs a pointer, not " + argument->type.shown());
+      return std::nullopt;
+    }
+    if (!checkPointee(argument->type.element(), argument->location, context)) return std::nullopt;
+    return argument->type.element().innermost();
+  }
+
+  ExpressionPtr finish(Builtin builtin, const Type& result, std::string text = {}) {
+    return makeExpression(location, result,
+                          BuiltinCall{builtin, std::move(arguments), std::move(text)});
+  }
+};
+
+ExpressionPtr checkCountof(CallSite& call) {
+  if (!call.hasArguments(1)) return nullptr;
+  const Expression& array = *call.arguments.front();
+  if (array.type.isArray()) return lengthOf(array, call.location, call.context);
+  return call.context.fail(
+      kTypeMismatch, call.location,
+      "`countof` needs an array, not " + array.type.shown() +
+          (array.type.isPointer() ? "; pass the length beside the pointer" : ""));
+}
+
+ExpressionPtr checkAbs(CallSite& call) {
+  const Type type = call.name == "abs" ? Type::intType() : Type::longType();
+  return call.hasArguments(1) && call.convertArgument(0, type) ? call.finish(Builtin::Abs, type)
+                                                               : nullptr;
+}
+
+ExpressionPtr checkExit(CallSite& call) {
+  if (!call.hasArguments(1) || !call.convertArgument(0, Type::intType())) return nullptr;
+  return call.finish(Builtin::Exit, Type::voidType());
+}
+
+/// What `assert` expands to: the condition, and its text.
+ExpressionPtr checkAssert(CallSite& call) {
+  if (!call.hasArguments(2)) return nullptr;
+  ExpressionPtr& condition = call.arguments.front();
+  condition = toCondition(toValue(std::move(condition), call.context), call.context);
+  if (condition == nullptr) return nullptr;
+  const std::string* text = literalText(*call.arguments.back());
+  call.arguments.pop_back();
+  return call.finish(Builtin::Assert, Type::voidType(), text != nullptr ? *text : "");
+}
+
+ExpressionPtr checkStrlen(CallSite& call) {
+  if (!call.hasArguments(1)) return nullptr;
+  ExpressionPtr& text = call.arguments.front();
+  text = toString(toValue(std::move(text), call.context), call.describe(0), call.context);
+  if (text == nullptr) return nullptr;
+  if (const std::string* literal = literalText(*text)) {
+    return makeConstant(call.location, Type::sizeType(),
+                        std::min(literal->find('\0'), literal->size()));
+  }
+  return call.finish(Builtin::Strlen, Type::sizeType());
+}
+
+bool checkSize(CallSite& call, const Type& element) {
+  if (!call.convertArgument(2, Type::sizeType())) return false;
+  const Expression& size = *call.arguments[2];
+  if (constantValue(size).value_or(0) % element.bytes() == 0) return true;
+  call.context.fail(
+      kBadCall, size.location,
+      code(call.name) + " works on whole elements, so its size must be a multiple of " +
+          std::to_string(element.bytes()) + ", the size of " + element.unqualified().shown());
+  return false;
+}
+
+bool checkDestination(CallSite& call, const Type& element) {
+  if (!element.qualifiers().isConst) return true;
+  call.context.fail(kNotAssignable, call.location,
+                    code(call.name) + " cannot write to `const` elements");
+  return false;
+}
+
+ExpressionPtr checkMemset(CallSite& call) {
+  if (!call.hasArguments(3)) return nullptr;
+  const std::optional<Type> element = call.pointerArgument(0);
+  if (!element || !checkDestination(call, *element) || !call.convertArgument(1, Type::intType()) ||
+      !checkSize(call, *element)) {
+    return nullptr;
+  }
+  if (element->holdsPointer() && !isNullConstant(*call.arguments[1])) {
+    return call.context.fail(kBadCall, call.location,
+                             "`memset` can fill pointers only with the constant 0");
+  }
+  return call.finish(Builtin::Memset, Type(call.arguments.front()->type));
+}
+
+/// `memcpy` or `memcmp`.
+ExpressionPtr checkMemoryPair(CallSite& call) {
+  if (!call.hasArguments(3)) return nullptr;
+  const std::optional<Type> first = call.pointerArgument(0);
+  const std::optional<Type> second = call.pointerArgument(1);
+  if (!first || !second) return nullptr;
+  const bool differInSignOnly =
+      first->isInteger() && second->isInteger() && first->format().bits == second->format().bits;
+  if (!first->isLike(*second) && !differInSignOnly) {
+    reportExcluded(kPointerCast,
+                   code(call.name) + " cannot mix " + first->shown() + " and " + second->shown(),
+                   call.location, call.context.reporter);
+    return nullptr;
+  }
+  if (!checkSize(call, *first)) return nullptr;
+  if (call.name == "memcpy") {
+    return checkDestination(call, *first)
+               ? call.finish(Builtin::Memcpy, Type(call.arguments.front()->type))
+               : nullptr;
+  }
+  if (first->holdsPointer())
+    return call.context.fail(kBadCall, call.location, "`memcmp` cannot compare pointers; use `==`");
+  return call.finish(Builtin::Memcmp, Type::intType());
+}
+
+ExpressionPtr checkOutput(CallSite& call) {
+  if (call.name != "printf" && !call.hasArguments(1)) return nullptr;
+  for (ExpressionPtr& argument : call.arguments) {
+    argument = toValue(std::move(argument), call.context);
+    if (argument == nullptr) return nullptr;
+  }
+  if (call.name != "printf") {
+    return checkPrint(call.name == "puts" ? "%s\n" : "%c", std::move(call.arguments), call.location,
+                      call.context);
+  }
+  const std::string* format =
+      call.arguments.empty() ? nullptr : literalText(*call.arguments.front());
+  if (format == nullptr) {
+    return call.context.fail(
+        kBadFormat, call.location,
+        "the format of `printf` must be a string literal; print other text with `%s`");
+  }
+  call.arguments.erase(call.arguments.begin());
+  return checkPrint(*format, std::move(call.arguments), call.location, call.context);
+}
+
+struct BuiltinFunction {
+  std::string_view name;
+  ExpressionPtr (*check)(CallSite&);
+};
+
+constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
+    {"countof", checkCountof},
+    {"abs", checkAbs},
+    {"labs", checkAbs},
+    {"llabs", checkAbs},
+    {"exit", checkExit},
+    {"__secc_assert", checkAssert},
+    {"strlen", checkStrlen},
+    {"memset", checkMemset},
+    {"memcpy", checkMemoryPair},
+    {"memcmp", checkMemoryPair},
+    {"printf", checkOutput},
+    {"puts", checkOutput},
+    {"putchar", checkOutput},
+});
+
+ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
+  if (!callee.isValid) return nullptr;
+  if (!callee.statesParameters && !call.arguments.empty()) {
+    return call.context.fail(
+        kBadCall, call.location,
+        "the prototype of " + code(call.name) + " must list the types of its parameters");
+  }
+  if (!call.hasArguments(callee.parameters.size())) return nullptr;
+  callee.statesParameters = true;
+  if (!callee.firstUse) callee.firstUse = call.location;
+  bool isValid = true;
+  for (size_t at = 0; at < call.arguments.size(); ++at)
+    isValid &= call.convertArgument(at, callee.parameters[at]->type);
+  const Type& result = callee.result;
+  if (!isValid || (result.isStruct() && !checkPointee(result, call.location, call.context)))
+    return nullptr;
+  return makeExpression(call.location, result.unqualified(),
+                        Call{&callee, std::move(call.arguments)});
+}
+
+}  // namespace
+
+bool isBuiltinFunction(std::string_view name) {
+  return std::ranges::find(kBuiltinFunctions, name, &BuiltinFunction::name) !=
+         kBuiltinFunctions.end();
+}
+
+ExpressionPtr checkCall(const ast::Call& call, Location location, Context& context) {
+  const auto* identifier = std::get_if<ast::Identifier>(&call.callee->node);
+  const std::string_view name = identifier != nullptr ? identifier->name : "";
+  const auto* entry = context.symbols.find(name);
+  if (identifier != nullptr && entry == nullptr && !isBuiltinFunction(name)) {
+    context.reportUndeclaredOnce("function", {name, location});
+    return nullptr;
+  }
+  Function* const* declared = entry != nullptr ? std::get_if<Function*>(&entry->meaning) : nullptr;
+  Function* function = declared != nullptr ? *declared : nullptr;
+  if (identifier == nullptr || (entry != nullptr && function == nullptr)) {
+    const ExpressionPtr callee = checkExpression(*call.callee, context);
+    if (callee == nullptr) return nullptr;
+    return context.fail(kBadCall, location, "this is " + callee->type.shown() + ", not a function");
+  }
+  if (function != nullptr && !function->isValid) return nullptr;
+
+  CallSite site{name, {}, location, context};
+  for (const ast::ExpressionPtr& argument : call.arguments)
+    site.arguments.push_back(checkExpression(*argument, context));
+  if (std::ranges::find(site.arguments, nullptr, &ExpressionPtr::get) != site.arguments.end())
+    return nullptr;
+  if (function != nullptr) return checkFunctionCall(site, *function);
+  return std::ranges::find(kBuiltinFunctions, name, &BuiltinFunction::name)->check(site);
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,322 @@
+#include "frontend/semantics/check_declaration.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "frontend/known_names.h"
+#include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/check_initializer.h"
+#include "frontend/semantics/check_statement.h"
+#include "frontend/semantics/resolve_type.h"
+
+namespace secc::frontend {
+namespace {
+
+/// Whether two declarations of one thing agree. Only one of them need state its own secrecy.
+bool agree(const Type& a, const Type& b) {
+  if (!a.isValid() || !b.isValid()) return true;
+  const auto isStated = [](const Type& type) { return type.secrecy() != Qualifier::Inferred; };
+  if (isStated(a) && isStated(b) && a.secrecy() != b.secrecy()) return false;
+  if (a.isPointer() && b.isPointer() && a.element().secrecy() != b.element().secrecy())
+    return false;
+  if (a.isArray() && b.isArray() && (!a.isComplete() || !b.isComplete()))
+    return a.element().isLike(b.element());
+  return a.isLike(b);
+}
+
+/// The type that two agreeing declarations give together.
+Type merged(const Type& earlier, const Type& later) {
+  if (!earlier.isValid() || !later.isValid()) return {};
+  const Qualifiers stated = {false, earlier.secrecy(), earlier.qualifiers().declared};
+  return later.isArray() && !later.isComplete() ? earlier.within(later.qualifiers())
+                                                : later.within(stated);
+}
+
+/// The global or function of this kind that `name` already has, which it makes visible here.
+template <typename Entity>
+Entity* findLinked(const ast::Word& name, Context& context) {
+  const auto found = context.linked.find(name.text);
+  if (found == context.linked.end() || !std::holds_alternative<Entity*>(found->second))
+    return nullptr;
+  const auto* visible = context.symbols.findInnermost(name.text);
+  if (visible == nullptr || !std::holds_alternative<Entity*>(visible->meaning))
+    context.declare(name, found->second);
+  return std::get<Entity*>(found->second);
+}
+
+void link(const ast::Word& name, const Symbol& symbol, Context& context) {
+  context.linked[name.text] = symbol;
+  context.declare(name, symbol);
+}
+
+// Functions
+
+bool isLoneVoid(const ast::FunctionOf& list, const Type& type) {
+  return type.isVoid() && list.parameters.size() == 1 &&
+         list.parameters.front().declarator.name.text.empty();
+}
+
+void readParameters(Function& function, const ast::FunctionOf& list, Context& context) {
+  const Scope scope(context);
+  for (const ast::TypeName& parameter : list.parameters) {
+    const ast::Word& name = parameter.declarator.name;
+    Type type = resolveParameterType(parameter, context);
+    if (isLoneVoid(list, type)) break;
+    if (type.isVoid()) {
+      context.fail(kBadDeclaration, name.location, "a parameter cannot be `void`");
+      type = {};
+    }
+    function.isValid &= type.isValid();
+    Variable& variable = context.addVariable(name.text, name.location, type, Storage::Local);
+    function.parameters.push_back(&variable);
+    if (!name.text.empty()) context.symbols.add(name, &variable);
+  }
+  if (list.ellipsis) {
+    reportExcluded(kVariadic, "cannot take `...`", *list.ellipsis, context.reporter);
+    function.isValid = false;
+  }
+}
+
+/// The result of `main` is the exit status, which the host sees.
+void adjustMain(Function& main, Context& context) {
+  const bool returnsInt =
+      main.result.isLike(Type::intType()) && main.result.secrecy() != Qualifier::Private;
+  if (main.isValid && !returnsInt && !main.result.isVoid()) {
+    context.fail(kBadMain, main.location,
+                 "`main` must return `int`, which is open: write `int main(void)`");
+  }
+  if (returnsInt) main.result = main.result.withQualifiers({false, Qualifier::Open, main.location});
+  main.parameters.clear();
+}
+
+Function readSignature(const BaseType& base, const ast::Declarator& declarator,
+                       const ast::FunctionOf& list, Context& context) {
+  if (base.input) context.fail(kBadInput, *base.input, "only a global variable can be an `input`");
+  Function function;
+  function.name = declarator.name.text;
+  function.location = declarator.name.location;
+  function.result = resolveResultType(base.type, declarator, context);
+  function.isValid = function.result.isValid();
+  function.statesParameters = !list.parameters.empty();
+  readParameters(function, list, context);
+  if (function.name == "main") adjustMain(function, context);
+  return function;
+}
+
+bool agree(const Function& a, const Function& b) {
+  const auto parametersAgree = [](const Variable* x, const Variable* y) {
+    return agree(x->type, y->type);
+  };
+  if (!a.isValid || !b.isValid) return true;
+  return agree(a.result, b.result) &&
+         (!a.statesParameters || !b.statesParameters ||
+          std::ranges::equal(a.parameters, b.parameters, parametersAgree));
+}
+
+/// Declares a function, or merges `signature` into its earlier declaration.
+Function& declareFunction(const ast::Word& name, Function signature, bool isDefinition,
+                          Context& context) {
+  signature.statesParameters |= isDefinition;
+  Function* earlier = findLinked<Function>(name, context);
+  if (earlier == nullptr) {
+    Function& function = context.unit.functions.emplace_back(std::move(signature));
+    link(name, &function, context);
+    return function;
+  }
+  const bool isRedefined = isDefinition && earlier->body;
+  if (isRedefined || !agree(*earlier, signature)) {
+    context.reportRedeclared(
+        name, earlier->location,
+        isRedefined ? "is already defined" : "was declared with other types or qualifiers");
+    earlier->isValid = signature.isValid = false;
+    return context.unit.functions.emplace_back(std::move(signature));
+  }
+  earlier->isValid &= signature.isValid;
+  if (earlier->body || !signature.statesParameters) return *earlier;
+  for (size_t at = 0; at < std::min(earlier->parameters.size(), signature.parameters.size());
+       ++at) {
+    signature.parameters[at]->type =
+        merged(earlier->parameters[at]->type, signature.parameters[at]->type);
+  }
+  earlier->location = signature.location;
+  earlier->result = merged(earlier->result, signature.result);
+  earlier->parameters = std::move(signature.parameters);
+  earlier->statesParameters = true;
+  return *earlier;
+}
+
+void declareParameters(Function& function, const ast::FunctionOf& list, Context& context) {
+  for (size_t at = 0; at < list.parameters.size(); ++at) {
+    const ast::Word& name = list.parameters[at].declarator.name;
+    Symbol symbol = CommandLineParameter{};
+    if (at < function.parameters.size()) {
+      Variable* parameter = function.parameters[at];
+      if (!checkComplete(parameter->type, name, context)) parameter->type = {};
+      symbol = parameter;
+    }
+    if (!name.text.empty()) context.declare(name, symbol);
+  }
+}
+
+// Variables
+
+void declareTypedef(const ast::Word& name, const Type& type, Context& context) {
+  const auto* earlier = context.symbols.findInnermost(name.text);
+  const Type* same = earlier != nullptr ? std::get_if<Type>(&earlier->meaning) : nullptr;
+  if (same != nullptr && same->isLike(type) && same->secrecy() == type.secrecy()) return;
+  context.declare(name, type);
+  if (!type.isStruct()) return;
+  // A struct without a tag goes by the name of its first typedef.
+  Struct& latest = context.unit.structs.back();
+  if (&latest == &type.definition() && latest.name.ends_with('}')) latest.name = name.text;
+}
+
+/// What is wrong with an input's declaration, if anything.
+std::string inputProblem(const BaseType& base, const ast::InitDeclarator& item, const Type& type,
+                         const Context& context) {
+  if (context.function != nullptr || base.is("typedef"))
+    return "only a global variable can be an `input`";
+  if (!type.innermost().isInteger())
+    return "an `input` must be an integer or an array of integers, not " + type.shown();
+  if (type.secrecy() == Qualifier::Inferred)
+    return "an `input` must be declared `private` or `open`";
+  if (item.initializer) return "an `input` gets its value at run time, so it takes no initialiser";
+  return {};
+}
+
+Variable& declareGlobal(const ast::Word& name, const Type& type, Storage storage, bool hasValue,
+                        Context& context) {
+  Variable* earlier = findLinked<Variable>(name, context);
+  if (earlier == nullptr) {
+    Variable& variable = context.addVariable(name.text, name.location, type, storage);
+    variable.isDefined = false;
+    link(name, &variable, context);
+    return variable;
+  }
+  const bool isRedefined = hasValue && (earlier->initializer || earlier->storage == Storage::Input);
+  if (isRedefined || earlier->storage == Storage::Local || !agree(earlier->type, type)) {
+    context.reportRedeclared(
+        name, earlier->location,
+        isRedefined ? "is already defined" : "was declared with another type or qualifier");
+    return context.addVariable(name.text, name.location, type, storage);
+  }
+  earlier->type = merged(earlier->type, type);
+  if (storage == Storage::Input) earlier->storage = storage;
+  if (hasValue) earlier->location = name.location;
+  return *earlier;
+}
+
+Variable& declareVariable(const BaseType& base, const ast::InitDeclarator& item, const Type& type,
+                          Context& context) {
+  const ast::Word& name = item.declarator.name;
+  if (context.function == nullptr || base.is("extern")) {
+    return declareGlobal(name, type, base.input ? Storage::Input : Storage::Static,
+                         base.input || item.initializer, context);
+  }
+  Variable& variable = context.addVariable(name.text, name.location, type,
+                                           base.is("static") ? Storage::Static : Storage::Local);
+  variable.isDefined = false;
+  context.declare(name, &variable);
+  return variable;
+}
+
+/// A constant table need not be filled again on each call.
+bool canBeStatic(const Variable& local) {
+  const Type& type = local.type;
+  return type.isArray() && type.qualifiers().isConst && type.secrecy() != Qualifier::Private &&
+         local.initializer && isConstant(*local.initializer);
+}
+
+void define(Variable& variable, const ast::InitDeclarator& item, Context& context) {
+  if (item.initializer) {
+    checkInitializer(variable, *item.initializer, context);
+    variable.isReadByInitializer = variable.firstUse.has_value();
+  } else if (variable.storage != Storage::Input &&
+             !checkComplete(variable.type, item.declarator.name, context)) {
+    variable.type = {};
+  }
+  if (!variable.isDefined) context.reserveCells(variable.type, variable.location);
+  variable.isDefined = true;
+  if (variable.storage == Storage::Local && canBeStatic(variable))
+    variable.storage = Storage::Static;
+}
+
+bool hasName(const ast::Declarator& declarator, Context& context) {
+  if (declarator.name.text.empty())
+    context.fail(kSyntax, declarator.name.location, "expected a name in this declaration");
+  return !declarator.name.text.empty();
+}
+
+}  // namespace
+
+Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
+  const BaseType base = resolveSpecifiers(declaration.specifiers, context);
+  Block definitions;
+  for (const ast::InitDeclarator& item : declaration.declarators) {
+    if (!hasName(item.declarator, context)) continue;
+    const ast::Word& name = item.declarator.name;
+    if (item.initializer && (base.is("typedef") || functionOf(item.declarator) != nullptr)) {
+      context.fail(kBadInitializer, item.initializer->location,
+                   "only a variable can have an initialiser");
+    }
+    if (const ast::FunctionOf* list = functionOf(item.declarator);
+        list != nullptr && !base.is("typedef")) {
+      declareFunction(name, readSignature(base, item.declarator, *list, context), false, context);
+      continue;
+    }
+    Type type = resolveObjectType(base.type, item.declarator, context);
+    if (base.input && type.isValid()) {
+      if (const std::string problem = inputProblem(base, item, type, context); !problem.empty()) {
+        context.fail(kBadInput, name.location, problem);
+        type = {};
+      }
+    }
+    if (base.is("typedef")) {
+      declareTypedef(name, type, context);
+      continue;
+    }
+    Variable& variable = declareVariable(base, item, type, context);
+    if (!base.is("extern") || base.input || item.initializer) define(variable, item, context);
+    if (variable.storage == Storage::Local)
+      definitions.push_back({name.location, Definition{&variable}});
+  }
+  return definitions;
+}
+
+void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context& context) {
+  const BaseType base = resolveSpecifiers(definition.specifiers, context);
+  const ast::Word& name = definition.declarator.name;
+  const ast::FunctionOf* list = functionOf(definition.declarator);
+  if (!hasName(definition.declarator, context)) return;
+  if (list == nullptr || base.is("typedef")) {
+    context.fail(kSyntax, name.location,
+                 "expected `=`, `;` or a parameter list after " + code(name.text));
+    return;
+  }
+  Function& function = declareFunction(
+      name, readSignature(base, definition.declarator, *list, context), true, context);
+  if (context.function != nullptr) {
+    context.fail(kUnsupported, name.location,
+                 "a function cannot be defined inside another; is a `}` missing before it?");
+    function.isValid = false;
+    return;
+  }
+  if (!function.result.isVoid() && !checkComplete(function.result, name, context))
+    function.result = {};
+  const Scope scope(context);
+  declareParameters(function, *list, context);
+  context.function = &function;
+  function.body.emplace();  // Prototypes inside the body must find it defined.
+  function.body = checkFunctionBody(definition.body, context);
+  function.end = definition.body.end;
+  context.function = nullptr;
+}
+
+void checkStaticAssertion(const ast::StaticAssertion& assertion, Context& context) {
+  if (checkConstant(*assertion.condition, "a static assertion", context) != uint64_t{0}) return;
+  context.fail(kStaticAssert, assertion.location,
+               "static assertion failed" +
+                   (assertion.message.empty() ? "" : ": " + code(assertion.message)));
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,270 @@
+#include "frontend/semantics/check_expression.h"
+
+#include <utility>
+
+#include "frontend/known_names.h"
+#include "frontend/semantics/check_call.h"
+#include "frontend/semantics/check_initializer.h"
+#include "frontend/semantics/check_operator.h"
+#include "frontend/semantics/constants.h"
+#include "frontend/semantics/conversions.h"
+#include "frontend/semantics/resolve_type.h"
+#include "frontend/semantics/tags.h"
+
+namespace secc::frontend {
+namespace {
+
+/// Checks one node, which stands at `location_`.
+class ExpressionChecker {
+ public:
+  ExpressionChecker(Location location, Context& context) : location_(location), context_(context) {}
+
+  ExpressionPtr operator()(const ast::Invalid& /*node*/) { return nullptr; }
+
+  ExpressionPtr operator()(const IntegerLiteral& node) {
+    return makeConstant(location_, Type::integer(node.format), node.value);
+  }
+
+  ExpressionPtr operator()(const ast::StringLiteral& node) {
+    const Type type = makeArray(Type::charType(), node.bytes.size() + 1, location_, context_);
+    Variable& literal = context_.addVariable("(string)", location_, type, Storage::Static);
+    literal.text = node.bytes;
+    return use(literal);
+  }
+
+  ExpressionPtr operator()(const ast::Identifier& node) {
+    const auto* entry = context_.symbols.find(node.name);
+    if (entry == nullptr) return checkUnlisted(node.name);
+    if (Variable* const* variable = std::get_if<Variable*>(&entry->meaning)) return use(**variable);
+    if (const auto* constant = std::get_if<EnumConstant>(&entry->meaning)) {
+      return makeConstant(location_, constant->type, constant->value);
+    }
+    if (std::holds_alternative<CommandLineParameter>(entry->meaning)) {
+      if (!context_.reportedUndeclared.insert(node.name).second) return nullptr;
+      return fail(kBadMain, "a program has no command line, so " + code(node.name) +
+                                " cannot be used; declare a global `input` instead");
+    }
+    if (std::holds_alternative<Type>(entry->meaning))
+      return fail(kTypeMismatch, code(node.name) + " is a type, not a value");
+    return refuseFunctionValue(node.name);
+  }
+
+  ExpressionPtr operator()(const ast::Unary& node) {
+    switch (node.op) {
+      case ast::UnaryOperator::AddressOf:
+        return takeAddress(check(*node.operand));
+      case ast::UnaryOperator::Dereference:
+        return dereference(check(*node.operand), "`*`");
+      default:
+        return checkUnary(node.op, value(*node.operand), location_, context_);
+    }
+  }
+
+  ExpressionPtr operator()(const ast::Step& node) {
+    ExpressionPtr one = makeConstant(location_, Type::intType(), 1);
+    return checkUpdate(node.op, check(*node.target), std::move(one), node.isPostfix, location_,
+                       context_);
+  }
+
+  ExpressionPtr operator()(const ast::Binary& node) {
+    ExpressionPtr left = value(*node.left);
+    return checkBinary(node.op, std::move(left), value(*node.right), location_, context_);
+  }
+
+  ExpressionPtr operator()(const ast::Assignment& node) {
+    ExpressionPtr target = check(*node.target);
+    if (!node.op)
+      return checkAssignment(std::move(target), value(*node.value), location_, context_);
+    return checkUpdate(*node.op, std::move(target), value(*node.value), false, location_, context_);
+  }
+
+  ExpressionPtr operator()(const ast::Conditional& node) {
+    Conditional parts{checkCondition(*node.condition, context_), check(*node.ifTrue),
+                      check(*node.ifFalse)};
+    return checkConditional(std::move(parts), location_, context_);
+  }
+
+  ExpressionPtr operator()(const ast::Comma& node) {
+    Sequence parts{check(*node.left), check(*node.right)};
+    if (parts.second != nullptr && !parts.second->type.isVoid())
+      parts.second = toValue(std::move(parts.second), context_);
+    if (parts.first == nullptr || parts.second == nullptr) return nullptr;
+    const Type type = parts.second->type;
+    return makeExpression(location_, type, std::move(parts));
+  }
+
+  ExpressionPtr operator()(const ast::Subscript& node) {
+    ExpressionPtr base = check(*node.base);
+    ExpressionPtr index = check(*node.index);
+    if (base == nullptr || index == nullptr) return nullptr;
+    if (base->type.isInteger() && (index->type.isArray() || index->type.isPointer()))
+      std::swap(base, index);
+    index = toValue(std::move(index), context_);
+    if (index == nullptr) return nullptr;
+    if (!index->type.isInteger())
+      return fail(kTypeMismatch, "an index must be an integer, not " + index->type.shown());
+    ExpressionPtr element = dereference(std::move(base), "`[]`");
+    if (element != nullptr) element->as<Subscript>()->index = std::move(index);
+    return element;
+  }
+
+  ExpressionPtr operator()(const ast::Member& node) {
+    ExpressionPtr object = check(*node.base);
+    if (object != nullptr && node.isArrow) {
+      if (object->type.isStruct())
+        return fail(kTypeMismatch, "this is a struct, not a pointer; write `.` for `->`");
+      object = dereference(std::move(object), "`->`");
+    }
+    if (object == nullptr) return nullptr;
+    if (!object->type.isStruct()) {
+      const bool needsArrow =
+          !node.isArrow && object->type.isPointer() && object->type.element().isStruct();
+      return fail(kTypeMismatch,
+                  object->type.shown() +
+                      (needsArrow ? " is a pointer; write `->` for `.`" : " has no fields"));
+    }
+    const std::vector<size_t> path = findField(object->type, node.field, context_);
+    if (path.empty()) return nullptr;
+    for (const size_t position : path) {
+      const Field& field = object->type.definition().fields[position];
+      const Type type = field.type.within(object->type.qualifiers());
+      object = makeExpression(location_, type, Member{std::move(object), &field});
+    }
+    return object;
+  }
+
+  ExpressionPtr operator()(const ast::Call& node) { return checkCall(node, location_, context_); }
+
+  ExpressionPtr operator()(const ast::Cast& node) {
+    const Type type = resolveTypeName(*node.type, context_);
+    return convertForCast(check(*node.operand), type, location_, context_);
+  }
+
+  ExpressionPtr operator()(const ast::CompoundLiteral& node) {
+    const Storage storage = context_.function != nullptr ? Storage::Local : Storage::Static;
+    Variable& literal = context_.addVariable("(literal)", location_,
+                                             resolveTypeName(*node.type, context_), storage);
+    checkInitializer(literal, *node.initializer, context_);
+    if (!literal.type.isValid()) return nullptr;
+    context_.reserveCells(literal.type, location_);
+    if (storage == Storage::Static) return use(literal);
+    return makeExpression(location_, literal.type, LocalLiteral{&literal});
+  }
+
+  ExpressionPtr operator()(const ast::Measure& node) {
+    const ExpressionPtr operand = node.operand != nullptr ? check(*node.operand) : nullptr;
+    Type type = node.type != nullptr ? resolveTypeName(*node.type, context_) : Type();
+    if (operand != nullptr) type = operand->type;
+    if (!type.isValid()) return nullptr;
+    if (operand != nullptr && type.isArray() && !type.isComplete() && !node.isAlignment) {
+      return checkBinary(Operator::Multiply, lengthOf(*operand, location_, context_),
+                         makeConstant(location_, Type::sizeType(), type.element().bytes()),
+                         location_, context_);
+    }
+    if (!type.isComplete()) return fail(kTypeMismatch, type.shown() + " has no size");
+    return makeConstant(location_, Type::sizeType(),
+                        node.isAlignment ? type.alignment() : type.bytes());
+  }
+
+ private:
+  ExpressionPtr check(const ast::Expression& expression) {
+    return checkExpression(expression, context_);
+  }
+  ExpressionPtr value(const ast::Expression& expression) {
+    return checkValue(expression, context_);
+  }
+  ExpressionPtr fail(const DiagnosticKind& kind, std::string message) {
+    return context_.fail(kind, location_, std::move(message));
+  }
+
+  ExpressionPtr use(Variable& variable) {
+    if (!variable.type.isValid()) return nullptr;
+    if (!variable.firstUse) variable.firstUse = location_;
+    return makeExpression(location_, variable.type, VariableUse{&variable});
+  }
+
+  /// A name that no scope has.
+  ExpressionPtr checkUnlisted(std::string_view name) {
+    if (name == "__func__" && context_.function != nullptr)
+      return (*this)(ast::StringLiteral{context_.function->name});
+    if (isBuiltinFunction(name)) return refuseFunctionValue(name);
+    context_.reportUndeclaredOnce("name", {name, location_});
+    return nullptr;
+  }
+
+  ExpressionPtr refuseFunctionValue(std::string_view name) {
+    reportExcluded(kFunctionPointer, "cannot use " + code(name) + " without calling it", location_,
+                   context_.reporter);
+    return nullptr;
+  }
+
+  /// An array stays an array, so that its own length bounds the access.
+  ExpressionPtr dereference(ExpressionPtr base, const std::string& op) {
+    if (base != nullptr && !base->type.isArray()) base = toValue(std::move(base), context_);
+    if (base == nullptr) return nullptr;
+    if ((!base->type.isPointer() && !base->type.isArray()) || base->type.element().isVoid()) {
+      return fail(kTypeMismatch,
+                  op + " needs an array or a pointer to an object, not " + base->type.shown());
+    }
+    const Type element = base->type.element();
+    if (!checkPointee(element, location_, context_)) return nullptr;
+    return makeExpression(location_, element, Subscript{std::move(base), nullptr});
+  }
+
+  /// `&a[i]` is `a + i`, which may point just past the end.
+  ExpressionPtr takeAddress(ExpressionPtr object) {
+    if (object == nullptr) return nullptr;
+    if (!isLvalue(*object))
+      return fail(kNotAssignable, "`&` needs a variable, an element or a field");
+    if (auto* subscript = object->as<Subscript>()) {
+      ExpressionPtr pointer = toValue(std::move(subscript->base), context_);
+      if (subscript->index == nullptr) return pointer;
+      return checkBinary(Operator::Add, std::move(pointer), std::move(subscript->index), location_,
+                         context_);
+    }
+    if (!object->type.isComplete()) {
+      return fail(kTypeMismatch,
+                  "`&` needs an object of known size; for an array, leave out the `&`");
+    }
+    const Type type = Type::pointerTo(object->type);
+    return makeExpression(location_, type, AddressOf{std::move(object), false});
+  }
+
+  Location location_;
+  Context& context_;
+};
+
+}  // namespace
+
+ExpressionPtr checkExpression(const ast::Expression& expression, Context& context) {
+  return std::visit(ExpressionChecker(expression.location, context), expression.node);
+}
+
+ExpressionPtr checkValue(const ast::Expression& expression, Context& context) {
+  return toValue(checkExpression(expression, context), context);
+}
+
+ExpressionPtr checkCondition(const ast::Expression& expression, Context& context) {
+  return toCondition(checkValue(expression, context), context);
+}
+
+std::optional<uint64_t> checkConstant(const ast::Expression& expression, const std::string& role,
+                                      Context& context) {
+  const ExpressionPtr checked = toPromotedInteger(checkValue(expression, context), role, context);
+  if (checked == nullptr) return std::nullopt;
+  const std::optional<uint64_t> value = constantValue(*checked);
+  if (!value) context.fail(kNotConstant, expression.location, role + " must be a constant");
+  return value;
+}
+
+ExpressionPtr lengthOf(const Expression& array, Location location, Context& context) {
+  if (array.type.isComplete()) return makeConstant(location, Type::sizeType(), array.type.length());
+  const auto* use = array.as<VariableUse>();
+  if (use == nullptr || use->variable->storage != Storage::Input) {
+    return context.fail(kTypeMismatch, location,
+                        "the length of " + code(nameOf(array)) + " is not known here");
+  }
+  return makeExpression(location, Type::sizeType(), RowCount{use->variable});
+}
+
+}  // namespace secc::frontend

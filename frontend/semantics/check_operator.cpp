@@ -1,0 +1,193 @@
+#include "frontend/semantics/check_operator.h"
+
+#include <utility>
+
+#include "frontend/semantics/conversions.h"
+
+namespace secc::frontend {
+namespace {
+
+/// C gives truth values the type `int`; a condition takes this conversion off again.
+ExpressionPtr makeTruth(Location location, Expression::Node node) {
+  return convert(makeExpression(location, Type::boolType(), std::move(node)), Type::intType());
+}
+
+std::nullptr_t refuseOperands(std::string_view op, const Expression& left, const Expression& right,
+                              Location location, Context& context) {
+  return context.fail(
+      kTypeMismatch, location,
+      code(op) + " does not apply to " + left.type.shown() + " and " + right.type.shown());
+}
+
+/// Gives a null constant the type of the pointer beside it. False unless both are then alike.
+bool unifyPointers(ExpressionPtr& left, ExpressionPtr& right) {
+  if (left->type.isPointer() && isNullConstant(*right))
+    right = makeConstant(right->location, left->type, 0);
+  if (right->type.isPointer() && isNullConstant(*left))
+    left = makeConstant(left->location, right->type, 0);
+  return left->type.isPointer() && left->type.isLike(right->type);
+}
+
+bool isTestOfMemcmp(Operator op, const Expression& left, const Expression& right) {
+  const auto* call = left.as<BuiltinCall>();
+  return (op == Operator::Equal || op == Operator::NotEqual) && call != nullptr &&
+         call->builtin == Builtin::Memcmp && isNullConstant(right);
+}
+
+ExpressionPtr checkIntegers(Operator op, ExpressionPtr left, ExpressionPtr right,
+                            Location location) {
+  Type type = isShift(op) ? promoted(left->type) : commonType(left->type, right->type);
+  if (isTestOfMemcmp(op, *left, *right)) type = Type::boolType();
+  const Type rightType = isShift(op) ? promoted(right->type) : type;
+  left = convert(std::move(left), type);
+  right = convert(std::move(right), rightType);
+  if (isComparison(op))
+    return makeTruth(location, Comparison{op, std::move(left), std::move(right)});
+  return makeExpression(location, type, Arithmetic{op, std::move(left), std::move(right)});
+}
+
+ExpressionPtr checkPointers(Operator op, ExpressionPtr left, ExpressionPtr right, Location location,
+                            Context& context) {
+  if (isComparison(op) && unifyPointers(left, right)) {
+    return makeTruth(location, Comparison{op, std::move(left), std::move(right)});
+  }
+  if (op == Operator::Add && right->type.isPointer()) std::swap(left, right);
+  const Type type = left->type;
+  const bool isOffset =
+      (op == Operator::Add || op == Operator::Subtract) && right->type.isInteger();
+  const bool isDifference = op == Operator::Subtract && type.isLike(right->type);
+  if (!type.isPointer() || (!isOffset && !isDifference))
+    return refuseOperands(spellingOf(op), *left, *right, location, context);
+  if (!checkPointee(type.element(), location, context)) return nullptr;
+  if (isOffset)
+    return makeExpression(location, type, PointerOffset{op, std::move(left), std::move(right)});
+  return makeExpression(location, Type::longType(),
+                        PointerDifference{std::move(left), std::move(right)});
+}
+
+/// The pointee keeps a secrecy only if both arms state it.
+Type mergedPointer(const Type& a, const Type& b) {
+  Qualifiers qualifiers = a.element().qualifiers();
+  qualifiers.isConst |= b.element().qualifiers().isConst;
+  if (qualifiers.secrecy != b.element().secrecy()) qualifiers.secrecy = Qualifier::Inferred;
+  return Type::pointerTo(a.element().withQualifiers(qualifiers));
+}
+
+bool checkWritable(const Expression& target, Location location, Context& context) {
+  const Type& type = target.type;
+  std::string problem;
+  if (!isLvalue(target)) {
+    problem = "only a variable, an element or a field can be assigned";
+  } else if (type.isArray()) {
+    problem = "an array cannot be assigned; copy its elements, or use `memcpy`";
+  } else if (type.qualifiers().isConst) {
+    problem = code(nameOf(target)) + " is `const`, and cannot be assigned";
+  } else if (type.isStruct() && type.definition().holdsConst) {
+    problem = code(nameOf(target)) + " has a `const` field, and cannot be assigned";
+  }
+  if (!problem.empty()) context.fail(kNotAssignable, location, problem);
+  return problem.empty();
+}
+
+}  // namespace
+
+ExpressionPtr checkUnary(ast::UnaryOperator op, ExpressionPtr operand, Location location,
+                         Context& context) {
+  if (op == ast::UnaryOperator::Not) {
+    operand = toCondition(std::move(operand), context);
+    return operand != nullptr ? makeTruth(location, Not{std::move(operand)}) : nullptr;
+  }
+  operand = toPromotedInteger(std::move(operand), "this operand", context);
+  if (operand == nullptr || op == ast::UnaryOperator::Plus) return operand;
+  const Type type = operand->type.unqualified();
+  if (op == ast::UnaryOperator::Minus) {
+    return makeExpression(
+        location, type,
+        Arithmetic{Operator::Subtract, makeConstant(location, type, 0), std::move(operand)});
+  }
+  return makeExpression(
+      location, type,
+      Arithmetic{Operator::BitXor, std::move(operand), makeConstant(location, type, UINT64_MAX)});
+}
+
+ExpressionPtr checkBinary(Operator op, ExpressionPtr left, ExpressionPtr right, Location location,
+                          Context& context) {
+  if (isLogical(op)) {
+    left = toCondition(std::move(left), context);
+    right = toCondition(std::move(right), context);
+  }
+  if (left == nullptr || right == nullptr) return nullptr;
+  if (isLogical(op)) return makeTruth(location, Logical{op, std::move(left), std::move(right)});
+  if (left->type.isInteger() && right->type.isInteger())
+    return checkIntegers(op, std::move(left), std::move(right), location);
+  return checkPointers(op, std::move(left), std::move(right), location, context);
+}
+
+ExpressionPtr checkConditional(Conditional parts, Location location, Context& context) {
+  auto& [condition, ifTrue, ifFalse] = parts;
+  if (condition == nullptr || ifTrue == nullptr || ifFalse == nullptr) return nullptr;
+  if (ifTrue->type.isVoid() || ifFalse->type.isVoid())
+    return makeExpression(location, Type::voidType(), std::move(parts));
+  ifTrue = toValue(std::move(ifTrue), context);
+  ifFalse = toValue(std::move(ifFalse), context);
+  if (ifTrue == nullptr || ifFalse == nullptr) return nullptr;
+  Type type;
+  if (ifTrue->type.isInteger() && ifFalse->type.isInteger()) {
+    type = commonType(ifTrue->type, ifFalse->type);
+    ifTrue = convert(std::move(ifTrue), type);
+    ifFalse = convert(std::move(ifFalse), type);
+  } else if (unifyPointers(ifTrue, ifFalse)) {
+    type = mergedPointer(ifTrue->type, ifFalse->type);
+  } else if (ifTrue->type.isStruct() && ifTrue->type.isLike(ifFalse->type)) {
+    type = ifTrue->type.unqualified();
+  } else {
+    return refuseOperands("?:", *ifTrue, *ifFalse, location, context);
+  }
+  return makeExpression(location, type, std::move(parts));
+}
+
+ExpressionPtr checkAssignment(ExpressionPtr target, ExpressionPtr value, Location location,
+                              Context& context) {
+  if (target == nullptr || !checkWritable(*target, location, context)) return nullptr;
+  value = convertForAssignment(std::move(value), target->type, "this assignment", context);
+  if (value == nullptr) return nullptr;
+  const Type type = target->type.isStruct() ? target->type : target->type.unqualified();
+  return makeExpression(location, type, Assignment{std::move(target), std::move(value)});
+}
+
+ExpressionPtr checkUpdate(Operator op, ExpressionPtr target, ExpressionPtr operand,
+                          bool givesOldValue, Location location, Context& context) {
+  if (target == nullptr || operand == nullptr || !checkWritable(*target, location, context))
+    return nullptr;
+  const Type type = target->type.unqualified();
+  const bool movesPointer = type.isPointer() && (op == Operator::Add || op == Operator::Subtract);
+  if (!operand->type.isInteger() || (!type.isInteger() && !movesPointer)) {
+    return refuseOperands(spellingOf(op), *target, *operand, location, context);
+  }
+  Type computation = type;
+  if (!movesPointer) {
+    computation = isShift(op) ? promoted(type) : commonType(type, operand->type);
+    const Type operandType = isShift(op) ? promoted(operand->type) : computation;
+    operand = convert(std::move(operand), operandType);
+  } else if (!checkPointee(type.element(), location, context)) {
+    return nullptr;
+  }
+  return makeExpression(
+      location, type,
+      Update{op, std::move(target), std::move(operand), computation, givesOldValue});
+}
+
+bool isLvalue(const Expression& expression) {
+  const auto* member = expression.as<Member>();
+  return member != nullptr ? isLvalue(*member->base) : expression.namesObject();
+}
+
+bool checkPointee(const Type& element, Location location, Context& context) {
+  if (element.isComplete()) return true;
+  if (!element.isStruct() || !element.definition().hasErrors) {
+    context.fail(kTypeMismatch, location, "the size of " + element.shown() + " is not known here");
+  }
+  return false;
+}
+
+}  // namespace secc::frontend

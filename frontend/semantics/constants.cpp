@@ -1,0 +1,100 @@
+#include "frontend/semantics/constants.h"
+
+namespace secc::frontend {
+namespace {
+
+using Result = std::optional<uint64_t>;
+
+template <typename Node>
+Result evaluate(const Node& /*node*/) {
+  return std::nullopt;
+}
+
+Result evaluate(const Constant& node) {
+  return node.value;
+}
+
+Result evaluate(const Conversion& node) {
+  return constantValue(*node.operand);
+}
+
+Result evaluate(const Load& node) {
+  const auto* use = node.object->as<VariableUse>();
+  if (use == nullptr) return std::nullopt;
+  const Variable& variable = *use->variable;
+  if (!variable.type.qualifiers().isConst || variable.type.secrecy() == Qualifier::Private ||
+      !variable.initializer || variable.initializer->value == nullptr) {
+    return std::nullopt;
+  }
+  const auto* constant = variable.initializer->value->as<Constant>();
+  return constant != nullptr ? Result(constant->value) : std::nullopt;
+}
+
+Result evaluateOperator(Operator op, const Expression& left, const Expression& right) {
+  const Result a = constantValue(left);
+  const Result b = a ? constantValue(right) : std::nullopt;
+  return a && b ? fold(op, *a, *b, left.type.format()) : std::nullopt;
+}
+
+Result evaluate(const Arithmetic& node) {
+  return evaluateOperator(node.op, *node.left, *node.right);
+}
+
+Result evaluate(const Comparison& node) {
+  return evaluateOperator(node.op, *node.left, *node.right);
+}
+
+Result evaluate(const Logical& node) {
+  const Result left = constantValue(*node.left);
+  if (!left || (*left != 0) == (node.op == Operator::LogicalOr)) return left;
+  return constantValue(*node.right);
+}
+
+Result evaluate(const Not& node) {
+  const Result operand = constantValue(*node.operand);
+  return operand ? Result(*operand ^ 1) : std::nullopt;
+}
+
+Result evaluate(const Conditional& node) {
+  const Result condition = constantValue(*node.condition);
+  if (!condition) return std::nullopt;
+  return constantValue(*condition != 0 ? *node.ifTrue : *node.ifFalse);
+}
+
+bool isStaticObject(const Expression& object) {
+  if (const auto* use = object.as<VariableUse>()) return use->variable->storage != Storage::Local;
+  if (const auto* member = object.as<Member>()) return isStaticObject(*member->base);
+  const auto* subscript = object.as<Subscript>();
+  if (subscript == nullptr) return false;
+  const Expression& base = *subscript->base;
+  return (base.type.isArray() ? isStaticObject(base) : isStaticValue(base)) &&
+         (subscript->index == nullptr || constantValue(*subscript->index));
+}
+
+}  // namespace
+
+std::optional<uint64_t> constantValue(const Expression& expression) {
+  if (!expression.type.isInteger()) return std::nullopt;
+  const Result value = std::visit([](const auto& node) { return evaluate(node); }, expression.node);
+  return value ? Result(expression.type.format().convert(*value)) : std::nullopt;
+}
+
+bool isStaticValue(const Expression& expression) {
+  if (const auto* address = expression.as<AddressOf>()) return isStaticObject(*address->object);
+  if (const auto* cast = expression.as<QualifierCast>()) {
+    return expression.type.isPointer() && isStaticValue(*cast->operand);
+  }
+  if (const auto* offset = expression.as<PointerOffset>()) {
+    return isStaticValue(*offset->pointer) && constantValue(*offset->offset);
+  }
+  return expression.as<Constant>() != nullptr || constantValue(expression);
+}
+
+const std::string* literalText(const Expression& expression) {
+  const auto* address = expression.as<AddressOf>();
+  const auto* use =
+      (address != nullptr && address->isDecay ? *address->object : expression).as<VariableUse>();
+  return use != nullptr && use->variable->text ? &*use->variable->text : nullptr;
+}
+
+}  // namespace secc::frontend

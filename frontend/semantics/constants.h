@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "frontend/semantics/tree.h"
+
+namespace secc::frontend {
+
+/// The value of an integer constant expression. As C compilers do, it also reads `const` integers
+/// with constant initialisers, unless they are private.
+std::optional<uint64_t> constantValue(const Expression& expression);
+
+/// Whether a scalar value is known before `main` starts: a constant, or the address of a static.
+bool isStaticValue(const Expression& expression);
+
+/// The bytes of a string literal, decayed or not, without its terminator. Null for anything else.
+const std::string* literalText(const Expression& expression);
+
+}  // namespace secc::frontend

@@ -1,0 +1,61 @@
+#include "frontend/semantics/context.h"
+
+#include <utility>
+
+#include "frontend/known_names.h"
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+
+std::nullptr_t Context::fail(const DiagnosticKind& kind, Location location, std::string message) {
+  reporter.report(kind, location, std::move(message));
+  return nullptr;
+}
+
+void Context::declare(const ast::Word& name, Symbol symbol) {
+  if (const auto* earlier = symbols.findInnermost(name.text)) {
+    reportRedeclared(name, earlier->location, "is already declared in this scope");
+  }
+  symbols.add(name, std::move(symbol));
+}
+
+void Context::reportRedeclared(const ast::Word& name, Location earlier, const std::string& how) {
+  reporter.report(kRedeclared, name.location, code(name.text) + " " + how,
+                  {reporter.note(earlier, "the earlier declaration is here")});
+}
+
+void Context::reportUndeclaredOnce(std::string_view noun, const ast::Word& name) {
+  if (isReservedWord(name.text)) return;  // The parser has reported it.
+  if (reportedUndeclared.insert(name.text).second)
+    reportUndeclared(noun, name.text, name.location, reporter);
+}
+
+Variable& Context::addVariable(std::string_view name, Location location, Type type,
+                               Storage storage) {
+  Variable& variable = unit.variables.emplace_back();
+  variable.name = name;
+  variable.location = location;
+  variable.type = std::move(type);
+  variable.storage = storage;
+  return variable;
+}
+
+void Context::reserveCells(const Type& type, Location location) {
+  cellsInUse += type.cells();
+  if (cellsInUse <= kMaxProgramCells) return;
+  reporter.abandon(kLimit, location,
+                   "the program's variables together are over the limit of " +
+                       counted(kMaxProgramCells, "cell"));
+}
+
+Scope::Scope(Context& context) : context_(context) {
+  context_.symbols.enter();
+  context_.tags.enter();
+}
+
+Scope::~Scope() {
+  context_.symbols.leave();
+  context_.tags.leave();
+}
+
+}  // namespace secc::frontend

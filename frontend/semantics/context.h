@@ -1,0 +1,104 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <variant>
+#include <vector>
+
+#include "frontend/semantics/tree.h"
+#include "frontend/syntax/ast.h"
+
+namespace secc::frontend {
+
+/// Names and their meanings in nested scopes.
+template <typename Meaning>
+class ScopedNames {
+ public:
+  struct Entry {
+    Meaning meaning;
+    Location location;
+    size_t depth;
+  };
+
+  const Entry* find(std::string_view name) const {
+    const auto found = entries_.find(name);
+    return found == entries_.end() || found->second.empty() ? nullptr : &found->second.back();
+  }
+
+  const Entry* findInnermost(std::string_view name) const {
+    const Entry* entry = find(name);
+    return entry != nullptr && entry->depth == scopes_.size() ? entry : nullptr;
+  }
+
+  void add(const ast::Word& name, Meaning meaning) {
+    entries_[name.text].push_back({std::move(meaning), name.location, scopes_.size()});
+    scopes_.back().push_back(name.text);
+  }
+
+  void enter() { scopes_.emplace_back(); }
+
+  void leave() {
+    for (const std::string_view name : scopes_.back()) entries_[name].pop_back();
+    scopes_.pop_back();
+  }
+
+ private:
+  std::unordered_map<std::string_view, std::vector<Entry>> entries_;
+  std::vector<std::vector<std::string_view>> scopes_ = {{}};
+};
+
+struct EnumConstant {
+  Type type;
+  uint64_t value;
+};
+
+/// A parameter of `main`, which may be declared but not used.
+struct CommandLineParameter {};
+
+/// A `Type` is a typedef's meaning.
+using Symbol = std::variant<Variable*, Function*, Type, EnumConstant, CommandLineParameter>;
+
+/// A `Type` is an enum's meaning.
+using Tag = std::variant<Struct*, Type>;
+
+/// What all the checks share.
+struct Context {
+  Reporter& reporter;
+  Unit& unit;
+  ScopedNames<Symbol> symbols = {};
+  ScopedNames<Tag> tags = {};
+  /// Globals and functions, which `extern` reaches from any scope.
+  std::unordered_map<std::string_view, Symbol> linked = {};
+  std::unordered_set<std::string_view> reportedUndeclared = {};
+  Function* function = nullptr;  ///< The one whose body is being checked.
+  uint64_t cellsInUse = 0;
+
+  /// Reports an error, and gives the null that stands for a faulty expression.
+  std::nullptr_t fail(const DiagnosticKind& kind, Location location, std::string message);
+
+  /// Adds a name to the innermost scope; it is an error if that scope has it already.
+  void declare(const ast::Word& name, Symbol symbol);
+  void reportRedeclared(const ast::Word& name, Location earlier, const std::string& how);
+  void reportUndeclaredOnce(std::string_view noun, const ast::Word& name);
+
+  Variable& addVariable(std::string_view name, Location location, Type type, Storage storage);
+
+  /// Counts an object against `kMaxProgramCells`.
+  void reserveCells(const Type& type, Location location);
+};
+
+/// A scope that lasts as long as this object.
+class Scope {
+ public:
+  explicit Scope(Context& context);
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  ~Scope();
+
+ private:
+  Context& context_;
+};
+
+}  // namespace secc::frontend

@@ -1,0 +1,247 @@
+#include "frontend/semantics/resolve_type.h"
+
+#include <algorithm>
+#include <span>
+
+#include "frontend/known_names.h"
+#include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/constants.h"
+#include "frontend/semantics/conversions.h"
+#include "frontend/semantics/tags.h"
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+namespace {
+
+Type refuse(const DiagnosticKind& kind, Location location, const std::string& message,
+            Context& context) {
+  context.fail(kind, location, message);
+  return {};
+}
+
+Type refuseExcluded(const DiagnosticKind& feature, const std::string& what, Location location,
+                    Context& context) {
+  reportExcluded(feature, what, location, context.reporter);
+  return {};
+}
+
+Type resolve(const std::vector<ast::Word>& words, Context& context) {
+  const auto count = [&](std::string_view word) {
+    return std::ranges::count(words, word, &ast::Word::text);
+  };
+  for (const ast::Word& word : words) {
+    const bool isFloating =
+        word.text == "float" || word.text == "double" || word.text == "_Complex";
+    if (isFloating && reportIfExcluded(word.text, word.location, context.reporter)) return {};
+  }
+  if (words.size() == 1 && count("void") == 1) return Type::voidType();
+  if (words.size() == 1 && count("_Bool") == 1) return Type::boolType();
+  const auto sizes = count("char") + count("short") + (count("long") + 1) / 2;
+  if (count("void") + count("_Bool") != 0 || count("signed") + count("unsigned") > 1 || sizes > 1 ||
+      count("int") + count("char") > 1) {
+    return refuse(kBadDeclaration, words.front().location, "these type keywords do not go together",
+                  context);
+  }
+  unsigned bits = 32;
+  if (count("char") != 0) bits = 8;
+  if (count("short") != 0) bits = 16;
+  if (count("long") != 0) bits = 64;
+  return Type::integer({bits, count("unsigned") == 0});
+}
+
+Type resolve(const ast::Word& typedefName, Context& context) {
+  const auto* entry = context.symbols.find(typedefName.text);
+  if (entry != nullptr && std::holds_alternative<Type>(entry->meaning))
+    return std::get<Type>(entry->meaning);
+  return refuse(kBadDeclaration, typedefName.location,
+                code(typedefName.text) + " is not a type here", context);
+}
+
+Type resolve(const std::unique_ptr<ast::Record>& record, Context& context) {
+  return resolveStruct(*record, context);
+}
+
+Type resolve(const ast::Enumeration& enumeration, Context& context) {
+  return resolveEnum(enumeration, context);
+}
+
+/// Applies those of `words` that are qualifiers.
+Type qualify(const Type& type, std::span<const ast::Word> words, Context& context) {
+  if (words.empty() || !type.isValid()) return type;
+  Qualifiers qualifiers = type.qualifiers();
+  for (const ast::Word& word : words) {
+    qualifiers.isConst |= word.text == "const";
+    if (word.text != "private" && word.text != "open") continue;
+    const Qualifier secrecy = word.text == "open" ? Qualifier::Open : Qualifier::Private;
+    if (qualifiers.secrecy != Qualifier::Inferred && qualifiers.secrecy != secrecy) {
+      return refuse(kBadQualifier, word.location, "a type cannot be both `private` and `open`",
+                    context);
+    }
+    if (secrecy == Qualifier::Private && type.innermost().isPointer()) {
+      return refuse(
+          kBadQualifier, word.location,
+          "a pointer is always open; to make what it points to private, write `private int *p`",
+          context);
+    }
+    qualifiers.secrecy = secrecy;
+    qualifiers.declared = word.location;
+  }
+  return type.withQualifiers(qualifiers);
+}
+
+Type deriveArray(const Type& element, const ast::Expression* length, Location location,
+                 Context& context) {
+  if (!element.isComplete()) {
+    return refuse(kBadDeclaration, location,
+                  element.isArray()
+                      ? "only the first length of an array may be left out"
+                      : "cannot make an array of " + element.shown() + ", which has no size",
+                  context);
+  }
+  if (length == nullptr) return Type::arrayOf(element, 0);
+  const ExpressionPtr checked =
+      toPromotedInteger(checkValue(*length, context), "an array's length", context);
+  if (checked == nullptr) return {};
+  const std::optional<uint64_t> value = constantValue(*checked);
+  if (!value)
+    return refuseExcluded(kVariableLengthArray, "this length is not a constant", length->location,
+                          context);
+  if (*value == 0 || (checked->type.format().isSigned && static_cast<int64_t>(*value) < 0)) {
+    return refuse(kBadDeclaration, length->location, "an array's length must be at least 1",
+                  context);
+  }
+  return makeArray(element, *value, length->location, context);
+}
+
+Type derive(const Type& base, std::span<const ast::Derivation> derivations, const ast::Word& name,
+            Context& context) {
+  Type type = base;
+  if (!name.text.empty() && type.secrecy() != Qualifier::Inferred) {
+    type = type.withQualifiers({type.qualifiers().isConst, type.secrecy(), name.location});
+  }
+  for (const ast::Derivation& derivation : derivations) {
+    if (!type.isValid()) break;
+    if (type.depth() >= kMaxTypeDepth) {
+      return refuse(kLimit, name.location,
+                    "this type is nested beyond the limit of " + counted(kMaxTypeDepth, "level"),
+                    context);
+    }
+    if (const auto* pointer = std::get_if<ast::PointerTo>(&derivation)) {
+      if (type.isArray() && !type.isComplete()) {
+        return refuse(kBadDeclaration, name.location,
+                      "a pointer to an array needs the array's length", context);
+      }
+      type = qualify(Type::pointerTo(type), pointer->qualifiers, context);
+    } else if (const auto* array = std::get_if<ast::ArrayOf>(&derivation)) {
+      type = deriveArray(type, array->length.get(), name.location, context);
+    } else {
+      return refuseExcluded(kFunctionPointer, "cannot use a function's type here", name.location,
+                            context);
+    }
+  }
+  return type;
+}
+
+Type refuseVoidPointer(const Type& type, Location location, Context& context) {
+  const Type* base = &type;
+  while (base->isPointer() || base->isArray()) base = &base->element();
+  if (base == &type || !base->isVoid()) return type;
+  return refuseExcluded(kPointerCast, "cannot use `void *`", location, context);
+}
+
+Type resolvePlainSpecifiers(const ast::Specifiers& specifiers, Context& context) {
+  const BaseType base = resolveSpecifiers(specifiers, context);
+  if (base.input)
+    return refuse(kBadInput, *base.input, "only a global variable can be an `input`", context);
+  if (base.storage && !base.is("register")) {
+    return refuse(kBadDeclaration, base.storage->location,
+                  code(base.storage->text) + " is not allowed here", context);
+  }
+  return base.type;
+}
+
+}  // namespace
+
+BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context) {
+  const Type type =
+      std::visit([&](const auto& node) { return resolve(node, context); }, specifiers.type);
+  BaseType base{qualify(type, specifiers.modifiers, context), std::nullopt, std::nullopt};
+  for (const ast::Word& word : specifiers.modifiers) {
+    const std::string_view text = word.text;
+    if (text == "input") base.input = word.location;
+    if (text != "typedef" && text != "extern" && text != "static" && text != "auto" &&
+        text != "register")
+      continue;
+    if (base.storage) {
+      context.fail(kBadDeclaration, word.location,
+                   code(text) + " does not go with " + code(base.storage->text));
+    }
+    base.storage = word;
+  }
+  return base;
+}
+
+const ast::FunctionOf* functionOf(const ast::Declarator& declarator) {
+  if (declarator.derivations.empty()) return nullptr;
+  return std::get_if<ast::FunctionOf>(&declarator.derivations.back());
+}
+
+Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context) {
+  return refuseVoidPointer(derive(base, declarator.derivations, declarator.name, context),
+                           declarator.name.location, context);
+}
+
+Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context) {
+  const std::span<const ast::Derivation> all = declarator.derivations;
+  const Type type = derive(base, all.first(all.size() - 1), declarator.name, context);
+  if (type.isArray()) {
+    return refuse(kBadDeclaration, declarator.name.location,
+                  "a function cannot return an array; return a struct that holds it", context);
+  }
+  return refuseVoidPointer(type, declarator.name.location, context);
+}
+
+Type resolveParameterType(const ast::TypeName& parameter, Context& context) {
+  const auto& [name, derivations] = parameter.declarator;
+  // The first length of an array parameter means nothing in C, so it may be anything.
+  const bool isArray =
+      !derivations.empty() && std::holds_alternative<ast::ArrayOf>(derivations.back());
+  Type type =
+      derive(resolvePlainSpecifiers(parameter.specifiers, context),
+             std::span(derivations).first(derivations.size() - (isArray ? 1 : 0)), name, context);
+  if (isArray && type.isValid()) type = deriveArray(type, nullptr, name.location, context);
+  return refuseVoidPointer(type.isArray() ? Type::pointerTo(type.element()) : type, name.location,
+                           context);
+}
+
+Type resolveTypeName(const ast::TypeName& name, Context& context) {
+  const ast::Declarator& declarator = name.declarator;
+  if (!declarator.name.text.empty()) {
+    return refuse(kSyntax, declarator.name.location,
+                  "expected `)` before " + code(declarator.name.text), context);
+  }
+  return derive(resolvePlainSpecifiers(name.specifiers, context), declarator.derivations,
+                declarator.name, context);
+}
+
+Type makeArray(const Type& element, uint64_t length, Location location, Context& context) {
+  if (length <= kMaxObjectCells / std::max<uint64_t>(element.cells(), 1))
+    return Type::arrayOf(element, length);
+  return refuse(kLimit, location,
+                "this array is over the limit of " + counted(kMaxObjectCells, "cell") +
+                    " (an integer takes one)",
+                context);
+}
+
+bool checkComplete(const Type& type, const ast::Word& name, Context& context) {
+  if (type.isValid() && !type.isComplete()) {
+    context.fail(kBadDeclaration, name.location,
+                 type.isArray()
+                     ? "array " + code(name.text) + " needs a length or an initialiser"
+                     : code(name.text) + " needs a type with a size, but " + type.shown() +
+                           (type.isVoid() ? " has none" : " is not defined here"));
+  }
+  return type.isComplete();
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "frontend/semantics/context.h"
+
+/// From specifiers and declarators to types. A mistake is reported, and gives the invalid type.
+namespace secc::frontend {
+
+struct BaseType {
+  Type type;
+  std::optional<ast::Word> storage;  ///< `typedef`, `extern`, `static`, `auto` or `register`.
+  std::optional<Location> input;
+
+  bool is(std::string_view storageClass) const { return storage && storage->text == storageClass; }
+};
+
+/// Also defines the structs and enums whose bodies stand in the specifiers.
+BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context);
+
+/// The parameter list, if the declarator declares a function.
+const ast::FunctionOf* functionOf(const ast::Declarator& declarator);
+
+/// The type of a variable or a typedef.
+Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context);
+
+/// The result of a declarator for which `functionOf` holds.
+Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context);
+
+/// An array becomes a pointer.
+Type resolveParameterType(const ast::TypeName& parameter, Context& context);
+
+/// The type in a cast or `sizeof`. Only here may it be `void *`, for the sake of `NULL`.
+Type resolveTypeName(const ast::TypeName& name, Context& context);
+
+/// An array, unless it would be over `kMaxObjectCells`.
+Type makeArray(const Type& element, uint64_t length, Location location, Context& context);
+
+/// Checks that objects of `type` can exist. `name` is the object's.
+bool checkComplete(const Type& type, const ast::Word& name, Context& context);
+
+}  // namespace secc::frontend

@@ -1,0 +1,178 @@
+#include "frontend/semantics/tags.h"
+
+#include <algorithm>
+
+#include "frontend/known_names.h"
+#include "frontend/semantics/check_declaration.h"
+#include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/resolve_type.h"
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+namespace {
+
+Struct& addStruct(const ast::Word& tag, Context& context) {
+  Struct& definition = context.unit.structs.emplace_back();
+  definition.name = "struct " + std::string(tag.text.empty() ? "{...}" : tag.text);
+  if (!tag.text.empty()) context.tags.add(tag, &definition);
+  return definition;
+}
+
+bool fitsLimits(const Struct& definition, Location location, Context& context) {
+  if (definition.cells <= kMaxObjectCells && definition.leaves <= kMaxStructLeaves &&
+      definition.depth <= kMaxTypeDepth) {
+    return true;
+  }
+  context.fail(kLimit, location,
+               "this struct is over the limit of " + counted(kMaxObjectCells, "cell") + ", " +
+                   counted(kMaxStructLeaves, "field") + " or " + counted(kMaxTypeDepth, "level"));
+  return false;
+}
+
+/// Gives false if the field was refused.
+bool addField(Struct& definition, const Type& base, const ast::Field& field, Context& context) {
+  const ast::Word& name = field.declarator.name;
+  const Type type = resolveObjectType(base, field.declarator, context);
+  if (field.hasWidth) {
+    reportExcluded(kBitField, "cannot give a field a width", name.location, context.reporter);
+  } else if (name.text.empty()) {
+    context.fail(kSyntax, name.location, "expected a name for this field");
+  } else if (type.isArray() && !type.isComplete()) {
+    reportExcluded(kVariableLengthArray, code(name.text) + " has no length", name.location,
+                   context.reporter);
+  } else if (!definition.pathTo(name.text).empty()) {
+    context.fail(kRedeclared, name.location, "this struct already has a field " + code(name.text));
+  } else if (checkComplete(type, name, context)) {
+    definition.addField(name.text, type);
+    return true;
+  }
+  return false;
+}
+
+void addFields(Struct& definition, const ast::FieldGroup& group, Context& context) {
+  const BaseType base = resolveSpecifiers(group.specifiers, context);
+  if (base.input) {
+    context.fail(kBadInput, *base.input, "only a global variable can be an `input`");
+  } else if (base.storage) {
+    context.fail(kBadDeclaration, base.storage->location,
+                 "a field cannot be " + code(base.storage->text));
+  }
+  definition.hasErrors |= !base.type.isValid();
+  const auto* inner = std::get_if<std::unique_ptr<ast::Record>>(&group.specifiers.type);
+  if (group.fields.empty() && inner != nullptr && (*inner)->tag.text.empty() &&
+      base.type.isStruct()) {
+    definition.addField("", base.type);
+  }
+  for (const ast::Field& field : group.fields) {
+    if (definition.leaves > kMaxStructLeaves) return;
+    if (!addField(definition, base.type, field, context)) definition.hasErrors = true;
+  }
+}
+
+Type defineStruct(const ast::Record& record, Context& context) {
+  Struct* definition = nullptr;
+  if (const auto* earlier = context.tags.findInnermost(record.tag.text)) {
+    Struct* const* declared = std::get_if<Struct*>(&earlier->meaning);
+    if (declared != nullptr && !(*declared)->isComplete && !(*declared)->isBeingDefined) {
+      definition = *declared;
+    } else {
+      context.reportRedeclared(record.tag, earlier->location, "is already defined");
+    }
+  }
+  if (definition == nullptr) definition = &addStruct(record.tag, context);
+  definition->isBeingDefined = true;
+  for (const ast::FieldGroup& group : record.groups) addFields(*definition, group, context);
+  for (const ast::StaticAssertion& assertion : record.assertions)
+    checkStaticAssertion(assertion, context);
+  if (definition->fields.empty() && !definition->hasErrors) {
+    context.fail(kBadDeclaration, record.keyword.location, "a struct needs at least one field");
+    definition->hasErrors = true;
+  }
+  if (definition->hasErrors || !fitsLimits(*definition, record.keyword.location, context)) {
+    definition->hasErrors = true;
+    if (!record.tag.text.empty()) context.tags.add(record.tag, Type());
+    return {};
+  }
+  definition->complete();
+  return Type::structType(*definition);
+}
+
+/// Enums follow GCC: constants are `int` if they fit, and the type is unsigned if it can be.
+Type defineEnum(const ast::Enumeration& enumeration, Context& context) {
+  int64_t next = 0;
+  int64_t lowest = 0;
+  int64_t highest = 0;
+  for (const ast::Enumerator& enumerator : enumeration.enumerators) {
+    if (enumerator.value != nullptr) {
+      next = static_cast<int64_t>(
+          checkConstant(*enumerator.value, "the value of an enum constant", context)
+              .value_or(next));
+    }
+    lowest = std::min(lowest, next);
+    highest = std::max(highest, next);
+    Type type = Type::intType();
+    if (next < INT32_MIN || next > INT32_MAX)
+      type = next > 0 && next <= UINT32_MAX ? Type::integer({32, false}) : Type::longType();
+    context.declare(enumerator.name, EnumConstant{type, static_cast<uint64_t>(next)});
+    next = static_cast<int64_t>(static_cast<uint64_t>(next) + 1);
+  }
+  const bool isSigned = lowest < 0;
+  const bool isNarrow =
+      lowest >= INT32_MIN && highest <= (isSigned ? int64_t{INT32_MAX} : int64_t{UINT32_MAX});
+  return Type::integer({isNarrow ? 32U : 64U, isSigned});
+}
+
+Type refuseTag(const ast::Word& tag, const std::string& keyword, Context& context) {
+  context.fail(kUndeclared, tag.location,
+               code(keyword + " " + std::string(tag.text)) + " is not declared");
+  return {};
+}
+
+}  // namespace
+
+Type resolveStruct(const ast::Record& record, Context& context) {
+  const auto* entry = record.tag.text.empty() ? nullptr : context.tags.find(record.tag.text);
+  const Type* refused = entry != nullptr ? std::get_if<Type>(&entry->meaning) : nullptr;
+  if (!record.hasBody && refused != nullptr && !refused->isValid()) return {};
+  if (record.keyword.text == "union") {
+    reportExcluded(kUnion, "cannot use `union`", record.keyword.location, context.reporter);
+    if (!record.tag.text.empty()) context.tags.add(record.tag, Type());
+    return {};
+  }
+  if (record.hasBody) return defineStruct(record, context);
+  if (entry == nullptr) return Type::structType(addStruct(record.tag, context));
+  if (refused != nullptr) return refuseTag(record.tag, "struct", context);
+  return Type::structType(*std::get<Struct*>(entry->meaning));
+}
+
+Type resolveEnum(const ast::Enumeration& enumeration, Context& context) {
+  const ast::Word& tag = enumeration.tag;
+  if (enumeration.enumerators.empty()) {
+    const auto* entry = context.tags.find(tag.text);
+    if (entry != nullptr && std::holds_alternative<Type>(entry->meaning))
+      return std::get<Type>(entry->meaning);
+    return refuseTag(tag, "enum", context);
+  }
+  Type type = defineEnum(enumeration, context);
+  if (tag.text.empty()) return type;
+  if (const auto* earlier = context.tags.findInnermost(tag.text)) {
+    context.reportRedeclared(tag, earlier->location, "is already defined");
+  }
+  context.tags.add(tag, type);
+  return type;
+}
+
+std::vector<size_t> findField(const Type& type, const ast::Word& name, Context& context) {
+  const Struct& definition = type.definition();
+  if (definition.hasErrors) return {};
+  std::vector<size_t> path =
+      definition.isComplete ? definition.pathTo(name.text) : std::vector<size_t>();
+  if (path.empty()) {
+    context.fail(kUndeclared, name.location,
+                 code(definition.name) + (definition.isComplete ? " has no field " + code(name.text)
+                                                                : " is not defined here"));
+  }
+  return path;
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,272 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "frontend/semantics/types.h"
+
+/// The checked program: names are resolved, and every conversion of an integer is a node.
+namespace secc::frontend {
+
+struct Expression;
+struct Statement;
+struct Variable;
+struct Function;
+
+/// While a program is checked, null stands for an expression whose mistake was already reported.
+using ExpressionPtr = std::unique_ptr<Expression>;
+
+/// What is not mentioned starts at zero.
+struct Initializer {
+  ExpressionPtr value;                    ///< For a scalar, or a whole struct.
+  std::map<uint64_t, Initializer> parts;  ///< By array index or field position; these come after.
+};
+
+// Expressions that name an object.
+
+struct VariableUse {
+  const Variable* variable;
+};
+
+/// A compound literal in a function: the variable is initialised each time this is evaluated.
+struct LocalLiteral {
+  const Variable* variable;
+};
+
+/// `base[index]`, where `base` is an array or a pointer. `*p` has no index.
+struct Subscript {
+  ExpressionPtr base, index;
+};
+
+struct Member {
+  ExpressionPtr base;
+  const Field* field;
+};
+
+// Expressions that give a value. That of a struct is wherever the struct is kept.
+
+/// An integer, or the null pointer.
+struct Constant {
+  uint64_t value;
+};
+
+struct Load {
+  ExpressionPtr object;
+};
+
+/// The address of an object or, when an array decays, of its first element.
+struct AddressOf {
+  ExpressionPtr object;
+  bool isDecay;
+};
+
+/// The length of an input whose length is unstated.
+struct RowCount {
+  const Variable* input;
+};
+
+/// To an integer from an integer, to `bool` from a pointer, or to `void`.
+struct Conversion {
+  ExpressionPtr operand;
+};
+
+/// Gives the operand the qualifiers of the node's type.
+struct QualifierCast {
+  ExpressionPtr operand;
+};
+
+/// On integers of the node's type, though a shift's count keeps its own. `-x` is `0 - x`.
+struct Arithmetic {
+  Operator op;
+  ExpressionPtr left, right;
+};
+
+/// Of two integers of one type or two pointers; gives a `bool`.
+struct Comparison {
+  Operator op;
+  ExpressionPtr left, right;
+};
+
+struct Logical {
+  Operator op;
+  ExpressionPtr left, right;
+};
+
+struct Not {
+  ExpressionPtr operand;
+};
+
+struct PointerOffset {
+  Operator op;
+  ExpressionPtr pointer, offset;
+};
+
+struct PointerDifference {
+  ExpressionPtr left, right;
+};
+
+struct Conditional {
+  ExpressionPtr condition, ifTrue, ifFalse;
+};
+
+struct Sequence {
+  ExpressionPtr first, second;
+};
+
+struct Assignment {
+  ExpressionPtr target, value;
+};
+
+/// `target op= operand`, `++` or `--`, computed in `computation`.
+struct Update {
+  Operator op;
+  ExpressionPtr target, operand;
+  Type computation;
+  bool givesOldValue;
+};
+
+struct Call {
+  const Function* callee;
+  std::vector<ExpressionPtr> arguments;
+};
+
+struct PrintArgument {
+  enum class Use { Value, Width, String, Unused };
+  Use use;
+  ExpressionPtr value;
+  std::optional<uint64_t> precision;  ///< Of a string; `UINT64_MAX` if a `*` gives it.
+};
+
+struct Print {
+  std::string format;
+  std::vector<PrintArgument> arguments;
+};
+
+/// `MemoryDiffers` is a `memcmp` of which only the truth is used.
+enum class Builtin { Abs, Exit, Assert, Strlen, Memcpy, Memset, Memcmp, MemoryDiffers };
+
+struct BuiltinCall {
+  Builtin builtin;
+  std::vector<ExpressionPtr> arguments;
+  std::string text;  ///< The source of an assertion.
+};
+
+struct Expression {
+  using Node = std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf,
+                            RowCount, Conversion, QualifierCast, Arithmetic, Comparison, Logical,
+                            Not, PointerOffset, PointerDifference, Conditional, Sequence,
+                            Assignment, Update, Call, Print, BuiltinCall>;
+  Location location;
+  Type type;
+  Node node;
+
+  template <typename Kind>
+  Kind* as() {
+    return std::get_if<Kind>(&node);
+  }
+  template <typename Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&node);
+  }
+
+  bool namesObject() const {
+    return as<VariableUse>() || as<LocalLiteral>() || as<Subscript>() || as<Member>();
+  }
+};
+
+ExpressionPtr makeExpression(Location location, Type type, Expression::Node node);
+ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value);
+
+/// What messages call the object that an expression names or points to.
+std::string nameOf(const Expression& expression);
+
+// Statements
+
+using Block = std::vector<Statement>;
+
+/// The point where a local comes to life.
+struct Definition {
+  const Variable* variable;
+};
+
+struct If {
+  ExpressionPtr condition;
+  Block then, otherwise;
+};
+
+/// The values from `first` to `last`.
+struct Case {
+  uint64_t first, last;
+};
+
+/// What follows a run of labels, up to the next label.
+struct Section {
+  std::vector<Case> cases;
+  bool isDefault = false;
+  Block body;
+};
+
+struct Switch {
+  ExpressionPtr value;
+  std::vector<Section> sections;
+};
+
+struct Loop {
+  std::string_view keyword;
+  ExpressionPtr condition, step, bound;  ///< All optional.
+  Location boundLocation;
+  Block body;
+};
+
+enum class Jump { Break, Continue };
+
+struct Return {
+  ExpressionPtr value;  ///< Optional.
+};
+
+struct Statement {
+  Location location;
+  std::variant<ExpressionPtr, Definition, If, Switch, Loop, Jump, Return> node;
+};
+
+// Declarations
+
+enum class Storage { Local, Static, Input };
+
+struct Variable {
+  std::string name;
+  Location location;
+  Type type;
+  Storage storage = Storage::Local;
+  std::optional<Initializer> initializer;
+  std::optional<std::string> text;   ///< A string literal's bytes, in place of an initialiser.
+  bool isDefined = true;             ///< False while it is only `extern`.
+  bool isReadByInitializer = false;  ///< As in `int x = x + 1;`.
+  std::optional<Location> firstUse;
+};
+
+struct Function {
+  std::string name;
+  Location location;
+  Type result;
+  std::vector<Variable*> parameters;
+  bool statesParameters = true;  ///< False after `int f();` alone.
+  bool isValid = true;           ///< False if its declaration was refused.
+  std::optional<Block> body;
+  Location end;
+  std::optional<Location> firstUse;
+};
+
+struct Unit {
+  std::deque<Struct> structs;
+  std::deque<Variable> variables;
+  std::deque<Function> functions;
+  const Function* main = nullptr;
+};
+
+}  // namespace secc::frontend

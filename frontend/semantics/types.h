@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/operators.h"
+#include "frontend/reporter.h"
+#include "support/ir/annotations.h"
+
+namespace secc::frontend {
+
+using ir::Qualifier;
+struct Struct;
+
+struct Qualifiers {
+  bool isConst = false;
+  Qualifier secrecy = Qualifier::Inferred;
+  Location declared;  ///< Where the secrecy was stated.
+};
+
+/// The type of an object or a value. Integer types of one width and signedness are the same type.
+class Type {
+ public:
+  /// The invalid type, of something whose mistake was already reported.
+  Type() = default;
+
+  static Type voidType() { return Type(Kind::Void); }
+  static Type boolType() { return integer({1, false}); }
+  static Type charType() { return integer({8, true}); }
+  static Type intType() { return integer({32, true}); }
+  static Type longType() { return integer({64, true}); }
+  static Type sizeType() { return integer({64, false}); }
+  static Type integer(IntegerFormat format);
+  static Type pointerTo(Type element);
+  /// A length of 0 is unstated.
+  static Type arrayOf(Type element, uint64_t length);
+  static Type structType(const Struct& definition);
+
+  bool isValid() const { return kind_ != Kind::Invalid; }
+  bool isVoid() const { return kind_ == Kind::Void; }
+  bool isInteger() const { return kind_ == Kind::Integer; }
+  bool isBool() const { return isInteger() && format_.bits == 1; }
+  bool isPointer() const { return kind_ == Kind::Pointer; }
+  bool isScalar() const { return isInteger() || isPointer(); }
+  bool isArray() const { return kind_ == Kind::Array; }
+  bool isStruct() const { return kind_ == Kind::Struct; }
+  bool isAggregate() const { return isArray() || isStruct(); }
+  /// Whether its size is known.
+  bool isComplete() const;
+
+  IntegerFormat format() const { return format_; }
+  const Type& element() const { return *element_; }  ///< Of a pointer or an array.
+  uint64_t length() const { return length_; }
+  const Struct& definition() const { return *definition_; }
+  /// The type inside all array dimensions.
+  const Type& innermost() const { return isArray() ? element().innermost() : *this; }
+
+  /// An array's qualifiers are those of its elements.
+  const Qualifiers& qualifiers() const { return innermost().qualifiers_; }
+  Qualifier secrecy() const { return qualifiers().secrecy; }
+  Type withQualifiers(const Qualifiers& qualifiers) const;
+  Type unqualified() const { return withQualifiers({}); }
+  /// Adds the qualifiers of the struct around a field; a secrecy of its own stays.
+  Type within(const Qualifiers& outer) const;
+
+  uint64_t cells() const;
+  uint64_t bytes() const;  ///< As on x86-64.
+  uint64_t alignment() const;
+  unsigned depth() const;
+  bool holdsPointer() const;
+
+  /// Whether the types are the same, but for qualifiers at any level.
+  bool isLike(const Type& other) const;
+
+  /// As C writes it, in backticks.
+  std::string shown() const;
+
+ private:
+  enum class Kind { Invalid, Void, Integer, Pointer, Array, Struct };
+
+  explicit Type(Kind kind) : kind_(kind) {}
+  std::string spelledAround(const std::string& declarator) const;
+
+  Kind kind_ = Kind::Invalid;
+  IntegerFormat format_;
+  Qualifiers qualifiers_;
+  uint64_t length_ = 0;
+  std::shared_ptr<const Type> element_;
+  const Struct* definition_ = nullptr;
+};
+
+struct Field {
+  std::string_view name;  ///< Empty for an anonymous struct.
+  Type type;
+  uint64_t offset = 0;  ///< In cells.
+};
+
+struct Struct {
+  std::string name;
+  std::vector<Field> fields;
+  bool isBeingDefined = false;
+  bool isComplete = false;
+  bool hasErrors = false;  ///< A field was refused, so a missing one is no news.
+  bool holdsPointer = false;
+  bool holdsConst = false;
+  uint64_t cells = 0;
+  uint64_t bytes = 0;
+  uint64_t alignment = 1;
+  uint64_t leaves = 0;
+  unsigned depth = 0;
+
+  void addField(std::string_view fieldName, const Type& type);
+  void complete();
+
+  /// The positions that lead to a field, through anonymous structs. Empty if there is none.
+  std::vector<size_t> pathTo(std::string_view fieldName) const;
+};
+
+/// C's integer promotions.
+Type promoted(const Type& integer);
+
+/// C's usual arithmetic conversions.
+Type commonType(const Type& left, const Type& right);
+
+/// The integers and pointers of an object that is called `name`.
+std::vector<ir::Leaf> leavesOf(const Type& type, const std::string& name);
+
+/// How a user writes a field of the object `name`.
+std::string fieldPath(const std::string& name, const Field& field);
+
+}  // namespace secc::frontend

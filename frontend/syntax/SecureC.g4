@@ -1,0 +1,177 @@
+// The syntax of secure C.
+//
+// Tokens come from our preprocessor, so the grammar has no lexer rules. It also covers the parts of
+// C that secure C leaves out, so that the semantic checks can refuse each by name.
+//
+// No decision needs more than two tokens, which keeps parsing linear and start-up short. That is
+// why operators form flat lists here, and get their precedence as the AST is built.
+grammar SecureC;
+
+tokens {
+  Identifier,
+  TypedefName, // An identifier that names a type where it stands.
+  LabelName,   // An identifier that starts a statement and stands before a colon.
+  Number,
+  Character,
+  String,
+  Stray        // What no rule takes, such as `#`.
+}
+
+// Declarations
+
+externalDeclaration : declared=declaration | ';' ;
+
+declaration
+  : assertion=staticAssertion
+  | base=specifiers
+    ( declarators+=initDeclarator (body=block | (',' declarators+=initDeclarator)* ';') | ';' )
+  ;
+
+staticAssertion : '_Static_assert' '(' condition=conditional (',' message=strings)? ')' ';' ;
+
+initDeclarator : declared=declarator ('=' value=initializer)? ;
+
+// A typedef name is the type only if no other type came first; after that it is a declared name.
+specifiers
+  : modifiers+=modifier*
+    ( (typedefName=TypedefName | record=recordSpecifier | enumeration=enumSpecifier)
+      modifiers+=modifier*
+    | words+=typeWord (words+=typeWord | modifiers+=modifier)*
+    )
+  ;
+
+modifier
+  : 'typedef' | 'extern' | 'static' | 'auto' | 'register' | 'input' | 'inline' | '_Noreturn'
+  | qualifier
+  ;
+
+qualifier : 'const' | 'volatile' | 'restrict' | 'private' | 'open' ;
+
+typeWord
+  : 'void' | '_Bool' | 'char' | 'short' | 'int' | 'long' | 'signed' | 'unsigned'
+  | 'float' | 'double' | '_Complex'
+  ;
+
+recordSpecifier : ('struct' | 'union') (tag=name body=recordBody? | body=recordBody) ;
+
+recordBody : '{' (members+=member | assertions+=staticAssertion | ';')* '}' ;
+
+member : base=specifiers (fields+=field (',' fields+=field)*)? ';' ;
+
+field : declared=declarator (':' width=conditional)? | ':' width=conditional ;
+
+enumSpecifier : 'enum' (tag=name body=enumBody? | body=enumBody) ;
+
+enumBody : '{' enumerators+=enumerator (',' enumerators+=enumerator)* ','? '}' ;
+
+enumerator : declared=name ('=' value=conditional)? ;
+
+// This covers abstract declarators too, which have no name.
+declarator : pointers+=pointer+ direct=directDeclarator? | direct=directDeclarator ;
+
+pointer : '*' qualifiers+=qualifier* ;
+
+directDeclarator
+  : (declared=name | '(' inner=declarator ')' | array=arraySuffix) suffixes+=declaratorSuffix*
+  ;
+
+declaratorSuffix : array=arraySuffix | '(' (parameters+=parameter (',' parameters+=parameter)*)? ')' ;
+
+arraySuffix : '[' ('static' | qualifier)* length=assignment? ']' ;
+
+parameter : type=typeName | '...' ;
+
+typeName : base=specifiers declared=declarator? ;
+
+name : Identifier | TypedefName ;
+
+initializer : value=assignment | list=initializerList ;
+
+initializerList : '{' (items+=initializerItem (',' items+=initializerItem)* ','?)? '}' ;
+
+initializerItem : (designators+=designator+ '=')? value=initializer ;
+
+designator : '[' index=conditional ('...' last=conditional)? ']' | '.' fieldName=name ;
+
+// Statements
+
+block : '{' items+=blockItem* '}' ;
+
+blockItem : declared=declaration | action=statement ;
+
+// A label is a statement of its own, so it may stand before a declaration or a closing brace.
+statement
+  : compound=block
+  | branch=ifStatement
+  | selection=switchStatement
+  | whileLoop=whileStatement
+  | doLoop=doStatement
+  | forLoop=forStatement
+  | jump=jumpStatement
+  | label=labelStatement
+  | value=expression ';'
+  | ';'
+  ;
+
+ifStatement : 'if' '(' condition=expression ')' then=statement ('else' otherwise=statement)? ;
+
+switchStatement : 'switch' '(' value=expression ')' body=block ;
+
+whileStatement : 'while' '(' condition=expression ')' body=loopBody ;
+
+doStatement : 'do' body=loopBody 'while' '(' condition=expression ')' ';' ;
+
+forStatement
+  : 'for' '(' (declared=declaration | setup=expression? ';') condition=expression? ';'
+    step=expression? ')' body=loopBody
+  ;
+
+loopBody : ('bound' '(' limit=expression ')')? action=statement ;
+
+jumpStatement : ('break' | 'continue' | 'return' value=expression? | 'goto' name) ';' ;
+
+labelStatement : ('case' value=conditional ('...' last=conditional)? | 'default' | LabelName) ':' ;
+
+// Expressions
+
+expression : operands+=assignment (commas+=',' operands+=assignment)* ;
+
+assignment
+  : target=conditional
+    ( op=('=' | '*=' | '/=' | '%=' | '+=' | '-=' | '<<=' | '>>=' | '&=' | '^=' | '|=')
+      value=assignment
+    )?
+  ;
+
+conditional
+  : operands+=operand
+    ( operators+=( '*' | '/' | '%' | '+' | '-' | '<<' | '>>' | '<' | '>' | '<=' | '>=' | '=='
+                 | '!=' | '&' | '^' | '|' | '&&' | '||' )
+      operands+=operand
+    )*
+    (question='?' ifTrue=expression ':' ifFalse=conditional)?
+  ;
+
+// A cast, a compound literal or a unary expression.
+operand
+  : '(' type=typeName ')' (list=initializerList suffixes+=postfix* | converted=operand)
+  | plain=unary
+  ;
+
+unary
+  : ('++' | '--' | '&' | '*' | '+' | '-' | '~' | '!') prefixed=operand
+  | ('sizeof' | '_Alignof') ('(' type=typeName ')' | measured=unary)
+  | base=primary suffixes+=postfix*
+  ;
+
+postfix
+  : '[' index=expression ']'
+  | '(' (arguments+=assignment (',' arguments+=assignment)*)? ')'
+  | ('.' | '->') fieldName=name
+  | '++'
+  | '--'
+  ;
+
+primary : Identifier | Number | Character | text=strings | '(' (inner=expression | statements=block) ')' ;
+
+strings : pieces+=String+ ;

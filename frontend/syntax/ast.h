@@ -1,0 +1,271 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "frontend/operators.h"
+#include "frontend/preprocess/literals.h"
+#include "frontend/reporter.h"
+
+/// The program as it was written, without names or types resolved.
+/// A pointer is null only where a comment calls its part optional.
+namespace secc::frontend::ast {
+
+struct Expression;
+struct Statement;
+struct TypeName;
+struct Record;
+using ExpressionPtr = std::unique_ptr<Expression>;
+using StatementPtr = std::unique_ptr<Statement>;
+
+/// A name or a keyword. An absent name has empty text, and the location where it would stand.
+struct Word {
+  std::string_view text;
+  Location location;
+};
+
+// Types
+
+struct Enumerator {
+  Word name;
+  ExpressionPtr value;  ///< Optional.
+};
+
+struct Enumeration {
+  Word tag;
+  std::vector<Enumerator> enumerators;  ///< Empty unless this is the definition.
+};
+
+struct Specifiers {
+  Location location;
+  std::vector<Word> modifiers;  ///< Storage classes and qualifiers.
+  /// Keywords such as `unsigned` and `int`, a typedef name, a struct or an enum.
+  std::variant<std::vector<Word>, Word, std::unique_ptr<Record>, Enumeration> type;
+};
+
+struct PointerTo {
+  std::vector<Word> qualifiers;
+};
+
+struct ArrayOf {
+  ExpressionPtr length;  ///< Optional.
+};
+
+struct FunctionOf {
+  std::vector<TypeName> parameters;
+  std::optional<Location> ellipsis;
+};
+
+using Derivation = std::variant<PointerTo, ArrayOf, FunctionOf>;
+
+struct Declarator {
+  Word name;
+  std::vector<Derivation> derivations;  ///< In the order in which they apply to the base type.
+};
+
+/// Also a parameter, if its declarator has a name.
+struct TypeName {
+  Specifiers specifiers;
+  Declarator declarator;
+};
+
+struct StaticAssertion {
+  Location location;
+  ExpressionPtr condition;
+  std::string message;
+};
+
+struct Field {
+  Declarator declarator;
+  bool hasWidth = false;
+};
+
+struct FieldGroup {
+  Specifiers specifiers;
+  std::vector<Field> fields;
+};
+
+struct Record {
+  Word keyword;
+  Word tag;
+  bool hasBody = false;
+  std::vector<FieldGroup> groups;
+  std::vector<StaticAssertion> assertions;
+};
+
+// Initialisers
+
+/// `[index]`, GNU C's `[index ... last]`, or else `.field`.
+struct Designator {
+  Word field;
+  ExpressionPtr index;  ///< Optional.
+  ExpressionPtr last;   ///< Optional.
+};
+
+struct Initializer {
+  Location location;
+  std::vector<Designator> designators;  ///< Where it goes in the list around it.
+  ExpressionPtr value;                  ///< Null for a list in braces.
+  std::vector<Initializer> items;
+};
+
+// Expressions
+
+/// Stands for something that was refused while the tree was built.
+struct Invalid {};
+
+struct Identifier {
+  std::string_view name;
+};
+
+struct StringLiteral {
+  std::string bytes;
+};
+
+enum class UnaryOperator { Plus, Minus, Complement, Not, AddressOf, Dereference };
+
+struct Unary {
+  UnaryOperator op;
+  ExpressionPtr operand;
+};
+
+/// `++` or `--`.
+struct Step {
+  Operator op;
+  bool isPostfix;
+  ExpressionPtr target;
+};
+
+struct Binary {
+  Operator op;
+  ExpressionPtr left, right;
+};
+
+struct Assignment {
+  std::optional<Operator> op;
+  ExpressionPtr target, value;
+};
+
+struct Conditional {
+  ExpressionPtr condition, ifTrue, ifFalse;
+};
+
+struct Comma {
+  ExpressionPtr left, right;
+};
+
+struct Subscript {
+  ExpressionPtr base, index;
+};
+
+struct Member {
+  ExpressionPtr base;
+  Word field;
+  bool isArrow;
+};
+
+struct Call {
+  ExpressionPtr callee;
+  std::vector<ExpressionPtr> arguments;
+};
+
+struct Cast {
+  std::unique_ptr<TypeName> type;
+  ExpressionPtr operand;
+};
+
+struct CompoundLiteral {
+  std::unique_ptr<TypeName> type;
+  std::unique_ptr<Initializer> initializer;
+};
+
+/// `sizeof` or `_Alignof`, of either a type or an operand.
+struct Measure {
+  bool isAlignment;
+  std::unique_ptr<TypeName> type;
+  ExpressionPtr operand;
+};
+
+struct Expression {
+  using Node = std::variant<Invalid, IntegerLiteral, StringLiteral, Identifier, Unary, Step, Binary,
+                            Assignment, Conditional, Comma, Subscript, Member, Call, Cast,
+                            CompoundLiteral, Measure>;
+  Location location;  ///< Of its operator.
+  Node node;
+};
+
+// Declarations and statements
+
+struct InitDeclarator {
+  Declarator declarator;
+  std::optional<Initializer> initializer;
+};
+
+struct Declaration {
+  Specifiers specifiers;
+  std::vector<InitDeclarator> declarators;
+};
+
+struct Block {
+  std::vector<Statement> statements;
+  Location end;
+};
+
+struct FunctionDefinition {
+  Specifiers specifiers;
+  Declarator declarator;
+  Block body;
+};
+
+struct ExpressionStatement {
+  ExpressionPtr value;
+};
+
+struct If {
+  ExpressionPtr condition;
+  StatementPtr then;
+  StatementPtr otherwise;  ///< Optional.
+};
+
+struct Switch {
+  ExpressionPtr value;
+  Block body;
+};
+
+struct CaseLabel {
+  ExpressionPtr value;  ///< Null for `default`.
+  ExpressionPtr last;   ///< Optional: GNU C's `case value ... last`.
+};
+
+/// `while`, `do` or `for`. Only the body is always there.
+struct Loop {
+  std::string_view keyword;
+  StatementPtr setup;
+  ExpressionPtr condition, step, bound;
+  Location boundLocation;
+  StatementPtr body;
+};
+
+struct Break {};
+struct Continue {};
+
+struct Return {
+  ExpressionPtr value;  ///< Optional.
+};
+
+struct Statement {
+  using Node =
+      std::variant<Block, Declaration, FunctionDefinition, StaticAssertion, ExpressionStatement, If,
+                   Switch, CaseLabel, Loop, Break, Continue, Return>;
+  Location location;
+  Node node;
+};
+
+/// Holds declarations, function definitions and static assertions.
+using TranslationUnit = std::vector<Statement>;
+
+}  // namespace secc::frontend::ast

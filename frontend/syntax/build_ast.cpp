@@ -1,0 +1,446 @@
+#include "frontend/syntax/build_ast.h"
+
+#include <ranges>
+#include <utility>
+
+#include "frontend/known_names.h"
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+namespace {
+
+using Parser = grammar::SecureCParser;
+using ast::ExpressionPtr;
+
+ExpressionPtr makeExpression(Location location, ast::Expression::Node node) {
+  return std::make_unique<ast::Expression>(ast::Expression{location, std::move(node)});
+}
+
+template <typename Node>
+std::unique_ptr<Node> boxed(Node node) {
+  return std::make_unique<Node>(std::move(node));
+}
+
+ast::UnaryOperator unaryOperatorSpelled(char spelling) {
+  switch (spelling) {
+    case '+':
+      return ast::UnaryOperator::Plus;
+    case '-':
+      return ast::UnaryOperator::Minus;
+    case '~':
+      return ast::UnaryOperator::Complement;
+    case '!':
+      return ast::UnaryOperator::Not;
+    case '&':
+      return ast::UnaryOperator::AddressOf;
+    default:
+      return ast::UnaryOperator::Dereference;
+  }
+}
+
+/// Has one `build` for each rule of the grammar.
+class AstBuilder {
+ public:
+  AstBuilder(std::span<const Token> tokens, Reporter& reporter)
+      : tokens_(tokens), reporter_(reporter) {}
+
+  ast::Statement build(const Parser::DeclarationContext& context) {
+    const Location location = locationOf(context);
+    if (context.assertion != nullptr) return {location, build(*context.assertion)};
+    ast::Declaration declaration{build(*context.base),
+                                 buildAll<ast::InitDeclarator>(context.declarators)};
+    if (context.body == nullptr) return {location, std::move(declaration)};
+    auto& [declarator, initializer] = declaration.declarators.front();
+    if (initializer)
+      reporter_.report(kSyntax, locationOf(*context.body), "expected `;` before `{`");
+    return {location, ast::FunctionDefinition{std::move(declaration.specifiers),
+                                              std::move(declarator), build(*context.body)}};
+  }
+
+ private:
+  /// Counts levels of nesting while it lives.
+  class Descent {
+   public:
+    Descent(AstBuilder& builder, const antlr4::ParserRuleContext& context, size_t levels = 1)
+        : depth_(builder.depth_), levels_(levels) {
+      depth_ += levels;
+      if (depth_ > kMaxNesting) abandonNesting(builder.locationOf(context), builder.reporter_);
+    }
+    Descent(const Descent&) = delete;
+    Descent& operator=(const Descent&) = delete;
+    ~Descent() { depth_ -= levels_; }
+
+   private:
+    size_t& depth_;
+    size_t levels_;
+  };
+
+  const Token& tokenOf(const antlr4::Token* token) const { return tokens_[token->getTokenIndex()]; }
+  Location locationOf(const antlr4::ParserRuleContext& context) const {
+    return tokenOf(context.start).location;
+  }
+  ast::Word wordOf(const antlr4::Token* token) const {
+    return {tokenOf(token).text, tokenOf(token).location};
+  }
+
+  /// The name in `context`, or an absent name at the start of `around`.
+  ast::Word nameOf(const Parser::NameContext* context,
+                   const antlr4::ParserRuleContext& around) const {
+    return context != nullptr ? wordOf(context->start) : ast::Word{{}, locationOf(around)};
+  }
+
+  template <typename Context>
+  std::vector<ast::Word> wordsOf(const std::vector<Context*>& contexts) const {
+    std::vector<ast::Word> words;
+    words.reserve(contexts.size());
+    for (const Context* context : contexts) words.push_back(wordOf(context->start));
+    return words;
+  }
+
+  template <typename Node, typename Context>
+  std::vector<Node> buildAll(const std::vector<Context*>& contexts) {
+    std::vector<Node> nodes;
+    nodes.reserve(contexts.size());
+    for (const Context* context : contexts) nodes.push_back(build(*context));
+    return nodes;
+  }
+
+  template <typename Context>
+  ExpressionPtr buildOptional(const Context* context) {
+    return context != nullptr ? build(*context) : nullptr;
+  }
+
+  // Types and declarations
+
+  ast::StaticAssertion build(const Parser::StaticAssertionContext& context) {
+    return {locationOf(context), build(*context.condition),
+            context.message != nullptr ? build(*context.message).value_or("") : ""};
+  }
+
+  ast::InitDeclarator build(const Parser::InitDeclaratorContext& context) {
+    ast::InitDeclarator result{build(*context.declared), std::nullopt};
+    if (context.value != nullptr) result.initializer = build(*context.value);
+    return result;
+  }
+
+  ast::Specifiers build(const Parser::SpecifiersContext& context) {
+    const Descent descent(*this, context);
+    ast::Specifiers result{locationOf(context), wordsOf(context.modifiers), wordsOf(context.words)};
+    if (context.typedefName != nullptr) result.type = wordOf(context.typedefName);
+    if (context.record != nullptr) result.type = boxed(build(*context.record));
+    if (context.enumeration != nullptr) result.type = build(*context.enumeration);
+    return result;
+  }
+
+  ast::Record build(const Parser::RecordSpecifierContext& context) {
+    ast::Record record{
+        wordOf(context.start), nameOf(context.tag, context), context.body != nullptr, {}, {}};
+    if (record.hasBody) {
+      record.groups = buildAll<ast::FieldGroup>(context.body->members);
+      record.assertions = buildAll<ast::StaticAssertion>(context.body->assertions);
+    }
+    return record;
+  }
+
+  ast::FieldGroup build(const Parser::MemberContext& context) {
+    return {build(*context.base), buildAll<ast::Field>(context.fields)};
+  }
+
+  ast::Field build(const Parser::FieldContext& context) {
+    return {buildDeclarator(context.declared, context), context.width != nullptr};
+  }
+
+  ast::Enumeration build(const Parser::EnumSpecifierContext& context) {
+    ast::Enumeration enumeration{nameOf(context.tag, context), {}};
+    if (context.body != nullptr)
+      enumeration.enumerators = buildAll<ast::Enumerator>(context.body->enumerators);
+    return enumeration;
+  }
+
+  ast::Enumerator build(const Parser::EnumeratorContext& context) {
+    return {wordOf(context.declared->start), buildOptional(context.value)};
+  }
+
+  ast::Declarator buildDeclarator(const Parser::DeclaratorContext* context,
+                                  const antlr4::ParserRuleContext& around) {
+    return context != nullptr ? build(*context) : ast::Declarator{nameOf(nullptr, around), {}};
+  }
+
+  /// In `*(*p)[2][3]` the base type takes the outer `*`, then `[3]`, `[2]` and the inner `*`.
+  ast::Declarator build(const Parser::DeclaratorContext& outermost) {
+    ast::Declarator result{nameOf(nullptr, outermost), {}};
+    for (const auto* context = &outermost; context != nullptr; context = context->direct->inner) {
+      for (const auto* pointer : context->pointers) {
+        result.derivations.emplace_back(ast::PointerTo{wordsOf(pointer->qualifiers)});
+      }
+      const Parser::DirectDeclaratorContext* direct = context->direct;
+      if (direct == nullptr) break;
+      for (const auto* suffix : std::views::reverse(direct->suffixes)) {
+        result.derivations.push_back(build(*suffix));
+      }
+      if (direct->array != nullptr) result.derivations.emplace_back(build(*direct->array));
+      if (direct->declared != nullptr) result.name = wordOf(direct->declared->start);
+    }
+    return result;
+  }
+
+  ast::ArrayOf build(const Parser::ArraySuffixContext& context) {
+    return {buildOptional(context.length)};
+  }
+
+  ast::Derivation build(const Parser::DeclaratorSuffixContext& context) {
+    if (context.array != nullptr) return build(*context.array);
+    const Descent descent(*this, context);
+    ast::FunctionOf function;
+    for (const auto* parameter : context.parameters) {
+      if (parameter->type != nullptr) {
+        function.parameters.push_back(build(*parameter->type));
+      } else {
+        function.ellipsis = locationOf(*parameter);
+      }
+    }
+    return function;
+  }
+
+  ast::TypeName build(const Parser::TypeNameContext& context) {
+    return {build(*context.base), buildDeclarator(context.declared, context)};
+  }
+
+  ast::Initializer build(const Parser::InitializerContext& context) {
+    if (context.list != nullptr) return build(*context.list);
+    return {locationOf(context), {}, build(*context.value), {}};
+  }
+
+  ast::Initializer build(const Parser::InitializerListContext& context) {
+    const Descent descent(*this, context);
+    return {locationOf(context), {}, nullptr, buildAll<ast::Initializer>(context.items)};
+  }
+
+  ast::Initializer build(const Parser::InitializerItemContext& context) {
+    ast::Initializer item = build(*context.value);
+    item.designators = buildAll<ast::Designator>(context.designators);
+    return item;
+  }
+
+  ast::Designator build(const Parser::DesignatorContext& context) {
+    return {nameOf(context.fieldName, context), buildOptional(context.index),
+            buildOptional(context.last)};
+  }
+
+  // Statements
+
+  ast::Block build(const Parser::BlockContext& context) {
+    return {buildAll<ast::Statement>(context.items), tokenOf(context.stop).location};
+  }
+
+  ast::Statement build(const Parser::BlockItemContext& context) {
+    const Descent descent(*this, context, context.declared != nullptr ? 1 : 0);
+    return context.declared != nullptr ? build(*context.declared) : build(*context.action);
+  }
+
+  ast::Statement build(const Parser::StatementContext& context) {
+    const Descent descent(*this, context);
+    return {locationOf(context), buildNode(context)};
+  }
+
+  ast::Statement::Node buildNode(const Parser::StatementContext& context) {
+    if (context.value != nullptr) return ast::ExpressionStatement{build(*context.value)};
+    if (context.compound != nullptr) return build(*context.compound);
+    if (context.branch != nullptr) return build(*context.branch);
+    if (context.selection != nullptr) {
+      return ast::Switch{build(*context.selection->value), build(*context.selection->body)};
+    }
+    if (context.whileLoop != nullptr) {
+      return buildLoop("while", context.whileLoop->condition, *context.whileLoop->body);
+    }
+    if (context.doLoop != nullptr)
+      return buildLoop("do", context.doLoop->condition, *context.doLoop->body);
+    if (context.forLoop != nullptr) return build(*context.forLoop);
+    if (context.jump != nullptr) return build(*context.jump);
+    if (context.label != nullptr) return build(*context.label);
+    return ast::Block{};
+  }
+
+  ast::If build(const Parser::IfStatementContext& context) {
+    return {build(*context.condition), boxed(build(*context.then)),
+            context.otherwise != nullptr ? boxed(build(*context.otherwise)) : nullptr};
+  }
+
+  ast::Loop buildLoop(std::string_view keyword, const Parser::ExpressionContext* condition,
+                      const Parser::LoopBodyContext& body) {
+    return {keyword,
+            nullptr,
+            buildOptional(condition),
+            nullptr,
+            buildOptional(body.limit),
+            locationOf(body),
+            boxed(build(*body.action))};
+  }
+
+  ast::Loop build(const Parser::ForStatementContext& context) {
+    ast::Loop loop = buildLoop("for", context.condition, *context.body);
+    loop.step = buildOptional(context.step);
+    if (context.declared != nullptr) loop.setup = boxed(build(*context.declared));
+    if (context.setup != nullptr) {
+      loop.setup = boxed(ast::Statement{locationOf(*context.setup),
+                                        ast::ExpressionStatement{build(*context.setup)}});
+    }
+    return loop;
+  }
+
+  ast::Statement::Node build(const Parser::JumpStatementContext& context) {
+    const Token& keyword = tokenOf(context.start);
+    if (keyword.is("return")) return ast::Return{buildOptional(context.value)};
+    if (keyword.is("break")) return ast::Break{};
+    if (keyword.is("continue")) return ast::Continue{};
+    reportExcluded(kGoto, "cannot jump to a label", keyword.location, reporter_);
+    return ast::Block{};
+  }
+
+  /// A named label does nothing; the `goto` that leads to it is the error.
+  ast::Statement::Node build(const Parser::LabelStatementContext& context) {
+    if (context.start->getType() == Parser::LabelName) return ast::Block{};
+    return ast::CaseLabel{buildOptional(context.value), buildOptional(context.last)};
+  }
+
+  // Expressions
+
+  ExpressionPtr build(const Parser::ExpressionContext& context) {
+    const Descent descent(*this, context, context.operands.size());
+    ExpressionPtr result = build(*context.operands.front());
+    for (size_t at = 0; at < context.commas.size(); ++at) {
+      result = makeExpression(tokenOf(context.commas[at]).location,
+                              ast::Comma{std::move(result), build(*context.operands[at + 1])});
+    }
+    return result;
+  }
+
+  ExpressionPtr build(const Parser::AssignmentContext& context) {
+    if (context.op == nullptr) return build(*context.target);
+    const Descent descent(*this, context);
+    const Token& op = tokenOf(context.op);
+    return makeExpression(op.location,
+                          ast::Assignment{operatorSpelled(op.text.substr(0, op.text.size() - 1)),
+                                          build(*context.target), build(*context.value)});
+  }
+
+  ExpressionPtr build(const Parser::ConditionalContext& context) {
+    const Descent descent(*this, context,
+                          context.operators.size() + (context.question != nullptr ? 1 : 0));
+    size_t next = 0;
+    ExpressionPtr result = buildBinary(context, next, 1);
+    if (context.question == nullptr) return result;
+    return makeExpression(
+        tokenOf(context.question).location,
+        ast::Conditional{std::move(result), build(*context.ifTrue), build(*context.ifFalse)});
+  }
+
+  /// Precedence climbing over the flat list, from operand `next`.
+  ExpressionPtr buildBinary(const Parser::ConditionalContext& context, size_t& next,
+                            int lowestPrecedence) {
+    ExpressionPtr left = build(*context.operands[next]);
+    while (next < context.operators.size()) {
+      const Token& token = tokenOf(context.operators[next]);
+      const std::optional<Operator> op = operatorSpelled(token.text);
+      if (!op || precedenceOf(*op) < lowestPrecedence) break;
+      ExpressionPtr right = buildBinary(context, ++next, precedenceOf(*op) + 1);
+      left = makeExpression(token.location, ast::Binary{*op, std::move(left), std::move(right)});
+    }
+    return left;
+  }
+
+  ExpressionPtr build(const Parser::OperandContext& context) {
+    if (context.plain != nullptr) return build(*context.plain);
+    const Descent descent(*this, context, 1 + context.suffixes.size());
+    auto type = boxed(build(*context.type));
+    if (context.converted != nullptr) {
+      return makeExpression(locationOf(context),
+                            ast::Cast{std::move(type), build(*context.converted)});
+    }
+    return applySuffixes(
+        makeExpression(locationOf(context),
+                       ast::CompoundLiteral{std::move(type), boxed(build(*context.list))}),
+        context.suffixes);
+  }
+
+  ExpressionPtr build(const Parser::UnaryContext& context) {
+    const Descent descent(*this, context, context.base != nullptr ? context.suffixes.size() : 1);
+    if (context.base != nullptr) return applySuffixes(build(*context.base), context.suffixes);
+    const Token& op = tokenOf(context.start);
+    if (context.prefixed == nullptr) {
+      return makeExpression(
+          op.location, ast::Measure{op.is("_Alignof"),
+                                    context.type != nullptr ? boxed(build(*context.type)) : nullptr,
+                                    buildOptional(context.measured)});
+    }
+    if (op.is("++") || op.is("--")) return makeStep(op, false, build(*context.prefixed));
+    return makeExpression(
+        op.location, ast::Unary{unaryOperatorSpelled(op.text.front()), build(*context.prefixed)});
+  }
+
+  static ExpressionPtr makeStep(const Token& op, bool isPostfix, ExpressionPtr target) {
+    return makeExpression(op.location, ast::Step{op.is("++") ? Operator::Add : Operator::Subtract,
+                                                 isPostfix, std::move(target)});
+  }
+
+  ExpressionPtr applySuffixes(ExpressionPtr base,
+                              const std::vector<Parser::PostfixContext*>& suffixes) {
+    for (const Parser::PostfixContext* suffix : suffixes) {
+      const Token& op = tokenOf(suffix->start);
+      if (op.is("[")) {
+        base = makeExpression(op.location, ast::Subscript{std::move(base), build(*suffix->index)});
+      } else if (op.is("(")) {
+        const Location callee = base->location;
+        base = makeExpression(
+            callee, ast::Call{std::move(base), buildAll<ExpressionPtr>(suffix->arguments)});
+      } else if (suffix->fieldName != nullptr) {
+        base = makeExpression(
+            op.location,
+            ast::Member{std::move(base), wordOf(suffix->fieldName->start), op.is("->")});
+      } else {
+        base = makeStep(op, true, std::move(base));
+      }
+    }
+    return base;
+  }
+
+  ExpressionPtr build(const Parser::PrimaryContext& context) {
+    if (context.inner != nullptr) return build(*context.inner);
+    const Token& token = tokenOf(context.start);
+    if (token.kind == TokenKind::Word)
+      return makeExpression(token.location, ast::Identifier{token.text});
+    if (context.statements != nullptr) {
+      reporter_.report(kUnsupported, token.location,
+                       "statement expressions are not part of secure C; write a function");
+    } else if (context.text != nullptr) {
+      if (auto bytes = build(*context.text))
+        return makeExpression(token.location, ast::StringLiteral{std::move(*bytes)});
+    } else if (const std::optional<IntegerLiteral> literal = readInteger(token, reporter_)) {
+      return makeExpression(token.location, *literal);
+    }
+    return makeExpression(token.location, ast::Invalid{});
+  }
+
+  std::optional<std::string> build(const Parser::StringsContext& context) {
+    std::string joined;
+    for (const antlr4::Token* piece : context.pieces) {
+      const std::optional<std::string> bytes = readQuoted(tokenOf(piece), reporter_);
+      if (!bytes) return std::nullopt;
+      joined += *bytes;
+    }
+    return joined;
+  }
+
+  std::span<const Token> tokens_;
+  Reporter& reporter_;
+  size_t depth_ = 0;
+};
+
+}  // namespace
+
+ast::Statement buildAst(const Parser::DeclarationContext& declaration,
+                        std::span<const Token> tokens, Reporter& reporter) {
+  return AstBuilder(tokens, reporter).build(declaration);
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,156 @@
+#include "frontend/syntax/syntax_errors.h"
+
+#include "SecureCParser.h"
+#include "frontend/known_names.h"
+
+namespace secc::frontend {
+namespace {
+
+using Parser = grammar::SecureCParser;
+
+/// What the parser was looking for.
+std::string expectation(antlr4::Parser& parser, const antlr4::RecognitionException& error) {
+  if (dynamic_cast<const antlr4::InputMismatchException*>(&error) != nullptr) {
+    const antlr4::misc::IntervalSet expected = error.getExpectedTokens();
+    const std::string quoted = parser.getVocabulary().getLiteralName(expected.getMinElement());
+    if (expected.size() == 1 && !quoted.empty()) return code(quoted.substr(1, quoted.size() - 2));
+  }
+  switch (parser.getContext()->getRuleIndex()) {
+    case Parser::RuleExternalDeclaration:
+      return "a declaration";
+    case Parser::RuleDeclaration:
+      return "`;`";
+    case Parser::RuleSpecifiers:
+    case Parser::RuleParameter:
+      return "a type";
+    case Parser::RuleRecordSpecifier:
+    case Parser::RuleEnumSpecifier:
+      return "a name or `{`";
+    case Parser::RuleEnumBody:
+    case Parser::RuleField:
+    case Parser::RuleDeclarator:
+    case Parser::RuleDirectDeclarator:
+    case Parser::RuleName:
+      return "a name";
+    case Parser::RuleStatement:
+      return "a statement";
+    case Parser::RuleStrings:
+      return "a string";
+    default:
+      return "an expression";
+  }
+}
+
+}  // namespace
+
+antlr4::Token* SyntaxErrors::recoverInline(antlr4::Parser* parser) {
+  throw antlr4::InputMismatchException(parser);
+}
+
+void SyntaxErrors::reportError(antlr4::Parser* parser, const antlr4::RecognitionException& error) {
+  if (isUnwinding_) return;
+  isUnwinding_ = hasFailed_ = true;
+  const size_t offender = error.getOffendingToken()->getTokenIndex();
+  if (offender < tokens_.size() && tokens_[offender].is("bound")) {
+    reporter_.report(
+        kSyntax, tokens_[offender].location,
+        "`bound` belongs just before the body of a loop, as in `while (x) bound(8) {`");
+  } else if (!reportUnknownName(*parser, offender)) {
+    reportExpected(expectation(*parser, error), offender);
+  }
+}
+
+/// Reports an error whose cause is a name that secure C lacks, or a type that is not declared.
+bool SyntaxErrors::reportUnknownName(antlr4::Parser& parser, size_t offender) {
+  const auto isIdentifier = [&](size_t index) {
+    return index < parser.getTokenStream()->size() &&
+           parser.getTokenStream()->get(index)->getType() == Parser::Identifier;
+  };
+  for (size_t back = 0; back <= 2; ++back) {
+    if (!isIdentifier(offender - back)) continue;
+    const Token& name = tokens_[offender - back];
+    if (unknownNames_.contains(name.text)) return true;
+    if (reportIfExcluded(name.text, name.location, reporter_)) {
+      unknownNames_.insert(name.text);
+      return true;
+    }
+  }
+  const auto startsDeclarator = [&](size_t index) {
+    return index < tokens_.size() &&
+           tokens_[index].location.line == tokens_[index - 1].location.line &&
+           (tokens_[index].kind == TokenKind::Word || tokens_[index].is("*"));
+  };
+  for (const size_t index : {offender - 1, offender}) {
+    if (!isIdentifier(index) || !startsDeclarator(index + 1) || !mayStartType(index)) continue;
+    const Token& name = tokens_[index];
+    if (unknownNames_.insert(name.text).second)
+      reportUndeclared("type", name.text, name.location, reporter_);
+    return true;
+  }
+  return false;
+}
+
+bool SyntaxErrors::mayStartType(size_t index) const {
+  static const std::set<std::string_view> kBeforeTypes = {
+      ";",      "{",      "}",       "(",        ",",     "const",   "volatile", "static",
+      "extern", "inline", "typedef", "register", "input", "private", "open"};
+  return index == 0 || kBeforeTypes.contains(tokens_[index - 1].text);
+}
+
+void SyntaxErrors::reportExpected(const std::string& expected, size_t offender) {
+  const bool isAtEnd = offender >= tokens_.size();
+  const std::string message =
+      "expected " + expected +
+      (isAtEnd ? " at the end of the file" : " before " + code(tokens_[offender].text));
+  Location location = tokens_[std::min(offender, tokens_.size() - 1)].location;
+  if (offender > 0) {
+    // Something missing from the end of a line is shown there, and not on the next.
+    const Token& previous = tokens_[offender - 1];
+    const bool isPunctuation = expected == "`;`" || expected == "`)`" || expected == "`]`";
+    if (isAtEnd || (isPunctuation && previous.location.line != location.line)) {
+      location = previous.location;
+      location.column += previous.text.size();
+    }
+  }
+  reporter_.report(kSyntax, location, message);
+}
+
+void SyntaxErrors::recover(antlr4::Parser* parser, std::exception_ptr error) {
+  const antlr4::ParserRuleContext& context = *parser->getContext();
+  const size_t rule = context.getRuleIndex();
+  antlr4::TokenStream& stream = *parser->getTokenStream();
+  const bool isItem = rule == Parser::RuleBlockItem && stream.index() < tokens_.size();
+  if (!isItem && rule != Parser::RuleExternalDeclaration) std::rethrow_exception(error);
+  const size_t end = endOfItem(context.start->getTokenIndex(), stream.index());
+  while (stream.index() < end) stream.consume();
+  isUnwinding_ = false;
+}
+
+/// The index after the statement or declaration that starts at `start` and holds `offender`.
+size_t SyntaxErrors::endOfItem(size_t start, size_t offender) const {
+  size_t depth = 0;
+  size_t headerSemicolons = 0;  // Those still to come between the parentheses of a `for`.
+  bool bracesEndItem = false;   // They do in a statement, but not in a struct or an initialiser.
+  for (size_t at = start; at < tokens_.size(); ++at) {
+    const Token& token = tokens_[at];
+    bool isEnd = false;
+    if (token.is("{") && depth++ == 0) {
+      bracesEndItem =
+          at == start || tokens_[at - 1].is(")") || tokens_[at - 1].is("else") || at >= offender;
+      bracesEndItem &= at == start || !tokens_[at - 1].is("=");
+    } else if (token.is("}")) {
+      if (depth == 0) return std::max(at, start + 1);
+      isEnd = --depth == 0 && bracesEndItem;
+    } else if (depth == 0 && token.is("for")) {
+      headerSemicolons = 2;
+    } else if (depth == 0 && token.is(";")) {
+      isEnd = headerSemicolons == 0;
+      if (!isEnd) --headerSemicolons;
+    }
+    const bool continues = at + 1 < tokens_.size() && tokens_[at + 1].is("else");
+    if (isEnd && at >= offender && !continues) return at + 1;
+  }
+  return tokens_.size();
+}
+
+}  // namespace secc::frontend

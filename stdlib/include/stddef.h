@@ -1,0 +1,10 @@
+/* Sizes and the null pointer. */
+#ifndef __SECC_STDDEF_H
+#define __SECC_STDDEF_H
+
+typedef unsigned long size_t;
+typedef long ptrdiff_t;
+
+#define NULL ((void *)0)
+
+#endif

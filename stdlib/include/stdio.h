@@ -1,0 +1,9 @@
+/* printf, puts and putchar are built in. */
+#ifndef __SECC_STDIO_H
+#define __SECC_STDIO_H
+
+#include <stddef.h>
+
+#define EOF (-1)
+
+#endif
