@@ -139,7 +139,7 @@ void Explanation::note(const llvm::Value* instruction, std::string message) {
   Note next{ir::locationOf(*llvm::cast<llvm::Instruction>(instruction)), std::move(message)};
   const bool repeats = !notes_.empty() && notes_.back().message == next.message &&
                        notes_.back().location.line == next.location.line;
-  if (!repeats) notes_.push_back(std::move(next));
+  if (!repeats && !isInLibrary(next.location)) notes_.push_back(std::move(next));
 }
 
 void Explanation::noteDeclaration(const SourceLocation& location, const std::string& name,
@@ -168,6 +168,10 @@ std::vector<const llvm::Instruction*> controlledAssignments(const Instance& inst
   std::ranges::sort(assignments, {},
                     [&](const llvm::Value* item) { return procedure.numberOf(item); });
   return assignments;
+}
+
+bool isInLibrary(const SourceLocation& location) {
+  return location.file.starts_with('<') && location.file.ends_with(".h>");
 }
 
 std::string quoted(const std::string& name, const std::string& otherwise) {

@@ -43,6 +43,9 @@ class Explanation {
 std::vector<const llvm::Instruction*> controlledAssignments(const Instance& instance,
                                                             const llvm::PHINode& phi);
 
+/// Whether this place lies in one of our own headers, which are named as in `<secure.h>`.
+bool isInLibrary(const SourceLocation& location);
+
 /// `name` in backticks, or `otherwise` if it is empty.
 std::string quoted(const std::string& name, const std::string& otherwise = "a value");
 std::string nameOf(const Field& field);

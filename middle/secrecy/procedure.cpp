@@ -7,7 +7,6 @@
 
 #include "middle/secrecy/promote_slots.h"
 #include "middle/secrecy/shape_control_flow.h"
-#include "support/ir/annotations.h"
 
 namespace secc::middle {
 namespace {
@@ -24,12 +23,6 @@ bool isPromotable(const llvm::AllocaInst& object) {
            return store != nullptr ? store->getValueOperand() != &object
                                    : llvm::isa<llvm::LoadInst>(user);
          });
-}
-
-bool isOpenFor(const llvm::Value* value, ir::Role role) {
-  if (!isIntrinsic(value, ir::Intrinsic::Open)) return false;
-  const auto purpose = ir::purposeOf(*llvm::cast<llvm::Instruction>(value));
-  return purpose && purpose->role == role;
 }
 
 Local describeLocal(const llvm::AllocaInst& slot) {
@@ -69,11 +62,12 @@ Procedure::Procedure(llvm::Function& source) : function(source), graph(shaped(so
   // In `y = x = 1` only the first store is the one that the promise was made for.
   llvm::DenseSet<const llvm::Value*> stored;
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-    const auto purpose = ir::purposeOf(instruction);
-    isLibrary = isLibrary || (purpose && purpose->role == ir::Role::Library);
     const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    if (store != nullptr && isOpenFor(store->getValueOperand(), ir::Role::Assignment) &&
-        stored.insert(store->getValueOperand()).second) {
+    if (store == nullptr) continue;
+    const llvm::Value* value = store->getValueOperand();
+    const bool isPromised =
+        isOpenFor(value, ir::Role::Assignment) || isOpenFor(value, ir::Role::Result);
+    if (isPromised && stored.insert(value).second) {
       openAssignments_.insert(store);
     }
   }
@@ -156,6 +150,12 @@ const llvm::Function* calleeOf(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
   return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
+}
+
+bool isOpenFor(const llvm::Value* value, ir::Role role) {
+  if (!isIntrinsic(value, ir::Intrinsic::Open)) return false;
+  const auto purpose = ir::purposeOf(*llvm::cast<llvm::Instruction>(value));
+  return purpose && purpose->role == role;
 }
 
 const llvm::Value* originOf(const llvm::Value* value) {

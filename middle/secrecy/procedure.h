@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "middle/secrecy/flow_graph.h"
+#include "support/ir/annotations.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::middle {
@@ -34,8 +35,6 @@ class Procedure {
   /// Procedures that can call each other have the same number.
   unsigned cycle = 0;
   bool isRecursive = false;
-  /// It is defined in one of our headers.
-  bool isLibrary = false;
 
   /// The parameters, then each block followed by its instructions.
   const std::vector<const llvm::Value*>& items() const { return items_; }
@@ -75,6 +74,9 @@ std::deque<Procedure> prepareProcedures(llvm::Module& module);
 inline bool isIntrinsic(const llvm::Value* value, ir::Intrinsic intrinsic) {
   return llvm::isa<llvm::CallInst>(value) && ir::intrinsicOf(value) == intrinsic;
 }
+
+/// Whether `value` is a promise of openness, made in this role.
+bool isOpenFor(const llvm::Value* value, ir::Role role);
 
 /// The defined function that `instruction` calls, if any.
 const llvm::Function* calleeOf(const llvm::Instruction& instruction);

@@ -20,6 +20,10 @@ constexpr const char* kIndexInstead =
 constexpr const char* kChooseValues =
     "choose between values or indices instead, as in `c ? *p : *q`";
 
+std::string adviseDeclaring(const std::string& what) {
+  return "declare " + what + " `private`, or leave out `open`";
+}
+
 std::string subjectOf(const llvm::Value* instruction) {
   const auto purpose = ir::purposeOf(*llvm::cast<Instruction>(instruction));
   return purpose ? purpose->subject : "";
@@ -46,9 +50,10 @@ class LeakFinder {
   Explanation why() const { return Explanation(secrecy_); }
 
   /// A leak inside one of our headers stands on the user's call.
-  SourceLocation placeOf(Site site) const {
-    while (site.instance->call && site.instance->procedure.isLibrary) site = site.instance->call;
-    return ir::locationOf(*llvm::cast<Instruction>(site.value));
+  static SourceLocation placeOf(Site site) {
+    const auto place = [&] { return ir::locationOf(*llvm::cast<Instruction>(site.value)); };
+    while (site.instance->call && isInLibrary(place())) site = site.instance->call;
+    return place();
   }
 
   void report(const DiagnosticKind& kind, Site site, std::string message, Explanation& flow,
@@ -91,7 +96,7 @@ class LeakFinder {
     const ir::Purpose purpose = ir::purposeOf(promise).value_or(ir::Purpose{ir::Role::Cast, ""});
     const std::string name = quoted(purpose.subject, "its target");
     std::string what = "stored in " + name + ", which is `open`";
-    std::string fix = "declare " + name + " `private`, or leave out `open`";
+    std::string fix = adviseDeclaring(name);
     if (purpose.role == ir::Role::Argument) what = "passed as " + name + ", which is `open`";
     if (purpose.role == ir::Role::Cast) {
       what = "cast to `open`";
@@ -108,7 +113,14 @@ class LeakFinder {
     if (instance.procedure.function.getName() == "main") {
       return "print the private value or `assert` it, and return an open status";
     }
-    return "declare the result of " + nameOf(instance) + " `private`, or leave out `open`";
+    return adviseDeclaring("the result of " + nameOf(instance));
+  }
+
+  void reportOpenResult(Site site, const llvm::BranchInst* branch) {
+    const Instance& instance = *site.instance;
+    report(kLeakAssign, site,
+           "the result of " + nameOf(instance) + " is `open`, but a private condition chooses it",
+           why().ofControl(instance, branch), fixForResult(instance));
   }
 
   void checkPointeePromise(const Instance& instance, const Instruction& promise) {
@@ -136,7 +148,7 @@ class LeakFinder {
     if (!field.isPrivate) return false;
     report(kLeakAssign, site,
            quoted(nameOf(field)) + " is private, but this pointer promises `open` data",
-           why().ofField(field), "declare the pointer's target `private`, or leave out `open`");
+           why().ofField(field), adviseDeclaring("the pointer's target"));
     return true;
   }
 
@@ -165,7 +177,7 @@ class LeakFinder {
   void reportOpenWrite(Site write, const std::string& name, const llvm::BranchInst* branch,
                        bool leavesLoop) {
     const std::string target = quoted(name, "its target");
-    const std::string fix = "declare " + target + " `private`, or leave out `open`";
+    const std::string fix = adviseDeclaring(target);
     report(kLeakBranch, write,
            quoted(name, "this") + " is `open`, but is written " +
                (leavesLoop ? "in a loop that a private condition can end, and read after it"
@@ -193,12 +205,13 @@ class LeakFinder {
     const std::string target = quoted(*name, "its target");
     if (instance.isPrivate(value)) {
       report(kLeakAssign, site, "private value is stored in " + target + ", which is `open`",
-             why().ofValue({&instance, value}),
-             "declare " + target + " `private`, or leave out `open`");
+             why().ofValue({&instance, value}), adviseDeclaring(target));
     } else if (instance.isPrivate(address)) {
       report(kLeakAssign, site, target + " is `open`, but is written at a private index",
-             why().ofValue({&instance, address}),
-             "declare " + target + " `private`, or leave out `open`");
+             why().ofValue({&instance, address}), adviseDeclaring(target));
+    } else if (fact.isControlled && isOpenFor(value, ir::Role::Result)) {
+      if (chosenStructResults_.insert(&instance.procedure).second)
+        reportOpenResult(site, fact.branch);
     } else if (fact.isControlled) {
       reportOpenWrite(site, *name, fact.branch, false);
     }
@@ -245,10 +258,7 @@ class LeakFinder {
       } else if (breaksPromise(instance, write->getOperand(0))) {
         continue;
       } else if (local.isOpenResult) {
-        report(
-            kLeakAssign, site,
-            "the result of " + nameOf(instance) + " is `open`, but a private condition chooses it",
-            why().ofValue({&instance, cause}), fixForResult(instance));
+        reportOpenResult(site, cause);
       } else {
         reportOpenWrite(site, local.name, cause, leavesLoop);
       }
@@ -325,6 +335,7 @@ class LeakFinder {
   const Secrecy& secrecy_;
   const Options& options_;
   std::vector<Diagnostic> leaks_;
+  llvm::DenseSet<const Procedure*> chosenStructResults_;  // Reported at one `return` only.
 };
 
 }  // namespace
