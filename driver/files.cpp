@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "driver/console.h"
+#include "frontend/source_limits.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/text.h"
 #include "support/error.h"
@@ -15,14 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMaxSourceBytes = 16 * kMebibyte;
-
 Source loadSource(const std::string& path) {
   if (path.ends_with(".sce") || path.ends_with(".enc")) {
     throw InputError(path +
                      " is not a source; those end in .sc or .c, and `secc exec` runs images");
   }
-  Source source{inputName(path), readFile(path, kMaxSourceBytes)};
+  Source source{inputName(path), readFile(path, frontend::kMaxSourceBytes)};
   if (source.text.starts_with('{') && runtime::looksLikeKey(source.text)) {
     throw InputError(source.file + " is a key, not a source");
   }

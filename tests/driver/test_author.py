@@ -38,7 +38,7 @@ class Usage(CommandCase):
             "run p.sc --plain --trace t": "excludes",
             "run none.sc": "cannot read none.sc: no such file",
             "run .": "is a directory",
-            "run /dev/zero": "limit of 16 MiB",
+            "run /dev/zero": "limit of 32 MiB",
             "run p.sce": "not a source",
             "keygen": "is required",
             "build p.sc -o p.sce": "--key NAME.pub",
