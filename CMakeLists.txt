@@ -6,8 +6,9 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Options)
 include(Dependencies)
 include(Libraries)
+include(Layers)
 
-# In dependency order: a directory may use only those above it.
+# In dependency order; cmake/Layers.cmake says what each may use.
 add_subdirectory(support)
 add_subdirectory(stdlib)
 add_subdirectory(runtime)
@@ -16,6 +17,9 @@ add_subdirectory(middle)
 add_subdirectory(backend)
 add_subdirectory(driver)
 add_subdirectory(benchmarks)
+secc_enforce_layers()
+
+include(Install)
 
 if(SECC_BUILD_TESTS)
   enable_testing()

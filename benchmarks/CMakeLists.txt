@@ -1,3 +1,1 @@
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/machine/CMakeLists.txt")
-  add_subdirectory(machine)
-endif()
+add_subdirectory(machine)

@@ -16,9 +16,9 @@ set(SECC_LAYERS
 # Sets OUT to the layer of a path from the root, a header or a library; to nothing if all may use it.
 function(secc_layer_of name out)
   set(found "")
-  if(name MATCHES "^(llvm/|llvm-c/|LLVM|secc::llvm$)")
+  if(name MATCHES "^(llvm/|llvm-c/|LLVM$|secc::llvm$)")
     set(found llvm)
-  elseif(name MATCHES "^(antlr4|secc::antlr)")
+  elseif(name MATCHES "(^|/lib)antlr4")
     set(found antlr)
   endif()
   foreach(row IN LISTS SECC_LAYERS)

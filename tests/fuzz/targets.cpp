@@ -1,0 +1,126 @@
+// Feeds bytes to the parsers that we wrote. A parser may take or refuse them; any other exception,
+// and any crash, is a finding. `scripts/fuzz` runs these.
+
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "backend/assembler/assembler.h"
+#include "frontend/frontend.h"
+#include "middle/middle.h"
+#include "runtime/formats/enc_file.h"
+#include "runtime/formats/key_file.h"
+#include "runtime/formats/program_file.h"
+#include "runtime/formats/text.h"
+#include "runtime/host/json_input.h"
+#include "runtime/host/table_input.h"
+#include "runtime/oracle/protocol.h"
+#include "support/error.h"
+
+namespace secc::fuzz {
+namespace {
+
+using namespace runtime;
+
+/// Runs a parser that may refuse its input by throwing `Refusal`.
+template <typename Refusal = InputError, typename Parser>
+bool accepts(const Parser& parse) {
+  try {
+    parse();
+    return true;
+  } catch (const Refusal&) {
+    return false;
+  }
+}
+
+void secureC(std::string_view bytes) {
+  Diagnostics diagnostics;
+  accepts([&] {
+    auto program = frontend::compile("fuzz.sc", std::string(bytes), {}, diagnostics);
+    ensure(program.has_value() != diagnostics.hasErrors(), "a source is compiled or refused");
+    if (program) middle::checkSecrecy(*program, {}, diagnostics);
+  });
+  for (const Diagnostic& diagnostic : diagnostics.all()) diagnostics.render(diagnostic, false);
+}
+
+void ceal(std::string_view bytes) {
+  accepts([&] { assembler::assemble(bytes, "fuzz.sca"); });
+}
+
+void image(std::string_view bytes) {
+  accepts([&] { readImage(bytes, "fuzz.sce"); });
+  accepts([&] { readProgramFile(bytes, "fuzz.sce"); });
+}
+
+void enc(std::string_view bytes) {
+  static const PublicKey key = readPublicKey(readFile(SECC_FIXTURE_KEY, kMaxKeyFileBytes), "key");
+  accepts([&] {
+    EncReader reader(LineReader::ofText("fuzz.enc", std::string(bytes), kMaxEncLineBytes), key);
+    while (reader.next()) continue;
+  });
+}
+
+void key(std::string_view bytes) {
+  accepts([&] { readPublicKey(std::string(bytes), "fuzz.pub"); });
+  accepts([&] { readPrivateKey(std::string(bytes), "fuzz.key"); });
+}
+
+Inputs someInputs() {
+  return Inputs({{"keys", true, 16, true, {0}},
+                 {"values", false, 64, false, {0}},
+                 {"query", true, 16, true, {}},
+                 {"name", true, 8, true, {8}},
+                 {"bids", true, 32, false, {0, 5}}});
+}
+
+void json(std::string_view bytes) {
+  Inputs inputs = someInputs();
+  accepts(
+      [&] { readJsonInputs(decodeText(std::string(bytes), "fuzz.json"), "fuzz.json", inputs); });
+}
+
+void table(std::string_view bytes) {
+  std::string text;
+  if (!accepts([&] { text = decodeText(std::string(bytes), "fuzz.csv"); })) return;
+  Inputs inputs = someInputs();
+  accepts([&] { readTableInput({text, "fuzz.csv", "key"}, "keys", inputs); });
+  for (const char* name : {"values", "query", "bids"}) {
+    accepts([&] { readTableInput({text, "fuzz.csv", std::nullopt}, name, inputs); });
+  }
+}
+
+void oracle(std::string_view bytes) {
+  constexpr size_t kNumberBytes = 4;
+  using wire::Malformed;
+  accepts<Malformed>([&] { wire::parseVersion(bytes, wire::Role::Host); });
+  accepts<Malformed>([&] { wire::parseFingerprint(bytes); });
+  accepts<Malformed>([&] { wire::parseHeader(bytes); });
+  accepts<Malformed>([&] { wire::parseAnswers(bytes, kNumberBytes); });
+  accepts<Malformed>([&] { wire::parseRefusal(bytes); });
+  accepts<Malformed>([&] {
+    const std::string again =
+        wire::encodeRequest(wire::parseRequest(bytes, kNumberBytes), kNumberBytes);
+    ensure(again.substr(wire::kHeaderBytes) == bytes, "a request has only one encoding");
+  });
+}
+
+using Target = void (*)(std::string_view bytes);
+
+Target chosenTarget() {
+  const std::map<std::string_view, Target> targets = {
+      {"secure-c", secureC}, {"ceal", ceal}, {"image", image}, {"enc", enc},
+      {"key", key},          {"json", json}, {"table", table}, {"oracle", oracle}};
+  const char* const name = std::getenv("FUZZ_TARGET");
+  if (name == nullptr || !targets.contains(name)) throw InputError("FUZZ_TARGET names no target");
+  return targets.at(name);
+}
+
+}  // namespace
+}  // namespace secc::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  static const secc::fuzz::Target target = secc::fuzz::chosenTarget();
+  target({data, size});
+  return 0;
+}
