@@ -1,0 +1,3 @@
+private int main(void) {  // error: bad-main
+    return 0;
+}

@@ -1,0 +1,16 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+int compare(const int *a, const int *b) { return *a - *b; }
+
+int main(void) {
+    int list[4];
+    int *heap = malloc(4 * sizeof(int));   // error: dynamic-memory
+    scanf("%d", &list[0]);                 // error: stream-input
+    list[1] = getchar();                   // error: stream-input
+    qsort(list, 4, sizeof(int), compare);  // error: function-pointer
+    if (list[0] < 0) goto done;            // error: goto
+    free(heap);                            // error: dynamic-memory
+done:
+    return 0;
+}

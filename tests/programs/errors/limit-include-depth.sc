@@ -1,0 +1,1 @@
+#include "limit-include-depth.sc"  // error: limit

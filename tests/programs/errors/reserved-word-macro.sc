@@ -1,0 +1,3 @@
+#define private  // error: reserved-word
+
+int main(void) { return 0; }

@@ -1,0 +1,20 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int main(void) {
+    int order = strcmp("a", "b");     // error: unsupported
+    int noise = rand();               // error: unsupported
+    int wide = L'x';                  // error: unsupported
+    int block = ({ order + 1; });     // error: unsupported
+    fprintf(stderr, "done\n");        // error: unsupported
+    int nested(void) { return 1; }    // error: unsupported
+    switch (order) {
+        case 0:
+            while (noise--) {
+                case 1:  // error: unsupported
+                    order++;
+            }
+    }
+    return 0;
+}
