@@ -11,7 +11,7 @@ from random import Random
 
 from scripts.harness.inputs import IntegerType
 from tests.random.expressions import Buffer, Depth, Function, Place, Record, Scope
-from tests.random.statements import INT, Statements, indented, print_statement
+from tests.random.statements import Statements, indented, print_statement
 
 CANDIDATE_ROWS = 16
 
@@ -143,7 +143,7 @@ class _Generator(Statements):
             if place.is_global
             for element in _elements(place)
         ]
-        scope.places += [Place("row", INT, is_open=True, writable=False), *sources.places]
+        scope.places += sources.places
         for _ in range(self.rng.randint(2, 3)):
             body += self.declaration(scope)
         body += self.block(scope, self.rng.randint(2, 6))
