@@ -40,7 +40,7 @@ Assembly::Assembly() {
 }
 
 Label Assembly::newLabel() {
-  return "L" + std::to_string(++labels_);
+  return *unusedLabels_.insert("L" + std::to_string(++labels_)).first;
 }
 
 Label Assembly::uniqueName(std::string_view wish) {
@@ -273,7 +273,7 @@ bool Assembly::maySpecialise(const Label& name) const {
 
 std::string Assembly::finish() && {
   flushJump();
-  code_ += routines_;
+  code_ = withoutUnusedLabels(code_ + routines_);
   for (const std::string& name : libraries_) {
     const auto text = libraryText("routines/" + name + ".lib");
     if (!text) throw InternalError("the library `" + name + "` is missing");
@@ -288,7 +288,9 @@ void Assembly::instruction(std::string_view a, std::string_view b, std::string_v
   code_.append(isLineOpen_ ? "; " : "    ").append(a);
   isLineOpen_ = true;
   if (!b.empty()) code_.append(" ").append(b);
-  if (!c.empty()) code_.append(" ").append(c);
+  if (c.empty()) return;
+  code_.append(" ").append(c);
+  unusedLabels_.erase(Label(c));
 }
 
 void Assembly::endLine() {
@@ -298,8 +300,20 @@ void Assembly::endLine() {
 void Assembly::flushJump() {
   endLine();
   if (pendingJump_.empty()) return;
-  code_.append("    Z Z ").append(pendingJump_).append("\n");
-  pendingJump_.clear();
+  instruction(kZero, kZero, std::exchange(pendingJump_, {}));
+  endLine();
+}
+
+std::string Assembly::withoutUnusedLabels(std::string_view code) const {
+  std::string kept;
+  kept.reserve(code.size());
+  while (!code.empty()) {
+    const std::string_view line = code.substr(0, code.find('\n') + 1);
+    code.remove_prefix(line.size());
+    const bool isLabel = line.ends_with(":\n");
+    if (!isLabel || !unusedLabels_.contains(Label(line.substr(0, line.size() - 2)))) kept += line;
+  }
+  return kept;
 }
 
 }  // namespace secc::backend::codegen

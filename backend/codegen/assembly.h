@@ -33,6 +33,7 @@ class Assembly {
  public:
   Assembly();
 
+  /// It appears in the text only if something jumps to it.
   Label newLabel();
   /// A name that no other call has given, and that is close to `wish`.
   Label uniqueName(std::string_view wish);
@@ -92,6 +93,7 @@ class Assembly {
   void endLine();
   /// Ends the line, and emits the jump that was held back.
   void flushJump();
+  std::string withoutUnusedLabels(std::string_view code) const;
   Cell fixedCell(const Sum& sum);
   void accumulate(const Cell& to, const Sum& sum, std::string_view thenTest);
   void negatedAddressToZ(const Sum& address);
@@ -104,6 +106,7 @@ class Assembly {
   unsigned labels_ = 0;
   unsigned generatedRoutines_ = 0;
   std::unordered_set<std::string> defined_;
+  std::unordered_set<Label> unusedLabels_;
   std::unordered_map<std::string, Cell> addressCells_;
   std::set<std::string, std::less<>> libraries_;
 };

@@ -29,6 +29,11 @@ void emitClear(Assembly& out, const Sum& address, uint64_t cells) {
   out.call("_clear");
 }
 
+bool followsExit(const Instruction& instruction) {
+  const Instruction* previous = instruction.getPrevNode();
+  return previous != nullptr && ir::intrinsicOf(previous) == ir::Intrinsic::Exit;
+}
+
 [[noreturn]] void refuse(const std::string& name) {
   throw InternalError("lowered form has no `" + name + "`");
 }
@@ -144,7 +149,8 @@ class FunctionEmitter {
         if (instruction.getNumOperands() > 0) out_.assign(kAnswer, -operand(0));
         return out_.jump(epilogue_);
       case Instruction::Unreachable:
-        return out_.halt();
+        if (!followsExit(instruction)) out_.halt();
+        return;
       default:
         if (!instruction.isBinaryOp()) refuse(instruction.getOpcodeName());
         return emitBinary(instruction);

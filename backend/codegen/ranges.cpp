@@ -17,6 +17,8 @@ using llvm::Instruction;
 /// One to bound a counter by its test, one to see that it cannot wrap, one to use that.
 constexpr unsigned kPassesForLoops = 3;
 constexpr unsigned kMaxFactDepth = 4;
+/// More than a machine's memory, so a run with a longer input ends before it has read it.
+constexpr int kMaxAllocation = 1 << 30;
 
 Interval truth(bool holds) {
   const int value = holds ? -1 : 0;
@@ -253,6 +255,8 @@ class Ranges::Walk {
       ranges_.values_[&instruction] = range.fits(bits) ? range : Interval::ofSigned(bits);
     } else if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Fault) {
       learnCondition(instruction.getOperand(0), false);
+    } else if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Allocate) {
+      learn(instruction.getOperand(0), {0, kMaxAllocation});
     }
   }
 
