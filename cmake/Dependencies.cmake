@@ -10,4 +10,7 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx gmp)
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_library(secc::llvm INTERFACE IMPORTED GLOBAL)
 target_include_directories(secc::llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(secc::llvm INTERFACE LLVM)
+# Loading the shared LLVM takes longer than a small program's whole run, so link only what is used.
+llvm_map_components_to_libnames(llvm_libraries orcjit passes native asmparser)
+target_link_libraries(secc::llvm INTERFACE ${llvm_libraries})
+target_link_options(secc::llvm INTERFACE LINKER:--gc-sections LINKER:--as-needed)

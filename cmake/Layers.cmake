@@ -16,7 +16,7 @@ set(SECC_LAYERS
 # Sets OUT to the layer of a path from the root, a header or a library; to nothing if all may use it.
 function(secc_layer_of name out)
   set(found "")
-  if(name MATCHES "^(llvm/|llvm-c/|LLVM$|secc::llvm$)")
+  if(name MATCHES "^(llvm/|llvm-c/|LLVM[A-Za-z0-9]*$|secc::llvm$)")
     set(found llvm)
   elseif(name MATCHES "(^|/lib)antlr4")
     set(found antlr)

@@ -39,7 +39,7 @@ def check_debian_package(build):
         run(["cpack", "--config", build / "CPackConfig.cmake", "-B", folder]).expect()
         (package,) = folder.glob("*.deb")
         depends = run(["dpkg-deb", "--field", package, "Depends"]).expect().stdout
-        require("libllvm19" in depends and "libgmp10" in depends, f"it depends on {depends}")
+        require("libtbb12" in depends and "libgmp10" in depends, f"it depends on {depends}")
         run(["dpkg-deb", "--extract", package, folder / "root"]).expect()
         example = folder / "root/usr/share/doc/secc/docs/examples/retrieval.sc"
         options = ["--input", example.with_suffix(".json"), "--bits", TEST_KEY_BITS]
