@@ -3,12 +3,12 @@
 #include <string.h>
 
 int main(void) {
-    int order = strcmp("a", "b");     // error: unsupported
-    int noise = rand();               // error: unsupported
-    int wide = L'x';                  // error: unsupported
-    int block = ({ order + 1; });     // error: unsupported
-    fprintf(stderr, "done\n");        // error: unsupported
-    int nested(void) { return 1; }    // error: unsupported
+    int order = strcmp("a", "b");   // error: unsupported
+    int noise = rand();             // error: unsupported
+    int wide = L'x';                // error: unsupported
+    int block = ({ order + 1; });   // error: unsupported
+    fprintf(stderr, "done\n");      // error: unsupported
+    int nested(void) { return 1; }  // error: unsupported
     switch (order) {
         case 0:
             while (noise--) {

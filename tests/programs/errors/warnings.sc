@@ -9,8 +9,8 @@
 
 int main(void) {
     const int table[SIZE] = {5, 6, 7, 8};
-    int *first = table;               // warning: discards-const
-    printf("%d\n", sizeof table);     // warning: format-mismatch
+    int *first = table;                // warning: discards-const
+    printf("%d\n", sizeof table);      // warning: format-mismatch
     printf("%d\n", *first, table[1]);  // warning: format-mismatch
     return 0;
 }
