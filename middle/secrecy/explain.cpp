@@ -144,6 +144,7 @@ void Explanation::note(const llvm::Value* instruction, std::string message) {
 
 void Explanation::noteDeclaration(const SourceLocation& location, const std::string& name,
                                   bool isInput) {
+  if (!notes_.empty() && notes_.back().location == location) notes_.pop_back();
   notes_.push_back({location, quoted(name, "it") + (isInput ? " is a private input, declared here"
                                                             : " is declared `private` here")});
 }

@@ -25,13 +25,16 @@ std::vector<bool> play(const Instance& instance, BlockId first, BlockId last,
   return wins;
 }
 
+/// For an open value in a loop with a private exit. Such a loop can write no open cell but those of
+/// its own locals, so loads and calls change only with their operands or with a local.
 bool mayChangeIn(const Procedure& procedure, const Loop& loop, const llvm::Value* condition) {
   llvm::SmallPtrSet<const llvm::Value*, 8> seen;
   llvm::SmallVector<const llvm::Value*> work = {condition};
   while (!work.empty()) {
-    const auto* step = llvm::dyn_cast<llvm::Instruction>(originOf(work.pop_back_val()));
+    const auto* step = llvm::dyn_cast<llvm::Instruction>(work.pop_back_val());
+    if (llvm::isa_and_nonnull<llvm::AllocaInst>(step)) return true;
     if (step == nullptr || !loop.contains(procedure.blockOf(*step))) continue;
-    if (llvm::isa<llvm::PHINode, llvm::LoadInst, llvm::CallInst>(step)) return true;
+    if (llvm::isa<llvm::PHINode>(step)) return true;
     if (seen.insert(step).second) llvm::append_range(work, step->operand_values());
   }
   return false;

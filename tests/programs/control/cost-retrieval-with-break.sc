@@ -1,0 +1,18 @@
+// An equality and a multiplexer a pair.
+// g-calls: 24
+#include <stdint.h>
+#include <stdio.h>
+
+input private int16_t keys[8], values[8], query;
+
+int main(void) {
+    int found = -1;
+    for (int i = 0; i < 8; i++) {
+        if (keys[i] == query) {
+            found = values[i];
+            break;
+        }
+    }
+    printf("%d\n", found);
+    return 0;
+}

@@ -1,0 +1,1 @@
+secc_unit_test(secrecy secc_frontend secc_middle secc::llvm)
