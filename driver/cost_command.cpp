@@ -1,7 +1,4 @@
-#include <gmpxx.h>
-
 #include <algorithm>
-#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,62 +7,13 @@
 #include "driver/console.h"
 #include "driver/files.h"
 #include "driver/simulation.h"
+#include "driver/time_model.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/text.h"
 #include "support/error.h"
 
 namespace secc::driver {
 namespace {
-
-/// The seconds that one step of an exponentiation takes here, for a modulus of `bits` bits.
-double measureStep(unsigned bits) {
-  constexpr unsigned kExponentBits = 256;
-  constexpr int kTrials = 5;
-  const mpz_class modulus = (mpz_class(1) << bits) - 1;
-  const mpz_class base = modulus / 7;
-  const mpz_class exponent = (mpz_class(1) << kExponentBits) / 7;
-  mpz_class power;
-  double best = std::numeric_limits<double>::infinity();
-  for (int trial = 0; trial < kTrials; ++trial) {
-    double seconds = 0;
-    timed(seconds, [&] {
-      mpz_powm(power.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
-    });
-    best = std::min(best, seconds);
-  }
-  return best / kExponentBits;
-}
-
-/// Seconds on one core for each thing that `middle::Cost` counts.
-class TimeModel {
- public:
-  TimeModel(unsigned keyBits, bool embedG) {
-    const double fullStep = measureStep(2 * keyBits);
-    addition_ = 2 * fullStep;
-    if (embedG) {
-      // The chain for φ(N), modulo N²; an answer squares the seed and multiplies by it.
-      signTest_ = keyBits * fullStep;
-      gCall_ = 2 * addition_;
-    } else {
-      // One exponentiation modulo p²; an answer's randomness takes that and one modulo q².
-      signTest_ = keyBits * measureStep(keyBits) / 2;
-      gCall_ = 2 * signTest_;
-    }
-  }
-
-  double seconds(const middle::Cost& cost) const {
-    constexpr double kOpenOperation = 50e-9;
-    return static_cast<double>(cost.gCalls) * gCall_ +
-           static_cast<double>(cost.signTests) * signTest_ +
-           static_cast<double>(cost.additions) * addition_ +
-           static_cast<double>(cost.openOperations) * kOpenOperation;
-  }
-
- private:
-  double gCall_ = 0;
-  double signTest_ = 0;
-  double addition_ = 0;
-};
 
 /// Gives zeros to the private inputs that were left out. True if there were any.
 bool fillPrivateInputs(runtime::Inputs& inputs) {

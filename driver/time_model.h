@@ -1,0 +1,21 @@
+#pragma once
+
+#include "middle/evaluate.h"
+
+namespace secc::driver {
+
+/// Predicts the time of an encrypted run on one core, from a few milliseconds of measuring the
+/// runtime's own arithmetic.
+class TimeModel {
+ public:
+  TimeModel(unsigned keyBits, bool embedG);
+
+  double seconds(const middle::Cost& cost) const;
+
+ private:
+  double addition_;
+  double signTest_;
+  double gCall_;  ///< Without its sign test.
+};
+
+}  // namespace secc::driver
