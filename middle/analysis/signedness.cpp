@@ -1,8 +1,8 @@
 #include "middle/analysis/signedness.h"
 
 #include <llvm/ADT/IntEqClasses.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
@@ -15,6 +15,9 @@ namespace {
 
 using llvm::Instruction;
 using llvm::Value;
+
+/// An input arrives in its own reading, whatever is done with it later.
+constexpr int kInputWeight = 100;
 
 /// Groups the values that C gave one type, and counts each group's signed and unsigned uses.
 class Ballot {
@@ -44,7 +47,8 @@ class Ballot {
           intrinsic == ir::Intrinsic::Input || intrinsic == ir::Intrinsic::PrivateInput;
       if (isInput || intrinsic == ir::Intrinsic::PrintValue) {
         vote(isInput ? &instruction : instruction.getOperand(0),
-             llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->isOne());
+             llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->isOne(),
+             isInput ? kInputWeight : 1);
       }
     }
   }
@@ -96,10 +100,10 @@ class Ballot {
     groups_.join(index, indexOf(second));
   }
 
-  void vote(const Value* value, bool isSigned) {
+  void vote(const Value* value, bool isSigned, int weight = 1) {
     if (isShared(value)) return;
     const unsigned index = indexOf(value);
-    votes_[index] += isSigned ? 1 : -1;
+    votes_[index] += isSigned ? weight : -weight;
   }
 
   const Carriers& carriers_;

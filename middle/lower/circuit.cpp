@@ -162,28 +162,39 @@ Form Circuit::ifZero(const Form& x, const Form& y) {
   return test(Intrinsic::IfZero, x.leadsNegative() ? -x : x, y);
 }
 
-Form Circuit::gate(const Form& bit, const Form& y) {
-  if (isOpen(bit) || isOpen(y)) return product(bit, y);
-  if (bit.leadsNegative()) return y - gate(1 - bit, y);
-  if (y == bit) return bit;
-  if (y == 1 - bit) return 0;
-  if (const Atom* atom = soleAtom(bit); atom != nullptr && atom->test) {
-    const Operation& made = *atom->test;
-    if (made.y == y) return bit;
-    // G(G(x, 1), y) is G(x, y). For a test of zero that pays only if the bit has few other uses,
-    // which `fuseZeroTests` sees later.
-    if (made.y == 1 && made.intrinsic != Intrinsic::IfZero) return test(made.intrinsic, made.x, y);
+Form Circuit::gateOnce(const Form& bit, const Form& y) {
+  if (bit.leadsNegative()) return y - gateOnce(1 - bit, y);
+  // G(G(x, 1), y) is G(x, y). For a test of zero that pays only if the bit has few other uses,
+  // which `fuseZeroTests` sees later.
+  const Atom* atom = soleAtom(bit);
+  if (atom != nullptr && isSumOfTests(bit) && atom->test->intrinsic != Intrinsic::IfZero) {
+    return test(atom->test->intrinsic, atom->test->x, y);
   }
   return test(Intrinsic::IfPositive, bit, y);
+}
+
+Form Circuit::gate(const Form& bit, const Form& y) {
+  if (isOpen(bit) || isOpen(y)) return product(bit, y);
+  // Where a bit is 1, so is it, and so is what a gate passed to make it.
+  const auto made = passed_.find(bit);
+  for (const Form* one : {&bit, made != passed_.end() ? &made->second : &bit}) {
+    if (const Form rest = y - *one; rest.isConstant()) return bit.times(rest.constant() + 1);
+    if (const Form rest = y + *one; rest.isConstant()) return bit.times(rest.constant() - 1);
+  }
+  return passed_.try_emplace(gateOnce(bit, y), y).first->first;
+}
+
+bool Circuit::isSumOfTests(const Form& form) const {
+  return std::ranges::all_of(form.terms(), [&](const Form::Term& term) {
+    return atoms_[term.atom].test && atoms_[term.atom].test->y == 1;
+  });
 }
 
 bool Circuit::isBetterCondition(const Form& first, const Form& second) const {
   // An open bit is free, and the newest plain test is the likeliest to have no other use.
   const auto merit = [&](const Form& bit) -> size_t {
     if (isOpen(bit)) return atoms_.size() + 1;
-    const unsigned atom = bit.terms().back().atom;
-    const std::optional<Operation>& made = atoms_[atom].test;
-    return bit.terms().size() == 1 && made && made->y == 1 ? atom + 1 : 0;
+    return bit.terms().size() == 1 && isSumOfTests(bit) ? bit.terms().back().atom + 1 : 0;
   };
   return merit(first) > merit(second);
 }

@@ -40,6 +40,9 @@ class Circuit {
   /// `left - right`, with as much cancelled as can be.
   Form difference(const Form& left, const Form& right) const;
 
+  /// Whether each atom is the result of G(x, 1) or a test of zero, and so always a bit.
+  bool isSumOfTests(const Form& form) const;
+
   /// Whether `first` makes a cheaper condition for `gate` than `second`.
   bool isBetterCondition(const Form& first, const Form& second) const;
 
@@ -71,6 +74,7 @@ class Circuit {
 
   unsigned indexOf(llvm::Value* value);
   const Atom* soleAtom(const Form& form) const;
+  Form gateOnce(const Form& bit, const Form& y);
   Form test(ir::Intrinsic kind, const Form& x, const Form& y);
   llvm::Value* sum(const Form& form);
   llvm::Value* scaled(llvm::Value* cipher, const mpz_class& factor);
@@ -80,6 +84,7 @@ class Circuit {
   Emitter& emitter_;
   std::deque<Atom> atoms_;
   llvm::DenseMap<llvm::Value*, unsigned> indices_;
+  std::unordered_map<Form, Form, Hash> passed_;  ///< For a result of `gate`, its y.
   DominatedMap<Form, llvm::Value*, Hash> values_;
   DominatedMap<Operation, unsigned, Hash> results_;
 };

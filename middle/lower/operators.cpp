@@ -15,6 +15,7 @@ void Operators::lower(Instruction& operation) {
     return;
   if (isChoice(&operation)) return choose(operation);
   if (operation.isShift()) return shift(operation);
+  if (operation.getOpcode() == Instruction::And && maskWhole(operation)) return;
   if (operation.isBitwiseLogicOp()) return values_.define(&operation, logic(operation));
   if (operation.isIntDivRem()) return values_.define(&operation, divide(operation));
   switch (operation.getOpcode()) {
@@ -41,6 +42,25 @@ unsigned Operators::costAsMultiplier(Value* factor, unsigned count) {
   if (values_.hasBits(factor)) return bits;
   const unsigned held = values_.congruent(factor).number.bounds.magnitudeBits();
   return bits + (held > bits + 1 ? held : bits);
+}
+
+/// `(c ? 5 : 1) * y` is y + 4 G(c, y): a sum of tests needs no decomposition.
+std::optional<Integer> Operators::multiplyByTests(Instruction& product, Value* first,
+                                                  Value* second) {
+  const Integer tests = values_.bounded(first, widthOf(first));
+  const Form& form = tests.number.form;
+  if (!circuit_.isSumOfTests(form) ||
+      form.terms().size() > costAsMultiplier(first, analyses_.bitUse.demandOf(&product))) {
+    return std::nullopt;
+  }
+  const Integer other =
+      values_.bounded(second, Representations::kMostBits - tests.number.bounds.magnitudeBits());
+  const Form y = circuit_.shortened(other.number.form, 1);
+  Number result{y.times(form.constant()), tests.number.bounds * other.number.bounds};
+  for (const Form::Term& term : form.terms())
+    result.form.add(circuit_.gate(Form::ofAtom(term.atom), y), term.factor);
+  return Representations::withoutOverflow(product, {result, std::min(tests.valid, other.valid)},
+                                          tests, other);
 }
 
 Integer Operators::multiply(Instruction& product) {
@@ -70,6 +90,9 @@ Integer Operators::multiply(Instruction& product) {
                      made != nullptr && made->getParent() == product.getParent());
   };
   if (merit(second) < merit(first)) std::swap(first, second);
+  if (!values_.hasBits(first)) {
+    if (std::optional<Integer> result = multiplyByTests(product, first, second)) return *result;
+  }
   const Bits bits = values_.bits(first, demand);
   const bool extendsSign = demand > 1 && bits[demand - 1] == bits[demand - 2];
   const bool isSigned = extendsSign || (demand == width && product.hasNoSignedWrap());
@@ -188,6 +211,20 @@ bool Operators::joinsItsUser(const Value* value) const {
              llvm::cast<Instruction>(value->user_back())->getParent();
 }
 
+/// `x & -c`, for a bit c, is `c ? x : 0`. Gives false for any other operands.
+bool Operators::maskWhole(Instruction& operation) {
+  for (const unsigned side : {0U, 1U}) {
+    Value* mask = operation.getOperand(side);
+    Value* kept = operation.getOperand(1 - side);
+    if (analyses_.ranges.of(mask).getMinSignedBits() != 1 || values_.hasBits(kept)) continue;
+    const Integer whole = values_.congruent(kept);
+    values_.define(&operation, {arithmetic_.choose(values_.bits(mask, 1).front(), whole.number, {}),
+                                whole.valid});
+    return true;
+  }
+  return false;
+}
+
 Bits Operators::logic(Instruction& operation) {
   const unsigned count = analyses_.bitUse.demandOf(&operation);
   std::vector<Bits> columns(count);
@@ -274,18 +311,39 @@ Form Operators::compare(llvm::ICmpInst& test) {
 
 // Choices.
 
-Integer Operators::arm(Instruction& choice, unsigned operand) {
-  Value* value = choice.getOperand(operand);
+Integer Operators::arm(Instruction& choice, Value* value) {
   if (analyses_.privateValues.contains(value)) return values_.entering(value, &choice);
   // Read it as the other arms will be, so that the result is exact if they are.
   const bool isSigned = analyses_.signedness.isSigned(&choice);
   return {values_.exact(value, isSigned), widthOf(value)};
 }
 
+// `p ? (c ? x : y) : y` is `p && c ? x : y`. With p at hand as a bit that is no dearer, and the
+// variables of one arm share the "and".
+Operators::Choice Operators::flatten(Instruction& choice) {
+  const Choice whole{values_.bit(choice.getOperand(0)), choice.getOperand(1), choice.getOperand(2)};
+  if (!llvm::isa<llvm::SelectInst>(choice) || circuit_.isOpen(whole.condition) ||
+      (whole.condition.terms().size() == 1 && circuit_.isSumOfTests(whole.condition))) {
+    return whole;
+  }
+  for (const Choice& outer : {whole, Choice{1 - whole.condition, whole.ifFalse, whole.ifTrue}}) {
+    auto* inner = llvm::dyn_cast<llvm::SelectInst>(outer.ifTrue);
+    if (inner == nullptr || !inner->hasOneUse() ||
+        !analyses_.privateValues.contains(inner->getCondition()))
+      continue;
+    const Form test = values_.bit(inner->getCondition());
+    if (inner->getFalseValue() == outer.ifFalse)
+      return {circuit_.gate(test, outer.condition), inner->getTrueValue(), outer.ifFalse};
+    if (inner->getTrueValue() == outer.ifFalse)
+      return {circuit_.gate(1 - test, outer.condition), inner->getFalseValue(), outer.ifFalse};
+  }
+  return whole;
+}
+
 void Operators::choose(Instruction& choice) {
-  const Form condition = values_.bit(choice.getOperand(0));
-  const Integer chosen = arm(choice, 1);
-  const Integer other = arm(choice, 2);
+  const auto [condition, ifTrue, ifFalse] = flatten(choice);
+  const Integer chosen = arm(choice, ifTrue);
+  const Integer other = arm(choice, ifFalse);
   Integer result{{{}, chosen.number.bounds.hull(other.number.bounds)},
                  std::min(chosen.valid, other.valid)};
 
@@ -294,7 +352,7 @@ void Operators::choose(Instruction& choice) {
   // is hit.
   std::optional<Form> known;
   if (llvm::isa<llvm::CallInst>(choice)) {
-    const Integer promised = arm(choice, 3);
+    const Integer promised = arm(choice, choice.getOperand(3));
     const bool startsFromZero =
         choice.getOperand(3) == llvm::Constant::getNullValue(choice.getType());
     if (startsFromZero || promised.number.bounds.hull(other.number.bounds)
@@ -311,10 +369,10 @@ void Operators::choose(Instruction& choice) {
 
   // Bit by bit it is no dearer than a decomposition, and bits that agree are free.
   if (widthOf(&choice) > 1 && analyses_.bitUse.staysBits(&choice) && !known &&
-      values_.hasBits(choice.getOperand(1)) && values_.hasBits(choice.getOperand(2))) {
+      values_.hasBits(ifTrue) && values_.hasBits(ifFalse)) {
     const unsigned count = analyses_.bitUse.demandOf(&choice);
-    Bits bits = values_.bits(choice.getOperand(1), count);
-    for (const auto& [bit, otherBit] : llvm::zip(bits, values_.bits(choice.getOperand(2), count))) {
+    Bits bits = values_.bits(ifTrue, count);
+    for (const auto& [bit, otherBit] : llvm::zip(bits, values_.bits(ifFalse, count))) {
       bit = arithmetic_.choose(condition, bit, otherBit);
     }
     return values_.define(&choice, std::move(bits));

@@ -23,18 +23,28 @@ class Operators {
     Number magnitude;
   };
 
+  struct Choice {
+    Form condition;
+    llvm::Value* ifTrue;
+    llvm::Value* ifFalse;
+  };
+
   Integer multiply(llvm::Instruction& product);
+  std::optional<Integer> multiplyByTests(llvm::Instruction& product, llvm::Value* first,
+                                         llvm::Value* second);
   unsigned costAsMultiplier(llvm::Value* factor, unsigned count);
   Integer divide(llvm::Instruction& division);
   SignAndMagnitude splitSign(llvm::Value* value, bool isSigned);
   void shift(llvm::Instruction& shift);
   Bits shiftCount(llvm::Value* count);
+  bool maskWhole(llvm::Instruction& operation);
   Bits logic(llvm::Instruction& operation);
   bool joinsItsUser(const llvm::Value* value) const;
   Form compare(llvm::ICmpInst& test);
   std::optional<Form> compareOneBit(llvm::ICmpInst& test);
   void choose(llvm::Instruction& choice);
-  Integer arm(llvm::Instruction& choice, unsigned operand);
+  Choice flatten(llvm::Instruction& choice);
+  Integer arm(llvm::Instruction& choice, llvm::Value* value);
 
   const Analyses& analyses_;
   Emitter& emitter_;

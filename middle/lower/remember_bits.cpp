@@ -56,12 +56,10 @@ bool variesWith(const Value* value, const llvm::Loop& loop, unsigned depth = 0) 
                       [&](const Value* operand) { return variesWith(operand, loop, depth + 1); });
 }
 
-/// The loads of one array whose values are taken apart in loops.
-struct Reads {
-  llvm::SmallSetVector<LoadInst*, 4> loads;
-  bool repeats = false;  ///< Some loop around a load comes back to the same cells.
-};
+/// The cells of one array in one region.
+using Cells = std::pair<Value*, unsigned>;
 
+/// Finds the loads that loops take apart, and that may read a cell which was taken apart before.
 class ReadFinder {
  public:
   explicit ReadFinder(const PrivateValues& privateValues) : privateValues_(privateValues) {}
@@ -76,30 +74,48 @@ class ReadFinder {
         return privateValues_.contains(operand) && !loop->isLoopInvariant(operand);
       };
       if (!llvm::all_of(operation.operand_values(), isNewSecret)) continue;
-      for (Value* operand : operation.operand_values()) {
-        if (add(operand, loops) && isProduct) break;  // A product takes one factor apart.
-      }
+      for (Value* operand : operation.operand_values()) add(operation, operand, loops);
     }
   }
 
-  llvm::MapVector<std::pair<Value*, unsigned>, Reads> byArrayAndRegion;
+  llvm::MapVector<Cells, llvm::SmallSetVector<LoadInst*, 4>> rereads() const {
+    llvm::MapVector<Cells, llvm::SmallSetVector<LoadInst*, 4>> loads;
+    const Instruction* served = nullptr;
+    for (const Read& read : reads_) {
+      if (read.operation == served || !(read.repeats || loadsOf_.at(read.cells).size() > 1))
+        continue;
+      loads[read.cells].insert(read.load);
+      // A product takes only one factor apart.
+      if (read.operation->getOpcode() == Instruction::Mul) served = read.operation;
+    }
+    return loads;
+  }
 
  private:
-  bool add(Value* operand, const llvm::LoopInfo& loops) {
+  struct Read {
+    const Instruction* operation;
+    LoadInst* load;
+    Cells cells;
+    bool repeats = false;  ///< Some loop around the load comes back to the same cells.
+  };
+
+  void add(const Instruction& operation, Value* operand, const llvm::LoopInfo& loops) {
     while (auto* cast = llvm::dyn_cast<llvm::CastInst>(operand)) operand = cast->getOperand(0);
     auto* load = llvm::dyn_cast<LoadInst>(operand);
     Value* array = load != nullptr ? arrayOf(*load) : nullptr;
-    if (array == nullptr || staticCellsOf(*array) > kMostStaticCells) return false;
-    Reads& reads = byArrayAndRegion[{array, regionOf(*load)}];
-    reads.loads.insert(load);
+    if (array == nullptr || staticCellsOf(*array) > kMostStaticCells) return;
+    Read read{&operation, load, {array, regionOf(*load)}};
     for (const llvm::Loop* loop = loops.getLoopFor(load->getParent()); loop != nullptr;
          loop = loop->getParentLoop()) {
-      reads.repeats = reads.repeats || !variesWith(load->getPointerOperand(), *loop);
+      read.repeats = read.repeats || !variesWith(load->getPointerOperand(), *loop);
     }
-    return reads.repeats || reads.loads.size() > 1;
+    loadsOf_[read.cells].insert(load);
+    reads_.push_back(read);
   }
 
   const PrivateValues& privateValues_;
+  std::vector<Read> reads_;
+  llvm::DenseMap<Cells, llvm::SmallPtrSet<const LoadInst*, 4>> loadsOf_;
 };
 
 /// For each cell of an array, an open flag and then the bits of its value, valid if the flag is
@@ -213,24 +229,23 @@ void rememberBits(llvm::Module& module) {
         stores[regionOf(instruction)].push_back(&instruction);
     }
   }
-  if (finder.byArrayAndRegion.empty()) return;
+  const auto rereads = finder.rereads();
+  if (rereads.empty()) return;
 
   const Carriers carriers(module);
   const ValueRanges ranges(module, carriers);
   unsigned regionCount = countRegions(module);
-  for (const auto& [key, reads] : finder.byArrayAndRegion) {
-    const auto& [array, region] = key;
-    const llvm::ConstantRange range = ranges.of(reads.loads.front());
+  for (const auto& [cells, loads] : rereads) {
+    const auto& [array, region] = cells;
+    const llvm::ConstantRange range = ranges.of(loads.front());
     const auto isPlainToSee = [](Instruction* store) { return arrayOf(*store) != nullptr; };
-    if ((!reads.repeats && reads.loads.size() == 1) || range.getActiveBits() < kFewestBits ||
-        !llvm::all_of(stores[region], isPlainToSee)) {
+    if (range.getActiveBits() < kFewestBits || !llvm::all_of(stores[region], isPlainToSee))
       continue;
-    }
     Shadow shadow(module, *array, range, regionCount);
     for (Instruction* store : stores[region]) {
       if (arrayOf(*store) == array) shadow.invalidateAt(*store);
     }
-    for (LoadInst* load : reads.loads) shadow.readInsteadOf(*load);
+    for (LoadInst* load : loads) shadow.readInsteadOf(*load);
   }
 }
 
