@@ -44,6 +44,8 @@ class Rewriter {
         replace(*call, expand(*call, *intrinsic));
       } else if (call != nullptr) {
         guardStack(*call);
+      } else if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(instruction)) {
+        local->setAlignment(llvm::Align(kCellBytes));  // `Address` counts in cells.
       } else if (llvm::isa<llvm::LoadInst>(instruction) && instruction->getType()->isIntegerTy(1)) {
         // An initial `true` is all ones, which no `i1` load may see.
         Value* byte = builder_.CreateLoad(builder_.getInt8Ty(), instruction->getOperand(0));
@@ -165,6 +167,8 @@ void makeNative(ir::Program& program) {
                                 : llvm::GlobalValue::PrivateLinkage);
     function.addFnAttr("probe-stack", "inline-asm");
   }
+  // As on the machine, where every cell can be written.
+  for (llvm::GlobalVariable& global : program.module->globals()) global.setConstant(false);
   llvm::StripDebugInfo(*program.module);
 }
 

@@ -7,7 +7,7 @@ namespace secc::middle {
 Form Arithmetic::isPositive(const Number& x) {
   if (x.bounds.low > 0) return 1;
   if (x.bounds.high <= 0) return 0;
-  if (x.bounds.isWithin({0, 1})) return x.form;
+  if (Interval{0, 1}.contains(x.bounds)) return x.form;
   return circuit_.ifPositive(x.form, 1);
 }
 
@@ -20,6 +20,8 @@ Form Arithmetic::isZero(const Number& x) {
 
 Form Arithmetic::choose(const Form& bit, const Form& x, const Form& y) {
   if (bit.isConstant()) return bit == 0 ? y : x;
+  // Counted from a constant, the other arm is used only once, so a test there may still be fused.
+  if (x.isConstant() && !y.isConstant()) return choose(1 - bit, y, x);
   return circuit_.shortened(y + circuit_.gate(bit, circuit_.difference(x, y)));
 }
 
@@ -63,7 +65,7 @@ Arithmetic::Division Arithmetic::divide(const Number& x, const Number& d) {
 
 Number Arithmetic::reduce(const Number& x, unsigned width, bool isSigned) {
   const Interval target = Interval::ofType(width, isSigned);
-  if (x.bounds.isWithin(target)) return x;
+  if (target.contains(x.bounds)) return x;
   // Move the lowest value into the target by whole turns, and count from the target's start.
   const mpz_class turns = (x.bounds.low - target.low) >> width;
   const Number moved = x - Number::constant((turns << width) + target.low);
@@ -73,8 +75,7 @@ Number Arithmetic::reduce(const Number& x, unsigned width, bool isSigned) {
 
 Bits Arithmetic::decompose(const Number& x, unsigned count) {
   const Number one = Number::constant(1);
-  const unsigned signPlace =
-      std::max(bitLength(std::max<mpz_class>(x.bounds.high, 0)), bitLength(x.bounds.low + 1));
+  const unsigned signPlace = x.bounds.signedWidth() - 1;
   Bits bits;
   Form fill = 0;
   if (x.bounds.low < 0 && signPlace < count) {
@@ -105,17 +106,12 @@ Number Arithmetic::multiply(Bits bits, bool isSigned, const Number& y) {
   return {isOpen ? circuit_.product(total, factor) : total, spelt * y.bounds};
 }
 
-Form Arithmetic::both(const Form& first, const Form& second) {
-  return circuit_.isBetterCondition(second, first) ? circuit_.gate(second, first)
-                                                   : circuit_.gate(first, second);
-}
-
 Form Arithmetic::either(const Form& first, const Form& second) {
-  return 1 - both(1 - first, 1 - second);
+  return 1 - circuit_.gate(1 - first, 1 - second);
 }
 
 Form Arithmetic::differs(const Form& first, const Form& second) {
-  return first + second - both(first, second).times(2);
+  return first + second - circuit_.gate(first, second).times(2);
 }
 
 Form Arithmetic::parity(const Bits& bits) {

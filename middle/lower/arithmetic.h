@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "middle/lower/circuit.h"
-#include "middle/lower/interval.h"
+#include "support/interval.h"
 
 namespace secc::middle {
 
@@ -64,8 +64,7 @@ class Arithmetic {
   /// is used.
   Division divide(const Number& x, const Number& d);
 
-  /// Of two bits: 1.
-  Form both(const Form& first, const Form& second);
+  /// The or of two bits: 1. Their and is `Circuit::gate`.
   Form either(const Form& first, const Form& second);
 
   /// The exclusive or of n bits: log2(n), rounded down.

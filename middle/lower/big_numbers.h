@@ -3,7 +3,7 @@
 #include <gmpxx.h>
 #include <llvm/IR/ConstantRange.h>
 
-#include "middle/lower/interval.h"
+#include "support/interval.h"
 
 /// Between LLVM's fixed-width integers and GMP's.
 namespace secc::middle {

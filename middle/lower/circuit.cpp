@@ -178,8 +178,13 @@ Form Circuit::gate(const Form& bit, const Form& y) {
   // Where a bit is 1, so is it, and so is what a gate passed to make it.
   const auto made = passed_.find(bit);
   for (const Form* one : {&bit, made != passed_.end() ? &made->second : &bit}) {
-    if (const Form rest = y - *one; rest.isConstant()) return bit.times(rest.constant() + 1);
-    if (const Form rest = y + *one; rest.isConstant()) return bit.times(rest.constant() - 1);
+    if (y == *one || y == -*one) return y == *one ? bit : -bit;
+    if (y == 1 - *one || y == *one - 1) return 0;
+  }
+  // A test is always a bit, so the two factors may change places.
+  if (isBetterCondition(y, bit)) {
+    const Form::Term& term = y.terms().front();
+    return bit.times(y.constant()).add(gate(Form::ofAtom(term.atom), bit), term.factor);
   }
   return passed_.try_emplace(gateOnce(bit, y), y).first->first;
 }
@@ -190,11 +195,10 @@ bool Circuit::isSumOfTests(const Form& form) const {
   });
 }
 
+// The newest plain test is the likeliest to have no other use.
 bool Circuit::isBetterCondition(const Form& first, const Form& second) const {
-  // An open bit is free, and the newest plain test is the likeliest to have no other use.
-  const auto merit = [&](const Form& bit) -> size_t {
-    if (isOpen(bit)) return atoms_.size() + 1;
-    return bit.terms().size() == 1 && isSumOfTests(bit) ? bit.terms().back().atom + 1 : 0;
+  const auto merit = [&](const Form& bit) {
+    return bit.terms().size() == 1 && isSumOfTests(bit) ? bit.terms().front().atom + 1 : 0;
   };
   return merit(first) > merit(second);
 }

@@ -43,9 +43,6 @@ class Circuit {
   /// Whether each atom is the result of G(x, 1) or a test of zero, and so always a bit.
   bool isSumOfTests(const Form& form) const;
 
-  /// Whether `first` makes a cheaper condition for `gate` than `second`.
-  bool isBetterCondition(const Form& first, const Form& second) const;
-
  private:
   static constexpr size_t kMostTerms = 6;
 
@@ -74,6 +71,7 @@ class Circuit {
 
   unsigned indexOf(llvm::Value* value);
   const Atom* soleAtom(const Form& form) const;
+  bool isBetterCondition(const Form& first, const Form& second) const;
   Form gateOnce(const Form& bit, const Form& y);
   Form test(ir::Intrinsic kind, const Form& x, const Form& y);
   llvm::Value* sum(const Form& form);

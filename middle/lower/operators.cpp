@@ -111,7 +111,7 @@ Operators::SignAndMagnitude Operators::splitSign(Value* value, bool isSigned) {
   if (bounds.low >= 0) return {0, number};
   if (bounds.high < 0) return {1, number.times(-1)};
 
-  const Interval magnitudes{0, std::max<mpz_class>(-bounds.low, bounds.high)};
+  const Interval magnitudes{0, bounds.magnitude()};
   if (analyses_.privateValues.contains(value)) {
     const Form isNegative = arithmetic_.isPositive(number.times(-1));
     return {isNegative, {arithmetic_.negateIf(isNegative, number).form, magnitudes}};
@@ -243,7 +243,7 @@ Bits Operators::logic(Instruction& operation) {
   for (const Bits& column : columns) {
     switch (operation.getOpcode()) {
       case Instruction::And:
-        result.push_back(arithmetic_.both(column[0], column[1]));
+        result.push_back(circuit_.gate(column[0], column[1]));
         break;
       case Instruction::Or:
         result.push_back(arithmetic_.either(column[0], column[1]));
@@ -318,19 +318,19 @@ Integer Operators::arm(Instruction& choice, Value* value) {
   return {values_.exact(value, isSigned), widthOf(value)};
 }
 
-// `p ? (c ? x : y) : y` is `p && c ? x : y`. With p at hand as a bit that is no dearer, and the
-// variables of one arm share the "and".
+// `p ? (c ? x : y) : y` is `p && c ? x : y`. That is no dearer if p is at hand as a bit, or if
+// several variables share the "and".
 Operators::Choice Operators::flatten(Instruction& choice) {
   const Choice whole{values_.bit(choice.getOperand(0)), choice.getOperand(1), choice.getOperand(2)};
-  if (!llvm::isa<llvm::SelectInst>(choice) || circuit_.isOpen(whole.condition) ||
-      (whole.condition.terms().size() == 1 && circuit_.isSumOfTests(whole.condition))) {
-    return whole;
-  }
+  if (!llvm::isa<llvm::SelectInst>(choice) || circuit_.isOpen(whole.condition)) return whole;
+  const bool isMereTest =
+      whole.condition.terms().size() == 1 && circuit_.isSumOfTests(whole.condition);
   for (const Choice& outer : {whole, Choice{1 - whole.condition, whole.ifFalse, whole.ifTrue}}) {
     auto* inner = llvm::dyn_cast<llvm::SelectInst>(outer.ifTrue);
     if (inner == nullptr || !inner->hasOneUse() ||
         !analyses_.privateValues.contains(inner->getCondition()))
       continue;
+    if (isMereTest && inner->getCondition()->hasOneUse()) continue;
     const Form test = values_.bit(inner->getCondition());
     if (inner->getFalseValue() == outer.ifFalse)
       return {circuit_.gate(test, outer.condition), inner->getTrueValue(), outer.ifFalse};

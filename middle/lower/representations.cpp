@@ -35,7 +35,7 @@ Integer Representations::refined(const Value* value, Integer integer) const {
   if (number.form.isConstant()) number = Number::constant(number.form.constant());
   for (const bool isSigned : {false, true}) {
     const Interval possible = toInterval(range, isSigned);
-    if (possible.low == possible.high && (isSigned || !analyses_.signedness.isSigned(value))) {
+    if (possible.isPoint() && (isSigned || !analyses_.signedness.isSigned(value))) {
       return {Number::constant(possible.low), width};
     }
     if (possible.hull(number.bounds).isNarrowerThan(integer.valid)) {

@@ -13,7 +13,7 @@ struct Integer {
   unsigned valid = 0;
 
   bool isExact(unsigned width, bool isSigned) const {
-    return valid >= width && number.bounds.isWithin(Interval::ofType(width, isSigned));
+    return valid >= width && Interval::ofType(width, isSigned).contains(number.bounds);
   }
 };
 
