@@ -7,8 +7,8 @@
 namespace secc::middle {
 namespace {
 
-/// How many steps are shown at each end of a long flow.
-constexpr size_t kStepsAtEachEnd = 12;
+/// A longer flow skips to its end.
+constexpr size_t kMostSteps = 24;
 
 /// The name of the local that receives `parameter`, if it has become SSA values.
 std::string nameOf(const Procedure& procedure, const llvm::Argument& parameter) {
@@ -22,7 +22,18 @@ std::string nameOf(const Procedure& procedure, const llvm::Argument& parameter) 
 }  // namespace
 
 Explanation& Explanation::ofValue(Site site) {
-  while (site) site = step(site);
+  std::vector<Site> passed;
+  for (; site; site = step(site)) {
+    const auto end = ends_.find({site.instance, site.value});
+    if (notes_.size() > kMostSteps && end != ends_.end()) {
+      notes_.push_back(end->second);
+      break;
+    }
+    passed.push_back(site);
+  }
+  for (const Site each : passed) {
+    if (!notes_.empty()) ends_[{each.instance, each.value}] = notes_.back();
+  }
   return *this;
 }
 
@@ -39,11 +50,9 @@ Explanation& Explanation::ofField(const Field& field) {
 }
 
 std::vector<Note> Explanation::endWith(const SourceLocation& location, const std::string& fix) {
-  if (notes_.size() > 2 * kStepsAtEachEnd + 1) {
-    const auto gap = notes_.begin() + kStepsAtEachEnd;
-    gap->message += " (and so on for " + std::to_string(notes_.size() - 2 * kStepsAtEachEnd - 1) +
-                    " more steps)";
-    notes_.erase(gap + 1, notes_.end() - kStepsAtEachEnd);
+  if (notes_.size() > kMostSteps + 1) {
+    notes_.erase(notes_.begin() + kMostSteps, notes_.end() - 1);
+    notes_[kMostSteps - 1].message += " (further steps are left out)";
   }
   notes_.push_back({location, "to fix this, " + fix});
   return std::move(notes_);

@@ -12,7 +12,10 @@ namespace secc::middle {
 /// a `private` declaration.
 class Explanation {
  public:
-  explicit Explanation(const Secrecy& secrecy) : secrecy_(secrecy) {}
+  /// The last note of the flow from each site that was explained, so that none is followed twice.
+  using Ends = llvm::DenseMap<std::pair<const Instance*, const llvm::Value*>, Note>;
+
+  Explanation(const Secrecy& secrecy, Ends& ends) : secrecy_(secrecy), ends_(ends) {}
 
   /// Why a value or a branch is private.
   Explanation& ofValue(Site site);
@@ -36,6 +39,7 @@ class Explanation {
   void noteDeclaration(const SourceLocation& location, const std::string& name, bool isInput);
 
   const Secrecy& secrecy_;
+  Ends& ends_;
   std::vector<Note> notes_;
 };
 

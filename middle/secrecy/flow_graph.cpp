@@ -72,21 +72,23 @@ void FlowGraph::findLoops() {
   }
 }
 
-// The layout is a topological order, so one pass is enough. Taking the predecessors from last to
-// first keeps it linear when thousands of `return`s meet.
+// The layout is a topological order, so one pass is enough. For one block no other is climbed past
+// twice, which keeps it linear when thousands of `return`s meet.
 void FlowGraph::findDominators() {
+  std::vector<BlockId> passedFor(size());
   for (BlockId id = 1; id < size(); ++id) {
     std::optional<BlockId> common;
-    for (BlockId from : llvm::reverse(nodes_[id].predecessors)) {
+    for (BlockId from : nodes_[id].predecessors) {
       if (from >= id) continue;
       while (nodes_[from].loop != nullptr && !nodes_[from].loop->contains(id)) {
         from = nodes_[nodes_[from].loop->header].dominator;
       }
-      while (common && *common != from) {
+      if (!common) common = from;
+      while (*common != from && passedFor[from] != id) {
         BlockId& later = *common > from ? *common : from;
+        passedFor[later] = id;
         later = nodes_[later].dominator;
       }
-      common = from;
     }
     ensure(common.has_value(), "every block is entered from an earlier one");
     nodes_[id].dominator = *common;

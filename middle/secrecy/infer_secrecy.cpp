@@ -193,14 +193,19 @@ class Solver {
   /// Only the edges that the branch reaches count: others may bring any value, and leave it open.
   void visitJoin(Instance& instance, const llvm::BranchInst& branch, const Divergence::Join& join) {
     const FlowGraph& graph = instance.procedure.graph;
-    const auto isReached = [&](const llvm::BasicBlock* source) {
-      const auto leadsThere = [&](BlockId arm) { return graph.dominates(arm, graph.idOf(source)); };
-      return source == branch.getParent() || llvm::any_of(join.arms, leadsThere);
+    const auto liesIn = [&](const BlockList& arms, const llvm::BasicBlock* block) {
+      return llvm::any_of(arms,
+                          [&](BlockId arm) { return graph.dominates(arm, graph.idOf(block)); });
     };
+    // A branch within an arm of the last one reaches no new edge.
+    BlockList& lastArms = lastArms_[{&instance, join.block}];
+    if (liesIn(lastArms, branch.getParent())) return;
+    lastArms = join.arms;
     for (const llvm::PHINode& phi : graph[join.block].block->phis()) {
       const llvm::Value* previous = nullptr;
       for (unsigned edge = 0; edge < phi.getNumOperands() && !instance[phi].isControlled; ++edge) {
-        if (!isReached(phi.getIncomingBlock(edge))) continue;
+        const llvm::BasicBlock* source = phi.getIncomingBlock(edge);
+        if (source != branch.getParent() && !liesIn(join.arms, source)) continue;
         const llvm::Value* value = originOf(phi.getIncomingValue(edge));
         if (previous != nullptr && previous != value) control(instance, phi, branch);
         previous = value;
@@ -383,6 +388,7 @@ class Solver {
   InstanceTable table_;
   Worklist work_;
   std::map<const Instance*, llvm::MapVector<FieldId, OuterWrite>> outerWrites_;
+  llvm::DenseMap<std::pair<const Instance*, BlockId>, BlockList> lastArms_;  // By join.
   llvm::DenseSet<const Instance*> listed_;
   llvm::DenseSet<const Procedure*> reached_;
   bool areGlobalsFinal_ = false;  // A function that nothing calls makes no global private.

@@ -47,7 +47,7 @@ class LeakFinder {
   }
 
  private:
-  Explanation why() const { return Explanation(secrecy_); }
+  Explanation why() { return {secrecy_, endsOfFlows_}; }
 
   /// A leak inside one of our headers stands on the user's call.
   static SourceLocation placeOf(Site site) {
@@ -335,6 +335,7 @@ class LeakFinder {
   const Secrecy& secrecy_;
   const Options& options_;
   std::vector<Diagnostic> leaks_;
+  Explanation::Ends endsOfFlows_;
   llvm::DenseSet<const Procedure*> chosenStructResults_;  // Reported at one `return` only.
 };
 

@@ -113,7 +113,7 @@ TEST(Notes, LeaveOutTheMiddleOfALongFlow) {
   }
   const std::vector<std::string> lines = linesFor(text + "return v100; }");
   ASSERT_EQ(lines.size(), 27U);
-  EXPECT_THAT(lines[13], HasSubstr("77 more steps"));
+  EXPECT_THAT(lines[24], HasSubstr("further steps are left out"));
   EXPECT_EQ(lines[25], kInput);
 }
 
