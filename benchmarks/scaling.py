@@ -21,7 +21,7 @@ static int step{n}(int total, int x) {{
     int change = 0;
     for (int i = 0; i < 2; i++)
         change += x + i * {n};
-    if (change > {n})
+    if (change > 3 * {n})
         change -= 7 * {n};
     else
         change += 3;
@@ -32,7 +32,7 @@ static int step{n}(int total, int x) {{
 def _long_program(lines: int) -> str:
     steps = range(lines // 10)
     return (
-        "#include <stdint.h>\n#include <stdio.h>\ninput private int8_t x;\n"
+        "#include <stdint.h>\n#include <stdio.h>\ninput private int16_t x;\n"
         + "".join(_FUNCTION.format(n=n) for n in steps)
         + "int main(void) {\n    int total = 0;\n"
         + "".join(f"    total = step{n}(total, x);\n" for n in steps)

@@ -35,7 +35,7 @@ class Outcome:
     def expect(self, status: int = 0) -> "Outcome":
         require(
             self.status == status,
-            f"`{self.command}` ended with {self.status}, not {status}:\n{self.stderr[-2000:]}",
+            f"`{self.command}` ended with {self.status}, not {status}:\n{self.stderr[:2000]}",
         )
         return self
 

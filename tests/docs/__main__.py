@@ -53,13 +53,14 @@ def check_cost(secc, declarations, use, documented):
     require(cost.stats["g_calls"] == documented, f"it takes {cost.stats['g_calls']} G calls")
 
 
-def library_costs(secc):
-    """A check for each row of the tables in library.md, on the inputs that the page declares."""
-    page = (ROOT / "docs/library.md").read_text()
-    declarations = re.search(r"```c\n(input [^`]*)```", page)[1]
+def cost_checks(secc, name):
+    """A check for each row of a page's tables of G calls, on the inputs that the page declares."""
+    page = (ROOT / name).read_text()
+    declarations = re.search(r"```c\n(input private int16_t a,[^`]*)```", page)[1]
+    tables = "".join(re.findall(r"(?m)^\| Use \|.*\| G calls \|\n(?:\|.*\n)+", page))
     return {
-        f"docs/library.md: {use}": partial(check_cost, secc, declarations, use, int(calls))
-        for use, calls in re.findall(r"(?m)^\| `([^`]+)` \|.*\| (\d+) \|$", page)
+        f"{name}: {use}": partial(check_cost, secc, declarations, use, int(calls))
+        for use, calls in re.findall(r"(?m)^\| `([^`]+)` \|.*\| (\d+) \|$", tables)
     }
 
 
@@ -67,7 +68,8 @@ def main():
     secc = argument_parser(__doc__).parse_args().secc
     with scratch_folder() as folder:
         key = secc.keygen(folder, TEST_KEY_BITS)
-        checks = {"diagnostics": check_diagnostics_are_covered, **library_costs(secc)}
+        checks = {"diagnostics": check_diagnostics_are_covered}
+        checks |= cost_checks(secc, "docs/library.md") | cost_checks(secc, "docs/language.md")
         for page in PAGES:
             name = page.relative_to(ROOT)
             checks[f"{name}: links"] = partial(check_links, page)
