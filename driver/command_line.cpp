@@ -39,10 +39,11 @@ class CommandBuilder {
     return app_.add_option(name, target, help)->option_text(placeholder)->allow_extra_args(false);
   }
 
+  /// Of a number or a choice that is given twice, the last counts.
   template <typename Target>
-  CLI::Option* number(const std::string& name, uint64_t least, uint64_t most, Target& target,
-                      const std::string& help) {
-    return handled(name, "N", help, [=, &target](const std::string& text) {
+  void number(const std::string& name, uint64_t least, uint64_t most, Target& target,
+              const std::string& help) {
+    handled(name, "N", help, [=, &target](const std::string& text) {
       uint64_t value = 0;
       const char* const last = text.data() + text.size();
       const auto [end, error] = std::from_chars(text.data(), last, value);
@@ -51,28 +52,27 @@ class CommandBuilder {
                          std::to_string(most) + ", not " + runtime::quote(text));
       }
       target = static_cast<Target>(value);
-    });
+    })->take_last();
   }
 
   template <typename Target>
-  CLI::Option* choice(const std::string& name, std::vector<std::pair<std::string, Target>> choices,
-                      Target& target, const std::string& help) {
+  void choice(const std::string& name, std::vector<std::pair<std::string, Target>> choices,
+              Target& target, const std::string& help) {
     std::string words;
     for (const auto& [word, value] : choices) words += (words.empty() ? "" : "|") + word;
-    return handled(name, words, help, [=, &target](const std::string& text) {
+    handled(name, words, help, [=, &target](const std::string& text) {
       const auto found = std::ranges::find(choices, text, [](auto& pair) { return pair.first; });
       if (found == choices.end()) {
         throw InputError(name + " takes " + words + ", not " + runtime::quote(text));
       }
       target = found->second;
-    });
+    })->take_last();
   }
 
   void source() {
     text("PROG.sc", " ", options_.program, "the secure C source")->required();
     CompileOptions& compile = options_.compile;
-    choice<bool>("-O", {{"0", false}, {"2", true}}, compile.optimise, "optimisation (default: 2)")
-        ->take_last();
+    choice<bool>("-O", {{"0", false}, {"2", true}}, compile.optimise, "optimisation (default: 2)");
     list("-D", "NAME[=VALUE]", compile.defines, "define a macro");
     list("-I", "FOLDER", compile.includeDirectories, "look for headers there");
     app_.add_flag("--strict", compile.strict, "refuse statements that branch on private values");
@@ -87,9 +87,9 @@ class CommandBuilder {
     list("--set", "NAME=1,2,3", options_.data.sets, "give an input its values, row by row");
   }
 
-  CLI::Option* bits() {
-    return number("--bits", runtime::kMinKeyBits, runtime::kMaxKeyBits, options_.bits,
-                  "size of the modulus, 256 to 8192 (default: 2048)");
+  void bits() {
+    number("--bits", runtime::kMinKeyBits, runtime::kMaxKeyBits, options_.bits,
+           "size of the modulus, 256 to 8192 (default: 2048)");
   }
 
   void whereGLives() {
@@ -129,8 +129,8 @@ class CommandBuilder {
     CLI::Option* simulate = app_.add_flag("--simulate", options_.simulate,
                                           "run the compiled program on unencrypted integers");
     simulate->excludes(plain->option_text(" "))->option_text(" ");
-    CLI::Option* size = bits();
-    secretKey()->description("use this key instead of a throwaway one")->excludes(size);
+    bits();
+    secretKey()->description("use this key instead of a throwaway one");
     whereGLives();
     threads();
     maxSteps();
@@ -275,6 +275,10 @@ std::optional<Invocation> parseCommandLine(std::vector<std::string> arguments) {
   } catch (const CLI::CallForVersion& version) {
     writeFile("-", std::string(version.what()) + "\n");
     return std::nullopt;
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string message = error.what();
+    refuseUsage(app, message.substr(0, message.find(':')) +
+                         (message.ends_with("missing") ? " needs a value" : " is given twice"));
   } catch (const CLI::ParseError& error) {
     refuseUsage(app, error.what());
   }

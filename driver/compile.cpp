@@ -1,5 +1,6 @@
 #include "driver/compile.h"
 
+#include <string_view>
 #include <utility>
 
 #include "backend/assembler/assembler.h"
@@ -27,6 +28,18 @@ std::optional<ir::Program> compile(Source source, const CompileOptions& options,
     if (diagnostics.hasErrors()) program.reset();
   });
   return program;
+}
+
+assembler::Assembly assemble(const std::string& ceal) {
+  assembler::Options options;
+  options.wantedSymbols = {backend::kGCallCounterLabel, backend::kSignTestCounterLabel};
+  try {
+    return assembler::assemble(ceal, "the compiled program", options);
+  } catch (const InputError& error) {
+    // We wrote this text, so its size is all that can be the user's doing.
+    if (std::string_view(error.what()).find("exceeds the limit") != std::string_view::npos) throw;
+    throw InternalError(error.what());
+  }
 }
 
 }  // namespace
@@ -58,10 +71,7 @@ std::string toCeal(ir::Program& program, const backend::Target& target,
 
 runtime::Image toImage(ir::Program& program, const backend::Target& target,
                        const Diagnostics& sources) {
-  assembler::Options options;
-  options.wantedSymbols = {backend::kGCallCounterLabel, backend::kSignTestCounterLabel};
-  assembler::Assembly assembly =
-      assembler::assemble(toCeal(program, target, sources), "the compiled program", options);
+  assembler::Assembly assembly = assemble(toCeal(program, target, sources));
   if (program.manifest.protection == Protection::Embedded) {
     const auto addressOf = [&](const char* label) {
       ensure(assembly.symbols.contains(label), "the embedded G has no counter");

@@ -15,9 +15,8 @@
 namespace secc::driver {
 namespace {
 
-/// Gives zeros to the private inputs that were left out. True if there were any.
-bool fillPrivateInputs(runtime::Inputs& inputs) {
-  bool hasFilled = false;
+/// Gives zeros to the private inputs that were left out.
+void fillPrivateInputs(runtime::Inputs& inputs) {
   for (size_t index = 0; index < inputs.size(); ++index) {
     const InputDeclaration& input = inputs.declaration(index);
     if (inputs.given(index) || !input.isPrivate) continue;
@@ -27,9 +26,7 @@ bool fillPrivateInputs(runtime::Inputs& inputs) {
     }
     runtime::checkValueCount(input, runtime::valueCount(input));
     inputs.give(index, {"zeros", std::vector<int64_t>(runtime::valueCount(input))});
-    hasFilled = true;
   }
-  return hasFilled;
 }
 
 std::string tableRow(const std::string& gCalls, const std::string& time, const std::string& rest) {
@@ -79,21 +76,21 @@ ExitStatus costCommand(const Options& options) {
       statistics.seconds.compile, [&] { return compileFile(lowerSource, options, diagnostics); });
   if (!program) return ExitStatus::Refused;
   runtime::Inputs inputs = loadInputs(program->manifest, options.data);
-  const bool hasZeros = fillPrivateInputs(inputs);
+  fillPrivateInputs(inputs);
   inputs.requireAll();
-  warnIfShort(options.bits);
+  warnIfShort(options.keyBits());
   StatisticsOutput statisticsOutput(options.stats);
 
-  const Simulation simulation = simulate(*program, inputs, options, statistics);
-  if (const std::optional<FaultSite>& fault = simulation.outcome.fault) {
-    warn(runtime::placeOf(fault->location.file, fault->location.line) + ": the run faults" +
-         (hasZeros ? " with zeros for the inputs that were left out: " : ": ") + fault->message);
-  }
+  const Simulation simulation = timed(statistics.seconds.execute, [&] {
+    return simulate(*program, inputs, options.maxSteps, middle::PrivateFaults::Ignore);
+  });
+  if (simulation.outcome.fault) return reportOutcome(simulation.outcome);
+  predictStatistics(simulation, *program, options, statistics);
   const Protection protection = *statistics.protection;
-  writeFile("-", lineTable(simulation, TimeModel(options.bits, options.embedG), diagnostics) +
+  writeFile("-", lineTable(simulation, TimeModel(options.keyBits(), options.embedG), diagnostics) +
                      "\nprotection: " + runtime::protectionName(protection) + " (" +
                      explain(protection) + ")\nThe counts are exact. The times are predictions " +
-                     "for executing with a " + std::to_string(options.bits) +
+                     "for executing with a " + std::to_string(options.keyBits()) +
                      "-bit key on one core of this machine.\n");
   statisticsOutput.write(statistics);
   return ExitStatus::Success;

@@ -22,8 +22,8 @@ ExitStatus keygenCommand(const Options& options) {
   }
   OutputFile secretFile(name + ".key", {.isSecret = true, .mayOverwrite = false});
   OutputFile publicFile(name + ".pub", {.mayOverwrite = false});
-  warnIfShort(options.bits);
-  const auto key = runtime::PrivateKey::generate(options.bits);
+  warnIfShort(options.keyBits());
+  const auto key = runtime::PrivateKey::generate(options.keyBits());
   secretFile.write(runtime::writePrivateKey(key));
   publicFile.write(runtime::writePublicKey(key.publicKey()));
 

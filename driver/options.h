@@ -43,7 +43,7 @@ struct Options {
   CompileOptions compile;
   Emit emit = Emit::Image;
   bool embedG = false;
-  unsigned bits = kDefaultKeyBits;
+  std::optional<unsigned> bits;
 
   bool plain = false;
   bool simulate = false;
@@ -51,6 +51,8 @@ struct Options {
   std::optional<uint64_t> maxSteps;
   std::string oracle;
   unsigned oracleTimeoutSeconds = kDefaultOracleTimeoutSeconds;
+
+  unsigned keyBits() const { return bits.value_or(kDefaultKeyBits); }
 };
 
 }  // namespace secc::driver

@@ -31,7 +31,7 @@ struct TimedKey {
 /// Starts on the key, so that it is made while the program compiles. If the program is refused,
 /// nobody waits for it.
 std::future<TimedKey> startKey(const Options& options) {
-  const auto make = [path = options.key, bits = options.bits] {
+  const auto make = [path = options.key, bits = options.keyBits()] {
     double seconds = 0;
     PrivateKey key = timed(
         seconds, [&] { return path.empty() ? PrivateKey::generate(bits) : loadPrivateKey(path); });
@@ -51,9 +51,20 @@ Outcome runPlain(ir::Program& program, const runtime::Inputs& inputs, Statistics
   return host.takeOutcome();
 }
 
+Outcome runSimulated(ir::Program& program, const runtime::Inputs& inputs, const Options& options,
+                     Statistics& statistics) {
+  Simulation simulation = timed(statistics.seconds.execute, [&] {
+    return simulate(program, inputs, options.maxSteps, middle::PrivateFaults::Report);
+  });
+  if (options.simulate && !options.stats.empty()) {
+    predictStatistics(simulation, program, options, statistics);
+  }
+  return std::move(simulation.outcome);
+}
+
 std::optional<uint64_t> forecastGCalls(ir::Program& program, const runtime::Inputs& inputs) {
   try {
-    return simulate(program, inputs, kForecastSteps).total.gCalls;
+    return simulate(program, inputs, kForecastSteps, middle::PrivateFaults::Ignore).total.gCalls;
   } catch (const RunError&) {
     return std::nullopt;
   }
@@ -119,12 +130,17 @@ ExitStatus runCommand(const Options& options) {
   if (isEncrypted) {
     const auto [key, seconds] = pendingKey.get();
     statistics.seconds.keygen = seconds;
-    warnIfShort(key.publicKey().bits());
+    const unsigned bits = key.publicKey().bits();
+    if (options.bits.value_or(bits) != bits) {
+      throw InputError(options.key + " has " + std::to_string(bits) +
+                       " bits, not what --bits says");
+    }
+    warnIfShort(bits);
     outcome = runEncrypted(*program, diagnostics, inputs, key, options, statistics);
   } else if (isNative) {
     outcome = runPlain(*program, inputs, statistics);
   } else {
-    outcome = simulate(*program, inputs, options, statistics).outcome;
+    outcome = runSimulated(*program, inputs, options, statistics);
   }
   const ExitStatus status = reportOutcome(outcome);
   statisticsOutput.write(statistics);

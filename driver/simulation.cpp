@@ -6,10 +6,11 @@
 namespace secc::driver {
 
 Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs,
-                    std::optional<uint64_t> maxSteps) {
+                    std::optional<uint64_t> maxSteps, middle::PrivateFaults privateFaults) {
   Simulation simulation;
   runtime::ClearHost host(lowered.manifest, inputs);
-  onLargeStack([&] { simulation.costs = middle::evaluate(lowered, host, maxSteps); });
+  onLargeStack(
+      [&] { simulation.costs = middle::evaluate(lowered, host, maxSteps, privateFaults); });
   simulation.outcome = host.takeOutcome();
   for (const auto& [line, cost] : simulation.costs) {
     simulation.total.gCalls += cost.gCalls;
@@ -20,17 +21,14 @@ Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs,
   return simulation;
 }
 
-Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs, const Options& options,
-                    Statistics& statistics) {
-  Simulation simulation = timed(statistics.seconds.execute,
-                                [&] { return simulate(lowered, inputs, options.maxSteps); });
-  statistics.protection = options.embedG ? Protection::Embedded : Protection::Oracle;
-  if (simulation.total.gCalls == 0 && !needsG(lowered))
-    statistics.protection = Protection::Encryption;
-  statistics.keyBits = options.bits;
+void predictStatistics(const Simulation& simulation, ir::Program& lowered, const Options& options,
+                       Statistics& statistics) {
+  const Protection withG = options.embedG ? Protection::Embedded : Protection::Oracle;
+  const bool hasG = simulation.total.gCalls != 0 || needsG(lowered);
+  statistics.protection = hasG ? withG : Protection::Encryption;
+  statistics.keyBits = options.keyBits();
   statistics.counts.gCalls = simulation.total.gCalls;
   statistics.counts.signTests = simulation.total.signTests;
-  return simulation;
 }
 
 }  // namespace secc::driver

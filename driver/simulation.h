@@ -19,10 +19,10 @@ struct Simulation {
 };
 
 Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs,
-                    std::optional<uint64_t> maxSteps);
+                    std::optional<uint64_t> maxSteps, middle::PrivateFaults privateFaults);
 
-/// The same, with its counts and its time in `statistics`.
-Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs, const Options& options,
-                    Statistics& statistics);
+/// Puts in `statistics` what an encrypted run with `options` would count.
+void predictStatistics(const Simulation& simulation, ir::Program& lowered, const Options& options,
+                       Statistics& statistics);
 
 }  // namespace secc::driver

@@ -85,9 +85,10 @@ Uint128 shift(Opcode opcode, const Word& a, const Word& b, unsigned bits) {
 
 class Evaluator {
  public:
-  Evaluator(ir::Program& program, port::PlainHost& host)
+  Evaluator(ir::Program& program, port::PlainHost& host, PrivateFaults privateFaults)
       : manifest_(program.manifest),
         host_(host),
+        privateFaults_(privateFaults),
         code_(evaluator::decode(program)),
         registers_(std::move(code_.registers)),
         passes_(code_.operations.size()),
@@ -191,7 +192,7 @@ class Evaluator {
       case Print: printSite_ = operation.a; return host_.print(printSite_);
       case Output: return output(port::ValueFormat::decode(operation.a), b());
       case Fault: if (holds()) stopAtFault(operation.a); return;
-      case PrivateFault: if (holds() && !firstFault_) firstFault_ = operation.a; return;
+      case PrivateFault: if (holds() && awaitsFault()) firstFault_ = operation.a; return;
       case Exit: return exit(static_cast<int64_t>(a().low));
         // clang-format on
     }
@@ -243,12 +244,14 @@ class Evaluator {
   void output(const port::ValueFormat& format, const Word& value) {
     const Word reduced = format.isSigned ? Word::wrapped(value.low, format.bits)
                                          : Word{value.asUnsigned(format.bits), 0};
-    if (format.isExact && reduced != value && !firstFault_) {
+    if (format.isExact && reduced != value && awaitsFault()) {
       firstFault_ = addFaultSite(manifest_.prints.at(printSite_).location,
                                  "signed overflow: a printed value does not fit its type");
     }
     host_.value(static_cast<int64_t>(reduced.low));
   }
+
+  bool awaitsFault() const { return privateFaults_ == PrivateFaults::Report && !firstFault_; }
 
   uint64_t addFaultSite(SourceLocation location, const char* message) {
     manifest_.faults.push_back({std::move(location), message});
@@ -268,6 +271,7 @@ class Evaluator {
 
   Manifest& manifest_;
   port::PlainHost& host_;
+  PrivateFaults privateFaults_;
   Bytecode code_;
   std::vector<Word> registers_;
   std::vector<uint64_t> passes_;  ///< By operation, as is the next.
@@ -285,8 +289,9 @@ class Evaluator {
 
 }  // namespace
 
-CostByLine evaluate(ir::Program& program, port::PlainHost& host, std::optional<uint64_t> maxSteps) {
-  Evaluator evaluator(program, host);
+CostByLine evaluate(ir::Program& program, port::PlainHost& host, std::optional<uint64_t> maxSteps,
+                    PrivateFaults privateFaults) {
+  Evaluator evaluator(program, host, privateFaults);
   evaluator.run(maxSteps.value_or(std::numeric_limits<uint64_t>::max()));
   return evaluator.costs();
 }

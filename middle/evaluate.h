@@ -19,10 +19,14 @@ struct Cost {
 /// By source line; every column is 0.
 using CostByLine = std::map<SourceLocation, Cost>;
 
+/// Whether a run tells of the faults that only the key holder would see.
+enum class PrivateFaults { Report, Ignore };
+
 /// Runs a program in lowered form on plain integers. Its control flow, and so its cost, is that of
 /// the encrypted run. A private fault is passed to `host` only at the end, as `decrypt` would.
 /// Throws `RunError` after `maxSteps` operations.
 CostByLine evaluate(ir::Program& program, port::PlainHost& host,
-                    std::optional<uint64_t> maxSteps = std::nullopt);
+                    std::optional<uint64_t> maxSteps = std::nullopt,
+                    PrivateFaults privateFaults = PrivateFaults::Report);
 
 }  // namespace secc::middle

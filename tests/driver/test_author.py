@@ -34,6 +34,8 @@ class Usage(CommandCase):
             "run p.sc --threads -1": "--threads takes",
             "run p.sc --max-steps 1e9": "--max-steps takes",
             "run p.sc --g inside": "oracle|embedded",
+            "run p.sc --input": "--input needs a value",
+            "run p.sc --key a --key b": "--key is given twice",
             "run p.sc -O3": "-O takes 0|2",
             "run p.sc --plain --trace t": "excludes",
             "run none.sc": "cannot read none.sc: no such file",
@@ -136,6 +138,12 @@ class Run(CommandCase):
         for mode in ["--bits 256 --trace t", "--simulate", "--plain"]:
             self.refused(f"run p.sc {mode} --max-steps 1000", "1000", status=3)
 
+    def test_bits_must_agree_with_a_given_key(self):
+        self.build(SUM)
+        run = "run p.sc --set rows=1,2 --key k.key --bits 512"
+        self.refused(run, "k.key has 256 bits")
+        self.assertEqual(self.secc(f"{run} --bits 256"), "1 2, last 1\n")
+
     def test_trace_has_a_line_for_each_instruction(self):
         self.build(LOOKUP)
         self.secc(f"run p.sc --key k.key {TABLE} --set query=2 --trace t --stats s.json")
@@ -170,6 +178,12 @@ class CheckAndCost(CommandCase):
             self.assertEqual(by_line, sorted(by_line, reverse=True))
             self.assertEqual(sum(by_line), run["g_calls"])
             self.assertIn("if (keys[i] == query)", table)
+
+    def test_cost_stops_at_open_faults_only(self):
+        self.write("p.sc", FAULTS)
+        self.assertIn("total", self.secc("cost p.sc --set divisor=1 --set status=1"))
+        self.assertEqual(self.stderr, "")
+        self.refused("cost p.sc --set divisor=0 --set status=0", "p.sc:6: fault: ", status=3)
 
     def test_cost_needs_lengths_and_names_the_protection(self):
         self.write("p.sc", SUM)
