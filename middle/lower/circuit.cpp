@@ -173,14 +173,21 @@ Form Circuit::gateOnce(const Form& bit, const Form& y) {
   return test(Intrinsic::IfPositive, bit, y);
 }
 
-Form Circuit::gate(const Form& bit, const Form& y) {
-  if (isOpen(bit) || isOpen(y)) return product(bit, y);
-  // Where a bit is 1, so is it, and so is what a gate passed to make it.
+// Where a bit is 1, so is it, and so is what a gate passed to make it.
+std::optional<Form> Circuit::impliedProduct(const Form& bit, const Form& y) const {
   const auto made = passed_.find(bit);
   for (const Form* one : {&bit, made != passed_.end() ? &made->second : &bit}) {
-    if (y == *one || y == -*one) return y == *one ? bit : -bit;
+    if (y == *one) return bit;
+    if (y == -*one) return -bit;
     if (y == 1 - *one || y == *one - 1) return 0;
   }
+  return std::nullopt;
+}
+
+Form Circuit::gate(const Form& bit, const Form& y) {
+  if (isOpen(bit) || isOpen(y)) return product(bit, y);
+  if (std::optional<Form> product = impliedProduct(bit, y)) return *product;
+  if (const std::optional<Form> rest = impliedProduct(1 - bit, y)) return y - *rest;
   // A test is always a bit, so the two factors may change places.
   if (isBetterCondition(y, bit)) {
     const Form::Term& term = y.terms().front();

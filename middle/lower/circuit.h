@@ -72,6 +72,7 @@ class Circuit {
   unsigned indexOf(llvm::Value* value);
   const Atom* soleAtom(const Form& form) const;
   bool isBetterCondition(const Form& first, const Form& second) const;
+  std::optional<Form> impliedProduct(const Form& bit, const Form& y) const;
   Form gateOnce(const Form& bit, const Form& y);
   Form test(ir::Intrinsic kind, const Form& x, const Form& y);
   llvm::Value* sum(const Form& form);
