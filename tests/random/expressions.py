@@ -2,6 +2,7 @@
 
 Every compound expression stands between `«` and `»`. They are parentheses for `secc`; for the C
 compiler they also stop constant folding, which would hide undefined behaviour from its sanitizer.
+For the same reason a compound assignment stands between `‹` and `›`: gcc would narrow it.
 """
 
 from dataclasses import dataclass, field, replace

@@ -46,7 +46,7 @@ class Program:
         ]
         loop = f"for (size_t row = 0; row < countof({self.inputs[0].name}); row++) trial(row);"
         lines = [*declarations, *self.lines, "int main(void) {", f"    {loop}", "}", ""]
-        return _HEADERS + "\n".join(lines).replace("«", "(").replace("»", ")")
+        return _HEADERS + "\n".join(lines).translate(str.maketrans("«»", "()", "‹›"))
 
 
 def _elements(place):

@@ -1,5 +1,6 @@
 """What C makes of generated programs. Many share one build, since starting `gcc` is the cost."""
 
+import re
 from dataclasses import dataclass
 
 from scripts.harness.c_compiler import GCC, initialiser
@@ -56,8 +57,9 @@ class Case:
 
 def _as_c(program, number):
     inputs = [f"{each.declarator()} = {initialiser(each.rows)};" for each in program.inputs]
-    text = "\n".join([*inputs, *program.lines]).replace("«", "UNFOLDED(").replace("»", ")")
-    return with_own_names(text, number)
+    text = "\n".join([*inputs, *program.lines])
+    text = re.sub(r"‹(.*?) ([-+*^|&])= (.*?)›", r"\1 = «\1 \2 \3»", text)
+    return with_own_names(text.replace("«", "UNFOLDED(").replace("»", ")"), number)
 
 
 def judge(programs):

@@ -117,7 +117,8 @@ class Statements(Expressions):
     def _effect(self, scope, target):
         operator = self.rng.choice(["=", "=", "=", "+=", "+=", "-=", "*=", "^=", "|=", "&=", ""])
         if operator:
-            return f"{target} {operator} {self.value(scope, self.rng.choice([0, 1, 1, 2, 3]))}"
+            effect = f"{target} {operator} {self.value(scope, self.rng.choice([0, 1, 1, 2, 3]))}"
+            return effect if operator == "=" else f"‹{effect}›"
         return self.rng.choice(
             [
                 f"{target}++",
