@@ -206,7 +206,7 @@ class Solver {
       for (unsigned edge = 0; edge < phi.getNumOperands() && !instance[phi].isControlled; ++edge) {
         const llvm::BasicBlock* source = phi.getIncomingBlock(edge);
         if (source != branch.getParent() && !liesIn(join.arms, source)) continue;
-        const llvm::Value* value = originOf(phi.getIncomingValue(edge));
+        const llvm::Value* value = instance.procedure.identityOf(phi.getIncomingValue(edge));
         if (previous != nullptr && previous != value) control(instance, phi, branch);
         previous = value;
       }
@@ -222,11 +222,7 @@ class Solver {
     for (const BlockId exit : loop.exits) {
       if (!instance.isPrivateExit(exit)) continue;
       for (const llvm::PHINode& phi : procedure.graph[exit].block->phis()) {
-        const llvm::Value* first = originOf(phi.getIncomingValue(0));
-        const auto differs = [&](const llvm::Value* value) { return originOf(value) != first; };
-        if (!procedure.isAvailable(first, preheader) || llvm::any_of(phi.operands(), differs)) {
-          control(instance, phi, branch);
-        }
+        if (procedure.identityOf(&phi) == &phi) control(instance, phi, branch);
       }
     }
   }

@@ -72,6 +72,7 @@ Procedure::Procedure(llvm::Function& source) : function(source), graph(shaped(so
     }
   }
   promoteLocals();
+  findRedundantPhis();
   numberItems();
 }
 
@@ -100,6 +101,24 @@ void Procedure::promoteLocals() {
   for (const SlotPhi& placed : promoteSlots(graph, slots)) {
     localOf_[placed.phi] = &locals_[placed.slot];
   }
+}
+
+void Procedure::findRedundantPhis() {
+  for (BlockId block = 0; block < graph.size(); ++block) {
+    for (const llvm::PHINode& phi : graph[block].block->phis()) {
+      const llvm::Value* first = identityOf(phi.getIncomingValue(0));
+      const auto isFirst = [&](const llvm::Value* value) { return identityOf(value) == first; };
+      if (isAvailable(first, graph[block].dominator) && llvm::all_of(phi.operands(), isFirst)) {
+        redundantPhis_[&phi] = first;
+      }
+    }
+  }
+}
+
+const llvm::Value* Procedure::identityOf(const llvm::Value* value) const {
+  value = originOf(value);
+  const llvm::Value* earlier = redundantPhis_.lookup(value);
+  return earlier != nullptr ? earlier : value;
 }
 
 void Procedure::numberItems() {

@@ -52,6 +52,8 @@ class Procedure {
   const Local& localOf(const llvm::Instruction& definition) const;
   /// Whether `value` is made before `block` ends, on every path to there.
   bool isAvailable(const llvm::Value* value, BlockId block) const;
+  /// `originOf`, also through `phi`s that give one earlier value on all their edges.
+  const llvm::Value* identityOf(const llvm::Value* value) const;
   /// Whether the stored-to place has a type that is declared `open`.
   bool isOpenAssignment(const llvm::StoreInst& store) const {
     return openAssignments_.contains(&store);
@@ -59,11 +61,13 @@ class Procedure {
 
  private:
   void promoteLocals();
+  void findRedundantPhis();
   void numberItems();
 
   std::deque<Local> locals_;
   llvm::DenseMap<const llvm::Instruction*, Local*> localOf_;
   llvm::DenseSet<const llvm::StoreInst*> openAssignments_;
+  llvm::DenseMap<const llvm::Value*, const llvm::Value*> redundantPhis_;
   std::vector<const llvm::Value*> items_;
   llvm::DenseMap<const llvm::Value*, unsigned> numbers_;
 };

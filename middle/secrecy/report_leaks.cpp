@@ -18,7 +18,8 @@ using llvm::Instruction;
 constexpr const char* kIndexInstead =
     "keep the pointer open and put the private value in an index, as in `a[i]` or `m[i][j]`";
 constexpr const char* kChooseValues =
-    "choose between values or indices instead, as in `c ? *p : *q`";
+    "choose values or indices instead, as in `c ? *p : *q`; to choose a string, copy it into an "
+    "array, as in `if (c) memcpy(text, \"yes\", 4);`";
 
 std::string adviseDeclaring(const std::string& what) {
   return "declare " + what + " `private`, or leave out `open`";
@@ -27,6 +28,14 @@ std::string adviseDeclaring(const std::string& what) {
 std::string subjectOf(const llvm::Value* instruction) {
   const auto purpose = ir::purposeOf(*llvm::cast<Instruction>(instruction));
   return purpose ? purpose->subject : "";
+}
+
+/// What a promise is for, if the language makes it and not the user.
+std::optional<std::string> fixedUseOf(const Instruction& promise) {
+  if (subjectOf(&promise) == "*") return "a `*` width";
+  const auto exits = [](const llvm::User* user) { return isIntrinsic(user, Intrinsic::Exit); };
+  if (llvm::any_of(promise.users(), exits)) return "the exit status";
+  return std::nullopt;
 }
 
 class LeakFinder {
@@ -85,8 +94,7 @@ class LeakFinder {
     if (intrinsic == Intrinsic::Open) checkPromise(instance, call);
     if (intrinsic == Intrinsic::OpenPointee) checkPointeePromise(instance, call);
     if (intrinsic == Intrinsic::Extent) checkPointerOperands(instance, call);
-    if (intrinsic == Intrinsic::Print) checkOutput(instance, call);
-    if (intrinsic == Intrinsic::Exit) checkExit(instance, call);
+    if (intrinsic == Intrinsic::Print || intrinsic == Intrinsic::Exit) checkOutput(instance, call);
   }
 
   // leak-assign
@@ -98,7 +106,10 @@ class LeakFinder {
     std::string what = "stored in " + name + ", which is `open`";
     std::string fix = adviseDeclaring(name);
     if (purpose.role == ir::Role::Argument) what = "passed as " + name + ", which is `open`";
-    if (purpose.role == ir::Role::Cast) {
+    if (const auto use = fixedUseOf(promise)) {
+      what = "used as " + *use + ", which is open";
+      fix = "print the private value or `assert` it, and use an open one here";
+    } else if (purpose.role == ir::Role::Cast) {
       what = "cast to `open`";
       fix = "remove the cast and keep the value private: only `secc decrypt` can open it";
     } else if (purpose.role == ir::Role::Result) {
@@ -152,14 +163,6 @@ class LeakFinder {
     return true;
   }
 
-  void checkExit(const Instance& instance, const Instruction& call) {
-    if (!instance.isPrivate(call.getOperand(0))) return checkOutput(instance, call);
-    report(kLeakAssign, {&instance, &call},
-           "private value is used as the exit status, which is open",
-           why().ofValue({&instance, call.getOperand(0)}),
-           "print the private value or `assert` it, and exit with an open status");
-  }
-
   // leak-branch
 
   void checkOutput(const Instance& instance, const Instruction& call) {
@@ -198,7 +201,7 @@ class LeakFinder {
     const Fact& fact = instance[store];
     if (isAddressLike(value->getType())) {
       if (!fact.isControlled) return checkPointerOperands(instance, store);
-      return reportPointerChoice(site, "", fact.branch);
+      return reportPointerChoice(site, "", fact.branch, kChooseValues);
     }
     const auto name = openTargetOf(instance, store);
     if (!name || breaksPromise(instance, value)) return;
@@ -254,7 +257,8 @@ class LeakFinder {
       const bool leavesLoop = instance.isPrivateExit(procedure.blockOf(phi));
       const llvm::BranchInst* cause = control && write != branch ? control.branch : branch;
       if (isAddressLike(phi.getType())) {
-        reportPointerChoice(site, local.name, cause);
+        reportPointerChoice(site, local.name, cause,
+                            leavesLoop && !local.name.empty() ? kIndexInstead : kChooseValues);
       } else if (breaksPromise(instance, write->getOperand(0))) {
         continue;
       } else if (local.isOpenResult) {
@@ -274,10 +278,11 @@ class LeakFinder {
 
   // leak-address
 
-  void reportPointerChoice(Site site, const std::string& name, const llvm::BranchInst* branch) {
+  void reportPointerChoice(Site site, const std::string& name, const llvm::BranchInst* branch,
+                           const char* fix) {
     report(kLeakAddress, site,
            "a private condition chooses where " + quoted(name, "this pointer") + " points",
-           why().ofControl(*site.instance, branch), kChooseValues);
+           why().ofControl(*site.instance, branch), fix);
   }
 
   void checkPointerOperands(const Instance& instance, const Instruction& instruction) {
@@ -307,9 +312,23 @@ class LeakFinder {
     }
     if (hasOpenExit(instance, loop)) return;
     report(kLeakLoop, keyword, "the number of passes of this loop depends on private data",
-           why().ofValue({&instance, exit}),
-           "put `bound(n)` before its body, with the most passes that it needs, or add an open "
-           "test that every pass makes, as in `i < n && ...`");
+           why().ofValue({&instance, exit}), fixForLoop(instance, loop));
+  }
+
+  std::string fixForLoop(const Instance& instance, const Loop& loop) const {
+    const Procedure& procedure = instance.procedure;
+    // A counter in memory is private only because the loop may have ended before its write.
+    for (const Instruction& instruction : *procedure.graph[loop.header].block) {
+      if (!instance[instruction].field) continue;
+      const Field& field = secrecy_.fields[*instance[instruction].field];
+      if (field.reason != Field::Reason::Control || field.store.instance != &instance) continue;
+      const Control& control = instance.controlAt(*llvm::cast<Instruction>(field.store.value));
+      if (control.branch != instance.blocks[loop.header].privateExit) continue;
+      return "count in a local integer whose address is not taken: " + quoted(nameOf(field)) +
+             " is private because this loop writes it";
+    }
+    return "put `bound(n)` before its body, with the most passes that it needs, or add an open "
+           "test that every pass makes, as in `i < n && ...`";
   }
 
   void report(const EndlessRecursion& cycle) {

@@ -106,6 +106,20 @@ int main(void) {
                   says(5, "this condition is private"), kInput, says(6, "leave out `open`")));
 }
 
+TEST(Notes, AdviseWhatTheUserCanChange) {
+  EXPECT_THAT(linesFor(R"(
+int i;
+int main(void) {
+  for (i = 0; i < 8; i++) if (i == secret) break;
+})")
+                  .back(),
+              HasSubstr("count in a local integer whose address is not taken: `i`"));
+  EXPECT_THAT(linesFor(R"(
+#include <stdlib.h>
+int main(void) { exit(secret); })"),
+              ElementsAre(says(4, "used as the exit status"), kInput, says(4, "use an open one")));
+}
+
 TEST(Notes, LeaveOutTheMiddleOfALongFlow) {
   std::string text = "\nint main(void) { int v0 = secret;\n";
   for (int step = 0; step < 100; ++step) {

@@ -51,6 +51,8 @@ int main(void) {
     printf("%d %d %d %d\n", overwritten, field, element, count);
     printf("%d %d %d\n", a[0] + p.hidden, sum, first_multiple(mode));
     printf("%d\n", first_multiple(11));
+    for (int i = 0; i < 3; i++)
+        if (secret == i) return 0;
     if (secret > 0) return 0;
     return 0;
 }
