@@ -16,7 +16,7 @@ struct Options {
 };
 
 /// Compiles secure C `text`, which came from `file`, to LLVM IR in source form.
-/// Gives nothing if it reported an error.
+/// Gives nothing if it reported an error. The deepest source that it accepts needs 64 MiB of stack.
 std::optional<ir::Program> compile(const std::string& file, std::string text,
                                    const Options& options, Diagnostics& diagnostics);
 

@@ -1,5 +1,7 @@
 #include "frontend/reporter.h"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "frontend/source_limits.h"
@@ -24,7 +26,22 @@ void Reporter::report(const DiagnosticKind& kind, Location location, std::string
   if (kind.severity == Severity::Error && ++errorCount_ > kMaxErrors) {
     abandon(kLimit, location, "stopped at the limit of " + counted(kMaxErrors, "error"));
   }
-  diagnostics_.report(kind, resolve(location), std::move(message), std::move(notes));
+  pending_.push_back({kind, resolve(location), std::move(message), std::move(notes)});
+}
+
+void Reporter::flush() {
+  std::map<std::string, size_t> fileOrder;
+  for (const Diagnostic& diagnostic : pending_) {
+    fileOrder.emplace(diagnostic.location.file, fileOrder.size());
+  }
+  std::ranges::stable_sort(pending_, {}, [&](const Diagnostic& diagnostic) {
+    const SourceLocation& location = diagnostic.location;
+    return std::tuple(fileOrder.at(location.file), location.line, location.column);
+  });
+  for (Diagnostic& diagnostic : std::exchange(pending_, {})) {
+    diagnostics_.report(diagnostic.kind, std::move(diagnostic.location),
+                        std::move(diagnostic.message), std::move(diagnostic.notes));
+  }
 }
 
 Note Reporter::note(Location location, std::string message) const {
@@ -32,8 +49,17 @@ Note Reporter::note(Location location, std::string message) const {
 }
 
 void Reporter::abandon(const DiagnosticKind& kind, Location location, std::string message) {
+  flush();
   diagnostics_.report(kind, resolve(location), std::move(message));
   throw Abandoned();
+}
+
+void Reporter::charge(uint64_t parts, Location location) {
+  parts_ += parts;
+  if (parts_ <= kMaxProgramParts) return;
+  abandon(kLimit, location,
+          "the program is over the limit of " + counted(kMaxProgramParts, "part") +
+              " (operands, initial values, and fields of struct copies)");
 }
 
 void abandonNesting(Location location, Reporter& reporter) {

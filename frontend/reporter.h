@@ -40,7 +40,13 @@ class Reporter {
   /// Reports an error and throws `Abandoned`.
   [[noreturn]] void abandon(const DiagnosticKind& kind, Location location, std::string message);
 
+  /// Counts against `kMaxProgramParts`, and abandons the compilation beyond it.
+  void charge(uint64_t parts, Location location);
+
   size_t errorCount() const { return errorCount_; }
+
+  /// Hands on what was reported, in source order.
+  void flush();
 
  private:
   struct File {
@@ -51,7 +57,9 @@ class Reporter {
   Diagnostics& diagnostics_;
   std::vector<File> files_;
   std::map<std::string, uint32_t> numbers_;
+  std::vector<Diagnostic> pending_;
   size_t errorCount_ = 0;
+  uint64_t parts_ = 0;
 };
 
 /// Abandons the compilation because of `kMaxNesting`.

@@ -34,6 +34,10 @@ inline constexpr uint64_t kMaxStructLeaves = 4'096;
 inline constexpr uint64_t kMaxObjectCells = uint64_t{1} << 24;
 inline constexpr uint64_t kMaxProgramCells = uint64_t{1} << 26;
 
+/// Expressions, characters that initialise arrays, and fields that are described or copied: all
+/// that a few tokens can ask for many times over.
+inline constexpr uint64_t kMaxProgramParts = 3'000'000;
+
 /// A width or a precision in the format of `printf`.
 inline constexpr uint64_t kMaxFormatWidth = 65'536;
 

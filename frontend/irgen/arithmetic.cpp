@@ -59,8 +59,9 @@ llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm:
                            bool isSigned) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* result = builder.CreateBinOp(opcode, left, right);
-  if (llvm::isa<llvm::UndefValue>(result))
+  if (llvm::isa<llvm::UndefValue>(result)) {
     return builder.Insert(llvm::BinaryOperator::Create(opcode, left, right));
+  }
   auto* instruction = llvm::dyn_cast<llvm::Instruction>(result);
   if (instruction != nullptr && isSigned &&
       (opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul)) {
@@ -126,9 +127,10 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
 }
 
 llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
-  if (left.type.isInteger())
+  if (left.type.isInteger()) {
     return out.builder().CreateICmp(predicateOf(op, left.type.format().isSigned), left.value,
                                     right.value);
+  }
   llvm::Value* leftAddress = addressOf(out, left);
   return out.builder().CreateICmp(predicateOf(op, true), leftAddress, addressOf(out, right));
 }

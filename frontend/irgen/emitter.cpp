@@ -26,8 +26,9 @@ llvm::Value* Emitter::faultSite(const std::string& message) {
 }
 
 void Emitter::faultIf(llvm::Value* happens, const std::string& message) {
-  if (happens != builder_.getFalse())
+  if (happens != builder_.getFalse()) {
     call(ir::Intrinsic::Fault, nullptr, {happens, faultSite(message)});
+  }
 }
 
 llvm::BasicBlock* Emitter::newBlock(const char* name) {

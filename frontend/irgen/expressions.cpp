@@ -30,10 +30,12 @@ Place emitPlace(Emitter& out, const Expression& expression) {
     out.at(expression.location);
     return out.placeOf(*use->variable);
   }
-  if (const auto* literal = expression.as<LocalLiteral>())
+  if (const auto* literal = expression.as<LocalLiteral>()) {
     return emitDefinition(out, *literal->variable);
-  if (const auto* subscript = expression.as<Subscript>())
+  }
+  if (const auto* subscript = expression.as<Subscript>()) {
     return emitSubscript(out, *subscript, expression);
+  }
   if (const auto* member = expression.as<Member>()) {
     const Place object = emitPlace(out, *member->base);
     out.at(expression.location);
@@ -294,8 +296,9 @@ Place emitDefinition(Emitter& out, const Variable& local) {
 
 void emitStaticPointers(Emitter& out, const Variable& variable) {
   out.at(variable.location);
-  if (variable.initializer)
+  if (variable.initializer) {
     emitInitializer(out, out.placeOf(variable), *variable.initializer, true);
+  }
 }
 
 }  // namespace secc::frontend

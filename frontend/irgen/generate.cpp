@@ -15,8 +15,9 @@ InputDeclaration declarationOf(const Variable& input) {
   const IntegerFormat format = input.type.innermost().format();
   InputDeclaration declaration{
       input.name, input.type.secrecy() == Qualifier::Private, format.bits, format.isSigned, {}};
-  for (const Type* type = &input.type; type->isArray(); type = &type->element())
+  for (const Type* type = &input.type; type->isArray(); type = &type->element()) {
     declaration.shape.push_back(type->length());
+  }
   return declaration;
 }
 
@@ -69,7 +70,7 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
 
 }  // namespace
 
-ir::Program generate(const Unit& unit, bool checkOverflow, const Reporter& reporter) {
+ir::Program generate(const Unit& unit, bool checkOverflow, Reporter& reporter) {
   ir::Program program;
   ModuleEmitter module(program, checkOverflow, reporter);
   // Functions of our own headers are emitted only if they are called.
@@ -83,8 +84,9 @@ ir::Program generate(const Unit& unit, bool checkOverflow, const Reporter& repor
 
   std::string problems;
   llvm::raw_string_ostream stream(problems);
-  if (llvm::verifyModule(*program.module, &stream))
+  if (llvm::verifyModule(*program.module, &stream)) {
     throw InternalError("the front end made invalid IR: " + problems);
+  }
   return program;
 }
 

@@ -7,6 +7,9 @@ namespace {
 
 using ir::Intrinsic;
 
+/// Copying a field takes about as much IR as `a.f = b.f` has operands.
+constexpr uint64_t kPartsPerCopiedField = 4;
+
 enum PointerPart : unsigned { kBase, kIndex, kCount };
 
 llvm::Value* lengthOf(Emitter& out, const Place& array) {
@@ -41,6 +44,7 @@ void markOpenPointee(Emitter& out, const Typed& pointer, const Type& type,
   }
   const std::vector<ir::Leaf> before = leavesOf(pointer.type.element(), "");
   const std::vector<ir::Leaf> after = leavesOf(pointee, "");
+  out.module().reporter().charge(after.size(), out.location());
   llvm::Value* base = out.builder().CreateExtractValue(pointer.value, kBase);
   for (size_t at = 0; at < after.size(); ++at) {
     if (after[at].qualifier != Qualifier::Open || before[at].qualifier == Qualifier::Open) continue;
@@ -68,6 +72,7 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
       descend([&](const Place& object) { return fieldOf(out, object, field); });
     }
   } else {
+    out.module().reporter().charge(kPartsPerCopiedField, out.location());
     visit(objects);
   }
 }
@@ -141,8 +146,9 @@ llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
                      const ir::Purpose& purpose) {
   if (type.isPointer()) markOpenPointee(out, value, type, purpose);
   if (type.isPointer() || type.secrecy() == Qualifier::Inferred) return value.value;
-  if (type.secrecy() == Qualifier::Private)
+  if (type.secrecy() == Qualifier::Private) {
     return markPrivate(out, value.value, type, purpose.subject);
+  }
   llvm::CallInst* promised = out.call(Intrinsic::Open, value.value->getType(), {value.value});
   ir::describePurpose(*promised, purpose);
   return promised;

@@ -42,7 +42,7 @@ std::vector<uint64_t> initialCells(const Variable& variable) {
 
 }  // namespace
 
-ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, const Reporter& reporter)
+ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, Reporter& reporter)
     : program_(program), checkOverflow_(checkOverflow), reporter_(reporter) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
@@ -64,8 +64,9 @@ llvm::Function* ModuleEmitter::functionFor(const Function& function) {
   if (emitted != nullptr) return emitted;
   std::vector<llvm::Type*> parameters;
   if (function.result.isStruct()) parameters.push_back(typeOf(function.result));
-  for (const Variable* parameter : function.parameters)
+  for (const Variable* parameter : function.parameters) {
     parameters.push_back(typeOf(parameter->type));
+  }
   llvm::Type* result = typeOf(function.result.isStruct() ? Type::voidType() : function.result);
   emitted = addFunction(function.name, llvm::FunctionType::get(result, parameters, false),
                         function.location);
@@ -111,8 +112,9 @@ llvm::GlobalVariable* ModuleEmitter::globalFor(const Variable& variable) {
 
 UnstatedInput ModuleEmitter::unstatedInputFor(const Variable& input) {
   const auto [entry, isNew] = unstatedInputs_.try_emplace(&input);
-  if (isNew)
+  if (isNew) {
     entry->second = {addGlobal(input.name + ".address", 1), addGlobal(input.name + ".rows", 1)};
+  }
   return entry->second;
 }
 
@@ -123,8 +125,10 @@ llvm::GlobalVariable* ModuleEmitter::addGlobal(const std::string& name, uint64_t
 }
 
 void ModuleEmitter::describe(llvm::Value& object, const Variable& variable) const {
-  ir::describeVariable(
-      object, {reporter_.resolve(variable.location), leavesOf(variable.type, variable.name)});
+  const ir::Variable description{reporter_.resolve(variable.location),
+                                 leavesOf(variable.type, variable.name)};
+  reporter_.charge(description.leaves.size(), variable.location);
+  ir::describeVariable(object, description);
 }
 
 llvm::DILocation* ModuleEmitter::debugLocation(Location location, llvm::Function& function) {

@@ -31,10 +31,10 @@ struct UnstatedInput {
 /// The module that is being emitted. Globals and functions come into it when first asked for.
 class ModuleEmitter {
  public:
-  ModuleEmitter(ir::Program& program, bool checkOverflow, const Reporter& reporter);
+  ModuleEmitter(ir::Program& program, bool checkOverflow, Reporter& reporter);
 
   bool checksOverflow() const { return checkOverflow_; }
-  const Reporter& reporter() const { return reporter_; }
+  Reporter& reporter() const { return reporter_; }
   Manifest& manifest() { return program_.manifest; }
 
   /// A struct's value is its address.
@@ -61,7 +61,7 @@ class ModuleEmitter {
 
   ir::Program& program_;
   bool checkOverflow_;
-  const Reporter& reporter_;
+  Reporter& reporter_;
   std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;
   llvm::DICompileUnit* debugUnit_ = nullptr;
   std::unordered_map<const Function*, llvm::Function*> functions_;

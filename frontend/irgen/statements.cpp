@@ -101,8 +101,9 @@ class BodyEmitter {
   void clearSkippedLocals(const Switch& node) {
     for (size_t at = 0; at + 1 < node.sections.size(); ++at) {
       for (const Statement& statement : node.sections[at].body) {
-        if (const auto* definition = std::get_if<Definition>(&statement.node))
+        if (const auto* definition = std::get_if<Definition>(&statement.node)) {
           clear(out_, out_.placeOf(*definition->variable));
+        }
       }
     }
   }

@@ -31,6 +31,11 @@ bool isOneOf(char c, std::string_view set) {
   return set.find(c) != std::string_view::npos;
 }
 
+/// No text has these control bytes, not even in a comment.
+bool isBinary(char c) {
+  return static_cast<unsigned char>(c) < '\a';
+}
+
 struct Lexeme {
   TokenKind kind;
   size_t length;
@@ -50,8 +55,9 @@ Lexeme scanQuoted(std::string_view text, size_t start) {
   const char quote = text[start];
   size_t end = start + 1;
   for (; end < text.size() && text[end] != '\n'; ++end) {
-    if (text[end] == quote)
+    if (text[end] == quote) {
       return {quote == '"' ? TokenKind::String : TokenKind::Character, end + 1};
+    }
     if (text[end] == '\\') ++end;
   }
   return {TokenKind::Stray, std::min(end, text.size())};
@@ -183,11 +189,11 @@ std::string spell(std::span<const Token> tokens) {
 
 std::vector<Token> lexFile(const std::string& name, std::string_view text, bool isLibrary,
                            TextPool& pool, Reporter& reporter) {
-  if (text.find('\0') != std::string_view::npos) {
+  if (std::ranges::any_of(text, isBinary)) {
     const bool isUtf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
     reporter.abandon(kBadCharacter, {reporter.addFile(name, "", isLibrary), 1, 1},
                      isUtf16 ? "the file is UTF-16 text; save it as UTF-8"
-                             : "the file is binary data, not source text: it has a zero byte");
+                             : "the file is binary data, not source text");
   }
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const std::string lines = withUnixLineEnds(text);

@@ -30,12 +30,14 @@ void checkDefinitions(Context& context) {
                             {context.reporter.note(declaration, "it is declared here")});
   };
   for (const Variable& variable : context.unit.variables) {
-    if (variable.firstUse && !variable.isDefined)
+    if (variable.firstUse && !variable.isDefined) {
       refuse(variable.name, *variable.firstUse, variable.location);
+    }
   }
   for (const Function& function : context.unit.functions) {
-    if (function.firstUse && !function.body && function.isValid)
+    if (function.firstUse && !function.body && function.isValid) {
       refuse(function.name, *function.firstUse, function.location);
+    }
     if (function.name == "main" && function.body) context.unit.main = &function;
   }
   if (context.unit.main == nullptr && context.reporter.errorCount() == 0) {

@@ -154,8 +154,9 @@ ExpressionPtr checkMemoryPair(CallSite& call) {
                ? call.finish(Builtin::Memcpy, Type(call.arguments.front()->type))
                : nullptr;
   }
-  if (first->holdsPointer())
+  if (first->holdsPointer()) {
     return call.context.fail(kBadCall, call.location, "`memcmp` cannot compare pointers; use `==`");
+  }
   return call.finish(Builtin::Memcmp, Type::intType());
 }
 
@@ -212,11 +213,13 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
   callee.statesParameters = true;
   if (!callee.firstUse) callee.firstUse = call.location;
   bool isValid = true;
-  for (size_t at = 0; at < call.arguments.size(); ++at)
+  for (size_t at = 0; at < call.arguments.size(); ++at) {
     isValid &= call.convertArgument(at, callee.parameters[at]->type);
+  }
   const Type& result = callee.result;
-  if (!isValid || (result.isStruct() && !checkPointee(result, call.location, call.context)))
+  if (!isValid || (result.isStruct() && !checkPointee(result, call.location, call.context))) {
     return nullptr;
+  }
   return makeExpression(call.location, result.unqualified(),
                         Call{&callee, std::move(call.arguments)});
 }
@@ -246,10 +249,12 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
   if (function != nullptr && !function->isValid) return nullptr;
 
   CallSite site{name, {}, location, context};
-  for (const ast::ExpressionPtr& argument : call.arguments)
+  for (const ast::ExpressionPtr& argument : call.arguments) {
     site.arguments.push_back(checkExpression(*argument, context));
-  if (std::ranges::find(site.arguments, nullptr, &ExpressionPtr::get) != site.arguments.end())
+  }
+  if (std::ranges::find(site.arguments, nullptr, &ExpressionPtr::get) != site.arguments.end()) {
     return nullptr;
+  }
   if (function != nullptr) return checkFunctionCall(site, *function);
   return std::ranges::find(kBuiltinFunctions, name, &BuiltinFunction::name)->check(site);
 }

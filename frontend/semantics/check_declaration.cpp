@@ -17,10 +17,12 @@ bool agree(const Type& a, const Type& b) {
   if (!a.isValid() || !b.isValid()) return true;
   const auto isStated = [](const Type& type) { return type.secrecy() != Qualifier::Inferred; };
   if (isStated(a) && isStated(b) && a.secrecy() != b.secrecy()) return false;
-  if (a.isPointer() && b.isPointer() && a.element().secrecy() != b.element().secrecy())
+  if (a.isPointer() && b.isPointer() && a.element().secrecy() != b.element().secrecy()) {
     return false;
-  if (a.isArray() && b.isArray() && (!a.isComplete() || !b.isComplete()))
+  }
+  if (a.isArray() && b.isArray() && (!a.isComplete() || !b.isComplete())) {
     return a.element().isLike(b.element());
+  }
   return a.isLike(b);
 }
 
@@ -36,11 +38,13 @@ Type merged(const Type& earlier, const Type& later) {
 template <typename Entity>
 Entity* findLinked(const ast::Word& name, Context& context) {
   const auto found = context.linked.find(name.text);
-  if (found == context.linked.end() || !std::holds_alternative<Entity*>(found->second))
+  if (found == context.linked.end() || !std::holds_alternative<Entity*>(found->second)) {
     return nullptr;
+  }
   const auto* visible = context.symbols.findInnermost(name.text);
-  if (visible == nullptr || !std::holds_alternative<Entity*>(visible->meaning))
+  if (visible == nullptr || !std::holds_alternative<Entity*>(visible->meaning)) {
     context.declare(name, found->second);
+  }
   return std::get<Entity*>(found->second);
 }
 
@@ -174,12 +178,15 @@ void declareTypedef(const ast::Word& name, const Type& type, Context& context) {
 /// What is wrong with an input's declaration, if anything.
 std::string inputProblem(const BaseType& base, const ast::InitDeclarator& item, const Type& type,
                          const Context& context) {
-  if (context.function != nullptr || base.is("typedef"))
+  if (context.function != nullptr || base.is("typedef")) {
     return "only a global variable can be an `input`";
-  if (!type.innermost().isInteger())
+  }
+  if (!type.innermost().isInteger()) {
     return "an `input` must be an integer or an array of integers, not " + type.shown();
-  if (type.secrecy() == Qualifier::Inferred)
+  }
+  if (type.secrecy() == Qualifier::Inferred) {
     return "an `input` must be declared `private` or `open`";
+  }
   if (item.initializer) return "an `input` gets its value at run time, so it takes no initialiser";
   return {};
 }
@@ -237,13 +244,15 @@ void define(Variable& variable, const ast::InitDeclarator& item, Context& contex
   }
   if (!variable.isDefined) context.reserveCells(variable.type, variable.location);
   variable.isDefined = true;
-  if (variable.storage == Storage::Local && canBeStatic(variable))
+  if (variable.storage == Storage::Local && canBeStatic(variable)) {
     variable.storage = Storage::Static;
+  }
 }
 
 bool hasName(const ast::Declarator& declarator, Context& context) {
-  if (declarator.name.text.empty())
+  if (declarator.name.text.empty()) {
     context.fail(kSyntax, declarator.name.location, "expected a name in this declaration");
+  }
   return !declarator.name.text.empty();
 }
 
@@ -277,8 +286,9 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
     }
     Variable& variable = declareVariable(base, item, type, context);
     if (!base.is("extern") || base.input || item.initializer) define(variable, item, context);
-    if (variable.storage == Storage::Local)
+    if (variable.storage == Storage::Local) {
       definitions.push_back({name.location, Definition{&variable}});
+    }
   }
   return definitions;
 }
@@ -301,8 +311,9 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
     function.isValid = false;
     return;
   }
-  if (!function.result.isVoid() && !checkComplete(function.result, name, context))
+  if (!function.result.isVoid() && !checkComplete(function.result, name, context)) {
     function.result = {};
+  }
   const Scope scope(context);
   declareParameters(function, *list, context);
   context.function = &function;

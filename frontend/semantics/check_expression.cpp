@@ -26,6 +26,7 @@ class ExpressionChecker {
   }
 
   ExpressionPtr operator()(const ast::StringLiteral& node) {
+    context_.reporter.charge(node.bytes.size(), location_);
     const Type type = makeArray(Type::charType(), node.bytes.size() + 1, location_, context_);
     Variable& literal = context_.addVariable("(string)", location_, type, Storage::Static);
     literal.text = node.bytes;
@@ -44,8 +45,9 @@ class ExpressionChecker {
       return fail(kBadMain, "a program has no command line, so " + code(node.name) +
                                 " cannot be used; declare a global `input` instead");
     }
-    if (std::holds_alternative<Type>(entry->meaning))
+    if (std::holds_alternative<Type>(entry->meaning)) {
       return fail(kTypeMismatch, code(node.name) + " is a type, not a value");
+    }
     return refuseFunctionValue(node.name);
   }
 
@@ -73,8 +75,9 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Assignment& node) {
     ExpressionPtr target = check(*node.target);
-    if (!node.op)
+    if (!node.op) {
       return checkAssignment(std::move(target), value(*node.value), location_, context_);
+    }
     return checkUpdate(*node.op, std::move(target), value(*node.value), false, location_, context_);
   }
 
@@ -86,8 +89,9 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Comma& node) {
     Sequence parts{check(*node.left), check(*node.right)};
-    if (parts.second != nullptr && !parts.second->type.isVoid())
+    if (parts.second != nullptr && !parts.second->type.isVoid()) {
       parts.second = toValue(std::move(parts.second), context_);
+    }
     if (parts.first == nullptr || parts.second == nullptr) return nullptr;
     const Type type = parts.second->type;
     return makeExpression(location_, type, std::move(parts));
@@ -97,12 +101,14 @@ class ExpressionChecker {
     ExpressionPtr base = check(*node.base);
     ExpressionPtr index = check(*node.index);
     if (base == nullptr || index == nullptr) return nullptr;
-    if (base->type.isInteger() && (index->type.isArray() || index->type.isPointer()))
+    if (base->type.isInteger() && (index->type.isArray() || index->type.isPointer())) {
       std::swap(base, index);
+    }
     index = toValue(std::move(index), context_);
     if (index == nullptr) return nullptr;
-    if (!index->type.isInteger())
+    if (!index->type.isInteger()) {
       return fail(kTypeMismatch, "an index must be an integer, not " + index->type.shown());
+    }
     ExpressionPtr element = dereference(std::move(base), "`[]`");
     if (element != nullptr) element->as<Subscript>()->index = std::move(index);
     return element;
@@ -111,8 +117,9 @@ class ExpressionChecker {
   ExpressionPtr operator()(const ast::Member& node) {
     ExpressionPtr object = check(*node.base);
     if (object != nullptr && node.isArrow) {
-      if (object->type.isStruct())
+      if (object->type.isStruct()) {
         return fail(kTypeMismatch, "this is a struct, not a pointer; write `.` for `->`");
+      }
       object = dereference(std::move(object), "`->`");
     }
     if (object == nullptr) return nullptr;
@@ -185,8 +192,9 @@ class ExpressionChecker {
 
   /// A name that no scope has.
   ExpressionPtr checkUnlisted(std::string_view name) {
-    if (name == "__func__" && context_.function != nullptr)
+    if (name == "__func__" && context_.function != nullptr) {
       return (*this)(ast::StringLiteral{context_.function->name});
+    }
     if (isBuiltinFunction(name)) return refuseFunctionValue(name);
     context_.reportUndeclaredOnce("name", {name, location_});
     return nullptr;
@@ -214,8 +222,9 @@ class ExpressionChecker {
   /// `&a[i]` is `a + i`, which may point just past the end.
   ExpressionPtr takeAddress(ExpressionPtr object) {
     if (object == nullptr) return nullptr;
-    if (!isLvalue(*object))
+    if (!isLvalue(*object)) {
       return fail(kNotAssignable, "`&` needs a variable, an element or a field");
+    }
     if (auto* subscript = object->as<Subscript>()) {
       ExpressionPtr pointer = toValue(std::move(subscript->base), context_);
       if (subscript->index == nullptr) return pointer;
@@ -237,6 +246,7 @@ class ExpressionChecker {
 }  // namespace
 
 ExpressionPtr checkExpression(const ast::Expression& expression, Context& context) {
+  context.reporter.charge(1, expression.location);
   return std::visit(ExpressionChecker(expression.location, context), expression.node);
 }
 

@@ -51,17 +51,19 @@ class InitializerChecker {
  public:
   InitializerChecker(const Variable& variable, Context& context)
       : isStatic_(variable.storage == Storage::Static),
-        isConst_(variable.type.qualifiers().isConst),
+        isTable_(variable.type.isArray() && variable.type.qualifiers().isConst),
         context_(context) {}
 
   bool fill(const Target& target, const ast::Initializer& source) {
     *target.initializer = {};
     if (source.value == nullptr) return fillFromList(target, source);
-    if (stringIn(source) != nullptr && isCharacterArray(target.type))
+    if (stringIn(source) != nullptr && isCharacterArray(target.type)) {
       return fillFromString(target, source);
-    if (target.type.isArray())
+    }
+    if (target.type.isArray()) {
       return fail(source.location, "an array is initialised with a list in braces");
-    return fillFromValue(target, checkValue(*source.value, context_));
+    }
+    return fillFromValue(target, source, checkValue(*source.value, context_));
   }
 
  private:
@@ -70,18 +72,26 @@ class InitializerChecker {
     return false;
   }
 
-  bool fillFromValue(const Target& target, ExpressionPtr value) {
+  bool fillFromValue(const Target& target, const ast::Initializer& source, ExpressionPtr value) {
     value = convertForAssignment(std::move(value), target.type, "this initialiser", context_);
     *target.initializer = {};
     if (value == nullptr) return true;
+    const auto* literal = std::get_if<ast::CompoundLiteral>(&source.value->node);
+    if (literal != nullptr && isStatic_ && target.type.isStruct()) {
+      return fill(target, *literal->initializer);
+    }
     const std::optional<uint64_t> constant =
-        isStatic_ || isConst_ ? constantValue(*value) : std::nullopt;
+        isStatic_ || isTable_ ? constantValue(*value) : std::nullopt;
     if (constant) {
       value = makeConstant(value->location, value->type, *constant);
     } else if (isStatic_ && !isStaticValue(*value)) {
       context_.fail(kNotConstant, value->location,
                     "a global or `static` variable must start with a constant; assign this value "
                     "in a function");
+    } else if (openRanges_ != 0 && !isStaticValue(*value)) {
+      context_.fail(kNotConstant, value->location,
+                    "the value for a range of elements must be a constant");
+      return false;
     }
     target.initializer->value = std::move(value);
     return true;
@@ -90,8 +100,10 @@ class InitializerChecker {
   bool fillFromString(const Target& target, const ast::Initializer& source) {
     const std::string& bytes = stringIn(source)->bytes;
     const uint64_t length = target.type.isComplete() ? target.type.length() : bytes.size() + 1;
-    if (bytes.size() > length)
+    if (bytes.size() > length) {
       return fail(source.location, "this string is too long for " + target.type.shown());
+    }
+    context_.reporter.charge(bytes.size(), source.location);
     const Type element = target.type.element().unqualified();
     for (size_t at = 0; at < std::min<uint64_t>(bytes.size() + 1, length); ++at) {
       target.initializer->parts[at].value =
@@ -105,10 +117,12 @@ class InitializerChecker {
     const bool isLoneItem = items.size() == 1 && items.front().designators.empty();
     const bool isBracedString =
         isLoneItem && stringIn(items.front()) != nullptr && isCharacterArray(target.type);
-    if (isBracedString || (isLoneItem && target.type.isScalar()))
+    if (isBracedString || (isLoneItem && target.type.isScalar())) {
       return fill(target, items.front());
-    if (target.type.isScalar())
+    }
+    if (target.type.isScalar()) {
       return items.empty() || fail(list.location, target.type.shown() + " takes a single value");
+    }
     std::vector<Cursor> cursors = {{target}};
     for (const ast::Initializer& item : items) {
       if (!item.designators.empty()) cursors = {{target}};
@@ -127,12 +141,14 @@ class InitializerChecker {
                                              : seekField(cursors, designator.field);
     if (!last) return false;
     const size_t depth = cursors.size();
+    if (designator.last != nullptr) ++openRanges_;
     for (uint64_t position = cursors.back().position; position <= *last; ++position) {
       cursors.resize(depth);
       cursors.back().position = position;
       if (designators.size() > 1) cursors.push_back({cursors.back().part()});
       if (!placeDesignated(cursors, designators.subspan(1), item)) return false;
     }
+    if (designator.last != nullptr) --openRanges_;
     return true;
   }
 
@@ -159,8 +175,9 @@ class InitializerChecker {
         type.isStruct() ? findField(type, name, context_) : std::vector<size_t>();
     if (path.empty()) return std::nullopt;
     cursors.back().position = path.front();
-    for (const size_t position : std::span(path).subspan(1))
+    for (const size_t position : std::span(path).subspan(1)) {
       cursors.push_back({cursors.back().part(), position});
+    }
     return path.back();
   }
 
@@ -170,13 +187,10 @@ class InitializerChecker {
       cursors.pop_back();
       ++cursors.back().position;
     }
-    if (cursors.back().isAtEnd())
+    if (cursors.back().isAtEnd()) {
       return fail(item.location, "too many values for " + cursors.back().aggregate.type.shown());
-    if (++placed_ > kMaxTokens) {
-      context_.reporter.abandon(
-          kLimit, item.location,
-          "this initialiser is over the limit of " + counted(kMaxTokens, "value"));
     }
+    context_.reporter.charge(1, item.location);
     const bool isPlaced =
         item.value != nullptr ? placeValue(cursors, item) : fill(cursors.back().part(), item);
     ++cursors.back().position;
@@ -190,16 +204,17 @@ class InitializerChecker {
     while (true) {
       const Target part = cursors.back().part();
       if (stringIn(item) != nullptr && isCharacterArray(part.type)) return fill(part, item);
-      if (part.type.isScalar() || part.type.isLike(value->type))
-        return fillFromValue(part, std::move(value));
+      if (part.type.isScalar() || part.type.isLike(value->type)) {
+        return fillFromValue(part, item, std::move(value));
+      }
       cursors.push_back({part});
     }
   }
 
   bool isStatic_;
-  bool isConst_;
+  bool isTable_;
   Context& context_;
-  size_t placed_ = 0;
+  size_t openRanges_ = 0;  ///< Designators such as `[0 ... 9]` around the present value.
 };
 
 }  // namespace
@@ -214,11 +229,16 @@ void checkInitializer(Variable& variable, const ast::Initializer& source, Contex
   const bool isFilled = InitializerChecker(variable, context).fill({type, &initializer}, source);
   if (!type.isComplete()) {
     const bool isEmpty = initializer.parts.empty();
-    if (isFilled && isEmpty)
+    if (isFilled && isEmpty) {
       context.fail(kBadInitializer, source.location, "an array needs at least one element");
+    }
     type = isFilled && !isEmpty ? makeArray(type.element(), initializer.parts.rbegin()->first + 1,
                                             source.location, context)
                                 : Type();
+  }
+  if (initializer.value != nullptr && type.qualifiers().isConst &&
+      type.secrecy() != Qualifier::Private) {
+    variable.knownValue = constantValue(*initializer.value);
   }
   variable.initializer = std::move(initializer);
 }

@@ -21,10 +21,12 @@ std::nullptr_t refuseOperands(std::string_view op, const Expression& left, const
 
 /// Gives a null constant the type of the pointer beside it. False unless both are then alike.
 bool unifyPointers(ExpressionPtr& left, ExpressionPtr& right) {
-  if (left->type.isPointer() && isNullConstant(*right))
+  if (left->type.isPointer() && isNullConstant(*right)) {
     right = makeConstant(right->location, left->type, 0);
-  if (right->type.isPointer() && isNullConstant(*left))
+  }
+  if (right->type.isPointer() && isNullConstant(*left)) {
     left = makeConstant(left->location, right->type, 0);
+  }
   return left->type.isPointer() && left->type.isLike(right->type);
 }
 
@@ -41,8 +43,9 @@ ExpressionPtr checkIntegers(Operator op, ExpressionPtr left, ExpressionPtr right
   const Type rightType = isShift(op) ? promoted(right->type) : type;
   left = convert(std::move(left), type);
   right = convert(std::move(right), rightType);
-  if (isComparison(op))
+  if (isComparison(op)) {
     return makeTruth(location, Comparison{op, std::move(left), std::move(right)});
+  }
   return makeExpression(location, type, Arithmetic{op, std::move(left), std::move(right)});
 }
 
@@ -56,11 +59,13 @@ ExpressionPtr checkPointers(Operator op, ExpressionPtr left, ExpressionPtr right
   const bool isOffset =
       (op == Operator::Add || op == Operator::Subtract) && right->type.isInteger();
   const bool isDifference = op == Operator::Subtract && type.isLike(right->type);
-  if (!type.isPointer() || (!isOffset && !isDifference))
+  if (!type.isPointer() || (!isOffset && !isDifference)) {
     return refuseOperands(spellingOf(op), *left, *right, location, context);
+  }
   if (!checkPointee(type.element(), location, context)) return nullptr;
-  if (isOffset)
+  if (isOffset) {
     return makeExpression(location, type, PointerOffset{op, std::move(left), std::move(right)});
+  }
   return makeExpression(location, Type::longType(),
                         PointerDifference{std::move(left), std::move(right)});
 }
@@ -118,16 +123,18 @@ ExpressionPtr checkBinary(Operator op, ExpressionPtr left, ExpressionPtr right, 
   }
   if (left == nullptr || right == nullptr) return nullptr;
   if (isLogical(op)) return makeTruth(location, Logical{op, std::move(left), std::move(right)});
-  if (left->type.isInteger() && right->type.isInteger())
+  if (left->type.isInteger() && right->type.isInteger()) {
     return checkIntegers(op, std::move(left), std::move(right), location);
+  }
   return checkPointers(op, std::move(left), std::move(right), location, context);
 }
 
 ExpressionPtr checkConditional(Conditional parts, Location location, Context& context) {
   auto& [condition, ifTrue, ifFalse] = parts;
   if (condition == nullptr || ifTrue == nullptr || ifFalse == nullptr) return nullptr;
-  if (ifTrue->type.isVoid() || ifFalse->type.isVoid())
+  if (ifTrue->type.isVoid() || ifFalse->type.isVoid()) {
     return makeExpression(location, Type::voidType(), std::move(parts));
+  }
   ifTrue = toValue(std::move(ifTrue), context);
   ifFalse = toValue(std::move(ifFalse), context);
   if (ifTrue == nullptr || ifFalse == nullptr) return nullptr;
@@ -157,8 +164,9 @@ ExpressionPtr checkAssignment(ExpressionPtr target, ExpressionPtr value, Locatio
 
 ExpressionPtr checkUpdate(Operator op, ExpressionPtr target, ExpressionPtr operand,
                           bool givesOldValue, Location location, Context& context) {
-  if (target == nullptr || operand == nullptr || !checkWritable(*target, location, context))
+  if (target == nullptr || operand == nullptr || !checkWritable(*target, location, context)) {
     return nullptr;
+  }
   const Type type = target->type.unqualified();
   const bool movesPointer = type.isPointer() && (op == Operator::Add || op == Operator::Subtract);
   if (!operand->type.isInteger() || (!type.isInteger() && !movesPointer)) {

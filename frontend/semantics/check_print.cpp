@@ -121,8 +121,9 @@ class FormatChecker {
     for (const std::string_view count :
          {specification.width, specification.precision.value_or("")}) {
       if (count == "*" &&
-          !add(PrintArgument::Use::Width, convert(takeInteger(specification), Type::intType())))
+          !add(PrintArgument::Use::Width, convert(takeInteger(specification), Type::intType()))) {
         return false;
+      }
     }
     if (specification.letter == 's') return addString(specification);
     print_.format += specification.text;
@@ -149,8 +150,9 @@ class FormatChecker {
     }
     print_.format += specification.text;
     add(PrintArgument::Use::String, std::move(value));
-    if (specification.precision)
+    if (specification.precision) {
       print_.arguments.back().precision = valueOf(*specification.precision);
+    }
     return true;
   }
 
@@ -187,8 +189,9 @@ ExpressionPtr checkPrint(std::string_view format, std::vector<ExpressionPtr> val
 ExpressionPtr toString(ExpressionPtr value, const std::string& role, Context& context) {
   if (value == nullptr) return nullptr;
   const Type& type = value->type;
-  if (type.isPointer() && type.element().isInteger() && type.element().format().bits == 8)
+  if (type.isPointer() && type.element().isInteger() && type.element().format().bits == 8) {
     return value;
+  }
   return context.fail(kTypeMismatch, value->location,
                       role + " must be a string, not " + type.shown());
 }

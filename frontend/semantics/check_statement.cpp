@@ -17,8 +17,9 @@ class LabelSet {
 
   void add(const ast::CaseLabel& label, Location location, Section& section, Context& context) {
     if (label.value == nullptr) {
-      if (hasDefault_)
+      if (hasDefault_) {
         context.fail(kDuplicateCase, location, "this `switch` already has a `default`");
+      }
       hasDefault_ = section.isDefault = true;
       return;
     }
@@ -53,6 +54,25 @@ class LabelSet {
   bool hasDefault_ = false;
 };
 
+/// If nothing declares `T`, then `T *p = q;` parses as an expression. This reports `T`, and
+/// declares `p` as faulty so that its uses pass in silence.
+bool refuseUnknownPointerType(const ast::Expression& statement, Context& context) {
+  const auto* assignment = std::get_if<ast::Assignment>(&statement.node);
+  const auto* product =
+      std::get_if<ast::Binary>(&(assignment != nullptr ? *assignment->target : statement).node);
+  if (product == nullptr || product->op != Operator::Multiply) return false;
+  const auto* type = std::get_if<ast::Identifier>(&product->left->node);
+  const auto* pointer = std::get_if<ast::Identifier>(&product->right->node);
+  if (type == nullptr || pointer == nullptr || context.symbols.find(type->name) != nullptr) {
+    return false;
+  }
+  context.reportUndeclaredOnce("type", {type->name, product->left->location});
+  const Location location = product->right->location;
+  context.symbols.add({pointer->name, location},
+                      &context.addVariable(pointer->name, location, Type(), Storage::Local));
+  return true;
+}
+
 /// Each `add` appends to a block what one statement does.
 class StatementChecker {
  public:
@@ -75,8 +95,9 @@ class StatementChecker {
   }
 
   void add(const ast::Declaration& node, Location /*location*/, Block& block) {
-    for (Statement& definition : checkDeclaration(node, context_))
+    for (Statement& definition : checkDeclaration(node, context_)) {
       block.push_back(std::move(definition));
+    }
   }
 
   void add(const ast::FunctionDefinition& node, Location /*location*/, Block& /*block*/) {
@@ -88,6 +109,7 @@ class StatementChecker {
   }
 
   void add(const ast::ExpressionStatement& node, Location location, Block& block) {
+    if (refuseUnknownPointerType(*node.value, context_)) return;
     block.push_back({location, checkExpression(*node.value, context_)});
   }
 
@@ -133,8 +155,9 @@ class StatementChecker {
     Loop loop{node.keyword, nullptr, nullptr, nullptr, node.boundLocation, {}};
     if (node.condition != nullptr) loop.condition = checkCondition(*node.condition, context_);
     if (node.step != nullptr) loop.step = checkExpression(*node.step, context_);
-    if (node.bound != nullptr)
+    if (node.bound != nullptr) {
       loop.bound = toPromotedInteger(checkValue(*node.bound, context_), "a `bound`", context_);
+    }
     ++loops_;
     add(*node.body, loop.body);
     --loops_;
@@ -142,14 +165,16 @@ class StatementChecker {
   }
 
   void add(const ast::Break& /*node*/, Location location, Block& block) {
-    if (loops_ + switches_ == 0)
+    if (loops_ + switches_ == 0) {
       context_.fail(kMisplacedStatement, location, "`break` is not inside a loop or a `switch`");
+    }
     block.push_back({location, Jump::Break});
   }
 
   void add(const ast::Continue& /*node*/, Location location, Block& block) {
-    if (loops_ == 0)
+    if (loops_ == 0) {
       context_.fail(kMisplacedStatement, location, "`continue` is not inside a loop");
+    }
     block.push_back({location, Jump::Continue});
   }
 
@@ -165,8 +190,9 @@ class StatementChecker {
       value = convertForAssignment(toValue(std::move(value), context_), function.result,
                                    "the result of " + name, context_);
     } else if (value != nullptr) {
-      if (!value->type.isVoid())
+      if (!value->type.isVoid()) {
         context_.fail(kTypeMismatch, location, name + " is `void`, and cannot return a value");
+      }
       block.push_back({location, std::exchange(value, nullptr)});
     }
     block.push_back({location, Return{std::move(value)}});

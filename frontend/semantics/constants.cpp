@@ -20,14 +20,7 @@ Result evaluate(const Conversion& node) {
 
 Result evaluate(const Load& node) {
   const auto* use = node.object->as<VariableUse>();
-  if (use == nullptr) return std::nullopt;
-  const Variable& variable = *use->variable;
-  if (!variable.type.qualifiers().isConst || variable.type.secrecy() == Qualifier::Private ||
-      !variable.initializer || variable.initializer->value == nullptr) {
-    return std::nullopt;
-  }
-  const auto* constant = variable.initializer->value->as<Constant>();
-  return constant != nullptr ? Result(constant->value) : std::nullopt;
+  return use != nullptr ? use->variable->knownValue : std::nullopt;
 }
 
 Result evaluateOperator(Operator op, const Expression& left, const Expression& right) {

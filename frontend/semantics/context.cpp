@@ -26,8 +26,9 @@ void Context::reportRedeclared(const ast::Word& name, Location earlier, const st
 
 void Context::reportUndeclaredOnce(std::string_view noun, const ast::Word& name) {
   if (isReservedWord(name.text)) return;  // The parser has reported it.
-  if (reportedUndeclared.insert(name.text).second)
+  if (reportedUndeclared.insert(name.text).second) {
     reportUndeclared(noun, name.text, name.location, reporter);
+  }
 }
 
 Variable& Context::addVariable(std::string_view name, Location location, Type type,

@@ -40,15 +40,17 @@ ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
         "the result of `printf`, `puts` or `putchar` cannot be used, since output is "
         "formatted only when it is decrypted");
   }
-  if (type.isVoid())
+  if (type.isVoid()) {
     return context.fail(kTypeMismatch, location, "this is `void`, so it has no value to use");
+  }
   if (!expression->namesObject()) return expression;
   if (type.isArray()) {
     return makeExpression(location, Type::pointerTo(type.element()),
                           AddressOf{std::move(expression), true});
   }
-  if (!type.isComplete())
+  if (!type.isComplete()) {
     return context.fail(kTypeMismatch, location, type.shown() + " is not defined here");
+  }
   return makeExpression(location, type.isStruct() ? type : type.unqualified(),
                         Load{std::move(expression)});
 }
@@ -56,8 +58,9 @@ ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
 ExpressionPtr convert(ExpressionPtr value, const Type& type) {
   if (value == nullptr || value->type.isLike(type)) return value;
   const Location location = value->location;
-  if (const auto* constant = value->as<Constant>())
+  if (const auto* constant = value->as<Constant>()) {
     return makeConstant(location, type.unqualified(), constant->value);
+  }
   if (auto* widened = value->as<Conversion>();
       widened != nullptr && widened->operand->type.isBool()) {
     return convert(std::move(widened->operand), type);
@@ -131,8 +134,9 @@ ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location l
     if (!pointsTo(*value, type)) return refusePointerCast(*value, type, location, context);
     return makeExpression(location, type, QualifierCast{std::move(value)});
   }
-  if (value->type.isPointer() && !type.isBool())
+  if (value->type.isPointer() && !type.isBool()) {
     return refusePointerCast(*value, type, location, context);
+  }
   value = convert(std::move(value), type);
   if (type.secrecy() == Qualifier::Inferred) return value;
   return makeExpression(location, type, QualifierCast{std::move(value)});

@@ -51,8 +51,9 @@ Type resolve(const std::vector<ast::Word>& words, Context& context) {
 
 Type resolve(const ast::Word& typedefName, Context& context) {
   const auto* entry = context.symbols.find(typedefName.text);
-  if (entry != nullptr && std::holds_alternative<Type>(entry->meaning))
+  if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
     return std::get<Type>(entry->meaning);
+  }
   return refuse(kBadDeclaration, typedefName.location,
                 code(typedefName.text) + " is not a type here", context);
 }
@@ -103,9 +104,10 @@ Type deriveArray(const Type& element, const ast::Expression* length, Location lo
       toPromotedInteger(checkValue(*length, context), "an array's length", context);
   if (checked == nullptr) return {};
   const std::optional<uint64_t> value = constantValue(*checked);
-  if (!value)
+  if (!value) {
     return refuseExcluded(kVariableLengthArray, "this length is not a constant", length->location,
                           context);
+  }
   if (*value == 0 || (checked->type.format().isSigned && static_cast<int64_t>(*value) < 0)) {
     return refuse(kBadDeclaration, length->location, "an array's length must be at least 1",
                   context);
@@ -151,8 +153,9 @@ Type refuseVoidPointer(const Type& type, Location location, Context& context) {
 
 Type resolvePlainSpecifiers(const ast::Specifiers& specifiers, Context& context) {
   const BaseType base = resolveSpecifiers(specifiers, context);
-  if (base.input)
+  if (base.input) {
     return refuse(kBadInput, *base.input, "only a global variable can be an `input`", context);
+  }
   if (base.storage && !base.is("register")) {
     return refuse(kBadDeclaration, base.storage->location,
                   code(base.storage->text) + " is not allowed here", context);
@@ -170,8 +173,9 @@ BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context) 
     const std::string_view text = word.text;
     if (text == "input") base.input = word.location;
     if (text != "typedef" && text != "extern" && text != "static" && text != "auto" &&
-        text != "register")
+        text != "register") {
       continue;
+    }
     if (base.storage) {
       context.fail(kBadDeclaration, word.location,
                    code(text) + " does not go with " + code(base.storage->text));
@@ -225,8 +229,9 @@ Type resolveTypeName(const ast::TypeName& name, Context& context) {
 }
 
 Type makeArray(const Type& element, uint64_t length, Location location, Context& context) {
-  if (length <= kMaxObjectCells / std::max<uint64_t>(element.cells(), 1))
+  if (length <= kMaxObjectCells / std::max<uint64_t>(element.cells(), 1)) {
     return Type::arrayOf(element, length);
+  }
   return refuse(kLimit, location,
                 "this array is over the limit of " + counted(kMaxObjectCells, "cell") +
                     " (an integer takes one)",

@@ -82,8 +82,9 @@ Type defineStruct(const ast::Record& record, Context& context) {
   if (definition == nullptr) definition = &addStruct(record.tag, context);
   definition->isBeingDefined = true;
   for (const ast::FieldGroup& group : record.groups) addFields(*definition, group, context);
-  for (const ast::StaticAssertion& assertion : record.assertions)
+  for (const ast::StaticAssertion& assertion : record.assertions) {
     checkStaticAssertion(assertion, context);
+  }
   if (definition->fields.empty() && !definition->hasErrors) {
     context.fail(kBadDeclaration, record.keyword.location, "a struct needs at least one field");
     definition->hasErrors = true;
@@ -111,8 +112,9 @@ Type defineEnum(const ast::Enumeration& enumeration, Context& context) {
     lowest = std::min(lowest, next);
     highest = std::max(highest, next);
     Type type = Type::intType();
-    if (next < INT32_MIN || next > INT32_MAX)
+    if (next < INT32_MIN || next > INT32_MAX) {
       type = next > 0 && next <= UINT32_MAX ? Type::integer({32, false}) : Type::longType();
+    }
     context.declare(enumerator.name, EnumConstant{type, static_cast<uint64_t>(next)});
     next = static_cast<int64_t>(static_cast<uint64_t>(next) + 1);
   }
@@ -149,8 +151,9 @@ Type resolveEnum(const ast::Enumeration& enumeration, Context& context) {
   const ast::Word& tag = enumeration.tag;
   if (enumeration.enumerators.empty()) {
     const auto* entry = context.tags.find(tag.text);
-    if (entry != nullptr && std::holds_alternative<Type>(entry->meaning))
+    if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
       return std::get<Type>(entry->meaning);
+    }
     return refuseTag(tag, "enum", context);
   }
   Type type = defineEnum(enumeration, context);

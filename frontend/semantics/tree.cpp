@@ -3,6 +3,33 @@
 #include <utility>
 
 namespace secc::frontend {
+namespace {
+
+/// Follows at most `steps` operands, so that a long chain has a short name.
+std::string nameWithin(const Expression& expression, int steps) {
+  if (steps == 0) return "(...)";
+  const auto name = [&](const ExpressionPtr& operand) { return nameWithin(*operand, steps - 1); };
+  if (const auto* use = expression.as<VariableUse>()) return use->variable->name;
+  if (const auto* literal = expression.as<LocalLiteral>()) return literal->variable->name;
+  if (const auto* load = expression.as<Load>()) return name(load->object);
+  if (const auto* address = expression.as<AddressOf>()) return name(address->object);
+  if (const auto* offset = expression.as<PointerOffset>()) return name(offset->pointer);
+  if (const auto* update = expression.as<Update>()) return name(update->target);
+  if (const auto* cast = expression.as<QualifierCast>()) return name(cast->operand);
+  if (const auto* call = expression.as<Call>()) return call->callee->name + "()";
+  if (const auto* subscript = expression.as<Subscript>()) {
+    return (subscript->index == nullptr ? "*" : "") + name(subscript->base);
+  }
+  const auto* member = expression.as<Member>();
+  if (member == nullptr) return "(...)";
+  const auto* pointee = member->base->as<Subscript>();
+  if (pointee == nullptr || pointee->index != nullptr) {
+    return fieldPath(name(member->base), *member->field);
+  }
+  return name(pointee->base) + "->" + std::string(member->field->name);
+}
+
+}  // namespace
 
 ExpressionPtr makeExpression(Location location, Type type, Expression::Node node) {
   return std::make_unique<Expression>(Expression{location, std::move(type), std::move(node)});
@@ -14,24 +41,8 @@ ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value) 
 }
 
 std::string nameOf(const Expression& expression) {
-  if (const auto* use = expression.as<VariableUse>()) return use->variable->name;
-  if (const auto* literal = expression.as<LocalLiteral>()) return literal->variable->name;
-  if (const auto* load = expression.as<Load>()) return nameOf(*load->object);
-  if (const auto* address = expression.as<AddressOf>()) return nameOf(*address->object);
-  if (const auto* offset = expression.as<PointerOffset>()) return nameOf(*offset->pointer);
-  if (const auto* update = expression.as<Update>()) return nameOf(*update->target);
-  if (const auto* cast = expression.as<QualifierCast>()) return nameOf(*cast->operand);
-  if (const auto* call = expression.as<Call>()) return call->callee->name + "()";
-  if (const auto* subscript = expression.as<Subscript>()) {
-    return (subscript->index == nullptr ? "*" : "") + nameOf(*subscript->base);
-  }
-  if (const auto* member = expression.as<Member>()) {
-    const auto* pointee = member->base->as<Subscript>();
-    if (pointee == nullptr || pointee->index != nullptr)
-      return fieldPath(nameOf(*member->base), *member->field);
-    return nameOf(*pointee->base) + "->" + std::string(member->field->name);
-  }
-  return "(...)";
+  constexpr int kLongestPath = 16;
+  return nameWithin(expression, kLongestPath);
 }
 
 }  // namespace secc::frontend

@@ -244,9 +244,10 @@ struct Variable {
   Type type;
   Storage storage = Storage::Local;
   std::optional<Initializer> initializer;
-  std::optional<std::string> text;   ///< A string literal's bytes, in place of an initialiser.
-  bool isDefined = true;             ///< False while it is only `extern`.
-  bool isReadByInitializer = false;  ///< As in `int x = x + 1;`.
+  std::optional<uint64_t> knownValue;  ///< Of a `const` integer that is not private.
+  std::optional<std::string> text;     ///< A string literal's bytes, in place of an initialiser.
+  bool isDefined = true;               ///< False while it is only `extern`.
+  bool isReadByInitializer = false;    ///< As in `int x = x + 1;`.
   std::optional<Location> firstUse;
 };
 

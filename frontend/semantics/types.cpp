@@ -112,8 +112,9 @@ bool Type::holdsPointer() const {
 }
 
 bool Type::isLike(const Type& other) const {
-  if (kind_ != other.kind_ || format_ != other.format_ || definition_ != other.definition_)
+  if (kind_ != other.kind_ || format_ != other.format_ || definition_ != other.definition_) {
     return false;
+  }
   if (length_ != other.length_) return false;
   return element_ == nullptr || element().isLike(other.element());
 }

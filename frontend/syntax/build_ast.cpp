@@ -51,8 +51,9 @@ class AstBuilder {
                                  buildAll<ast::InitDeclarator>(context.declarators)};
     if (context.body == nullptr) return {location, std::move(declaration)};
     auto& [declarator, initializer] = declaration.declarators.front();
-    if (initializer)
+    if (initializer) {
       reporter_.report(kSyntax, locationOf(*context.body), "expected `;` before `{`");
+    }
     return {location, ast::FunctionDefinition{std::move(declaration.specifiers),
                                               std::move(declarator), build(*context.body)}};
   }
@@ -152,8 +153,9 @@ class AstBuilder {
 
   ast::Enumeration build(const Parser::EnumSpecifierContext& context) {
     ast::Enumeration enumeration{nameOf(context.tag, context), {}};
-    if (context.body != nullptr)
+    if (context.body != nullptr) {
       enumeration.enumerators = buildAll<ast::Enumerator>(context.body->enumerators);
+    }
     return enumeration;
   }
 
@@ -253,8 +255,9 @@ class AstBuilder {
     if (context.whileLoop != nullptr) {
       return buildLoop("while", context.whileLoop->condition, *context.whileLoop->body);
     }
-    if (context.doLoop != nullptr)
+    if (context.doLoop != nullptr) {
       return buildLoop("do", context.doLoop->condition, *context.doLoop->body);
+    }
     if (context.forLoop != nullptr) return build(*context.forLoop);
     if (context.jump != nullptr) return build(*context.jump);
     if (context.label != nullptr) return build(*context.label);
@@ -407,14 +410,16 @@ class AstBuilder {
   ExpressionPtr build(const Parser::PrimaryContext& context) {
     if (context.inner != nullptr) return build(*context.inner);
     const Token& token = tokenOf(context.start);
-    if (token.kind == TokenKind::Word)
+    if (token.kind == TokenKind::Word) {
       return makeExpression(token.location, ast::Identifier{token.text});
+    }
     if (context.statements != nullptr) {
       reporter_.report(kUnsupported, token.location,
                        "statement expressions are not part of secure C; write a function");
     } else if (context.text != nullptr) {
-      if (auto bytes = build(*context.text))
+      if (auto bytes = build(*context.text)) {
         return makeExpression(token.location, ast::StringLiteral{std::move(*bytes)});
+      }
     } else if (const std::optional<IntegerLiteral> literal = readInteger(token, reporter_)) {
       return makeExpression(token.location, *literal);
     }

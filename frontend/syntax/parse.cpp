@@ -110,7 +110,7 @@ std::optional<ast::TranslationUnit> parse(std::span<const Token> tokens, Reporte
   Parser parser(&stream);
   feed.learn(parser.getVocabulary());
   RuleWatcher watcher(tokens, feed, stream, reporter);
-  const auto errors = std::make_shared<SyntaxErrors>(tokens, reporter);
+  const auto errors = std::make_shared<SyntaxErrors>(tokens, feed, reporter);
   parser.addParseListener(&watcher);
   parser.removeErrorListeners();
   parser.setErrorHandler(errors);
@@ -124,6 +124,7 @@ std::optional<ast::TranslationUnit> parse(std::span<const Token> tokens, Reporte
     if (declaration != nullptr && !errors->hasFailed()) {
       unit.push_back(buildAst(*declaration, tokens, reporter));
     }
+    parser.getTreeTracker().reset();  // Frees this declaration's parse tree.
   }
   if (errors->hasFailed()) return std::nullopt;
   return unit;

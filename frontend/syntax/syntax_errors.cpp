@@ -15,7 +15,10 @@ std::string expectation(antlr4::Parser& parser, const antlr4::RecognitionExcepti
     const std::string quoted = parser.getVocabulary().getLiteralName(expected.getMinElement());
     if (expected.size() == 1 && !quoted.empty()) return code(quoted.substr(1, quoted.size() - 2));
   }
-  switch (parser.getContext()->getRuleIndex()) {
+  const size_t rule = parser.getContext()->getRuleIndex();
+  const bool isInList = rule == Parser::RuleInitializerList || rule == Parser::RuleEnumBody;
+  if (isInList && parser.getTokenStream()->LT(1) == error.getOffendingToken()) return "`,` or `}`";
+  switch (rule) {
     case Parser::RuleExternalDeclaration:
       return "a declaration";
     case Parser::RuleDeclaration:
@@ -51,10 +54,14 @@ void SyntaxErrors::reportError(antlr4::Parser* parser, const antlr4::Recognition
   if (isUnwinding_) return;
   isUnwinding_ = hasFailed_ = true;
   const size_t offender = error.getOffendingToken()->getTokenIndex();
-  if (offender < tokens_.size() && tokens_[offender].is("bound")) {
+  if (feed_.textAt(offender) == "bound") {
     reporter_.report(
         kSyntax, tokens_[offender].location,
         "`bound` belongs just before the body of a loop, as in `while (x) bound(8) {`");
+  } else if (feed_.textAt(offender) == "else" &&
+             parser->getContext()->getRuleIndex() == Parser::RuleBlock) {
+    reporter_.report(kSyntax, tokens_[offender].location,
+                     "this `else` has no `if`; an `if` takes one statement or a block in braces");
   } else if (!reportUnknownName(*parser, offender)) {
     reportExpected(expectation(*parser, error), offender);
   }
@@ -62,39 +69,45 @@ void SyntaxErrors::reportError(antlr4::Parser* parser, const antlr4::Recognition
 
 /// Reports an error whose cause is a name that secure C lacks, or a type that is not declared.
 bool SyntaxErrors::reportUnknownName(antlr4::Parser& parser, size_t offender) {
-  const auto isIdentifier = [&](size_t index) {
+  const auto isUnknown = [&](size_t index) {
     return index < parser.getTokenStream()->size() &&
-           parser.getTokenStream()->get(index)->getType() == Parser::Identifier;
+           parser.getTokenStream()->get(index)->getType() == Parser::Identifier &&
+           !feed_.isDeclared(tokens_[index].text) && feed_.textAt(index - 1) != "." &&
+           feed_.textAt(index - 1) != "->";
   };
-  for (size_t back = 0; back <= 2; ++back) {
-    if (!isIdentifier(offender - back)) continue;
-    const Token& name = tokens_[offender - back];
-    if (unknownNames_.contains(name.text)) return true;
-    if (reportIfExcluded(name.text, name.location, reporter_)) {
-      unknownNames_.insert(name.text);
-      return true;
-    }
-  }
-  const auto startsDeclarator = [&](size_t index) {
-    return index < tokens_.size() &&
-           tokens_[index].location.line == tokens_[index - 1].location.line &&
-           (tokens_[index].kind == TokenKind::Word || tokens_[index].is("*"));
-  };
-  for (const size_t index : {offender - 1, offender}) {
-    if (!isIdentifier(index) || !startsDeclarator(index + 1) || !mayStartType(index)) continue;
+  for (const size_t index : {offender - 2, offender - 1, offender}) {
+    if (!isUnknown(index)) continue;
     const Token& name = tokens_[index];
-    if (unknownNames_.insert(name.text).second)
+    if (unknownNames_.contains(name.text)) return true;
+    if (standsAsType(index)) {
       reportUndeclared("type", name.text, name.location, reporter_);
+    } else if (!reportIfExcluded(name.text, name.location, reporter_)) {
+      continue;
+    }
+    unknownNames_.insert(name.text);
     return true;
   }
   return false;
 }
 
-bool SyntaxErrors::mayStartType(size_t index) const {
+/// Whether the name at `index` stands as `T` does in `T x`, `T *x` or `(T)x`.
+bool SyntaxErrors::standsAsType(size_t index) const {
   static const std::set<std::string_view> kBeforeTypes = {
       ";",      "{",      "}",       "(",        ",",     "const",   "volatile", "static",
       "extern", "inline", "typedef", "register", "input", "private", "open"};
-  return index == 0 || kBeforeTypes.contains(tokens_[index - 1].text);
+  if (index + 1 >= tokens_.size() ||
+      (index != 0 && !kBeforeTypes.contains(tokens_[index - 1].text))) {
+    return false;
+  }
+  const Token& next = tokens_[index + 1];
+  if (next.is(")")) {
+    const bool followsName = index >= 2 && tokens_[index - 2].kind == TokenKind::Word &&
+                             !tokens_[index - 2].is("return");
+    return feed_.textAt(index - 1) == "(" && !followsName && index + 2 < tokens_.size() &&
+           tokens_[index + 2].kind != TokenKind::Punctuator;
+  }
+  return next.location.line == tokens_[index].location.line &&
+         (next.kind == TokenKind::Word || next.is("*"));
 }
 
 void SyntaxErrors::reportExpected(const std::string& expected, size_t offender) {

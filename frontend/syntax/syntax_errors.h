@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "frontend/preprocess/token.h"
+#include "frontend/syntax/token_feed.h"
 
 namespace secc::frontend {
 
@@ -14,8 +15,8 @@ namespace secc::frontend {
 /// holds it, so that one mistake gives one message.
 class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
  public:
-  SyntaxErrors(std::span<const Token> tokens, Reporter& reporter)
-      : tokens_(tokens), reporter_(reporter) {}
+  SyntaxErrors(std::span<const Token> tokens, const TokenFeed& feed, Reporter& reporter)
+      : tokens_(tokens), feed_(feed), reporter_(reporter) {}
 
   bool hasFailed() const { return hasFailed_; }
 
@@ -26,11 +27,12 @@ class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
 
  private:
   bool reportUnknownName(antlr4::Parser& parser, size_t offender);
-  bool mayStartType(size_t index) const;
+  bool standsAsType(size_t index) const;
   void reportExpected(const std::string& expected, size_t offender);
   size_t endOfItem(size_t start, size_t offender) const;
 
   std::span<const Token> tokens_;
+  const TokenFeed& feed_;
   Reporter& reporter_;
   std::set<std::string_view> unknownNames_;
   bool isUnwinding_ = false;

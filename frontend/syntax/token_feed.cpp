@@ -49,8 +49,9 @@ size_t TokenFeed::typeAt(size_t index) {
 size_t TokenFeed::typeOfWord(size_t index) {
   const Token& word = tokens_[index];
   if (isReservedWord(word.text) && isUsedAsName(index)) {
-    if (misusedWords_.insert(word.text).second)
+    if (misusedWords_.insert(word.text).second) {
       reportReservedWord(word.text, word.location, reporter_);
+    }
     return Parser::Identifier;
   }
   const auto keyword = typesBySpelling_.find(std::string(word.text));
@@ -87,9 +88,13 @@ std::string_view TokenFeed::textAt(size_t index) const {
   return index < tokens_.size() ? tokens_[index].text : std::string_view();
 }
 
-bool TokenFeed::isTypedef(std::string_view name) const {
+bool TokenFeed::isDeclared(std::string_view name) const {
   const auto found = meanings_.find(name);
-  return found != meanings_.end() && !found->second.empty() && found->second.back();
+  return found != meanings_.end() && !found->second.empty();
+}
+
+bool TokenFeed::isTypedef(std::string_view name) const {
+  return isDeclared(name) && meanings_.at(name).back();
 }
 
 void TokenFeed::leaveScope() {

@@ -25,6 +25,10 @@ class TokenFeed final : public antlr4::TokenSource {
   /// The grammar's type for the token at `index`, in the present scope.
   size_t typeAt(size_t index);
 
+  /// Empty for an index outside the program.
+  std::string_view textAt(size_t index) const;
+
+  bool isDeclared(std::string_view name) const;
   void enterScope() { scopes_.emplace_back(); }
   void leaveScope();
   void declare(std::string_view name, bool isTypedef);
@@ -39,7 +43,6 @@ class TokenFeed final : public antlr4::TokenSource {
   }
 
  private:
-  std::string_view textAt(size_t index) const;
   size_t typeOfWord(size_t index);
   bool isTypedef(std::string_view name) const;
   bool isUsedAsName(size_t index) const;

@@ -1,0 +1,1 @@
+secc_unit_test(frontend secc_frontend secc::llvm)
