@@ -53,6 +53,7 @@ using llvm::Value;
 using Component = std::vector<FlowNode*>;
 
 constexpr unsigned kPassBits = 48;
+constexpr unsigned kSlackBits = 2;
 constexpr unsigned kMostHeldBits = 184;
 
 bool isSum(const Value* value) {
@@ -202,13 +203,13 @@ class FlowGraph {
   std::optional<LateGroup> decide(const Component& component) {
     const unsigned id = component.front()->component;
     bool mayWrap = false;
-    bool accumulates = false;
     bool isEligible = true;
-    double entering = 0;
+    LateGroup group{id};
     for (const FlowNode* node : component) {
       mayWrap = mayWrap || wrapsItself(node->value);
       isEligible = isEligible && !node->mustBeExact;
-      entering = std::max(entering, powerOfTwo(widthOf(node->value)));
+      double& entering = isSum(node->value) ? group.step : group.start;
+      entering = std::max(entering, powerOfTwo(widthOf(node->value) + kSlackBits));
       unsigned inside = 0;
       for (const FlowNode* source : node->sources) {
         inside += source->component == id ? 1 : 0;
@@ -218,22 +219,22 @@ class FlowGraph {
       }
       if (isSum(node->value)) {
         // A sum of two members grows exponentially.
-        accumulates = true;
         isEligible = isEligible && inside == 1 &&
                      !(node->isNeededExact &&
                        isNeededNear(*llvm::cast<Instruction>(node->value), component));
       }
     }
-    const auto entryBits =
-        static_cast<unsigned>(std::min(std::log2(entering) + 2, double{kMostHeldBits}));
-    const unsigned heldBits = entryBits + (accumulates ? kPassBits : 0);
-    const bool isLate = mayWrap && isEligible && heldBits <= kMostHeldBits &&
-                        (accumulates || !component.front()->isNeededExact);
+    group.held = group.start + group.step * powerOfTwo(kPassBits);
+    const bool isLate = mayWrap && isEligible && group.held <= powerOfTwo(kMostHeldBits) &&
+                        (group.step != 0 || !component.front()->isNeededExact);
     for (FlowNode* node : component) {
       node->mayWrap = isLate || (mayWrap && !isHolder(node));
-      node->magnitude = powerOfTwo(isLate ? heldBits : entryBits);
+      node->magnitude =
+          isLate
+              ? group.held
+              : powerOfTwo(widthOf(node->value) + (isHolder(node) ? 0 : kSlackBits)) + group.step;
     }
-    return isLate ? std::optional(LateGroup{id, entryBits, heldBits}) : std::nullopt;
+    return isLate ? std::optional(group) : std::nullopt;
   }
 
   const Carriers& carriers_;

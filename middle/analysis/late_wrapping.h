@@ -8,12 +8,14 @@
 
 namespace secc::middle {
 
-/// Values that flow round through sums and choices without ever being reduced. If all that enters
-/// the group is below 2^entryBits, all in it stays below 2^heldBits: no run adds 2^48 times.
+/// Values that flow round through sums and choices without ever being reduced. If the magnitudes of
+/// what enters stay within `step` and `start`, those inside stay within `held`, since no run adds
+/// 2^48 times.
 struct LateGroup {
-  unsigned id;
-  unsigned entryBits;
-  unsigned heldBits;
+  unsigned id = 0;
+  double step = 0;   ///< For what is added.
+  double start = 0;  ///< For what is chosen or stored.
+  double held = 0;
 };
 
 /// Finds the `phi` nodes and regions that may hold a number which is only congruent to their value,

@@ -114,7 +114,7 @@ class FunctionLowering {
     const Value* carrier = analyses_.carriers.readBy(value);
     Interval bounds = toInterval(analyses_.ranges.of(carrier), agreement_.isSigned(carrier));
     if (const std::optional<LateGroup> group = analyses_.lateWrapping.groupOf(carrier)) {
-      bounds = Interval::ofType(group->heldBits + 1, true);
+      bounds = {-group->held, group->held};
     }
     values_.define(value, {{circuit_.atomOf(ciphertext), bounds}, widthOf(value)});
   }

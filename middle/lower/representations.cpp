@@ -189,7 +189,8 @@ Integer Representations::entering(Value* value, const Value* receiver) {
   const std::optional<LateGroup> origin = analyses_.lateWrapping.groupOf(value);
   if (!group || (origin && origin->id == group->id)) return bounded(value, kMostBits);
   Integer integer = congruent(value);
-  if (integer.number.bounds.magnitudeBits() <= group->entryBits) return integer;
+  const bool isStep = llvm::isa<llvm::BinaryOperator>(receiver);
+  if (integer.number.bounds.magnitude() <= (isStep ? group->step : group->start)) return integer;
   const unsigned valid = std::min(integer.valid, widthOf(receiver));
   return {arithmetic_.reduce(integer.number, valid, false), valid};
 }
