@@ -58,6 +58,7 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"atoi atol atoll strtol strtoul strtoll strtoull", "pass the number as an `input`"},
     {"<ctype.h> isalpha isdigit isalnum isspace isupper islower toupper tolower",
      "compare characters directly, as in `c >= 'a' && c <= 'z'`"},
+    {"public", "write `open`"},
     {"abort", "use `assert` or `exit`"},
     {"_Generic typeof __typeof__ __auto_type", "name the type"},
     {"__int128 __int128_t __uint128_t _BitInt", "the widest integers have 64 bits"},

@@ -73,6 +73,10 @@ class NodeEmitter {
     return pointerTo(out_, place(*node.object), node.isDecay);
   }
 
+  llvm::Value* operator()(const Flatten& node) {
+    return flattenPointer(out_, value(*node.pointer));
+  }
+
   llvm::Value* operator()(const RowCount& node) {
     return out_.builder().CreateLoad(out_.builder().getInt64Ty(),
                                      out_.module().unstatedInputFor(*node.input).rows);

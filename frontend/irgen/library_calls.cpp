@@ -27,20 +27,14 @@ void emitIf(Emitter& out, llvm::Value* condition, const std::string& subject,
   out.start(end);
 }
 
-/// What a pointer points to, as a row of elements that are not arrays.
+/// What a pointer points to, from there to the end of its array.
 class Elements {
  public:
   Elements(Emitter& out, const Typed& pointer, std::string name)
       : out_(out),
         pointer_(unpack(out, pointer.value)),
-        type_(pointer.type.element().innermost()),
-        name_(std::move(name)) {
-    const uint64_t perRow = pointer.type.element().cells() / type_.cells();
-    if (perRow == 1) return;
-    llvm::IRBuilder<>& builder = out.builder();
-    pointer_.index = builder.CreateMul(pointer_.index, builder.getInt64(perRow));
-    pointer_.count = builder.CreateMul(pointer_.count, builder.getInt64(perRow));
-  }
+        type_(pointer.type.element()),
+        name_(std::move(name)) {}
 
   Place at(llvm::Value* index) const { return pointeeOf(out_, pointer_, index, type_, name_); }
 
@@ -49,20 +43,37 @@ class Elements {
     return out_.builder().CreateSub(pointer_.count, pointer_.index);
   }
 
-  /// How many make up a size in bytes.
+  /// Calls `visit` with the index of each element in the first `size` bytes.
+  void forEachIn(llvm::Value* size, const std::string& function,
+                 llvm::function_ref<void(llvm::Value*)> visit) const {
+    llvm::IRBuilder<>& builder = out_.builder();
+    llvm::Value* count = countIn(size);
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(count);
+    if (constant != nullptr && !constant->isNegative()) return out_.repeat(count, function, visit);
+    // The size may be private, so the end of the array is the loop's open exit.
+    llvm::Value* available = remaining();
+    out_.faultIf(builder.CreateICmpUGT(count, available),
+                 code(function) + " goes past the end of the array");
+    llvm::BasicBlock* end = out_.newBlock("size.end");
+    out_.repeat(available, function, [&](llvm::Value* index) {
+      llvm::BasicBlock* within = out_.newBlock("size.within");
+      out_.branch(builder.CreateICmpULT(index, count), within, end, {ir::Role::Library, function});
+      out_.start(within);
+      visit(index);
+    });
+    out_.start(end);
+  }
+
+ private:
   llvm::Value* countIn(llvm::Value* size) const {
+    if (type_.bytes() == 1) return size;
     llvm::IRBuilder<>& builder = out_.builder();
     llvm::Value* each = builder.getInt64(type_.bytes());
-    if (type_.bytes() == 1) {
-      out_.faultIf(builder.CreateIsNeg(size), "the size is out of range");
-      return size;
-    }
     out_.faultIf(builder.CreateIsNotNull(builder.CreateURem(size, each)),
                  "the size is not a whole number of elements");
     return builder.CreateUDiv(size, each);
   }
 
- private:
   Emitter& out_;
   Pointer pointer_;
   Type type_;
@@ -114,7 +125,7 @@ llvm::Value* emitStrlen(Emitter& out, const Elements& text) {
 }
 
 void emitMemcpy(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size) {
-  out.repeat(to.countIn(size), "memcpy", [&](llvm::Value* index) {
+  to.forEachIn(size, "memcpy", [&](llvm::Value* index) {
     const Typed value = load(out, from.at(index));
     store(out, to.at(index), value);
   });
@@ -134,7 +145,7 @@ llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
 
 void emitMemset(Emitter& out, const Elements& to, llvm::Value* fill, llvm::Value* size) {
   llvm::Value* byte = out.builder().CreateTrunc(fill, out.builder().getInt8Ty());
-  out.repeat(to.countIn(size), "memset", [&](llvm::Value* index) {
+  to.forEachIn(size, "memset", [&](llvm::Value* index) {
     forEachLeaf(out, to.at(index), [&](const Place& leaf) {
       store(out, leaf, {filledWith(out, byte, leaf.type), leaf.type});
     });
@@ -172,7 +183,7 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
       stopIf(builder.CreateIsNotNull(difference), difference);
     }
   };
-  out.repeat(left.countIn(size), "memcmp", [&](llvm::Value* index) {
+  left.forEachIn(size, "memcmp", [&](llvm::Value* index) {
     const Place first = left.at(index);
     forEachLeaf(out, first, right.at(index), compare);
   });

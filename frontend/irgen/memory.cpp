@@ -106,6 +106,17 @@ llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const 
       kIndex);
 }
 
+llvm::Value* flattenPointer(Emitter& out, const Typed& pointer) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* flat = pointer.value;
+  for (const unsigned part : {kIndex, kCount}) {
+    llvm::Value* rows = builder.CreateExtractValue(flat, part);
+    flat = builder.CreateInsertValue(
+        flat, builder.CreateMul(rows, builder.getInt64(pointer.type.element().length())), part);
+  }
+  return flat;
+}
+
 llvm::Value* addressOf(Emitter& out, const Typed& pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return builder.getInt64(0);

@@ -26,6 +26,9 @@ llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay);
 /// `pointer + offset` or `pointer - offset`.
 llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const Typed& offset);
 
+/// The same place as a pointer to a row, counted in the row's elements.
+llvm::Value* flattenPointer(Emitter& out, const Typed& pointer);
+
 /// A number that orders pointers into one array, and is 0 for null.
 llvm::Value* addressOf(Emitter& out, const Typed& pointer);
 

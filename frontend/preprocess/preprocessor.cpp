@@ -18,7 +18,7 @@ constexpr std::string_view kPredefined = R"(#define __SECC__ 1
 #define __STDC__ 1
 #define __STDC_VERSION__ 201710L
 #define __STDC_NO_VLA__ 1
-#define __attribute__(ignored)
+#define __FUNCTION__ __func__
 #define _Pragma(ignored)
 #define __inline inline
 #define __inline__ inline
@@ -35,6 +35,33 @@ std::string commandLineSource(const std::vector<std::string>& defines) {
     text.append("#define ").append(define, 0, equals).append(" ").append(value).append("\n");
   }
   return text;
+}
+
+/// Drops GNU C's `__attribute__((...))`, and refuses those that would change what a program does.
+std::vector<Token> withoutAttributes(std::vector<Token> tokens, Reporter& reporter) {
+  static const std::set<std::string_view> kMeaningful = {
+      "packed",      "__packed__", "aligned", "__aligned__", "cleanup",
+      "constructor", "destructor", "mode",    "vector_size"};
+  size_t kept = 0;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (!tokens[at].is("__attribute__") || at + 1 == tokens.size() || !tokens[at + 1].is("(")) {
+      tokens[kept++] = tokens[at];
+      continue;
+    }
+    size_t depth = 0;
+    do {
+      const Token& token = tokens[++at];
+      if (token.is("(")) ++depth;
+      if (token.is(")")) --depth;
+      if (kMeaningful.contains(token.text)) {
+        reporter.report(
+            kUnsupported, token.location,
+            "the attribute " + code(token.text) + " is not part of secure C; leave it out");
+      }
+    } while (depth != 0 && at + 1 < tokens.size());
+  }
+  tokens.resize(kept);
+  return tokens;
 }
 
 /// A line that starts with `#`.
@@ -64,7 +91,7 @@ class Preprocessor {
       reportStray(token, reporter_);
       lineOfLastStray = token.location.line;
     }
-    return tokens;
+    return withoutAttributes(std::move(tokens), reporter_);
   }
 
  private:
@@ -151,12 +178,20 @@ class Preprocessor {
       reporter_.report(name.is("error") ? kErrorDirective : kWarningDirective, name.location,
                        "#" + std::string(name.text) + " " + spell(operands));
     } else if (name.is("pragma")) {
-      if (!operands.empty() && operands.front().is("once")) {
-        includedOnce_.insert(identityOf(reporter_.fileName(name.location.file)));
-      }
+      if (!operands.empty()) runPragma(operands.front());
     } else if (!name.is("line")) {  // Diagnostics always name the real line.
       reporter_.report(kBadDirective, name.location,
                        "unknown directive " + code("#" + std::string(name.text)));
+    }
+  }
+
+  /// As in C, an unknown pragma does nothing.
+  void runPragma(const Token& pragma) {
+    if (pragma.is("once")) {
+      includedOnce_.insert(identityOf(reporter_.fileName(pragma.location.file)));
+    } else if (pragma.is("pack")) {
+      reporter_.report(kUnsupported, pragma.location,
+                       "`#pragma pack` is not part of secure C; leave it out");
     }
   }
 

@@ -39,9 +39,10 @@ struct CallSite {
     return arguments[index] != nullptr;
   }
 
-  /// The element type, inside any array dimensions, of an argument that must be a pointer.
+  /// Makes an argument a pointer to elements that are not arrays, and gives their type.
   std::optional<Type> pointerArgument(size_t index) {
-    ExpressionPtr& argument = arguments[index] = toValue(std::move(arguments[index]), context);
+    ExpressionPtr& argument = arguments[index] =
+        toWidestPointer(std::move(arguments[index]), context);
     if (argument == nullptr) return std::nullopt;
     if (!argument->type.isPointer()) {
       context.fail(kTypeMismatch, argument->location,
@@ -49,7 +50,8 @@ struct CallSite {
       return std::nullopt;
     }
     if (!checkPointee(argument->type.element(), argument->location, context)) return std::nullopt;
-    return argument->type.element().innermost();
+    while (argument->type.element().isArray()) argument = flatten(std::move(argument));
+    return argument->type.element();
   }
 
   ExpressionPtr finish(Builtin builtin, const Type& result, std::string text = {}) {

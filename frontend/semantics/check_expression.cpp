@@ -144,7 +144,10 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Cast& node) {
     const Type type = resolveTypeName(*node.type, context_);
-    return convertForCast(check(*node.operand), type, location_, context_);
+    const bool silencesParameter = type.isVoid() && isCommandLineParameter(*node.operand);
+    return convertForCast(
+        silencesParameter ? makeConstant(location_, Type::intType(), 0) : check(*node.operand),
+        type, location_, context_);
   }
 
   ExpressionPtr operator()(const ast::CompoundLiteral& node) {
@@ -190,6 +193,12 @@ class ExpressionChecker {
     return makeExpression(location_, variable.type, VariableUse{&variable});
   }
 
+  bool isCommandLineParameter(const ast::Expression& expression) const {
+    const auto* identifier = std::get_if<ast::Identifier>(&expression.node);
+    const auto* entry = identifier != nullptr ? context_.symbols.find(identifier->name) : nullptr;
+    return entry != nullptr && std::holds_alternative<CommandLineParameter>(entry->meaning);
+  }
+
   /// A name that no scope has.
   ExpressionPtr checkUnlisted(std::string_view name) {
     if (name == "__func__" && context_.function != nullptr) {
@@ -219,17 +228,13 @@ class ExpressionChecker {
     return makeExpression(location_, element, Subscript{std::move(base), nullptr});
   }
 
-  /// `&a[i]` is `a + i`, which may point just past the end.
   ExpressionPtr takeAddress(ExpressionPtr object) {
     if (object == nullptr) return nullptr;
     if (!isLvalue(*object)) {
       return fail(kNotAssignable, "`&` needs a variable, an element or a field");
     }
     if (auto* subscript = object->as<Subscript>()) {
-      ExpressionPtr pointer = toValue(std::move(subscript->base), context_);
-      if (subscript->index == nullptr) return pointer;
-      return checkBinary(Operator::Add, std::move(pointer), std::move(subscript->index), location_,
-                         context_);
+      return addressOfElement(std::move(*subscript), location_, context_);
     }
     if (!object->type.isComplete()) {
       return fail(kTypeMismatch,

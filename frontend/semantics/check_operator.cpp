@@ -185,6 +185,25 @@ ExpressionPtr checkUpdate(Operator op, ExpressionPtr target, ExpressionPtr opera
       Update{op, std::move(target), std::move(operand), computation, givesOldValue});
 }
 
+ExpressionPtr addressOfElement(Subscript element, Location location, Context& context) {
+  ExpressionPtr pointer = toWidestPointer(std::move(element.base), context);
+  if (element.index == nullptr) return pointer;
+  return checkBinary(Operator::Add, std::move(pointer), std::move(element.index), location,
+                     context);
+}
+
+ExpressionPtr toWidestPointer(ExpressionPtr expression, Context& context) {
+  auto* row = expression->as<Subscript>();
+  if (row == nullptr || !expression->type.isArray()) return toValue(std::move(expression), context);
+  return flatten(addressOfElement(std::move(*row), expression->location, context));
+}
+
+ExpressionPtr flatten(ExpressionPtr pointer) {
+  const Location location = pointer->location;
+  const Type type = Type::pointerTo(pointer->type.element().element());
+  return makeExpression(location, type, Flatten{std::move(pointer)});
+}
+
 bool isLvalue(const Expression& expression) {
   const auto* member = expression.as<Member>();
   return member != nullptr ? isLvalue(*member->base) : expression.namesObject();

@@ -22,6 +22,16 @@ ExpressionPtr checkAssignment(ExpressionPtr target, ExpressionPtr value, Locatio
 ExpressionPtr checkUpdate(Operator op, ExpressionPtr target, ExpressionPtr operand,
                           bool givesOldValue, Location location, Context& context);
 
+/// `&a[i]`, which is `a + i` and may point just past the end. `a` becomes a `toWidestPointer`.
+ExpressionPtr addressOfElement(Subscript element, Location location, Context& context);
+
+/// As `toValue`, but a row of a matrix gives a pointer that may go on into the other rows, as C
+/// programs expect of `&m[0][0]` and of `memset(m[0], 0, sizeof m)`.
+ExpressionPtr toWidestPointer(ExpressionPtr expression, Context& context);
+
+/// Applies `Flatten` to a pointer to an array.
+ExpressionPtr flatten(ExpressionPtr pointer);
+
 /// Whether an expression names an object that outlasts it.
 bool isLvalue(const Expression& expression);
 

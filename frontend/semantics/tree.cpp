@@ -14,6 +14,7 @@ std::string nameWithin(const Expression& expression, int steps) {
   if (const auto* load = expression.as<Load>()) return name(load->object);
   if (const auto* address = expression.as<AddressOf>()) return name(address->object);
   if (const auto* offset = expression.as<PointerOffset>()) return name(offset->pointer);
+  if (const auto* flat = expression.as<Flatten>()) return name(flat->pointer);
   if (const auto* update = expression.as<Update>()) return name(update->target);
   if (const auto* cast = expression.as<QualifierCast>()) return name(cast->operand);
   if (const auto* call = expression.as<Call>()) return call->callee->name + "()";

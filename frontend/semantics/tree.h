@@ -65,6 +65,11 @@ struct AddressOf {
   bool isDecay;
 };
 
+/// From a pointer to a row, one to its first element that may range over all the rows.
+struct Flatten {
+  ExpressionPtr pointer;
+};
+
 /// The length of an input whose length is unstated.
 struct RowCount {
   const Variable* input;
@@ -158,8 +163,8 @@ struct BuiltinCall {
 
 struct Expression {
   using Node = std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf,
-                            RowCount, Conversion, QualifierCast, Arithmetic, Comparison, Logical,
-                            Not, PointerOffset, PointerDifference, Conditional, Sequence,
+                            Flatten, RowCount, Conversion, QualifierCast, Arithmetic, Comparison,
+                            Logical, Not, PointerOffset, PointerDifference, Conditional, Sequence,
                             Assignment, Update, Call, Print, BuiltinCall>;
   Location location;
   Type type;

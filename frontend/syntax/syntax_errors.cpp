@@ -20,7 +20,7 @@ std::string expectation(antlr4::Parser& parser, const antlr4::RecognitionExcepti
   if (isInList && parser.getTokenStream()->LT(1) == error.getOffendingToken()) return "`,` or `}`";
   switch (rule) {
     case Parser::RuleExternalDeclaration:
-      return "a declaration";
+      return "a declaration that starts with a type";
     case Parser::RuleDeclaration:
       return "`;`";
     case Parser::RuleSpecifiers:

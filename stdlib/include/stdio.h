@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+typedef long ssize_t;
+
 #define EOF (-1)
 
 #endif

@@ -188,6 +188,16 @@ TEST(Limits, ShortSourceCannotAskForEndlessWork) {
   EXPECT_EQ(Compiled(inMain(repeated("break;", 1000))).messages().size(), kMaxErrors + 1);
 }
 
+TEST(Attributes, OnlyThoseWithoutEffectAreDropped) {
+  EXPECT_THAT(
+      Compiled("__attribute__((unused, format(printf, 1, 2))) int x;" + inMain("")).reports(),
+      IsEmpty());
+  EXPECT_THAT(
+      Compiled("struct __attribute__((packed)) S { int a; };\n#pragma pack(1)\n" + inMain(""))
+          .reports(),
+      ElementsAre("1:23 unsupported", "2:9 unsupported"));
+}
+
 TEST(SyntaxErrors, SayWhatWasExpected) {
   for (const auto& [statement, message] : std::vector<std::pair<std::string, std::string>>{
            {"int x = 1 return x;", "expected `;` before `return`"},
