@@ -78,7 +78,7 @@ class BodyEmitter {
   void emit(const Switch& node, Location location) {
     const Typed value = emitExpression(out_, *node.value);
     out_.at(location);
-    clearSkippedLocals(node);
+    for (const Variable* local : node.skippable) clear(out_, out_.placeOf(*local));
     llvm::BasicBlock* end = out_.newBlock("switch.end");
     llvm::BasicBlock* fallback = end;
     std::vector<llvm::BasicBlock*> entries;
@@ -95,17 +95,6 @@ class BodyEmitter {
     }
     breakTargets_.pop_back();
     out_.start(end);
-  }
-
-  /// A jump to a later label passes these definitions, and their variables still start at zero.
-  void clearSkippedLocals(const Switch& node) {
-    for (size_t at = 0; at + 1 < node.sections.size(); ++at) {
-      for (const Statement& statement : node.sections[at].body) {
-        if (const auto* definition = std::get_if<Definition>(&statement.node)) {
-          clear(out_, out_.placeOf(*definition->variable));
-        }
-      }
-    }
   }
 
   void emitCaseTest(const Typed& value, const Case& label, llvm::BasicBlock* entry) {

@@ -122,15 +122,24 @@ class StatementChecker {
   void add(const ast::Switch& node, Location location, Block& block) {
     Switch result{
         toPromotedInteger(checkValue(*node.value, context_), "the value of a `switch`", context_),
+        {},
         {}};
     LabelSet labels((result.value != nullptr ? result.value->type : Type::longType()).format());
     const Scope scope(context_);
     ++switches_;
     result.sections.emplace_back();
+    std::vector<const Variable*> sinceLabel;
     for (const ast::Statement& statement : node.body.statements) {
       if (const auto* label = std::get_if<ast::CaseLabel>(&statement.node)) {
         if (!result.sections.back().body.empty()) result.sections.emplace_back();
         labels.add(*label, statement.location, result.sections.back(), context_);
+        for (const Variable* local : std::exchange(sinceLabel, {}))
+          result.skippable.push_back(local);
+      } else if (const auto* declaration = std::get_if<ast::Declaration>(&statement.node)) {
+        for (Statement& definition : checkDeclaration(*declaration, context_)) {
+          sinceLabel.push_back(std::get<Definition>(definition.node).variable);
+          result.sections.back().body.push_back(std::move(definition));
+        }
       } else {
         add(statement, result.sections.back().body);
       }

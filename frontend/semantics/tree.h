@@ -219,6 +219,8 @@ struct Section {
 struct Switch {
   ExpressionPtr value;
   std::vector<Section> sections;
+  /// Locals that are in scope at a label, so a jump may pass their definitions.
+  std::vector<const Variable*> skippable;
 };
 
 struct Loop {
