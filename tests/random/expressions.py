@@ -167,7 +167,7 @@ class Expressions:
             if place.type == parameter.type
             and place.shape[-1:] == wanted
             and (not wanted or place.path.endswith("[{}]"))
-            and (function.is_pure or place.writable)
+            and (place.writable or (function.is_pure and not place.is_open))
         ]
         if not fitting:
             return None
