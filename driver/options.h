@@ -6,16 +6,9 @@
 #include <vector>
 
 #include "runtime/host/data_options.h"
+#include "support/exit_status.h"
 
 namespace secc::driver {
-
-enum class ExitStatus {
-  Success = 0,
-  Refused = 1,   ///< The program has an error.
-  BadInput = 2,  ///< Bad usage, data, key or file.
-  Fault = 3,
-  Bug = 70,
-};
 
 struct CompileOptions {
   std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.

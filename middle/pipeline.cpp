@@ -11,20 +11,23 @@
 namespace secc::middle {
 namespace {
 
+void tidy(llvm::Module& module) {
+  foldIdentities(module);
+  removeDeadCode(module);
+  simplifyBlocks(module);
+}
+
 void optimise(llvm::Module& module) {
   specialise(module);
-  simplifyBlocks(module);
-  removeDeadCode(module);
+  tidy(module);
   // A value in memory must be exact and whole, so every store that goes may save G calls.
   removeDeadStores(module);
   promoteCells(module);
   rememberBits(module);
+  tidy(module);
 }
 
 void lower(llvm::Module& module) {
-  // First, since a dead use would demand bits and exactness as a live one does.
-  simplifyBlocks(module);
-  removeDeadCode(module);
   lowerPrivateIntegers(module);
   makeOpenOperationsTotal(module);
   // The next passes decide by a value's uses.
@@ -48,7 +51,8 @@ void lowerProgram(ir::Program& program, const Options& options, Diagnostics& dia
   reportLeaks(*secrecy, options, diagnostics);
   if (diagnostics.hasErrors()) return;
   linearise(program, std::move(secrecy));
-
+  // Each stage leaves the module tidy: a dead use would demand bits as a live one does.
+  tidy(*program.module);
   if (options.optimise) optimise(*program.module);
   lower(*program.module);
   // Last: any later rewrite could bring a private branch back unseen.

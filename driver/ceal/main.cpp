@@ -8,10 +8,11 @@
 #include "driver/ceal/actions.h"
 #include "driver/ceal/command_line.h"
 #include "support/error.h"
+#include "support/exit_status.h"
 
 namespace {
 
-enum class ExitStatus { Success = 0, Refused = 1, BadInput = 2, Fault = 3, Bug = 70 };
+using secc::ExitStatus;
 
 ExitStatus report(ExitStatus status, const std::string& message) {
   std::cerr << "ceal: error: " << message << '\n';

@@ -35,7 +35,7 @@ ExitStatus run(std::vector<std::string> arguments) {
 
 int main(int argc, char** argv) {
   secc::driver::guardProcess();
-  const secc::driver::ExitStatus status = secc::driver::run({argv + 1, argv + argc});
+  const secc::ExitStatus status = secc::driver::run({argv + 1, argv + argc});
   // Nothing is buffered, and a key that nobody needs any more may still be in the making.
   std::_Exit(static_cast<int>(status));
 }

@@ -151,7 +151,8 @@ class FlowGraph {
   bool wrapsItself(const Value* value) const {
     if (!isSum(value) && !isProduct(value) && !llvm::isa<llvm::TruncInst>(value)) return false;
     const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(value);
-    return (flags == nullptr || flags->getNoWrapKind() == 0) && ranges_.of(value).isFullSet();
+    return (flags == nullptr || flags->getNoWrapKind() == 0) &&
+           ranges_.of(value).isSizeLargerThan(llvm::maxIntN(std::min(widthOf(value), 64U)));
   }
 
   static double powerOfTwo(unsigned bits) { return std::ldexp(1.0, static_cast<int>(bits)); }

@@ -5,7 +5,6 @@
 
 #include "middle/linearise/block_emitter.h"
 #include "middle/linearise/phi_emitter.h"
-#include "middle/linearise/tidy.h"
 #include "middle/secrecy/promote_slots.h"
 #include "support/error.h"
 
@@ -221,7 +220,6 @@ void emitFunction(Linearisation& module, const Instance& instance) {
   Emission out(module, instance);
   ControlEmitter(out).run();
   promoteSlots(FlowGraph(*out.target.function), out.slots());
-  tidy(*out.target.function);
 }
 
 }  // namespace secc::middle

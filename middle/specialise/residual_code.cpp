@@ -4,8 +4,8 @@
 #include <llvm/IR/Function.h>
 #include <llvm/IR/GlobalVariable.h>
 
+#include "middle/fold.h"
 #include "middle/marks.h"
-#include "middle/specialise/fold.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::middle {

@@ -16,14 +16,7 @@ bool isBareJump(const llvm::BasicBlock& block) {
 }
 
 void simplify(llvm::Function& function) {
-  llvm::EliminateUnreachableBlocks(function);
   for (llvm::BasicBlock& block : llvm::make_early_inc_range(function)) {
-    for (llvm::PHINode& phi : llvm::make_early_inc_range(block.phis())) {
-      if (llvm::Value* only = phi.hasConstantValue()) {
-        phi.replaceAllUsesWith(only);
-        phi.eraseFromParent();
-      }
-    }
     if (!llvm::MergeBlockIntoPredecessor(&block) && isBareJump(block)) {
       llvm::TryToSimplifyUncondBranchFromEmptyBlock(&block);
     }

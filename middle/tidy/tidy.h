@@ -7,7 +7,10 @@ class Module;
 /// Clean-ups that never reason about poison, and so are safe on the linear form.
 namespace secc::middle {
 
-/// Removes unreachable blocks and needless `phi` nodes, and joins straight runs of blocks.
+/// Folds constants, identities such as `x + 0`, needless `phi` nodes and branches on constants.
+void foldIdentities(llvm::Module& module);
+
+/// Joins straight runs of blocks, and removes blocks that only jump on.
 void simplifyBlocks(llvm::Module& module);
 
 /// Removes the instructions that no effect depends on, and globals that nothing uses.

@@ -10,8 +10,8 @@
 #include <random>
 #include <vector>
 
+#include "middle/fold.h"
 #include "middle/marks.h"
-#include "middle/specialise/fold.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::middle {

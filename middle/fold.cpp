@@ -1,4 +1,4 @@
-#include "middle/specialise/fold.h"
+#include "middle/fold.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
