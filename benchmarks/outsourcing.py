@@ -20,6 +20,7 @@ _BITS = 2048
 _PAIRS = 1000
 _DELAY_MS = 20
 _BATCH = 32
+_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -79,15 +80,22 @@ def oracle(setting: Setting) -> str:
         f"2 cores, {_DELAY_MS} ms of delay each way": (2, relay),
         "1 core": (1, []),
     }
-    rows, seconds = [], []
+    seconds: dict[str, list[float]] = {name: [] for name in conditions}
+    counts = {}
     with scratch_folder() as folder:
         host = Deployment(setting.secc, setting.secc.keygen(folder, _BITS), folder)
         inputs = catalogue.table(_PAIRS)(Random(0))
         expected = host.prepare(catalogue.SUMMING_RETRIEVAL.source, inputs)
-        for name, (cores, through) in conditions.items():
-            seconds.append(host.execute(expected, launcher=_on_cores(cores), relay=through).seconds)
-            counts = [host.stats()["g_calls"], host.stats()["round_trips"]]
-            rows.append([name, *counts, duration(seconds[-1]), ratio(seconds[-1] / seconds[0])])
+        for _ in range(_ROUNDS):
+            for name, (cores, through) in conditions.items():
+                outcome = host.execute(expected, launcher=_on_cores(cores), relay=through)
+                seconds[name].append(outcome.seconds)
+                counts[name] = [host.stats()["g_calls"], host.stats()["round_trips"]]
+    best = {name: min(times) for name, times in seconds.items()}
+    rows = [
+        [name, *counts[name], duration(time), ratio(time / best["2 cores"])]
+        for name, time in best.items()
+    ]
     return table(["Host and oracle on", "G calls", "Round trips", "Time", "Relative"], rows)
 
 
