@@ -39,7 +39,7 @@ void secureC(std::string_view bytes) {
   accepts([&] {
     auto program = frontend::compile("fuzz.sc", std::string(bytes), {}, diagnostics);
     ensure(program.has_value() != diagnostics.hasErrors(), "a source is compiled or refused");
-    if (program) middle::checkSecrecy(*program, {}, diagnostics);
+    if (program) middle::lowerProgram(*program, {}, diagnostics);
   });
   for (const Diagnostic& diagnostic : diagnostics.all()) diagnostics.render(diagnostic, false);
 }
@@ -91,7 +91,7 @@ void table(std::string_view bytes) {
 }
 
 void oracle(std::string_view bytes) {
-  constexpr size_t kNumberBytes = 4;
+  constexpr size_t kNumberBytes = 8;
   using wire::Malformed;
   accepts<Malformed>([&] { wire::parseVersion(bytes, wire::Role::Host); });
   accepts<Malformed>([&] { wire::parseFingerprint(bytes); });
