@@ -8,6 +8,7 @@
 #include "backend/assembler/functions.h"
 #include "backend/assembler/limits.h"
 #include "runtime/image/words.h"
+#include "support/numbers.h"
 
 namespace secc::assembler {
 namespace {
@@ -94,7 +95,7 @@ class Expander {
     Statement bitCall;
     bitCall.kind = Statement::Kind::Call;
     bitCall.position = call.position;
-    const size_t length = bits == 0 ? 0 : mpz_sizeinbase(bits.get_mpz_t(), 2);
+    const size_t length = bitLength(bits);
     bitCalls_ += length;
     for (size_t bit = 0; bit < length; ++bit) {
       bitCall.callee = macros[mpz_tstbit(bits.get_mpz_t(), bit)];

@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "support/ir/big_numbers.h"
 #include "support/ir/intrinsics.h"
 
 /// Open integers as LLVM holds them.
@@ -23,14 +24,8 @@ inline unsigned bitsOf(const llvm::Type* type) {
 /// The signed value of a constant other than an address. Null, `undef` and `poison` are zero.
 inline std::optional<mpz_class> numberOf(const llvm::Value* value) {
   if (!llvm::isa<llvm::ConstantData>(value)) return std::nullopt;
-  mpz_class number;
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
-    const llvm::APInt size = constant->getValue().abs();
-    mpz_import(number.get_mpz_t(), size.getNumWords(), -1, sizeof(uint64_t), 0, 0,
-               size.getRawData());
-    if (constant->isNegative()) number = -number;
-  }
-  return number;
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
+  return constant != nullptr ? ir::toNumber(constant->getValue(), true) : mpz_class(0);
 }
 
 /// The x of `xor x, -1`, or null.

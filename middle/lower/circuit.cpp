@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "middle/lower/big_numbers.h"
+#include "support/ir/big_numbers.h"
 
 namespace secc::middle {
 namespace {
@@ -46,7 +46,7 @@ Value* Circuit::call(Intrinsic intrinsic, std::initializer_list<Value*> argument
 }
 
 Value* Circuit::constant(const mpz_class& number) {
-  return emitter_.builder.getInt(toFixedWidth(number, kConstantBits));
+  return emitter_.builder.getInt(ir::toFixedWidth(number, kConstantBits));
 }
 
 Value* Circuit::scaled(Value* cipher, const mpz_class& factor) {

@@ -7,11 +7,11 @@
 #include <map>
 #include <vector>
 
-#include "middle/lower/big_numbers.h"
 #include "middle/lower/lower.h"
 #include "middle/lower/operators.h"
 #include "middle/marks.h"
 #include "support/error.h"
+#include "support/ir/big_numbers.h"
 #include "support/port_protocol.h"
 
 namespace secc::middle {
@@ -112,7 +112,7 @@ class FunctionLowering {
 
   void read(const Value* value, Value* ciphertext) {
     const Value* carrier = analyses_.carriers.readBy(value);
-    Interval bounds = toInterval(analyses_.ranges.of(carrier), agreement_.isSigned(carrier));
+    Interval bounds = ir::toInterval(analyses_.ranges.of(carrier), agreement_.isSigned(carrier));
     if (const std::optional<LateGroup> group = analyses_.lateWrapping.groupOf(carrier)) {
       bounds = {-group->held, group->held};
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "middle/lower/big_numbers.h"
 #include "support/error.h"
 
 namespace secc::middle {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "middle/lower/big_numbers.h"
 #include "support/error.h"
+#include "support/ir/big_numbers.h"
 
 namespace secc::middle {
 namespace {
@@ -34,7 +34,7 @@ Integer Representations::refined(const Value* value, Integer integer) const {
   integer.valid = std::min(integer.valid, width);
   if (number.form.isConstant()) number = Number::constant(number.form.constant());
   for (const bool isSigned : {false, true}) {
-    const Interval possible = toInterval(range, isSigned);
+    const Interval possible = ir::toInterval(range, isSigned);
     if (possible.isPoint() && (isSigned || !analyses_.signedness.isSigned(value))) {
       return {Number::constant(possible.low), width};
     }
@@ -74,7 +74,7 @@ bool Representations::findBits(const Value* value, bool countsDecomposed, unsign
 
 Number Representations::openNumber(Value* value, bool isSigned) {
   if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
-    return Number::constant(toNumber(constant->getValue(), isSigned));
+    return Number::constant(ir::toNumber(constant->getValue(), isSigned));
   }
   if (llvm::isa<llvm::UndefValue>(value)) return {};
   const llvm::ConstantRange range = analyses_.ranges.of(value);
@@ -83,7 +83,7 @@ Number Representations::openNumber(Value* value, bool isSigned) {
     value = emitter_.builder.CreateIntCast(
         value, emitter_.builder.getIntNTy(std::max(8U, 2 * width)), isSigned);
   }
-  return {circuit_.atomOf(value), toInterval(range, isSigned)};
+  return {circuit_.atomOf(value), ir::toInterval(range, isSigned)};
 }
 
 Integer Representations::composed(Value* value) {
@@ -167,7 +167,7 @@ Number Representations::exact(Value* value, bool isSigned) {
   const bool usesBits = width > 1 && isMadeOfBits(value);
   Number number = usesBits ? arithmetic_.compose(bits(value, width), isSigned)
                            : arithmetic_.reduce(integer.number, width, isSigned);
-  number.bounds = number.bounds.clampedTo(toInterval(analyses_.ranges.of(value), isSigned));
+  number.bounds = number.bounds.clampedTo(ir::toInterval(analyses_.ranges.of(value), isSigned));
   if (!integer.isExact(width, !isSigned)) define(value, {number, width});
   return known.set(value, number);
 }
@@ -224,7 +224,7 @@ Bits Representations::openBits(Value* value) {
   if (width == 1) return {bit(value)};
   const llvm::ConstantRange range = analyses_.ranges.of(value);
   if (const llvm::APInt* only = range.getSingleElement()) {
-    return arithmetic_.decompose(Number::constant(toNumber(*only, false)), width);
+    return arithmetic_.decompose(Number::constant(ir::toNumber(*only, false)), width);
   }
   auto& builder = emitter_.builder;
   const unsigned count = range.getActiveBits();

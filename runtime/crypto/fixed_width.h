@@ -16,10 +16,6 @@ Limbs toLimbs(const mpz_class& number, size_t width);
 Limbs toLimbs(const mpz_class& number);
 mpz_class toNumber(std::span<const mp_limb_t> limbs);
 
-inline size_t bitLength(const mpz_class& number) {
-  return mpz_sizeinbase(number.get_mpz_t(), 2);
-}
-
 /// -1/limb modulo 2^64 for an odd limb: the factor of Montgomery's reduction.
 mp_limb_t negatedInverse(mp_limb_t limb);
 

@@ -13,6 +13,7 @@
 #include "runtime/crypto/random.h"
 #include "runtime/crypto/trapdoor.h"
 #include "support/error.h"
+#include "support/numbers.h"
 #include "support/port_protocol.h"
 
 namespace secc::runtime {
@@ -29,7 +30,7 @@ void requireKeySize(size_t bits) {
 
 /// How many open values the machine takes for negative: those from the top power of two up to N.
 mpz_class negativeRange(const mpz_class& modulus) {
-  return modulus - (mpz_class(1) << (bitLength(modulus) - 1));
+  return modulus - powerOfTwo(bitLength(modulus) - 1);
 }
 
 /// With the top two bits set in both primes, N is at least 9/8 of a power of two.

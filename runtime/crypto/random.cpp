@@ -8,6 +8,7 @@
 
 #include "runtime/crypto/fixed_width.h"
 #include "support/error.h"
+#include "support/numbers.h"
 
 namespace secc::runtime {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "runtime/crypto/random.h"
 #include "support/error.h"
+#include "support/numbers.h"
 #include "support/port_protocol.h"
 
 namespace secc::runtime {

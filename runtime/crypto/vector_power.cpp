@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "runtime/crypto/parallel.h"
+#include "support/numbers.h"
 
 #define SECC_IFMA [[gnu::target("avx512f,avx512vl,avx512ifma")]]
 
@@ -198,7 +199,7 @@ class VectorPower final : public Power {
         words_(std::max<size_t>(2, sliceCount(bitLength(root) + kSpareBits, kWordBits))),
         rootWords_(words_),
         exponent_(toLimbs(exponent)),
-        windows_(sliceCount(bitLength(exponent), kWindowBits)) {
+        windows_(std::max<size_t>(1, sliceCount(bitLength(exponent), kWindowBits))) {
     for (size_t lane = 0; lane < kLanes; ++lane) scatter(rootWords_, lane, root_.limbs());
     const mpz_class radix = mpz_class(1) << words_ * kWordBits;
     unit_ = inEveryLane(1);

@@ -8,6 +8,7 @@
 
 #include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/numbers.h"
 
 namespace secc::runtime {
 namespace {
@@ -52,7 +53,7 @@ size_t Value::hash() const {
 
 Modulus::Modulus(mpz_class n) : n_(std::move(n)) {
   if (n_ < 0 || n_ == 1) throw InputError("the modulus N must be 0, or at least 2");
-  if (mpz_sizeinbase(n_.get_mpz_t(), 2) > kMaxBits) {
+  if (bitLength(n_) > kMaxBits) {
     throw InputError("the modulus N exceeds the limit of " + std::to_string(kMaxBits) + " bits");
   }
   nSquared_ = n_ * n_;

@@ -7,6 +7,7 @@
 
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/machine/fault.h"
+#include "support/numbers.h"
 
 namespace secc::runtime {
 namespace {
@@ -65,7 +66,7 @@ Ciphertext* CipherSum::doubledFraction() const {
 Arithmetic::Arithmetic(const Modulus& modulus) : modulus_(modulus) {
   if (modulus.isZero()) return;
   // Leq takes t for negative from the top power of two below N upwards.
-  const mpz_class firstNegative = mpz_class(1) << (bitLength(modulus.n() - 1) - 1);
+  const mpz_class firstNegative = powerOfTwo(bitLength(modulus.n() - 1) - 1);
   least_ = firstNegative - modulus.n();
   greatest_ = firstNegative - 1;
   words_ = {clampToWord(least_), clampToWord(greatest_)};

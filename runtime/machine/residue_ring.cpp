@@ -6,6 +6,7 @@
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/image/value.h"
 #include "runtime/machine/fault.h"
+#include "support/numbers.h"
 
 namespace secc::runtime {
 namespace {

@@ -8,6 +8,7 @@
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/crypto/parallel.h"
 #include "runtime/machine/fault.h"
+#include "support/numbers.h"
 
 namespace secc::runtime {
 namespace {

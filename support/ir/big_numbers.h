@@ -5,8 +5,8 @@
 
 #include "support/interval.h"
 
-/// Between LLVM's fixed-width integers and GMP's.
-namespace secc::middle {
+/// Between LLVM's fixed-width integers and GMP's. A library that includes this links both.
+namespace secc::ir {
 
 inline mpz_class toNumber(const llvm::APInt& value, bool isSigned) {
   mpz_class number;
@@ -30,4 +30,4 @@ inline Interval toInterval(const llvm::ConstantRange& range, bool isSigned) {
   return {toNumber(range.getUnsignedMin(), false), toNumber(range.getUnsignedMax(), false)};
 }
 
-}  // namespace secc::middle
+}  // namespace secc::ir
