@@ -48,7 +48,6 @@ class Type {
   bool isScalar() const { return isInteger() || isPointer(); }
   bool isArray() const { return kind_ == Kind::Array; }
   bool isStruct() const { return kind_ == Kind::Struct; }
-  bool isAggregate() const { return isArray() || isStruct(); }
   /// Whether its size is known.
   bool isComplete() const;
 

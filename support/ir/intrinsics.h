@@ -61,9 +61,9 @@ enum class Intrinsic {
   Fault,         ///< `void (i1 happens, i32 site)`. Past the source form, `happens` is open.
 
   // Source form.
-  Element,  ///< `ptr (ptr base, i64 index, i64 count, i64 stride, i32 site)`: base + index *
-            ///< stride,
-            ///< or a fault unless 0 <= index < count. Only here may private data make an address.
+  Element,  ///< `ptr (ptr base, i64 index, i64 count, i64 stride, i32 site)`: the address
+            ///< base + index * stride, or a fault unless 0 <= index < count. Only here may private
+            ///< data make an address.
   Field,    ///< `ptr (ptr, i64 cells)`: a struct's field, at a constant offset.
   Extent,  ///< `i64 (ptr base, i64 count)`: `count`. It says that `base` becomes part of a pointer.
   Address,      ///< `i64 (pointer, i64 stride)`: a number that orders pointers, and is 0 for null.
