@@ -56,7 +56,7 @@ class CommandBuilder {
   }
 
   template <typename Target>
-  void choice(const std::string& name, std::vector<std::pair<std::string, Target>> choices,
+  void choice(const std::string& name, const std::vector<std::pair<std::string, Target>>& choices,
               Target& target, const std::string& help) {
     std::string words;
     for (const auto& [word, value] : choices) words += (words.empty() ? "" : "|") + word;

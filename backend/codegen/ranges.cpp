@@ -329,7 +329,7 @@ std::optional<Interval> Ranges::stepOf(const llvm::PHINode& phi, const llvm::Val
   const auto* step = llvm::dyn_cast<llvm::BinaryOperator>(next);
   if (step == nullptr || step->getOperand(0) != &phi) return std::nullopt;
   if (!exact(*step).fits(bitsOf(phi.getType()))) return std::nullopt;
-  const Interval amount = at(step->getOperandUse(1));
+  Interval amount = at(step->getOperandUse(1));
   if (step->getOpcode() == Instruction::Add) return amount;
   if (step->getOpcode() == Instruction::Sub) return Interval{0, 0} - amount;
   return std::nullopt;
