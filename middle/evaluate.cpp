@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 #include <memory>
+#include <ranges>
 
 #include "middle/evaluate/bytecode.h"
 #include "support/error.h"
@@ -235,8 +236,8 @@ class Evaluator {
   }
 
   void restore(const std::vector<uint32_t>& registers) {
-    for (auto index = registers.rbegin(); index != registers.rend(); ++index) {
-      registers_[*index] = saved_.back();
+    for (const uint32_t index : std::views::reverse(registers)) {
+      registers_[index] = saved_.back();
       saved_.pop_back();
     }
   }

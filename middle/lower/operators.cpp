@@ -320,7 +320,7 @@ Integer Operators::arm(Instruction& choice, Value* value) {
 // `p ? (c ? x : y) : y` is `p && c ? x : y`. That is no dearer if p is at hand as a bit, or if
 // several variables share the "and".
 Operators::Choice Operators::flatten(Instruction& choice) {
-  const Choice whole{values_.bit(choice.getOperand(0)), choice.getOperand(1), choice.getOperand(2)};
+  Choice whole{values_.bit(choice.getOperand(0)), choice.getOperand(1), choice.getOperand(2)};
   if (!llvm::isa<llvm::SelectInst>(choice) || circuit_.isOpen(whole.condition)) return whole;
   const bool isMereTest =
       whole.condition.terms().size() == 1 && circuit_.isSumOfTests(whole.condition);

@@ -109,7 +109,7 @@ class RandomLoop {
   unsigned below(size_t limit) { return static_cast<unsigned>(random_() % limit); }
 
   APInt anyNumber(unsigned width) {
-    const APInt nearZero = APInt(width, below(8)) - 2;
+    APInt nearZero = APInt(width, below(8)) - 2;
     if (below(4) != 0) return nearZero;
     return below(2) == 0 ? APInt::getSignedMaxValue(width) + nearZero
                          : APInt(64, random_()).zextOrTrunc(width);
