@@ -362,8 +362,9 @@ std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module
   Function* entry = module.getFunction(ir::kEntryName);
   residualOf(entry);
   const Regions none;
-  for (size_t next = 0; next < functions.size(); ++next) {
-    const auto [source, residual] = functions[next];
+  size_t written = 0;
+  while (written < functions.size()) {  // It grows as calls are found.
+    const auto [source, residual] = functions[written++];
     const Regions& changed = source == entry ? none : context.facts.writtenBy(*entry);
     Specialiser(context, *residual, changed).run(*source);
     for (Instruction& instruction : llvm::instructions(*residual)) {
