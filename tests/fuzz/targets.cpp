@@ -9,12 +9,16 @@
 #include "backend/assembler/assembler.h"
 #include "frontend/frontend.h"
 #include "middle/middle.h"
+#include "runtime/formats/checksum.h"
 #include "runtime/formats/enc_file.h"
+#include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/program_file.h"
 #include "runtime/formats/text.h"
 #include "runtime/host/json_input.h"
 #include "runtime/host/table_input.h"
+#include "runtime/image/words.h"
+#include "runtime/machine/machine.h"
 #include "runtime/oracle/protocol.h"
 #include "support/error.h"
 
@@ -48,9 +52,35 @@ void ceal(std::string_view bytes) {
   accepts([&] { assembler::assemble(bytes, "fuzz.sca"); });
 }
 
+/// `text` under a checksum that holds, so that what lies behind that check is fuzzed too.
+std::string sealed(std::string_view text) {
+  Checksum checksum;
+  std::string_view rest = text;
+  for (std::string_view word; !(word = takeWord(rest)).empty();) {
+    checksum.add(std::string(word) + " ");
+  }
+  const std::string seal =
+      jsonObject({{"version", "1"}, {"sha256", jsonString(checksum.finish())}});
+  return "#secc image " + seal + "\n" + std::string(text);
+}
+
+class ZeroPort final : public Port {
+ public:
+  Value read() override { return {}; }
+  void write(const Value& /*value*/) override {}
+  void echo() override {}
+};
+
 void image(std::string_view bytes) {
-  accepts([&] { readImage(bytes, "fuzz.sce"); });
+  accepts([&] {
+    MachineOptions options;
+    options.maxSteps = 200;
+    Machine machine(readImage(bytes, "fuzz.sce"), options);
+    ZeroPort port;
+    accepts<RunError>([&] { machine.run(port); });
+  });
   accepts([&] { readProgramFile(bytes, "fuzz.sce"); });
+  accepts([&] { readProgramFile(sealed(bytes), "fuzz.sce"); });
 }
 
 void enc(std::string_view bytes) {
