@@ -5,5 +5,6 @@ target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}"
 
 add_executable(secc secc/main.cpp)
 target_link_libraries(secc PRIVATE secc_driver)
+target_compile_definitions(secc PRIVATE $<$<BOOL:${SECC_SANITIZE}>:SECC_SANITIZE>)
 
 add_subdirectory(ceal)

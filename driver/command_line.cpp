@@ -9,10 +9,9 @@
 #include "driver/commands.h"
 #include "driver/help.h"
 #include "runtime/crypto/paillier.h"
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/wording.h"
 
 namespace secc::driver {
 namespace {
@@ -49,7 +48,7 @@ class CommandBuilder {
       const auto [end, error] = std::from_chars(text.data(), last, value);
       if (error != std::errc() || end != last || value < least || value > most) {
         throw InputError(name + " takes a whole number from " + std::to_string(least) + " to " +
-                         std::to_string(most) + ", not " + runtime::quote(text));
+                         std::to_string(most) + ", not " + quote(text));
       }
       target = static_cast<Target>(value);
     })->take_last();
@@ -63,7 +62,7 @@ class CommandBuilder {
     handled(name, words, help, [=, &target](const std::string& text) {
       const auto found = std::ranges::find(choices, text, [](auto& pair) { return pair.first; });
       if (found == choices.end()) {
-        throw InputError(name + " takes " + words + ", not " + runtime::quote(text));
+        throw InputError(name + " takes " + words + ", not " + quote(text));
       }
       target = found->second;
     })->take_last();
@@ -237,9 +236,9 @@ void checkCommandName(std::vector<std::string>& arguments) {
   std::vector<std::string> names;
   for (const Command& command : kCommands) names.emplace_back(command.name);
   if (!arguments.empty() && std::ranges::count(names, arguments.front()) != 0) return;
-  throw InputError((arguments.empty() ? "no command is given"
-                                      : "unknown command " + runtime::quote(arguments.front())) +
-                   "; the commands are " + runtime::listed(names) + "; see `secc --help`");
+  throw InputError(
+      (arguments.empty() ? "no command is given" : "unknown command " + quote(arguments.front())) +
+      "; the commands are " + listed(names) + "; see `secc --help`");
 }
 
 [[noreturn]] void refuseUsage(const CLI::App& app, std::string message) {

@@ -11,8 +11,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "runtime/formats/text.h"
 #include "support/file.h"
+#include "support/wording.h"
 
 namespace secc::driver {
 namespace {
@@ -82,8 +82,7 @@ void reportDiagnostics(const Diagnostics& diagnostics) {
 
 ExitStatus reportOutcome(const runtime::Outcome& outcome) {
   if (const std::optional<FaultSite>& fault = outcome.fault) {
-    report(runtime::placeOf(fault->location.file, fault->location.line), "fault:", "1;31",
-           fault->message);
+    report(placeOf(fault->location.file, fault->location.line), "fault:", "1;31", fault->message);
     return ExitStatus::Fault;
   }
   if (!outcome.output.empty()) writeFile("-", outcome.output);
@@ -135,14 +134,13 @@ void ProgressBar::update(uint64_t done) {
 
 std::string ProgressBar::describe(uint64_t done, double seconds) const {
   if (!total_ || done == 0 || done > *total_) {
-    return activity_ + ": " + runtime::counted(done, unit_) + " in " + formatDuration(seconds);
+    return activity_ + ": " + counted(done, unit_) + " in " + formatDuration(seconds);
   }
   const double share = static_cast<double>(done) / static_cast<double>(*total_);
   std::string bar(static_cast<size_t>(share * kBarCells), '#');
   bar.resize(kBarCells, '.');
-  return activity_ + " [" + bar + "] " + std::to_string(done) + " of " +
-         runtime::counted(*total_, unit_) + ", about " +
-         formatDuration(seconds * (1 - share) / share) + " left";
+  return activity_ + " [" + bar + "] " + std::to_string(done) + " of " + counted(*total_, unit_) +
+         ", about " + formatDuration(seconds * (1 - share) / share) + " left";
 }
 
 }  // namespace secc::driver

@@ -9,8 +9,9 @@
 #include "driver/simulation.h"
 #include "driver/time_model.h"
 #include "runtime/formats/declaration.h"
-#include "runtime/formats/text.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::driver {
 namespace {
@@ -49,15 +50,14 @@ std::string lineTable(const Simulation& simulation, const TimeModel& model,
   for (const auto& [location, cost] : lines) {
     const double seconds = model.seconds(cost);
     if (cost.gCalls + cost.additions == 0 && seconds < kNoticeableShare * total) continue;
-    const std::string_view text = runtime::trim(sources.sourceLine(location));
+    const std::string_view text = trim(sources.sourceLine(location));
     table += tableRow(std::to_string(cost.gCalls), formatDuration(seconds),
                       location.line == 0 ? "(no single line)"
-                                         : runtime::placeOf(location.file, location.line) + ": " +
+                                         : placeOf(location.file, location.line) + ": " +
                                                std::string(text.substr(0, kWidestQuote)));
   }
-  return table +
-         tableRow(std::to_string(simulation.total.gCalls), formatDuration(total),
-                  "total, with " + runtime::counted(simulation.total.signTests, "sign test"));
+  return table + tableRow(std::to_string(simulation.total.gCalls), formatDuration(total),
+                          "total, with " + counted(simulation.total.signTests, "sign test"));
 }
 
 std::string explain(Protection protection) {

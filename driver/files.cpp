@@ -7,9 +7,9 @@
 #include "driver/console.h"
 #include "frontend/source_limits.h"
 #include "runtime/formats/key_file.h"
-#include "runtime/formats/text.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/text.h"
 
 namespace secc::driver {
 namespace {
@@ -93,11 +93,11 @@ std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
     const auto first = std::ssize(files);
     for (fs::directory_iterator entry(path, error), end; !error && entry != end;
          entry.increment(error)) {
-      if (runtime::foldCase(entry->path().extension().string()) == ".enc") {
+      if (foldCase(entry->path().extension().string()) == ".enc") {
         files.push_back(entry->path());
       }
     }
-    if (error) throw InputError("cannot read " + path + ": " + runtime::foldCase(error.message()));
+    if (error) throw InputError("cannot read " + path + ": " + foldCase(error.message()));
     if (first == std::ssize(files)) throw InputError("the folder " + path + " has no .enc files");
     std::sort(files.begin() + first, files.end());
   }

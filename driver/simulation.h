@@ -5,7 +5,7 @@
 
 #include "driver/options.h"
 #include "driver/statistics.h"
-#include "middle/evaluate.h"
+#include "middle/evaluate/evaluate.h"
 #include "runtime/host/inputs.h"
 #include "runtime/host/transcript.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "middle/evaluate.h"
+#include "middle/evaluate/evaluate.h"
 
 namespace secc::driver {
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "frontend/source_limits.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 
@@ -70,20 +71,16 @@ void abandonNesting(Location location, Reporter& reporter) {
 
 std::string code(std::string_view text) {
   constexpr size_t kLongest = 120;
-  constexpr std::string_view kHexDigits = "0123456789abcdef";
+
   std::string shown = "`";
   for (const unsigned char byte : text.substr(0, kLongest)) {
     if (byte >= ' ' && byte != 0x7f) {
       shown += static_cast<char>(byte);
     } else {
-      shown += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
+      shown += "\\x" + hexOf(byte);
     }
   }
   return shown + (text.size() > kLongest ? "...`" : "`");
-}
-
-std::string counted(uint64_t count, std::string_view noun) {
-  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
 }  // namespace secc::frontend

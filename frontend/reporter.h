@@ -9,6 +9,7 @@
 
 #include "frontend/diagnostic_kinds.h"
 #include "support/diagnostics.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 
@@ -67,8 +68,5 @@ class Reporter {
 
 /// `text` in backticks, shortened if it is long, with unprintable bytes escaped.
 std::string code(std::string_view text);
-
-/// `1 argument`, `2 arguments`.
-std::string counted(uint64_t count, std::string_view noun);
 
 }  // namespace secc::frontend

@@ -3,6 +3,8 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include "support/error.h"
 #include "support/ir/intrinsics.h"
 
@@ -117,6 +119,28 @@ Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
     return foldChoice(operands[0], operands[1], operands[2]);
   }
   return nullptr;
+}
+
+llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* type) {
+  const llvm::Constant* cells = llvm::cast<llvm::GlobalVariable>(global).getInitializer();
+  const llvm::Constant* initial = cells->getAggregateElement(static_cast<unsigned>(cell));
+  if (initial == nullptr) return nullptr;
+  if (initial->isNullValue()) return llvm::Constant::getNullValue(type);
+  return llvm::ConstantInt::get(
+      type, initial->getUniqueInteger().sextOrTrunc(type->getIntegerBitWidth()));
+}
+
+void foldConstantBranches(llvm::Function& function) {
+  for (llvm::BasicBlock& block : function) {
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+    if (branch == nullptr || branch->isUnconditional()) continue;
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(branch->getCondition());
+    if (constant == nullptr && branch->getSuccessor(0) != branch->getSuccessor(1)) continue;
+    const unsigned taken = constant != nullptr && constant->isZero() ? 1 : 0;
+    branch->getSuccessor(1 - taken)->removePredecessor(&block, /*KeepOneInputPHIs=*/true);
+    llvm::ReplaceInstWithInst(branch, llvm::BranchInst::Create(branch->getSuccessor(taken)));
+  }
+  llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
 }
 
 }  // namespace secc::middle

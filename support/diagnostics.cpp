@@ -6,7 +6,7 @@
 namespace secc {
 namespace {
 
-constexpr size_t kWidestQuote = 160;
+constexpr size_t kWidestExcerpt = 160;
 
 std::string paint(std::string_view text, std::string_view style, bool colour) {
   if (!colour) return std::string(text);
@@ -21,11 +21,11 @@ std::string place(const SourceLocation& location) {
 }
 
 /// The part of `line` around `column`, and a caret under it. Control bytes never reach a terminal.
-std::string quote(std::string_view line, unsigned column, bool colour) {
+std::string excerpt(std::string_view line, unsigned column, bool colour) {
   if (line.empty() || column == 0) return "";
   const size_t offset = std::min<size_t>(column - 1, line.size());
-  const size_t start = offset < kWidestQuote ? 0 : offset - kWidestQuote / 2;
-  std::string shown(line.substr(start, kWidestQuote));
+  const size_t start = offset < kWidestExcerpt ? 0 : offset - kWidestExcerpt / 2;
+  std::string shown(line.substr(start, kWidestExcerpt));
   std::ranges::replace_if(
       shown, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7f; }, '?');
   std::string indent;
@@ -67,7 +67,7 @@ void Diagnostics::report(const DiagnosticKind& kind, SourceLocation location, st
 std::string Diagnostics::render(const Diagnostic& diagnostic, bool colour) const {
   const auto entry = [&](const SourceLocation& location, const std::string& message) {
     return paint(place(location), "1", colour) + message + "\n" +
-           quote(sourceLine(location), location.column, colour);
+           excerpt(sourceLine(location), location.column, colour);
   };
   const std::string label = diagnostic.kind.severity == Severity::Error
                                 ? paint("error: ", "1;31", colour)

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc {
 namespace {
@@ -182,7 +183,7 @@ std::optional<std::string_view> LineReader::next() {
   std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
   start_ = std::min(start_ + line.size() + 1, buffer_.size());
   if (line.size() > lineLimit_) {
-    throw InputError(name_ + ":" + std::to_string(lineNumber_) + ": the line is longer than " +
+    throw InputError(placeOf(name_, lineNumber_) + ": the line is longer than " +
                      describeLimit(lineLimit_));
   }
   if (line.ends_with('\r')) line.remove_suffix(1);

@@ -40,6 +40,10 @@ struct ValueFormat {
   }
 };
 
+/// The fault of a value whose format `isExact`, but which lies outside its type.
+inline constexpr const char* kPrintOverflowMessage =
+    "signed overflow: a printed value does not fit its type";
+
 /// Every live x that G tests, and every live output, has |x| < 2^kPlaintextBits, for every key.
 inline constexpr unsigned kPlaintextBits = 192;
 

@@ -7,8 +7,9 @@
 #include "backend/assembler/expand_macros.h"
 #include "backend/assembler/layout.h"
 #include "backend/assembler/parser.h"
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
@@ -24,13 +25,9 @@ struct Prologue {
 
 void applyPragmas(Pragmas& pragmas, std::string_view words, const std::string& place,
                   const Options& options) {
-  try {
-    for (const std::string& key : pragmas.apply(runtime::withoutByteOrderMark(words))) {
-      if (key == "once" || !options.warn) continue;
-      options.warn(place + ": unknown pragma " + runtime::quote(key));
-    }
-  } catch (const InputError& error) {
-    throw InputError(place + ": " + error.what());
+  const auto apply = [&] { return pragmas.apply(withoutByteOrderMark(words)); };
+  for (const std::string& key : withPlace(place, apply)) {
+    if (key != "once" && options.warn) options.warn(place + ": unknown pragma " + quote(key));
   }
 }
 
@@ -41,19 +38,11 @@ Prologue readPrologue(const Sources& sources, const SourceFile& file, const Opti
     const Token token = ahead.next();
     if (token.kind == TokenKind::End) continue;
     if (token.kind != TokenKind::Pragma) break;
-    prologue.place = file.name + ":" + std::to_string(token.line) + ":1";
+    prologue.place = placeOf(file.name, token.line) + ":1";
     applyPragmas(prologue.pragmas, token.text, prologue.place, options);
   }
   applyPragmas(prologue.pragmas, options.overridingPragmas, "command line", options);
   return prologue;
-}
-
-Parameters deriveParameters(const Prologue& prologue) {
-  try {
-    return Parameters(prologue.pragmas);
-  } catch (const InputError& error) {
-    throw InputError(prologue.place + ": " + error.what());
-  }
 }
 
 std::vector<std::string> searchPath(const Options& options, const Pragmas& pragmas) {
@@ -83,7 +72,7 @@ std::map<std::string, runtime::Value> findSymbols(const Program& program, Evalua
 Assembly assemble(std::string_view source, const std::string& name, const Options& options) {
   Sources sources;
   const Prologue prologue = readPrologue(sources, sources.addBorrowed(name, source), options);
-  Parameters parameters = deriveParameters(prologue);
+  Parameters parameters = withPlace(prologue.place, [&] { return Parameters(prologue.pragmas); });
 
   TokenStream tokens(sources, prologue.rest, searchPath(options, prologue.pragmas));
   Expansion expansion{sources, parse(tokens, sources, parameters.modulus()), {}, 0, {}};
@@ -93,7 +82,8 @@ Assembly assemble(std::string_view source, const std::string& name, const Option
   expandMacros(expansion, evaluator, parameters.modulus());
   const Layout layout = layOut(expansion, evaluator, parameters);
   return {emitCells(expansion, layout, evaluator, parameters),
-          findSymbols(expansion.program, evaluator, options.wantedSymbols)};
+          findSymbols(expansion.program, evaluator, options.wantedSymbols),
+          parameters.hasSpeltKey()};
 }
 
 Pragmas readPragmas(std::string_view source, const std::string& name, const Options& options) {

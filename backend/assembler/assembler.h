@@ -34,6 +34,7 @@ struct Assembly {
   runtime::Image image;
   /// Those of `Options::wantedSymbols` that the program defines outside macros, or exports.
   std::map<std::string, runtime::Value> symbols;
+  bool holdsKey = false;  ///< The program used `$phi` or `$fkf`.
 };
 
 /// Translates the CEAL text `source`, called `name` in messages. A mistake throws `InputError`:

@@ -2,8 +2,7 @@
 
 #include <string>
 #include <unordered_map>
-
-#include "runtime/image/words.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
@@ -81,8 +80,7 @@ class Binder {
   }
 
   [[noreturn]] void fail(const Declaration& about, const std::string& predicate) const {
-    expansion_.fail({about.position, frame_},
-                    runtime::quote(program_.names[about.name]) + " " + predicate);
+    expansion_.fail({about.position, frame_}, quote(program_.names[about.name]) + " " + predicate);
   }
 
   Expansion& expansion_;

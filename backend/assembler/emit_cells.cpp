@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <utility>
-
-#include "runtime/image/words.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
@@ -92,7 +91,7 @@ class Emitter {
     const auto [statement, frame] = expansion_.instances[after - layout_.firstCells.begin() - 1];
     expansion_.fail({expansion_.statement(statement, frame).position, frame},
                     "an earlier cell already has the address " +
-                        runtime::quote(modulus_.format(image_.addressOf(cell))));
+                        quote(modulus_.format(image_.addressOf(cell))));
   }
 
   const Expansion& expansion_;

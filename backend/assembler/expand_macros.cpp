@@ -7,13 +7,12 @@
 #include "backend/assembler/bind_macro.h"
 #include "backend/assembler/functions.h"
 #include "backend/assembler/limits.h"
-#include "runtime/image/words.h"
 #include "support/numbers.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
 
-using runtime::quote;
 using runtime::Value;
 
 /// A built-in macro gets a body made for the one call, so statements move while this runs: they

@@ -1,6 +1,5 @@
 #include "backend/assembler/expansion.h"
-
-#include "runtime/image/words.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 
@@ -8,7 +7,7 @@ std::string Expansion::quoteName(const Term& term, FrameId frame) const {
   const NameId name = term.kind == Term::Kind::Local
                           ? program.macros[frames[frame].macro].locals[term.operand].name
                           : term.operand;
-  return runtime::quote(program.names[name]);
+  return quote(program.names[name]);
 }
 
 void Expansion::fail(Site site, const std::string& message) const {
@@ -21,7 +20,7 @@ void Expansion::fail(Site site, const std::string& message) const {
   std::string text = message;
   for (size_t i = 0; i < calls.size(); ++i) {
     if (i < kShownAtEachEnd || i + kShownAtEachEnd >= calls.size()) {
-      text += "\n  in macro " + runtime::quote(program.names[calls[i]->callee]) + ", called at " +
+      text += "\n  in macro " + quote(program.names[calls[i]->callee]) + ", called at " +
               sources.describe(calls[i]->position);
     } else if (i == kShownAtEachEnd) {
       text += "\n  in " + std::to_string(calls.size() - 2 * kShownAtEachEnd) + " more calls";

@@ -3,8 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
@@ -62,6 +62,16 @@ Value power(Parameters& parameters, Arguments arguments) {
                                   openInteger(modulus, arguments[1]), modulus.n()));
 }
 
+Value totient(Parameters& parameters, Arguments /*arguments*/) {
+  parameters.noteSpeltKey();
+  return literal(parameters, parameters.phi());
+}
+
+Value exponent(Parameters& parameters, Arguments /*arguments*/) {
+  parameters.noteSpeltKey();
+  return withXForm(parameters, parameters.exponent());
+}
+
 constexpr auto kFunctions = std::to_array<Function>({
     {"T", 1, [](Parameters& p, Arguments a) { return literal(p, p.modulus().t(a[0])); }},
     {"S", 1, [](Parameters& p, Arguments a) { return literal(p, p.modulus().s(a[0])); }},
@@ -72,9 +82,9 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"powN", 2, power},
     {"beta", 0, [](Parameters& p, Arguments) { return literal(p, definedBeta(p)); }},
     {"B2", 0, [](Parameters& p, Arguments) { return literal(p, mpz_class(1) << definedBeta(p)); }},
-    {"phi", 0, [](Parameters& p, Arguments) { return literal(p, p.phi()); }},
+    {"phi", 0, totient},
     {"k", 0, [](Parameters& p, Arguments) { return literal(p, p.k()); }},
-    {"fkf", 0, [](Parameters& p, Arguments) { return withXForm(p, p.exponent()); }},
+    {"fkf", 0, exponent},
     {"halfN", 0, [](Parameters& p, Arguments) { return withXForm(p, p.modulus().n() / 2); }},
     {"enc", 1, [](Parameters& p, Arguments a) { return p.encrypt(a[0]); }},
     {"random", 0, [](Parameters& p, Arguments) { return p.modulus().fromX(p.draw()); }},
@@ -89,7 +99,7 @@ std::span<const Function> functions() {
 
 mpz_class openInteger(const Modulus& modulus, const Value& value) {
   if (!value.isOpen()) {
-    throw InputError("expected an open value, found " + runtime::quote(modulus.format(value)));
+    throw InputError("expected an open value, found " + quote(modulus.format(value)));
   }
   return modulus.t(value);
 }

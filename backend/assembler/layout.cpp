@@ -5,13 +5,12 @@
 #include <utility>
 
 #include "backend/assembler/limits.h"
-#include "runtime/image/words.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
 
 using runtime::Image;
-using runtime::quote;
 using runtime::Value;
 
 /// An element in one frame.

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-
-#include "runtime/image/words.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
@@ -27,10 +26,8 @@ CharClass classOf(char c) {
 }
 
 std::string describeByte(char c) {
-  if (c > ' ' && c <= '~') return "character " + runtime::quote({&c, 1});
-  constexpr std::string_view kHexDigits = "0123456789abcdef";
-  const auto byte = static_cast<unsigned char>(c);
-  return std::string("byte 0x") + kHexDigits[byte / 16] + kHexDigits[byte % 16];
+  if (c > ' ' && c <= '~') return "character " + quote({&c, 1});
+  return "byte 0x" + hexOf(static_cast<unsigned char>(c));
 }
 
 }  // namespace
@@ -42,11 +39,11 @@ std::string describe(const Token& token) {
     case TokenKind::End:
       return "the end of the statement";
     case TokenKind::Directive:
-      return runtime::quote("." + std::string(token.text));
+      return quote("." + std::string(token.text));
     case TokenKind::String:
       return "a string";
     default:
-      return runtime::quote(token.text);
+      return quote(token.text);
   }
 }
 
@@ -65,8 +62,7 @@ std::string unescape(const Token& token, const Sources& sources) {
       bytes += kMeanings[escape];
       continue;
     }
-    if (text[i] != 'x')
-      sources.fail(place, "unknown escape " + runtime::quote(text.substr(i - 1, 2)));
+    if (text[i] != 'x') sources.fail(place, "unknown escape " + quote(text.substr(i - 1, 2)));
     const std::string_view digits = text.substr(i + 1, 2);
     unsigned char byte = 0;
     if (std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() != 2) {

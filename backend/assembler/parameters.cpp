@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
@@ -37,7 +37,7 @@ void requirePrime(const mpz_class& number, const std::string& key) {
 mpz_class inverseModulo(const mpz_class& a, const mpz_class& n) {
   mpz_class inverse;
   if (mpz_invert(inverse.get_mpz_t(), a.get_mpz_t(), n.get_mpz_t()) == 0) {
-    throw InputError(runtime::quote(a.get_str()) + " is not invertible modulo N");
+    throw InputError(quote(a.get_str()) + " is not invertible modulo N");
   }
   return inverse;
 }
@@ -129,7 +129,7 @@ const mpz_class& Parameters::draw() {
 runtime::Value Parameters::encrypt(const runtime::Value& plaintext) {
   if (!plaintext.isOpen()) {
     throw InputError("only an open value can be encrypted, not " +
-                     runtime::quote(modulus().format(plaintext)));
+                     quote(modulus().format(plaintext)));
   }
   const mpz_class& mask = draw();
   const mpz_class encoded = 1 + modulus().n() * k() * modulus().t(plaintext);

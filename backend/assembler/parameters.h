@@ -36,6 +36,10 @@ class Parameters {
   /// ρ·(1 + N·k·m) mod N² for the open value m and one draw ρ.
   runtime::Value encrypt(const runtime::Value& plaintext);
 
+  /// Whether a function has put φ or the exponent into the program.
+  bool hasSpeltKey() const { return hasSpeltKey_; }
+  void noteSpeltKey() { hasSpeltKey_ = true; }
+
  private:
   void checkKey() const;
   void chooseBeta();
@@ -45,6 +49,7 @@ class Parameters {
   runtime::Pragmas pragmas_;
   runtime::ImageHeader header_;
   unsigned long beta_ = 0;
+  bool hasSpeltKey_ = false;
   std::optional<mpz_class> state_;  ///< Made on first use, since that takes an exponentiation.
 };
 

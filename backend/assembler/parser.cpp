@@ -9,14 +9,13 @@
 #include "backend/assembler/functions.h"
 #include "backend/assembler/limits.h"
 #include "backend/assembler/name_table.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
 
 using runtime::Notation;
-using runtime::quote;
 
 /// Recursive descent with two tokens in view. Each method is named after its grammar rule.
 class Parser {

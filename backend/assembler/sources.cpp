@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "backend/assembler/limits.h"
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 
@@ -14,12 +15,10 @@ const SourceFile& Sources::addBorrowed(std::string name, std::string_view text) 
   if (end_ + text.size() > kMaxSourceMebibytes * kMebibyte) {
     throw InputError(name + ": " + pastLimit("the source", kMaxSourceMebibytes, "MiB"));
   }
-  try {
-    text = runtime::withoutByteOrderMark(text);
-    runtime::refuseLoneCarriageReturns(text);
-  } catch (const InputError& error) {
-    throw InputError(name + ": " + error.what());
-  }
+  withPlace(name, [&] {
+    text = withoutByteOrderMark(text);
+    refuseLoneCarriageReturns(text);
+  });
   files_.push_back({std::move(name), text, end_});
   end_ += static_cast<Position>(text.size()) + 1;  // The end of a file is a place too.
   return files_.back();
@@ -48,8 +47,7 @@ std::string pastLimit(std::string_view what, size_t limit, std::string_view unit
 }
 
 std::string wrongArity(const std::string& callee, size_t wanted, size_t given) {
-  return callee + " takes " + std::to_string(wanted) + (wanted == 1 ? " argument" : " arguments") +
-         ", not " + std::to_string(given);
+  return callee + " takes " + counted(wanted, "argument") + ", not " + std::to_string(given);
 }
 
 }  // namespace secc::assembler

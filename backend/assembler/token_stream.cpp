@@ -4,14 +4,13 @@
 #include <utility>
 
 #include "backend/assembler/limits.h"
-#include "runtime/image/words.h"
 #include "stdlib/library.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
-
-using runtime::quote;
 
 TokenStream::TokenStream(Sources& sources, const Lexer& main, std::vector<std::string> directories)
     : sources_(sources), directories_(std::move(directories)), open_{{main, ""}} {}
@@ -65,7 +64,7 @@ void TokenStream::pragma(const Token& token) {
     sources_.fail(token.position, "only comments and blank lines may come before a `.pragma`");
   }
   std::string_view words = token.text;
-  if (runtime::takeWordOutsideComments(words) == "once") onlyOnce_.insert(open_.back().spelling);
+  if (takeWordOutsideComments(words) == "once") onlyOnce_.insert(open_.back().spelling);
 }
 
 const SourceFile& TokenStream::load(const std::string& spelling, Position position) {

@@ -10,6 +10,7 @@
 #include "driver/ceal/console_port.h"
 #include "driver/ceal/crypter.h"
 #include "driver/ceal/statistics.h"
+#include "runtime/formats/program_file.h"
 #include "support/file.h"
 
 namespace secc::ceal {
@@ -18,7 +19,7 @@ namespace {
 using assembler::Assembly;
 
 constexpr size_t kMaxSourceBytes = assembler::kMaxSourceMebibytes * kMebibyte;
-constexpr size_t kMaxImageBytes = 1024 * kMebibyte;
+
 constexpr const char* kDefaultPragmasFile = "cryptoleq.pgm";
 
 void warn(const std::string& message) {
@@ -68,7 +69,8 @@ Assembly translate(const CommandLine& commandLine, const std::vector<std::string
 
 runtime::Image load(const CommandLine& commandLine) {
   const std::string path = inputPath(commandLine);
-  return runtime::readImage(readFile(path, kMaxImageBytes), inputName(path), commandLine.pragmas);
+  return runtime::readImage(readFile(path, runtime::kMaxImageFileBytes), inputName(path),
+                            commandLine.pragmas);
 }
 
 std::optional<StatisticsFile> openStatistics(const CommandLine& commandLine) {
@@ -88,7 +90,8 @@ void translateToFile(const CommandLine& commandLine) {
   std::optional<StatisticsFile> statistics = openStatistics(commandLine);
   const Assembly assembly = translate(commandLine, watchedNames(statistics));
   if (statistics) statistics->resolve(assembly.image.header.modulus, assembly.symbols);
-  writeFile(output, runtime::writeImage(assembly.image, runtime::Negatives::Reduced));
+  writeFile(output, runtime::writeImage(assembly.image, runtime::Negatives::Reduced),
+            {.isSecret = assembly.holdsKey});
   if (statistics) statistics->writeAddresses();
 }
 

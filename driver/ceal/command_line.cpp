@@ -5,13 +5,11 @@
 #include <charconv>
 #include <utility>
 
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::ceal {
 namespace {
-
-using runtime::quote;
 
 constexpr std::string_view kHelp = R"(Assembles and runs Cryptoleq (CEAL) programs.
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::ceal {
 namespace {
@@ -14,7 +16,6 @@ using assembler::Parameters;
 using assembler::powerModulo;
 using runtime::Modulus;
 using runtime::Notation;
-using runtime::quote;
 
 constexpr size_t kOrderLimit = 10'000;
 
@@ -56,16 +57,14 @@ std::string Crypter::applyToWord(std::string_view word) {
 std::string Crypter::applyToText(std::string_view text, const std::string& name) {
   std::string results;
   std::string_view rest = text;
-  try {
-    rest = runtime::withoutByteOrderMark(rest);
-    runtime::refuseLoneCarriageReturns(rest);
-    for (std::string_view word; !(word = runtime::takeWordOutsideComments(rest)).empty();) {
+  const auto place = [&] { return placeOf(name, 1 + std::count(text.data(), rest.data(), '\n')); };
+  withPlace(place, [&] {
+    rest = withoutByteOrderMark(rest);
+    refuseLoneCarriageReturns(rest);
+    for (std::string_view word; !(word = takeWordOutsideComments(rest)).empty();) {
       results += applyToWord(word);
     }
-  } catch (const InputError& error) {
-    const auto line = 1 + std::count(text.data(), rest.data(), '\n');
-    throw InputError(name + ":" + std::to_string(line) + ": " + error.what());
-  }
+  });
   return results;
 }
 

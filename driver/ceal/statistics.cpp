@@ -5,9 +5,11 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::ceal {
 namespace {
@@ -46,26 +48,24 @@ Value parseAddress(const Modulus& modulus, std::string_view word) {
 }  // namespace
 
 bool StatisticsFile::Entry::isName() const {
-  return word.front() < '0' || word.front() > '9';
+  return !isDigit(word.front());
 }
 
 StatisticsFile::StatisticsFile(std::string path) : path_(std::move(path)) {
   std::error_code ignored;
   if (path_ == "-" || !std::filesystem::is_regular_file(path_, ignored)) return;
   const std::string text = readFile(path_, kMaxFileBytes);
-  try {
-    std::string_view list = runtime::withoutByteOrderMark(text);
+  withPlace(path_, [&] {
+    std::string_view list = withoutByteOrderMark(text);
     const size_t open = list.find('{');
     if (open == std::string_view::npos) return;
     const size_t close = list.find('}', open);
     if (close == std::string_view::npos) throw InputError("the watch list has no `}`");
     list = list.substr(open + 1, close - open - 1);
-    for (std::string_view word; !(word = runtime::takeWord(list)).empty();) {
+    for (std::string_view word; !(word = takeWord(list)).empty();) {
       entries_.push_back({std::string(word), std::nullopt});
     }
-  } catch (const InputError& error) {
-    throw InputError(path_ + ": " + error.what());
-  }
+  });
 }
 
 std::vector<std::string> StatisticsFile::names() const {
@@ -81,12 +81,10 @@ std::vector<Value> StatisticsFile::resolve(const Modulus& modulus,
   std::vector<Value> addresses;
   for (Entry& entry : entries_) {
     if (entry.isName() && !symbols.contains(entry.word)) continue;
-    try {
+    withPlace(path_, [&] {
       addresses.push_back(entry.isName() ? symbols.at(entry.word)
                                          : parseAddress(modulus, entry.word));
-    } catch (const InputError& error) {
-      throw InputError(path_ + ": " + error.what());
-    }
+    });
     entry.address = formatAddress(modulus, addresses.back());
   }
   return addresses;

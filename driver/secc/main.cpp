@@ -8,6 +8,10 @@
 #include "runtime/crypto/parallel.h"
 #include "support/error.h"
 
+#ifdef SECC_SANITIZE
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace secc::driver {
 namespace {
 
@@ -36,6 +40,9 @@ ExitStatus run(std::vector<std::string> arguments) {
 int main(int argc, char** argv) {
   secc::driver::guardProcess();
   const secc::ExitStatus status = secc::driver::run({argv + 1, argv + argc});
+#ifdef SECC_SANITIZE
+  __lsan_do_leak_check();
+#endif
   // Nothing is buffered, and a key that nobody needs any more may still be in the making.
   std::_Exit(static_cast<int>(status));
 }

@@ -9,6 +9,7 @@
 #include "frontend/irgen/module_emitter.h"
 #include "support/ir/annotations.h"
 #include "support/ir/intrinsics.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 

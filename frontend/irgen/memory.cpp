@@ -1,6 +1,7 @@
 #include "frontend/irgen/memory.h"
 
 #include <utility>
+#include "support/ir/intrinsics.h"
 
 namespace secc::frontend {
 namespace {
@@ -9,8 +10,6 @@ using ir::Intrinsic;
 
 /// Copying a field takes about as much IR as `a.f = b.f` has operands.
 constexpr uint64_t kPartsPerCopiedField = 4;
-
-enum PointerPart : unsigned { kBase, kIndex, kCount };
 
 llvm::Value* lengthOf(Emitter& out, const Place& array) {
   return array.rows != nullptr ? array.rows : out.builder().getInt64(array.type.length());
@@ -45,7 +44,7 @@ void markOpenPointee(Emitter& out, const Typed& pointer, const Type& type,
   const std::vector<ir::Leaf> before = leavesOf(pointer.type.element(), "");
   const std::vector<ir::Leaf> after = leavesOf(pointee, "");
   out.module().reporter().charge(after.size(), out.location());
-  llvm::Value* base = out.builder().CreateExtractValue(pointer.value, kBase);
+  llvm::Value* base = out.builder().CreateExtractValue(pointer.value, ir::kBase);
   for (size_t at = 0; at < after.size(); ++at) {
     if (after[at].qualifier != Qualifier::Open || before[at].qualifier == Qualifier::Open) continue;
     ir::describePurpose(*out.call(Intrinsic::OpenPointee, nullptr,
@@ -81,8 +80,9 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
 
 Pointer unpack(Emitter& out, llvm::Value* pointer) {
   llvm::IRBuilder<>& builder = out.builder();
-  return {builder.CreateExtractValue(pointer, kBase), builder.CreateExtractValue(pointer, kIndex),
-          builder.CreateExtractValue(pointer, kCount)};
+  return {builder.CreateExtractValue(pointer, ir::kBase),
+          builder.CreateExtractValue(pointer, ir::kIndex),
+          builder.CreateExtractValue(pointer, ir::kCount)};
 }
 
 llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
@@ -92,24 +92,25 @@ llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
                {object.address, isDecay ? lengthOf(out, object) : builder.getInt64(1)});
   llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(builder.getContext()));
   // Not through the builder, which would fold a global's address into a constant aggregate.
-  llvm::Value* based = builder.Insert(llvm::InsertValueInst::Create(null, object.address, {kBase}));
-  return builder.CreateInsertValue(based, count, kCount);
+  llvm::Value* based =
+      builder.Insert(llvm::InsertValueInst::Create(null, object.address, {ir::kBase}));
+  return builder.CreateInsertValue(based, count, ir::kCount);
 }
 
 llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const Typed& offset) {
   llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* index = builder.CreateExtractValue(pointer, kIndex);
+  llvm::Value* index = builder.CreateExtractValue(pointer, ir::kIndex);
   llvm::Value* step = toIndex(out, offset);
   return builder.CreateInsertValue(
       pointer,
       op == Operator::Add ? builder.CreateAdd(index, step) : builder.CreateSub(index, step),
-      kIndex);
+      ir::kIndex);
 }
 
 llvm::Value* flattenPointer(Emitter& out, const Typed& pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* flat = pointer.value;
-  for (const unsigned part : {kIndex, kCount}) {
+  for (const unsigned part : {ir::kIndex, ir::kCount}) {
     llvm::Value* rows = builder.CreateExtractValue(flat, part);
     flat = builder.CreateInsertValue(
         flat, builder.CreateMul(rows, builder.getInt64(pointer.type.element().length())), part);

@@ -5,6 +5,7 @@
 
 #include "frontend/preprocess/lexer.h"
 #include "frontend/source_limits.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {

@@ -6,6 +6,7 @@
 #include "frontend/known_names.h"
 #include "frontend/source_limits.h"
 #include "stdlib/library.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {

@@ -4,20 +4,18 @@
 #include <array>
 
 #include "frontend/source_limits.h"
+#include "support/encoding.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kBlanks = " \t\f\v";
 constexpr std::string_view kShortPunctuators = "[](){}.&*+-~!/%<>^|?:;=,#";
 constexpr auto kLongPunctuators = std::to_array<std::string_view>(
     {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=",
      "&&",  "||",  "*=",  "/=", "%=", "+=", "-=", "&=", "^=", "|=", "##"});
-
-bool isDigit(char c) {
-  return c >= '0' && c <= '9';
-}
 
 bool isWordCharacter(char c) {
   return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -87,15 +85,6 @@ Lexeme scan(std::string_view text) {
   if (isOneOf(first, kShortPunctuators)) return {TokenKind::Punctuator, 1};
   const size_t nonAscii = std::ranges::find_if(text, isAscii) - text.begin();
   return {TokenKind::Stray, std::max<size_t>(nonAscii, 1)};
-}
-
-std::string withUnixLineEnds(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text.substr(at, 2) != "\r\n") result += text[at] == '\r' ? '\n' : text[at];
-  }
-  return result;
 }
 
 class Lexer {
@@ -189,14 +178,13 @@ std::string spell(std::span<const Token> tokens) {
 
 std::vector<Token> lexFile(const std::string& name, std::string_view text, bool isLibrary,
                            TextPool& pool, Reporter& reporter) {
-  if (std::ranges::any_of(text, isBinary)) {
-    const bool isUtf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+  if (isUtf16(text) || std::ranges::any_of(text, isBinary)) {
     reporter.abandon(kBadCharacter, {reporter.addFile(name, "", isLibrary), 1, 1},
-                     isUtf16 ? "the file is UTF-16 text; save it as UTF-8"
-                             : "the file is binary data, not source text");
+                     isUtf16(text) ? "the file is UTF-16 text; save it as UTF-8"
+                                   : "the file is binary data, not source text");
   }
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  const std::string lines = withUnixLineEnds(text);
+  std::string lines(withoutByteOrderMark(text));
+  unifyLineEnds(lines);
   return Lexer(reporter.addFile(name, lines, isLibrary), lines, pool, reporter).run();
 }
 

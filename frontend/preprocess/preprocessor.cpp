@@ -10,6 +10,7 @@
 #include "frontend/preprocess/lexer.h"
 #include "frontend/preprocess/macros.h"
 #include "frontend/source_limits.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {

@@ -10,6 +10,7 @@
 #include "frontend/semantics/check_print.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {

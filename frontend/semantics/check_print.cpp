@@ -9,6 +9,7 @@
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/source_limits.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {

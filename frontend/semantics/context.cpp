@@ -4,6 +4,7 @@
 
 #include "frontend/known_names.h"
 #include "frontend/source_limits.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 

@@ -7,6 +7,7 @@
 #include "frontend/semantics/check_expression.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/source_limits.h"
+#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {

@@ -23,8 +23,7 @@ const llvm::Value* Carriers::readBy(const llvm::Value* value) const {
   if (llvm::isa<llvm::PHINode, llvm::Argument>(value)) return value;
   if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(value)) return ofRegion(regionOf(*load));
   const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
-  if (call == nullptr || call->getCalledFunction()->isDeclaration()) return nullptr;
-  return call->getCalledFunction();
+  return call != nullptr ? ir::calleeOf(*call) : nullptr;
 }
 
 const llvm::Value* Carriers::writtenBy(const llvm::Use& use) const {

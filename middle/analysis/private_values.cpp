@@ -12,15 +12,8 @@
 namespace secc::middle {
 namespace {
 
-/// The function that `instruction` calls, unless it is an intrinsic.
-const llvm::Function* calleeOf(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  if (call == nullptr || call->getCalledFunction()->isDeclaration()) return nullptr;
-  return call->getCalledFunction();
-}
-
 bool startsPrivacy(const llvm::Instruction& instruction) {
-  if (const llvm::Function* callee = calleeOf(instruction)) return hasPrivateResult(*callee);
+  if (const llvm::Function* callee = ir::calleeOf(instruction)) return hasPrivateResult(*callee);
   return ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateInput;
 }
 
@@ -52,7 +45,7 @@ PrivateValues::PrivateValues(const llvm::Module& module) {
     for (const llvm::User* user : value->users()) {
       const auto& instruction = llvm::cast<llvm::Instruction>(*user);
       if (!llvm::isa<llvm::StoreInst>(instruction)) {
-        if (calleeOf(instruction) == nullptr) add(&instruction);
+        if (ir::calleeOf(instruction) == nullptr) add(&instruction);
       } else if (const unsigned region = regionOf(instruction); regions_.insert(region).second) {
         llvm::for_each(markedLoads[region], add);
       }

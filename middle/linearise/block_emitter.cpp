@@ -1,4 +1,5 @@
 #include "middle/linearise/block_emitter.h"
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 
@@ -47,7 +48,7 @@ void BlockEmitter::emitInstruction(const llvm::Instruction& instruction, const R
     out_.define(instruction, {parts[extract->getIndices().front()]});
   } else if (const auto* source = llvm::dyn_cast<llvm::ReturnInst>(&instruction)) {
     emitReturn(*source);
-  } else if (calleeOf(instruction) != nullptr) {
+  } else if (ir::calleeOf(instruction) != nullptr) {
     emitCall(llvm::cast<llvm::CallInst>(instruction));
   } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
     emitIntrinsic(llvm::cast<llvm::CallInst>(instruction), *intrinsic);
@@ -75,7 +76,7 @@ void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic
     case Intrinsic::Address: {
       const Parts pointer = out_.partsOf(call.getArgOperand(0));
       Value* cell =
-          out_.offset(pointer[kBase], pointer[kIndex], out_.valueOf(call.getArgOperand(1)));
+          out_.offset(pointer[ir::kBase], pointer[ir::kIndex], out_.valueOf(call.getArgOperand(1)));
       return out_.define(call, {out_.builder.Insert(new llvm::PtrToIntInst(cell, call.getType()))});
     }
     default:
@@ -91,7 +92,7 @@ void BlockEmitter::emitCall(const llvm::CallInst& call) {
   if (!call.getType()->isStructTy()) {
     return out_.define(call, {out_.builder.CreateCall(callee.function, arguments)});
   }
-  arguments.push_back(out_.newCells(kPointerParts, "result"));
+  arguments.push_back(out_.newCells(ir::kPointerParts, "result"));
   out_.builder.CreateCall(callee.function, arguments);
   out_.define(call, memory_.loadParts(call.getType(), arguments.back(), callee.resultRegion));
 }

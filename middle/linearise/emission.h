@@ -12,7 +12,6 @@ class Regions;
 
 /// A value in linear form: one, or a C pointer's base, index and count.
 using Parts = llvm::SmallVector<llvm::Value*, 3>;
-enum PointerPart : unsigned { kBase, kIndex, kCount, kPointerParts };
 
 llvm::SmallVector<llvm::Type*, 3> typesOfParts(llvm::Type* type);
 

@@ -9,6 +9,7 @@
 
 #include "middle/linearise/emission.h"
 #include "middle/marks.h"
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 
@@ -36,7 +37,7 @@ unsigned Regions::at(const Instance& instance, const llvm::Value* address) {
 }
 
 unsigned Regions::reserve() {
-  return std::exchange(count_, count_ + kPointerParts);
+  return std::exchange(count_, count_ + ir::kPointerParts);
 }
 
 llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region) {

@@ -1,6 +1,7 @@
 #include "middle/linearise/rewrites.h"
 
 #include <llvm/IR/BasicBlock.h>
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -18,7 +19,7 @@ Rewrites::Rewrites(const Instance& instance, const llvm::BasicBlock& block) : in
     const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
     if (store != nullptr) visitStore(*store);
     const bool alwaysWrites = store != nullptr ? !instance[*store].isControlled
-                                               : calleeOf(instruction) != nullptr ||
+                                               : ir::calleeOf(instruction) != nullptr ||
                                                      isIntrinsic(&instruction, Intrinsic::Clear);
     if (alwaysWrites) reads_.clear();
     if (alwaysWrites || store != nullptr) staleReads_ = reads_.size();

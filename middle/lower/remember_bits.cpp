@@ -16,6 +16,7 @@
 #include "middle/lower/lower.h"
 #include "middle/marks.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
@@ -32,17 +33,12 @@ Value* arrayOf(Instruction& access) {
   Value* address = llvm::getLoadStorePointerOperand(&access);
   while (auto* step = llvm::dyn_cast<llvm::GEPOperator>(address))
     address = step->getPointerOperand();
-  const bool isArray = llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(address) ||
-                       ir::intrinsicOf(address) == ir::Intrinsic::Allocate;
-  return isArray ? address : nullptr;
+  return ir::isObject(address) ? address : nullptr;
 }
 
 /// Zero for an allocation at run time.
 uint64_t staticCellsOf(const Value& array) {
-  if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&array))
-    return local->getAllocatedType()->getArrayNumElements();
-  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&array);
-  return global != nullptr ? global->getValueType()->getArrayNumElements() : 0;
+  return llvm::isa<llvm::CallInst>(array) ? 0 : ir::cellsOf(array);
 }
 
 /// Whether the passes of `loop` may give `value` different values, leaving inner counters aside.

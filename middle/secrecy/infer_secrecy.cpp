@@ -11,6 +11,7 @@
 #include "middle/secrecy/promote_slots.h"
 #include "middle/secrecy/worklist.h"
 #include "support/error.h"
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -88,7 +89,7 @@ class Solver {
     } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&item)) {
       visitStore(instance, *store);
     } else if (const auto* instruction = llvm::dyn_cast<Instruction>(&item)) {
-      if (calleeOf(*instruction) != nullptr) {
+      if (ir::calleeOf(*instruction) != nullptr) {
         visitCall(instance, llvm::cast<llvm::CallInst>(item));
       } else {
         visitOperation(instance, *instruction);
@@ -170,7 +171,7 @@ class Solver {
       raiseControl(instance, child, instance.blocks[id].control);
     }
     for (const Instruction& instruction : block) {
-      if (llvm::isa<llvm::StoreInst>(instruction) || calleeOf(instruction) != nullptr) {
+      if (llvm::isa<llvm::StoreInst>(instruction) || ir::calleeOf(instruction) != nullptr) {
         work_.revisit(instance, instruction);
       }
     }

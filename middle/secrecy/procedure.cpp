@@ -165,12 +165,6 @@ std::deque<Procedure> prepareProcedures(llvm::Module& module) {
   return procedures;
 }
 
-const llvm::Function* calleeOf(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-  return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
-}
-
 bool isOpenFor(const llvm::Value* value, ir::Role role) {
   if (!isIntrinsic(value, ir::Intrinsic::Open)) return false;
   const auto purpose = ir::purposeOf(*llvm::cast<llvm::Instruction>(value));

@@ -82,9 +82,6 @@ inline bool isIntrinsic(const llvm::Value* value, ir::Intrinsic intrinsic) {
 /// Whether `value` is a promise of openness, made in this role.
 bool isOpenFor(const llvm::Value* value, ir::Role role);
 
-/// The defined function that `instruction` calls, if any.
-const llvm::Function* calleeOf(const llvm::Instruction& instruction);
-
 /// `value` without the assignments and qualifiers that only pass it on.
 const llvm::Value* originOf(const llvm::Value* value);
 

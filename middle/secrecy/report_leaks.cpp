@@ -7,6 +7,7 @@
 #include "middle/diagnostic_kinds.h"
 #include "middle/secrecy/explain.h"
 #include "middle/secrecy/termination.h"
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -79,7 +80,7 @@ class LeakFinder {
         checkStore(instance, *store);
       } else if (llvm::isa<llvm::BranchInst>(instruction)) {
         checkBranch(instance, instruction);
-      } else if (instruction.getType()->isStructTy() && calleeOf(instruction) == nullptr) {
+      } else if (instruction.getType()->isStructTy() && ir::calleeOf(instruction) == nullptr) {
         checkPointerOperands(instance, instruction);
       } else if (llvm::isa<llvm::FreezeInst>(instruction)) {
         checkLastAssignment(instance, instruction);

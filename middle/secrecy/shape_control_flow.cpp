@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <vector>
+#include "middle/fold.h"
 
 namespace secc::middle {
 namespace {
@@ -96,19 +97,6 @@ void shapeLoop(const BackEdge& edge, BasicBlock& returnBlock) {
 }
 
 }  // namespace
-
-void foldConstantBranches(llvm::Function& function) {
-  for (BasicBlock& block : function) {
-    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
-    if (branch == nullptr || branch->isUnconditional()) continue;
-    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(branch->getCondition());
-    if (constant == nullptr && branch->getSuccessor(0) != branch->getSuccessor(1)) continue;
-    const unsigned taken = constant != nullptr && constant->isZero() ? 1 : 0;
-    branch->getSuccessor(1 - taken)->removePredecessor(&block, /*KeepOneInputPHIs=*/true);
-    llvm::ReplaceInstWithInst(branch, llvm::BranchInst::Create(branch->getSuccessor(taken)));
-  }
-  llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
-}
 
 void shapeControlFlow(llvm::Function& function) {
   foldConstantBranches(function);

@@ -15,7 +15,4 @@ namespace secc::middle {
 /// - A loop is left through empty blocks just after it, one for each place that it goes on to.
 void shapeControlFlow(llvm::Function& function);
 
-/// Makes each branch on a constant unconditional, and erases the blocks that are then unreachable.
-void foldConstantBranches(llvm::Function& function);
-
 }  // namespace secc::middle

@@ -16,11 +16,6 @@ bool isWide(const llvm::Value* value) {
   return value->getType()->isPointerTy() || value->getType()->getIntegerBitWidth() >= kModulusBits;
 }
 
-bool isObject(const llvm::Value* value) {
-  return llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(value) ||
-         ir::intrinsicOf(value) == ir::Intrinsic::Allocate;
-}
-
 uint32_t lowWord(const llvm::ConstantInt& constant) {
   return static_cast<uint32_t>(constant.getValue().sextOrTrunc(kModulusBits).getZExtValue());
 }
@@ -73,7 +68,7 @@ Address Addresses::of(llvm::Value* address) {
 
   Address split;
   for (const auto& [term, factor] : terms) {
-    if (factor == 1 && isObject(term)) split.object = term;
+    if (factor == 1 && ir::isObject(term)) split.object = term;
   }
   split.offset = static_cast<int32_t>(offset);
   split.isStatic = split.object != nullptr && terms.size() == 1;

@@ -4,17 +4,9 @@
 #include <llvm/IR/GlobalVariable.h>
 
 #include <algorithm>
+#include "middle/fold.h"
 
 namespace secc::middle {
-
-llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* type) {
-  const llvm::Constant* cells = llvm::cast<llvm::GlobalVariable>(global).getInitializer();
-  const llvm::Constant* initial = cells->getAggregateElement(static_cast<unsigned>(cell));
-  if (initial == nullptr) return nullptr;
-  if (initial->isNullValue()) return llvm::Constant::getNullValue(type);
-  return llvm::ConstantInt::get(
-      type, initial->getUniqueInteger().sextOrTrunc(type->getIntegerBitWidth()));
-}
 
 void KnownMemory::Stores::add(unsigned base, Time time) {
   if (base != base_) other_ = latest_;

@@ -75,7 +75,4 @@ class KnownMemory {
   llvm::DenseMap<std::pair<unsigned, const llvm::Value*>, Stores> byObject_;
 };
 
-/// The initial value of a cell of a global, or null if it has no such cell.
-llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* type);
-
 }  // namespace secc::middle

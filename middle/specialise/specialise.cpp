@@ -314,10 +314,10 @@ class Specialiser {
       return false;
     }
     const Values operands = operandsOf(instruction, activation);
-    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr && !call->getCalledFunction()->isDeclaration()) {
-      const Result result = runCall(*call, operands, placeOf(instruction, activation));
-      if (result) activation.values[call] = *result;
+    if (ir::calleeOf(instruction) != nullptr) {
+      const Result result = runCall(llvm::cast<llvm::CallInst>(instruction), operands,
+                                    placeOf(instruction, activation));
+      if (result) activation.values[&instruction] = *result;
       return result.has_value();
     }
 

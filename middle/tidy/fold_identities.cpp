@@ -3,7 +3,6 @@
 #include <llvm/IR/Module.h>
 
 #include "middle/fold.h"
-#include "middle/secrecy/shape_control_flow.h"
 #include "middle/tidy/tidy.h"
 
 namespace secc::middle {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "middle/specialise/known_memory.h"
+#include "middle/fold.h"
 #include "middle/tidy/tidy.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/program.h"

@@ -6,6 +6,7 @@
 
 #include "middle/marks.h"
 #include "middle/tidy/tidy.h"
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -22,8 +23,8 @@ void sweep(llvm::BasicBlock& block, const llvm::DenseSet<unsigned>& loadedRegion
       }
     } else if (llvm::isa<llvm::LoadInst>(instruction)) {
       overwritten.erase(regionOf(instruction));
-    } else if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-      if (!call->getCalledFunction()->isDeclaration()) overwritten.clear();
+    } else if (ir::calleeOf(instruction) != nullptr) {
+      overwritten.clear();
     }
   }
 }

@@ -1,12 +1,11 @@
 #include "runtime/crypto/paillier.h"
 
-#include <openssl/sha.h>
-
 #include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
 
+#include "runtime/crypto/checksum.h"
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/power.h"
@@ -122,15 +121,11 @@ unsigned PublicKey::bits() const {
 }
 
 std::string PublicKey::fingerprint() const {
-  std::vector<unsigned char> bytes((bits() + 7) / 8);
+  std::string bytes((bits() + 7) / 8, '\0');
   mpz_export(bytes.data(), nullptr, 1, 1, 0, 0, modulus().get_mpz_t());
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  ensure(SHA256(bytes.data(), bytes.size(), digest.data()) != nullptr, "OpenSSL has SHA-256");
-
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text;
-  for (const unsigned char byte : digest) text += {kDigits[byte / 16], kDigits[byte % 16]};
-  return text;
+  Checksum checksum;
+  checksum.add(bytes);
+  return checksum.finish();
 }
 
 mpz_class PublicKey::unhidden(const mpz_class& plaintext) const {
@@ -160,6 +155,11 @@ std::vector<mpz_class> PublicKey::encrypt(std::span<const mpz_class> plaintexts)
 
 std::vector<mpz_class> PublicKey::rerandomise(std::span<const mpz_class> ciphertexts) const {
   return state_->rerandomise({ciphertexts.begin(), ciphertexts.end()});
+}
+
+std::string shortFingerprint(std::string_view fingerprint) {
+  constexpr size_t kShownDigits = 16;
+  return std::string(fingerprint.substr(0, kShownDigits));
 }
 
 struct PrivateKey::State {

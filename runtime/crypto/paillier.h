@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 /// Paillier's scheme with g = N + 1. A ciphertext is the number r^N·(1 + N·m) modulo N², which is
@@ -45,6 +46,9 @@ class PublicKey {
   struct State;
   std::shared_ptr<const State> state_;
 };
+
+/// The start of a fingerprint, for messages.
+std::string shortFingerprint(std::string_view fingerprint);
 
 class PrivateKey {
  public:

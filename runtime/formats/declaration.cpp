@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

@@ -8,9 +8,10 @@
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/program_file.h"
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/crypto/checksum.h"
 #include "runtime/crypto/paillier.h"
-#include "runtime/formats/checksum.h"
 #include "runtime/machine/run_program.h"
 #include "support/file.h"
 #include "support/manifest.h"

@@ -5,9 +5,8 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "runtime/formats/json.h"
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
@@ -103,11 +103,6 @@ PrivateKey readPrivateKey(std::string bytes, const std::string& name) {
 bool looksLikeKey(std::string_view text) {
   return text.size() <= kMaxKeyFileBytes && text.find("\"kty\"") != text.npos &&
          text.find("\"DAJ\"") != text.npos;
-}
-
-std::string shortFingerprint(std::string_view fingerprint) {
-  constexpr size_t kShownDigits = 16;
-  return std::string(fingerprint.substr(0, kShownDigits));
 }
 
 }  // namespace secc::runtime

@@ -20,7 +20,4 @@ PrivateKey readPrivateKey(std::string bytes, const std::string& name);
 /// Whether `text` is a key, which must then be neither quoted nor overwritten.
 bool looksLikeKey(std::string_view text);
 
-/// The start of a fingerprint, for messages.
-std::string shortFingerprint(std::string_view fingerprint);
-
 }  // namespace secc::runtime

@@ -5,12 +5,13 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/formats/checksum.h"
+#include "runtime/crypto/checksum.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

@@ -6,10 +6,11 @@
 #include <optional>
 
 #include "runtime/formats/key_file.h"
-#include "runtime/formats/text.h"
 #include "runtime/host/json_input.h"
 #include "runtime/host/table_input.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace secc::runtime {
 namespace {

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "runtime/formats/declaration.h"
-#include "runtime/formats/text.h"
 #include "runtime/host/integer_text.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

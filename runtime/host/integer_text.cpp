@@ -8,9 +8,9 @@
 #include <string>
 
 #include "runtime/formats/declaration.h"
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

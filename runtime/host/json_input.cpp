@@ -5,9 +5,10 @@
 
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
-#include "runtime/formats/text.h"
 #include "runtime/host/integer_text.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

@@ -4,10 +4,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "runtime/formats/text.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

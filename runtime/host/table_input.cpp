@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "runtime/formats/declaration.h"
-#include "runtime/formats/text.h"
 #include "runtime/host/integer_text.h"
 #include "runtime/host/table_rows.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

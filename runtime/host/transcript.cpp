@@ -29,7 +29,7 @@ void Transcript::value(int64_t value) {
 
 void Transcript::overflow() {
   if (hasEnded_) return;
-  endWith({currentPrint().location, "signed overflow: a printed value does not fit its type"});
+  endWith({currentPrint().location, port::kPrintOverflowMessage});
 }
 
 void Transcript::fault(uint64_t site) {

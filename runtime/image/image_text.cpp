@@ -4,8 +4,10 @@
 
 #include "runtime/image/image.h"
 #include "runtime/image/pragmas.h"
-#include "runtime/image/words.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
@@ -99,11 +101,8 @@ std::string headerText(const ImageHeader& header) {
 
 Image readImage(std::string_view text, const std::string& name, std::string_view pragmas) {
   ImageReader reader(text);
-  try {
-    return reader.read(pragmas);
-  } catch (const InputError& error) {
-    throw InputError(name + ":" + std::to_string(reader.line()) + ": " + error.what());
-  }
+  return withPlace([&] { return placeOf(name, reader.line()); },
+                   [&] { return reader.read(pragmas); });
 }
 
 std::string writeImage(const Image& image, Negatives negatives) {

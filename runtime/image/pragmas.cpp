@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace secc::runtime {
 namespace {

@@ -6,9 +6,10 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/image/words.h"
 #include "support/error.h"
 #include "support/numbers.h"
+#include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 constexpr size_t kSmallDigits = 18;
 
 bool isDecimal(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+  return !text.empty() && std::ranges::all_of(text, isDigit);
 }
 
 /// The digits of `-4` or `(-4)`; empty for any other word.

@@ -7,9 +7,9 @@
 #include <string>
 #include <utility>
 
-#include "runtime/image/words.h"
 #include "runtime/machine/fault.h"
 #include "runtime/machine/machine.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "runtime/crypto/cancel.h"
-#include "runtime/image/words.h"
 #include "runtime/machine/fault.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {

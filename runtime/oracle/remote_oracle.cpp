@@ -35,10 +35,9 @@ void greet(Channel& channel, wire::Role self, const PublicKey& key) {
   }
   const std::string fingerprint = wire::parseFingerprint(channel.read(wire::kFingerprintBytes));
   if (fingerprint != key.fingerprint()) {
-    constexpr size_t kShownDigits = 16;
     throw InputError(peer + " has another key: its fingerprint is " +
-                     fingerprint.substr(0, kShownDigits) + ", not " +
-                     key.fingerprint().substr(0, kShownDigits));
+                     shortFingerprint(fingerprint) + ", not " +
+                     shortFingerprint(key.fingerprint()));
   }
 }
 

@@ -116,4 +116,15 @@ std::optional<Intrinsic> intrinsicOf(const llvm::Value* value) {
   return found->second;
 }
 
+const llvm::Function* calleeOf(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
+}
+
+bool isObject(const llvm::Value* address) {
+  return llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(address) ||
+         intrinsicOf(address) == Intrinsic::Allocate;
+}
+
 }  // namespace secc::ir

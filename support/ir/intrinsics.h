@@ -6,6 +6,8 @@
 
 namespace llvm {
 class CallInst;
+class Function;
+class Instruction;
 class IRBuilderBase;
 class LLVMContext;
 class PointerType;
@@ -96,6 +98,7 @@ enum class Intrinsic {
 /// `{ptr base, i64 index, i64 count}`: element `index` of the `count` that start at `base`.
 /// The null pointer is all zeros.
 llvm::StructType* pointerType(llvm::LLVMContext& context);
+enum PointerPart : unsigned { kBase, kIndex, kCount, kPointerParts };
 
 /// An opaque ciphertext: `ptr addrspace(1)`.
 llvm::PointerType* cipherType(llvm::LLVMContext& context);
@@ -110,5 +113,11 @@ llvm::CallInst* emit(llvm::IRBuilderBase& builder, Intrinsic intrinsic, llvm::Ty
 /// The intrinsic that `value` calls or declares, if any. Names are `secc.NAME` or
 /// `secc.NAME.TYPES`.
 std::optional<Intrinsic> intrinsicOf(const llvm::Value* value);
+
+/// The defined function that `instruction` calls, if any.
+const llvm::Function* calleeOf(const llvm::Instruction& instruction);
+
+/// Whether `address` is a local, a global or an `Allocate`.
+bool isObject(const llvm::Value* address);
 
 }  // namespace secc::ir

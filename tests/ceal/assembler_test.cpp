@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "runtime/image/image.h"
-#include "runtime/image/words.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::assembler {
 namespace {
@@ -94,9 +94,9 @@ TEST(Image, FindsAnOverlapExactlyWhenThereIsOne) {
 }
 
 TEST(Quote, KeepsUtf8AndHidesTheRest) {
-  EXPECT_EQ(runtime::quote("Größe €"), "`Größe €`");
-  EXPECT_EQ(runtime::quote("a\x1b b\xe9 c\xc2\x9b d\xe2\x82"), "`a? b? c?? d??`");
-  EXPECT_EQ(runtime::quote(std::string(39, 'x') + "éé"), "`" + std::string(39, 'x') + "é...`");
+  EXPECT_EQ(quote("Größe €"), "`Größe €`");
+  EXPECT_EQ(quote("a\x1b b\xe9 c\xc2\x9b d\xe2\x82"), "`a? b? c?? d??`");
+  EXPECT_EQ(quote(std::string(39, 'x') + "éé"), "`" + std::string(39, 'x') + "é...`");
 }
 
 TEST(Assembler, GivesOnlyTheWantedSymbols) {

@@ -132,6 +132,12 @@ class ImageTest(CealTestCase):
             "#pragma N=143 io=a entry=2.1 cqtype=x id=cryptoleq ver=0.8\n1 144\n287 287\n",
         )
 
+    def test_an_image_that_spells_the_key_is_a_secret(self):
+        for number, (cell, is_secret) in enumerate([("~5", False), ("$fkf", True), ("$phi", True)]):
+            self.ceal(self.write(f"{number}.sct", f".pragma {KEY}\n. {cell}\n"))
+            mode = (self.folder / f"{number}.sce").stat().st_mode & 0o777
+            self.assertEqual(mode, 0o600 if is_secret else 0o644, cell)
+
     def test_no_cells(self):
         self.assertEqual(self.ceal("-e", stdin=""), "")
         self.fails(REFUSED, "no cells to run", "-a", stdin="# nothing")

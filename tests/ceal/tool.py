@@ -29,7 +29,8 @@ class CealTestCase(unittest.TestCase):
             input=stdin,
             capture_output=True,
             encoding="latin-1",
-            timeout=60,
+            timeout=300,
+            umask=0o022,
             check=False,
         )
 

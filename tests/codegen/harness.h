@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "middle/evaluate.h"
+#include "middle/evaluate/evaluate.h"
 #include "runtime/crypto/paillier.h"
 #include "runtime/image/image.h"
 

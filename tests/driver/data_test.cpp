@@ -2,10 +2,10 @@
 
 #include <limits>
 
-#include "runtime/formats/text.h"
 #include "runtime/host/inputs.h"
 #include "runtime/host/json_input.h"
 #include "runtime/host/table_input.h"
+#include "support/encoding.h"
 #include "tests/driver/refusal.h"
 
 namespace secc::runtime {

@@ -9,18 +9,18 @@
 #include "backend/assembler/assembler.h"
 #include "frontend/frontend.h"
 #include "middle/middle.h"
-#include "runtime/formats/checksum.h"
+#include "runtime/crypto/checksum.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/program_file.h"
-#include "runtime/formats/text.h"
 #include "runtime/host/json_input.h"
 #include "runtime/host/table_input.h"
-#include "runtime/image/words.h"
 #include "runtime/machine/machine.h"
 #include "runtime/oracle/protocol.h"
+#include "support/encoding.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace secc::fuzz {
 namespace {

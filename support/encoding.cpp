@@ -1,15 +1,12 @@
-#include "runtime/formats/text.h"
+#include "support/encoding.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
-#include "runtime/image/words.h"
+#include "support/wording.h"
 
-namespace secc::runtime {
+namespace secc {
 namespace {
-
-constexpr std::array<std::string_view, 4> kBlanks = {" ", "\t", "\u00a0", "\u202f"};
 
 void appendUtf8(std::string& text, char32_t character) {
   if (character < 0x80) {
@@ -59,22 +56,13 @@ bool isUtf8(std::string_view bytes) {
   return pending == 0;
 }
 
-void unifyLineEnds(std::string& text) {
-  size_t size = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] == '\n') continue;
-    text[size++] = text[at] == '\r' ? '\n' : text[at];
-  }
-  text.resize(size);
-}
-
 }  // namespace
 
 std::string decodeText(std::string bytes, const std::string& name) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     throw InputError(name + " is a workbook or an archive, not text; save it as CSV");
   }
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+  if (isUtf16(bytes)) {
     bytes = fromUtf16(bytes, name);
   } else {
     bytes.erase(0, bytes.size() - withoutByteOrderMark(bytes).size());
@@ -88,56 +76,29 @@ std::string decodeText(std::string bytes, const std::string& name) {
   return bytes;
 }
 
-std::string_view trim(std::string_view text) {
-  for (size_t before = 0; before != text.size();) {
-    before = text.size();
-    for (const std::string_view blank : kBlanks) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
+bool isUtf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
+std::string_view withoutByteOrderMark(std::string_view text) {
+  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+  if (isUtf16(text)) throw InputError("the text is UTF-16; save it as UTF-8");
+  return text.starts_with(kUtf8Mark) ? text.substr(kUtf8Mark.size()) : text;
+}
+
+void unifyLineEnds(std::string& text) {
+  size_t size = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    text[size++] = text[at] == '\r' ? '\n' : text[at];
   }
-  return text;
+  text.resize(size);
 }
 
-std::string foldCase(std::string_view text) {
-  std::string folded(text);
-  for (size_t at = 0; at < folded.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(folded[at]);
-    const bool isAccentedCapital = at > 0 && folded[at - 1] == '\xc3' && byte < 0x9f;
-    if ((byte >= 'A' && byte <= 'Z') || isAccentedCapital) folded[at] |= 0x20;
+void refuseLoneCarriageReturns(std::string_view text) {
+  if (text.find('\n') == std::string_view::npos && text.find('\r') < text.size()) {
+    throw InputError("lines end in CR alone; save the text with LF or CRLF line ends");
   }
-  return folded;
 }
 
-bool consumePrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-std::string listed(std::span<const std::string> items) {
-  constexpr size_t kLongestList = 20;
-  std::string text;
-  for (size_t index = 0; index < items.size(); ++index) {
-    if (index == kLongestList)
-      return text + " and " + std::to_string(items.size() - index) + " more";
-    if (index > 0) text += index + 1 == items.size() ? " and " : ", ";
-    text += items[index];
-  }
-  return text;
-}
-
-std::string hexOf(unsigned char byte) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  return {kDigits[byte >> 4], kDigits[byte & 0xf]};
-}
-
-std::string placeOf(const std::string& file, size_t line) {
-  return file + ":" + std::to_string(line);
-}
-
-std::string counted(size_t count, std::string_view noun) {
-  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
-}
-
-}  // namespace secc::runtime
+}  // namespace secc

@@ -8,25 +8,12 @@
 
 #include "support/error.h"
 
-/// Text as people save it, and the wording of messages about it.
-namespace secc::runtime {
+/// The pieces that messages are made of.
+namespace secc {
 
-/// `bytes` as UTF-8 with LF line ends and no byte-order mark. It reads UTF-8, UTF-16 with a mark,
-/// and Latin-1. A file that is not text is refused.
-std::string decodeText(std::string bytes, const std::string& name);
-
-/// `text` without blanks (no-break spaces too) at either end.
-std::string_view trim(std::string_view text);
-
-/// `text` with its ASCII and Latin-1 letters in lower case.
-std::string foldCase(std::string_view text);
-
-inline bool isDigit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
-/// Removes `prefix` from `text` if it is there.
-bool consumePrefix(std::string_view& text, std::string_view prefix);
+/// `text` in backticks for a message: cut short, and with `?` for controls and for bytes that are
+/// not UTF-8.
+std::string quote(std::string_view text);
 
 /// `a, b and c`. A long list is cut short.
 std::string listed(std::span<const std::string> items);
@@ -55,4 +42,4 @@ decltype(auto) withPlace(const Place& place, const Action& action) {
   }
 }
 
-}  // namespace secc::runtime
+}  // namespace secc

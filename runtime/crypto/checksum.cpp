@@ -1,12 +1,12 @@
-#include "runtime/formats/checksum.h"
+#include "runtime/crypto/checksum.h"
 
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
 #include <array>
 
-#include "runtime/formats/text.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 

@@ -1,4 +1,4 @@
-#include "middle/evaluate.h"
+#include "middle/evaluate/evaluate.h"
 
 #include <algorithm>
 #include <array>
@@ -246,8 +246,8 @@ class Evaluator {
     const Word reduced = format.isSigned ? Word::wrapped(value.low, format.bits)
                                          : Word{value.asUnsigned(format.bits), 0};
     if (format.isExact && reduced != value && awaitsFault()) {
-      firstFault_ = addFaultSite(manifest_.prints.at(printSite_).location,
-                                 "signed overflow: a printed value does not fit its type");
+      firstFault_ =
+          addFaultSite(manifest_.prints.at(printSite_).location, port::kPrintOverflowMessage);
     }
     host_.value(static_cast<int64_t>(reduced.low));
   }

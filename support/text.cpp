@@ -1,0 +1,61 @@
+#include "support/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace secc {
+namespace {
+
+constexpr std::array<std::string_view, 4> kBlanks = {" ", "\t", "\u00a0", "\u202f"};
+
+bool isSpace(char c) {
+  return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+}  // namespace
+
+std::string_view takeWord(std::string_view& text) {
+  const auto* const begin = std::ranges::find_if_not(text, isSpace);
+  const auto* const end = std::find_if(begin, text.end(), isSpace);
+  text = {end, text.end()};
+  return {begin, end};
+}
+
+std::string_view takeWordOutsideComments(std::string_view& text) {
+  while (true) {
+    const std::string_view word = takeWord(text);
+    const size_t comment = word.find('#');
+    if (comment == std::string_view::npos) return word;
+    text.remove_prefix(std::min(text.find('\n'), text.size()));
+    if (comment != 0) return word.substr(0, comment);
+  }
+}
+
+std::string_view trim(std::string_view text) {
+  for (size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : kBlanks) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+std::string foldCase(std::string_view text) {
+  std::string folded(text);
+  for (size_t at = 0; at < folded.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(folded[at]);
+    const bool isAccentedCapital = at > 0 && folded[at - 1] == '\xc3' && byte < 0x9f;
+    if ((byte >= 'A' && byte <= 'Z') || isAccentedCapital) folded[at] |= 0x20;
+  }
+  return folded;
+}
+
+bool consumePrefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+}  // namespace secc

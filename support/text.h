@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// Taking text apart.
+namespace secc {
+
+/// Removes and returns the first word of `text`, passing over white space; empty at the end.
+std::string_view takeWord(std::string_view& text);
+
+/// The same, passing also over comments, which run from `#` to the end of the line.
+std::string_view takeWordOutsideComments(std::string_view& text);
+
+/// `text` without blanks (no-break spaces too) at either end.
+std::string_view trim(std::string_view text);
+
+/// `text` with its ASCII and Latin-1 letters in lower case.
+std::string foldCase(std::string_view text);
+
+inline bool isDigit(char byte) {
+  return byte >= '0' && byte <= '9';
+}
+
+/// Removes `prefix` from `text` if it is there.
+bool consumePrefix(std::string_view& text, std::string_view prefix);
+
+}  // namespace secc
