@@ -52,6 +52,7 @@ inline constexpr DiagnosticKind kStaticAssert{"static-assert"};
 inline constexpr DiagnosticKind kWarningDirective{"warning-directive", Severity::Warning};
 inline constexpr DiagnosticKind kMacroRedefined{"macro-redefined", Severity::Warning};
 inline constexpr DiagnosticKind kFormatMismatch{"format-mismatch", Severity::Warning};
+inline constexpr DiagnosticKind kMissingReturn{"missing-return", Severity::Warning};
 inline constexpr DiagnosticKind kDiscardsConst{"discards-const", Severity::Warning};
 
 }  // namespace secc::frontend

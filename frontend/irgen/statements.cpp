@@ -1,7 +1,9 @@
 #include "frontend/irgen/statements.h"
 
+#include "frontend/diagnostic_kinds.h"
 #include "frontend/irgen/arithmetic.h"
 #include "frontend/irgen/expressions.h"
+#include "frontend/irgen/reachability.h"
 
 namespace secc::frontend {
 namespace {
@@ -21,6 +23,7 @@ class BodyEmitter {
     if (type.isScalar()) result_ = makeTemporary(out_, type, function_.name);
     for (const Variable* parameter : function_.parameters) receive(*parameter, *argument++);
     if (function_.body) emit(*function_.body);
+    const llvm::BasicBlock& last = *out_.builder().GetInsertBlock();
     out_.at(function_.end);
     out_.start(return_);
     if (type.isScalar()) {
@@ -29,6 +32,7 @@ class BodyEmitter {
     } else {
       out_.builder().CreateRetVoid();
     }
+    if (!type.isVoid() && function_.name != "main" && mayRunThrough(last)) warnOfMissingReturn();
     out_.finish();
   }
 
@@ -38,6 +42,12 @@ class BodyEmitter {
     Typed limit;
     Place passes;
   };
+
+  void warnOfMissingReturn() {
+    out_.module().reporter().report(
+        kMissingReturn, function_.end,
+        code(function_.name) + " may reach its end without a `return`, and then gives 0");
+  }
 
   void receive(const Variable& parameter, llvm::Argument& argument) {
     argument.setName(parameter.name);
