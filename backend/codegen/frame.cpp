@@ -14,13 +14,19 @@ using llvm::BasicBlock;
 using llvm::Instruction;
 
 constexpr unsigned kNone = std::numeric_limits<unsigned>::max();
+/// Following every temporary through every block would take quadratic time and memory.
+constexpr unsigned kLongestLife = 256;
 
 struct LiveSets {
   std::vector<Temporary> in;  ///< Without the block's own phis.
   std::vector<Temporary> out;
 };
 
-using Liveness = llvm::DenseMap<const BasicBlock*, LiveSets>;
+struct Liveness {
+  llvm::DenseMap<const BasicBlock*, LiveSets> blocks;
+  /// By temporary: it lives across more than `kLongestLife` edges, and some sets lack it.
+  std::vector<bool> isLongLived;
+};
 
 struct Reader {
   const BasicBlock* block = nullptr;
@@ -49,7 +55,7 @@ std::vector<llvm::SmallVector<Reader, 2>> readersOf(const Forms& forms) {
 /// Walks back from the readers of each temporary to its definition.
 Liveness findLiveness(const Forms& forms) {
   Liveness liveness;
-  for (const BasicBlock* block : forms.blocks()) liveness[block] = {};
+  for (const BasicBlock* block : forms.blocks()) liveness.blocks[block] = {};
   auto readers = readersOf(forms);
   for (Temporary temporary = 0; temporary < readers.size(); ++temporary) {
     const auto* definer = llvm::dyn_cast<Instruction>(forms.definerOf(temporary));
@@ -59,24 +65,31 @@ Liveness findLiveness(const Forms& forms) {
       set.push_back(temporary);
       return true;
     };
-    for (auto& pending = readers[temporary]; !pending.empty();) {
+    unsigned edges = 0;
+    for (auto& pending = readers[temporary]; !pending.empty() && edges <= kLongestLife;) {
       const auto [block, isOnEdge] = pending.pop_back_val();
-      const auto sets = liveness.find(block);
-      if (sets == liveness.end()) continue;  // It never runs.
+      const auto sets = liveness.blocks.find(block);
+      if (sets == liveness.blocks.end()) continue;  // It never runs.
       if (isOnEdge) addOnce(sets->second.out);
       if (block == home || !addOnce(sets->second.in)) continue;
-      for (const BasicBlock* from : llvm::predecessors(block)) pending.push_back({from, true});
+      for (const BasicBlock* from : llvm::predecessors(block)) {
+        if (++edges > kLongestLife) break;
+        pending.push_back({from, true});
+      }
     }
+    liveness.isLongLived.push_back(edges > kLongestLife);
   }
   return liveness;
 }
 
 /// Colours in dominance order, which needs no more slots than there are values live at once.
+/// A long-lived temporary keeps its slot from all that are coloured after it.
 class Allocator {
  public:
   Allocator(const Forms& forms, const ir::Recursion& recursion)
       : forms_(forms),
         recursion_(recursion),
+        liveness_(findLiveness(forms)),
         webs_(forms.temporaryCount()),
         slotsOfWebs_(forms.temporaryCount(), kNone),
         lastReaders_(forms.temporaryCount()) {
@@ -85,11 +98,11 @@ class Allocator {
 
   Frame run(const llvm::Function& function) && {
     joinWebs();
-    const Liveness liveness = findLiveness(forms_);
     for (const llvm::Argument& argument : function.args()) {
       give(forms_.defines(argument).front(), freeSlot());
     }
-    for (const BasicBlock* block : forms_.blocks()) allocateBlock(*block, liveness.at(block));
+    for (const BasicBlock* block : forms_.blocks())
+      allocateBlock(*block, liveness_.blocks.at(block));
     frame_.size = isTaken_.size();
     return std::move(frame_);
   }
@@ -185,6 +198,7 @@ class Allocator {
     if (released_.empty()) {
       released_.push_back(isTaken_.size());
       isTaken_.push_back(false);
+      isKept_.push_back(false);
       isListed_.push_back(true);
     }
     return released_.back();
@@ -194,10 +208,12 @@ class Allocator {
     frame_.slots[temporary] = slot;
     slotsOfWebs_[webs_[temporary]] = slot;
     isTaken_[slot] = true;
+    isKept_[slot] = liveness_.isLongLived[temporary];
   }
 
   void release(Temporary temporary) {
     const unsigned slot = frame_.slots[temporary];
+    if (isKept_[slot]) return;
     isTaken_[slot] = false;
     if (!isListed_[slot]) released_.push_back(slot);
     isListed_[slot] = true;
@@ -211,12 +227,14 @@ class Allocator {
 
   const Forms& forms_;
   const ir::Recursion& recursion_;
+  const Liveness liveness_;
   Frame frame_;
   llvm::IntEqClasses webs_;
   std::vector<unsigned> slotsOfWebs_;
   /// By temporary: its last reader in the current block, or the block if it lives on.
   std::vector<const llvm::Value*> lastReaders_;
   std::vector<bool> isTaken_;
+  std::vector<bool> isKept_;        ///< Taken for good.
   std::vector<bool> isListed_;      ///< In `released_`.
   std::vector<unsigned> released_;  ///< Holds every free slot, and some that were taken since.
 };

@@ -17,7 +17,7 @@ struct Frame {
 };
 
 /// A result may share a slot with an operand that is not needed again, but an answer of a `Select`
-/// never does. The work is proportional to the sum over the blocks of what is live in them.
+/// never does.
 Frame allocateFrame(const llvm::Function& function, const Forms& forms,
                     const ir::Recursion& recursion);
 

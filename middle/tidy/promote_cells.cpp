@@ -17,6 +17,8 @@ namespace {
 
 /// Each clear becomes a store for each cell that is loaded.
 constexpr size_t kMostStoresForClears = 16'384;
+/// LLVM's promotion takes time in cells times blocks. This much of it for each instruction.
+constexpr size_t kWorkPerInstruction = 128;
 
 struct Cell {
   llvm::Type* loadedAs = nullptr;
@@ -53,13 +55,15 @@ bool collect(llvm::Value& address, int64_t offset, const llvm::Function& functio
   return true;
 }
 
-/// Gives each cell of `object` that is ever loaded an `alloca` of its own.
-void split(llvm::Value& object, llvm::Function& function, std::vector<llvm::AllocaInst*>& slots) {
+/// Gives each cell of `object` that is ever loaded an `alloca` of its own, if `slots` has room.
+void split(llvm::Value& object, llvm::Function& function, size_t mostSlots,
+           std::vector<llvm::AllocaInst*>& slots) {
   Uses uses;
   if (!collect(object, 0, function, uses)) return;
   const size_t loaded =
       llvm::count_if(uses.cells, [](const auto& cell) { return cell.second.loadedAs; });
-  if (loaded * uses.clears.size() > kMostStoresForClears) return;
+  if (loaded * uses.clears.size() > kMostStoresForClears || slots.size() + loaded > mostSlots)
+    return;
 
   for (const auto& [offset, cell] : uses.cells) {
     if (cell.loadedAs == nullptr) {
@@ -98,7 +102,8 @@ void promoteCells(llvm::Module& module) {
       }
     }
     std::vector<llvm::AllocaInst*> slots;
-    for (llvm::Value* object : objects) split(*object, function, slots);
+    const size_t mostSlots = kWorkPerInstruction * function.getInstructionCount() / function.size();
+    for (llvm::Value* object : objects) split(*object, function, mostSlots, slots);
     llvm::DominatorTree dominators(function);
     llvm::PromoteMemToReg(slots, dominators);
   }
