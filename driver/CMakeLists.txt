@@ -5,6 +5,11 @@ target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}"
 
 add_executable(secc secc/main.cpp)
 target_link_libraries(secc PRIVATE secc_driver)
-target_compile_definitions(secc PRIVATE $<$<BOOL:${SECC_SANITIZE}>:SECC_SANITIZE>)
+if(SECC_SANITIZE)
+  target_compile_definitions(secc PRIVATE SECC_SANITIZE)
+else()
+  # glibc's allocator scatters LLVM's many small objects, which slows a long program's build by half.
+  target_link_libraries(secc PRIVATE mimalloc)
+endif()
 
 add_subdirectory(ceal)
