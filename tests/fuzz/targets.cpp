@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "backend/assembler/assembler.h"
+#include "backend/codegen/emit_ceal.h"
 #include "frontend/frontend.h"
 #include "middle/middle.h"
 #include "runtime/crypto/checksum.h"
@@ -44,6 +45,9 @@ void secureC(std::string_view bytes) {
     auto program = frontend::compile("fuzz.sc", std::string(bytes), {}, diagnostics);
     ensure(program.has_value() != diagnostics.hasErrors(), "a source is compiled or refused");
     if (program) middle::lowerProgram(*program, {}, diagnostics);
+    if (diagnostics.hasErrors()) return;
+    const mpz_class anyModulus = (mpz_class(1) << kMinKeyBits) - 1;
+    backend::emitCeal(*program, {anyModulus, std::nullopt}, diagnostics);
   });
   for (const Diagnostic& diagnostic : diagnostics.all()) diagnostics.render(diagnostic, false);
 }
