@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import outsourcing, scaling, suite
+from benchmarks.catalogue import BENCHMARKS
+from benchmarks.headlines import headlines
 from benchmarks.reference import Reference
 from benchmarks.report import MissingPeerError, Setting, hardware, replace_section
 from scripts.harness import ROOT
@@ -37,7 +39,10 @@ def parse_options() -> argparse.Namespace:
     add("sections", nargs="*", help=f"all, or some of: {', '.join(SECTIONS)} (default: programs)")
     add("--bits", type=int, default=2048, help="the key size for `programs` (default: 2048)")
     add("--g", choices=["oracle", "embedded"], default="oracle", help="the G for `programs`")
-    add("--update-docs", action="store_true", help="write the figures into docs/benchmarks.md")
+    names = sorted({each.program for each in BENCHMARKS})
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--only", choices=names, metavar="NAME", help="one program for `programs`, such as speck32")
+    add("--update-docs", action="store_true", help="write the figures into the docs and the README")
     add = parser.add_argument_group("peers").add_argument
     add("--reference", type=existing, metavar="CEAL", help="the reference `ceal` program")
     add("--reference-libraries", type=existing, metavar="FOLDER", help="where its secure.lib is")
@@ -60,6 +65,7 @@ def setting_from(options: argparse.Namespace) -> Setting:
         secc=options.secc,
         bits=options.bits,
         g_mode=options.g,
+        programs=[each for each in BENCHMARKS if options.only in (None, each.program)],
         chart=chart_folder / "benchmarks.svg",
         reference=Reference(*peer) if all(peer) else None,
         reference_limit=options.reference_limit,
@@ -84,6 +90,8 @@ def main() -> int:
             print(f"{text}\n", flush=True)
             if options.update_docs:
                 replace_section(PAGE, name, text)
+    if options.update_docs:
+        replace_section(ROOT / "README.md", "headlines", headlines(PAGE.read_text()))
     return status
 
 

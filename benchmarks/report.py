@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.catalogue import Benchmark
 from benchmarks.reference import Reference
 from scripts.harness.process import Outcome
 from scripts.harness.secc import Secc
@@ -17,6 +18,7 @@ class Setting:
     secc: Secc
     bits: int
     g_mode: str
+    programs: Sequence[Benchmark]
     chart: Path
     reference: Reference | None
     reference_limit: float
@@ -70,7 +72,19 @@ def hardware() -> str:
     return f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
 
 
+def read_section(page: str, name: str) -> str:
+    """The text between the marks `<!-- NAME -->` and `<!-- end -->`."""
+    return page.partition(f"<!-- {name} -->\n")[2].partition("\n<!-- end -->")[0]
+
+
+def read_table(page: str, section: str) -> dict[str, dict[str, str]]:
+    """The cells of a section's table, by the row's label and the column's heading."""
+    lines = re.findall(r"(?m)^\|(.*)\|$", read_section(page, section))
+    header, _, *rows = ([cell.strip() for cell in line.split("|")] for line in lines)
+    return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+
+
 def replace_section(page: Path, name: str, text: str) -> None:
-    """Puts `text` between the marks `<!-- NAME -->` and `<!-- end -->` of a page."""
+    """Puts `text` where `read_section` finds it."""
     before, mark, rest = page.read_text().partition(f"<!-- {name} -->\n")
     page.write_text(f"{before}{mark}{text}\n{rest[rest.index('<!-- end -->') :]}")

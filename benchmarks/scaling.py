@@ -1,6 +1,7 @@
 """How time and memory grow with ten times the source, the image and the input."""
 
 import shutil
+from collections.abc import Callable
 from random import Random
 
 from benchmarks import catalogue
@@ -13,7 +14,9 @@ from scripts.harness.secc import scratch_folder
 
 _BITS = 1024
 _BALLOTS = 10_000
-_HEADER = ["Job", "Time", "Memory", "Time at ten times", "Memory", "Time grows"]
+_LINES = 2_000
+_HEADER = ["Job", "Time", "Time at ten times", "Time grows"]
+_HEADER += ["Memory", "Memory at ten times", "Memory grows"]
 
 # With its call in `main`, each of these is ten lines.
 _FUNCTION = """\
@@ -29,7 +32,7 @@ static int step{n}(int total, int x) {{
 """
 
 
-def _long_program(lines: int) -> str:
+def _many_functions(lines: int) -> str:
     steps = range(lines // 10)
     return (
         "#include <stdint.h>\n#include <stdio.h>\ninput private int16_t x;\n"
@@ -40,29 +43,51 @@ def _long_program(lines: int) -> str:
     )
 
 
+def _many_variables(lines: int) -> str:
+    steps = range(lines // 2)
+    return (
+        "#include <stdint.h>\n#include <stdio.h>\ninput private int16_t x; input open int n;\n"
+        + "int main(void) {\n    int total = 0;\n"
+        + "".join(f"    int v{n} = 0; if (n > {n}) v{n} = x;\n" for n in steps)
+        + "".join(f"    total += v{n};\n" for n in steps)
+        + '    printf("%d\\n", total);\n}\n'
+    )
+
+
 def _row(job: str, usual: Outcome, tenfold: Outcome) -> list[str]:
-    measures = [
-        text for each in (usual, tenfold) for text in (duration(each.seconds), memory(each))
+    return [
+        job,
+        duration(usual.seconds),
+        duration(tenfold.seconds),
+        ratio(tenfold.seconds / usual.seconds),
+        memory(usual),
+        memory(tenfold),
+        ratio(tenfold.peak_megabytes / usual.peak_megabytes),
     ]
-    return [job, *measures, ratio(tenfold.seconds / usual.seconds)]
+
+
+def _source_rows(
+    host: Deployment, shape: str, write: Callable[[int], str], inputs: Inputs
+) -> list[list[str]]:
+    builds, runs, sizes = [], [], []
+    program = host.folder / "long.sc"
+    for lines in (_LINES, 10 * _LINES):
+        program.write_text(write(lines))
+        builds.append(typical(lambda: host.build(program)))
+        host.encrypt(inputs)
+        runs.append(host.execute(CProgram.read(program).output(inputs)))
+        sizes.append((host.folder / "image.sce").stat().st_size // 1024)
+    return [
+        _row(f"Building {_LINES:,} lines of {shape}", *builds),
+        _row(f"Running their image ({sizes[0]:,} kB, then {sizes[1]:,} kB)", *runs),
+    ]
 
 
 def source(setting: Setting) -> str:
-    builds, runs, sizes = [], [], []
-    inputs: Inputs = {"x": 100}
     with scratch_folder() as folder:
         host = Deployment(setting.secc, setting.secc.keygen(folder, _BITS), folder)
-        program = folder / "long.sc"
-        for lines in (2_000, 20_000):
-            program.write_text(_long_program(lines))
-            builds.append(typical(lambda: host.build(program)))
-            host.encrypt(inputs)
-            runs.append(host.execute(CProgram.read(program).output(inputs)))
-            sizes.append((folder / "image.sce").stat().st_size // 1024)
-    rows = [
-        _row("Building 2,000 lines", *builds),
-        _row(f"Running their image ({sizes[0]:,} kB, then {sizes[1]:,} kB)", *runs),
-    ]
+        rows = _source_rows(host, "functions", _many_functions, {"x": 100})
+        rows += _source_rows(host, "variables", _many_variables, {"x": 100, "n": 500})
     return table(_HEADER, rows)
 
 

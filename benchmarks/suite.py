@@ -3,7 +3,7 @@
 from functools import partial
 from statistics import geometric_mean
 
-from benchmarks.catalogue import BENCHMARKS, TERMINATOR, Benchmark
+from benchmarks.catalogue import TERMINATOR, Benchmark
 from benchmarks.chart import draw_chart
 from benchmarks.reference import PAPER_RETRIEVAL, Reference, measure
 from benchmarks.report import MissingPeerError, Setting, duration, memory, ratio, table, typical
@@ -23,7 +23,7 @@ def _checked_run(secc: Secc, benchmark: Benchmark, bits: int, g_mode: str) -> Ob
 def programs(setting: Setting) -> str:
     rows: list[list[str | int]] = []
     bars = []
-    for benchmark in BENCHMARKS:
+    for benchmark in setting.programs:
         observed = _checked_run(setting.secc, benchmark, setting.bits, setting.g_mode)
         stats, published = observed.stats, benchmark.published
         rows.append(

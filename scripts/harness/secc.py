@@ -49,6 +49,12 @@ class Secc:
             stats = json.loads(stats_file.read_text()) if stats_file.exists() else {}
             return Observed(outcome, stats, _digest(trace_file) if trace_file.exists() else None)
 
+    def g_calls(self, *arguments: Argument) -> int:
+        """What `secc cost` predicts."""
+        cost = self.observe("cost", *arguments)
+        cost.outcome.expect()
+        return int(cost.stats["g_calls"])
+
     def keygen(self, folder: Path, bits: int) -> Path:
         """Makes a key pair and gives the secret half; the public half ends in `.pub`."""
         self("keygen", "--bits", bits, "-o", folder / f"key{bits}").expect()

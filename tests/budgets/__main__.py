@@ -15,18 +15,12 @@ from tests.programs.checker import TEST_KEY_BITS, require_same_output
 RANDOM_RUNS = 2
 
 
-def predicted_calls(secc, benchmark):
-    cost = secc.observe("cost", *benchmark.arguments())
-    cost.outcome.expect()
-    return cost.stats["g_calls"]
-
-
 def check_encrypted(secc, key, benchmark):
     """The published vector, the budget and the prediction; then the trace for other secrets."""
     run = ["run", "--key", key, "--threads", 1]
     first = secc.observe(*run, *benchmark.arguments(), trace=True)
     require_same_output(benchmark.expected, first.outcome.expect())
-    counted, predicted = first.stats["g_calls"], predicted_calls(secc, benchmark)
+    counted, predicted = first.stats["g_calls"], secc.g_calls(*benchmark.arguments())
     require(counted <= benchmark.budget, f"{counted} G calls; the budget is {benchmark.budget}")
     require(predicted == counted, f"`cost` predicts {predicted} G calls, but it took {counted}")
 
@@ -49,7 +43,7 @@ def check_random_inputs(secc, benchmark):
 
 
 def check_width_is_free(secc):
-    counts = [predicted_calls(secc, benchmark) for benchmark in RETRIEVAL_WIDTHS]
+    counts = [secc.g_calls(*benchmark.arguments()) for benchmark in RETRIEVAL_WIDTHS]
     require(len(set(counts)) == 1, f"at 8, 16, 32 and 64 bits it takes {counts} G calls")
 
 

@@ -58,8 +58,7 @@ def _has_inputs(source):
     return re.search(r"(?m)^\s*input\b", source) is not None
 
 
-def examples_in(page):
-    text = page.read_text()
+def examples_in(text):
     return [
         Example(text.count("\n", 0, found.start()) + 1, **found.groupdict())
         for found in _EXAMPLE.finditer(text)

@@ -9,26 +9,39 @@ from scripts.harness import ROOT
 from scripts.harness.process import require, run
 from scripts.harness.secc import Secc, argument_parser, scratch_folder
 from scripts.harness.suite import run_checks
+from tests.docs.pages import blocks, spans
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
+
+MANUAL = "docs/installing.md"
+
+
+def follow_manual(start, build, folder):
+    """Runs the manual's command in `folder`, on the build that is under test."""
+    (command,) = spans(MANUAL, start)
+    (folder / "build").mkdir()
+    for name in ["cmake_install.cmake", "CPackConfig.cmake"]:
+        shutil.copy(build / name, folder / "build")
+    run(command.split(), folder).expect()
 
 
 def check_moved_installation(build):
     """A user's own CMake project builds and runs against a prefix that was moved."""
     with scratch_folder() as folder:
-        run(["cmake", "--install", build, "--prefix", folder / "first"]).expect()
-        prefix = (folder / "first").rename(folder / "moved préfix")
+        follow_manual("cmake --install", build, folder)
+        prefix = (folder / "DIR").rename(folder / "moved préfix")
         for tool, word in {"secc": "keygen", "ceal": "sce"}.items():
             page = (prefix / f"share/man/man1/{tool}.1").read_text()
             require(page.startswith(".TH") and word in page, f"the man page is:\n{page}")
 
         project = shutil.copytree(Path(__file__).with_name("user_project"), folder / "project")
+        (project / "manual.cmake").write_text(blocks(MANUAL, "cmake")[0])
         secc = partial(Secc(prefix / "bin/secc"), cwd=project)
         secc("keygen", "--bits", TEST_KEY_BITS, "-o", "owner").expect()
         run(["cmake", "-GNinja", "-Bout", f"-DCMAKE_PREFIX_PATH={prefix}"], project).expect()
         run(["cmake", "--build", "out"], project).expect()
-        require_same_output("10\n", run([project / "out/highest_in_c"]).expect())
+        require_same_output("10\n", run([project / "out/auction_in_c"]).expect())
 
-        image, oracle = "out/highest.sce", f"'{prefix}/bin/secc' oracle --key owner.key"
+        image, oracle = "out/auction.sce", f"'{prefix}/bin/secc' oracle --key owner.key"
         secc("encrypt", image, "--set", "bids=7,31,12", "-o", "in.enc").expect()
         secc("exec", image, "in.enc", "--oracle", oracle, "-o", "out.enc").expect()
         require_same_output("31\n", secc("decrypt", image, "out.enc", "--key", "owner.key"))
@@ -36,8 +49,8 @@ def check_moved_installation(build):
 
 def check_debian_package(build):
     with scratch_folder() as folder:
-        run(["cpack", "--config", build / "CPackConfig.cmake", "-B", folder]).expect()
-        (package,) = folder.glob("*.deb")
+        follow_manual("cpack", build, folder)
+        (package,) = folder.glob("build/secc_*.deb")
         depends = run(["dpkg-deb", "--field", package, "Depends"]).expect().stdout
         require("libtbb12" in depends and "libgmp10" in depends, f"it depends on {depends}")
         run(["dpkg-deb", "--extract", package, folder / "root"]).expect()

@@ -2,6 +2,8 @@
 
 #include <secure.h>
 
+#include "rules.h"
+
 input private int16_t bids[3];
 
 int main(void) {
