@@ -11,6 +11,7 @@
 #include "runtime/crypto/paillier.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::driver {
@@ -248,6 +249,15 @@ void checkCommandName(std::vector<std::string>& arguments) {
                    "--help`");
 }
 
+/// Names one of `extras`, which also list the `--` that ends the options.
+std::string whyUnexpected(const std::vector<std::string>& extras) {
+  const std::string& argument = extras.front() == "--" ? extras.back() : extras.front();
+  if (argument.starts_with('-')) return "unknown option " + quote(argument);
+  const std::string name = foldCase(argument);
+  const bool isData = name.ends_with(".json") || name.ends_with(".csv") || name.ends_with(".tsv");
+  return "unexpected argument " + quote(argument) + (isData ? "; data follows --input" : "");
+}
+
 }  // namespace
 
 std::optional<Invocation> parseCommandLine(std::vector<std::string> arguments) {
@@ -278,6 +288,8 @@ std::optional<Invocation> parseCommandLine(std::vector<std::string> arguments) {
     const std::string message = error.what();
     refuseUsage(app, message.substr(0, message.find(':')) +
                          (message.ends_with("missing") ? " needs a value" : " is given twice"));
+  } catch (const CLI::ExtrasError&) {
+    refuseUsage(app, whyUnexpected(app.remaining(/*recurse=*/true)));
   } catch (const CLI::ParseError& error) {
     refuseUsage(app, error.what());
   }

@@ -16,8 +16,9 @@
 namespace secc::driver {
 
 ExitStatus keygenCommand(const Options& options) {
-  const std::string& name = options.output;
-  if (name == "-" || name.ends_with('/')) {
+  std::string name = options.output;
+  if (name.ends_with(".key") || name.ends_with(".pub")) name.erase(name.rfind('.'));
+  if (name.empty() || name == "-" || name.ends_with('/')) {
     throw InputError("-o takes the name of the two key files, such as `alice`");
   }
   OutputFile secretFile(name + ".key", {.isSecret = true, .mayOverwrite = false});

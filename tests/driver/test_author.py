@@ -29,7 +29,10 @@ class Usage(CommandCase):
             "": "no command",
             "rnu p.sc": "unknown command `rnu`",
             "run": "PROG.sc is required",
-            "run p.sc --fast": "--fast",
+            "run p.sc --fast 3": "unknown option `--fast`",
+            "--fast": "unknown option `--fast`",
+            "run p.sc data.JSON": "unexpected argument `data.JSON`; data follows --input",
+            "check -- p.sc q.sc": "unexpected argument `q.sc`; see `secc check --help`",
             "run p.sc --bits 255": "from 256 to 8192",
             "run p.sc --threads -1": "--threads takes",
             "run p.sc --max-steps 1e9": "--max-steps takes",
@@ -198,6 +201,7 @@ class KeygenAndBuild(CommandCase):
         self.assertEqual(self.mode("k.key"), 0o600)
         self.assertEqual(self.read_json("k.key")["pub"], self.read_json("k.pub"))
         self.refused("keygen -o k", "k.key already exists")
+        self.refused("keygen -o k.key", "error: k.key already exists")
         (self.folder / "k.key").unlink()
         self.refused("keygen -o k", "k.pub already exists")
         self.refused("keygen -o none/k", "cannot write none/k.key")
