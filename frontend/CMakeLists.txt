@@ -11,6 +11,12 @@ add_custom_command(OUTPUT "${generated}/SecureCParser.cpp" "${generated}/SecureC
                    COMMENT "Generating the parser" VERBATIM)
 set_source_files_properties("${generated}/SecureCParser.cpp" PROPERTIES
                             COMPILE_OPTIONS "-w;-O1;-fno-char8_t")
+if(SECC_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # ASan cannot follow an exception out of more than 64 MiB of stack, and GCC's guards around the
+  # generated parser's locals would take more than that at the nesting limit.
+  set_property(SOURCE "${generated}/SecureCParser.cpp" APPEND PROPERTY
+               COMPILE_OPTIONS --param=asan-stack=0)
+endif()
 
 secc_library(frontend RECURSE PUBLIC secc_ir PRIVATE secc_stdlib secc::llvm "${SECC_ANTLR_RUNTIME}")
 target_sources(secc_frontend PRIVATE "${generated}/SecureCParser.cpp")
