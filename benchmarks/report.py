@@ -68,8 +68,14 @@ def typical(run: Callable[[], Outcome]) -> Outcome:
 
 
 def hardware() -> str:
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
+    """The processor, and whether it has the vector multiplier that the exponentiations use."""
+    details = Path("/proc/cpuinfo").read_text()
+    model = re.search(r"model name\s*: (.*)", details)
+    cores = len(os.sched_getaffinity(0))
+    return (
+        f"{model[1] if model else os.uname().machine}, {cores} core{'s' * (cores > 1)}, "
+        f"{'with' if 'avx512ifma' in details else 'without'} AVX-512 IFMA"
+    )
 
 
 def read_section(page: str, name: str) -> str:

@@ -1,10 +1,10 @@
 #include "middle/fold.h"
 
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
-
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 #include "support/error.h"
 #include "support/ir/intrinsics.h"
 

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <unordered_map>
+
 #include "support/wording.h"
 
 namespace secc::assembler {

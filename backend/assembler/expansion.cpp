@@ -1,4 +1,5 @@
 #include "backend/assembler/expansion.h"
+
 #include "support/wording.h"
 
 namespace secc::assembler {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+
 #include "support/wording.h"
 
 namespace secc::assembler {

@@ -1,6 +1,7 @@
 #include "frontend/irgen/emitter.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 #include "support/wording.h"
 
 namespace secc::frontend {

@@ -1,6 +1,7 @@
 #include "frontend/irgen/memory.h"
 
 #include <utility>
+
 #include "support/ir/intrinsics.h"
 
 namespace secc::frontend {

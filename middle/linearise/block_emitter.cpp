@@ -1,4 +1,5 @@
 #include "middle/linearise/block_emitter.h"
+
 #include "support/ir/intrinsics.h"
 
 namespace secc::middle {

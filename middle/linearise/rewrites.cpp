@@ -1,6 +1,7 @@
 #include "middle/linearise/rewrites.h"
 
 #include <llvm/IR/BasicBlock.h>
+
 #include "support/ir/intrinsics.h"
 
 namespace secc::middle {

@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <vector>
+
 #include "middle/fold.h"
 
 namespace secc::middle {

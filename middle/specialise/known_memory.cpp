@@ -4,6 +4,7 @@
 #include <llvm/IR/GlobalVariable.h>
 
 #include <algorithm>
+
 #include "middle/fold.h"
 
 namespace secc::middle {
