@@ -1,3 +1,4 @@
 add_subdirectory(assembler)
 add_subdirectory(codegen)
+add_subdirectory(evaluate)
 add_subdirectory(native)

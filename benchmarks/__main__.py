@@ -10,9 +10,9 @@ from benchmarks.catalogue import BENCHMARKS
 from benchmarks.headlines import headlines
 from benchmarks.reference import Reference
 from benchmarks.report import MissingPeerError, Setting, hardware, replace_section
-from scripts.harness import ROOT
-from scripts.harness.process import CheckError
-from scripts.harness.secc import argument_parser
+from tests.harness import ROOT
+from tests.harness.process import CheckError
+from tests.harness.secc import argument_parser
 
 PAGE = ROOT / "docs/benchmarks.md"
 SECTIONS: dict[str, Callable[[Setting], str]] = {

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from scripts.harness.c_compiler import CProgram
-from scripts.harness.inputs import Inputs, IntegerType, Value, read_inputs
-from scripts.harness.process import Argument
+from tests.harness.c_compiler import CProgram
+from tests.harness.inputs import Inputs, IntegerType, Value, read_inputs
+from tests.harness.process import Argument
 
 PROGRAMS = Path(__file__).parent / "programs"
 

@@ -11,10 +11,10 @@ from random import Random
 
 from benchmarks import catalogue
 from benchmarks.report import MissingPeerError, Setting, duration, ratio, table, typical
-from scripts.harness.c_compiler import CProgram
-from scripts.harness.inputs import Inputs, IntegerType, write_inputs
-from scripts.harness.process import Argument, Outcome, require, run
-from scripts.harness.secc import Secc, Stats, scratch_folder
+from tests.harness.c_compiler import CProgram
+from tests.harness.inputs import Inputs, IntegerType, write_inputs
+from tests.harness.process import Argument, Outcome, require, run
+from tests.harness.secc import Secc, Stats, scratch_folder
 
 _BITS = 2048
 _PAIRS = 1000

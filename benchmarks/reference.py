@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scripts.harness.process import Argument, Outcome, require, run
+from tests.harness.process import Argument, Outcome, require, run
 
 _DAY = 24 * 3600
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.catalogue import Benchmark
 from benchmarks.reference import Reference
-from scripts.harness.process import Outcome
-from scripts.harness.secc import Secc
+from tests.harness.process import Outcome
+from tests.harness.secc import Secc
 
 
 @dataclass(frozen=True)

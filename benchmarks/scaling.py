@@ -7,10 +7,10 @@ from random import Random
 from benchmarks import catalogue
 from benchmarks.outsourcing import Deployment
 from benchmarks.report import Setting, duration, memory, ratio, table, typical
-from scripts.harness.c_compiler import CProgram
-from scripts.harness.inputs import Inputs
-from scripts.harness.process import Outcome, require
-from scripts.harness.secc import scratch_folder
+from tests.harness.c_compiler import CProgram
+from tests.harness.inputs import Inputs
+from tests.harness.process import Outcome, require
+from tests.harness.secc import scratch_folder
 
 _BITS = 1024
 _BALLOTS = 10_000

@@ -7,8 +7,8 @@ from benchmarks.catalogue import TERMINATOR, Benchmark
 from benchmarks.chart import draw_chart
 from benchmarks.reference import PAPER_RETRIEVAL, Reference, measure
 from benchmarks.report import MissingPeerError, Setting, duration, memory, ratio, table, typical
-from scripts.harness.process import Argument, Outcome, require, run
-from scripts.harness.secc import Observed, Secc
+from tests.harness.process import Argument, Outcome, require, run
+from tests.harness.secc import Observed, Secc
 
 _PAPER_BITS = 1024
 

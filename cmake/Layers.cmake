@@ -4,14 +4,21 @@ set(SECC_LAYERS
     "support:"
     "support/ir: support llvm"
     "stdlib: support"
-    "runtime: support"
+    "runtime/crypto: support"
+    "runtime/formats: support runtime/crypto"
+    "runtime/data: support runtime/crypto runtime/formats"
+    "runtime/client: support runtime/crypto runtime/formats runtime/data"
+    "runtime/machine: support runtime/crypto runtime/formats"
+    "runtime/oracle: support runtime/crypto"
+    "runtime/host: support runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/oracle"
     "frontend: support support/ir stdlib llvm antlr"
     "middle: support support/ir llvm"
-    "backend/assembler: support stdlib runtime"
-    "backend/codegen: support support/ir stdlib runtime llvm"
+    "backend/assembler: support stdlib runtime/crypto runtime/formats"
+    "backend/codegen: support support/ir stdlib llvm"
+    "backend/evaluate: support support/ir llvm"
     "backend/native: support support/ir llvm"
-    "driver/ceal: support stdlib runtime backend/assembler"
-    "driver: support support/ir stdlib runtime frontend middle backend/assembler backend/codegen backend/native")
+    "driver/ceal: support stdlib runtime/crypto runtime/formats runtime/machine backend/assembler"
+    "driver: support support/ir stdlib frontend middle backend/assembler backend/codegen backend/evaluate backend/native runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/oracle runtime/host")
 
 # Sets OUT to the layer of a path from the root, a header or a library; to nothing if all may use it.
 function(secc_layer_of name out)

@@ -1,5 +1,5 @@
-secc_library(driver PUBLIC secc_runtime secc_ir
-             PRIVATE secc_frontend secc_middle secc_codegen secc_native secc_assembler CLI11::CLI11
+secc_library(driver PUBLIC secc_host secc_ir
+             PRIVATE secc_frontend secc_middle secc_codegen secc_evaluate secc_native secc_assembler CLI11::CLI11
                      Threads::Threads)
 target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}")
 

@@ -6,7 +6,7 @@
 #include "backend/codegen/emit_ceal.h"
 #include "driver/options.h"
 #include "runtime/crypto/paillier.h"
-#include "runtime/image/image.h"
+#include "runtime/formats/image.h"
 #include "support/diagnostics.h"
 #include "support/ir/program.h"
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "driver/options.h"
-#include "runtime/host/transcript.h"
+#include "runtime/client/transcript.h"
 #include "support/diagnostics.h"
 
 /// What `secc` says on standard error. Colour and progress are for terminals only.

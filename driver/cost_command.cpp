@@ -40,8 +40,8 @@ std::string lineTable(const Simulation& simulation, const TimeModel& model,
                       const Diagnostics& sources) {
   constexpr double kNoticeableShare = 0.01;
   constexpr size_t kWidestQuote = 100;
-  std::vector<std::pair<SourceLocation, middle::Cost>> lines(simulation.costs.begin(),
-                                                             simulation.costs.end());
+  std::vector<std::pair<SourceLocation, backend::Cost>> lines(simulation.costs.begin(),
+                                                              simulation.costs.end());
   std::ranges::stable_sort(lines, std::greater(), [&](const auto& line) {
     return std::pair(line.second.gCalls, model.seconds(line.second));
   });
@@ -82,7 +82,7 @@ ExitStatus costCommand(const Options& options) {
   StatisticsOutput statisticsOutput(options.stats);
 
   const Simulation simulation = timed(statistics.seconds.execute, [&] {
-    return simulate(*program, inputs, options.maxSteps, middle::PrivateFaults::Ignore);
+    return simulate(*program, inputs, options.maxSteps, backend::PrivateFaults::Ignore);
   });
   if (simulation.outcome.fault) return reportOutcome(simulation.outcome);
   predictStatistics(simulation, *program, options, statistics);

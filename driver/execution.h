@@ -6,7 +6,7 @@
 #include "driver/console.h"
 #include "driver/options.h"
 #include "runtime/host/input_stream.h"
-#include "runtime/machine/run_program.h"
+#include "runtime/host/run_program.h"
 #include "support/file.h"
 
 namespace secc::driver {

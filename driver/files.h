@@ -7,8 +7,8 @@
 #include "driver/compile.h"
 #include "driver/options.h"
 #include "runtime/crypto/paillier.h"
+#include "runtime/data/inputs.h"
 #include "runtime/formats/program_file.h"
-#include "runtime/host/inputs.h"
 
 /// The files that a command line names.
 namespace secc::driver {

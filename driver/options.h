@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/host/data_options.h"
+#include "runtime/data/data_options.h"
 #include "support/exit_status.h"
 
 namespace secc::driver {

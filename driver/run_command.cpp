@@ -54,7 +54,7 @@ Outcome runPlain(ir::Program& program, const runtime::Inputs& inputs, Statistics
 Outcome runSimulated(ir::Program& program, const runtime::Inputs& inputs, const Options& options,
                      Statistics& statistics) {
   Simulation simulation = timed(statistics.seconds.execute, [&] {
-    return simulate(program, inputs, options.maxSteps, middle::PrivateFaults::Report);
+    return simulate(program, inputs, options.maxSteps, backend::PrivateFaults::Report);
   });
   if (options.simulate && !options.stats.empty()) {
     predictStatistics(simulation, program, options, statistics);
@@ -64,7 +64,7 @@ Outcome runSimulated(ir::Program& program, const runtime::Inputs& inputs, const 
 
 std::optional<uint64_t> forecastGCalls(ir::Program& program, const runtime::Inputs& inputs) {
   try {
-    return simulate(program, inputs, kForecastSteps, middle::PrivateFaults::Ignore).total.gCalls;
+    return simulate(program, inputs, kForecastSteps, backend::PrivateFaults::Ignore).total.gCalls;
   } catch (const RunError&) {
     return std::nullopt;
   }

@@ -6,11 +6,11 @@
 namespace secc::driver {
 
 Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs,
-                    std::optional<uint64_t> maxSteps, middle::PrivateFaults privateFaults) {
+                    std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults) {
   Simulation simulation;
   runtime::ClearHost host(lowered.manifest, inputs);
   onLargeStack(
-      [&] { simulation.costs = middle::evaluate(lowered, host, maxSteps, privateFaults); });
+      [&] { simulation.costs = backend::evaluate(lowered, host, maxSteps, privateFaults); });
   simulation.outcome = host.takeOutcome();
   for (const auto& [line, cost] : simulation.costs) {
     simulation.total.gCalls += cost.gCalls;

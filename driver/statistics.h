@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/machine/run_program.h"
+#include "runtime/host/run_program.h"
 #include "support/file.h"
 #include "support/manifest.h"
 

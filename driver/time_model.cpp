@@ -65,7 +65,7 @@ TimeModel::TimeModel(unsigned keyBits, bool embedG)
       signTest_(embedG ? keyBits * addition_ : exponentiationSeconds(keyBits)),
       gCall_(embedG ? 2 * addition_ : 2 * signTest_ + 8 * addition_) {}
 
-double TimeModel::seconds(const middle::Cost& cost) const {
+double TimeModel::seconds(const backend::Cost& cost) const {
   return static_cast<double>(cost.gCalls) * gCall_ +
          static_cast<double>(cost.signTests) * signTest_ +
          static_cast<double>(cost.additions) * addition_ +

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "middle/evaluate/evaluate.h"
+#include "backend/evaluate/evaluate.h"
 
 namespace secc::driver {
 
@@ -10,7 +10,7 @@ class TimeModel {
  public:
   TimeModel(unsigned keyBits, bool embedG);
 
-  double seconds(const middle::Cost& cost) const;
+  double seconds(const backend::Cost& cost) const;
 
  private:
   double addition_;

@@ -12,7 +12,7 @@ namespace secc::middle {
 /// Ciphertexts have a type of their own, so it is enough that each use keeps them in that type,
 /// and that no region of memory that takes one is read as anything else.
 /// Trusts: that different regions share no cell.
-/// Checked by: tests/codegen/verify_oblivious_test.cpp.
+/// Checked by: tests/backend/codegen/verify_oblivious_test.cpp.
 void verifyOblivious(const llvm::Module& module);
 
 }  // namespace secc::middle

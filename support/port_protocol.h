@@ -11,7 +11,8 @@ namespace secc::port {
 
 enum class Tag : int64_t {
   /// Open counts p and n, then x, p values for x > 0 and n values for x < 0. The program then reads
-  /// p + n answers in that order: each a fresh encryption of its value or of 0.
+  /// p + n answers in that order: each a fresh encryption of its value or of 0. Only images of
+  /// version 1 write it.
   Select = 1,
   /// An open print site. Its values follow as `Value` records.
   Print = 2,
@@ -23,6 +24,37 @@ enum class Tag : int64_t {
   PrivateFault = 5,
   /// The open exit status. The program then halts.
   Exit = 6,
+  /// As `Select`, but x and each value follow their own open `Bound`.
+  BoundedSelect = 7,
+};
+
+/// What the compiler knows of a value that the host must mask. It holds for all inputs inside their
+/// types, in switched-off code and after an overflow too, and never depends on a run-time value.
+struct Bound {
+  enum class Kind { None, Bits, Open };
+
+  Kind kind = Kind::None;
+  unsigned bits = 0;
+
+  static constexpr Bound none() { return {}; }
+  /// |value| < 2^bits.
+  static constexpr Bound below(unsigned bits) { return {Kind::Bits, bits}; }
+  /// The cell is open, so the host need not send it.
+  static constexpr Bound open() { return {Kind::Open}; }
+
+  constexpr int64_t encode() const {
+    if (kind == Kind::Bits) return bits;
+    return kind == Kind::None ? -1 : -2;
+  }
+  static constexpr Bound decode(int64_t code) {
+    if (code == -2) return open();
+    return code >= 0 && code <= kMaxBits ? below(static_cast<unsigned>(code)) : none();
+  }
+
+  bool operator==(const Bound&) const = default;
+
+  /// No key has room for a mask on more.
+  static constexpr int64_t kMaxBits = 8192;
 };
 
 /// How to turn the integer of a `Value` record into the C value.

@@ -1,1 +1,1 @@
-secc_library(assembler PUBLIC secc_runtime PRIVATE secc_stdlib)
+secc_library(assembler PUBLIC secc_formats PRIVATE secc_stdlib)

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/image/image.h"
-#include "runtime/image/pragmas.h"
+#include "runtime/formats/image.h"
+#include "runtime/formats/pragmas.h"
 
 namespace secc::assembler {
 

@@ -4,7 +4,7 @@
 #include "backend/assembler/expansion.h"
 #include "backend/assembler/layout.h"
 #include "backend/assembler/parameters.h"
-#include "runtime/image/image.h"
+#include "runtime/formats/image.h"
 
 namespace secc::assembler {
 

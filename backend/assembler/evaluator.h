@@ -6,7 +6,7 @@
 
 #include "backend/assembler/expansion.h"
 #include "backend/assembler/parameters.h"
-#include "runtime/image/value.h"
+#include "runtime/formats/value.h"
 
 namespace secc::assembler {
 

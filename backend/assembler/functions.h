@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "backend/assembler/parameters.h"
-#include "runtime/image/value.h"
+#include "runtime/formats/value.h"
 
 namespace secc::assembler {
 

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "runtime/image/image.h"
-#include "runtime/image/pragmas.h"
+#include "runtime/formats/image.h"
+#include "runtime/formats/pragmas.h"
 
 namespace secc::assembler {
 

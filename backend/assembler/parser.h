@@ -3,7 +3,7 @@
 #include "backend/assembler/program.h"
 #include "backend/assembler/sources.h"
 #include "backend/assembler/token_stream.h"
-#include "runtime/image/value.h"
+#include "runtime/formats/value.h"
 
 namespace secc::assembler {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "backend/assembler/sources.h"
-#include "runtime/image/value.h"
+#include "runtime/formats/value.h"
 
 /// The syntax of a CEAL program. It lives in a few flat arrays that point into one another by
 /// index, so a million cells take a handful of allocations.

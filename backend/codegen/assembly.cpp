@@ -16,7 +16,7 @@ constexpr const char* kSpare = "_u";
 constexpr unsigned kMaxSpecialisedRoutines = 512;
 
 bool addsAnything(const Sum& sum) {
-  return !std::ranges::all_of(sum.terms, &Term<Cell>::isNegative);
+  return !std::ranges::all_of(sum.terms, &Term<CellName>::isNegative);
 }
 
 /// The instructions that `jumpUnlessPositive` takes.
@@ -74,15 +74,15 @@ void Assembly::useLibrary(std::string_view name) {
   if (!libraries_.contains(name)) libraries_.emplace(name);
 }
 
-Cell Assembly::variable(Cell name, std::string_view value) {
+CellName Assembly::variable(CellName name, std::string_view value) {
   if (defined_.insert(name).second) {
     data_.append(". ").append(name).append(":").append(value).append("\n");
   }
   return name;
 }
 
-Cell Assembly::constant(const mpz_class& number) {
-  Cell name = "_" + spell(number);
+CellName Assembly::constant(const mpz_class& number) {
+  CellName name = "_" + spell(number);
   return defined_.contains(name) ? name : variable(name, number.get_str());
 }
 
@@ -97,42 +97,44 @@ std::string Assembly::expression(const Sum& fixed) {
   return text[0] == '+' ? text.substr(1) : "(" + text + ")";
 }
 
-Cell Assembly::fixedCell(const Sum& sum) {
+CellName Assembly::fixedCell(const Sum& sum) {
   if (sum.addresses.empty()) return constant(sum.number);
   const auto [entry, isNew] = addressCells_.try_emplace(expression(sum));
   if (isNew) entry->second = variable(uniqueName("_address"), entry->first);
   return entry->second;
 }
 
-Cell Assembly::cellWith(const Sum& sum) {
+CellName Assembly::cellWith(const Sum& sum) {
   if (sum.isVariable()) return sum.terms[0].name;
   if (sum.terms.empty()) return fixedCell(sum);
   assign(kScratch, sum);
   return kScratch;
 }
 
-void Assembly::assign(const Cell& to, const Sum& sum) {
+void Assembly::assign(const CellName& to, const Sum& sum) {
   Sum rest = sum;
   const auto kept = std::ranges::find_if(
-      rest.terms, [&](const Term<Cell>& term) { return term.name == to && !term.isNegative; });
+      rest.terms, [&](const Term<CellName>& term) { return term.name == to && !term.isNegative; });
   const bool isInPlace = kept != rest.terms.end();
   if (isInPlace) rest.terms.erase(kept);
 
   // Added terms are read before `to` changes, but subtracted ones after.
-  const auto isTooLate = [&](const Term<Cell>& term) { return term.name == to && term.isNegative; };
+  const auto isTooLate = [&](const Term<CellName>& term) {
+    return term.name == to && term.isNegative;
+  };
   if (std::ranges::any_of(rest.terms, isTooLate)) {
     instruction(kSpare);
     instruction(to, kSpare);
-    std::ranges::replace_if(rest.terms, isTooLate, Term<Cell>{kSpare});
+    std::ranges::replace_if(rest.terms, isTooLate, Term<CellName>{kSpare});
   }
   if (!isInPlace) instruction(to);
   accumulate(to, rest, {});
 }
 
 // Adding goes through Z: `x Z; Z to; Z`. The last instruction gets `thenTest` as its C.
-void Assembly::accumulate(const Cell& to, const Sum& sum, std::string_view thenTest) {
-  std::vector<Cell> subtracted;
-  for (const Term<Cell>& term : sum.terms) {
+void Assembly::accumulate(const CellName& to, const Sum& sum, std::string_view thenTest) {
+  std::vector<CellName> subtracted;
+  for (const Term<CellName>& term : sum.terms) {
     if (term.isNegative) {
       subtracted.push_back(term.name);
     } else {
@@ -145,22 +147,22 @@ void Assembly::accumulate(const Cell& to, const Sum& sum, std::string_view thenT
   }
   if (sum.hasFixedPart()) subtracted.push_back(fixedCell(-sum));
   if (subtracted.empty() && !thenTest.empty()) subtracted.emplace_back(kZero);
-  for (const Cell& cell : subtracted) {
+  for (const CellName& cell : subtracted) {
     instruction(cell, to, &cell == &subtracted.back() ? thenTest : std::string_view());
   }
   endLine();
 }
 
 void Assembly::negatedAddressToZ(const Sum& address) {
-  if (std::ranges::any_of(address.terms, &Term<Cell>::isNegative)) {
+  if (std::ranges::any_of(address.terms, &Term<CellName>::isNegative)) {
     assign(kFirst, address);
     return instruction(kFirst, kZero);
   }
-  for (const Term<Cell>& term : address.terms) instruction(term.name, kZero);
+  for (const Term<CellName>& term : address.terms) instruction(term.name, kZero);
   if (address.hasFixedPart()) instruction(fixedCell(address), kZero);
 }
 
-void Assembly::load(const Cell& to, const Sum& address) {
+void Assembly::load(const CellName& to, const Sum& address) {
   if (address.terms.empty()) return assign(to, Sum::of(expression(address)));
   negatedAddressToZ(address);
   macro("fetch", {to});
@@ -168,12 +170,12 @@ void Assembly::load(const Cell& to, const Sum& address) {
 
 void Assembly::store(const Sum& value, const Sum& address) {
   if (address.terms.empty()) return assign(expression(address), value);
-  const Cell from = cellWith(value);
+  const CellName from = cellWith(value);
   negatedAddressToZ(address);
   macro("store", {from});
 }
 
-void Assembly::read(const Cell& to) {
+void Assembly::read(const CellName& to) {
   instruction(kPort, to);
   endLine();
 }
@@ -193,7 +195,7 @@ void Assembly::halt() {
   endLine();
 }
 
-void Assembly::subtractAndJump(const mpz_class& amount, const Cell& cell, const Label& to) {
+void Assembly::subtractAndJump(const mpz_class& amount, const CellName& cell, const Label& to) {
   accumulate(cell, Sum::ofNumber(-amount), to);
 }
 

@@ -46,25 +46,25 @@ class Assembly {
   bool usesLibrary(std::string_view name) const { return libraries_.contains(name); }
 
   /// Makes a data cell, unless one of that name exists. `value` is a CEAL expression.
-  Cell variable(Cell name, std::string_view value = "0");
+  CellName variable(CellName name, std::string_view value = "0");
   /// A cell that always holds `number`.
-  Cell constant(const mpz_class& number);
+  CellName constant(const mpz_class& number);
   /// The CEAL expression for a sum without variables.
   static std::string expression(const Sum& fixed);
   /// A cell that holds `sum` now: `kScratch`, unless there is one already.
-  Cell cellWith(const Sum& sum);
+  CellName cellWith(const Sum& sum);
 
   /// `to` may be among the terms.
-  void assign(const Cell& to, const Sum& sum);
-  void load(const Cell& to, const Sum& address);
+  void assign(const CellName& to, const Sum& sum);
+  void load(const CellName& to, const Sum& address);
   void store(const Sum& value, const Sum& address);
-  void read(const Cell& to);
+  void read(const CellName& to);
   void write(const Sum& value);
 
   void jump(const Label& to);
   void halt();
   /// `cell -= amount`, then jumps unless the cell is positive.
-  void subtractAndJump(const mpz_class& amount, const Cell& cell, const Label& to);
+  void subtractAndJump(const mpz_class& amount, const CellName& cell, const Label& to);
   void jumpUnlessPositive(const Sum& sum, const Label& to);
   /// Tests `sum <= 0`.
   void branch(const Sum& sum, const Targets& targets);
@@ -73,7 +73,7 @@ class Assembly {
               const std::function<void()>& whenTrue, const std::function<void()>& whenFalse);
 
   /// The cell that holds a routine's return address while it runs.
-  static Cell exitOf(const Label& routine) { return routine + "_exit"; }
+  static CellName exitOf(const Label& routine) { return routine + "_exit"; }
   void enter(const Label& routine);
   void leave(const Label& routine);
   void call(const Label& routine);
@@ -94,8 +94,8 @@ class Assembly {
   /// Ends the line, and emits the jump that was held back.
   void flushJump();
   std::string withoutUnusedLabels(std::string_view code) const;
-  Cell fixedCell(const Sum& sum);
-  void accumulate(const Cell& to, const Sum& sum, std::string_view thenTest);
+  CellName fixedCell(const Sum& sum);
+  void accumulate(const CellName& to, const Sum& sum, std::string_view thenTest);
   void negatedAddressToZ(const Sum& address);
 
   std::string code_;
@@ -107,7 +107,7 @@ class Assembly {
   unsigned generatedRoutines_ = 0;
   std::unordered_set<std::string> defined_;
   std::unordered_set<Label> unusedLabels_;
-  std::unordered_map<std::string, Cell> addressCells_;
+  std::unordered_map<std::string, CellName> addressCells_;
   std::set<std::string, std::less<>> libraries_;
 };
 

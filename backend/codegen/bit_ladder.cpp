@@ -105,7 +105,7 @@ Sum emitCommonBits(Assembly& out, const Operand& a, const Operand& b) {
   return -Sum::of(kAnswer);
 }
 
-void emitStep(Assembly& out, const Cell& cell, const mpz_class& threshold,
+void emitStep(Assembly& out, const CellName& cell, const mpz_class& threshold,
               const mpz_class& ifAtMost, const mpz_class& ifAbove) {
   const Label atMost = out.newLabel();
   out.subtractAndJump(threshold, cell, atMost);

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "backend/codegen/arithmetic.h"
+#include "backend/codegen/open_arithmetic.h"
 
 /// Unrolled code that takes open values apart, at two to four instructions a bit.
 /// Each function leaves its result in the registers, and returns it as a sum of them.
@@ -37,7 +37,7 @@ Division emitLongDivision(Assembly& out, const Sum& value, const mpz_class& larg
 Sum emitCommonBits(Assembly& out, const Operand& a, const Operand& b);
 
 /// Adds `ifAtMost` to the cell if it is at most `threshold`, and `ifAbove` otherwise.
-void emitStep(Assembly& out, const Cell& cell, const mpz_class& threshold,
+void emitStep(Assembly& out, const CellName& cell, const mpz_class& threshold,
               const mpz_class& ifAtMost, const mpz_class& ifAbove);
 
 }  // namespace secc::backend::codegen

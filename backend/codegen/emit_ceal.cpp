@@ -19,9 +19,9 @@ std::string emitCeal(ir::Program& program, const Target& target, const Diagnosti
 std::string emitGBenchmark(const Target& target, unsigned count) {
   using codegen::Sum;
   codegen::Assembly out;
-  const codegen::Cell x = out.variable("x");
-  const codegen::Cell y = out.variable("y");
-  const codegen::Cell answer = out.variable("answer");
+  const codegen::CellName x = out.variable("x");
+  const codegen::CellName y = out.variable("y");
+  const codegen::CellName answer = out.variable("answer");
   out.read(x);
   out.read(y);
   out.label("again");

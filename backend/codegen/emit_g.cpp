@@ -113,7 +113,7 @@ void emitRequest(Assembly& out, const Selection& selection) {
   out.write(Sum::ofNumber(selection.values.size() - selection.positives));
   out.write(selection.tested);
   for (const Sum& value : selection.values) out.write(value);
-  for (const Cell& answer : selection.answers) out.read(answer);
+  for (const CellName& answer : selection.answers) out.read(answer);
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace secc::backend::codegen {
 struct Selection {
   Sum tested;
   std::vector<Sum> values;
-  size_t positives = 0;       ///< This many values come first, and are kept if `tested` > 0.
-  std::vector<Cell> answers;  ///< No answer's cell is a term of a value.
+  size_t positives = 0;           ///< This many values come first, and are kept if `tested` > 0.
+  std::vector<CellName> answers;  ///< No answer's cell is a term of a value.
 };
 
 /// A request on the port, or calls of the target's embedded G, which is emitted on first use.

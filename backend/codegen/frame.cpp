@@ -33,19 +33,19 @@ struct Reader {
   bool isOnEdge = false;  ///< A phi reads it as control leaves the block.
 };
 
-std::vector<llvm::SmallVector<Reader, 2>> readersOf(const Forms& forms) {
-  std::vector<llvm::SmallVector<Reader, 2>> readers(forms.temporaryCount());
-  for (const BasicBlock* block : forms.blocks()) {
+std::vector<llvm::SmallVector<Reader, 2>> readersOf(const Folding& folding) {
+  std::vector<llvm::SmallVector<Reader, 2>> readers(folding.temporaryCount());
+  for (const BasicBlock* block : folding.blocks()) {
     for (const Instruction& instruction : *block) {
-      if (!forms.isEmitted(instruction)) continue;
+      if (!folding.isEmitted(instruction)) continue;
       if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
         for (const llvm::Use& use : phi->incoming_values()) {
-          for (const Term<Temporary>& term : forms.of(use).terms) {
+          for (const Term<Temporary>& term : folding.of(use).terms) {
             readers[term.name].push_back({phi->getIncomingBlock(use), true});
           }
         }
       } else {
-        for (const Temporary read : forms.reads(instruction)) readers[read].push_back({block});
+        for (const Temporary read : folding.reads(instruction)) readers[read].push_back({block});
       }
     }
   }
@@ -53,13 +53,13 @@ std::vector<llvm::SmallVector<Reader, 2>> readersOf(const Forms& forms) {
 }
 
 /// Walks back from the readers of each temporary to its definition.
-Liveness findLiveness(const Forms& forms) {
+Liveness findLiveness(const Folding& folding) {
   Liveness liveness;
-  for (const BasicBlock* block : forms.blocks()) liveness.blocks[block] = {};
-  auto readers = readersOf(forms);
+  for (const BasicBlock* block : folding.blocks()) liveness.blocks[block] = {};
+  auto readers = readersOf(folding);
   for (Temporary temporary = 0; temporary < readers.size(); ++temporary) {
-    const auto* definer = llvm::dyn_cast<Instruction>(forms.definerOf(temporary));
-    const BasicBlock* home = definer != nullptr ? definer->getParent() : forms.blocks().front();
+    const auto* definer = llvm::dyn_cast<Instruction>(folding.definerOf(temporary));
+    const BasicBlock* home = definer != nullptr ? definer->getParent() : folding.blocks().front();
     const auto addOnce = [&](std::vector<Temporary>& set) {
       if (!set.empty() && set.back() == temporary) return false;
       set.push_back(temporary);
@@ -86,22 +86,22 @@ Liveness findLiveness(const Forms& forms) {
 /// A long-lived temporary keeps its slot from all that are coloured after it.
 class Allocator {
  public:
-  Allocator(const Forms& forms, const ir::Recursion& recursion)
-      : forms_(forms),
+  Allocator(const Folding& folding, const ir::Recursion& recursion)
+      : folding_(folding),
         recursion_(recursion),
-        liveness_(findLiveness(forms)),
-        webs_(forms.temporaryCount()),
-        slotsOfWebs_(forms.temporaryCount(), kNone),
-        lastReaders_(forms.temporaryCount()) {
-    frame_.slots.resize(forms.temporaryCount(), kNone);
+        liveness_(findLiveness(folding)),
+        webs_(folding.temporaryCount()),
+        slotsOfWebs_(folding.temporaryCount(), kNone),
+        lastReaders_(folding.temporaryCount()) {
+    frame_.slots.resize(folding.temporaryCount(), kNone);
   }
 
   Frame run(const llvm::Function& function) && {
     joinWebs();
     for (const llvm::Argument& argument : function.args()) {
-      give(forms_.defines(argument).front(), freeSlot());
+      give(folding_.defines(argument).front(), freeSlot());
     }
-    for (const BasicBlock* block : forms_.blocks())
+    for (const BasicBlock* block : folding_.blocks())
       allocateBlock(*block, liveness_.blocks.at(block));
     frame_.size = isTaken_.size();
     return std::move(frame_);
@@ -110,12 +110,12 @@ class Allocator {
  private:
   /// A phi and the values that flow into it need no copies if they share a slot.
   void joinWebs() {
-    for (const BasicBlock* block : forms_.blocks()) {
+    for (const BasicBlock* block : folding_.blocks()) {
       for (const llvm::PHINode& phi : block->phis()) {
-        if (!forms_.isEmitted(phi)) continue;
+        if (!folding_.isEmitted(phi)) continue;
         for (const llvm::Value* incoming : phi.incoming_values()) {
-          const Form form = forms_.of(incoming);
-          if (form.isVariable()) webs_.join(forms_.defines(phi).front(), form.terms[0].name);
+          const TemporarySum form = folding_.of(incoming);
+          if (form.isVariable()) webs_.join(folding_.defines(phi).front(), form.terms[0].name);
         }
       }
     }
@@ -129,24 +129,24 @@ class Allocator {
       for (const llvm::Argument& argument : block.getParent()->args()) releaseIfUnread(argument);
     }
     for (const Instruction& instruction : block) {
-      if (forms_.isEmitted(instruction)) allocate(instruction);
+      if (folding_.isEmitted(instruction)) allocate(instruction);
     }
     for (const Temporary temporary : live.out) release(temporary);
   }
 
   void findLastReaders(const BasicBlock& block, const LiveSets& live) {
     for (const Instruction& instruction : block) {
-      if (!forms_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
-      for (const Temporary read : forms_.reads(instruction)) lastReaders_[read] = &instruction;
+      if (!folding_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
+      for (const Temporary read : folding_.reads(instruction)) lastReaders_[read] = &instruction;
     }
     for (const Temporary temporary : live.out) lastReaders_[temporary] = &block;
   }
 
   void allocate(const Instruction& instruction) {
     Temporaries dying;
-    if (!llvm::isa<llvm::PHINode>(instruction)) dying = forms_.reads(instruction);
+    if (!llvm::isa<llvm::PHINode>(instruction)) dying = folding_.reads(instruction);
     llvm::erase_if(dying, [&](Temporary read) { return lastReaders_[read] != &instruction; });
-    const Temporaries results = forms_.defines(instruction);
+    const Temporaries results = folding_.defines(instruction);
 
     if (instruction.getType()->isStructTy()) {
       for (const Temporary answer : results) give(answer, slotOfWeb(answer).value_or(freeSlot()));
@@ -178,9 +178,9 @@ class Allocator {
 
   /// The slot of a dying operand that the instruction need not copy.
   std::optional<unsigned> slotInPlace(const Instruction& instruction) const {
-    std::optional<Form> form = forms_.linearForm(instruction);
+    std::optional<TemporarySum> form = folding_.linearForm(instruction);
     if (llvm::isa<llvm::SelectInst>(instruction)) {
-      form = forms_.of(instruction.getOperand(2)) + forms_.of(instruction.getOperand(1));
+      form = folding_.of(instruction.getOperand(2)) + folding_.of(instruction.getOperand(1));
     }
     if (!form) return std::nullopt;
     for (const auto& [temporary, isNegative] : form->terms) {
@@ -220,12 +220,12 @@ class Allocator {
   }
 
   void releaseIfUnread(const llvm::Value& definer) {
-    for (const Temporary temporary : forms_.defines(definer)) {
+    for (const Temporary temporary : folding_.defines(definer)) {
       if (lastReaders_[temporary] == nullptr) release(temporary);
     }
   }
 
-  const Forms& forms_;
+  const Folding& folding_;
   const ir::Recursion& recursion_;
   const Liveness liveness_;
   Frame frame_;
@@ -241,9 +241,9 @@ class Allocator {
 
 }  // namespace
 
-Frame allocateFrame(const llvm::Function& function, const Forms& forms,
+Frame allocateFrame(const llvm::Function& function, const Folding& folding,
                     const ir::Recursion& recursion) {
-  return Allocator(forms, recursion).run(function);
+  return Allocator(folding, recursion).run(function);
 }
 
 }  // namespace secc::backend::codegen

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "backend/codegen/forms.h"
+#include "backend/codegen/folding.h"
 
 namespace secc::backend::codegen {
 
@@ -18,7 +18,7 @@ struct Frame {
 
 /// A result may share a slot with an operand that is not needed again, but an answer of a `Select`
 /// never does.
-Frame allocateFrame(const llvm::Function& function, const Forms& forms,
+Frame allocateFrame(const llvm::Function& function, const Folding& folding,
                     const ir::Recursion& recursion);
 
 }  // namespace secc::backend::codegen

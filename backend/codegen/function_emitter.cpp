@@ -1,9 +1,9 @@
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
 
-#include "backend/codegen/arithmetic.h"
 #include "backend/codegen/frame.h"
 #include "backend/codegen/llvm_numbers.h"
+#include "backend/codegen/open_arithmetic.h"
 #include "backend/codegen/parallel_assignment.h"
 #include "backend/codegen/program_emitter.h"
 #include "support/error.h"
@@ -48,15 +48,15 @@ class FunctionEmitter {
         function_(function),
         name_(program.labelOf(function)),
         ranges_(function),
-        forms_(function, ranges_, program.layout()),
-        frame_(allocateFrame(function, forms_, program.recursion())),
+        folding_(function, ranges_, program.layout()),
+        frame_(allocateFrame(function, folding_, program.recursion())),
         stackCells_(program.recursion().stackCells(function).value_or(0)),
         unplacedCells_(stackCells_),
         epilogue_(out_.newLabel()) {
     for (unsigned slot = 0; slot < frame_.size; ++slot) {
       cells_.push_back(program.slotOf(function, slot));
     }
-    for (const BasicBlock* block : forms_.blocks()) blockLabels_[block] = out_.newLabel();
+    for (const BasicBlock* block : folding_.blocks()) blockLabels_[block] = out_.newLabel();
   }
 
   void run() {
@@ -77,7 +77,7 @@ class FunctionEmitter {
   }
 
  private:
-  Sum inCells(Form form) const {
+  Sum inCells(TemporarySum form) const {
     Sum sum{{}, std::move(form.addresses), std::move(form.number)};
     for (const auto& [temporary, isNegative] : form.terms) {
       sum.terms.push_back({cells_[frame_.slots[temporary]], isNegative});
@@ -85,7 +85,7 @@ class FunctionEmitter {
     return sum;
   }
 
-  Sum sumOf(const llvm::Value* value) const { return inCells(forms_.of(value)); }
+  Sum sumOf(const llvm::Value* value) const { return inCells(folding_.of(value)); }
 
   Operand operandOf(const Instruction& instruction, unsigned index) const {
     const llvm::Use& use = instruction.getOperandUse(index);
@@ -94,8 +94,8 @@ class FunctionEmitter {
     return {std::move(value), std::move(range)};
   }
 
-  const Cell& cellOf(const llvm::Value& value) const {
-    return cells_[frame_.slots[forms_.defines(value).front()]];
+  const CellName& cellOf(const llvm::Value& value) const {
+    return cells_[frame_.slots[folding_.defines(value).front()]];
   }
 
   Result resultOf(const Instruction& instruction) const {
@@ -105,7 +105,7 @@ class FunctionEmitter {
   void emitBlock(const BasicBlock& block) {
     if (!block.isEntryBlock()) out_.label(blockLabels_.at(&block));
     for (const Instruction& instruction : block) {
-      if (!forms_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
+      if (!folding_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
       const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
       if (branch == nullptr || branch->isConditional()) program_.quote(instruction);
       emitInstruction(instruction);
@@ -114,7 +114,7 @@ class FunctionEmitter {
 
   void emitInstruction(const Instruction& instruction) {
     const auto operand = [&](unsigned index) { return sumOf(instruction.getOperand(index)); };
-    if (std::optional<Form> form = forms_.linearForm(instruction)) {
+    if (std::optional<TemporarySum> form = folding_.linearForm(instruction)) {
       out_.assign(cellOf(instruction), inCells(std::move(*form)));
       if (instruction.getType()->isIntegerTy()) emitWrap(out_, resultOf(instruction));
       return;
@@ -189,13 +189,13 @@ class FunctionEmitter {
     }
   }
 
-  void emitChoice(const Cell& to, const std::function<void(const Targets&)>& test,
+  void emitChoice(const CellName& to, const std::function<void(const Targets&)>& test,
                   const Sum& ifTrue, const Sum& ifFalse) {
     out_.choose(test, [&] { out_.assign(to, ifTrue); }, [&] { out_.assign(to, ifFalse); });
   }
 
   void branchOn(const llvm::Value* condition, const Targets& targets) {
-    if (forms_.isFused(condition)) return emitTest(*llvm::cast<Instruction>(condition), targets);
+    if (folding_.isFused(condition)) return emitTest(*llvm::cast<Instruction>(condition), targets);
     out_.branch(sumOf(condition) + 1, targets);
   }
 
@@ -243,7 +243,7 @@ class FunctionEmitter {
     const BasicBlock* to = branch.getSuccessor(successor);
     Edge edge{{}, blockLabels_.at(to), {}};
     for (const llvm::PHINode& phi : to->phis()) {
-      if (!forms_.isEmitted(phi)) continue;
+      if (!folding_.isEmitted(phi)) continue;
       const llvm::Value* incoming = phi.getIncomingValueForBlock(branch.getParent());
       Assignment assignment{cellOf(phi), sumOf(incoming)};
       if (!assignment.changesNothing()) edge.phis.push_back(std::move(assignment));
@@ -280,22 +280,22 @@ class FunctionEmitter {
     for (const auto& [budget, amount] : charges) {
       out_.subtractAndJump(amount, budget, program_.stackFaultLabel(call));
     }
-    const std::vector<Cell> saved = savedAround(call);
-    for (const Cell& cell : saved) out_.macro("push", {cell});
+    const std::vector<CellName> saved = savedAround(call);
+    for (const CellName& cell : saved) out_.macro("push", {cell});
     std::vector<Assignment> arguments;
     for (const llvm::Use& argument : call.args()) {
       arguments.push_back({program_.slotOf(callee, argument.getOperandNo()), sumOf(argument)});
     }
     assignInParallel(out_, arguments);
     out_.call(program_.labelOf(callee));
-    for (const Cell& cell : llvm::reverse(saved)) out_.macro("pop", {cell});
+    for (const CellName& cell : llvm::reverse(saved)) out_.macro("pop", {cell});
     for (const auto& [budget, amount] : charges) out_.assign(budget, Sum::of(budget) + amount);
     if (!call.use_empty()) out_.assign(cellOf(call), -Sum::of(kAnswer));
   }
 
   /// What a call takes from a limit on recursion. The budget holds one more than is left.
   struct Charge {
-    Cell budget;
+    CellName budget;
     uint64_t amount = 0;
   };
 
@@ -311,11 +311,11 @@ class FunctionEmitter {
     return charges;
   }
 
-  std::vector<Cell> savedAround(const llvm::CallInst& call) {
+  std::vector<CellName> savedAround(const llvm::CallInst& call) {
     const auto slots = frame_.saved.find(&call);
     if (slots == frame_.saved.end()) return {};
     out_.useLibrary("stack");
-    std::vector<Cell> cells = {Assembly::exitOf(name_)};
+    std::vector<CellName> cells = {Assembly::exitOf(name_)};
     for (const unsigned slot : slots->second) cells.push_back(cells_[slot]);
     return cells;
   }
@@ -375,7 +375,7 @@ class FunctionEmitter {
     for (const llvm::Use& value : llvm::drop_begin(call.args(), 2)) {
       selection.values.push_back(sumOf(value));
     }
-    for (const Temporary answer : forms_.defines(call)) {
+    for (const Temporary answer : folding_.defines(call)) {
       selection.answers.push_back(cells_[frame_.slots[answer]]);
     }
     program_.select(selection);
@@ -386,12 +386,12 @@ class FunctionEmitter {
   const llvm::Function& function_;
   const Label& name_;
   Ranges ranges_;
-  Forms forms_;
+  Folding folding_;
   Frame frame_;
   uint64_t stackCells_;
   uint64_t unplacedCells_;  ///< The part of them that no `alloca` has taken yet.
   Label epilogue_;
-  std::vector<Cell> cells_;  ///< By slot.
+  std::vector<CellName> cells_;  ///< By slot.
   llvm::DenseMap<const BasicBlock*, Label> blockLabels_;
   Label nextLabel_;
 };

@@ -61,7 +61,7 @@ void MemoryLayout::place(const llvm::Value& object, const std::vector<ir::Initia
   definitions_ += name + "=_heap+" + std::to_string(cellsOutside_) + "\n";
   cellsOutside_ += cells;
   for (const auto& [offset, value] : values) {
-    const Cell cell = Assembly::expression(Sum::ofAddress(name) + offset);
+    const CellName cell = Assembly::expression(Sum::ofAddress(name) + offset);
     out.assign(cell, Sum::of(cell) + value);
   }
 }

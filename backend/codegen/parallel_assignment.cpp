@@ -14,7 +14,7 @@ void assignInParallel(Assembly& out, std::span<const Assignment> assignments) {
   std::vector<std::vector<size_t>> holdsUp(count);
   std::vector<size_t> readers(count);
   for (size_t index = 0; index < count; ++index) {
-    for (const Term<Cell>& term : assignments[index].value.terms) {
+    for (const Term<CellName>& term : assignments[index].value.terms) {
       const auto writer = writers.find(term.name);
       if (writer == writers.end() || writer->second == index) continue;
       holdsUp[index].push_back(writer->second);
@@ -44,7 +44,7 @@ void assignInParallel(Assembly& out, std::span<const Assignment> assignments) {
     } else if (isDone[first]) {
       ++first;
     } else {
-      const Cell aside = out.variable("_aside_" + std::to_string(postponed.size()));
+      const CellName aside = out.variable("_aside_" + std::to_string(postponed.size()));
       out.assign(aside, -assignments[first].value);
       postponed.push_back({assignments[first].to, -Sum::of(aside)});
       markDone(first);

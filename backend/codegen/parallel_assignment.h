@@ -7,7 +7,7 @@
 namespace secc::backend::codegen {
 
 struct Assignment {
-  Cell to;
+  CellName to;
   Sum value;
 
   bool changesNothing() const { return value.isVariable() && value.terms[0].name == to; }

@@ -42,7 +42,7 @@ const Label& ProgramEmitter::labelOf(const llvm::Function& function) const {
   return names_.at(&function).label;
 }
 
-Cell ProgramEmitter::slotOf(const llvm::Function& function, unsigned slot) {
+CellName ProgramEmitter::slotOf(const llvm::Function& function, unsigned slot) {
   return out_.variable(names_.at(&function).slotPrefix + std::to_string(slot));
 }
 

@@ -26,7 +26,7 @@ class ProgramEmitter {
 
   const Label& labelOf(const llvm::Function& function) const;
   /// A cell of a function's static frame.
-  Cell slotOf(const llvm::Function& function, unsigned slot);
+  CellName slotOf(const llvm::Function& function, unsigned slot);
 
   /// Quotes the source line, unless it was the last one quoted.
   void quote(const llvm::Instruction& instruction);

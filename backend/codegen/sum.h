@@ -8,7 +8,7 @@
 namespace secc::backend::codegen {
 
 /// A CEAL expression for the address of a data cell.
-using Cell = std::string;
+using CellName = std::string;
 using Label = std::string;
 
 template <typename Name>
@@ -58,6 +58,6 @@ struct SumOf {
   friend SumOf operator-(SumOf left, const mpz_class& right) { return std::move(left) + -right; }
 };
 
-using Sum = SumOf<Cell>;
+using Sum = SumOf<CellName>;
 
 }  // namespace secc::backend::codegen

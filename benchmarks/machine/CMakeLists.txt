@@ -1,2 +1,2 @@
 add_executable(machine_benchmark machine_benchmark.cpp)
-target_link_libraries(machine_benchmark PRIVATE secc_assembler secc_codegen secc_runtime)
+target_link_libraries(machine_benchmark PRIVATE secc_assembler secc_codegen secc_host)

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/image/image.h"
+#include "runtime/formats/image.h"
 #include "runtime/machine/machine.h"
 
 namespace secc::ceal {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/image/value.h"
+#include "runtime/formats/value.h"
 #include "runtime/machine/machine.h"
 
 namespace secc::ceal {

@@ -1,6 +1,6 @@
 #include "frontend/irgen/expressions.h"
 
-#include "frontend/irgen/arithmetic.h"
+#include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/library_calls.h"
 
 namespace secc::frontend {

@@ -1,6 +1,6 @@
 #include "frontend/irgen/library_calls.h"
 
-#include "frontend/irgen/arithmetic.h"
+#include "frontend/irgen/integer_operations.h"
 
 namespace secc::frontend {
 namespace {

@@ -1,8 +1,8 @@
 #include "frontend/irgen/statements.h"
 
 #include "frontend/diagnostic_kinds.h"
-#include "frontend/irgen/arithmetic.h"
 #include "frontend/irgen/expressions.h"
+#include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/reachability.h"
 
 namespace secc::frontend {

@@ -36,7 +36,7 @@ Type merged(const Type& earlier, const Type& later) {
 
 /// The global or function of this kind that `name` already has, which it makes visible here.
 template <typename Entity>
-Entity* findLinked(const ast::Word& name, Context& context) {
+Entity* findLinked(const ast::Spelling& name, Context& context) {
   const auto found = context.linked.find(name.text);
   if (found == context.linked.end() || !std::holds_alternative<Entity*>(found->second)) {
     return nullptr;
@@ -48,7 +48,7 @@ Entity* findLinked(const ast::Word& name, Context& context) {
   return std::get<Entity*>(found->second);
 }
 
-void link(const ast::Word& name, const Symbol& symbol, Context& context) {
+void link(const ast::Spelling& name, const Symbol& symbol, Context& context) {
   context.linked[name.text] = symbol;
   context.declare(name, symbol);
 }
@@ -63,7 +63,7 @@ bool isLoneVoid(const ast::FunctionOf& list, const Type& type) {
 void readParameters(Function& function, const ast::FunctionOf& list, Context& context) {
   const Scope scope(context);
   for (const ast::TypeName& parameter : list.parameters) {
-    const ast::Word& name = parameter.declarator.name;
+    const ast::Spelling& name = parameter.declarator.name;
     Type type = resolveParameterType(parameter, context);
     if (isLoneVoid(list, type)) break;
     if (type.isVoid()) {
@@ -118,7 +118,7 @@ bool agree(const Function& a, const Function& b) {
 }
 
 /// Declares a function, or merges `signature` into its earlier declaration.
-Function& declareFunction(const ast::Word& name, Function signature, bool isDefinition,
+Function& declareFunction(const ast::Spelling& name, Function signature, bool isDefinition,
                           Context& context) {
   signature.statesParameters |= isDefinition;
   Function* earlier = findLinked<Function>(name, context);
@@ -151,7 +151,7 @@ Function& declareFunction(const ast::Word& name, Function signature, bool isDefi
 
 void declareParameters(Function& function, const ast::FunctionOf& list, Context& context) {
   for (size_t at = 0; at < list.parameters.size(); ++at) {
-    const ast::Word& name = list.parameters[at].declarator.name;
+    const ast::Spelling& name = list.parameters[at].declarator.name;
     Symbol symbol = CommandLineParameter{};
     if (at < function.parameters.size()) {
       Variable* parameter = function.parameters[at];
@@ -164,7 +164,7 @@ void declareParameters(Function& function, const ast::FunctionOf& list, Context&
 
 // Variables
 
-void declareTypedef(const ast::Word& name, const Type& type, Context& context) {
+void declareTypedef(const ast::Spelling& name, const Type& type, Context& context) {
   const auto* earlier = context.symbols.findInnermost(name.text);
   const Type* same = earlier != nullptr ? std::get_if<Type>(&earlier->meaning) : nullptr;
   if (same != nullptr && same->isLike(type) && same->secrecy() == type.secrecy()) return;
@@ -191,7 +191,7 @@ std::string inputProblem(const BaseType& base, const ast::InitDeclarator& item, 
   return {};
 }
 
-Variable& declareGlobal(const ast::Word& name, const Type& type, Storage storage, bool hasValue,
+Variable& declareGlobal(const ast::Spelling& name, const Type& type, Storage storage, bool hasValue,
                         Context& context) {
   Variable* earlier = findLinked<Variable>(name, context);
   if (earlier == nullptr) {
@@ -215,7 +215,7 @@ Variable& declareGlobal(const ast::Word& name, const Type& type, Storage storage
 
 Variable& declareVariable(const BaseType& base, const ast::InitDeclarator& item, const Type& type,
                           Context& context) {
-  const ast::Word& name = item.declarator.name;
+  const ast::Spelling& name = item.declarator.name;
   if (context.function == nullptr || base.is("extern")) {
     return declareGlobal(name, type, base.input ? Storage::Input : Storage::Static,
                          base.input || item.initializer, context);
@@ -263,7 +263,7 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
   Block definitions;
   for (const ast::InitDeclarator& item : declaration.declarators) {
     if (!hasName(item.declarator, context)) continue;
-    const ast::Word& name = item.declarator.name;
+    const ast::Spelling& name = item.declarator.name;
     if (item.initializer && (base.is("typedef") || functionOf(item.declarator) != nullptr)) {
       context.fail(kBadInitializer, item.initializer->location,
                    "only a variable can have an initialiser");
@@ -295,7 +295,7 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
 
 void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context& context) {
   const BaseType base = resolveSpecifiers(definition.specifiers, context);
-  const ast::Word& name = definition.declarator.name;
+  const ast::Spelling& name = definition.declarator.name;
   const ast::FunctionOf* list = functionOf(definition.declarator);
   if (!hasName(definition.declarator, context)) return;
   if (list == nullptr || base.is("typedef")) {

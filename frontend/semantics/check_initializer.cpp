@@ -168,7 +168,7 @@ class InitializerChecker {
     return last;
   }
 
-  std::optional<uint64_t> seekField(std::vector<Cursor>& cursors, const ast::Word& name) {
+  std::optional<uint64_t> seekField(std::vector<Cursor>& cursors, const ast::Spelling& name) {
     const Type type = cursors.back().aggregate.type;
     if (!type.isStruct()) fail(name.location, type.shown() + " has no fields");
     const std::vector<size_t> path =

@@ -13,19 +13,20 @@ std::nullptr_t Context::fail(const DiagnosticKind& kind, Location location, std:
   return nullptr;
 }
 
-void Context::declare(const ast::Word& name, Symbol symbol) {
+void Context::declare(const ast::Spelling& name, Symbol symbol) {
   if (const auto* earlier = symbols.findInnermost(name.text)) {
     reportRedeclared(name, earlier->location, "is already declared in this scope");
   }
   symbols.add(name, std::move(symbol));
 }
 
-void Context::reportRedeclared(const ast::Word& name, Location earlier, const std::string& how) {
+void Context::reportRedeclared(const ast::Spelling& name, Location earlier,
+                               const std::string& how) {
   reporter.report(kRedeclared, name.location, code(name.text) + " " + how,
                   {reporter.note(earlier, "the earlier declaration is here")});
 }
 
-void Context::reportUndeclaredOnce(std::string_view noun, const ast::Word& name) {
+void Context::reportUndeclaredOnce(std::string_view noun, const ast::Spelling& name) {
   if (isReservedWord(name.text)) return;  // The parser has reported it.
   if (reportedUndeclared.insert(name.text).second) {
     reportUndeclared(noun, name.text, name.location, reporter);

@@ -32,7 +32,7 @@ class ScopedNames {
     return entry != nullptr && entry->depth == scopes_.size() ? entry : nullptr;
   }
 
-  void add(const ast::Word& name, Meaning meaning) {
+  void add(const ast::Spelling& name, Meaning meaning) {
     entries_[name.text].push_back({std::move(meaning), name.location, scopes_.size()});
     scopes_.back().push_back(name.text);
   }
@@ -79,9 +79,9 @@ struct Context {
   std::nullptr_t fail(const DiagnosticKind& kind, Location location, std::string message);
 
   /// Adds a name to the innermost scope; it is an error if that scope has it already.
-  void declare(const ast::Word& name, Symbol symbol);
-  void reportRedeclared(const ast::Word& name, Location earlier, const std::string& how);
-  void reportUndeclaredOnce(std::string_view noun, const ast::Word& name);
+  void declare(const ast::Spelling& name, Symbol symbol);
+  void reportRedeclared(const ast::Spelling& name, Location earlier, const std::string& how);
+  void reportUndeclaredOnce(std::string_view noun, const ast::Spelling& name);
 
   Variable& addVariable(std::string_view name, Location location, Type type, Storage storage);
 

@@ -26,11 +26,11 @@ Type refuseExcluded(const DiagnosticKind& feature, const std::string& what, Loca
   return {};
 }
 
-Type resolve(const std::vector<ast::Word>& words, Context& context) {
+Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
   const auto count = [&](std::string_view word) {
-    return std::ranges::count(words, word, &ast::Word::text);
+    return std::ranges::count(words, word, &ast::Spelling::text);
   };
-  for (const ast::Word& word : words) {
+  for (const ast::Spelling& word : words) {
     const bool isFloating =
         word.text == "float" || word.text == "double" || word.text == "_Complex";
     if (isFloating && reportIfExcluded(word.text, word.location, context.reporter)) return {};
@@ -50,7 +50,7 @@ Type resolve(const std::vector<ast::Word>& words, Context& context) {
   return Type::integer({bits, count("unsigned") == 0});
 }
 
-Type resolve(const ast::Word& typedefName, Context& context) {
+Type resolve(const ast::Spelling& typedefName, Context& context) {
   const auto* entry = context.symbols.find(typedefName.text);
   if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
     return std::get<Type>(entry->meaning);
@@ -68,10 +68,10 @@ Type resolve(const ast::Enumeration& enumeration, Context& context) {
 }
 
 /// Applies those of `words` that are qualifiers.
-Type qualify(const Type& type, std::span<const ast::Word> words, Context& context) {
+Type qualify(const Type& type, std::span<const ast::Spelling> words, Context& context) {
   if (words.empty() || !type.isValid()) return type;
   Qualifiers qualifiers = type.qualifiers();
-  for (const ast::Word& word : words) {
+  for (const ast::Spelling& word : words) {
     qualifiers.isConst |= word.text == "const";
     if (word.text != "private" && word.text != "open") continue;
     const Qualifier secrecy = word.text == "open" ? Qualifier::Open : Qualifier::Private;
@@ -116,8 +116,8 @@ Type deriveArray(const Type& element, const ast::Expression* length, Location lo
   return makeArray(element, *value, length->location, context);
 }
 
-Type derive(const Type& base, std::span<const ast::Derivation> derivations, const ast::Word& name,
-            Context& context) {
+Type derive(const Type& base, std::span<const ast::Derivation> derivations,
+            const ast::Spelling& name, Context& context) {
   Type type = base;
   if (!name.text.empty() && type.secrecy() != Qualifier::Inferred) {
     type = type.withQualifiers({type.qualifiers().isConst, type.secrecy(), name.location});
@@ -170,7 +170,7 @@ BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context) 
   const Type type =
       std::visit([&](const auto& node) { return resolve(node, context); }, specifiers.type);
   BaseType base{qualify(type, specifiers.modifiers, context), std::nullopt, std::nullopt};
-  for (const ast::Word& word : specifiers.modifiers) {
+  for (const ast::Spelling& word : specifiers.modifiers) {
     const std::string_view text = word.text;
     if (text == "input") base.input = word.location;
     if (text != "typedef" && text != "extern" && text != "static" && text != "auto" &&
@@ -239,7 +239,7 @@ Type makeArray(const Type& element, uint64_t length, Location location, Context&
                 context);
 }
 
-bool checkComplete(const Type& type, const ast::Word& name, Context& context) {
+bool checkComplete(const Type& type, const ast::Spelling& name, Context& context) {
   if (type.isValid() && !type.isComplete()) {
     context.fail(kBadDeclaration, name.location,
                  type.isArray()

@@ -9,7 +9,7 @@ namespace secc::frontend {
 
 struct BaseType {
   Type type;
-  std::optional<ast::Word> storage;  ///< `typedef`, `extern`, `static`, `auto` or `register`.
+  std::optional<ast::Spelling> storage;  ///< `typedef`, `extern`, `static`, `auto` or `register`.
   std::optional<Location> input;
 
   bool is(std::string_view storageClass) const { return storage && storage->text == storageClass; }
@@ -37,6 +37,6 @@ Type resolveTypeName(const ast::TypeName& name, Context& context);
 Type makeArray(const Type& element, uint64_t length, Location location, Context& context);
 
 /// Checks that objects of `type` can exist. `name` is the object's.
-bool checkComplete(const Type& type, const ast::Word& name, Context& context);
+bool checkComplete(const Type& type, const ast::Spelling& name, Context& context);
 
 }  // namespace secc::frontend

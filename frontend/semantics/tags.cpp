@@ -12,7 +12,7 @@
 namespace secc::frontend {
 namespace {
 
-Struct& addStruct(const ast::Word& tag, Context& context) {
+Struct& addStruct(const ast::Spelling& tag, Context& context) {
   Struct& definition = context.unit.structs.emplace_back();
   definition.name = "struct " + std::string(tag.text.empty() ? "{...}" : tag.text);
   if (!tag.text.empty()) context.tags.add(tag, &definition);
@@ -32,7 +32,7 @@ bool fitsLimits(const Struct& definition, Location location, Context& context) {
 
 /// Gives false if the field was refused.
 bool addField(Struct& definition, const Type& base, const ast::Field& field, Context& context) {
-  const ast::Word& name = field.declarator.name;
+  const ast::Spelling& name = field.declarator.name;
   const Type type = resolveObjectType(base, field.declarator, context);
   if (field.hasWidth) {
     reportExcluded(kBitField, "cannot give a field a width", name.location, context.reporter);
@@ -125,7 +125,7 @@ Type defineEnum(const ast::Enumeration& enumeration, Context& context) {
   return Type::integer({isNarrow ? 32U : 64U, isSigned});
 }
 
-Type refuseTag(const ast::Word& tag, const std::string& keyword, Context& context) {
+Type refuseTag(const ast::Spelling& tag, const std::string& keyword, Context& context) {
   context.fail(kUndeclared, tag.location,
                code(keyword + " " + std::string(tag.text)) + " is not declared");
   return {};
@@ -149,7 +149,7 @@ Type resolveStruct(const ast::Record& record, Context& context) {
 }
 
 Type resolveEnum(const ast::Enumeration& enumeration, Context& context) {
-  const ast::Word& tag = enumeration.tag;
+  const ast::Spelling& tag = enumeration.tag;
   if (enumeration.enumerators.empty()) {
     const auto* entry = context.tags.find(tag.text);
     if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
@@ -166,7 +166,7 @@ Type resolveEnum(const ast::Enumeration& enumeration, Context& context) {
   return type;
 }
 
-std::vector<size_t> findField(const Type& type, const ast::Word& name, Context& context) {
+std::vector<size_t> findField(const Type& type, const ast::Spelling& name, Context& context) {
   const Struct& definition = type.definition();
   if (definition.hasErrors) return {};
   std::vector<size_t> path =

@@ -9,6 +9,6 @@ Type resolveStruct(const ast::Record& record, Context& context);
 Type resolveEnum(const ast::Enumeration& enumeration, Context& context);
 
 /// The positions that lead to a field of a struct type. Empty after an error.
-std::vector<size_t> findField(const Type& type, const ast::Word& name, Context& context);
+std::vector<size_t> findField(const Type& type, const ast::Spelling& name, Context& context);
 
 }  // namespace secc::frontend

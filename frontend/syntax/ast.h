@@ -23,7 +23,7 @@ using ExpressionPtr = std::unique_ptr<Expression>;
 using StatementPtr = std::unique_ptr<Statement>;
 
 /// A name or a keyword. An absent name has empty text, and the location where it would stand.
-struct Word {
+struct Spelling {
   std::string_view text;
   Location location;
 };
@@ -31,24 +31,24 @@ struct Word {
 // Types
 
 struct Enumerator {
-  Word name;
+  Spelling name;
   ExpressionPtr value;  ///< Optional.
 };
 
 struct Enumeration {
-  Word tag;
+  Spelling tag;
   std::vector<Enumerator> enumerators;  ///< Empty unless this is the definition.
 };
 
 struct Specifiers {
   Location location;
-  std::vector<Word> modifiers;  ///< Storage classes and qualifiers.
+  std::vector<Spelling> modifiers;  ///< Storage classes and qualifiers.
   /// Keywords such as `unsigned` and `int`, a typedef name, a struct or an enum.
-  std::variant<std::vector<Word>, Word, std::unique_ptr<Record>, Enumeration> type;
+  std::variant<std::vector<Spelling>, Spelling, std::unique_ptr<Record>, Enumeration> type;
 };
 
 struct PointerTo {
-  std::vector<Word> qualifiers;
+  std::vector<Spelling> qualifiers;
 };
 
 struct ArrayOf {
@@ -63,7 +63,7 @@ struct FunctionOf {
 using Derivation = std::variant<PointerTo, ArrayOf, FunctionOf>;
 
 struct Declarator {
-  Word name;
+  Spelling name;
   std::vector<Derivation> derivations;  ///< In the order in which they apply to the base type.
 };
 
@@ -90,8 +90,8 @@ struct FieldGroup {
 };
 
 struct Record {
-  Word keyword;
-  Word tag;
+  Spelling keyword;
+  Spelling tag;
   bool hasBody = false;
   std::vector<FieldGroup> groups;
   std::vector<StaticAssertion> assertions;
@@ -101,7 +101,7 @@ struct Record {
 
 /// `[index]`, GNU C's `[index ... last]`, or else `.field`.
 struct Designator {
-  Word field;
+  Spelling field;
   ExpressionPtr index;  ///< Optional.
   ExpressionPtr last;   ///< Optional.
 };
@@ -164,7 +164,7 @@ struct Subscript {
 
 struct Member {
   ExpressionPtr base;
-  Word field;
+  Spelling field;
   bool isArrow;
 };
 

@@ -80,19 +80,19 @@ class AstBuilder {
   Location locationOf(const antlr4::ParserRuleContext& context) const {
     return tokenOf(context.start).location;
   }
-  ast::Word wordOf(const antlr4::Token* token) const {
+  ast::Spelling wordOf(const antlr4::Token* token) const {
     return {tokenOf(token).text, tokenOf(token).location};
   }
 
   /// The name in `context`, or an absent name at the start of `around`.
-  ast::Word nameOf(const Parser::NameContext* context,
-                   const antlr4::ParserRuleContext& around) const {
-    return context != nullptr ? wordOf(context->start) : ast::Word{{}, locationOf(around)};
+  ast::Spelling nameOf(const Parser::NameContext* context,
+                       const antlr4::ParserRuleContext& around) const {
+    return context != nullptr ? wordOf(context->start) : ast::Spelling{{}, locationOf(around)};
   }
 
   template <typename Context>
-  std::vector<ast::Word> wordsOf(const std::vector<Context*>& contexts) const {
-    std::vector<ast::Word> words;
+  std::vector<ast::Spelling> wordsOf(const std::vector<Context*>& contexts) const {
+    std::vector<ast::Spelling> words;
     words.reserve(contexts.size());
     for (const Context* context : contexts) words.push_back(wordOf(context->start));
     return words;

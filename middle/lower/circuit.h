@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "middle/lower/emitter.h"
-#include "middle/lower/form.h"
+#include "middle/lower/linear_form.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::middle {
@@ -19,29 +19,29 @@ class Circuit {
   explicit Circuit(Emitter& emitter) : emitter_(emitter), values_(emitter), results_(emitter) {}
 
   /// A form for a ciphertext, or for the signed value of an open integer of more than one bit.
-  Form atomOf(llvm::Value* value);
-  llvm::Value* materialise(const Form& form);
+  LinearForm atomOf(llvm::Value* value);
+  llvm::Value* materialise(const LinearForm& form);
 
   /// The same number, with at most `mostTerms` terms.
-  Form shortened(const Form& form, size_t mostTerms = kMostTerms);
+  LinearForm shortened(const LinearForm& form, size_t mostTerms = kMostTerms);
 
-  bool isOpen(const Form& form) const;
+  bool isOpen(const LinearForm& form) const;
 
   /// The product of two forms, one of them open. No G.
-  Form product(const Form& left, const Form& right);
+  LinearForm product(const LinearForm& left, const LinearForm& right);
 
   /// `x > 0 ? y : 0` and `x == 0 ? y : 0`, for one G and two.
-  Form ifPositive(const Form& x, const Form& y);
-  Form ifZero(const Form& x, const Form& y);
+  LinearForm ifPositive(const LinearForm& x, const LinearForm& y);
+  LinearForm ifZero(const LinearForm& x, const LinearForm& y);
 
   /// `bit * y`, for one G at most. If y is 0, so is the result, whatever `bit` holds.
-  Form gate(const Form& bit, const Form& y);
+  LinearForm gate(const LinearForm& bit, const LinearForm& y);
 
   /// `left - right`, with as much cancelled as can be.
-  Form difference(const Form& left, const Form& right) const;
+  LinearForm difference(const LinearForm& left, const LinearForm& right) const;
 
   /// Whether each atom is the result of G(x, 1) or a test of zero, and so always a bit.
-  bool isSumOfTests(const Form& form) const;
+  bool isSumOfTests(const LinearForm& form) const;
 
  private:
   static constexpr size_t kMostTerms = 6;
@@ -49,20 +49,20 @@ class Circuit {
   /// A call of a two-operand intrinsic.
   struct Operation {
     ir::Intrinsic intrinsic;
-    Form x;
-    Form y;
+    LinearForm x;
+    LinearForm y;
 
     bool operator==(const Operation&) const = default;
   };
 
   struct Atom {
     llvm::Value* value;
-    std::optional<Form> definition = {};  ///< The longer form that it stands for.
-    std::optional<Operation> test = {};   ///< The G that made it.
+    std::optional<LinearForm> definition = {};  ///< The longer form that it stands for.
+    std::optional<Operation> test = {};         ///< The G that made it.
   };
 
   struct Hash {
-    size_t operator()(const Form& form) const { return form.hash(); }
+    size_t operator()(const LinearForm& form) const { return form.hash(); }
     size_t operator()(const Operation& operation) const {
       return (operation.x.hash() * 31 + operation.y.hash()) * 31 +
              static_cast<size_t>(operation.intrinsic);
@@ -70,12 +70,12 @@ class Circuit {
   };
 
   unsigned indexOf(llvm::Value* value);
-  const Atom* soleAtom(const Form& form) const;
-  bool isBetterCondition(const Form& first, const Form& second) const;
-  std::optional<Form> impliedProduct(const Form& bit, const Form& y) const;
-  Form gateOnce(const Form& bit, const Form& y);
-  Form test(ir::Intrinsic kind, const Form& x, const Form& y);
-  llvm::Value* sum(const Form& form);
+  const Atom* soleAtom(const LinearForm& form) const;
+  bool isBetterCondition(const LinearForm& first, const LinearForm& second) const;
+  std::optional<LinearForm> impliedProduct(const LinearForm& bit, const LinearForm& y) const;
+  LinearForm gateOnce(const LinearForm& bit, const LinearForm& y);
+  LinearForm test(ir::Intrinsic kind, const LinearForm& x, const LinearForm& y);
+  llvm::Value* sum(const LinearForm& form);
   llvm::Value* scaled(llvm::Value* cipher, const mpz_class& factor);
   llvm::Value* constant(const mpz_class& number);
   llvm::Value* call(ir::Intrinsic intrinsic, std::initializer_list<llvm::Value*> arguments);
@@ -83,8 +83,8 @@ class Circuit {
   Emitter& emitter_;
   std::deque<Atom> atoms_;
   llvm::DenseMap<llvm::Value*, unsigned> indices_;
-  std::unordered_map<Form, Form, Hash> passed_;  ///< For a result of `gate`, its y.
-  DominatedMap<Form, llvm::Value*, Hash> values_;
+  std::unordered_map<LinearForm, LinearForm, Hash> passed_;  ///< For a result of `gate`, its y.
+  DominatedMap<LinearForm, llvm::Value*, Hash> values_;
   DominatedMap<Operation, unsigned, Hash> results_;
 };
 

@@ -226,7 +226,7 @@ class FunctionLowering {
         lowerPrint(call);
         return true;
       case Intrinsic::PrivateFault:
-        if (const Form happens = values_.bit(call.getArgOperand(0)); happens != 0) {
+        if (const LinearForm happens = values_.bit(call.getArgOperand(0)); happens != 0) {
           ir::emit(builder(), intrinsic, nullptr,
                    {circuit_.materialise(happens), call.getArgOperand(1)});
         }

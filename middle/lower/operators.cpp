@@ -47,17 +47,17 @@ unsigned Operators::costAsMultiplier(Value* factor, unsigned count) {
 std::optional<Integer> Operators::multiplyByTests(Instruction& product, Value* first,
                                                   Value* second) {
   const Integer tests = values_.bounded(first, widthOf(first));
-  const Form& form = tests.number.form;
+  const LinearForm& form = tests.number.form;
   if (!circuit_.isSumOfTests(form) ||
       form.terms().size() > costAsMultiplier(first, analyses_.bitUse.demandOf(&product))) {
     return std::nullopt;
   }
   const Integer other =
       values_.bounded(second, Representations::kMostBits - tests.number.bounds.magnitudeBits());
-  const Form y = circuit_.shortened(other.number.form, 1);
+  const LinearForm y = circuit_.shortened(other.number.form, 1);
   Number result{y.times(form.constant()), tests.number.bounds * other.number.bounds};
-  for (const Form::Term& term : form.terms())
-    result.form.add(circuit_.gate(Form::ofAtom(term.atom), y), term.factor);
+  for (const LinearForm::Term& term : form.terms())
+    result.form.add(circuit_.gate(LinearForm::ofAtom(term.atom), y), term.factor);
   return Representations::withoutOverflow(product, {result, std::min(tests.valid, other.valid)},
                                           tests, other);
 }
@@ -112,7 +112,7 @@ Operators::SignAndMagnitude Operators::splitSign(Value* value, bool isSigned) {
 
   const Interval magnitudes{0, bounds.magnitude()};
   if (analyses_.privateValues.contains(value)) {
-    const Form isNegative = arithmetic_.isPositive(number.times(-1));
+    const LinearForm isNegative = arithmetic_.isPositive(number.times(-1));
     return {isNegative, {arithmetic_.negateIf(isNegative, number).form, magnitudes}};
   }
   auto& builder = emitter_.builder;
@@ -130,7 +130,8 @@ Integer Operators::divide(Instruction& division) {
   const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   const SignAndMagnitude dividend = splitSign(division.getOperand(0), isSigned);
   const SignAndMagnitude divisor = splitSign(division.getOperand(1), isSigned);
-  const Arithmetic::Division parts = arithmetic_.divide(dividend.magnitude, divisor.magnitude);
+  const PrivateArithmetic::Division parts =
+      arithmetic_.divide(dividend.magnitude, divisor.magnitude);
   if (opcode == Instruction::SRem || opcode == Instruction::URem) {
     return {arithmetic_.negateIf(dividend.isNegative, parts.remainder), width};
   }
@@ -167,12 +168,12 @@ void Operators::shift(Instruction& shift) {
   const bool isOpen = !analyses_.privateValues.contains(shift.getOperand(1));
   if (isOpen && (!goesLeft || values_.hasBits(operand) || analyses_.bitUse.wantsBits(&shift))) {
     Bits bits = values_.bits(operand, goesLeft ? demand : width);
-    const Form fill = isSigned ? bits.back() : 0;
+    const LinearForm fill = isSigned ? bits.back() : 0;
     for (unsigned stage = 0; stage < count.size(); ++stage) {
       const Bits before = bits;
       for (size_t place = 0; place < bits.size(); ++place) {
         const size_t from = goesLeft ? place - (size_t{1} << stage) : place + (size_t{1} << stage);
-        const Form& moved = from < before.size() ? before[from] : fill;
+        const LinearForm& moved = from < before.size() ? before[from] : fill;
         bits[place] = circuit_.shortened(arithmetic_.choose(count[stage], moved, before[place]), 1);
       }
     }
@@ -186,7 +187,7 @@ void Operators::shift(Instruction& shift) {
   for (unsigned stage = 0; stage < count.size(); ++stage) {
     const Number& before = moved.number;
     const mpz_class factor = powerOfTwo(1U << stage);
-    const Form gated = circuit_.gate(goesLeft ? count[stage] : 1 - count[stage], before.form);
+    const LinearForm gated = circuit_.gate(goesLeft ? count[stage] : 1 - count[stage], before.form);
     moved.number = {circuit_.shortened(before.form + gated.times(factor - 1), 1),
                     before.bounds.hull(before.times(factor).bounds)};
   }
@@ -257,7 +258,7 @@ Bits Operators::logic(Instruction& operation) {
 // Comparisons.
 
 /// `(x & 8) != 0` is a bit of x: a value with one unknown bit is compared for both cases, now.
-std::optional<Form> Operators::compareOneBit(llvm::ICmpInst& test) {
+std::optional<LinearForm> Operators::compareOneBit(llvm::ICmpInst& test) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(test.getOperand(1));
   const auto* masked = llvm::dyn_cast<llvm::BinaryOperator>(test.getOperand(0));
   if (constant == nullptr || masked == nullptr || masked->getOpcode() != Instruction::And ||
@@ -265,7 +266,7 @@ std::optional<Form> Operators::compareOneBit(llvm::ICmpInst& test) {
     return std::nullopt;
   }
   const Bits bits = values_.bits(test.getOperand(0), widthOf(masked));
-  const auto isUnknown = [](const Form& bit) { return !bit.isConstant(); };
+  const auto isUnknown = [](const LinearForm& bit) { return !bit.isConstant(); };
   if (llvm::count_if(bits, isUnknown) != 1) return std::nullopt;
   const auto holdsFor = [&](bool unknown) {
     llvm::APInt value(widthOf(masked), 0);
@@ -274,12 +275,12 @@ std::optional<Form> Operators::compareOneBit(llvm::ICmpInst& test) {
     }
     return llvm::ICmpInst::compare(value, constant->getValue(), test.getPredicate()) ? 1 : 0;
   };
-  return arithmetic_.choose(*llvm::find_if(bits, isUnknown), Form(holdsFor(true)),
-                            Form(holdsFor(false)));
+  return arithmetic_.choose(*llvm::find_if(bits, isUnknown), LinearForm(holdsFor(true)),
+                            LinearForm(holdsFor(false)));
 }
 
-Form Operators::compare(llvm::ICmpInst& test) {
-  if (const std::optional<Form> bit = compareOneBit(test)) return *bit;
+LinearForm Operators::compare(llvm::ICmpInst& test) {
+  if (const std::optional<LinearForm> bit = compareOneBit(test)) return *bit;
   Value* left = test.getOperand(0);
   Value* right = test.getOperand(1);
   const unsigned width = widthOf(left);
@@ -296,14 +297,14 @@ Form Operators::compare(llvm::ICmpInst& test) {
       const Value* hidden = analyses_.privateValues.contains(left) ? left : right;
       difference = exactDifference(analyses_.signedness.isSigned(hidden));
     }
-    const Form isEqual = arithmetic_.isZero(difference);
+    const LinearForm isEqual = arithmetic_.isZero(difference);
     return test.isTrueWhenEqual() ? isEqual : 1 - isEqual;
   }
   // a <= b is not a > b, and a >= b is not a < b.
   const bool isInverted = test.isTrueWhenEqual();
   const bool isGreater =
       llvm::ICmpInst::isGT(isInverted ? test.getInversePredicate() : test.getPredicate());
-  const Form isStrict =
+  const LinearForm isStrict =
       arithmetic_.isPositive(exactDifference(test.isSigned()).times(isGreater ? 1 : -1));
   return isInverted ? 1 - isStrict : isStrict;
 }
@@ -330,7 +331,7 @@ Operators::Choice Operators::flatten(Instruction& choice) {
         !analyses_.privateValues.contains(inner->getCondition()))
       continue;
     if (isMereTest && inner->getCondition()->hasOneUse()) continue;
-    const Form test = values_.bit(inner->getCondition());
+    const LinearForm test = values_.bit(inner->getCondition());
     if (inner->getFalseValue() == outer.ifFalse)
       return {circuit_.gate(test, outer.condition), inner->getTrueValue(), outer.ifFalse};
     if (inner->getTrueValue() == outer.ifFalse)
@@ -349,7 +350,7 @@ void Operators::choose(Instruction& choice) {
   // An update adds G(c, new - known), which does not wait for the old value. That needs old and
   // known to be one number, not just congruent; a chain that starts from 0 stays exactly 0 until it
   // is hit.
-  std::optional<Form> known;
+  std::optional<LinearForm> known;
   if (llvm::isa<llvm::CallInst>(choice)) {
     const Integer promised = arm(choice, choice.getOperand(3));
     const bool startsFromZero =

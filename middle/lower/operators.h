@@ -19,12 +19,12 @@ class Operators {
 
  private:
   struct SignAndMagnitude {
-    Form isNegative;
+    LinearForm isNegative;
     Number magnitude;
   };
 
   struct Choice {
-    Form condition;
+    LinearForm condition;
     llvm::Value* ifTrue;
     llvm::Value* ifFalse;
   };
@@ -40,8 +40,8 @@ class Operators {
   bool maskWhole(llvm::Instruction& operation);
   Bits logic(llvm::Instruction& operation);
   bool joinsItsUser(const llvm::Value* value) const;
-  Form compare(llvm::ICmpInst& test);
-  std::optional<Form> compareOneBit(llvm::ICmpInst& test);
+  LinearForm compare(llvm::ICmpInst& test);
+  std::optional<LinearForm> compareOneBit(llvm::ICmpInst& test);
   void choose(llvm::Instruction& choice);
   Choice flatten(llvm::Instruction& choice);
   Integer arm(llvm::Instruction& choice, llvm::Value* value);
@@ -49,7 +49,7 @@ class Operators {
   const Analyses& analyses_;
   Emitter& emitter_;
   Circuit& circuit_;
-  Arithmetic arithmetic_;
+  PrivateArithmetic arithmetic_;
   Representations& values_;
 };
 

@@ -55,7 +55,7 @@ void Representations::define(const Value* value, Integer integer) {
 
 void Representations::define(const Value* value, Bits bits) {
   // Predicates keep their terms, since sums of them often cancel.
-  for (Form& bit : bits)
+  for (LinearForm& bit : bits)
     bit = widthOf(value) == 1 ? circuit_.shortened(bit) : circuit_.shortened(bit, 1);
   bits_.set(value, {std::move(bits), false});
 }
@@ -255,7 +255,7 @@ Bits Representations::wiredBits(Value* value, const Wiring& wiring, unsigned cou
       result = bits(wiring.operand, std::min(count, wiring.count));
       break;
     case Kind::Invert:
-      for (const Form& bit : bits(wiring.operand, count)) result.push_back(1 - bit);
+      for (const LinearForm& bit : bits(wiring.operand, count)) result.push_back(1 - bit);
       return result;
     case Kind::Concatenate:
       result = bits(wiring.high, count);
@@ -264,7 +264,7 @@ Bits Representations::wiredBits(Value* value, const Wiring& wiring, unsigned cou
     default:
       result = bits(wiring.operand, std::min(count, available));
   }
-  const Form fill = extendsSign ? result.back() : 0;
+  const LinearForm fill = extendsSign ? result.back() : 0;
   result.resize(count, fill);
   return result;
 }

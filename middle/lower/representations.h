@@ -3,7 +3,7 @@
 #include <array>
 
 #include "middle/lower/analyses.h"
-#include "middle/lower/arithmetic.h"
+#include "middle/lower/private_arithmetic.h"
 
 namespace secc::middle {
 
@@ -29,7 +29,7 @@ class Representations {
 
   Integer congruent(llvm::Value* value);
   Number exact(llvm::Value* value, bool isSigned);
-  Form bit(llvm::Value* value) { return exact(value, false).form; }
+  LinearForm bit(llvm::Value* value) { return exact(value, false).form; }
   Bits bits(llvm::Value* value, unsigned count);
 
   /// Congruent, and below 2^mostBits if that is not less than its width.
@@ -70,7 +70,7 @@ class Representations {
   const Analyses& analyses_;
   Emitter& emitter_;
   Circuit& circuit_;
-  Arithmetic arithmetic_;
+  PrivateArithmetic arithmetic_;
   DominatedMap<const llvm::Value*, Integer> integers_;
   DominatedMap<const llvm::Value*, KeptBits> bits_;
   std::array<DominatedMap<const llvm::Value*, Number>, 2> exact_;  ///< Unsigned, then signed.

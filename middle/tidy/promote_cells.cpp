@@ -20,13 +20,13 @@ constexpr size_t kMostStoresForClears = 16'384;
 /// LLVM's promotion takes time in cells times blocks. This much of it for each instruction.
 constexpr size_t kWorkPerInstruction = 128;
 
-struct Cell {
+struct PromotableCell {
   llvm::Type* loadedAs = nullptr;
   std::vector<llvm::Use*> addresses;
 };
 
 struct Uses {
-  std::map<int64_t, Cell> cells;
+  std::map<int64_t, PromotableCell> cells;
   std::vector<llvm::Instruction*> clears;
 };
 

@@ -10,7 +10,7 @@
 
 #include "runtime/crypto/checksum.h"
 #include "runtime/crypto/paillier.h"
-#include "runtime/machine/run_program.h"
+#include "runtime/formats/record.h"
 #include "support/file.h"
 #include "support/manifest.h"
 #include "support/port_protocol.h"
@@ -20,13 +20,6 @@ namespace secc::runtime {
 
 inline constexpr unsigned kEncVersion = 1;
 inline constexpr size_t kMaxEncLineBytes = 4 * kMebibyte;
-
-/// One record of the port. An input item is a `Value` whose operand is 0.
-struct Record {
-  port::Tag tag = port::Tag::Value;
-  int64_t operand = 0;  ///< A site, a value format or an exit status.
-  PortItem item;        ///< Of `Value` and `PrivateFault`.
-};
 
 struct EncHeader {
   std::string key;  ///< Its fingerprint.

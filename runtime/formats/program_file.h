@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/image/image.h"
+#include "runtime/formats/image.h"
 #include "support/file.h"
 #include "support/manifest.h"
 

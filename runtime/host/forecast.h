@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "runtime/image/image.h"
-#include "runtime/machine/run_program.h"
+#include "runtime/formats/image.h"
+#include "runtime/host/run_program.h"
 
 namespace secc::runtime {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/data/integer_text.h"
 #include "runtime/formats/declaration.h"
-#include "runtime/host/integer_text.h"
 #include "support/error.h"
 #include "support/wording.h"
 

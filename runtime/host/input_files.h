@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/crypto/paillier.h"
+#include "runtime/data/inputs.h"
 #include "runtime/formats/enc_file.h"
-#include "runtime/host/inputs.h"
 
 namespace secc::runtime {
 

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "runtime/data/inputs.h"
 #include "runtime/host/input_files.h"
-#include "runtime/host/inputs.h"
-#include "runtime/machine/run_program.h"
+#include "runtime/host/run_program.h"
 
 namespace secc::runtime {
 

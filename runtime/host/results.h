@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/client/transcript.h"
 #include "runtime/crypto/paillier.h"
 #include "runtime/formats/enc_file.h"
-#include "runtime/host/transcript.h"
-#include "runtime/machine/run_program.h"
+#include "runtime/host/run_program.h"
 
 /// Where the records of an encrypted run go: to the key holder's screen, or to a file.
 namespace secc::runtime {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <variant>
 
-#include "runtime/image/value.h"
+#include "runtime/formats/value.h"
 #include "runtime/machine/fraction.h"
 
 namespace secc::runtime {

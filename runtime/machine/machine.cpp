@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runtime/machine/arithmetic.h"
+#include "runtime/machine/cell_arithmetic.h"
 #include "runtime/machine/processor.h"
 
 namespace secc::runtime {
@@ -10,7 +10,7 @@ namespace {
 
 class ValuePort final : public CellPort {
  public:
-  ValuePort(Port& port, const Arithmetic& arithmetic) : port_(port), arithmetic_(arithmetic) {}
+  ValuePort(Port& port, const CellArithmetic& arithmetic) : port_(port), arithmetic_(arithmetic) {}
 
   Cell read() override { return arithmetic_.fromValue(port_.read()); }
   void write(const Cell& cell) override { port_.write(arithmetic_.toValue(cell)); }
@@ -18,7 +18,7 @@ class ValuePort final : public CellPort {
 
  private:
   Port& port_;
-  const Arithmetic& arithmetic_;
+  const CellArithmetic& arithmetic_;
 };
 
 }  // namespace
@@ -27,7 +27,7 @@ struct Machine::State {
   State(const Image& image, MachineOptions options)
       : arithmetic(image.header.modulus), processor(image, arithmetic, std::move(options)) {}
 
-  Arithmetic arithmetic;
+  CellArithmetic arithmetic;
   Processor processor;
 };
 

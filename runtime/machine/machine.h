@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/image/image.h"
+#include "runtime/formats/image.h"
 
 namespace secc::runtime {
 

@@ -19,7 +19,7 @@ constexpr uint64_t kGrowthCells = 4096;
 
 /// Where the array should end for a fixed memory: after the last low segment, unless that would
 /// leave it mostly empty.
-uint64_t packedEnd(const Image& image, const Arithmetic& arithmetic) {
+uint64_t packedEnd(const Image& image, const CellArithmetic& arithmetic) {
   const uint64_t bound = 4 * image.size() + kGrowthCells;
   uint64_t end = 0;
   for (const Image::Segment& segment : image.segments()) {
@@ -58,7 +58,7 @@ void CellArray::growTo(size_t size) {
   blockHeldBox_.resize(size / kBlockCells + 1);
 }
 
-Memory::Memory(const Image& image, const Arithmetic& arithmetic, bool grows)
+Memory::Memory(const Image& image, const CellArithmetic& arithmetic, bool grows)
     : arithmetic_(arithmetic), grows_(grows) {
   const uint64_t packed = packedEnd(image, arithmetic);
   // Addresses that the machine takes for negative stay out of the array.

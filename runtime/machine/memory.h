@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/image/image.h"
-#include "runtime/machine/arithmetic.h"
+#include "runtime/formats/image.h"
 #include "runtime/machine/cell.h"
+#include "runtime/machine/cell_arithmetic.h"
 
 namespace secc::runtime {
 
@@ -36,7 +36,7 @@ class CellArray {
 class Memory {
  public:
   /// With `grows`, every open address up to `kMaxMemoryCells` that the image leaves out holds 0.
-  Memory(const Image& image, const Arithmetic& arithmetic, bool grows);
+  Memory(const Image& image, const CellArithmetic& arithmetic, bool grows);
 
   /// The cells at the open addresses from 0; some may be absent. Any other call may move them.
   std::span<Cell> array() const { return array_.cells(); }
@@ -59,7 +59,7 @@ class Memory {
   Cell loadElsewhere(const Cell& address);
   void reach(uint64_t index);
 
-  const Arithmetic& arithmetic_;
+  const CellArithmetic& arithmetic_;
   uint64_t arrayLimit_ = 0;  ///< The size that the array may reach.
   bool grows_;
   CellArray array_;

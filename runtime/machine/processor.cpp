@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds kProgressPeriod(20);
 
 }  // namespace
 
-Processor::Processor(const Image& image, const Arithmetic& arithmetic, MachineOptions options)
+Processor::Processor(const Image& image, const CellArithmetic& arithmetic, MachineOptions options)
     : arithmetic_(arithmetic),
       options_(std::move(options)),
       memory_(image, arithmetic, options_.growMemory),
@@ -173,10 +173,10 @@ Cell Processor::subtract(const Cell& a, const Cell& b) {
   Cell difference = arithmetic_.subtract(target, source);
   memory_.put(b, difference);
 
-  if (Arithmetic::isOpen(source) != Arithmetic::isOpen(target)) {
+  if (CellArithmetic::isOpen(source) != CellArithmetic::isOpen(target)) {
     ++counts_.mixed;
   } else {
-    ++(Arithmetic::isOpen(source) ? counts_.open : counts_.secure);
+    ++(CellArithmetic::isOpen(source) ? counts_.open : counts_.secure);
   }
   return difference;
 }

@@ -6,9 +6,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/image/image.h"
-#include "runtime/machine/arithmetic.h"
+#include "runtime/formats/image.h"
 #include "runtime/machine/cell.h"
+#include "runtime/machine/cell_arithmetic.h"
 #include "runtime/machine/machine.h"
 #include "runtime/machine/memory.h"
 
@@ -27,7 +27,7 @@ class CellPort {
 /// memory's array, and hands each other step to the general code.
 class Processor {
  public:
-  Processor(const Image& image, const Arithmetic& arithmetic, MachineOptions options);
+  Processor(const Image& image, const CellArithmetic& arithmetic, MachineOptions options);
 
   /// Runs until the program halts. Throws `MachineFault`, or `RunError` when cancelled.
   void run(CellPort& port);
@@ -50,7 +50,7 @@ class Processor {
   bool hasHalted() const { return counts_.total() != 0 && instruction_.is(-1); }
   void poll();
 
-  const Arithmetic& arithmetic_;
+  const CellArithmetic& arithmetic_;
   MachineOptions options_;
   Memory memory_;
   Cell instruction_;  ///< The address of the next one.

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "runtime/crypto/fixed_width.h"
-#include "runtime/image/value.h"
+#include "runtime/formats/value.h"
 #include "runtime/machine/fault.h"
 #include "support/numbers.h"
 

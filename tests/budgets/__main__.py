@@ -5,11 +5,11 @@ from functools import partial
 from random import Random
 
 from benchmarks.catalogue import BENCHMARKS, RETRIEVAL_WIDTHS
-from scripts.harness.c_compiler import CProgram
-from scripts.harness.inputs import write_inputs
-from scripts.harness.process import require
-from scripts.harness.secc import argument_parser, scratch_folder
-from scripts.harness.suite import run_checks
+from tests.harness.c_compiler import CProgram
+from tests.harness.inputs import write_inputs
+from tests.harness.process import require
+from tests.harness.secc import argument_parser, scratch_folder
+from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 
 RANDOM_RUNS = 2

@@ -4,14 +4,14 @@ import re
 import sys
 from functools import partial
 
-from scripts.harness import ROOT
-from scripts.harness.process import require
-from scripts.harness.secc import argument_parser, scratch_folder
-from scripts.harness.suite import run_checks
 from tests.docs.examples import examples_in
 from tests.docs.figures import figure_checks
 from tests.docs.pages import PAGES, languages, read
 from tests.docs.walkthroughs import walkthrough_checks
+from tests.harness import ROOT
+from tests.harness.process import require
+from tests.harness.secc import argument_parser, scratch_folder
+from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS
 from tests.programs.expectations import read_expectations
 

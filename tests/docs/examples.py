@@ -8,8 +8,8 @@ refused or faults, lines of what `secc` says.
 import re
 from dataclasses import dataclass
 
-from scripts.harness.process import require
-from scripts.harness.secc import scratch_folder
+from tests.harness.process import require
+from tests.harness.secc import scratch_folder
 from tests.programs.checker import ProgramChecker
 from tests.programs.expectations import read_expectations
 

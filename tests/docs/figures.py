@@ -6,9 +6,9 @@ from functools import partial
 from benchmarks.catalogue import BENCHMARKS
 from benchmarks.headlines import headlines
 from benchmarks.report import read_section, read_table
-from scripts.harness.process import require
-from scripts.harness.secc import scratch_folder
 from tests.docs.pages import read
+from tests.harness.process import require
+from tests.harness.secc import scratch_folder
 
 UPDATE = "run `python3 -m benchmarks --update-docs`"
 

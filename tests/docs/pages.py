@@ -2,8 +2,8 @@
 
 import re
 
-from scripts.harness import ROOT
-from scripts.harness.process import require
+from tests.harness import ROOT
+from tests.harness.process import require
 
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
 

@@ -6,10 +6,10 @@ import shutil
 import sys
 from functools import partial
 
-from scripts.harness import ROOT
-from scripts.harness.process import require, run
-from scripts.harness.secc import scratch_folder
 from tests.docs.pages import blocks, read, spans
+from tests.harness import ROOT
+from tests.harness.process import require, run
+from tests.harness.secc import scratch_folder
 from tests.programs.checker import require_same_output
 
 

@@ -1,2 +1,1 @@
-secc_unit_test(host secc_runtime)
 secc_python_test(commands unittest discover --start-directory tests/driver --top-level-directory .)

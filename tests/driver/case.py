@@ -7,8 +7,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from scripts.harness import ROOT
-from scripts.harness.secc import scratch_folder
+from tests.harness import ROOT
+from tests.harness.secc import scratch_folder
 
 SECC = Path(os.environ.get("SECC", ROOT / "build/bin/secc")).resolve()
 ENVIRONMENT = {**os.environ, "PATH": f"{SECC.parent}:{os.environ['PATH']}"}

@@ -7,8 +7,8 @@ import shutil
 import unittest
 from pathlib import Path
 
-from scripts.harness import ROOT
 from tests.driver.case import FAULTS, LOOKUP, ORACLE, SUM, TABLE, CommandCase
+from tests.harness import ROOT
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

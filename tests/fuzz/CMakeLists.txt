@@ -1,7 +1,7 @@
 # Every build compiles the targets, so that they keep up with the parsers; the `fuzz` preset links them.
 add_library(fuzz_targets OBJECT targets.cpp)
 target_link_libraries(fuzz_targets PRIVATE secc_frontend secc_middle secc_codegen secc_assembler
-                      secc_runtime)
+                      secc_host)
 target_compile_definitions(fuzz_targets PRIVATE
                            SECC_FIXTURE_KEY="${PROJECT_SOURCE_DIR}/tests/driver/fixtures/version-1/k.key")
 

@@ -1,1 +1,1 @@
-secc_unit_test(middle secc_middle secc::llvm)
+secc_unit_test(middle secc_frontend secc_middle secc::llvm)

@@ -5,11 +5,11 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from scripts.harness import ROOT
-from scripts.harness.process import require, run
-from scripts.harness.secc import Secc, argument_parser, scratch_folder
-from scripts.harness.suite import run_checks
 from tests.docs.pages import blocks, spans
+from tests.harness import ROOT
+from tests.harness.process import require, run
+from tests.harness.secc import Secc, argument_parser, scratch_folder
+from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 
 MANUAL = "docs/installing.md"

@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from scripts.harness.secc import argument_parser, scratch_folder
-from scripts.harness.suite import run_checks
+from tests.harness.secc import argument_parser, scratch_folder
+from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, ProgramChecker
 
 

@@ -5,10 +5,10 @@ import random
 import re
 from pathlib import Path
 
-from scripts.harness.c_compiler import CProgram
-from scripts.harness.inputs import read_inputs, write_inputs
-from scripts.harness.process import require
-from scripts.harness.secc import scratch_folder
+from tests.harness.c_compiler import CProgram
+from tests.harness.inputs import read_inputs, write_inputs
+from tests.harness.process import require
+from tests.harness.secc import scratch_folder
 from tests.programs.expectations import read_expectations
 
 TEST_KEY_BITS = 256

@@ -10,10 +10,10 @@ from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
-from scripts.harness import ROOT
-from scripts.harness.process import CheckError
-from scripts.harness.secc import argument_parser, scratch_folder
-from scripts.harness.suite import run_checks
+from tests.harness import ROOT
+from tests.harness.process import CheckError
+from tests.harness.secc import argument_parser, scratch_folder
+from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 from tests.random.generator import generate
 from tests.random.judge import judge

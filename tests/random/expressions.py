@@ -7,7 +7,7 @@ For the same reason a compound assignment stands between `‹` and `›`: gcc wo
 
 from dataclasses import dataclass, field, replace
 
-from scripts.harness.inputs import IntegerType
+from tests.harness.inputs import IntegerType
 
 BOOL = IntegerType(1, signed=False)
 INTEGERS = [IntegerType(bits, signed) for bits in (8, 16, 32, 64) for signed in (True, False)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
-from scripts.harness.inputs import IntegerType
+from tests.harness.inputs import IntegerType
 from tests.random.expressions import Buffer, Depth, Function, Place, Record, Scope
 from tests.random.statements import Statements, indented, print_statement
 

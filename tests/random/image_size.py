@@ -3,9 +3,9 @@
 import sys
 from functools import partial
 
-from scripts.harness.process import require
-from scripts.harness.secc import argument_parser, scratch_folder
-from scripts.harness.suite import run_checks
+from tests.harness.process import require
+from tests.harness.secc import argument_parser, scratch_folder
+from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS
 
 LOOPS = {

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from scripts.harness.c_compiler import GCC, initialiser
-from scripts.harness.inputs import write_inputs
-from scripts.harness.process import run
-from scripts.harness.secc import scratch_folder
+from tests.harness.c_compiler import GCC, initialiser
+from tests.harness.inputs import write_inputs
+from tests.harness.process import run
+from tests.harness.secc import scratch_folder
 from tests.random.generator import CANDIDATE_ROWS, Program, with_own_names
 
 _SANITIZE = [

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from scripts.harness.process import CheckError
+from tests.harness.process import CheckError
 from tests.random.judge import judge
 
 # Without these lines a loop would not end, or one row would see what another left behind.

@@ -7,7 +7,7 @@ is what the reducer relies on.
 from dataclasses import replace
 from itertools import count
 
-from scripts.harness.inputs import IntegerType
+from tests.harness.inputs import IntegerType
 from tests.random.expressions import Expressions, Place
 
 INT = IntegerType(32, signed=True)

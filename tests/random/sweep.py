@@ -7,10 +7,10 @@ import sys
 from functools import partial
 from itertools import product
 
-from scripts.harness.c_compiler import CProgram
-from scripts.harness.inputs import IntegerType, write_inputs
-from scripts.harness.secc import argument_parser, scratch_folder
-from scripts.harness.suite import run_checks
+from tests.harness.c_compiler import CProgram
+from tests.harness.inputs import IntegerType, write_inputs
+from tests.harness.secc import argument_parser, scratch_folder
+from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 from tests.random.expressions import COMPARISONS
 

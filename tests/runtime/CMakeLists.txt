@@ -1,1 +1,6 @@
-secc_unit_test(runtime secc_runtime)
+add_subdirectory(crypto)
+add_subdirectory(formats)
+add_subdirectory(data)
+add_subdirectory(machine)
+add_subdirectory(oracle)
+add_subdirectory(host)

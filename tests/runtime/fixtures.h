@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runtime/crypto/paillier.h"
-#include "runtime/image/image.h"
+#include "runtime/formats/image.h"
 
 namespace secc::runtime {
 

@@ -1,0 +1,224 @@
+#include "backend/codegen/folding.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Instructions.h>
+
+#include "backend/codegen/llvm_numbers.h"
+#include "support/error.h"
+
+namespace secc::backend::codegen {
+namespace {
+
+using ir::Intrinsic;
+using llvm::Instruction;
+
+/// Folding keeps operands alive for longer, so it is limited in size and in distance.
+constexpr size_t kMaxFoldedTerms = 6;
+constexpr unsigned kMaxFoldDistance = 12;
+constexpr unsigned kMaxFusedDepth = 4;
+
+unsigned resultCount(const llvm::Type* type) {
+  if (type->isVoidTy()) return 0;
+  return type->isStructTy() ? type->getStructNumElements() : 1;
+}
+
+bool isCipherSum(const llvm::Value* value) {
+  const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(value);
+  return intrinsic == Intrinsic::CipherAdd || intrinsic == Intrinsic::CipherSubtract;
+}
+
+/// A `Select` counts even if nothing uses it, so that `secc cost` is exact.
+bool mustRun(const Instruction& instruction) {
+  if (!llvm::isa<llvm::CallInst>(instruction)) {
+    return instruction.isTerminator() || llvm::isa<llvm::StoreInst>(instruction);
+  }
+  const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
+  return !isCipherSum(&instruction) && intrinsic != Intrinsic::CipherScale &&
+         intrinsic != Intrinsic::CipherLift && intrinsic != Intrinsic::CipherConstant;
+}
+
+bool hasOneUserNearby(const Instruction& instruction) {
+  if (!instruction.hasOneUse()) return false;
+  const Instruction* later = instruction.getNextNode();
+  for (unsigned distance = 0; later != nullptr && distance < kMaxFoldDistance; ++distance) {
+    if (later == instruction.user_back()) return true;
+    later = later->getNextNode();
+  }
+  return false;
+}
+
+bool isTested(const llvm::Use& use) {
+  const auto& user = *llvm::cast<Instruction>(use.getUser());
+  if (isCondition(user) && !llvm::isa<llvm::ICmpInst>(user)) {
+    return user.getOpcode() != Instruction::Xor || complementedIn(user) != nullptr;
+  }
+  return use.getOperandNo() == 0 && (llvm::isa<llvm::BranchInst, llvm::SelectInst>(user) ||
+                                     ir::intrinsicOf(&user) == Intrinsic::Fault);
+}
+
+}  // namespace
+
+bool isCondition(const Instruction& instruction) {
+  return llvm::isa<llvm::ICmpInst>(instruction) ||
+         (instruction.isBitwiseLogicOp() && instruction.getType()->isIntegerTy(1));
+}
+
+Folding::Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout)
+    : ranges_(ranges), layout_(layout) {
+  for (const llvm::Argument& argument : function.args()) addTemporaries(argument);
+  for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+    blocks_.push_back(block);
+    for (const Instruction& instruction : *block) classify(instruction);
+  }
+  findEmitted();
+}
+
+TemporarySum Folding::of(const llvm::Value* value) const {
+  if (const auto first = firstTemporaries_.find(value); first != firstTemporaries_.end()) {
+    return TemporarySum::of(first->second);
+  }
+  if (const auto form = folded_.find(value); form != folded_.end()) return form->second;
+  if (const Label* address = layout_.addressOf(value)) return TemporarySum::ofAddress(*address);
+  // What is left is a constant, or comes to a phi from a block that never runs.
+  return TemporarySum::ofNumber(numberOf(value).value_or(0));
+}
+
+std::optional<TemporarySum> Folding::linearForm(const Instruction& instruction) const {
+  const auto operand = [&](unsigned index) { return of(instruction.getOperand(index)); };
+  switch (instruction.getOpcode()) {
+    case Instruction::GetElementPtr:
+      ensure(
+          llvm::cast<llvm::GetElementPtrInst>(instruction).getSourceElementType()->isIntegerTy(64),
+          "addresses step by cells in lowered form");
+      [[fallthrough]];
+    case Instruction::Add:
+      return operand(0) + operand(1);
+    case Instruction::Sub:
+      return operand(0) - operand(1);
+    case Instruction::Xor:
+      if (isCondition(instruction) || complementedIn(instruction) == nullptr) return std::nullopt;
+      return -operand(0) - 1;
+    case Instruction::ZExt:
+      if (instruction.getOperand(0)->getType()->isIntegerTy(1)) return -operand(0);
+      if (ranges_.at(instruction.getOperandUse(0)).mayBeNegative()) return std::nullopt;
+      [[fallthrough]];
+    case Instruction::SExt:
+    case Instruction::Trunc:
+    case Instruction::PtrToInt:
+    case Instruction::Freeze:
+      return operand(0);
+    case Instruction::ExtractValue:
+      return TemporarySum::of(firstTemporaries_.at(instruction.getOperand(0)) +
+                              llvm::cast<llvm::ExtractValueInst>(instruction).getIndices()[0]);
+    case Instruction::Call:
+      return linearCall(instruction);
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<TemporarySum> Folding::linearCall(const Instruction& call) const {
+  const auto operand = [&](unsigned index) { return of(call.getOperand(index)); };
+  const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&call);
+  if (intrinsic == Intrinsic::CipherAdd) return operand(0) + operand(1);
+  if (intrinsic == Intrinsic::CipherSubtract) return operand(0) - operand(1);
+  if (intrinsic == Intrinsic::CipherConstant || intrinsic == Intrinsic::CipherLift) {
+    return operand(0);
+  }
+  if (intrinsic == Intrinsic::CipherScale && numberOf(call.getOperand(1)) == -1) return -operand(0);
+  return std::nullopt;
+}
+
+bool Folding::isEmitted(const Instruction& instruction) const {
+  return emitted_.contains(&instruction);
+}
+
+Temporaries Folding::defines(const llvm::Value& value) const {
+  Temporaries temporaries;
+  for (unsigned index = 0; index < resultCount(value.getType()); ++index) {
+    temporaries.push_back(firstTemporaries_.at(&value) + index);
+  }
+  return temporaries;
+}
+
+Temporaries Folding::reads(const Instruction& instruction) const {
+  Temporaries temporaries;
+  for (const llvm::Value* operand : instruction.operands()) {
+    if (isFused(operand)) {
+      temporaries.append(reads(*llvm::cast<Instruction>(operand)));
+    } else if (!llvm::isa<llvm::Constant, llvm::BasicBlock>(operand)) {
+      for (const Term<Temporary>& term : of(operand).terms) temporaries.push_back(term.name);
+    }
+  }
+  return temporaries;
+}
+
+void Folding::classify(const Instruction& instruction) {
+  if (layout_.addressOf(&instruction) != nullptr) return;
+  if (instruction.getType()->isIntegerTy()) {
+    if (const Interval range = ranges_.of(&instruction); range.isPoint()) {
+      folded_[&instruction] = TemporarySum::ofNumber(range.low);
+      return;
+    }
+  }
+  if (isCondition(instruction) && tryFuse(instruction)) return;
+  if (std::optional<TemporarySum> form = linearForm(instruction);
+      form && shouldFold(instruction, *form)) {
+    folded_[&instruction] = std::move(*form);
+    return;
+  }
+  addTemporaries(instruction);
+}
+
+bool Folding::tryFuse(const Instruction& condition) {
+  if (!hasOneUserNearby(condition) || !isTested(*condition.use_begin())) return false;
+  unsigned depth = 1;
+  for (const llvm::Value* part : condition.operands()) {
+    depth = std::max(depth, 1 + fusedDepths_.lookup(part));
+  }
+  if (depth > kMaxFusedDepth) return false;
+  fusedDepths_[&condition] = depth;
+  return true;
+}
+
+bool Folding::shouldFold(const Instruction& instruction, const TemporarySum& form) const {
+  const llvm::Type* type = instruction.getType();
+  if (type->isIntegerTy() && !ranges_.exact(instruction).fits(bitsOf(type))) return false;
+  if (form.terms.size() + form.addresses.size() > kMaxFoldedTerms) return false;
+  if (form.terms.empty() || form.isVariable()) return true;
+  // A phi's value is best made in the phi's own cell.
+  if (llvm::any_of(instruction.users(), llvm::IsaPred<llvm::PHINode>)) return false;
+  if (ir::isCipher(type)) {
+    if (form.isOneTerm() && llvm::all_of(instruction.users(), isCipherSum)) return true;
+    return hasOneUserNearby(instruction) && isCipherSum(instruction.user_back());
+  }
+  return form.terms.size() == 1 || hasOneUserNearby(instruction);
+}
+
+void Folding::addTemporaries(const llvm::Value& value) {
+  const unsigned count = resultCount(value.getType());
+  if (count > 0) firstTemporaries_[&value] = definers_.size();
+  definers_.insert(definers_.end(), count, &value);
+}
+
+void Folding::findEmitted() {
+  std::vector<const Instruction*> pending;
+  const auto need = [&](const llvm::Value* value) {
+    const auto* instruction = llvm::dyn_cast<Instruction>(value);
+    if (instruction != nullptr && emitted_.insert(instruction).second)
+      pending.push_back(instruction);
+  };
+  for (const llvm::BasicBlock* block : blocks_) {
+    for (const Instruction& instruction : *block) {
+      if (mustRun(instruction)) need(&instruction);
+    }
+  }
+  while (!pending.empty()) {
+    const Instruction* instruction = pending.back();
+    pending.pop_back();
+    for (const Temporary temporary : reads(*instruction)) need(definers_[temporary]);
+  }
+}
+
+}  // namespace secc::backend::codegen

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <span>
+
+#include "backend/codegen/memory_layout.h"
+#include "backend/codegen/ranges.h"
+
+namespace llvm {
+class BasicBlock;
+}
+
+namespace secc::backend::codegen {
+
+/// A value that gets a cell: a parameter, the result of an instruction, or an answer of a `Select`.
+using Temporary = unsigned;
+using Temporaries = llvm::SmallVector<Temporary, 4>;
+using TemporarySum = SumOf<Temporary>;
+
+/// Decides which of a function's instructions get code of their own. Constants, copies and short
+/// sums that cannot wrap are folded into their users, a condition is fused with the one test that
+/// uses it, and what nothing needs is left out.
+class Folding {
+ public:
+  Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout);
+
+  /// The reachable blocks, each after those that dominate it.
+  std::span<const llvm::BasicBlock* const> blocks() const { return blocks_; }
+  size_t temporaryCount() const { return definers_.size(); }
+  const llvm::Value* definerOf(Temporary temporary) const { return definers_[temporary]; }
+
+  /// What a user of `value` reads. Not for a fused condition.
+  TemporarySum of(const llvm::Value* value) const;
+  /// What an instruction computes, before any wrap, if that is a sum.
+  std::optional<TemporarySum> linearForm(const llvm::Instruction& instruction) const;
+
+  bool isEmitted(const llvm::Instruction& instruction) const;
+  bool isFused(const llvm::Value* condition) const { return fusedDepths_.contains(condition); }
+  Temporaries defines(const llvm::Value& value) const;
+  /// May name a temporary twice.
+  Temporaries reads(const llvm::Instruction& instruction) const;
+
+ private:
+  void classify(const llvm::Instruction& instruction);
+  bool tryFuse(const llvm::Instruction& condition);
+  bool shouldFold(const llvm::Instruction& instruction, const TemporarySum& form) const;
+  std::optional<TemporarySum> linearCall(const llvm::Instruction& call) const;
+  void addTemporaries(const llvm::Value& value);
+  void findEmitted();
+
+  const Ranges& ranges_;
+  const MemoryLayout& layout_;
+  std::vector<const llvm::BasicBlock*> blocks_;
+  std::vector<const llvm::Value*> definers_;
+  llvm::DenseMap<const llvm::Value*, Temporary> firstTemporaries_;
+  std::unordered_map<const llvm::Value*, TemporarySum> folded_;
+  llvm::DenseMap<const llvm::Value*, unsigned> fusedDepths_;
+  llvm::DenseSet<const llvm::Value*> emitted_;
+};
+
+/// Whether the instruction gives an `i1` that is computed by jumps: a comparison, or logic.
+bool isCondition(const llvm::Instruction& instruction);
+
+}  // namespace secc::backend::codegen

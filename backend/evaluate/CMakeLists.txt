@@ -1,0 +1,1 @@
+secc_library(evaluate PUBLIC secc_ir PRIVATE secc::llvm PkgConfig::GMP)

@@ -1,0 +1,342 @@
+#include "backend/evaluate/bytecode.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::backend::evaluator {
+namespace {
+
+using llvm::Instruction;
+
+Int256 wordOf(const llvm::APInt& number) {
+  const llvm::APInt wide = number.sextOrTrunc(256);
+  const uint64_t* limbs = wide.getRawData();
+  return {Uint128{limbs[1]} << 64 | limbs[0], Uint128{limbs[3]} << 64 | limbs[2]};
+}
+
+uint8_t bitsOf(const llvm::Value& value) {
+  if (value.getType()->isPointerTy()) return 64;
+  const unsigned bits = value.getType()->getIntegerBitWidth();
+  ensure(bits <= 128, "open integers have at most 128 bits");
+  return static_cast<uint8_t>(bits);
+}
+
+Opcode arithmeticOpcode(const Instruction& instruction) {
+  switch (instruction.getOpcode()) {
+    case Instruction::Add:
+    case Instruction::GetElementPtr:
+      return Opcode::Add;
+    case Instruction::Sub:
+      return Opcode::Subtract;
+    case Instruction::Mul:
+      return Opcode::Multiply;
+    case Instruction::UDiv:
+      return Opcode::DivideUnsigned;
+    case Instruction::SDiv:
+      return Opcode::DivideSigned;
+    case Instruction::URem:
+      return Opcode::RemainderUnsigned;
+    case Instruction::SRem:
+      return Opcode::RemainderSigned;
+    case Instruction::Shl:
+      return Opcode::ShiftLeft;
+    case Instruction::LShr:
+      return Opcode::ShiftRightUnsigned;
+    case Instruction::AShr:
+      return Opcode::ShiftRightSigned;
+    case Instruction::And:
+      return Opcode::And;
+    case Instruction::Or:
+      return Opcode::Or;
+    case Instruction::Xor:
+      return Opcode::Xor;
+    default:
+      throw InternalError(std::string("lowered form has no `") + instruction.getOpcodeName() + "`");
+  }
+}
+
+/// For a predicate that is not "greater".
+Opcode comparisonOpcode(llvm::CmpInst::Predicate predicate) {
+  switch (predicate) {
+    case llvm::CmpInst::ICMP_EQ:
+      return Opcode::Equal;
+    case llvm::CmpInst::ICMP_NE:
+      return Opcode::NotEqual;
+    case llvm::CmpInst::ICMP_SLT:
+      return Opcode::LessSigned;
+    case llvm::CmpInst::ICMP_ULT:
+      return Opcode::LessUnsigned;
+    case llvm::CmpInst::ICMP_SLE:
+      return Opcode::AtMostSigned;
+    default:
+      return Opcode::AtMostUnsigned;
+  }
+}
+
+class Decoder {
+ public:
+  explicit Decoder(ir::Program& program) : program_(program), recursion_(*program.module) {}
+
+  Bytecode run() && {
+    for (const llvm::GlobalVariable& global : program_.module->globals()) place(global);
+    for (const llvm::Function* function : recursion_.functions()) {
+      functionNumbers_[function] = code_.functions.size();
+      code_.functions.emplace_back();
+    }
+    for (const llvm::Function* function : recursion_.functions()) decodeFunction(*function);
+    for (const auto& [jump, block] : jumps_) code_.operations[jump].a = blockStarts_.at(block);
+    return std::move(code_);
+  }
+
+ private:
+  uint32_t position() const { return code_.operations.size(); }
+
+  uint32_t newRegister(const Int256& value = {}) {
+    code_.registers.push_back(value);
+    return code_.registers.size() - 1;
+  }
+
+  uint32_t registerOf(const llvm::Value* value) {
+    const auto [entry, isNew] = registers_.try_emplace(value);
+    if (isNew) {
+      const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
+      entry->second = newRegister(constant != nullptr ? wordOf(constant->getValue()) : Int256{});
+    }
+    return entry->second;
+  }
+
+  uint32_t operand(unsigned index) { return registerOf(current_->getOperand(index)); }
+
+  void add(const Operation& operation) {
+    code_.operations.push_back(operation);
+    code_.origins.push_back(current_);
+  }
+
+  /// Adds an operation that gives the current instruction its value.
+  void define(Opcode opcode, uint8_t bits, uint32_t a, uint32_t b = 0, uint32_t c = 0) {
+    add({opcode, bits, registerOf(current_), a, b, c});
+  }
+
+  void place(const llvm::GlobalVariable& global) {
+    registers_[&global] = newRegister(Int256::of(code_.firstFreeCell));
+    for (const auto& [offset, value] : ir::initialValuesOf(global)) {
+      code_.memory.push_back({code_.firstFreeCell + offset, value});
+    }
+    code_.firstFreeCell += ir::cellsOf(global);
+  }
+
+  void decodeFunction(const llvm::Function& function) {
+    Function& decoded = code_.functions[functionNumbers_.at(&function)];
+    decoded.start = position();
+    decoded.stackCells = recursion_.stackCells(function);
+    for (const llvm::Argument& argument : function.args()) {
+      decoded.parameters.push_back(registerOf(&argument));
+    }
+    for (const llvm::BasicBlock& block : function) {
+      blockStarts_[&block] = position();
+      for (const Instruction& instruction : block) decodeInstruction(instruction);
+    }
+    if (decoded.stackCells) decoded.lasting = lastingRegisters(function);
+  }
+
+  /// The parameters, and the values that leave their block or are defined before a call in it.
+  std::vector<uint32_t> lastingRegisters(const llvm::Function& function) {
+    std::vector<uint32_t> lasting;
+    for (const llvm::Argument& argument : function.args()) lasting.push_back(registerOf(&argument));
+    for (const llvm::BasicBlock& block : function) {
+      const Instruction* nextCall = nullptr;
+      const auto isLate = [&](const llvm::User* user) {
+        const auto* reader = llvm::cast<Instruction>(user);
+        return reader->getParent() != &block || llvm::isa<llvm::PHINode>(reader) ||
+               (nextCall != nullptr && nextCall->comesBefore(reader));
+      };
+      for (const Instruction& value : llvm::reverse(block)) {
+        if (llvm::any_of(value.users(), isLate)) lasting.push_back(registerOf(&value));
+        if (value.getType()->isStructTy()) {
+          for (const llvm::User* answer : value.users()) lasting.push_back(registerOf(answer));
+        }
+        const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
+        if (call != nullptr && recursion_.mayReenter(*call)) nextCall = call;
+      }
+    }
+    return lasting;
+  }
+
+  void decodeInstruction(const Instruction& instruction) {
+    current_ = &instruction;
+    switch (instruction.getOpcode()) {
+      case Instruction::PHI:           // Set on each edge.
+      case Instruction::ExtractValue:  // Set by its `Select`.
+        return;
+      case Instruction::ICmp:
+        return decodeComparison(llvm::cast<llvm::ICmpInst>(instruction));
+      case Instruction::Trunc:
+      case Instruction::PtrToInt:
+        return define(Opcode::Truncate, bitsOf(instruction), operand(0));
+      case Instruction::ZExt:
+        return define(Opcode::ZeroExtend, bitsOf(*instruction.getOperand(0)), operand(0));
+      case Instruction::SExt:
+      case Instruction::Freeze:
+        return define(Opcode::Copy, 0, operand(0));
+      case Instruction::Select:
+        return define(Opcode::Choose, 0, operand(1), operand(2), operand(0));
+      case Instruction::Load:
+        return define(Opcode::Load, 0, operand(0));
+      case Instruction::Store:
+        return add({.opcode = Opcode::Store, .a = operand(1), .b = operand(0)});
+      case Instruction::Alloca:
+        return define(Opcode::Local, 0, newRegister(Int256::of(ir::cellsOf(instruction))));
+      case Instruction::Br:
+        return decodeBranch(llvm::cast<llvm::BranchInst>(instruction));
+      case Instruction::Ret:
+        return add({.opcode = Opcode::Return,
+                    .a = instruction.getNumOperands() > 0 ? operand(0) : newRegister()});
+      case Instruction::Unreachable:
+        return add({.opcode = Opcode::Unreachable});
+      case Instruction::Call:
+        return decodeCall(llvm::cast<llvm::CallInst>(instruction));
+      default: {
+        const Opcode opcode = arithmeticOpcode(instruction);
+        return define(opcode, bitsOf(instruction), operand(0), operand(1));
+      }
+    }
+  }
+
+  void decodeComparison(const llvm::ICmpInst& comparison) {
+    const llvm::CmpInst::Predicate predicate = comparison.getPredicate();
+    if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isGE(predicate)) {
+      define(comparisonOpcode(comparison.getSwappedPredicate()), 1, operand(1), operand(0));
+    } else {
+      define(comparisonOpcode(predicate), 1, operand(0), operand(1));
+    }
+  }
+
+  void decodeBranch(const llvm::BranchInst& branch) {
+    if (branch.isUnconditional()) return decodeEdge(*branch.getSuccessor(0));
+    const uint32_t test = position();
+    add({.opcode = Opcode::JumpUnless, .c = registerOf(branch.getCondition())});
+    decodeEdge(*branch.getSuccessor(0));
+    code_.operations[test].a = position();
+    decodeEdge(*branch.getSuccessor(1));
+  }
+
+  /// The phis of a block take their values at once, so one that feeds another is set aside first.
+  void decodeEdge(const llvm::BasicBlock& to) {
+    std::vector<Operation> copies;
+    for (const llvm::PHINode& phi : to.phis()) {
+      const llvm::Value* incoming = phi.getIncomingValueForBlock(current_->getParent());
+      uint32_t source = registerOf(incoming);
+      const auto* other = llvm::dyn_cast<llvm::PHINode>(incoming);
+      if (other != nullptr && other->getParent() == &to) {
+        add({.opcode = Opcode::Copy, .result = newRegister(), .a = source});
+        source = code_.operations.back().result;
+      }
+      copies.push_back({.opcode = Opcode::Copy, .result = registerOf(&phi), .a = source});
+    }
+    for (const Operation& copy : copies) add(copy);
+    jumps_.emplace_back(position(), &to);
+    add({.opcode = Opcode::Jump});
+  }
+
+  void decodeCall(const llvm::CallInst& call) {
+    if (const auto intrinsic = ir::intrinsicOf(&call)) return decodeIntrinsic(*intrinsic, call);
+    const auto callee = functionNumbers_.find(call.getCalledFunction());
+    ensure(callee != functionNumbers_.end(), "every called function is defined");
+    CallSite site{
+        functionNumbers_.at(call.getFunction()), callee->second, {}, recursion_.mayReenter(call)};
+    for (const llvm::Use& argument : call.args()) site.arguments.push_back(registerOf(argument));
+    define(Opcode::Call, 0, code_.calls.size());
+    code_.calls.push_back(std::move(site));
+  }
+
+  void decodeIntrinsic(ir::Intrinsic intrinsic, const llvm::CallInst& call) {
+    using enum ir::Intrinsic;
+    const auto number = [&](unsigned index) {
+      return static_cast<uint32_t>(ir::constantArgument(call, index));
+    };
+    switch (intrinsic) {
+      case Input:
+        return define(Opcode::Input, bitsOf(call), 0);
+      case PrivateInput:
+        return define(
+            program_.manifest.inputs.at(number(0)).isSigned ? Opcode::Input : Opcode::UnsignedInput,
+            64, 0);
+      case Allocate:
+        return define(Opcode::Allocate, 0, operand(0));
+      case Clear:
+        return add({.opcode = Opcode::Clear, .a = operand(0), .b = operand(1)});
+      case Print:
+        return add({.opcode = Opcode::Print, .a = number(0)});
+      case Output:
+        return add({.opcode = Opcode::Output, .a = number(0), .b = operand(1)});
+      case Exit:
+        return add({.opcode = Opcode::Exit, .a = operand(0)});
+      case Fault:
+        return add({.opcode = Opcode::Fault, .a = number(1), .c = operand(0)});
+      case PrivateFault:
+        return add({.opcode = Opcode::PrivateFault, .a = number(1), .c = operand(0)});
+      case CipherConstant:
+      case CipherLift:
+        return define(Opcode::Copy, 0, operand(0));
+      case CipherAdd:
+        return define(Opcode::CipherAdd, 0, operand(0), operand(1));
+      case CipherSubtract:
+        return define(Opcode::CipherSubtract, 0, operand(0), operand(1));
+      case CipherScale:
+        return define(Opcode::CipherScale, 0, operand(0), operand(1));
+      case Select:
+        return decodeSelect(call);
+      default:
+        throw InternalError("lowered form has no `" + call.getCalledFunction()->getName().str() +
+                            "`");
+    }
+  }
+
+  /// Every answer is computed, used or not, straight into the register of its `extractvalue`.
+  void decodeSelect(const llvm::CallInst& call) {
+    const uint64_t positives = ir::constantArgument(call, 0);
+    std::vector<uint32_t> answers(call.arg_size() - 2, registerOf(&call));
+    std::vector<Operation> copies;
+    for (const llvm::User* user : call.users()) {
+      uint32_t& answer = answers.at(llvm::cast<llvm::ExtractValueInst>(user)->getIndices()[0]);
+      if (answer == registerOf(&call)) {
+        answer = registerOf(user);
+      } else {
+        copies.push_back({.opcode = Opcode::Copy, .result = registerOf(user), .a = answer});
+      }
+    }
+    add({.opcode = Opcode::SignTest});
+    for (unsigned index = 0; index < answers.size(); ++index) {
+      add({.opcode = index < positives ? Opcode::IfPositive : Opcode::IfNegative,
+           .result = answers[index],
+           .a = operand(1),
+           .b = operand(index + 2)});
+    }
+    for (const Operation& copy : copies) add(copy);
+  }
+
+  ir::Program& program_;
+  ir::Recursion recursion_;
+  Bytecode code_;
+  const Instruction* current_ = nullptr;
+  llvm::DenseMap<const llvm::Value*, uint32_t> registers_;
+  llvm::DenseMap<const llvm::Function*, uint32_t> functionNumbers_;
+  llvm::DenseMap<const llvm::BasicBlock*, uint32_t> blockStarts_;
+  std::vector<std::pair<uint32_t, const llvm::BasicBlock*>> jumps_;
+};
+
+}  // namespace
+
+Bytecode decode(ir::Program& program) {
+  ir::expandConstantExpressions(*program.module);
+  return Decoder(program).run();
+}
+
+}  // namespace secc::backend::evaluator

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "backend/evaluate/int256.h"
+#include "support/ir/lowered.h"
+#include "support/ir/program.h"
+
+/// Lowered form as a register program. Every value and constant has a register of its own.
+namespace secc::backend::evaluator {
+
+/// `r` is the result; `a`, `b` and `c` are registers unless they are given another name.
+enum class Opcode : uint8_t {
+  // Open arithmetic on a and b, wrapped to `bits`.
+  Add,
+  Subtract,
+  Multiply,
+  DivideUnsigned,
+  DivideSigned,
+  RemainderUnsigned,
+  RemainderSigned,
+  ShiftLeft,
+  ShiftRightUnsigned,
+  ShiftRightSigned,
+  And,
+  Or,
+  Xor,
+  Equal,
+  NotEqual,
+  LessSigned,
+  LessUnsigned,
+  AtMostSigned,
+  AtMostUnsigned,
+  Truncate,    ///< r = a, wrapped to `bits`.
+  ZeroExtend,  ///< r = the low `bits` bits of a.
+  Copy,
+  Choose,  ///< r = c ? a : b.
+
+  Load,      ///< r = [a].
+  Store,     ///< [a] = b.
+  Clear,     ///< Zeroes b cells from a.
+  Local,     ///< r = a cells that last until the function returns.
+  Allocate,  ///< r = a cells that last.
+
+  Jump,        ///< To position a.
+  JumpUnless,  ///< To position a, unless c.
+  Call,        ///< r = the result of call site a.
+  Return,      ///< With a.
+  Unreachable,
+
+  CipherAdd,
+  CipherSubtract,
+  CipherScale,
+  SignTest,    ///< Stands for the cost of one; the answers do the work.
+  IfPositive,  ///< r = G(a, b).
+  IfNegative,  ///< r = G(-a, b).
+
+  Input,          ///< r = the next item, wrapped to `bits`.
+  UnsignedInput,  ///< r = the next item, as a `uint64_t`.
+  Print,          ///< Site a.
+  Output,         ///< b, in the format a.
+  Fault,          ///< Site a, if c.
+  PrivateFault,   ///< Site a, if c.
+  Exit,           ///< With a.
+};
+
+struct Operation {
+  Opcode opcode = Opcode::Unreachable;
+  uint8_t bits = 0;
+  uint32_t result = 0;
+  uint32_t a = 0;
+  uint32_t b = 0;
+  uint32_t c = 0;
+};
+
+struct Function {
+  uint32_t start = 0;
+  std::vector<uint32_t> parameters;
+  std::optional<uint64_t> stackCells;  ///< Set if it is recursive.
+  std::vector<uint32_t> lasting;       ///< The registers that a recursive call must not destroy.
+};
+
+struct CallSite {
+  uint32_t caller = 0;
+  uint32_t callee = 0;
+  std::vector<uint32_t> arguments;
+  bool mayReenter = false;
+};
+
+struct Bytecode {
+  std::vector<Operation> operations;
+  std::vector<const llvm::Instruction*> origins;  ///< Of each operation.
+  std::vector<Function> functions;                ///< The entry function is the first.
+  std::vector<CallSite> calls;
+  std::vector<Int256> registers;  ///< As they start.
+  std::vector<ir::InitialValue> memory;
+  uint64_t firstFreeCell = 1;
+};
+
+Bytecode decode(ir::Program& program);
+
+}  // namespace secc::backend::evaluator

@@ -1,0 +1,300 @@
+#include "backend/evaluate/evaluate.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <memory>
+#include <ranges>
+
+#include "backend/evaluate/bytecode.h"
+#include "support/error.h"
+
+namespace secc::backend {
+namespace {
+
+using evaluator::Bytecode;
+using evaluator::CallSite;
+using evaluator::Int256;
+using evaluator::Opcode;
+using evaluator::Operation;
+using evaluator::Uint128;
+
+/// Cells that take room only once they are touched, handed out from one end.
+class Memory {
+ public:
+  uint64_t end() const { return end_; }
+
+  uint64_t take(uint64_t cells) {
+    if (cells > kMaxCells - end_) throw RunError("the program needs more than 2^28 memory cells");
+    end_ += cells;
+    if (pages_.size() <= end_ / kPageCells) pages_.resize(end_ / kPageCells + 1);
+    return end_ - cells;
+  }
+
+  /// Protects all cells taken so far from `giveBack`.
+  void keep() { kept_ = end_; }
+
+  void giveBack(uint64_t from) {
+    from = std::max(from, kept_);
+    clear(from, end_ - from);
+    end_ = from;
+  }
+
+  Int256& at(Uint128 address) {
+    ensure(address > 0 && address < end_, "every access is inside an object");
+    std::unique_ptr<Page>& page = pages_[address / kPageCells];
+    if (page == nullptr) page = std::make_unique<Page>();
+    return (*page)[address % kPageCells];
+  }
+
+  void clear(uint64_t from, uint64_t cells) {
+    ensure(from <= end_ && cells <= end_ - from, "only objects are cleared");
+    for (uint64_t address = from; address < from + cells; ++address) {
+      if (pages_[address / kPageCells] != nullptr) at(address) = {};
+    }
+  }
+
+ private:
+  static constexpr uint64_t kMaxCells = uint64_t{1} << 28;
+  static constexpr uint64_t kPageCells = 512;
+  using Page = std::array<Int256, kPageCells>;
+
+  std::vector<std::unique_ptr<Page>> pages_;
+  uint64_t end_ = 0;
+  uint64_t kept_ = 0;
+};
+
+Int256 truth(bool holds) {
+  return Int256::of(holds ? -1 : 0);
+}
+
+Uint128 divide(Opcode opcode, const Int256& a, const Int256& b, unsigned bits) {
+  ensure(!b.isZero(), "divisors are not zero in lowered form");
+  if (opcode == Opcode::DivideUnsigned) return a.asUnsigned(bits) / b.asUnsigned(bits);
+  if (opcode == Opcode::RemainderUnsigned) return a.asUnsigned(bits) % b.asUnsigned(bits);
+  const bool negates = b.asSigned() == -1;  // Apart, since the least value would overflow.
+  if (opcode == Opcode::DivideSigned) return negates ? -a.low : a.asSigned() / b.asSigned();
+  return negates ? 0 : a.asSigned() % b.asSigned();
+}
+
+Uint128 shift(Opcode opcode, const Int256& a, const Int256& b, unsigned bits) {
+  const Uint128 count = b.asUnsigned(bits);
+  ensure(count < bits, "shifts are in range in lowered form");
+  if (opcode == Opcode::ShiftLeft) return a.low << count;
+  return opcode == Opcode::ShiftRightSigned ? a.asSigned() >> count : a.asUnsigned(bits) >> count;
+}
+
+class Evaluator {
+ public:
+  Evaluator(ir::Program& program, port::PlainHost& host, PrivateFaults privateFaults)
+      : manifest_(program.manifest),
+        host_(host),
+        privateFaults_(privateFaults),
+        code_(evaluator::decode(program)),
+        registers_(std::move(code_.registers)),
+        passes_(code_.operations.size()),
+        scalingAdditions_(code_.operations.size()) {
+    memory_.take(code_.firstFreeCell);
+    for (const auto& [address, value] : code_.memory) memory_.at(address) = Int256::of(value);
+  }
+
+  void run(uint64_t maxSteps) {
+    for (uint64_t steps = 0; isRunning_; ++steps) {
+      if (steps == maxSteps) {
+        throw RunError("the program did not end within " + std::to_string(maxSteps) + " steps");
+      }
+      ++passes_[next_];
+      execute(code_.operations[next_++]);
+    }
+  }
+
+  CostByLine costs() const {
+    CostByLine byLine;
+    for (size_t index = 0; index < passes_.size(); ++index) {
+      const uint64_t passes = passes_[index];
+      const Opcode opcode = code_.operations[index].opcode;
+      if (passes == 0 || opcode == Opcode::Copy) continue;
+      SourceLocation line = ir::locationOf(*code_.origins[index]);
+      line.column = 0;
+      Cost& cost = byLine[line];
+      if (opcode == Opcode::IfPositive || opcode == Opcode::IfNegative) {
+        cost.gCalls += passes;
+      } else if (opcode == Opcode::SignTest) {
+        cost.signTests += passes;
+      } else if (opcode == Opcode::CipherAdd || opcode == Opcode::CipherSubtract) {
+        cost.additions += passes;
+      } else if (opcode == Opcode::CipherScale) {
+        cost.additions += scalingAdditions_[index];
+      } else {
+        cost.openOperations += passes;
+      }
+    }
+    return byLine;
+  }
+
+ private:
+  struct Activation {
+    uint32_t call = 0;  ///< The position of the operation.
+    uint64_t memoryEnd = 0;
+  };
+
+  [[gnu::always_inline]] void execute(const Operation& operation) {
+    const auto a = [&]() -> const Int256& { return registers_[operation.a]; };
+    const auto b = [&]() -> const Int256& { return registers_[operation.b]; };
+    const auto holds = [&] { return !registers_[operation.c].isZero(); };
+    const auto set = [&](const Int256& value) { registers_[operation.result] = value; };
+    const auto wrap = [&](Uint128 value) { set(Int256::wrapped(value, operation.bits)); };
+    switch (operation.opcode) {
+      using enum Opcode;
+        // clang-format off
+      case Add: return wrap(a().low + b().low);
+      case Subtract: return wrap(a().low - b().low);
+      case Multiply: return wrap(a().low * b().low);
+      case DivideUnsigned: case DivideSigned: case RemainderUnsigned: case RemainderSigned:
+        return wrap(divide(operation.opcode, a(), b(), operation.bits));
+      case ShiftLeft: case ShiftRightUnsigned: case ShiftRightSigned:
+        return wrap(shift(operation.opcode, a(), b(), operation.bits));
+      case And: return wrap(a().low & b().low);
+      case Or: return wrap(a().low | b().low);
+      case Xor: return wrap(a().low ^ b().low);
+      // Extending the sign keeps the unsigned order too.
+      case Equal: return set(truth(a().low == b().low));
+      case NotEqual: return set(truth(a().low != b().low));
+      case LessSigned: return set(truth(a().asSigned() < b().asSigned()));
+      case LessUnsigned: return set(truth(a().low < b().low));
+      case AtMostSigned: return set(truth(a().asSigned() <= b().asSigned()));
+      case AtMostUnsigned: return set(truth(a().low <= b().low));
+      case Truncate: return wrap(a().low);
+      case ZeroExtend: return set({a().asUnsigned(operation.bits), 0});
+      case Copy: return set(a());
+      case Choose: return set(holds() ? a() : b());
+
+      case Load: return set(memory_.at(a().low));
+      case Store: memory_.at(a().low) = b(); return;
+      case Clear: return memory_.clear(a().low, b().low);
+      case Local: return set(Int256::of(memory_.take(a().low)));
+      case Allocate: set(Int256::of(memory_.take(a().low))); return memory_.keep();
+
+      case Jump: next_ = operation.a; return;
+      case JumpUnless: if (!holds()) next_ = operation.a; return;
+      case Call: return call(code_.calls[operation.a]);
+      case Return: return returnWith(a());
+      case Unreachable: throw InternalError("the run reached `unreachable`");
+
+      case CipherAdd: return set(a() + b());
+      case CipherSubtract: return set(a() - b());
+      case CipherScale: scalingAdditions_[next_ - 1] += additionsToScale(b()); return set(a() * b());
+      case SignTest: return;
+      case IfPositive: return set(a().isPositive() ? b() : Int256{});
+      case IfNegative: return set(a().isNegative() ? b() : Int256{});
+
+      case Input: return wrap(host_.read());
+      case UnsignedInput: return set(Int256::of(static_cast<uint64_t>(host_.read())));
+      case Print: printSite_ = operation.a; return host_.print(printSite_);
+      case Output: return output(port::ValueFormat::decode(operation.a), b());
+      case Fault: if (holds()) stopAtFault(operation.a); return;
+      case PrivateFault: if (holds() && awaitsFault()) firstFault_ = operation.a; return;
+      case Exit: return exit(static_cast<int64_t>(a().low));
+        // clang-format on
+    }
+  }
+
+  void call(const CallSite& site) {
+    const evaluator::Function& callee = code_.functions[site.callee];
+    if (callee.stackCells) {
+      stackCells_ += static_cast<int64_t>(*callee.stackCells);
+      if (++depth_ > port::kMaxCallDepth || stackCells_ > port::kMaxStackCells) {
+        return stopAtFault(
+            addFaultSite(ir::locationOf(*code_.origins[next_ - 1]), ir::kStackFaultMessage));
+      }
+    }
+    if (site.mayReenter) save(code_.functions[site.caller].lasting);
+    save(site.arguments);
+    restore(callee.parameters);
+    activations_.push_back({next_ - 1, memory_.end()});
+    next_ = callee.start;
+  }
+
+  void returnWith(Int256 result) {
+    if (activations_.empty()) return exit(0);
+    const Activation activation = activations_.back();
+    activations_.pop_back();
+    const Operation& operation = code_.operations[activation.call];
+    const CallSite& site = code_.calls[operation.a];
+    if (const auto& cells = code_.functions[site.callee].stackCells) {
+      stackCells_ -= static_cast<int64_t>(*cells);
+      --depth_;
+    }
+    if (site.mayReenter) restore(code_.functions[site.caller].lasting);
+    memory_.giveBack(activation.memoryEnd);
+    registers_[operation.result] = result;
+    next_ = activation.call + 1;
+  }
+
+  void save(const std::vector<uint32_t>& registers) {
+    for (const uint32_t index : registers) saved_.push_back(registers_[index]);
+  }
+
+  void restore(const std::vector<uint32_t>& registers) {
+    for (const uint32_t index : std::views::reverse(registers)) {
+      registers_[index] = saved_.back();
+      saved_.pop_back();
+    }
+  }
+
+  void output(const port::ValueFormat& format, const Int256& value) {
+    const Int256 reduced = format.isSigned ? Int256::wrapped(value.low, format.bits)
+                                           : Int256{value.asUnsigned(format.bits), 0};
+    if (format.isExact && reduced != value && awaitsFault()) {
+      firstFault_ =
+          addFaultSite(manifest_.prints.at(printSite_).location, port::kPrintOverflowMessage);
+    }
+    host_.value(static_cast<int64_t>(reduced.low));
+  }
+
+  bool awaitsFault() const { return privateFaults_ == PrivateFaults::Report && !firstFault_; }
+
+  uint64_t addFaultSite(SourceLocation location, const char* message) {
+    manifest_.faults.push_back({std::move(location), message});
+    return manifest_.faults.size() - 1;
+  }
+
+  void stopAtFault(uint64_t site) {
+    isRunning_ = false;
+    host_.fault(firstFault_.value_or(site));
+  }
+
+  void exit(int64_t status) {
+    if (firstFault_) return stopAtFault(*firstFault_);
+    isRunning_ = false;
+    host_.exit(status);
+  }
+
+  Manifest& manifest_;
+  port::PlainHost& host_;
+  PrivateFaults privateFaults_;
+  Bytecode code_;
+  std::vector<Int256> registers_;
+  std::vector<uint64_t> passes_;  ///< By operation, as is the next.
+  std::vector<uint64_t> scalingAdditions_;
+  Memory memory_;
+  std::vector<Activation> activations_;
+  std::vector<Int256> saved_;
+  uint32_t next_ = 0;
+  bool isRunning_ = true;
+  int64_t depth_ = 0;
+  int64_t stackCells_ = 0;
+  uint64_t printSite_ = 0;
+  std::optional<uint64_t> firstFault_;  ///< Of those that do not stop the run.
+};
+
+}  // namespace
+
+CostByLine evaluate(ir::Program& program, port::PlainHost& host, std::optional<uint64_t> maxSteps,
+                    PrivateFaults privateFaults) {
+  Evaluator evaluator(program, host, privateFaults);
+  evaluator.run(maxSteps.value_or(std::numeric_limits<uint64_t>::max()));
+  return evaluator.costs();
+}
+
+}  // namespace secc::backend

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "support/ir/program.h"
+#include "support/port_protocol.h"
+
+namespace secc::backend {
+
+struct Cost {
+  uint64_t gCalls = 0;
+  uint64_t signTests = 0;
+  uint64_t additions = 0;  ///< Of ciphertexts, those inside scalings included.
+  uint64_t openOperations = 0;
+};
+
+/// By source line; every column is 0.
+using CostByLine = std::map<SourceLocation, Cost>;
+
+/// Whether a run tells of the faults that only the key holder would see.
+enum class PrivateFaults { Report, Ignore };
+
+/// Runs a program in lowered form on plain integers. Its control flow, and so its cost, is that of
+/// the encrypted run. A private fault is passed to `host` only at the end, as `decrypt` would.
+/// Throws `RunError` after `maxSteps` operations.
+CostByLine evaluate(ir::Program& program, port::PlainHost& host,
+                    std::optional<uint64_t> maxSteps = std::nullopt,
+                    PrivateFaults privateFaults = PrivateFaults::Report);
+
+}  // namespace secc::backend

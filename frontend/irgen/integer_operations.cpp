@@ -1,0 +1,147 @@
+#include "frontend/irgen/integer_operations.h"
+
+#include "support/error.h"
+
+namespace secc::frontend {
+namespace {
+
+using Opcode = llvm::Instruction::BinaryOps;
+using Predicate = llvm::CmpInst::Predicate;
+
+Opcode opcodeOf(Operator op, bool isSigned) {
+  switch (op) {
+    case Operator::Multiply:
+      return Opcode::Mul;
+    case Operator::Divide:
+      return isSigned ? Opcode::SDiv : Opcode::UDiv;
+    case Operator::Remainder:
+      return isSigned ? Opcode::SRem : Opcode::URem;
+    case Operator::Add:
+      return Opcode::Add;
+    case Operator::Subtract:
+      return Opcode::Sub;
+    case Operator::ShiftLeft:
+      return Opcode::Shl;
+    case Operator::ShiftRight:
+      return isSigned ? Opcode::AShr : Opcode::LShr;
+    case Operator::BitAnd:
+      return Opcode::And;
+    case Operator::BitXor:
+      return Opcode::Xor;
+    case Operator::BitOr:
+      return Opcode::Or;
+    default:
+      throw InternalError("an arithmetic node has an arithmetic operator");
+  }
+}
+
+Predicate predicateOf(Operator op, bool isSigned) {
+  switch (op) {
+    case Operator::Less:
+      return isSigned ? Predicate::ICMP_SLT : Predicate::ICMP_ULT;
+    case Operator::Greater:
+      return isSigned ? Predicate::ICMP_SGT : Predicate::ICMP_UGT;
+    case Operator::LessOrEqual:
+      return isSigned ? Predicate::ICMP_SLE : Predicate::ICMP_ULE;
+    case Operator::GreaterOrEqual:
+      return isSigned ? Predicate::ICMP_SGE : Predicate::ICMP_UGE;
+    case Operator::Equal:
+      return Predicate::ICMP_EQ;
+    case Operator::NotEqual:
+      return Predicate::ICMP_NE;
+    default:
+      throw InternalError("a comparison node has a comparison operator");
+  }
+}
+
+/// Folds constants, but never to poison: where C is undefined, the instruction stays.
+llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm::Value* right,
+                           bool isSigned) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* result = builder.CreateBinOp(opcode, left, right);
+  if (llvm::isa<llvm::UndefValue>(result)) {
+    return builder.Insert(llvm::BinaryOperator::Create(opcode, left, right));
+  }
+  auto* instruction = llvm::dyn_cast<llvm::Instruction>(result);
+  if (instruction != nullptr && isSigned &&
+      (opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul)) {
+    instruction->setHasNoSignedWrap();
+  }
+  return result;
+}
+
+std::string overflowIn(Operator op) {
+  return "signed overflow in " + code(spellingOf(op));
+}
+
+/// Repeats the operation at twice the width, where it is exact.
+void checkResultFits(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const unsigned bits = left->getType()->getIntegerBitWidth();
+  llvm::Type* wide = builder.getIntNTy(2 * bits);
+  llvm::Value* wideLeft = builder.CreateSExt(left, wide);
+  llvm::Value* exact =
+      emitOperation(out, opcodeOf(op, true), wideLeft, builder.CreateSExt(right, wide), true);
+  llvm::Value* isBelow = builder.CreateICmpSLT(
+      exact, builder.getInt(llvm::APInt::getSignedMinValue(bits).sext(2 * bits)));
+  llvm::Value* isAbove = builder.CreateICmpSGT(
+      exact, builder.getInt(llvm::APInt::getSignedMaxValue(bits).sext(2 * bits)));
+  out.faultIf(builder.CreateOr(isBelow, isAbove), overflowIn(op));
+}
+
+void checkQuotientFits(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* byMinusOne =
+      builder.CreateICmpEQ(right, llvm::Constant::getAllOnesValue(right->getType()));
+  if (byMinusOne == builder.getFalse()) return;
+  const llvm::APInt lowest = llvm::APInt::getSignedMinValue(left->getType()->getIntegerBitWidth());
+  out.faultIf(builder.CreateAnd(builder.CreateICmpEQ(left, builder.getInt(lowest)), byMinusOne),
+              overflowIn(op));
+}
+
+/// The count of a shift, in the type of what is shifted.
+llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) {
+  llvm::IRBuilder<>& builder = out.builder();
+  if (out.module().checksOverflow()) {
+    out.faultIf(builder.CreateICmpUGE(
+                    count, llvm::ConstantInt::get(count->getType(), shifted.type.format().bits)),
+                "shift count out of range");
+  }
+  return builder.CreateZExtOrTrunc(count, shifted.value->getType());
+}
+
+}  // namespace
+
+Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& right) {
+  const bool isSigned = left.type.format().isSigned;
+  const bool isChecked = isSigned && out.module().checksOverflow();
+  llvm::Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
+  if (op == Operator::Divide || op == Operator::Remainder) {
+    out.faultIf(out.builder().CreateIsNull(operand), "division by zero");
+    if (isChecked) checkQuotientFits(out, op, left.value, operand);
+  } else if (isChecked && (op == Operator::Add || op == Operator::Subtract ||
+                           op == Operator::Multiply || op == Operator::ShiftLeft)) {
+    checkResultFits(out, op, left.value, operand);
+  }
+  return {emitOperation(out, opcodeOf(op, isSigned), left.value, operand, isSigned), left.type};
+}
+
+llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
+  if (left.type.isInteger()) {
+    return out.builder().CreateICmp(predicateOf(op, left.type.format().isSigned), left.value,
+                                    right.value);
+  }
+  llvm::Value* leftAddress = addressOf(out, left);
+  return out.builder().CreateICmp(predicateOf(op, true), leftAddress, addressOf(out, right));
+}
+
+Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
+  llvm::IRBuilder<>& builder = out.builder();
+  if (value.type.isPointer()) return {builder.CreateIsNotNull(addressOf(out, value)), type};
+  if (type.isBool() && !value.type.isBool()) return {builder.CreateIsNotNull(value.value), type};
+  return {
+      builder.CreateIntCast(value.value, out.module().typeOf(type), value.type.format().isSigned),
+      type};
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <vector>
+
+#include "middle/lower/circuit.h"
+#include "support/interval.h"
+
+namespace secc::middle {
+
+/// A plaintext, and bounds that hold when it is live. Nothing wraps.
+struct Number {
+  LinearForm form;
+  Interval bounds;
+
+  static Number constant(const mpz_class& value) { return {LinearForm(value), {value, value}}; }
+  static Number bit(const LinearForm& form) {
+    return form.isConstant() ? constant(form.constant()) : Number{form, {0, 1}};
+  }
+
+  Number operator+(const Number& other) const { return {form + other.form, bounds + other.bounds}; }
+  Number operator-(const Number& other) const { return {form - other.form, bounds - other.bounds}; }
+  Number times(const mpz_class& factor) const {
+    return {form.times(factor), bounds * Interval{factor, factor}};
+  }
+};
+
+/// Two's complement, lowest first.
+using Bits = std::vector<LinearForm>;
+
+/// Integer arithmetic from additions and G. Each routine states its G calls.
+class PrivateArithmetic {
+ public:
+  struct Division {
+    Bits quotient;
+    Number remainder;
+  };
+
+  explicit PrivateArithmetic(Circuit& circuit) : circuit_(circuit) {}
+
+  /// The bits `x > 0` (1) and `x == 0` (2); fewer if the bounds tell.
+  LinearForm isPositive(const Number& x);
+  LinearForm isZero(const Number& x);
+
+  /// `bit ? x : y`, as y + G(bit, x - y): 1.
+  LinearForm choose(const LinearForm& bit, const LinearForm& x, const LinearForm& y);
+  Number choose(const LinearForm& bit, const Number& x, const Number& y);
+
+  /// `bit ? -x : x`: 1.
+  Number negateIf(const LinearForm& bit, const Number& x);
+
+  /// x modulo 2^width, in the signed or the unsigned range: 1 for each bit too many.
+  Number reduce(const Number& x, unsigned width, bool isSigned);
+
+  /// The `count` low bits of x: 1 for each bit of x but the last. Calls on one x share their work.
+  Bits decompose(const Number& x, unsigned count);
+
+  /// The number that `bits` spell, times y: 1 for each bit, and none for an open y.
+  Number multiply(Bits bits, bool isSigned, const Number& y);
+  Number compose(const Bits& bits, bool isSigned) {
+    return multiply(bits, isSigned, Number::constant(1));
+  }
+
+  /// For x >= 0 and d > 0: 2 for each bit of the quotient, or 1 if d is open or only the remainder
+  /// is used.
+  Division divide(const Number& x, const Number& d);
+
+  /// The or of two bits: 1. Their and is `Circuit::gate`.
+  LinearForm either(const LinearForm& first, const LinearForm& second);
+
+  /// The exclusive or of n bits: log2(n), rounded down.
+  LinearForm parity(const Bits& bits);
+
+ private:
+  LinearForm differs(const LinearForm& first, const LinearForm& second);
+
+  Circuit& circuit_;
+};
+
+}  // namespace secc::middle

@@ -1,0 +1,1 @@
+secc_library(client PUBLIC secc_data)

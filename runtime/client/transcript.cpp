@@ -1,0 +1,82 @@
+#include "runtime/client/transcript.h"
+
+#include <utility>
+
+#include "runtime/client/print_format.h"
+#include "runtime/formats/declaration.h"
+#include "support/error.h"
+
+namespace secc::runtime {
+namespace {
+
+[[noreturn]] void refuseResults() {
+  throw InputError("the results do not match the program's manifest");
+}
+
+}  // namespace
+
+void Transcript::print(uint64_t site) {
+  if (hasEnded_) return;
+  finishPrint();
+  printSite_ = site;
+}
+
+void Transcript::value(int64_t value) {
+  if (hasEnded_) return;
+  if (!printSite_) refuseResults();
+  values_.push_back(value);
+}
+
+void Transcript::overflow() {
+  if (hasEnded_) return;
+  endWith({currentPrint().location, port::kPrintOverflowMessage});
+}
+
+void Transcript::fault(uint64_t site) {
+  if (hasEnded_) return;
+  if (site >= manifest_.faults.size()) refuseResults();
+  endWith(manifest_.faults[site]);
+}
+
+void Transcript::exit(int64_t status) {
+  if (hasEnded_) return;
+  finishPrint();
+  outcome_.exitStatus = status;
+  hasEnded_ = true;
+}
+
+Outcome Transcript::takeOutcome() {
+  if (!hasEnded_) refuseResults();
+  return std::move(outcome_);
+}
+
+const PrintSite& Transcript::currentPrint() const {
+  if (!printSite_ || *printSite_ >= manifest_.prints.size()) refuseResults();
+  return manifest_.prints[*printSite_];
+}
+
+void Transcript::finishPrint() {
+  if (printSite_) appendFormatted(outcome_.output, currentPrint().format, values_);
+  values_.clear();
+}
+
+void Transcript::endWith(const FaultSite& fault) {
+  outcome_ = {"", fault, 0};
+  hasEnded_ = true;
+}
+
+int64_t ClearHost::read() {
+  ensure(input_ < inputs_.size(), "the program reads more than its inputs");
+  const InputDeclaration& input = inputs_.declaration(input_);
+  const std::vector<int64_t>& values = inputs_.given(input_)->values;
+  const size_t first = hasUnstatedLength(input) ? 1 : 0;
+  const size_t position = position_++;
+  if (position < first) return static_cast<int64_t>(values.size() / rowSize(input));
+  if (position_ == first + values.size()) {
+    ++input_;
+    position_ = 0;
+  }
+  return values[position - first];
+}
+
+}  // namespace secc::runtime

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/data/inputs.h"
+#include "support/manifest.h"
+#include "support/port_protocol.h"
+
+namespace secc::runtime {
+
+/// How a run ended.
+struct Outcome {
+  std::string output;              ///< Empty after a fault.
+  std::optional<FaultSite> fault;  ///< The first.
+  int64_t exitStatus = 0;
+};
+
+/// Builds an outcome from what a program says, in clear. It ignores all that follows the end.
+/// A site that the manifest lacks throws `InputError`.
+class Transcript {
+ public:
+  /// `manifest` must outlive the transcript.
+  explicit Transcript(const Manifest& manifest) : manifest_(manifest) {}
+
+  void print(uint64_t site);
+  void value(int64_t value);
+  /// A signed value of the current print site lies outside its type.
+  void overflow();
+  void fault(uint64_t site);
+  void exit(int64_t status);
+
+  bool hasEnded() const { return hasEnded_; }
+  Outcome takeOutcome();
+
+ private:
+  const PrintSite& currentPrint() const;
+  void finishPrint();
+  void endWith(const FaultSite& fault);
+
+  const Manifest& manifest_;
+  std::optional<uint64_t> printSite_;
+  std::vector<int64_t> values_;
+  Outcome outcome_;
+  bool hasEnded_ = false;
+};
+
+/// The host of a run without encryption.
+class ClearHost final : public port::PlainHost {
+ public:
+  /// Both must outlive the host, and all inputs must be given.
+  ClearHost(const Manifest& manifest, const Inputs& inputs)
+      : inputs_(inputs), transcript_(manifest) {}
+
+  int64_t read() override;
+  void print(uint64_t site) override { transcript_.print(site); }
+  void value(int64_t value) override { transcript_.value(value); }
+  void fault(uint64_t site) override { transcript_.fault(site); }
+  void exit(int64_t status) override { transcript_.exit(status); }
+
+  Outcome takeOutcome() { return transcript_.takeOutcome(); }
+
+ private:
+  const Inputs& inputs_;
+  size_t input_ = 0;
+  size_t position_ = 0;  ///< In the current input, counting its length if that is sent.
+  Transcript transcript_;
+};
+
+}  // namespace secc::runtime

@@ -1,0 +1,1 @@
+secc_library(data PUBLIC secc_formats)

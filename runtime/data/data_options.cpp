@@ -1,0 +1,82 @@
+#include "runtime/data/data_options.h"
+
+#include <unistd.h>
+
+#include <map>
+#include <optional>
+
+#include "runtime/data/json_input.h"
+#include "runtime/data/table_input.h"
+#include "runtime/formats/key_file.h"
+#include "support/encoding.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace secc::runtime {
+namespace {
+
+struct FileOption {
+  std::optional<std::string> input;  ///< Nothing for a JSON file.
+  std::string path;
+  std::optional<std::string> column;
+};
+
+bool exists(const std::string& path) {
+  return path == "-" || ::access(path.c_str(), F_OK) == 0;
+}
+
+/// Paths may hold `=` and `:`, and headers `:`, so what exists decides where the parts end.
+FileOption splitOption(const std::string& option) {
+  const size_t equals = option.find('=');
+  if (equals == std::string::npos || option.find('/') < equals || exists(option)) {
+    return {std::nullopt, option, std::nullopt};
+  }
+  const std::string rest = option.substr(equals + 1);
+  size_t colon = exists(rest) ? std::string::npos : rest.find(':');
+  while (colon != rest.rfind(':') && colon != std::string::npos && !exists(rest.substr(0, colon))) {
+    colon = rest.find(':', colon + 1);
+  }
+  FileOption parts{option.substr(0, equals), rest.substr(0, colon), std::nullopt};
+  if (colon != std::string::npos) parts.column = trim(rest.substr(colon + 1));
+  if (parts.column == "") throw InputError("--input " + option + " names no column after the `:`");
+  return parts;
+}
+
+void refuseTableWithoutName(const std::string& path) {
+  const std::string folded = foldCase(path);
+  if (folded.ends_with(".csv") || folded.ends_with(".tsv")) {
+    throw InputError("a table needs the name of its input: write --input NAME=" + path);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> dataFiles(const DataOptions& options) {
+  std::vector<std::string> paths;
+  paths.reserve(options.inputs.size());
+  for (const std::string& option : options.inputs) paths.push_back(splitOption(option).path);
+  return paths;
+}
+
+std::vector<std::string> readData(const DataOptions& options, Inputs& inputs) {
+  std::map<std::string, std::string> texts;
+  std::vector<std::string> warnings;
+  for (const std::string& option : options.inputs) {
+    const FileOption parts = splitOption(option);
+    const std::string name = inputName(parts.path);
+    if (!parts.input) refuseTableWithoutName(parts.path);
+    const auto [text, isNew] = texts.try_emplace(parts.path);
+    if (isNew) text->second = decodeText(readFile(parts.path, kMaxDataFileBytes), name);
+    if (looksLikeKey(text->second)) throw InputError(name + " is a key, not data");
+    if (!parts.input) {
+      readJsonInputs(text->second, name, inputs);
+      continue;
+    }
+    const auto more = readTableInput({text->second, name, parts.column}, *parts.input, inputs);
+    warnings.insert(warnings.end(), more.begin(), more.end());
+  }
+  for (const std::string& assignment : options.sets) inputs.set(assignment);
+  return warnings;
+}
+
+}  // namespace secc::runtime

@@ -1,0 +1,1 @@
+secc_library(machine PUBLIC secc_formats)

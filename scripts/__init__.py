@@ -1,1 +1,0 @@
-"""Scripts that set up, build and check the project."""

@@ -1,0 +1,2 @@
+add_subdirectory(assembler)
+add_subdirectory(codegen)

@@ -1,0 +1,1 @@
+secc_unit_test(assembler secc_assembler secc_machine)

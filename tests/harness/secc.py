@@ -1,0 +1,78 @@
+"""Running the built `secc`."""
+
+import argparse
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tests.harness import ROOT
+from tests.harness.process import Argument, Outcome, run
+
+Stats = dict[str, Any]
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="secc-") as folder:
+        yield Path(folder)
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A run, with its `--stats` (empty if it wrote none) and a digest of its `--trace`."""
+
+    outcome: Outcome
+    stats: Stats
+    trace: str | None
+
+
+@dataclass(frozen=True)
+class Secc:
+    path: Path
+
+    def __call__(self, *arguments: Argument, cwd: Path | None = None) -> Outcome:
+        return run([self.path, *arguments], cwd)
+
+    def observe(
+        self, *arguments: Argument, cwd: Path | None = None, trace: bool = False
+    ) -> Observed:
+        with scratch_folder() as folder:
+            stats_file, trace_file = folder / "stats.json", folder / "trace"
+            tracing: list[Argument] = ["--trace", trace_file] if trace else []
+            outcome = self(*arguments, "--stats", stats_file, *tracing, cwd=cwd)
+            stats = json.loads(stats_file.read_text()) if stats_file.exists() else {}
+            return Observed(outcome, stats, _digest(trace_file) if trace_file.exists() else None)
+
+    def g_calls(self, *arguments: Argument) -> int:
+        """What `secc cost` predicts."""
+        cost = self.observe("cost", *arguments)
+        cost.outcome.expect()
+        return int(cost.stats["g_calls"])
+
+    def keygen(self, folder: Path, bits: int) -> Path:
+        """Makes a key pair and gives the secret half; the public half ends in `.pub`."""
+        self("keygen", "--bits", bits, "-o", folder / f"key{bits}").expect()
+        return folder / f"key{bits}.key"
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest()
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    """A parser with the options that every suite and the benchmark command take."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--secc",
+        type=lambda path: Secc(Path(path).resolve()),
+        default=os.environ.get("SECC", str(ROOT / "build/bin/secc")),
+        help="the program to run (default: $SECC, or build/bin/secc)",
+    )
+    return parser

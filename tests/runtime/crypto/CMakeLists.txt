@@ -1,0 +1,1 @@
+secc_unit_test(crypto secc_crypto secc_machine)

@@ -1,0 +1,1 @@
+secc_unit_test(data secc_data)

@@ -1,0 +1,263 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdio>
+#include <random>
+
+#include "runtime/client/print_format.h"
+#include "runtime/formats/enc_file.h"
+#include "runtime/formats/json.h"
+#include "runtime/formats/key_file.h"
+#include "runtime/formats/program_file.h"
+#include "runtime/host/results.h"
+#include "tests/runtime/refusal.h"
+
+namespace secc::runtime {
+namespace {
+
+using port::Tag;
+
+const PrivateKey& key() {
+  static const PrivateKey key = PrivateKey::generate(256);
+  return key;
+}
+
+mpz_class encrypted(const mpz_class& plaintext) {
+  return key().encrypt(std::array{plaintext}).front();
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (size_t at = 0; (at = text.find(from, at)) != text.npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+/// Expects `read` to refuse `text` when it is cut short anywhere, or has any one digit changed.
+void expectEveryDamageRefused(const std::string& text,
+                              const std::function<void(const std::string&)>& read) {
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    EXPECT_THROW(read(text.substr(0, at)), InputError) << "cut at " << at;
+    if (text[at] < '0' || text[at] > '9' || text.substr(0, at).ends_with("\"e\": ")) continue;
+    std::string changed = text;
+    changed[at] ^= 1;
+    EXPECT_THROW(read(changed), InputError) << "changed at " << at;
+  }
+}
+
+TEST(Json, CarriesEveryByteInAscii) {
+  std::string bytes;
+  for (int byte = 0; byte < 256; ++byte) bytes += static_cast<char>(byte);
+  const std::string text = jsonString(bytes);
+  EXPECT_THAT(text, testing::Each(testing::AllOf(testing::Ge(' '), testing::Le('~'))));
+  EXPECT_EQ(Json::parse(text, "j").bytes(), bytes);
+}
+
+TEST(Json, NamesItsLimits) {
+  EXPECT_THAT([] { Json::parse(std::string(100'000, '['), "j"); }, refuses("limit of 128"));
+}
+
+TEST(KeyFile, ReadsAKeyThatPythonPaillierWrote) {
+  const std::string text = R"({"kty": "DAJ", "key_ops": ["decrypt"], "p": "rEWEgR4v3GDy8avPMX5ePQ",
+      "q": "5qwVJl3QuhOBq3tau1V2CQ", "pub": {"kty": "DAJ", "alg": "PAI-GN1", "key_ops": ["encrypt"],
+      "n": "mzpB_I0xQaHHKAG6yvd2FmXlrXEGLaMuIha5VtYibiU"}})";
+  const PrivateKey read = readPrivateKey(text, "k");
+  EXPECT_EQ(read.p() * read.q(), readPublicKey(text, "k").modulus());
+  EXPECT_THAT(writePrivateKey(read), testing::HasSubstr("\"rEWEgR4v3GDy8avPMX5ePQ\""));
+  EXPECT_THAT([&] { readPrivateKey(replaced(text, "rEWE", "rEWF"), "k"); }, refuses("damaged"));
+  EXPECT_THAT([&] { readPublicKey(replaced(text, "GN1", "GN2"), "k"); }, refuses("PAI-GN1"));
+}
+
+TEST(KeyFile, RefusesWithoutShowingTheKey) {
+  const std::string text = writePrivateKey(key());
+  EXPECT_EQ(readPrivateKey(text, "k").p(), key().p());
+  EXPECT_THAT([] { readPrivateKey(writePublicKey(key().publicKey()), "k"); },
+              refuses("k is a public key"));
+  const std::string secret = Json::parse(text, "k")["p"].string().substr(0, 8);
+  for (size_t size = 0; size + 1 < text.size(); ++size) {
+    EXPECT_THAT([&] { readPrivateKey(text.substr(0, size), "k"); },
+                testing::ThrowsMessage<InputError>(testing::Not(testing::HasSubstr(secret))));
+  }
+}
+
+Manifest sampleManifest() {
+  return {.inputs = {{"rows", true, 16, true, {0, 4}}},
+          .prints = {{{"/home/me/p.sc", 3, 5}, "\xe9=%d\n"}},
+          .faults = {{{"p.sc", 7}, "first"}, {{"p.sc", 8}, "second"}},
+          .protection = Protection::Embedded,
+          .gCallCounter = 1,
+          .signTestCounter = 2};
+}
+
+std::string sampleProgram() {
+  return writeProgramFile(readImage("#pragma N=143\n0 0 3\n5.1 7", "p"), sampleManifest());
+}
+
+TEST(ProgramFile, KeepsItsManifestButNoFolder) {
+  const ProgramFile program = readProgramFile(replaced(sampleProgram(), "\n", "\r\n"), "p.sce");
+  EXPECT_EQ(program.image.size(), 5);
+  EXPECT_EQ(program.manifest.prints.at(0).location.file, "p.sc");
+  EXPECT_EQ(program.manifest.prints.at(0).format, "\xe9=%d\n");
+  EXPECT_EQ(writeProgramFile(program.image, program.manifest), sampleProgram());
+}
+
+TEST(ProgramFile, RefusesDamageAndNewerVersions) {
+  const auto read = [](const std::string& text) { readProgramFile(text, "p.sce"); };
+  expectEveryDamageRefused(sampleProgram(), read);
+  EXPECT_THAT([&] { read(replaced(sampleProgram(), "\"version\": 1", "\"version\": 2")); },
+              refuses("p.sce: image format version 2 is newer"));
+}
+
+EncWriter writerTo(std::string& text) {
+  return {[&](std::string_view part) { text += part; },
+          key().publicKey(),
+          {key().publicKey().fingerprint(), "abc", {}}};
+}
+
+std::string encText(const std::vector<Record>& records) {
+  std::string text;
+  EncWriter writer = writerTo(text);
+  for (const Record& record : records) writer.write(record);
+  writer.finish();
+  return text;
+}
+
+std::vector<Record> readEnc(const std::string& text, const PrivateKey& under = key()) {
+  EncReader reader(LineReader::ofText("r.enc", text, kMaxEncLineBytes), under.publicKey());
+  std::vector<Record> records;
+  while (std::optional<Record> record = reader.next()) records.push_back(*record);
+  return records;
+}
+
+std::string sampleEnc() {
+  static const std::string text = encText({{Tag::Value, 0, {encrypted(1), true}},
+                                           {Tag::Print, 4, {}},
+                                           {Tag::Value, 260, {-5, false}},
+                                           {Tag::PrivateFault, 0, {encrypted(0), true}},
+                                           {Tag::Exit, -1, {}}});
+  return text;
+}
+
+TEST(EncFile, KeepsItsRecordsThroughAnyJsonLayout) {
+  EXPECT_EQ(encText(readEnc(sampleEnc())), sampleEnc());
+  const std::string resaved =
+      "\xef\xbb\xbf" + replaced(replaced(sampleEnc(), " ", ""), "\n", "\r\n\n");
+  EXPECT_EQ(encText(readEnc(resaved)), sampleEnc());
+}
+
+TEST(EncFile, RefusesDamageOtherKeysAndNewerVersions) {
+  expectEveryDamageRefused(sampleEnc(), [](const std::string& text) { readEnc(text); });
+  EXPECT_THAT([] { readEnc(sampleEnc(), PrivateKey::generate(256)); }, refuses("another key"));
+  EXPECT_THAT([] { readEnc(replaced(sampleEnc(), "\"version\": 1", "\"version\": 2")); },
+              refuses("format version 2 is newer"));
+  EXPECT_THAT([] { readEnc(sampleEnc() + sampleEnc()); }, refuses("text follows the end mark"));
+  for (const mpz_class& number : {mpz_class(0), key().p(), key().publicKey().modulusSquared()}) {
+    EXPECT_THAT([&] { readEnc(encText({{Tag::Value, 0, {number, true}}})); },
+                refuses("is not a ciphertext"));
+  }
+}
+
+Outcome decrypted(const std::vector<Record>& records) {
+  const Manifest manifest = sampleManifest();
+  ResultDecrypter decrypter(manifest, key());
+  for (const Record& record : records) decrypter.add(record);
+  return decrypter.takeOutcome();
+}
+
+Record printed(const mpz_class& value, bool isExact) {
+  return {Tag::Value, port::ValueFormat{8, true, isExact, true}.encode(), {encrypted(value), true}};
+}
+
+TEST(Results, AreReducedOrElseAnOverflow) {
+  const Record print{Tag::Print, 0, {}};
+  const Record exit{Tag::Exit, 0, {}};
+  EXPECT_EQ(decrypted({print, printed(-128, true), print, printed(1023, false), exit}).output,
+            "\xe9=-128\n\xe9=-1\n");
+  const Outcome overflow = decrypted({print, printed(1, true), print, printed(128, true), exit});
+  EXPECT_EQ(overflow.output, "");
+  EXPECT_EQ(overflow.fault.value().location.line, 3);
+  EXPECT_THAT([&] { decrypted({print, exit}); }, refuses("does not match"));
+  EXPECT_THAT([&] { decrypted({print, printed(1, true)}); }, refuses("do not match"));
+}
+
+TEST(Results, ShowOnlyTheFirstFaultThatHappened) {
+  const auto firstFault = [](int flag) {
+    return decrypted({{Tag::PrivateFault, 0, {encrypted(flag), true}}, {Tag::Fault, 1, {}}})
+        .fault.value()
+        .message;
+  };
+  EXPECT_EQ(firstFault(-3), "first");
+  EXPECT_EQ(firstFault(0), "second");
+}
+
+TEST(Results, LeaveTheHostFreshlyEncrypted) {
+  const mpz_class hidden = encrypted(5);
+  const mpz_class unhidden = key().publicKey().unhidden(5);
+  for (const Protection protection : {Protection::Embedded, Protection::Oracle}) {
+    std::string text;
+    Manifest manifest;
+    manifest.protection = protection;
+    ResultWriter writer(writerTo(text), manifest, key().publicKey());
+    writer.privateFault(0, hidden);
+    writer.privateFault(0, unhidden);
+    writer.exit(0);
+    writer.finish();
+    const std::vector<Record> records = readEnc(text);
+    const std::array written = {records.at(0).item.number, records.at(1).item.number};
+    EXPECT_EQ(written[0] != hidden, protection == Protection::Embedded);
+    EXPECT_NE(written[1], unhidden);
+    EXPECT_THAT(key().decrypt(written), testing::ElementsAre(5, 5));
+  }
+}
+
+std::string formatted(const std::string& format, const std::vector<int64_t>& values) {
+  std::string output;
+  appendFormatted(output, format, values);
+  return output;
+}
+
+template <typename... Arguments>
+std::string byC(const std::string& format, Arguments... arguments) {
+  std::array<char, 128> text{};
+  const int size = std::snprintf(text.data(), text.size(), format.c_str(), arguments...);
+  return {text.data(), static_cast<size_t>(size)};
+}
+
+TEST(PrintFormat, AgreesWithTheCLibrary) {
+  std::mt19937_64 random(1);
+  const auto pick = [&](std::initializer_list<const char*> words) -> std::string {
+    return std::data(words)[random() % words.size()];
+  };
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const int64_t value = static_cast<int64_t>(random()) >> (random() % 64);
+    const int width = static_cast<int>(random() % 41) - 20;
+    const int precision = static_cast<int>(random() % 12) - 3;
+    const std::string flags = "[%" + pick({"", "-", "+", " ", "#", "0", "0+", "-0", "#0", "+ "});
+    const std::string length = pick({"", "hh", "h", "l", "ll", "z", "j", "t"});
+    const std::string tail = length + pick({"d", "i", "u", "x", "X", "o"}) + "]%%";
+    const std::string fixed = flags + pick({"", "1", "12"}) + pick({"", ".", ".0", ".05"}) + tail;
+    const auto expected = [&](const std::string& format, auto... amounts) {
+      return length.empty() || length[0] == 'h' ? byC(format, amounts..., static_cast<int>(value))
+                                                : byC(format, amounts..., value);
+    };
+    ASSERT_EQ(formatted(fixed, {value}), expected(fixed)) << fixed;
+    const std::string starred = flags + "*.*" + tail;
+    ASSERT_EQ(formatted(starred, {width, precision, value}), expected(starred, width, precision));
+    ASSERT_EQ(formatted(flags + "*c", {width, value}),
+              byC(flags + "*c", width, static_cast<int>(value)));
+    ASSERT_EQ(formatted(flags + "*.*s", {width, precision, 5, 'a', -23, 'c', 0, 'e'}),
+              byC(flags + "*.*s", width, precision,
+                  "a\xe9"
+                  "c"));
+  }
+}
+
+TEST(PrintFormat, RefusesWhatDoesNotFit) {
+  for (const char* format : {"", "%d%d", "%f", "%n", "%", "%s"}) {
+    EXPECT_THAT([&] { formatted(format, {1}); }, refuses("does not match")) << format;
+  }
+  EXPECT_THROW(formatted("%*d", {INT32_MIN, 1}), RunError);
+}
+
+}  // namespace
+}  // namespace secc::runtime

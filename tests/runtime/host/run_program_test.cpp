@@ -1,0 +1,321 @@
+#include "runtime/host/run_program.h"
+
+#include <deque>
+
+#include "tests/runtime/fixtures.h"
+#include "tests/runtime/machine/plain_machine.h"
+
+namespace secc::runtime {
+namespace {
+
+using port::Tag;
+
+constexpr port::ValueFormat kPrivate{.bits = 32, .isPrivate = true};
+constexpr port::ValueFormat kOpen{.bits = 32};
+
+const mpz_class& n() {
+  return testKey().publicKey().modulus();
+}
+
+class CompiledProgram : public ProgramBuilder {
+ public:
+  CompiledProgram() : ProgramBuilder(n()) {}
+
+  void record(Tag tag, int64_t field) {
+    writeConstant(static_cast<int64_t>(tag));
+    writeConstant(field);
+  }
+
+  void output(int64_t source, port::ValueFormat format = kPrivate) {
+    record(Tag::Value, format.encode());
+    write(source);
+  }
+
+  /// The answers replace the values.
+  void select(int64_t tested, const std::vector<int64_t>& values, int64_t positiveCount) {
+    record(Tag::Select, positiveCount);
+    writeConstant(std::ssize(values) - positiveCount);
+    write(tested);
+    for (const int64_t value : values) write(value);
+    for (const int64_t value : values) read(value);
+  }
+
+  Image exit() {
+    record(Tag::Exit, 0);
+    return finish();
+  }
+};
+
+/// The world of one run.
+struct Host final : InputSource, RecordSink {
+  explicit Host(const Numbers& ciphertexts = {}) {
+    for (const mpz_class& x : ciphertexts) inputs.push_back({x, true});
+  }
+
+  RunCounts run(const Image& image, Oracle* oracle = nullptr) {
+    return runProgram(image, manifest, *this, oracle, *this, options);
+  }
+
+  std::optional<PortItem> next() override {
+    if (inputs.empty()) return {};
+    PortItem item = inputs.front();
+    inputs.pop_front();
+    return item;
+  }
+  void print(uint64_t site) override { log += "print " + std::to_string(site) + ", "; }
+  void value(const port::ValueFormat&, const PortItem& item) override {
+    log += item.isCiphertext ? "private, " : item.number.get_str() + ", ";
+    if (item.isCiphertext) results.push_back(item.number);
+  }
+  void fault(uint64_t site) override { log += "fault " + std::to_string(site); }
+  void privateFault(uint64_t site, const mpz_class& x) override {
+    log += "maybe " + std::to_string(site) + ", ";
+    results.push_back(x);
+  }
+  void exit(int64_t status) override { log += "exit " + std::to_string(status); }
+
+  Manifest manifest;
+  RunOptions options;
+  std::deque<PortItem> inputs;
+  std::string log;
+  Numbers results;
+};
+
+/// Answers that depend on the request and the position alone, so that two runs can be compared
+/// number by number however they batch their requests.
+struct ScramblingOracle final : Oracle {
+  Numbers answer(std::span<const Selection> batch) override {
+    Numbers answers;
+    for (const Selection& selection : batch) {
+      int position = 2;
+      for (const Numbers* side : {&selection.ifPositive, &selection.ifNegative}) {
+        for (const mpz_class& y : *side) {
+          answers.emplace_back((selection.tested * ++position + y) % (n() * n()));
+        }
+        position += 100;
+      }
+    }
+    batchSizes.push_back(answers.size());
+    return answers;
+  }
+
+  std::vector<size_t> batchSizes;
+};
+
+/// The same port for the plain machine, one request at a time.
+struct PlainHost final : Port {
+  explicit PlainHost(const Numbers& inputs) : items(inputs.begin(), inputs.end()) {}
+
+  Value read() override {
+    const mpz_class x = items.front();
+    items.pop_front();
+    return modulus.fromX(x);
+  }
+
+  void write(const Value& value) override {
+    record.push_back(modulus.x(value));
+    if (record.size() < 3) return;
+    if (field(0) == static_cast<int64_t>(Tag::Value)) {
+      results.push_back(record[2]);
+    } else if (std::ssize(record) == 4 + field(1) + field(2)) {
+      const auto negatives = record.begin() + 4 + field(1);
+      const Selection selection{
+          record[3], {record.begin() + 4, negatives}, {negatives, record.end()}};
+      const Numbers answers = ScramblingOracle().answer({&selection, 1});
+      items.insert(items.begin(), answers.begin(), answers.end());
+    } else {
+      return;
+    }
+    record.clear();
+  }
+
+  void echo() override {}
+  int64_t field(size_t index) const { return mpz_class(record[index] / n()).get_si(); }
+
+  Modulus modulus{n()};
+  std::deque<mpz_class> items;
+  Numbers record;
+  Numbers results;
+};
+
+Image randomProgram(Dice& dice, size_t inputCount, int64_t passes, bool jumpsOnCiphertexts) {
+  CompiledProgram program;
+  std::vector<int64_t> variables;
+  for (size_t index = 0; index < inputCount; ++index) {
+    variables.push_back(program.variable());
+    program.read(variables.back());
+    variables.push_back(program.variable(dice.roll(9) - 4));
+  }
+  const auto any = [&] { return variables[dice.roll(variables.size())]; };
+  program.repeat(passes, [&] {
+    for (int statement = 0; statement < 60; ++statement) {
+      const int64_t x = any();
+      const int64_t y = any();
+      const int64_t kind = dice.roll(20);
+      if (kind == 0) {
+        program.output(x);
+      } else if (kind < 3) {
+        program.select(any(), {x, y}, dice.roll(3));
+      } else if (kind == 3 && jumpsOnCiphertexts) {
+        program.instruction(x, y, program.here() + 6);
+        program.subtract(y, x);
+      } else if (kind < 12) {
+        program.subtract(x, y);
+      } else {
+        program.add(kind < 15 ? y : x, y);
+      }
+    }
+  });
+  for (const int64_t variable : variables) program.output(variable);
+  return program.exit();
+}
+
+TEST(RunProgram, AgreesWithThePlainMachineOnRandomPrograms) {
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    Dice dice(seed);
+    Numbers inputs(1 + dice.roll(30));
+    for (mpz_class& input : inputs) input = dice.unit(n());
+    // The first is long enough to fill the window.
+    const Image image = randomProgram(dice, inputs.size(), seed == 0 ? 600 : 3, seed % 2 == 1);
+
+    PlainMachine plain(image);
+    PlainHost expected(inputs);
+    plain.run(expected, UINT64_MAX);
+    for (const Protection protection : {Protection::Oracle, Protection::Embedded}) {
+      Host host(inputs);
+      host.manifest.protection = protection;
+      ScramblingOracle oracle;
+      const RunCounts counts = host.run(image, &oracle);
+      ASSERT_EQ(host.results, expected.results) << "seed " << seed;
+      ASSERT_EQ(counts.instructions.total(), plain.counts.total()) << "seed " << seed;
+    }
+  }
+}
+
+/// Sums the values whose key is the query: y − G(d, y) − G(−d, y) for each pair.
+Image retrieval(int64_t pairs) {
+  CompiledProgram program;
+  const int64_t query = program.variable();
+  const int64_t key = program.variable();
+  const int64_t value = program.variable();
+  const int64_t copy = program.variable();
+  const int64_t sum = program.variable();
+  program.read(query);
+  program.repeat(pairs, [&] {
+    program.read(key);
+    program.read(value);
+    program.subtract(query, key);
+    program.clear(copy);
+    program.add(value, copy);
+    program.add(value, sum);
+    program.select(key, {value, copy}, 1);
+    program.subtract(value, sum);
+    program.subtract(copy, sum);
+  });
+  program.output(sum);
+  return program.exit();
+}
+
+Numbers encryptedTable(int64_t pairs, int64_t query) {
+  Numbers plaintexts = {query};
+  for (int64_t key = 0; key < pairs; ++key) plaintexts.insert(plaintexts.end(), {key, -3 * key});
+  return testKey().encrypt(plaintexts);
+}
+
+TEST(RunProgram, SendsIndependentRequestsInOneRoundTrip) {
+  Host host(encryptedTable(1000, 777));
+  const RunCounts counts = host.run(retrieval(1000), makeLocalOracle(testKey()).get());
+  EXPECT_EQ(testKey().decrypt(host.results), Numbers{-3 * 777});
+  EXPECT_EQ(counts.gCalls, 2000);
+  EXPECT_EQ(counts.signTests, 1000);
+  EXPECT_EQ(counts.roundTrips, 1);
+}
+
+TEST(RunProgram, HasABoundedScheduleThatIgnoresPrivateData) {
+  const auto schedule = [](int64_t query) {
+    Host host(encryptedTable(5000, query));
+    ScramblingOracle oracle;
+    host.run(retrieval(5000), &oracle);
+    return oracle.batchSizes;
+  };
+  EXPECT_THAT(schedule(0), testing::ElementsAre(4096, 4096, 1808));
+  EXPECT_THAT(schedule(-99), testing::ElementsAre(4096, 4096, 1808));
+}
+
+TEST(RunProgram, DeliversRecordsInOrder) {
+  CompiledProgram program;
+  const int64_t secret = program.variable();
+  const int64_t known = program.variable();
+  program.read(secret);
+  program.read(known);
+  program.record(Tag::Print, 4);
+  program.subtract(known, secret);
+  program.output(secret);
+  program.output(known, kOpen);
+  program.record(Tag::PrivateFault, 2);
+  program.write(known);
+  program.record(Tag::Fault, 9);
+
+  Host host(testKey().encrypt(Numbers{1}));
+  host.inputs.push_back({-twoTo(63), false});
+  host.run(program.finish());
+  EXPECT_EQ(host.log, "print 4, private, -9223372036854775808, maybe 2, fault 9");
+  EXPECT_EQ(testKey().decrypt(host.results), (Numbers{twoTo(63) + 1, -twoTo(63)}));
+}
+
+TEST(RunProgram, DeliversEarlierRecordsAtTheStepLimit) {
+  CompiledProgram program;
+  program.output(program.ciphertext(2));
+  program.instruction(ProgramBuilder::kZero, ProgramBuilder::kZero, program.here());
+  Host host;
+  host.options.maxSteps = 100;
+  EXPECT_THAT([&] { host.run(program.exit()); }, throwsSaying<RunError>("100 steps"));
+  EXPECT_EQ(host.results, Numbers{2});
+}
+
+TEST(RunProgram, ReadsTheCountersOfAnEmbeddedG) {
+  CompiledProgram program;
+  Host host;
+  host.manifest.protection = Protection::Embedded;
+  host.manifest.gCallCounter = program.variable(48);
+  host.manifest.signTestCounter = program.variable(32);
+  const RunCounts counts = host.run(program.exit());
+  EXPECT_EQ(counts.gCalls, 48);
+  EXPECT_EQ(counts.signTests, 32);
+}
+
+TEST(RunProgram, RefusesAnInputThatIsNoCiphertext) {
+  for (const mpz_class& bad : Numbers{0, -5, testKey().q(), n() * n() + 1}) {
+    Host host({2, 3, bad});
+    ScramblingOracle oracle;
+    EXPECT_THAT([&] { host.run(retrieval(1), &oracle); },
+                throwsSaying<InputError>("not a ciphertext"));
+    EXPECT_THAT(oracle.batchSizes, testing::IsEmpty());
+  }
+}
+
+TEST(RunProgram, SaysWhatIsMissing) {
+  EXPECT_THAT([] { Host({2, 3, 4}).run(retrieval(1)); }, throwsSaying<RunError>("needs an oracle"));
+  EXPECT_THAT([] { Host({2}).run(retrieval(1)); }, throwsSaying<RunError>("more inputs"));
+}
+
+TEST(RunProgram, RefusesAnImageThatBreaksTheProtocol) {
+  const std::vector<std::pair<std::vector<int64_t>, std::string>> cases = {
+      {{}, "without an exit status"},       {{77}, "unknown tag 77"},
+      {{1, -1, 0}, "-1 answers"},           {{1, 1, 0, 5, 5, 6}, "answers unread"},
+      {{6, 0, 2}, "after its last record"},
+  };
+  for (const auto& [words, message] : cases) {
+    CompiledProgram program;
+    for (const int64_t word : words) program.writeConstant(word);
+    ScramblingOracle oracle;
+    EXPECT_THAT([&] { Host().run(program.finish(), &oracle); }, throwsSaying<RunError>(message));
+  }
+
+  CompiledProgram program;
+  program.output(program.ciphertext(2), kOpen);
+  EXPECT_THAT([&] { Host().run(program.exit()); }, throwsSaying<RunError>("open number is due"));
+}
+
+}  // namespace
+}  // namespace secc::runtime

@@ -1,1 +1,0 @@
-secc_unit_test(secrecy secc_frontend secc_middle secc::llvm)
