@@ -157,6 +157,50 @@ std::vector<mpz_class> PublicKey::rerandomise(std::span<const mpz_class> ciphert
   return state_->rerandomise({ciphertexts.begin(), ciphertexts.end()});
 }
 
+std::vector<mpz_class> PublicKey::freshZeros(size_t count) const {
+  return state_->rerandomise(std::vector<mpz_class>(count, 1));
+}
+
+size_t PublicKey::lanes() const {
+  return state_->randomiser->lanes();
+}
+
+std::vector<mpz_class> PublicKey::add(std::span<const mpz_class> a,
+                                      std::span<const mpz_class> b) const {
+  ensure(a.size() == b.size(), "added lists have one length");
+  std::vector<mpz_class> sums(a.size());
+  parallelFor(a.size(),
+              [&](size_t index) { sums[index] = a[index] * b[index] % modulusSquared(); });
+  return sums;
+}
+
+std::vector<mpz_class> PublicKey::pack(std::span<const std::vector<PackSlot>> packs) const {
+  std::vector<mpz_class> results(packs.size(), 1);
+  parallelFor(packs.size(), [&](size_t index) {
+    mpz_class& result = results[index];
+    for (size_t slot = packs[index].size(); slot-- > 0;) {
+      mpz_powm(result.get_mpz_t(), result.get_mpz_t(),
+               powerOfTwo(packs[index][slot].bits).get_mpz_t(), modulusSquared().get_mpz_t());
+      result = result * *packs[index][slot].ciphertext % modulusSquared();
+    }
+  });
+  return results;
+}
+
+std::vector<mpz_class> PublicKey::weightedSums(
+    std::span<const std::vector<WeightedCiphertext>> sums) const {
+  std::vector<mpz_class> results(sums.size(), 1);
+  parallelFor(sums.size(), [&](size_t index) {
+    for (const WeightedCiphertext& term : sums[index]) {
+      mpz_class power;
+      mpz_powm(power.get_mpz_t(), term.ciphertext->get_mpz_t(), term.weight.get_mpz_t(),
+               modulusSquared().get_mpz_t());
+      results[index] = results[index] * power % modulusSquared();
+    }
+  });
+  return results;
+}
+
 std::string shortFingerprint(std::string_view fingerprint) {
   constexpr size_t kShownDigits = 16;
   return std::string(fingerprint.substr(0, kShownDigits));

@@ -18,6 +18,18 @@ inline constexpr unsigned kMaxKeyBits = 8192;
 
 class Trapdoor;
 
+/// A ciphertext, and how many bits its plaintext is given in a pack.
+struct PackSlot {
+  const mpz_class* ciphertext = nullptr;
+  unsigned bits = 0;
+};
+
+/// A term of a weighted sum. The weight is not negative.
+struct WeightedCiphertext {
+  const mpz_class* ciphertext = nullptr;
+  mpz_class weight;
+};
+
 class PublicKey {
  public:
   /// Throws `InputError` for a modulus that is even, too short or too long, or that lies so close
@@ -41,6 +53,23 @@ class PublicKey {
 
   /// Fresh encryptions of the same plaintexts.
   std::vector<mpz_class> rerandomise(std::span<const mpz_class> ciphertexts) const;
+
+  /// Independent, uniform encryptions of 0.
+  std::vector<mpz_class> freshZeros(size_t count) const;
+
+  /// How many packs, sums or fresh zeros cost as much as one.
+  size_t lanes() const;
+
+  // The next three take numbers from 0 to N² − 1, and add no randomness.
+
+  /// Encryptions of the sums a[i] + b[i].
+  std::vector<mpz_class> add(std::span<const mpz_class> a, std::span<const mpz_class> b) const;
+
+  /// For each list, an encryption of Σ mᵢ·2^(the bits of the slots before i).
+  std::vector<mpz_class> pack(std::span<const std::vector<PackSlot>> packs) const;
+
+  /// For each list, an encryption of Σ mᵢ·weightᵢ.
+  std::vector<mpz_class> weightedSums(std::span<const std::vector<WeightedCiphertext>> sums) const;
 
  private:
   struct State;

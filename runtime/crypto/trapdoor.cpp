@@ -6,7 +6,6 @@
 #include "runtime/crypto/random.h"
 #include "support/error.h"
 #include "support/numbers.h"
-#include "support/port_protocol.h"
 
 namespace secc::runtime {
 namespace {
@@ -16,11 +15,6 @@ mpz_class inverse(const mpz_class& number, const mpz_class& modulus) {
   ensure(mpz_invert(result.get_mpz_t(), number.get_mpz_t(), modulus.get_mpz_t()) != 0,
          "the parts of a key are coprime");
   return result;
-}
-
-/// Whether a plaintext modulo `prime` still has its sign.
-bool holdsEveryPlaintext(const mpz_class& prime) {
-  return bitLength(prime) > port::kPlaintextBits + 1;
 }
 
 }  // namespace
@@ -71,10 +65,7 @@ Trapdoor::Trapdoor(const mpz_class& p, const mpz_class& q)
       modulusSquared_(modulus_ * modulus_),
       p_(p, q),
       q_(q, p),
-      qInverse_(inverse(q, p)),
-      signDecrypter_(holdsEveryPlaintext(std::max(p, q))
-                         ? Decrypter(std::max(p, q), std::max(p, q) - 1, modulus_)
-                         : Decrypter(modulus_, (p - 1) * (q - 1), modulus_)) {}
+      qInverse_(toLimbs(inverse(q, p))) {}
 
 std::vector<Limbs> Trapdoor::freshZeros(size_t count) const {
   std::vector<Limbs> zeros = p_.zeroShares(count);
@@ -87,13 +78,13 @@ std::vector<Limbs> Trapdoor::freshZeros(size_t count) const {
 }
 
 std::vector<SecretSign> Trapdoor::signs(std::span<const mpz_class> ciphertexts) const {
-  const Limbs& divisor = signDecrypter_.divisor().limbs();
+  const Limbs divisor = toLimbs(modulus_);
   const Limbs zero(divisor.size());
   Limbs half(divisor.size());
   mpn_rshift(half.data(), divisor.data(), static_cast<mp_size_t>(divisor.size()), 1);
 
   std::vector<SecretSign> result;
-  for (const Limbs& plaintext : signDecrypter_.plaintexts(ciphertexts)) {
+  for (const Limbs& plaintext : plaintexts(ciphertexts)) {
     const mp_limb_t isNegative = isLess(half, plaintext);
     result.push_back({isLess(zero, plaintext) ^ isNegative, isNegative});
   }
@@ -107,19 +98,31 @@ mpz_class Trapdoor::select(mp_limb_t isChosen, const mpz_class& ciphertext,
   return toNumber(modulusSquared_.multiply(chosen, zero));
 }
 
-std::vector<mpz_class> Trapdoor::decrypt(std::span<const mpz_class> ciphertexts) const {
+mpz_class Trapdoor::encrypt(const Limbs& plaintext, const Limbs& zero) const {
+  return toNumber(modulusSquared_.multiply(sum(product(plaintext, toLimbs(modulus_)), {1}), zero));
+}
+
+// m = y + q·((x − y)/q modulo p), for the plaintexts x modulo p and y modulo q.
+std::vector<Limbs> Trapdoor::plaintexts(std::span<const mpz_class> ciphertexts) const {
+  const FixedModulus& p = p_.decrypter.divisor();
+  const Limbs minusOne = toLimbs(p_.prime - 1);
   const std::vector<Limbs> moduloP = p_.decrypter.plaintexts(ciphertexts);
-  const std::vector<Limbs> moduloQ = q_.decrypter.plaintexts(ciphertexts);
-  std::vector<mpz_class> plaintexts(ciphertexts.size());
-  for (size_t index = 0; index < plaintexts.size(); ++index) {
-    mpz_class& plaintext = plaintexts[index];
-    plaintext = toNumber(moduloQ[index]);
-    mpz_class lift = (toNumber(moduloP[index]) - plaintext) * qInverse_;
-    mpz_mod(lift.get_mpz_t(), lift.get_mpz_t(), p_.prime.get_mpz_t());
-    plaintext += lift * q_.prime;
+  std::vector<Limbs> result = q_.decrypter.plaintexts(ciphertexts);
+  for (size_t index = 0; index < result.size(); ++index) {
+    const Limbs lift = p.multiply(sum(moduloP[index], product(result[index], minusOne)), qInverse_);
+    result[index] = sum(result[index], product(lift, q_.decrypter.divisor().limbs()));
+    result[index].resize(mpz_size(modulus_.get_mpz_t()));
+  }
+  return result;
+}
+
+std::vector<mpz_class> Trapdoor::decrypt(std::span<const mpz_class> ciphertexts) const {
+  std::vector<mpz_class> result;
+  for (const Limbs& residue : plaintexts(ciphertexts)) {
+    mpz_class& plaintext = result.emplace_back(toNumber(residue));
     if (2 * plaintext > modulus_) plaintext -= modulus_;
   }
-  return plaintexts;
+  return result;
 }
 
 }  // namespace secc::runtime

@@ -28,7 +28,13 @@ class Trapdoor {
   /// Uniform encryptions of 0, in constant time.
   std::vector<Limbs> freshZeros(size_t count) const;
 
-  /// In constant time. Right for |m| < 2^port::kPlaintextBits; some sign or other beyond that.
+  /// `zero`·(1 + N·`plaintext`), in constant time. The plaintext lies below N, at any width.
+  mpz_class encrypt(const Limbs& plaintext, const Limbs& zero) const;
+
+  /// Plaintexts from 0 to N − 1, at the width of N, in constant time.
+  std::vector<Limbs> plaintexts(std::span<const mpz_class> ciphertexts) const;
+
+  /// The signs of the plaintexts between -N/2 and N/2, in constant time.
   std::vector<SecretSign> signs(std::span<const mpz_class> ciphertexts) const;
 
   /// `zero`·(`isChosen` ? `ciphertext` : 1), in constant time.
@@ -70,8 +76,7 @@ class Trapdoor {
   FixedModulus modulusSquared_;
   Half p_;
   Half q_;
-  mpz_class qInverse_;  ///< Modulo p.
-  Decrypter signDecrypter_;
+  Limbs qInverse_;  ///< Modulo p.
 };
 
 }  // namespace secc::runtime
