@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "driver/commands.h"
+#include "driver/console.h"
 #include "driver/help.h"
 #include "runtime/crypto/paillier.h"
 #include "support/error.h"
@@ -77,6 +78,20 @@ class CommandBuilder {
     list("-I", "FOLDER", compile.includeDirectories, "look for headers there");
     app_.add_flag("--strict", compile.strict, "refuse statements that branch on private values");
     app_.add_flag("--checked", compile.checked, "make signed overflow and bad shifts faults");
+    passes(compile.passes);
+  }
+
+  void passes(middle::PassControls& controls) {
+    controls.onDump = reportDump;
+    for (CLI::Option* option :
+         {list("--dump-after", "PASS", controls.dumpedAfter, "show the IR after a pass, or `all`"),
+          list("--skip-pass", "PASS", controls.skipped, "leave out an optimisation"),
+          app_.add_flag_callback(
+              "--time-passes", [&controls] { controls.onTime = reportPassTime; },
+              "show the time that each pass takes"),
+          app_.add_flag("--verify-each", controls.verifiesEach, "check the IR after each pass")}) {
+      option->group("Options for compiler developers");
+    }
   }
 
   void image() { text("PROG.sce", " ", options_.program, "the image")->required(); }

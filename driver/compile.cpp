@@ -24,7 +24,9 @@ std::optional<ir::Program> compile(Source source, const CompileOptions& options,
                                  .checkOverflow = options.checked},
                                 diagnostics);
     if (!program) return;
-    middleEnd(*program, {.optimise = options.optimise, .strict = options.strict}, diagnostics);
+    middleEnd(*program,
+              {.optimise = options.optimise, .strict = options.strict, .passes = options.passes},
+              diagnostics);
     if (diagnostics.hasErrors()) program.reset();
   });
   return program;

@@ -80,6 +80,14 @@ void reportDiagnostics(const Diagnostics& diagnostics) {
   }
 }
 
+void reportDump(std::string_view pass, const std::string& module) {
+  say("; after " + std::string(pass) + "\n" + module + "\n");
+}
+
+void reportPassTime(std::string_view pass, double seconds) {
+  say(alignRight(formatDuration(seconds), 8) + "  " + std::string(pass) + "\n");
+}
+
 ExitStatus reportOutcome(const runtime::Outcome& outcome) {
   if (const std::optional<FaultSite>& fault = outcome.fault) {
     report(placeOf(fault->location.file, fault->location.line), "fault:", "1;31", fault->message);

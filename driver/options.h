@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "middle/middle.h"
 #include "runtime/data/data_options.h"
 #include "support/exit_status.h"
 
@@ -16,6 +17,7 @@ struct CompileOptions {
   bool optimise = true;
   bool strict = false;
   bool checked = false;
+  middle::PassControls passes;
 };
 
 enum class Emit { Image, Ceal, Llvm };

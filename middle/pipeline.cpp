@@ -1,62 +1,82 @@
+#include <array>
 #include <utility>
 
 #include "middle/linearise/linearise.h"
 #include "middle/lower/lower.h"
 #include "middle/middle.h"
+#include "middle/pass_runner.h"
 #include "middle/secrecy/secrecy.h"
 #include "middle/specialise/specialise.h"
 #include "middle/tidy/tidy.h"
 #include "middle/verify_oblivious.h"
+#include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::middle {
 namespace {
 
-void tidy(llvm::Module& module) {
-  foldIdentities(module);
-  removeDeadCode(module);
-  simplifyBlocks(module);
-}
+using enum Pass::Need;
 
-void optimise(llvm::Module& module) {
-  specialise(module);
-  tidy(module);
-  // A value in memory must be exact and whole, so every store that goes may save G calls.
-  removeDeadStores(module);
-  promoteCells(module);
-  rememberBits(module);
-  tidy(module);
-}
+constexpr auto kPipeline = std::to_array<Pass>({
+    // Source form. Before any optimisation, so that no diagnostic depends on the level.
+    {"infer-secrecy", [](Compilation& c) { c.secrecy = inferSecrecy(c.program); }},
+    {"report-leaks", [](Compilation& c) { reportLeaks(*c.secrecy, c.options, c.diagnostics); }},
+    {"linearise", [](Compilation& c) { linearise(c.program, std::move(c.secrecy)); }},
 
-void lower(llvm::Module& module) {
-  lowerPrivateIntegers(module);
-  makeOpenOperationsTotal(module);
-  // The next passes decide by a value's uses.
-  removeDeadCode(module);
-  fuseZeroTests(module);
-  removeDeadCode(module);
-  placeComputations(module);
-  shareSignTests(module);
-  simplifyBlocks(module);
+    // Linear form. Each stage ends tidy: a dead use would demand bits as a live one does.
+    {"fold-identities", foldIdentities, Optional},
+    {"remove-dead-code", removeDeadCode, Optional},
+    {"simplify-blocks", simplifyBlocks, Optional},
+
+    {"specialise", specialise, Optimised},
+    {"fold-identities", foldIdentities, Optimised},
+    {"remove-dead-code", removeDeadCode, Optimised},
+    {"simplify-blocks", simplifyBlocks, Optimised},
+
+    // A value in memory must be exact and whole, so every store that goes may save G calls.
+    {"remove-dead-stores", removeDeadStores, Optimised},
+    {"promote-cells", promoteCells, Optimised},
+    {"remember-bits", rememberBits, Optimised},
+    {"fold-identities", foldIdentities, Optimised},
+    {"remove-dead-code", removeDeadCode, Optimised},
+    {"simplify-blocks", simplifyBlocks, Optimised},
+
+    {"lower-private-integers", lowerPrivateIntegers},
+
+    // Lowered form.
+    {"make-open-operations-total", makeOpenOperationsTotal},
+    {"remove-dead-code", removeDeadCode, Optional},  // The next passes decide by a value's uses.
+    {"fuse-zero-tests", fuseZeroTests, Optional},
+    {"remove-dead-code", removeDeadCode, Optional},
+    {"place-computations", placeComputations, Optional},
+    {"share-sign-tests", shareSignTests},
+    {"simplify-blocks", simplifyBlocks, Optional},
+    // Last: any later rewrite could bring a private branch back unseen.
+    {"verify-oblivious", [](llvm::Module& module) { verifyOblivious(module); }},
+});
+
+void run(Pipeline passes, Compilation compilation) {
+  checkControls(kPipeline, compilation.options.passes);
+  runPasses(passes, compilation);
 }
 
 }  // namespace
 
 void checkSecrecy(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
-  reportLeaks(*inferSecrecy(program), options, diagnostics);
+  run({kPipeline.data(), &findPass(kPipeline, "linearise")}, {program, options, diagnostics});
 }
 
 void lowerProgram(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
-  // Before any optimisation, so that what is accepted never depends on the level.
-  OwnedSecrecy secrecy = inferSecrecy(program);
-  reportLeaks(*secrecy, options, diagnostics);
-  if (diagnostics.hasErrors()) return;
-  linearise(program, std::move(secrecy));
-  // Each stage leaves the module tidy: a dead use would demand bits as a live one does.
-  tidy(*program.module);
-  if (options.optimise) optimise(*program.module);
-  lower(*program.module);
-  // Last: any later rewrite could bring a private branch back unseen.
-  verifyOblivious(*program.module);
+  run(kPipeline, {program, options, diagnostics});
+}
+
+void runPass(std::string_view name, ir::Program& program) {
+  const Pass& pass = findPass(kPipeline, name);
+  if (!std::holds_alternative<Pass::OnModule>(pass.run)) {
+    throw InputError("the pass " + quote(name) + " cannot run alone");
+  }
+  Diagnostics none;
+  run({&pass, 1}, {program, {.passes = {.verifiesEach = true}}, none});
 }
 
 }  // namespace secc::middle

@@ -33,7 +33,7 @@ class ProgramChecker:
         self._source = source.resolve()
         self._expected = read_expectations(self._source)
         self._output = "" if self._expected.fault_line else self._expected.output
-        self._program = [self._source, *self._expected.flags]
+        self._program = [self._source, *self._expected.flags, "--verify-each"]
         self._data = ["--input", self._expected.inputs] if self._expected.inputs else []
 
     def check(self):

@@ -1,0 +1,91 @@
+#include "middle/pass_runner.h"
+
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "support/error.h"
+#include "support/wording.h"
+
+namespace secc::middle {
+namespace {
+
+constexpr std::string_view kEveryPass = "all";
+
+bool isAmong(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// The names of the passes that `isWanted`, each once.
+std::string namesOf(Pipeline pipeline, bool (*isWanted)(const Pass&)) {
+  std::string names;
+  for (const Pass& pass : pipeline) {
+    if (!isWanted(pass) || &findPass(pipeline, pass.name) != &pass) continue;
+    names.append(names.empty() ? "" : ", ").append(pass.name);
+  }
+  return names;
+}
+
+bool isOptional(const Pass& pass) {
+  return pass.need != Pass::Need::Required;
+}
+
+void verify(const ir::Program& program, const Pass& pass) {
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  // Not an error: code that moves to another function keeps its place in the source.
+  bool hasForeignPlaces = false;
+  if (llvm::verifyModule(*program.module, &stream, &hasForeignPlaces)) {
+    throw InternalError("the pass " + quote(pass.name) + " leaves invalid IR: " + problems);
+  }
+}
+
+void runObserved(const Pass& pass, Compilation& compilation) {
+  const PassControls& controls = compilation.options.passes;
+  const auto start = std::chrono::steady_clock::now();
+  if (const auto* onModule = std::get_if<Pass::OnModule>(&pass.run)) {
+    (*onModule)(*compilation.program.module);
+  } else {
+    std::get<Pass::OnCompilation>(pass.run)(compilation);
+  }
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+  if (controls.onTime) controls.onTime(pass.name, spent.count());
+  if (controls.onDump &&
+      (isAmong(controls.dumpedAfter, pass.name) || isAmong(controls.dumpedAfter, kEveryPass))) {
+    controls.onDump(pass.name, ir::toText(compilation.program));
+  }
+  if (controls.verifiesEach) verify(compilation.program, pass);
+}
+
+}  // namespace
+
+const Pass& findPass(Pipeline pipeline, std::string_view name) {
+  const auto found = std::ranges::find(pipeline, name, &Pass::name);
+  if (found != pipeline.end()) return *found;
+  throw InputError("there is no pass " + quote(name) + "; the passes are " +
+                   namesOf(pipeline, [](const Pass&) { return true; }));
+}
+
+void checkControls(Pipeline pipeline, const PassControls& controls) {
+  for (const std::string& name : controls.dumpedAfter) {
+    if (name != kEveryPass) findPass(pipeline, name);
+  }
+  for (const std::string& name : controls.skipped) {
+    if (isOptional(findPass(pipeline, name))) continue;
+    throw InputError("the pass " + quote(name) +
+                     " cannot be skipped; these can: " + namesOf(pipeline, isOptional));
+  }
+}
+
+void runPasses(Pipeline pipeline, Compilation& compilation) {
+  const Options& options = compilation.options;
+  for (const Pass& pass : pipeline) {
+    if (compilation.diagnostics.hasErrors()) return;
+    if (pass.need == Pass::Need::Optimised && !options.optimise) continue;
+    if (!isAmong(options.passes.skipped, pass.name)) runObserved(pass, compilation);
+  }
+}
+
+}  // namespace secc::middle

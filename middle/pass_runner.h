@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "middle/middle.h"
+#include "middle/secrecy/secrecy.h"
+
+namespace secc::middle {
+
+/// One program on its way through the passes.
+struct Compilation {
+  ir::Program& program;
+  const Options& options;
+  Diagnostics& diagnostics;
+  OwnedSecrecy secrecy = {};  ///< From its inference until linearisation.
+};
+
+struct Pass {
+  enum class Need {
+    Required,
+    Optional,   ///< It runs at every level, but the program is right without it.
+    Optimised,  ///< Optional, and not at `-O0`.
+  };
+  using OnModule = void (*)(llvm::Module&);
+  using OnCompilation = void (*)(Compilation&);
+
+  std::string_view name;
+  std::variant<OnModule, OnCompilation> run;
+  Need need = Need::Required;
+};
+
+using Pipeline = std::span<const Pass>;
+
+/// Throws `InputError` if the pipeline has no such pass.
+const Pass& findPass(Pipeline pipeline, std::string_view name);
+
+/// Throws `InputError` if `controls` name an unknown pass, or skip a required one.
+void checkControls(Pipeline pipeline, const PassControls& controls);
+
+/// Runs the passes in order, as the options say, until one of them reports an error.
+void runPasses(Pipeline pipeline, Compilation& compilation);
+
+}  // namespace secc::middle
