@@ -12,4 +12,7 @@ inline constexpr DiagnosticKind kLeakRecursion{"leak-recursion"};
 inline constexpr DiagnosticKind kLeakAddress{"leak-address"};
 inline constexpr DiagnosticKind kPrivateBranch{"private-branch"};
 
+// Warnings, which are in `docs/diagnostics.md`.
+inline constexpr DiagnosticKind kRemovedRangeCheck{"removed-range-check", Severity::Warning};
+
 }  // namespace secc::middle::diagnostic

@@ -30,20 +30,20 @@ unsigned numberIn(const llvm::MDOperand& item) {
 
 }  // namespace
 
-void markPrivate(llvm::Value& loadOrArgument) {
-  llvm::LLVMContext& context = loadOrArgument.getContext();
-  if (auto* argument = llvm::dyn_cast<llvm::Argument>(&loadOrArgument)) {
+void markPrivate(llvm::Value& value) {
+  llvm::LLVMContext& context = value.getContext();
+  if (auto* argument = llvm::dyn_cast<llvm::Argument>(&value)) {
     argument->addAttr(llvm::Attribute::get(context, kPrivate));
   } else {
-    llvm::cast<llvm::Instruction>(loadOrArgument).setMetadata(kPrivate, numberList(context, {}));
+    llvm::cast<llvm::Instruction>(value).setMetadata(kPrivate, numberList(context, {}));
   }
 }
 
-bool isMarkedPrivate(const llvm::Value& loadOrArgument) {
-  if (const auto* argument = llvm::dyn_cast<llvm::Argument>(&loadOrArgument)) {
+bool isMarkedPrivate(const llvm::Value& value) {
+  if (const auto* argument = llvm::dyn_cast<llvm::Argument>(&value)) {
     return argument->getParent()->getAttributes().hasParamAttr(argument->getArgNo(), kPrivate);
   }
-  return llvm::cast<llvm::Instruction>(loadOrArgument).hasMetadata(kPrivate);
+  return llvm::cast<llvm::Instruction>(value).hasMetadata(kPrivate);
 }
 
 void markPrivateResult(llvm::Function& function) {

@@ -15,9 +15,10 @@ class Value;
 /// these marks, and flows through operands; nothing else is private.
 namespace secc::middle {
 
-/// Marks a load or a parameter that may give a private value.
-void markPrivate(llvm::Value& loadOrArgument);
-bool isMarkedPrivate(const llvm::Value& loadOrArgument);
+/// Marks a load or a parameter that may give a private value; or a `PrintValue` whose value must
+/// leave encrypted, even if the machine turns out to hold it in the open.
+void markPrivate(llvm::Value& value);
+bool isMarkedPrivate(const llvm::Value& value);
 
 void markPrivateResult(llvm::Function& function);
 bool hasPrivateResult(const llvm::Function& function);

@@ -128,8 +128,12 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
 
 llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
   if (left.type.isInteger()) {
-    return out.builder().CreateICmp(predicateOf(op, left.type.format().isSigned), left.value,
-                                    right.value);
+    llvm::Value* holds = out.builder().CreateICmp(predicateOf(op, left.type.format().isSigned),
+                                                  left.value, right.value);
+    if (auto* test = llvm::dyn_cast<llvm::Instruction>(holds)) {
+      ir::describePurpose(*test, {ir::Role::Comparison, ""});
+    }
+    return holds;
   }
   llvm::Value* leftAddress = addressOf(out, left);
   return out.builder().CreateICmp(predicateOf(op, true), leftAddress, addressOf(out, right));

@@ -1,5 +1,7 @@
 #include "frontend/irgen/library_calls.h"
 
+#include <algorithm>
+
 #include "frontend/irgen/integer_operations.h"
 
 namespace secc::frontend {
@@ -12,8 +14,11 @@ llvm::Value* promiseOpen(Emitter& out, const Typed& value, const std::string& pa
                  {ir::Role::Argument, parameter});
 }
 
-void printValue(Emitter& out, llvm::Value* value, bool isSigned) {
-  out.call(Intrinsic::PrintValue, nullptr, {value, out.builder().getInt1(isSigned)});
+void printValue(Emitter& out, llvm::Value* value, bool isSigned = true, unsigned mostBits = 64) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const unsigned bits = std::min(mostBits, value->getType()->getIntegerBitWidth());
+  out.call(Intrinsic::PrintValue, nullptr,
+           {value, builder.getInt1(isSigned), builder.getInt32(bits)});
 }
 
 /// Runs `emitArm` if `condition` holds.
@@ -80,20 +85,23 @@ class Elements {
   std::string name_;
 };
 
-/// Sends every character that may be printed, since where the string ends may be private.
-void printString(Emitter& out, const Elements& text, std::optional<uint64_t> precision) {
+/// Sends a value for every character that may be printed, since where the string ends may be
+/// private. `precision` is null or negative if there is none.
+void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
   llvm::IRBuilder<>& builder = out.builder();
   const Place count{out.allocate(Type::longType(), "count"), Type::longType(), "count"};
   store(out, count, {text.remaining(), count.type});
-  if (precision && *precision != UINT64_MAX) {
-    llvm::Value* most = builder.getInt64(*precision);
-    emitIf(out, builder.CreateICmpSGT(load(out, count).value, most), "printf",
-           [&] { store(out, count, {most, count.type}); });
+  if (precision != nullptr) {
+    llvm::Value* most = builder.CreateSExt(precision, builder.getInt64Ty());
+    emitIf(out, builder.CreateIsNotNeg(most), "printf", [&] {
+      emitIf(out, builder.CreateICmpSGT(load(out, count).value, most), "printf",
+             [&] { store(out, count, {most, count.type}); });
+    });
   }
   llvm::Value* sent = load(out, count).value;
-  printValue(out, sent, true);
+  printValue(out, sent);
   out.repeat(sent, "printf",
-             [&](llvm::Value* index) { printValue(out, load(out, text.at(index)).value, true); });
+             [&](llvm::Value* index) { printValue(out, load(out, text.at(index)).value); });
 }
 
 llvm::Value* emitAbs(Emitter& out, const Typed& value) {
@@ -197,17 +205,25 @@ void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) 
   std::vector<PrintSite>& sites = out.module().manifest().prints;
   out.call(Intrinsic::Print, nullptr, {out.builder().getInt32(sites.size())});
   sites.push_back({out.module().reporter().resolve(out.location()), print.format});
+  llvm::Value* lastStar = nullptr;
   for (size_t at = 0; at < values.size(); ++at) {
     const PrintArgument& argument = print.arguments[at];
     const Typed& value = values[at];
     if (argument.use == PrintArgument::Use::String) {
       const Elements text(out, value, nameOf(*argument.value));
-      if (!argument.precision) text.at(out.builder().getInt64(0));  // Faults on a null pointer.
-      printString(out, text, argument.precision);
+      llvm::Value* precision = nullptr;
+      if (argument.precision) {
+        const bool isStar = *argument.precision == UINT64_MAX;
+        precision = isStar ? lastStar : out.builder().getInt64(*argument.precision);
+      } else {
+        text.at(out.builder().getInt64(0));  // Faults on a null pointer.
+      }
+      printString(out, text, precision);
     } else if (argument.use == PrintArgument::Use::Width) {
-      printValue(out, promiseOpen(out, value, "*"), true);
+      lastStar = promiseOpen(out, value, "*");
+      printValue(out, lastStar);
     } else if (argument.use == PrintArgument::Use::Value) {
-      printValue(out, value.value, value.type.format().isSigned);
+      printValue(out, value.value, value.type.format().isSigned, argument.bits);
     }
   }
 }

@@ -21,6 +21,10 @@ class BodyEmitter {
     auto* argument = emitted_.arg_begin();
     if (type.isStruct()) result_ = {argument++, type, function_.name};
     if (type.isScalar()) result_ = makeTemporary(out_, type, function_.name);
+    // Also the 0 that a missing `return` gives is private.
+    if (type.isInteger() && type.secrecy() == Qualifier::Private) {
+      store(out_, result_, {llvm::Constant::getNullValue(emitted_.getReturnType()), type});
+    }
     for (const Variable* parameter : function_.parameters) receive(*parameter, *argument++);
     if (function_.body) emit(*function_.body);
     const llvm::BasicBlock& last = *out_.builder().GetInsertBlock();

@@ -55,6 +55,12 @@ Specification readSpecification(std::string_view format) {
   return result;
 }
 
+unsigned bitsPrintedBy(const Specification& specification) {
+  if (specification.letter == 'c' || specification.length == "hh") return 8;
+  if (specification.length == "h") return 16;
+  return specification.length.empty() ? 32 : 64;
+}
+
 /// 0 for no digits, and `UINT64_MAX` for `*` or too many.
 uint64_t valueOf(std::string_view count) {
   uint64_t value = count.empty() ? 0 : UINT64_MAX;
@@ -130,14 +136,15 @@ class FormatChecker {
     print_.format += specification.text;
     ExpressionPtr value = takeInteger(specification);
     if (value == nullptr) return false;
-    const unsigned bits =
-        specification.length.empty() || specification.length.front() == 'h' ? 32 : 64;
+    const unsigned bits = std::max(bitsPrintedBy(specification), 32U);
     if (value->type.format().bits != bits) {
       context_.reporter.report(kFormatMismatch, value->location,
                                code(specification.text) + " takes " + std::to_string(bits) +
                                    " bits, but this is " + value->type.shown());
     }
-    return add(PrintArgument::Use::Value, std::move(value));
+    add(PrintArgument::Use::Value, std::move(value));
+    print_.arguments.back().bits = bitsPrintedBy(specification);
+    return true;
   }
 
   bool addString(const Specification& specification) {

@@ -145,6 +145,7 @@ struct PrintArgument {
   Use use;
   ExpressionPtr value;
   std::optional<uint64_t> precision;  ///< Of a string; `UINT64_MAX` if a `*` gives it.
+  unsigned bits = 0;                  ///< Of a value: how many its conversion prints.
 };
 
 struct Print {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
@@ -120,15 +121,15 @@ BitUse::BitUse(const llvm::Module& module, const PrivateValues& privateValues,
 }
 
 Printed BitUse::printedBy(const llvm::CallInst& print) const {
-  Printed printed{print.getArgOperand(0), widthOf(print.getArgOperand(0)),
+  Printed printed{print.getArgOperand(0), static_cast<unsigned>(ir::constantArgument(print, 2)),
                   llvm::cast<ConstantInt>(print.getArgOperand(1))->isOne()};
   for (;;) {
     const Wiring wiring = wiringOf(printed.value);
-    if (wiring.kind == Kind::KeepLow && wiring.count < printed.bits)
-      return {wiring.operand, wiring.count, false};
+    if (wiring.kind == Kind::KeepLow && wiring.count < widthOf(printed.value))
+      return {wiring.operand, std::min(printed.bits, wiring.count), false};
     const bool extendsSign = llvm::isa<llvm::SExtInst>(printed.value);
     if (wiring.kind != Kind::Extend || (extendsSign && !printed.isSigned)) return printed;
-    printed = {wiring.operand, widthOf(wiring.operand), extendsSign};
+    printed = {wiring.operand, std::min(printed.bits, widthOf(wiring.operand)), extendsSign};
   }
 }
 

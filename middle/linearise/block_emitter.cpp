@@ -1,5 +1,6 @@
 #include "middle/linearise/block_emitter.h"
 
+#include "middle/marks.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::middle {
@@ -68,6 +69,11 @@ void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic
       return memory_.emitExtent(call);
     case Intrinsic::OpenPointee:
       return;
+    case Intrinsic::PrintValue: {
+      llvm::Instruction* print = out_.copy(call);
+      if (out_.instance.isPrivate(call.getArgOperand(0))) markPrivate(*print);
+      return;
+    }
     case Intrinsic::Fault:
     case Intrinsic::Bound: {
       const Value* happens = call.getArgOperand(0);

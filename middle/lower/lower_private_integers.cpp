@@ -203,9 +203,12 @@ class FunctionLowering {
 
   void lowerPrint(const llvm::CallInst& print) {
     const Printed printed = analyses_.bitUse.printedBy(print);
-    port::ValueFormat format{printed.bits, printed.isSigned, false, isPrivate(printed.value)};
+    port::ValueFormat format{printed.bits, printed.isSigned, false, isMarkedPrivate(print)};
     Value* sent = printed.value;
-    if (format.isPrivate) {
+    if (!isPrivate(sent)) {
+      sent = builder().CreateTrunc(sent, builder().getIntNTy(printed.bits));
+    } else {
+      format.isPrivate = true;
       const Integer integer = values_.congruent(printed.value);
       format.isExact = printed.isSigned && integer.isExact(printed.bits, true);
       sent = circuit_.materialise(integer.number.form);

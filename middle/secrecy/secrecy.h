@@ -20,4 +20,8 @@ OwnedSecrecy inferSecrecy(ir::Program& program);
 /// Reports each leak once, with its flow from a private declaration and a way to mend it.
 void reportLeaks(const Secrecy& secrecy, const Options& options, Diagnostics& diagnostics);
 
+/// Warns of each comparison of a private input with a constant that the input's type decides. The
+/// lowering trusts that type, so the comparison will not catch a value that lies outside it.
+void reportRemovedChecks(const Secrecy& secrecy, Diagnostics& diagnostics);
+
 }  // namespace secc::middle

@@ -38,6 +38,7 @@ enum class Role {
   Statement,   ///< A branch of `if`, `switch` or a loop's test: what `--strict` refuses.
   Expression,  ///< A branch of `?:`, or of `&&` or `||` outside a statement's test.
   Library,     ///< A branch inside one of our headers.
+  Comparison,  ///< An `icmp` that the source spells, as an operator or a `case`.
   Assignment,  ///< The rest go on `Open`, `OpenPointee` and `Private`.
   Argument,
   Result,

@@ -59,7 +59,9 @@ enum class Intrinsic {
 
   // Source and linear forms.
   PrivateInput,  ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
-  PrintValue,    ///< `void (iN, i1 signed)`: the next value of the record.
+  PrintValue,    ///< `void (iN, i1 signed, i32 bits)`: the next value of the record, of which
+                 ///< the low `bits` are printed. A string is its count, then that many `i8`
+                 ///< characters; every other value is wider.
   Fault,         ///< `void (i1 happens, i32 site)`. Past the source form, `happens` is open.
 
   // Source form.

@@ -3,6 +3,7 @@
 import difflib
 import random
 import re
+import shlex
 from pathlib import Path
 
 from tests.harness.c_compiler import CProgram
@@ -10,6 +11,7 @@ from tests.harness.inputs import read_inputs, write_inputs
 from tests.harness.process import require
 from tests.harness.secc import scratch_folder
 from tests.programs.expectations import read_expectations
+from tests.programs.results import values_in
 
 TEST_KEY_BITS = 256
 
@@ -24,6 +26,10 @@ def require_same_output(wanted, outcome):
     if outcome.stdout != wanted:
         lines = "\n".join(list(difference)[:30])
         require(False, f"`{outcome.command}` printed something else:\n{lines}")
+
+
+def _effort(stats):
+    return stats["g_calls"], stats["instructions"]["total"]
 
 
 class ProgramChecker:
@@ -51,6 +57,14 @@ class ProgramChecker:
         stats = self._check_encrypted("-O2", others if others != inputs else None)
         if self._expected.status == 0:
             self._check_cost(stats["g_calls"])
+        tests = stats.get("sign_tests")
+        require(self._expected.sign_tests in (None, tests), f"it takes {tests} sign tests")
+        for name in self._expected.needed_passes:
+            without = _effort(self._check_encrypted("-O2", None, "--skip-pass", name))
+            require(without > _effort(stats), f"{without} without {name}, {_effort(stats)} with it")
+        if self._expected.sent:
+            self._check_sent("-O0")
+            self._check_sent("-O2")
 
     def check_diagnostics(self):
         self._require_diagnostics(self._run("check", "-O0").expect(int(self._expected.refused)))
@@ -74,8 +88,8 @@ class ProgramChecker:
         else:
             require_same_output(self._output, outcome)
 
-    def _check_encrypted(self, level, other_inputs):
-        run = ["run", level, "--key", self._key, "--threads", 1]
+    def _check_encrypted(self, level, other_inputs, *options):
+        run = ["run", level, *options, "--key", self._key, "--threads", 1]
         first = self._observe(*run, *self._data, trace=other_inputs is not None)
         self._require_result(first.outcome)
         if other_inputs is not None:
@@ -86,6 +100,16 @@ class ProgramChecker:
             require(first.trace is not None or self._expected.status != 0, "no trace was written")
             require(first.trace == second.trace, f"the {level} trace differs for {other_inputs}")
         return first.stats
+
+    def _check_sent(self, level):
+        with scratch_folder() as folder:
+            image, inputs, results = folder / "p.sce", folder / "in.enc", folder / "out.enc"
+            oracle = shlex.join([str(self._secc.path), "oracle", "--key", str(self._key)])
+            self._run("build", level, "--key", self._key.with_suffix(".pub"), "-o", image).expect()
+            self._secc("encrypt", image, *self._data, "-o", inputs).expect()
+            self._secc("exec", image, inputs, "--oracle", oracle, "-o", results).expect()
+            sent = values_in(results, self._key)
+        require(sent == self._expected.sent, f"at {level} it sends: {' '.join(sent)}")
 
     def _check_cost(self, counted):
         cost = self._observe("cost", *self._data)

@@ -14,6 +14,9 @@ class Expectations:
     status: int
     g_calls: int | None
     g_budget: int | None
+    sign_tests: int | None
+    needed_passes: list[str]
+    sent: list[str]
     inputs: Path | None
     output: str | None
 
@@ -45,6 +48,9 @@ def read_expectations(source):
         status=3 if fault_line else number_of("status") or 0,
         g_calls=number_of("g-calls"),
         g_budget=number_of("g-budget"),
+        sign_tests=number_of("sign-tests"),
+        needed_passes=" ".join(settings("needs")).split(),
+        sent=" ".join(re.findall(r"// sends: (.*)", text)).split(),
         inputs=inputs if inputs.exists() else None,
         output=output.read_bytes().decode(errors="backslashreplace") if output.exists() else None,
     )
