@@ -117,13 +117,16 @@ ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers)
   }
 }
 
-/// Gives true if a carrier grew.
+/// Gives true if a range changed: a `phi` sees a value from later in its loop only in the next
+/// round.
 bool ValueRanges::sweep(const Instruction& instruction, unsigned round) {
+  bool grew = false;
   if (widthOf(&instruction) != 0 && !instruction.getType()->isVoidTy() &&
       carriers_.readBy(&instruction) == nullptr) {
-    ranges_.insert_or_assign(&instruction, compute(instruction));
+    const ConstantRange range = compute(instruction);
+    grew = range != current(&instruction);
+    ranges_.insert_or_assign(&instruction, range);
   }
-  bool grew = false;
   const auto handOn = [&](const llvm::Use& use, const Value* carrier) {
     if (carrier != nullptr && widthOf(use) != 0) grew = write(carrier, current(use), round) || grew;
   };
