@@ -2,7 +2,8 @@
 
 #include <gtest/gtest.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -10,6 +11,9 @@
 #include <random>
 #include <sstream>
 
+#include "backend/codegen/ranges.h"
+#include "support/ir/big_numbers.h"
+#include "support/ir/intrinsics.h"
 #include "tests/backend/codegen/harness.h"
 
 namespace secc::testing {
@@ -277,6 +281,51 @@ TEST(RandomPrograms, RunAsTheyEvaluate) {
               evaluate(program, inputs))
         << "seed " << seed;
   }
+}
+
+/// Makes `function` fault if a value leaves its range, where it is made or where it is used.
+/// Gives how many of the ranges say more than a type does.
+size_t checkRangesAtRunTime(llvm::Function& function) {
+  const backend::codegen::Ranges ranges(function);
+  std::vector<std::tuple<llvm::BasicBlock::iterator, llvm::Value*, Interval>> claims;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (instruction.getType()->isIntegerTy()) {
+      claims.emplace_back(*instruction.getInsertionPointAfterDef(), &instruction,
+                          ranges.of(&instruction));
+    }
+    for (const llvm::Use& use : instruction.operands()) {
+      if (!use->getType()->isIntegerTy() || llvm::isa<llvm::Constant>(use)) continue;
+      if (llvm::isa<llvm::PHINode>(instruction)) continue;  // Its own range depends on these.
+      claims.emplace_back(instruction.getIterator(), use.get(), ranges.at(use));
+    }
+  }
+  size_t narrowed = 0;
+  for (const auto& [place, value, range] : claims) {
+    const unsigned bits = value->getType()->getIntegerBitWidth();
+    if (range.contains(Interval::ofSigned(bits))) continue;
+    ++narrowed;
+    llvm::IRBuilder<> builder(&*place);
+    llvm::Value* below =
+        builder.CreateICmpSLT(value, builder.getInt(ir::toFixedWidth(range.low, bits)));
+    llvm::Value* above =
+        builder.CreateICmpSGT(value, builder.getInt(ir::toFixedWidth(range.high, bits)));
+    ir::emit(builder, ir::Intrinsic::Fault, nullptr,
+             {builder.CreateOr(below, above), builder.getInt32(0)});
+  }
+  return narrowed;
+}
+
+TEST(RandomPrograms, StayInsideTheRangesOfTheCodeGenerator) {
+  size_t narrowed = 0;
+  for (uint64_t seed = 0; seed < kRandomPrograms; ++seed) {
+    RandomProgram generator(seed);
+    ir::Program program = generator.make();
+    narrowed += checkRangesAtRunTime(*program.module->getFunction("body"));
+    for (unsigned run = 0; run < 4; ++run) {
+      ASSERT_EQ(evaluate(program, generator.inputs()).fault, std::nullopt) << "seed " << seed;
+    }
+  }
+  EXPECT_GT(narrowed, 10'000U) << "ranges that say nothing are trivially sound";
 }
 
 }  // namespace
