@@ -18,7 +18,7 @@ from tests.programs.expectations import read_expectations
 # The kinds of block that some test runs, besides C programs with their input and output.
 OTHER_TESTED_BLOCKS = {
     "README.md": {"sh"},
-    "docs/architecture.md": {""},
+    "docs/architecture.md": {"", "llvm"},
     "docs/benchmarks.md": {"sh"},
     "docs/formats.md": {""},
     "docs/ceal.md": {"ceal", "sce"},  # tests/ceal

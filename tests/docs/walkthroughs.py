@@ -11,6 +11,7 @@ from tests.harness import ROOT
 from tests.harness.process import require, run
 from tests.harness.secc import scratch_folder
 from tests.programs.checker import require_same_output
+from tests.programs.expectations import read_expectations
 
 
 def _words(command):
@@ -63,6 +64,43 @@ def check_architecture_listing(secc, key):
     require(statements(blocks(page, "")[1]) in statements(emitted), emitted)
 
 
+def check_linearisation(secc):
+    page = read("docs/architecture.md").split("## A worked linearisation")[1].split("\n## ")[0]
+    source, *listings = re.findall(r"(?ms)^```(?:c|llvm)\n(.*?)^```$", page)
+    passes = re.findall(r"`--dump-after ([a-z-]+)`", page)
+    with scratch_folder() as folder:
+        (folder / "p.sc").write_text(source)
+        for name, listing in zip(passes, listings, strict=True):
+            command = ["build", "p.sc", "--emit", "llvm", "--dump-after", name]
+            dump = secc(*command, cwd=folder).expect().stderr
+            bare = re.sub(r", align \d+|,? ![\w.]+ !\d+| #\d+| *;.*", "", dump).replace(
+                "\n\n", "\n"
+            )
+            require(listing in bare, bare)
+
+
+def check_table_of_passes(secc):
+    """It lists the passes that run, and each that may be skipped has a program that needs it."""
+    rows = dict(
+        re.findall(
+            r"(?m)^\| `([a-z-]+)` \|.*\| (always|unless skipped|at `-O2`) \|$",
+            read("docs/architecture.md"),
+        )
+    )
+    build = ["build", ROOT / "docs/examples/retrieval.sc", "--emit", "llvm"]
+    for level, absent in [("-O2", None), ("-O0", "at `-O2`")]:
+        times = secc(*build, level, "--time-passes").expect().stderr
+        ran = list(dict.fromkeys(re.findall(r"(?m)^ *[\d.]+ [mu]?s  (.*)", times)))
+        require(ran == [name for name in rows if rows[name] != absent], f"{level} runs {ran}")
+    programs = ROOT.glob("tests/programs/optimiser/*.sc")
+    needed = {name for each in programs for name in read_expectations(each).needed_passes}
+    for name, runs in rows.items():
+        secc(*build, "--skip-pass", name).expect(2 if runs == "always" else 0)
+        require(runs == "always" or name in needed, f"no program says `// needs: {name}`")
+    refusal = secc(*build, "--dump-after", "inline").expect(2).stderr
+    require(f"no pass `inline`; the passes are {', '.join(rows)}" in refusal, refusal)
+
+
 def check_format_samples(secc):
     """Each line of a sample, where `…` stands for anything, is in a file made for the tutorial."""
     with scratch_folder() as folder:
@@ -91,6 +129,8 @@ def walkthrough_checks(secc, key):
         "README.md: commands": partial(check_readme_commands, secc),
         "docs/tutorial.md: commands": partial(check_tutorial_commands, secc),
         "docs/architecture.md: listing": partial(check_architecture_listing, secc, key),
+        "docs/architecture.md: linearisation": partial(check_linearisation, secc),
+        "docs/architecture.md: passes": partial(check_table_of_passes, secc),
         "docs/formats.md: samples": partial(check_format_samples, secc),
     }
     for command in blocks("docs/benchmarks.md", "sh")[0].splitlines():

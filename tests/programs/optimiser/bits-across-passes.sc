@@ -1,5 +1,5 @@
 // The state stays bits from pass to pass of a run-time loop.
-// g-budget: 100
+// g-calls: 93
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>

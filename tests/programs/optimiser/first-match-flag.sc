@@ -1,5 +1,6 @@
 // The two variables of the arm share its condition: three calls a pair.
-// g-budget: 12
+// g-calls: 12
+// needs: fuse-zero-tests
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 // A sum that wrapped late is reduced when, at last, it is compared.
+// g-calls: 94
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 // Values that live across hundreds of branches, a loop and a recursive call keep their cells.
+// g-calls: 0
 #include <stdio.h>
 
 input private short x;

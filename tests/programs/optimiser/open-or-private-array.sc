@@ -1,4 +1,5 @@
 // One load may read an open array or a private one.
+// g-calls: 32
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 // Neighbouring scalars have different addresses.
+// g-calls: 0
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>

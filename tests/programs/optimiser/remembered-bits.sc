@@ -1,4 +1,6 @@
 // Each cell is taken apart once, and again only after it has changed.
+// g-calls: 182
+// needs: remember-bits
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
