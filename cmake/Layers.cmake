@@ -10,7 +10,7 @@ set(SECC_LAYERS
     "runtime/client: support runtime/crypto runtime/formats runtime/data"
     "runtime/machine: support runtime/crypto runtime/formats"
     "runtime/oracle: support runtime/crypto"
-    "runtime/host: support runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/oracle"
+    "runtime/host: support runtime/crypto runtime/formats runtime/data runtime/machine runtime/oracle"
     "frontend: support support/ir stdlib llvm antlr"
     "middle: support support/ir llvm"
     "backend/assembler: support stdlib runtime/crypto runtime/formats"
@@ -18,7 +18,8 @@ set(SECC_LAYERS
     "backend/evaluate: support support/ir llvm"
     "backend/native: support support/ir llvm"
     "driver/ceal: support stdlib runtime/crypto runtime/formats runtime/machine backend/assembler"
-    "driver: support support/ir stdlib frontend middle backend/assembler backend/codegen backend/evaluate backend/native runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/oracle runtime/host")
+    "driver/api: support support/ir stdlib frontend middle backend/assembler backend/codegen backend/evaluate backend/native runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/oracle runtime/host"
+    "driver: support driver/api runtime/crypto runtime/formats runtime/data runtime/oracle")
 
 # Sets OUT to the layer of a path from the root, a header or a library; to nothing if all may use it.
 function(secc_layer_of name out)

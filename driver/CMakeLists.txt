@@ -1,6 +1,6 @@
-secc_library(driver PUBLIC secc_host secc_ir
-             PRIVATE secc_frontend secc_middle secc_codegen secc_evaluate secc_native secc_assembler CLI11::CLI11
-                     Threads::Threads)
+add_subdirectory(api)
+
+secc_library(driver PUBLIC secc_api PRIVATE CLI11::CLI11)
 target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}")
 
 add_executable(secc secc/main.cpp)

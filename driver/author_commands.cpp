@@ -1,5 +1,4 @@
 #include <string>
-#include <utility>
 
 #include "driver/commands.h"
 #include "driver/console.h"
@@ -10,28 +9,23 @@
 namespace secc::driver {
 namespace {
 
-backend::Target loadTarget(const Options& options) {
+api::Built translate(api::Program& program, const Options& options, Console& console) {
+  if (options.emit == Emit::Llvm) return {ir::toText(program.code)};
   if (options.key.empty()) {
     throw InputError(std::string("an image is made for one key: give --key ") +
                      (options.embedG ? "NAME.key" : "NAME.pub") + ", from `secc keygen -o NAME`");
   }
-  return options.embedG ? embeddedTarget(loadPrivateKey(options.key))
-                        : oracleTarget(loadPublicKey(options.key));
-}
-
-std::string translate(ir::Program& program, const Diagnostics& sources, const Options& options) {
-  if (options.emit == Emit::Llvm) return ir::toText(program);
-  const backend::Target target = loadTarget(options);
-  if (options.emit == Emit::Ceal) return toCeal(program, target, sources);
-  runtime::Image image = toImage(program, target, sources);
-  return runtime::writeProgramFile(std::move(image), program.manifest);
+  const auto format = options.emit == Emit::Ceal ? api::BuildFormat::Ceal : api::BuildFormat::Image;
+  return options.embedG ? api::build(program, loadPrivateKey(options.key), format, console)
+                        : api::build(program, loadPublicKey(options.key), format, console);
 }
 
 }  // namespace
 
 ExitStatus checkCommand(const Options& options) {
-  Diagnostics diagnostics;
-  return compileFile(checkSource, options, diagnostics) ? ExitStatus::Success : ExitStatus::Refused;
+  Console console;
+  api::check(api::loadSource(options.program), options.compile, console);
+  return ExitStatus::Success;
 }
 
 ExitStatus buildCommand(const Options& options) {
@@ -39,12 +33,10 @@ ExitStatus buildCommand(const Options& options) {
     throw InputError("-o PROG.sce is required; see `secc build --help`");
   }
   checkOutputs(options);
-  Diagnostics diagnostics;
-  std::optional<ir::Program> program = compileFile(lowerSource, options, diagnostics);
-  if (!program) return ExitStatus::Refused;
-  const std::string text = translate(*program, diagnostics, options);
+  Console console;
+  api::Program program = api::compile(api::loadSource(options.program), options.compile, console);
+  const auto [text, holdsKey] = translate(program, options, console);
 
-  const bool holdsKey = program->manifest.protection == Protection::Embedded;
   OutputFile output(options.output.empty() ? "-" : options.output, {.isSecret = holdsKey});
   if (holdsKey && output.isStandardStream()) {
     throw InputError("an embedded G spells the secret key, so it is never printed; give -o FILE");

@@ -72,7 +72,7 @@ class CommandBuilder {
 
   void source() {
     text("PROG.sc", " ", options_.program, "the secure C source")->required();
-    CompileOptions& compile = options_.compile;
+    api::CompileOptions& compile = options_.compile;
     choice<bool>("-O", {{"0", false}, {"2", true}}, compile.optimise, "optimisation (default: 2)");
     list("-D", "NAME[=VALUE]", compile.defines, "define a macro");
     list("-I", "FOLDER", compile.includeDirectories, "look for headers there");

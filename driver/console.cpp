@@ -7,8 +7,10 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <utility>
 
 #include "support/file.h"
@@ -59,6 +61,65 @@ void report(const std::string& place, const std::string& label, const char* styl
   say(place + ": " + shown + " " + message + "\n");
 }
 
+/// A bar for one piece of work. It appears once that has taken a while, and goes when it ends.
+class ProgressBar {
+ public:
+  /// `findTotal` is called at most once, and only if the bar appears.
+  using FindTotal = api::Observer::FindTotal;
+
+  ProgressBar(std::string activity, std::string unit, FindTotal findTotal);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void update(uint64_t done);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::string describe(uint64_t done, double seconds) const;
+
+  std::string activity_;
+  std::string unit_;
+  FindTotal findTotal_;
+  std::optional<uint64_t> total_;
+  std::optional<Clock::time_point> start_;
+  Clock::time_point nextDrawing_;
+};
+
+ProgressBar::ProgressBar(std::string activity, std::string unit, FindTotal findTotal)
+    : activity_(std::move(activity)), unit_(std::move(unit)), findTotal_(std::move(findTotal)) {}
+
+ProgressBar::~ProgressBar() {
+  say("");
+}
+
+void ProgressBar::update(uint64_t done) {
+  if (!isTerminal()) return;
+  const Clock::time_point now = Clock::now();
+  if (!start_) {
+    start_ = now;
+    nextDrawing_ = now + kDelayBeforeBar;
+  }
+  if (now < nextDrawing_) return;
+  if (findTotal_) total_ = std::exchange(findTotal_, nullptr)();
+  nextDrawing_ = now + kDrawingInterval;
+  const std::string line = describe(done, std::chrono::duration<double>(now - *start_).count());
+  isBarShown = true;
+  writeAll("\r" + line.substr(0, terminalWidth() - 1) + "\033[K");
+}
+
+std::string ProgressBar::describe(uint64_t done, double seconds) const {
+  if (!total_ || done == 0 || done > *total_) {
+    return activity_ + ": " + counted(done, unit_) + " in " + formatDuration(seconds);
+  }
+  const double share = static_cast<double>(done) / static_cast<double>(*total_);
+  std::string bar(static_cast<size_t>(share * kBarCells), '#');
+  bar.resize(kBarCells, '.');
+  return activity_ + " [" + bar + "] " + std::to_string(done) + " of " + counted(*total_, unit_) +
+         ", about " + formatDuration(seconds * (1 - share) / share) + " left";
+}
+
 }  // namespace
 
 void say(std::string_view text) noexcept {
@@ -72,12 +133,6 @@ void warn(const std::string& message) {
 
 void reportError(const std::string& message) {
   report("secc", "error:", "1;31", message);
-}
-
-void reportDiagnostics(const Diagnostics& diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics.all()) {
-    say(diagnostics.render(diagnostic, usesColour()));
-  }
 }
 
 void reportDump(std::string_view pass, const std::string& module) {
@@ -118,37 +173,21 @@ std::string alignRight(const std::string& text, size_t width) {
   return std::string(width - std::min(width, text.size()), ' ') + text;
 }
 
-ProgressBar::ProgressBar(std::string activity, std::string unit, FindTotal findTotal)
-    : activity_(std::move(activity)), unit_(std::move(unit)), findTotal_(std::move(findTotal)) {}
-
-ProgressBar::~ProgressBar() {
-  say("");
+void Console::diagnose(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics.all()) {
+    say(diagnostics.render(diagnostic, usesColour()));
+  }
 }
 
-void ProgressBar::update(uint64_t done) {
-  if (!isTerminal()) return;
-  const Clock::time_point now = Clock::now();
-  if (!start_) {
-    start_ = now;
-    nextDrawing_ = now + kDelayBeforeBar;
-  }
-  if (now < nextDrawing_) return;
-  if (findTotal_) total_ = std::exchange(findTotal_, nullptr)();
-  nextDrawing_ = now + kDrawingInterval;
-  const std::string line = describe(done, std::chrono::duration<double>(now - *start_).count());
-  isBarShown = true;
-  writeAll("\r" + line.substr(0, terminalWidth() - 1) + "\033[K");
+void Console::warn(const std::string& message) {
+  driver::warn(message);
 }
 
-std::string ProgressBar::describe(uint64_t done, double seconds) const {
-  if (!total_ || done == 0 || done > *total_) {
-    return activity_ + ": " + counted(done, unit_) + " in " + formatDuration(seconds);
-  }
-  const double share = static_cast<double>(done) / static_cast<double>(*total_);
-  std::string bar(static_cast<size_t>(share * kBarCells), '#');
-  bar.resize(kBarCells, '.');
-  return activity_ + " [" + bar + "] " + std::to_string(done) + " of " + counted(*total_, unit_) +
-         ", about " + formatDuration(seconds * (1 - share) / share) + " left";
+Console::Progress Console::begin(const char* activity, const char* unit,
+                                 const FindTotal& findTotal) {
+  return [bar = std::make_shared<ProgressBar>(activity, unit, findTotal)](uint64_t done) {
+    bar->update(done);
+  };
 }
 
 }  // namespace secc::driver

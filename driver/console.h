@@ -1,14 +1,9 @@
 #pragma once
 
-#include <chrono>
-#include <cstdint>
-#include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "driver/options.h"
-#include "runtime/client/transcript.h"
 #include "support/diagnostics.h"
 
 /// What `secc` says on standard error. Colour and progress are for terminals only.
@@ -19,7 +14,6 @@ void say(std::string_view text) noexcept;
 
 void warn(const std::string& message);
 void reportError(const std::string& message);
-void reportDiagnostics(const Diagnostics& diagnostics);
 void reportDump(std::string_view pass, const std::string& module);
 void reportPassTime(std::string_view pass, double seconds);
 
@@ -32,30 +26,12 @@ std::string formatDuration(double seconds);
 /// `text` with spaces before it, up to `width`.
 std::string alignRight(const std::string& text, size_t width);
 
-/// A bar for one piece of work. It appears once that has taken a while, and goes when it ends.
-class ProgressBar {
+/// Shows what the API tells.
+class Console final : public api::Observer {
  public:
-  /// `findTotal` is called at most once, and only if the bar appears.
-  using FindTotal = std::function<std::optional<uint64_t>()>;
-
-  ProgressBar(std::string activity, std::string unit, FindTotal findTotal);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
-
-  void update(uint64_t done);
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  std::string describe(uint64_t done, double seconds) const;
-
-  std::string activity_;
-  std::string unit_;
-  FindTotal findTotal_;
-  std::optional<uint64_t> total_;
-  std::optional<Clock::time_point> start_;
-  Clock::time_point nextDrawing_;
+  void diagnose(const Diagnostics& diagnostics) override;
+  void warn(const std::string& message) override;
+  Progress begin(const char* activity, const char* unit, const FindTotal& findTotal) override;
 };
 
 }  // namespace secc::driver

@@ -5,7 +5,6 @@
 #include <system_error>
 
 #include "driver/console.h"
-#include "frontend/source_limits.h"
 #include "runtime/formats/key_file.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -15,18 +14,6 @@ namespace secc::driver {
 namespace {
 
 namespace fs = std::filesystem;
-
-Source loadSource(const std::string& path) {
-  if (path.ends_with(".sce") || path.ends_with(".enc")) {
-    throw InputError(path +
-                     " is not a source; those end in .sc or .c, and `secc exec` runs images");
-  }
-  Source source{inputName(path), readFile(path, frontend::kMaxSourceBytes)};
-  if (source.text.starts_with('{') && runtime::looksLikeKey(source.text)) {
-    throw InputError(source.file + " is a key, not a source");
-  }
-  return source;
-}
 
 std::string readKeyFile(const std::string& path) {
   if (path.starts_with('{')) throw InputError("--key takes the name of a file, never a key itself");
@@ -50,22 +37,8 @@ void refuseIfPrecious(const std::string& path) {
 
 }  // namespace
 
-std::optional<ir::Program> compileFile(decltype(&lowerSource) compile, const Options& options,
-                                       Diagnostics& diagnostics) {
-  CompileOptions compileOptions = options.compile;
-  compileOptions.checked = compileOptions.checked || options.plain;
-  std::optional<ir::Program> program =
-      compile(loadSource(options.program), compileOptions, diagnostics);
-  reportDiagnostics(diagnostics);
-  return program;
-}
-
 runtime::ProgramFile loadProgram(const std::string& path) {
   return runtime::readProgramFile(readFile(path, runtime::kMaxImageFileBytes), inputName(path));
-}
-
-runtime::PublicKey keyOf(const runtime::ProgramFile& program) {
-  return runtime::PublicKey(program.image.header.modulus.n());
 }
 
 runtime::PublicKey loadPublicKey(const std::string& path) {
@@ -76,10 +49,10 @@ runtime::PrivateKey loadPrivateKey(const std::string& path) {
   return runtime::readPrivateKey(readKeyFile(path), inputName(path));
 }
 
-runtime::Inputs loadInputs(const Manifest& manifest, const runtime::DataOptions& data) {
-  runtime::Inputs inputs(manifest.inputs);
-  for (const std::string& warning : runtime::readData(data, inputs)) warn(warning);
-  return inputs;
+api::FillInputs dataOf(const Options& options) {
+  return [&options](runtime::Inputs& inputs) {
+    for (const std::string& warning : runtime::readData(options.data, inputs)) warn(warning);
+  };
 }
 
 std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
@@ -121,12 +94,6 @@ void checkOutputs(const Options& options) {
     }
     refuseIfPrecious(output);
   }
-}
-
-void warnIfShort(unsigned keyBits) {
-  if (keyBits >= kDefaultKeyBits) return;
-  warn("a " + std::to_string(keyBits) + "-bit key is too short for real secrets; use " +
-       std::to_string(kDefaultKeyBits) + " bits or more");
 }
 
 }  // namespace secc::driver

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "driver/compile.h"
 #include "driver/options.h"
 #include "runtime/crypto/paillier.h"
 #include "runtime/data/inputs.h"
@@ -13,25 +11,17 @@
 /// The files that a command line names.
 namespace secc::driver {
 
-/// Compiles the source that `options` names with `checkSource` or `lowerSource`, and reports the
-/// diagnostics.
-std::optional<ir::Program> compileFile(decltype(&lowerSource) compile, const Options& options,
-                                       Diagnostics& diagnostics);
-
 runtime::ProgramFile loadProgram(const std::string& path);
-runtime::PublicKey keyOf(const runtime::ProgramFile& program);
 runtime::PublicKey loadPublicKey(const std::string& path);
 runtime::PrivateKey loadPrivateKey(const std::string& path);
 
 /// Reads the DATA of a command line, and reports its warnings.
-runtime::Inputs loadInputs(const Manifest& manifest, const runtime::DataOptions& data);
+api::FillInputs dataOf(const Options& options);
 
 /// `paths`, with each folder replaced by its `.enc` files in the order of their names.
 std::vector<std::string> expandFolders(const std::vector<std::string>& paths);
 
 /// Refuses outputs that would overwrite an input, a key, a source or each other.
 void checkOutputs(const Options& options);
-
-void warnIfShort(unsigned keyBits);
 
 }  // namespace secc::driver

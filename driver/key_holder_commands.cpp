@@ -8,7 +8,6 @@
 #include "driver/process.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/key_file.h"
-#include "runtime/host/results.h"
 #include "runtime/oracle/oracle.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -23,8 +22,8 @@ ExitStatus keygenCommand(const Options& options) {
   }
   OutputFile secretFile(name + ".key", {.isSecret = true, .mayOverwrite = false});
   OutputFile publicFile(name + ".pub", {.mayOverwrite = false});
-  warnIfShort(options.keyBits());
-  const auto key = runtime::PrivateKey::generate(options.keyBits());
+  Console console;
+  const runtime::PrivateKey key = api::generateKey(options.keyBits(), console);
   secretFile.write(runtime::writePrivateKey(key));
   publicFile.write(runtime::writePublicKey(key.publicKey()));
 
@@ -43,30 +42,10 @@ ExitStatus keygenCommand(const Options& options) {
 ExitStatus decryptCommand(const Options& options) {
   const runtime::ProgramFile program = loadProgram(options.program);
   const runtime::PrivateKey key = loadPrivateKey(options.key);
-  if (key.publicKey().modulus() != keyOf(program).modulus()) {
-    throw InputError(options.key + " is the wrong key: it is `" +
-                     runtime::shortFingerprint(key.publicKey().fingerprint()) + "`, but " +
-                     options.program + " was built for `" +
-                     runtime::shortFingerprint(keyOf(program).fingerprint()) + "`");
-  }
-  runtime::EncReader reader(LineReader(options.encFiles.front(), runtime::kMaxEncLineBytes),
-                            key.publicKey());
-  if (!reader.header().program) {
-    throw InputError(reader.name() + " holds inputs, not the results of `secc exec`");
-  }
-  if (reader.header().program != program.checksum) {
-    throw InputError(reader.name() + " holds the results of another image, not of " +
-                     options.program);
-  }
-  runtime::ResultDecrypter results(program.manifest, key);
-  {
-    ProgressBar bar("decrypting", "record", nullptr);
-    for (uint64_t count = 0; std::optional<runtime::Record> record = reader.next(); ++count) {
-      results.add(std::move(*record));
-      bar.update(count);
-    }
-  }
-  return reportOutcome(results.takeOutcome());
+  Console console;
+  return reportOutcome(api::decrypt(program,
+                                    LineReader(options.encFiles.front(), runtime::kMaxEncLineBytes),
+                                    key, options.key, console));
 }
 
 ExitStatus oracleCommand(const Options& options) {

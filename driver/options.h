@@ -5,24 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "middle/middle.h"
+#include "driver/api/secc.h"
 #include "runtime/data/data_options.h"
 #include "support/exit_status.h"
 
 namespace secc::driver {
 
-struct CompileOptions {
-  std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
-  std::vector<std::string> includeDirectories;
-  bool optimise = true;
-  bool strict = false;
-  bool checked = false;
-  middle::PassControls passes;
-};
-
 enum class Emit { Image, Ceal, Llvm };
 
-inline constexpr unsigned kDefaultKeyBits = 2048;
 inline constexpr unsigned kDefaultOracleTimeoutSeconds = 120;
 
 /// All that a command line can say. A path that is not given is empty.
@@ -35,7 +25,7 @@ struct Options {
   std::string stats;
   std::string trace;
 
-  CompileOptions compile;
+  api::CompileOptions compile;
   Emit emit = Emit::Image;
   bool embedG = false;
   std::optional<unsigned> bits;
@@ -47,7 +37,7 @@ struct Options {
   std::string oracle;
   unsigned oracleTimeoutSeconds = kDefaultOracleTimeoutSeconds;
 
-  unsigned keyBits() const { return bits.value_or(kDefaultKeyBits); }
+  unsigned keyBits() const { return bits.value_or(api::kDefaultKeyBits); }
 };
 
 }  // namespace secc::driver

@@ -1,14 +1,10 @@
 #include "driver/process.h"
 
 #include <fcntl.h>
-#include <pthread.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <exception>
 #include <new>
 
 #include "driver/console.h"
@@ -18,8 +14,6 @@
 namespace secc::driver {
 namespace {
 
-constexpr size_t kLargestStack = 1024 * kMebibyte;
-constexpr size_t kSmallestStack = 8 * kMebibyte;
 /// How long a deferred interrupt waits for the work to unwind.
 constexpr unsigned kGraceSeconds = 5;
 /// Shells report a signal as this plus its number.
@@ -68,30 +62,6 @@ void occupyStandardStreams() {
   }
 }
 
-size_t firstStackSize() {
-  constexpr rlim_t kShareOfAddressSpace = 8;
-  rlimit limit{};
-  if (::getrlimit(RLIMIT_AS, &limit) != 0) return kLargestStack;
-  const rlim_t share = limit.rlim_cur / kShareOfAddressSpace / kMebibyte * kMebibyte;
-  return std::min<rlim_t>(kLargestStack, share);
-}
-
-/// False if there is no room for such a stack.
-bool runOnThread(size_t stackSize, std::function<void()>& task) {
-  pthread_attr_t attributes;
-  ::pthread_attr_init(&attributes);
-  ::pthread_attr_setstacksize(&attributes, stackSize);
-  pthread_t thread{};
-  const auto start = [](void* argument) -> void* {
-    (*static_cast<std::function<void()>*>(argument))();
-    return nullptr;
-  };
-  const bool hasStarted = ::pthread_create(&thread, &attributes, start, &task) == 0;
-  ::pthread_attr_destroy(&attributes);
-  if (hasStarted) ::pthread_join(thread, nullptr);
-  return hasStarted;
-}
-
 }  // namespace
 
 void guardProcess() {
@@ -129,23 +99,8 @@ DeferredInterrupt::~DeferredInterrupt() {
   if (isInterrupted) exitInterrupted();
 }
 
-const std::atomic<bool>* DeferredInterrupt::flag() const {
+const std::atomic<bool>* DeferredInterrupt::flag() {
   return &isInterrupted;
-}
-
-void onLargeStack(const std::function<void()>& action) {
-  std::exception_ptr failure;
-  std::function<void()> task = [&] {
-    try {
-      action();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  };
-  size_t size = firstStackSize();
-  while (size >= kSmallestStack && !runOnThread(size, task)) size /= 2;
-  if (size < kSmallestStack) task();
-  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace secc::driver

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <string_view>
 
 /// How the process ends when it cannot go on: always with a message, and with no partial file.
@@ -25,11 +24,7 @@ class DeferredInterrupt {
   DeferredInterrupt& operator=(const DeferredInterrupt&) = delete;
   ~DeferredInterrupt();
 
-  const std::atomic<bool>* flag() const;
+  static const std::atomic<bool>* flag();
 };
-
-/// Calls `action` on a thread whose stack is deep enough for the compiler's recursion, and passes
-/// on what it throws. The stack takes memory only as it is used.
-void onLargeStack(const std::function<void()>& action);
 
 }  // namespace secc::driver

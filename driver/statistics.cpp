@@ -12,6 +12,7 @@ namespace secc::driver {
 namespace {
 
 using Fields = std::vector<std::pair<std::string_view, std::string>>;
+using api::Statistics;
 using std::to_string;
 
 std::string protectionOf(const Statistics& statistics) {

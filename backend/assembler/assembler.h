@@ -8,8 +8,15 @@
 
 #include "runtime/formats/image.h"
 #include "runtime/formats/pragmas.h"
+#include "support/error.h"
 
 namespace secc::assembler {
+
+/// The source is larger, in some way, than `limits.h` allows.
+class LimitError : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 struct Options {
   /// `key=value` words that the source's own pragmas override, and words that override them.

@@ -11,14 +11,14 @@ std::string Expansion::quoteName(const Term& term, FrameId frame) const {
   return quote(program.names[name]);
 }
 
-void Expansion::fail(Site site, const std::string& message) const {
+void Expansion::fail(Site site, Complaint complaint) const {
   std::vector<const Statement*> calls;
   for (FrameId frame = site.frame; frame != kTopFrame; frame = frames[frame].parent) {
     calls.push_back(&callOf(frames[frame]));
   }
 
   constexpr size_t kShownAtEachEnd = 8;
-  std::string text = message;
+  std::string& text = complaint.text;
   for (size_t i = 0; i < calls.size(); ++i) {
     if (i < kShownAtEachEnd || i + kShownAtEachEnd >= calls.size()) {
       text += "\n  in macro " + quote(program.names[calls[i]->callee]) + ", called at " +
@@ -27,7 +27,7 @@ void Expansion::fail(Site site, const std::string& message) const {
       text += "\n  in " + std::to_string(calls.size() - 2 * kShownAtEachEnd) + " more calls";
     }
   }
-  sources.fail(site.position, text);
+  sources.fail(site.position, complaint);
 }
 
 }  // namespace secc::assembler

@@ -66,8 +66,8 @@ struct Expansion {
   /// The same term's spelling, in backticks.
   std::string quoteName(const Term& term, FrameId frame) const;
 
-  /// Throws `InputError` with the place, `message` and the chain of macro calls.
-  [[noreturn]] void fail(Site site, const std::string& message) const;
+  /// Throws `InputError` with the place, the complaint and the chain of macro calls.
+  [[noreturn]] void fail(Site site, Complaint complaint) const;
 
   /// Returns `action()`, giving the place `site` to any `InputError` from it.
   template <typename Action>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/assembler/assembler.h"
 #include "backend/assembler/limits.h"
 #include "support/encoding.h"
 #include "support/error.h"
@@ -13,7 +14,7 @@ namespace secc::assembler {
 
 const SourceFile& Sources::addBorrowed(std::string name, std::string_view text) {
   if (end_ + text.size() > kMaxSourceMebibytes * kMebibyte) {
-    throw InputError(name + ": " + pastLimit("the source", kMaxSourceMebibytes, "MiB"));
+    throw LimitError(name + ": " + pastLimit("the source", kMaxSourceMebibytes, "MiB").text);
   }
   withPlace(name, [&] {
     text = withoutByteOrderMark(text);
@@ -37,13 +38,16 @@ std::string Sources::describe(Position position) const {
          std::to_string(1 + before.size() - lineStart);
 }
 
-void Sources::fail(Position position, const std::string& message) const {
-  throw InputError(describe(position) + ": " + message);
+void Sources::fail(Position position, const Complaint& complaint) const {
+  const std::string message = describe(position) + ": " + complaint.text;
+  if (complaint.isOfSize) throw LimitError(message);
+  throw InputError(message);
 }
 
-std::string pastLimit(std::string_view what, size_t limit, std::string_view unit) {
-  return std::string(what) + " exceeds the limit of " + std::to_string(limit) + " " +
-         std::string(unit);
+Complaint pastLimit(std::string_view what, size_t limit, std::string_view unit) {
+  return {std::string(what) + " exceeds the limit of " + std::to_string(limit) + " " +
+              std::string(unit),
+          /*isLimit=*/true};
 }
 
 std::string wrongArity(const std::string& callee, size_t wanted, size_t given) {

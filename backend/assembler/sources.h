@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace secc::assembler {
 
@@ -16,6 +17,16 @@ struct SourceFile {
   Position start = 0;
 };
 
+/// What is wrong with a source.
+struct Complaint {
+  Complaint(std::string message, bool isLimit = false)
+      : text(std::move(message)), isOfSize(isLimit) {}
+  Complaint(const char* message) : text(message) {}
+
+  std::string text;
+  bool isOfSize = false;
+};
+
 /// The files of one program, for naming places in messages.
 class Sources {
  public:
@@ -26,8 +37,8 @@ class Sources {
   /// `FILE:LINE:COLUMN`.
   std::string describe(Position position) const;
 
-  /// Throws `InputError` with `message` after the place.
-  [[noreturn]] void fail(Position position, const std::string& message) const;
+  /// Throws `InputError`, or `LimitError`, with the complaint after the place.
+  [[noreturn]] void fail(Position position, const Complaint& complaint) const;
 
  private:
   std::deque<SourceFile> files_;
@@ -36,7 +47,7 @@ class Sources {
 };
 
 /// "`what` exceeds the limit of `limit` `unit`".
-std::string pastLimit(std::string_view what, size_t limit, std::string_view unit);
+Complaint pastLimit(std::string_view what, size_t limit, std::string_view unit);
 
 /// "`callee` takes `wanted` arguments, not `given`".
 std::string wrongArity(const std::string& callee, size_t wanted, size_t given);

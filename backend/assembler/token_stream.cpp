@@ -48,7 +48,7 @@ void TokenStream::include(const Token& directive) {
   std::string spelling = unescape(token, sources_);
   if (onlyOnce_.contains(spelling)) return;
   if (open_.size() > kMaxIncludeDepth) {
-    sources_.fail(directive.position, pastLimit("`.include`", kMaxIncludeDepth, "levels") +
+    sources_.fail(directive.position, pastLimit("`.include`", kMaxIncludeDepth, "levels").text +
                                           "; does " + quote(spelling) + " include itself?");
   }
   const SourceFile& file = load(spelling, token.position);

@@ -21,6 +21,8 @@ ExitStatus run(std::vector<std::string> arguments) {
     if (!invocation) return ExitStatus::Success;
     const runtime::ThreadLimit limit(invocation->options.threads);
     return invocation->command(invocation->options);
+  } catch (const api::ProgramRefused&) {
+    return ExitStatus::Refused;
   } catch (const InputError& error) {
     reportError(error.what());
     return ExitStatus::BadInput;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runtime/client/print_format.h"
+#include "runtime/client/formatting.h"
 #include "runtime/formats/declaration.h"
 #include "support/error.h"
 
@@ -34,8 +34,7 @@ void Transcript::overflow() {
 
 void Transcript::fault(uint64_t site) {
   if (hasEnded_) return;
-  if (site >= manifest_.faults.size()) refuseResults();
-  endWith(manifest_.faults[site]);
+  endWith(faultSiteOf(manifest_, static_cast<int64_t>(site)));
 }
 
 void Transcript::exit(int64_t status) {

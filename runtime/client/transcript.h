@@ -6,17 +6,11 @@
 #include <vector>
 
 #include "runtime/data/inputs.h"
+#include "runtime/formats/record.h"
 #include "support/manifest.h"
 #include "support/port_protocol.h"
 
 namespace secc::runtime {
-
-/// How a run ended.
-struct Outcome {
-  std::string output;              ///< Empty after a fault.
-  std::optional<FaultSite> fault;  ///< The first.
-  int64_t exitStatus = 0;
-};
 
 /// Builds an outcome from what a program says, in clear. It ignores all that follows the end.
 /// A site that the manifest lacks throws `InputError`.

@@ -14,6 +14,15 @@ namespace secc::runtime {
 Inputs::Inputs(std::vector<InputDeclaration> declarations)
     : declarations_(std::move(declarations)), given_(declarations_.size()) {}
 
+std::vector<mpz_class> Inputs::numbers(size_t index, size_t first, size_t count) const {
+  std::vector<mpz_class> numbers;
+  for (const int64_t value : std::span(given_[index]->values).subspan(first, count)) {
+    numbers.push_back(declarations_[index].isSigned ? mpz_class(value)
+                                                    : mpz_class(static_cast<uint64_t>(value)));
+  }
+  return numbers;
+}
+
 size_t Inputs::claim(std::string_view name) const {
   const auto found = std::ranges::find(declarations_, name, &InputDeclaration::name);
   if (found == declarations_.end()) {

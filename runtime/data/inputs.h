@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gmpxx.h>
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -24,6 +26,9 @@ class Inputs {
   size_t size() const { return declarations_.size(); }
   const InputDeclaration& declaration(size_t index) const { return declarations_[index]; }
   const std::optional<Given>& given(size_t index) const { return given_[index]; }
+  size_t countOf(size_t index) const { return given_[index] ? given_[index]->values.size() : 0; }
+  /// `count` of an input's values, from `first` on.
+  std::vector<mpz_class> numbers(size_t index, size_t first, size_t count) const;
 
   /// The index of an input that has no values yet. Refuses any other name.
   size_t claim(std::string_view name) const;

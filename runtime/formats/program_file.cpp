@@ -139,6 +139,7 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name) {
                      "`#secc image` line");
   }
   ProgramFile program;
+  program.name = name;
   program.checksum = checkSeal(entries.front(), text, name);
   for (const Entry& line : std::span(entries).subspan(1)) {
     const Json json = Json::parse(line.json, name, line.line);

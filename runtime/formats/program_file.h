@@ -14,6 +14,7 @@ inline constexpr unsigned kImageVersion = 1;
 inline constexpr size_t kMaxImageFileBytes = 1024 * kMebibyte;
 
 struct ProgramFile {
+  std::string name;  ///< What messages call it.
   Image image;
   Manifest manifest;
   std::string checksum;  ///< Of manifest and cells; results name their program by it.

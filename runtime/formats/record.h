@@ -3,7 +3,11 @@
 #include <gmpxx.h>
 
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "support/manifest.h"
 #include "support/port_protocol.h"
 
 namespace secc::runtime {
@@ -19,6 +23,41 @@ struct Record {
   port::Tag tag = port::Tag::Value;
   int64_t operand = 0;  ///< A site, a value format or an exit status.
   PortItem item;        ///< Of `Value` and `PrivateFault`.
+};
+
+/// Takes the records of a run, other than its requests to the oracle, in program order.
+class RecordSink {
+ public:
+  virtual ~RecordSink() = default;
+  virtual void add(Record record) = 0;
+};
+
+/// Gathers records, so that the work on their ciphertexts can use all cores.
+class RecordBatcher : public RecordSink {
+ public:
+  void add(Record record) final;
+  /// Deals with the records so far.
+  void flush();
+
+ protected:
+  virtual void process(std::vector<Record> records) = 0;
+
+ private:
+  std::vector<Record> records_;
+};
+
+/// The ciphertexts among `records`, moved out; `restoreNumbers` puts others in their places.
+std::vector<mpz_class> takeCiphertexts(std::vector<Record>& records);
+void restoreNumbers(std::vector<Record>& records, std::vector<mpz_class> numbers);
+
+/// The fault that a record names. Throws `InputError` if the manifest has no such site.
+const FaultSite& faultSiteOf(const Manifest& manifest, int64_t site);
+
+/// How a run ended.
+struct Outcome {
+  std::string output;              ///< Empty after a fault.
+  std::optional<FaultSite> fault;  ///< The first.
+  int64_t exitStatus = 0;
 };
 
 }  // namespace secc::runtime

@@ -1,1 +1,1 @@
-secc_library(host PUBLIC secc_client secc_data secc_machine secc_oracle)
+secc_library(host PUBLIC secc_data secc_machine secc_oracle)

@@ -10,7 +10,7 @@ namespace secc::runtime {
 namespace {
 
 /// Enough to keep a thread busy, and few enough for a prompt answer to an interrupt.
-constexpr size_t kValuesPerThread = 64;
+constexpr size_t kValuesPerThread = 256;
 
 }  // namespace
 
@@ -43,27 +43,24 @@ void InputStream::refill() {
   for (; input_ < inputs_.size() && position_ == counts_[input_]; ++input_) position_ = part_ = 0;
   if (input_ == inputs_.size()) return;
   const InputDeclaration& input = inputs_.declaration(input_);
-  if (position_ == 0 && options_.sendsLengths && hasUnstatedLength(input)) {
+  if (position_ == 0 && hasUnstatedLength(input)) {
     ready_.push_back({counts_[input_] / rowSize(input), false});
   }
   const uint64_t count = std::min(counts_[input_] - position_, kValuesPerThread * threadCount());
   if (input.isPrivate && options_.hidesPrivate) {
-    ready_.resize(ready_.size() + count);
-  } else if (const auto& given = inputs_.given(input_)) {
-    addClearValues(input, std::span(given->values).subspan(position_, count));
+    ready_.resize(ready_.size() + count, {2, true});
+  } else if (inputs_.given(input_)) {
+    addClearValues(input, count);
   } else {
     for (uint64_t added = 0; added < count; ++added) addValueFromFile(input);
   }
   position_ += count;
   done_ += count;
-  if (options_.progress) options_.progress(done_, total_);
+  if (options_.progress) options_.progress(done_);
 }
 
-void InputStream::addClearValues(const InputDeclaration& input, std::span<const int64_t> values) {
-  std::vector<mpz_class> numbers(values.size());
-  std::ranges::transform(values, numbers.begin(), [&](int64_t value) {
-    return input.isSigned ? mpz_class(value) : mpz_class(static_cast<uint64_t>(value));
-  });
+void InputStream::addClearValues(const InputDeclaration& input, uint64_t count) {
+  std::vector<mpz_class> numbers = inputs_.numbers(input_, position_, count);
   if (input.isPrivate) numbers = options_.encrypt(numbers);
   for (mpz_class& number : numbers) ready_.push_back({std::move(number), input.isPrivate});
 }

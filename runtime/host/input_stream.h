@@ -22,23 +22,21 @@ class InputStream final : public InputSource {
   struct Options {
     Encrypt encrypt{};
     InputFiles* files = nullptr;
-    /// Whether an input of unstated length starts with its number of rows, as on the port.
-    bool sendsLengths = true;
-    /// Whether every private value is replaced by an open 0, which leaves the control flow as it
-    /// is.
+    /// Whether every private value is replaced by some ciphertext, for a rehearsal.
     bool hidesPrivate = false;
-    std::function<void(uint64_t done, uint64_t total)> progress{};
+    std::function<void(uint64_t done)> progress{};
   };
 
   /// `inputs` must outlive the stream.
   InputStream(const Inputs& inputs, Options options);
 
   std::optional<PortItem> next() override;
+  uint64_t total() const { return total_; }
 
  private:
   uint64_t countOf(size_t input) const;
   void refill();
-  void addClearValues(const InputDeclaration& input, std::span<const int64_t> values);
+  void addClearValues(const InputDeclaration& input, uint64_t count);
   void addValueFromFile(const InputDeclaration& input);
 
   const Inputs& inputs_;

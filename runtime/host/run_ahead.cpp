@@ -58,9 +58,11 @@ void divideOutInPlace(const ResidueRing& ring, std::span<Ciphertext* const> ciph
 
 }  // namespace
 
-RunAhead::RunAhead(const CellArithmetic& arithmetic, Ask ask, const std::atomic<bool>* cancel)
+RunAhead::RunAhead(const CellArithmetic& arithmetic, Ask ask, std::function<void()> afterTrip,
+                   const std::atomic<bool>* cancel)
     : arithmetic_(arithmetic),
       ask_(std::move(ask)),
+      afterTrip_(std::move(afterTrip)),
       cancel_(cancel),
       cellLimit_(cellLimitFor(arithmetic.modulus().n())),
       answerLimit_(answerLimitFor(arithmetic.modulus().n())) {}
@@ -140,6 +142,10 @@ void RunAhead::settle() {
 
 void RunAhead::evaluate(std::span<const Operation> layer) const {
   throwIfCancelled(cancel_);
+  if (skipsWork_) {
+    for (const Operation& operation : layer) fillWithAnything(operation.result);
+    return;
+  }
   std::vector<Ciphertext*> doubled;
   for (const Operation& operation : layer) {
     if (Ciphertext* fraction = operation.sum.doubledFraction()) doubled.push_back(fraction);
@@ -154,8 +160,24 @@ void RunAhead::evaluate(std::span<const Operation> layer) const {
   parallelFor(layer.size(), evaluateOne, kSumsInSlice);
 }
 
-void RunAhead::answer(const Round& round) const {
+void RunAhead::fillWithAnything(const Cell& pending) const {
+  pending.get<Ciphertext>()->value = {arithmetic_.ring().copy(arithmetic_.ring().one()), {}};
+}
+
+void RunAhead::answer(const Round& round) {
   if (round.requests.empty()) return;
+  if (skipsWork_) {
+    for (const Cell& answer : round.answers) fillWithAnything(answer);
+  } else {
+    ask(round);
+  }
+  asked_.gCalls += round.answers.size();
+  asked_.signTests += round.requests.size();
+  ++asked_.roundTrips;
+  afterTrip_();
+}
+
+void RunAhead::ask(const Round& round) const {
   std::vector<mpz_class> numbers = toX(round.operands);
   std::vector<Selection> batch;
   auto next = std::make_move_iterator(numbers.begin());
@@ -175,6 +197,7 @@ void RunAhead::answer(const Round& round) const {
 }
 
 void RunAhead::act(std::span<const Action> actions) const {
+  if (skipsWork_) return;
   std::vector<Cell> cells;
   for (const Action& action : actions) {
     if (action.cell) cells.push_back(*action.cell);

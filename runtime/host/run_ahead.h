@@ -25,7 +25,13 @@ class RunAhead final : public Deferral {
   /// Takes the batch of a round trip, and returns its answers.
   using Ask = std::function<std::vector<mpz_class>(std::span<const Selection>)>;
 
-  RunAhead(const CellArithmetic& arithmetic, Ask ask, const std::atomic<bool>* cancel);
+  /// `afterTrip` is called after each round trip.
+  RunAhead(const CellArithmetic& arithmetic, Ask ask, std::function<void()> afterTrip,
+           const std::atomic<bool>* cancel);
+
+  /// From now on it keeps its schedule and its counts, but computes and asks nothing.
+  void skipWork() { skipsWork_ = true; }
+  const RequestCounts& asked() const { return asked_; }
 
   /// The cell for a ciphertext from outside. `settle` throws `InputError` if it was none.
   Cell admit(const mpz_class& x);
@@ -66,15 +72,20 @@ class RunAhead final : public Deferral {
   void occupy(size_t cells);
   void checkAdmitted();
   void evaluate(std::span<const Operation> layer) const;
-  void answer(const Round& round) const;
+  void answer(const Round& round);
+  void ask(const Round& round) const;
+  void fillWithAnything(const Cell& pending) const;
   void act(std::span<const Action> actions) const;
   std::vector<mpz_class> toX(std::span<const Cell> cells) const;
 
   const CellArithmetic& arithmetic_;
   Ask ask_;
+  std::function<void()> afterTrip_;
   const std::atomic<bool>* cancel_;
   size_t cellLimit_;
   size_t answerLimit_;
+  bool skipsWork_ = false;
+  RequestCounts asked_;
 
   std::vector<Round> rounds_;
   std::vector<Action> actions_;

@@ -25,24 +25,7 @@ class InputSource {
   virtual std::optional<PortItem> next() = 0;
 };
 
-/// Takes the records of support/port_protocol.h other than `Select`, in program order, on the
-/// calling thread. With run-ahead they come late and in bursts.
-class RecordSink {
- public:
-  virtual ~RecordSink() = default;
-  virtual void print(uint64_t site) = 0;
-  /// `item` is a ciphertext exactly if `format.isPrivate`; it is not re-randomised, and is
-  /// 1 + N·m if the cell happened to be open.
-  virtual void value(const port::ValueFormat& format, const PortItem& item) = 0;
-  virtual void fault(uint64_t site) = 0;
-  virtual void privateFault(uint64_t site, const mpz_class& ciphertext) = 0;
-  virtual void exit(int64_t status) = 0;
-};
-
-struct RunCounts {
-  uint64_t gCalls = 0;
-  uint64_t signTests = 0;
-  uint64_t roundTrips = 0;
+struct RunCounts : RequestCounts {
   InstructionCounts instructions;
 };
 
@@ -57,8 +40,15 @@ struct RunOptions {
 /// Runs a compiled program to its `Exit` or `Fault` record. Of `manifest` it uses the protection
 /// and the counters of an embedded G. `oracle` may be null if the program asks nothing of it.
 /// Without an embedded G, the machine runs ahead of its ciphertext work, which uses all cores.
+/// `sink` is called on the calling thread, late and in bursts. A private value comes as a
+/// ciphertext with no new randomness, and as 1 + N·m if its cell happened to be open.
 /// Throws `RunError`; at the step limit or a machine fault, `sink` first gets the earlier records.
 RunCounts runProgram(const Image& image, const Manifest& manifest, InputSource& inputs,
                      Oracle* oracle, RecordSink& sink, const RunOptions& options = {});
+
+/// The counts of a run, but for its bytes, with no work on ciphertexts and no oracle: control flow
+/// and the schedule do not depend on private values, for which any ciphertexts may stand. G must
+/// not be embedded. Throws `RunError` after `maxSteps`.
+RunCounts rehearse(const Image& image, InputSource& inputs, std::optional<uint64_t> maxSteps);
 
 }  // namespace secc::runtime

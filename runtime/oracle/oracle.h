@@ -23,6 +23,13 @@ struct Selection {
   bool operator==(const Selection&) const = default;
 };
 
+/// What a run has asked of its oracle.
+struct RequestCounts {
+  uint64_t gCalls = 0;
+  uint64_t signTests = 0;
+  uint64_t roundTrips = 0;
+};
+
 /// The key holder's side of G.
 class Oracle {
  public:

@@ -74,16 +74,16 @@ class Host : public port::PlainHost, public runtime::InputSource, public runtime
   void print(uint64_t /*site*/) override {}
   void value(int64_t value) override { outcome.values.push_back(value); }
 
-  void value(const port::ValueFormat& /*format*/, const runtime::PortItem& item) override {
-    value(lowBits(item.isCiphertext ? key().decrypt({&item.number, 1})[0] : item.number));
+  void add(runtime::Record record) override {
+    const auto& [tag, operand, item] = record;
+    const mpz_class number = item.isCiphertext ? key().decrypt({&item.number, 1})[0] : item.number;
+    if (tag == port::Tag::Value) value(lowBits(number));
+    if (tag == port::Tag::Fault || (tag == port::Tag::PrivateFault && number != 0)) fault(operand);
+    if (tag == port::Tag::Exit) exit(operand);
   }
 
   void fault(uint64_t site) override {
     if (!outcome.fault) outcome.fault = manifest_.faults.at(site).message;
-  }
-
-  void privateFault(uint64_t site, const mpz_class& ciphertext) override {
-    if (key().decrypt({&ciphertext, 1})[0] != 0) fault(site);
   }
 
   void exit(int64_t status) override {

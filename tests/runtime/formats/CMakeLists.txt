@@ -1,1 +1,1 @@
-secc_unit_test(formats secc_host)
+secc_unit_test(formats secc_formats)

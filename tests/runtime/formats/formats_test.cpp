@@ -1,15 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdio>
-#include <random>
 
-#include "runtime/client/print_format.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/program_file.h"
-#include "runtime/host/results.h"
 #include "tests/runtime/refusal.h"
 
 namespace secc::runtime {
@@ -155,108 +151,6 @@ TEST(EncFile, RefusesDamageOtherKeysAndNewerVersions) {
     EXPECT_THAT([&] { readEnc(encText({{Tag::Value, 0, {number, true}}})); },
                 refuses("is not a ciphertext"));
   }
-}
-
-Outcome decrypted(const std::vector<Record>& records) {
-  const Manifest manifest = sampleManifest();
-  ResultDecrypter decrypter(manifest, key());
-  for (const Record& record : records) decrypter.add(record);
-  return decrypter.takeOutcome();
-}
-
-Record printed(const mpz_class& value, bool isExact) {
-  return {Tag::Value, port::ValueFormat{8, true, isExact, true}.encode(), {encrypted(value), true}};
-}
-
-TEST(Results, AreReducedOrElseAnOverflow) {
-  const Record print{Tag::Print, 0, {}};
-  const Record exit{Tag::Exit, 0, {}};
-  EXPECT_EQ(decrypted({print, printed(-128, true), print, printed(1023, false), exit}).output,
-            "\xe9=-128\n\xe9=-1\n");
-  const Outcome overflow = decrypted({print, printed(1, true), print, printed(128, true), exit});
-  EXPECT_EQ(overflow.output, "");
-  EXPECT_EQ(overflow.fault.value().location.line, 3);
-  EXPECT_THAT([&] { decrypted({print, exit}); }, refuses("does not match"));
-  EXPECT_THAT([&] { decrypted({print, printed(1, true)}); }, refuses("do not match"));
-}
-
-TEST(Results, ShowOnlyTheFirstFaultThatHappened) {
-  const auto firstFault = [](int flag) {
-    return decrypted({{Tag::PrivateFault, 0, {encrypted(flag), true}}, {Tag::Fault, 1, {}}})
-        .fault.value()
-        .message;
-  };
-  EXPECT_EQ(firstFault(-3), "first");
-  EXPECT_EQ(firstFault(0), "second");
-}
-
-TEST(Results, LeaveTheHostFreshlyEncrypted) {
-  const mpz_class hidden = encrypted(5);
-  const mpz_class unhidden = key().publicKey().unhidden(5);
-  for (const Protection protection : {Protection::Embedded, Protection::Oracle}) {
-    std::string text;
-    Manifest manifest;
-    manifest.protection = protection;
-    ResultWriter writer(writerTo(text), manifest, key().publicKey());
-    writer.privateFault(0, hidden);
-    writer.privateFault(0, unhidden);
-    writer.exit(0);
-    writer.finish();
-    const std::vector<Record> records = readEnc(text);
-    const std::array written = {records.at(0).item.number, records.at(1).item.number};
-    EXPECT_EQ(written[0] != hidden, protection == Protection::Embedded);
-    EXPECT_NE(written[1], unhidden);
-    EXPECT_THAT(key().decrypt(written), testing::ElementsAre(5, 5));
-  }
-}
-
-std::string formatted(const std::string& format, const std::vector<int64_t>& values) {
-  std::string output;
-  appendFormatted(output, format, values);
-  return output;
-}
-
-template <typename... Arguments>
-std::string byC(const std::string& format, Arguments... arguments) {
-  std::array<char, 128> text{};
-  const int size = std::snprintf(text.data(), text.size(), format.c_str(), arguments...);
-  return {text.data(), static_cast<size_t>(size)};
-}
-
-TEST(PrintFormat, AgreesWithTheCLibrary) {
-  std::mt19937_64 random(1);
-  const auto pick = [&](std::initializer_list<const char*> words) -> std::string {
-    return std::data(words)[random() % words.size()];
-  };
-  for (int trial = 0; trial < 20'000; ++trial) {
-    const int64_t value = static_cast<int64_t>(random()) >> (random() % 64);
-    const int width = static_cast<int>(random() % 41) - 20;
-    const int precision = static_cast<int>(random() % 12) - 3;
-    const std::string flags = "[%" + pick({"", "-", "+", " ", "#", "0", "0+", "-0", "#0", "+ "});
-    const std::string length = pick({"", "hh", "h", "l", "ll", "z", "j", "t"});
-    const std::string tail = length + pick({"d", "i", "u", "x", "X", "o"}) + "]%%";
-    const std::string fixed = flags + pick({"", "1", "12"}) + pick({"", ".", ".0", ".05"}) + tail;
-    const auto expected = [&](const std::string& format, auto... amounts) {
-      return length.empty() || length[0] == 'h' ? byC(format, amounts..., static_cast<int>(value))
-                                                : byC(format, amounts..., value);
-    };
-    ASSERT_EQ(formatted(fixed, {value}), expected(fixed)) << fixed;
-    const std::string starred = flags + "*.*" + tail;
-    ASSERT_EQ(formatted(starred, {width, precision, value}), expected(starred, width, precision));
-    ASSERT_EQ(formatted(flags + "*c", {width, value}),
-              byC(flags + "*c", width, static_cast<int>(value)));
-    ASSERT_EQ(formatted(flags + "*.*s", {width, precision, 5, 'a', -23, 'c', 0, 'e'}),
-              byC(flags + "*.*s", width, precision,
-                  "a\xe9"
-                  "c"));
-  }
-}
-
-TEST(PrintFormat, RefusesWhatDoesNotFit) {
-  for (const char* format : {"", "%d%d", "%f", "%n", "%", "%s"}) {
-    EXPECT_THAT([&] { formatted(format, {1}); }, refuses("does not match")) << format;
-  }
-  EXPECT_THROW(formatted("%*d", {INT32_MIN, 1}), RunError);
 }
 
 }  // namespace

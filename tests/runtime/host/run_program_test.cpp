@@ -62,17 +62,15 @@ struct Host final : InputSource, RecordSink {
     inputs.pop_front();
     return item;
   }
-  void print(uint64_t site) override { log += "print " + std::to_string(site) + ", "; }
-  void value(const port::ValueFormat&, const PortItem& item) override {
-    log += item.isCiphertext ? "private, " : item.number.get_str() + ", ";
+  void add(Record record) override {
+    const auto& [tag, operand, item] = record;
+    if (tag == Tag::Print) log += "print " + std::to_string(operand) + ", ";
+    if (tag == Tag::Value) log += item.isCiphertext ? "private, " : item.number.get_str() + ", ";
+    if (tag == Tag::Fault) log += "fault " + std::to_string(operand);
+    if (tag == Tag::PrivateFault) log += "maybe " + std::to_string(operand) + ", ";
+    if (tag == Tag::Exit) log += "exit " + std::to_string(operand);
     if (item.isCiphertext) results.push_back(item.number);
   }
-  void fault(uint64_t site) override { log += "fault " + std::to_string(site); }
-  void privateFault(uint64_t site, const mpz_class& x) override {
-    log += "maybe " + std::to_string(site) + ", ";
-    results.push_back(x);
-  }
-  void exit(int64_t status) override { log += "exit " + std::to_string(status); }
 
   Manifest manifest;
   RunOptions options;

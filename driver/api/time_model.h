@@ -2,7 +2,7 @@
 
 #include "backend/evaluate/evaluate.h"
 
-namespace secc::driver {
+namespace secc::api {
 
 /// Predicts the time of an encrypted run on one core, from a few milliseconds of measuring the
 /// runtime's own arithmetic.
@@ -18,4 +18,4 @@ class TimeModel {
   double gCall_;  ///< Without its sign test.
 };
 
-}  // namespace secc::driver
+}  // namespace secc::api

@@ -1,4 +1,4 @@
-#include "driver/time_model.h"
+#include "driver/api/time_model.h"
 
 #include <gmpxx.h>
 
@@ -6,11 +6,11 @@
 #include <limits>
 #include <vector>
 
-#include "driver/statistics.h"
+#include "driver/api/steps.h"
 #include "runtime/crypto/power.h"
 #include "runtime/machine/residue_ring.h"
 
-namespace secc::driver {
+namespace secc::api {
 namespace {
 
 /// An open operation of the IR is some ten instructions. They rarely matter beside one G.
@@ -72,4 +72,4 @@ double TimeModel::seconds(const backend::Cost& cost) const {
          static_cast<double>(cost.openOperations) * kOpenOperationSeconds;
 }
 
-}  // namespace secc::driver
+}  // namespace secc::api

@@ -1,4 +1,4 @@
-#include "runtime/client/print_format.h"
+#include "runtime/client/formatting.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -6,13 +6,13 @@
 
 #include "support/error.h"
 #include "support/file.h"
-#include "support/text.h"
+#include "support/print_format.h"
 #include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
 
-/// What stands between `%` and the end of a conversion.
+/// A conversion with its amounts known.
 struct Conversion {
   std::string flags;
   int64_t width = 0;
@@ -24,15 +24,13 @@ struct Conversion {
 class Formatter {
  public:
   Formatter(std::string& output, std::string_view format, std::span<const int64_t> values)
-      : output_(output), format_(format), rest_(format), values_(values) {}
+      : output_(output), format_(format), values_(values) {}
 
   void run() {
-    while (!rest_.empty()) {
-      const std::string_view text = rest_.substr(0, rest_.find('%'));
+    for (const auto& [text, conversion] : splitFormat(format_)) {
       reserve(std::ssize(text));
       output_ += text;
-      rest_.remove_prefix(text.size());
-      if (consume("%")) convert(takeConversion());
+      if (conversion) convert(withAmounts(*conversion));
     }
     if (!values_.empty()) refuse();
   }
@@ -48,8 +46,6 @@ class Formatter {
                    std::to_string(kMaxOutputBytes / kMebibyte) + " MiB");
   }
 
-  bool consume(std::string_view prefix) { return consumePrefix(rest_, prefix); }
-
   std::span<const int64_t> takeValues(uint64_t count) {
     if (count > values_.size()) refuse();
     const std::span<const int64_t> taken = values_.first(count);
@@ -58,33 +54,18 @@ class Formatter {
   }
   int64_t takeValue() { return takeValues(1).front(); }
 
-  int64_t takeAmount() {
-    if (consume("*")) return static_cast<int32_t>(takeValue());
-    int64_t amount = 0;
-    for (; !rest_.empty() && isDigit(rest_.front()); rest_.remove_prefix(1)) {
-      amount = std::min<int64_t>(amount * 10 + (rest_.front() - '0'), INT32_MAX);
-    }
-    return amount;
+  int64_t takeAmount(std::string_view amount) {
+    if (amount == "*") return static_cast<int32_t>(takeValue());
+    return static_cast<int64_t>(std::min<uint64_t>(formatAmount(amount), INT32_MAX));
   }
 
-  unsigned takeLength() {
-    if (consume("hh")) return 8;
-    if (consume("h")) return 16;
-    return consume("ll") || consume("l") || consume("j") || consume("z") || consume("t") ? 64 : 32;
-  }
-
-  Conversion takeConversion() {
-    Conversion conversion;
-    conversion.flags = rest_.substr(0, rest_.find_first_not_of("-+ #0"));
-    rest_.remove_prefix(conversion.flags.size());
-    conversion.width = takeAmount();
+  Conversion withAmounts(const FormatConversion& written) {
+    if (!written.isInteger() && !written.isText() && written.letter != '%') refuse();
+    Conversion conversion{std::string(written.flags), takeAmount(written.width),
+                          written.precision ? takeAmount(*written.precision) : -1, written.bits(),
+                          written.letter};
     if (conversion.width < 0) conversion.flags += '-';
     conversion.width = std::abs(conversion.width);
-    if (consume(".")) conversion.precision = takeAmount();
-    conversion.bits = takeLength();
-    if (rest_.empty()) refuse();
-    conversion.letter = rest_.front();
-    rest_.remove_prefix(1);
     return conversion;
   }
 
@@ -95,10 +76,8 @@ class Formatter {
       pad(std::string(1, static_cast<char>(takeValue())), conversion);
     } else if (conversion.letter == 's') {
       pad(takeString(conversion.precision), conversion);
-    } else if (std::string_view("diuxXo").find(conversion.letter) != std::string_view::npos) {
-      convertInteger(conversion);
     } else {
-      refuse();
+      convertInteger(conversion);
     }
   }
 
@@ -142,7 +121,6 @@ class Formatter {
 
   std::string& output_;
   std::string_view format_;
-  std::string_view rest_;
   std::span<const int64_t> values_;
 };
 

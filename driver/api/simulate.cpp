@@ -1,16 +1,14 @@
-#include "driver/simulation.h"
+#include "driver/api/steps.h"
+#include "runtime/client/transcript.h"
 
-#include "driver/compile.h"
-#include "driver/process.h"
+namespace secc::api {
 
-namespace secc::driver {
-
-Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs,
+Simulation simulate(Program& program, const runtime::Inputs& inputs,
                     std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults) {
   Simulation simulation;
-  runtime::ClearHost host(lowered.manifest, inputs);
+  runtime::ClearHost host(program.code.manifest, inputs);
   onLargeStack(
-      [&] { simulation.costs = backend::evaluate(lowered, host, maxSteps, privateFaults); });
+      [&] { simulation.costs = backend::evaluate(program.code, host, maxSteps, privateFaults); });
   simulation.outcome = host.takeOutcome();
   for (const auto& [line, cost] : simulation.costs) {
     simulation.total.gCalls += cost.gCalls;
@@ -21,14 +19,13 @@ Simulation simulate(ir::Program& lowered, const runtime::Inputs& inputs,
   return simulation;
 }
 
-void predictStatistics(const Simulation& simulation, ir::Program& lowered, const Options& options,
+void predictStatistics(const Simulation& simulation, Program& program, bool embedG,
                        Statistics& statistics) {
-  const Protection withG = options.embedG ? Protection::Embedded : Protection::Oracle;
-  const bool hasG = simulation.total.gCalls != 0 || needsG(lowered);
+  const Protection withG = embedG ? Protection::Embedded : Protection::Oracle;
+  const bool hasG = simulation.total.gCalls != 0 || needsG(program);
   statistics.protection = hasG ? withG : Protection::Encryption;
-  statistics.keyBits = options.keyBits();
   statistics.counts.gCalls = simulation.total.gCalls;
   statistics.counts.signTests = simulation.total.signTests;
 }
 
-}  // namespace secc::driver
+}  // namespace secc::api

@@ -1,0 +1,79 @@
+#include <utility>
+
+#include "backend/assembler/assembler.h"
+#include "driver/api/steps.h"
+
+namespace secc::api {
+namespace {
+
+/// It sets the manifest's protection.
+std::string toCeal(Program& program, const backend::Target& target) {
+  std::string text;
+  onLargeStack([&] { text = backend::emitCeal(program.code, target, program.sources); });
+  return text;
+}
+
+assembler::Assembly assemble(const std::string& ceal) {
+  assembler::Options options;
+  options.wantedSymbols = {backend::kGCallCounterLabel, backend::kSignTestCounterLabel};
+  try {
+    return assembler::assemble(ceal, "the compiled program", options);
+  } catch (const assembler::LimitError&) {
+    throw;
+  } catch (const InputError& error) {
+    // We wrote this text, so its size is all that can be the user's doing.
+    throw InternalError(error.what());
+  }
+}
+
+Built buildFor(Program& program, const backend::Target& target, BuildFormat format) {
+  const Manifest& manifest = program.code.manifest;
+  std::string text = format == BuildFormat::Ceal
+                         ? toCeal(program, target)
+                         : runtime::writeProgramFile(toImage(program, target), manifest);
+  return {std::move(text), manifest.protection == Protection::Embedded};
+}
+
+}  // namespace
+
+backend::Target targetOf(const runtime::PublicKey& key) {
+  return {key.modulus(), std::nullopt};
+}
+
+backend::Target targetOf(const runtime::PrivateKey& key) {
+  return {key.publicKey().modulus(), backend::EmbeddedG{key.signExponent(), key.encryptZero()}};
+}
+
+runtime::Image toImage(Program& program, const backend::Target& target) {
+  assembler::Assembly assembly = assemble(toCeal(program, target));
+  Manifest& manifest = program.code.manifest;
+  if (manifest.protection == Protection::Embedded) {
+    const auto addressOf = [&](const char* label) {
+      ensure(assembly.symbols.contains(label), "the embedded G has no counter");
+      return static_cast<uint64_t>(assembly.symbols.at(label).small());
+    };
+    manifest.gCallCounter = addressOf(backend::kGCallCounterLabel);
+    manifest.signTestCounter = addressOf(backend::kSignTestCounterLabel);
+  }
+  return std::move(assembly.image);
+}
+
+bool needsG(Program& program) {
+  const mpz_class anyModulus = (mpz_class(1) << runtime::kMinKeyBits) - 1;
+  toCeal(program, {anyModulus, std::nullopt});
+  return program.code.manifest.protection != Protection::Encryption;
+}
+
+Built build(Program& program, const runtime::PublicKey& key, BuildFormat format,
+            Observer& observer) {
+  warnIfShort(key.bits(), observer);
+  return buildFor(program, targetOf(key), format);
+}
+
+Built build(Program& program, const runtime::PrivateKey& key, BuildFormat format,
+            Observer& observer) {
+  warnIfShort(key.publicKey().bits(), observer);
+  return buildFor(program, targetOf(key), format);
+}
+
+}  // namespace secc::api

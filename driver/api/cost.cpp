@@ -1,0 +1,60 @@
+#include <algorithm>
+#include <utility>
+
+#include "driver/api/steps.h"
+#include "driver/api/time_model.h"
+#include "runtime/formats/declaration.h"
+
+namespace secc::api {
+namespace {
+
+constexpr double kNoticeableShare = 0.01;
+
+/// Gives zeros to the private inputs that were left out.
+void fillPrivateInputs(runtime::Inputs& inputs) {
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const InputDeclaration& input = inputs.declaration(index);
+    if (inputs.given(index) || !input.isPrivate) continue;
+    if (runtime::hasUnstatedLength(input)) {
+      throw InputError("missing input " + runtime::describe(input) +
+                       ": the cost depends on its length, so give it any values");
+    }
+    runtime::checkValueCount(input, runtime::valueCount(input));
+    inputs.give(index, {"zeros", std::vector<int64_t>(runtime::valueCount(input))});
+  }
+}
+
+}  // namespace
+
+CostReport cost(Program& program, const FillInputs& fill, const CostOptions& options,
+                Observer& observer) {
+  runtime::Inputs inputs = filledInputs(program.code.manifest, fill);
+  fillPrivateInputs(inputs);
+  inputs.requireAll();
+  warnIfShort(options.keyBits, observer);
+
+  CostReport report;
+  Statistics& statistics = report.statistics;
+  statistics.keyBits = options.keyBits;
+  statistics.seconds.compile = program.compileSeconds;
+  const Simulation simulation = timed(statistics.seconds.execute, [&] {
+    return simulate(program, inputs, options.maxSteps, backend::PrivateFaults::Ignore);
+  });
+  report.outcome = simulation.outcome;
+  if (report.outcome.fault) return report;
+  predictStatistics(simulation, program, options.embedG, statistics);
+
+  const TimeModel model(options.keyBits, options.embedG);
+  report.seconds = model.seconds(simulation.total);
+  for (const auto& [location, cost] : simulation.costs) {
+    const double seconds = model.seconds(cost);
+    if (cost.gCalls + cost.additions == 0 && seconds < kNoticeableShare * report.seconds) continue;
+    report.lines.push_back({location, cost.gCalls, seconds});
+  }
+  std::ranges::stable_sort(report.lines, std::greater(), [](const LineCost& line) {
+    return std::pair(line.gCalls, line.seconds);
+  });
+  return report;
+}
+
+}  // namespace secc::api

@@ -1,0 +1,37 @@
+#include "runtime/client/decrypt.h"
+
+#include <utility>
+
+#include "driver/api/steps.h"
+#include "runtime/formats/enc_file.h"
+#include "support/wording.h"
+
+namespace secc::api {
+
+runtime::Outcome decrypt(const runtime::ProgramFile& program, LineReader results,
+                         const runtime::PrivateKey& key, const std::string& keyName,
+                         Observer& observer) {
+  if (key.publicKey().modulus() != program.image.header.modulus.n()) {
+    Observer unheard;
+    throw InputError(keyName + " is the wrong key: it is `" +
+                     runtime::shortFingerprint(key.publicKey().fingerprint()) + "`, but " +
+                     program.name + " was built for `" +
+                     runtime::shortFingerprint(keyOf(program, unheard).fingerprint()) + "`");
+  }
+  runtime::EncReader reader(std::move(results), key.publicKey());
+  if (!reader.header().program) {
+    throw InputError(reader.name() + " holds inputs, not the results of `secc exec`");
+  }
+  if (reader.header().program != program.checksum) {
+    throw InputError(reader.name() + " holds the results of another image, not of " + program.name);
+  }
+  runtime::ResultDecrypter decrypter(program.manifest, key);
+  const Observer::Progress progress = observer.begin("decrypting", "record", nullptr);
+  for (uint64_t count = 0; std::optional<runtime::Record> record = reader.next(); ++count) {
+    decrypter.add(std::move(*record));
+    progress(count);
+  }
+  return withPlace(reader.name(), [&] { return decrypter.takeOutcome(); });
+}
+
+}  // namespace secc::api

@@ -1,0 +1,27 @@
+#include "runtime/client/encrypt.h"
+
+#include "driver/api/steps.h"
+
+namespace secc::api {
+
+runtime::Inputs filledInputs(const Manifest& manifest, const FillInputs& fill) {
+  runtime::Inputs inputs(manifest.inputs);
+  if (fill) fill(inputs);
+  return inputs;
+}
+
+void encrypt(const runtime::ProgramFile& program, const FillInputs& fill, const Output& output,
+             Observer& observer) {
+  const runtime::PublicKey key = keyOf(program, observer);
+  if (program.manifest.protection == Protection::Embedded) {
+    observer.warn(program.name + " holds the secret key: with an embedded G, whoever reads it " +
+                  "can decrypt this data");
+  }
+  const runtime::Inputs inputs = filledInputs(program.manifest, fill);
+  uint64_t total = 0;
+  for (size_t index = 0; index < inputs.size(); ++index) total += inputs.countOf(index);
+  runtime::encryptInputs(inputs, key, output,
+                         observer.begin("encrypting", "value", [total] { return total; }));
+}
+
+}  // namespace secc::api

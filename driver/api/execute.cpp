@@ -1,0 +1,113 @@
+#include <string>
+
+#include "driver/api/steps.h"
+#include "runtime/host/input_stream.h"
+#include "runtime/host/result_writer.h"
+
+namespace secc::api {
+namespace {
+
+/// The most instructions to spend on the estimate of a progress bar.
+constexpr uint64_t kForecastSteps = 200'000'000;
+
+void refusePrivateValues(const runtime::Inputs& inputs) {
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    if (!inputs.given(index) || !inputs.declaration(index).isPrivate) continue;
+    throw InputError(inputs.given(index)->origin + ": input `" + inputs.declaration(index).name +
+                     "` is private, so the host may not have it in clear; its owner runs " +
+                     "`secc encrypt`");
+  }
+}
+
+void requireAll(const runtime::Inputs& inputs, const runtime::InputFiles& files) {
+  std::vector<bool> isInFiles(inputs.size());
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    isInFiles[index] = !files.partsOf(index).empty();
+  }
+  inputs.requireAll(isInFiles);
+}
+
+std::optional<uint64_t> forecastGCalls(const runtime::ProgramFile& program,
+                                       const runtime::Inputs& inputs, runtime::InputFiles& files) {
+  if (program.manifest.protection != Protection::Oracle) return std::nullopt;
+  runtime::InputStream standIns(inputs, {.files = &files, .hidesPrivate = true});
+  try {
+    return runtime::rehearse(program.image, standIns, kForecastSteps).gCalls;
+  } catch (const RunError&) {
+    return std::nullopt;
+  }
+}
+
+std::unique_ptr<runtime::Oracle> connectIfNeeded(const runtime::ProgramFile& program,
+                                                 const runtime::PublicKey& key,
+                                                 const ExecuteOptions& options) {
+  if (program.manifest.protection != Protection::Oracle) return nullptr;
+  if (!options.connect) {
+    throw InputError(program.name + " needs an oracle to answer G; give --oracle 'COMMAND', " +
+                     "such as 'ssh vault secc oracle --key NAME.key'");
+  }
+  return options.connect(key);
+}
+
+}  // namespace
+
+runtime::RunCounts runMachine(const MachineRun& run, const MachineControls& controls,
+                              Observer& observer) {
+  runtime::RunOptions options;
+  options.maxSteps = controls.maxSteps;
+  options.cancel = controls.cancel;
+
+  std::string line;
+  if (controls.trace) {
+    options.trace = [&](const runtime::Value& at, const runtime::Value& a,
+                        const runtime::Value& b) {
+      line.clear();
+      for (const runtime::Value* address : {&at, &a, &b}) {
+        run.image.header.modulus.append(line, *address, runtime::Notation::Ts);
+        line += ' ';
+      }
+      line.back() = '\n';
+      controls.trace(line);
+    };
+  }
+
+  const bool hasG = run.manifest.protection != Protection::Encryption;
+  const Observer::Progress progress = observer.begin("running", hasG ? "G call" : "instruction",
+                                                     hasG ? run.forecastGCalls : nullptr);
+  options.progress = [&](const runtime::RunCounts& counts) {
+    progress(hasG ? counts.gCalls : counts.instructions.total());
+  };
+  return runtime::runProgram(run.image, run.manifest, run.inputs, run.oracle, run.results, options);
+}
+
+Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
+                  const ExecuteOptions& options, const Output& results, Observer& observer) {
+  const Manifest& manifest = program.manifest;
+  const runtime::PublicKey key = keyOf(program, observer);
+  const runtime::Inputs inputs = filledInputs(manifest, fill);
+  refusePrivateValues(inputs);
+  runtime::InputFiles files(options.encFiles, inputs, key,
+                            [&](const std::string& message) { observer.warn(message); });
+  requireAll(inputs, files);
+
+  runtime::ResultWriter writer({results, key, {key.fingerprint(), program.checksum, {}}}, manifest,
+                               key);
+  runtime::InputStream stream(
+      inputs, {.files = &files,
+               .progress = observer.begin("reading", "value", [&] { return stream.total(); })});
+
+  Execution execution{.outcome = {},
+                      .statistics = {.protection = manifest.protection, .keyBits = key.bits()}};
+  Statistics& statistics = execution.statistics;
+  statistics.counts = timed(statistics.seconds.execute, [&] {
+    const std::unique_ptr<runtime::Oracle> oracle = connectIfNeeded(program, key, options);
+    return runMachine({program.image, manifest, stream, oracle.get(), writer,
+                       [&] { return forecastGCalls(program, inputs, files); }},
+                      options.machine, observer);
+  });
+  execution.outcome = timed(statistics.seconds.encrypt, [&] { return writer.finish(); });
+  execution.areResultsOfUse = !execution.outcome.fault || writer.mayHidePrivateFault();
+  return execution;
+}
+
+}  // namespace secc::api

@@ -1,0 +1,144 @@
+#include <future>
+#include <memory>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "backend/native/run_native.h"
+#include "driver/api/steps.h"
+#include "runtime/client/decrypt.h"
+#include "runtime/crypto/parallel.h"
+#include "runtime/host/input_stream.h"
+
+namespace secc::api {
+namespace {
+
+using runtime::Outcome;
+using runtime::PrivateKey;
+
+/// The most operations to spend on the estimate of a progress bar.
+constexpr uint64_t kForecastSteps = 50'000'000;
+
+struct TimedKey {
+  PrivateKey key;
+  double seconds = 0;
+};
+
+/// Starts on the key, so that it is made while the program compiles. If the program is refused,
+/// nobody waits for it.
+std::future<TimedKey> startKey(const RunOptions& options) {
+  if (options.key) return std::async(std::launch::deferred, [&] { return TimedKey{*options.key}; });
+  const auto make = [bits = options.keyBits] {
+    double seconds = 0;
+    PrivateKey key = timed(seconds, [&] { return PrivateKey::generate(bits); });
+    return TimedKey{std::move(key), seconds};
+  };
+  if (runtime::threadCount() == 1) return std::async(std::launch::deferred, make);
+  std::packaged_task<TimedKey()> task(make);
+  std::future<TimedKey> key = task.get_future();
+  try {
+    std::thread(std::move(task)).detach();
+  } catch (const std::system_error& error) {
+    throw RunError("cannot start a thread: " + error.code().message());
+  }
+  return key;
+}
+
+Outcome runPlain(Program& program, const runtime::Inputs& inputs, Statistics& statistics) {
+  runtime::ClearHost host(program.code.manifest, inputs);
+  timed(statistics.seconds.execute,
+        [&] { onLargeStack([&] { backend::runNative(program.code, host); }); });
+  return host.takeOutcome();
+}
+
+Outcome runSimulated(Program& program, const runtime::Inputs& inputs, const RunOptions& options,
+                     Statistics& statistics) {
+  Simulation simulation = timed(statistics.seconds.execute, [&] {
+    return simulate(program, inputs, options.machine.maxSteps, backend::PrivateFaults::Report);
+  });
+  if (options.mode == RunMode::Simulated) {
+    statistics.keyBits = options.keyBits;
+    predictStatistics(simulation, program, options.embedG, statistics);
+  }
+  return std::move(simulation.outcome);
+}
+
+std::optional<uint64_t> forecastGCalls(Program& program, const runtime::Inputs& inputs) {
+  try {
+    return simulate(program, inputs, kForecastSteps, backend::PrivateFaults::Ignore).total.gCalls;
+  } catch (const RunError&) {
+    return std::nullopt;
+  }
+}
+
+Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const PrivateKey& key,
+                     const RunOptions& options, Statistics& statistics, Observer& observer) {
+  Statistics::Seconds& seconds = statistics.seconds;
+  const Manifest& manifest = program.code.manifest;
+  const runtime::Image image = timed(seconds.compile, [&] {
+    return toImage(program, options.embedG ? targetOf(key) : targetOf(key.publicKey()));
+  });
+  statistics.protection = manifest.protection;
+  statistics.keyBits = key.publicKey().bits();
+
+  const std::unique_ptr<runtime::Oracle> oracle = timed(seconds.execute, [&] {
+    return manifest.protection == Protection::Oracle ? runtime::makeLocalOracle(key) : nullptr;
+  });
+  const auto encrypt = [&](std::span<const mpz_class> values) {
+    return timed(seconds.encrypt, [&] { return key.encrypt(values); });
+  };
+  runtime::InputStream stream(
+      inputs, {.encrypt = encrypt,
+               .progress = observer.begin("encrypting", "value", [&] { return stream.total(); })});
+  runtime::ResultDecrypter results(manifest, key);
+  try {
+    statistics.counts = timed(seconds.execute, [&] {
+      return runMachine({image, manifest, stream, oracle.get(), results,
+                         [&] { return forecastGCalls(program, inputs); }},
+                        options.machine, observer);
+    });
+  } catch (const RunError&) {
+    // A private fault before the machine stopped is the first fault.
+    results.flush();
+    if (!results.hasEnded()) throw;
+  }
+  // Inputs were encrypted, and results decrypted, as the machine asked.
+  seconds.execute -= seconds.encrypt + results.timeSpent().count();
+  Outcome outcome = results.takeOutcome();
+  seconds.decrypt = results.timeSpent().count();
+  return outcome;
+}
+
+}  // namespace
+
+RunReport run(Source source, const FillInputs& fill, const RunOptions& options,
+              Observer& observer) {
+  const bool isEncrypted = options.mode == RunMode::Encrypted;
+  const bool isPlain = options.mode == RunMode::Plain;
+  // Native code counts no steps, so under a limit a plain run is simulated, with the same checks.
+  const bool isNative = isPlain && !options.machine.maxSteps;
+  std::future<TimedKey> pendingKey = isEncrypted ? startKey(options) : std::future<TimedKey>();
+
+  CompileOptions compileOptions = options.compile;
+  compileOptions.checked = compileOptions.checked || isPlain;
+  Program program = (isNative ? check : compile)(std::move(source), compileOptions, observer);
+  const runtime::Inputs inputs = filledInputs(program.code.manifest, fill);
+  inputs.requireAll();
+
+  RunReport report;
+  Statistics& statistics = report.statistics;
+  statistics.seconds.compile = program.compileSeconds;
+  if (isEncrypted) {
+    const auto [key, seconds] = pendingKey.get();
+    statistics.seconds.keygen = seconds;
+    warnIfShort(key.publicKey().bits(), observer);
+    report.outcome = runEncrypted(program, inputs, key, options, statistics, observer);
+  } else if (isNative) {
+    report.outcome = runPlain(program, inputs, statistics);
+  } else {
+    report.outcome = runSimulated(program, inputs, options, statistics);
+  }
+  return report;
+}
+
+}  // namespace secc::api

@@ -1,0 +1,205 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "middle/middle.h"
+#include "runtime/crypto/paillier.h"
+#include "runtime/data/inputs.h"
+#include "runtime/formats/program_file.h"
+#include "runtime/formats/record.h"
+#include "runtime/host/run_program.h"
+#include "runtime/oracle/oracle.h"
+#include "support/diagnostics.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "support/ir/program.h"
+
+/// The whole product as a library: what each party does, and the rules that go with it. Nothing
+/// here prints or exits. Failures are told by type: `ProgramRefused`, and those of support/error.h.
+namespace secc::api {
+
+inline constexpr unsigned kDefaultKeyBits = 2048;
+
+/// The source has errors, which the observer has heard.
+class ProgramRefused : public Error {
+ public:
+  ProgramRefused() : Error("the program was refused") {}
+};
+
+/// Hears what a user may want to know along the way.
+class Observer {
+ public:
+  using FindTotal = std::function<std::optional<uint64_t>()>;
+  using Progress = std::function<void(uint64_t done)>;
+
+  virtual ~Observer() = default;
+  virtual void diagnose(const Diagnostics& /*diagnostics*/) {}
+  virtual void warn(const std::string& /*message*/) {}
+  /// A piece of work begins, and lasts as long as the result. `findTotal` may be null, or slow.
+  virtual Progress begin(const char* /*activity*/, const char* /*unit*/,
+                         const FindTotal& /*findTotal*/) {
+    return [](uint64_t /*done*/) {};
+  }
+};
+
+/// Takes a file's text, a piece at a time.
+using Output = std::function<void(std::string_view)>;
+
+/// Gives a program's inputs their values, once their declarations are known.
+using FillInputs = std::function<void(runtime::Inputs&)>;
+
+struct Statistics {
+  std::optional<Protection> protection;  ///< None in a plain run.
+  unsigned keyBits = 0;
+  runtime::RunCounts counts{};
+  struct Seconds {
+    double compile = 0;
+    double keygen = 0;
+    double encrypt = 0;
+    double execute = 0;
+    double decrypt = 0;
+  } seconds{};
+};
+
+// The author
+
+struct Source {
+  std::string file;
+  std::string text;
+};
+
+/// Refuses a file that is plainly something else, such as a key.
+Source loadSource(const std::string& path);
+
+struct CompileOptions {
+  std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
+  std::vector<std::string> includeDirectories;
+  bool optimise = true;
+  bool strict = false;
+  bool checked = false;
+  middle::PassControls passes;
+};
+
+/// A program that is free of leaks, and not yet tied to a key.
+struct Program {
+  ir::Program code;
+  Diagnostics sources;
+  double compileSeconds = 0;
+};
+
+/// Reports errors and leaks. The program stays in source form.
+Program check(Source source, const CompileOptions& options, Observer& observer);
+
+/// The same, and then lowers the program.
+Program compile(Source source, const CompileOptions& options, Observer& observer);
+
+enum class BuildFormat { Image, Ceal };
+
+struct Built {
+  std::string text;
+  bool holdsKey = false;  ///< Whoever reads it can decrypt everything.
+};
+
+/// A compiled program for one key. With the secret key, G is embedded.
+Built build(Program& program, const runtime::PublicKey& key, BuildFormat format,
+            Observer& observer);
+Built build(Program& program, const runtime::PrivateKey& key, BuildFormat format,
+            Observer& observer);
+
+struct CostOptions {
+  unsigned keyBits = kDefaultKeyBits;
+  bool embedG = false;
+  std::optional<uint64_t> maxSteps;
+};
+
+struct LineCost {
+  SourceLocation location;  ///< Line 0 is no single line.
+  uint64_t gCalls = 0;
+  double seconds = 0;  ///< A prediction for one core of this machine.
+};
+
+struct CostReport {
+  runtime::Outcome outcome;  ///< After an open fault the rest is empty.
+  Statistics statistics;
+  /// Those that work on ciphertexts or take a noticeable time, dearest first.
+  std::vector<LineCost> lines;
+  double seconds = 0;
+};
+
+/// What an encrypted run would cost. Private inputs of stated length may be left out.
+CostReport cost(Program& program, const FillInputs& fill, const CostOptions& options,
+                Observer& observer);
+
+// The data owner
+
+/// Writes the inputs that `fill` gives as a `.enc` file.
+void encrypt(const runtime::ProgramFile& program, const FillInputs& fill, const Output& output,
+             Observer& observer);
+
+// The host
+
+struct MachineControls {
+  std::optional<uint64_t> maxSteps;
+  Output trace;  ///< Gets a line for each instruction. With an embedded G they spell the key.
+  const std::atomic<bool>* cancel = nullptr;
+};
+
+struct ExecuteOptions {
+  std::vector<std::string> encFiles;
+  /// Called only if the run needs an oracle.
+  std::function<std::unique_ptr<runtime::Oracle>(const runtime::PublicKey&)> connect{};
+  MachineControls machine;
+};
+
+struct Execution {
+  runtime::Outcome outcome;  ///< What the host may know: an open fault, or the exit status.
+  Statistics statistics;
+  /// False after an open fault, unless the results may tell of an earlier, private one.
+  bool areResultsOfUse = true;
+};
+
+/// Runs an image, and writes its results as a `.enc` file. `fill` may give open inputs only.
+Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
+                  const ExecuteOptions& options, const Output& results, Observer& observer);
+
+// The key holder
+
+runtime::PrivateKey generateKey(unsigned bits, Observer& observer);
+
+/// Reads results. `keyName` is what messages call the key.
+runtime::Outcome decrypt(const runtime::ProgramFile& program, LineReader results,
+                         const runtime::PrivateKey& key, const std::string& keyName,
+                         Observer& observer);
+
+// All parties in one process
+
+enum class RunMode {
+  Encrypted,
+  Simulated,  ///< The lowered program, on unencrypted integers.
+  Plain,      ///< Native code, with every check.
+};
+
+struct RunOptions {
+  CompileOptions compile;
+  RunMode mode = RunMode::Encrypted;
+  std::optional<runtime::PrivateKey> key;  ///< Else a throwaway one of `keyBits`.
+  unsigned keyBits = kDefaultKeyBits;
+  bool embedG = false;
+  MachineControls machine;
+};
+
+struct RunReport {
+  runtime::Outcome outcome;
+  Statistics statistics;
+};
+
+RunReport run(Source source, const FillInputs& fill, const RunOptions& options, Observer& observer);
+
+}  // namespace secc::api

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+#include "backend/codegen/emit_ceal.h"
+#include "backend/evaluate/evaluate.h"
+#include "driver/api/secc.h"
+
+/// The steps that several functions of the API share.
+namespace secc::api {
+
+/// Calls `action`, and adds the time that it takes to `seconds`.
+template <typename Action>
+auto timed(double& seconds, const Action& action) {
+  struct Stopwatch {
+    double& total;
+    std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+    ~Stopwatch() {
+      total += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+  } const stopwatch{seconds};
+  return action();
+}
+
+/// Calls `action` on a thread whose stack is deep enough for the compiler's recursion, and passes
+/// on what it throws. The stack takes memory only as it is used.
+void onLargeStack(const std::function<void()>& action);
+
+void warnIfShort(unsigned keyBits, Observer& observer);
+
+/// The public key in an image, with a warning if it is short.
+runtime::PublicKey keyOf(const runtime::ProgramFile& program, Observer& observer);
+
+runtime::Inputs filledInputs(const Manifest& manifest, const FillInputs& fill);
+
+backend::Target targetOf(const runtime::PublicKey& key);
+backend::Target targetOf(const runtime::PrivateKey& key);
+
+/// The image of a compiled program, by way of its CEAL text. It completes the manifest.
+runtime::Image toImage(Program& program, const backend::Target& target);
+
+/// Whether a compiled program has a G anywhere, be it in code that a run does not reach.
+bool needsG(Program& program);
+
+/// A run of a compiled program on unencrypted integers.
+struct Simulation {
+  runtime::Outcome outcome;
+  backend::CostByLine costs;
+  backend::Cost total;
+};
+
+Simulation simulate(Program& program, const runtime::Inputs& inputs,
+                    std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults);
+
+/// Puts in `statistics` what an encrypted run would count.
+void predictStatistics(const Simulation& simulation, Program& program, bool embedG,
+                       Statistics& statistics);
+
+/// One run of an image, as `run` and `execute` both make it.
+struct MachineRun {
+  const runtime::Image& image;
+  const Manifest& manifest;
+  runtime::InputSource& inputs;
+  runtime::Oracle* oracle;
+  runtime::RecordSink& results;
+  Observer::FindTotal forecastGCalls;
+};
+
+runtime::RunCounts runMachine(const MachineRun& run, const MachineControls& controls,
+                              Observer& observer);
+
+}  // namespace secc::api

@@ -1,0 +1,116 @@
+#include <chrono>
+#include <optional>
+
+#include "driver/commands.h"
+#include "driver/console.h"
+#include "driver/files.h"
+#include "driver/process.h"
+#include "driver/statistics.h"
+
+namespace secc::driver {
+namespace {
+
+api::Output into(OutputFile& file) {
+  return [&file](std::string_view text) { file.write(text); };
+}
+
+/// The step limit and the trace that a command line asks for.
+class Controls {
+ public:
+  Controls(const Options& options, bool embedsG) : maxSteps_(options.maxSteps) {
+    if (!options.trace.empty()) trace_.emplace(options.trace, WriteOptions{.isSecret = embedsG});
+  }
+
+  api::MachineControls machine() {
+    return {maxSteps_, trace_ ? into(*trace_) : nullptr, DeferredInterrupt::flag()};
+  }
+
+  void commit() {
+    if (trace_) trace_->commit();
+  }
+
+ private:
+  std::optional<uint64_t> maxSteps_;
+  std::optional<OutputFile> trace_;
+};
+
+api::RunMode modeOf(const Options& options) {
+  if (options.plain) return api::RunMode::Plain;
+  return options.simulate ? api::RunMode::Simulated : api::RunMode::Encrypted;
+}
+
+std::optional<runtime::PrivateKey> keyToRunWith(const Options& options) {
+  if (options.key.empty() || modeOf(options) != api::RunMode::Encrypted) return std::nullopt;
+  runtime::PrivateKey key = loadPrivateKey(options.key);
+  const unsigned bits = key.publicKey().bits();
+  if (options.bits.value_or(bits) != bits) {
+    throw InputError(options.key + " has " + std::to_string(bits) + " bits, not what --bits says");
+  }
+  return key;
+}
+
+/// Once the oracle's process lives, an interrupt must let it be ended.
+api::Execution executeWithOracle(const runtime::ProgramFile& program, const Options& options,
+                                 Controls& controls, OutputFile& results) {
+  std::optional<DeferredInterrupt> interrupt;
+  api::ExecuteOptions execute{.encFiles = options.encFiles, .machine = controls.machine()};
+  if (!options.oracle.empty()) {
+    execute.connect = [&](const runtime::PublicKey& key) {
+      interrupt.emplace();
+      return runtime::connectOracle(
+          options.oracle, key,
+          {std::chrono::seconds(options.oracleTimeoutSeconds), DeferredInterrupt::flag()});
+    };
+  }
+  Console console;
+  return api::execute(program, dataOf(options), execute, into(results), console);
+}
+
+}  // namespace
+
+ExitStatus runCommand(const Options& options) {
+  checkOutputs(options);
+  StatisticsOutput statisticsOutput(options.stats);
+  Controls controls(options, options.embedG);
+  Console console;
+  const api::RunOptions run{options.compile,   modeOf(options), keyToRunWith(options),
+                            options.keyBits(), options.embedG,  controls.machine()};
+  const api::RunReport report =
+      api::run(api::loadSource(options.program), dataOf(options), run, console);
+  controls.commit();
+  const ExitStatus status = reportOutcome(report.outcome);
+  statisticsOutput.write(report.statistics);
+  return status;
+}
+
+ExitStatus encryptCommand(const Options& options) {
+  checkOutputs(options);
+  const runtime::ProgramFile program = loadProgram(options.program);
+  OutputFile file(options.output);
+  Console console;
+  api::encrypt(program, dataOf(options), into(file), console);
+  file.commit();
+  return ExitStatus::Success;
+}
+
+ExitStatus execCommand(const Options& given) {
+  Options options = given;
+  options.encFiles = expandFolders(given.encFiles);
+  checkOutputs(options);
+  const runtime::ProgramFile program = loadProgram(options.program);
+  StatisticsOutput statisticsOutput(options.stats);
+  Controls controls(options, program.manifest.protection == Protection::Embedded);
+  OutputFile results(options.output);
+
+  const api::Execution execution = executeWithOracle(program, options, controls, results);
+  controls.commit();
+  if (execution.areResultsOfUse) results.commit();
+  const ExitStatus status = reportOutcome(execution.outcome);
+  if (execution.outcome.fault && execution.areResultsOfUse) {
+    say("secc: a private fault may have come first; decrypting " + options.output + " tells\n");
+  }
+  statisticsOutput.write(execution.statistics);
+  return status;
+}
+
+}  // namespace secc::driver

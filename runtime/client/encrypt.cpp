@@ -1,0 +1,52 @@
+#include "runtime/client/encrypt.h"
+
+#include <utility>
+
+#include "runtime/crypto/parallel.h"
+#include "runtime/formats/declaration.h"
+#include "support/error.h"
+
+namespace secc::runtime {
+namespace {
+
+/// Enough to keep a thread busy, and few enough for a lively progress bar.
+constexpr size_t kValuesPerThread = 256;
+
+/// The inputs that are given, each with its length stated.
+std::vector<InputDeclaration> givenInputs(const Inputs& inputs) {
+  std::vector<InputDeclaration> given;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    if (!inputs.given(index)) continue;
+    InputDeclaration& input = given.emplace_back(inputs.declaration(index));
+    if (hasUnstatedLength(input)) {
+      input.shape.front() = inputs.given(index)->values.size() / rowSize(input);
+    }
+  }
+  return given;
+}
+
+}  // namespace
+
+void encryptInputs(const Inputs& inputs, const PublicKey& key, EncWriter::Output output,
+                   const std::function<void(uint64_t done)>& progress) {
+  const EncHeader header{key.fingerprint(), std::nullopt, givenInputs(inputs)};
+  if (header.inputs.empty() && inputs.size() != 0) {
+    throw InputError("there is nothing to encrypt; give inputs with --input or --set");
+  }
+  EncWriter writer(std::move(output), key, header);
+  const size_t step = kValuesPerThread * threadCount();
+  uint64_t done = 0;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const size_t count = inputs.countOf(index);
+    const bool isPrivate = inputs.declaration(index).isPrivate;
+    for (size_t first = 0; first < count; first += step) {
+      std::vector<mpz_class> numbers = inputs.numbers(index, first, std::min(step, count - first));
+      if (isPrivate) numbers = key.encrypt(numbers);
+      for (mpz_class& number : numbers) writer.write({.item = {std::move(number), isPrivate}});
+      progress(done += numbers.size());
+    }
+  }
+  writer.finish();
+}
+
+}  // namespace secc::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+/// The syntax of `printf` formats, for the compiler that checks them and the client that fills
+/// them.
+namespace secc {
+
+/// `%-8.3ld`, in parts.
+struct FormatConversion {
+  std::string_view text;  ///< All of it.
+  std::string_view flags;
+  std::string_view width;                     ///< Digits, `*` or nothing.
+  std::optional<std::string_view> precision;  ///< The same, if there is a point.
+  std::string_view length;
+  char letter = '\0';  ///< None if the format ends first.
+
+  /// Whether it is `d i u x X o` with a length that C has.
+  bool isInteger() const;
+  /// Whether it is `c` or `s` with no length.
+  bool isText() const;
+  /// How many bits of an integer it shows.
+  unsigned bits() const;
+};
+
+/// Plain text, and the conversion that follows it, if any.
+struct FormatPiece {
+  std::string_view text;
+  std::optional<FormatConversion> conversion;
+};
+
+std::vector<FormatPiece> splitFormat(std::string_view format);
+
+/// A width or a precision: 0 for no digits, and `UINT64_MAX` for `*` or too many.
+uint64_t formatAmount(std::string_view amount);
+
+}  // namespace secc

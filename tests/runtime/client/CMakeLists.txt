@@ -1,0 +1,1 @@
+secc_unit_test(client secc_client)
