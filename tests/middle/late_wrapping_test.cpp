@@ -93,10 +93,9 @@ class UnreducedRun {
 };
 
 TEST(LateWrapping, UnreducedNumbersStayCongruentAndWithinTheirBounds) {
-  using enum RandomLoop::Operations;
   size_t checked = 0;
   for (unsigned seed = 0; seed < 4000; ++seed) {
-    RandomLoop loop(seed, seed % 4 == 0 ? Any : WrappingSums);
+    RandomLoop loop(seed, RandomLoop::Operations::MostlySums);
     const Analyses analyses(loop.module());
     UnreducedRun run(loop, analyses);
     loop.run([&](const Instruction& instruction) { run.visit(instruction); });

@@ -24,7 +24,7 @@ class RandomLoop {
   using Value = llvm::Value;
 
  public:
-  enum class Operations { Any, WrappingSums };
+  enum class Operations { Any, MostlySums };
 
   explicit RandomLoop(unsigned seed, Operations operations = Operations::Any) : random_(seed) {
     auto* function = llvm::Function::Create(llvm::FunctionType::get(builder_.getVoidTy(), false),
@@ -165,7 +165,9 @@ class RandomLoop {
     Value* left = anyValue(width);
     Value* right = anyValue(width);
     if (below(4) == 0) return builder_.CreateSelect(coin_, left, right);
-    return builder_.CreateBinOp(below(2) == 0 ? Instruction::Add : Instruction::Sub, left, right);
+    constexpr std::array kOpcodes = {Instruction::Add, Instruction::Sub, Instruction::Mul,
+                                     Instruction::Xor};
+    return builder_.CreateBinOp(kOpcodes[below(below(2) == 0 ? 2 : 4)], left, right);
   }
 
   Value* newInput(unsigned width) {

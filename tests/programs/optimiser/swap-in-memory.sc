@@ -1,16 +1,16 @@
-// A swap of two cells that were just read shares one G with their comparison.
-// g-calls: 2
+// A swap of two cells that were just read shares one G with their comparison, even though the two
+// might be the same cell.
+// g-calls: 1
 #include <stdio.h>
 
-input private int list[];
+input private int list[3];
+input open int i, j;
 
 int main(void) {
-    for (size_t i = 1; i < countof(list); i++) {
-        if (list[i - 1] > list[i]) {
-            int larger = list[i - 1];
-            list[i - 1] = list[i];
-            list[i] = larger;
-        }
+    if (list[i] > list[j]) {
+        int larger = list[i];
+        list[i] = list[j];
+        list[j] = larger;
     }
-    for (size_t i = 0; i < countof(list); i++) printf("%d\n", list[i]);
+    printf("%d %d %d\n", list[0], list[1], list[2]);
 }
