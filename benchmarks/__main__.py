@@ -5,23 +5,29 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import outsourcing, scaling, suite
-from benchmarks.catalogue import BENCHMARKS
+from benchmarks import earlier_release, outsourcing, peers, scaling, suite
+from benchmarks.catalogue import BATCHES, BENCHMARKS
 from benchmarks.headlines import headlines
 from benchmarks.reference import Reference
 from benchmarks.report import MissingPeerError, Setting, hardware, replace_section
 from tests.harness import ROOT
 from tests.harness.process import CheckError
-from tests.harness.secc import argument_parser
+from tests.harness.secc import Secc, argument_parser
 
 PAGE = ROOT / "docs/benchmarks.md"
+DOCUMENTED_BITS = 2048
+LEVELS = ["2"]
 SECTIONS: dict[str, Callable[[Setting], str]] = {
     "programs": suite.programs,
+    "release": earlier_release.release,
+    "batches": earlier_release.batches,
+    "tno": peers.tno,
+    "mcl": peers.mcl,
     "reference": suite.reference,
     "ceal": suite.ceal,
     "machine": suite.machine,
     "oracle": outsourcing.oracle,
-    "tfhe": outsourcing.tfhe,
+    "tfhe": peers.tfhe,
     "tally": scaling.tally,
     "source": scaling.source,
 }
@@ -37,13 +43,17 @@ def parse_options() -> argparse.Namespace:
     parser = argument_parser(__doc__)
     add = parser.add_argument
     add("sections", nargs="*", help=f"all, or some of: {', '.join(SECTIONS)} (default: programs)")
-    add("--bits", type=int, default=2048, help="the key size for `programs` (default: 2048)")
+    add("--bits", type=int, default=DOCUMENTED_BITS, help="the key size (default: %(default)s)")
+    add("--levels", nargs="+", choices=["0", "2", "3"], default=LEVELS, help="of optimisation")
     add("--g", choices=["oracle", "embedded"], default="oracle", help="the G for `programs`")
-    names = sorted({each.program for each in BENCHMARKS})
+    names = sorted({each.program for each in BENCHMARKS} | {each.source.stem for each in BATCHES})
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--only", choices=names, metavar="NAME", help="one program for `programs`, such as speck32")
+    add("--only", nargs="+", choices=names, default=[], metavar="NAME", help="such as speck32")
     add("--update-docs", action="store_true", help="write the figures into the docs and the README")
     add = parser.add_argument_group("peers").add_argument
+    add("--release", type=existing, metavar="SECC", help="the `secc` of an earlier release")
+    add("--tno", type=existing, metavar="PROGRAM", help="prints TNO's time as JSON")
+    add("--mcl", type=existing, metavar="PROGRAM", help="prints mcl's figures as JSON")
     add("--reference", type=existing, metavar="CEAL", help="the reference `ceal` program")
     add("--reference-libraries", type=existing, metavar="FOLDER", help="where its secure.lib is")
     add("--terminator", type=existing, metavar="FOLDER", help="a checkout of the TERMinator suite")
@@ -55,6 +65,8 @@ def parse_options() -> argparse.Namespace:
         options.sections = list(SECTIONS)
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"there is no section {min(unknown)}")
+    if options.update_docs and (options.bits, options.levels) != (DOCUMENTED_BITS, LEVELS):
+        parser.error("the docs' figures are for the default --bits and --levels")
     return options
 
 
@@ -65,12 +77,16 @@ def setting_from(options: argparse.Namespace) -> Setting:
         secc=options.secc,
         bits=options.bits,
         g_mode=options.g,
-        programs=[each for each in BENCHMARKS if options.only in (None, each.program)],
+        levels=[f"-O{level}" for level in options.levels],
+        only=options.only,
+        release=Secc(options.release) if options.release else None,
         chart=chart_folder / "benchmarks.svg",
         reference=Reference(*peer) if all(peer) else None,
         reference_limit=options.reference_limit,
         reference_times=options.reference_times,
         tfhe=options.tfhe,
+        tno=options.tno,
+        mcl=options.mcl,
     )
 
 

@@ -15,6 +15,17 @@ _INT16 = IntegerType(16, signed=True)
 
 
 @dataclass(frozen=True)
+class Job:
+    """A program with its inputs."""
+
+    title: str
+    source: Path
+    inputs: Inputs
+    flags: Sequence[str] = ()
+    only_level: str | None = None  # if any other would take many minutes
+
+
+@dataclass(frozen=True)
 class Benchmark:
     title: str
     program: str
@@ -43,6 +54,9 @@ class Benchmark:
     def arguments(self, inputs_file: Path | None = None) -> list[Argument]:
         """What follows `secc run` or `secc cost`, by default for the published vector."""
         return [self.source, *self.flags, "--input", inputs_file or self.inputs_file]
+
+    def job(self) -> Job:
+        return Job(self.title, self.source, self.inputs, self.flags)
 
     def answer_in_c(self, inputs: Inputs) -> str:
         return CProgram.read(self.source, self.flags).output(inputs)
@@ -153,4 +167,37 @@ BENCHMARKS = [
     *RETRIEVAL_WIDTHS,
     SUMMING_RETRIEVAL,
     *_CHEAPER_RETRIEVALS,
+]
+
+# The ciphers and the array kernels, whose speed-ups are summed up in one mean.
+_KERNEL_NAMES = "speck32 simon32 insertion-sort set-intersection deduplication matrix-product"
+KERNELS = [each for each in TERMINATOR if each.program in _KERNEL_NAMES.split()]
+
+
+def batch(operation: str, count: int, title: str = "") -> Job:
+    """`count` independent operations on random 16-bit values."""
+    rng, word = Random(0), IntegerType(16, signed=operation == "inner-product")
+    lengths = {"a": count, "b": count}
+    if operation == "retrieval":
+        lengths = {"keys": 16, "values": 16, "queries": count}
+    inputs: Inputs = {
+        name: [rng.randint(word.lowest, word.highest) for _ in range(length)]
+        for name, length in lengths.items()
+    }
+    return Job(title, PROGRAMS / f"batch-{operation}.sc", inputs)
+
+
+def _samples(count: int) -> Inputs:
+    rng = Random(0)
+    return {"x": [rng.randint(-4000, 3000) for _ in range(count)]}
+
+
+COMPARISONS = 4000
+COUNTED_COMPARISONS = batch("count", COMPARISONS, f"{COMPARISONS:,} comparisons, counted")
+LONG_INNER_PRODUCT = batch("inner-product", 1000, "Inner product of 1,000")
+BATCHES = [
+    COUNTED_COMPARISONS,
+    batch("compare", COMPARISONS, f"{COMPARISONS:,} comparisons, each printed"),
+    batch("multiply", 1000, "1,000 products, each printed"),
+    Job("Variance of 3,000", PROGRAMS / "variance.sc", _samples(3000), only_level="-O3"),
 ]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.catalogue import Benchmark
+from benchmarks.catalogue import BENCHMARKS, Benchmark
 from benchmarks.reference import Reference
 from tests.harness.process import Outcome
 from tests.harness.secc import Secc
@@ -18,12 +18,23 @@ class Setting:
     secc: Secc
     bits: int
     g_mode: str
-    programs: Sequence[Benchmark]
+    levels: Sequence[str]
+    only: Sequence[str]  # programs, by the name of their source; none means all
+    release: Secc | None
     chart: Path
     reference: Reference | None
     reference_limit: float
     reference_times: Path | None
     tfhe: Path | None
+    tno: Path | None
+    mcl: Path | None
+
+    def includes(self, program: str) -> bool:
+        return not self.only or program in self.only
+
+    @property
+    def programs(self) -> list[Benchmark]:
+        return [each for each in BENCHMARKS if self.includes(each.program)]
 
 
 class MissingPeerError(Exception):
@@ -37,6 +48,11 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> str:
     cells.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in others)])
     lines = [[label.ljust(first), *map(str.rjust, rest, others)] for label, *rest in cells]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def at_level(level: str, *headings: str) -> list[str]:
+    """Headings for one level's columns. Those of the default level stay bare."""
+    return [each if level == "-O2" else f"{each} at `{level}`" for each in headings]
 
 
 def figure(value: float) -> str:
@@ -53,6 +69,10 @@ def duration(seconds: float) -> str:
 
 def ratio(value: float) -> str:
     return f"{figure(value)}×"
+
+
+def size(count: float) -> str:
+    return f"{figure(count / 1000)} kB"
 
 
 def memory(outcome: Outcome) -> str:
@@ -72,10 +92,11 @@ def hardware() -> str:
     details = Path("/proc/cpuinfo").read_text()
     model = re.search(r"model name\s*: (.*)", details)
     cores = len(os.sched_getaffinity(0))
+    kernel = os.environ.get("SECC_KERNEL")
     return (
         f"{model[1] if model else os.uname().machine}, {cores} core{'s' * (cores > 1)}, "
         f"{'with' if 'avx512ifma' in details else 'without'} AVX-512 IFMA"
-    )
+    ) + (f", and `SECC_KERNEL={kernel}`" if kernel else "")
 
 
 def read_section(page: str, name: str) -> str:
@@ -84,8 +105,9 @@ def read_section(page: str, name: str) -> str:
 
 
 def read_table(page: str, section: str) -> dict[str, dict[str, str]]:
-    """The cells of a section's table, by the row's label and the column's heading."""
-    lines = re.findall(r"(?m)^\|(.*)\|$", read_section(page, section))
+    """The cells of a section's first table, by the row's label and the column's heading."""
+    first = re.findall(r"(?m)(?:^\|.*\|$\n?)+", read_section(page, section))[0]
+    lines = [line[1:-1] for line in first.splitlines()]
     header, _, *rows = ([cell.strip() for cell in line.split("|")] for line in lines)
     return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from benchmarks import catalogue
-from benchmarks.outsourcing import Deployment
+from benchmarks.deployment import Deployment
 from benchmarks.report import Setting, duration, memory, ratio, table, typical
 from tests.harness.c_compiler import CProgram
 from tests.harness.inputs import Inputs

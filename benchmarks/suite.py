@@ -6,45 +6,62 @@ from statistics import geometric_mean
 from benchmarks.catalogue import TERMINATOR, Benchmark
 from benchmarks.chart import draw_chart
 from benchmarks.reference import PAPER_RETRIEVAL, Reference, measure
-from benchmarks.report import MissingPeerError, Setting, duration, memory, ratio, table, typical
+from benchmarks.report import (
+    MissingPeerError,
+    Setting,
+    at_level,
+    duration,
+    memory,
+    ratio,
+    table,
+    typical,
+)
 from tests.harness.process import Argument, Outcome, require, run
 from tests.harness.secc import Observed, Secc
 
 _PAPER_BITS = 1024
 
 
-def _checked_run(secc: Secc, benchmark: Benchmark, bits: int, g_mode: str) -> Observed:
-    observed = secc.observe("run", *benchmark.arguments(), "--bits", bits, "--g", g_mode)
+def _checked_run(secc: Secc, benchmark: Benchmark, bits: int, g_mode: str, level: str) -> Observed:
+    observed = secc.observe("run", *benchmark.arguments(), level, "--bits", bits, "--g", g_mode)
     printed = observed.outcome.expect().stdout
     require(printed == benchmark.expected, f"{benchmark.title} printed:\n{printed}")
     return observed
 
 
+def _default_level_cells(benchmark: Benchmark, observed: Observed) -> list[str | int]:
+    stats, published = observed.stats, benchmark.published
+    return [
+        stats["g_calls"],
+        "" if published is None else published,
+        ratio(published / stats["g_calls"]) if published and stats["g_calls"] else "",
+        stats["sign_tests"],
+        stats["instructions"]["total"],
+        duration(stats["seconds"]["compile"]),
+        memory(observed.outcome),
+    ]
+
+
 def programs(setting: Setting) -> str:
-    rows: list[list[str | int]] = []
-    bars = []
+    # Published counts are of G alone, so they stand beside -O2 only. An embedded G has no -O3.
+    others = [level for level in setting.levels if level != "-O2" and setting.g_mode == "oracle"]
+    header = ["Program", "G calls", "Published", "Fewer by", "Sign tests", "Instructions"]
+    header += ["Compile", "Memory"]
+    for level in ["-O2", *others]:
+        header += at_level(level, "Round trips", "Whole run")
+    rows, bars = [], []
     for benchmark in setting.programs:
-        observed = _checked_run(setting.secc, benchmark, setting.bits, setting.g_mode)
-        stats, published = observed.stats, benchmark.published
-        rows.append(
-            [
-                benchmark.title,
-                "right",
-                stats["g_calls"],
-                "" if published is None else published,
-                ratio(published / stats["g_calls"]) if published and stats["g_calls"] else "",
-                stats["sign_tests"],
-                stats["instructions"]["total"],
-                duration(stats["seconds"]["compile"]),
-                duration(observed.outcome.seconds),
-                memory(observed.outcome),
-            ]
-        )
-        if published and benchmark in TERMINATOR:
-            bars.append((benchmark.title, published, stats["g_calls"]))
+        runs = [
+            _checked_run(setting.secc, benchmark, setting.bits, setting.g_mode, level)
+            for level in ["-O2", *others]
+        ]
+        row = [benchmark.title, *_default_level_cells(benchmark, runs[0])]
+        for each in runs:
+            row += [each.stats["round_trips"], duration(each.outcome.seconds)]
+        rows.append(row)
+        if benchmark.published and benchmark in TERMINATOR:
+            bars.append((benchmark.title, benchmark.published, runs[0].stats["g_calls"]))
     setting.chart.write_text(draw_chart(bars))
-    header = ["Program", "Result", "G calls", "Published", "Fewer by", "Sign tests"]
-    header += ["Instructions", "Compile", "Whole run", "Memory"]
     return f"With `--bits {setting.bits} --g {setting.g_mode}`:\n\n{table(header, rows)}"
 
 
@@ -55,7 +72,7 @@ def _reference(setting: Setting) -> Reference:
 
 
 def _embedded_run(secc: Secc, benchmark: Benchmark) -> Outcome:
-    return _checked_run(secc, benchmark, _PAPER_BITS, "embedded").outcome
+    return _checked_run(secc, benchmark, _PAPER_BITS, "embedded", "-O2").outcome
 
 
 def reference(setting: Setting) -> str:

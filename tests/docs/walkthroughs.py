@@ -135,6 +135,10 @@ def walkthrough_checks(secc, key):
     }
     for command in blocks("docs/benchmarks.md", "sh")[0].splitlines():
         checks[command] = partial(check_python_command, secc, command, "Measured on")
+    beside_itself = "python3 -m benchmarks release --only factorial --bits 256 --release "
+    checks["benchmarks: beside a release"] = partial(
+        check_python_command, secc, beside_itself + shlex.quote(str(secc.path)), "Faster by"
+    )
     for page in ["docs/architecture.md", "docs/installing.md"]:
         for command in spans(page, "python3 -m tests.random"):
             checks[command] = partial(check_python_command, secc, f"{command} --count 2", "2 of 2")
