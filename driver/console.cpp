@@ -146,6 +146,10 @@ void reportPassTime(std::string_view pass, double seconds) {
 ExitStatus reportOutcome(const runtime::Outcome& outcome) {
   if (const std::optional<FaultSite>& fault = outcome.fault) {
     report(placeOf(fault->location.file, fault->location.line), "fault:", "1;31", fault->message);
+    for (const FaultSite& other : outcome.otherFaults) {
+      report(placeOf(other.location.file, other.location.line), "note:", "1;36",
+             "this happened too, before or after: " + other.message);
+    }
     return ExitStatus::Fault;
   }
   if (!outcome.output.empty()) writeFile("-", outcome.output);

@@ -28,9 +28,18 @@ std::atomic<int> firstSignal;
   ::_exit(status);
 }
 
+/// Dies of the signal itself: only that tells a calling shell to stop its loop.
 [[noreturn]] void exitInterrupted() noexcept {
   say("secc: error: interrupted\n");
-  exitNow(kSignalStatusBase + firstSignal);
+  removeUnfinishedFiles();
+  std::signal(firstSignal, SIG_DFL);
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, firstSignal);
+  ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  std::raise(firstSignal);
+  // The first process of a container outlives its own signals.
+  ::_exit(kSignalStatusBase + firstSignal);
 }
 
 void onInterrupt(int signal) {
@@ -47,7 +56,7 @@ void onCrash(int signal) {
   exitForBug(signal == SIGABRT ? "the process aborted" : "the process crashed");
 }
 
-/// Leaves alone a signal that `nohup` ignores or a sanitizer handles.
+/// Leaves alone a signal that the caller has ignored, as `nohup` does, or that a sanitizer handles.
 void handleIfDefault(int signal, void (*handler)(int)) {
   struct sigaction current{};
   if (::sigaction(signal, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) {
@@ -68,8 +77,7 @@ void guardProcess() {
   occupyStandardStreams();
   // The write then fails, and is reported like any other.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-  for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, onInterrupt);
-  handleIfDefault(SIGHUP, onInterrupt);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM}) handleIfDefault(signal, onInterrupt);
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
     handleIfDefault(signal, onCrash);
   }

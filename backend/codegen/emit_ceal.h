@@ -21,10 +21,6 @@ struct Target {
   std::optional<EmbeddedG> embeddedG;  ///< Without it, G is a request on the port.
 };
 
-/// Labels of the cells in which an embedded G counts.
-inline constexpr const char* kGCallCounterLabel = "_g_calls";
-inline constexpr const char* kSignTestCounterLabel = "_sign_tests";
-
 /// The CEAL text of a program in lowered form, complete in itself, with lines of `sources` as
 /// comments. Sets the manifest's protection, and adds the fault sites of stack checks.
 /// The image ends in a small heap; a run may need more zero cells after it.

@@ -66,8 +66,20 @@ void enter(void (*entry)(), Run& run) {
   currentRun = nullptr;
 }
 
+/// Takes a failure of the JIT, which may be the machine's and not ours.
+std::exception_ptr toException(llvm::Error error) {
+  std::exception_ptr exception;
+  llvm::handleAllErrors(std::move(error), [&](const llvm::ErrorInfoBase& cause) {
+    exception =
+        cause.isA<llvm::ECError>() && cause.convertToErrorCode() == std::errc::not_enough_memory
+            ? std::make_exception_ptr(RunError("out of memory"))
+            : std::make_exception_ptr(InternalError("the JIT failed: " + cause.message()));
+  });
+  return exception;
+}
+
 void check(llvm::Error error) {
-  if (error) throw InternalError("the JIT failed: " + llvm::toString(std::move(error)));
+  if (error) std::rethrow_exception(toException(std::move(error)));
 }
 
 template <typename Result>
@@ -87,6 +99,7 @@ void runNative(ir::Program& program, port::PlainHost& host) {
   auto target = checked(orc::JITTargetMachineBuilder::detectHost());
   const bool isLarge = program.module->getInstructionCount() > kMostInstructionsToOptimise;
   target.setCodeGenOptLevel(isLarge ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
+  Run run{host};
   const auto jit = checked(orc::LLJITBuilder()
                                .setJITTargetMachineBuilder(std::move(target))
                                .setPlatformSetUp(orc::setUpInactivePlatform)
@@ -97,8 +110,15 @@ void runNative(ir::Program& program, port::PlainHost& host) {
       orc::absoluteSymbols({{jit->mangleAndIntern(kServiceName), service}})));
   check(jit->addIRModule({std::move(program.module), std::move(program.context)}));
 
-  Run run{host};
-  enter(checked(jit->lookup(ir::kEntryName)).toPtr<void()>(), run);
+  // The lookup compiles. Its own error says only that it failed; the cause comes here.
+  jit->getExecutionSession().setErrorReporter(
+      [&run](llvm::Error error) { run.failure = toException(std::move(error)); });
+  llvm::Expected<orc::ExecutorAddr> entry = jit->lookup(ir::kEntryName);
+  if (run.failure) {
+    llvm::consumeError(entry.takeError());
+  } else {
+    enter(checked(std::move(entry)).toPtr<void()>(), run);
+  }
   if (run.failure) std::rethrow_exception(run.failure);
 }
 

@@ -2,6 +2,7 @@
 
 #include "backend/assembler/assembler.h"
 #include "driver/api/steps.h"
+#include "stdlib/library.h"
 
 namespace secc::api {
 namespace {
@@ -15,7 +16,7 @@ std::string toCeal(Program& program, const backend::Target& target) {
 
 assembler::Assembly assemble(const std::string& ceal) {
   assembler::Options options;
-  options.wantedSymbols = {backend::kGCallCounterLabel, backend::kSignTestCounterLabel};
+  options.wantedSymbols = {kGCallCounterLabel, kSignTestCounterLabel};
   try {
     return assembler::assemble(ceal, "the compiled program", options);
   } catch (const assembler::LimitError&) {
@@ -52,8 +53,8 @@ runtime::Image toImage(Program& program, const backend::Target& target) {
       ensure(assembly.symbols.contains(label), "the embedded G has no counter");
       return static_cast<uint64_t>(assembly.symbols.at(label).small());
     };
-    manifest.gCallCounter = addressOf(backend::kGCallCounterLabel);
-    manifest.signTestCounter = addressOf(backend::kSignTestCounterLabel);
+    manifest.gCallCounter = addressOf(kGCallCounterLabel);
+    manifest.signTestCounter = addressOf(kSignTestCounterLabel);
   }
   return std::move(assembly.image);
 }

@@ -25,7 +25,7 @@ runtime::Outcome decrypt(const runtime::ProgramFile& program, LineReader results
   if (reader.header().program != program.checksum) {
     throw InputError(reader.name() + " holds the results of another image, not of " + program.name);
   }
-  runtime::ResultDecrypter decrypter(program.manifest, key);
+  runtime::ResultDecrypter decrypter(program.manifest, key, runtime::ResultDecrypter::Origin::File);
   const Observer::Progress progress = observer.begin("decrypting", "record", nullptr);
   for (uint64_t count = 0; std::optional<runtime::Record> record = reader.next(); ++count) {
     decrypter.add(std::move(*record));

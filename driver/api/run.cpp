@@ -90,7 +90,7 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
   runtime::InputStream stream(
       inputs, {.encrypt = encrypt,
                .progress = observer.begin("encrypting", "value", [&] { return stream.total(); })});
-  runtime::ResultDecrypter results(manifest, key);
+  runtime::ResultDecrypter results(manifest, key, runtime::ResultDecrypter::Origin::Machine);
   try {
     statistics.counts = timed(seconds.execute, [&] {
       return runMachine({image, manifest, stream, oracle.get(), results,

@@ -11,6 +11,7 @@
 #include "driver/ceal/crypter.h"
 #include "driver/ceal/statistics.h"
 #include "runtime/formats/program_file.h"
+#include "stdlib/library.h"
 #include "support/file.h"
 
 namespace secc::ceal {
@@ -55,12 +56,14 @@ Assembly translate(const CommandLine& commandLine, const std::vector<std::string
   const std::string source = readFile(path, kMaxSourceBytes);
   assembler::Options options = assemblerOptions(commandLine);
   options.wantedSymbols = watched;
+  options.wantedSymbols.emplace_back(kSignTestCounterLabel);
   Assembly assembly;
   try {
     assembly = assembler::assemble(source, inputName(path), options);
   } catch (const InputError& error) {
     throw ProgramError(error.what());
   }
+  if (assembly.symbols.contains(kSignTestCounterLabel)) assembly.holdsKey = true;
   for (const std::string& name : watched) {
     if (!assembly.symbols.contains(name)) warn("the watched name `" + name + "` is not defined");
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <vector>
 
 #include "runtime/client/transcript.h"
@@ -12,20 +13,34 @@ namespace secc::runtime {
 /// Decrypts the records of a run into its outcome.
 class ResultDecrypter final : public RecordBatcher {
  public:
+  enum class Origin {
+    Machine,  ///< Straight from the port, in order.
+    File,     ///< Perhaps damaged, and perhaps with the private faults merged and last.
+  };
+
   /// `manifest` must outlive the decrypter.
-  ResultDecrypter(const Manifest& manifest, PrivateKey key);
+  ResultDecrypter(const Manifest& manifest, PrivateKey key, Origin origin);
 
   /// Whether a flushed record was a fault or the exit.
   bool hasEnded() const { return transcript_.hasEnded(); }
+  /// Throws `InputError` for results that the program cannot have made.
   Outcome takeOutcome();
   std::chrono::duration<double> timeSpent() const { return timeSpent_; }
 
  private:
   void process(std::vector<Record> records) override;
+  void addPrivateFault(int64_t site);
+  void addToTranscript(const Record& record);
   void addValue(port::ValueFormat format, const mpz_class& plaintext);
 
+  const Manifest& manifest_;
   PrivateKey key_;
+  Origin origin_;
   Transcript transcript_;
+  /// Those in a file that happened. What follows a fault is garbage, so a failure to make sense of
+  /// a value waits until it is known that there was none.
+  std::vector<int64_t> privateFaults_;
+  std::exception_ptr failure_;
   std::chrono::duration<double> timeSpent_{};
 };
 

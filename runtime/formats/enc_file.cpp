@@ -83,6 +83,8 @@ Record recordFromJson(const Json& json) {
   if (json.has("open")) {
     record.item = {parseSigned(json["open"].string()), false};
   } else {
+    // python-paillier would scale the plaintext by 16^e.
+    if (json.has("e") && json["e"].integer() != 0) throw InputError("its exponent `e` is not 0");
     record.item = {parseDecimal(json["v"].string()), true};
   }
   return record;

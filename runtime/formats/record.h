@@ -12,6 +12,9 @@
 
 namespace secc::runtime {
 
+/// The mask on the bits of a result that lie above its type is below 2^this.
+inline constexpr unsigned kMaskedResultBits = port::kPlaintextBits + 41;
+
 /// An item on the port of a compiled program.
 struct PortItem {
   mpz_class number;  ///< A signed integer, or a ciphertext in X form.
@@ -58,6 +61,8 @@ struct Outcome {
   std::string output;              ///< Empty after a fault.
   std::optional<FaultSite> fault;  ///< The first.
   int64_t exitStatus = 0;
+  /// Private faults that happened too. A result file does not say in which order.
+  std::vector<FaultSite> otherFaults{};
 };
 
 }  // namespace secc::runtime

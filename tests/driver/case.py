@@ -11,7 +11,8 @@ from tests.harness import ROOT
 from tests.harness.secc import scratch_folder
 
 SECC = Path(os.environ.get("SECC", ROOT / "build/bin/secc")).resolve()
-ENVIRONMENT = {**os.environ, "PATH": f"{SECC.parent}:{os.environ['PATH']}"}
+TOOLS = ROOT / ".cache/python-tools/bin"
+ENVIRONMENT = {**os.environ, "PATH": f"{SECC.parent}:{os.environ['PATH']}:{TOOLS}"}
 ORACLE = "--oracle 'secc oracle --key k.key'"
 TIMEOUT = 120
 

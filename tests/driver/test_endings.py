@@ -6,6 +6,7 @@ import resource
 import select
 import signal
 import time
+import unittest
 
 from tests.driver.case import ENDLESS, ENVIRONMENT, LOOKUP, ORACLE, TABLE, TIMEOUT, CommandCase
 
@@ -48,6 +49,36 @@ class Outputs(CommandCase):
         self.refused(f"run --plain p.sc {TABLE} --input d.json", "broken pipe", stdout=writer)
 
 
+@unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer needs more address space")
+class ScarceResources(CommandCase):
+    def test_no_memory_for_native_code_is_no_bug(self):
+        self.write(
+            "big.sc",
+            "long a[16000000], b[16000000], c[16000000]; input open int n;\n"
+            "int main(void) { a[n] = b[n] = c[n] = 1; return a[3] + b[3] + c[3]; }",
+        )
+        self.refused(
+            "run --plain big.sc --set n=1",
+            "error: out of memory",
+            status=3,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20)),
+        )
+
+    @unittest.skipIf(len(os.sched_getaffinity(0)) == 1, "one core needs no thread")
+    def test_a_thread_that_cannot_start_is_no_bug(self):
+        def make_stacks_too_large():
+            resource.setrlimit(resource.RLIMIT_STACK, (8 << 30, resource.RLIM_INFINITY))
+            resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+
+        self.write("p.sc", LOOKUP)
+        self.refused(
+            f"run p.sc {TABLE} --set query=1 --bits 256",
+            "cannot start a thread",
+            status=3,
+            preexec_fn=make_stacks_too_large,
+        )
+
+
 class LongRuns(CommandCase):
     def setUp(self):
         super().setUp()
@@ -67,7 +98,7 @@ class LongRuns(CommandCase):
             time.sleep(0.02)
         process.send_signal(stop)
         _, stderr = process.communicate(timeout=TIMEOUT)
-        self.assertEqual(process.returncode, 128 + stop, stderr)
+        self.assertEqual(process.returncode, -stop, stderr)
         self.assertIn("secc: error: interrupted", stderr)
         self.assertEqual(set(self.files()) - {"pid"}, before - {"pid"})
 
@@ -77,6 +108,17 @@ class LongRuns(CommandCase):
 
         self.interrupt_once("run p.sc --set x=1 --key k.key --stats s.json", is_writing)
         self.interrupt_once("keygen --bits 8192 -o big", is_writing, signal.SIGTERM)
+
+    def test_an_ignored_interrupt_stays_ignored(self):
+        process = self.start(
+            "run p.sc --set x=1 --key k.key --stats s.json",
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
+        )
+        while not any(self.folder.glob(".secc-*")) and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        process.send_signal(signal.SIGTERM)
+        self.assertEqual(process.wait(TIMEOUT), -signal.SIGTERM)
 
     def test_interrupt_ends_the_oracle(self):
         for command in ["secc oracle --key k.key", "sleep 600"]:

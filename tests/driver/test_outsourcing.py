@@ -4,7 +4,6 @@ import json
 import re
 import resource
 import shutil
-import unittest
 from pathlib import Path
 
 from tests.driver.case import FAULTS, LOOKUP, ORACLE, SUM, TABLE, CommandCase
@@ -157,8 +156,8 @@ class StoredFormats(CommandCase):
             self.refused("decrypt p.sce out.enc --key k.key", "format version 9 is newer")
             self.assertIn(name, self.stderr)
 
-    @unittest.skipUnless(shutil.which("pheutil"), "python-paillier's pheutil is not installed")
     def test_keys_work_both_ways_with_pheutil(self):
+        self.shell("command -v pheutil || { echo run scripts/install-python-tools >&2; exit 1; }")
         for make_key in [
             "secc keygen --bits 512 -o k",
             "rm k.key k.pub; pheutil genpkey --keysize 512 k.key; pheutil extract k.key k.pub",

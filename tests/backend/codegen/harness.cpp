@@ -8,6 +8,7 @@
 #include "backend/assembler/assembler.h"
 #include "backend/codegen/emit_ceal.h"
 #include "runtime/host/run_program.h"
+#include "stdlib/library.h"
 #include "support/error.h"
 
 namespace secc::testing {
@@ -147,11 +148,11 @@ std::string emit(ir::Program& program, Mode mode) {
 
 runtime::Image assemble(ir::Program& program, Mode mode) {
   assembler::Options options;
-  options.wantedSymbols = {backend::kGCallCounterLabel, backend::kSignTestCounterLabel};
+  options.wantedSymbols = {kGCallCounterLabel, kSignTestCounterLabel};
   assembler::Assembly assembly = assembler::assemble(emit(program, mode), "test.sca", options);
   if (program.manifest.protection == Protection::Embedded) {
-    program.manifest.gCallCounter = assembly.symbols.at(backend::kGCallCounterLabel).small();
-    program.manifest.signTestCounter = assembly.symbols.at(backend::kSignTestCounterLabel).small();
+    program.manifest.gCallCounter = assembly.symbols.at(kGCallCounterLabel).small();
+    program.manifest.signTestCounter = assembly.symbols.at(kSignTestCounterLabel).small();
   }
   return std::move(assembly.image);
 }

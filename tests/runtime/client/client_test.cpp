@@ -29,7 +29,7 @@ Manifest sampleManifest() {
 
 Outcome decrypted(const std::vector<Record>& records) {
   const Manifest manifest = sampleManifest();
-  ResultDecrypter decrypter(manifest, key());
+  ResultDecrypter decrypter(manifest, key(), ResultDecrypter::Origin::File);
   for (const Record& record : records) decrypter.add(record);
   return decrypter.takeOutcome();
 }
@@ -48,6 +48,19 @@ TEST(Results, AreReducedOrElseAnOverflow) {
   EXPECT_EQ(overflow.fault.value().location.line, 3);
   EXPECT_THAT([&] { decrypted({print, exit}); }, refuses("does not match"));
   EXPECT_THAT([&] { decrypted({print, printed(1, true)}); }, refuses("do not match"));
+}
+
+TEST(Results, FarOutsideAreDamageUnlessAFaultExplainsThem) {
+  for (const bool isExact : {true, false}) {
+    const auto afterFault = [&](int flag) {
+      return decrypted({{Tag::Print, 0, {}},
+                        printed(-twoTo(300), isExact),
+                        {Tag::PrivateFault, 1, {encrypted(flag), true}},
+                        {Tag::Exit, 0, {}}});
+    };
+    EXPECT_THAT([&] { afterFault(0); }, refuses("far outside"));
+    EXPECT_EQ(afterFault(1).fault.value().message, "second");
+  }
 }
 
 TEST(Results, ShowOnlyTheFirstFaultThatHappened) {

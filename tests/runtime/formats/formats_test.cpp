@@ -34,7 +34,7 @@ void expectEveryDamageRefused(const std::string& text,
                               const std::function<void(const std::string&)>& read) {
   for (size_t at = 0; at + 1 < text.size(); ++at) {
     EXPECT_THROW(read(text.substr(0, at)), InputError) << "cut at " << at;
-    if (text[at] < '0' || text[at] > '9' || text.substr(0, at).ends_with("\"e\": ")) continue;
+    if (text[at] < '0' || text[at] > '9') continue;
     std::string changed = text;
     changed[at] ^= 1;
     EXPECT_THROW(read(changed), InputError) << "changed at " << at;
