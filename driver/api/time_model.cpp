@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "driver/api/steps.h"
+#include "runtime/crypto/kernels/choice.h"
 #include "runtime/crypto/power.h"
 #include "runtime/machine/residue_ring.h"
 
@@ -50,10 +51,11 @@ double exponentiationSeconds(unsigned keyBits) {
   const unsigned primeBits = keyBits / 2;
   const unsigned exponentBits = std::min(primeBits, kLongestExponent);
   const mpz_class prime = oddNumber(primeBits);
-  const auto power = runtime::makePower(prime, oddNumber(exponentBits));
-  std::vector<runtime::Limbs> numbers(power->lanes(), runtime::toLimbs(prime * prime - 2));
-  return measure([&] { power->raise(numbers); }) * primeBits / exponentBits /
-         static_cast<double>(numbers.size());
+  const runtime::LaneRing ring(runtime::chosenKernel(),
+                               {runtime::SquareModulus(runtime::toLimbs(prime))});
+  const runtime::Power power{ring.one(), {runtime::toLimbs(oddNumber(exponentBits))}, exponentBits};
+  return measure([&] { runtime::raise(ring, power); }) * primeBits / exponentBits /
+         static_cast<double>(ring.lanes());
 }
 
 }  // namespace

@@ -3,13 +3,29 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/crypto/declassify.h"
 #include "support/error.h"
 
 namespace secc::runtime {
 namespace {
 
-mp_size_t sizeOf(const Limbs& limbs) {
+mp_size_t sizeOf(std::span<const mp_limb_t> limbs) {
   return static_cast<mp_size_t>(limbs.size());
+}
+
+/// Takes `modulus` off `number`, which is one limb wider, if it fits. Returns 1 if it did, else 0.
+mp_limb_t takeOff(Limbs& number, const Limbs& modulus) {
+  const mp_size_t size = sizeOf(modulus);
+  number.back() -= mpn_sub_n(number.data(), number.data(), modulus.data(), size);
+  const mp_limb_t wasLess = number.back() >> (GMP_NUMB_BITS - 1);
+  number.back() += mpn_cnd_add_n(wasLess, number.data(), number.data(), modulus.data(), size);
+  return wasLess ^ 1;
+}
+
+Limbs squareOf(const Limbs& number, unsigned bits) {
+  Limbs square = product(number, number);
+  square.resize((2 * bits + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS);
+  return square;
 }
 
 }  // namespace
@@ -32,6 +48,18 @@ mpz_class toNumber(std::span<const mp_limb_t> limbs) {
   return number;
 }
 
+mpz_class publish(const Limbs& limbs) {
+  const Limbs copy(limbs.begin(), limbs.end());  // The original stays secret.
+  declassify(std::span(copy));
+  return toNumber(copy);
+}
+
+unsigned lengthOf(const Limbs& limbs) {
+  unsigned bits = limbs.size() * GMP_NUMB_BITS - __builtin_clzl(limbs.back());
+  declassify(std::span(&bits, 1));  // Widths, and so times, follow from it.
+  return bits;
+}
+
 mp_limb_t negatedInverse(mp_limb_t limb) {
   // An odd number is its own inverse modulo 8, and each Newton step doubles the good bits.
   mp_limb_t inverse = limb;
@@ -39,9 +67,9 @@ mp_limb_t negatedInverse(mp_limb_t limb) {
   return -inverse;
 }
 
-Limbs product(const Limbs& a, const Limbs& b) {
-  const Limbs& wide = a.size() < b.size() ? b : a;
-  const Limbs& narrow = a.size() < b.size() ? a : b;
+Limbs product(std::span<const mp_limb_t> a, std::span<const mp_limb_t> b) {
+  const auto wide = a.size() < b.size() ? b : a;
+  const auto narrow = a.size() < b.size() ? a : b;
   Limbs result(a.size() + b.size());
   Limbs scratch(mpn_sec_mul_itch(sizeOf(wide), sizeOf(narrow)));
   mpn_sec_mul(result.data(), wide.data(), sizeOf(wide), narrow.data(), sizeOf(narrow),
@@ -56,10 +84,21 @@ Limbs sum(Limbs a, Limbs b) {
   return a;
 }
 
+Limbs lessOne(Limbs odd) {
+  odd.front() ^= 1;
+  return odd;
+}
+
+// Not GMP's subtraction, since Valgrind loses track of a secret in the carry that it returns.
 mp_limb_t isLess(const Limbs& a, const Limbs& b) {
   ensure(a.size() == b.size(), "compared numbers have one width");
-  Limbs difference(a.size());
-  return mpn_sub_n(difference.data(), a.data(), b.data(), sizeOf(a));
+  mp_limb_t borrow = 0;
+  for (size_t index = 0; index < a.size(); ++index) {
+    const mp_limb_t difference = a[index] - b[index] - borrow;
+    borrow =
+        ((~a[index] & b[index]) | (~(a[index] ^ b[index]) & difference)) >> (GMP_NUMB_BITS - 1);
+  }
+  return borrow;
 }
 
 Limbs choose(mp_limb_t condition, Limbs a, Limbs b) {
@@ -68,18 +107,54 @@ Limbs choose(mp_limb_t condition, Limbs a, Limbs b) {
   return b;
 }
 
+// Long division, a bit at a time, of a dividend that is all ones.
+FixedModulus::FixedModulus(Limbs modulus)
+    : limbs_(std::move(modulus)), reciprocal_(widestDividend() - width() + 1) {
+  Limbs remainder(width() - 1, GMP_NUMB_MAX);
+  remainder.resize(width() + 1);
+  for (size_t bit = reciprocal_.size() * GMP_NUMB_BITS; bit-- > 0;) {
+    mpn_lshift(remainder.data(), remainder.data(), sizeOf(remainder), 1);
+    remainder.front() |= 1;
+    reciprocal_[bit / GMP_NUMB_BITS] |= takeOff(remainder, limbs_) << bit % GMP_NUMB_BITS;
+  }
+}
+
 FixedModulus::Division FixedModulus::divide(Limbs number) const {
+  ensure(number.size() <= widestDividend(), "a dividend is no wider than the reciprocal allows");
   number.resize(std::max(number.size(), width()));
-  Limbs quotient(number.size() - width() + 1);
-  Limbs scratch(mpn_sec_div_qr_itch(sizeOf(number), sizeOf(limbs_)));
-  quotient.back() = mpn_sec_div_qr(quotient.data(), number.data(), sizeOf(number), limbs_.data(),
-                                   sizeOf(limbs_), scratch.data());
-  number.resize(width());
+  const size_t size = number.size() - width() + 1;
+  Limbs quotient = product(std::span(number).last(size), std::span(reciprocal_).last(size));
+  quotient.erase(quotient.begin(), quotient.begin() + static_cast<ptrdiff_t>(size));
+
+  // That estimate is at most 2 too small.
+  number.resize(width() + 1);
+  mpn_sub_n(number.data(), number.data(), product(quotient, limbs_).data(), sizeOf(number));
+  Limbs shortfall(size);
+  for (int step = 0; step < 2; ++step) shortfall.front() += takeOff(number, limbs_);
+  mpn_add_n(quotient.data(), quotient.data(), shortfall.data(), sizeOf(quotient));
+  number.pop_back();
   return {std::move(quotient), std::move(number)};
 }
 
 Limbs FixedModulus::reduce(Limbs number) const {
+  while (number.size() > widestDividend()) {
+    const auto top = number.end() - static_cast<ptrdiff_t>(widestDividend());
+    const Limbs remainder = divide({top, number.end()}).remainder;
+    number.erase(std::ranges::copy(remainder, top).out, number.end());
+  }
   return divide(std::move(number)).remainder;
 }
+
+Limbs FixedModulus::invert(Limbs number) const {
+  number = reduce(std::move(number));
+  Limbs inverse(width());
+  Limbs scratch(mpn_sec_invert_itch(sizeOf(limbs_)));
+  mpn_sec_invert(inverse.data(), number.data(), limbs_.data(), sizeOf(limbs_),
+                 2 * width() * GMP_NUMB_BITS, scratch.data());
+  return inverse;
+}
+
+SquareModulus::SquareModulus(const Limbs& odd)
+    : rootBits(lengthOf(odd)), root(odd), square(squareOf(odd, rootBits)) {}
 
 }  // namespace secc::runtime

@@ -6,10 +6,12 @@
 #include <utility>
 
 #include "runtime/crypto/checksum.h"
+#include "runtime/crypto/combinations.h"
 #include "runtime/crypto/fixed_width.h"
+#include "runtime/crypto/kernels/choice.h"
 #include "runtime/crypto/parallel.h"
-#include "runtime/crypto/power.h"
 #include "runtime/crypto/random.h"
+#include "runtime/crypto/randomiser.h"
 #include "runtime/crypto/trapdoor.h"
 #include "support/error.h"
 #include "support/numbers.h"
@@ -20,6 +22,16 @@ namespace {
 
 /// For GMP this means the Baillie-PSW test and one more round of Miller-Rabin.
 constexpr int kPrimalityRounds = 25;
+
+static_assert(kMaxKeyBits <= kMaxRootBits);
+
+/// Nine in ten damaged moduli have a factor below this.
+constexpr unsigned kSmallFactorLimit = 1U << 16;
+
+[[noreturn]] void refuseWeakModulus(const std::string& flaw) {
+  throw InputError("the modulus of the key " + flaw +
+                   ", so it protects nothing; the key is damaged or badly made");
+}
 
 void requireKeySize(size_t bits) {
   if (bits >= kMinKeyBits && bits <= kMaxKeyBits) return;
@@ -68,7 +80,7 @@ std::vector<mpz_class> hide(std::vector<mpz_class> ciphertexts, const mpz_class&
     const std::vector<Limbs> zeros = freshZeros(slice.size);
     for (size_t index = 0; index < slice.size; ++index) {
       mpz_class& ciphertext = ciphertexts[slice.first + index];
-      ciphertext = mpz_class(ciphertext * toNumber(zeros[index])) % modulusSquared;
+      ciphertext = mpz_class(ciphertext * publish(zeros[index])) % modulusSquared;
     }
   });
   return ciphertexts;
@@ -77,25 +89,24 @@ std::vector<mpz_class> hide(std::vector<mpz_class> ciphertexts, const mpz_class&
 }  // namespace
 
 struct PublicKey::State {
-  explicit State(const mpz_class& n) : modulus(n), square(n * n), randomiser(makePower(n, n)) {}
+  explicit State(const mpz_class& n)
+      : modulus(n), square(n * n), randomiser(chosenKernel(), SquareModulus(toLimbs(n))) {}
 
   std::vector<mpz_class> rerandomise(std::vector<mpz_class> ciphertexts) const {
-    return hide(std::move(ciphertexts), square, randomiser->lanes(), [this](size_t count) {
-      std::vector<Limbs> zeros(count);
-      for (Limbs& zero : zeros) {
-        zero = toLimbs(randomNonZeroBelow(modulus), mpz_size(square.get_mpz_t()));
-      }
-      randomiser->raise(zeros);
-      return zeros;
-    });
+    return hide(std::move(ciphertexts), square, randomiser.rings().wide().lanes(),
+                [this](size_t count) { return randomiser.draw(count); });
   }
 
   mpz_class modulus;
   mpz_class square;
-  std::unique_ptr<Power> randomiser;
+  Randomiser randomiser;
 };
 
-PublicKey::PublicKey(const mpz_class& modulus) {
+PublicKey::PublicKey(const mpz_class& modulus) : PublicKey(modulus, KnownComposite()) {
+  if (isPrime(modulus)) refuseWeakModulus("is prime");
+}
+
+PublicKey::PublicKey(const mpz_class& modulus, KnownComposite) {
   requireKeySize(bitLength(modulus));
   if (modulus < 0 || mpz_even_p(modulus.get_mpz_t())) {
     throw InputError("the modulus of a key must be positive and odd");
@@ -105,6 +116,10 @@ PublicKey::PublicKey(const mpz_class& modulus) {
                      std::to_string(port::kPlaintextBits + 1) +
                      " of a power of two, which leaves too few negative numbers; make a new key");
   }
+  if (gcd(modulus, mpz_class::primorial(kSmallFactorLimit)) != 1) {
+    refuseWeakModulus("has a small factor");
+  }
+  if (mpz_perfect_power_p(modulus.get_mpz_t()) != 0) refuseWeakModulus("is a perfect power");
   state_ = std::make_shared<const State>(modulus);
 }
 
@@ -121,11 +136,7 @@ unsigned PublicKey::bits() const {
 }
 
 std::string PublicKey::fingerprint() const {
-  std::string bytes((bits() + 7) / 8, '\0');
-  mpz_export(bytes.data(), nullptr, 1, 1, 0, 0, modulus().get_mpz_t());
-  Checksum checksum;
-  checksum.add(bytes);
-  return checksum.finish();
+  return fingerprintOf(modulus());
 }
 
 mpz_class PublicKey::unhidden(const mpz_class& plaintext) const {
@@ -162,43 +173,39 @@ std::vector<mpz_class> PublicKey::freshZeros(size_t count) const {
 }
 
 size_t PublicKey::lanes() const {
-  return state_->randomiser->lanes();
+  return state_->randomiser.rings().wide().lanes();
 }
 
+// For a lone product, the way into a kernel and out again costs more than the kernel saves.
 std::vector<mpz_class> PublicKey::add(std::span<const mpz_class> a,
                                       std::span<const mpz_class> b) const {
   ensure(a.size() == b.size(), "added lists have one length");
+  constexpr size_t kSumsAtOnce = 16;
   std::vector<mpz_class> sums(a.size());
-  parallelFor(a.size(),
-              [&](size_t index) { sums[index] = a[index] * b[index] % modulusSquared(); });
+  const auto addPair = [&](size_t index) { sums[index] = a[index] * b[index] % modulusSquared(); };
+  parallelFor(sums.size(), addPair, kSumsAtOnce);
   return sums;
 }
 
 std::vector<mpz_class> PublicKey::pack(std::span<const std::vector<PackSlot>> packs) const {
-  std::vector<mpz_class> results(packs.size(), 1);
-  parallelFor(packs.size(), [&](size_t index) {
-    mpz_class& result = results[index];
-    for (size_t slot = packs[index].size(); slot-- > 0;) {
-      mpz_powm(result.get_mpz_t(), result.get_mpz_t(),
-               powerOfTwo(packs[index][slot].bits).get_mpz_t(), modulusSquared().get_mpz_t());
-      result = result * *packs[index][slot].ciphertext % modulusSquared();
-    }
-  });
-  return results;
+  return packAll(state_->randomiser.rings(), packs, nullptr);
+}
+
+std::vector<mpz_class> PublicKey::freshPacks(std::span<const std::vector<PackSlot>> packs) const {
+  return packAll(state_->randomiser.rings(), packs, &state_->randomiser);
 }
 
 std::vector<mpz_class> PublicKey::weightedSums(
     std::span<const std::vector<WeightedCiphertext>> sums) const {
-  std::vector<mpz_class> results(sums.size(), 1);
-  parallelFor(sums.size(), [&](size_t index) {
-    for (const WeightedCiphertext& term : sums[index]) {
-      mpz_class power;
-      mpz_powm(power.get_mpz_t(), term.ciphertext->get_mpz_t(), term.weight.get_mpz_t(),
-               modulusSquared().get_mpz_t());
-      results[index] = results[index] * power % modulusSquared();
-    }
-  });
-  return results;
+  return sumAll(state_->randomiser.rings(), sums);
+}
+
+std::string fingerprintOf(const mpz_class& modulus) {
+  std::string bytes((bitLength(modulus) + 7) / 8, '\0');
+  mpz_export(bytes.data(), nullptr, 1, 1, 0, 0, modulus.get_mpz_t());
+  Checksum checksum;
+  checksum.add(bytes);
+  return checksum.finish();
 }
 
 std::string shortFingerprint(std::string_view fingerprint) {
@@ -207,6 +214,9 @@ std::string shortFingerprint(std::string_view fingerprint) {
 }
 
 struct PrivateKey::State {
+  State(PublicKey key, const mpz_class& first, const mpz_class& second)
+      : publicKey(std::move(key)), p(first), q(second), trapdoor(first, second) {}
+
   PublicKey publicKey;
   mpz_class p;
   mpz_class q;
@@ -224,14 +234,14 @@ PrivateKey PrivateKey::generate(unsigned bits) {
 }
 
 PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q) {
-  PublicKey publicKey(p * q);
+  PublicKey publicKey(p * q, PublicKey::KnownComposite());
   parallelFor(2, [&](size_t index) {
     if (!isPrime(index == 0 ? p : q)) throw InputError("a factor of the key is not prime");
   });
   if (!canDecrypt(p, q)) {
-    throw InputError("the primes of the key are equal, or one divides the other less 1");
+    throw InputError("one prime of the key divides the other less 1");
   }
-  state_ = std::make_shared<const State>(State{std::move(publicKey), p, q, Trapdoor(p, q)});
+  state_ = std::make_shared<const State>(std::move(publicKey), p, q);
 }
 
 const PublicKey& PrivateKey::publicKey() const {
@@ -260,7 +270,7 @@ std::vector<mpz_class> PrivateKey::decrypt(std::span<const mpz_class> ciphertext
     throw InputError("a number is not a ciphertext under this key");
   }
   std::vector<mpz_class> plaintexts(ciphertexts.size());
-  parallelForSlices(ciphertexts.size(), trapdoor().lanes(), [&](Slice slice) {
+  parallelForSlices(ciphertexts.size(), sliceCount(trapdoor().lanes(), 2), [&](Slice slice) {
     std::ranges::move(trapdoor().decrypt(slice.of(ciphertexts)), slice.of(plaintexts).begin());
   });
   return plaintexts;
@@ -277,7 +287,7 @@ mpz_class PrivateKey::signExponent() const {
 }
 
 mpz_class PrivateKey::encryptZero() const {
-  return toNumber(trapdoor().freshZeros(1).front());
+  return publish(trapdoor().freshZeros(1).front());
 }
 
 }  // namespace secc::runtime

@@ -9,8 +9,8 @@
 #include <vector>
 
 /// Paillier's scheme with g = N + 1. A ciphertext is the number r^N·(1 + N·m) modulo N², which is
-/// also its X form on the machine. Plaintexts are signed. Keys are immutable, cheap to copy and
-/// safe to share among threads; operations on batches use all cores.
+/// also its X form on the machine. Plaintexts are signed. Keys never change, and are cheap to copy
+/// and safe to share among threads; operations on batches use all cores.
 namespace secc::runtime {
 
 inline constexpr unsigned kMinKeyBits = 256;
@@ -32,15 +32,15 @@ struct WeightedCiphertext {
 
 class PublicKey {
  public:
-  /// Throws `InputError` for a modulus that is even, too short or too long, or that lies so close
-  /// above a power of two that the machine would have too few negative numbers.
+  /// Throws `InputError` for a modulus that is too short or too long, that anyone could factor
+  /// (a prime, a perfect power, a multiple of a small number), or that lies so close above a power
+  /// of two that the machine would have too few negative numbers.
   explicit PublicKey(const mpz_class& modulus);
 
   const mpz_class& modulus() const;
   const mpz_class& modulusSquared() const;
   unsigned bits() const;
 
-  /// The SHA-256 of the modulus as big-endian bytes, in 64 lower-case hexadecimal digits.
   std::string fingerprint() const;
 
   /// 1 + N·m: a valid encryption of m that hides nothing.
@@ -71,10 +71,22 @@ class PublicKey {
   /// For each list, an encryption of Σ mᵢ·weightᵢ.
   std::vector<mpz_class> weightedSums(std::span<const std::vector<WeightedCiphertext>> sums) const;
 
+  /// `pack`, times a fresh zero each. A full pack lends its squarings to its zero, which then costs
+  /// a fifth of what the first zeros of a key do.
+  std::vector<mpz_class> freshPacks(std::span<const std::vector<PackSlot>> packs) const;
+
  private:
+  friend class PrivateKey;
+  /// Leaves out the one costly check, that the modulus is not prime.
+  struct KnownComposite {};
+  PublicKey(const mpz_class& modulus, KnownComposite);
+
   struct State;
   std::shared_ptr<const State> state_;
 };
+
+/// The SHA-256 of a modulus as big-endian bytes, in 64 lower-case hexadecimal digits.
+std::string fingerprintOf(const mpz_class& modulus);
 
 /// The start of a fingerprint, for messages.
 std::string shortFingerprint(std::string_view fingerprint);
@@ -91,7 +103,7 @@ class PrivateKey {
   const mpz_class& p() const;
   const mpz_class& q() const;
 
-  /// As `PublicKey::encrypt`, with the same distribution, but about four times as fast.
+  /// As `PublicKey::encrypt`, with the same distribution, but about three times as fast.
   std::vector<mpz_class> encrypt(std::span<const mpz_class> plaintexts) const;
 
   /// Plaintexts between -N/2 and N/2. Throws `InputError` if a number is not a ciphertext.

@@ -5,12 +5,69 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
+#include <stdexcept>
+#include <system_error>
+#include <typeinfo>
 #include <utility>
+#include <vector>
+
+#include "support/error.h"
 
 namespace secc::runtime {
+namespace {
+
+[[noreturn]] void failToStartThread(const std::string& reason) {
+  throw RunError("a thread could not start (" + reason + "); `--threads 1` needs none");
+}
+
+/// Starts as many threads as TBB will, all alive at once, and ends them again.
+void rehearseThreads(size_t count) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(
+      &attributes, tbb::global_control::active_value(tbb::global_control::thread_stack_size));
+  std::mutex gate;
+  const auto passGate = [](void* mutex) -> void* {
+    const std::lock_guard lock(*static_cast<std::mutex*>(mutex));
+    return nullptr;
+  };
+  std::vector<pthread_t> threads(count);
+  size_t started = 0;
+  int error = 0;
+  gate.lock();
+  while (started < count &&
+         (error = pthread_create(&threads[started], &attributes, passGate, &gate)) == 0) {
+    ++started;
+  }
+  gate.unlock();
+  while (started > 0) pthread_join(threads[--started], nullptr);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) failToStartThread(std::generic_category().message(error));
+}
+
+/// Does what may make TBB start threads. It starts most of them from other workers, where a failure
+/// ends the process, hence the rehearsal. On this thread it throws a bare `std::runtime_error`.
+template <typename Action>
+void startingThreads(const Action& action) {
+  static std::atomic<unsigned> rehearsed = 1;
+  if (const unsigned threads = threadCount(); threads > rehearsed) {
+    rehearseThreads(threads - rehearsed);
+    rehearsed = threads;
+  }
+  try {
+    action();
+  } catch (const std::runtime_error& error) {
+    if (typeid(error) != typeid(std::runtime_error)) throw;
+    failToStartThread(error.what());
+  }
+}
+
+}  // namespace
 
 struct ThreadLimit::Control : tbb::global_control {
   using global_control::global_control;
@@ -39,7 +96,7 @@ void parallelFor(size_t count, const std::function<void(size_t)>& body, size_t g
   if (count <= grain) {
     runRange(all);
   } else {
-    tbb::parallel_for(all, runRange, tbb::simple_partitioner());
+    startingThreads([&] { tbb::parallel_for(all, runRange, tbb::simple_partitioner()); });
   }
 }
 
@@ -48,7 +105,9 @@ void parallelForSlices(size_t count, size_t size, const std::function<void(Slice
 }
 
 struct IdleWork::State {
-  explicit State(std::function<bool()> work) : step(std::move(work)) {}
+  explicit State(std::function<bool()> work) : step(std::move(work)) {
+    arena.initialize();  // Else the destructor might, and run out of memory where it cannot throw.
+  }
 
   /// One task a step, so that between steps the thread can leave for more urgent work.
   void enqueueStep() {
@@ -78,8 +137,10 @@ IdleWork::~IdleWork() {
 
 void IdleWork::resume() {
   for (unsigned running = state_->running; running < state_->spareThreads; ++running) {
-    ++state_->running;
-    state_->enqueueStep();
+    startingThreads([this] {
+      ++state_->running;
+      state_->enqueueStep();
+    });
   }
 }
 

@@ -25,7 +25,7 @@ class ThreadLimit {
 unsigned threadCount();
 
 /// Calls `body` for each index below `count`, on all allowed threads, and passes on what it throws.
-/// A thread takes about `grain` indices at a time.
+/// A thread takes about `grain` indices at a time. Throws `RunError` if a thread cannot start.
 void parallelFor(size_t count, const std::function<void(size_t)>& body, size_t grain = 1);
 
 /// A run of consecutive indices.
@@ -61,7 +61,7 @@ class IdleWork {
   IdleWork(const IdleWork&) = delete;
   IdleWork& operator=(const IdleWork&) = delete;
 
-  /// Starts calling `step`, or starts again after it has declined.
+  /// Starts calling `step`, or starts again after it has declined. Throws like `parallelFor`.
   void resume();
 
  private:

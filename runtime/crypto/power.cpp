@@ -1,79 +1,64 @@
 #include "runtime/crypto/power.h"
 
-#include <openssl/bn.h>
+#include <algorithm>
 
-#include <bit>
-#include <new>
+#include "runtime/crypto/parallel.h"
 
 namespace secc::runtime {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "limbs go to OpenSSL as plain bytes");
-
-/// With valid arguments, OpenSSL's big numbers fail only for lack of memory.
-void requireSuccess(bool succeeded) {
-  if (!succeeded) throw std::bad_alloc();
+/// The window with the least work, counted in table entries read.
+unsigned bestWindow(const LaneRing& ring, size_t exponentBits) {
+  const size_t multiplication = 5 * ring.words();
+  const auto work = [&](unsigned window) {
+    const size_t entries = size_t{1} << window;
+    return entries * multiplication + sliceCount(exponentBits, window) * (multiplication + entries);
+  };
+  unsigned window = 1;
+  while (work(window + 1) < work(window)) ++window;
+  return window;
 }
-
-template <typename Object>
-using Owned = std::unique_ptr<Object, void (*)(Object*)>;
-
-template <typename Object>
-Owned<Object> own(Object* object, void (*release)(Object*)) {
-  requireSuccess(object != nullptr);
-  return {object, release};
-}
-
-int byteCount(const Limbs& limbs) {
-  return static_cast<int>(limbs.size() * sizeof(mp_limb_t));
-}
-
-Owned<BIGNUM> toSecretBignum(const Limbs& limbs) {
-  const auto* bytes = reinterpret_cast<const unsigned char*>(limbs.data());
-  Owned<BIGNUM> number = own(BN_lebin2bn(bytes, byteCount(limbs), nullptr), BN_clear_free);
-  BN_set_flags(number.get(), BN_FLG_CONSTTIME);
-  return number;
-}
-
-class PortablePower final : public Power {
- public:
-  PortablePower(const mpz_class& root, const mpz_class& exponent)
-      : modulus_(toSecretBignum(toLimbs(root * root))),
-        exponent_(toSecretBignum(toLimbs(exponent))),
-        montgomery_(own(BN_MONT_CTX_new(), BN_MONT_CTX_free)) {
-    const Owned<BN_CTX> scratch = own(BN_CTX_new(), BN_CTX_free);
-    requireSuccess(BN_MONT_CTX_set(montgomery_.get(), modulus_.get(), scratch.get()) == 1);
-  }
-
-  size_t lanes() const override { return 1; }
-
-  void raise(std::span<Limbs> numbers) const override {
-    const Owned<BN_CTX> scratch = own(BN_CTX_new(), BN_CTX_free);
-    const Owned<BIGNUM> power = own(BN_new(), BN_clear_free);
-    for (Limbs& number : numbers) {
-      requireSuccess(BN_mod_exp_mont_consttime(power.get(), toSecretBignum(number).get(),
-                                               exponent_.get(), modulus_.get(), scratch.get(),
-                                               montgomery_.get()) == 1);
-      auto* bytes = reinterpret_cast<unsigned char*>(number.data());
-      requireSuccess(BN_bn2lebinpad(power.get(), bytes, byteCount(number)) >= 0);
-    }
-  }
-
- private:
-  Owned<BIGNUM> modulus_;
-  Owned<BIGNUM> exponent_;
-  Owned<BN_MONT_CTX> montgomery_;
-};
 
 }  // namespace
 
-std::unique_ptr<Power> makePortablePower(const mpz_class& root, const mpz_class& exponent) {
-  return std::make_unique<PortablePower>(root, exponent);
-}
+Residues productOfPowers(const LaneRing& ring, std::span<const Power> powers,
+                         std::span<const ShiftedBase> shifted) {
+  size_t bits = shifted.empty() ? 0 : shifted.back().shift + 1;
+  std::vector<unsigned> windows;
+  std::vector<PowerTable> tables;
+  for (const Power& power : powers) {
+    bits = std::max(bits, power.bits);
+    windows.push_back(bestWindow(ring, power.bits));
+    tables.emplace_back(ring, power.base, windows.back());
+  }
 
-std::unique_ptr<Power> makePower(const mpz_class& root, const mpz_class& exponent) {
-  std::unique_ptr<Power> power = makeVectorPower(root, exponent);
-  return power ? std::move(power) : makePortablePower(root, exponent);
+  Residues result;  // Empty while it is 1.
+  const auto include = [&](const Residues& factor) {
+    if (result.empty()) {
+      result = factor;
+    } else {
+      ring.multiply(result, factor);
+    }
+  };
+  Residues entry = ring.one();
+  for (size_t bit = bits; bit-- > 0;) {
+    if (!result.empty()) ring.square(result);
+    for (size_t index = 0; index < powers.size(); ++index) {
+      if (bit >= powers[index].bits || bit % windows[index] != 0) continue;
+      const std::vector<Limbs>& exponents = powers[index].exponents;
+      PowerTable::Indices digits{};
+      for (size_t lane = 0; lane < ring.lanes(); ++lane) {
+        digits[lane] = bitsAt(exponents[lane % exponents.size()], bit, windows[index]);
+      }
+      tables[index].lookUp(entry, digits);
+      include(entry);
+    }
+    while (!shifted.empty() && shifted.back().shift == bit) {
+      include(shifted.back().base);
+      shifted = shifted.first(shifted.size() - 1);
+    }
+  }
+  return result.empty() ? ring.one() : result;
 }
 
 }  // namespace secc::runtime

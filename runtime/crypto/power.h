@@ -1,34 +1,32 @@
 #pragma once
 
-#include <gmpxx.h>
-
-#include <memory>
 #include <span>
+#include <vector>
 
-#include "runtime/crypto/fixed_width.h"
+#include "runtime/crypto/lane_ring.h"
 
 namespace secc::runtime {
 
-/// The map x → x^e modulo M², for one odd M and one e > 0, in constant time. Every costly step of
-/// Paillier's scheme has this shape. Safe to share among threads.
-class Power {
- public:
-  virtual ~Power() = default;
-
-  /// How many numbers it raises in the time of one.
-  virtual size_t lanes() const = 0;
-
-  /// Replaces each number, which has the width of M² and lies below it, by its power.
-  virtual void raise(std::span<Limbs> numbers) const = 0;
+/// base^exponent. The lanes take the exponents in turn, and each is below 2^bits.
+struct Power {
+  Residues base;
+  std::vector<Limbs> exponents;
+  size_t bits = 0;
 };
 
-/// On OpenSSL, for any processor.
-std::unique_ptr<Power> makePortablePower(const mpz_class& root, const mpz_class& exponent);
+/// base^(2^shift).
+struct ShiftedBase {
+  Residues base;
+  size_t shift = 0;
+};
 
-/// On the 52-bit vector multiplier of AVX-512, or null if this processor has none.
-std::unique_ptr<Power> makeVectorPower(const mpz_class& root, const mpz_class& exponent);
+/// The product of all those, on one chain of squarings (Straus's method, with fixed windows). Its
+/// time depends on the `bits` and the shifts alone. `shifted` must be in rising order.
+Residues productOfPowers(const LaneRing& ring, std::span<const Power> powers,
+                         std::span<const ShiftedBase> shifted = {});
 
-/// The faster of the two.
-std::unique_ptr<Power> makePower(const mpz_class& root, const mpz_class& exponent);
+inline Residues raise(const LaneRing& ring, const Power& power) {
+  return productOfPowers(ring, {&power, 1});
+}
 
 }  // namespace secc::runtime

@@ -6,7 +6,6 @@
 #include <span>
 #include <system_error>
 
-#include "runtime/crypto/fixed_width.h"
 #include "support/error.h"
 #include "support/numbers.h"
 
@@ -27,9 +26,14 @@ void fillRandom(std::span<std::byte> bytes) {
 
 }  // namespace
 
-mpz_class randomBits(size_t bits) {
-  Limbs limbs((bits + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS);
+Limbs randomLimbs(size_t width) {
+  Limbs limbs(width);
   fillRandom(std::as_writable_bytes(std::span(limbs)));
+  return limbs;
+}
+
+mpz_class randomBits(size_t bits) {
+  const Limbs limbs = randomLimbs((bits + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS);
   return toNumber(limbs) >> (limbs.size() * GMP_NUMB_BITS - bits);
 }
 

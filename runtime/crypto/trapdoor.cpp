@@ -3,86 +3,88 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/crypto/random.h"
-#include "support/error.h"
-#include "support/numbers.h"
+#include "runtime/crypto/parallel.h"
 
 namespace secc::runtime {
-namespace {
 
-mpz_class inverse(const mpz_class& number, const mpz_class& modulus) {
-  mpz_class result;
-  ensure(mpz_invert(result.get_mpz_t(), number.get_mpz_t(), modulus.get_mpz_t()) != 0,
-         "the parts of a key are coprime");
-  return result;
+// Modulo p² the N-th powers are the subgroup of order p − 1, and so are the p-th powers.
+Trapdoor::Half::Half(const Limbs& own, const Limbs& other, const Kernel& kernel)
+    : randomiser(kernel, SquareModulus(own)),
+      otherPrime(other),
+      otherSquare(product(other, other)),
+      zeroScale(prime().square.invert(otherSquare)),
+      plaintextScale(prime().root.multiply(zeroScale, lessOne(own))) {}
+
+Limbs Trapdoor::Half::zeroShare(const Limbs& power) const {
+  return product(prime().square.multiply(power, zeroScale), otherSquare);
 }
 
-}  // namespace
-
-// x^order = 1 + m·order·N modulo M², so its quotient by M is m·order·(N/M).
-Trapdoor::Decrypter::Decrypter(const mpz_class& divisor, const mpz_class& order,
-                               const mpz_class& modulus)
-    : divisor_(divisor),
-      square_(divisor * divisor),
-      power_(makePower(divisor, order)),
-      scale_(toLimbs(inverse(order * (modulus / divisor), divisor), divisor_.width())) {}
-
-std::vector<Limbs> Trapdoor::Decrypter::plaintexts(std::span<const mpz_class> ciphertexts) const {
-  std::vector<Limbs> numbers;
-  numbers.reserve(ciphertexts.size());
-  for (const mpz_class& ciphertext : ciphertexts) {
-    numbers.push_back(square_.reduce(toLimbs(ciphertext)));
-  }
-  power_->raise(numbers);
-  for (Limbs& number : numbers) {
-    number = divisor_.multiply(divisor_.divide(number).quotient, scale_);
-  }
-  return numbers;
+// The power is 1 + m·(p − 1)·N, so its quotient by p is -m·q modulo p.
+Limbs Trapdoor::Half::plaintextShare(Limbs power) const {
+  const FixedModulus& p = prime().root;
+  return product(p.multiply(p.divide(std::move(power)).quotient, plaintextScale), otherPrime);
 }
 
-Trapdoor::Half::Half(const mpz_class& own, const mpz_class& other)
-    : prime(own),
-      decrypter(own, own - 1, own * other),
-      randomiser(makePower(own, own)),
-      square(own * own),
-      otherSquare(toLimbs(other * other)),
-      otherSquareInverse(toLimbs(inverse(other * other, own * own), square.width())) {}
-
-// Modulo p² the N-th powers are the subgroup of order p − 1, and a → a^p maps the units modulo p
-// onto it one to one. A share is that power modulo p², and 0 modulo q².
-std::vector<Limbs> Trapdoor::Half::zeroShares(size_t count) const {
-  std::vector<Limbs> shares(count);
-  for (Limbs& share : shares) share = toLimbs(randomNonZeroBelow(prime), square.width());
-  randomiser->raise(shares);
-  for (Limbs& share : shares) {
-    share = product(square.multiply(share, otherSquareInverse), otherSquare);
+Trapdoor::Trapdoor(const mpz_class& p, const mpz_class& q, const Kernel& kernel)
+    : modulus_(toLimbs(publish(product(toLimbs(p), toLimbs(q))))),
+      halves_{Half(toLimbs(p), toLimbs(q), kernel), Half(toLimbs(q), toLimbs(p), kernel)} {
+  if (kernel.lanes == 1) {
+    for (const Half& half : halves_) decrypters_.emplace_back(kernel, std::vector{half.prime()});
+  } else {
+    decrypters_.emplace_back(kernel, std::vector{halves_[0].prime(), halves_[1].prime()});
   }
-  return shares;
 }
-
-Trapdoor::Trapdoor(const mpz_class& p, const mpz_class& q)
-    : modulus_(p * q),
-      modulusSquared_(modulus_ * modulus_),
-      p_(p, q),
-      q_(q, p),
-      qInverse_(toLimbs(inverse(q, p))) {}
 
 std::vector<Limbs> Trapdoor::freshZeros(size_t count) const {
-  std::vector<Limbs> zeros = p_.zeroShares(count);
-  std::vector<Limbs> otherShares = q_.zeroShares(count);
+  std::vector<Limbs> zeros = halves_[0].randomiser.draw(count);
+  const std::vector<Limbs> others = halves_[1].randomiser.draw(count);
   for (size_t index = 0; index < count; ++index) {
-    zeros[index] =
-        modulusSquared_.reduce(sum(std::move(zeros[index]), std::move(otherShares[index])));
+    zeros[index] = modulus_.square.reduce(
+        sum(halves_[0].zeroShare(zeros[index]), halves_[1].zeroShare(others[index])));
   }
   return zeros;
 }
 
-std::vector<SecretSign> Trapdoor::signs(std::span<const mpz_class> ciphertexts) const {
-  const Limbs divisor = toLimbs(modulus_);
-  const Limbs zero(divisor.size());
-  Limbs half(divisor.size());
-  mpn_rshift(half.data(), divisor.data(), static_cast<mp_size_t>(divisor.size()), 1);
+// zero·(1 + N·m) = zero + N·(zero·m modulo N)
+mpz_class Trapdoor::encrypt(const Limbs& plaintext, const Limbs& zero) const {
+  const FixedModulus& n = modulus_.root;
+  return publish(
+      modulus_.square.reduce(sum(zero, product(n.multiply(zero, plaintext), n.limbs()))));
+}
 
+std::vector<Limbs> Trapdoor::plaintexts(std::span<const mpz_class> ciphertexts) const {
+  std::vector<Limbs> shares;
+  for (const mpz_class& ciphertext : ciphertexts)
+    shares.resize(shares.size() + 2, toLimbs(ciphertext));
+
+  for (size_t group = 0; group < sliceCount(shares.size(), lanes()); ++group) {
+    const Slice slice = sliceAt(group, shares.size(), lanes());
+    const auto halfOf = [&](size_t lane) -> const Half& {
+      return halves_[(slice.first + lane) % 2];
+    };
+    const LaneRing& ring = decrypters_[group % decrypters_.size()];
+    Power power{ring.enter(slice.of(shares)), {}, 0};
+    for (size_t lane = 0; lane < lanes(); ++lane) {
+      power.exponents.push_back(lessOne(halfOf(lane).prime().root.limbs()));
+      power.bits = std::max<size_t>(power.bits, halfOf(lane).prime().rootBits);
+    }
+    std::vector<Limbs> powers = ring.leave(raise(ring, power), slice.size);
+    for (size_t lane = 0; lane < slice.size; ++lane) {
+      shares[slice.first + lane] = halfOf(lane).plaintextShare(std::move(powers[lane]));
+    }
+  }
+
+  std::vector<Limbs> result;
+  for (size_t index = 0; index < shares.size(); index += 2) {
+    result.push_back(modulus_.root.reduce(sum(shares[index], shares[index + 1])));
+  }
+  return result;
+}
+
+std::vector<SecretSign> Trapdoor::signs(std::span<const mpz_class> ciphertexts) const {
+  const size_t width = modulus_.root.width();
+  const Limbs zero(width);
+  const Limbs half = toLimbs(toNumber(modulus_.root.limbs()) / 2, width);
   std::vector<SecretSign> result;
   for (const Limbs& plaintext : plaintexts(ciphertexts)) {
     const mp_limb_t isNegative = isLess(half, plaintext);
@@ -93,34 +95,17 @@ std::vector<SecretSign> Trapdoor::signs(std::span<const mpz_class> ciphertexts) 
 
 mpz_class Trapdoor::select(mp_limb_t isChosen, const mpz_class& ciphertext,
                            const Limbs& zero) const {
-  const size_t width = modulusSquared_.width();
+  const size_t width = modulus_.square.width();
   const Limbs chosen = choose(isChosen, toLimbs(ciphertext, width), toLimbs(1, width));
-  return toNumber(modulusSquared_.multiply(chosen, zero));
-}
-
-mpz_class Trapdoor::encrypt(const Limbs& plaintext, const Limbs& zero) const {
-  return toNumber(modulusSquared_.multiply(sum(product(plaintext, toLimbs(modulus_)), {1}), zero));
-}
-
-// m = y + q·((x − y)/q modulo p), for the plaintexts x modulo p and y modulo q.
-std::vector<Limbs> Trapdoor::plaintexts(std::span<const mpz_class> ciphertexts) const {
-  const FixedModulus& p = p_.decrypter.divisor();
-  const Limbs minusOne = toLimbs(p_.prime - 1);
-  const std::vector<Limbs> moduloP = p_.decrypter.plaintexts(ciphertexts);
-  std::vector<Limbs> result = q_.decrypter.plaintexts(ciphertexts);
-  for (size_t index = 0; index < result.size(); ++index) {
-    const Limbs lift = p.multiply(sum(moduloP[index], product(result[index], minusOne)), qInverse_);
-    result[index] = sum(result[index], product(lift, q_.decrypter.divisor().limbs()));
-    result[index].resize(mpz_size(modulus_.get_mpz_t()));
-  }
-  return result;
+  return publish(modulus_.square.multiply(chosen, zero));
 }
 
 std::vector<mpz_class> Trapdoor::decrypt(std::span<const mpz_class> ciphertexts) const {
+  const mpz_class modulus = toNumber(modulus_.root.limbs());
   std::vector<mpz_class> result;
   for (const Limbs& residue : plaintexts(ciphertexts)) {
     mpz_class& plaintext = result.emplace_back(toNumber(residue));
-    if (2 * plaintext > modulus_) plaintext -= modulus_;
+    if (2 * plaintext > modulus) plaintext -= modulus;
   }
   return result;
 }

@@ -2,12 +2,13 @@
 
 #include <gmpxx.h>
 
-#include <memory>
+#include <array>
 #include <span>
 #include <vector>
 
 #include "runtime/crypto/fixed_width.h"
-#include "runtime/crypto/power.h"
+#include "runtime/crypto/kernels/choice.h"
+#include "runtime/crypto/randomiser.h"
 
 namespace secc::runtime {
 
@@ -17,66 +18,57 @@ struct SecretSign {
   mp_limb_t isNegative = 0;
 };
 
-/// What the primes of a key allow. Each call runs on the calling thread, and is most efficient on
-/// a multiple of `lanes()` numbers. Safe to share among threads.
+/// What the primes of a key allow, all of it in constant time but for `decrypt`. Whatever it tells
+/// of a ciphertext comes from the plaintext modulo N: an answer modulo one prime gives that prime
+/// away. Each call runs on the calling thread, and is most efficient on a multiple of `lanes()`
+/// numbers. Safe to share among threads.
 class Trapdoor {
  public:
-  Trapdoor(const mpz_class& p, const mpz_class& q);
+  Trapdoor(const mpz_class& p, const mpz_class& q, const Kernel& kernel = chosenKernel());
 
-  size_t lanes() const { return p_.randomiser->lanes(); }
+  size_t lanes() const { return decrypters_.front().lanes(); }
 
-  /// Uniform encryptions of 0, in constant time.
+  /// Independent, uniform encryptions of 0.
   std::vector<Limbs> freshZeros(size_t count) const;
 
-  /// `zero`·(1 + N·`plaintext`), in constant time. The plaintext lies below N, at any width.
+  /// `zero`·(1 + N·`plaintext`), for a fresh zero. The plaintext lies below N, at any width.
   mpz_class encrypt(const Limbs& plaintext, const Limbs& zero) const;
 
-  /// Plaintexts from 0 to N − 1, at the width of N, in constant time.
+  /// Plaintexts from 0 to N − 1, at the width of N. Each ciphertext takes two lanes.
   std::vector<Limbs> plaintexts(std::span<const mpz_class> ciphertexts) const;
 
-  /// The signs of the plaintexts between -N/2 and N/2, in constant time.
+  /// The signs of the plaintexts between -N/2 and N/2.
   std::vector<SecretSign> signs(std::span<const mpz_class> ciphertexts) const;
 
-  /// `zero`·(`isChosen` ? `ciphertext` : 1), in constant time.
+  /// `zero`·(`isChosen` ? `ciphertext` : 1), for a fresh zero.
   mpz_class select(mp_limb_t isChosen, const mpz_class& ciphertext, const Limbs& zero) const;
 
-  /// Plaintexts between -N/2 and N/2.
+  /// Plaintexts between -N/2 and N/2, for the key holder's own eyes.
   std::vector<mpz_class> decrypt(std::span<const mpz_class> ciphertexts) const;
 
  private:
-  /// Decryption modulo a divisor M of N, where `order` is φ(M).
-  class Decrypter {
-   public:
-    Decrypter(const mpz_class& divisor, const mpz_class& order, const mpz_class& modulus);
-    const FixedModulus& divisor() const { return divisor_; }
-    std::vector<Limbs> plaintexts(std::span<const mpz_class> ciphertexts) const;
-
-   private:
-    FixedModulus divisor_;
-    FixedModulus square_;
-    std::unique_ptr<Power> power_;
-    Limbs scale_;
-  };
-
-  /// The half of the work that belongs to one prime.
+  /// The half of the work that belongs to one prime p, where the other is q. Each result is a sum
+  /// of two shares, of which this half's is a multiple of q.
   struct Half {
-    Half(const mpz_class& own, const mpz_class& other);
-    /// This half's share of uniform N-th powers; the two shares add up to them.
-    std::vector<Limbs> zeroShares(size_t count) const;
+    Half(const Limbs& own, const Limbs& other, const Kernel& kernel);
 
-    mpz_class prime;
-    Decrypter decrypter;
-    std::unique_ptr<Power> randomiser;
-    FixedModulus square;
+    const SquareModulus& prime() const { return randomiser.rings().modulus(); }
+    /// From an N-th power modulo p².
+    Limbs zeroShare(const Limbs& power) const;
+    /// From a ciphertext raised to p − 1 modulo p².
+    Limbs plaintextShare(Limbs power) const;
+
+    Randomiser randomiser;
+    Limbs otherPrime;
     Limbs otherSquare;
-    Limbs otherSquareInverse;  ///< Modulo `square`.
+    Limbs zeroScale;       ///< 1/q² modulo p².
+    Limbs plaintextScale;  ///< -1/q² modulo p.
   };
 
-  mpz_class modulus_;
-  FixedModulus modulusSquared_;
-  Half p_;
-  Half q_;
-  Limbs qInverse_;  ///< Modulo p.
+  SquareModulus modulus_;
+  std::array<Half, 2> halves_;
+  /// Taken in turn, their lanes alternate between p² and q².
+  std::vector<LaneRing> decrypters_;
 };
 
 }  // namespace secc::runtime

@@ -39,6 +39,7 @@ class Json {
   static Json parse(std::string_view text, const std::string& name, size_t firstLine = 1);
 
   bool has(std::string_view key) const { return find(key) != nullptr; }
+  bool isString() const { return kind_ == JsonKind::String; }
   const Json& operator[](std::string_view key) const;
 
   const std::string& string() const;

@@ -1,6 +1,9 @@
 #include "runtime/formats/key_file.h"
 
+#include <sodium/utils.h>
+
 #include <utility>
+#include <vector>
 
 #include "runtime/formats/json.h"
 #include "support/encoding.h"
@@ -10,36 +13,55 @@
 namespace secc::runtime {
 namespace {
 
-constexpr std::string_view kBase64Url =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+/// libsodium's base64 looks nothing up in a table, so its time does not depend on a prime.
+constexpr int kBase64Url = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
 
 /// The number's big-endian bytes in base64url, without padding.
-std::string toBase64(mpz_class number) {
-  const size_t bits = 8 * mpz_sizeinbase(number.get_mpz_t(), 256);
-  std::string digits((bits + 5) / 6, 'A');
-  number <<= 6 * digits.size() - bits;
-  for (size_t at = digits.size(); at-- > 0; number >>= 6) {
-    digits[at] = kBase64Url[number.get_ui() % 64];
-  }
-  return jsonString(digits);
+std::string toBase64(const mpz_class& number) {
+  std::vector<unsigned char> bytes(mpz_sizeinbase(number.get_mpz_t(), 256));
+  mpz_export(bytes.data(), nullptr, 1, 1, 0, 0, number.get_mpz_t());
+  std::string digits(sodium_base64_encoded_len(bytes.size(), kBase64Url), '\0');
+  sodium_bin2base64(digits.data(), digits.size(), bytes.data(), bytes.size(), kBase64Url);
+  digits.pop_back();
+  return '"' + digits + '"';
 }
 
 mpz_class fromBase64(const Json& key, std::string_view field) {
   std::string_view digits = key[field].string();
   while (digits.ends_with('=')) digits.remove_suffix(1);
-  mpz_class number;
-  for (const char digit : digits) {
-    const size_t value = kBase64Url.find(digit);
-    if (value == kBase64Url.npos)
-      throw InputError("the field " + quote(field) + " is not base64url");
-    number = (number << 6) + value;
+  std::vector<unsigned char> bytes(digits.size() + 1);
+  size_t size = 0;
+  if (sodium_base642bin(bytes.data(), bytes.size(), digits.data(), digits.size(), nullptr, &size,
+                        nullptr, kBase64Url) != 0) {
+    throw InputError("the field " + quote(field) + " is not base64url");
   }
-  return number >> (6 * digits.size() % 8);
+  mpz_class number;
+  mpz_import(number.get_mpz_t(), size, 1, 1, 0, 0, bytes.data());
+  return number;
+}
+
+std::string labelStart(const char* kind) {
+  return std::string("Paillier ") + kind + " key ";
 }
 
 std::string label(const char* kind, const PublicKey& key) {
-  return jsonString(std::string("Paillier ") + kind + " key " +
-                    shortFingerprint(key.fingerprint()));
+  return jsonString(labelStart(kind) + shortFingerprint(key.fingerprint()));
+}
+
+/// A label of ours ends in a fingerprint. Other tools, and users, may write anything there.
+void checkLabel(const Json& json, const mpz_class& modulus) {
+  if (!json.has("kid") || !json["kid"].isString()) return;
+  const std::string start = labelStart("public");
+  const std::string& text = json["kid"].string();
+  const std::string actual = shortFingerprint(fingerprintOf(modulus));
+  if (!text.starts_with(start) || text.size() != start.size() + actual.size() ||
+      text.find_first_not_of("0123456789abcdef", start.size()) != text.npos) {
+    return;
+  }
+  if (!text.ends_with(actual)) {
+    throw InputError("the key is damaged: its modulus has the fingerprint " + actual +
+                     ", but its label says " + text.substr(start.size()));
+  }
 }
 
 std::string publicObject(const PublicKey& key) {
@@ -58,11 +80,13 @@ Json parseKey(std::string bytes, const std::string& name) {
   return Json::parse(text, name);
 }
 
-PublicKey publicKeyOf(const Json& json) {
+mpz_class modulusOf(const Json& json) {
   if (json["kty"].string() != "DAJ" || json["alg"].string() != "PAI-GN1") {
     throw InputError("this is not a Paillier key with g = N + 1 (`DAJ`, `PAI-GN1`)");
   }
-  return PublicKey(fromBase64(json, "n"));
+  mpz_class modulus = fromBase64(json, "n");
+  checkLabel(json, modulus);
+  return modulus;
 }
 
 }  // namespace
@@ -83,7 +107,8 @@ std::string writePrivateKey(const PrivateKey& key) {
 
 PublicKey readPublicKey(std::string bytes, const std::string& name) {
   const Json json = parseKey(std::move(bytes), name);
-  return withPlace(name, [&] { return publicKeyOf(json.has("pub") ? json["pub"] : json); });
+  return withPlace(name,
+                   [&] { return PublicKey(modulusOf(json.has("pub") ? json["pub"] : json)); });
 }
 
 PrivateKey readPrivateKey(std::string bytes, const std::string& name) {
@@ -93,7 +118,7 @@ PrivateKey readPrivateKey(std::string bytes, const std::string& name) {
   return withPlace(name, [&] {
     const mpz_class p = fromBase64(json, "p");
     const mpz_class q = fromBase64(json, "q");
-    if (p * q != publicKeyOf(json["pub"]).modulus()) {
+    if (p * q != modulusOf(json["pub"])) {
       throw InputError("the key is damaged: its primes do not make its modulus");
     }
     return PrivateKey(p, q);

@@ -1,9 +1,14 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
 #include <set>
+#include <tuple>
 
 #include "runtime/crypto/paillier.h"
 #include "runtime/crypto/parallel.h"
-#include "runtime/crypto/power.h"
 #include "runtime/crypto/random.h"
+#include "runtime/crypto/trapdoor.h"
 #include "support/error.h"
 #include "tests/runtime/fixtures.h"
 
@@ -30,19 +35,32 @@ TEST(Keys, HaveExactlyTheSizeAskedFor) {
 TEST(Keys, AreRefusedWhenUnfit) {
   const mpz_class p = testKey().p();
   const mpz_class q = testKey().q();
-  EXPECT_THAT([&] { PrivateKey(p, p); }, throwsSaying<InputError>("equal"));
-  EXPECT_THAT([&] { PrivateKey(p, 3 * q); }, throwsSaying<InputError>("not prime"));
+  EXPECT_THAT([&] { PrivateKey(p, p); }, throwsSaying<InputError>("perfect power"));
+  EXPECT_THAT([&] { PrivateKey(p, q * q); }, throwsSaying<InputError>("not prime"));
   EXPECT_THAT([&] { PrivateKey(-p, -q); }, throwsSaying<InputError>("not prime"));
   EXPECT_THAT([&] { PrivateKey(1, p * q); }, throwsSaying<InputError>("not prime"));
   EXPECT_THAT([&] { PublicKey(p * q + 1); }, throwsSaying<InputError>("odd"));
   EXPECT_THAT([] { PublicKey(twoTo(511) + twoTo(193) - 1); },
               throwsSaying<InputError>("too few negative"));
-  EXPECT_NO_THROW(PublicKey(twoTo(511) + twoTo(193) + 1));
+  EXPECT_NO_THROW(PublicKey(p * nextPrime((twoTo(511) + twoTo(205)) / p)));
+}
+
+TEST(Keys, AreRefusedWhenAnyoneCouldFactorThem) {
+  const mpz_class n = testKey().publicKey().modulus();
+  const mpz_class p = testKey().p();
+  EXPECT_THAT([&] { PublicKey(nextPrime(n)).bits(); }, throwsSaying<InputError>("is prime"));
+  for (const mpz_class& power : Numbers{p * p, p * p * p, n * n}) {
+    EXPECT_THAT([&] { PublicKey(power).bits(); }, throwsSaying<InputError>("perfect power"));
+  }
+  for (const int factor : {3, 257, 65521}) {
+    EXPECT_THAT([&] { PublicKey(n * factor); }, throwsSaying<InputError>("small factor"));
+  }
+  EXPECT_THAT([&] { PrivateKey(65521, nextPrime(n)); }, throwsSaying<InputError>("small factor"));
 }
 
 TEST(Keys, AreNamedByTheHashOfTheirModulus) {
   // sha256sum of 32 bytes 0xff.
-  EXPECT_EQ(PublicKey(twoTo(256) - 1).fingerprint(),
+  EXPECT_EQ(fingerprintOf(twoTo(256) - 1),
             "af9613760f72635fbdb44a5a0a63c39f12af30f950a6ee5c971be188e89c4051");
 }
 
@@ -91,14 +109,98 @@ TEST(Encryption, NeverRepeatsACiphertext) {
   EXPECT_EQ(seen.size(), 4 * sevens.size());
 }
 
-TEST(Encryption, ByTheKeyHolderCoversEveryQuadraticClass) {
-  std::map<std::pair<int, int>, int> classes;
-  for (const mpz_class& x : testKey().encrypt(Numbers(2000, 0))) {
-    ++classes[{mpz_legendre(x.get_mpz_t(), testKey().p().get_mpz_t()),
-               mpz_legendre(x.get_mpz_t(), testKey().q().get_mpz_t())}];
+TEST(Encryption, CoversEveryQuadraticClass) {
+  const PrivateKey& key = testKey();
+  for (const Numbers& zeros : {key.encrypt(Numbers(2000, 0)), key.publicKey().freshZeros(2000)}) {
+    std::map<std::pair<int, int>, int> classes;
+    for (const mpz_class& x : zeros) {
+      ++classes[{mpz_legendre(x.get_mpz_t(), key.p().get_mpz_t()),
+                 mpz_legendre(x.get_mpz_t(), key.q().get_mpz_t())}];
+    }
+    ASSERT_EQ(classes.size(), 4);
+    for (const auto& [symbols, count] : classes) EXPECT_NEAR(count, 500, 130);  // 6.7 deviations.
+    EXPECT_THAT(key.decrypt(zeros), testing::Each(0));
   }
-  ASSERT_EQ(classes.size(), 4);
-  for (const auto& [symbols, count] : classes) EXPECT_NEAR(count, 500, 130);  // 6.7 deviations.
+}
+
+// Modulo p, the sign of 2^k is bit k + 1 of 1/p.
+TEST(Trapdoor, TakesSignsModuloNAndNotModuloAPrime) {
+  const PrivateKey key = PrivateKey::generate(512);
+  Numbers plaintexts = {0, key.p(), -key.p(), key.q(), -key.q()};
+  for (unsigned exponent = 250; exponent < 510; exponent += 5) {
+    plaintexts.insert(plaintexts.end(), {twoTo(exponent), -twoTo(exponent)});
+  }
+  const std::vector<SecretSign> signs = key.trapdoor().signs(key.encrypt(plaintexts));
+  for (size_t index = 0; index < plaintexts.size(); ++index) {
+    EXPECT_EQ(signs[index].isPositive, plaintexts[index] > 0) << index;
+    EXPECT_EQ(signs[index].isNegative, plaintexts[index] < 0) << index;
+  }
+}
+
+/// Numbers modulo N², among them the edge cases.
+Numbers someCiphertexts(Dice& dice) {
+  const mpz_class& n = testKey().publicKey().modulus();
+  Numbers numbers = {1, n + 1, n * n - 1};
+  while (numbers.size() < 40) numbers.push_back(dice.unit(n));
+  return numbers;
+}
+
+TEST(Packs, AgreeWithGmpForEveryShape) {
+  const PublicKey& key = testKey().publicKey();
+  const mpz_class& square = key.modulusSquared();
+  Dice dice(2);
+  const Numbers pool = someCiphertexts(dice);
+  for (const size_t count : {0, 1, 2, 9, 40}) {
+    std::vector<std::vector<PackSlot>> packs(count);
+    Numbers expected(count, 1);
+    for (size_t index = 0; index < count; ++index) {
+      unsigned shift = 0;
+      for (int64_t slots = dice.roll(14); slots > 0; --slots) {
+        const unsigned bits = dice.oneIn(2) ? 59 : dice.roll(4);
+        const mpz_class& ciphertext = pool[dice.roll(pool.size())];
+        packs[index].push_back({&ciphertext, bits});
+        expected[index] = expected[index] * powerModulo(ciphertext, twoTo(shift), square) % square;
+        shift += bits;
+      }
+    }
+    EXPECT_EQ(key.pack(packs), expected);
+
+    const Numbers fresh = key.freshPacks(packs);
+    EXPECT_EQ(testKey().decrypt(fresh), testKey().decrypt(expected));
+    std::set<mpz_class> zeros = {1};
+    for (size_t index = 0; index < count; ++index) {
+      zeros.insert(fresh[index] * powerModulo(expected[index], -1, square) % square);
+    }
+    EXPECT_EQ(zeros.size(), count + 1);
+  }
+}
+
+TEST(WeightedSums, AgreeWithGmpForEveryShape) {
+  const PublicKey& key = testKey().publicKey();
+  const mpz_class& square = key.modulusSquared();
+  Dice dice(3);
+  const Numbers pool = someCiphertexts(dice);
+  const std::array<unsigned, 8> weightBits = {0, 1, 2, 60, 60, 64, 65, key.bits()};
+  for (const auto& [count, mostTerms] : {std::pair{0, 1}, {1, 2}, {1, 900}, {50, 1}, {21, 16}}) {
+    std::vector<std::vector<WeightedCiphertext>> sums(count);
+    Numbers expected(count, 1);
+    for (int index = 0; index < count; ++index) {
+      for (int64_t terms = index == 0 ? mostTerms : dice.roll(mostTerms + 1); terms > 0; --terms) {
+        const mpz_class weight = dice.below(twoTo(weightBits[dice.roll(weightBits.size())]));
+        const mpz_class& ciphertext = pool[dice.roll(pool.size())];
+        sums[index].push_back({&ciphertext, weight});
+        expected[index] = expected[index] * powerModulo(ciphertext, weight, square) % square;
+      }
+    }
+    EXPECT_EQ(key.weightedSums(sums), expected);
+  }
+}
+
+TEST(Sums, AddPlaintexts) {
+  const PrivateKey& key = testKey();
+  EXPECT_EQ(
+      key.decrypt(key.publicKey().add(key.encrypt(Numbers{1, -7}), key.encrypt(Numbers{2, 3}))),
+      (Numbers{3, -4}));
 }
 
 TEST(Decryption, RefusesWhatIsNoCiphertext) {
@@ -108,34 +210,6 @@ TEST(Decryption, RefusesWhatIsNoCiphertext) {
     numbers[555] = bad;
     EXPECT_THAT([&] { testKey().decrypt(numbers); }, throwsSaying<InputError>("not a ciphertext"));
   }
-}
-
-void checkPowers(decltype(makePower) make) {
-  Dice dice(1);
-  // Sizes on both sides of where a root needs another word or limb.
-  for (const unsigned bits : {2, 48, 49, 64, 100, 101, 128, 204, 205, 512, 1036, 1037, 8192}) {
-    for (const mpz_class& root :
-         Numbers{twoTo(bits) - 1, twoTo(bits - 1) + 2 * dice.below(twoTo(bits - 2)) + 1}) {
-      const mpz_class square = root * root;
-      const mpz_class exponent = 1 + dice.below(twoTo(1 + dice.roll(130)));
-      const Numbers bases = {0, 1, root, square - 1, dice.below(square), dice.below(square)};
-      std::vector<Limbs> numbers;
-      for (const mpz_class& base : bases) numbers.push_back(toLimbs(base, toLimbs(square).size()));
-      make(root, exponent)->raise(numbers);
-      for (size_t index = 0; index < bases.size(); ++index) {
-        ASSERT_EQ(toNumber(numbers[index]), powerModulo(bases[index], exponent, square)) << bits;
-      }
-    }
-  }
-}
-
-TEST(Power, PortableAgreesWithGmp) {
-  checkPowers(makePortablePower);
-}
-
-TEST(Power, VectorAgreesWithGmp) {
-  if (!makeVectorPower(3, 1)) GTEST_SKIP() << "this processor has no AVX-512 IFMA";
-  checkPowers(makeVectorPower);
 }
 
 TEST(Random, CoversItsRangeAndNoMore) {
@@ -158,6 +232,32 @@ TEST(ThreadLimit, KeepsAllWorkOnTheCallingThread) {
     });
   }
   EXPECT_EQ(elsewhere, 0);
+}
+
+/// Leaves the process too little address space for a thread's stack, and exits with status 3 if
+/// `action` says so.
+void runWithoutRoomForAThread(void (*action)()) {
+  std::ignore = IdleWork([] { return false; });  // TBB takes its own memory first.
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlim_t bytes = pages * sysconf(_SC_PAGESIZE) + (rlim_t{3} << 20);
+  const rlimit limit{bytes, bytes};
+  setrlimit(RLIMIT_AS, &limit);
+  try {
+    action();
+  } catch (const RunError& error) {
+    std::fputs(error.what(), stderr);
+    std::_Exit(3);
+  }
+}
+
+TEST(ThreadsDeathTest, ThatCannotStartAreARunError) {
+  if (threadCount() == 1) GTEST_SKIP() << "one core needs no threads";
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(runWithoutRoomForAThread([] { parallelFor(100, [](size_t) {}); }),
+              testing::ExitedWithCode(3), "a thread could not start");
+  EXPECT_EXIT(runWithoutRoomForAThread([] { IdleWork([] { return false; }).resume(); }),
+              testing::ExitedWithCode(3), "a thread could not start");
 }
 
 }  // namespace

@@ -168,7 +168,7 @@ TEST_F(RemoteOracle, ServesBatchesLargerThanAPipe) {
 }
 
 TEST_F(RemoteOracle, RefusesAnotherKeyOrVersion) {
-  const PublicKey other(twoTo(256) - 1);
+  const PublicKey other = PrivateKey::generate(256).publicKey();
   EXPECT_THAT(asking(say(wire::encodeGreeting(wire::Role::Oracle, other))),
               throwsSaying<InputError>("another key"));
   EXPECT_THAT(asking(say(std::string("SECCORCL\0\0\0\2", wire::kPreambleBytes))),
@@ -264,8 +264,10 @@ TEST(ServeOracle, ChecksTheKeyFirstAndRefusesNonsense) {
   const std::string request = wire::encodeRequest(requests(1), wire::numberBytes(publicKey()));
 
   EXPECT_NO_THROW(serving(greeting + request)());
-  EXPECT_THAT(serving(wire::encodeGreeting(wire::Role::Host, PublicKey(twoTo(256) - 1)) + request),
-              throwsSaying<InputError>("another key"));
+  EXPECT_THAT(
+      serving(wire::encodeGreeting(wire::Role::Host, PrivateKey::generate(256).publicKey()) +
+              request),
+      throwsSaying<InputError>("another key"));
   EXPECT_THAT(serving(request), throwsSaying<InputError>("nonsense"));
   EXPECT_THAT(serving(greeting + request.substr(0, 50)), throwsSaying<RunError>("host was lost"));
 }
