@@ -24,7 +24,7 @@ struct Strand {
 template <typename Part, typename Evaluate>
 std::vector<mpz_class> evaluateStrands(const Rings& rings, std::vector<Strand<Part>> strands,
                                        size_t count, const Evaluate& evaluate) {
-  std::ranges::stable_sort(strands, std::greater(), [](const Strand<Part>& strand) {
+  std::ranges::sort(strands, std::greater(), [](const Strand<Part>& strand) {
     return std::pair(strand.bits, strand.parts.size());
   });
   std::vector<Limbs> values(strands.size());
@@ -73,7 +73,7 @@ std::vector<Term> termsOf(const std::vector<WeightedCiphertext>& sum) {
   for (const WeightedCiphertext& term : sum) {
     if (term.weight != 0) terms.push_back({&term, bitLength(term.weight)});
   }
-  std::ranges::stable_sort(terms, std::greater(), &Term::bits);
+  std::ranges::sort(terms, std::greater(), &Term::bits);
   return terms;
 }
 

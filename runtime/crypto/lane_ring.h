@@ -35,6 +35,7 @@ class LaneRing {
   LaneRing(const Kernel& kernel, std::vector<SquareModulus> moduli);
 
   size_t lanes() const { return kernel_->lanes; }
+  const SquareModulus& modulusOf(size_t lane) const { return moduli_[lane % moduli_.size()]; }
   /// In a digit.
   size_t words() const { return words_; }
 
@@ -53,7 +54,6 @@ class LaneRing {
   friend class PowerTable;
 
   DigitShape shape() const { return {words_, wordBits_, root_.data(), reducer_.data()}; }
-  const SquareModulus& modulusOf(size_t lane) const { return moduli_[lane % moduli_.size()]; }
 
   /// Between a number and one lane of a digit.
   void scatter(Word* digit, size_t lane, const Limbs& number) const;
@@ -72,23 +72,26 @@ class LaneRing {
   Residues radix_;
 };
 
-/// A ring on a kernel's lanes, and one for a lone number, which is done sooner without them.
+/// A ring on a kernel, and one on its narrow kernel, for numbers that fit that.
 class Rings {
  public:
-  Rings(const Kernel& kernel, const SquareModulus& modulus)
-      : modulus_(modulus), wide_(kernel, {modulus}), narrow_(kPortableKernel, {modulus}) {}
+  Rings(const Kernel& kernel, const std::vector<SquareModulus>& moduli)
+      : wide_(kernel, moduli),
+        narrow_(kernel.narrow != nullptr ? *kernel.narrow : kernel, moduli) {}
 
-  const SquareModulus& modulus() const { return modulus_; }
+  /// That of the first lane.
+  const SquareModulus& modulus() const { return wide_.modulusOf(0); }
   const LaneRing& wide() const { return wide_; }
-  const LaneRing& forCount(size_t count) const { return count == 1 ? narrow_ : wide_; }
+  const LaneRing& forCount(size_t count) const {
+    return count <= narrow_.lanes() ? narrow_ : wide_;
+  }
 
  private:
-  SquareModulus modulus_;
   LaneRing wide_;
   LaneRing narrow_;
 };
 
-/// The powers of a base below 2^windowBits, which are looked up in constant time.
+/// The first 2^windowBits powers of a base, which are looked up in constant time.
 class PowerTable {
  public:
   /// For each lane, which power it wants.

@@ -72,7 +72,7 @@ class PublicKey {
   std::vector<mpz_class> weightedSums(std::span<const std::vector<WeightedCiphertext>> sums) const;
 
   /// `pack`, times a fresh zero each. A full pack lends its squarings to its zero, which then costs
-  /// a fifth of what the first zeros of a key do.
+  /// under a third of what the first zeros of a key do.
   std::vector<mpz_class> freshPacks(std::span<const std::vector<PackSlot>> packs) const;
 
  private:

@@ -12,7 +12,7 @@ namespace secc::runtime {
 static_assert(Randomiser::kBases % kMaxLanes == 0);
 
 Randomiser::Randomiser(const Kernel& kernel, const SquareModulus& modulus)
-    : rings_(kernel, modulus), unitCount_(lessOne(modulus.root.limbs())) {}
+    : rings_(kernel, {modulus}), unitCount_(lessOne(modulus.root.limbs())) {}
 
 std::vector<Limbs> Randomiser::draw(size_t count) const {
   std::vector<Limbs> powers;

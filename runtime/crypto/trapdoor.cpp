@@ -62,9 +62,9 @@ std::vector<Limbs> Trapdoor::plaintexts(std::span<const mpz_class> ciphertexts) 
     const auto halfOf = [&](size_t lane) -> const Half& {
       return halves_[(slice.first + lane) % 2];
     };
-    const LaneRing& ring = decrypters_[group % decrypters_.size()];
+    const LaneRing& ring = decrypters_[group % decrypters_.size()].forCount(slice.size);
     Power power{ring.enter(slice.of(shares)), {}, 0};
-    for (size_t lane = 0; lane < lanes(); ++lane) {
+    for (size_t lane = 0; lane < ring.lanes(); ++lane) {
       power.exponents.push_back(lessOne(halfOf(lane).prime().root.limbs()));
       power.bits = std::max<size_t>(power.bits, halfOf(lane).prime().rootBits);
     }

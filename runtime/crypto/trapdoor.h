@@ -26,7 +26,7 @@ class Trapdoor {
  public:
   Trapdoor(const mpz_class& p, const mpz_class& q, const Kernel& kernel = chosenKernel());
 
-  size_t lanes() const { return decrypters_.front().lanes(); }
+  size_t lanes() const { return decrypters_.front().wide().lanes(); }
 
   /// Independent, uniform encryptions of 0.
   std::vector<Limbs> freshZeros(size_t count) const;
@@ -68,7 +68,7 @@ class Trapdoor {
   SquareModulus modulus_;
   std::array<Half, 2> halves_;
   /// Taken in turn, their lanes alternate between p² and q².
-  std::vector<LaneRing> decrypters_;
+  std::vector<Rings> decrypters_;
 };
 
 }  // namespace secc::runtime

@@ -11,9 +11,10 @@ namespace {
 
 struct Avx2Lanes {
   using Vector [[gnu::vector_size(32)]] = Word;
+  using Half [[gnu::vector_size(16)]] = Word;
   static constexpr unsigned kFactorBits = 32;
   static constexpr bool kSplitsProducts = false;
-  static constexpr size_t kRows = 6;
+  static constexpr size_t kRows = 5;
 
   static Vector addLow(Vector sum, Vector a, Vector b) {
     return sum + Vector(_mm256_mul_epu32(__m256i(a), __m256i(b)));

@@ -11,6 +11,7 @@ namespace {
 
 struct IfmaLanes {
   using Vector [[gnu::vector_size(64)]] = Word;
+  using Half [[gnu::vector_size(32)]] = Word;
   static constexpr unsigned kFactorBits = 52;
   static constexpr bool kSplitsProducts = true;
   static constexpr size_t kRows = 8;

@@ -47,6 +47,8 @@ struct TableShape {
 struct Kernel {
   const char* name;
   size_t lanes;
+  /// One with fewer lanes that is done sooner, or null.
+  const Kernel* narrow;
   /// The longest word that is safe for an M of so many bits.
   unsigned (*wordBits)(unsigned rootBits);
   /// x ← x·y, and x ← x·x.

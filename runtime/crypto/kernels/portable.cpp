@@ -77,6 +77,7 @@ unsigned wordBits(unsigned /*rootBits*/) {
 
 }  // namespace
 
-constinit const Kernel kPortableKernel = {"portable", 1, wordBits, multiply, square, lookUp};
+constinit const Kernel kPortableKernel = {"portable", 1,      nullptr, wordBits,
+                                          multiply,   square, lookUp};
 
 }  // namespace secc::runtime

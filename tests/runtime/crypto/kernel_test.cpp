@@ -14,6 +14,7 @@ namespace {
 /// VPMADD52LUQ and VPMADD52HUQ in software, so that any processor tests the IFMA kernel's logic.
 struct IfmaModel {
   using Vector [[gnu::vector_size(64)]] = Word;
+  using Half [[gnu::vector_size(32)]] = Word;
   static constexpr unsigned kFactorBits = 52;
   static constexpr bool kSplitsProducts = true;
   static constexpr size_t kRows = 8;
@@ -35,6 +36,9 @@ constexpr Kernel kIfmaModel = VectorKernel<IfmaModel>::named("ifma_model");
 std::vector<const Kernel*> testedKernels() {
   std::vector<const Kernel*> kernels = availableKernels();
   kernels.push_back(&kIfmaModel);
+  for (const Kernel* kernel : std::vector(kernels)) {
+    if (kernel->narrow != nullptr) kernels.push_back(kernel->narrow);
+  }
   return kernels;
 }
 
@@ -155,7 +159,9 @@ TEST_P(EachKernel, MakesRandomisersFromEveryBitOfEveryExponent) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, EachKernel, testing::ValuesIn(testedKernels()),
-                         [](const auto& test) { return test.param->name; });
+                         [](const auto& test) {
+                           return test.param->name + ("_" + std::to_string(test.param->lanes));
+                         });
 
 TEST(Randomiser, IsUniformOnAToyGroupFromManyThreads) {
   constexpr int kPrime = 61;

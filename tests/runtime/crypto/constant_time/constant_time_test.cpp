@@ -61,7 +61,7 @@ class ConstantTime : public testing::TestWithParam<const Kernel*> {
 
 TEST_P(ConstantTime, TheKeyHolderDecryptsAndAnswers) {
   const Trapdoor key = trapdoor();
-  const std::vector<Limbs> plaintexts = key.plaintexts(ciphertexts_);
+  const std::vector<Limbs> plaintexts = key.plaintexts(ciphertexts_);  // The last goes narrow.
   const SecretSign sign = key.signs(ciphertexts_).front();
   const Limbs zero = key.freshZeros(1).front();
   EXPECT_TRUE(isSecret(plaintexts[0][0]) && isSecret(zero[0]));
