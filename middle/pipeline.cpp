@@ -22,7 +22,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     // Source form. Before any optimisation, so that no diagnostic depends on the level.
     {"infer-secrecy", [](Compilation& c) { c.secrecy = inferSecrecy(c.program); }},
     {"report-leaks", [](Compilation& c) { reportLeaks(*c.secrecy, c.options, c.diagnostics); }},
-    {"report-removed-checks", [](Compilation& c) { reportRemovedChecks(*c.secrecy, c.diagnostics); }},
+    {"report-removed-checks",
+     [](Compilation& c) { reportRemovedChecks(*c.secrecy, c.diagnostics); }},
     {"linearise", [](Compilation& c) { linearise(c.program, std::move(c.secrecy)); }},
 
     // Linear form. Each stage ends tidy: a dead use would demand bits as a live one does.
@@ -43,6 +44,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"remove-dead-code", removeDeadCode, Optimised},
     {"simplify-blocks", simplifyBlocks, Optimised},
 
+    {"keep-divisors-from-zero", keepDivisorsFromZero},
     // Just before the lowering, since it must foresee whether that needs G.
     {"clear-string-tails", clearStringTails},
     {"lower-private-integers", lowerPrivateIntegers},

@@ -79,6 +79,9 @@ inline constexpr const char* kPrintOverflowMessage =
 /// Every live x that G tests, and every live output, has |x| < 2^kPlaintextBits, for every key.
 inline constexpr unsigned kPlaintextBits = 192;
 
+/// No input has more rows: the machine has no more cells.
+inline constexpr uint64_t kMaxRows = uint64_t{1} << 28;
+
 /// The most calls of recursive functions that may be active at once.
 inline constexpr int64_t kMaxCallDepth = 100'000;
 

@@ -25,7 +25,7 @@ std::string emitGBenchmark(const Target& target, unsigned count) {
   out.read(x);
   out.read(y);
   out.label("again");
-  codegen::emitSelection(out, target, {Sum::of(x), {Sum::of(y)}, 1, {answer}});
+  codegen::emitSelection(out, target, {Sum::of(x), {Sum::of(y)}, 1, {answer}, {{}, {}}});
   out.subtractAndJump(1, out.variable("left", std::to_string(count)), "done");
   out.jump("again");
   out.label("done");

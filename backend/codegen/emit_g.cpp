@@ -108,11 +108,13 @@ void emitEmbedded(Assembly& out, const Target& target, const EmbeddedG& g,
 }
 
 void emitRequest(Assembly& out, const Selection& selection) {
-  out.write(Sum::ofNumber(static_cast<int64_t>(port::Tag::Select)));
+  out.write(Sum::ofNumber(static_cast<int64_t>(port::Tag::BoundedSelect)));
   out.write(Sum::ofNumber(selection.positives));
   out.write(Sum::ofNumber(selection.values.size() - selection.positives));
-  out.write(selection.tested);
-  for (const Sum& value : selection.values) out.write(value);
+  for (size_t index = 0; index <= selection.values.size(); ++index) {
+    out.write(Sum::ofNumber(selection.bounds.at(index).encode()));
+    out.write(index == 0 ? selection.tested : selection.values[index - 1]);
+  }
   for (const CellName& answer : selection.answers) out.read(answer);
 }
 

@@ -2,6 +2,7 @@
 
 #include "backend/codegen/assembly.h"
 #include "backend/codegen/emit_ceal.h"
+#include "support/port_protocol.h"
 
 namespace secc::backend::codegen {
 
@@ -9,8 +10,9 @@ namespace secc::backend::codegen {
 struct Selection {
   Sum tested;
   std::vector<Sum> values;
-  size_t positives = 0;           ///< This many values come first, and are kept if `tested` > 0.
-  std::vector<CellName> answers;  ///< No answer's cell is a term of a value.
+  size_t positives = 0;             ///< This many values come first, and are kept if `tested` > 0.
+  std::vector<CellName> answers;    ///< No answer's cell is a term of a value.
+  std::vector<port::Bound> bounds;  ///< Of `tested`, then of each value.
 };
 
 /// A request on the port, or calls of the target's embedded G, which is emitted on first use.

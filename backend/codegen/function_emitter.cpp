@@ -371,7 +371,10 @@ class FunctionEmitter {
   }
 
   void emitSelect(const llvm::CallInst& call) {
-    Selection selection{sumOf(call.getArgOperand(1)), {}, ir::constantArgument(call, 0), {}};
+    Selection selection{sumOf(call.getArgOperand(1)), {}, ir::constantArgument(call, 0), {}, {}};
+    for (unsigned index = 0; index + 1 < call.arg_size(); ++index) {
+      selection.bounds.push_back(ir::boundOf(call, index));
+    }
     for (const llvm::Use& value : llvm::drop_begin(call.args(), 2)) {
       selection.values.push_back(sumOf(value));
     }

@@ -80,6 +80,12 @@ Opcode comparisonOpcode(llvm::CmpInst::Predicate predicate) {
   }
 }
 
+bool isOpenCell(const llvm::Value* cipher) {
+  const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(cipher);
+  return llvm::isa<llvm::Constant>(cipher) || intrinsic == ir::Intrinsic::CipherConstant ||
+         intrinsic == ir::Intrinsic::CipherLift;
+}
+
 class Decoder {
  public:
   explicit Decoder(ir::Program& program) : program_(program), recursion_(*program.module) {}
@@ -299,6 +305,14 @@ class Decoder {
     }
   }
 
+  void checkBound(const llvm::Value* value, const port::Bound& bound) {
+    if (bound.kind == port::Bound::Kind::Bits) {
+      add({.opcode = Opcode::CheckBound, .a = registerOf(value), .b = bound.bits});
+    } else if (bound.kind == port::Bound::Kind::Open && !isOpenCell(value)) {
+      refuseRequest(*current_, "calls a ciphertext open");
+    }
+  }
+
   /// Every answer is computed, used or not, straight into the register of its `extractvalue`.
   void decodeSelect(const llvm::CallInst& call) {
     const uint64_t positives = ir::constantArgument(call, 0);
@@ -312,11 +326,15 @@ class Decoder {
         copies.push_back({.opcode = Opcode::Copy, .result = registerOf(user), .a = answer});
       }
     }
-    add({.opcode = Opcode::SignTest});
+    for (unsigned index = 1; index < call.arg_size(); ++index) {
+      checkBound(call.getArgOperand(index), ir::boundOf(call, index - 1));
+    }
+    const uint32_t sign = newRegister();
+    add({.opcode = Opcode::SignTest, .result = sign, .a = operand(1)});
     for (unsigned index = 0; index < answers.size(); ++index) {
       add({.opcode = index < positives ? Opcode::IfPositive : Opcode::IfNegative,
            .result = answers[index],
-           .a = operand(1),
+           .a = sign,
            .b = operand(index + 2)});
     }
     for (const Operation& copy : copies) add(copy);
@@ -333,6 +351,11 @@ class Decoder {
 };
 
 }  // namespace
+
+void refuseRequest(const Instruction& request, const std::string& flaw) {
+  const SourceLocation place = ir::locationOf(request);
+  throw InternalError(place.file + ":" + std::to_string(place.line) + ": a request " + flaw);
+}
 
 Bytecode decode(ir::Program& program) {
   ir::expandConstantExpressions(*program.module);

@@ -52,9 +52,10 @@ enum class Opcode : uint8_t {
   CipherAdd,
   CipherSubtract,
   CipherScale,
-  SignTest,    ///< Stands for the cost of one; the answers do the work.
-  IfPositive,  ///< r = G(a, b).
-  IfNegative,  ///< r = G(-a, b).
+  CheckBound,  ///< Throws unless |a| < 2^b, for the number b.
+  SignTest,    ///< r = the sign of a.
+  IfPositive,  ///< r = b if the sign a is positive, else 0.
+  IfNegative,  ///< The same if it is negative.
 
   Input,          ///< r = the next item, wrapped to `bits`.
   UnsignedInput,  ///< r = the next item, as a `uint64_t`.
@@ -99,5 +100,8 @@ struct Bytecode {
 };
 
 Bytecode decode(ir::Program& program);
+
+/// Throws an `InternalError` that names the line of `request`.
+[[noreturn]] void refuseRequest(const llvm::Instruction& request, const std::string& flaw);
 
 }  // namespace secc::backend::evaluator

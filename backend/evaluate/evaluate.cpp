@@ -4,9 +4,11 @@
 #include <array>
 #include <limits>
 #include <memory>
+#include <random>
 #include <ranges>
 
 #include "backend/evaluate/bytecode.h"
+#include "backend/evaluate/plaintexts.h"
 #include "support/error.h"
 
 namespace secc::backend {
@@ -14,6 +16,7 @@ namespace {
 
 using evaluator::Bytecode;
 using evaluator::CallSite;
+using evaluator::Int128;
 using evaluator::Int256;
 using evaluator::Opcode;
 using evaluator::Operation;
@@ -113,7 +116,7 @@ class Evaluator {
     for (size_t index = 0; index < passes_.size(); ++index) {
       const uint64_t passes = passes_[index];
       const Opcode opcode = code_.operations[index].opcode;
-      if (passes == 0 || opcode == Opcode::Copy) continue;
+      if (passes == 0 || opcode == Opcode::Copy || opcode == Opcode::CheckBound) continue;
       SourceLocation line = ir::locationOf(*code_.origins[index]);
       line.column = 0;
       Cost& cost = byLine[line];
@@ -181,10 +184,13 @@ class Evaluator {
       case Return: return returnWith(a());
       case Unreachable: throw InternalError("the run reached `unreachable`");
 
-      case CipherAdd: return set(a() + b());
-      case CipherSubtract: return set(a() - b());
-      case CipherScale: scalingAdditions_[next_ - 1] += additionsToScale(b()); return set(a() * b());
-      case SignTest: return;
+      case CipherAdd: return set(asPlaintext(a() + b()));
+      case CipherSubtract: return set(asPlaintext(a() - b()));
+      case CipherScale:
+        scalingAdditions_[next_ - 1] += additionsToScale(b());
+        return set(plaintextProduct(a(), b()));
+      case CheckBound: return checkBound(a(), operation.b);
+      case SignTest: return set(signOf(a()));
       case IfPositive: return set(a().isPositive() ? b() : Int256{});
       case IfNegative: return set(a().isNegative() ? b() : Int256{});
 
@@ -197,6 +203,19 @@ class Evaluator {
       case Exit: return exit(static_cast<int64_t>(a().low));
         // clang-format on
     }
+  }
+
+  void checkBound(const Int256& value, unsigned bits) const {
+    if (isBelow(value, bits)) return;
+    evaluator::refuseRequest(
+        *code_.origins[next_ - 1],
+        "sends " + toText(value) + ", past its bound of " + std::to_string(bits) + " bits");
+  }
+
+  /// Past its reach, the oracle may find any sign, and another the next time.
+  Int256 signOf(const Int256& value) {
+    if (isBelow(value, port::kPlaintextBits)) return value;
+    return Int256::of(static_cast<Int128>(garbage_() % 3) - 1);
   }
 
   void call(const CallSite& site) {
@@ -285,6 +304,7 @@ class Evaluator {
   int64_t depth_ = 0;
   int64_t stackCells_ = 0;
   uint64_t printSite_ = 0;
+  std::minstd_rand garbage_;
   std::optional<uint64_t> firstFault_;  ///< Of those that do not stop the run.
 };
 

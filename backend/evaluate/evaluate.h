@@ -24,7 +24,7 @@ enum class PrivateFaults { Report, Ignore };
 
 /// Runs a program in lowered form on plain integers. Its control flow, and so its cost, is that of
 /// the encrypted run. A private fault is passed to `host` only at the end, as `decrypt` would.
-/// Throws `RunError` after `maxSteps` operations.
+/// Throws `RunError` after `maxSteps` operations, and `InternalError` if a request breaks a bound.
 CostByLine evaluate(ir::Program& program, port::PlainHost& host,
                     std::optional<uint64_t> maxSteps = std::nullopt,
                     PrivateFaults privateFaults = PrivateFaults::Report);

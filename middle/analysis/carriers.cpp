@@ -48,6 +48,12 @@ unsigned widthOf(const llvm::Value* node) {
   return type->isIntegerTy() ? type->getIntegerBitWidth() : 0;
 }
 
+const llvm::BasicBlock& placeOf(const llvm::Use& use) {
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(use.getUser());
+  return phi != nullptr ? *phi->getIncomingBlock(use)
+                        : *llvm::cast<llvm::Instruction>(use.getUser())->getParent();
+}
+
 bool isChoice(const llvm::Value* value) {
   return llvm::isa<llvm::SelectInst>(value) ||
          (llvm::isa<llvm::CallInst>(value) && ir::intrinsicOf(value) == ir::Intrinsic::Update);

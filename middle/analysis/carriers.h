@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 namespace llvm {
+class BasicBlock;
 class Module;
 class Use;
 class Value;
@@ -37,6 +38,9 @@ class Carriers {
 
 /// The width of the integers that a value or a carrier holds, or 0 if it holds none.
 unsigned widthOf(const llvm::Value* node);
+
+/// The block in which a value is handed over: for a `phi`, the one that it comes from.
+const llvm::BasicBlock& placeOf(const llvm::Use& use);
 
 /// A `select` or an `Update`: operand 0 chooses between operands 1 and 2.
 bool isChoice(const llvm::Value* value);

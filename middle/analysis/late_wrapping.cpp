@@ -13,6 +13,7 @@
 #include <map>
 #include <vector>
 
+#include "middle/analysis/open_loops.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/program.h"
 
@@ -52,7 +53,6 @@ using llvm::Instruction;
 using llvm::Value;
 using Component = std::vector<FlowNode*>;
 
-constexpr unsigned kPassBits = 48;
 constexpr unsigned kSlackBits = 2;
 constexpr unsigned kMostHeldBits = 184;
 
@@ -225,7 +225,7 @@ class FlowGraph {
                        isNeededNear(*llvm::cast<Instruction>(node->value), component));
       }
     }
-    group.held = group.start + group.step * powerOfTwo(kPassBits);
+    group.held = group.start + group.step * kMostPasses;
     const bool isLate = mayWrap && isEligible && group.held <= powerOfTwo(kMostHeldBits) &&
                         (group.step != 0 || !component.front()->isNeededExact);
     for (FlowNode* node : component) {

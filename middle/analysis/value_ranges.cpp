@@ -9,6 +9,7 @@
 
 #include "middle/marks.h"
 #include "support/ir/intrinsics.h"
+#include "support/port_protocol.h"
 
 namespace secc::middle {
 namespace {
@@ -21,7 +22,6 @@ using RangeOf = llvm::function_ref<ConstantRange(const Value*)>;
 
 constexpr unsigned kRoundsBeforeWidening = 3;
 constexpr unsigned kRoundsBeforeGivingUp = 16;
-constexpr unsigned kDeepestRefinement = 4;
 
 /// The range of the narrowest C type that holds `range`, or the non-negative half of that.
 ConstantRange widened(const ConstantRange& range) {
@@ -47,14 +47,42 @@ ConstantRange ofComparison(const llvm::ICmpInst& test, RangeOf rangeOf) {
   return ConstantRange::getFull(1);
 }
 
-ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeOf) {
+/// Sums wrap, a divisor of 0 is 1, and a count that is too large is 0.
+ConstantRange ofTotal(const llvm::BinaryOperator& operation, const ConstantRange& left,
+                      const ConstantRange& right) {
+  const unsigned width = left.getBitWidth();
+  const auto with = [&](const ConstantRange& operand) {
+    return left.binaryOp(operation.getOpcode(), operand);
+  };
+  ConstantRange result = with(right);
+  if (operation.isShift() && right.getUnsignedMax().uge(width)) return result.unionWith(left);
+  if (operation.isIntDivRem() && right.contains(APInt(width, 0)))
+    result = result.unionWith(with(APInt(width, 1)));
+  const APInt least = APInt::getSignedMinValue(width);
+  if (operation.getOpcode() == Instruction::SDiv && left.contains(least) &&
+      right.contains(APInt::getAllOnes(width))) {
+    return result.unionWith(least);
+  }
+  return result;
+}
+
+/// Whether `input` is the number of rows for which an `Allocate` makes room.
+bool countsRows(const Value* input, bool mayScale = true) {
+  return llvm::any_of(input->users(), [&](const llvm::User* user) {
+    return ir::intrinsicOf(user) == ir::Intrinsic::Allocate ||
+           (mayScale && llvm::isa<llvm::MulOperator>(user) && countsRows(user, false));
+  });
+}
+
+ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeOf, bool isTotal) {
   const unsigned width = widthOf(&operation);
   const ConstantRange left = rangeOf(operation.getOperand(0));
   const ConstantRange right = rangeOf(operation.getOperand(1));
   if (left.isEmptySet() || right.isEmptySet()) return ConstantRange::getEmpty(width);
   const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&operation);
-  ConstantRange result = left.binaryOp(operation.getOpcode(), right);
-  if (flags != nullptr && flags->getNoWrapKind() != 0 && !operation.isShift()) {
+  ConstantRange result =
+      isTotal ? ofTotal(operation, left, right) : left.binaryOp(operation.getOpcode(), right);
+  if (!isTotal && flags != nullptr && flags->getNoWrapKind() != 0 && !operation.isShift()) {
     result = left.overflowingBinaryOp(operation.getOpcode(), right, flags->getNoWrapKind());
   }
   // Undefined on all operands: it is never live, so any range will do. Keep it monotone.
@@ -62,17 +90,19 @@ ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeO
 }
 
 /// Of any instruction but a choice or a read of a carrier.
-ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf) {
+ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool isTotal) {
   const unsigned width = widthOf(&instruction);
   if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
     return ofComparison(*test, rangeOf);
   if (const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&instruction)) {
-    return ofArithmetic(*operation, rangeOf);
+    return ofArithmetic(*operation, rangeOf, isTotal);
   }
   if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(instruction)) {
     return rangeOf(instruction.getOperand(0))
         .castOp(llvm::cast<llvm::CastInst>(instruction).getOpcode(), width);
   }
+  if (isTotal && ir::intrinsicOf(&instruction) == ir::Intrinsic::Input && countsRows(&instruction))
+    return {APInt(width, 0), APInt(width, port::kMaxRows + 1)};
   return ConstantRange::getFull(width);
 }
 
@@ -90,6 +120,20 @@ ConstantRange ofInitialValues(const llvm::GlobalVariable& global, unsigned width
 
 ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers)
     : carriers_(carriers) {
+  solve(module);
+}
+
+ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers,
+                         const PrivateValues& privateValues, const OpenLoops& loops)
+    : carriers_(carriers), leftOut_(&privateValues), loops_(&loops) {
+  solve(module);
+}
+
+bool ValueRanges::isLeftOut(const Value* value) const {
+  return widthOf(value) == 0 || (leftOut_ != nullptr && leftOut_->contains(value));
+}
+
+void ValueRanges::solve(const llvm::Module& module) {
   std::vector<const Instruction*> order;
   for (const llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
@@ -100,12 +144,12 @@ ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers)
 
   for (const Instruction* instruction : order) {
     if (llvm::isa<llvm::LoadInst>(instruction) && widthOf(instruction) != 0) {
-      write(carriers.readBy(instruction), {APInt(widthOf(instruction), 0)}, 0);
+      write(carriers_.readBy(instruction), {APInt(widthOf(instruction), 0)}, 0);
     }
   }
   for (const llvm::GlobalVariable& global : module.globals()) {
     for (const unsigned region : regionsOf(global)) {
-      const Value* carrier = carriers.ofRegion(region);
+      const Value* carrier = carriers_.ofRegion(region);
       if (carrier == nullptr || widthOf(carrier) == 0) continue;
       write(carrier, ofInitialValues(global, widthOf(carrier)), 0);
     }
@@ -121,17 +165,34 @@ ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers)
 /// round.
 bool ValueRanges::sweep(const Instruction& instruction, unsigned round) {
   bool grew = false;
-  if (widthOf(&instruction) != 0 && !instruction.getType()->isVoidTy() &&
-      carriers_.readBy(&instruction) == nullptr) {
-    const ConstantRange range = compute(instruction);
-    grew = range != current(&instruction);
-    ranges_.insert_or_assign(&instruction, range);
+  if (!isLeftOut(&instruction) && !instruction.getType()->isVoidTy()) {
+    if (carriers_.readBy(&instruction) == nullptr) {
+      const ConstantRange range = compute(instruction);
+      grew = range != current(&instruction);
+      ranges_.insert_or_assign(&instruction, range);
+    } else if (loops_ != nullptr && llvm::isa<llvm::PHINode>(instruction)) {
+      grew = limitCounter(llvm::cast<llvm::PHINode>(instruction), round);
+    }
   }
-  const auto handOn = [&](const llvm::Use& use, const Value* carrier) {
-    if (carrier != nullptr && widthOf(use) != 0) grew = write(carrier, current(use), round) || grew;
-  };
-  for (const llvm::Use& use : instruction.operands()) handOn(use, carriers_.writtenBy(use));
+  for (const llvm::Use& use : instruction.operands()) {
+    const Value* carrier = carriers_.writtenBy(use);
+    if (carrier != nullptr && !isLeftOut(use))
+      grew = write(carrier, current(use, placeOf(use)), round) || grew;
+  }
   return grew;
+}
+
+/// Widening loses where a counter ends, and the passes of its loop tell again.
+bool ValueRanges::limitCounter(const llvm::PHINode& phi, unsigned round) {
+  const unsigned width = widthOf(&phi);
+  const ConstantRange needed = round < kRoundsBeforeGivingUp
+                                   ? loops_->ofCounter(
+                                         phi, [&](const Value* value) { return current(value); })
+                                   : ConstantRange::getFull(width);
+  ConstantRange& limit = counterLimits_.try_emplace(&phi, width, false).first->second;
+  if (limit.contains(needed)) return false;
+  limit = limit.unionWith(needed);
+  return true;
 }
 
 bool ValueRanges::write(const Value* carrier, const ConstantRange& range, unsigned round) {
@@ -150,7 +211,25 @@ ConstantRange ValueRanges::current(const Value* node) const {
   if (llvm::isa<llvm::UndefValue>(node)) return {APInt(widthOf(node), 0)};
   if (llvm::isa<llvm::ConstantExpr>(node)) return ConstantRange::getFull(widthOf(node));
   const auto found = ranges_.find(carriers_.nodeOf(node));
-  return found != ranges_.end() ? found->second : ConstantRange::getEmpty(widthOf(node));
+  if (found == ranges_.end()) return ConstantRange::getEmpty(widthOf(node));
+  const auto limit = counterLimits_.find(node);
+  return limit != counterLimits_.end() ? found->second.intersectWith(limit->second) : found->second;
+}
+
+ConstantRange ValueRanges::current(const Value* value, const llvm::BasicBlock& block) const {
+  if (loops_ == nullptr) return current(value);
+  return current(value).intersectWith(
+      loops_->allowedAt(value, block, [&](const Value* other) { return current(other); }));
+}
+
+ConstantRange ValueRanges::at(const Value* value, const llvm::BasicBlock& block) const {
+  const ConstantRange range = current(value, block);
+  return range.isEmptySet() ? of(value) : range;
+}
+
+bool ValueRanges::narrows(const Instruction& choice, bool side) const {
+  return llvm::isa<llvm::ICmpInst>(choice.getOperand(0)) &&
+         armOf(choice, side) != current(choice.getOperand(side ? 1 : 2));
 }
 
 ConstantRange ValueRanges::of(const Value* node) const {
@@ -160,7 +239,9 @@ ConstantRange ValueRanges::of(const Value* node) const {
 
 ConstantRange ValueRanges::compute(const Instruction& instruction) const {
   if (isChoice(&instruction)) return armOf(instruction, true).unionWith(armOf(instruction, false));
-  return ofOperation(instruction, [&](const Value* operand) { return current(operand); });
+  return ofOperation(
+      instruction, [&](const Value* operand) { return current(operand, *instruction.getParent()); },
+      loops_ != nullptr);
 }
 
 /// The range of one arm when it is chosen: `x < 0 ? -x : x` is never negative.
@@ -169,7 +250,7 @@ ConstantRange ValueRanges::armOf(const Instruction& choice, bool side) const {
   const Value* condition = choice.getOperand(0);
   if (!current(condition).contains(APInt(1, side ? 1 : 0)))
     return ConstantRange::getEmpty(widthOf(arm));
-  ConstantRange range = current(arm);
+  ConstantRange range = current(arm, *choice.getParent());
   const auto* test = llvm::dyn_cast<llvm::ICmpInst>(condition);
   if (test == nullptr || widthOf(test->getOperand(0)) == 0) return range;
 
@@ -197,8 +278,10 @@ ConstantRange ValueRanges::under(const Assumption& assumption, const Value* valu
   if (depth == kDeepestRefinement || !llvm::isa<llvm::BinaryOperator, llvm::CastInst>(value)) {
     return current(value);
   }
-  return ofOperation(*llvm::cast<Instruction>(value),
-                     [&](const Value* operand) { return under(assumption, operand, depth + 1); });
+  return ofOperation(
+      *llvm::cast<Instruction>(value),
+      [&](const Value* operand) { return under(assumption, operand, depth + 1); },
+      loops_ != nullptr);
 }
 
 }  // namespace secc::middle

@@ -12,6 +12,11 @@ using llvm::Value;
 
 constexpr unsigned kConstantBits = 256;
 
+/// For uses that look at no parts.
+LinearForm bare(unsigned atom) {
+  return LinearForm::ofAtom(atom, 0);
+}
+
 unsigned trailingZeros(const mpz_class& number) {
   return static_cast<unsigned>(mpz_scan1(number.get_mpz_t(), 0));
 }
@@ -24,8 +29,8 @@ unsigned Circuit::indexOf(Value* value) {
   return found->second;
 }
 
-LinearForm Circuit::atomOf(Value* value) {
-  return LinearForm::ofAtom(indexOf(value));
+LinearForm Circuit::atomOf(Value* value, MaskBounds::Node node) {
+  return LinearForm::ofAtom(indexOf(value), node);
 }
 
 const Circuit::Atom* Circuit::soleAtom(const LinearForm& form) const {
@@ -77,8 +82,7 @@ Value* Circuit::sum(const LinearForm& form) {
     const unsigned zeros = trailingZeros(term.factor);
     if (total != nullptr) total = scaled(total, powerOfTwo(shift - zeros));
     shift = zeros;
-    add(scaled(materialise(LinearForm::ofAtom(term.atom)), abs(term.factor) >> zeros),
-        term.factor < 0);
+    add(scaled(materialise(bare(term.atom)), abs(term.factor) >> zeros), term.factor < 0);
   }
   total = scaled(total, powerOfTwo(shift));
   if (isNegated)
@@ -98,10 +102,12 @@ Value* Circuit::materialise(const LinearForm& form) {
 }
 
 LinearForm Circuit::shortened(const LinearForm& form, size_t mostTerms) {
-  if (form.terms().size() <= mostTerms || isOpen(form)) return form;
+  if (form.terms().size() <= mostTerms || isOpen(form)) return bounds_.shortened(form);
   const unsigned atom = indexOf(materialise(form));
   atoms_[atom].definition = form;
-  return LinearForm::ofAtom(atom);
+  LinearForm result = bare(atom);
+  result.setParts(form.parts());
+  return bounds_.shortened(std::move(result));
 }
 
 LinearForm Circuit::difference(const LinearForm& left, const LinearForm& right) const {
@@ -111,8 +117,9 @@ LinearForm Circuit::difference(const LinearForm& left, const LinearForm& right) 
     const std::optional<LinearForm>& definition = atoms_[term.atom].definition;
     if (!definition || definition->terms().size() > 2 * result.terms().size()) continue;
     LinearForm expanded = result;
-    expanded.add(LinearForm::ofAtom(term.atom), -term.factor).add(*definition, term.factor);
+    expanded.add(bare(term.atom), -term.factor).add(*definition, term.factor);
     if (expanded.terms().size() < result.terms().size()) {
+      expanded.setParts(result.parts());
       result = std::move(expanded);
       index = result.terms().size();
     }
@@ -128,15 +135,16 @@ LinearForm Circuit::product(const LinearForm& left, const LinearForm& right) {
   if (left.leadsNegative()) return -product(-left, right);
   LinearForm result = left.times(right.constant());
   for (const LinearForm::Term& term : right.terms()) {
-    const Operation scaling{Intrinsic::CipherScale, left, LinearForm::ofAtom(term.atom)};
+    const Operation scaling{Intrinsic::CipherScale, left, bare(term.atom)};
     const unsigned* atom = results_.find(scaling);
     if (atom == nullptr) {
       atom = &results_.set(
           scaling, indexOf(call(scaling.intrinsic, {materialise(left), atoms_[term.atom].value})));
     }
-    result.add(LinearForm::ofAtom(*atom), term.factor);
+    result.add(bare(*atom), term.factor);
   }
-  return result;
+  return bounds_.related(std::move(result), BoundGraph::Kind::Product, left, right,
+                         Premise::Nothing);
 }
 
 // G is linear in y, so G(x, -y) reuses G(x, y), and every open y reuses G(x, 1).
@@ -145,10 +153,15 @@ LinearForm Circuit::test(Intrinsic kind, const LinearForm& x, const LinearForm& 
   if (y != 1 && isOpen(y)) return product(test(kind, x, 1), y);
   if (y.leadsNegative()) return -test(kind, x, -y);
   const Operation operation{kind, x, y};
-  if (const unsigned* known = results_.find(operation)) return LinearForm::ofAtom(*known);
-  const unsigned atom = indexOf(call(kind, {materialise(x), materialise(y)}));
-  atoms_[atom].test = operation;
-  return LinearForm::ofAtom(results_.set(operation, atom));
+  const unsigned* atom = results_.find(operation);
+  if (atom == nullptr) {
+    Value* answer = call(kind, {materialise(x), materialise(y)});
+    atom = &results_.set(operation, indexOf(answer));
+    atoms_[*atom].test = operation;
+    atoms_[*atom].answer = bounds_.addTest(*llvm::cast<llvm::Instruction>(answer), x, y);
+  }
+  bounds_.useTest(atoms_[*atom].value);
+  return answerOf(*atom);
 }
 
 // One spelling for each threshold: x > 0 is not (1 - x > 0), and the constant is never positive.
@@ -193,9 +206,19 @@ LinearForm Circuit::gate(const LinearForm& bit, const LinearForm& y) {
   // A test is always a bit, so the two factors may change places.
   if (isBetterCondition(y, bit)) {
     const LinearForm::Term& term = y.terms().front();
-    return bit.times(y.constant()).add(gate(LinearForm::ofAtom(term.atom), bit), term.factor);
+    return bit.times(y.constant()).add(gate(answerOf(term.atom), bit), term.factor);
   }
-  return passed_.try_emplace(gateOnce(bit, y), y).first->first;
+  LinearForm gated = gateOnce(bit, y);
+  passed_.try_emplace(gated, y);
+  return gated;
+}
+
+Premise::Kind Circuit::premiseOfGate(const LinearForm& gated, const LinearForm& bit,
+                                     const LinearForm& y) const {
+  const auto made = passed_.find(gated);
+  const bool isAnswer = made != passed_.end() && made->second == y;
+  const bool isScaled = (isOpen(bit) || isOpen(y)) && bounds_.isAlwaysBit(bit);
+  return isAnswer || isScaled ? Premise::Nothing : Premise::InRange;
 }
 
 bool Circuit::isSumOfTests(const LinearForm& form) const {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <optional>
 
+#include "middle/bounds/mask_bounds.h"
 #include "middle/lower/emitter.h"
 #include "middle/lower/linear_form.h"
 #include "support/ir/intrinsics.h"
@@ -16,10 +17,18 @@ namespace secc::middle {
 /// where the contract says so. It writes freely what may prove unused: dead code goes afterwards.
 class Circuit {
  public:
-  explicit Circuit(Emitter& emitter) : emitter_(emitter), values_(emitter), results_(emitter) {}
+  Circuit(Emitter& emitter, MaskBounds& bounds)
+      : emitter_(emitter), bounds_(bounds), values_(emitter), results_(emitter) {}
+
+  MaskBounds& bounds() { return bounds_; }
 
   /// A form for a ciphertext, or for the signed value of an open integer of more than one bit.
-  LinearForm atomOf(llvm::Value* value);
+  LinearForm atomOf(llvm::Value* value, MaskBounds::Node node);
+  LinearForm atomOf(llvm::Value* value, const Interval& always) {
+    return atomOf(value, bounds_.inside(always));
+  }
+  /// A form for an atom that a test made.
+  LinearForm answerOf(unsigned atom) const { return LinearForm::ofAtom(atom, atoms_[atom].answer); }
   llvm::Value* materialise(const LinearForm& form);
 
   /// The same number, with at most `mostTerms` terms.
@@ -36,6 +45,10 @@ class Circuit {
 
   /// `bit * y`, for one G at most. If y is 0, so is the result, whatever `bit` holds.
   LinearForm gate(const LinearForm& bit, const LinearForm& y);
+
+  /// What it takes for `gated`, which is `gate(bit, y)`, to be y or 0.
+  Premise::Kind premiseOfGate(const LinearForm& gated, const LinearForm& bit,
+                              const LinearForm& y) const;
 
   /// `left - right`, with as much cancelled as can be.
   LinearForm difference(const LinearForm& left, const LinearForm& right) const;
@@ -59,6 +72,7 @@ class Circuit {
     llvm::Value* value;
     std::optional<LinearForm> definition = {};  ///< The longer form that it stands for.
     std::optional<Operation> test = {};         ///< The G that made it.
+    MaskBounds::Node answer = 0;                ///< Set with `test`.
   };
 
   struct Hash {
@@ -81,6 +95,7 @@ class Circuit {
   llvm::Value* call(ir::Intrinsic intrinsic, std::initializer_list<llvm::Value*> arguments);
 
   Emitter& emitter_;
+  MaskBounds& bounds_;
   std::deque<Atom> atoms_;
   llvm::DenseMap<llvm::Value*, unsigned> indices_;
   std::unordered_map<LinearForm, LinearForm, Hash> passed_;  ///< For a result of `gate`, its y.

@@ -5,6 +5,7 @@
 
 #include "middle/lower/lower.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
@@ -32,6 +33,7 @@ void fuse(llvm::CallInst& bit) {
   }
   if (gates.size() > kMostGates) return;
   for (llvm::CallInst* gate : gates) {
+    ir::setBounds(*gate, {ir::boundOf(bit, 0), ir::boundOf(*gate, 1)});
     gate->setCalledFunction(bit.getCalledFunction());
     gate->setArgOperand(0, bit.getArgOperand(0));
   }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <gmpxx.h>
-
 #include <cstddef>
-#include <vector>
+
+#include "middle/bounds/weighted_sum.h"
 
 namespace secc::middle {
 
@@ -11,24 +10,28 @@ namespace secc::middle {
 /// Equal sums are equal forms, whatever the order in which they were built.
 class LinearForm {
  public:
-  struct Term {
-    unsigned atom;
-    mpz_class factor;
-
-    bool operator==(const Term&) const = default;
-  };
+  using Term = WeightedSum::Term;
 
   LinearForm() = default;
-  LinearForm(int constant) : constant_(constant) {}  // NOLINT(google-explicit-constructor)
-  explicit LinearForm(mpz_class constant) : constant_(std::move(constant)) {}
-  static LinearForm ofAtom(unsigned atom);
+  LinearForm(int constant)  // NOLINT(google-explicit-constructor)
+      : LinearForm(mpz_class(constant)) {}
+  explicit LinearForm(mpz_class constant) : sum_{std::move(constant), {}}, parts_(sum_) {}
+  /// One atom, for which `node` stands among the parts.
+  static LinearForm ofAtom(unsigned atom, unsigned node);
 
-  const mpz_class& constant() const { return constant_; }
-  const std::vector<Term>& terms() const { return terms_; }  ///< Oldest atom first.
-  bool isConstant() const { return terms_.empty(); }
+  const mpz_class& constant() const { return sum_.constant; }
+  const std::vector<Term>& terms() const { return sum_.terms; }  ///< Oldest atom first.
+  bool isConstant() const { return terms().empty(); }
+
+  /// The same number as a sum of nodes of the `BoundGraph`. A choice, say, is one part, which its
+  /// arms bound, though its terms are an arm and an answer. Equality ignores the parts.
+  const WeightedSum& parts() const { return parts_; }
+  void setParts(WeightedSum parts) {
+    if (!isConstant()) parts_ = std::move(parts);
+  }
 
   /// Of a form and its negation, this tells one.
-  bool leadsNegative() const { return !isConstant() && terms_.back().factor < 0; }
+  bool leadsNegative() const { return !isConstant() && terms().back().factor < 0; }
 
   /// Adds `factor` times `other`.
   LinearForm& add(const LinearForm& other, const mpz_class& factor);
@@ -44,12 +47,12 @@ class LinearForm {
   }
   LinearForm operator-() const { return times(-1); }
 
-  bool operator==(const LinearForm&) const = default;
+  bool operator==(const LinearForm& other) const { return sum_ == other.sum_; }
   size_t hash() const;
 
  private:
-  mpz_class constant_;
-  std::vector<Term> terms_;
+  WeightedSum sum_;
+  WeightedSum parts_;
 };
 
 }  // namespace secc::middle

@@ -11,8 +11,13 @@ namespace secc::middle {
 /// that each value is decomposed once.
 void rememberBits(llvm::Module& module);
 
+/// Divides a private number by 1 in place of an open 0, as only switched-off code can ask. The
+/// remainder then stays in its range.
+void keepDivisorsFromZero(llvm::Module& module);
+
 /// Rewrites every private integer as ciphertexts, additions and single tests (`IfPositive`,
-/// `IfNegative`, `IfZero`), through ranges and linear forms. Leaves much dead code.
+/// `IfNegative`, `IfZero`), through ranges and linear forms. Gives each test the bounds of its
+/// operands. Leaves much dead code.
 void lowerPrivateIntegers(llvm::Module& module);
 
 /// Gives open operations the meaning that the back end knows: they wrap, no divisor is 0, no shift

@@ -12,6 +12,7 @@
 #include "middle/marks.h"
 #include "support/error.h"
 #include "support/ir/big_numbers.h"
+#include "support/ir/lowered.h"
 #include "support/port_protocol.h"
 
 namespace secc::middle {
@@ -34,6 +35,7 @@ struct Agreement {
   }
 
   Analyses analyses;
+  MaskBounds bounds;
   /// Open integers lie in their cells as signed numbers, so these regions are read that way.
   llvm::DenseSet<const Value*> sharedWithOpenLoads;
   llvm::DenseSet<const Value*> negativeFromTheStart;
@@ -45,16 +47,18 @@ struct Agreement {
   std::vector<std::pair<Instruction*, unsigned>> newRegions;
 };
 
-Agreement::Agreement(llvm::Module& module) : analyses(module), regionCount(countRegions(module)) {
+Agreement::Agreement(llvm::Module& module)
+    : analyses(module), bounds(module, analyses), regionCount(countRegions(module)) {
   for (const llvm::GlobalVariable& global : module.globals()) {
-    const auto* cells = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer());
-    const auto isNegative = [&](unsigned cell) {
-      return cells->getElementAsAPInt(cell).isNegative();
-    };
-    if (cells == nullptr || llvm::none_of(llvm::seq<unsigned>(cells->getNumElements()), isNegative))
-      continue;
-    for (const unsigned region : regionsOf(global))
-      negativeFromTheStart.insert(analyses.carriers.ofRegion(region));
+    Interval initial;
+    for (const ir::InitialValue& cell : ir::initialValuesOf(global))
+      initial = initial.hull({cell.value, cell.value});
+    for (const unsigned region : regionsOf(global)) {
+      const Value* carrier = analyses.carriers.ofRegion(region);
+      if (initial.mayBeNegative()) negativeFromTheStart.insert(carrier);
+      if (analyses.privateValues.containsRegion(region))
+        bounds.write(carrier, initial.clampedTo(Interval::ofSigned(widthOf(carrier))));
+    }
   }
   for (const Function& function : module) {
     for (const Instruction& instruction : llvm::instructions(function)) {
@@ -75,7 +79,7 @@ class FunctionLowering {
         function_(function),
         cipher_(ir::cipherType(function.getContext())),
         emitter_(function),
-        circuit_(emitter_),
+        circuit_(emitter_, agreement.bounds),
         values_(analyses_, emitter_, circuit_),
         operators_(analyses_, emitter_, circuit_, values_) {}
 
@@ -116,14 +120,28 @@ class FunctionLowering {
     if (const std::optional<LateGroup> group = analyses_.lateWrapping.groupOf(carrier)) {
       bounds = {-group->held, group->held};
     }
-    values_.define(value, {{circuit_.atomOf(ciphertext), bounds}, widthOf(value)});
+    const Value* holder = llvm::isa<llvm::PHINode>(value) ? ciphertext : carrier;
+    values_.define(value, {{held(ciphertext, holder), bounds}, widthOf(value)});
+  }
+
+  LinearForm held(Value* ciphertext, const Value* holder) {
+    return circuit_.atomOf(ciphertext, agreement_.bounds.read(holder));
+  }
+
+  Value* handedTo(const Value* holder, const LinearForm& form) {
+    agreement_.bounds.write(holder, form, *builder().GetInsertBlock());
+    return circuit_.materialise(form);
+  }
+
+  LinearForm carried(const llvm::Use& use) {
+    const Value* carrier = analyses_.carriers.writtenBy(use);
+    return analyses_.lateWrapping.groupOf(carrier)
+               ? values_.entering(use, carrier).number.form
+               : values_.exact(use, agreement_.isSigned(carrier)).form;
   }
 
   Value* written(const llvm::Use& use) {
-    const Value* carrier = analyses_.carriers.writtenBy(use);
-    return circuit_.materialise(analyses_.lateWrapping.groupOf(carrier)
-                                    ? values_.entering(use, carrier).number.form
-                                    : values_.exact(use, agreement_.isSigned(carrier)).form);
+    return handedTo(analyses_.carriers.writtenBy(use), carried(use));
   }
 
   bool carriesBits(const llvm::PHINode& phi) const {
@@ -143,7 +161,7 @@ class FunctionLowering {
     builder().SetInsertPoint(builder().GetInsertBlock()->getFirstNonPHI());
     if (!carriesBits(phi)) return read(&phi, phis_[&phi].front());
     Bits bits(widthOf(&phi));
-    for (const auto& [bit, carrier] : llvm::zip(bits, phis_[&phi])) bit = circuit_.atomOf(carrier);
+    for (const auto& [bit, carrier] : llvm::zip(bits, phis_[&phi])) bit = held(carrier, carrier);
     values_.define(&phi, std::move(bits));
   }
 
@@ -154,11 +172,11 @@ class FunctionLowering {
       const llvm::Use& use = phi.getOperandUse(phi.getBasicBlockIndex(from));
       const std::vector<llvm::PHINode*>& carriers = phis_[&phi];
       if (!carriesBits(phi)) {
-        carriers.front()->addIncoming(written(use), from);
+        carriers.front()->addIncoming(handedTo(carriers.front(), carried(use)), from);
         continue;
       }
       for (const auto& [carrier, bit] : llvm::zip(carriers, values_.bits(use, carriers.size()))) {
-        carrier->addIncoming(circuit_.materialise(bit), from);
+        carrier->addIncoming(handedTo(carrier, bit), from);
       }
     }
   }
@@ -173,6 +191,11 @@ class FunctionLowering {
         agreement_.sharedWithOpenLoads.contains(analyses_.carriers.ofRegion(region))) {
       // Some pointer may lead to this open array or to a private one. No ciphertext gets here.
       agreement_.newRegions.emplace_back(&access, agreement_.regionCount + region);
+      if (!isLoad) {
+        agreement_.bounds.write(
+            analyses_.carriers.ofRegion(region),
+            agreement_.bounds.ofOpen(access.getOperand(0), *access.getParent(), true));
+      }
       return false;
     }
     Value* address = llvm::getLoadStorePointerOperand(&access);
@@ -221,8 +244,8 @@ class FunctionLowering {
       case Intrinsic::PrivateInput: {
         const bool isSigned = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
         Value* input = ir::emit(builder(), intrinsic, cipher_, {call.getArgOperand(0)});
-        values_.define(&call, {{circuit_.atomOf(input), Interval::ofType(widthOf(&call), isSigned)},
-                               widthOf(&call)});
+        const Interval type = Interval::ofType(widthOf(&call), isSigned);
+        values_.define(&call, {{circuit_.atomOf(input, type), type}, widthOf(&call)});
         return true;
       }
       case Intrinsic::PrintValue:
@@ -317,6 +340,7 @@ void lowerPrivateIntegers(llvm::Module& module) {
   Agreement agreement(module);
   for (Function* function : functions) agreement.functions[function] = declareLowered(*function);
   for (Function* function : functions) FunctionLowering(agreement, *function).run();
+  agreement.bounds.finish();
   applyEdits(agreement);
 }
 

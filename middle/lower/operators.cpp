@@ -12,6 +12,7 @@ using llvm::Value;
 void Operators::lower(Instruction& operation) {
   if (analyses_.bitUse.wiringOf(&operation).kind != Wiring::Kind::None || joinsItsUser(&operation))
     return;
+  const auto scope = circuit_.bounds().about(&operation);
   if (isChoice(&operation)) return choose(operation);
   if (operation.isShift()) return shift(operation);
   if (operation.getOpcode() == Instruction::And && maskWhole(operation)) return;
@@ -23,9 +24,11 @@ void Operators::lower(Instruction& operation) {
       return values_.define(&operation, values_.sum(operation));
     case Instruction::Mul:
       return values_.define(&operation, multiply(operation));
-    case Instruction::ICmp:
-      return values_.define(&operation,
-                            {Number::bit(compare(llvm::cast<llvm::ICmpInst>(operation))), 1});
+    case Instruction::ICmp: {
+      const LinearForm bit = compare(llvm::cast<llvm::ICmpInst>(operation));
+      if (circuit_.bounds().isAlwaysBit(bit)) circuit_.bounds().doubts().noteAlwaysBit(&operation);
+      return values_.define(&operation, {Number::bit(bit), 1});
+    }
     default:
       throw InternalError(std::string("no lowering for a private `") + operation.getOpcodeName() +
                           "`");
@@ -57,9 +60,9 @@ std::optional<Integer> Operators::multiplyByTests(Instruction& product, Value* f
   const LinearForm y = circuit_.shortened(other.number.form, 1);
   Number result{y.times(form.constant()), tests.number.bounds * other.number.bounds};
   for (const LinearForm::Term& term : form.terms())
-    result.form.add(circuit_.gate(LinearForm::ofAtom(term.atom), y), term.factor);
-  return Representations::withoutOverflow(product, {result, std::min(tests.valid, other.valid)},
-                                          tests, other);
+    result.form.add(circuit_.gate(circuit_.answerOf(term.atom), y), term.factor);
+  return values_.withoutOverflow(product, {result, std::min(tests.valid, other.valid)}, tests,
+                                 other);
 }
 
 Integer Operators::multiply(Instruction& product) {
@@ -78,8 +81,8 @@ Integer Operators::multiply(Instruction& product) {
         values_.bounded(second, Representations::kMostBits - open.number.bounds.magnitudeBits());
     const Number result{circuit_.product(other.number.form, open.number.form),
                         open.number.bounds * other.number.bounds};
-    return Representations::withoutOverflow(product, {result, std::min(open.valid, other.valid)},
-                                            open, other);
+    return values_.withoutOverflow(product, {result, std::min(open.valid, other.valid)}, open,
+                                   other);
   }
 
   // On a tie, take apart what was made further out: a loop may then do so only once.
@@ -97,9 +100,18 @@ Integer Operators::multiply(Instruction& product) {
   const bool isSigned = extendsSign || (demand == width && product.hasNoSignedWrap());
   const unsigned multiplierBits = arithmetic_.compose(bits, isSigned).bounds.magnitudeBits();
   const Integer other = values_.bounded(second, Representations::kMostBits - multiplierBits);
-  const Integer result{arithmetic_.multiply(bits, isSigned, other.number),
-                       std::min(demand, other.valid)};
-  return demand == width ? Representations::withoutOverflow(product, result, other, other) : result;
+  Integer result{arithmetic_.multiply(bits, isSigned, other.number), std::min(demand, other.valid)};
+  MaskBounds& bounds = circuit_.bounds();
+  if (demand < width) {
+    bounds.doubts().excuseOverflow(&product);
+    return result;
+  }
+  // The bits may spell less than their count allows.
+  if (const Integer spelt = values_.congruent(first); spelt.isExact(width, isSigned)) {
+    result.number.form = bounds.related(result.number.form, BoundGraph::Kind::Product,
+                                        spelt.number.form, other.number.form, Premise::InRange);
+  }
+  return values_.withoutOverflow(product, result, other, other);
 }
 
 // Quotients.
@@ -113,13 +125,18 @@ Operators::SignAndMagnitude Operators::splitSign(Value* value, bool isSigned) {
   const Interval magnitudes{0, bounds.magnitude()};
   if (analyses_.privateValues.contains(value)) {
     const LinearForm isNegative = arithmetic_.isPositive(number.times(-1));
-    return {isNegative, {arithmetic_.negateIf(isNegative, number).form, magnitudes}};
+    LinearForm magnitude = arithmetic_.negateIf(isNegative, number).form;
+    magnitude = circuit_.bounds().related(magnitude, BoundGraph::Kind::Magnitude, number.form, 0,
+                                          Premise::ExactTests);
+    return {isNegative, {magnitude, magnitudes}};
   }
   auto& builder = emitter_.builder;
+  const Interval always = circuit_.bounds().ofOpen(value, *builder.GetInsertBlock(), true);
   Value* wide = builder.CreateSExt(value, builder.getIntNTy(2 * widthOf(value)));
   Value* isNegative = builder.CreateIsNeg(wide);
-  return {circuit_.atomOf(builder.CreateZExt(isNegative, builder.getInt8Ty())),
-          {circuit_.atomOf(builder.CreateSelect(isNegative, builder.CreateNeg(wide), wide)),
+  return {circuit_.atomOf(builder.CreateZExt(isNegative, builder.getInt8Ty()), {0, 1}),
+          {circuit_.atomOf(builder.CreateSelect(isNegative, builder.CreateNeg(wide), wide),
+                           {0, always.magnitude()}),
            magnitudes}};
 }
 
@@ -361,8 +378,8 @@ void Operators::choose(Instruction& choice) {
     }
   }
   if (known) {
-    result.number.form = other.number.form +
-                         circuit_.gate(condition, circuit_.difference(chosen.number.form, *known));
+    result.number.form =
+        arithmetic_.update(condition, chosen.number.form, other.number.form, *known);
   } else {
     result.number = arithmetic_.choose(condition, chosen.number, other.number);
   }

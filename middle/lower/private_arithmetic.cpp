@@ -4,6 +4,8 @@
 
 namespace secc::middle {
 
+using Rule = BoundGraph::Kind;
+
 LinearForm PrivateArithmetic::isPositive(const Number& x) {
   if (x.bounds.low > 0) return 1;
   if (x.bounds.high <= 0) return 0;
@@ -23,7 +25,20 @@ LinearForm PrivateArithmetic::choose(const LinearForm& bit, const LinearForm& x,
   if (bit.isConstant()) return bit == 0 ? y : x;
   // Counted from a constant, the other arm is used only once, so a test there may still be fused.
   if (x.isConstant() && !y.isConstant()) return choose(1 - bit, y, x);
-  return circuit_.shortened(y + circuit_.gate(bit, circuit_.difference(x, y)));
+  const LinearForm change = circuit_.difference(x, y);
+  const LinearForm gated = circuit_.gate(bit, change);
+  return circuit_.bounds().related(circuit_.shortened(y + gated), Rule::OneOf, x, y,
+                                   circuit_.premiseOfGate(gated, bit, change));
+}
+
+LinearForm PrivateArithmetic::update(const LinearForm& bit, const LinearForm& x,
+                                     const LinearForm& y, const LinearForm& known) {
+  const LinearForm change = circuit_.difference(x, known);
+  const LinearForm gated = circuit_.gate(bit, change);
+  const bool isGate =
+      gated.isConstant() || circuit_.premiseOfGate(gated, bit, change) == Premise::Nothing;
+  return circuit_.bounds().related(y + gated, Rule::OneOf, x, y,
+                                   isGate ? Premise::SameNumber : Premise::InRange);
 }
 
 Number PrivateArithmetic::choose(const LinearForm& bit, const Number& x, const Number& y) {
@@ -33,7 +48,10 @@ Number PrivateArithmetic::choose(const LinearForm& bit, const Number& x, const N
 
 Number PrivateArithmetic::negateIf(const LinearForm& bit, const Number& x) {
   if (bit.isConstant()) return bit == 0 ? x : x.times(-1);
-  return {x.form - circuit_.gate(bit, x.form).times(2), x.bounds.hull(x.times(-1).bounds)};
+  const LinearForm gated = circuit_.gate(bit, x.form);
+  return {circuit_.bounds().related(x.form - gated.times(2), Rule::OneOf, x.form, -x.form,
+                                    circuit_.premiseOfGate(gated, bit, x.form)),
+          x.bounds.hull(x.times(-1).bounds)};
 }
 
 // Restoring division. With r < 2 d 2^i, the next bit is r >= d 2^i, and taking it leaves r < d 2^i.
@@ -46,6 +64,7 @@ PrivateArithmetic::Division PrivateArithmetic::divide(const Number& x, const Num
     multiples.push_back(circuit_.shortened(multiples.back().times(2), 0));
   }
 
+  MaskBounds& bounds = circuit_.bounds();
   Division result{Bits(count), x};
   Number& rest = result.remainder;
   for (unsigned place = count; place-- > 0;) {
@@ -58,8 +77,12 @@ PrivateArithmetic::Division PrivateArithmetic::divide(const Number& x, const Num
         bit == 1 ? mpz_class(rest.bounds.low - multiple.bounds.high) : mpz_class(0);
     const mpz_class most =
         bit == 1 ? mpz_class(rest.bounds.high - multiple.bounds.low) : rest.bounds.high;
-    rest = {rest.form - circuit_.gate(bit, multiple.form),
-            Interval{least, most}.clampedTo({0, multiple.bounds.high - 1})};
+    LinearForm left = rest.form - circuit_.gate(bit, multiple.form);
+    if (!d.form.isConstant() && !bit.isConstant() && bounds.isAlwaysBit(bit)) {
+      left = bounds.related(left, Rule::Remainder, rest.form, multiple.form, Premise::ExactTests);
+    }
+    rest.bounds = Interval{least, most}.clampedTo({0, multiple.bounds.high - 1});
+    rest.form = bounds.constructed(std::move(left), rest.bounds);
   }
   return result;
 }

@@ -45,6 +45,10 @@ class PrivateArithmetic {
   LinearForm choose(const LinearForm& bit, const LinearForm& x, const LinearForm& y);
   Number choose(const LinearForm& bit, const Number& x, const Number& y);
 
+  /// `bit ? x : y`, as y + G(bit, x - known), where `bit` implies that y is `known`: 1.
+  LinearForm update(const LinearForm& bit, const LinearForm& x, const LinearForm& y,
+                    const LinearForm& known);
+
   /// `bit ? -x : x`: 1.
   Number negateIf(const LinearForm& bit, const Number& x);
 

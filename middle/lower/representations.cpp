@@ -20,6 +20,7 @@ Representations::Representations(const Analyses& analyses, Emitter& emitter, Cir
     : analyses_(analyses),
       emitter_(emitter),
       circuit_(circuit),
+      bounds_(circuit.bounds()),
       arithmetic_(circuit),
       integers_(emitter),
       bits_(emitter),
@@ -36,6 +37,7 @@ Integer Representations::refined(const Value* value, Integer integer) const {
   for (const bool isSigned : {false, true}) {
     const Interval possible = ir::toInterval(range, isSigned);
     if (possible.isPoint() && (isSigned || !analyses_.signedness.isSigned(value))) {
+      if (!number.form.isConstant()) bounds_.doubts().noteConverted(value);
       return {Number::constant(possible.low), width};
     }
     if (possible.hull(number.bounds).isNarrowerThan(integer.valid)) {
@@ -50,14 +52,30 @@ void Representations::define(const Value* value, Integer integer) {
   ensure(integer.valid >= analyses_.bitUse.demandOf(value),
          "a result has the bits that are demanded");
   integer.number.form = circuit_.shortened(integer.number.form);
-  integers_.set(value, refined(value, std::move(integer)));
+  integer = refined(value, std::move(integer));
+  // A sum keeps its parts, so that they cancel in `if (c) sum += x`.
+  if (widthOf(value) == 1 ||
+      !llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::CastInst>(value)) {
+    const auto scope = bounds_.about(value);
+    integer.number.form = bounds_.promised(std::move(integer.number.form), integer.number.bounds);
+  }
+  integers_.set(value, std::move(integer));
 }
 
 void Representations::define(const Value* value, Bits bits) {
-  // Predicates keep their terms, since sums of them often cancel.
-  for (LinearForm& bit : bits)
-    bit = widthOf(value) == 1 ? circuit_.shortened(bit) : circuit_.shortened(bit, 1);
+  const auto scope = bounds_.about(value);
+  for (LinearForm& bit : bits) {
+    // Predicates keep their terms, since sums of them often cancel.
+    bit = bounds_.constructed(
+        widthOf(value) == 1 ? circuit_.shortened(bit) : circuit_.shortened(bit, 1), {0, 1});
+  }
+  if (widthOf(value) > 1) bounds_.doubts().noteConverted(value);
   bits_.set(value, {std::move(bits), false});
+}
+
+MaskBounds::Scope Representations::converting(const Value* value) {
+  bounds_.doubts().noteConverted(value);
+  return bounds_.about(value);
 }
 
 bool Representations::findBits(const Value* value, bool countsDecomposed, unsigned depth) {
@@ -79,11 +97,14 @@ Number Representations::openNumber(Value* value, bool isSigned) {
   if (llvm::isa<llvm::UndefValue>(value)) return {};
   const llvm::ConstantRange range = analyses_.ranges.of(value);
   const unsigned width = widthOf(value);
-  if (width == 1 || !(isSigned || range.isAllNonNegative())) {
+  const bool isWidened = width == 1 || !(isSigned || range.isAllNonNegative());
+  const Interval always =
+      bounds_.ofOpen(value, *emitter_.builder.GetInsertBlock(), isSigned || !isWidened);
+  if (isWidened) {
     value = emitter_.builder.CreateIntCast(
         value, emitter_.builder.getIntNTy(std::max(8U, 2 * width)), isSigned);
   }
-  return {circuit_.atomOf(value), ir::toInterval(range, isSigned)};
+  return {circuit_.atomOf(value, always), ir::toInterval(range, isSigned)};
 }
 
 Integer Representations::composed(Value* value) {
@@ -146,6 +167,7 @@ Integer Representations::congruent(Value* value) {
     const Wiring wiring = analyses_.bitUse.wiringOf(value);
     ensure(wiring.kind != Kind::None || bits_.find(value) != nullptr,
            "a value is lowered before its uses");
+    const auto scope = bounds_.about(value);
     define(value, wiredInteger(value, wiring));
   }
   return *integers_.find(value);
@@ -164,6 +186,7 @@ Number Representations::exact(Value* value, bool isSigned) {
   if (const Number* number = known.find(value)) return *number;
 
   ensure(integer.valid == width, "a value that is needed exactly has all its bits");
+  const auto scope = converting(value);
   const bool usesBits = width > 1 && isMadeOfBits(value);
   Number number = usesBits ? arithmetic_.compose(bits(value, width), isSigned)
                            : arithmetic_.reduce(integer.number, width, isSigned);
@@ -178,6 +201,7 @@ Integer Representations::bounded(Value* value, unsigned mostBits) {
       !analyses_.privateValues.contains(value)) {
     return integer;
   }
+  const auto scope = converting(value);
   define(value,
          {arithmetic_.reduce(integer.number, integer.valid, analyses_.signedness.isSigned(value)),
           integer.valid});
@@ -191,6 +215,7 @@ Integer Representations::entering(Value* value, const Value* receiver) {
   Integer integer = congruent(value);
   const bool isStep = llvm::isa<llvm::BinaryOperator>(receiver);
   if (integer.number.bounds.magnitude() <= (isStep ? group->step : group->start)) return integer;
+  const auto scope = converting(value);
   const unsigned valid = std::min(integer.valid, widthOf(receiver));
   return {arithmetic_.reduce(integer.number, valid, false), valid};
 }
@@ -202,6 +227,7 @@ Integer Representations::withoutOverflow(const Instruction& operation, Integer r
   for (const bool isSigned : {false, true}) {
     const bool isPromised = isSigned ? operation.hasNoSignedWrap() : operation.hasNoUnsignedWrap();
     if (isPromised && left.isExact(width, isSigned) && right.isExact(width, isSigned)) {
+      bounds_.expectToFit(result.number.form, width, isSigned);
       result.number.bounds = result.number.bounds.clampedTo(Interval::ofType(width, isSigned));
     }
   }
@@ -232,7 +258,7 @@ Bits Representations::openBits(Value* value) {
   Value* rest = count == width ? value : builder.CreateShl(value, width - count);
   for (unsigned place = count; place-- > 0; rest = builder.CreateAdd(rest, rest)) {
     result[place] =
-        circuit_.atomOf(builder.CreateZExt(builder.CreateIsNeg(rest), builder.getInt8Ty()));
+        circuit_.atomOf(builder.CreateZExt(builder.CreateIsNeg(rest), builder.getInt8Ty()), {0, 1});
   }
   return result;
 }
@@ -274,6 +300,7 @@ Bits Representations::decomposed(Value* value, unsigned count) {
   Bits result = arithmetic_.decompose(number, count);
   // The reduction on the way is paid for, so later sums may as well start from it.
   if (!number.bounds.isNarrowerThan(count) && !analyses_.lateWrapping.groupOf(value)) {
+    const auto scope = converting(value);
     define(value, {arithmetic_.reduce(number, count, false), count});
   }
   return result;
@@ -282,6 +309,7 @@ Bits Representations::decomposed(Value* value, unsigned count) {
 Bits Representations::bits(Value* value, unsigned count) {
   const KeptBits* kept = bits_.find(value);
   if (kept == nullptr) {
+    const auto scope = bounds_.about(value);
     const unsigned demand = analyses_.bitUse.demandOf(value);
     const Wiring wiring = analyses_.bitUse.wiringOf(value);
     if (!analyses_.privateValues.contains(value)) {

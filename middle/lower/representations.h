@@ -42,8 +42,8 @@ class Representations {
   Integer sum(const llvm::Instruction& operation);
 
   /// Applies the promise of `nsw` or `nuw` to the `result` of `left` and `right`.
-  static Integer withoutOverflow(const llvm::Instruction& operation, Integer result,
-                                 const Integer& left, const Integer& right);
+  Integer withoutOverflow(const llvm::Instruction& operation, Integer result, const Integer& left,
+                          const Integer& right);
 
   /// Whether `value` needs no decomposition, or none that has not been started.
   bool hasBits(const llvm::Value* value) { return findBits(value, true, 0); }
@@ -60,6 +60,7 @@ class Representations {
   bool isMadeOfBits(const llvm::Value* value) { return findBits(value, false, 0); }
   bool findBits(const llvm::Value* value, bool countsDecomposed, unsigned depth);
   Integer refined(const llvm::Value* value, Integer integer) const;
+  [[nodiscard]] MaskBounds::Scope converting(const llvm::Value* value);
   Integer composed(llvm::Value* value);
   Integer wiredInteger(llvm::Value* value, const Wiring& wiring);
   Bits wiredBits(llvm::Value* value, const Wiring& wiring, unsigned count);
@@ -70,6 +71,7 @@ class Representations {
   const Analyses& analyses_;
   Emitter& emitter_;
   Circuit& circuit_;
+  MaskBounds& bounds_;
   PrivateArithmetic arithmetic_;
   DominatedMap<const llvm::Value*, Integer> integers_;
   DominatedMap<const llvm::Value*, KeptBits> bits_;

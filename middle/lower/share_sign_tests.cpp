@@ -8,6 +8,7 @@
 
 #include "middle/lower/lower.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
@@ -89,11 +90,14 @@ class BlockScheduler {
   static void merge(const Group& group) {
     constexpr std::array kSides = {Intrinsic::IfPositive, Intrinsic::IfNegative};
     std::array<std::vector<Value*>, 2> offered;
+    std::array<std::vector<port::Bound>, 2> bounds = {{{ir::boundOf(*group.front(), 0)}, {}}};
     for (const Instruction* test : group) {
       for (const unsigned side : {0U, 1U}) {
         const bool isNeeded = ir::intrinsicOf(test) != kSides[1 - side];
-        if (isNeeded && !llvm::is_contained(offered[side], test->getOperand(1)))
+        if (isNeeded && !llvm::is_contained(offered[side], test->getOperand(1))) {
           offered[side].push_back(test->getOperand(1));
+          bounds[side].push_back(ir::boundOf(*test, 1));
+        }
       }
     }
 
@@ -104,7 +108,9 @@ class BlockScheduler {
     for (const std::vector<Value*>& side : offered) llvm::append_range(arguments, side);
     llvm::Type* answers =
         llvm::StructType::get(builder.getContext(), std::vector(arguments.size() - 2, cipher));
-    Value* select = ir::emit(builder, Intrinsic::Select, answers, arguments);
+    Instruction* select = ir::emit(builder, Intrinsic::Select, answers, arguments);
+    llvm::append_range(bounds[0], bounds[1]);
+    ir::setBounds(*select, bounds[0]);
 
     for (Instruction* test : group) {
       Value* y = test->getOperand(1);

@@ -89,6 +89,7 @@ enum class Intrinsic {
   CipherScale,     ///< `cipher (cipher, iN factor)`: signed, constant or not, 1 < N <= 256.
   Select,  ///< `{cipher...} (i32 p, cipher x, cipher y...)`: G(x, y) for the first p values and
            ///< G(-x, y) for the rest, on one sign test. Used only by `extractvalue`.
+           ///< `boundOf` in `lowered.h` bounds x and each y.
   Output,  ///< `void (i32 port::ValueFormat, cipher or iN)`: a `Value` record; iN is sent signed.
 
   // Inside the lowering only.

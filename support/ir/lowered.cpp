@@ -15,6 +15,8 @@
 namespace secc::ir {
 namespace {
 
+constexpr llvm::StringLiteral kBounds = "secc.bounds";
+
 void expandOperands(llvm::Instruction& user) {
   auto* phi = llvm::dyn_cast<llvm::PHINode>(&user);
   for (llvm::Use& use : user.operands()) {
@@ -76,6 +78,24 @@ uint64_t constantArgument(const llvm::CallInst& call, unsigned index) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(index));
   ensure(constant != nullptr, "sites, formats and counts of intrinsics are constants");
   return constant->getZExtValue();
+}
+
+void setBounds(llvm::Instruction& request, const std::vector<port::Bound>& bounds) {
+  llvm::LLVMContext& context = request.getContext();
+  llvm::SmallVector<llvm::Metadata*> codes;
+  for (const port::Bound& bound : bounds) {
+    codes.push_back(llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::getSigned(llvm::Type::getInt32Ty(context), bound.encode())));
+  }
+  request.setMetadata(kBounds, llvm::MDNode::get(context, codes));
+}
+
+port::Bound boundOf(const llvm::Instruction& request, unsigned index) {
+  const llvm::MDNode* codes = request.getMetadata(kBounds);
+  if (codes == nullptr) return port::Bound::none();
+  ensure(index < codes->getNumOperands(), "a request has a bound for each operand");
+  return port::Bound::decode(
+      llvm::mdconst::extract<llvm::ConstantInt>(codes->getOperand(index))->getSExtValue());
 }
 
 Recursion::Recursion(llvm::Module& module) {

@@ -6,10 +6,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "support/port_protocol.h"
+
 namespace llvm {
 class CallInst;
 class Function;
 class GlobalVariable;
+class Instruction;
 class Module;
 class Value;
 }  // namespace llvm
@@ -33,6 +36,10 @@ std::vector<InitialValue> initialValuesOf(const llvm::GlobalVariable& global);
 
 /// The value of a call's argument that must be a constant.
 uint64_t constantArgument(const llvm::CallInst& call, unsigned index);
+
+/// The bounds of the ciphertexts that a request sends, x first. Without any, each is `none`.
+void setBounds(llvm::Instruction& request, const std::vector<port::Bound>& bounds);
+port::Bound boundOf(const llvm::Instruction& request, unsigned index);
 
 /// The fault of a call that would pass `port::kMaxCallDepth` or `port::kMaxStackCells`.
 inline constexpr const char* kStackFaultMessage = "stack exhausted: the recursion is too deep";

@@ -1,5 +1,6 @@
 """Holds every benchmark to its budget of G calls, and to C's answers."""
 
+import math
 import sys
 from functools import partial
 from random import Random
@@ -42,6 +43,12 @@ def check_random_inputs(secc, benchmark):
         require_same_output(benchmark.answer_in_c(inputs), outcome.expect())
 
 
+def check_bounded(secc, benchmark):
+    for level in ("-O0", "-O2"):
+        widest = secc.widest_bound(benchmark.source, *benchmark.flags, level)
+        require(math.isfinite(widest), f"at {level} an operand has no bound")
+
+
 def check_width_is_free(secc):
     counts = [secc.g_calls(*benchmark.arguments()) for benchmark in RETRIEVAL_WIDTHS]
     require(len(set(counts)) == 1, f"at 8, 16, 32 and 64 bits it takes {counts} G calls")
@@ -59,6 +66,7 @@ def main():
             if each.program in options.programs or not options.programs:
                 checks[each.title] = partial(check_encrypted, secc, key, each)
                 checks[f"{each.title}, random inputs"] = partial(check_random_inputs, secc, each)
+                checks[f"{each.title}, bounds"] = partial(check_bounded, secc, each)
         return run_checks(checks)
 
 

@@ -3,7 +3,9 @@
 import argparse
 import hashlib
 import json
+import math
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,6 +56,16 @@ class Secc:
         cost = self.observe("cost", *arguments)
         cost.outcome.expect()
         return int(cost.stats["g_calls"])
+
+    def widest_bound(self, *arguments: Argument) -> float:
+        """The most bits that an operand of a request may have; infinite if one has no bound."""
+        with scratch_folder() as folder:
+            self("build", *arguments, "--emit", "llvm", "-o", folder / "lowered.ll").expect()
+            text = (folder / "lowered.ll").read_text()
+        lists = dict(re.findall(r"(?m)^(!\d+) = !\{(.*)\}", text))
+        used = set(re.findall(r"!secc\.bounds (!\d+)", text))
+        codes = [int(code) for name in used for code in re.findall(r"i32 (-?\d+)", lists[name])]
+        return math.inf if -1 in codes else max([0, *codes])
 
     def keygen(self, folder: Path, bits: int) -> Path:
         """Makes a key pair and gives the secret half; the public half ends in `.pub`."""

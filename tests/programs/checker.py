@@ -62,6 +62,8 @@ class ProgramChecker:
         for name in self._expected.needed_passes:
             without = _effort(self._check_encrypted("-O2", None, "--skip-pass", name))
             require(without > _effort(stats), f"{without} without {name}, {_effort(stats)} with it")
+        if self._expected.widest_bound is not None:
+            self._check_bounds(others)
         if self._expected.sent:
             self._check_sent("-O0")
             self._check_sent("-O2")
@@ -100,6 +102,17 @@ class ProgramChecker:
             require(first.trace is not None or self._expected.status != 0, "no trace was written")
             require(first.trace == second.trace, f"the {level} trace differs for {other_inputs}")
         return first.stats
+
+    def _check_bounds(self, other_inputs):
+        """Random secrets overflow, and `--simulate` holds every request to its bound."""
+        widest = max(self._secc.widest_bound(*self._program, level) for level in ("-O0", "-O2"))
+        require(widest == self._expected.widest_bound, f"its widest bound has {widest} bits")
+        with scratch_folder() as folder:
+            data = write_inputs(folder / "others.json", other_inputs)
+            for level in ("-O0", "-O2"):
+                self._require_result(self._run("run", "--simulate", level, *self._data))
+                outcome = self._run("run", "--simulate", level, "--input", data)
+                require(outcome.status in (0, 3), outcome.stderr)
 
     def _check_sent(self, level):
         with scratch_folder() as folder:

@@ -15,6 +15,7 @@ class Expectations:
     g_calls: int | None
     g_budget: int | None
     sign_tests: int | None
+    widest_bound: float | None
     needed_passes: list[str]
     sent: list[str]
     inputs: Path | None
@@ -49,6 +50,7 @@ def read_expectations(source):
         g_calls=number_of("g-calls"),
         g_budget=number_of("g-budget"),
         sign_tests=number_of("sign-tests"),
+        widest_bound=next((float(v.replace("none", "inf")) for v in settings("bounds")), None),
         needed_passes=" ".join(settings("needs")).split(),
         sent=" ".join(re.findall(r"// sends: (.*)", text)).split(),
         inputs=inputs if inputs.exists() else None,

@@ -1,7 +1,8 @@
 """Compares `secc` with a C compiler on random programs: `python3 -m tests.random --count 5000`.
 
 Each program is simulated at -O0 and -O2; some also run encrypted and with --plain. A failing one is
-kept as a test program, ready to move into tests/programs.
+kept as a test program, ready to move into tests/programs. `--undefined` takes programs and inputs
+on which C is undefined instead, and checks only that every request keeps its bounds.
 """
 
 import re
@@ -15,18 +16,26 @@ from tests.harness.process import CheckError
 from tests.harness.secc import argument_parser, scratch_folder
 from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
-from tests.random.generator import generate
-from tests.random.judge import judge
+from tests.random.generator import CANDIDATE_ROWS, generate
+from tests.random.judge import Case, judge
 from tests.random.reducer import reduce
 
 BATCH = 50
+FAULT = 3
 
 
 def parse_options():
     parser = argument_parser(__doc__)
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="how many programs to compare")
-    parser.add_argument("--all-modes-every", type=int, default=25, metavar="N")
+    parser.add_argument(
+        "--all-modes-every",
+        type=int,
+        default=25,
+        metavar="N",
+        help="run every Nth program encrypted and with --plain too",
+    )
+    parser.add_argument("--undefined", action="store_true", help="overflow, and check only bounds")
     parser.add_argument("--keep", type=Path, default=ROOT / "build/random", metavar="FOLDER")
     parser.add_argument("--reduce", action="store_true", help="shrink what fails before keeping it")
     return parser.parse_args()
@@ -37,13 +46,22 @@ def cases_from(first_seed, batch):
         yield from judge([generate(seed) for seed in range(start, start + batch)])
 
 
+def undefined_cases_from(first_seed):
+    for seed in count(first_seed):
+        program = generate(seed, is_reckless=seed % 2 == 0)
+        yield Case(program, list(range(CANDIDATE_ROWS)), None)
+
+
 def failure_of(secc, case, mode):
     """What is wrong with one way of running the case, or None."""
     with scratch_folder() as folder:
         source = case.write(folder)
         try:
             outcome = secc("run", source, *mode, "--input", source.with_suffix(".json"))
-            require_same_output(case.output, outcome.expect())
+            if case.output is not None or outcome.status != FAULT:
+                outcome.expect()
+            if case.output is not None:
+                require_same_output(case.output, outcome)
         except CheckError as error:
             return str(error).replace(f"{folder}/", "")
     return None
@@ -62,12 +80,12 @@ def symptom(failure):
 
 def check(options, key, case):
     modes = [["--simulate", "-O0"], ["--simulate", "-O2"]]
-    if case.program.seed % options.all_modes_every == 0:
+    if not options.undefined and case.program.seed % options.all_modes_every == 0:
         modes += [["--plain"], ["--key", key, "--threads", 1]]
     for mode in modes:
         if failure := failure_of(options.secc, case, mode):
             options.keep.mkdir(parents=True, exist_ok=True)
-            if options.reduce:
+            if options.reduce and not options.undefined:
                 case = reduce(case, partial(fails_alike, options.secc, mode, failure))
             raise CheckError(f"kept as {case.write(options.keep)}\n{failure}")
 
@@ -78,7 +96,10 @@ def fails_alike(secc, mode, failure, case):
 
 def main():
     options = parse_options()
-    cases = islice(cases_from(options.seed, min(BATCH, options.count)), options.count)
+    if options.undefined:
+        cases = islice(undefined_cases_from(options.seed), options.count)
+    else:
+        cases = islice(cases_from(options.seed, min(BATCH, options.count)), options.count)
     with scratch_folder() as folder:
         key = options.secc.keygen(folder, TEST_KEY_BITS)
         return run_checks(

@@ -68,6 +68,10 @@ class Scope:
     is_pure: bool = False
     result: str | None = None  # "integer" or "record" where `return` is allowed
 
+    def names_only_open(self, text):
+        """Such an index or divisor would end the run at once if it were wrong."""
+        return not any(place.path in text for place in self.places if not place.is_open)
+
     def inner(self, **changes):
         copies = {"places": list(self.places), "records": list(self.records)}
         return replace(self, nesting=self.nesting + 1, **copies, **changes)
@@ -76,8 +80,9 @@ class Scope:
 class Expressions:
     MAX_WORK = 400  # statements that one call of a function may run
 
-    def __init__(self, rng):
+    def __init__(self, rng, is_reckless):
         self.rng = rng
+        self.is_reckless = is_reckless  # makes no effort to keep divisors, counts and indices valid
         self.work = 0
         # Each program has its own taste, so that some are all bits and some all sums.
         self._types = rng.sample([BOOL, *INTEGERS], rng.randint(2, 5))
@@ -139,6 +144,8 @@ class Expressions:
         if self.chance(0.45):
             return self.rng.randrange(length)
         value = self.open_value(scalars) if self.chance(0.5) else self.value(scalars, 1)
+        if self.is_reckless and self.chance(0.3) and not scalars.names_only_open(value):
+            return value
         if length & (length - 1) == 0 and self.chance(0.6):
             return f"{value} & {length - 1}"
         return f"(uint8_t){value} % {length}"
@@ -200,6 +207,8 @@ class Expressions:
     def _quotient(self, scope, depth):
         dividend, divisor = self.value(scope, depth), self.value(scope, 0)
         quotient = f"«{dividend}» {self.rng.choice('/%')} "
+        if self.is_reckless and self.chance(0.4) and not divisor[0].isdigit():
+            return quotient + divisor
         if self.chance(0.4):
             return quotient + str(self.rng.choice([1, 2, 3, 4, 7, 10, 256, -1, -8, 1000]))
         if self.chance(0.4):
@@ -207,6 +216,8 @@ class Expressions:
         return f"{divisor} != 0 ? «{quotient}{divisor}» : {self.literal()}"
 
     def shift_count(self, scope):
+        if self.is_reckless and self.chance(0.25):
+            return f"«{self.value(scope, 0)} % 50»"
         if self.chance(0.7):
             return str(self.rng.choice([0, 1, 1, 2, 3, 4, 7, 8, 15, 16, 31]))
         return f"«{self.value(scope, 0)} & {self.rng.choice([3, 7, 31])}»"

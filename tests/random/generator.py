@@ -152,8 +152,8 @@ class _Generator(Statements):
         return ["static void trial(size_t row) {", *indented(body), "}"]
 
 
-def generate(seed):
-    generator, scope = _Generator(Random(seed)), Scope()
+def generate(seed, is_reckless=False):
+    generator, scope = _Generator(Random(seed), is_reckless), Scope()
     inputs = generator.inputs()
     lines = [generator.record_type(), *generator.globals(scope)]
     for _ in range(generator.rng.choice([0, 0, 1, 1, 2])):

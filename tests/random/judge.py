@@ -43,13 +43,13 @@ class Case:
 
     program: Program
     rows: list[int]
-    output: str
+    output: str | None  # None if C may not define it
 
     def write(self, folder):
         """Writes it as a test program, and gives the source's path."""
         source = folder / f"seed-{self.program.seed}.sc"
         source.write_text(self.program.source(len(self.rows)))
-        source.with_suffix(".expected").write_text(self.output)
+        source.with_suffix(".expected").write_text(self.output or "")
         inputs = {each.name: [each.rows[row] for row in self.rows] for each in self.program.inputs}
         write_inputs(source.with_suffix(".json"), inputs)
         return source

@@ -23,8 +23,8 @@ def print_statement(value):
 
 
 class Statements(Expressions):
-    def __init__(self, rng):
-        super().__init__(rng)
+    def __init__(self, rng, is_reckless):
+        super().__init__(rng, is_reckless)
         self._numbers = count()
         self.fields = [
             Place(f"m{i}[{{}}]", self.type(), (rng.randint(2, 3),))
@@ -54,6 +54,7 @@ class Statements(Expressions):
             self._long_loop: 0.5,
             self._while_loop: 1,
             self._bounded_loop: 1,
+            self._guarded_garbage: 4 if is_reckless else 1,
         }
 
     def name(self, prefix):
@@ -156,6 +157,30 @@ class Statements(Expressions):
         array, index = self.rng.choice(arrays), self.value(scope, 0)
         test = f"if ({index} >= 0 && {index} < {array.shape[0]}) {{"
         return [test, f"    {self._effect(scope, array.path.format(index))};", "}"]
+
+    def _guarded_garbage(self, scope):
+        """A value that C leaves undefined whenever the arm is switched off; or, if reckless, on."""
+        seed, name, i = self.name("s"), self.name("g"), self.name("i")
+        passes = self.rng.choice([40, 70, 300])
+        if scope.passes * passes > self.MAX_WORK:
+            return None
+        self.work += scope.passes * passes // 10
+        start, step = self.rng.choice(
+            [
+                (seed, f"{name} += {name};"),
+                (f"{seed} * 1000000007", f"{name} += {seed};"),
+                (f"{seed} * {seed} * 65599", None),
+                (f"INT32_MAX % ({seed} - 1) / ({seed} | {seed} == 0)", None),
+                (f"3 << {seed}", None),
+            ]
+        )
+        loop = [f"for (int {i} = 0; {i} < {passes}; {i}++) {{", f"    {step}", "}"] if step else []
+        first = f"int {seed} = {self.value(scope, 0)};"
+        inner = scope.inner(may_print=False)
+        inner.places += [Place(name, INT)] * 3
+        test = self.condition(scope) if self.is_reckless else f"{seed} == 0"
+        body = [f"int {name} = {start};", *loop, *self.block(inner, 2)]
+        return [first, f"if ({test}) {{", *indented(body), "}"]
 
     def _call_statement(self, scope):
         allowed = [each for each in scope.functions if each.is_pure or not scope.is_pure]

@@ -1,0 +1,187 @@
+#include "middle/bounds/doubts.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+
+namespace secc::middle {
+
+using llvm::APInt;
+using llvm::ConstantRange;
+using llvm::Instruction;
+using llvm::Value;
+
+Doubts::Doubts(const llvm::Module& module, const Analyses& analyses, const ValueRanges& openRanges)
+    : analyses_(analyses), openRanges_(openRanges) {
+  const auto addReader = [&](const Value& value) {
+    if (analyses.privateValues.contains(&value))
+      readers_[analyses.carriers.nodeOf(&value)].push_back(&value);
+  };
+  for (const llvm::Function& function : module) {
+    llvm::for_each(function.args(), addReader);
+    for (const Instruction& instruction : llvm::instructions(function)) {
+      addReader(instruction);
+      if (analyses.privateValues.contains(&instruction)) inspect(instruction);
+    }
+  }
+  // The lowering takes an open operand to be inside its live range too.
+  for (const llvm::Function& function : module) {
+    for (const Instruction& instruction : llvm::instructions(function)) {
+      for (const llvm::Use& use : instruction.operands()) {
+        if (llvm::isa<llvm::Constant>(use) || !use->getType()->isIntegerTy() ||
+            analyses.privateValues.contains(use) || !readers_.contains(receiverOf(use)) ||
+            analyses.ranges.of(use).contains(openRanges.at(use, placeOf(use)))) {
+          continue;
+        }
+        suspects_.push_back(receiverOf(use));
+        converted_.insert(&instruction);
+      }
+    }
+  }
+}
+
+const Value* Doubts::receiverOf(const llvm::Use& use) const {
+  const Value* carrier = analyses_.carriers.writtenBy(use);
+  return carrier != nullptr ? carrier : use.getUser();
+}
+
+bool Doubts::isNarrowedChoice(const Instruction& operation) const {
+  return isChoice(&operation) &&
+         (analyses_.ranges.narrows(operation, true) || analyses_.ranges.narrows(operation, false));
+}
+
+void Doubts::inspect(const Instruction& operation) {
+  const ValueRanges& ranges = analyses_.ranges;
+  if (isNarrowedChoice(operation)) narrowedChoices_.push_back(&operation);
+  if (mayBeUndefined(operation)) suspects_.push_back(&operation);
+
+  // The sums of predicates keep their promise always.
+  const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&operation);
+  if (flags == nullptr || widthOf(&operation) == 1) return;
+  for (const unsigned kind : {flags->NoUnsignedWrap, flags->NoSignedWrap}) {
+    if ((flags->getNoWrapKind() & kind) == 0) continue;
+    const ConstantRange safe = ConstantRange::makeGuaranteedNoWrapRegion(
+        llvm::cast<llvm::BinaryOperator>(operation).getOpcode(), ranges.of(operation.getOperand(1)),
+        kind);
+    if (!safe.contains(ranges.of(operation.getOperand(0))))
+      mayOverflow_.insert({&operation, kind == flags->NoSignedWrap});
+  }
+}
+
+bool Doubts::mayBeUndefined(const Instruction& operation) const {
+  if (!operation.isShift() && !operation.isIntDivRem()) return false;
+  const unsigned width = widthOf(&operation);
+  const Value* right = operation.getOperand(1);
+  const bool isOpen = !analyses_.privateValues.contains(right);
+  const ConstantRange range =
+      isOpen ? openRanges_.at(right, *operation.getParent()) : analyses_.ranges.of(right);
+  if (operation.isShift()) return range.getUnsignedMax().uge(width);
+  if (!isOpen && range.contains(APInt(width, 0))) return true;  // See `keepDivisorsFromZero`.
+  return operation.getOpcode() == Instruction::SDiv && range.contains(APInt::getAllOnes(width)) &&
+         analyses_.ranges.of(operation.getOperand(0)).contains(APInt::getSignedMinValue(width));
+}
+
+bool Doubts::leaveToBounds(const Value* operation, bool isSigned) {
+  return mayOverflow_.erase({operation, isSigned});
+}
+
+void Doubts::excuseOverflow(const Value* product) {
+  // Whatever those bits are, some member of the range has them.
+  const unsigned demand = analyses_.bitUse.demandOf(product);
+  if (analyses_.ranges.of(product).truncate(demand).isFullSet() &&
+      mayOverflow_.erase({product, 1})) {
+    excused_.insert(product);
+  }
+}
+
+/// Whether the range of `arm`, as `test` narrows it, may rest on an `nsw` that nothing checks.
+bool Doubts::trustsTooMuch(const Value* arm, const llvm::User& test, unsigned depth) const {
+  if (excused_.contains(arm)) return true;
+  if (depth == ValueRanges::kDeepestRefinement || llvm::is_contained(test.operand_values(), arm) ||
+      !llvm::isa<llvm::BinaryOperator, llvm::CastInst>(arm)) {
+    return false;
+  }
+  if (llvm::isa<llvm::BinaryOperator>(arm) && !analyses_.privateValues.contains(arm)) return true;
+  return llvm::any_of(llvm::cast<llvm::User>(arm)->operand_values(), [&](const Value* operand) {
+    return trustsTooMuch(operand, test, depth + 1);
+  });
+}
+
+void Doubts::start() {
+  for (const auto& [operation, isSigned] : mayOverflow_) doubtRange(operation);
+  for (const Value* suspect : suspects_) doubtRange(suspect);
+  for (const Instruction* choice : narrowedChoices_) {
+    const auto& test = *llvm::cast<llvm::User>(choice->getOperand(0));
+    for (const bool side : {true, false}) {
+      if (analyses_.ranges.narrows(*choice, side) &&
+          trustsTooMuch(choice->getOperand(side ? 1 : 2), test, 0)) {
+        doubtRange(choice);
+      }
+    }
+  }
+}
+
+bool Doubts::doubtRange(const Value* value) {
+  std::vector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
+  const bool isNews = !outOfRange_.contains(pending.front());
+  while (!pending.empty()) {
+    const Value* node = pending.back();
+    pending.pop_back();
+    if (!outOfRange_.insert(node).second) continue;
+    for (const Value* reader : readers_.lookup(node)) {
+      if (converted_.contains(reader)) doubtSameNumber(reader);
+      for (const llvm::Use& use : reader->uses()) {
+        const llvm::User* user = use.getUser();
+        if (isChoice(user) && use.getOperandNo() == 0) doubtSameNumber(user);
+        if (!alwaysBits_.contains(user)) {
+          pending.push_back(receiverOf(use));
+          continue;
+        }
+        // The bit is sound, but not what it was taken to say about the arms.
+        for (const llvm::User* choice : user->users()) {
+          if (isNarrowedChoice(*llvm::cast<Instruction>(choice))) pending.push_back(choice);
+        }
+      }
+    }
+  }
+  return isNews;
+}
+
+bool Doubts::doubtTests(const Value* value) {
+  std::vector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
+  const bool isNews = !inexact_.contains(pending.front());
+  while (!pending.empty()) {
+    const Value* node = pending.back();
+    pending.pop_back();
+    if (!inexact_.insert(node).second) continue;
+    doubtRange(node);
+    for (const Value* reader : readers_.lookup(node)) {
+      for (const llvm::Use& use : reader->uses()) pending.push_back(receiverOf(use));
+    }
+  }
+  return isNews;
+}
+
+/// Old and known come to an `Update` through choices and `phi` nodes alone.
+void Doubts::doubtSameNumber(const Value* value) {
+  for (std::vector<const Value*> pending = {value}; !pending.empty();) {
+    const Value* next = pending.back();
+    pending.pop_back();
+    if (!drifting_.insert(next).second) continue;
+    for (const llvm::User* user : next->users()) {
+      if (isChoice(user) || llvm::isa<llvm::PHINode>(user)) pending.push_back(user);
+    }
+  }
+}
+
+bool Doubts::holds(const Premise& premise) const {
+  if (premise.kind == Premise::Nothing) return true;
+  if (doubtsAll_) return false;
+  const Value* node = analyses_.carriers.nodeOf(premise.subject);
+  if (premise.kind == Premise::ExactTests) return !inexact_.contains(node);
+  if (!outOfRange_.contains(node)) return true;
+  return premise.kind == Premise::SameNumber && !drifting_.contains(node);
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <vector>
+
+#include "middle/bounds/bound_graph.h"
+#include "middle/lower/analyses.h"
+
+namespace secc::middle {
+
+/// Decides the premises. Switched-off code is only code that runs on other values, so a private
+/// value leaves its range only downstream of what C leaves undefined: a signed overflow, a division
+/// by zero or a shift that is too long. Every premise holds until there is a reason to doubt it.
+class Doubts {
+ public:
+  Doubts(const llvm::Module& module, const Analyses& analyses, const ValueRanges& openRanges);
+
+  // What only the lowering knows.
+
+  /// The bounds will tell whether `operation` overflows, so its `nsw` or `nuw` is no reason yet.
+  /// Gives false if there is nothing to tell.
+  bool leaveToBounds(const llvm::Value* operation, bool isSigned);
+  /// Only low bits of `product` are made, and they are right even if it overflows.
+  void excuseOverflow(const llvm::Value* product);
+  /// `comparison` is 0 or 1 whatever it compares.
+  void noteAlwaysBit(const llvm::Value* comparison) { alwaysBits_.insert(comparison); }
+  /// `value` was reduced or folded, which gives another number if it is out of range.
+  void noteConverted(const llvm::Value* value) { converted_.insert(value); }
+
+  /// Draws the conclusions, once the lowering is done.
+  void start();
+
+  /// Each gives true if that is news.
+  bool doubtRange(const llvm::Value* value);
+  bool doubtTests(const llvm::Value* value);
+  void doubtAll() { doubtsAll_ = true; }
+
+  bool holds(const Premise& premise) const;
+
+ private:
+  using Values = llvm::DenseSet<const llvm::Value*>;
+
+  void inspect(const llvm::Instruction& operation);
+  bool isNarrowedChoice(const llvm::Instruction& operation) const;
+  bool mayBeUndefined(const llvm::Instruction& operation) const;
+  bool trustsTooMuch(const llvm::Value* arm, const llvm::User& test, unsigned depth) const;
+  const llvm::Value* receiverOf(const llvm::Use& use) const;
+  void doubtSameNumber(const llvm::Value* value);
+
+  const Analyses& analyses_;
+  const ValueRanges& openRanges_;
+  /// By node of `Carriers`: the private values that it stands for.
+  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<const llvm::Value*, 1>> readers_;
+  std::vector<const llvm::Value*> suspects_;
+  std::vector<const llvm::Instruction*> narrowedChoices_;
+  llvm::DenseSet<std::pair<const llvm::Value*, unsigned>> mayOverflow_;  ///< With its signedness.
+  Values excused_;
+  Values alwaysBits_;
+  Values converted_;
+  Values inexact_;     ///< Nodes.
+  Values outOfRange_;  ///< Nodes.
+  Values drifting_;
+  bool doubtsAll_ = false;
+};
+
+}  // namespace secc::middle

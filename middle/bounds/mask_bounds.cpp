@@ -1,0 +1,227 @@
+#include "middle/bounds/mask_bounds.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "support/ir/big_numbers.h"
+#include "support/ir/lowered.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::Value;
+using Kind = BoundGraph::Kind;
+
+constexpr size_t kMostParts = 6;
+
+/// New doubts seldom lead to more. After this many solutions, no premise is kept.
+constexpr unsigned kMostSolutions = 6;
+
+}  // namespace
+
+MaskBounds::MaskBounds(llvm::Module& module, const Analyses& analyses)
+    : loops_(module),
+      openRanges_(module, analyses.carriers, analyses.privateValues, loops_),
+      doubts_(module, analyses, openRanges_) {
+  // Now, while the module has only its old calls.
+  for (const llvm::Function& function : module) {
+    if (!function.isDeclaration()) clockOf(nullptr, function);
+  }
+}
+
+Interval MaskBounds::ofOpen(const Value* value, const llvm::BasicBlock& block,
+                            bool isSigned) const {
+  return ir::toInterval(openRanges_.at(value, block), isSigned);
+}
+
+// Numbers.
+
+MaskBounds::Node MaskBounds::add(const BoundGraph::Rule& rule, bool isBit) {
+  graph_.rules.push_back(rule);
+  isBit_.push_back(isBit);
+  return graph_.rules.size() - 1;
+}
+
+MaskBounds::Node MaskBounds::inside(const Interval& range) {
+  graph_.ranges.push_back(range);
+  return add({Kind::Range, 0, static_cast<unsigned>(graph_.ranges.size() - 1)},
+             range.low >= 0 && range.high <= 1);
+}
+
+bool MaskBounds::isAlwaysBit(const LinearForm& form) const {
+  const auto& [constant, terms] = form.parts();
+  if (terms.empty()) return constant == 0 || constant == 1;
+  if (terms.size() > 1 || !isBit_[terms[0].atom]) return false;
+  return (constant == 0 && terms[0].factor == 1) || (constant == 1 && terms[0].factor == -1);
+}
+
+MaskBounds::Node MaskBounds::nodeOf(const LinearForm& form) {
+  if (form.parts().isOneAtom()) return form.parts().terms[0].atom;
+  graph_.sums.push_back(form.parts());
+  return add({Kind::Sum, 0, static_cast<unsigned>(graph_.sums.size() - 1)}, isAlwaysBit(form));
+}
+
+LinearForm MaskBounds::shortened(LinearForm form) {
+  if (form.parts().terms.size() > kMostParts) form.setParts(WeightedSum::of(nodeOf(form)));
+  return form;
+}
+
+LinearForm MaskBounds::withRule(LinearForm form, BoundGraph::Rule rule, Premise::Kind premise) {
+  const bool keepsBits = rule.kind == Kind::OneOf || rule.kind == Kind::Product;
+  const bool isBit = premise == Premise::Nothing ? keepsBits && isBit_[rule.a] && isBit_[rule.b]
+                                                 : isAlwaysBit(form);
+  if (premise != Premise::Nothing) {
+    rule.premise = {premise, subject_};
+    rule.otherwise = rule.kind == Kind::Within ? rule.a : nodeOf(form);
+  }
+  form.setParts(WeightedSum::of(add(rule, isBit)));
+  return form;
+}
+
+LinearForm MaskBounds::promised(LinearForm form, const Interval& live) {
+  if (form.isConstant() || isAlwaysBit(form)) return form;
+  graph_.ranges.push_back(live);
+  const BoundGraph::Rule rule{Kind::Within, nodeOf(form),
+                              static_cast<unsigned>(graph_.ranges.size() - 1)};
+  return withRule(std::move(form), rule, Premise::InRange);
+}
+
+LinearForm MaskBounds::constructed(LinearForm form, const Interval& live) {
+  if (form.isConstant() || isAlwaysBit(form)) return form;
+  graph_.ranges.push_back(live);
+  return withRule(std::move(form),
+                  {Kind::Range, 0, static_cast<unsigned>(graph_.ranges.size() - 1)},
+                  Premise::InRange);
+}
+
+LinearForm MaskBounds::related(LinearForm form, Kind kind, const LinearForm& a, const LinearForm& b,
+                               Premise::Kind premise) {
+  if (form.isConstant()) return form;
+  return withRule(std::move(form), {kind, nodeOf(a), nodeOf(b)}, premise);
+}
+
+void MaskBounds::expectToFit(const LinearForm& form, unsigned width, bool isSigned) {
+  if (doubts_.leaveToBounds(subject_, isSigned))
+    expectations_.push_back({subject_, nodeOf(form), width, isSigned});
+}
+
+// Carriers.
+
+const Clock* MaskBounds::clockOf(const llvm::Loop* loop, const llvm::Function& function) {
+  std::unique_ptr<Clock>& slot =
+      clocks_[loop != nullptr ? static_cast<const void*>(loop) : &function];
+  if (slot != nullptr) return slot.get();
+  // A recursion meets this first guess.
+  slot = std::make_unique<Clock>(nullptr, kMostPasses);
+  Clock& clock = *slot;
+  if (loop == nullptr) {
+    clock.passes = callsOf(function);
+  } else {
+    clock = {clockOf(loop->getParentLoop(), function),
+             loops_.passesOf(*loop, [&](const Value* value) { return openRanges_.of(value); })};
+  }
+  return &clock;
+}
+
+double MaskBounds::callsOf(const llvm::Function& function) {
+  double calls = 0;
+  for (const llvm::User* call : function.users()) {
+    const llvm::BasicBlock& block = *llvm::cast<llvm::Instruction>(call)->getParent();
+    double passes = 1;
+    for (const Clock* clock = clockOf(loops_.loopOf(block), *block.getParent()); clock != nullptr;
+         clock = clock->outer) {
+      passes *= clock->passes;
+    }
+    calls += passes;
+  }
+  return std::clamp(calls, 1.0, kMostPasses);
+}
+
+MaskBounds::Node MaskBounds::carrierNode(const Value* carrier) {
+  const auto [found, isNew] = carriers_.try_emplace(carrier);
+  if (!isNew) return found->second;
+  Kind kind = Kind::Store;
+  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(carrier)) {
+    const llvm::Loop* loop = loops_.loopOf(*phi->getParent());
+    kind = loop != nullptr && loop->getHeader() == phi->getParent() ? Kind::LoopPhi : Kind::Join;
+  }
+  graph_.writes.emplace_back();
+  return found->second = add({kind, 0, static_cast<unsigned>(graph_.writes.size() - 1)});
+}
+
+MaskBounds::Node MaskBounds::read(const Value* carrier) {
+  // Two reads may give two numbers.
+  const Node node = carrierNode(carrier);
+  return add({Kind::OneOf, node, node});
+}
+
+void MaskBounds::write(const Value* carrier, const LinearForm& form,
+                       const llvm::BasicBlock& block) {
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(carrier);
+  const BoundGraph::Write write{
+      nodeOf(form),
+      clockOf(loops_.loopOf(phi != nullptr ? *phi->getParent() : block), *block.getParent())};
+  const Node node = carrierNode(carrier);
+  graph_.writes[graph_.rules[node].b].push_back(write);
+}
+
+void MaskBounds::write(const Value* carrier, const Interval& range) {
+  const BoundGraph::Write write{inside(range), nullptr};
+  const Node node = carrierNode(carrier);
+  graph_.writes[graph_.rules[node].b].push_back(write);
+}
+
+// Requests.
+
+MaskBounds::Node MaskBounds::addTest(llvm::Instruction& test, const LinearForm& x,
+                                     const LinearForm& y) {
+  Request& request = requests_[&test];
+  request = {nodeOf(x), std::nullopt};
+  if (y.isConstant()) return inside(Interval{}.hull({y.constant(), y.constant()}));
+  request[1] = nodeOf(y);
+  return add({Kind::OneOf, *request[1], nodeOf(0)}, isAlwaysBit(y));
+}
+
+void MaskBounds::useTest(const Value* test) {
+  const Request& request = requests_.find(llvm::cast<llvm::Instruction>(test))->second;
+  expectations_.push_back({subject_, *request.front()});
+}
+
+bool MaskBounds::raiseDoubts(const std::vector<std::optional<Interval>>& bounds) {
+  bool hasNews = false;
+  for (const auto& [subject, node, width, isSigned] : expectations_) {
+    if (width == 0) {
+      if (!bounds[node]) hasNews = doubts_.doubtTests(subject) || hasNews;
+    } else if (!bounds[node] || !Interval::ofType(width, isSigned).contains(*bounds[node])) {
+      hasNews = doubts_.doubtRange(subject) || hasNews;
+    }
+  }
+  return hasNews;
+}
+
+// If the bounds that follow from the premises bear all of them out, none can be the first to fail.
+void MaskBounds::finish() {
+  if (requests_.empty()) return;
+  doubts_.start();
+  std::vector<std::optional<Interval>> bounds;
+  for (unsigned count = 1;; ++count) {
+    if (count == kMostSolutions) doubts_.doubtAll();
+    bounds = solve(graph_, [&](const Premise& premise) { return doubts_.holds(premise); });
+    if (count == kMostSolutions || !raiseDoubts(bounds)) break;
+  }
+  for (const auto& [call, request] : requests_) {
+    std::vector<port::Bound> found;
+    for (const std::optional<Node>& operand : request) {
+      if (!operand) {
+        found.push_back(port::Bound::open());
+      } else {
+        const std::optional<Interval>& bound = bounds[*operand];
+        found.push_back(bound ? port::Bound::below(bound->magnitudeBits()) : port::Bound::none());
+      }
+    }
+    ir::setBounds(*call, found);
+  }
+}
+
+}  // namespace secc::middle

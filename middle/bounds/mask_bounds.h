@@ -1,0 +1,94 @@
+#pragma once
+
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "middle/analysis/open_loops.h"
+#include "middle/bounds/doubts.h"
+#include "middle/lower/linear_form.h"
+
+namespace secc::middle {
+
+/// Finds a `port::Bound` for each operand of each request; `docs/bounds.md` tells how. The lowering
+/// says here what it knows of the numbers that it makes. Each function that takes a `form` gives
+/// the same form back, with that knowledge in its parts.
+class MaskBounds {
+ public:
+  using Node = BoundGraph::Node;
+  using Scope = llvm::SaveAndRestore<const llvm::Value*>;
+
+  MaskBounds(llvm::Module& module, const Analyses& analyses);
+
+  Doubts& doubts() { return doubts_; }
+
+  /// While the result lives, premises are about `value`.
+  [[nodiscard]] Scope about(const llvm::Value* value) { return {subject_, value}; }
+
+  /// The interval that an open value is always inside in `block`.
+  Interval ofOpen(const llvm::Value* value, const llvm::BasicBlock& block, bool isSigned) const;
+
+  /// A new number, always inside `range`.
+  Node inside(const Interval& range);
+
+  /// Whether `form` is 0 or 1 on no premise.
+  bool isAlwaysBit(const LinearForm& form) const;
+
+  /// With few parts.
+  LinearForm shortened(LinearForm form);
+
+  /// Inside `live` if the subject is in range. `promised` may still be bounded better by its parts;
+  /// `constructed` no longer depends on them, and so ends a cycle.
+  LinearForm promised(LinearForm form, const Interval& live);
+  LinearForm constructed(LinearForm form, const Interval& live);
+
+  /// Related to `a` and `b` as `kind` says, if `premise` holds.
+  LinearForm related(LinearForm form, BoundGraph::Kind kind, const LinearForm& a,
+                     const LinearForm& b, Premise::Kind premise);
+
+  /// The subject is in range only if `form`, its exact result, fits its type.
+  void expectToFit(const LinearForm& form, unsigned width, bool isSigned);
+
+  /// A carrier is named as by `Carriers`, but a `phi` by the one that holds the ciphertext.
+  Node read(const llvm::Value* carrier);
+  void write(const llvm::Value* carrier, const LinearForm& form, const llvm::BasicBlock& block);
+  void write(const llvm::Value* carrier, const Interval& range);
+
+  /// Notes a new test of x that answers y or 0, and gives that answer.
+  Node addTest(llvm::Instruction& test, const LinearForm& x, const LinearForm& y);
+  /// Notes that the subject relies on the sign that `test` finds.
+  void useTest(const llvm::Value* test);
+
+  /// Gives every test its bounds. The old instructions must still be there.
+  void finish();
+
+ private:
+  /// Its operands' nodes, x first; none for an open one.
+  using Request = llvm::SmallVector<std::optional<Node>, 2>;
+
+  struct Expectation {
+    const llvm::Value* subject;
+    Node node;
+    unsigned width = 0;  ///< Of the type that it must fit; 0 if it must only be bounded.
+    bool isSigned = false;
+  };
+
+  Node add(const BoundGraph::Rule& rule, bool isBit = false);
+  Node nodeOf(const LinearForm& form);
+  Node carrierNode(const llvm::Value* carrier);
+  LinearForm withRule(LinearForm form, BoundGraph::Rule rule, Premise::Kind premise);
+  const Clock* clockOf(const llvm::Loop* loop, const llvm::Function& function);
+  double callsOf(const llvm::Function& function);
+  bool raiseDoubts(const std::vector<std::optional<Interval>>& bounds);
+
+  OpenLoops loops_;
+  ValueRanges openRanges_;
+  Doubts doubts_;
+  BoundGraph graph_;
+  std::vector<bool> isBit_;  ///< By node.
+  const llvm::Value* subject_ = nullptr;
+  llvm::DenseMap<const llvm::Value*, Node> carriers_;
+  llvm::DenseMap<const void*, std::unique_ptr<Clock>> clocks_;  ///< By loop or function.
+  llvm::DenseMap<llvm::Instruction*, Request> requests_;
+  std::vector<Expectation> expectations_;
+};
+
+}  // namespace secc::middle
