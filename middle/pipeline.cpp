@@ -3,6 +3,7 @@
 
 #include "middle/clear_string_tails.h"
 #include "middle/linearise/linearise.h"
+#include "middle/lookup/lookup.h"
 #include "middle/lower/lower.h"
 #include "middle/middle.h"
 #include "middle/pass_runner.h"
@@ -39,6 +40,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     // A value in memory must be exact and whole, so every store that goes may save G calls.
     {"remove-dead-stores", removeDeadStores, Optimised},
     {"promote-cells", promoteCells, Optimised},
+    {"split-unrolled-lookups", splitUnrolledLookups, Optimised},
+    {"split-lookup-loops", splitLookupLoops, Optimised},
     {"remember-bits", rememberBits, Optimised},
     {"fold-identities", foldIdentities, Optimised},
     {"remove-dead-code", removeDeadCode, Optimised},

@@ -1,5 +1,7 @@
 #include "middle/linearise/memory_emitter.h"
 
+#include <algorithm>
+
 #include "middle/linearise/regions.h"
 #include "middle/marks.h"
 
@@ -54,10 +56,17 @@ void MemoryEmitter::emitExtent(const llvm::CallInst& extent) {
 }
 
 void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
-  const Access access = accessTo(source.getPointerOperand(), source.getType());
+  Access access = accessTo(source.getPointerOperand(), source.getType());
   Value* address = out_.valueOf(source.getPointerOperand());
-  if (!access.path.privateIndices.empty())
+  if (auto& indices = access.path.privateIndices; !indices.empty()) {
+    // Only the innermost scan sees open entries, which are cheap, so that should be the longest.
+    const auto lengthOf = [](const PrivateIndex& scan) {
+      const auto* count = llvm::dyn_cast<llvm::ConstantInt>(scan.count);
+      return count != nullptr ? count->getZExtValue() : 0;
+    };
+    if (!access.holdsPrivate) std::ranges::stable_sort(indices, {}, lengthOf);
     return out_.define(source, {readScan(access, address, 0)});
+  }
 
   // Open data out of range reads as zero or null, so that a search for the end of a string ends.
   Parts parts = load(access, address);
