@@ -112,6 +112,13 @@ class CommandBuilder {
                  "where G lives (default: oracle)");
   }
 
+  void protocol() {
+    using runtime::OracleProtocol;
+    choice<OracleProtocol>(
+        "--oracle-protocol", {{"1", OracleProtocol::Open}, {"2", OracleProtocol::Blind}},
+        options_.protocol, "1: the key holder sees what G tests; 2: insist on a blind oracle");
+  }
+
   void threads() {
     number("--threads", 1, kMaxThreads, options_.threads,
            "use at most N threads (default: all cores)");
@@ -147,6 +154,7 @@ class CommandBuilder {
     bits();
     secretKey()->description("use this key instead of a throwaway one");
     whereGLives();
+    protocol();
     threads();
     maxSteps();
     stats();
@@ -190,6 +198,9 @@ class CommandBuilder {
     data();
     output("OUT.enc", "the file to write")->required();
     text("--oracle", "COMMAND", options_.oracle, "the shell command that answers G");
+    protocol();
+    app_.add_flag("--validate", options_.validates,
+                  "check with the oracle that private inputs fit their types");
     number("--oracle-timeout", 0, kMaxTimeoutSeconds, options_.oracleTimeoutSeconds,
            "give up after N silent seconds; 0 never does (default: 120)");
     threads();

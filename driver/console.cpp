@@ -54,6 +54,12 @@ void writeAll(std::string_view text) noexcept {
   }
 }
 
+std::string placeOfFault(const FaultSite& fault) {
+  const SourceLocation& location = fault.location;
+  return location.line == 0 && !location.file.empty() ? location.file
+                                                      : placeOf(location.file, location.line);
+}
+
 void report(const std::string& place, const std::string& label, const char* style,
             const std::string& message) {
   const std::string shown =
@@ -145,9 +151,9 @@ void reportPassTime(std::string_view pass, double seconds) {
 
 ExitStatus reportOutcome(const runtime::Outcome& outcome) {
   if (const std::optional<FaultSite>& fault = outcome.fault) {
-    report(placeOf(fault->location.file, fault->location.line), "fault:", "1;31", fault->message);
+    report(placeOfFault(*fault), "fault:", "1;31", fault->message);
     for (const FaultSite& other : outcome.otherFaults) {
-      report(placeOf(other.location.file, other.location.line), "note:", "1;36",
+      report(placeOfFault(other), "note:", "1;36",
              "this happened too, before or after: " + other.message);
     }
     return ExitStatus::Fault;

@@ -34,7 +34,9 @@ struct Options {
   bool simulate = false;
   unsigned threads = 0;  ///< 0 is all cores.
   std::optional<uint64_t> maxSteps;
+  bool validates = false;
   std::string oracle;
+  runtime::OracleProtocol protocol = runtime::OracleProtocol::Best;
   unsigned oracleTimeoutSeconds = kDefaultOracleTimeoutSeconds;
 
   unsigned keyBits() const { return bits.value_or(api::kDefaultKeyBits); }

@@ -53,13 +53,16 @@ std::optional<runtime::PrivateKey> keyToRunWith(const Options& options) {
 api::Execution executeWithOracle(const runtime::ProgramFile& program, const Options& options,
                                  Controls& controls, OutputFile& results) {
   std::optional<DeferredInterrupt> interrupt;
-  api::ExecuteOptions execute{.encFiles = options.encFiles, .machine = controls.machine()};
+  api::ExecuteOptions execute{.encFiles = options.encFiles,
+                              .protocol = options.protocol,
+                              .validates = options.validates,
+                              .machine = controls.machine()};
   if (!options.oracle.empty()) {
-    execute.connect = [&](const runtime::PublicKey& key) {
+    execute.connect = [&](const runtime::PublicKey& key, runtime::OracleProtocol protocol) {
       interrupt.emplace();
-      return runtime::connectOracle(
-          options.oracle, key,
-          {std::chrono::seconds(options.oracleTimeoutSeconds), DeferredInterrupt::flag()});
+      return runtime::connectOracle(options.oracle, key,
+                                    {protocol, std::chrono::seconds(options.oracleTimeoutSeconds),
+                                     DeferredInterrupt::flag()});
     };
   }
   Console console;
@@ -74,7 +77,8 @@ ExitStatus runCommand(const Options& options) {
   Controls controls(options, options.embedG);
   Console console;
   const api::RunOptions run{options.compile,   modeOf(options), keyToRunWith(options),
-                            options.keyBits(), options.embedG,  controls.machine()};
+                            options.keyBits(), options.embedG,  options.protocol,
+                            controls.machine()};
   const api::RunReport report =
       api::run(api::loadSource(options.program), dataOf(options), run, console);
   controls.commit();

@@ -23,7 +23,11 @@ Fields countFields(const Statistics& statistics) {
   return {{"key_bits", to_string(statistics.keyBits)},
           {"g_calls", to_string(statistics.counts.gCalls)},
           {"sign_tests", to_string(statistics.counts.signTests)},
-          {"round_trips", to_string(statistics.counts.roundTrips)}};
+          {"round_trips", to_string(statistics.counts.roundTrips)},
+          {"blind", runtime::jsonBoolean(statistics.isBlind)},
+          {"products", to_string(statistics.counts.products)},
+          {"splits", to_string(statistics.counts.splits)},
+          {"bytes", to_string(statistics.bytes)}};
 }
 
 Fields instructionFields(const runtime::InstructionCounts& counts) {

@@ -42,6 +42,13 @@ struct Manifest {
   /// With an embedded G, the addresses of the cells in which it counts as it runs.
   uint64_t gCallCounter = 0;
   uint64_t signTestCounter = 0;
+  /// Whether it asks its oracle for products or splits, which protocol 1 lacks.
+  bool needsBlindOracle = false;
+  /// Whether it has products but no oracle, so that `decrypt` finishes them.
+  bool defersProducts = false;
+  /// Then, 0 if the key holder may see by how much each product counts in a result. Otherwise open
+  /// inputs decide those weights, which lie below 2^this and are hidden.
+  unsigned productWeightBits = 0;
 };
 
 }  // namespace secc

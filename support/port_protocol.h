@@ -26,6 +26,11 @@ enum class Tag : int64_t {
   Exit = 6,
   /// As `Select`, but x and each value follow their own open `Bound`.
   BoundedSelect = 7,
+  /// An open `Bound`, x, an open `Bound`, y. The program then reads an encryption of x·y.
+  Product = 8,
+  /// An open count, an open `Bound`, x, and so many open `Field`s. The program then reads an
+  /// encryption of each field of x.
+  Split = 9,
 };
 
 /// What the compiler knows of a value that the host must mask. It holds for all inputs inside their
@@ -55,6 +60,20 @@ struct Bound {
 
   /// No key has room for a mask on more.
   static constexpr int64_t kMaxBits = 8192;
+};
+
+/// The unsigned number in some adjacent bits of a two's complement. Whatever x is, it lies below
+/// 2^width; it is right for |x| < 2^kPlaintextBits.
+struct Field {
+  unsigned first = 0;
+  unsigned width = 1;  ///< With `first`, at most `kPlaintextBits`.
+
+  constexpr int64_t encode() const { return int64_t{first} * 256 + width; }
+  static constexpr Field decode(int64_t code) {
+    return {static_cast<unsigned>(code / 256), static_cast<unsigned>(code % 256)};
+  }
+
+  bool operator==(const Field&) const = default;
 };
 
 /// How to turn the integer of a `Value` record into the C value.

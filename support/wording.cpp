@@ -27,15 +27,19 @@ size_t printableLength(std::string_view text) {
 
 }  // namespace
 
-std::string quote(std::string_view text) {
-  constexpr size_t kShownCharacters = 40;
-  std::string shown = "`";
-  for (size_t count = 0; count < kShownCharacters && !text.empty(); ++count) {
+std::string printable(std::string_view text, size_t most) {
+  std::string shown;
+  for (size_t count = 0; count < most && !text.empty(); ++count) {
     const size_t length = printableLength(text);
     shown += length == 0 ? "?" : text.substr(0, length);
     text.remove_prefix(std::max<size_t>(length, 1));
   }
-  return shown + (text.empty() ? "`" : "...`");
+  return shown + (text.empty() ? "" : "...");
+}
+
+std::string quote(std::string_view text) {
+  constexpr size_t kShownCharacters = 40;
+  return "`" + printable(text, kShownCharacters) + "`";
 }
 
 std::string listed(std::span<const std::string> items) {

@@ -11,8 +11,10 @@
 /// The pieces that messages are made of.
 namespace secc {
 
-/// `text` in backticks for a message: cut short, and with `?` for controls and for bytes that are
-/// not UTF-8.
+/// `text` with `?` for controls and for bytes that are not UTF-8, cut after `most` characters.
+std::string printable(std::string_view text, size_t most = std::string_view::npos);
+
+/// The same, short and in backticks.
 std::string quote(std::string_view text);
 
 /// `a, b and c`. A long list is cut short.

@@ -4,6 +4,8 @@
 #include "driver/api/steps.h"
 #include "driver/api/time_model.h"
 #include "runtime/formats/declaration.h"
+#include "runtime/host/input_stream.h"
+#include "support/numbers.h"
 
 namespace secc::api {
 namespace {
@@ -22,6 +24,13 @@ void fillPrivateInputs(runtime::Inputs& inputs) {
     runtime::checkValueCount(input, runtime::valueCount(input));
     inputs.give(index, {"zeros", std::vector<int64_t>(runtime::valueCount(input))});
   }
+}
+
+/// The schedule depends on every instruction of the image, so the image itself is asked.
+uint64_t countRoundTrips(Program& program, const runtime::Inputs& inputs, unsigned keyBits) {
+  const runtime::Image image = toImage(program, {powerOfTwo(keyBits) - 1, std::nullopt});
+  runtime::InputStream standIns(inputs, {.hidesPrivate = true});
+  return runtime::rehearse(image, program.code.manifest, standIns, std::nullopt).roundTrips;
 }
 
 }  // namespace
@@ -43,6 +52,9 @@ CostReport cost(Program& program, const FillInputs& fill, const CostOptions& opt
   report.outcome = simulation.outcome;
   if (report.outcome.fault) return report;
   predictStatistics(simulation, program, options.embedG, statistics);
+  if (statistics.protection == Protection::Oracle) {
+    statistics.counts.roundTrips = countRoundTrips(program, inputs, options.keyBits);
+  }
 
   const TimeModel model(options.keyBits, options.embedG);
   report.seconds = model.seconds(simulation.total);

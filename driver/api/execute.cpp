@@ -32,7 +32,7 @@ std::optional<uint64_t> forecastGCalls(const runtime::ProgramFile& program,
   if (program.manifest.protection != Protection::Oracle) return std::nullopt;
   runtime::InputStream standIns(inputs, {.files = &files, .hidesPrivate = true});
   try {
-    return runtime::rehearse(program.image, standIns, kForecastSteps).gCalls;
+    return runtime::rehearse(program.image, program.manifest, standIns, kForecastSteps).gCalls;
   } catch (const RunError&) {
     return std::nullopt;
   }
@@ -40,19 +40,37 @@ std::optional<uint64_t> forecastGCalls(const runtime::ProgramFile& program,
 
 std::unique_ptr<runtime::Oracle> connectIfNeeded(const runtime::ProgramFile& program,
                                                  const runtime::PublicKey& key,
-                                                 const ExecuteOptions& options) {
-  if (program.manifest.protection != Protection::Oracle) return nullptr;
+                                                 const ExecuteOptions& options,
+                                                 Observer& observer) {
+  const bool hasRequests = program.manifest.protection == Protection::Oracle;
+  if (!hasRequests && !options.validates) return nullptr;
   if (!options.connect) {
-    throw InputError(program.name + " needs an oracle to answer G; give --oracle 'COMMAND', " +
-                     "such as 'ssh vault secc oracle --key NAME.key'");
+    throw InputError((hasRequests ? program.name + " needs an oracle to answer G"
+                                  : "--validate needs an oracle") +
+                     "; give --oracle 'COMMAND', such as 'ssh vault secc oracle --key NAME.key'");
   }
-  return options.connect(key);
+  std::unique_ptr<runtime::Oracle> oracle =
+      options.connect(key, protocolFor(program.manifest, options.validates, options.protocol));
+  if (options.protocol == runtime::OracleProtocol::Best && !oracle->isBlind()) {
+    observer.warn(
+        "the oracle speaks only protocol 1, so its key holder will see every value that G tests or "
+        "selects; --oracle-protocol 2 refuses such an oracle");
+  }
+  return oracle;
 }
 
 }  // namespace
 
-runtime::RunCounts runMachine(const MachineRun& run, const MachineControls& controls,
-                              Observer& observer) {
+runtime::OracleProtocol protocolFor(const Manifest& manifest, bool validates,
+                                    runtime::OracleProtocol wanted) {
+  if (!manifest.needsBlindOracle && !validates) return wanted;
+  if (wanted != runtime::OracleProtocol::Open) return runtime::OracleProtocol::Blind;
+  throw InputError(std::string(validates ? "--validate" : "a program built with -O3") +
+                   " needs protocol 2, not --oracle-protocol 1");
+}
+
+void runMachine(const MachineRun& run, const MachineControls& controls, Statistics& statistics,
+                Observer& observer) {
   runtime::RunOptions options;
   options.maxSteps = controls.maxSteps;
   options.cancel = controls.cancel;
@@ -77,7 +95,11 @@ runtime::RunCounts runMachine(const MachineRun& run, const MachineControls& cont
   options.progress = [&](const runtime::RunCounts& counts) {
     progress(hasG ? counts.gCalls : counts.instructions.total());
   };
-  return runtime::runProgram(run.image, run.manifest, run.inputs, run.oracle, run.results, options);
+  statistics.counts =
+      runtime::runProgram(run.image, run.manifest, run.inputs, run.oracle, run.results, options);
+  if (run.oracle == nullptr) return;
+  statistics.isBlind = run.oracle->isBlind();
+  statistics.bytes = run.oracle->bytes();
 }
 
 Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
@@ -90,20 +112,26 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
                             [&](const std::string& message) { observer.warn(message); });
   requireAll(inputs, files);
 
-  runtime::ResultWriter writer({results, key, {key.fingerprint(), program.checksum, {}}}, manifest,
-                               key);
-  runtime::InputStream stream(
-      inputs, {.files = &files,
-               .progress = observer.begin("reading", "value", [&] { return stream.total(); })});
+  const unsigned version = options.validates || manifest.defersProducts ? runtime::kEncVersion : 1;
+  runtime::ResultWriter writer({results, key, {key.fingerprint(), program.checksum, {}, version}},
+                               manifest, key);
 
   Execution execution{.outcome = {},
                       .statistics = {.protection = manifest.protection, .keyBits = key.bits()}};
   Statistics& statistics = execution.statistics;
-  statistics.counts = timed(statistics.seconds.execute, [&] {
-    const std::unique_ptr<runtime::Oracle> oracle = connectIfNeeded(program, key, options);
-    return runMachine({program.image, manifest, stream, oracle.get(), writer,
-                       [&] { return forecastGCalls(program, inputs, files); }},
-                      options.machine, observer);
+  timed(statistics.seconds.execute, [&] {
+    const std::unique_ptr<runtime::Oracle> oracle =
+        connectIfNeeded(program, key, options, observer);
+    std::optional<runtime::InputValidator> validator;
+    if (options.validates) validator.emplace(*oracle, key, writer);
+    runtime::InputStream stream(
+        inputs, {.files = &files,
+                 .validator = validator ? &*validator : nullptr,
+                 .progress = observer.begin("reading", "value", [&] { return stream.total(); })});
+    runMachine({program.image, manifest, stream, oracle.get(), writer,
+                [&] { return forecastGCalls(program, inputs, files); }},
+               options.machine, statistics, observer);
+    if (validator) statistics.counts.roundTrips += validator->roundTrips();
   });
   execution.outcome = timed(statistics.seconds.encrypt, [&] { return writer.finish(); });
   execution.areResultsOfUse = !execution.outcome.fault || writer.mayHidePrivateFault();

@@ -82,7 +82,8 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
   statistics.keyBits = key.publicKey().bits();
 
   const std::unique_ptr<runtime::Oracle> oracle = timed(seconds.execute, [&] {
-    return manifest.protection == Protection::Oracle ? runtime::makeLocalOracle(key) : nullptr;
+    if (manifest.protection != Protection::Oracle) return std::unique_ptr<runtime::Oracle>();
+    return runtime::makeLocalOracle(key, {protocolFor(manifest, false, options.protocol)});
   });
   const auto encrypt = [&](std::span<const mpz_class> values) {
     return timed(seconds.encrypt, [&] { return key.encrypt(values); });
@@ -92,10 +93,10 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
                .progress = observer.begin("encrypting", "value", [&] { return stream.total(); })});
   runtime::ResultDecrypter results(manifest, key, runtime::ResultDecrypter::Origin::Machine);
   try {
-    statistics.counts = timed(seconds.execute, [&] {
-      return runMachine({image, manifest, stream, oracle.get(), results,
-                         [&] { return forecastGCalls(program, inputs); }},
-                        options.machine, observer);
+    timed(seconds.execute, [&] {
+      runMachine({image, manifest, stream, oracle.get(), results,
+                  [&] { return forecastGCalls(program, inputs); }},
+                 options.machine, statistics, observer);
     });
   } catch (const RunError&) {
     // A private fault before the machine stopped is the first fault.

@@ -58,6 +58,8 @@ using FillInputs = std::function<void(runtime::Inputs&)>;
 struct Statistics {
   std::optional<Protection> protection;  ///< None in a plain run.
   unsigned keyBits = 0;
+  bool isBlind = false;  ///< Whether there is an oracle, and it sees only masked values.
+  uint64_t bytes = 0;    ///< To and from the oracle.
   runtime::RunCounts counts{};
   struct Seconds {
     double compile = 0;
@@ -154,7 +156,11 @@ struct MachineControls {
 struct ExecuteOptions {
   std::vector<std::string> encFiles;
   /// Called only if the run needs an oracle.
-  std::function<std::unique_ptr<runtime::Oracle>(const runtime::PublicKey&)> connect{};
+  std::function<std::unique_ptr<runtime::Oracle>(const runtime::PublicKey&,
+                                                 runtime::OracleProtocol)>
+      connect{};
+  runtime::OracleProtocol protocol = runtime::OracleProtocol::Best;
+  bool validates = false;  ///< Check that each private input lies inside its type.
   MachineControls machine;
 };
 
@@ -192,6 +198,7 @@ struct RunOptions {
   std::optional<runtime::PrivateKey> key;  ///< Else a throwaway one of `keyBits`.
   unsigned keyBits = kDefaultKeyBits;
   bool embedG = false;
+  runtime::OracleProtocol protocol = runtime::OracleProtocol::Best;
   MachineControls machine;
 };
 

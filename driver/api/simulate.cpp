@@ -24,6 +24,7 @@ void predictStatistics(const Simulation& simulation, Program& program, bool embe
   const Protection withG = embedG ? Protection::Embedded : Protection::Oracle;
   const bool hasG = simulation.total.gCalls != 0 || needsG(program);
   statistics.protection = hasG ? withG : Protection::Encryption;
+  statistics.isBlind = statistics.protection == Protection::Oracle;
   statistics.counts.gCalls = simulation.total.gCalls;
   statistics.counts.signTests = simulation.total.signTests;
 }

@@ -67,7 +67,12 @@ struct MachineRun {
   Observer::FindTotal forecastGCalls;
 };
 
-runtime::RunCounts runMachine(const MachineRun& run, const MachineControls& controls,
-                              Observer& observer);
+/// Puts its counts in `statistics`.
+void runMachine(const MachineRun& run, const MachineControls& controls, Statistics& statistics,
+                Observer& observer);
+
+/// The protocol to ask an oracle for. Refuses protocol 1 for a run that needs more than G.
+runtime::OracleProtocol protocolFor(const Manifest& manifest, bool validates,
+                                    runtime::OracleProtocol wanted);
 
 }  // namespace secc::api

@@ -1,14 +1,15 @@
 #include "runtime/client/decrypt.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
+#include "runtime/crypto/trapdoor.h"
 #include "support/error.h"
 #include "support/numbers.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
-
-using port::Tag;
 
 ResultDecrypter::ResultDecrypter(const Manifest& manifest, PrivateKey key, Origin origin)
     : manifest_(manifest), key_(std::move(key)), origin_(origin), transcript_(manifest) {}
@@ -19,48 +20,78 @@ Outcome ResultDecrypter::takeOutcome() {
     if (failure_) std::rethrow_exception(failure_);
     return transcript_.takeOutcome();
   }
-  Outcome outcome;
-  outcome.fault = faultSiteOf(manifest_, privateFaults_.front());
-  for (const int64_t site : std::span(privateFaults_).subspan(1)) {
-    outcome.otherFaults.push_back(faultSiteOf(manifest_, site));
-  }
-  return outcome;
+  return {"", privateFaults_.front(), 0, {privateFaults_.begin() + 1, privateFaults_.end()}};
 }
 
 void ResultDecrypter::process(std::vector<Record> records) {
   if (origin_ == Origin::Machine && transcript_.hasEnded()) return;
   const auto start = std::chrono::steady_clock::now();
+  unpackFactors(records);
   restoreNumbers(records, key_.decrypt(takeCiphertexts(records)));
   for (const Record& record : records) {
-    if (record.tag != Tag::PrivateFault) {
+    if (record.kind != RecordKind::PrivateFault && record.kind != RecordKind::InvalidInput) {
       addToTranscript(record);
     } else if (record.item.number != 0) {
-      addPrivateFault(record.operand);
+      addPrivateFault(record);
     }
   }
   timeSpent_ += std::chrono::steady_clock::now() - start;
 }
 
-void ResultDecrypter::addPrivateFault(int64_t site) {
-  if (origin_ == Origin::Machine) {
-    transcript_.fault(static_cast<uint64_t>(site));
-  } else if (std::ranges::find(privateFaults_, site) == privateFaults_.end()) {
-    privateFaults_.push_back(site);
+void ResultDecrypter::unpackFactors(std::vector<Record>& records) {
+  std::vector<Pack> packs;
+  for (Record& record : records) {
+    if (record.kind != RecordKind::Factors) continue;
+    packs.push_back({std::move(record.slots), std::move(record.item.number)});
+    if (!record.item.isCiphertext || !isWellFormed(packs.back(), key_.publicKey())) {
+      throw InputError("the results hold factors that fit no ciphertext");
+    }
+  }
+  std::ranges::move(unpack(key_, packs), std::back_inserter(factors_));
+}
+
+void ResultDecrypter::addPrivateFault(const Record& record) {
+  if (record.kind == RecordKind::InvalidInput) {
+    privateFaults_.push_back(
+        {{printable(record.file)}, "a private input in this file lies outside its type"});
+  } else if (origin_ == Origin::Machine) {
+    transcript_.fault(static_cast<uint64_t>(record.operand));
+  } else if (faultedSites_.insert(record.operand).second) {
+    privateFaults_.push_back(faultSiteOf(manifest_, record.operand));
   }
 }
 
 void ResultDecrypter::addToTranscript(const Record& record) {
   if (failure_ || transcript_.hasEnded()) return;
-  const auto& [tag, operand, item] = record;
+  const int64_t operand = record.operand;
   try {
-    if (tag == Tag::Print) transcript_.print(static_cast<uint64_t>(operand));
-    if (tag == Tag::Value) addValue(port::ValueFormat::decode(operand), item.number);
-    if (tag == Tag::Fault) transcript_.fault(static_cast<uint64_t>(operand));
-    if (tag == Tag::Exit) transcript_.exit(operand);
+    if (record.kind == RecordKind::Print) transcript_.print(static_cast<uint64_t>(operand));
+    if (record.kind == RecordKind::Products) addProducts(record.terms);
+    if (record.kind == RecordKind::Value) {
+      addValue(port::ValueFormat::decode(operand), withProducts(record.item.number));
+    }
+    if (record.kind == RecordKind::Fault) transcript_.fault(static_cast<uint64_t>(operand));
+    if (record.kind == RecordKind::Exit) transcript_.exit(operand);
   } catch (const Error&) {
     if (origin_ == Origin::Machine) throw;
     failure_ = std::current_exception();
   }
+}
+
+void ResultDecrypter::addProducts(std::span<const ProductTerm> terms) {
+  for (const ProductTerm& term : terms) {
+    if (std::max(term.left, term.right) >= factors_.size()) {
+      throw InputError("the results name a factor that they do not hold");
+    }
+  }
+  products_ += toNumber(sumOfMaskedProducts(terms, factors_, key_.trapdoor().modulus()));
+}
+
+mpz_class ResultDecrypter::withProducts(const mpz_class& plaintext) {
+  if (products_ == 0) return plaintext;
+  const mpz_class& modulus = key_.publicKey().modulus();
+  const mpz_class half = modulus / 2;
+  return (plaintext + half + std::exchange(products_, 0)) % modulus - half;
 }
 
 void ResultDecrypter::addValue(port::ValueFormat format, const mpz_class& plaintext) {

@@ -2,6 +2,8 @@
 
 #include <chrono>
 #include <exception>
+#include <set>
+#include <span>
 #include <vector>
 
 #include "runtime/client/transcript.h"
@@ -29,7 +31,10 @@ class ResultDecrypter final : public RecordBatcher {
 
  private:
   void process(std::vector<Record> records) override;
-  void addPrivateFault(int64_t site);
+  void unpackFactors(std::vector<Record>& records);
+  void addPrivateFault(const Record& record);
+  void addProducts(std::span<const ProductTerm> terms);
+  mpz_class withProducts(const mpz_class& plaintext);
   void addToTranscript(const Record& record);
   void addValue(port::ValueFormat format, const mpz_class& plaintext);
 
@@ -39,8 +44,11 @@ class ResultDecrypter final : public RecordBatcher {
   Transcript transcript_;
   /// Those in a file that happened. What follows a fault is garbage, so a failure to make sense of
   /// a value waits until it is known that there was none.
-  std::vector<int64_t> privateFaults_;
+  std::vector<FaultSite> privateFaults_;
+  std::set<int64_t> faultedSites_;
   std::exception_ptr failure_;
+  std::vector<Limbs> factors_;  ///< Masked.
+  mpz_class products_;          ///< What the next value lacks.
   std::chrono::duration<double> timeSpent_{};
 };
 

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "runtime/crypto/checksum.h"
-#include "runtime/crypto/combinations.h"
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/crypto/kernels/choice.h"
+#include "runtime/crypto/lane_sums.h"
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/random.h"
 #include "runtime/crypto/randomiser.h"

@@ -27,6 +27,7 @@ class Trapdoor {
   Trapdoor(const mpz_class& p, const mpz_class& q, const Kernel& kernel = chosenKernel());
 
   size_t lanes() const { return decrypters_.front().wide().lanes(); }
+  const FixedModulus& modulus() const { return modulus_.root; }
 
   /// Independent, uniform encryptions of 0.
   std::vector<Limbs> freshZeros(size_t count) const;

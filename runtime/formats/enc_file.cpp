@@ -16,8 +16,6 @@
 namespace secc::runtime {
 namespace {
 
-using port::Tag;
-
 constexpr std::string_view kFormatName = "secc-enc";
 
 /// Ciphertexts are checked this many at a time, with one gcd.
@@ -27,16 +25,51 @@ constexpr size_t kBatchSize = 256;
 constexpr std::string_view kCiphertextStart = R"({"v": ")";
 constexpr std::string_view kCiphertextEnd = R"(", "e": 0})";
 
-constexpr auto kTagFields = std::to_array<std::pair<Tag, std::string_view>>({
-    {Tag::Print, "print"},
-    {Tag::Value, "value"},
-    {Tag::Fault, "fault"},
-    {Tag::PrivateFault, "private_fault"},
-    {Tag::Exit, "exit"},
+/// The member that tells a record's kind, and holds its operand.
+constexpr auto kKindFields = std::to_array<std::pair<RecordKind, std::string_view>>({
+    {RecordKind::Print, "print"},
+    {RecordKind::Value, "value"},
+    {RecordKind::Fault, "fault"},
+    {RecordKind::PrivateFault, "private_fault"},
+    {RecordKind::Exit, "exit"},
+    {RecordKind::InvalidInput, "invalid_input"},
+    {RecordKind::Factors, "factors"},
+    {RecordKind::Products, "products"},
 });
 
-bool hasItem(Tag tag) {
-  return tag == Tag::Value || tag == Tag::PrivateFault;
+bool hasItem(RecordKind kind) {
+  return kind == RecordKind::Value || kind == RecordKind::PrivateFault ||
+         kind == RecordKind::InvalidInput || kind == RecordKind::Factors;
+}
+
+std::string operandToJson(const Record& record) {
+  if (record.kind == RecordKind::InvalidInput) return jsonString(record.file);
+  std::vector<std::string> items;
+  for (const port::Bound slot : record.slots) items.push_back(std::to_string(slot.encode()));
+  for (const auto& [left, right, weight] : record.terms) {
+    items.push_back(
+        jsonArray(std::array{std::to_string(left), std::to_string(right), std::to_string(weight)}));
+  }
+  return items.empty() ? std::to_string(record.operand) : jsonArray(items);
+}
+
+void readOperand(const Json& json, Record& record) {
+  if (record.kind == RecordKind::InvalidInput) {
+    record.file = json.bytes();
+  } else if (record.kind == RecordKind::Factors) {
+    for (const Json& slot : json.array())
+      record.slots.push_back(port::Bound::decode(slot.integer()));
+  } else if (record.kind == RecordKind::Products) {
+    for (const Json& term : json.array()) {
+      const std::span<const Json> parts = term.array();
+      if (parts.size() != 3) throw InputError("a product is not two slots and a weight");
+      record.terms.push_back({static_cast<uint32_t>(parts[0].natural(UINT32_MAX)),
+                              static_cast<uint32_t>(parts[1].natural(UINT32_MAX)),
+                              parts[2].integer()});
+    }
+  } else {
+    record.operand = json.integer();
+  }
 }
 
 /// Enough for any ciphertext: 10^0.30103 > 2.
@@ -48,7 +81,7 @@ std::string toLine(const EncHeader& header) {
   std::vector<std::string> inputs(header.inputs.size());
   std::ranges::transform(header.inputs, inputs.begin(), toJson);
   return jsonObject({{"format", jsonString(kFormatName)},
-                     {"version", std::to_string(kEncVersion)},
+                     {"version", std::to_string(header.version)},
                      {"key", jsonString(header.key)},
                      {header.program ? "results_of" : "inputs",
                       header.program ? jsonString(*header.program) : jsonArray(inputs)}});
@@ -56,10 +89,10 @@ std::string toLine(const EncHeader& header) {
 
 std::string toLine(const Record& record, size_t digits) {
   std::string line = "{";
-  if (record.tag != Tag::Value || record.operand != 0) {
-    const auto field = std::ranges::find(kTagFields, record.tag, [](auto f) { return f.first; });
-    line += jsonString(field->second) + ": " + std::to_string(record.operand);
-    if (!hasItem(record.tag)) return line + "}";
+  if (record.kind != RecordKind::Value || record.operand != 0) {
+    const auto field = std::ranges::find(kKindFields, record.kind, [](auto f) { return f.first; });
+    line += jsonString(field->second) + ": " + operandToJson(record);
+    if (!hasItem(record.kind)) return line + "}";
     line += ", ";
   }
   const std::string number = record.item.number.get_str();
@@ -76,10 +109,12 @@ mpz_class parseSigned(std::string_view text) {
 
 Record recordFromJson(const Json& json) {
   Record record;
-  for (const auto& [tag, field] : kTagFields) {
-    if (json.has(field)) record = {tag, json[field].integer(), {}};
+  for (const auto& [kind, field] : kKindFields) {
+    if (!json.has(field)) continue;
+    record = {kind};
+    readOperand(json[field], record);
   }
-  if (!hasItem(record.tag)) return record;
+  if (!hasItem(record.kind)) return record;
   if (json.has("open")) {
     record.item = {parseSigned(json["open"].string()), false};
   } else {
@@ -134,7 +169,7 @@ void EncReader::readHeader() {
   }
   const Json json = Json::parse(line, name(), lines_.lineNumber());
   withPlace(name(), [&] {
-    checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
+    header_.version = checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
     header_.key = json["key"].string();
     if (json.has("results_of")) {
       header_.program = json["results_of"].string();
@@ -178,7 +213,7 @@ void EncReader::readLine(std::string_view line) {
       line.starts_with(kCiphertextStart) && line.ends_with(kCiphertextEnd)) {
     const std::string_view digits = line.substr(kCiphertextStart.size(), digits_);
     if (std::ranges::all_of(digits, isDigit)) {
-      batch_.push_back({Tag::Value, 0, {parseDecimal(digits), true}});
+      batch_.push_back({RecordKind::Value, 0, {parseDecimal(digits), true}});
       checksum_.add(line);
       return;
     }

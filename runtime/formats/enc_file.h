@@ -18,7 +18,7 @@
 /// The `.enc` file: JSON Lines with a header, one record a line, and an end mark with a checksum.
 namespace secc::runtime {
 
-inline constexpr unsigned kEncVersion = 1;
+inline constexpr unsigned kEncVersion = 2;
 inline constexpr size_t kMaxEncLineBytes = 4 * kMebibyte;
 
 struct EncHeader {
@@ -27,6 +27,8 @@ struct EncHeader {
   std::optional<std::string> program;
   /// The inputs whose items follow, in this order, each with its length stated.
   std::vector<InputDeclaration> inputs;
+  /// A file that needs nothing newer is written as version 1, which older releases read too.
+  unsigned version = 1;
 };
 
 class EncWriter {

@@ -65,6 +65,10 @@ class Json {
 /// A JSON string in plain ASCII. Each byte is written as the character of its number.
 std::string jsonString(std::string_view bytes);
 
+inline std::string jsonBoolean(bool value) {
+  return value ? "true" : "false";
+}
+
 /// An object, or an array, on one line. The values are JSON already.
 std::string jsonObject(const std::vector<std::pair<std::string_view, std::string>>& members);
 std::string jsonArray(std::span<const std::string> items);

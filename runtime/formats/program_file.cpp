@@ -10,6 +10,7 @@
 #include "runtime/formats/json.h"
 #include "support/encoding.h"
 #include "support/error.h"
+#include "support/port_protocol.h"
 #include "support/text.h"
 #include "support/wording.h"
 
@@ -90,6 +91,10 @@ void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) 
     manifest.protection = protectionNamed(json["protection"].string());
     manifest.gCallCounter = json["g_calls_at"].natural(Image::kMaxCells);
     manifest.signTestCounter = json["sign_tests_at"].natural(Image::kMaxCells);
+  } else if (kind == "requests") {
+    manifest.needsBlindOracle = json["needs_protocol_2"].boolean();
+    manifest.defersProducts = json["defers_products"].boolean();
+    manifest.productWeightBits = json["weight_bits"].natural(port::Bound::kMaxBits);
   } else {
     throw InputError(quote(kind) + " is not part of a manifest");
   }
@@ -116,6 +121,14 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
   lines = {entry("g", jsonObject({{"protection", jsonString(protectionName(manifest.protection))},
                                   {"g_calls_at", std::to_string(manifest.gCallCounter)},
                                   {"sign_tests_at", std::to_string(manifest.signTestCounter)}}))};
+  // Version 2 has other requests on the port. An image with none suits older releases too.
+  const bool hasRequests = manifest.protection == Protection::Oracle || manifest.defersProducts;
+  if (hasRequests) {
+    lines.push_back(entry(
+        "requests", jsonObject({{"needs_protocol_2", jsonBoolean(manifest.needsBlindOracle)},
+                                {"defers_products", jsonBoolean(manifest.defersProducts)},
+                                {"weight_bits", std::to_string(manifest.productWeightBits)}})));
+  }
   for (const InputDeclaration& input : manifest.inputs) {
     lines.push_back(entry("input", toJson(input)));
   }
@@ -126,8 +139,8 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
     lines.push_back(entry("fault", siteToJson(site.location, site.message)));
   }
   std::string text = writeImage(image);
-  const std::string seal = jsonObject(
-      {{"version", std::to_string(kImageVersion)}, {"sha256", jsonString(checksumOf(text, ""))}});
+  const std::string seal = jsonObject({{"version", std::to_string(hasRequests ? kImageVersion : 1)},
+                                       {"sha256", jsonString(checksumOf(text, ""))}});
   return std::move(text.insert(text.find('\n') + 1, entry("image", seal) + "\n"));
 }
 
@@ -154,11 +167,11 @@ std::string protectionName(Protection protection) {
   return protection == Protection::Oracle ? "oracle" : "embedded";
 }
 
-void checkVersion(uint64_t version, unsigned supported, const std::string& format) {
-  if (version == supported) return;
+unsigned checkVersion(uint64_t version, unsigned newest, const std::string& format) {
+  if (version >= 1 && version <= newest) return static_cast<unsigned>(version);
   throw InputError(format + " format version " + std::to_string(version) + " is " +
-                   (version > supported ? "newer than" : "not") +
-                   " the one that this secc reads, " + std::to_string(supported));
+                   (version > newest ? "newer than" : "none of") +
+                   " those that this secc reads, 1 to " + std::to_string(newest));
 }
 
 }  // namespace secc::runtime

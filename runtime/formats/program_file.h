@@ -10,7 +10,7 @@
 /// The `.sce` file of a compiled program: an image with its manifest in `#secc` lines.
 namespace secc::runtime {
 
-inline constexpr unsigned kImageVersion = 1;
+inline constexpr unsigned kImageVersion = 2;
 inline constexpr size_t kMaxImageFileBytes = 1024 * kMebibyte;
 
 struct ProgramFile {
@@ -29,7 +29,7 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name);
 /// `encryption`, `oracle` or `embedded`.
 std::string protectionName(Protection protection);
 
-/// Refuses a version of `format` that this release cannot read.
-void checkVersion(uint64_t version, unsigned supported, const std::string& format);
+/// Refuses a version of `format` that this release cannot read, and returns any other.
+unsigned checkVersion(uint64_t version, unsigned newest, const std::string& format);
 
 }  // namespace secc::runtime

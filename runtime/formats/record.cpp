@@ -5,6 +5,13 @@
 #include "support/error.h"
 
 namespace secc::runtime {
+namespace {
+
+bool hasLoneCiphertext(const Record& record) {
+  return record.item.isCiphertext && record.kind != RecordKind::Factors;
+}
+
+}  // namespace
 
 void RecordBatcher::add(Record record) {
   constexpr size_t kBatchSize = 1024;
@@ -19,7 +26,7 @@ void RecordBatcher::flush() {
 std::vector<mpz_class> takeCiphertexts(std::vector<Record>& records) {
   std::vector<mpz_class> ciphertexts;
   for (Record& record : records) {
-    if (record.item.isCiphertext) ciphertexts.push_back(std::move(record.item.number));
+    if (hasLoneCiphertext(record)) ciphertexts.push_back(std::move(record.item.number));
   }
   return ciphertexts;
 }
@@ -27,7 +34,7 @@ std::vector<mpz_class> takeCiphertexts(std::vector<Record>& records) {
 void restoreNumbers(std::vector<Record>& records, std::vector<mpz_class> numbers) {
   auto number = numbers.begin();
   for (Record& record : records) {
-    if (record.item.isCiphertext) record.item.number = std::move(*number++);
+    if (hasLoneCiphertext(record)) record.item.number = std::move(*number++);
   }
 }
 

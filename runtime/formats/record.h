@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/crypto/packing.h"
 #include "support/manifest.h"
 #include "support/port_protocol.h"
 
@@ -21,11 +22,27 @@ struct PortItem {
   bool isCiphertext = false;
 };
 
-/// One record of the port. An input item is a `Value` whose operand is 0.
+enum class RecordKind {
+  // As on the port.
+  Print,
+  Value,
+  Fault,
+  PrivateFault,
+  Exit,
+  // The host's own, from version 2 of `.enc` on.
+  InvalidInput,  ///< A ciphertext that is not 0 if a value in a file lay outside its type.
+  Factors,       ///< A pack of masked values. Slots are numbered through all such records.
+  Products,      ///< Products of slots, which the next `Value` lacks.
+};
+
+/// One record of a run's results. An input item is a `Value` whose operand is 0.
 struct Record {
-  port::Tag tag = port::Tag::Value;
+  RecordKind kind = RecordKind::Value;
   int64_t operand = 0;  ///< A site, a value format or an exit status.
-  PortItem item;        ///< Of `Value` and `PrivateFault`.
+  PortItem item{};
+  std::string file{};                ///< Of `InvalidInput`.
+  std::vector<port::Bound> slots{};  ///< Of `Factors`.
+  std::vector<ProductTerm> terms{};  ///< Of `Products`.
 };
 
 /// Takes the records of a run, other than its requests to the oracle, in program order.
@@ -49,7 +66,8 @@ class RecordBatcher : public RecordSink {
   std::vector<Record> records_;
 };
 
-/// The ciphertexts among `records`, moved out; `restoreNumbers` puts others in their places.
+/// The ciphertexts among `records`, other than packs, moved out; `restoreNumbers` puts others in
+/// their places.
 std::vector<mpz_class> takeCiphertexts(std::vector<Record>& records);
 void restoreNumbers(std::vector<Record>& records, std::vector<mpz_class> numbers);
 

@@ -1,6 +1,7 @@
 #include "runtime/host/host_port.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
 
@@ -50,6 +51,11 @@ void HostPort::requireEnd() const {
   if (!hasEnded_) failProtocol("halts without an exit status");
 }
 
+void HostPort::finish() {
+  work_.settle();
+  results_.finish(work_, arithmetic_.modulus().n());
+}
+
 mpz_class HostPort::openField(size_t index) {
   record_[index] = arithmetic_.settled(record_[index]);
   std::optional<mpz_class> integer = CellArithmetic::integer(record_[index]);
@@ -79,6 +85,10 @@ size_t HostPort::recordSize() {
       return record_.size() < 3 ? 4 : 4 + countField(1) + countField(2);
     case Tag::BoundedSelect:
       return record_.size() < 3 ? 4 : 5 + 2 * (countField(1) + countField(2));
+    case Tag::Product:
+      return 5;
+    case Tag::Split:
+      return record_.size() < 2 ? 4 : 4 + countField(1);
     case Tag::Print:
     case Tag::Fault:
     case Tag::Exit:
@@ -98,32 +108,80 @@ void HostPort::finishRecord() {
     case Tag::Select:
     case Tag::BoundedSelect:
       return finishSelection(tag == Tag::BoundedSelect);
+    case Tag::Product:
+      return finishProduct();
+    case Tag::Split:
+      return finishSplit();
     case Tag::Print:
+      return deliver({RecordKind::Print, first});
     case Tag::Fault:
+      return deliver({RecordKind::Fault, first});
     case Tag::Exit:
-      return deliver({tag, first, {}});
+      return deliver({RecordKind::Exit, first});
     case Tag::Value:
-      if (!port::ValueFormat::decode(first).isPrivate) return deliver({tag, first, {openField(2)}});
-      return deliverCiphertext(tag, first);
+      if (port::ValueFormat::decode(first).isPrivate) {
+        return deliverCiphertext(RecordKind::Value, first);
+      }
+      return deliver({RecordKind::Value, first, {openField(2)}});
     case Tag::PrivateFault:
-      return deliverCiphertext(tag, first);
+      return deliverCiphertext(RecordKind::PrivateFault, first);
   }
 }
 
+BoundedCell HostPort::operandAt(size_t index, bool mayBeOpen) {
+  const auto bound = port::Bound::decode(field(index));
+  const Cell& cell = record_[index + 1];
+  if (bound == port::Bound::open() && !(mayBeOpen && CellArithmetic::isOpen(cell))) {
+    failProtocol("calls a value open that must be masked");
+  }
+  if (DeferredProducts::remainderOf(cell) != 0) failProtocol("computes on an unfinished product");
+  return {cell, bound};
+}
+
 void HostPort::finishSelection(bool hasBounds) {
-  std::vector<Cell> operands;
-  const size_t step = hasBounds ? 2 : 1;
-  for (size_t at = 2 + step; at < record_.size(); at += step) operands.push_back(record_[at]);
-  answers_ = work_.select(std::move(operands), field(1));
+  Selection selection;
+  std::vector<BoundedCell> operands;
+  const size_t positiveCount = countField(1);
+  for (size_t at = 3; at < record_.size(); at += hasBounds ? 2 : 1) {
+    const auto index = static_cast<uint32_t>(operands.size());
+    operands.push_back(hasBounds ? operandAt(at, index != 0) : BoundedCell{record_[at], {}});
+    if (index == 0) continue;
+    selection.values[index <= positiveCount ? Selection::kPositive : Selection::kNegative]
+        .push_back(index);
+  }
+  answers_ = work_.request(std::move(selection), operands);
+}
+
+void HostPort::finishProduct() {
+  const std::array factors = {operandAt(1), operandAt(3)};
+  if (manifest_.defersProducts) {
+    answers_ = {work_.deferProduct(factors[0], factors[1])};
+  } else {
+    answers_ = work_.request(ProductSum{{{0, 1}}}, factors);
+  }
+}
+
+void HostPort::finishSplit() {
+  Split split;
+  for (size_t at = 4; at < record_.size(); ++at) {
+    split.fields.push_back(port::Field::decode(field(at)));
+    if (!isValid(split.fields.back())) failProtocol("asks for bits that no value has");
+  }
+  answers_ = work_.request(std::move(split), std::array{operandAt(2)});
 }
 
 void HostPort::deliver(Record record) {
-  work_.then([this, record = std::move(record)] { sink_.add(record); });
+  work_.then([this, kind = record.kind, operand = record.operand, item = std::move(record.item)] {
+    results_.add({kind, operand, item});
+  });
 }
 
-void HostPort::deliverCiphertext(Tag tag, int64_t operand) {
-  work_.then(record_[2],
-             [this, tag, operand](const mpz_class& x) { sink_.add({tag, operand, {x, true}}); });
+void HostPort::deliverCiphertext(RecordKind kind, int64_t operand) {
+  const int64_t remainder = DeferredProducts::remainderOf(record_[2]);
+  if (remainder != 0 && kind != RecordKind::Value) failProtocol("faults on an unfinished product");
+  work_.then(record_[2], [=, this](const mpz_class& x) {
+    results_.add({kind, operand, {x, true}}, remainder);
+  });
 }
 
 }  // namespace secc::runtime

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/host/product_results.h"
 #include "runtime/host/run_ahead.h"
 #include "runtime/host/run_program.h"
 #include "runtime/machine/processor.h"
@@ -13,8 +14,13 @@ namespace secc::runtime {
 /// An image that breaks the protocol throws `MachineFault`.
 class HostPort final : public CellPort {
  public:
-  HostPort(const CellArithmetic& arithmetic, RunAhead& work, InputSource& inputs, RecordSink& sink)
-      : arithmetic_(arithmetic), work_(work), inputs_(inputs), sink_(sink) {}
+  HostPort(const CellArithmetic& arithmetic, const Manifest& manifest, RunAhead& work,
+           InputSource& inputs, RecordSink& sink)
+      : arithmetic_(arithmetic),
+        manifest_(manifest),
+        work_(work),
+        inputs_(inputs),
+        results_(manifest, sink) {}
 
   Cell read() override;
   void write(const Cell& cell) override;
@@ -22,6 +28,8 @@ class HostPort final : public CellPort {
 
   /// For when the program has halted.
   void requireEnd() const;
+  /// Does the work that is pending, and delivers the records so far.
+  void finish();
 
  private:
   mpz_class openField(size_t index);
@@ -30,14 +38,19 @@ class HostPort final : public CellPort {
   /// How many cells the record takes, as far as its beginning shows.
   size_t recordSize();
   void finishRecord();
+  /// A `Bound` and the value after it.
+  BoundedCell operandAt(size_t index, bool mayBeOpen = false);
   void finishSelection(bool hasBounds);
+  void finishProduct();
+  void finishSplit();
   void deliver(Record record);
-  void deliverCiphertext(port::Tag tag, int64_t operand);
+  void deliverCiphertext(RecordKind kind, int64_t operand);
 
   const CellArithmetic& arithmetic_;
+  const Manifest& manifest_;
   RunAhead& work_;
   InputSource& inputs_;
-  RecordSink& sink_;
+  ProductResults results_;
   std::vector<Cell> record_;   ///< The one being written.
   std::vector<Cell> answers_;  ///< Those not yet read, the next one last.
   bool hasEnded_ = false;

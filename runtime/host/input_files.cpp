@@ -88,7 +88,7 @@ PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint6
 
 PortItem InputFiles::nextItem() {
   std::optional<Record> record = reader_->next();
-  if (!record || record->tag != port::Tag::Value) {
+  if (!record || record->kind != RecordKind::Value) {
     throw InputError(reader_->name() + " is damaged: it has fewer values than its header says");
   }
   ++position_;

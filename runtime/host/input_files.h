@@ -33,6 +33,8 @@ class InputFiles {
   /// In the order in which they are joined.
   const std::vector<Part>& partsOf(size_t input) const { return parts_[input]; }
 
+  std::string nameOf(const Part& part) const { return inputName(files_[part.file].path); }
+
   /// Item `index` of `part`, for `input`. Reading forward through a file is linear. The last item
   /// of a file comes only once the whole file has proved sound.
   PortItem read(const InputDeclaration& input, const Part& part, uint64_t index);

@@ -46,13 +46,15 @@ void InputStream::refill() {
   if (position_ == 0 && hasUnstatedLength(input)) {
     ready_.push_back({counts_[input_] / rowSize(input), false});
   }
-  const uint64_t count = std::min(counts_[input_] - position_, kValuesPerThread * threadCount());
+  const uint64_t atOnce =
+      options_.validator != nullptr ? InputValidator::kBatchSize : kValuesPerThread * threadCount();
+  const uint64_t count = std::min(counts_[input_] - position_, atOnce);
   if (input.isPrivate && options_.hidesPrivate) {
     ready_.resize(ready_.size() + count, {2, true});
   } else if (inputs_.given(input_)) {
     addClearValues(input, count);
   } else {
-    for (uint64_t added = 0; added < count; ++added) addValueFromFile(input);
+    addValuesFromFiles(input, count);
   }
   position_ += count;
   done_ += count;
@@ -65,12 +67,20 @@ void InputStream::addClearValues(const InputDeclaration& input, uint64_t count) 
   for (mpz_class& number : numbers) ready_.push_back({std::move(number), input.isPrivate});
 }
 
-void InputStream::addValueFromFile(const InputDeclaration& input) {
-  const InputFiles::Part& part = options_.files->partsOf(input_)[part_];
-  ready_.push_back(options_.files->read(input, part, positionInPart_));
-  if (++positionInPart_ < part.count) return;
-  positionInPart_ = 0;
-  ++part_;
+void InputStream::addValuesFromFiles(const InputDeclaration& input, uint64_t count) {
+  const bool isChecked = input.isPrivate && options_.validator != nullptr;
+  std::vector<mpz_class> numbers;
+  std::vector<std::string> origins;
+  while (numbers.size() < count) {
+    const InputFiles::Part& part = options_.files->partsOf(input_)[part_];
+    numbers.push_back(options_.files->read(input, part, positionInPart_).number);
+    if (isChecked) origins.push_back(options_.files->nameOf(part));
+    if (++positionInPart_ < part.count) continue;
+    positionInPart_ = 0;
+    ++part_;
+  }
+  if (isChecked) options_.validator->check(input, numbers, origins);
+  for (mpz_class& number : numbers) ready_.push_back({std::move(number), input.isPrivate});
 }
 
 }  // namespace secc::runtime

@@ -9,6 +9,7 @@
 
 #include "runtime/data/inputs.h"
 #include "runtime/host/input_files.h"
+#include "runtime/host/input_validator.h"
 #include "runtime/host/run_program.h"
 
 namespace secc::runtime {
@@ -22,6 +23,7 @@ class InputStream final : public InputSource {
   struct Options {
     Encrypt encrypt{};
     InputFiles* files = nullptr;
+    InputValidator* validator = nullptr;  ///< For the private values in files.
     /// Whether every private value is replaced by some ciphertext, for a rehearsal.
     bool hidesPrivate = false;
     std::function<void(uint64_t done)> progress{};
@@ -37,7 +39,7 @@ class InputStream final : public InputSource {
   uint64_t countOf(size_t input) const;
   void refill();
   void addClearValues(const InputDeclaration& input, uint64_t count);
-  void addValueFromFile(const InputDeclaration& input);
+  void addValuesFromFiles(const InputDeclaration& input, uint64_t count);
 
   const Inputs& inputs_;
   Options options_;

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/crypto/paillier.h"
@@ -10,9 +14,10 @@ namespace secc::runtime {
 
 /// Writes the records of a run to a `.enc` file.
 ///
-/// Hides: how a private result was made. Each gets fresh randomness, so that it cannot be linked
-/// with an input, with another result or with the host's open data.
-/// Checked by: `test_results_cannot_be_linked`.
+/// Hides: all that a private result holds beyond what is printed. Each gets fresh randomness, so
+/// that it cannot be linked with an input or another result, and the bits above its type get a
+/// mask. The private faults of a site become one record, which says only whether there was any.
+/// Checked by: `Results` in tests/driver/test_privacy.py.
 class ResultWriter final : public RecordBatcher {
  public:
   /// `manifest` must outlive the writer.
@@ -21,16 +26,19 @@ class ResultWriter final : public RecordBatcher {
   /// Ends the file. The outcome is what the host may know: an open fault, or the exit status.
   Outcome finish();
   /// Whether only the key holder can tell if there was a fault before the end.
-  bool mayHidePrivateFault() const { return mayHidePrivateFault_; }
+  bool mayHidePrivateFault() const { return !faults_.empty(); }
 
  private:
   void process(std::vector<Record> records) override;
+  void mergeFault(Record record);
+  void writeFaults();
 
   EncWriter writer_;
   const Manifest& manifest_;
   PublicKey key_;
   Outcome ending_;
-  bool mayHidePrivateFault_ = false;
+  std::vector<Record> faults_;  ///< The sum for each site and each file, in order of appearance.
+  std::map<std::pair<int64_t, std::string>, size_t> faultPlaces_;
 };
 
 }  // namespace secc::runtime

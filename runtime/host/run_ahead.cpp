@@ -13,21 +13,25 @@
 namespace secc::runtime {
 namespace {
 
-/// About how much memory the waiting work may take.
-constexpr size_t kWindowBytes = size_t{48} << 20;
+/// About how much memory the work that needs no answer may take before it is done.
+constexpr size_t kReadyBytes = size_t{48} << 20;
 constexpr size_t kOverheadBytes = 256;  ///< For each waiting cell, besides its numbers.
 
+/// So many times more work may wait for answers. Doing it costs round trips, and few of its values
+/// are ever alive together.
+constexpr size_t kBlockedPerReady = 4;
+
 /// The most answers that may wait, up to a key of `kUsualKeyBits`: a few seconds of work.
-constexpr size_t kWindowAnswers = 4096;
+constexpr size_t kWindowAnswers = 8192;
 constexpr size_t kUsualKeyBits = 2048;
 
 /// How many go to a thread at a time. Fractions in one slice share an inversion.
 constexpr size_t kSumsInSlice = 16;
 constexpr size_t kFractionsInSlice = 64;
 
-size_t cellLimitFor(const mpz_class& modulus) {
+size_t readyLimitFor(const mpz_class& modulus) {
   const size_t fractionBytes = 4 * mpz_size(modulus.get_mpz_t()) * sizeof(mp_limb_t);
-  return kWindowBytes / (fractionBytes + kOverheadBytes);
+  return kReadyBytes / (fractionBytes + kOverheadBytes);
 }
 
 size_t answerLimitFor(const mpz_class& modulus) {
@@ -40,6 +44,17 @@ std::pair<uint32_t, uint32_t> readyAt(const Cell& cell) {
   const Ciphertext* ciphertext = cell.get<Ciphertext>();
   if (ciphertext == nullptr || !ciphertext->isPending()) return {0, 0};
   return {ciphertext->round, ciphertext->depth};
+}
+
+void count(const Request& request, RequestCounts& counts) {
+  if (std::holds_alternative<Selection>(request)) {
+    counts.gCalls += answerCount(request);
+    ++counts.signTests;
+  } else if (const auto* products = std::get_if<ProductSum>(&request)) {
+    counts.products += products->terms.size();
+  } else {
+    ++counts.splits;
+  }
 }
 
 /// Leaves each of these distinct fractions with a numerator only.
@@ -58,17 +73,19 @@ void divideOutInPlace(const ResidueRing& ring, std::span<Ciphertext* const> ciph
 
 }  // namespace
 
-RunAhead::RunAhead(const CellArithmetic& arithmetic, Ask ask, std::function<void()> afterTrip,
-                   const std::atomic<bool>* cancel)
+RunAhead::RunAhead(const CellArithmetic& arithmetic, Oracle* oracle,
+                   std::function<void()> afterTrip, const std::atomic<bool>* cancel)
     : arithmetic_(arithmetic),
-      ask_(std::move(ask)),
+      oracle_(oracle),
       afterTrip_(std::move(afterTrip)),
       cancel_(cancel),
-      cellLimit_(cellLimitFor(arithmetic.modulus().n())),
+      readyLimit_(readyLimitFor(arithmetic.modulus().n())),
+      blockedLimit_(kBlockedPerReady * readyLimit_),
       answerLimit_(answerLimitFor(arithmetic.modulus().n())) {}
 
 Cell RunAhead::admit(const mpz_class& x) {
   if (x <= 0 || x >= arithmetic_.modulus().nSquared()) throw NotACiphertext();
+  if (skipsWork_) return Cell::boxed(Ciphertext{zero()});
   const ResidueRing& ring = arithmetic_.ring();
   Residue residue = ring.fromX(x);
   admitted_ = admitted_ ? ring.multiply(admitted_, residue) : ring.copy(residue);
@@ -79,76 +96,103 @@ void RunAhead::checkAdmitted() {
   if (admitted_) arithmetic_.ring().invert(std::exchange(admitted_, {}));
 }
 
-RunAhead::Round& RunAhead::round(uint32_t index) {
+Round& RunAhead::round(uint32_t index) {
   if (index >= rounds_.size()) rounds_.resize(index + 1);
   return rounds_[index];
 }
 
-void RunAhead::occupy(size_t cells) {
-  waitingCells_ += cells;
-  if (waitingCells_ >= cellLimit_ || waitingAnswers_ >= answerLimit_) settle();
+void RunAhead::makeRoom() {
+  if (readyCells_ >= readyLimit_) doReadyWork();
+  if (blockedCells_ + actions_.size() >= blockedLimit_ || waitingAnswers_ >= answerLimit_) settle();
 }
 
 Cell RunAhead::defer(CipherSum sum) {
   const auto [roundIndex, depth] = std::max({readyAt(sum.ciphertext), readyAt(sum.addend)});
-  Cell result = Cell::boxed(Ciphertext{{}, roundIndex, depth + 1});
+  Cell result =
+      Cell::boxed(Ciphertext{{}, roundIndex, depth + 1, products_.add(sum.ciphertext, sum.addend)});
   auto& layers = round(roundIndex).layers;
   if (depth >= layers.size()) layers.resize(depth + 1);
   layers[depth].push_back({std::move(sum), result});
-  occupy(1);
+  ++(roundIndex == 0 ? readyCells_ : blockedCells_);
+  makeRoom();
   return result;
 }
 
-std::vector<Cell> RunAhead::select(std::vector<Cell> operands, size_t positiveCount) {
+std::vector<Cell> RunAhead::request(Request request, std::span<const BoundedCell> operands) {
   uint32_t roundIndex = 0;
-  for (const Cell& operand : operands) roundIndex = std::max(roundIndex, readyAt(operand).first);
-  std::vector<Cell> answers(operands.size() - 1);
+  for (const auto& [cell, bound] : operands) roundIndex = std::max(roundIndex, readyAt(cell).first);
+  std::vector<Cell> answers(answerCount(request));
   for (Cell& answer : answers) answer = Cell::boxed(Ciphertext{{}, roundIndex + 1, 0});
 
   Round& due = round(roundIndex);
-  due.requests.push_back({operands.size(), positiveCount});
-  std::ranges::move(operands, std::back_inserter(due.operands));
+  for (uint32_t* value : valuesOf(request)) *value = due.operands.add(operands[*value]);
+  due.requests.push_back(std::move(request));
   std::ranges::copy(answers, std::back_inserter(due.answers));
   waitingAnswers_ += answers.size();
-  occupy(operands.size() + answers.size());
+  blockedCells_ += operands.size() + answers.size();
+  makeRoom();
   return answers;
+}
+
+Cell RunAhead::deferProduct(const BoundedCell& left, const BoundedCell& right) {
+  ++asked_.products;
+  return Cell::boxed(Ciphertext{zero(), 0, 0, products_.multiply(left, right)});
 }
 
 void RunAhead::then(std::function<void()> action) {
   if (actions_.empty()) {
-    action();
+    if (!skipsWork_) action();
     return;
   }
   actions_.push_back({{}, [action = std::move(action)](const mpz_class&) { action(); }});
-  occupy(1);
+  ++readyCells_;
+  makeRoom();
 }
 
 void RunAhead::then(Cell cell, std::function<void(const mpz_class&)> action) {
   actions_.push_back({std::move(cell), std::move(action)});
-  occupy(1);
+  ++readyCells_;
+  makeRoom();
+}
+
+void RunAhead::doReadyWork() {
+  checkAdmitted();
+  readyCells_ = 0;
+  for (auto& layer : std::exchange(round(0).layers, {})) evaluate(std::exchange(layer, {}));
+  const auto blocked = std::ranges::find_if(actions_, [](const Action& action) {
+    return action.cell && readyAt(*action.cell).first > 0;
+  });
+  const std::vector<Action> ready(std::make_move_iterator(actions_.begin()),
+                                  std::make_move_iterator(blocked));
+  actions_.erase(actions_.begin(), blocked);
+  act(ready);
 }
 
 void RunAhead::settle() {
   checkAdmitted();
-  waitingCells_ = 0;
-  waitingAnswers_ = 0;
+  readyCells_ = blockedCells_ = waitingAnswers_ = 0;
+  for (const Cell& merged : mergeProducts(rounds_)) merged.get<Ciphertext>()->value = zero();
   // Work is dropped as it is done, so that values that nothing else needs are freed early.
   for (Round& round : std::exchange(rounds_, {})) {
-    for (std::vector<Operation>& layer : round.layers) evaluate(std::exchange(layer, {}));
-    answer(std::exchange(round, {}));
+    for (std::vector<Addition>& layer : round.layers) evaluate(std::exchange(layer, {}));
+    answer(std::move(round));
   }
   act(std::exchange(actions_, {}));
 }
 
-void RunAhead::evaluate(std::span<const Operation> layer) const {
+Fraction RunAhead::zero() const {
+  return {arithmetic_.ring().copy(arithmetic_.ring().one()), {}};
+}
+
+void RunAhead::evaluate(std::span<const Addition> layer) const {
   throwIfCancelled(cancel_);
   if (skipsWork_) {
-    for (const Operation& operation : layer) fillWithAnything(operation.result);
+    for (const Addition& addition : layer) addition.result.get<Ciphertext>()->value = zero();
     return;
   }
   std::vector<Ciphertext*> doubled;
-  for (const Operation& operation : layer) {
-    if (Ciphertext* fraction = operation.sum.doubledFraction()) doubled.push_back(fraction);
+  for (const Addition& addition : layer) {
+    if (Ciphertext* fraction = addition.sum.doubledFraction()) doubled.push_back(fraction);
   }
   std::ranges::sort(doubled);
   doubled.erase(std::unique(doubled.begin(), doubled.end()), doubled.end());
@@ -160,40 +204,23 @@ void RunAhead::evaluate(std::span<const Operation> layer) const {
   parallelFor(layer.size(), evaluateOne, kSumsInSlice);
 }
 
-void RunAhead::fillWithAnything(const Cell& pending) const {
-  pending.get<Ciphertext>()->value = {arithmetic_.ring().copy(arithmetic_.ring().one()), {}};
-}
-
-void RunAhead::answer(const Round& round) {
+void RunAhead::answer(Round round) {
   if (round.requests.empty()) return;
-  if (skipsWork_) {
-    for (const Cell& answer : round.answers) fillWithAnything(answer);
-  } else {
-    ask(round);
-  }
-  asked_.gCalls += round.answers.size();
-  asked_.signTests += round.requests.size();
+  for (const Request& request : round.requests) count(request, asked_);
   ++asked_.roundTrips;
-  afterTrip_();
-}
-
-void RunAhead::ask(const Round& round) const {
-  std::vector<mpz_class> numbers = toX(round.operands);
-  std::vector<Selection> batch;
-  auto next = std::make_move_iterator(numbers.begin());
-  for (const Request& request : round.requests) {
-    const auto negatives = next + static_cast<ptrdiff_t>(1 + request.positiveCount);
-    const auto end = next + static_cast<ptrdiff_t>(request.operandCount);
-    batch.push_back({*next, {next + 1, negatives}, {negatives, end}});
-    next = end;
+  if (skipsWork_) {
+    for (const Cell& answer : round.answers) answer.get<Ciphertext>()->value = zero();
+    return;
   }
-
-  const std::vector<mpz_class> answers = ask_(batch);
+  if (oracle_ == nullptr) throw RunError("the program needs an oracle to answer G");
+  const std::vector<mpz_class> answers = oracle_->answer(
+      {round.operands.with(toX(round.operands.cells())), std::move(round.requests)});
   ensure(answers.size() == round.answers.size(), "an oracle gives the answers that are due");
   const auto fill = [&](size_t index) {
     round.answers[index].get<Ciphertext>()->value = {arithmetic_.ring().fromX(answers[index]), {}};
   };
   parallelFor(answers.size(), fill, kSumsInSlice);
+  afterTrip_();
 }
 
 void RunAhead::act(std::span<const Action> actions) const {

@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "runtime/machine/cell.h"
-#include "runtime/machine/cell_arithmetic.h"
+#include "runtime/host/deferred_products.h"
+#include "runtime/host/round.h"
 #include "runtime/oracle/oracle.h"
 
 namespace secc::runtime {
@@ -22,11 +22,8 @@ namespace secc::runtime {
 /// that have become ready, in one round trip. The schedule depends on the graph's shape alone.
 class RunAhead final : public Deferral {
  public:
-  /// Takes the batch of a round trip, and returns its answers.
-  using Ask = std::function<std::vector<mpz_class>(std::span<const Selection>)>;
-
-  /// `afterTrip` is called after each round trip.
-  RunAhead(const CellArithmetic& arithmetic, Ask ask, std::function<void()> afterTrip,
+  /// `oracle` may be null if nothing is asked of it. `afterTrip` is called after each round trip.
+  RunAhead(const CellArithmetic& arithmetic, Oracle* oracle, std::function<void()> afterTrip,
            const std::atomic<bool>* cancel);
 
   /// From now on it keeps its schedule and its counts, but computes and asks nothing.
@@ -38,8 +35,12 @@ class RunAhead final : public Deferral {
 
   Cell defer(CipherSum sum) override;
 
-  /// Pending answers. `operands` holds x, `positiveCount` values for x > 0, then those for x < 0.
-  std::vector<Cell> select(std::vector<Cell> operands, size_t positiveCount);
+  /// Pending answers to a request on `operands`.
+  std::vector<Cell> request(Request request, std::span<const BoundedCell> operands);
+
+  /// A product that no oracle is asked for. It is the remainder of a ciphertext of 0.
+  Cell deferProduct(const BoundedCell& left, const BoundedCell& right);
+  const DeferredProducts& products() const { return products_; }
 
   /// These call `action` after all earlier actions; the second with the X form of `cell`.
   void then(std::function<void()> action);
@@ -47,52 +48,43 @@ class RunAhead final : public Deferral {
 
   void settle() override;
 
+  /// The X forms of cells that are not pending.
+  std::vector<mpz_class> toX(std::span<const Cell> cells) const;
+
  private:
-  struct Operation {
-    CipherSum sum;
-    Cell result;
-  };
-  struct Request {
-    size_t operandCount = 0;
-    size_t positiveCount = 0;
-  };
-  struct Round {
-    std::vector<std::vector<Operation>> layers;  ///< Each needs only those before it.
-    std::vector<Request> requests;
-    std::vector<Cell> operands;  ///< Of all the requests, like `answers`.
-    std::vector<Cell> answers;
-  };
   struct Action {
     std::optional<Cell> cell;
     std::function<void(const mpz_class&)> run;
   };
 
   Round& round(uint32_t index);
-  /// Notes that so many more cells wait, and settles if the window is full.
-  void occupy(size_t cells);
+  /// Does some of the work, if too much of it waits.
+  void makeRoom();
+  void doReadyWork();
   void checkAdmitted();
-  void evaluate(std::span<const Operation> layer) const;
-  void answer(const Round& round);
-  void ask(const Round& round) const;
-  void fillWithAnything(const Cell& pending) const;
+  void evaluate(std::span<const Addition> layer) const;
+  void answer(Round round);
+  Fraction zero() const;
   void act(std::span<const Action> actions) const;
-  std::vector<mpz_class> toX(std::span<const Cell> cells) const;
 
   const CellArithmetic& arithmetic_;
-  Ask ask_;
+  Oracle* oracle_;
   std::function<void()> afterTrip_;
   const std::atomic<bool>* cancel_;
-  size_t cellLimit_;
+  size_t readyLimit_;
+  size_t blockedLimit_;
   size_t answerLimit_;
   bool skipsWork_ = false;
   RequestCounts asked_;
 
   std::vector<Round> rounds_;
   std::vector<Action> actions_;
-  size_t waitingCells_ = 0;
+  size_t readyCells_ = 0;    ///< Additions that wait for no answer, and actions.
+  size_t blockedCells_ = 0;  ///< The other additions, and the requests' values.
   size_t waitingAnswers_ = 0;
   /// The product of the inputs since the last check, which is a unit only if they all are.
   Residue admitted_;
+  DeferredProducts products_;
 };
 
 }  // namespace secc::runtime

@@ -1,7 +1,6 @@
 #include "runtime/host/run_program.h"
 
 #include <functional>
-#include <vector>
 
 #include "runtime/host/host_port.h"
 #include "runtime/host/run_ahead.h"
@@ -19,11 +18,10 @@ class ProgramRun {
   ProgramRun(const Image& image, const Manifest& manifest, Oracle* oracle,
              const RunOptions& options)
       : manifest_(manifest),
-        oracle_(oracle),
         options_(options),
         arithmetic_(image.header.modulus),
-        work_(arithmetic_, std::bind_front(&ProgramRun::ask, this),
-              std::bind_front(&ProgramRun::reportProgress, this), options.cancel),
+        work_(arithmetic_, oracle, std::bind_front(&ProgramRun::reportProgress, this),
+              options.cancel),
         processor_(image, arithmetic_, machineOptions()) {
     // An embedded G branches on every result, so there would be nothing to run ahead of.
     if (!isEmbedded()) arithmetic_.deferTo(&work_);
@@ -32,15 +30,15 @@ class ProgramRun {
   void skipWork() { work_.skipWork(); }
 
   RunCounts run(InputSource& inputs, RecordSink& sink) {
-    HostPort port(arithmetic_, work_, inputs, sink);
+    HostPort port(arithmetic_, manifest_, work_, inputs, sink);
     try {
       processor_.run(port);
       port.requireEnd();
     } catch (const MachineFault&) {
-      work_.settle();
+      port.finish();
       throw;
     }
-    work_.settle();
+    port.finish();
     return counts();
   }
 
@@ -55,11 +53,6 @@ class ProgramRun {
     machine.progress = [this](uint64_t /*steps*/) { reportProgress(); };
     machine.cancel = options_.cancel;
     return machine;
-  }
-
-  std::vector<mpz_class> ask(std::span<const Selection> batch) {
-    if (oracle_ == nullptr) throw RunError("the program needs an oracle to answer G");
-    return oracle_->answer(batch);
   }
 
   void reportProgress() {
@@ -81,7 +74,6 @@ class ProgramRun {
   }
 
   const Manifest& manifest_;
-  Oracle* oracle_;
   const RunOptions& options_;
   CellArithmetic arithmetic_;
   RunAhead work_;
@@ -96,11 +88,11 @@ RunCounts runProgram(const Image& image, const Manifest& manifest, InputSource& 
   return ProgramRun(image, manifest, oracle, options).run(inputs, sink);
 }
 
-RunCounts rehearse(const Image& image, InputSource& inputs, std::optional<uint64_t> maxSteps) {
+RunCounts rehearse(const Image& image, const Manifest& manifest, InputSource& inputs,
+                   std::optional<uint64_t> maxSteps) {
   struct Discard final : RecordSink {
     void add(Record /*record*/) override {}
   } sink;
-  const Manifest manifest;
   RunOptions options;
   options.maxSteps = maxSteps;
   ProgramRun run(image, manifest, nullptr, options);

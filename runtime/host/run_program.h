@@ -37,18 +37,18 @@ struct RunOptions {
   const std::atomic<bool>* cancel = nullptr;
 };
 
-/// Runs a compiled program to its `Exit` or `Fault` record. Of `manifest` it uses the protection
-/// and the counters of an embedded G. `oracle` may be null if the program asks nothing of it.
-/// Without an embedded G, the machine runs ahead of its ciphertext work, which uses all cores.
-/// `sink` is called on the calling thread, late and in bursts. A private value comes as a
-/// ciphertext with no new randomness, and as 1 + N·m if its cell happened to be open.
+/// Runs a compiled program to its `Exit` or `Fault` record. `oracle` may be null if the program
+/// asks nothing of it. Without an embedded G, the machine runs ahead of its ciphertext work, which
+/// uses all cores. `sink` is called on the calling thread, late and in bursts. A private value
+/// comes as a ciphertext with no new randomness, and as 1 + N·m if its cell happened to be open.
 /// Throws `RunError`; at the step limit or a machine fault, `sink` first gets the earlier records.
 RunCounts runProgram(const Image& image, const Manifest& manifest, InputSource& inputs,
                      Oracle* oracle, RecordSink& sink, const RunOptions& options = {});
 
-/// The counts of a run, but for its bytes, with no work on ciphertexts and no oracle: control flow
+/// The counts of a run, with no work on ciphertexts and no oracle: control flow
 /// and the schedule do not depend on private values, for which any ciphertexts may stand. G must
 /// not be embedded. Throws `RunError` after `maxSteps`.
-RunCounts rehearse(const Image& image, InputSource& inputs, std::optional<uint64_t> maxSteps);
+RunCounts rehearse(const Image& image, const Manifest& manifest, InputSource& inputs,
+                   std::optional<uint64_t> maxSteps);
 
 }  // namespace secc::runtime

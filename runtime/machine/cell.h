@@ -40,6 +40,8 @@ struct Ciphertext {
   /// that it waits for after the last of them.
   uint32_t round = 0;
   uint32_t depth = 0;
+  /// For a `Deferral`: its number for a further summand that it keeps aside, or 0.
+  uint32_t remainder = 0;
 
   bool isPending() const { return !value.numerator && !value.denominator; }
 };
@@ -112,6 +114,8 @@ class Cell {
     return result;
   }
   bool isInverted() const { return high_ == kInverted; }
+  /// How many cells share the box.
+  size_t owners() const { return box()->owners; }
   bool sharesBox(const Cell& other) const {
     return isBoxed() && other.isBoxed() && low_ == other.low_;
   }

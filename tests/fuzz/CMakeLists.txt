@@ -1,5 +1,5 @@
 # Every build compiles the targets, so that they keep up with the parsers; the `fuzz` preset links them.
-add_library(fuzz_targets OBJECT targets.cpp)
+add_library(fuzz_targets OBJECT targets.cpp oracle_targets.cpp)
 target_link_libraries(fuzz_targets PRIVATE secc_frontend secc_middle secc_codegen secc_assembler
                       secc_host)
 target_compile_definitions(fuzz_targets PRIVATE

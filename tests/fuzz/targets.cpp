@@ -18,26 +18,15 @@
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/program_file.h"
 #include "runtime/machine/machine.h"
-#include "runtime/oracle/protocol.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "tests/fuzz/targets.h"
 
 namespace secc::fuzz {
 namespace {
 
 using namespace runtime;
-
-/// Runs a parser that may refuse its input by throwing `Refusal`.
-template <typename Refusal = InputError, typename Parser>
-bool accepts(const Parser& parse) {
-  try {
-    parse();
-    return true;
-  } catch (const Refusal&) {
-    return false;
-  }
-}
 
 void secureC(std::string_view bytes) {
   Diagnostics diagnostics;
@@ -124,27 +113,19 @@ void table(std::string_view bytes) {
   }
 }
 
-void oracle(std::string_view bytes) {
-  constexpr size_t kNumberBytes = 8;
-  using wire::Malformed;
-  accepts<Malformed>([&] { wire::parseVersion(bytes, wire::Role::Host); });
-  accepts<Malformed>([&] { wire::parseFingerprint(bytes); });
-  accepts<Malformed>([&] { wire::parseHeader(bytes); });
-  accepts<Malformed>([&] { wire::parseAnswers(bytes, kNumberBytes); });
-  accepts<Malformed>([&] { wire::parseRefusal(bytes); });
-  accepts<Malformed>([&] {
-    const std::string again =
-        wire::encodeRequest(wire::parseRequest(bytes, kNumberBytes), kNumberBytes);
-    ensure(again.substr(wire::kHeaderBytes) == bytes, "a request has only one encoding");
-  });
-}
-
 using Target = void (*)(std::string_view bytes);
 
 Target chosenTarget() {
-  const std::map<std::string_view, Target> targets = {
-      {"secure-c", secureC}, {"ceal", ceal}, {"image", image}, {"enc", enc},
-      {"key", key},          {"json", json}, {"table", table}, {"oracle", oracle}};
+  const std::map<std::string_view, Target> targets = {{"secure-c", secureC},
+                                                      {"ceal", ceal},
+                                                      {"image", image},
+                                                      {"enc", enc},
+                                                      {"key", key},
+                                                      {"json", json},
+                                                      {"table", table},
+                                                      {"oracle", openProtocol},
+                                                      {"blind-request", blindRequest},
+                                                      {"blind-answers", blindAnswers}};
   const char* const name = std::getenv("FUZZ_TARGET");
   if (name == nullptr || !targets.contains(name)) throw InputError("FUZZ_TARGET names no target");
   return targets.at(name);

@@ -76,11 +76,13 @@ class Host : public port::PlainHost, public runtime::InputSource, public runtime
   void value(int64_t value) override { outcome.values.push_back(value); }
 
   void add(runtime::Record record) override {
-    const auto& [tag, operand, item] = record;
+    using runtime::RecordKind;
+    const auto& [kind, operand, item] = std::tie(record.kind, record.operand, record.item);
     const mpz_class number = item.isCiphertext ? key().decrypt({&item.number, 1})[0] : item.number;
-    if (tag == port::Tag::Value) value(lowBits(number));
-    if (tag == port::Tag::Fault || (tag == port::Tag::PrivateFault && number != 0)) fault(operand);
-    if (tag == port::Tag::Exit) exit(operand);
+    if (kind == RecordKind::Value) value(lowBits(number));
+    if (kind == RecordKind::Fault || (kind == RecordKind::PrivateFault && number != 0))
+      fault(operand);
+    if (kind == RecordKind::Exit) exit(operand);
   }
 
   void fault(uint64_t site) override {

@@ -10,8 +10,6 @@
 namespace secc::runtime {
 namespace {
 
-using port::Tag;
-
 const PrivateKey& key() {
   return testKey();
 }
@@ -35,12 +33,14 @@ Outcome decrypted(const std::vector<Record>& records) {
 }
 
 Record printed(const mpz_class& value, bool isExact) {
-  return {Tag::Value, port::ValueFormat{8, true, isExact, true}.encode(), {encrypted(value), true}};
+  return {RecordKind::Value,
+          port::ValueFormat{8, true, isExact, true}.encode(),
+          {encrypted(value), true}};
 }
 
 TEST(Results, AreReducedOrElseAnOverflow) {
-  const Record print{Tag::Print, 0, {}};
-  const Record exit{Tag::Exit, 0, {}};
+  const Record print{RecordKind::Print, 0, {}};
+  const Record exit{RecordKind::Exit, 0, {}};
   EXPECT_EQ(decrypted({print, printed(-128, true), print, printed(1023, false), exit}).output,
             "\xe9=-128\n\xe9=-1\n");
   const Outcome overflow = decrypted({print, printed(1, true), print, printed(128, true), exit});
@@ -53,10 +53,10 @@ TEST(Results, AreReducedOrElseAnOverflow) {
 TEST(Results, FarOutsideAreDamageUnlessAFaultExplainsThem) {
   for (const bool isExact : {true, false}) {
     const auto afterFault = [&](int flag) {
-      return decrypted({{Tag::Print, 0, {}},
+      return decrypted({{RecordKind::Print, 0, {}},
                         printed(-twoTo(300), isExact),
-                        {Tag::PrivateFault, 1, {encrypted(flag), true}},
-                        {Tag::Exit, 0, {}}});
+                        {RecordKind::PrivateFault, 1, {encrypted(flag), true}},
+                        {RecordKind::Exit, 0, {}}});
     };
     EXPECT_THAT([&] { afterFault(0); }, refuses("far outside"));
     EXPECT_EQ(afterFault(1).fault.value().message, "second");
@@ -65,7 +65,8 @@ TEST(Results, FarOutsideAreDamageUnlessAFaultExplainsThem) {
 
 TEST(Results, ShowOnlyTheFirstFaultThatHappened) {
   const auto firstFault = [](int flag) {
-    return decrypted({{Tag::PrivateFault, 0, {encrypted(flag), true}}, {Tag::Fault, 1, {}}})
+    return decrypted(
+               {{RecordKind::PrivateFault, 0, {encrypted(flag), true}}, {RecordKind::Fault, 1, {}}})
         .fault.value()
         .message;
   };

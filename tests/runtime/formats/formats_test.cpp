@@ -11,8 +11,6 @@
 namespace secc::runtime {
 namespace {
 
-using port::Tag;
-
 const PrivateKey& key() {
   static const PrivateKey key = PrivateKey::generate(256);
   return key;
@@ -100,8 +98,8 @@ TEST(ProgramFile, KeepsItsManifestButNoFolder) {
 TEST(ProgramFile, RefusesDamageAndNewerVersions) {
   const auto read = [](const std::string& text) { readProgramFile(text, "p.sce"); };
   expectEveryDamageRefused(sampleProgram(), read);
-  EXPECT_THAT([&] { read(replaced(sampleProgram(), "\"version\": 1", "\"version\": 2")); },
-              refuses("p.sce: image format version 2 is newer"));
+  EXPECT_THAT([&] { read(replaced(sampleProgram(), "\"version\": 1", "\"version\": 3")); },
+              refuses("p.sce: image format version 3 is newer"));
 }
 
 EncWriter writerTo(std::string& text) {
@@ -126,11 +124,11 @@ std::vector<Record> readEnc(const std::string& text, const PrivateKey& under = k
 }
 
 std::string sampleEnc() {
-  static const std::string text = encText({{Tag::Value, 0, {encrypted(1), true}},
-                                           {Tag::Print, 4, {}},
-                                           {Tag::Value, 260, {-5, false}},
-                                           {Tag::PrivateFault, 0, {encrypted(0), true}},
-                                           {Tag::Exit, -1, {}}});
+  static const std::string text = encText({{RecordKind::Value, 0, {encrypted(1), true}},
+                                           {RecordKind::Print, 4, {}},
+                                           {RecordKind::Value, 260, {-5, false}},
+                                           {RecordKind::PrivateFault, 0, {encrypted(0), true}},
+                                           {RecordKind::Exit, -1, {}}});
   return text;
 }
 
@@ -144,11 +142,11 @@ TEST(EncFile, KeepsItsRecordsThroughAnyJsonLayout) {
 TEST(EncFile, RefusesDamageOtherKeysAndNewerVersions) {
   expectEveryDamageRefused(sampleEnc(), [](const std::string& text) { readEnc(text); });
   EXPECT_THAT([] { readEnc(sampleEnc(), PrivateKey::generate(256)); }, refuses("another key"));
-  EXPECT_THAT([] { readEnc(replaced(sampleEnc(), "\"version\": 1", "\"version\": 2")); },
-              refuses("format version 2 is newer"));
+  EXPECT_THAT([] { readEnc(replaced(sampleEnc(), "\"version\": 1", "\"version\": 3")); },
+              refuses("format version 3 is newer"));
   EXPECT_THAT([] { readEnc(sampleEnc() + sampleEnc()); }, refuses("text follows the end mark"));
   for (const mpz_class& number : {mpz_class(0), key().p(), key().publicKey().modulusSquared()}) {
-    EXPECT_THAT([&] { readEnc(encText({{Tag::Value, 0, {number, true}}})); },
+    EXPECT_THAT([&] { readEnc(encText({{RecordKind::Value, 0, {number, true}}})); },
                 refuses("is not a ciphertext"));
   }
 }

@@ -1,6 +1,7 @@
 #include "runtime/host/run_program.h"
 
 #include <deque>
+#include <tuple>
 
 #include "tests/runtime/fixtures.h"
 #include "tests/runtime/machine/plain_machine.h"
@@ -63,12 +64,13 @@ struct Host final : InputSource, RecordSink {
     return item;
   }
   void add(Record record) override {
-    const auto& [tag, operand, item] = record;
-    if (tag == Tag::Print) log += "print " + std::to_string(operand) + ", ";
-    if (tag == Tag::Value) log += item.isCiphertext ? "private, " : item.number.get_str() + ", ";
-    if (tag == Tag::Fault) log += "fault " + std::to_string(operand);
-    if (tag == Tag::PrivateFault) log += "maybe " + std::to_string(operand) + ", ";
-    if (tag == Tag::Exit) log += "exit " + std::to_string(operand);
+    const auto& [kind, operand, item] = std::tie(record.kind, record.operand, record.item);
+    if (kind == RecordKind::Print) log += "print " + std::to_string(operand) + ", ";
+    if (kind == RecordKind::Value)
+      log += item.isCiphertext ? "private, " : item.number.get_str() + ", ";
+    if (kind == RecordKind::Fault) log += "fault " + std::to_string(operand);
+    if (kind == RecordKind::PrivateFault) log += "maybe " + std::to_string(operand) + ", ";
+    if (kind == RecordKind::Exit) log += "exit " + std::to_string(operand);
     if (item.isCiphertext) results.push_back(item.number);
   }
 
@@ -82,13 +84,15 @@ struct Host final : InputSource, RecordSink {
 /// Answers that depend on the request and the position alone, so that two runs can be compared
 /// number by number however they batch their requests.
 struct ScramblingOracle final : Oracle {
-  Numbers answer(std::span<const Selection> batch) override {
+  Numbers answer(const Batch& batch) override {
     Numbers answers;
-    for (const Selection& selection : batch) {
+    for (const Request& request : batch.requests) {
+      const auto& [tested, sides] = std::get<Selection>(request);
+      const mpz_class& x = batch.operands[tested].ciphertext;
       int position = 2;
-      for (const Numbers* side : {&selection.ifPositive, &selection.ifNegative}) {
-        for (const mpz_class& y : *side) {
-          answers.emplace_back((selection.tested * ++position + y) % (n() * n()));
+      for (const std::vector<uint32_t>& side : sides) {
+        for (const uint32_t y : side) {
+          answers.emplace_back((x * ++position + batch.operands[y].ciphertext) % (n() * n()));
         }
         position += 100;
       }
@@ -96,6 +100,8 @@ struct ScramblingOracle final : Oracle {
     batchSizes.push_back(answers.size());
     return answers;
   }
+  bool isBlind() const override { return false; }
+  uint64_t bytes() const override { return 0; }
 
   std::vector<size_t> batchSizes;
 };
@@ -116,10 +122,15 @@ struct PlainHost final : Port {
     if (field(0) == static_cast<int64_t>(Tag::Value)) {
       results.push_back(record[2]);
     } else if (std::ssize(record) == 4 + field(1) + field(2)) {
-      const auto negatives = record.begin() + 4 + field(1);
-      const Selection selection{
-          record[3], {record.begin() + 4, negatives}, {negatives, record.end()}};
-      const Numbers answers = ScramblingOracle().answer({&selection, 1});
+      Batch batch;
+      Selection selection;
+      for (const mpz_class& x : std::span(record).subspan(3)) {
+        const int64_t index = std::ssize(batch.operands);
+        if (index != 0) selection.values[index > field(1) ? 1 : 0].push_back(index);
+        batch.operands.push_back({x, {}});
+      }
+      batch.requests = {selection};
+      const Numbers answers = ScramblingOracle().answer(batch);
       items.insert(items.begin(), answers.begin(), answers.end());
     } else {
       return;
@@ -174,7 +185,7 @@ TEST(RunProgram, AgreesWithThePlainMachineOnRandomPrograms) {
     Numbers inputs(1 + dice.roll(30));
     for (mpz_class& input : inputs) input = dice.unit(n());
     // The first is long enough to fill the window.
-    const Image image = randomProgram(dice, inputs.size(), seed == 0 ? 600 : 3, seed % 2 == 1);
+    const Image image = randomProgram(dice, inputs.size(), seed == 0 ? 2000 : 3, seed % 2 == 1);
 
     PlainMachine plain(image);
     PlainHost expected(inputs);
@@ -236,8 +247,56 @@ TEST(RunProgram, HasABoundedScheduleThatIgnoresPrivateData) {
     host.run(retrieval(5000), &oracle);
     return oracle.batchSizes;
   };
-  EXPECT_THAT(schedule(0), testing::ElementsAre(4096, 4096, 1808));
-  EXPECT_THAT(schedule(-99), testing::ElementsAre(4096, 4096, 1808));
+  EXPECT_THAT(schedule(0), testing::ElementsAre(8192, 1808));
+  EXPECT_THAT(schedule(-99), testing::ElementsAre(8192, 1808));
+}
+
+TEST(RunProgram, ARehearsalCountsWhatTheRunDoes) {
+  Host host(encryptedTable(5000, 0));
+  const RunCounts counts = rehearse(retrieval(5000), {}, host, std::nullopt);
+  EXPECT_EQ(counts.gCalls, 10000);
+  EXPECT_EQ(counts.roundTrips, 2);
+}
+
+/// Prints x0·x1 − x1·x2 + x2·x2 + …, on `count` inputs and one more, and then twice the last
+/// product.
+Image alternatingProducts(int64_t count) {
+  CompiledProgram program;
+  std::vector<int64_t> inputs;
+  while (std::ssize(inputs) <= count) program.read(inputs.emplace_back(program.variable()));
+  const int64_t bound = program.variable(port::Bound::below(16).encode());
+  const int64_t product = program.variable();
+  const int64_t sum = program.variable();
+  for (int64_t index = 0; index < count; ++index) {
+    program.record(Tag::Product, port::Bound::below(16).encode());
+    for (const int64_t cell : {inputs[index], bound, inputs[index + 1]}) program.write(cell);
+    program.read(product);
+    index % 2 == 0 ? program.add(product, sum) : program.subtract(product, sum);
+  }
+  program.output(sum);
+  program.add(product, product);
+  program.output(product);
+  return program.exit();
+}
+
+TEST(RunProgram, MasksEachFactorOnceAndAsksForASumOfProducts) {
+  struct Spy final : Oracle {
+    Numbers answer(const Batch& batch) override {
+      sizes = {batch.operands.size(), batch.requests.size()};
+      return real->answer(batch);
+    }
+    bool isBlind() const override { return true; }
+    uint64_t bytes() const override { return 0; }
+
+    std::unique_ptr<Oracle> real = makeLocalOracle(testKey());
+    std::vector<size_t> sizes;
+  } spy;
+  Host host(testKey().encrypt(Numbers{2, -3, 5, 7, -11, 13}));
+  const RunCounts counts = host.run(alternatingProducts(5), &spy);
+  EXPECT_EQ(testKey().decrypt(host.results), (Numbers{-6 + 15 + 35 + 77 - 143, -286}));
+  EXPECT_THAT(spy.sizes, testing::ElementsAre(6, 2));
+  EXPECT_EQ(counts.products, 5);
+  EXPECT_EQ(counts.roundTrips, 1);
 }
 
 TEST(RunProgram, DeliversRecordsInOrder) {

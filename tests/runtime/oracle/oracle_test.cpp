@@ -14,7 +14,8 @@
 
 #include "runtime/oracle/channel.h"
 #include "runtime/oracle/child_process.h"
-#include "runtime/oracle/protocol.h"
+#include "runtime/oracle/messages.h"
+#include "runtime/oracle/transfer.h"
 #include "tests/runtime/fixtures.h"
 
 namespace secc::runtime {
@@ -26,95 +27,107 @@ const PublicKey& publicKey() {
   return testKey().publicKey();
 }
 
-/// `count` requests for (m > 0 ? 5 : 0) and (m < 0 ? -7 : 0), all with the same ciphertexts.
-std::vector<Selection> requests(const mpz_class& m, size_t count = 1,
-                                const PrivateKey& key = testKey()) {
+constexpr OracleOptions kOpen{OracleProtocol::Open};
+
+/// `count` requests for (m > 0 ? 5 : 0) and (m < 0 ? -7 : 0), all on the same ciphertexts.
+Batch requests(const mpz_class& m, size_t count = 1, const PrivateKey& key = testKey()) {
   const Numbers x = key.encrypt(Numbers{m, 5, -7});
-  return {count, Selection{x[0], {x[1]}, {x[2]}}};
+  return {{{x[0], {}}, {x[1], {}}, {x[2], {}}}, {count, Selection{0, {{{1}, {2}}}}}};
 }
 
-TEST(LocalOracle, SelectsBySignWithEveryKindOfKey) {
-  // Primes too short for a plaintext, just long enough, and long.
-  for (const unsigned bits : {256, 386, 387, 388, 1024}) {
+std::string framed(const wire::Message& message) {
+  return wire::encodeHeader(message) + message.payload;
+}
+
+std::string openRequest(const Batch& batch) {
+  return framed({wire::Kind::OpenRequest, wire::encodeOpenRequest(batch, publicKey())});
+}
+
+std::string openAnswers(const Numbers& answers) {
+  return framed({wire::Kind::OpenAnswers, wire::encodeAnswers({{}, answers}, publicKey())});
+}
+
+class EitherProtocol : public testing::TestWithParam<OracleProtocol> {
+ protected:
+  static std::unique_ptr<Oracle> oracleFor(const PrivateKey& key) {
+    return makeLocalOracle(key, {GetParam()});
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Oracle, EitherProtocol,
+                         testing::Values(OracleProtocol::Open, OracleProtocol::Blind));
+
+TEST_P(EitherProtocol, SelectsBySignWithEveryKindOfKey) {
+  for (const unsigned bits : {256, 257, 386, 1024}) {
     const PrivateKey key = PrivateKey::generate(bits);
-    std::vector<Selection> batch;
-    Numbers expected;
+    const auto oracle = oracleFor(key);
     for (const mpz_class& m : Numbers{0, 1, -1, twoTo(64), twoTo(192) - 1, 1 - twoTo(192)}) {
-      batch.push_back(requests(m, 1, key).front());
-      expected.insert(expected.end(), {m > 0 ? 5 : 0, m < 0 ? -7 : 0});
+      EXPECT_EQ(key.decrypt(oracle->answer(requests(m, 1, key))),
+                (Numbers{m > 0 ? 5 : 0, m < 0 ? -7 : 0}))
+          << bits;
     }
-    EXPECT_EQ(key.decrypt(makeLocalOracle(key)->answer(batch)), expected) << bits;
   }
 }
 
-TEST(LocalOracle, AnswersWhateverThePlaintext) {
-  const auto oracle = makeLocalOracle(testKey());
-  for (const mpz_class& m : Numbers{publicKey().modulus() / 2, -twoTo(300), testKey().p()}) {
+TEST_P(EitherProtocol, AnswersWhateverThePlaintext) {
+  const auto oracle = oracleFor(testKey());
+  for (const mpz_class& m :
+       Numbers{publicKey().modulus() / 2, twoTo(192), -twoTo(300), testKey().p()}) {
     EXPECT_THAT(testKey().decrypt(oracle->answer(requests(m))),
                 testing::AnyOf(Numbers{5, 0}, Numbers{0, -7}, Numbers{0, 0}));
   }
 }
 
-TEST(LocalOracle, RefusesWhatIsNoCiphertext) {
-  const auto oracle = makeLocalOracle(testKey());
-  for (const Selection& bad : {Selection{testKey().p(), {1}, {}}, Selection{1, {}, {0}}}) {
-    EXPECT_THAT([&] { oracle->answer({&bad, 1}); }, throwsSaying<RunError>("not a ciphertext"));
-  }
-}
-
-TEST(LocalOracle, NeverRepeatsAnAnswer) {
-  const auto oracle = makeLocalOracle(testKey());
-  const std::vector<Selection> batch = requests(1, 50);
-  std::set<mpz_class> seen = {1, batch[0].ifPositive[0], batch[0].ifNegative[0]};
-  for (size_t size = 1; size <= batch.size(); ++size) {
-    for (const mpz_class& answer : oracle->answer(std::span(batch).first(size))) {
-      ASSERT_TRUE(seen.insert(answer).second);
-    }
+TEST_P(EitherProtocol, NeverRepeatsAnAnswer) {
+  const auto oracle = oracleFor(testKey());
+  std::set<mpz_class> seen = {1};
+  Batch batch = requests(1, 0);
+  for (const Operand& operand : batch.operands) seen.insert(operand.ciphertext);
+  while (batch.requests.size() < 50) {
+    batch.requests.emplace_back(Selection{0, {{{1}, {2}}}});
+    for (const mpz_class& answer : oracle->answer(batch)) ASSERT_TRUE(seen.insert(answer).second);
   }
 }
 
 // If all randomisers had the symbol +1, an answer would have y's symbol exactly when y was chosen.
-TEST(LocalOracle, JacobiSymbolOfAnAnswerSaysNothingAboutTheSign) {
+TEST_P(EitherProtocol, JacobiSymbolOfAnAnswerSaysNothingAboutTheSign) {
   const auto symbol = [](const mpz_class& x) {
     return mpz_jacobi(x.get_mpz_t(), publicKey().modulus().get_mpz_t());
   };
   mpz_class y = 2;
   while (symbol(y) != -1) ++y;
   for (const int m : {1, -1}) {
-    const std::vector<Selection> batch(1000, {testKey().encrypt(Numbers{m})[0], {y}, {}});
-    const Numbers answers = makeLocalOracle(testKey())->answer(batch);
+    const Batch batch{{{testKey().encrypt(Numbers{m})[0], {}}, {y, {}}},
+                      {1000, Selection{0, {{{1}, {}}}}}};
+    const Numbers answers = oracleFor(testKey())->answer(batch);
     EXPECT_NEAR(std::ranges::count(answers, -1, symbol), 500, 105);  // 6.6 deviations.
   }
 }
 
-TEST(LocalOracle, StopsWhenCancelled) {
+TEST_P(EitherProtocol, StopsWhenCancelled) {
   const std::atomic<bool> cancel = true;
-  EXPECT_THAT([&] { makeLocalOracle(testKey(), &cancel)->answer(requests(1)); },
+  const OracleOptions options{.protocol = GetParam(), .cancel = &cancel};
+  EXPECT_THAT([&] { makeLocalOracle(testKey(), options)->answer(requests(1)); },
               throwsSaying<RunError>("interrupted"));
 }
 
 TEST(Wire, HasTheDocumentedLayout) {
   using namespace std::string_literals;
-  const std::vector<Selection> batch = {{0x0102, {}, {3}}};
-  const std::string bytes =
-      "Q\0\0\0\x18"
-      "\0\0\0\0"
-      "\0\0\0\1"
-      "\0\0\0\0\0\0\1\2"
-      "\0\0\0\0\0\0\0\3"s;
-  EXPECT_EQ(wire::encodeRequest(batch, 8), bytes);
-  EXPECT_EQ(wire::parseRequest(bytes.substr(wire::kHeaderBytes), 8), batch);
+  const std::string padding(wire::numberBytes(publicKey()) - 2, '\0');
+  const Batch batch{{{0x0102, {}}, {3, {}}}, {Selection{0, {{{}, {1}}}}}};
+  const std::string payload = "\0\0\0\0\0\0\0\1"s + padding + "\1\2" + padding + "\0\3"s;
+  EXPECT_EQ(openRequest(batch), "Q\0\0\0"s + static_cast<char>(payload.size()) + payload);
+  EXPECT_EQ(wire::parseOpenRequest(payload, publicKey()).requests, batch.requests);
   EXPECT_EQ(wire::encodeGreeting(wire::Role::Host, publicKey()),
             "SECCHOST\0\0\0\1"s + publicKey().fingerprint());
 }
 
 TEST(Wire, RefusesEveryCutOffRequestAndFalseCount) {
-  const std::string payload =
-      wire::encodeRequest(std::vector<Selection>{{1, {2, 3}, {4}}}, 16).substr(wire::kHeaderBytes);
+  const std::string payload = wire::encodeOpenRequest(requests(1), publicKey());
   for (size_t size = 1; size < payload.size(); ++size) {
-    EXPECT_THROW(wire::parseRequest(payload.substr(0, size), 16), wire::Malformed);
+    EXPECT_THROW(wire::parseOpenRequest(payload.substr(0, size), publicKey()), wire::Malformed);
   }
-  EXPECT_THROW(wire::parseRequest(std::string(100, '\xff'), 16), wire::Malformed);
+  EXPECT_THROW(wire::parseOpenRequest(std::string(500, '\xff'), publicKey()), wire::Malformed);
   EXPECT_THROW(wire::parseHeader("Q\xff\xff\xff\xff"), wire::Malformed);
 }
 
@@ -140,7 +153,7 @@ class RemoteOracle : public testing::Test {
     return [=, this] { connectOracle(command, publicKey(), options_)->answer(requests(1, count)); };
   }
 
-  RemoteOracleOptions options_;
+  OracleOptions options_ = kOpen;
 
  private:
   std::filesystem::path folder_ =
@@ -182,15 +195,35 @@ TEST_F(RemoteOracle, ReportsAnOracleThatDies) {
 }
 
 TEST_F(RemoteOracle, ReportsNonsense) {
-  const size_t size = wire::numberBytes(publicKey());
   EXPECT_THAT(asking("cat"), throwsSaying<RunError>("began with `SECCHOST"));
   EXPECT_THAT(asking("yes Welcome"), throwsSaying<RunError>("began with `Welcome?"));
   EXPECT_THAT(asking(reply("hello")), throwsSaying<RunError>("unknown kind"));
-  EXPECT_THAT(asking(reply(wire::encodeAnswers(Numbers{1}, size))),
-              throwsSaying<RunError>("the 2 answers"));
-  EXPECT_THAT(asking(reply(wire::encodeAnswers(Numbers{1, testKey().p()}, size))),
+  EXPECT_THAT(asking(reply(openAnswers({1}))), throwsSaying<RunError>("answers that were due"));
+  EXPECT_THAT(asking(reply(openAnswers({1, testKey().p()}))),
               throwsSaying<RunError>("not a ciphertext"));
-  EXPECT_THAT(asking(reply(wire::encodeRefusal("no\x1b"))), throwsSaying<RunError>("refused: no?"));
+  EXPECT_THAT(asking(reply(framed(wire::refusal("no\x1b")))),
+              throwsSaying<RunError>("refused: no?"));
+}
+
+TEST_F(RemoteOracle, ReportsNonsenseStallsAndDeathInProtocol2) {
+  options_ = {.timeout = 300ms};
+  const std::string offer = framed({wire::Kind::Offer, TransferSender().offer()});
+  EXPECT_THAT(asking(reply(framed({wire::Kind::Offer, std::string(kOfferBytes, '\xff')}))),
+              throwsSaying<RunError>("nonsense: a key for the transfers"));
+  EXPECT_THAT(asking(reply(offer + openAnswers({1, 1}))),
+              throwsSaying<RunError>("answers that were due"));
+  EXPECT_THAT(asking(reply(offer)), throwsSaying<RunError>("stalled"));
+  EXPECT_THAT(asking(greet() + say(offer)), throwsSaying<RunError>("was lost"));
+}
+
+TEST_F(RemoteOracle, FallsBackToAnOracleOfProtocol1UnlessToldNotTo) {
+  const Numbers answers = testKey().encrypt(Numbers{5, 0});
+  const std::string old = reply(openAnswers({}) + openAnswers(answers));
+  const auto oracle = connectOracle(old, publicKey());
+  EXPECT_FALSE(oracle->isBlind());
+  EXPECT_EQ(oracle->answer(requests(1)), answers);
+  options_.protocol = OracleProtocol::Blind;
+  EXPECT_THAT(asking(old), throwsSaying<InputError>("speaks only protocol 1"));
 }
 
 TEST_F(RemoteOracle, GivesUpOnAnOracleThatStalls) {
@@ -214,7 +247,7 @@ TEST_F(RemoteOracle, LeavesNoProcessBehind) {
   // Every process of the command inherits this pipe, which closes when the last of them has gone.
   Pipe witness;
   ASSERT_EQ(fcntl(witness.writeEnd.get(), F_SETFD, 0), 0);
-  connectOracle("trap '' TERM; sleep 60 & " + greet() + "sleep 60 | sleep 60", publicKey());
+  connectOracle("trap '' TERM; sleep 60 & " + greet() + "sleep 60 | sleep 60", publicKey(), kOpen);
   witness.writeEnd.close();
   Channel channel(witness.readEnd.get(), -1, nullptr);
   channel.setPatience(20s);
@@ -261,7 +294,7 @@ TEST(ServeOracle, ChecksTheKeyFirstAndRefusesNonsense) {
     return [=] { Conversation().serve(bytes); };
   };
   const std::string greeting = wire::encodeGreeting(wire::Role::Host, publicKey());
-  const std::string request = wire::encodeRequest(requests(1), wire::numberBytes(publicKey()));
+  const std::string request = openRequest(requests(1));
 
   EXPECT_NO_THROW(serving(greeting + request)());
   EXPECT_THAT(
@@ -274,11 +307,9 @@ TEST(ServeOracle, ChecksTheKeyFirstAndRefusesNonsense) {
 
 TEST(ServeOracle, TellsTheHostWhyItRefuses) {
   const std::string greeting = wire::encodeGreeting(wire::Role::Host, publicKey());
-  const std::vector<Selection> batch = {{testKey().q(), {1}, {}}};
+  const Batch batch{{{testKey().q(), {}}}, {Selection{0, {{{0}, {}}}}}};
   Conversation conversation;
-  EXPECT_THROW(
-      conversation.serve(greeting + wire::encodeRequest(batch, wire::numberBytes(publicKey()))),
-      InputError);
+  EXPECT_THROW(conversation.serve(greeting + openRequest(batch)), InputError);
 
   Channel host(conversation.toHost.readEnd.get(), -1, nullptr);
   host.read(greeting.size());

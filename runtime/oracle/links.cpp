@@ -1,13 +1,15 @@
-// The two ends of the oracle's protocol.
+// How messages get from a host to a key holder and back.
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 
 #include "runtime/crypto/cancel.h"
 #include "runtime/oracle/channel.h"
 #include "runtime/oracle/child_process.h"
+#include "runtime/oracle/key_holder.h"
 #include "runtime/oracle/oracle.h"
-#include "runtime/oracle/protocol.h"
+#include "runtime/oracle/session.h"
 #include "support/error.h"
 
 namespace secc::runtime {
@@ -41,51 +43,63 @@ void greet(Channel& channel, wire::Role self, const PublicKey& key) {
   }
 }
 
-/// Some ten times what one slow core needs for so many sign tests and answers.
+/// Some ten times what one slow core needs for so many decryptions and encryptions.
 milliseconds allowance(size_t operations, unsigned keyBits) {
   constexpr double kMillisecondsAt2048Bits = 20;
   const double each = kMillisecondsAt2048Bits * std::pow(keyBits / 2048.0, 3);
   return milliseconds(std::llround(each * static_cast<double>(operations)));
 }
 
-class RemoteOracle final : public Oracle {
+void send(Channel& channel, const wire::Message& message) {
+  channel.write(wire::encodeHeader(message));
+  channel.write(message.payload);
+}
+
+class LocalLink final : public Link {
  public:
-  RemoteOracle(const std::string& command, const PublicKey& key, const RemoteOracleOptions& options)
-      : key_(key),
+  LocalLink(const PrivateKey& key, const std::atomic<bool>* cancel) : keyHolder_(key, cancel) {}
+
+  wire::Message exchange(const wire::Message& request, std::span<const wire::Header> /*due*/,
+                         size_t /*operations*/) override {
+    return keyHolder_.reply(request);
+  }
+
+ private:
+  KeyHolder keyHolder_;
+};
+
+class CommandLink final : public Link {
+ public:
+  CommandLink(const std::string& command, const PublicKey& key, const OracleOptions& options)
+      : keyBits_(key.bits()),
         options_(options),
         process_(command),
         channel_(process_.output(), process_.input(), options.cancel,
                  [this] { process_.lendTerminalIfWanted(); }) {
-    converse(0, [this] { greet(channel_, wire::Role::Host, key_); });
+    converse(0, [&] { greet(channel_, wire::Role::Host, key); });
   }
 
-  std::vector<mpz_class> answer(std::span<const Selection> batch) override {
-    size_t count = 0;
-    for (const Selection& selection : batch) count += selection.answerCount();
-    std::vector<mpz_class> answers;
-    converse(batch.size() + count, [&] {
-      channel_.write(wire::encodeRequest(batch, wire::numberBytes(key_)));
-      answers = readAnswers(count);
+  wire::Message exchange(const wire::Message& request, std::span<const wire::Header> due,
+                         size_t operations) override {
+    wire::Message reply;
+    converse(operations, [&] {
+      send(channel_, request);
+      reply = receive(due);
     });
-    return answers;
+    return reply;
   }
 
  private:
-  std::vector<mpz_class> readAnswers(size_t count) {
-    const size_t numberBytes = wire::numberBytes(key_);
+  wire::Message receive(std::span<const wire::Header> due) {
     const wire::Header header = wire::parseHeader(channel_.read(wire::kHeaderBytes));
     if (header.kind == wire::Kind::Refusal) {
       throw RunError("the oracle refused: " +
                      wire::parseRefusal(channel_.read(header.payloadBytes)));
     }
-    if (header.kind != wire::Kind::Answers || header.payloadBytes != count * numberBytes) {
-      throw wire::Malformed("its reply does not hold the " + std::to_string(count) +
-                            " answers that were due");
+    if (std::ranges::find(due, header) == due.end()) {
+      throw wire::Malformed("its reply does not hold the answers that were due");
     }
-    std::vector<mpz_class> answers =
-        wire::parseAnswers(channel_.read(header.payloadBytes), numberBytes);
-    if (!key_.areCiphertexts(answers)) throw wire::Malformed("an answer is not a ciphertext");
-    return answers;
+    return {header.kind, channel_.read(header.payloadBytes)};
   }
 
   /// Runs one exchange, and words its failures for the user.
@@ -93,7 +107,7 @@ class RemoteOracle final : public Oracle {
   void converse(size_t operations, const Exchange& exchange) {
     const bool isPatient = options_.timeout.count() == 0;
     const milliseconds patience =
-        isPatient ? options_.timeout : options_.timeout + allowance(operations, key_.bits());
+        isPatient ? options_.timeout : options_.timeout + allowance(operations, keyBits_);
     channel_.setPatience(patience);
     try {
       exchange();
@@ -107,31 +121,23 @@ class RemoteOracle final : public Oracle {
       message << "the oracle stalled: it was silent for "
               << std::chrono::duration<double>(patience).count() << " s";
       throw RunError(message.str());
-    } catch (const wire::Malformed& error) {
-      throw RunError(std::string("the oracle sent nonsense: ") + error.what());
     }
     process_.reclaimTerminal();
   }
 
-  PublicKey key_;
-  RemoteOracleOptions options_;
+  unsigned keyBits_;
+  OracleOptions options_;
   ChildProcess process_;
   Channel channel_;
 };
 
-std::vector<Selection> readRequest(Channel& channel, const PublicKey& key) {
-  const wire::Header header = wire::parseHeader(channel.read(wire::kHeaderBytes));
-  if (header.kind != wire::Kind::Request) throw wire::Malformed("a message is not a request");
-  return wire::parseRequest(channel.read(header.payloadBytes), wire::numberBytes(key));
-}
-
-void answerRequests(Channel& channel, Oracle& oracle, const PublicKey& key) {
+void answerRequests(Channel& channel, KeyHolder& keyHolder) {
   while (!channel.atEnd()) {
     try {
-      const std::vector<mpz_class> answers = oracle.answer(readRequest(channel, key));
-      channel.write(wire::encodeAnswers(answers, wire::numberBytes(key)));
+      const wire::Header header = wire::parseHeader(channel.read(wire::kHeaderBytes));
+      send(channel, keyHolder.reply({header.kind, channel.read(header.payloadBytes)}));
     } catch (const wire::Malformed& error) {
-      channel.write(wire::encodeRefusal(error.what()));
+      send(channel, wire::refusal(error.what()));
       throw;
     }
   }
@@ -139,16 +145,24 @@ void answerRequests(Channel& channel, Oracle& oracle, const PublicKey& key) {
 
 }  // namespace
 
+std::unique_ptr<Oracle> makeLocalOracle(const PrivateKey& key, const OracleOptions& options) {
+  return startSession(std::make_unique<LocalLink>(key, options.cancel), key.publicKey(),
+                      options.protocol);
+}
+
 std::unique_ptr<Oracle> connectOracle(const std::string& command, const PublicKey& key,
-                                      const RemoteOracleOptions& options) {
-  return std::make_unique<RemoteOracle>(command, key, options);
+                                      const OracleOptions& options) {
+  return startSession(
+      blamingTheOracle([&] { return std::make_unique<CommandLink>(command, key, options); }), key,
+      options.protocol);
 }
 
 void serveOracle(const PrivateKey& key, int input, int output, const std::atomic<bool>* cancel) {
   Channel channel(input, output, cancel);
   try {
     greet(channel, wire::Role::Oracle, key.publicKey());
-    answerRequests(channel, *makeLocalOracle(key, cancel), key.publicKey());
+    KeyHolder keyHolder(key, cancel);
+    answerRequests(channel, keyHolder);
   } catch (const Channel::Closed&) {
     throw RunError("the host was lost in the middle of an exchange");
   } catch (const wire::Malformed& error) {

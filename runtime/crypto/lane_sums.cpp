@@ -1,4 +1,4 @@
-#include "runtime/crypto/combinations.h"
+#include "runtime/crypto/lane_sums.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "runtime/host/round.h"
+
+namespace secc::runtime {
+
+/// The products that a program of degree 2 has made, and the sums of them. A ciphertext names such
+/// a sum as its `remainder`, and stands for its own plaintext plus that sum.
+class DeferredProducts {
+ public:
+  struct Product {
+    BoundedCell left;
+    BoundedCell right;
+  };
+  struct Term {
+    const Product* product;
+    mpz_class weight;
+  };
+
+  /// The remainder for a product, and for a sum.
+  uint32_t multiply(const BoundedCell& left, const BoundedCell& right);
+  uint32_t add(const Cell& a, const Cell& b);
+
+  /// A cell's remainder, negative if the cell is the negation of its ciphertext.
+  static int64_t remainderOf(const Cell& cell);
+
+  /// The products in a remainder, oldest first, also those whose weights cancel.
+  std::vector<Term> termsOf(int64_t remainder, const mpz_class& modulus) const;
+
+ private:
+  struct Sum {
+    int64_t first;
+    int64_t second;
+  };
+
+  uint32_t append(std::variant<Sum, Product> node);
+
+  std::vector<std::variant<Sum, Product>> nodes_;  ///< Numbered from 1.
+};
+
+}  // namespace secc::runtime

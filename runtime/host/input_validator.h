@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "runtime/formats/record.h"
+#include "runtime/oracle/oracle.h"
+
+namespace secc::runtime {
+
+/// Makes sure, with a blind oracle, that private inputs lie inside their types. Neither the host
+/// nor the oracle learns a verdict. Checked by: `Validation` in tests/driver/test_blindness.py.
+class InputValidator {
+ public:
+  /// The most values to check in one round trip.
+  static constexpr size_t kBatchSize = 4096;
+
+  /// `sink` gets an `InvalidInput` record for every value.
+  InputValidator(Oracle& oracle, const PublicKey& key, RecordSink& sink)
+      : oracle_(oracle), key_(key), sink_(sink) {}
+
+  /// Replaces each value that lies outside the input's type by 0. `files` has their origins.
+  void check(const InputDeclaration& input, std::span<mpz_class> values,
+             std::span<const std::string> files);
+
+  uint64_t roundTrips() const { return roundTrips_; }
+
+ private:
+  Oracle& oracle_;
+  const PublicKey& key_;
+  RecordSink& sink_;
+  uint64_t roundTrips_ = 0;
+};
+
+}  // namespace secc::runtime

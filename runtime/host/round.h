@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/machine/cell.h"
+#include "runtime/machine/cell_arithmetic.h"
+#include "runtime/oracle/requests.h"
+
+namespace secc::runtime {
+
+struct BoundedCell {
+  Cell cell;
+  port::Bound bound;
+};
+
+/// Values that are to be masked, each once: the copies of one ciphertext share a number.
+class OperandList {
+ public:
+  uint32_t add(const BoundedCell& operand);
+  /// A number that nothing else will share.
+  uint32_t addApart(const BoundedCell& operand);
+
+  std::span<const Cell> cells() const { return cells_; }
+  /// With the X forms of `cells`.
+  std::vector<Operand> with(std::vector<mpz_class> numbers) const;
+
+ private:
+  std::vector<Cell> cells_;
+  std::vector<port::Bound> bounds_;
+  std::unordered_map<uintptr_t, uint32_t> numbers_;
+};
+
+struct Addition {
+  CipherSum sum;
+  Cell result;
+};
+
+/// The work that waits for the same number of round trips: additions, and then one more trip.
+struct Round {
+  std::vector<std::vector<Addition>> layers;  ///< Each needs only those before it.
+  OperandList operands;
+  std::vector<Request> requests;
+  std::vector<Cell> answers;  ///< Of all the requests.
+};
+
+/// Where the products of a round flow only into one sum, it asks for that sum in the first one's
+/// place. It returns the answers of the others, which are now to be 0.
+std::vector<Cell> mergeProducts(std::span<Round> rounds);
+
+}  // namespace secc::runtime

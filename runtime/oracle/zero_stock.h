@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <exception>
+#include <functional>
+#include <iterator>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "runtime/crypto/parallel.h"
+
+namespace secc::runtime {
+
+/// Encryptions of 0, each given out once. Idle threads keep a stock that grows with the use so far,
+/// so that a short run wastes little and a long one seldom waits.
+template <typename Zero>
+class ZeroStock {
+ public:
+  using Make = std::function<std::vector<Zero>(size_t count)>;
+
+  /// `make` is most efficient on a multiple of `lanes`, and may be called on several threads.
+  ZeroStock(Make make, size_t lanes) : make_(std::move(make)), lanes_(lanes) { restock(); }
+
+  /// Takes from the stock, and makes what is missing.
+  std::vector<Zero> take(size_t count) {
+    std::vector<Zero> zeros = takeUpTo(count);
+    if (zeros.size() == count) return zeros;
+    std::ranges::move(make_(sliceCount(count - zeros.size(), lanes_) * lanes_),
+                      std::back_inserter(zeros));
+    keep(std::span(zeros).subspan(count));
+    zeros.resize(count);
+    return zeros;
+  }
+
+  /// For when this side is about to wait.
+  void restock() { idleWork_.resume(); }
+
+ private:
+  static constexpr size_t kFullStock = 512;
+
+  std::vector<Zero> takeUpTo(size_t count) {
+    const std::lock_guard lock(mutex_);
+    taken_ += count;
+    const auto first = stock_.end() - static_cast<ptrdiff_t>(std::min(count, stock_.size()));
+    std::vector<Zero> zeros(std::make_move_iterator(first), std::make_move_iterator(stock_.end()));
+    stock_.erase(first, stock_.end());
+    return zeros;
+  }
+
+  void keep(std::span<Zero> zeros) {
+    const std::lock_guard lock(mutex_);
+    std::ranges::move(zeros, std::back_inserter(stock_));
+  }
+
+  bool isLow() {
+    const std::lock_guard lock(mutex_);
+    return stock_.size() < std::min(kFullStock, lanes_ + taken_ / 16);
+  }
+
+  bool addSomeIfLow() noexcept {
+    try {
+      if (!isLow()) return false;
+      std::vector<Zero> zeros = make_(lanes_);
+      keep(zeros);
+      return true;
+    } catch (const std::exception&) {
+      return false;  // `take` will meet the same failure, where it can be reported.
+    }
+  }
+
+  Make make_;
+  size_t lanes_;
+  std::mutex mutex_;
+  std::vector<Zero> stock_;
+  size_t taken_ = 0;
+  IdleWork idleWork_{[this] { return addSomeIfLow(); }};  ///< Last, so that it stops first.
+};
+
+}  // namespace secc::runtime
