@@ -193,9 +193,10 @@ class Manual(CommandCase):
     def test_security_page(self):
         self.follow("security.md")
         holders = {path.parent.name for path in self.folder.rglob("*.key")}
-        self.assertEqual(holders, {"vault", "official"})
+        self.assertEqual(holders, {"vault", "official", "notary"})
 
     def test_security_page_names_tests_that_exist(self):
-        names = re.findall(r"`(test_\w+)`", (ROOT / "docs/security.md").read_text())
+        pages = [ROOT / "docs" / name for name in ["security.md", "oracle.md"]]
+        names = re.findall(r"`(test_\w+)`", "".join(page.read_text() for page in pages))
         tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
         self.assertEqual([name for name in names if f"def {name}(" not in tests], [])

@@ -24,6 +24,25 @@ int main(void) {
 }
 """
 
+WRAPPING = r"""#include <stdint.h>
+#include <stdio.h>
+input private uint8_t a, b;
+int main(void) { printf("%d\n", (uint8_t)(a + b)); }
+"""
+
+# Line 6 faults on a value above 9, and line 7 on a 0.
+HISTOGRAM = r"""#include <stdio.h>
+input private unsigned char v[];
+int counts[10], total;
+int main(void) {
+    for (int i = 0; i < countof(v); i++) {
+        counts[v[i]]++;
+        total += 9 / v[i];
+    }
+    printf("%d %d\n", counts[3], total);
+}
+"""
+
 
 class PrivacyCase(CommandCase):
     def key(self):
@@ -38,10 +57,11 @@ class PrivacyCase(CommandCase):
 class TheKey(PrivacyCase):
     def test_signs_of_an_overflowed_value_do_not_factor_the_modulus(self):
         self.secc("keygen --bits 512 -o k")
-        self.execute(DOUBLING, "--set seed=1")
-        digits = self.decrypt()
-        guess = 2 ** (len(digits) + 1) // max(1, int(digits, 2))
-        self.assertFalse({guess - 1, guess, guess + 1} & {self.key().p, self.key().q})
+        for protocol in ["", "--oracle-protocol 1"]:
+            self.execute(DOUBLING, "--set seed=1", f"{ORACLE} {protocol}")
+            digits = self.decrypt()
+            guess = 2 ** (len(digits) + 1) // max(1, int(digits, 2))
+            self.assertFalse({guess - 1, guess, guess + 1} & {self.key().p, self.key().q})
 
     def test_every_party_is_warned_of_a_short_key(self):
         self.build(SUM)
@@ -75,6 +95,35 @@ class Results(PrivacyCase):
         quantity = ciphertexts_of(self.read("in.enc"))[0]
         seen = [quantity, pow(quantity, 1234, n), *ciphertexts_of(self.read("out.enc"))]
         self.assertEqual(len({ciphertext % n for ciphertext in seen}), 5)
+
+    def plaintexts(self):
+        return [self.key().decrypt(each) for each in ciphertexts_of(self.read("out.enc"))]
+
+    def test_bits_above_a_type_are_masked(self):
+        seen = set()
+        for _ in range(3):
+            self.execute(WRAPPING, "--set a=200 --set b=100", "")
+            self.assertEqual(self.decrypt(), "44\n")
+            seen.update(self.plaintexts())
+        self.assertEqual(len({plaintext >> 192 for plaintext in seen}), 3)
+
+    def test_fault_records_say_only_whether_a_site_faulted(self):
+        sizes = set()
+        for values, printed in [("3", "1 3\n"), ("3," * 20, "20 60\n"), ("3,12,1,77", "")]:
+            self.execute(HISTOGRAM, f"--set v={values}")
+            self.assertEqual(self.decrypt(0 if printed else 3), printed)
+            sizes.add(len(self.read("out.enc")))
+        self.assertRegex(self.stderr, r"^p.sc:6: fault: [^\n]*\n$")
+        self.assertEqual(len(sizes), 1)
+        # Two passes faulted at the one site, and none at the other.
+        faulted, clean = self.plaintexts()[-2:]
+        self.assertGreater(faulted, 2**192)
+        self.assertEqual(clean, 0)
+
+    def test_every_site_that_faulted_is_named(self):
+        self.execute(HISTOGRAM, "--set v=0,12")
+        self.decrypt(status=3)
+        self.assertRegex(self.stderr, r"p.sc:6: fault: .*\np.sc:7: note: this happened too")
 
     def test_a_flipped_bit_gives_no_answer(self):
         for source in [SUM, SUM.replace("long", "unsigned long").replace("%ld", "%lu")]:
