@@ -73,7 +73,8 @@ class CommandBuilder {
   void source() {
     text("PROG.sc", " ", options_.program, "the secure C source")->required();
     api::CompileOptions& compile = options_.compile;
-    choice<bool>("-O", {{"0", false}, {"2", true}}, compile.optimise, "optimisation (default: 2)");
+    choice<unsigned>("-O", {{"0", 0}, {"2", 2}, {"3", 3}}, compile.level,
+                     "optimisation (default: 2)");
     list("-D", "NAME[=VALUE]", compile.defines, "define a macro");
     list("-I", "FOLDER", compile.includeDirectories, "look for headers there");
     app_.add_flag("--strict", compile.strict, "refuse statements that branch on private values");

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "middle/analysis/private_values.h"
+#include "middle/decide_protection.h"
 #include "middle/lower/lower.h"
 #include "middle/tidy/tidy.h"
 #include "support/ir/intrinsics.h"
-#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
@@ -31,19 +31,11 @@ bool printsCharacter(const Instruction& instruction) {
 }
 
 /// Only the lowering knows, so this lowers a copy.
-bool needsG(const llvm::Module& module) {
+bool willNeedOracle(const llvm::Module& module, const Target& target) {
   const std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module);
-  lowerPrivateIntegers(*copy);
+  lowerPrivateIntegers(*copy, target);
   removeDeadCode(*copy);
-  const auto isG = [](const Instruction& instruction) {
-    const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
-    return intrinsic == Intrinsic::IfPositive || intrinsic == Intrinsic::IfNegative ||
-           intrinsic == Intrinsic::IfZero;
-  };
-  const ir::Recursion calls(*copy);
-  return llvm::any_of(calls.functions(), [&](const llvm::Function* function) {
-    return llvm::any_of(llvm::instructions(*function), isG);
-  });
+  return needsOracle(*copy);
 }
 
 // sent = zeros > 0 ? 0 : c, then zeros += (c == 0). The count is a sum, so no test waits for
@@ -72,7 +64,7 @@ void clearTails(llvm::Function& function, llvm::function_ref<bool(const Value*)>
 
 }  // namespace
 
-void clearStringTails(llvm::Module& module) {
+void clearStringTails(llvm::Module& module, const Target& target) {
   std::vector<llvm::Function*> printers;
   for (llvm::Function& function : module) {
     if (llvm::any_of(llvm::instructions(function), printsCharacter)) printers.push_back(&function);
@@ -86,7 +78,8 @@ void clearStringTails(llvm::Module& module) {
   const auto hasPrivateString = [&](const llvm::Function* function) {
     return llvm::any_of(llvm::instructions(*function), printsPrivate);
   };
-  const bool testsPrivate = llvm::any_of(printers, hasPrivateString) && needsG(module);
+  const bool testsPrivate =
+      llvm::any_of(printers, hasPrivateString) && willNeedOracle(module, target);
   for (llvm::Function* function : printers) {
     clearTails(*function, [&](const Value* character) {
       return testsPrivate || !privateValues.contains(character);

@@ -13,6 +13,7 @@ namespace secc::middle {
 namespace {
 
 constexpr llvm::StringLiteral kPrivate = "secc.private";
+constexpr llvm::StringLiteral kGate = "secc.gate";
 constexpr llvm::StringLiteral kRegion = "secc.region";
 
 llvm::MDNode* numberList(llvm::LLVMContext& context, llvm::ArrayRef<unsigned> numbers) {
@@ -52,6 +53,14 @@ void markPrivateResult(llvm::Function& function) {
 
 bool hasPrivateResult(const llvm::Function& function) {
   return function.hasFnAttribute(kPrivate);
+}
+
+void markGate(llvm::Instruction& test) {
+  test.setMetadata(kGate, numberList(test.getContext(), {}));
+}
+
+bool isGate(const llvm::Instruction& test) {
+  return test.hasMetadata(kGate);
 }
 
 void setRegion(llvm::Instruction& access, unsigned region) {

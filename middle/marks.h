@@ -23,6 +23,10 @@ bool isMarkedPrivate(const llvm::Value& value);
 void markPrivateResult(llvm::Function& function);
 bool hasPrivateResult(const llvm::Function& function);
 
+/// Marks a G whose x is 0 or 1 wherever it is live, so that the product of x and y would do.
+void markGate(llvm::Instruction& test);
+bool isGate(const llvm::Instruction& test);
+
 /// Every load and store is in a region. Accesses in different regions never touch the same cell,
 /// and those in one region have one type. Regions are numbered from 0, across the module.
 void setRegion(llvm::Instruction& access, unsigned region);

@@ -21,7 +21,7 @@ struct PassControls {
 };
 
 struct Options {
-  bool optimise = true;
+  unsigned level = 2;   ///< 0, 2, or 3 for the blind oracle's product and split too.
   bool strict = false;  ///< Refuse statements that branch on private values.
   PassControls passes = {};
 };

@@ -83,7 +83,7 @@ void runPasses(Pipeline pipeline, Compilation& compilation) {
   const Options& options = compilation.options;
   for (const Pass& pass : pipeline) {
     if (compilation.diagnostics.hasErrors()) return;
-    if (pass.need == Pass::Need::Optimised && !options.optimise) continue;
+    if (pass.need == Pass::Need::Optimised && options.level == 0) continue;
     if (!isAmong(options.passes.skipped, pass.name)) runObserved(pass, compilation);
   }
 }

@@ -6,6 +6,7 @@
 
 #include "middle/middle.h"
 #include "middle/secrecy/secrecy.h"
+#include "middle/target.h"
 
 namespace secc::middle {
 
@@ -15,6 +16,8 @@ struct Compilation {
   const Options& options;
   Diagnostics& diagnostics;
   OwnedSecrecy secrecy = {};  ///< From its inference until linearisation.
+
+  Target target() const { return options.level >= 3 ? Target::blindOracle() : Target::gAlone(); }
 };
 
 struct Pass {

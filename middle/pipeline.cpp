@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "middle/clear_string_tails.h"
+#include "middle/decide_protection.h"
 #include "middle/linearise/linearise.h"
 #include "middle/lookup/lookup.h"
 #include "middle/lower/lower.h"
@@ -18,6 +19,11 @@ namespace secc::middle {
 namespace {
 
 using enum Pass::Need;
+
+template <void (*pass)(llvm::Module&, const Target&)>
+void forTarget(Compilation& c) {
+  pass(*c.program.module, c.target());
+}
 
 constexpr auto kPipeline = std::to_array<Pass>({
     // Source form. Before any optimisation, so that no diagnostic depends on the level.
@@ -42,21 +48,22 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"promote-cells", promoteCells, Optimised},
     {"split-unrolled-lookups", splitUnrolledLookups, Optimised},
     {"split-lookup-loops", splitLookupLoops, Optimised},
-    {"remember-bits", rememberBits, Optimised},
+    {"remember-bits", forTarget<rememberBits>, Optimised},
     {"fold-identities", foldIdentities, Optimised},
     {"remove-dead-code", removeDeadCode, Optimised},
     {"simplify-blocks", simplifyBlocks, Optimised},
 
     {"keep-divisors-from-zero", keepDivisorsFromZero},
-    // Just before the lowering, since it must foresee whether that needs G.
-    {"clear-string-tails", clearStringTails},
-    {"lower-private-integers", lowerPrivateIntegers},
+    // Just before the lowering, since it must foresee whether that needs an oracle.
+    {"clear-string-tails", forTarget<clearStringTails>},
+    {"lower-private-integers", forTarget<lowerPrivateIntegers>},
 
     // Lowered form.
     {"make-open-operations-total", makeOpenOperationsTotal},
     {"remove-dead-code", removeDeadCode, Optional},  // The next passes decide by a value's uses.
     {"fuse-zero-tests", fuseZeroTests, Optional},
     {"remove-dead-code", removeDeadCode, Optional},
+    {"decide-protection", [](Compilation& c) { decideProtection(c.program); }},
     {"place-computations", placeComputations, Optional},
     {"share-sign-tests", shareSignTests},
     {"simplify-blocks", simplifyBlocks, Optional},

@@ -42,11 +42,13 @@ bool isHarmlessArgument(const llvm::CallInst& call, unsigned index) {
   switch (*intrinsic) {
     case CipherAdd:
     case CipherSubtract:
+    case Product:
       return ir::isCipher(call.getType());
     case CipherScale:
       return index == 0 && ir::isCipher(call.getType());
     case Select:
-      return index > 0 && call.getType()->isStructTy() &&
+    case Split:
+      return (index == 0) == (intrinsic == Split) && call.getType()->isStructTy() &&
              llvm::all_of(call.getType()->subtypes(), ir::isCipher);
     case PrivateFault:
       return index == 0 && call.getType()->isVoidTy();

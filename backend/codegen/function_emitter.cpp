@@ -350,6 +350,12 @@ class FunctionEmitter {
         return emitScale(out_, cellOf(call), argument(0), argument(1));
       case Select:
         return emitSelect(call);
+      case Product:
+        program_.record(port::Tag::Product,
+                        {boundOf(call, 0), argument(0), boundOf(call, 1), argument(1)});
+        return out_.read(cellOf(call));
+      case Split:
+        return emitSplit(call);
       default:
         refuse(call.getCalledFunction()->getName().str());
     }
@@ -368,6 +374,16 @@ class FunctionEmitter {
     const Label passed = out_.newLabel();
     branchOn(happens, {program_.faultLabel(ir::constantArgument(call, 1)), passed, passed});
     out_.label(passed);
+  }
+
+  static Sum boundOf(const llvm::CallInst& call, unsigned index) {
+    return Sum::ofNumber(ir::boundOf(call, index).encode());
+  }
+
+  void emitSplit(const llvm::CallInst& call) {
+    program_.record(port::Tag::Split, {Sum::ofNumber(call.arg_size() - 1), boundOf(call, 0)});
+    for (const llvm::Use& item : call.args()) out_.write(sumOf(item));
+    for (const Temporary answer : folding_.defines(call)) out_.read(cells_[frame_.slots[answer]]);
   }
 
   void emitSelect(const llvm::CallInst& call) {

@@ -27,7 +27,6 @@ ProgramEmitter::ProgramEmitter(ir::Program& program, const Target& target,
 }
 
 std::string ProgramEmitter::run() && {
-  manifest_.protection = Protection::Encryption;
   out_.call(labelOf(*recursion_.functions().front()));
   record(port::Tag::Exit, {Sum{}});
   out_.halt();

@@ -179,7 +179,7 @@ class Decoder {
     current_ = &instruction;
     switch (instruction.getOpcode()) {
       case Instruction::PHI:           // Set on each edge.
-      case Instruction::ExtractValue:  // Set by its `Select`.
+      case Instruction::ExtractValue:  // Set by its request.
         return;
       case Instruction::ICmp:
         return decodeComparison(llvm::cast<llvm::ICmpInst>(instruction));
@@ -299,6 +299,15 @@ class Decoder {
         return define(Opcode::CipherScale, 0, operand(0), operand(1));
       case Select:
         return decodeSelect(call);
+      case Product:
+        for (const unsigned index : {0U, 1U})
+          checkBound(call.getArgOperand(index), ir::boundOf(call, index));
+        return define(Opcode::Product, 0, operand(0), operand(1));
+      case Split:
+        checkBound(call.getArgOperand(0), ir::boundOf(call, 0));
+        return decodeAnswers(call, Opcode::Split, operand(0), [&](unsigned index) {
+          return Operation{.opcode = Opcode::BitField, .b = number(index + 1)};
+        });
       default:
         throw InternalError("lowered form has no `" + call.getCalledFunction()->getName().str() +
                             "`");
@@ -306,17 +315,31 @@ class Decoder {
   }
 
   void checkBound(const llvm::Value* value, const port::Bound& bound) {
-    if (bound.kind == port::Bound::Kind::Bits) {
-      add({.opcode = Opcode::CheckBound, .a = registerOf(value), .b = bound.bits});
-    } else if (bound.kind == port::Bound::Kind::Open && !isOpenCell(value)) {
+    if (bound.kind != port::Bound::Kind::Open) {
+      add({.opcode = Opcode::CheckBound,
+           .a = registerOf(value),
+           .b = static_cast<uint32_t>(bound.encode())});
+    } else if (!isOpenCell(value)) {
       refuseRequest(*current_, "calls a ciphertext open");
     }
   }
 
-  /// Every answer is computed, used or not, straight into the register of its `extractvalue`.
   void decodeSelect(const llvm::CallInst& call) {
-    const uint64_t positives = ir::constantArgument(call, 0);
-    std::vector<uint32_t> answers(call.arg_size() - 2, registerOf(&call));
+    for (unsigned index = 1; index < call.arg_size(); ++index) {
+      checkBound(call.getArgOperand(index), ir::boundOf(call, index - 1));
+    }
+    decodeAnswers(call, Opcode::SignTest, operand(1), [&](unsigned index) {
+      const bool isPositive = index < ir::constantArgument(call, 0);
+      return Operation{.opcode = isPositive ? Opcode::IfPositive : Opcode::IfNegative,
+                       .b = operand(index + 2)};
+    });
+  }
+
+  /// Looks at x once, by `opcode`. From that every answer is computed, used or not, straight into
+  /// the register of its `extractvalue`.
+  void decodeAnswers(const llvm::CallInst& call, Opcode opcode, uint32_t x,
+                     llvm::function_ref<Operation(unsigned)> answerAt) {
+    std::vector<uint32_t> answers(call.getType()->getStructNumElements(), registerOf(&call));
     std::vector<Operation> copies;
     for (const llvm::User* user : call.users()) {
       uint32_t& answer = answers.at(llvm::cast<llvm::ExtractValueInst>(user)->getIndices()[0]);
@@ -326,16 +349,13 @@ class Decoder {
         copies.push_back({.opcode = Opcode::Copy, .result = registerOf(user), .a = answer});
       }
     }
-    for (unsigned index = 1; index < call.arg_size(); ++index) {
-      checkBound(call.getArgOperand(index), ir::boundOf(call, index - 1));
-    }
-    const uint32_t sign = newRegister();
-    add({.opcode = Opcode::SignTest, .result = sign, .a = operand(1)});
+    const uint32_t seen = newRegister();
+    add({.opcode = opcode, .result = seen, .a = x});
     for (unsigned index = 0; index < answers.size(); ++index) {
-      add({.opcode = index < positives ? Opcode::IfPositive : Opcode::IfNegative,
-           .result = answers[index],
-           .a = sign,
-           .b = operand(index + 2)});
+      Operation answer = answerAt(index);
+      answer.result = answers[index];
+      answer.a = seen;
+      add(answer);
     }
     for (const Operation& copy : copies) add(copy);
   }

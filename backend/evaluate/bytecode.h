@@ -52,10 +52,13 @@ enum class Opcode : uint8_t {
   CipherAdd,
   CipherSubtract,
   CipherScale,
-  CheckBound,  ///< Throws unless |a| < 2^b, for the number b.
+  CheckBound,  ///< Throws unless a keeps the `port::Bound` b.
   SignTest,    ///< r = the sign of a.
   IfPositive,  ///< r = b if the sign a is positive, else 0.
   IfNegative,  ///< The same if it is negative.
+  Product,     ///< r = a times b.
+  Split,       ///< r = a, or anything if that is past the oracle's reach.
+  BitField,    ///< r = the `port::Field` b of a.
 
   Input,          ///< r = the next item, wrapped to `bits`.
   UnsignedInput,  ///< r = the next item, as a `uint64_t`.

@@ -87,6 +87,10 @@ Uint128 shift(Opcode opcode, const Int256& a, const Int256& b, unsigned bits) {
   return opcode == Opcode::ShiftRightSigned ? a.asSigned() >> count : a.asUnsigned(bits) >> count;
 }
 
+port::Bound boundIn(const Operation& check) {
+  return port::Bound::decode(static_cast<int32_t>(check.b));
+}
+
 class Evaluator {
  public:
   Evaluator(ir::Program& program, port::PlainHost& host, PrivateFaults privateFaults)
@@ -116,7 +120,7 @@ class Evaluator {
     for (size_t index = 0; index < passes_.size(); ++index) {
       const uint64_t passes = passes_[index];
       const Opcode opcode = code_.operations[index].opcode;
-      if (passes == 0 || opcode == Opcode::Copy || opcode == Opcode::CheckBound) continue;
+      if (passes == 0 || opcode == Opcode::Copy) continue;
       SourceLocation line = ir::locationOf(*code_.origins[index]);
       line.column = 0;
       Cost& cost = byLine[line];
@@ -124,6 +128,16 @@ class Evaluator {
         cost.gCalls += passes;
       } else if (opcode == Opcode::SignTest) {
         cost.signTests += passes;
+      } else if (opcode == Opcode::Product) {
+        cost.products += passes;
+      } else if (opcode == Opcode::Split) {
+        cost.splits += passes;
+      } else if (opcode == Opcode::BitField) {
+        cost.fields += passes;
+      } else if (opcode == Opcode::CheckBound) {
+        const port::Bound bound = boundIn(code_.operations[index]);
+        (bound == port::Bound::none() ? cost.unboundedOperands : cost.boundedOperands) += passes;
+        cost.boundedBits += passes * bound.bits;
       } else if (opcode == Opcode::CipherAdd || opcode == Opcode::CipherSubtract) {
         cost.additions += passes;
       } else if (opcode == Opcode::CipherScale) {
@@ -189,10 +203,12 @@ class Evaluator {
       case CipherScale:
         scalingAdditions_[next_ - 1] += additionsToScale(b());
         return set(plaintextProduct(a(), b()));
-      case CheckBound: return checkBound(a(), operation.b);
-      case SignTest: return set(signOf(a()));
+      case CheckBound: return checkBound(a(), boundIn(operation));
+      case SignTest: case Split: return set(asSeen(a()));
       case IfPositive: return set(a().isPositive() ? b() : Int256{});
       case IfNegative: return set(a().isNegative() ? b() : Int256{});
+      case Product: return set(plaintextProduct(a(), b()));
+      case BitField: return set(fieldOf(a(), port::Field::decode(operation.b)));
 
       case Input: return wrap(host_.read());
       case UnsignedInput: return set(Int256::of(static_cast<uint64_t>(host_.read())));
@@ -205,17 +221,18 @@ class Evaluator {
     }
   }
 
-  void checkBound(const Int256& value, unsigned bits) const {
-    if (isBelow(value, bits)) return;
+  void checkBound(const Int256& value, const port::Bound& bound) const {
+    if (bound == port::Bound::none() || isBelow(value, bound.bits)) return;
     evaluator::refuseRequest(
         *code_.origins[next_ - 1],
-        "sends " + toText(value) + ", past its bound of " + std::to_string(bits) + " bits");
+        "sends " + toText(value) + ", past its bound of " + std::to_string(bound.bits) + " bits");
   }
 
-  /// Past its reach, the oracle may find any sign, and another the next time.
-  Int256 signOf(const Int256& value) {
+  /// Past its reach, the oracle may find any sign and any bits, and others the next time.
+  Int256 asSeen(const Int256& value) {
     if (isBelow(value, port::kPlaintextBits)) return value;
-    return Int256::of(static_cast<Int128>(garbage_() % 3) - 1);
+    const Int256 sign = Int256::of(static_cast<Int128>(garbage_() % 3) - 1);
+    return sign * value * Int256::of(garbage_());
   }
 
   void call(const CallSite& site) {
@@ -309,6 +326,16 @@ class Evaluator {
 };
 
 }  // namespace
+
+Cost& Cost::operator+=(const Cost& other) {
+  for (uint64_t Cost::* count :
+       {&Cost::gCalls, &Cost::signTests, &Cost::products, &Cost::splits, &Cost::fields,
+        &Cost::boundedOperands, &Cost::boundedBits, &Cost::unboundedOperands, &Cost::additions,
+        &Cost::openOperations}) {
+    this->*count += other.*count;
+  }
+  return *this;
+}
 
 CostByLine evaluate(ir::Program& program, port::PlainHost& host, std::optional<uint64_t> maxSteps,
                     PrivateFaults privateFaults) {

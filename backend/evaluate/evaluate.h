@@ -12,8 +12,16 @@ namespace secc::backend {
 struct Cost {
   uint64_t gCalls = 0;
   uint64_t signTests = 0;
+  uint64_t products = 0;
+  uint64_t splits = 0;
+  uint64_t fields = 0;           ///< Of the splits.
+  uint64_t boundedOperands = 0;  ///< Each time that one is sent, though the host may mask it once.
+  uint64_t boundedBits = 0;      ///< The sum of their bounds.
+  uint64_t unboundedOperands = 0;
   uint64_t additions = 0;  ///< Of ciphertexts, those inside scalings included.
   uint64_t openOperations = 0;
+
+  Cost& operator+=(const Cost& other);
 };
 
 /// By source line; every column is 0.

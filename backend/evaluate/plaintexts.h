@@ -3,6 +3,7 @@
 #include <string>
 
 #include "backend/evaluate/int256.h"
+#include "support/port_protocol.h"
 
 /// Arithmetic on plaintexts. It is exact up to 2^250, far past any bound. Beyond that it works as a
 /// key does, modulo a large odd number: garbage still cancels, and never looks small.
@@ -25,6 +26,17 @@ inline Int256 asPlaintext(const Int256& value) {
 
 inline Int256 plaintextProduct(const Int256& a, const Int256& b) {
   return isBelow(a, 180) && isBelow(b, 70) ? a * b : reducedProduct(a, b);
+}
+
+inline Int256 fieldOf(const Int256& value, const port::Field& field) {
+  const auto lowered = [](const Int256& number, unsigned places) -> Int256 {
+    if (places >= 128) return {number.high >> (places - 128), 0};
+    if (places == 0) return number;
+    return {number.low >> places | number.high << (128 - places), number.high >> places};
+  };
+  const Int256 moved = lowered(value, field.first);
+  const Int256 mask = lowered(Int256::of(-1), 256 - field.width);
+  return {moved.low & mask.low, moved.high & mask.high};
 }
 
 std::string toText(const Int256& value);

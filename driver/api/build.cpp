@@ -7,8 +7,9 @@
 namespace secc::api {
 namespace {
 
-/// It sets the manifest's protection.
+/// With an embedded G it changes the manifest's protection.
 std::string toCeal(Program& program, const backend::Target& target) {
+  if (target.embeddedG) checkEmbeddable(program);
   std::string text;
   onLargeStack([&] { text = backend::emitCeal(program.code, target, program.sources); });
   return text;
@@ -59,10 +60,9 @@ runtime::Image toImage(Program& program, const backend::Target& target) {
   return std::move(assembly.image);
 }
 
-bool needsG(Program& program) {
-  const mpz_class anyModulus = (mpz_class(1) << runtime::kMinKeyBits) - 1;
-  toCeal(program, {anyModulus, std::nullopt});
-  return program.code.manifest.protection != Protection::Encryption;
+void checkEmbeddable(const Program& program) {
+  if (program.level < 3) return;
+  throw InputError("-O3 needs the oracle's product and split, so --g embedded takes -O0 or -O2");
 }
 
 Built build(Program& program, const runtime::PublicKey& key, BuildFormat format,

@@ -21,15 +21,14 @@ Program translate(Source source, const CompileOptions& options, MiddleEnd middle
                               .checkOverflow = options.checked},
                              diagnostics);
     if (!code) return;
-    middleEnd(*code,
-              {.optimise = options.optimise, .strict = options.strict, .passes = options.passes},
+    middleEnd(*code, {.level = options.level, .strict = options.strict, .passes = options.passes},
               diagnostics);
   };
   double seconds = 0;
   timed(seconds, [&] { onLargeStack(runStages); });
   observer.diagnose(diagnostics);
   if (!code || diagnostics.hasErrors()) throw ProgramRefused();
-  return {std::move(*code), std::move(diagnostics), seconds};
+  return {std::move(*code), std::move(diagnostics), seconds, options.level};
 }
 
 }  // namespace

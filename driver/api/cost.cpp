@@ -12,6 +12,10 @@ namespace {
 
 constexpr double kNoticeableShare = 0.01;
 
+/// With fewer G calls, a second compilation is not worth its time.
+constexpr uint64_t kManyCalls = 500;
+constexpr double kMuchFaster = 2;
+
 /// Gives zeros to the private inputs that were left out.
 void fillPrivateInputs(runtime::Inputs& inputs) {
   for (size_t index = 0; index < inputs.size(); ++index) {
@@ -31,6 +35,19 @@ uint64_t countRoundTrips(Program& program, const runtime::Inputs& inputs, unsign
   const runtime::Image image = toImage(program, {powerOfTwo(keyBits) - 1, std::nullopt});
   runtime::InputStream standIns(inputs, {.hidesPrivate = true});
   return runtime::rehearse(image, program.code.manifest, standIns, std::nullopt).roundTrips;
+}
+
+std::optional<CostReport::Alternative> tryLevel3(const CostReport& report, const TimeModel& model,
+                                                 const runtime::Inputs& inputs,
+                                                 const CostOptions& options) {
+  Program program = options.atLevel3();
+  const Simulation simulation =
+      simulate(program, inputs, std::nullopt, backend::PrivateFaults::Ignore);
+  const CostReport::Alternative other{model.seconds(simulation.total),
+                                      program.code.manifest.protection};
+  const bool isBetter =
+      other.seconds * kMuchFaster < report.seconds || other.protection == Protection::Encryption;
+  return isBetter ? std::optional(other) : std::nullopt;
 }
 
 }  // namespace
@@ -60,12 +77,18 @@ CostReport cost(Program& program, const FillInputs& fill, const CostOptions& opt
   report.seconds = model.seconds(simulation.total);
   for (const auto& [location, cost] : simulation.costs) {
     const double seconds = model.seconds(cost);
-    if (cost.gCalls + cost.additions == 0 && seconds < kNoticeableShare * report.seconds) continue;
-    report.lines.push_back({location, cost.gCalls, seconds});
+    if (cost.gCalls + cost.products + cost.splits + cost.additions == 0 &&
+        seconds < kNoticeableShare * report.seconds)
+      continue;
+    report.lines.push_back({location, cost.gCalls, cost.products, cost.splits, seconds});
   }
-  std::ranges::stable_sort(report.lines, std::greater(), [](const LineCost& line) {
-    return std::pair(line.gCalls, line.seconds);
+  std::ranges::stable_sort(report.lines, std::greater(), [&](const LineCost& line) {
+    return std::pair(program.level < 3 ? line.gCalls : 0, line.seconds);
   });
+  if (options.atLevel3 && program.level < 3 && !options.embedG &&
+      simulation.total.gCalls >= kManyCalls) {
+    report.atLevel3 = tryLevel3(report, model, inputs, options);
+  }
   return report;
 }
 

@@ -83,7 +83,7 @@ Source loadSource(const std::string& path);
 struct CompileOptions {
   std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
   std::vector<std::string> includeDirectories;
-  bool optimise = true;
+  unsigned level = 2;  ///< Of `-O`.
   bool strict = false;
   bool checked = false;
   middle::PassControls passes;
@@ -94,6 +94,7 @@ struct Program {
   ir::Program code;
   Diagnostics sources;
   double compileSeconds = 0;
+  unsigned level = 2;
 };
 
 /// Reports errors and leaks. The program stays in source form.
@@ -119,11 +120,15 @@ struct CostOptions {
   unsigned keyBits = kDefaultKeyBits;
   bool embedG = false;
   std::optional<uint64_t> maxSteps;
+  /// Compiles the same source with `-O3`. Called only if that may be worth knowing.
+  std::function<Program()> atLevel3{};
 };
 
 struct LineCost {
   SourceLocation location;  ///< Line 0 is no single line.
   uint64_t gCalls = 0;
+  uint64_t products = 0;
+  uint64_t splits = 0;
   double seconds = 0;  ///< A prediction for one core of this machine.
 };
 
@@ -133,6 +138,12 @@ struct CostReport {
   /// Those that work on ciphertexts or take a noticeable time, dearest first.
   std::vector<LineCost> lines;
   double seconds = 0;
+
+  struct Alternative {
+    double seconds;
+    Protection protection;
+  };
+  std::optional<Alternative> atLevel3;  ///< If that is much faster, or needs no oracle.
 };
 
 /// What an encrypted run would cost. Private inputs of stated length may be left out.

@@ -10,21 +10,19 @@ Simulation simulate(Program& program, const runtime::Inputs& inputs,
   onLargeStack(
       [&] { simulation.costs = backend::evaluate(program.code, host, maxSteps, privateFaults); });
   simulation.outcome = host.takeOutcome();
-  for (const auto& [line, cost] : simulation.costs) {
-    simulation.total.gCalls += cost.gCalls;
-    simulation.total.signTests += cost.signTests;
-    simulation.total.additions += cost.additions;
-    simulation.total.openOperations += cost.openOperations;
-  }
+  for (const auto& [line, cost] : simulation.costs) simulation.total += cost;
   return simulation;
 }
 
 void predictStatistics(const Simulation& simulation, Program& program, bool embedG,
                        Statistics& statistics) {
-  const Protection withG = embedG ? Protection::Embedded : Protection::Oracle;
-  const bool hasG = simulation.total.gCalls != 0 || needsG(program);
-  statistics.protection = hasG ? withG : Protection::Encryption;
+  if (embedG) checkEmbeddable(program);
+  const Protection protection = program.code.manifest.protection;
+  statistics.protection =
+      embedG && protection == Protection::Oracle ? Protection::Embedded : protection;
   statistics.isBlind = statistics.protection == Protection::Oracle;
+  statistics.counts.products = simulation.total.products;
+  statistics.counts.splits = simulation.total.splits;
   statistics.counts.gCalls = simulation.total.gCalls;
   statistics.counts.signTests = simulation.total.signTests;
 }

@@ -40,8 +40,8 @@ backend::Target targetOf(const runtime::PrivateKey& key);
 /// The image of a compiled program, by way of its CEAL text. It completes the manifest.
 runtime::Image toImage(Program& program, const backend::Target& target);
 
-/// Whether a compiled program has a G anywhere, be it in code that a run does not reach.
-bool needsG(Program& program);
+/// Throws `InputError` if the program was compiled for more than G.
+void checkEmbeddable(const Program& program);
 
 /// A run of a compiled program on unencrypted integers.
 struct Simulation {

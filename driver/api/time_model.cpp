@@ -68,7 +68,8 @@ TimeModel::TimeModel(unsigned keyBits, bool embedG)
       gCall_(embedG ? 2 * addition_ : 2 * signTest_ + 8 * addition_) {}
 
 double TimeModel::seconds(const backend::Cost& cost) const {
-  return static_cast<double>(cost.gCalls) * gCall_ +
+  return static_cast<double>(cost.gCalls + cost.products + cost.fields) * gCall_ +
+         static_cast<double>(cost.splits) * signTest_ +
          static_cast<double>(cost.signTests) * signTest_ +
          static_cast<double>(cost.additions) * addition_ +
          static_cast<double>(cost.openOperations) * kOpenOperationSeconds;

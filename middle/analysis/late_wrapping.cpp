@@ -71,8 +71,11 @@ bool isHolder(const FlowNode* node) {
 class FlowGraph {
  public:
   FlowGraph(llvm::Module& module, const PrivateValues& privateValues, const Carriers& carriers,
-            const ValueRanges& ranges, const BitUse& bitUse)
-      : carriers_(carriers), ranges_(ranges), bitUse_(bitUse) {
+            const ValueRanges& ranges, const BitUse& bitUse, const Target& target)
+      : carriers_(carriers),
+        ranges_(ranges),
+        bitUse_(bitUse),
+        isSparing_(target.hasProductAndSplit) {
     for (llvm::Function& function : module) {
       if (!function.isDeclaration()) loops_[&function].analyze(llvm::DominatorTree(function));
       for (const Instruction& instruction : llvm::instructions(function)) {
@@ -157,10 +160,35 @@ class FlowGraph {
 
   static double powerOfTwo(unsigned bits) { return std::ldexp(1.0, static_cast<int>(bits)); }
 
+  /// Of the very value, which is read as signed if it may be negative.
+  double magnitudeOf(const Value* value) const {
+    const llvm::ConstantRange range = ranges_.of(value);
+    if (bitUse_.demandOf(value) < widthOf(value) && !llvm::isa<llvm::Constant>(value))
+      return powerOfTwo(widthOf(value) + kSlackBits);
+    return powerOfTwo(range.isAllNonNegative() ? range.getActiveBits() : range.getMinSignedBits());
+  }
+
+  /// The most that `sum` adds to a member of the component `id`.
+  double stepOf(const Value* sum, unsigned id) const {
+    double step = 1;
+    for (const Value* operand : llvm::cast<Instruction>(sum)->operand_values()) {
+      const FlowNode* source = byValue_.lookup(carriers_.nodeOf(operand));
+      if (source != nullptr && source->component == id) continue;
+      const bool mayWrap = source != nullptr && source->mayWrap;
+      step = std::max(step, mayWrap ? powerOfTwo(widthOf(sum) + kSlackBits) : magnitudeOf(operand));
+    }
+    return step;
+  }
+
   void estimate(FlowNode& node) const {
     node.mayWrap = wrapsItself(node.value);
     node.magnitude =
         powerOfTwo(widthOf(node.value) * (node.mayWrap && isProduct(node.value) ? 2 : 1));
+    if (isSparing_ && node.mayWrap && llvm::isa<llvm::MulOperator>(node.value)) {
+      const auto& product = *llvm::cast<Instruction>(node.value);
+      node.magnitude = magnitudeOf(product.getOperand(0)) * magnitudeOf(product.getOperand(1)) *
+                       powerOfTwo(2 * kSlackBits);
+    }
     for (const FlowNode* source : node.sources) {
       node.mayWrap = node.mayWrap || source->mayWrap;
       if (!source->mayWrap && !isSum(node.value)) continue;
@@ -210,7 +238,9 @@ class FlowGraph {
       mayWrap = mayWrap || wrapsItself(node->value);
       isEligible = isEligible && !node->mustBeExact;
       double& entering = isSum(node->value) ? group.step : group.start;
-      entering = std::max(entering, powerOfTwo(widthOf(node->value) + kSlackBits));
+      entering = std::max(entering, isSparing_ && isSum(node->value)
+                                        ? stepOf(node->value, id)
+                                        : powerOfTwo(widthOf(node->value) + kSlackBits));
       unsigned inside = 0;
       for (const FlowNode* source : node->sources) {
         inside += source->component == id ? 1 : 0;
@@ -241,6 +271,7 @@ class FlowGraph {
   const Carriers& carriers_;
   const ValueRanges& ranges_;
   const BitUse& bitUse_;
+  bool isSparing_;  ///< Steps go by ranges, not widths, to leave room for a product of two sums.
   std::map<const llvm::Function*, llvm::LoopInfo> loops_;
   std::deque<FlowNode> nodes_;
   llvm::DenseMap<const Value*, FlowNode*> byValue_;
@@ -251,9 +282,9 @@ class FlowGraph {
 
 LateWrapping::LateWrapping(llvm::Module& module, const PrivateValues& privateValues,
                            const Carriers& carriers, const ValueRanges& ranges,
-                           const BitUse& bitUse)
+                           const BitUse& bitUse, const Target& target)
     : carriers_(carriers),
-      groups_(FlowGraph(module, privateValues, carriers, ranges, bitUse).findGroups()) {}
+      groups_(FlowGraph(module, privateValues, carriers, ranges, bitUse, target).findGroups()) {}
 
 std::optional<LateGroup> LateWrapping::groupOf(const Value* node) const {
   const auto found = groups_.find(carriers_.nodeOf(node));

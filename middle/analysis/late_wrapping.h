@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "middle/analysis/bit_use.h"
+#include "middle/target.h"
 
 namespace secc::middle {
 
@@ -23,7 +24,7 @@ struct LateGroup {
 class LateWrapping {
  public:
   LateWrapping(llvm::Module& module, const PrivateValues& privateValues, const Carriers& carriers,
-               const ValueRanges& ranges, const BitUse& bitUse);
+               const ValueRanges& ranges, const BitUse& bitUse, const Target& target);
 
   /// Of a value or a carrier.
   std::optional<LateGroup> groupOf(const llvm::Value* node) const;

@@ -66,14 +66,6 @@ ConstantRange ofTotal(const llvm::BinaryOperator& operation, const ConstantRange
   return result;
 }
 
-/// Whether `input` is the number of rows for which an `Allocate` makes room.
-bool countsRows(const Value* input, bool mayScale = true) {
-  return llvm::any_of(input->users(), [&](const llvm::User* user) {
-    return ir::intrinsicOf(user) == ir::Intrinsic::Allocate ||
-           (mayScale && llvm::isa<llvm::MulOperator>(user) && countsRows(user, false));
-  });
-}
-
 ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeOf, bool isTotal) {
   const unsigned width = widthOf(&operation);
   const ConstantRange left = rangeOf(operation.getOperand(0));
@@ -101,7 +93,7 @@ ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool 
     return rangeOf(instruction.getOperand(0))
         .castOp(llvm::cast<llvm::CastInst>(instruction).getOpcode(), width);
   }
-  if (isTotal && ir::intrinsicOf(&instruction) == ir::Intrinsic::Input && countsRows(&instruction))
+  if (isTotal && ir::countsRows(&instruction))
     return {APInt(width, 0), APInt(width, port::kMaxRows + 1)};
   return ConstantRange::getFull(width);
 }

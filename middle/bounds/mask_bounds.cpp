@@ -183,6 +183,20 @@ MaskBounds::Node MaskBounds::addTest(llvm::Instruction& test, const LinearForm& 
   return add({Kind::OneOf, *request[1], nodeOf(0)}, isAlwaysBit(y));
 }
 
+MaskBounds::Node MaskBounds::addProduct(llvm::Instruction& product, const LinearForm& x,
+                                        const LinearForm& y) {
+  const Node a = nodeOf(x);
+  const Node b = nodeOf(y);
+  requests_[&product] = {a, b};
+  return add({Kind::Product, a, b}, isBit_[a] && isBit_[b]);
+}
+
+MaskBounds::Node MaskBounds::addField(llvm::Instruction& field, const LinearForm& x,
+                                      unsigned width) {
+  requests_[&field] = {nodeOf(x)};
+  return inside(Interval::ofUnsigned(width));
+}
+
 void MaskBounds::useTest(const Value* test) {
   const Request& request = requests_.find(llvm::cast<llvm::Instruction>(test))->second;
   expectations_.push_back({subject_, *request.front()});

@@ -54,10 +54,12 @@ class MaskBounds {
 
   /// Notes a new test of x that answers y or 0, and gives that answer.
   Node addTest(llvm::Instruction& test, const LinearForm& x, const LinearForm& y);
-  /// Notes that the subject relies on the sign that `test` finds.
+  Node addProduct(llvm::Instruction& product, const LinearForm& x, const LinearForm& y);
+  Node addField(llvm::Instruction& field, const LinearForm& x, unsigned width);
+  /// Notes that the subject relies on the sign that a test finds, or on the bits of a field.
   void useTest(const llvm::Value* test);
 
-  /// Gives every test its bounds. The old instructions must still be there.
+  /// Gives every request its bounds. The old instructions must still be there.
   void finish();
 
  private:

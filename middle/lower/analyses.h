@@ -11,14 +11,16 @@ namespace secc::middle {
 
 /// All that the lowering knows of a module in linear form.
 struct Analyses {
-  explicit Analyses(llvm::Module& module)
-      : privateValues(module),
+  explicit Analyses(llvm::Module& module, const Target& target = Target::gAlone())
+      : target(target),
+        privateValues(module),
         carriers(module),
         ranges(module, carriers),
         signedness(module, carriers),
         bitUse(module, privateValues, ranges),
-        lateWrapping(module, privateValues, carriers, ranges, bitUse) {}
+        lateWrapping(module, privateValues, carriers, ranges, bitUse, target) {}
 
+  Target target;
   PrivateValues privateValues;
   Carriers carriers;
   ValueRanges ranges;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "middle/marks.h"
 #include "support/ir/big_numbers.h"
 
 namespace secc::middle {
@@ -45,7 +46,7 @@ bool Circuit::isOpen(const LinearForm& form) const {
   });
 }
 
-Value* Circuit::call(Intrinsic intrinsic, std::initializer_list<Value*> arguments) {
+llvm::Instruction* Circuit::call(Intrinsic intrinsic, std::initializer_list<Value*> arguments) {
   return ir::emit(emitter_.builder, intrinsic, ir::cipherType(emitter_.builder.getContext()),
                   arguments);
 }
@@ -127,6 +128,14 @@ LinearForm Circuit::difference(const LinearForm& left, const LinearForm& right) 
   return result;
 }
 
+unsigned Circuit::once(const Operation& operation, llvm::function_ref<Atom()> make) {
+  if (const unsigned* known = results_.find(operation)) return *known;
+  Atom made = make();
+  const unsigned atom = indexOf(made.value);
+  atoms_[atom] = std::move(made);
+  return results_.set(operation, atom);
+}
+
 LinearForm Circuit::product(const LinearForm& left, const LinearForm& right) {
   if (right.isConstant()) return left.times(right.constant());
   if (left.isConstant() || !isOpen(right)) {
@@ -136,15 +145,49 @@ LinearForm Circuit::product(const LinearForm& left, const LinearForm& right) {
   LinearForm result = left.times(right.constant());
   for (const LinearForm::Term& term : right.terms()) {
     const Operation scaling{Intrinsic::CipherScale, left, bare(term.atom)};
-    const unsigned* atom = results_.find(scaling);
-    if (atom == nullptr) {
-      atom = &results_.set(
-          scaling, indexOf(call(scaling.intrinsic, {materialise(left), atoms_[term.atom].value})));
-    }
-    result.add(bare(*atom), term.factor);
+    const unsigned atom = once(scaling, [&] {
+      return Atom{call(scaling.intrinsic, {materialise(left), atoms_[term.atom].value})};
+    });
+    result.add(bare(atom), term.factor);
   }
   return bounds_.related(std::move(result), BoundGraph::Kind::Product, left, right,
                          Premise::Nothing);
+}
+
+LinearForm Circuit::blindProduct(const LinearForm& x, const LinearForm& y) {
+  if (x.leadsNegative()) return -blindProduct(-x, y);
+  if (y.leadsNegative()) return -blindProduct(x, -y);
+  if (const unsigned* swapped = results_.find({Intrinsic::Product, y, x}))
+    return answerOf(*swapped);
+  return answerOf(once({Intrinsic::Product, x, y}, [&] {
+    llvm::Instruction* request = call(Intrinsic::Product, {materialise(x), materialise(y)});
+    return Atom{.value = request, .answer = bounds_.addProduct(*request, x, y)};
+  }));
+}
+
+LinearForm Circuit::field(const LinearForm& x, port::Field field) {
+  // A field of a field need not wait for it. Low bits are congruent, so a constant may be added.
+  if (const FieldOf* outer = asField(x - LinearForm(x.constant()));
+      outer != nullptr && field.first + field.width <= outer->field.width &&
+      (x.constant() == 0 || outer->field.first == 0)) {
+    return this->field(outer->x + LinearForm(x.constant()),
+                       {outer->field.first + field.first, field.width});
+  }
+  const auto code = static_cast<int>(field.encode());
+  const unsigned atom = once({Intrinsic::BitField, x, code}, [&] {
+    llvm::Instruction* request =
+        call(Intrinsic::BitField, {materialise(x), emitter_.builder.getInt32(code)});
+    return Atom{.value = request,
+                .field = FieldOf{x, field},
+                .answer = bounds_.addField(*request, x, field.width)};
+  });
+  bounds_.useTest(atoms_[atom].value);
+  return answerOf(atom);
+}
+
+const Circuit::FieldOf* Circuit::asField(const LinearForm& form) const {
+  const Atom* atom = soleAtom(form);
+  return atom != nullptr && atom->field ? &*atom->field : nullptr;
 }
 
 // G is linear in y, so G(x, -y) reuses G(x, y), and every open y reuses G(x, 1).
@@ -153,15 +196,12 @@ LinearForm Circuit::test(Intrinsic kind, const LinearForm& x, const LinearForm& 
   if (y != 1 && isOpen(y)) return product(test(kind, x, 1), y);
   if (y.leadsNegative()) return -test(kind, x, -y);
   const Operation operation{kind, x, y};
-  const unsigned* atom = results_.find(operation);
-  if (atom == nullptr) {
-    Value* answer = call(kind, {materialise(x), materialise(y)});
-    atom = &results_.set(operation, indexOf(answer));
-    atoms_[*atom].test = operation;
-    atoms_[*atom].answer = bounds_.addTest(*llvm::cast<llvm::Instruction>(answer), x, y);
-  }
-  bounds_.useTest(atoms_[*atom].value);
-  return answerOf(*atom);
+  const unsigned atom = once(operation, [&] {
+    llvm::Instruction* request = call(kind, {materialise(x), materialise(y)});
+    return Atom{.value = request, .test = operation, .answer = bounds_.addTest(*request, x, y)};
+  });
+  bounds_.useTest(atoms_[atom].value);
+  return answerOf(atom);
 }
 
 // One spelling for each threshold: x > 0 is not (1 - x > 0), and the constant is never positive.
@@ -184,7 +224,11 @@ LinearForm Circuit::gateOnce(const LinearForm& bit, const LinearForm& y) {
   if (atom != nullptr && isSumOfTests(bit) && atom->test->intrinsic != Intrinsic::IfZero) {
     return test(atom->test->intrinsic, atom->test->x, y);
   }
-  return test(Intrinsic::IfPositive, bit, y);
+  LinearForm gated = test(Intrinsic::IfPositive, bit, y);
+  if (target_.hasProductAndSplit) {
+    markGate(*llvm::cast<llvm::Instruction>(atoms_[gated.terms().front().atom].value));
+  }
+  return gated;
 }
 
 // Where a bit is 1, so is it, and so is what a gate passed to make it.

@@ -9,17 +9,20 @@
 #include "middle/lower/emitter.h"
 #include "middle/lower/linear_form.h"
 #include "support/ir/intrinsics.h"
+#include "support/port_protocol.h"
 
 namespace secc::middle {
 
-/// Writes additions and G calls for linear forms, each at most once. Everything here is an identity
-/// on integers, so it holds for the garbage of switched-off code too; a "bit" must be 0 or 1 only
-/// where the contract says so. It writes freely what may prove unused: dead code goes afterwards.
+/// Writes additions and requests for linear forms, each at most once. Everything here is an
+/// identity on integers, so it holds for the garbage of switched-off code too; a "bit" must be 0 or
+/// 1 only where the contract says so. It writes freely what may prove unused: dead code goes
+/// afterwards.
 class Circuit {
  public:
-  Circuit(Emitter& emitter, MaskBounds& bounds)
-      : emitter_(emitter), bounds_(bounds), values_(emitter), results_(emitter) {}
+  Circuit(Emitter& emitter, MaskBounds& bounds, const Target& target)
+      : emitter_(emitter), bounds_(bounds), target_(target), values_(emitter), results_(emitter) {}
 
+  const Target& target() const { return target_; }
   MaskBounds& bounds() { return bounds_; }
 
   /// A form for a ciphertext, or for the signed value of an open integer of more than one bit.
@@ -27,7 +30,7 @@ class Circuit {
   LinearForm atomOf(llvm::Value* value, const Interval& always) {
     return atomOf(value, bounds_.inside(always));
   }
-  /// A form for an atom that a test made.
+  /// A form for an atom that a request made.
   LinearForm answerOf(unsigned atom) const { return LinearForm::ofAtom(atom, atoms_[atom].answer); }
   llvm::Value* materialise(const LinearForm& form);
 
@@ -38,6 +41,18 @@ class Circuit {
 
   /// The product of two forms, one of them open. No G.
   LinearForm product(const LinearForm& left, const LinearForm& right);
+
+  /// The product of two private forms, and a field of one. Each is one request.
+  LinearForm blindProduct(const LinearForm& x, const LinearForm& y);
+  LinearForm field(const LinearForm& x, port::Field field);
+
+  struct FieldOf {
+    LinearForm x;
+    port::Field field;
+  };
+
+  /// Null unless `form` is just the answer of `field`.
+  const FieldOf* asField(const LinearForm& form) const;
 
   /// `x > 0 ? y : 0` and `x == 0 ? y : 0`, for one G and two.
   LinearForm ifPositive(const LinearForm& x, const LinearForm& y);
@@ -72,7 +87,8 @@ class Circuit {
     llvm::Value* value;
     std::optional<LinearForm> definition = {};  ///< The longer form that it stands for.
     std::optional<Operation> test = {};         ///< The G that made it.
-    MaskBounds::Node answer = 0;                ///< Set with `test`.
+    std::optional<FieldOf> field = {};
+    MaskBounds::Node answer = 0;  ///< Set if a request made it.
   };
 
   struct Hash {
@@ -88,14 +104,17 @@ class Circuit {
   bool isBetterCondition(const LinearForm& first, const LinearForm& second) const;
   std::optional<LinearForm> impliedProduct(const LinearForm& bit, const LinearForm& y) const;
   LinearForm gateOnce(const LinearForm& bit, const LinearForm& y);
+  /// The atom for `operation`; `make` emits it, the first time.
+  unsigned once(const Operation& operation, llvm::function_ref<Atom()> make);
   LinearForm test(ir::Intrinsic kind, const LinearForm& x, const LinearForm& y);
   llvm::Value* sum(const LinearForm& form);
   llvm::Value* scaled(llvm::Value* cipher, const mpz_class& factor);
   llvm::Value* constant(const mpz_class& number);
-  llvm::Value* call(ir::Intrinsic intrinsic, std::initializer_list<llvm::Value*> arguments);
+  llvm::Instruction* call(ir::Intrinsic intrinsic, std::initializer_list<llvm::Value*> arguments);
 
   Emitter& emitter_;
   MaskBounds& bounds_;
+  const Target& target_;
   std::deque<Atom> atoms_;
   llvm::DenseMap<llvm::Value*, unsigned> indices_;
   std::unordered_map<LinearForm, LinearForm, Hash> passed_;  ///< For a result of `gate`, its y.

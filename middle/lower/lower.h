@@ -1,5 +1,7 @@
 #pragma once
 
+#include "middle/target.h"
+
 namespace llvm {
 class Module;
 }  // namespace llvm
@@ -9,16 +11,16 @@ namespace secc::middle {
 
 /// Gives an array whose cells a loop takes apart again and again a shadow array of their bits, so
 /// that each value is decomposed once.
-void rememberBits(llvm::Module& module);
+void rememberBits(llvm::Module& module, const Target& target);
 
 /// Divides a private number by 1 in place of an open 0, as only switched-off code can ask. The
 /// remainder then stays in its range.
 void keepDivisorsFromZero(llvm::Module& module);
 
-/// Rewrites every private integer as ciphertexts, additions and single tests (`IfPositive`,
-/// `IfNegative`, `IfZero`), through ranges and linear forms. Gives each test the bounds of its
-/// operands. Leaves much dead code.
-void lowerPrivateIntegers(llvm::Module& module);
+/// Rewrites every private integer as ciphertexts, additions and single requests (`IfPositive`,
+/// `IfNegative`, `IfZero`, and `Product` and `BitField` if the target has them), through ranges and
+/// linear forms. Gives each request the bounds of its operands. Leaves much dead code.
+void lowerPrivateIntegers(llvm::Module& module, const Target& target);
 
 /// Gives open operations the meaning that the back end knows: they wrap, no divisor is 0, no shift
 /// is too long, and nothing is undefined.
@@ -32,8 +34,8 @@ void fuseZeroTests(llvm::Module& module);
 /// that uses them.
 void placeComputations(llvm::Module& module);
 
-/// Turns single tests into `Select` calls; tests of one x that do not wait for each other share
-/// one.
+/// Turns single tests into `Select` calls, and fields into `Split` calls. Those of one x that do
+/// not wait for each other share one.
 void shareSignTests(llvm::Module& module);
 
 }  // namespace secc::middle

@@ -26,7 +26,7 @@ using llvm::Value;
 /// What the functions of a module agree on, and the edits that wait until all are lowered, since
 /// the analyses speak of the old instructions.
 struct Agreement {
-  explicit Agreement(llvm::Module& module);
+  Agreement(llvm::Module& module, const Target& target);
 
   /// Whether a carrier that holds its very value holds it as a signed number.
   bool isSigned(const Value* carrier) const {
@@ -47,8 +47,8 @@ struct Agreement {
   std::vector<std::pair<Instruction*, unsigned>> newRegions;
 };
 
-Agreement::Agreement(llvm::Module& module)
-    : analyses(module), bounds(module, analyses), regionCount(countRegions(module)) {
+Agreement::Agreement(llvm::Module& module, const Target& target)
+    : analyses(module, target), bounds(module, analyses), regionCount(countRegions(module)) {
   for (const llvm::GlobalVariable& global : module.globals()) {
     Interval initial;
     for (const ir::InitialValue& cell : ir::initialValuesOf(global))
@@ -79,7 +79,7 @@ class FunctionLowering {
         function_(function),
         cipher_(ir::cipherType(function.getContext())),
         emitter_(function),
-        circuit_(emitter_, agreement.bounds),
+        circuit_(emitter_, agreement.bounds, analyses_.target),
         values_(analyses_, emitter_, circuit_),
         operators_(analyses_, emitter_, circuit_, values_) {}
 
@@ -330,14 +330,14 @@ void applyEdits(const Agreement& agreement) {
 
 }  // namespace
 
-void lowerPrivateIntegers(llvm::Module& module) {
+void lowerPrivateIntegers(llvm::Module& module, const Target& target) {
   std::vector<Function*> functions;
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
     functions.push_back(&function);
     llvm::SplitAllCriticalEdges(function);  // A conversion for a `phi` runs on its own edge only.
   }
-  Agreement agreement(module);
+  Agreement agreement(module, target);
   for (Function* function : functions) agreement.functions[function] = declareLowered(*function);
   for (Function* function : functions) FunctionLowering(agreement, *function).run();
   agreement.bounds.finish();

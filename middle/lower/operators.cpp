@@ -3,11 +3,20 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/ir/big_numbers.h"
 
 namespace secc::middle {
 
 using llvm::Instruction;
 using llvm::Value;
+
+namespace {
+
+bool isSignedDivision(const Instruction& division) {
+  return division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem;
+}
+
+}  // namespace
 
 void Operators::lower(Instruction& operation) {
   if (analyses_.bitUse.wiringOf(&operation).kind != Wiring::Kind::None || joinsItsUser(&operation))
@@ -37,24 +46,47 @@ void Operators::lower(Instruction& operation) {
 
 // Products.
 
-/// The G calls of a product that takes `factor` apart.
-unsigned Operators::costAsMultiplier(Value* factor, unsigned count) {
+unsigned Operators::heldBits(Value* value) {
+  return values_.congruent(value).number.bounds.magnitudeBits();
+}
+
+/// Of a product that takes `factor` apart.
+double Operators::costAsMultiplier(Value* factor, Value* other, unsigned count) {
   const llvm::ConstantRange range = analyses_.ranges.of(factor);
   const unsigned bits = std::min({count, range.getActiveBits(), range.getMinSignedBits()});
-  if (values_.hasBits(factor)) return bits;
-  const unsigned held = values_.congruent(factor).number.bounds.magnitudeBits();
-  return bits + (held > bits + 1 ? held : bits);
+  const double gates = bits * target_.gate(heldBits(other));
+  return values_.hasBits(factor) ? gates : gates + target_.decomposition(heldBits(factor), bits);
+}
+
+Integer Operators::multiplyBlindly(Instruction& product, Value* first, Value* second) {
+  if (heldBits(second) < heldBits(first)) std::swap(first, second);
+  const Integer narrow = values_.bounded(first, Representations::kMostBits / 2);
+  const Integer wide =
+      values_.bounded(second, Representations::kMostBits - narrow.number.bounds.magnitudeBits());
+  const auto& [x, xBounds] = narrow.number;
+  const auto& [y, yBounds] = wide.number;
+  // A reduction may have left a constant.
+  const bool isOpen = circuit_.isOpen(x) || circuit_.isOpen(y);
+  const Number result{isOpen ? circuit_.product(x, y) : circuit_.blindProduct(x, y),
+                      xBounds * yBounds};
+  return values_.withoutOverflow(product, {result, std::min(narrow.valid, wide.valid)}, narrow,
+                                 wide);
 }
 
 /// `(c ? 5 : 1) * y` is y + 4 G(c, y): a sum of tests needs no decomposition.
 std::optional<Integer> Operators::multiplyByTests(Instruction& product, Value* first,
                                                   Value* second) {
-  const Integer tests = values_.bounded(first, widthOf(first));
+  // A reduction by G may leave a sum of tests; one by a split never does.
+  const Integer tests = target_.hasProductAndSplit ? values_.congruent(first)
+                                                   : values_.bounded(first, widthOf(first));
   const LinearForm& form = tests.number.form;
-  if (!circuit_.isSumOfTests(form) ||
-      form.terms().size() > costAsMultiplier(first, analyses_.bitUse.demandOf(&product))) {
+  if (!circuit_.isSumOfTests(form) || tests.number.bounds.magnitudeBits() > widthOf(first))
     return std::nullopt;
-  }
+  const auto count = static_cast<double>(form.terms().size());
+  const double otherwise =
+      std::min(costAsMultiplier(first, second, analyses_.bitUse.demandOf(&product)),
+               count * target_.test(1) + target_.product(heldBits(first), heldBits(second)));
+  if (count * target_.gate(heldBits(second)) > otherwise) return std::nullopt;
   const Integer other =
       values_.bounded(second, Representations::kMostBits - tests.number.bounds.magnitudeBits());
   const LinearForm y = circuit_.shortened(other.number.form, 1);
@@ -88,13 +120,15 @@ Integer Operators::multiply(Instruction& product) {
   // On a tie, take apart what was made further out: a loop may then do so only once.
   const auto merit = [&](Value* factor) {
     const auto* made = llvm::dyn_cast<Instruction>(factor);
-    return std::pair(costAsMultiplier(factor, demand),
+    return std::pair(costAsMultiplier(factor, factor == first ? second : first, demand),
                      made != nullptr && made->getParent() == product.getParent());
   };
   if (merit(second) < merit(first)) std::swap(first, second);
   if (!values_.hasBits(first)) {
     if (std::optional<Integer> result = multiplyByTests(product, first, second)) return *result;
   }
+  if (target_.product(heldBits(first), heldBits(second)) < costAsMultiplier(first, second, demand))
+    return multiplyBlindly(product, first, second);
   const Bits bits = values_.bits(first, demand);
   const bool extendsSign = demand > 1 && bits[demand - 1] == bits[demand - 2];
   const bool isSigned = extendsSign || (demand == width && product.hasNoSignedWrap());
@@ -140,19 +174,54 @@ Operators::SignAndMagnitude Operators::splitSign(Value* value, bool isSigned) {
            magnitudes}};
 }
 
+/// The quotient and the remainder.
+std::pair<Number, Number> Operators::divideMagnitudes(Instruction& division, const Number& x,
+                                                      const Number& d) {
+  Value* divisor = division.getOperand(1);
+  const unsigned places = bitLength(x.bounds.high);
+  const unsigned steps = bitLength(x.bounds.high / std::max<mpz_class>(d.bounds.low, 1));
+  if (!analyses_.privateValues.contains(divisor) &&
+      target_.split(2 * places, 1) + target_.test(places) + 2 * target_.scaling(places) <
+          steps * target_.test(places)) {
+    auto& builder = emitter_.builder;
+    Value* wide = builder.CreateIntCast(divisor, builder.getIntNTy(2 * widthOf(divisor)),
+                                        isSignedDivision(division));
+    Value* magnitude =
+        builder.CreateSelect(builder.CreateIsNeg(wide), builder.CreateNeg(wide), wide);
+    Value* reciprocal = builder.CreateUDiv(
+        builder.getInt(llvm::APInt::getOneBitSet(widthOf(wide), places)), magnitude);
+    return arithmetic_.divideByReciprocal(
+        x, d, circuit_.atomOf(reciprocal, Interval{0, powerOfTwo(places)}));
+  }
+  const PrivateArithmetic::Division parts = arithmetic_.divide(x, d);
+  const bool isQuotient =
+      division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::UDiv;
+  return {isQuotient ? arithmetic_.compose(parts.quotient, false) : Number{}, parts.remainder};
+}
+
 // C truncates: divide the magnitudes. The remainder has the dividend's sign.
 Integer Operators::divide(Instruction& division) {
   const unsigned opcode = division.getOpcode();
   const unsigned width = widthOf(&division);
-  const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  const bool isSigned = isSignedDivision(division);
+  const bool isRemainder = opcode == Instruction::SRem || opcode == Instruction::URem;
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(division.getOperand(1));
+      constant != nullptr && !constant->isZero() && target_.hasProductAndSplit) {
+    const Number x = values_.exact(division.getOperand(0), isSigned);
+    const mpz_class d = ir::toNumber(constant->getValue(), isSigned);
+    Number result = arithmetic_.divideByConstant(x, abs(d));
+    if (!isRemainder) {
+      result = result.times(sgn(d));
+      return {{result.form, result.bounds.clampedTo(Interval::ofType(width, isSigned))}, width};
+    }
+    const Interval rests = x.bounds.hull({}).clampedTo({1 - abs(d), abs(d) - 1});
+    return {{circuit_.bounds().constructed(x.form - result.form.times(abs(d)), rests), rests},
+            width};
+  }
   const SignAndMagnitude dividend = splitSign(division.getOperand(0), isSigned);
   const SignAndMagnitude divisor = splitSign(division.getOperand(1), isSigned);
-  const PrivateArithmetic::Division parts =
-      arithmetic_.divide(dividend.magnitude, divisor.magnitude);
-  if (opcode == Instruction::SRem || opcode == Instruction::URem) {
-    return {arithmetic_.negateIf(dividend.isNegative, parts.remainder), width};
-  }
-  Number quotient = arithmetic_.compose(parts.quotient, false);
+  auto [quotient, remainder] = divideMagnitudes(division, dividend.magnitude, divisor.magnitude);
+  if (isRemainder) return {arithmetic_.negateIf(dividend.isNegative, remainder), width};
   quotient =
       arithmetic_.negateIf(divisor.isNegative, arithmetic_.negateIf(dividend.isNegative, quotient));
   quotient.bounds = quotient.bounds.clampedTo(Interval::ofType(width, isSigned));
@@ -215,15 +284,24 @@ void Operators::shift(Instruction& shift) {
 
 // Bitwise operators.
 
-/// An exclusive or that only feeds another is left to it: three bits cost no more than two.
+bool Operators::masksWhole(const Value* mask) const {
+  return analyses_.ranges.of(mask).getMinSignedBits() == 1;
+}
+
+/// An exclusive or that only feeds another is left to it: three bits cost no more than two. With a
+/// split, so is an and.
 bool Operators::joinsItsUser(const Value* value) const {
-  const auto isParity = [&](const Value* candidate) {
+  const auto is = [&](const Value* candidate, unsigned opcode) {
     const auto* operation = llvm::dyn_cast<Instruction>(candidate);
-    return operation != nullptr && operation->getOpcode() == Instruction::Xor &&
+    return operation != nullptr && operation->getOpcode() == opcode &&
            analyses_.privateValues.contains(operation) &&
            analyses_.bitUse.wiringOf(operation).kind == Wiring::Kind::None;
   };
-  return isParity(value) && value->hasOneUse() && isParity(value->user_back()) &&
+  const bool isAnd = target_.hasProductAndSplit && is(value, Instruction::And) &&
+                     llvm::none_of(llvm::cast<Instruction>(value)->operand_values(),
+                                   [&](const Value* operand) { return masksWhole(operand); });
+  return (isAnd || is(value, Instruction::Xor)) && value->hasOneUse() &&
+         is(value->user_back(), Instruction::Xor) &&
          llvm::cast<Instruction>(value)->getParent() ==
              llvm::cast<Instruction>(value->user_back())->getParent();
 }
@@ -233,7 +311,7 @@ bool Operators::maskWhole(Instruction& operation) {
   for (const unsigned side : {0U, 1U}) {
     Value* mask = operation.getOperand(side);
     Value* kept = operation.getOperand(1 - side);
-    if (analyses_.ranges.of(mask).getMinSignedBits() != 1 || values_.hasBits(kept)) continue;
+    if (!masksWhole(mask) || values_.hasBits(kept)) continue;
     const Integer whole = values_.congruent(kept);
     values_.define(&operation, {arithmetic_.choose(values_.bits(mask, 1).front(), whole.number, {}),
                                 whole.valid});
@@ -245,28 +323,45 @@ bool Operators::maskWhole(Instruction& operation) {
 Bits Operators::logic(Instruction& operation) {
   const unsigned count = analyses_.bitUse.demandOf(&operation);
   std::vector<Bits> columns(count);
+  std::vector<PrivateArithmetic::Pairs> pairs(count);
   for (std::vector<Value*> pending = {operation.getOperand(1), operation.getOperand(0)};
        !pending.empty();) {
     Value* operand = pending.back();
     pending.pop_back();
-    if (joinsItsUser(operand)) {
-      llvm::append_range(pending, llvm::cast<Instruction>(operand)->operand_values());
+    if (!joinsItsUser(operand)) {
+      for (const auto& [column, bit] : llvm::zip(columns, values_.bits(operand, count)))
+        column.push_back(bit);
       continue;
     }
-    for (const auto& [column, bit] : llvm::zip(columns, values_.bits(operand, count)))
-      column.push_back(bit);
+    auto& inner = *llvm::cast<Instruction>(operand);
+    if (inner.getOpcode() == Instruction::Xor) {
+      llvm::append_range(pending, inner.operand_values());
+      continue;
+    }
+    const Bits left = values_.bits(inner.getOperand(0), count);
+    const Bits right = values_.bits(inner.getOperand(1), count);
+    for (unsigned place = 0; place < count; ++place)
+      pairs[place].emplace_back(left[place], right[place]);
   }
+
+  // A field is cheaper than a gate. But on two `bool` values a gate is a product, and so may need
+  // no oracle.
+  const auto isFlag = [&](const Value* operand) {
+    return analyses_.ranges.of(operand).getActiveBits() <= 1 && !joinsItsUser(operand);
+  };
+  const bool usesFields =
+      target_.split(1, 1) < target_.gate(1) && !llvm::all_of(operation.operand_values(), isFlag);
+  const bool isOr = operation.getOpcode() == Instruction::Or;
   Bits result;
-  for (const Bits& column : columns) {
-    switch (operation.getOpcode()) {
-      case Instruction::And:
-        result.push_back(circuit_.gate(column[0], column[1]));
-        break;
-      case Instruction::Or:
-        result.push_back(arithmetic_.either(column[0], column[1]));
-        break;
-      default:
-        result.push_back(arithmetic_.parity(column));
+  for (const auto& [column, ands] : llvm::zip(columns, pairs)) {
+    if (operation.getOpcode() == Instruction::Xor) {
+      result.push_back(usesFields ? arithmetic_.parityOfSum(column, ands)
+                                  : arithmetic_.parity(column));
+    } else if (usesFields) {
+      result.push_back(arithmetic_.carry(column[0], column[1], isOr));
+    } else {
+      result.push_back(isOr ? arithmetic_.either(column[0], column[1])
+                            : circuit_.gate(column[0], column[1]));
     }
   }
   return result;
@@ -384,15 +479,21 @@ void Operators::choose(Instruction& choice) {
     result.number = arithmetic_.choose(condition, chosen.number, other.number);
   }
 
-  // Bit by bit it is no dearer than a decomposition, and bits that agree are free.
+  // Bit by bit it may be cheaper than a decomposition afterwards, and bits that agree are free.
   if (widthOf(&choice) > 1 && analyses_.bitUse.staysBits(&choice) && !known &&
       values_.hasBits(ifTrue) && values_.hasBits(ifFalse)) {
     const unsigned count = analyses_.bitUse.demandOf(&choice);
     Bits bits = values_.bits(ifTrue, count);
-    for (const auto& [bit, otherBit] : llvm::zip(bits, values_.bits(ifFalse, count))) {
-      bit = arithmetic_.choose(condition, bit, otherBit);
+    const Bits otherBits = values_.bits(ifFalse, count);
+    const auto gates = llvm::count_if(llvm::zip(bits, otherBits), [&](const auto& pair) {
+      return !circuit_.isOpen(condition) && !circuit_.isOpen(std::get<0>(pair) - std::get<1>(pair));
+    });
+    if (static_cast<double>(gates) * (target_.gate(1) - target_.masking(1)) <=
+        target_.gate(count) + target_.decomposition(count, count)) {
+      for (const auto& [bit, otherBit] : llvm::zip(bits, otherBits))
+        bit = arithmetic_.choose(condition, bit, otherBit);
+      return values_.define(&choice, std::move(bits));
     }
-    return values_.define(&choice, std::move(bits));
   }
   values_.define(&choice, result);
 }

@@ -9,6 +9,7 @@ class Operators {
  public:
   Operators(const Analyses& analyses, Emitter& emitter, Circuit& circuit, Representations& values)
       : analyses_(analyses),
+        target_(analyses.target),
         emitter_(emitter),
         circuit_(circuit),
         arithmetic_(circuit),
@@ -32,13 +33,18 @@ class Operators {
   Integer multiply(llvm::Instruction& product);
   std::optional<Integer> multiplyByTests(llvm::Instruction& product, llvm::Value* first,
                                          llvm::Value* second);
-  unsigned costAsMultiplier(llvm::Value* factor, unsigned count);
+  Integer multiplyBlindly(llvm::Instruction& product, llvm::Value* first, llvm::Value* second);
+  unsigned heldBits(llvm::Value* value);
+  double costAsMultiplier(llvm::Value* factor, llvm::Value* other, unsigned count);
   Integer divide(llvm::Instruction& division);
+  std::pair<Number, Number> divideMagnitudes(llvm::Instruction& division, const Number& x,
+                                             const Number& d);
   SignAndMagnitude splitSign(llvm::Value* value, bool isSigned);
   void shift(llvm::Instruction& shift);
   Bits shiftCount(llvm::Value* count);
   bool maskWhole(llvm::Instruction& operation);
   Bits logic(llvm::Instruction& operation);
+  bool masksWhole(const llvm::Value* mask) const;
   bool joinsItsUser(const llvm::Value* value) const;
   LinearForm compare(llvm::ICmpInst& test);
   std::optional<LinearForm> compareOneBit(llvm::ICmpInst& test);
@@ -47,6 +53,7 @@ class Operators {
   Integer arm(llvm::Instruction& choice, llvm::Value* value);
 
   const Analyses& analyses_;
+  const Target& target_;
   Emitter& emitter_;
   Circuit& circuit_;
   PrivateArithmetic arithmetic_;

@@ -90,6 +90,10 @@ PrivateArithmetic::Division PrivateArithmetic::divide(const Number& x, const Num
 Number PrivateArithmetic::reduce(const Number& x, unsigned width, bool isSigned) {
   const Interval target = Interval::ofType(width, isSigned);
   if (target.contains(x.bounds)) return x;
+  if (splits()) {
+    const Number start = Number::constant(target.low);
+    return field(x - start, 0, width) + start;
+  }
   // Move the lowest value into the target by whole turns, and count from the target's start.
   const mpz_class turns = (x.bounds.low - target.low) >> width;
   const Number moved = x - Number::constant((turns << width) + target.low);
@@ -98,9 +102,13 @@ Number PrivateArithmetic::reduce(const Number& x, unsigned width, bool isSigned)
 }
 
 Bits PrivateArithmetic::decompose(const Number& x, unsigned count) {
+  Bits bits;
+  if (splits()) {
+    while (bits.size() < count) bits.push_back(field(x, bits.size(), 1).form);
+    return bits;
+  }
   const Number one = Number::constant(1);
   const unsigned signPlace = x.bounds.signedWidth() - 1;
-  Bits bits;
   LinearForm fill = 0;
   if (x.bounds.low < 0 && signPlace < count) {
     // In x + 2^s, bit s is the opposite of the sign, and the bits below it are those of x.
@@ -114,20 +122,99 @@ Bits PrivateArithmetic::decompose(const Number& x, unsigned count) {
   return bits;
 }
 
+/// Among the first `count`, a run of neighbouring bits of one x becomes one field and zeros.
+void PrivateArithmetic::joinFields(Bits& bits, size_t count) {
+  for (size_t place = 0; place < count; ++place) {
+    const Circuit::FieldOf* start = circuit_.asField(bits[place]);
+    if (start == nullptr || start->field.width != 1) continue;
+    port::Field run = start->field;
+    for (; place + run.width < count; ++run.width) {
+      const Circuit::FieldOf* next = circuit_.asField(bits[place + run.width]);
+      if (next == nullptr || next->field.first != run.first + run.width || next->field.width != 1 ||
+          next->x != start->x) {
+        break;
+      }
+      bits[place + run.width] = 0;
+    }
+    if (run.width > 1) bits[place] = circuit_.field(start->x, run);
+  }
+}
+
 Number PrivateArithmetic::multiply(Bits bits, bool isSigned, const Number& y) {
   while (isSigned && bits.size() > 1 && bits.back() == bits[bits.size() - 2]) bits.pop_back();
   const LinearForm factor = circuit_.shortened(y.form, 1);
   const bool isOpen = circuit_.isOpen(factor);
+  Bits joined = bits;
+  if (splits()) joinFields(joined, bits.size() - (isSigned ? 1 : 0));
   LinearForm total;
   Interval spelt;
   for (unsigned place = 0; place < bits.size(); ++place) {
     const bool isSign = isSigned && place + 1 == bits.size();
     const mpz_class weight = isSign ? mpz_class(-powerOfTwo(place)) : powerOfTwo(place);
-    total.add(isOpen ? bits[place] : circuit_.gate(bits[place], factor), weight);
+    total.add(isOpen ? joined[place] : circuit_.gate(bits[place], factor), weight);
     spelt = spelt + Number::bit(bits[place]).bounds * Interval{weight, weight};
   }
   total = circuit_.shortened(total);
   return {isOpen ? circuit_.product(total, factor) : total, spelt * y.bounds};
+}
+
+Number PrivateArithmetic::field(const Number& x, unsigned first, unsigned width) {
+  const auto of = [&](const mpz_class& number) { return unsignedValue(number >> first, width); };
+  if (x.form.isConstant()) return Number::constant(of(x.form.constant()));
+  const auto& [low, high] = x.bounds;
+  if (low >> first == high >> first) return Number::constant(of(low));
+  const bool wraps = low >> (first + width) != high >> (first + width);
+  // Through two points, or without a carry out of the low bits, the field is a straight line.
+  if (high == low + 1 || (first == 0 && !wraps)) {
+    const mpz_class slope = (of(high) - of(low)) / (high - low);
+    return (x - Number::constant(low)).times(slope) + Number::constant(of(low));
+  }
+  // One spelling for each field: the bits above the last that can vary are 0, or the sign.
+  if (low >= 0) width = std::min(width, bitLength(high) - first);
+  const unsigned start = width == 1 ? std::min(first, x.bounds.signedWidth() - 1) : first;
+  return {circuit_.field(circuit_.shortened(x.form), {start, width}),
+          wraps ? Interval::ofUnsigned(width) : Interval{of(low), of(high)}};
+}
+
+// Granlund and Montgomery (PLDI 1994): x m / 2^s is a little farther from 0 than x / d, by less
+// than 1 / d. Rounded down, that is the quotient, or one less for x < 0.
+Number PrivateArithmetic::divideByConstant(const Number& x, const mpz_class& d) {
+  if (d == 1) return x;
+  unsigned shift = 0;
+  const auto multiplier = [&]() -> mpz_class {
+    return (powerOfTwo(shift) - (x.bounds.mayBeNegative() ? 0 : 1)) / d + 1;
+  };
+  while ((multiplier() * d - powerOfTwo(shift)) * x.bounds.magnitude() >= powerOfTwo(shift))
+    ++shift;
+  const Number scaled = x.times(multiplier());
+  const Number least = Number::constant(std::min<mpz_class>(scaled.bounds.low >> shift, 0));
+  const Number moved = scaled - least.times(powerOfTwo(shift));
+  const Number floor = field(moved, shift, bitLength(moved.bounds.high)) + least;
+  return {floor.form + isPositive(x.times(-1)), {x.bounds.low / d, x.bounds.high / d}};
+}
+
+// Barrett's reduction: the estimate is the quotient, or one less.
+std::pair<Number, Number> PrivateArithmetic::divideByReciprocal(const Number& x, const Number& d,
+                                                                const LinearForm& reciprocal) {
+  MaskBounds& bounds = circuit_.bounds();
+  const unsigned places = bitLength(x.bounds.high);
+  const Number scaled{circuit_.product(x.form, reciprocal), {0, x.bounds.high << places}};
+  const LinearForm estimate = field(scaled, places, places).form;
+  const Interval divisors{1, std::max<mpz_class>(d.bounds.high, 1)};
+  Number rest{x.form - circuit_.product(estimate, d.form),
+              {0, std::min<mpz_class>(x.bounds.high, 2 * divisors.high - 1)}};
+  rest.form = bounds.constructed(std::move(rest.form), rest.bounds);
+  const LinearForm isShort = isPositive(rest - Number{d.form, divisors} + Number::constant(1));
+  rest.bounds = rest.bounds.clampedTo({0, divisors.high - 1});
+  rest.form = bounds.constructed(rest.form - circuit_.gate(isShort, d.form), rest.bounds);
+  return {{estimate + isShort, {0, x.bounds.high}}, rest};
+}
+
+LinearForm PrivateArithmetic::carry(const LinearForm& first, const LinearForm& second, bool isOr) {
+  if (circuit_.isOpen(first) || circuit_.isOpen(second) || first == second)
+    return isOr ? either(first, second) : circuit_.gate(first, second);
+  const Number sum = Number::bit(first) + Number::bit(second) + Number::constant(isOr ? 1 : 0);
+  return field(sum, 1, 1).form;
 }
 
 LinearForm PrivateArithmetic::either(const LinearForm& first, const LinearForm& second) {
@@ -160,6 +247,41 @@ LinearForm PrivateArithmetic::parity(const Bits& bits) {
   }
   for (const LinearForm& bit : open) result = differs(circuit_.shortened(result, 1), bit);
   return result;
+}
+
+/// Takes out the ands whose exclusive or is the carry of one sum, and gives the terms of that sum.
+Bits PrivateArithmetic::takeCarry(Pairs& ands) const {
+  const auto found = std::ranges::find_if(ands, [&](const auto& pair) {
+    return !circuit_.isOpen(pair.first) && !circuit_.isOpen(pair.second);
+  });
+  if (found == ands.end()) return {};
+  const auto [a, b] = *found;
+  ands.erase(found);
+  // ab + ac + bc is the majority, and so the carry of all three.
+  const auto partner = [](const Pairs::value_type& pair, const LinearForm& bit) {
+    return pair.first == bit ? &pair.second : pair.second == bit ? &pair.first : nullptr;
+  };
+  for (size_t side = 0; ands.size() == 2 && side < 2; ++side) {
+    const LinearForm* ofA = partner(ands[side], a);
+    const LinearForm* ofB = partner(ands[1 - side], b);
+    if (ofA == nullptr || ofB == nullptr || *ofA != *ofB) continue;
+    const LinearForm c = *ofA;
+    ands.clear();
+    return {a, b, c};
+  }
+  return {a, b};
+}
+
+LinearForm PrivateArithmetic::parityOfSum(Bits bits, Pairs ands) {
+  const Bits carried = takeCarry(ands);
+  for (const auto& [first, second] : ands) bits.push_back(carry(first, second, false));
+  const auto isHidden = [&](const LinearForm& bit) { return !circuit_.isOpen(bit); };
+  if (carried.empty() && llvm::count_if(bits, isHidden) < 2) return parity(bits);
+  const unsigned place = carried.empty() ? 0 : 1;
+  Number sum;
+  for (const LinearForm& bit : carried) sum = sum + Number::bit(bit);
+  for (const LinearForm& bit : bits) sum = sum + Number::bit(bit).times(powerOfTwo(place));
+  return field(sum, place, 1).form;
 }
 
 }  // namespace secc::middle

@@ -27,7 +27,8 @@ struct Number {
 /// Two's complement, lowest first.
 using Bits = std::vector<LinearForm>;
 
-/// Integer arithmetic from additions and G. Each routine states its G calls.
+/// Integer arithmetic from additions and G. Each routine states its G calls; where the target
+/// has a split, `reduce` and `decompose` take one of those instead.
 class PrivateArithmetic {
  public:
   struct Division {
@@ -68,13 +69,34 @@ class PrivateArithmetic {
   /// is used.
   Division divide(const Number& x, const Number& d);
 
+  /// Bits `first` to `first + width` of x, as an unsigned number: one field of a split, at most.
+  Number field(const Number& x, unsigned first, unsigned width);
+
+  /// x / d rounded towards 0, for d > 0: one field, and 1 if x may be negative.
+  Number divideByConstant(const Number& x, const mpz_class& d);
+
+  /// The quotient and the remainder of x >= 0 by an open d > 0, given 2^n / d rounded down for the
+  /// n bits of x: one field, then 1.
+  std::pair<Number, Number> divideByReciprocal(const Number& x, const Number& d,
+                                               const LinearForm& reciprocal);
+
+  /// The and of two bits, or their or: one field if both are private.
+  LinearForm carry(const LinearForm& first, const LinearForm& second, bool isOr);
+
   /// The or of two bits: 1. Their and is `Circuit::gate`.
   LinearForm either(const LinearForm& first, const LinearForm& second);
 
   /// The exclusive or of n bits: log2(n), rounded down.
   LinearForm parity(const Bits& bits);
 
+  /// The exclusive or of `bits` and `ands`: one field, and one for each and but the first.
+  using Pairs = std::vector<std::pair<LinearForm, LinearForm>>;
+  LinearForm parityOfSum(Bits bits, Pairs ands);
+
  private:
+  bool splits() const { return circuit_.target().hasProductAndSplit; }
+  Bits takeCarry(Pairs& ands) const;
+  void joinFields(Bits& bits, size_t count);
   LinearForm differs(const LinearForm& first, const LinearForm& second);
 
   Circuit& circuit_;

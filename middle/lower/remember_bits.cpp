@@ -58,13 +58,14 @@ using Cells = std::pair<Value*, unsigned>;
 /// Finds the loads that loops take apart, and that may read a cell which was taken apart before.
 class ReadFinder {
  public:
-  explicit ReadFinder(const PrivateValues& privateValues) : privateValues_(privateValues) {}
+  ReadFinder(const PrivateValues& privateValues, const Target& target)
+      : privateValues_(privateValues), productsNeedBits_(!target.hasProductAndSplit) {}
 
   void visit(llvm::Function& function) {
     const llvm::LoopInfo loops{llvm::DominatorTree(function)};
     for (Instruction& operation : llvm::instructions(function)) {
       const llvm::Loop* loop = loops.getLoopFor(operation.getParent());
-      const bool isProduct = operation.getOpcode() == Instruction::Mul;
+      const bool isProduct = productsNeedBits_ && operation.getOpcode() == Instruction::Mul;
       if (loop == nullptr || !(isProduct || operation.isBitwiseLogicOp())) continue;
       const auto isNewSecret = [&](const Value* operand) {
         return privateValues_.contains(operand) && !loop->isLoopInvariant(operand);
@@ -110,6 +111,7 @@ class ReadFinder {
   }
 
   const PrivateValues& privateValues_;
+  bool productsNeedBits_;
   std::vector<Read> reads_;
   llvm::DenseMap<Cells, llvm::SmallPtrSet<const LoadInst*, 4>> loadsOf_;
 };
@@ -214,9 +216,9 @@ class Shadow {
 
 }  // namespace
 
-void rememberBits(llvm::Module& module) {
+void rememberBits(llvm::Module& module, const Target& target) {
   const PrivateValues privateValues(module);
-  ReadFinder finder(privateValues);
+  ReadFinder finder(privateValues, target);
   std::map<unsigned, std::vector<Instruction*>> stores;
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) finder.visit(function);

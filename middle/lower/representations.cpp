@@ -214,7 +214,11 @@ Integer Representations::entering(Value* value, const Value* receiver) {
   if (!group || (origin && origin->id == group->id)) return bounded(value, kMostBits);
   Integer integer = congruent(value);
   const bool isStep = llvm::isa<llvm::BinaryOperator>(receiver);
-  if (integer.number.bounds.magnitude() <= (isStep ? group->step : group->start)) return integer;
+  const double limit = isStep ? group->step : group->start;
+  if (integer.number.bounds.magnitude() <= limit) return integer;
+  if (const unsigned width = widthOf(value); powerOfTwo(width) > limit) {
+    return {exact(value, !analyses_.ranges.of(value).isAllNonNegative()), width};
+  }
   const auto scope = converting(value);
   const unsigned valid = std::min(integer.valid, widthOf(receiver));
   return {arithmetic_.reduce(integer.number, valid, false), valid};

@@ -4,9 +4,11 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "middle/lower/lower.h"
+#include "middle/lower/merge_fields.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
@@ -18,6 +20,7 @@ using llvm::Instruction;
 using llvm::Value;
 
 constexpr size_t kMostTestsInAGroup = 32;
+constexpr size_t kMostFieldsInAGroup = 256;
 
 bool isTest(const Instruction& instruction) {
   const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
@@ -25,8 +28,12 @@ bool isTest(const Instruction& instruction) {
          intrinsic == Intrinsic::IfZero;
 }
 
-/// An instruction's level is the longest run of tests that it waits for, through operands and
-/// through the order of effects. Tests on one level cannot wait for each other.
+bool isField(const Instruction& instruction) {
+  return ir::intrinsicOf(&instruction) == Intrinsic::BitField;
+}
+
+/// An instruction's level is the longest run of requests that it waits for, through operands and
+/// through the order of effects. Those on one level cannot wait for each other.
 class BlockScheduler {
  public:
   explicit BlockScheduler(llvm::BasicBlock& block) : block_(block) {}
@@ -40,7 +47,7 @@ class BlockScheduler {
     }
     if (groups_.empty()) return;
     for (Instruction* instruction : order) place(instruction);
-    for (const Group& group : groups_) merge(group);
+    for (const Group& group : groups_) isField(*group.front()) ? mergeFields(group) : merge(group);
   }
 
  private:
@@ -65,6 +72,19 @@ class BlockScheduler {
       if (group == nullptr || group->size() == kMostTestsInAGroup) group = &groups_.emplace_back();
       group->push_back(&instruction);
       node.group = group;
+    } else if (isField(instruction)) {
+      // Fields for one operator of the source are wanted together. Others may be known much sooner.
+      Group*& group = fieldGroups_[{instruction.getOperand(0), ++node.level}];
+      if (group == nullptr) {
+        Group*& neighbours = fieldGroups_[{instruction.getDebugLoc().get(), node.level}];
+        if (neighbours == nullptr || neighbours->size() >= kMostFieldsInAGroup)
+          neighbours = &groups_.emplace_back();
+        group = neighbours;
+      }
+      group->push_back(&instruction);
+      node.group = group;
+    } else if (ir::intrinsicOf(&instruction) == Intrinsic::Product) {
+      ++node.level;
     }
     nodes_[&instruction] = node;
   }
@@ -132,6 +152,7 @@ class BlockScheduler {
   Instruction* lastEffect_ = nullptr;
   llvm::DenseMap<const Value*, Node> nodes_;
   llvm::DenseMap<std::pair<const Value*, unsigned>, Group*> openGroups_;
+  std::map<std::pair<const void*, unsigned>, Group*> fieldGroups_;  ///< By x, and by place.
   std::deque<Group> groups_;
 };
 

@@ -44,10 +44,13 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Intrinsic::CipherSubtract, "subtract", true},
     {Intrinsic::CipherScale, "scale", true},
     {Intrinsic::Select, "select", true},
+    {Intrinsic::Product, "product", true},
+    {Intrinsic::Split, "split", true},
     {Intrinsic::Output, "output", false},
     {Intrinsic::IfPositive, "if_positive", true},
     {Intrinsic::IfNegative, "if_negative", true},
     {Intrinsic::IfZero, "if_zero", true},
+    {Intrinsic::BitField, "bit_field", true},
 });
 
 std::string suffixOf(const llvm::Type* type) {
@@ -120,6 +123,17 @@ const llvm::Function* calleeOf(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
   return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
+}
+
+bool countsRows(const llvm::Value* value) {
+  const auto allocates = [](const llvm::User* user) {
+    return intrinsicOf(user) == Intrinsic::Allocate;
+  };
+  return intrinsicOf(value) == Intrinsic::Input &&
+         llvm::any_of(value->users(), [&](const llvm::User* user) {
+           return allocates(user) ||
+                  (llvm::isa<llvm::MulOperator>(user) && llvm::any_of(user->users(), allocates));
+         });
 }
 
 bool isObject(const llvm::Value* address) {

@@ -43,7 +43,8 @@ class Value;
 ///   false` (p and c, whatever c holds), `add nuw` (disjoint union) and `sub nuw` (p without part).
 ///
 /// LOWERED form, for the back end: private values have `cipherType`, and only the `Cipher` calls,
-/// `Select`, `phi`, `select` on an open condition, loads, stores, calls and returns touch them.
+/// the requests (`Select`, `Product`, `Split`), `phi`, `select` on an open condition, loads,
+/// stores, calls and returns touch them.
 /// - Open integers have 1 to 128 bits and wrap; divisors are not zero, and shifts are in range.
 /// - A cell that is loaded as a ciphertext but holds an open integer gives its signed value.
 /// - A null, `undef` or `poison` ciphertext is zero.
@@ -87,15 +88,18 @@ enum class Intrinsic {
   CipherAdd,       ///< `cipher (cipher, cipher)`.
   CipherSubtract,  ///< `cipher (cipher, cipher)`.
   CipherScale,     ///< `cipher (cipher, iN factor)`: signed, constant or not, 1 < N <= 256.
-  Select,  ///< `{cipher...} (i32 p, cipher x, cipher y...)`: G(x, y) for the first p values and
-           ///< G(-x, y) for the rest, on one sign test. Used only by `extractvalue`.
-           ///< `boundOf` in `lowered.h` bounds x and each y.
-  Output,  ///< `void (i32 port::ValueFormat, cipher or iN)`: a `Value` record; iN is sent signed.
+  Select,   ///< `{cipher...} (i32 p, cipher x, cipher y...)`: G(x, y) for the first p values and
+            ///< G(-x, y) for the rest, on one sign test. Used only by `extractvalue`.
+            ///< `boundOf` in `lowered.h` bounds x and each y.
+  Product,  ///< `cipher (cipher x, cipher y)`: x times y. Only at `-O3`, as is the next.
+  Split,    ///< `{cipher...} (cipher x, i32 port::Field...)`: those fields of x. Used as `Select`.
+  Output,   ///< `void (i32 port::ValueFormat, cipher or iN)`: a `Value` record; iN is sent signed.
 
   // Inside the lowering only.
   IfPositive,  ///< `cipher (cipher x, cipher y)`: G(x, y).
   IfNegative,  ///< `cipher (cipher x, cipher y)`: G(-x, y).
   IfZero,      ///< `cipher (cipher x, cipher y)`: y - G(x, y) - G(-x, y).
+  BitField,    ///< `cipher (cipher x, i32 port::Field)`.
 };
 
 /// `{ptr base, i64 index, i64 count}`: element `index` of the `count` that start at `base`.
@@ -119,6 +123,9 @@ std::optional<Intrinsic> intrinsicOf(const llvm::Value* value);
 
 /// The defined function that `instruction` calls, if any.
 const llvm::Function* calleeOf(const llvm::Instruction& instruction);
+
+/// Whether `value` is the `Input` that tells how many rows an input of unstated length has.
+bool countsRows(const llvm::Value* value);
 
 /// Whether `address` is a local, a global or an `Allocate`.
 bool isObject(const llvm::Value* address);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "support/manifest.h"
 #include "support/source_location.h"
@@ -23,6 +24,8 @@ struct Program {
   std::unique_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
   Manifest manifest;
+  /// In lowered form, the lines without which it would need no oracle. Every column is 0.
+  std::vector<SourceLocation> oracleLines;
 };
 
 /// The function that a run starts in: `void ()`. It reads the inputs, calls `main` and exits.

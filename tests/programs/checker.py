@@ -4,6 +4,7 @@ import difflib
 import random
 import re
 import shlex
+import zlib
 from pathlib import Path
 
 from tests.harness.c_compiler import CProgram
@@ -14,6 +15,7 @@ from tests.programs.expectations import read_expectations
 from tests.programs.results import values_in
 
 TEST_KEY_BITS = 256
+LEVEL_3_SHARE = 4  # one program in so many also runs encrypted at -O3
 
 _DIAGNOSTIC = re.compile(r"(?m)^(.+?):(\d+):\d+: (error|warning): .* \[([a-z0-9-]+)\]$")
 _FAULT = re.compile(r"(?m)^(.+?):(\d+): fault: ")
@@ -53,6 +55,12 @@ class ProgramChecker:
         self._check_against_c(as_c, inputs)
         self._require_result(self._run("run", "--plain", *self._data))
         others = as_c.with_other_secrets(inputs, random.Random(self._source.name))
+        self._require_result(self._run("run", "--simulate", "-O3", *self._data))
+        if self._expected.at_level_3:
+            self._check_level_3(others)
+            return
+        if zlib.crc32(self._source.name.encode()) % LEVEL_3_SHARE == 0:
+            self._check_encrypted("-O3", None)
         self._check_encrypted("-O0", others if others != inputs else None)
         stats = self._check_encrypted("-O2", others if others != inputs else None)
         if self._expected.status == 0:
@@ -103,13 +111,23 @@ class ProgramChecker:
             require(first.trace == second.trace, f"the {level} trace differs for {other_inputs}")
         return first.stats
 
+    def _check_level_3(self, other_inputs):
+        self._require_result(self._run("run", "--simulate", "-O2", *self._data))
+        stats = self._check_encrypted("-O3", other_inputs)
+        for name, relation, value in self._expected.at_level_3:
+            holds = stats[name] <= int(value) if relation == "<=" else str(stats[name]) == value
+            require(holds, f"at -O3 {name} is {stats[name]}, not {relation} {value}")
+        predicted = self._observe("cost", "-O3", *self._data).stats
+        for name in ("protection", "g_calls", "sign_tests", "products", "splits"):
+            require(predicted[name] == stats[name], f"`cost` predicts {name} {predicted[name]}")
+
     def _check_bounds(self, other_inputs):
         """Random secrets overflow, and `--simulate` holds every request to its bound."""
         widest = max(self._secc.widest_bound(*self._program, level) for level in ("-O0", "-O2"))
         require(widest == self._expected.widest_bound, f"its widest bound has {widest} bits")
         with scratch_folder() as folder:
             data = write_inputs(folder / "others.json", other_inputs)
-            for level in ("-O0", "-O2"):
+            for level in ("-O0", "-O2", "-O3"):
                 self._require_result(self._run("run", "--simulate", level, *self._data))
                 outcome = self._run("run", "--simulate", level, "--input", data)
                 require(outcome.status in (0, 3), outcome.stderr)

@@ -16,6 +16,7 @@ class Expectations:
     g_budget: int | None
     sign_tests: int | None
     widest_bound: float | None
+    at_level_3: list[tuple[str, str, str]]  # a name in `--stats`, `=` or `<=`, and a value
     needed_passes: list[str]
     sent: list[str]
     inputs: Path | None
@@ -51,6 +52,7 @@ def read_expectations(source):
         g_budget=number_of("g-budget"),
         sign_tests=number_of("sign-tests"),
         widest_bound=next((float(v.replace("none", "inf")) for v in settings("bounds")), None),
+        at_level_3=[tuple(setting.split()) for setting in settings("-O3")],
         needed_passes=" ".join(settings("needs")).split(),
         sent=" ".join(re.findall(r"// sends: (.*)", text)).split(),
         inputs=inputs if inputs.exists() else None,

@@ -1,6 +1,6 @@
 """Compares `secc` with a C compiler on random programs: `python3 -m tests.random --count 5000`.
 
-Each program is simulated at -O0 and -O2; some also run encrypted and with --plain. A failing one is
+Each program is simulated at every level; some also run encrypted and with --plain. A failing one is
 kept as a test program, ready to move into tests/programs. `--undefined` takes programs and inputs
 on which C is undefined instead, and checks only that every request keeps its bounds.
 """
@@ -79,9 +79,9 @@ def symptom(failure):
 
 
 def check(options, key, case):
-    modes = [["--simulate", "-O0"], ["--simulate", "-O2"]]
+    modes = [["--simulate", level] for level in ("-O0", "-O2", "-O3")]
     if not options.undefined and case.program.seed % options.all_modes_every == 0:
-        modes += [["--plain"], ["--key", key, "--threads", 1]]
+        modes += [["--plain"], *([level, "--key", key, "--threads", 1] for level in ("-O2", "-O3"))]
     for mode in modes:
         if failure := failure_of(options.secc, case, mode):
             options.keep.mkdir(parents=True, exist_ok=True)

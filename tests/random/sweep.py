@@ -23,6 +23,8 @@ RESULTS = [
     *(f"b != 0 ? a {operator} b : 0" for operator in "/%"),
     "b >= 0 && b < 32 ? a >> b : 0",
     "b >= 0 && b < 32 ? (int)((unsigned)a << b) : 0",
+    *(f"a {operator} {divisor}" for operator in "/%" for divisor in (7, -4)),
+    "(a & b) ^ (a & a >> 1) ^ (b & a >> 1)",
     "(int8_t)(a + b)",
     "(uint8_t)(a - b) > b",
     "a ? b : -b",
@@ -67,7 +69,7 @@ def check(secc, mode, operands, values):
 
 def main():
     parser = argument_parser(__doc__)
-    parser.add_argument("--level", choices=["0", "2"], default="2", help="of optimisation")
+    parser.add_argument("--level", choices=["0", "2", "3"], default="2", help="of optimisation")
     options = parser.parse_args()
     secc, level = options.secc, f"-O{options.level}"
     with scratch_folder() as folder:

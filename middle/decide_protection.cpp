@@ -1,0 +1,152 @@
+#include "middle/decide_protection.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <set>
+#include <vector>
+
+#include "middle/analysis/carriers.h"
+#include "middle/marks.h"
+#include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
+
+namespace secc::middle {
+namespace {
+
+using ir::Intrinsic;
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr unsigned kDeepestSearch = 6;
+constexpr unsigned kTermBits = 48;  // No run adds more often.
+
+/// Whether the key holder knows this open value anyway: it follows from the inputs' lengths.
+bool isPublic(const Value* value, unsigned depth = 0) {
+  if (llvm::isa<llvm::Constant>(value) || ir::countsRows(value)) return true;
+  return depth < kDeepestSearch && llvm::isa<llvm::CastInst, llvm::BinaryOperator>(value) &&
+         llvm::all_of(
+             llvm::cast<Instruction>(value)->operand_values(),
+             [&](const Value* operand) { return isPublic(operand, depth + 1); });
+}
+
+/// Of a signed factor.
+unsigned factorBits(const Value* factor) {
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(factor))
+    return constant->getValue().abs().ceilLogBase2();
+  const bool isExtended = llvm::isa<llvm::SExtInst, llvm::ZExtInst>(factor);
+  return widthOf(isExtended ? llvm::cast<Instruction>(factor)->getOperand(0) : factor);
+}
+
+/// Follows the products of a module to where they end.
+class ProductFlow {
+ public:
+  explicit ProductFlow(llvm::Module& module) : carriers_(module) {
+    const ir::Recursion calls(module);
+    for (llvm::Function* function : calls.functions()) {
+      for (const Value& argument : function->args()) addUses(argument);
+      for (Instruction& instruction : llvm::instructions(*function)) {
+        addUses(instruction);
+        classify(instruction);
+      }
+    }
+    for (const Instruction* product : products) reach(product, 0);
+    while (!pending_.empty()) {
+      const Value* node = pending_.back();
+      pending_.pop_back();
+      for (const llvm::Use* use : uses_.lookup(node)) follow(*use, scaledBy_[node]);
+    }
+  }
+
+  std::vector<Instruction*> products;        ///< With the gates.
+  std::vector<const Instruction*> blocking;  ///< What needs an oracle even so.
+  bool hasBlindRequests = false;
+  bool hasHiddenWeights = false;
+  unsigned weightBits = 0;  ///< Of one term.
+
+ private:
+  void addUses(const Value& value) {
+    if (!ir::isCipher(value.getType())) return;
+    for (const llvm::Use& use : value.uses()) uses_[carriers_.nodeOf(&value)].push_back(&use);
+  }
+
+  void classify(Instruction& instruction) {
+    using enum Intrinsic;
+    const std::optional<Intrinsic> kind = ir::intrinsicOf(&instruction);
+    hasBlindRequests = hasBlindRequests || kind == Product || kind == BitField;
+    if (kind == Product || (kind == IfPositive && isGate(instruction))) {
+      products.push_back(&instruction);
+    } else if (kind == IfPositive || kind == IfNegative || kind == IfZero || kind == BitField) {
+      blocking.push_back(&instruction);
+    }
+  }
+
+  void reach(const Value* node, unsigned bits) {
+    const auto [found, isNew] = scaledBy_.try_emplace(node, bits);
+    if (!isNew && bits <= found->second) return;
+    // What grows again and again is scaled in a loop.
+    if (!isNew) found->second = ++raises_[node] < kDeepestSearch ? bits : port::kPlaintextBits;
+    pending_.push_back(node);
+  }
+
+  void follow(const llvm::Use& use, unsigned bits) {
+    if (const Value* carrier = carriers_.writtenBy(use)) return reach(carrier, bits);
+    const auto* user = llvm::cast<Instruction>(use.getUser());
+    const std::optional<Intrinsic> kind = ir::intrinsicOf(user);
+    if (kind == Intrinsic::Output) {
+      weightBits = std::max(weightBits, bits);
+    } else if (kind == Intrinsic::CipherScale) {
+      hasHiddenWeights = hasHiddenWeights || !isPublic(user->getOperand(1));
+      reach(user, std::min(bits + factorBits(user->getOperand(1)), port::kPlaintextBits));
+    } else if (!kind || kind == Intrinsic::CipherAdd || kind == Intrinsic::CipherSubtract) {
+      reach(user, bits);
+    } else {
+      blocking.push_back(user);
+    }
+  }
+
+  Carriers carriers_;
+  llvm::DenseMap<const Value*, llvm::SmallVector<const llvm::Use*, 2>> uses_;  ///< By node.
+  llvm::DenseMap<const Value*, unsigned> scaledBy_;  ///< In bits, for the nodes that are reached.
+  llvm::DenseMap<const Value*, unsigned> raises_;
+  std::vector<const Value*> pending_;
+};
+
+void makeProduct(Instruction& gate) {
+  llvm::IRBuilder<> builder(&gate);
+  Instruction* product = ir::emit(builder, Intrinsic::Product, gate.getType(),
+                                  {gate.getOperand(0), gate.getOperand(1)});
+  ir::setBounds(*product, {ir::boundOf(gate, 0), ir::boundOf(gate, 1)});
+  gate.replaceAllUsesWith(product);
+  gate.eraseFromParent();
+}
+
+}  // namespace
+
+bool needsOracle(llvm::Module& module) {
+  return !ProductFlow(module).blocking.empty();
+}
+
+void decideProtection(ir::Program& program) {
+  const ProductFlow flow(*program.module);
+  Manifest& manifest = program.manifest;
+  std::set<SourceLocation> lines;
+  for (const Instruction* request : flow.blocking) {
+    SourceLocation line = ir::locationOf(*request);
+    line.column = 0;
+    lines.insert(std::move(line));
+  }
+  program.oracleLines.assign(lines.begin(), lines.end());
+  manifest.protection = lines.empty() ? Protection::Encryption : Protection::Oracle;
+  manifest.needsBlindOracle = !lines.empty() && flow.hasBlindRequests;
+  manifest.defersProducts = lines.empty() && !flow.products.empty();
+  if (!manifest.defersProducts) return;
+  if (flow.hasHiddenWeights)
+    manifest.productWeightBits = std::min(flow.weightBits + kTermBits, port::kPlaintextBits);
+  for (Instruction* product : flow.products) {
+    if (isGate(*product)) makeProduct(*product);
+  }
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+namespace llvm {
+class Instruction;
+}  // namespace llvm
+
+namespace secc::middle {
+
+/// Replaces `BitField` calls, which stand together after all their operands, by `Split` calls.
+/// Narrow operands go side by side into one, and so share a mask.
+void mergeFields(std::span<llvm::Instruction* const> fields);
+
+}  // namespace secc::middle
