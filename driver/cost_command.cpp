@@ -42,7 +42,8 @@ std::string lineTable(const api::CostReport& report, const api::Program& program
 std::string advice(const api::CostReport& report, const api::Program& program) {
   std::string text;
   // Below -O3 the one line may well be a product, for which there is better advice.
-  if (const auto& lines = program.code.oracleLines; lines.size() == 1 && program.level >= 3) {
+  const auto& lines = program.code.oracleLines;
+  if (program.level >= 3 && lines.size() == 1 && lines.front().line != 0) {
     text = "Only one line needs the oracle: " + quoted(lines.front(), program.sources) + "\n";
   }
   if (!report.atLevel3) return text;

@@ -14,6 +14,7 @@ from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 
 RANDOM_RUNS = 2
+SPECK_ROUND_TRIPS = 120
 
 
 def check_encrypted(secc, key, benchmark):
@@ -35,7 +36,7 @@ def check_encrypted(secc, key, benchmark):
 
 def check_random_inputs(secc, benchmark):
     rng = Random(benchmark.title)
-    for level in ["-O0"] + ["-O2"] * RANDOM_RUNS:
+    for level in ["-O0", "-O3"] + ["-O2"] * RANDOM_RUNS:
         inputs = benchmark.random_inputs(rng)
         with scratch_folder() as folder:
             data = write_inputs(folder / "random.json", inputs)
@@ -47,6 +48,12 @@ def check_bounded(secc, benchmark):
     for level in ("-O0", "-O2"):
         widest = secc.widest_bound(benchmark.source, *benchmark.flags, level)
         require(math.isfinite(widest), f"at {level} an operand has no bound")
+
+
+def check_speck_round_trips(secc):
+    speck = next(each for each in BENCHMARKS if each.program == "speck32")
+    trips = secc.observe("cost", "-O3", *speck.arguments()).stats["round_trips"]
+    require(0 < trips <= SPECK_ROUND_TRIPS, f"it takes {trips}")
 
 
 def check_width_is_free(secc):
@@ -62,6 +69,7 @@ def main():
     with scratch_folder() as folder:
         key = secc.keygen(folder, TEST_KEY_BITS)
         checks = {"Retrieval at four widths": partial(check_width_is_free, secc)}
+        checks["Speck's round trips at -O3"] = partial(check_speck_round_trips, secc)
         for each in BENCHMARKS:
             if each.program in options.programs or not options.programs:
                 checks[each.title] = partial(check_encrypted, secc, key, each)

@@ -13,6 +13,14 @@ MODES = [
     "--simulate",
 ]
 LEAK = '#include <stdio.h>\ninput private int x;\nint main(void) { if (x) puts("x"); }\n'
+SQUARES = """#include <stdio.h>
+input private short x[40];
+int main(void) {
+    long sum = 0;
+    for (int i = 0; i < 40; i++) sum += x[i] * x[i];
+    printf("%ld", RESULT);
+}
+"""
 
 
 class Usage(CommandCase):
@@ -181,6 +189,30 @@ class CheckAndCost(CommandCase):
             self.assertEqual(by_line, sorted(by_line, reverse=True))
             self.assertEqual(sum(by_line), run["g_calls"])
             self.assertIn("if (keys[i] == query)", table)
+
+    def test_cost_advises_level_3_and_names_the_one_line_that_needs_an_oracle(self):
+        self.write("p.sc", SQUARES.replace("RESULT", "sum"))
+        self.assertRegex(self.secc("cost p.sc"), "With -O3 it would .*, and need no oracle")
+        self.assertNotIn("-O3", self.secc("cost p.sc --g embedded"))
+        self.assertRegex(self.secc("cost -O3 p.sc"), r" 0 +40 +0 .* p\.sc:5: for ")
+        self.write("p.sc", SQUARES.replace("RESULT", "sum / 40"))
+        self.assertIn("Only one line needs the oracle: p.sc:6: printf", self.secc("cost -O3 p.sc"))
+        self.write("p.sc", SQUARES.replace("RESULT", "sum / 40").replace("* x[i]", "% 3"))
+        self.assertNotIn("Only one line", self.secc("cost -O3 p.sc"))
+
+    def test_level_3_has_no_embedded_g(self):
+        self.write("p.sc", SQUARES.replace("RESULT", "sum"))
+        self.secc("keygen -o k --bits 256")
+        for command in ["cost", "build --key k.key -o p.sce"]:
+            self.refused(f"{command} p.sc -O3 --g embedded", "--g embedded takes -O0 or -O2")
+
+    def test_only_weights_from_open_inputs_are_hidden(self):
+        self.secc("keygen -o k --bits 256")
+        for factor, is_hidden in {"3": False, "countof(rows)": False, "weight": True}.items():
+            inputs = "input open short weight, rows[];\n"
+            self.write("p.sc", inputs + SQUARES.replace("RESULT", f"(long)(sum * {factor})"))
+            self.secc("build -O3 p.sc --key k.pub -o p.sce")
+            self.assertEqual("WEIGHT" in self.read("p.sce"), is_hidden, factor)
 
     def test_cost_stops_at_open_faults_only(self):
         self.write("p.sc", FAULTS)
