@@ -27,7 +27,7 @@ void forTarget(Compilation& c) {
 
 constexpr auto kPipeline = std::to_array<Pass>({
     // Source form. Before any optimisation, so that no diagnostic depends on the level.
-    {"infer-secrecy", [](Compilation& c) { c.secrecy = inferSecrecy(c.program); }},
+    {"infer-secrecy", [](Compilation& c) { c.secrecy = inferSecrecy(c.program, c.options); }},
     {"report-leaks", [](Compilation& c) { reportLeaks(*c.secrecy, c.options, c.diagnostics); }},
     {"report-removed-checks",
      [](Compilation& c) { reportRemovedChecks(*c.secrecy, c.diagnostics); }},

@@ -19,6 +19,11 @@ namespace {
 using ir::Intrinsic;
 using llvm::Instruction;
 
+/// The cap on one function's patterns of private arguments: at first, its growth, and at last.
+constexpr size_t kFirstPatterns = 256;
+constexpr size_t kMorePatterns = 16;
+constexpr size_t kMostPatterns = 65'536;
+
 /// Adds `more` to `set`, and says whether that changed it.
 bool unite(FieldSet& set, const FieldSet& more) {
   if (std::ranges::includes(set, more)) return false;
@@ -39,8 +44,12 @@ bool isDirect(const llvm::Value* address) {
 /// Divergence analysis with points-to sets, as one sparse fixed point. Facts only ever grow.
 class Solver {
  public:
-  explicit Solver(Secrecy& secrecy)
-      : secrecy_(secrecy), table_(secrecy), work_(std::bind_front(&Solver::visit, this)) {}
+  Solver(Secrecy& secrecy, size_t mostPatterns)
+      : secrecy_(secrecy),
+        table_(secrecy, mostPatterns),
+        work_(std::bind_front(&Solver::visit, this)) {}
+
+  bool hasMergedPatterns() const { return table_.hasMergedPatterns(); }
 
   void run(const llvm::Module& module) {
     for (const llvm::GlobalVariable& global : module.globals()) {
@@ -393,12 +402,21 @@ class Solver {
 
 }  // namespace
 
-OwnedSecrecy inferSecrecy(ir::Program& program) {
-  OwnedSecrecy secrecy(new Secrecy);
-  secrecy->program = &program;
-  secrecy->procedures = prepareProcedures(*program.module);
-  Solver(*secrecy).run(*program.module);
-  return secrecy;
+OwnedSecrecy inferSecrecy(ir::Program& program, const Options& options) {
+  std::deque<Procedure> procedures = prepareProcedures(*program.module);
+  for (size_t mostPatterns = kFirstPatterns;; mostPatterns *= kMorePatterns) {
+    OwnedSecrecy secrecy(new Secrecy);
+    secrecy->program = &program;
+    secrecy->procedures = std::move(procedures);
+    Solver solver(*secrecy, mostPatterns);
+    solver.run(*program.module);
+    if (!solver.hasMergedPatterns() || mostPatterns >= kMostPatterns) return secrecy;
+    // Merging makes more values private, which must not be why a program is refused.
+    Diagnostics leaks;
+    reportLeaks(*secrecy, options, leaks);
+    if (!leaks.hasErrors()) return secrecy;
+    procedures = std::move(secrecy->procedures);
+  }
 }
 
 }  // namespace secc::middle

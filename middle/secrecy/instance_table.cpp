@@ -10,7 +10,8 @@ constexpr size_t kGrowthFactor = 4;
 
 }  // namespace
 
-InstanceTable::InstanceTable(Secrecy& secrecy) : secrecy_(secrecy), itemBudget_(kSpareItems) {
+InstanceTable::InstanceTable(Secrecy& secrecy, size_t mostPatterns)
+    : secrecy_(secrecy), mostPatterns_(mostPatterns), itemBudget_(kSpareItems) {
   for (const Procedure& procedure : secrecy.procedures) {
     procedures_[&procedure.function] = &procedure;
     itemBudget_ += kGrowthFactor * procedure.items().size();
@@ -25,8 +26,12 @@ Instance& InstanceTable::addRoot(const Procedure& procedure) {
 Instance& InstanceTable::calleeOf(const Instance& caller, const llvm::CallInst& call,
                                   bool isPredicated) {
   const Procedure* procedure = procedures_.lookup(call.getCalledFunction());
+  const Signature pattern = patternOf(caller, call);
   const auto key = [&](Detail detail, unsigned family) {
-    return std::pair(procedure, signatureOf(caller, call, isPredicated, detail, family));
+    Signature signature = {static_cast<unsigned>(detail), family, isPredicated, pattern.empty()};
+    llvm::append_range(signature, pattern);
+    llvm::append_range(signature, pointeesOf(caller, call, detail));
+    return std::pair(procedure, std::move(signature));
   };
   Lineage lineage = lineages_[caller.id];
   const bool recurses = procedure->cycle == caller.procedure.cycle;
@@ -49,13 +54,23 @@ Instance& InstanceTable::calleeOf(const Instance& caller, const llvm::CallInst& 
   return *callee;
 }
 
-InstanceTable::Signature InstanceTable::signatureOf(const Instance& caller,
-                                                    const llvm::CallInst& call, bool isPredicated,
-                                                    Detail detail, unsigned family) const {
+InstanceTable::Signature InstanceTable::patternOf(const Instance& caller,
+                                                  const llvm::CallInst& call) {
+  Signature pattern;
+  for (const llvm::Value* argument : call.args()) pattern.push_back(caller.isPrivate(argument));
+  std::set<Signature>& known = patterns_[call.getCalledFunction()];
+  if (known.size() < mostPatterns_ || !llvm::is_contained(pattern, 1U)) known.insert(pattern);
+  if (known.contains(pattern)) return pattern;
+  hasMergedPatterns_ = true;
+  return {};
+}
+
+InstanceTable::Signature InstanceTable::pointeesOf(const Instance& caller,
+                                                   const llvm::CallInst& call,
+                                                   Detail detail) const {
   const auto holdsPrivate = [&](FieldId id) { return secrecy_.fields[id].object->holdsPrivate; };
-  Signature signature = {static_cast<unsigned>(detail), family, isPredicated};
+  Signature signature;
   for (const llvm::Value* argument : call.args()) {
-    signature.push_back(caller.isPrivate(argument));
     const FieldSet pointees = secrecy_.pointeesOf(caller, argument);
     if (detail == Detail::Pointees) {
       signature.push_back(pointees.size());

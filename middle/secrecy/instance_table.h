@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "middle/secrecy/facts.h"
@@ -14,9 +15,14 @@ namespace secc::middle {
 /// A signature says which arguments are private, whether the call is under a private condition,
 /// and what each pointer leads to. Calls inside a recursion leave out the last part, and so do all
 /// new calls once the instances are far larger than the program: their pointees then mix.
+///
+/// One function gets at most `mostPatterns` patterns of private arguments. Calls with any further
+/// pattern share an instance, in which a parameter is private if one of them makes it so.
 class InstanceTable {
  public:
-  explicit InstanceTable(Secrecy& secrecy);
+  InstanceTable(Secrecy& secrecy, size_t mostPatterns);
+
+  bool hasMergedPatterns() const { return hasMergedPatterns_; }
 
   /// An instance that nothing calls, and that shares no callee with earlier ones.
   Instance& addRoot(const Procedure& procedure);
@@ -33,14 +39,18 @@ class InstanceTable {
     unsigned cycleEntry = 0;
   };
 
-  Signature signatureOf(const Instance& caller, const llvm::CallInst& call, bool isPredicated,
-                        Detail detail, unsigned family) const;
+  /// Which arguments are private; empty if the function has too many patterns already.
+  Signature patternOf(const Instance& caller, const llvm::CallInst& call);
+  Signature pointeesOf(const Instance& caller, const llvm::CallInst& call, Detail detail) const;
   Instance& add(const Procedure& procedure, Lineage lineage);
 
   Secrecy& secrecy_;
   llvm::DenseMap<const llvm::Function*, const Procedure*> procedures_;
   std::map<std::pair<const Procedure*, Signature>, Instance*> instances_;
   std::vector<Lineage> lineages_;
+  std::map<const llvm::Function*, std::set<Signature>> patterns_;
+  size_t mostPatterns_;
+  bool hasMergedPatterns_ = false;
   size_t items_ = 0;
   size_t itemBudget_;
 };

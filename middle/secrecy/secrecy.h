@@ -15,7 +15,7 @@ struct SecrecyDeleter {
 using OwnedSecrecy = std::unique_ptr<Secrecy, SecrecyDeleter>;
 
 /// Promotes the locals of a program in source form to SSA values, and infers what is private.
-OwnedSecrecy inferSecrecy(ir::Program& program);
+OwnedSecrecy inferSecrecy(ir::Program& program, const Options& options);
 
 /// Reports each leak once, with its flow from a private declaration and a way to mend it.
 void reportLeaks(const Secrecy& secrecy, const Options& options, Diagnostics& diagnostics);
