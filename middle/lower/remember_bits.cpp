@@ -1,6 +1,9 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -26,7 +29,12 @@ using llvm::LoadInst;
 using llvm::Value;
 
 constexpr unsigned kFewestBits = 4;
+constexpr size_t kMostComparedReads = 64;
 constexpr uint64_t kMostStaticCells = 1 << 16;
+constexpr uint64_t kMostCellsOnAGuess = 1 << 10;
+
+/// The cells that are remembered of an array which is read once, through a sliding window.
+constexpr uint64_t kWindowCells = 256;
 
 /// The array that an access is in, or null if that is not plain to see.
 Value* arrayOf(Instruction& access) {
@@ -55,6 +63,32 @@ bool variesWith(const Value* value, const llvm::Loop& loop, unsigned depth = 0) 
 /// The cells of one array in one region.
 using Cells = std::pair<Value*, unsigned>;
 
+/// How much of an array must be remembered for a load to find its bits again.
+enum class Reach { Nothing, Window, Whole };
+
+/// For two loads of one array. Where it is unknown whether they meet, only a small one is worth it.
+Reach reachBetween(LoadInst& first, LoadInst& second, llvm::ScalarEvolution& evolution) {
+  const uint64_t cells = staticCellsOf(*arrayOf(first));
+  const Reach ifFar = cells != 0 && cells <= kMostCellsOnAGuess ? Reach::Whole : Reach::Nothing;
+  if (first.getFunction() != second.getFunction()) return ifFar;
+  const llvm::SCEV* address = evolution.getSCEV(first.getPointerOperand());
+  const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(address);
+  if (walk == nullptr || !walk->getLoop()->contains(&second)) return ifFar;
+  const auto* stride = llvm::dyn_cast<llvm::SCEVConstant>(walk->getOperand(1));
+  const auto* distance = llvm::dyn_cast<llvm::SCEVConstant>(
+      evolution.getMinusSCEV(address, evolution.getSCEV(second.getPointerOperand())));
+  if (stride == nullptr || distance == nullptr) return ifFar;
+  // As with a[2 * i] and a[2 * i + 1].
+  if (!distance->getAPInt().srem(stride->getAPInt()).isZero()) return Reach::Nothing;
+  const bool isNear = distance->getAPInt().abs().ult(kWindowCells * sizeof(int64_t));
+  return isNear && ifFar == Reach::Nothing ? Reach::Window : ifFar;
+}
+
+struct Rereads {
+  llvm::SmallSetVector<LoadInst*, 4> loads;
+  Reach reach = Reach::Nothing;
+};
+
 /// Finds the loads that loops take apart, and that may read a cell which was taken apart before.
 class ReadFinder {
  public:
@@ -62,7 +96,12 @@ class ReadFinder {
       : privateValues_(privateValues), productsNeedBits_(!target.hasProductAndSplit) {}
 
   void visit(llvm::Function& function) {
-    const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+    llvm::DominatorTree dominators(function);
+    llvm::LoopInfo loops(dominators);
+    const llvm::TargetLibraryInfoImpl noLibrary;
+    llvm::TargetLibraryInfo library(noLibrary);
+    llvm::AssumptionCache assumptions(function);
+    llvm::ScalarEvolution evolution(function, library, assumptions, dominators, loops);
     for (Instruction& operation : llvm::instructions(function)) {
       const llvm::Loop* loop = loops.getLoopFor(operation.getParent());
       const bool isProduct = productsNeedBits_ && operation.getOpcode() == Instruction::Mul;
@@ -71,21 +110,22 @@ class ReadFinder {
         return privateValues_.contains(operand) && !loop->isLoopInvariant(operand);
       };
       if (!llvm::all_of(operation.operand_values(), isNewSecret)) continue;
-      for (Value* operand : operation.operand_values()) add(operation, operand, loops);
+      for (Value* operand : operation.operand_values()) add(operation, operand, loops, evolution);
     }
   }
 
-  llvm::MapVector<Cells, llvm::SmallSetVector<LoadInst*, 4>> rereads() const {
-    llvm::MapVector<Cells, llvm::SmallSetVector<LoadInst*, 4>> loads;
+  llvm::MapVector<Cells, Rereads> rereads() const {
+    llvm::MapVector<Cells, Rereads> found;
     const Instruction* served = nullptr;
     for (const Read& read : reads_) {
-      if (read.operation == served || !(read.repeats || loadsOf_.at(read.cells).size() > 1))
-        continue;
-      loads[read.cells].insert(read.load);
+      if (read.operation == served || read.reach == Reach::Nothing) continue;
+      Rereads& rereads = found[read.cells];
+      rereads.loads.insert(read.load);
+      rereads.reach = std::max(rereads.reach, read.reach);
       // A product takes only one factor apart.
       if (read.operation->getOpcode() == Instruction::Mul) served = read.operation;
     }
-    return loads;
+    return found;
   }
 
  private:
@@ -93,10 +133,11 @@ class ReadFinder {
     const Instruction* operation;
     LoadInst* load;
     Cells cells;
-    bool repeats = false;  ///< Some loop around the load comes back to the same cells.
+    Reach reach = Reach::Nothing;
   };
 
-  void add(const Instruction& operation, Value* operand, const llvm::LoopInfo& loops) {
+  void add(const Instruction& operation, Value* operand, const llvm::LoopInfo& loops,
+           llvm::ScalarEvolution& evolution) {
     while (auto* cast = llvm::dyn_cast<llvm::CastInst>(operand)) operand = cast->getOperand(0);
     auto* load = llvm::dyn_cast<LoadInst>(operand);
     Value* array = load != nullptr ? arrayOf(*load) : nullptr;
@@ -104,31 +145,45 @@ class ReadFinder {
     Read read{&operation, load, {array, regionOf(*load)}};
     for (const llvm::Loop* loop = loops.getLoopFor(load->getParent()); loop != nullptr;
          loop = loop->getParentLoop()) {
-      read.repeats = read.repeats || !variesWith(load->getPointerOperand(), *loop);
+      if (!variesWith(load->getPointerOperand(), *loop)) read.reach = Reach::Whole;
     }
-    loadsOf_[read.cells].insert(load);
+    // A product shares its sign tests with the decomposition, so stored bits cost it one more each.
+    // Only a loop that comes back to the cells makes up for that.
+    if (operation.getOpcode() != Instruction::Mul) {
+      std::vector<size_t>& earlier = bitwiseReads_[read.cells];
+      for (const size_t number : llvm::ArrayRef(earlier).take_back(kMostComparedReads)) {
+        Read& other = reads_[number];
+        if (other.load == load) continue;
+        const Reach reach = reachBetween(*load, *other.load, evolution);
+        other.reach = std::max(other.reach, reach);
+        read.reach = std::max(read.reach, reach);
+      }
+      earlier.push_back(reads_.size());
+    }
     reads_.push_back(read);
   }
 
   const PrivateValues& privateValues_;
   bool productsNeedBits_;
   std::vector<Read> reads_;
-  llvm::DenseMap<Cells, llvm::SmallPtrSet<const LoadInst*, 4>> loadsOf_;
+  llvm::DenseMap<Cells, std::vector<size_t>> bitwiseReads_;
 };
 
-/// For each cell of an array, an open flag and then the bits of its value, valid if the flag is
-/// set.
+/// For each cell of an array, an open tag and then the bits of its value, valid if the tag is the
+/// cell's index plus 1. In a window, cells that lie `kWindowCells` apart take turns.
 class Shadow {
  public:
-  Shadow(llvm::Module& module, Value& array, const llvm::ConstantRange& range,
+  Shadow(llvm::Module& module, Value& array, Reach reach, const llvm::ConstantRange& range,
          unsigned& regionCount)
       : builder_(module.getContext()),
+        isWindow_(reach == Reach::Window),
         isSigned_(!range.isAllNonNegative()),
         count_(isSigned_ ? range.getMinSignedBits() : range.getActiveBits()),
-        flagRegion_(regionCount++),
+        tagRegion_(regionCount++),
         bitRegion_(regionCount++) {
-    auto* type = llvm::ArrayType::get(builder_.getInt64Ty(), staticCellsOf(array) * (count_ + 1));
-    if (llvm::isa<llvm::GlobalVariable>(array)) {
+    const uint64_t length = isWindow_ ? kWindowCells : staticCellsOf(array);
+    auto* type = llvm::ArrayType::get(builder_.getInt64Ty(), length * (count_ + 1));
+    if (length != 0 && !llvm::isa<llvm::AllocaInst>(array)) {
       cells_ =
           new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
                                    llvm::Constant::getNullValue(type), array.getName() + ".bits");
@@ -151,16 +206,19 @@ class Shadow {
   }
 
   void invalidateAt(Instruction& store) {
-    setRegion(*builder_.CreateStore(builder_.getFalse(), flagFor(store)), flagRegion_);
+    setRegion(*builder_.CreateStore(builder_.getInt64(0), tagCell(indexOf(store))), tagRegion_);
   }
 
   void readInsteadOf(LoadInst& load) {
-    Value* flag = flagFor(load);
+    Value* index = indexOf(load);
+    Value* tag = builder_.CreateNSWAdd(index, builder_.getInt64(1));
+    Value* cell = tagCell(index);
     const auto bitCell = [&](unsigned place) {
-      return builder_.CreateConstGEP1_64(builder_.getInt64Ty(), flag, place + 1);
+      return builder_.CreateConstGEP1_64(builder_.getInt64Ty(), cell, place + 1);
     };
-    LoadInst* isValid = builder_.CreateLoad(builder_.getInt1Ty(), flag);
-    setRegion(*isValid, flagRegion_);
+    LoadInst* held = builder_.CreateLoad(builder_.getInt64Ty(), cell);
+    setRegion(*held, tagRegion_);
+    Value* isValid = builder_.CreateICmpEQ(held, tag);
     Instruction* refill = llvm::SplitBlockAndInsertIfElse(isValid, &load, false);
 
     builder_.SetInsertPoint(&load);
@@ -179,7 +237,7 @@ class Shadow {
       Value* bit = builder_.CreateTrunc(builder_.CreateLShr(&load, place), builder_.getInt1Ty());
       setRegion(*builder_.CreateStore(bit, bitCell(place)), bitRegion_);
     }
-    setRegion(*builder_.CreateStore(builder_.getTrue(), flag), flagRegion_);
+    setRegion(*builder_.CreateStore(tag, cell), tagRegion_);
   }
 
  private:
@@ -188,7 +246,7 @@ class Shadow {
   }
 
   /// Also moves the builder to `access`.
-  Value* flagFor(Instruction& access) {
+  Value* indexOf(Instruction& access) {
     builder_.SetInsertPoint(&access);
     Value* index = builder_.getInt64(0);
     Value* address = llvm::getLoadStorePointerOperand(&access);
@@ -196,6 +254,11 @@ class Shadow {
          address = llvm::cast<llvm::User>(address)->getOperand(0)) {
       index = builder_.CreateAdd(llvm::cast<llvm::User>(address)->getOperand(1), index);
     }
+    return index;
+  }
+
+  Value* tagCell(Value* index) {
+    if (isWindow_) index = builder_.CreateAnd(index, kWindowCells - 1);
     return builder_.CreateGEP(builder_.getInt64Ty(), cells_, stretched(index));
   }
 
@@ -207,9 +270,10 @@ class Shadow {
   }
 
   llvm::IRBuilder<> builder_;
+  bool isWindow_;
   bool isSigned_;
   unsigned count_;
-  unsigned flagRegion_;
+  unsigned tagRegion_;
   unsigned bitRegion_;
   Value* cells_ = nullptr;
 };
@@ -233,13 +297,14 @@ void rememberBits(llvm::Module& module, const Target& target) {
   const Carriers carriers(module);
   const ValueRanges ranges(module, carriers);
   unsigned regionCount = countRegions(module);
-  for (const auto& [cells, loads] : rereads) {
+  for (const auto& [cells, found] : rereads) {
+    const auto& [loads, reach] = found;
     const auto& [array, region] = cells;
     const llvm::ConstantRange range = ranges.of(loads.front());
     const auto isPlainToSee = [](Instruction* store) { return arrayOf(*store) != nullptr; };
     if (range.getActiveBits() < kFewestBits || !llvm::all_of(stores[region], isPlainToSee))
       continue;
-    Shadow shadow(module, *array, range, regionCount);
+    Shadow shadow(module, *array, reach, range, regionCount);
     for (Instruction* store : stores[region]) {
       if (arrayOf(*store) == array) shadow.invalidateAt(*store);
     }
