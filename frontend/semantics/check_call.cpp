@@ -71,6 +71,14 @@ ExpressionPtr checkCountof(CallSite& call) {
           (array.type.isPointer() ? "; pass the length beside the pointer" : ""));
 }
 
+/// `constant ? a : b` with the type of the side that is chosen, as C's `_Generic` can give.
+ExpressionPtr checkChoose(CallSite& call) {
+  if (!call.hasArguments(3)) return nullptr;
+  if (const std::optional<uint64_t> choice = constantValue(*call.arguments.front()))
+    return std::move(call.arguments[*choice != 0 ? 1 : 2]);
+  return call.context.fail(kBadCall, call.location, call.describe(0) + " must be a constant");
+}
+
 ExpressionPtr checkAbs(CallSite& call) {
   const Type type = call.name == "abs" ? Type::intType() : Type::longType();
   return call.hasArguments(1) && call.convertArgument(0, type) ? call.finish(Builtin::Abs, type)
@@ -196,6 +204,7 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"llabs", checkAbs},
     {"exit", checkExit},
     {"__secc_assert", checkAssert},
+    {"__secc_choose", checkChoose},
     {"strlen", checkStrlen},
     {"memset", checkMemset},
     {"memcpy", checkMemoryPair},
