@@ -20,6 +20,7 @@ namespace {
 
 constexpr unsigned kMaxThreads = 1024;
 constexpr unsigned kMaxTimeoutSeconds = 1'000'000;
+constexpr unsigned kMaxLatency = 1'000'000;
 constexpr size_t kHelpColumn = 28;
 
 /// Declares the options of one command, in groups that several commands share.
@@ -120,6 +121,19 @@ class CommandBuilder {
         options_.protocol, "1: the key holder sees what G tests; 2: insist on a blind oracle");
   }
 
+  void latency() {
+    handled("--latency", "MS", "add so many milliseconds for each round trip (default: 0)",
+            [&value = options_.latencyMilliseconds](const std::string& text) {
+              const char* const last = text.data() + text.size();
+              const auto [end, error] = std::from_chars(text.data(), last, value);
+              if (error == std::errc() && end == last && value >= 0 && value <= kMaxLatency) return;
+              throw InputError("--latency takes milliseconds from 0 to " +
+                               std::to_string(kMaxLatency) + ", such as 40 or 0.5, not " +
+                               quote(text));
+            })
+        ->take_last();
+  }
+
   void threads() {
     number("--threads", 1, kMaxThreads, options_.threads,
            "use at most N threads (default: all cores)");
@@ -167,6 +181,7 @@ class CommandBuilder {
     data();
     bits();
     whereGLives();
+    latency();
     maxSteps();
     stats();
   }

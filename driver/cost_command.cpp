@@ -29,7 +29,7 @@ std::string lineTable(const api::CostReport& report, const api::Program& program
            " " + rest + "\n";
   };
   std::string table = row("G calls", "products", "splits", "predicted", "line");
-  for (const auto& [location, gCalls, products, splits, seconds] : report.lines) {
+  for (const auto& [location, gCalls, products, splits, roundTrips, seconds] : report.lines) {
     table += row(to_string(gCalls), to_string(products), to_string(splits), formatDuration(seconds),
                  quoted(location, program.sources));
   }
@@ -39,17 +39,42 @@ std::string lineTable(const api::CostReport& report, const api::Program& program
                      "total, with " + counted(counts.signTests, "sign test"));
 }
 
+std::string roundTripChain(const api::CostReport& report, const api::Program& program,
+                           const Options& options) {
+  const uint64_t total = report.statistics.counts.roundTrips;
+  std::string text = "\nround trips: " + std::to_string(total);
+  if (total == 0) return text;
+  if (options.latencyMilliseconds > 0) {
+    const double seconds = static_cast<double>(total) * options.latencyMilliseconds / 1000;
+    text += ", for which the times include " + formatDuration(seconds) + " of latency";
+  }
+  text += "\nThe longest chain of requests that wait for each other:\n";
+  uint64_t length = 0;
+  for (const api::LineCost& line : report.chain) {
+    text += "  " + quoted(line.location, program.sources) + "  (" +
+            counted(line.roundTrips, "round trip") + ")\n";
+    length += line.roundTrips;
+  }
+  if (length >= total) return text;
+  return text + "That leaves " + counted(total - length, "round trip") +
+         ", since the host holds only part of a long run at a time.\n";
+}
+
 std::string advice(const api::CostReport& report, const api::Program& program) {
   std::string text;
-  // Below -O3 the one line may well be a product, for which there is better advice.
-  const auto& lines = program.code.oracleLines;
-  if (program.level >= 3 && lines.size() == 1 && lines.front().line != 0) {
-    text = "Only one line needs the oracle: " + quoted(lines.front(), program.sources) + "\n";
+  if (report.onlyOracleLine) {
+    text =
+        "Only one line needs the oracle: " + quoted(*report.onlyOracleLine, program.sources) + "\n";
   }
   if (!report.atLevel3) return text;
-  return text + "With -O3 it would take about " + formatDuration(report.atLevel3->seconds) +
-         (report.atLevel3->protection == Protection::Encryption ? ", and need no oracle.\n"
-                                                                : ".\n");
+  const auto& [seconds, roundTrips, protection, onlyOracleLine] = *report.atLevel3;
+  text += "With -O3 it would take about " + formatDuration(seconds);
+  if (protection == Protection::Encryption) return text + ", and need no oracle.\n";
+  text += ", in " + counted(roundTrips, "round trip") + ".\n";
+  if (!onlyOracleLine || report.onlyOracleLine) return text;
+  return text +
+         "Only one line would then need the oracle: " + quoted(*onlyOracleLine, program.sources) +
+         "\n";
 }
 
 std::string explain(Protection protection, const Manifest& manifest) {
@@ -75,17 +100,18 @@ ExitStatus costCommand(const Options& options) {
     api::Observer silent;
     return api::compile(source, compile, silent);
   };
-  const api::CostReport report =
-      api::cost(program, dataOf(options),
-                {options.keyBits(), options.embedG, options.maxSteps, atLevel3}, console);
+  const api::CostReport report = api::cost(program, dataOf(options),
+                                           {options.keyBits(), options.embedG, options.maxSteps,
+                                            atLevel3, options.latencyMilliseconds / 1000},
+                                           console);
   if (report.outcome.fault) return reportOutcome(report.outcome);
   const Protection protection = *report.statistics.protection;
-  writeFile("-", lineTable(report, program) +
+  writeFile("-", lineTable(report, program) + roundTripChain(report, program, options) +
                      "\nprotection: " + runtime::protectionName(protection) + " (" +
                      explain(protection, program.code.manifest) + ")\n" + advice(report, program) +
                      "The counts are exact. The times are predictions " + "for executing with a " +
                      std::to_string(options.keyBits()) + "-bit key on one core of this machine.\n");
-  statisticsOutput.write(report.statistics);
+  statisticsOutput.write(report);
   return ExitStatus::Success;
 }
 

@@ -40,12 +40,12 @@ Examples:
   secc check --strict -DROWS=16 -I include lookup.sc)"};
 
 inline constexpr CommandHelp kCostHelp = {
-    "count G calls and predict the time for each source line",
+    "count G calls and round trips, and predict the time of each line",
     R"(Nothing is encrypted. Private inputs may be left out, unless their length is unstated.
 
 Examples:
   secc cost lookup.sc --input table.json
-  secc cost lookup.sc --input table.json --bits 3072 --stats cost.json)"};
+  secc cost lookup.sc --input table.json --latency 40 --stats cost.json)"};
 
 inline constexpr CommandHelp kKeygenHelp = {
     "make a key pair",

@@ -29,6 +29,7 @@ struct Options {
   Emit emit = Emit::Image;
   bool embedG = false;
   std::optional<unsigned> bits;
+  double latencyMilliseconds = 0;
 
   bool plain = false;
   bool simulate = false;

@@ -46,12 +46,32 @@ Fields secondFields(const Statistics::Seconds& seconds) {
           {"decrypt", to_string(seconds.decrypt)}};
 }
 
-std::string toJson(const Statistics& statistics) {
+std::string linesToJson(const std::vector<api::LineCost>& lines) {
+  std::vector<std::string> rows;
+  rows.reserve(lines.size());
+  for (const api::LineCost& line : lines) {
+    rows.push_back(runtime::jsonObject({{"file", runtime::jsonString(line.location.file)},
+                                        {"line", to_string(line.location.line)},
+                                        {"g_calls", to_string(line.gCalls)},
+                                        {"products", to_string(line.products)},
+                                        {"splits", to_string(line.splits)},
+                                        {"round_trips", to_string(line.roundTrips)},
+                                        {"seconds", to_string(line.seconds)}}));
+  }
+  return runtime::jsonArray(rows);
+}
+
+std::string toJson(const Statistics& statistics, const api::CostReport* report) {
   Fields fields = countFields(statistics);
   fields.emplace(fields.begin(), "protection", runtime::jsonString(protectionOf(statistics)));
   fields.emplace_back("instructions",
                       runtime::jsonObject(instructionFields(statistics.counts.instructions)));
   fields.emplace_back("seconds", runtime::jsonObject(secondFields(statistics.seconds)));
+  if (report != nullptr) {
+    fields.emplace_back("predicted_seconds", to_string(report->seconds));
+    fields.emplace_back("lines", linesToJson(report->lines));
+    fields.emplace_back("chain", linesToJson(report->chain));
+  }
   return runtime::jsonObject(fields) + "\n";
 }
 
@@ -77,10 +97,10 @@ StatisticsOutput::StatisticsOutput(const std::string& path) : showsTable_(path =
   if (!path.empty() && !showsTable_) file_.emplace(path);
 }
 
-void StatisticsOutput::write(const Statistics& statistics) {
+void StatisticsOutput::write(const Statistics& statistics, const api::CostReport* report) {
   if (showsTable_) say(toTable(statistics));
   if (!file_) return;
-  file_->write(toJson(statistics));
+  file_->write(toJson(statistics, report));
   file_->commit();
 }
 

@@ -14,9 +14,13 @@ class StatisticsOutput {
   /// Nowhere for an empty path, and a table on standard error for `-`.
   explicit StatisticsOutput(const std::string& path);
 
-  void write(const api::Statistics& statistics);
+  void write(const api::Statistics& statistics) { write(statistics, nullptr); }
+  /// A file also gets the lines and the chain.
+  void write(const api::CostReport& report) { write(report.statistics, &report); }
 
  private:
+  void write(const api::Statistics& statistics, const api::CostReport* report);
+
   bool showsTable_;
   std::optional<OutputFile> file_;
 };

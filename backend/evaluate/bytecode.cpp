@@ -86,6 +86,20 @@ bool isOpenCell(const llvm::Value* cipher) {
          intrinsic == ir::Intrinsic::CipherLift;
 }
 
+/// For each answer of a request, what first asks for it. One request may serve several lines.
+std::vector<const Instruction*> askersOf(const llvm::CallInst& request) {
+  std::vector<const Instruction*> askers(request.getType()->getStructNumElements(), &request);
+  for (const llvm::User* user : request.users()) {
+    const auto* answer = llvm::cast<llvm::ExtractValueInst>(user);
+    const Instruction*& asker = askers.at(answer->getIndices()[0]);
+    if (asker == &request ||
+        (asker->getParent() == answer->getParent() && answer->comesBefore(asker))) {
+      asker = answer;
+    }
+  }
+  return askers;
+}
+
 class Decoder {
  public:
   explicit Decoder(ir::Program& program) : program_(program), recursion_(*program.module) {}
@@ -325,9 +339,12 @@ class Decoder {
   }
 
   void decodeSelect(const llvm::CallInst& call) {
-    for (unsigned index = 1; index < call.arg_size(); ++index) {
-      checkBound(call.getArgOperand(index), ir::boundOf(call, index - 1));
+    checkBound(call.getArgOperand(1), ir::boundOf(call, 0));
+    for (const auto& [index, asker] : llvm::enumerate(askersOf(call))) {
+      current_ = asker;
+      checkBound(call.getArgOperand(index + 2), ir::boundOf(call, index + 1));
     }
+    current_ = &call;
     decodeAnswers(call, Opcode::SignTest, operand(1), [&](unsigned index) {
       const bool isPositive = index < ir::constantArgument(call, 0);
       return Operation{.opcode = isPositive ? Opcode::IfPositive : Opcode::IfNegative,
@@ -351,11 +368,12 @@ class Decoder {
     }
     const uint32_t seen = newRegister();
     add({.opcode = opcode, .result = seen, .a = x});
-    for (unsigned index = 0; index < answers.size(); ++index) {
+    for (const auto& [index, asker] : llvm::enumerate(askersOf(call))) {
       Operation answer = answerAt(index);
       answer.result = answers[index];
       answer.a = seen;
       add(answer);
+      code_.origins.back() = asker;
     }
     for (const Operation& copy : copies) add(copy);
   }
@@ -371,6 +389,12 @@ class Decoder {
 };
 
 }  // namespace
+
+SourceLocation Bytecode::lineOf(size_t position) const {
+  SourceLocation line = ir::locationOf(*origins[position]);
+  line.column = 0;
+  return line;
+}
 
 void refuseRequest(const Instruction& request, const std::string& flaw) {
   const SourceLocation place = ir::locationOf(request);

@@ -100,6 +100,9 @@ struct Bytecode {
   std::vector<Int256> registers;  ///< As they start.
   std::vector<ir::InitialValue> memory;
   uint64_t firstFreeCell = 1;
+
+  /// The source line of an operation. Its column is 0.
+  SourceLocation lineOf(size_t position) const;
 };
 
 Bytecode decode(ir::Program& program);

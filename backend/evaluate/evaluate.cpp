@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "backend/evaluate/bytecode.h"
+#include "backend/evaluate/chain_finder.h"
 #include "backend/evaluate/plaintexts.h"
 #include "support/error.h"
 
@@ -105,14 +106,24 @@ class Evaluator {
     for (const auto& [address, value] : code_.memory) memory_.at(address) = Int256::of(value);
   }
 
-  void run(uint64_t maxSteps) {
+  /// Calls `watch` with the position of each operation that it has done.
+  template <typename Watch>
+  void run(uint64_t maxSteps, const Watch& watch) {
     for (uint64_t steps = 0; isRunning_; ++steps) {
       if (steps == maxSteps) {
         throw RunError("the program did not end within " + std::to_string(maxSteps) + " steps");
       }
-      ++passes_[next_];
-      execute(code_.operations[next_++]);
+      const uint32_t position = next_++;
+      ++passes_[position];
+      execute(code_.operations[position]);
+      watch(position);
     }
+  }
+
+  Chain runForChain(uint64_t maxSteps) {
+    evaluator::ChainFinder finder(code_, registers_.size());
+    run(maxSteps, [&](uint32_t position) { finder.follow(position, registers_); });
+    return finder.longest();
   }
 
   CostByLine costs() const {
@@ -121,11 +132,10 @@ class Evaluator {
       const uint64_t passes = passes_[index];
       const Opcode opcode = code_.operations[index].opcode;
       if (passes == 0 || opcode == Opcode::Copy) continue;
-      SourceLocation line = ir::locationOf(*code_.origins[index]);
-      line.column = 0;
-      Cost& cost = byLine[line];
+      Cost& cost = byLine[code_.lineOf(index)];
       if (opcode == Opcode::IfPositive || opcode == Opcode::IfNegative) {
         cost.gCalls += passes;
+        if (code_.operations[index - 1].opcode != opcode) cost.signs += passes;
       } else if (opcode == Opcode::SignTest) {
         cost.signTests += passes;
       } else if (opcode == Opcode::Product) {
@@ -329,18 +339,23 @@ class Evaluator {
 
 Cost& Cost::operator+=(const Cost& other) {
   for (uint64_t Cost::* count :
-       {&Cost::gCalls, &Cost::signTests, &Cost::products, &Cost::splits, &Cost::fields,
-        &Cost::boundedOperands, &Cost::boundedBits, &Cost::unboundedOperands, &Cost::additions,
-        &Cost::openOperations}) {
+       {&Cost::gCalls, &Cost::signTests, &Cost::signs, &Cost::products, &Cost::splits,
+        &Cost::fields, &Cost::boundedOperands, &Cost::boundedBits, &Cost::unboundedOperands,
+        &Cost::additions, &Cost::openOperations}) {
     this->*count += other.*count;
   }
   return *this;
 }
 
 CostByLine evaluate(ir::Program& program, port::PlainHost& host, std::optional<uint64_t> maxSteps,
-                    PrivateFaults privateFaults) {
+                    PrivateFaults privateFaults, Chain* longest) {
   Evaluator evaluator(program, host, privateFaults);
-  evaluator.run(maxSteps.value_or(std::numeric_limits<uint64_t>::max()));
+  const uint64_t limit = maxSteps.value_or(std::numeric_limits<uint64_t>::max());
+  if (longest != nullptr) {
+    *longest = evaluator.runForChain(limit);
+  } else {
+    evaluator.run(limit, [](uint32_t /*position*/) {});
+  }
   return evaluator.costs();
 }
 

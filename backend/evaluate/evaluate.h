@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "support/ir/program.h"
 #include "support/port_protocol.h"
@@ -12,6 +13,7 @@ namespace secc::backend {
 struct Cost {
   uint64_t gCalls = 0;
   uint64_t signTests = 0;
+  uint64_t signs = 0;  ///< That the tests are asked about: one each, or both.
   uint64_t products = 0;
   uint64_t splits = 0;
   uint64_t fields = 0;           ///< Of the splits.
@@ -27,14 +29,23 @@ struct Cost {
 /// By source line; every column is 0.
 using CostByLine = std::map<SourceLocation, Cost>;
 
+struct ChainLine {
+  SourceLocation location;
+  uint64_t requests = 0;
+};
+
+/// Requests of which each needs an answer to the last. Each line stands once, where it first comes.
+using Chain = std::vector<ChainLine>;
+
 /// Whether a run tells of the faults that only the key holder would see.
 enum class PrivateFaults { Report, Ignore };
 
 /// Runs a program in lowered form on plain integers. Its control flow, and so its cost, is that of
 /// the encrypted run. A private fault is passed to `host` only at the end, as `decrypt` would.
 /// Throws `RunError` after `maxSteps` operations, and `InternalError` if a request breaks a bound.
+/// It also finds the `longest` chain, unless that is null.
 CostByLine evaluate(ir::Program& program, port::PlainHost& host,
                     std::optional<uint64_t> maxSteps = std::nullopt,
-                    PrivateFaults privateFaults = PrivateFaults::Report);
+                    PrivateFaults privateFaults = PrivateFaults::Report, Chain* longest = nullptr);
 
 }  // namespace secc::backend

@@ -122,6 +122,7 @@ struct CostOptions {
   std::optional<uint64_t> maxSteps;
   /// Compiles the same source with `-O3`. Called only if that may be worth knowing.
   std::function<Program()> atLevel3{};
+  double latencySeconds = 0;  ///< What the network adds to each round trip.
 };
 
 struct LineCost {
@@ -129,7 +130,8 @@ struct LineCost {
   uint64_t gCalls = 0;
   uint64_t products = 0;
   uint64_t splits = 0;
-  double seconds = 0;  ///< A prediction for one core of this machine.
+  uint64_t roundTrips = 0;  ///< Its part of the chain.
+  double seconds = 0;       ///< A prediction for one core of this machine, with the latency.
 };
 
 struct CostReport {
@@ -137,13 +139,20 @@ struct CostReport {
   Statistics statistics;
   /// Those that work on ciphertexts or take a noticeable time, dearest first.
   std::vector<LineCost> lines;
+  /// The lines of the longest chain of requests that wait for each other, in its order. A run that
+  /// the host cannot hold all at once takes more round trips than this.
+  std::vector<LineCost> chain;
   double seconds = 0;
+  std::optional<SourceLocation> onlyOracleLine;  ///< Without which it would need no oracle.
 
   struct Alternative {
     double seconds;
+    uint64_t roundTrips;
     Protection protection;
+    std::optional<SourceLocation> onlyOracleLine;
   };
-  std::optional<Alternative> atLevel3;  ///< If that is much faster, or needs no oracle.
+  /// If that is much faster, or needs no oracle, or leaves only one of several lines that need it.
+  std::optional<Alternative> atLevel3;
 };
 
 /// What an encrypted run would cost. Private inputs of stated length may be left out.

@@ -4,11 +4,13 @@
 namespace secc::api {
 
 Simulation simulate(Program& program, const runtime::Inputs& inputs,
-                    std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults) {
+                    std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults,
+                    backend::Chain* longest) {
   Simulation simulation;
   runtime::ClearHost host(program.code.manifest, inputs);
-  onLargeStack(
-      [&] { simulation.costs = backend::evaluate(program.code, host, maxSteps, privateFaults); });
+  onLargeStack([&] {
+    simulation.costs = backend::evaluate(program.code, host, maxSteps, privateFaults, longest);
+  });
   simulation.outcome = host.takeOutcome();
   for (const auto& [line, cost] : simulation.costs) simulation.total += cost;
   return simulation;

@@ -51,7 +51,8 @@ struct Simulation {
 };
 
 Simulation simulate(Program& program, const runtime::Inputs& inputs,
-                    std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults);
+                    std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults,
+                    backend::Chain* longest = nullptr);
 
 /// Puts in `statistics` what an encrypted run would count.
 void predictStatistics(const Simulation& simulation, Program& program, bool embedG,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "driver/api/steps.h"
+#include "middle/target.h"
 #include "runtime/crypto/kernels/choice.h"
 #include "runtime/crypto/power.h"
 #include "runtime/machine/residue_ring.h"
@@ -16,6 +17,19 @@ namespace {
 
 /// An open operation of the IR is some ten instructions. They rarely matter beside one G.
 constexpr double kOpenOperationSeconds = 30e-9;
+
+/// The lowering's figures are in microseconds of a machine whose exponentiation takes this many.
+constexpr double kTargetExponentiation = 250;
+
+/// In exponentiations: the packs of a round trip, and the vector lanes that it leaves idle.
+constexpr double kRoundTripExponentiations = 5;
+
+/// Of the base transfers, which no key size changes.
+constexpr double kHandshakeSeconds = 0.02;
+
+double real(uint64_t count) {
+  return static_cast<double>(count);
+}
 
 /// The least of a few trials, as other processes only ever add time.
 template <typename Action>
@@ -60,19 +74,41 @@ double exponentiationSeconds(unsigned keyBits) {
 
 }  // namespace
 
-// An embedded G raises x to φ(N) by multiplications, and hides an answer with two more. The oracle
-// tests a sign modulo p², and makes an answer's randomness modulo p² and q².
-TimeModel::TimeModel(unsigned keyBits, bool embedG)
-    : addition_(multiplicationSeconds(keyBits)),
-      signTest_(embedG ? keyBits * addition_ : exponentiationSeconds(keyBits)),
-      gCall_(embedG ? 2 * addition_ : 2 * signTest_ + 8 * addition_) {}
+TimeModel::TimeModel(unsigned keyBits, bool embedG, double latencySeconds)
+    : keyBits_(keyBits),
+      embedG_(embedG),
+      latency_(latencySeconds),
+      multiplication_(multiplicationSeconds(keyBits)),
+      exponentiation_(embedG ? 0 : exponentiationSeconds(keyBits)) {}
 
-double TimeModel::seconds(const backend::Cost& cost) const {
-  return static_cast<double>(cost.gCalls + cost.products + cost.fields) * gCall_ +
-         static_cast<double>(cost.splits) * signTest_ +
-         static_cast<double>(cost.signTests) * signTest_ +
-         static_cast<double>(cost.additions) * addition_ +
-         static_cast<double>(cost.openOperations) * kOpenOperationSeconds;
+double TimeModel::work(const backend::Cost& cost) const {
+  return (embedG_ ? embeddedRequests(cost) : blindRequests(cost)) +
+         real(cost.additions) * multiplication_ + real(cost.openOperations) * kOpenOperationSeconds;
+}
+
+double TimeModel::waiting(uint64_t roundTrips) const {
+  if (roundTrips == 0) return 0;
+  return kHandshakeSeconds +
+         real(roundTrips) * (kRoundTripExponentiations * exponentiation_ + latency_);
+}
+
+// It raises x to φ(N) by multiplications, and hides an answer with two more.
+double TimeModel::embeddedRequests(const backend::Cost& cost) const {
+  return real(cost.signTests * keyBits_ + 2 * cost.gCalls) * multiplication_;
+}
+
+double TimeModel::blindRequests(const backend::Cost& cost) const {
+  constexpr middle::Target kTarget = middle::Target::blindOracle();
+  const uint64_t operands = cost.boundedOperands + cost.unboundedOperands;
+  const uint64_t others = cost.signTests + cost.splits + 2 * cost.products;
+  const uint64_t privateValues = operands - std::min(operands, others);
+  const double masking =
+      real(cost.boundedOperands) * kTarget.masking(0) +
+      real(cost.boundedBits + cost.unboundedOperands * keyBits_) * kTarget.maskedBit;
+  const double answers = real(cost.signs + cost.fields) * kTarget.call +
+                         real(privateValues) * kTarget.privateValue +
+                         real(cost.products) * kTarget.productTerm;
+  return (masking + answers) * exponentiation_ / kTargetExponentiation;
 }
 
 }  // namespace secc::api

@@ -4,18 +4,27 @@
 
 namespace secc::api {
 
-/// Predicts the time of an encrypted run on one core, from a few milliseconds of measuring the
-/// runtime's own arithmetic.
+/// Predicts the time that the host and a blind oracle take together on one core, from a few
+/// milliseconds of measuring the runtime's own arithmetic.
 class TimeModel {
  public:
-  TimeModel(unsigned keyBits, bool embedG);
+  TimeModel(unsigned keyBits, bool embedG, double latencySeconds);
 
-  double seconds(const backend::Cost& cost) const;
+  /// The seconds of some work, if it is done in wide batches.
+  double work(const backend::Cost& cost) const;
+
+  /// What the round trips of a whole run add to that.
+  double waiting(uint64_t roundTrips) const;
 
  private:
-  double addition_;
-  double signTest_;
-  double gCall_;  ///< Without its sign test.
+  double embeddedRequests(const backend::Cost& cost) const;
+  double blindRequests(const backend::Cost& cost) const;
+
+  unsigned keyBits_;
+  bool embedG_;
+  double latency_;
+  double multiplication_;
+  double exponentiation_;
 };
 
 }  // namespace secc::api

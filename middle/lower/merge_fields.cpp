@@ -81,8 +81,10 @@ void emitSplit(llvm::IRBuilder<>& builder, llvm::ArrayRef<const Operand*> operan
   Instruction* split = ir::emit(builder, Intrinsic::Split, answers, arguments);
   ir::setBounds(*split,
                 {operands.size() == 1 ? operands.front()->bound() : port::Bound::below(width)});
-  for (const auto& [index, request] : llvm::enumerate(replaced))
+  for (const auto& [index, request] : llvm::enumerate(replaced)) {
+    builder.SetCurrentDebugLocation(request->getDebugLoc());
     request->replaceAllUsesWith(builder.CreateExtractValue(split, index));
+  }
 }
 
 }  // namespace

@@ -168,6 +168,14 @@ Integer Representations::congruent(Value* value) {
     ensure(wiring.kind != Kind::None || bits_.find(value) != nullptr,
            "a value is lowered before its uses");
     const auto scope = bounds_.about(value);
+    // A shift or a mask is lowered only when it is used, but its own line is what costs.
+    const llvm::IRBuilderBase::InsertPointGuard place(emitter_.builder);
+    if (wiring.kind == Kind::ShiftRight || wiring.kind == Kind::KeepLow) {
+      const llvm::DebugLoc& own = llvm::cast<Instruction>(value)->getDebugLoc();
+      const llvm::DebugLoc user = emitter_.builder.getCurrentDebugLocation();
+      if (own && (!user || own.getLine() != user.getLine()))
+        emitter_.builder.SetCurrentDebugLocation(own);
+    }
     define(value, wiredInteger(value, wiring));
   }
   return *integers_.find(value);

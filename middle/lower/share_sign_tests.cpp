@@ -133,6 +133,7 @@ class BlockScheduler {
     ir::setBounds(*select, bounds[0]);
 
     for (Instruction* test : group) {
+      builder.SetCurrentDebugLocation(test->getDebugLoc());
       Value* y = test->getOperand(1);
       const auto answer = [&](unsigned side) {
         const auto index = llvm::find(offered[side], y) - offered[side].begin();

@@ -183,7 +183,7 @@ class CheckAndCost(CommandCase):
             table = self.secc(f"cost p.sc {TABLE} {mode} --stats cost.json")
             self.secc(f"run p.sc {TABLE} {mode} --set query=2 --bits 256 --stats run.json")
             cost, run = self.read_json("cost.json"), self.read_json("run.json")
-            for field in ["protection", "g_calls", "sign_tests"]:
+            for field in ["protection", "g_calls", "sign_tests", "round_trips"]:
                 self.assertEqual(cost[field], run[field])
             by_line = [int(count) for count in re.findall(r"(?m)^ *(\d+) .* p\.sc:\d+: ", table)]
             self.assertEqual(by_line, sorted(by_line, reverse=True))

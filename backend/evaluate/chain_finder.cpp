@@ -1,0 +1,117 @@
+#include "backend/evaluate/chain_finder.h"
+
+#include <ranges>
+#include <utility>
+
+namespace secc::backend::evaluator {
+
+// In a loop, since a chain may be longer than the stack is deep.
+ChainFinder::Link::~Link() {
+  while (earlier.use_count() == 1) earlier = Wait(std::move(earlier->earlier));
+}
+
+void ChainFinder::follow(uint32_t position, std::span<const Int256> values) {
+  const Operation& operation = code_.operations[position];
+  const auto a = [&]() -> const Wait& { return registers_[operation.a]; };
+  const auto b = [&]() -> const Wait& { return registers_[operation.b]; };
+  const auto set = [&](Wait wait) { registers_[operation.result] = std::move(wait); };
+  const auto number = [&](uint32_t index) { return static_cast<uint64_t>(values[index].low); };
+  switch (operation.opcode) {
+    using enum Opcode;
+    case Copy:
+    case IfPositive:
+    case IfNegative:
+    case BitField:
+      return set(a());
+    case Choose:
+      return set(values[operation.c].isZero() ? b() : a());
+    case CipherAdd:
+    case CipherSubtract:
+      return set(longer(a(), b()));
+    case CipherScale:
+      return set(values[operation.b].isZero() ? nullptr : a());
+    case CheckBound:  // Each ciphertext that a request sends is checked just before it.
+      operands_ = longer(operands_, a());
+      return;
+    case SignTest:
+    case Product:
+    case Split:
+      return set(request(position));
+    case Load: {
+      const auto cell = cells_.find(number(operation.a));
+      return set(cell == cells_.end() ? nullptr : cell->second);
+    }
+    case Store:
+      if (!b()) return forget(number(operation.a), 1);
+      cells_[number(operation.a)] = b();
+      return;
+    case Clear:
+      return forget(number(operation.a), number(operation.b));
+    case Local:
+    case Allocate:
+      return forget(number(operation.result), number(operation.a));
+    case Call:
+      return call(operation);
+    case Return:
+      return returnWith(a());
+    default:
+      return;
+  }
+}
+
+ChainFinder::Wait ChainFinder::request(uint32_t position) {
+  const Wait last = std::exchange(operands_, nullptr);
+  const bool repeats = last && last->position == position;
+  Wait made = std::make_shared<Link>(repeats ? last->earlier : last, position, lengthOf(last) + 1);
+  longest_ = longer(longest_, made);
+  return made;
+}
+
+void ChainFinder::forget(uint64_t address, uint64_t cells) {
+  cells_.erase(cells_.lower_bound(address), cells_.lower_bound(address + cells));
+}
+
+void ChainFinder::call(const Operation& operation) {
+  const CallSite& site = code_.calls[operation.a];
+  if (site.mayReenter) save(code_.functions[site.caller].lasting);
+  save(site.arguments);
+  restore(code_.functions[site.callee].parameters);
+  calls_.push_back(&operation);
+}
+
+void ChainFinder::returnWith(Wait result) {
+  if (calls_.empty()) return;
+  const Operation& operation = *calls_.back();
+  calls_.pop_back();
+  const CallSite& site = code_.calls[operation.a];
+  if (site.mayReenter) restore(code_.functions[site.caller].lasting);
+  registers_[operation.result] = std::move(result);
+}
+
+void ChainFinder::save(const std::vector<uint32_t>& registers) {
+  for (const uint32_t index : registers) saved_.push_back(registers_[index]);
+}
+
+void ChainFinder::restore(const std::vector<uint32_t>& registers) {
+  for (const uint32_t index : std::views::reverse(registers)) {
+    registers_[index] = std::move(saved_.back());
+    saved_.pop_back();
+  }
+}
+
+Chain ChainFinder::longest() const {
+  std::vector<const Link*> links;
+  for (const Link* link = longest_.get(); link != nullptr; link = link->earlier.get()) {
+    links.push_back(link);
+  }
+  Chain chain;
+  std::map<SourceLocation, size_t> places;
+  for (const Link* link : std::views::reverse(links)) {
+    const auto [place, isNew] = places.try_emplace(code_.lineOf(link->position), chain.size());
+    if (isNew) chain.push_back({place->first});
+    chain[place->second].requests += link->length - lengthOf(link->earlier);
+  }
+  return chain;
+}
+
+}  // namespace secc::backend::evaluator
