@@ -16,7 +16,7 @@ from tests.harness.secc import Secc, argument_parser
 
 PAGE = ROOT / "docs/benchmarks.md"
 DOCUMENTED_BITS = 2048
-LEVELS = ["2"]
+LEVELS = ["2", "3"]
 SECTIONS: dict[str, Callable[[Setting], str]] = {
     "programs": suite.programs,
     "release": earlier_release.release,

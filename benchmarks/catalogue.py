@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from tests.harness import ROOT
 from tests.harness.c_compiler import CProgram
 from tests.harness.inputs import Inputs, IntegerType, Value, read_inputs
 from tests.harness.process import Argument
 
 PROGRAMS = Path(__file__).parent / "programs"
+README_RETRIEVAL = ROOT / "docs/examples/retrieval.sc"
+README_PAIRS = 1000
 
 _INT16 = IntegerType(16, signed=True)
+_UINT8 = IntegerType(8, signed=False)
 
 
 @dataclass(frozen=True)
@@ -80,8 +84,34 @@ def _triples(rng: Random) -> Inputs:
     return {"triples": [[rng.randint(0, 3) for _ in range(3)] for _ in range(64)]}
 
 
+def _bytes(**lengths: int) -> Callable[[Random], Inputs]:
+    return lambda rng: {name: _values(rng, length, _UINT8) for name, length in lengths.items()}
+
+
 def _message(rng: Random) -> Inputs:
-    return {"message": _values(rng, 4, IntegerType(8, signed=False))}
+    return _bytes(message=rng.choice([1, 55, 56, 64, 100]))(rng)  # either side of a second block
+
+
+def _sequences(rng: Random) -> Inputs:
+    return {
+        name: [rng.choice(b"ACGT") for _ in range(rng.randint(1, 32))]
+        for name in ("first", "second")
+    }
+
+
+def _bids(rng: Random) -> Inputs:
+    return {"bids": _values(rng, rng.randint(1, 100), IntegerType(16, signed=False))}
+
+
+def _network(rng: Random) -> Inputs:
+    weight = IntegerType(8, signed=True)
+    return {
+        "pixels": _values(rng, 64, _UINT8),
+        "hidden_weights": [_values(rng, 64, weight) for _ in range(16)],
+        "class_weights": [_values(rng, 16, weight) for _ in range(10)],
+        "hidden_biases": _values(rng, 16),
+        "class_biases": _values(rng, 10),
+    }
 
 
 def _vectors(length: int, *names: str) -> Callable[[Random], Inputs]:
@@ -112,7 +142,7 @@ def ballots(count: int) -> Callable[[Random], Inputs]:
 
 RETRIEVAL = Benchmark("Retrieval, 16 pairs", "retrieval", 4_656, 48, table(16))
 TALLY = Benchmark("Ballot tally", "tally", None, 0, ballots(10))
-SUMMING_RETRIEVAL = Benchmark(
+_SUMMING_RETRIEVAL = Benchmark(
     "Paper's retrieval, as a sum", "retrieval-sum", 1_746, 18, table(6), vector="paper-table"
 )
 
@@ -122,7 +152,7 @@ TERMINATOR = [
     Benchmark("Tak", "tak", 260_544, 4_000, _triples),
     Benchmark("Speck32/64", "speck32", 466_752, 1_500, _cipher(16, 22)),
     Benchmark("Simon32/64", "simon32", 1_204_736, 2_600, _cipher(16, 32)),
-    Benchmark("Jenkins hash", "jenkins", 400_448, 400, _message),
+    Benchmark("Jenkins hash", "jenkins", 400_448, 400, _bytes(message=4)),
     Benchmark("Insertion sort", "insertion-sort", 146_320, 1_000, _vectors(32, "values")),
     Benchmark("Set intersection", "set-intersection", 61_416, 800, _vectors(16, "first", "second")),
     Benchmark("Deduplication", "deduplication", 288_260, 1_500, _vectors(32, "values")),
@@ -159,13 +189,23 @@ _CHEAPER_RETRIEVALS = [
     for form, published in {"open-keys": 486, "open-branch": 81, "all-open": 0}.items()
 ]
 
+# Vectors: FIPS 197, appendix C.1; "abc" of FIPS 180-2; Wikipedia's example of Smith-Waterman.
+APPLICATIONS = [
+    Benchmark("AES-128", "aes128", None, 20_000, _bytes(key=16, block=16)),
+    Benchmark("SHA-256, one block", "sha256", None, 28_000, _message),
+    Benchmark("Smith-Waterman, 9 by 8", "smith-waterman", None, 600, _sequences),
+    Benchmark("Second-price auction, 100 bids", "auction", None, 800, _bids),
+    Benchmark("Neural network, 64-16-10", "neural-network", None, 50, _network),
+]
+
 BENCHMARKS = [
     *TERMINATOR,
     Benchmark("SIMON64/128", "simon64", None, 7_100, _cipher(32, 44)),
     Benchmark("Inner product", "inner-product", None, 2_000, _vectors(64, "a", "b")),
     TALLY,
+    *APPLICATIONS,
     *RETRIEVAL_WIDTHS,
-    SUMMING_RETRIEVAL,
+    _SUMMING_RETRIEVAL,
     *_CHEAPER_RETRIEVALS,
 ]
 

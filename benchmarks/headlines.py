@@ -30,6 +30,7 @@ def _against_reference(page: str) -> tuple[str, str]:
 
 def headlines(page: str) -> str:
     retrieval = read_table(page, "oracle")["2 cores"]
+    trips = retrieval["Round trips"]
     tally = read_table(page, "tally")["Tallying 10,000 ballots"]
     _, same_libraries, ours = (row["Faster by"] for row in read_table(page, "ceal").values())
     rows = [
@@ -40,7 +41,7 @@ def headlines(page: str) -> str:
         _against_reference(page),
         (
             "Retrieval from 1,000 private pairs, 2048-bit key",
-            f"{retrieval['Time']}, in {retrieval['Round trips']} round trip",
+            f"{retrieval['Time']}, in {trips} round trip{'s' * (trips != '1')}",
         ),
         (
             "Tally of 100,000 encrypted ballots, 1024-bit key",

@@ -11,7 +11,6 @@ from benchmarks.report import Setting, at_level, duration, ratio, table
 from tests.harness.process import Argument
 from tests.harness.secc import scratch_folder
 
-_PAIRS = 1000
 _DELAY_MS = 20
 _ROUNDS = 3
 
@@ -31,8 +30,8 @@ def _cells_at(setting: Setting, level: str) -> dict[str, list[str | int]]:
     counts = {}
     with scratch_folder() as folder:
         host = Deployment(setting.secc, setting.secc.keygen(folder, setting.bits), folder)
-        inputs = catalogue.table(_PAIRS)(Random(0))
-        expected = host.prepare(catalogue.SUMMING_RETRIEVAL.source, inputs, level)
+        inputs = catalogue.table(catalogue.README_PAIRS)(Random(0))
+        expected = host.prepare(catalogue.README_RETRIEVAL, inputs, level)
         for _ in range(_ROUNDS):
             for name, (cores, through) in conditions.items():
                 outcome = host.execute(expected, launcher=_on_cores(cores), relay=through)

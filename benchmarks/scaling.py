@@ -1,7 +1,7 @@
 """How time and memory grow with ten times the source, the image and the input."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from benchmarks import catalogue
@@ -16,7 +16,7 @@ _BITS = 1024
 _BALLOTS = 10_000
 _LINES = 2_000
 _HEADER = ["Job", "Time", "Time at ten times", "Time grows"]
-_HEADER += ["Memory", "Memory at ten times", "Memory grows"]
+_HEADER += ["Memory", "Memory at ten times", "Memory grows", "Round trips"]
 
 # With its call in `main`, each of these is ten lines.
 _FUNCTION = """\
@@ -54,7 +54,7 @@ def _many_variables(lines: int) -> str:
     )
 
 
-def _row(job: str, usual: Outcome, tenfold: Outcome) -> list[str]:
+def _row(job: str, usual: Outcome, tenfold: Outcome, round_trips: Sequence[int] = ()) -> list[str]:
     return [
         job,
         duration(usual.seconds),
@@ -63,23 +63,27 @@ def _row(job: str, usual: Outcome, tenfold: Outcome) -> list[str]:
         memory(usual),
         memory(tenfold),
         ratio(tenfold.peak_megabytes / usual.peak_megabytes),
+        ", then ".join(f"{count:,}" for count in round_trips),
     ]
 
 
 def _source_rows(
     host: Deployment, shape: str, write: Callable[[int], str], inputs: Inputs
 ) -> list[list[str]]:
-    builds, runs, sizes = [], [], []
+    builds, runs, sizes, trips = [], [], [], []
     program = host.folder / "long.sc"
     for lines in (_LINES, 10 * _LINES):
         program.write_text(write(lines))
         builds.append(typical(lambda: host.build(program)))
         host.encrypt(inputs)
         runs.append(host.execute(CProgram.read(program).output(inputs)))
+        trips.append(host.stats()["round_trips"])
         sizes.append((host.folder / "image.sce").stat().st_size // 1024)
     return [
-        _row(f"Building {_LINES:,} lines of {shape}", *builds),
-        _row(f"Running their image ({sizes[0]:,} kB, then {sizes[1]:,} kB)", *runs),
+        _row(f"Building {_LINES:,} lines of {shape}", builds[0], builds[1]),
+        _row(
+            f"Running their image ({sizes[0]:,} kB, then {sizes[1]:,} kB)", runs[0], runs[1], trips
+        ),
     ]
 
 
@@ -97,14 +101,16 @@ def tally(setting: Setting) -> str:
         host.build(catalogue.TALLY.source)
         tenth = catalogue.ballots(_BALLOTS // 10)(Random(0))
         ballots = catalogue.ballots(_BALLOTS)(Random(0))
-        rows = [
-            _row(f"Encrypting {_BALLOTS // 10:,} ballots", *map(host.encrypt, (tenth, ballots)))
-        ]
+        title = f"Encrypting {_BALLOTS // 10:,} ballots"
+        rows = [_row(title, host.encrypt(tenth), host.encrypt(ballots))]
 
         copies = [str(shutil.copy(folder / "in.enc", folder / f"{n}.enc")) for n in range(10)]
         assert isinstance(ballots["ballots"], list)
         usual = host.execute(catalogue.TALLY.answer_in_c(ballots))
+        trips = [host.stats()["round_trips"]]
         answer = catalogue.TALLY.answer_in_c({"ballots": ballots["ballots"] * len(copies)})
-        rows.append(_row(f"Tallying {_BALLOTS:,} ballots", usual, host.execute(answer, copies)))
+        tenfold = host.execute(answer, copies)
+        trips.append(host.stats()["round_trips"])
+        rows.append(_row(f"Tallying {_BALLOTS:,} ballots", usual, tenfold, trips))
         require(host.stats()["g_calls"] == 0, "the tally called G")
     return table(_HEADER, rows)

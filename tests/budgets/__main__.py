@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 from benchmarks.catalogue import BENCHMARKS, RETRIEVAL_WIDTHS
+from tests.budgets.growth import growth_checks
 from tests.harness.c_compiler import CProgram
 from tests.harness.inputs import write_inputs
 from tests.harness.process import require
@@ -17,14 +18,31 @@ RANDOM_RUNS = 2
 SPECK_ROUND_TRIPS = 120
 
 
+def require_predicted(secc, benchmark, level, counted):
+    predicted = secc.cost(*benchmark.arguments(), level, "--bits", TEST_KEY_BITS)
+    for name in ("g_calls", "sign_tests", "products", "splits", "round_trips"):
+        require(
+            predicted[name] == counted[name],
+            f"at {level} `cost` predicts {name} {predicted[name]}, but it took {counted[name]}",
+        )
+    chain = sum(line["round_trips"] for line in predicted["chain"])
+    require(chain <= counted["round_trips"], f"at {level} `cost` shows a chain of {chain}")
+
+
+def check_level_3(secc, key, benchmark):
+    observed = secc.observe("run", "-O3", "--key", key, *benchmark.arguments())
+    require_same_output(benchmark.expected, observed.outcome.expect())
+    require_predicted(secc, benchmark, "-O3", observed.stats)
+
+
 def check_encrypted(secc, key, benchmark):
     """The published vector, the budget and the prediction; then the trace for other secrets."""
     run = ["run", "--key", key, "--threads", 1]
     first = secc.observe(*run, *benchmark.arguments(), trace=True)
     require_same_output(benchmark.expected, first.outcome.expect())
-    counted, predicted = first.stats["g_calls"], secc.g_calls(*benchmark.arguments())
+    counted = first.stats["g_calls"]
     require(counted <= benchmark.budget, f"{counted} G calls; the budget is {benchmark.budget}")
-    require(predicted == counted, f"`cost` predicts {predicted} G calls, but it took {counted}")
+    require_predicted(secc, benchmark, "-O2", first.stats)
 
     as_c = CProgram.read(benchmark.source, benchmark.flags)
     others = as_c.with_other_secrets(benchmark.inputs, Random(benchmark.title))
@@ -70,9 +88,11 @@ def main():
         key = secc.keygen(folder, TEST_KEY_BITS)
         checks = {"Retrieval at four widths": partial(check_width_is_free, secc)}
         checks["Speck's round trips at -O3"] = partial(check_speck_round_trips, secc)
+        checks |= growth_checks(secc)
         for each in BENCHMARKS:
             if each.program in options.programs or not options.programs:
                 checks[each.title] = partial(check_encrypted, secc, key, each)
+                checks[f"{each.title}, at -O3"] = partial(check_level_3, secc, key, each)
                 checks[f"{each.title}, random inputs"] = partial(check_random_inputs, secc, each)
                 checks[f"{each.title}, bounds"] = partial(check_bounded, secc, each)
         return run_checks(checks)

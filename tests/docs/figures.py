@@ -2,11 +2,13 @@
 
 import re
 from functools import partial
+from random import Random
 
-from benchmarks.catalogue import BENCHMARKS
+from benchmarks.catalogue import BENCHMARKS, README_PAIRS, README_RETRIEVAL, table
 from benchmarks.headlines import headlines
 from benchmarks.report import read_section, read_table
 from tests.docs.pages import read
+from tests.harness.inputs import write_inputs
 from tests.harness.process import require
 from tests.harness.secc import scratch_folder
 
@@ -51,10 +53,22 @@ def check_headlines():
     require(stated == measured, f"they should be:\n{measured}\n{UPDATE}")
 
 
+def check_measured_retrieval(secc):
+    """The file that the headline is measured on must cost what the README's program does."""
+    with scratch_folder() as folder:
+        shown = folder / "shown.sc"
+        shown.write_text(re.search(r"```c\n([^`]*)```", read("README.md"))[1])
+        data = write_inputs(folder / "pairs.json", table(README_PAIRS)(Random(0)))
+        costs = [secc.cost(source, "--input", data) for source in (shown, README_RETRIEVAL)]
+    counts = [(cost["g_calls"], cost["round_trips"]) for cost in costs]
+    require(counts[0] == counts[1], f"their G calls and round trips differ: {counts}")
+
+
 def figure_checks(secc):
     checks = {
         "docs/benchmarks.md: G calls": partial(check_benchmark_calls, secc),
         "README.md: headlines": check_headlines,
+        "README.md: the measured retrieval": partial(check_measured_retrieval, secc),
     }
     for page in ["tutorial", "language", "library"]:
         checks |= cost_checks(secc, f"docs/{page}.md")

@@ -51,11 +51,14 @@ class Secc:
             stats = json.loads(stats_file.read_text()) if stats_file.exists() else {}
             return Observed(outcome, stats, _digest(trace_file) if trace_file.exists() else None)
 
-    def g_calls(self, *arguments: Argument) -> int:
+    def cost(self, *arguments: Argument) -> Stats:
         """What `secc cost` predicts."""
         cost = self.observe("cost", *arguments)
         cost.outcome.expect()
-        return int(cost.stats["g_calls"])
+        return cost.stats
+
+    def g_calls(self, *arguments: Argument) -> int:
+        return int(self.cost(*arguments)["g_calls"])
 
     def widest_bound(self, *arguments: Argument) -> float:
         """The most bits that an operand of a request may have; infinite if one has no bound."""

@@ -1,0 +1,72 @@
+"""How costs grow with the input: the library's round trips, and the optimiser's memory."""
+
+import math
+from functools import partial
+
+from tests.harness.inputs import write_inputs
+from tests.harness.process import require
+from tests.harness.secc import scratch_folder
+
+LENGTHS = [2, 100, 256]
+ROWS = 100_000
+
+LIBRARY_USE = """#include <secure.h>
+#include <stdio.h>
+input private int16_t list[];
+int main(void) {
+    int at[8] = {0};
+    USE;
+    for (size_t i = 0; i < countof(list); i++) printf("%d %d\\n", list[i], at[i % 8]);
+}
+"""
+NEIGHBOURS = """#include <stdint.h>
+#include <stdio.h>
+input private uint16_t x[];
+int main(void) {
+    uint64_t sum = 0;
+    for (size_t i = 1; i < countof(x); i++) sum += x[i] ^ x[i - 1];
+    printf("%lu\\n", sum);
+}
+"""
+
+
+def _log2(number):
+    return math.ceil(math.log2(number))
+
+
+def check_library(secc, use, trips_per_doubling, calls_per_element):
+    """The limits that docs/library.md states."""
+    with scratch_folder() as folder:
+        source = folder / "use.sc"
+        source.write_text(LIBRARY_USE.replace("USE", use))
+        for length in LENGTHS:
+            data = write_inputs(folder / "list.json", {"list": [0] * length})
+            for level in ("-O2", "-O3"):
+                cost = secc.cost(source, level, "--input", data, "--bits", 256)
+                trips, calls = cost["round_trips"], cost["g_calls"]
+                require(
+                    trips <= trips_per_doubling * _log2(length)
+                    and calls <= calls_per_element * length,
+                    f"{length} elements take {trips} round trips and {calls} G calls at {level}",
+                )
+
+
+def check_remembered_bits_take_little_memory(secc):
+    with scratch_folder() as folder:
+        source = folder / "neighbours.sc"
+        source.write_text(NEIGHBOURS)
+        data = write_inputs(folder / "x.json", {"x": [row % 65_521 for row in range(ROWS)]})
+        plain, optimised = (
+            secc("run", "--simulate", level, source, "--input", data).expect().peak_megabytes
+            for level in ("-O0", "-O2")
+        )
+    require(optimised < plain + 15, f"it takes {optimised:.0f} MB, and {plain:.0f} MB at -O0")
+
+
+def growth_checks(secc):
+    uses = {f"SECURE_PREFIX_{end}(list, countof(list))": (2, 2) for end in ("MAX", "MIN")}
+    for k in (1, 3, 8):
+        uses[f"SECURE_LARGEST(list, countof(list), {k}, list, at)"] = _log2(2 * k), 5 * k
+    checks = {use: partial(check_library, secc, use, *limits) for use, limits in uses.items()}
+    checks["Memory of remembered bits"] = partial(check_remembered_bits_take_little_memory, secc)
+    return checks
