@@ -105,11 +105,18 @@ PowerTable::PowerTable(const LaneRing& ring, const Residues& base, unsigned wind
 }
 
 PowerTable PowerTable::sharing(size_t lane) const {
+  ensure(entries_ % (2 * kMaxLanes) == 0, "a shared table fills whole vectors");
+  if (ring_->lanes() == 1) return *this;
   PowerTable shared(*ring_, entries_);
   shared.isShared_ = true;
   shared.words_.resize(words_.size() / ring_->lanes());
-  for (size_t index = 0; index < shared.words_.size(); ++index) {
-    shared.words_[index] = words_[index * ring_->lanes() + lane];
+  const Word* from = &words_[lane];
+  for (size_t first = 0; first < shared.words_.size(); first += kTableBlock * entries_) {
+    for (size_t entry = 0; entry < entries_; ++entry) {
+      for (size_t word = 0; word < kTableBlock; ++word, from += ring_->lanes()) {
+        shared.words_[first + word * entries_ + entry] = *from;
+      }
+    }
   }
   return shared;
 }

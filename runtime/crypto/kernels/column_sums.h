@@ -11,7 +11,8 @@ namespace secc::runtime {
 /// - `kFactorBits`: it reads so many low bits of each factor;
 /// - `addLow(sum, a, b)` adds a·b, or if `kSplitsProducts` only its low `kFactorBits` bits;
 /// - `addHigh(sum, a, b)` adds the rest, shifted down;
-/// - `kRows`: how many words of a factor, and as many sums, fit into the registers.
+/// - `kRows`: how many words of a factor, and as many sums, fit into the registers;
+/// - if it can, `pick(a, b, indices)`: for each lane, the word of a and b at its index's low bits.
 ///
 /// Kernels call no function of the standard library: it would be compiled for the special processor
 /// too.
@@ -51,7 +52,7 @@ struct ColumnSums {
     constexpr bool kDoublesSums = kTwice && Lanes::kSplitsProducts;
     Vector rows[kRows];
     Vector pending[kRows];  // What the next columns have so far.
-#pragma GCC unroll 8
+#pragma GCC unroll 10
     for (size_t row = 0; row < kRows; ++row) {
       rows[row] = kTwice && !kDoublesSums ? x[row] + x[row] : x[row];
       pending[row] = Vector{};
@@ -61,14 +62,14 @@ struct ColumnSums {
       const Vector word = y[index];
       const Vector finished = Lanes::addLow(pending[0], rows[0], word);
       columns[index] += kDoublesSums ? finished + finished : finished;
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (size_t row = 1; row < kRows; ++row) {
         pending[row - 1] =
             Lanes::addHigh(Lanes::addLow(pending[row], rows[row], word), rows[row - 1], word);
       }
       pending[kRows - 1] = Lanes::addHigh(Vector{}, rows[kRows - 1], word);
     }
-#pragma GCC unroll 8
+#pragma GCC unroll 10
     for (size_t row = 0; row < kRows; ++row) {
       columns[count + row] += kDoublesSums ? pending[row] + pending[row] : pending[row];
     }
@@ -77,10 +78,10 @@ struct ColumnSums {
   /// columns += x², for `kRows` words.
   template <size_t kRows>
   static void addSquare(Vector* columns, const Vector* x) {
-#pragma GCC unroll 16
+#pragma GCC unroll 20
     for (size_t column = 0; column < 2 * kRows; ++column) {
       Vector sum{};
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (size_t row = 0; row < kRows; ++row) {
         if (2 * row < column && column < kRows + row) {
           sum = Lanes::addLow(sum, x[row], x[column - row]);
@@ -105,7 +106,7 @@ struct ColumnSums {
     /// A column of a block, with what the block's earlier words of the multiple add to it.
     [[gnu::always_inline]] Vector complete(Vector column, size_t row,
                                            const Vector* multiple) const {
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (size_t earlier = 0; earlier < row; ++earlier) {
         column = Lanes::addLow(column, multiple[earlier], root[row - earlier]);
         column = Lanes::addHigh(column, multiple[earlier], root[row - earlier - 1]);
@@ -138,10 +139,30 @@ struct ColumnSums {
                      const Word* indices) {
     Item* items = reinterpret_cast<Item*>(x);
     const Item wanted = *reinterpret_cast<const Item*>(indices);
-    if (table.isShared) {
-      scan(shape.words, items, table.words, table.entries, wanted);
+    const Item* rows = reinterpret_cast<const Item*>(table.words);
+    if (!table.isShared) {
+      scan(shape.words, items, rows, table.entries, wanted);
+    } else if constexpr (requires { Lanes::pick(wanted, wanted, wanted); }) {
+      pickAll(shape.words, items, rows, table.entries, wanted);
     } else {
-      scan(shape.words, items, reinterpret_cast<const Item*>(table.words), table.entries, wanted);
+      scan(shape.words, items, table.words, table.entries, wanted);
+    }
+  }
+
+  /// Reads a shared table two vectors at a time, and chooses among their words in the registers.
+  static void pickAll(size_t words, Vector* x, const Vector* table, size_t entries,
+                      Vector indices) {
+    static_assert(Lanes::kFactorBits > kPairedWordBits);
+    constexpr size_t kAtOnce = 2 * sizeof(Vector) / sizeof(Word);
+    const Vector wanted = indices / kAtOnce;
+    for (size_t word = 0; word < 2 * words; ++word) {
+      Vector found{};
+      Vector candidate{};
+      for (size_t first = 0; first < entries; first += kAtOnce, candidate += 1, table += 2) {
+        const auto isWanted = reinterpret_cast<Vector>(candidate == wanted);
+        found |= Lanes::pick(table[0], table[1], indices) & isWanted;
+      }
+      x[word] = found;
     }
   }
 
@@ -150,15 +171,21 @@ struct ColumnSums {
   static void scan(size_t words, Item* x, const Stored* table, size_t entries, Item indices) {
     constexpr bool kIsPaired = Lanes::kFactorBits <= kPairedWordBits;
     const size_t stored = kIsPaired ? words : 2 * words;
+    constexpr bool kIsShared = sizeof(Stored) == sizeof(Word);
+    const size_t wordStep = kIsShared ? entries : 1;
     for (size_t first = 0; first < stored; first += kTableBlock) {
+      const Stored* next = table + first * entries;
       Item found[kTableBlock] = {};
       Item candidate{};
-      for (size_t entry = 0; entry < entries; ++entry, candidate += 1, table += kTableBlock) {
+      for (size_t entry = 0; entry < entries; ++entry, candidate += 1) {
         const auto isWanted = reinterpret_cast<Item>(candidate == indices);
-#pragma GCC unroll 8
-        for (size_t word = 0; word < kTableBlock; ++word) found[word] |= table[word] & isWanted;
+#pragma GCC unroll 10
+        for (size_t word = 0; word < kTableBlock; ++word) {
+          found[word] |= next[word * wordStep] & isWanted;
+        }
+        next += kIsShared ? 1 : kTableBlock;
       }
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (size_t word = 0; word < kTableBlock; ++word) {
         if (first + word >= stored) break;
         if constexpr (kIsPaired) {

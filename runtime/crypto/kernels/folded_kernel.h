@@ -67,7 +67,7 @@ class FoldedKernel {
       Sums::template addRows<kRows>(columns + first, aa + first, cd, words);
       if (!kIsSquare) Sums::template addRows<kRows>(columns + first, b + first, cc, words);
       Vector multiple[kRows];
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (size_t row = 0; row < kRows; ++row) {
         Vector column = reducer.complete(columns[first + row], row, multiple) + carry;
         column -= join(Half{}, half<0>(reducer.multipleFor(column)));

@@ -41,7 +41,9 @@ inline constexpr unsigned kPairedWordBits = 32;
 struct TableShape {
   const Word* words = nullptr;
   size_t entries = 0;
-  bool isShared = false;  ///< Whether a word is there once for all lanes.
+  /// Whether a word is there once for all lanes. Such a table holds the first word of each entry,
+  /// then the second, and so on, and has a multiple of 2·`kMaxLanes` entries.
+  bool isShared = false;
 };
 
 struct Kernel {

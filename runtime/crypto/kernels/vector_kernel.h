@@ -64,7 +64,7 @@ class VectorKernel {
       Vector m[kRows];
       Vector highM[kRows];
       // Two chains of dependent steps, side by side, so that one fills the other's waits.
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (size_t row = 0; row < kRows; ++row) {
         Vector column = reducer.complete(low[first + row], row, m) + lowCarry;
         m[row] = reducer.multipleFor(column);

@@ -11,13 +11,13 @@
 namespace secc::runtime {
 namespace {
 
-/// VPMADD52LUQ and VPMADD52HUQ in software, so that any processor tests the IFMA kernel's logic.
+/// The IFMA kernel's instructions in software, so that any processor tests its logic.
 struct IfmaModel {
   using Vector [[gnu::vector_size(64)]] = Word;
   using Half [[gnu::vector_size(32)]] = Word;
   static constexpr unsigned kFactorBits = 52;
   static constexpr bool kSplitsProducts = true;
-  static constexpr size_t kRows = 8;
+  static constexpr size_t kRows = 10;
 
   [[gnu::noinline]] static Vector addHalf(Vector sum, Vector a, Vector b, unsigned shift) {
     constexpr Word kMask = (Word{1} << kFactorBits) - 1;
@@ -29,6 +29,13 @@ struct IfmaModel {
   }
   static Vector addLow(Vector sum, Vector a, Vector b) { return addHalf(sum, a, b, 0); }
   static Vector addHigh(Vector sum, Vector a, Vector b) { return addHalf(sum, a, b, kFactorBits); }
+  static Vector pick(Vector a, Vector b, Vector indices) {
+    for (size_t lane = 0; lane < kMaxLanes; ++lane) {
+      const Word index = indices[lane];
+      indices[lane] = (index / kMaxLanes % 2 == 0 ? a : b)[index % kMaxLanes];
+    }
+    return indices;
+  }
 };
 
 constexpr Kernel kIfmaModel = VectorKernel<IfmaModel>::named("ifma_model");
@@ -160,7 +167,7 @@ TEST_P(EachKernel, MakesRandomisersFromEveryBitOfEveryExponent) {
 
 INSTANTIATE_TEST_SUITE_P(Kernels, EachKernel, testing::ValuesIn(testedKernels()),
                          [](const auto& test) {
-                           return test.param->name + ("_" + std::to_string(test.param->lanes));
+                           return test.param->name + ("_" + std::to_string(test.index));
                          });
 
 TEST(Randomiser, IsUniformOnAToyGroupFromManyThreads) {
