@@ -4,6 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -142,7 +143,9 @@ void decideProtection(ir::Program& program) {
   manifest.needsBlindOracle = !lines.empty() && flow.hasBlindRequests;
   manifest.defersProducts = lines.empty() && !flow.products.empty();
   if (!manifest.defersProducts) return;
-  if (flow.hasHiddenWeights)
+  // With no open input, every open value follows from the lengths.
+  if (flow.hasHiddenWeights &&
+      !llvm::all_of(manifest.inputs, std::mem_fn(&InputDeclaration::isPrivate)))
     manifest.productWeightBits = std::min(flow.weightBits + kTermBits, port::kPlaintextBits);
   for (Instruction* product : flow.products) {
     if (isGate(*product)) makeProduct(*product);

@@ -402,6 +402,16 @@ LinearForm Operators::compare(llvm::ICmpInst& test) {
     return Number{circuit_.difference(first.form, second.form), first.bounds - second.bounds};
   };
 
+  // On two `bool` values that is a product, and so may need no oracle.
+  const auto isFlag = [&](const Value* operand) {
+    return analyses_.privateValues.contains(operand) &&
+           analyses_.ranges.of(operand).getActiveBits() <= 1;
+  };
+  if (test.isEquality() && target_.hasProductAndSplit && isFlag(left) && isFlag(right)) {
+    const LinearForm first = values_.bits(left, 1).front();
+    const LinearForm differs = arithmetic_.parity({first, values_.bits(right, 1).front()});
+    return test.isTrueWhenEqual() ? 1 - differs : differs;
+  }
   if (test.isEquality()) {
     // Congruent numbers do, as long as they cannot be a whole turn apart.
     Number difference = values_.congruent(left).number - values_.congruent(right).number;

@@ -47,7 +47,7 @@ void ResultDecrypter::unpackFactors(std::vector<Record>& records) {
       throw InputError("the results hold factors that fit no ciphertext");
     }
   }
-  std::ranges::move(unpack(key_, packs), std::back_inserter(factors_));
+  std::ranges::move(unpackIntact(key_, packs), std::back_inserter(factors_));
 }
 
 void ResultDecrypter::addPrivateFault(const Record& record) {
@@ -79,12 +79,20 @@ void ResultDecrypter::addToTranscript(const Record& record) {
 }
 
 void ResultDecrypter::addProducts(std::span<const ProductTerm> terms) {
+  std::vector<ProductTerm> products;
+  mpz_class sum;
   for (const ProductTerm& term : terms) {
-    if (std::max(term.left, term.right) >= factors_.size()) {
-      throw InputError("the results name a factor that they do not hold");
+    if (term.right == kNoSlot && term.left < sums_.size()) {
+      sum += term.weight * sums_[term.left];
+    } else if (std::max(term.left, term.right) < factors_.size()) {
+      products.push_back(term);
+    } else {
+      throw InputError("the results name a factor or a sum that they do not hold");
     }
   }
-  products_ += toNumber(sumOfMaskedProducts(terms, factors_, key_.trapdoor().modulus()));
+  sum += toNumber(sumOfMaskedProducts(products, factors_, key_.trapdoor().modulus()));
+  mpz_mod(products_.get_mpz_t(), sum.get_mpz_t(), key_.publicKey().modulus().get_mpz_t());
+  sums_.push_back(products_);
 }
 
 mpz_class ResultDecrypter::withProducts(const mpz_class& plaintext) {

@@ -47,8 +47,9 @@ class ResultDecrypter final : public RecordBatcher {
   std::vector<FaultSite> privateFaults_;
   std::set<int64_t> faultedSites_;
   std::exception_ptr failure_;
-  std::vector<Limbs> factors_;  ///< Masked.
-  mpz_class products_;          ///< What the next value lacks.
+  std::vector<Limbs> factors_;   ///< Masked.
+  std::vector<mpz_class> sums_;  ///< Of the `Products` records so far.
+  mpz_class products_;           ///< What the next value lacks.
   std::chrono::duration<double> timeSpent_{};
 };
 

@@ -7,6 +7,7 @@
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/random.h"
 #include "runtime/crypto/trapdoor.h"
+#include "support/error.h"
 #include "support/numbers.h"
 
 namespace secc::runtime {
@@ -60,6 +61,44 @@ Limbs bitsOf(const Limbs& number, size_t first, size_t count) {
     bits.push_back(bitsAt(number, first + done, std::min<size_t>(count - done, GMP_NUMB_BITS)));
   }
   return bits;
+}
+
+std::vector<Limbs> plaintextsOf(const PrivateKey& key, std::span<const Pack> packs) {
+  std::vector<mpz_class> ciphertexts;
+  for (const Pack& pack : packs) ciphertexts.push_back(pack.ciphertext);
+  std::vector<Limbs> plaintexts(packs.size());
+  // The two halves of a decryption share a vector.
+  const size_t atOnce = sliceCount(key.trapdoor().lanes(), 2);
+  parallelForSlices(packs.size(), atOnce, [&](Slice slice) {
+    std::ranges::move(key.trapdoor().plaintexts(slice.of(ciphertexts)),
+                      slice.of(plaintexts).begin());
+  });
+  return plaintexts;
+}
+
+std::vector<Limbs> slotsIn(std::span<const Pack> packs, std::span<const Limbs> plaintexts) {
+  std::vector<Limbs> slots;
+  for (size_t index = 0; index < packs.size(); ++index) {
+    size_t offset = 0;
+    for (const Bound bound : packs[index].slots) {
+      slots.push_back(bound == Bound::none() ? plaintexts[index]
+                                             : bitsOf(plaintexts[index], offset, slotBits(bound)));
+      offset += slotBits(bound);
+    }
+  }
+  return slots;
+}
+
+/// Damage leaves a random plaintext, which passes for each slot and each spare bit half of the
+/// time.
+bool isIntact(const Pack& pack, mpz_class plaintext) {
+  for (const Bound bound : pack.slots) {
+    if (bound == Bound::none()) return true;
+    const mpz_class limit = powerOfTwo(bound.bits + kMaskMargin) + powerOfTwo(bound.bits + 1);
+    if (unsignedValue(plaintext, slotBits(bound)) >= limit) return false;
+    plaintext >>= slotBits(bound);
+  }
+  return plaintext == 0;
 }
 
 }  // namespace
@@ -129,26 +168,18 @@ Masking maskAndPack(const PublicKey& key, std::span<const Operand> operands,
 }
 
 std::vector<Limbs> unpack(const PrivateKey& key, std::span<const Pack> packs) {
-  std::vector<mpz_class> ciphertexts;
-  for (const Pack& pack : packs) ciphertexts.push_back(pack.ciphertext);
-  std::vector<Limbs> plaintexts(packs.size());
-  // The two halves of a decryption share a vector.
-  const size_t atOnce = sliceCount(key.trapdoor().lanes(), 2);
-  parallelForSlices(packs.size(), atOnce, [&](Slice slice) {
-    std::ranges::move(key.trapdoor().plaintexts(slice.of(ciphertexts)),
-                      slice.of(plaintexts).begin());
-  });
+  return slotsIn(packs, plaintextsOf(key, packs));
+}
 
-  std::vector<Limbs> slots;
+std::vector<Limbs> unpackIntact(const PrivateKey& key, std::span<const Pack> packs) {
+  const std::vector<Limbs> plaintexts = plaintextsOf(key, packs);
   for (size_t index = 0; index < packs.size(); ++index) {
-    size_t offset = 0;
-    for (const Bound bound : packs[index].slots) {
-      slots.push_back(bound == Bound::none() ? plaintexts[index]
-                                             : bitsOf(plaintexts[index], offset, slotBits(bound)));
-      offset += slotBits(bound);
-    }
+    if (isIntact(packs[index], toNumber(plaintexts[index]))) continue;
+    throw InputError(
+        "a factor is far outside what the program can make: a ciphertext was damaged on its way, "
+        "or a private input lay outside its type, which `secc exec --validate` would find");
   }
-  return slots;
+  return slotsIn(packs, plaintexts);
 }
 
 Limbs sumOfMaskedProducts(std::span<const ProductTerm> terms, std::span<const Limbs> slots,

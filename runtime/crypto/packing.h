@@ -53,6 +53,10 @@ Masking maskAndPack(const PublicKey& key, std::span<const Operand> operands,
 /// The masked values in well-formed packs, by slot, in constant time.
 std::vector<Limbs> unpack(const PrivateKey& key, std::span<const Pack> packs);
 
+/// The same for packs in a file. Throws `InputError` if one holds what no masking gives. An oracle
+/// must not use this: its refusal would tell the host something.
+std::vector<Limbs> unpackIntact(const PrivateKey& key, std::span<const Pack> packs);
+
 /// weight·x·y, where x and y are the numbers of operands, or of slots.
 struct ProductTerm {
   uint32_t left = 0;

@@ -47,8 +47,10 @@ std::string operandToJson(const Record& record) {
   std::vector<std::string> items;
   for (const port::Bound slot : record.slots) items.push_back(std::to_string(slot.encode()));
   for (const auto& [left, right, weight] : record.terms) {
-    items.push_back(
-        jsonArray(std::array{std::to_string(left), std::to_string(right), std::to_string(weight)}));
+    std::vector<std::string> parts = {std::to_string(left)};
+    if (right != kNoSlot) parts.push_back(std::to_string(right));
+    parts.push_back(std::to_string(weight));
+    items.push_back(jsonArray(parts));
   }
   return items.empty() ? std::to_string(record.operand) : jsonArray(items);
 }
@@ -62,10 +64,14 @@ void readOperand(const Json& json, Record& record) {
   } else if (record.kind == RecordKind::Products) {
     for (const Json& term : json.array()) {
       const std::span<const Json> parts = term.array();
-      if (parts.size() != 3) throw InputError("a product is not two slots and a weight");
-      record.terms.push_back({static_cast<uint32_t>(parts[0].natural(UINT32_MAX)),
-                              static_cast<uint32_t>(parts[1].natural(UINT32_MAX)),
-                              parts[2].integer()});
+      if (parts.size() != 2 && parts.size() != 3) {
+        throw InputError("a term is not a weight after two slots or a sum");
+      }
+      const auto number = [&](size_t at) {
+        return static_cast<uint32_t>(parts[at].natural(kNoSlot - 1));
+      };
+      record.terms.push_back(
+          {number(0), parts.size() == 3 ? number(1) : kNoSlot, parts.back().integer()});
     }
   } else {
     record.operand = json.integer();

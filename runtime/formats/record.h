@@ -32,7 +32,7 @@ enum class RecordKind {
   // The host's own, from version 2 of `.enc` on.
   InvalidInput,  ///< A ciphertext that is not 0 if a value in a file lay outside its type.
   Factors,       ///< A pack of masked values. Slots are numbered through all such records.
-  Products,      ///< Products of slots, which the next `Value` lacks.
+  Products,      ///< A sum of products of slots, which a `Value` right after it lacks.
 };
 
 /// One record of a run's results. An input item is a `Value` whose operand is 0.
@@ -42,7 +42,8 @@ struct Record {
   PortItem item{};
   std::string file{};                ///< Of `InvalidInput`.
   std::vector<port::Bound> slots{};  ///< Of `Factors`.
-  std::vector<ProductTerm> terms{};  ///< Of `Products`.
+  /// Of `Products`. Where `right` is `kNoSlot`, `left` is the number of an earlier such record.
+  std::vector<ProductTerm> terms{};
 };
 
 /// Takes the records of a run, other than its requests to the oracle, in program order.

@@ -37,29 +37,41 @@ int64_t DeferredProducts::remainderOf(const Cell& cell) {
   return cell.isInverted() ? -int64_t{ciphertext->remainder} : int64_t{ciphertext->remainder};
 }
 
-// A sum is newer than its parts, so the newest node has its whole weight.
-std::vector<DeferredProducts::Term> DeferredProducts::termsOf(int64_t remainder,
-                                                              const mpz_class& modulus) const {
-  std::map<int64_t, mpz_class, std::greater<>> weights;
-  const auto credit = [&](int64_t part, const mpz_class& weight) {
-    if (part != 0) weights[std::abs(part)] += part < 0 ? -weight : weight;
+// A sum is newer than its parts, so the newest node has its whole weights.
+std::vector<DeferredProducts::Expansion> DeferredProducts::expand(
+    std::span<const int64_t> remainders, const mpz_class& modulus, bool sharesSums) const {
+  using Weights = std::map<size_t, mpz_class>;  // By expansion.
+  std::map<int64_t, Weights, std::greater<>> pending;
+  const auto credit = [&](int64_t part, size_t expansion, const mpz_class& weight) {
+    if (part != 0) pending[std::abs(part)][expansion] += part < 0 ? -weight : weight;
   };
-  credit(remainder, 1);
-  std::vector<Term> terms;
-  while (!weights.empty()) {
-    auto newest = weights.extract(weights.begin());
-    mpz_class& weight = newest.mapped();
-    weight %= modulus;
+  const auto isShort = [](const auto& entry) { return entry.second.fits_slong_p(); };
+  std::vector<Expansion> expansions(remainders.size());
+  for (size_t index = 0; index < remainders.size(); ++index) credit(remainders[index], index, 1);
+  while (!pending.empty()) {
+    auto newest = pending.extract(pending.begin());
+    Weights& weights = newest.mapped();
     const std::variant<Sum, Product>& node = nodes_[newest.key() - 1];
-    if (const Sum* sum = std::get_if<Sum>(&node)) {
-      credit(sum->first, weight);
-      credit(sum->second, weight);
-    } else {
-      terms.push_back({&std::get<Product>(node), std::move(weight)});
+    const Sum* sum = std::get_if<Sum>(&node);
+    if (sum != nullptr && sharesSums && weights.size() > 1 &&
+        std::ranges::all_of(weights, isShort)) {
+      for (const auto& [user, weight] : weights) {
+        expansions[user].parts.emplace_back(expansions.size(), weight.get_si());
+      }
+      weights = {{expansions.size(), 1}};
+      expansions.emplace_back();
+    }
+    for (auto& [user, weight] : weights) {
+      weight %= modulus;
+      if (sum != nullptr) {
+        credit(sum->first, user, weight);
+        credit(sum->second, user, weight);
+      } else {
+        expansions[user].terms.push_back({&std::get<Product>(node), std::move(weight)});
+      }
     }
   }
-  std::ranges::reverse(terms);
-  return terms;
+  return expansions;
 }
 
 }  // namespace secc::runtime

@@ -3,6 +3,8 @@
 #include <gmpxx.h>
 
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -22,6 +24,10 @@ class DeferredProducts {
     const Product* product;
     mpz_class weight;
   };
+  struct Expansion {
+    std::vector<Term> terms;                        ///< Also those whose weights cancel.
+    std::vector<std::pair<size_t, int64_t>> parts;  ///< Later expansions, and their weights.
+  };
 
   /// The remainder for a product, and for a sum.
   uint32_t multiply(const BoundedCell& left, const BoundedCell& right);
@@ -30,8 +36,10 @@ class DeferredProducts {
   /// A cell's remainder, negative if the cell is the negation of its ciphertext.
   static int64_t remainderOf(const Cell& cell);
 
-  /// The products in a remainder, oldest first, also those whose weights cancel.
-  std::vector<Term> termsOf(int64_t remainder, const mpz_class& modulus) const;
+  /// One expansion for each remainder. If `sharesSums`, one follows for each sum that several need,
+  /// so that running totals take no more room than their products.
+  std::vector<Expansion> expand(std::span<const int64_t> remainders, const mpz_class& modulus,
+                                bool sharesSums) const;
 
  private:
   struct Sum {

@@ -1,6 +1,8 @@
 #include "runtime/host/product_results.h"
 
+#include <algorithm>
 #include <functional>
+#include <iterator>
 #include <utility>
 
 #include "runtime/crypto/parallel.h"
@@ -53,6 +55,41 @@ class Factors {
   std::vector<std::pair<uint32_t, mpz_class>> scaled_;
 };
 
+/// Writes sums of products as `Products` records, which are numbered through the file.
+class SumWriter {
+ public:
+  explicit SumWriter(RecordSink& sink) : sink_(sink) {}
+
+  /// The number of the record that holds the whole sum.
+  uint32_t write(std::span<const ProductTerm> sum) {
+    for (size_t part = 0; part < sliceCount(sum.size(), kTermsInRecord); ++part) {
+      const auto slice = sliceAt(part, sum.size(), kTermsInRecord).of(sum);
+      std::vector<ProductTerm> terms(slice.begin(), slice.end());
+      if (part != 0) terms.push_back({count_ - 1, kNoSlot});
+      sink_.add({.kind = RecordKind::Products, .terms = std::move(terms)});
+      ++count_;
+    }
+    return count_ - 1;
+  }
+
+ private:
+  RecordSink& sink_;
+  uint32_t count_ = 0;
+};
+
+/// Adds to the correction of each expansion those of its parts.
+void addParts(const PublicKey& key, std::span<const DeferredProducts::Expansion> expansions,
+              std::span<mpz_class> corrections) {
+  for (size_t index = expansions.size(); index-- > 0;) {
+    if (expansions[index].parts.empty()) continue;
+    Combination whole{{{&corrections[index], 1}}};
+    for (const auto& [part, weight] : expansions[index].parts) {
+      whole.terms.push_back({&corrections[part], weight});
+    }
+    corrections[index] = std::move(combine(key, {&whole, 1}).front());
+  }
+}
+
 }  // namespace
 
 void ProductResults::add(Record record, int64_t remainder) {
@@ -63,42 +100,49 @@ void ProductResults::add(Record record, int64_t remainder) {
 void ProductResults::finish(const RunAhead& work, const mpz_class& modulus) {
   if (held_.empty()) return;
   const PublicKey key(modulus);
+  std::vector<int64_t> remainders;
+  std::ranges::transform(held_, std::back_inserter(remainders), &Held::remainder);
+  // A hidden weight needs a factor to go into, which a shared sum is not.
+  const auto expansions =
+      work.products().expand(remainders, modulus, manifest_.productWeightBits == 0);
   Factors factors(manifest_.productWeightBits);
   std::vector<std::vector<ProductTerm>> sums;
-  for (const Held& held : held_) {
+  for (const auto& expansion : expansions) {
     std::vector<ProductTerm>& sum = sums.emplace_back();
-    for (const auto& term : work.products().termsOf(held.remainder, modulus)) {
-      sum.push_back(factors.add(term));
-    }
+    for (const auto& term : expansion.terms) sum.push_back(factors.add(term));
   }
   const std::vector<Operand> operands = factors.operands(work, key);
   Masking masking = maskAndPack(key, operands, std::bind_front(&PublicKey::freshZeros, &key));
 
-  std::vector<Combination> corrections;
-  for (size_t index = 0; index < held_.size(); ++index) {
-    if (sums[index].empty()) continue;
-    corrections.push_back(productCorrection(sums[index], operands, masking.masks));
-    corrections.back().terms.push_back({&held_[index].record.item.number, 1});
-  }
-  std::vector<mpz_class> corrected = combine(key, corrections);
+  std::vector<Combination> wanted;
+  for (const auto& sum : sums) wanted.push_back(productCorrection(sum, operands, masking.masks));
+  std::vector<mpz_class> corrections = combine(key, wanted);
+  addParts(key, expansions, corrections);
 
   for (Pack& pack : masking.packs) {
     sink_.add({.kind = RecordKind::Factors,
                .item = {std::move(pack.ciphertext), true},
                .slots = std::move(pack.slots)});
   }
-  auto number = corrected.begin();
-  for (size_t index = 0; index < held_.size(); ++index) {
-    std::vector<ProductTerm>& sum = sums[index];
-    for (ProductTerm& term : sum) {
+  SumWriter writer(sink_);
+  std::vector<uint32_t> recordOf(sums.size());
+  const auto writeSum = [&](size_t index) {
+    for (ProductTerm& term : sums[index]) {
       term = {masking.slotOf[term.left], masking.slotOf[term.right], term.weight};
     }
-    for (size_t part = 0; part < sliceCount(sum.size(), kTermsInRecord); ++part) {
-      const auto terms = sliceAt(part, sum.size(), kTermsInRecord).of(sum);
-      sink_.add({.kind = RecordKind::Products, .terms = {terms.begin(), terms.end()}});
+    for (const auto& [part, weight] : expansions[index].parts) {
+      sums[index].push_back({recordOf[part], kNoSlot, weight});
     }
-    if (!sum.empty()) held_[index].record.item.number = std::move(*number++);
-    sink_.add(std::move(held_[index].record));
+    recordOf[index] = writer.write(sums[index]);
+  };
+  for (size_t index = sums.size(); index-- > held_.size();) writeSum(index);
+  for (size_t index = 0; index < held_.size(); ++index) {
+    auto& [record, remainder] = held_[index];
+    if (remainder != 0) {
+      writeSum(index);
+      record.item.number = record.item.number * corrections[index] % key.modulusSquared();
+    }
+    sink_.add(std::move(record));
   }
   held_.clear();
 }

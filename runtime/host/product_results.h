@@ -12,7 +12,7 @@ namespace secc::runtime {
 /// and Fiore (CCS 2015): the masked factors, the products to form of them, and a ciphertext that
 /// takes the masks out again. From the first such result on, it holds all records back.
 ///
-/// Hides: the factors, and the weights that open inputs give the products.
+/// Hides: the factors, and the weights other than 0 that open inputs give the products.
 /// Reveals: how many products a result has, and which of them share a factor.
 /// Checked by: `DegreeTwo` in tests/driver/test_blindness.py.
 class ProductResults {

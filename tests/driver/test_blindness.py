@@ -5,10 +5,20 @@ import statistics
 from tests.driver.case import LOOKUP, ORACLE, SUM, TABLE
 from tests.driver.paillier import ciphertexts_of, with_ciphertexts
 from tests.driver.test_privacy import PrivacyCase
-from tests.driver.wiretap import View
+from tests.driver.wiretap import RequestView, ResultView
+from tests.harness import ROOT
+from tests.harness.c_compiler import CProgram
+from tests.harness.inputs import read_inputs
 
 TAPPED = "--oracle 'tee asked | secc oracle --key k.key | tee answered'"
 ROWS = 300
+
+# It is ours, but for the first request, which it answers as protocol 1 does.
+OLD_ORACLE = (
+    "{ dd bs=1 count=76 status=none; dd bs=1 count=5 status=none >/dev/null; cat; } | "
+    "secc oracle --key k.key | "
+    "{ dd bs=1 count=76 status=none; printf 'A\\0\\0\\0\\0'; cat; }"
+)
 
 COMPARISONS = r"""#include <stdio.h>
 input private short a[], b[];
@@ -52,6 +62,39 @@ int main(void) {
 }
 """
 
+CUBES = r"""#include <stdio.h>
+input private short a[], b[];
+int main(void) {
+    long total = 0;
+    for (int i = 0; i < countof(a); i++) total += (long)a[i] * b[i] * a[i];
+    printf("%ld\n", total);
+}
+"""
+
+BITS = r"""#include <stdio.h>
+input private short a[], b[];
+int main(void) {
+    int total = 0;
+    for (int i = 0; i < countof(a); i++) total += (a[i] >> 9) + (b[i] >> 3 & 31);
+    printf("%d\n", total);
+}
+"""
+
+INNER_PRODUCT = r"""#include <stdio.h>
+input private short a[], b[];
+int main(void) {
+    long sum = 0;
+    for (int i = 0; i < countof(a); i++) sum += a[i] * b[i];
+    printf("%ld\n", sum);
+}
+"""
+
+WEIGHTED = "input open short weights[];\n" + INNER_PRODUCT.replace(
+    "a[i] * b[i]", "(long)(a[i] * b[i]) * weights[i]"
+)
+
+RUNNING_TOTAL = r"""sum += a[i] * b[i], printf("%ld\n", (i + 1) * sum + 1);"""
+
 BALLOTS = r"""#include <stdbool.h>
 #include <stdio.h>
 input private bool ballots[][3];
@@ -81,20 +124,24 @@ def looks_masked(slots):
     return len({slot.value for slot in slots}) == len(slots) and max(map(abs, shares)) < margin
 
 
+def tell_nothing(views):
+    return all(
+        view.shape == views[0].shape
+        and looks_masked(view.slots)
+        and len(set(view.randomness)) == len(view.randomness)
+        for view in views
+    )
+
+
 class CuriousKeyHolder(PrivacyCase):
     def view_of(self, source, private, options="", flags=""):
         self.execute(source, private, f"{TAPPED} {options}", flags)
-        return View(self.files()["asked"], self.key())
+        return RequestView(self.files()["asked"], self.key())
 
-    def learns_nothing(self, source, secrets, options="", flags=""):
-        views = [self.view_of(source, private, options, flags) for private in secrets]
+    def learns_nothing(self, source, secrets, options=""):
+        views = [self.view_of(source, private, options) for private in secrets]
         self.assertGreaterEqual(len(views[0].slots), ROWS)
-        return all(
-            view.shape == views[0].shape
-            and looks_masked(view.slots)
-            and len(set(view.randomness)) == len(view.randomness)
-            for view in views
-        )
+        return tell_nothing(views)
 
     def check(self, source, secrets):
         self.assertTrue(self.learns_nothing(source, secrets))
@@ -109,6 +156,20 @@ class CuriousKeyHolder(PrivacyCase):
     def test_sees_the_same_whether_or_not_a_value_overflows(self):
         self.check(OVERFLOWING, [repeated(a=0, b=0), repeated(a=7, b=1)])
 
+    def check_level_3(self, source, secrets, letters):
+        views = [self.view_of(source, private, flags="-O3") for private in secrets]
+        self.assertEqual(views[0].letters, set(letters))
+        self.assertGreaterEqual(len(views[0].slots), ROWS)
+        self.assertTrue(tell_nothing(views))
+
+    def test_sees_the_same_for_different_factors(self):
+        self.check_level_3(CUBES, [repeated(a=0, b=0), repeated(a=-32768, b=-32768)], "P")
+        self.assertEqual(self.decrypt(), f"{ROWS * (-32768) ** 3}\n")
+
+    def test_sees_the_same_for_different_bits(self):
+        self.check_level_3(BITS, [repeated(a=0, b=0), repeated(a=-32768, b=32767)], "F")
+        self.assertEqual(self.decrypt(), f"{ROWS * (-64 + 31)}\n")
+
     def test_sees_the_same_for_valid_and_invalid_inputs(self):
         self.build(SUM)
         text = self.secc(f"encrypt p.sce {repeated(rows=0)} -o -")
@@ -116,7 +177,7 @@ class CuriousKeyHolder(PrivacyCase):
         for value in [0, 2**100]:
             self.write("in.enc", with_ciphertexts(text, [self.key().encrypt(value)] * ROWS))
             self.secc(f"exec p.sce in.enc --validate {TAPPED} -o out.enc")
-            view = View(self.files()["asked"], self.key())
+            view = RequestView(self.files()["asked"], self.key())
             self.assertTrue(looks_masked(view.slots))
             shapes.append(view.shape)
         self.assertEqual(*shapes)
@@ -130,7 +191,96 @@ class CuriousKeyHolder(PrivacyCase):
         self.assertEqual(len({tuple(view.shape) for view in views}), 1)
 
 
+class DegreeTwo(PrivacyCase):
+    """Programs whose products `decrypt` finishes."""
+
+    def view_of(self, source, private, options=""):
+        self.execute(source, private, options, "-O3")
+        return ResultView(self.read("out.enc"), self.key())
+
+    def test_a_result_file_shows_the_output_and_no_factor(self):
+        views = []
+        for a, b in [(0, 0), (-32768, 0), (1, 32767)]:
+            other = ",".join([str(b), str(-b)] * (ROWS // 2))
+            views.append(self.view_of(INNER_PRODUCT, f"{repeated(a=a)} --set b={other}"))
+            self.assertEqual(self.decrypt(), "0\n")
+        self.assertEqual(len(views[0].slots), 2 * ROWS)
+        self.assertTrue(tell_nothing(views))
+        self.assertEqual([view.values for view in views], [[0]] * 3)
+
+    def test_a_result_file_shows_no_weight(self):
+        views = []
+        for weight in [1, 2, -1, 77, -32768]:
+            views.append(self.view_of(WEIGHTED, repeated(a=3, b=-5), repeated(weights=weight)))
+            self.assertEqual(self.decrypt(), f"{-15 * ROWS * weight}\n")
+        self.assertTrue(tell_nothing(views))
+
+    def test_packs_have_fresh_randomness(self):
+        views = [self.view_of(INNER_PRODUCT, repeated(a=1, b=2))]
+        self.secc("exec p.sce in.enc -o out.enc")
+        views.append(ResultView(self.read("out.enc"), self.key()))
+        self.assertFalse(set(views[0].randomness) & set(views[1].randomness))
+
+    def test_bits_above_the_type_of_a_product_are_masked(self):
+        source = INNER_PRODUCT.replace('"%ld\\n", sum', '"%d\\n", (unsigned char)sum')
+        values = [self.view_of(source, "--set a=200 --set b=100").values[0] for _ in range(3)]
+        self.assertEqual({value % 256 for value in values}, {20000 % 256})
+        self.assertEqual(len({value >> 192 for value in values}), 3)
+
+    def test_every_program_agrees_with_c_with_or_without_validation(self):
+        for path in sorted((ROOT / "tests/programs/level-3").glob("*.sc")):
+            if "protection = encryption" not in path.read_text():
+                continue
+            with self.subTest(path.name):
+                inputs = read_inputs(path.with_suffix(".json"))
+                expected = CProgram.read(path, []).output(inputs)
+                self.execute(path.read_text(), f"--input {path.with_suffix('.json')}", "", "-O3")
+                self.assertEqual(self.decrypt(), expected)
+                self.secc(f"exec p.sce in.enc --validate {ORACLE} -o out.enc")
+                self.assertEqual(self.decrypt(), expected)
+
+    def test_running_totals_take_no_more_room_than_their_products(self):
+        source = INNER_PRODUCT.replace("sum += a[i] * b[i];", RUNNING_TOTAL)
+        view = self.view_of(source, repeated(a=-7, b=3))
+        totals = [-21 * count * count + 1 for count in range(1, ROWS + 1)] + [-21 * ROWS]
+        self.assertEqual(self.decrypt().split(), [str(total) for total in totals])
+        self.assertEqual(view.values, totals)
+        self.assertLess(self.read("out.enc").count("["), 10 * ROWS)
+
+    def test_a_sum_may_be_longer_than_a_record(self):
+        self.view_of(INNER_PRODUCT, " ".join(f"--set {name}={'3,' * 2500}" for name in "ab"))
+        self.assertEqual(self.read("out.enc").count("products"), 3)
+        self.assertEqual(self.decrypt(), "22500\n")
+
+    def test_an_invalid_factor_is_named_and_spoils_no_mask(self):
+        self.execute(INNER_PRODUCT, repeated(a=0, b=0), "", "-O3")
+        forged = [self.key().encrypt(2**100)] * (2 * ROWS)
+        self.write("in.enc", with_ciphertexts(self.read("in.enc"), forged))
+        self.secc(f"exec p.sce in.enc --validate {ORACLE} -o out.enc")
+        self.assertTrue(looks_masked(ResultView(self.read("out.enc"), self.key()).slots))
+        self.assertEqual(self.decrypt(3), "")
+        self.assertIn("in.enc: fault: ", self.stderr)
+
+    def test_a_damaged_factor_gives_no_answer(self):
+        self.execute(INNER_PRODUCT, "--set a=1,2,3 --set b=4,5,6", "", "-O3")
+        text = self.read("out.enc")
+        first, *others = ciphertexts_of(text)
+        self.write("out.enc", with_ciphertexts(text, [first ^ 2, *others]))
+        self.refused("decrypt p.sce out.enc --key k.key", "a ciphertext was damaged")
+
+
 class Protocols(PrivacyCase):
+    def test_products_and_splits_need_protocol_2(self):
+        for source in [CUBES, BITS]:
+            self.execute(source, "--set a=1 --set b=2", flags="-O3")
+            for command in [
+                f"exec p.sce in.enc {ORACLE} -o x.enc",
+                "run -O3 p.sc --set a=1 --set b=2 --key k.key",
+            ]:
+                self.refused(f"{command} --oracle-protocol 1", "built with -O3 needs protocol 2")
+        self.write("old.sh", OLD_ORACLE)
+        self.refused("exec p.sce in.enc --oracle 'sh old.sh' -o x.enc", "speaks only protocol 1")
+
     def test_statistics_tell_the_protocol_and_its_bytes(self):
         for option, is_blind in [
             ("", True),
@@ -147,13 +297,7 @@ class Protocols(PrivacyCase):
                 self.assertEqual(self.read_json("r.json")[field], stats[field], field)
 
     def test_an_oracle_of_protocol_1_draws_a_warning_or_is_refused(self):
-        # It is ours, but for the first request, which it answers as protocol 1 does.
-        old = (
-            "{ dd bs=1 count=76 status=none; dd bs=1 count=5 status=none >/dev/null; cat; } | "
-            "secc oracle --key k.key | "
-            "{ dd bs=1 count=76 status=none; printf 'A\\0\\0\\0\\0'; cat; }"
-        )
-        self.write("old.sh", old)
+        self.write("old.sh", OLD_ORACLE)
         self.execute(LOOKUP, f"{TABLE} --set query=2", "--oracle 'sh old.sh' --stats s.json")
         self.assertIn("will see every value that G tests", self.stderr)
         self.assertFalse(self.read_json("s.json")["blind"])

@@ -1,7 +1,9 @@
-"""Reads what a host has sent to its oracle, as docs/oracle.md describes it, with the secret key."""
+"""Reads what a host gives the key holder, as docs/oracle.md and docs/formats.md describe it."""
 
 import io
 from dataclasses import dataclass
+
+from tests.driver.paillier import records_of
 
 GREETING_BYTES = 76
 POINT_BYTES = 32
@@ -26,11 +28,27 @@ def slots_of(plaintext, bounds, key):
 class View:
     """All that the key holder can decrypt, and all that is plain to it."""
 
-    def __init__(self, sent, key):
+    def __init__(self, key):
         self.slots = []
         self.randomness = []  # Of each ciphertext.
         self.shape = []
         self._key = key
+
+    def _decrypt(self, ciphertext):
+        self.randomness.append(ciphertext % self._key.n)
+        return self._key.decrypt(ciphertext)
+
+    def _unpack(self, ciphertext, bounds):
+        self.slots += slots_of(self._decrypt(ciphertext), bounds, self._key)
+        self.shape.append(tuple(bounds))
+
+
+class RequestView(View):
+    """Of what a host has sent to its oracle."""
+
+    def __init__(self, sent, key):
+        super().__init__(key)
+        self.letters = set()  # Of the requests of protocol 2.
         stream = io.BytesIO(sent[GREETING_BYTES:])
         while kind := stream.read(1):
             payload = stream.read(self._count(stream))
@@ -41,12 +59,12 @@ class View:
     def _count(stream):
         return int.from_bytes(stream.read(4), "big", signed=True)
 
+    def _list(self, stream, item_size=1):
+        return tuple(self._count(stream) for _ in range(item_size * self._count(stream)))
+
     def _read_ciphertext(self, stream, bounds):
         size = ((self._key.n**2).bit_length() + 63) // 64 * 8
-        ciphertext = int.from_bytes(stream.read(size), "big")
-        self.randomness.append(ciphertext % self._key.n)
-        self.slots += slots_of(self._key.decrypt(ciphertext), bounds, self._key)
-        self.shape.append(tuple(bounds))
+        self._unpack(int.from_bytes(stream.read(size), "big"), bounds)
 
     def _read_open(self, stream, size):
         while stream.tell() < size:
@@ -56,5 +74,41 @@ class View:
     def _read_blind(self, stream, _size):
         stream.read(POINT_BYTES)
         for _ in range(self._count(stream)):
-            bounds = [self._count(stream) for _ in range(self._count(stream))]
-            self._read_ciphertext(stream, bounds)
+            self._read_ciphertext(stream, self._list(stream))
+        parts = {
+            b"S": [self._count, self._list, self._list],
+            b"F": [self._count, self._list],
+            b"V": [self._count, self._count],
+            b"P": [lambda stream: self._list(stream, 3)],
+        }
+        for _ in range(self._count(stream)):
+            letter = stream.read(1)
+            self.letters.add(letter.decode())
+            self.shape.append((letter, *(read(stream) for read in parts[letter])))
+
+
+class ResultView(View):
+    """Of a result file. `values` are its private values with their products added, unreduced."""
+
+    def __init__(self, text, key):
+        super().__init__(key)
+        self.values = []
+        sums, products = [], 0
+        for record in records_of(text)[1:-1]:
+            ciphertext = int(record.pop("v", 0))
+            self.shape.append(record)
+            if "factors" in record:
+                self._unpack(ciphertext, record["factors"])
+            elif ciphertext:
+                half = key.n // 2
+                self.values.append((self._decrypt(ciphertext) + products + half) % key.n - half)
+                products = 0
+            elif "products" in record:
+                products = sum(self._term(sums, *term) for term in record["products"])
+                sums.append(products)
+
+    def _term(self, sums, *numbers):
+        *names, weight = numbers
+        if len(names) == 1:
+            return weight * sums[names[0]]
+        return weight * self.slots[names[0]].value * self.slots[names[1]].value
