@@ -212,7 +212,8 @@ class CheckAndCost(CommandCase):
             inputs = "input open short weight, rows[];\n"
             self.write("p.sc", inputs + SQUARES.replace("RESULT", f"(long)(sum * {factor})"))
             self.secc("build -O3 p.sc --key k.pub -o p.sce")
-            self.assertEqual("WEIGHT" in self.read("p.sce"), is_hidden, factor)
+            bits = int(re.search(r'"weight_bits": (\d+)', self.read("p.sce"))[1])
+            self.assertEqual(bits > 0, is_hidden, factor)
 
     def test_cost_stops_at_open_faults_only(self):
         self.write("p.sc", FAULTS)
