@@ -22,7 +22,7 @@ constexpr double kOpenOperationSeconds = 30e-9;
 constexpr double kTargetExponentiation = 250;
 
 /// In exponentiations: the packs of a round trip, and the vector lanes that it leaves idle.
-constexpr double kRoundTripExponentiations = 5;
+constexpr double kRoundTripExponentiations = 12;
 
 /// Of the base transfers, which no key size changes.
 constexpr double kHandshakeSeconds = 0.02;
