@@ -17,7 +17,7 @@ using runtime::Outcome;
 using runtime::PrivateKey;
 
 /// The most operations to spend on the estimate of a progress bar.
-constexpr uint64_t kForecastSteps = 50'000'000;
+constexpr uint64_t kForecastOperations = 50'000'000;
 
 struct TimedKey {
   PrivateKey key;
@@ -63,9 +63,10 @@ Outcome runSimulated(Program& program, const runtime::Inputs& inputs, const RunO
   return std::move(simulation.outcome);
 }
 
-std::optional<uint64_t> forecastGCalls(Program& program, const runtime::Inputs& inputs) {
+std::optional<uint64_t> simulatedGCalls(Program& program, const runtime::Inputs& inputs) {
   try {
-    return simulate(program, inputs, kForecastSteps, backend::PrivateFaults::Ignore).total.gCalls;
+    return simulate(program, inputs, kForecastOperations, backend::PrivateFaults::Ignore)
+        .total.gCalls;
   } catch (const RunError&) {
     return std::nullopt;
   }
@@ -95,7 +96,7 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
   try {
     timed(seconds.execute, [&] {
       runMachine({image, manifest, stream, oracle.get(), results,
-                  [&] { return forecastGCalls(program, inputs); }},
+                  [&] { return simulatedGCalls(program, inputs); }},
                  options.machine, statistics, observer);
     });
   } catch (const RunError&) {

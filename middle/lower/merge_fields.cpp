@@ -16,7 +16,7 @@ using ir::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
 
-constexpr unsigned kConstantBits = 256;
+constexpr unsigned kWeightBits = 256;
 
 port::Field fieldOf(const Instruction& request) {
   return port::Field::decode(ir::constantArgument(llvm::cast<llvm::CallInst>(request), 1));
@@ -53,13 +53,13 @@ void emitSplit(llvm::IRBuilder<>& builder, llvm::ArrayRef<const Operand*> operan
   };
   builder.SetCurrentDebugLocation(operands.front()->fields.front()->getDebugLoc());
   for (const Operand* operand : operands.drop_front()) {
-    Value* room = builder.getInt(llvm::APInt::getOneBitSet(kConstantBits, operand->span()));
+    Value* room = builder.getInt(llvm::APInt::getOneBitSet(kWeightBits, operand->span()));
     x = cipher(Intrinsic::CipherAdd, {cipher(Intrinsic::CipherScale, {x, room}), operand->value()});
   }
 
   std::vector<Value*> arguments = {nullptr};
   std::vector<Instruction*> replaced;
-  llvm::APInt offsets(kConstantBits, 0);
+  llvm::APInt offsets(kWeightBits, 0);
   unsigned width = 0;
   for (const Operand* operand : llvm::reverse(operands)) {
     for (Instruction* request : operand->fields) {

@@ -11,7 +11,7 @@
 namespace secc::middle {
 namespace {
 
-void sweep(llvm::BasicBlock& block, const llvm::DenseSet<unsigned>& loadedRegions) {
+void sweepStores(llvm::BasicBlock& block, const llvm::DenseSet<unsigned>& loadedRegions) {
   // By region, the addresses that are stored to further down, before any load.
   llvm::DenseMap<unsigned, llvm::DenseSet<const llvm::Value*>> overwritten;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(block))) {
@@ -39,7 +39,7 @@ void removeDeadStores(llvm::Module& module) {
     }
   }
   for (llvm::Function& function : module) {
-    for (llvm::BasicBlock& block : function) sweep(block, loadedRegions);
+    for (llvm::BasicBlock& block : function) sweepStores(block, loadedRegions);
   }
 }
 

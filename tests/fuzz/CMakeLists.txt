@@ -1,12 +1,15 @@
-# Every build compiles the targets, so that they keep up with the parsers; the `fuzz` preset links them.
-add_library(fuzz_targets OBJECT targets.cpp oracle_targets.cpp)
-target_link_libraries(fuzz_targets PRIVATE secc_frontend secc_middle secc_codegen secc_assembler
-                      secc_host)
-target_compile_definitions(fuzz_targets PRIVATE
+add_library(fuzz_compiler OBJECT main.cpp compiler_targets.cpp)
+target_link_libraries(fuzz_compiler PRIVATE secc_frontend secc_middle secc_codegen secc_assembler)
+
+add_library(fuzz_runtime OBJECT main.cpp runtime_targets.cpp oracle_targets.cpp)
+target_link_libraries(fuzz_runtime PRIVATE secc_host)
+target_compile_definitions(fuzz_runtime PRIVATE
                            SECC_FIXTURE_KEY="${PROJECT_SOURCE_DIR}/tests/driver/fixtures/version-1/k.key")
 
 if(SECC_FUZZ)
-  add_executable(fuzzer)
-  target_link_libraries(fuzzer PRIVATE fuzz_targets)
-  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  foreach(part compiler runtime)
+    add_executable(${part}-fuzzer)
+    target_link_libraries(${part}-fuzzer PRIVATE fuzz_${part})
+    target_link_options(${part}-fuzzer PRIVATE -fsanitize=fuzzer)
+  endforeach()
 endif()

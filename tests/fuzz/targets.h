@@ -1,10 +1,17 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 
 #include "support/error.h"
 
 namespace secc::fuzz {
+
+using Target = void (*)(std::string_view bytes);
+using Targets = std::map<std::string_view, Target>;
+
+/// Those of the compiler or of the runtime, whichever this program was linked with.
+Targets targets();
 
 /// Runs a parser that may refuse its input by throwing `Refusal`.
 template <typename Refusal = InputError, typename Parser>

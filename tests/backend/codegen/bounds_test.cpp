@@ -36,7 +36,7 @@ ir::Program request(const std::string& bounds, unsigned doublings) {
 }
 
 /// What the evaluator says; nothing if the request keeps its bounds.
-std::string verdict(const std::string& bounds, int64_t x, unsigned doublings = 0) {
+std::string boundVerdict(const std::string& bounds, int64_t x, unsigned doublings = 0) {
   try {
     ir::Program program = request(bounds, doublings);
     evaluate(program, {{x, true}});
@@ -47,28 +47,29 @@ std::string verdict(const std::string& bounds, int64_t x, unsigned doublings = 0
 }
 
 TEST(Bounds, AdmitEveryMagnitudeBelowThePowerOfTwo) {
-  EXPECT_EQ(verdict("i32 8, i32 9", 255, 1), "");
-  EXPECT_EQ(verdict("i32 8, i32 9", -255, 1), "");
-  EXPECT_EQ(verdict("i32 1, i32 192", -1, 191), "");
-  EXPECT_EQ(verdict("i32 -1, i32 -1", 1, 400), "");
+  EXPECT_EQ(boundVerdict("i32 8, i32 9", 255, 1), "");
+  EXPECT_EQ(boundVerdict("i32 8, i32 9", -255, 1), "");
+  EXPECT_EQ(boundVerdict("i32 1, i32 192", -1, 191), "");
+  EXPECT_EQ(boundVerdict("i32 -1, i32 -1", 1, 400), "");
 }
 
 TEST(Bounds, AWrongOneIsCaughtWithItsLine) {
-  EXPECT_THAT(verdict("i32 8, i32 20", 256),
+  EXPECT_THAT(boundVerdict("i32 8, i32 20", 256),
               AllOf(HasSubstr("test.sc:7"), HasSubstr("sends 256, past its bound of 8 bits")));
-  EXPECT_THAT(verdict("i32 8, i32 20", -256), HasSubstr("sends -256"));
-  EXPECT_THAT(verdict("i32 8, i32 8", 128, 1), HasSubstr("sends 256"));
-  EXPECT_THAT(verdict("i32 1, i32 192", 1, 192), HasSubstr("192 bits"));
+  EXPECT_THAT(boundVerdict("i32 8, i32 20", -256), HasSubstr("sends -256"));
+  EXPECT_THAT(boundVerdict("i32 8, i32 8", 128, 1), HasSubstr("sends 256"));
+  EXPECT_THAT(boundVerdict("i32 1, i32 192", 1, 192), HasSubstr("192 bits"));
 }
 
 TEST(Bounds, GarbageDoesNotWrapBackInside) {
   for (const unsigned doublings : {255, 256, 257, 505, 512}) {
-    EXPECT_THAT(verdict("i32 1, i32 192", 1, doublings), HasSubstr("past its bound")) << doublings;
+    EXPECT_THAT(boundVerdict("i32 1, i32 192", 1, doublings), HasSubstr("past its bound"))
+        << doublings;
   }
 }
 
 TEST(Bounds, ACiphertextIsNotOpen) {
-  EXPECT_THAT(verdict("i32 8, i32 -2", 1),
+  EXPECT_THAT(boundVerdict("i32 8, i32 -2", 1),
               AllOf(HasSubstr("test.sc:7"), HasSubstr("calls a ciphertext open")));
 }
 

@@ -1,15 +1,5 @@
-// Feeds bytes to the parsers that we wrote. A parser may take or refuse them; any other exception,
-// and any crash, is a finding. `scripts/fuzz` runs these.
-
-#include <cstdlib>
-#include <map>
 #include <string>
-#include <string_view>
 
-#include "backend/assembler/assembler.h"
-#include "backend/codegen/emit_ceal.h"
-#include "frontend/frontend.h"
-#include "middle/middle.h"
 #include "runtime/crypto/checksum.h"
 #include "runtime/data/json_input.h"
 #include "runtime/data/table_input.h"
@@ -19,7 +9,6 @@
 #include "runtime/formats/program_file.h"
 #include "runtime/machine/machine.h"
 #include "support/encoding.h"
-#include "support/error.h"
 #include "support/text.h"
 #include "tests/fuzz/targets.h"
 
@@ -27,23 +16,6 @@ namespace secc::fuzz {
 namespace {
 
 using namespace runtime;
-
-void secureC(std::string_view bytes) {
-  Diagnostics diagnostics;
-  accepts([&] {
-    auto program = frontend::compile("fuzz.sc", std::string(bytes), {}, diagnostics);
-    ensure(program.has_value() != diagnostics.hasErrors(), "a source is compiled or refused");
-    if (program) middle::lowerProgram(*program, {}, diagnostics);
-    if (diagnostics.hasErrors()) return;
-    const mpz_class anyModulus = (mpz_class(1) << kMinKeyBits) - 1;
-    backend::emitCeal(*program, {anyModulus, std::nullopt}, diagnostics);
-  });
-  for (const Diagnostic& diagnostic : diagnostics.all()) diagnostics.render(diagnostic, false);
-}
-
-void ceal(std::string_view bytes) {
-  accepts([&] { assembler::assemble(bytes, "fuzz.sca"); });
-}
 
 /// `text` under a checksum that holds, so that what lies behind that check is fuzzed too.
 std::string sealed(std::string_view text) {
@@ -113,29 +85,17 @@ void table(std::string_view bytes) {
   }
 }
 
-using Target = void (*)(std::string_view bytes);
-
-Target chosenTarget() {
-  const std::map<std::string_view, Target> targets = {{"secure-c", secureC},
-                                                      {"ceal", ceal},
-                                                      {"image", image},
-                                                      {"enc", enc},
-                                                      {"key", key},
-                                                      {"json", json},
-                                                      {"table", table},
-                                                      {"oracle", openProtocol},
-                                                      {"blind-request", blindRequest},
-                                                      {"blind-answers", blindAnswers}};
-  const char* const name = std::getenv("FUZZ_TARGET");
-  if (name == nullptr || !targets.contains(name)) throw InputError("FUZZ_TARGET names no target");
-  return targets.at(name);
-}
-
 }  // namespace
-}  // namespace secc::fuzz
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  static const secc::fuzz::Target target = secc::fuzz::chosenTarget();
-  target({data, size});
-  return 0;
+Targets targets() {
+  return {{"image", image},
+          {"enc", enc},
+          {"key", key},
+          {"json", json},
+          {"table", table},
+          {"oracle", openProtocol},
+          {"blind-request", blindRequest},
+          {"blind-answers", blindAnswers}};
 }
+
+}  // namespace secc::fuzz
