@@ -120,10 +120,15 @@ void printOpenSpeed(const PublicKey& key) {
 }
 
 void printKeyOperations(const PrivateKey& key) {
-  constexpr size_t kBatch = 16;
+  constexpr size_t kBatch = 512;
+  constexpr unsigned kValueBits = 17;
   const Numbers plaintexts(kBatch, 1);
   const Numbers ciphertexts = key.encrypt(plaintexts);
-  const std::vector<Selection> batch(kBatch, {ciphertexts[0], {ciphertexts[1]}, {}});
+  Batch batch;
+  for (uint32_t index = 0; index < 2 * kBatch; index += 2) {
+    batch.operands.resize(index + 2, {ciphertexts[index / 2], port::Bound::below(kValueBits)});
+    batch.requests.emplace_back(Selection{index, {{{index + 1}, {}}}});
+  }
   const std::unique_ptr<Oracle> oracle = makeLocalOracle(key);
 
   std::cout << "| " << key.publicKey().bits() << " |";
@@ -145,7 +150,7 @@ void printAll() {
   for (const PrivateKey& key : keys) printEmbeddedG(key);
 
   std::cout << "\n| Bits | Encrypt, public key (ms) | Encrypt, secret key (ms) | Decrypt (ms) "
-               "| The oracle's G, in a batch (ms) |\n"
+               "| Blind G in a batch, both parties (ms) |\n"
                "| --- | --- | --- | --- | --- |\n";
   for (const PrivateKey& key : keys) printKeyOperations(key);
 
