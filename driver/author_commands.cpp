@@ -24,7 +24,7 @@ api::Built translate(api::Program& program, const Options& options, Console& con
 
 ExitStatus checkCommand(const Options& options) {
   Console console;
-  api::check(api::loadSource(options.program), options.compile, console);
+  api::check(api::loadSources(options.sources), options.compile, console);
   return ExitStatus::Success;
 }
 
@@ -34,7 +34,7 @@ ExitStatus buildCommand(const Options& options) {
   }
   checkOutputs(options);
   Console console;
-  api::Program program = api::compile(api::loadSource(options.program), options.compile, console);
+  api::Program program = api::compile(api::loadSources(options.sources), options.compile, console);
   const auto [text, holdsKey] = translate(program, options, console);
 
   OutputFile output(options.output.empty() ? "-" : options.output, {.isSecret = holdsKey});

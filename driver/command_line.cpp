@@ -23,6 +23,16 @@ constexpr unsigned kMaxTimeoutSeconds = 1'000'000;
 constexpr unsigned kMaxLatency = 1'000'000;
 constexpr size_t kHelpColumn = 28;
 
+bool namesData(const std::string& path) {
+  const std::string name = foldCase(path);
+  return name.ends_with(".json") || name.ends_with(".csv") || name.ends_with(".tsv");
+}
+
+std::string unexpectedArgument(const std::string& argument) {
+  return "unexpected argument " + quote(argument) +
+         (namesData(argument) ? "; data follows --input" : "");
+}
+
 /// Declares the options of one command, in groups that several commands share.
 class CommandBuilder {
  public:
@@ -72,7 +82,13 @@ class CommandBuilder {
   }
 
   void source() {
-    text("PROG.sc", " ", options_.program, "the secure C source")->required();
+    app_.add_option("PROG.sc", options_.sources, "the secure C source, in one file or several")
+        ->option_text(" ")
+        ->required()
+        ->each([](const std::string& path) {
+          if (path.empty()) throw InputError("PROG.sc must not be empty");
+          if (namesData(path)) throw InputError(unexpectedArgument(path));
+        });
     api::CompileOptions& compile = options_.compile;
     choice<unsigned>("-O", {{"0", 0}, {"2", 2}, {"3", 3}}, compile.level,
                      "optimisation (default: 2)");
@@ -295,9 +311,7 @@ void checkCommandName(std::vector<std::string>& arguments) {
 std::string whyUnexpected(const std::vector<std::string>& extras) {
   const std::string& argument = extras.front() == "--" ? extras.back() : extras.front();
   if (argument.starts_with('-')) return "unknown option " + quote(argument);
-  const std::string name = foldCase(argument);
-  const bool isData = name.ends_with(".json") || name.ends_with(".csv") || name.ends_with(".tsv");
-  return "unexpected argument " + quote(argument) + (isData ? "; data follows --input" : "");
+  return unexpectedArgument(argument);
 }
 
 }  // namespace

@@ -91,14 +91,14 @@ ExitStatus costCommand(const Options& options) {
   checkOutputs(options);
   StatisticsOutput statisticsOutput(options.stats);
   Console console;
-  const api::Source source = api::loadSource(options.program);
-  api::Program program = api::compile(source, options.compile, console);
+  const std::vector<api::Source> sources = api::loadSources(options.sources);
+  api::Program program = api::compile(sources, options.compile, console);
   const auto atLevel3 = [&] {
     api::CompileOptions compile = options.compile;
     compile.level = 3;
     compile.passes = {};
     api::Observer silent;
-    return api::compile(source, compile, silent);
+    return api::compile(sources, compile, silent);
   };
   const api::CostReport report = api::cost(program, dataOf(options),
                                            {options.keyBits(), options.embedG, options.maxSteps,

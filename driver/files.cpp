@@ -80,6 +80,7 @@ std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
 void checkOutputs(const Options& options) {
   std::vector<std::string> inputs = runtime::dataFiles(options.data);
   inputs.insert(inputs.end(), options.encFiles.begin(), options.encFiles.end());
+  inputs.insert(inputs.end(), options.sources.begin(), options.sources.end());
   inputs.insert(inputs.end(), {options.program, options.key});
   std::vector<std::string> outputs;
   for (const std::string& output : {options.output, options.stats, options.trace}) {

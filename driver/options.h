@@ -17,7 +17,8 @@ inline constexpr unsigned kDefaultOracleTimeoutSeconds = 120;
 
 /// All that a command line can say. A path that is not given is empty.
 struct Options {
-  std::string program;  ///< A source or an image.
+  std::vector<std::string> sources;
+  std::string program;  ///< An image.
   std::vector<std::string> encFiles;
   runtime::DataOptions data;
   std::string key;

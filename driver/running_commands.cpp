@@ -80,7 +80,7 @@ ExitStatus runCommand(const Options& options) {
                             options.keyBits(), options.embedG,  options.protocol,
                             controls.machine()};
   const api::RunReport report =
-      api::run(api::loadSource(options.program), dataOf(options), run, console);
+      api::run(api::loadSources(options.sources), dataOf(options), run, console);
   controls.commit();
   const ExitStatus status = reportOutcome(report.outcome);
   statisticsOutput.write(report.statistics);

@@ -53,6 +53,7 @@ inline constexpr DiagnosticKind kWarningDirective{"warning-directive", Severity:
 inline constexpr DiagnosticKind kMacroRedefined{"macro-redefined", Severity::Warning};
 inline constexpr DiagnosticKind kFormatMismatch{"format-mismatch", Severity::Warning};
 inline constexpr DiagnosticKind kMissingReturn{"missing-return", Severity::Warning};
+inline constexpr DiagnosticKind kConstantOverflow{"constant-overflow", Severity::Warning};
 inline constexpr DiagnosticKind kDiscardsConst{"discards-const", Severity::Warning};
 
 }  // namespace secc::frontend

@@ -11,33 +11,40 @@ namespace secc::frontend {
 
 namespace {
 
-std::optional<ast::TranslationUnit> readSyntax(const std::string& file, std::string text,
-                                               const Options& options, TextPool& pool,
-                                               Reporter& reporter) {
-  const std::vector<Token> tokens = preprocess(file, std::move(text), options, pool, reporter);
-  if (reporter.errorCount() != 0) return std::nullopt;
-  return parse(tokens, reporter);
+std::optional<ast::TranslationUnit> readSyntax(Source source, const Options& options,
+                                               TextPool& pool, Reporter& reporter) {
+  const size_t errors = reporter.errorCount();
+  std::vector<Token> tokens =
+      preprocess(source.file, std::move(source.text), options, pool, reporter);
+  if (reporter.errorCount() != errors) return std::nullopt;
+  return parse(std::move(tokens), reporter);
 }
 
-std::optional<ir::Program> translate(const std::string& file, std::string text,
-                                     const Options& options, Reporter& reporter) {
+std::optional<ir::Program> translate(std::vector<Source> sources, const Options& options,
+                                     Reporter& reporter) {
   TextPool pool;
-  std::optional<ast::TranslationUnit> syntax =
-      readSyntax(file, std::move(text), options, pool, reporter);
-  if (!syntax) return std::nullopt;
-  const Unit unit = analyse(*syntax, reporter);
+  std::vector<ast::TranslationUnit> files;
+  for (Source& source : sources) {
+    if (auto syntax = readSyntax(std::move(source), options, pool, reporter)) {
+      files.push_back(std::move(*syntax));
+    }
+  }
+  if (files.size() != sources.size()) return std::nullopt;
+  const Unit unit = analyse(files, options.needsMain, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
-  syntax.reset();  // The IR can have its memory.
-  return generate(unit, options.checkOverflow, reporter);
+  files.clear();  // The IR can have their memory.
+  ir::Program program = generate(unit, options.checkOverflow, reporter);
+  if (reporter.errorCount() != 0) return std::nullopt;
+  return program;
 }
 
 }  // namespace
 
-std::optional<ir::Program> compile(const std::string& file, std::string text,
-                                   const Options& options, Diagnostics& diagnostics) {
+std::optional<ir::Program> compile(std::vector<Source> sources, const Options& options,
+                                   Diagnostics& diagnostics) {
   Reporter reporter(diagnostics);
   try {
-    std::optional<ir::Program> program = translate(file, std::move(text), options, reporter);
+    std::optional<ir::Program> program = translate(std::move(sources), options, reporter);
     reporter.flush();
     return program;
   } catch (const Abandoned&) {

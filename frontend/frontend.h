@@ -9,15 +9,21 @@
 
 namespace secc::frontend {
 
+struct Source {
+  std::string file;
+  std::string text;
+};
+
 struct Options {
   std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
   std::vector<std::string> includeDirectories;
   bool checkOverflow = false;  ///< Make signed overflow and bad shift counts faults.
+  bool needsMain = true;       ///< If not, the sources may be a library, which can only be checked.
 };
 
-/// Compiles secure C `text`, which came from `file`, to LLVM IR in source form.
+/// Compiles one or more files of secure C, with C's linkage, to LLVM IR in source form.
 /// Gives nothing if it reported an error. The deepest source that it accepts needs 64 MiB of stack.
-std::optional<ir::Program> compile(const std::string& file, std::string text,
-                                   const Options& options, Diagnostics& diagnostics);
+std::optional<ir::Program> compile(std::vector<Source> sources, const Options& options,
+                                   Diagnostics& diagnostics);
 
 }  // namespace secc::frontend

@@ -25,20 +25,22 @@ constexpr auto kFeatures = std::to_array<Feature>({
      "exp log log2 log10 sin cos tan fabs floor ceil round fmod atof strtod"},
     {&kUnion, "unions", "use a struct, or shifts and masks to take an integer apart", ""},
     {&kBitField, "bit-fields", "use a whole integer field, with shifts and masks", ""},
-    {&kFunctionPointer, "function pointers",
-     "call the function by name, or pass an enum and `switch` on it", "qsort bsearch atexit"},
-    {&kGoto, "`goto`", "use `break`, `continue`, `return` or a flag", "<setjmp.h> setjmp longjmp"},
+    {&kFunctionPointer, "pointers to the library's functions",
+     "write a function of your own that calls it", "qsort bsearch atexit"},
+    {&kGoto, "jumps into a loop, out of a function or to a computed place",
+     "enter the loop at its start, and skip what you must with a flag",
+     "<setjmp.h> setjmp longjmp jmp_buf"},
     {&kVariableLengthArray, "variable-length arrays",
      "give the array a constant length, the largest that it needs", ""},
     {&kDynamicMemory, "dynamic memory",
      "declare an array of the largest size needed, or an `input` of unstated length",
      "malloc calloc realloc free alloca aligned_alloc strdup <malloc.h> <alloca.h>"},
     {&kVariadic, "variadic functions", "pass an array and its length",
-     "<stdarg.h> va_list va_start va_arg va_end va_copy"},
+     "<stdarg.h> va_list va_start va_arg va_end va_copy __builtin_va_list __builtin_va_arg"},
     {&kStreamInput, "input streams",
      "declare a global such as `input private int x;`, which gets its value at run time",
      "scanf fscanf sscanf getchar getc fgetc gets fgets getline fread fopen stdin"},
-    {&kPointerCast, "casts between pointer types, or between pointers and integers",
+    {&kPointerCast, "way to read an object as another type, or a pointer as an integer",
      "keep one element type, use an index for a position, and use shifts for the bytes of a value",
      ""},
 });
@@ -59,12 +61,18 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"<ctype.h> isalpha isdigit isalnum isspace isupper islower toupper tolower",
      "compare characters directly, as in `c >= 'a' && c <= 'z'`"},
     {"public", "write `open`"},
+    {"fseek ftell rewind feof ferror freopen setvbuf vfprintf vsprintf vsnprintf fpos_t",
+     "programs have no files; use an `input`, and `printf`"},
+    {"time_t clock_t CLOCKS_PER_SEC RAND_MAX __DATE__ __TIME__", "pass such values as an `input`"},
+    {"<wchar.h> <wctype.h> <uchar.h> <locale.h> wchar_t wint_t setlocale", "use `char` and UTF-8"},
+    {"<errno.h> <signal.h> errno strerror signal raise", "return a status, or use `assert`"},
     {"abort", "use `assert` or `exit`"},
-    {"_Generic typeof __typeof__ __auto_type", "name the type"},
+    {"_Generic typeof __typeof __typeof__ __auto_type", "name the type"},
     {"__int128 __int128_t __uint128_t _BitInt", "the widest integers have 64 bits"},
-    {"_Atomic _Thread_local _Alignas", "leave it out: programs have one thread and no alignment"},
+    {"_Atomic _Thread_local __thread _Alignas <stdatomic.h> <threads.h>",
+     "leave it out: programs have one thread and no alignment"},
     {"asm __asm __asm__", "write the code in C"},
-    {"offsetof", "name the field itself"},
+    {"offsetof __builtin_offsetof", "name the field itself"},
 });
 
 struct Header {
@@ -89,13 +97,14 @@ constexpr auto kHeaders = std::to_array<Header>({
 
 }  // namespace
 
-bool isReservedWord(std::string_view name) {
-  return name == "private" || name == "open" || name == "input" || name == "bound";
+bool isSecureWord(std::string_view name) {
+  return name == "private" || name == "open" || name == "input" || name == "output" ||
+         name == "bound";
 }
 
-void reportReservedWord(std::string_view word, Location location, Reporter& reporter) {
-  reporter.report(kReservedWord, location,
-                  code(word) + " is a reserved word in secure C; choose another name");
+bool isExcluded(std::string_view name) {
+  const auto lists = [&](const auto& entry) { return isAmong(name, entry.names); };
+  return std::ranges::any_of(kFeatures, lists) || std::ranges::any_of(kUnsupportedNames, lists);
 }
 
 void reportExcluded(const DiagnosticKind& feature, const std::string& what, Location location,

@@ -8,9 +8,11 @@
 /// Names that a C programmer may expect, and what to tell one who uses them.
 namespace secc::frontend {
 
-/// `private`, `open`, `input` and `bound`.
-bool isReservedWord(std::string_view name);
-void reportReservedWord(std::string_view word, Location location, Reporter& reporter);
+/// `private`, `open`, `input`, `output` and `bound`: keywords only where they could not be names.
+bool isSecureWord(std::string_view name);
+
+/// Whether `name` is a keyword, library name or header (as `<math.h>`) that secure C leaves out.
+bool isExcluded(std::string_view name);
 
 /// If `name` is a keyword, library name or header (as `<math.h>`) that secure C leaves out,
 /// reports it with what to write instead, and gives true.

@@ -24,10 +24,18 @@ SourceLocation Reporter::resolve(Location location) const {
 
 void Reporter::report(const DiagnosticKind& kind, Location location, std::string message,
                       std::vector<Note> notes) {
-  if (kind.severity == Severity::Error && ++errorCount_ > kMaxErrors) {
-    abandon(kLimit, location, "stopped at the limit of " + counted(kMaxErrors, "error"));
+  Diagnostic diagnostic{kind, resolve(location), std::move(message), std::move(notes)};
+  if (held_ == nullptr) return release(std::move(diagnostic));
+  held_->push_back(std::move(diagnostic));
+}
+
+void Reporter::release(Diagnostic diagnostic) {
+  if (diagnostic.kind.severity == Severity::Error && ++errorCount_ > kMaxErrors) {
+    const SourceLocation& place = diagnostic.location;
+    abandon(kLimit, {numbers_.at(place.file), place.line, place.column},
+            "stopped at the limit of " + counted(kMaxErrors, "error"));
   }
-  pending_.push_back({kind, resolve(location), std::move(message), std::move(notes)});
+  pending_.push_back(std::move(diagnostic));
 }
 
 void Reporter::flush() {

@@ -38,6 +38,11 @@ class Reporter {
               std::vector<Note> notes = {});
   Note note(Location location, std::string message) const;
 
+  /// Until it is called with null, what is reported goes to `list`, and counts for nothing.
+  void holdIn(std::vector<Diagnostic>* list) { held_ = list; }
+  /// Reports what was held.
+  void release(Diagnostic diagnostic);
+
   /// Reports an error and throws `Abandoned`.
   [[noreturn]] void abandon(const DiagnosticKind& kind, Location location, std::string message);
 
@@ -59,6 +64,7 @@ class Reporter {
   std::vector<File> files_;
   std::map<std::string, uint32_t> numbers_;
   std::vector<Diagnostic> pending_;
+  std::vector<Diagnostic>* held_ = nullptr;
   size_t errorCount_ = 0;
   uint64_t parts_ = 0;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "driver/api/steps.h"
@@ -10,15 +11,20 @@ namespace {
 
 using MiddleEnd = void (*)(ir::Program&, const middle::Options&, Diagnostics&);
 
-Program translate(Source source, const CompileOptions& options, MiddleEnd middleEnd,
-                  Observer& observer) {
+Program translate(std::vector<Source> sources, const CompileOptions& options, bool needsMain,
+                  MiddleEnd middleEnd, Observer& observer) {
+  if (sources.empty()) throw InputError("a program needs a source file");
+  std::vector<frontend::Source> files;
+  files.reserve(sources.size());
+  for (auto& [file, text] : sources) files.push_back({std::move(file), std::move(text)});
   Diagnostics diagnostics;
   std::optional<ir::Program> code;
   const auto runStages = [&] {
-    code = frontend::compile(source.file, std::move(source.text),
+    code = frontend::compile(std::move(files),
                              {.defines = options.defines,
                               .includeDirectories = options.includeDirectories,
-                              .checkOverflow = options.checked},
+                              .checkOverflow = options.checked,
+                              .needsMain = needsMain},
                              diagnostics);
     if (!code) return;
     middleEnd(*code, {.level = options.level, .strict = options.strict, .passes = options.passes},
@@ -30,8 +36,6 @@ Program translate(Source source, const CompileOptions& options, MiddleEnd middle
   if (!code || diagnostics.hasErrors()) throw ProgramRefused();
   return {std::move(*code), std::move(diagnostics), seconds, options.level};
 }
-
-}  // namespace
 
 Source loadSource(const std::string& path) {
   if (path.ends_with(".sce") || path.ends_with(".enc")) {
@@ -45,12 +49,28 @@ Source loadSource(const std::string& path) {
   return source;
 }
 
-Program check(Source source, const CompileOptions& options, Observer& observer) {
-  return translate(std::move(source), options, middle::checkSecrecy, observer);
+}  // namespace
+
+std::vector<Source> loadSources(const std::vector<std::string>& paths) {
+  std::vector<Source> sources;
+  for (const std::string& path : paths) {
+    if (std::ranges::count(paths, path) > 1) throw InputError(path + " is named twice");
+    sources.push_back(loadSource(path));
+  }
+  return sources;
 }
 
-Program compile(Source source, const CompileOptions& options, Observer& observer) {
-  return translate(std::move(source), options, middle::lowerProgram, observer);
+Program check(std::vector<Source> sources, const CompileOptions& options, Observer& observer) {
+  return translate(std::move(sources), options, false, middle::checkSecrecy, observer);
+}
+
+Program checkProgram(std::vector<Source> sources, const CompileOptions& options,
+                     Observer& observer) {
+  return translate(std::move(sources), options, true, middle::checkSecrecy, observer);
+}
+
+Program compile(std::vector<Source> sources, const CompileOptions& options, Observer& observer) {
+  return translate(std::move(sources), options, true, middle::lowerProgram, observer);
 }
 
 }  // namespace secc::api

@@ -113,7 +113,7 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
 
 }  // namespace
 
-RunReport run(Source source, const FillInputs& fill, const RunOptions& options,
+RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOptions& options,
               Observer& observer) {
   const bool isEncrypted = options.mode == RunMode::Encrypted;
   const bool isPlain = options.mode == RunMode::Plain;
@@ -123,7 +123,8 @@ RunReport run(Source source, const FillInputs& fill, const RunOptions& options,
 
   CompileOptions compileOptions = options.compile;
   compileOptions.checked = compileOptions.checked || isPlain;
-  Program program = (isNative ? check : compile)(std::move(source), compileOptions, observer);
+  Program program =
+      (isNative ? checkProgram : compile)(std::move(sources), compileOptions, observer);
   const runtime::Inputs inputs = filledInputs(program.code.manifest, fill);
   inputs.requireAll();
 

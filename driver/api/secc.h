@@ -78,7 +78,7 @@ struct Source {
 };
 
 /// Refuses a file that is plainly something else, such as a key.
-Source loadSource(const std::string& path);
+std::vector<Source> loadSources(const std::vector<std::string>& paths);
 
 struct CompileOptions {
   std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
@@ -97,11 +97,11 @@ struct Program {
   unsigned level = 2;
 };
 
-/// Reports errors and leaks. The program stays in source form.
-Program check(Source source, const CompileOptions& options, Observer& observer);
+/// Reports errors and leaks, also in sources that have no `main`. The program stays in source form.
+Program check(std::vector<Source> sources, const CompileOptions& options, Observer& observer);
 
-/// The same, and then lowers the program.
-Program compile(Source source, const CompileOptions& options, Observer& observer);
+/// Checks a whole program, and then lowers it.
+Program compile(std::vector<Source> sources, const CompileOptions& options, Observer& observer);
 
 enum class BuildFormat { Image, Ceal };
 
@@ -227,6 +227,7 @@ struct RunReport {
   Statistics statistics;
 };
 
-RunReport run(Source source, const FillInputs& fill, const RunOptions& options, Observer& observer);
+RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOptions& options,
+              Observer& observer);
 
 }  // namespace secc::api

@@ -27,6 +27,10 @@ auto timed(double& seconds, const Action& action) {
 /// on what it throws. The stack takes memory only as it is used.
 void onLargeStack(const std::function<void()>& action);
 
+/// As `check`, but the sources must be a whole program.
+Program checkProgram(std::vector<Source> sources, const CompileOptions& options,
+                     Observer& observer);
+
 void warnIfShort(unsigned keyBits, Observer& observer);
 
 /// The public key in an image, with a warning if it is short.

@@ -2,6 +2,7 @@
 
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/library_calls.h"
+#include "frontend/irgen/pointer_casts.h"
 
 namespace secc::frontend {
 namespace {
@@ -75,6 +76,10 @@ class NodeEmitter {
 
   llvm::Value* operator()(const Flatten& node) {
     return flattenPointer(out_, value(*node.pointer));
+  }
+
+  llvm::Value* operator()(const PointerCast& node) {
+    return emitPointerCast(out_, value(*node.pointer), type_);
   }
 
   llvm::Value* operator()(const RowCount& node) {
@@ -181,9 +186,19 @@ class NodeEmitter {
       arguments.push_back(emitArgument(*node.arguments[at], *node.callee->parameters[at]));
     }
     out_.at(expression_.location);
+    if (node.callee->reach == nullptr) {
+      const Typed target{arguments[type_.isStruct() ? 1 : 0], node.arguments.front()->type};
+      out_.faultIf(out_.builder().CreateIsNull(addressOf(out_, target)),
+                   "call through a null pointer");
+    }
     llvm::Value* result =
         out_.builder().CreateCall(out_.module().functionFor(*node.callee), arguments);
     return type_.isStruct() ? arguments.front() : result;
+  }
+
+  llvm::Value* operator()(const CertainFault& node) {
+    out_.faultIf(out_.builder().getTrue(), node.message);
+    return nullptr;
   }
 
   llvm::Value* operator()(const Print& node) {
@@ -293,7 +308,12 @@ Place emitDefinition(Emitter& out, const Variable& local) {
   out.at(local.location);
   Place place = out.placeOf(local);
   const bool hasWholeValue = local.initializer && local.initializer->value != nullptr;
-  if (!hasWholeValue || !local.type.isScalar() || local.isReadByInitializer) clear(out, place);
+  if (local.isSkippable && !local.type.isScalar()) {
+    // `Clear` also acts in switched-off code, where the old value may still be wanted.
+    forEachLeaf(out, place, [&](const Place& leaf) { clear(out, leaf); });
+  } else if (!hasWholeValue || !local.type.isScalar() || local.isReadByInitializer) {
+    clear(out, place);
+  }
   if (local.initializer) emitInitializer(out, place, *local.initializer, false);
   return place;
 }

@@ -52,18 +52,22 @@ void readInput(Emitter& out, const Variable& input) {
 }
 
 void emitEntry(ModuleEmitter& module, const Unit& unit) {
-  const Function& main = *unit.main;
-  Emitter out(module, *module.addEntryFunction(main.location), main.location);
+  const Location location = unit.main != nullptr ? unit.main->location : Location{0, 1, 1};
+  Emitter out(module, *module.addEntryFunction(location), location);
   for (const Variable& variable : unit.variables) {
     if (variable.storage == Storage::Input) readInput(out, variable);
   }
   for (auto& pending = module.pendingGlobals(); !pending.empty(); pending.pop_front()) {
     emitStaticPointers(out, *pending.front());
   }
-  out.at(main.location);
+  out.at(location);
   llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* status = builder.CreateCall(module.functionFor(main));
-  out.call(Intrinsic::Exit, nullptr, {main.result.isVoid() ? builder.getInt32(0) : status});
+  llvm::Value* status = builder.getInt32(0);
+  if (unit.main != nullptr) {
+    llvm::Value* result = builder.CreateCall(module.functionFor(*unit.main));
+    if (!unit.main->result.isVoid()) status = result;
+  }
+  out.call(Intrinsic::Exit, nullptr, {status});
   builder.CreateRetVoid();
   out.finish();
 }
@@ -75,7 +79,10 @@ ir::Program generate(const Unit& unit, bool checkOverflow, Reporter& reporter) {
   ModuleEmitter module(program, checkOverflow, reporter);
   // Functions of our own headers are emitted only if they are called.
   for (const Function& function : unit.functions) {
-    if (function.body && !reporter.isInLibrary(function.location)) module.functionFor(function);
+    if (function.body && function.reach != nullptr && !function.reach->isLeftOut &&
+        !reporter.isInLibrary(function.location)) {
+      module.functionFor(function);
+    }
   }
   for (auto& pending = module.pendingFunctions(); !pending.empty(); pending.pop_front()) {
     emitFunctionBody(module, *pending.front());

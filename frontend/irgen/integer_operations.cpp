@@ -119,8 +119,9 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   if (op == Operator::Divide || op == Operator::Remainder) {
     out.faultIf(out.builder().CreateIsNull(operand), "division by zero");
     if (isChecked) checkQuotientFits(out, op, left.value, operand);
-  } else if (isChecked && (op == Operator::Add || op == Operator::Subtract ||
-                           op == Operator::Multiply || op == Operator::ShiftLeft)) {
+  } else if (isChecked &&
+             (op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply)) {
+    // As in GCC, `<<` may reach the sign bit and pass it.
     checkResultFits(out, op, left.value, operand);
   }
   return {emitOperation(out, opcodeOf(op, isSigned), left.value, operand, isSigned), left.type};

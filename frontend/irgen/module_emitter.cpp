@@ -4,6 +4,7 @@
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include <algorithm>
 #include <span>
 
 #include "support/ir/intrinsics.h"
@@ -122,6 +123,16 @@ llvm::GlobalVariable* ModuleEmitter::addGlobal(const std::string& name, uint64_t
   auto* type = llvm::ArrayType::get(typeOf(Type::longType()), cells);
   return new llvm::GlobalVariable(*program_.module, type, false, llvm::GlobalValue::InternalLinkage,
                                   llvm::ConstantAggregateZero::get(type), name);
+}
+
+unsigned ModuleEmitter::tagOf(const Type& element) {
+  // A call checks the type of a function.
+  const Type& type = element.isFunction() ? Type::voidType() : element;
+  const auto known = std::ranges::find_if(
+      taggedTypes_, [&](const Type& tagged) { return tagged.isStoredLike(type); });
+  if (known != taggedTypes_.end()) return known - taggedTypes_.begin() + 1;
+  taggedTypes_.push_back(type);
+  return taggedTypes_.size();
 }
 
 void ModuleEmitter::describe(llvm::Value& object, const Variable& variable) const {

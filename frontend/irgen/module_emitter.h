@@ -50,6 +50,9 @@ class ModuleEmitter {
   std::deque<const Function*>& pendingFunctions() { return pendingFunctions_; }
   std::deque<const Variable*>& pendingGlobals() { return pendingGlobals_; }
 
+  /// A number from 1 for each way in which elements are stored.
+  unsigned tagOf(const Type& element);
+
   void describe(llvm::Value& object, const Variable& variable) const;
   llvm::DILocation* debugLocation(Location location, llvm::Function& function);
   uint32_t faultSite(Location location, const std::string& message);
@@ -67,6 +70,7 @@ class ModuleEmitter {
   std::unordered_map<const Function*, llvm::Function*> functions_;
   std::unordered_map<const Variable*, llvm::GlobalVariable*> globals_;
   std::unordered_map<const Variable*, UnstatedInput> unstatedInputs_;
+  std::vector<Type> taggedTypes_;
   std::deque<const Function*> pendingFunctions_;
   std::deque<const Variable*> pendingGlobals_;
   std::map<std::pair<SourceLocation, std::string>, uint32_t> faultSites_;

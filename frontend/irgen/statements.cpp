@@ -1,9 +1,13 @@
 #include "frontend/irgen/statements.h"
 
+#include <unordered_map>
+
 #include "frontend/diagnostic_kinds.h"
+#include "frontend/irgen/block_order.h"
 #include "frontend/irgen/expressions.h"
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/reachability.h"
+#include "frontend/known_names.h"
 
 namespace secc::frontend {
 namespace {
@@ -26,6 +30,7 @@ class BodyEmitter {
       store(out_, result_, {llvm::Constant::getNullValue(emitted_.getReturnType()), type});
     }
     for (const Variable* parameter : function_.parameters) receive(*parameter, *argument++);
+    for (const Variable* local : function_.skippable) clear(out_, out_.placeOf(*local));
     if (function_.body) emit(*function_.body);
     const llvm::BasicBlock& last = *out_.builder().GetInsertBlock();
     out_.at(function_.end);
@@ -38,6 +43,7 @@ class BodyEmitter {
     }
     if (!type.isVoid() && function_.name != "main" && mayRunThrough(last)) warnOfMissingReturn();
     out_.finish();
+    if (function_.hasGoto) orderOrRefuse();
   }
 
  private:
@@ -52,6 +58,33 @@ class BodyEmitter {
         kMissingReturn, function_.end,
         code(function_.name) + " may reach its end without a `return`, and then gives 0");
   }
+
+  void orderOrRefuse() {
+    const llvm::Instruction* jump = orderBlocks(emitted_);
+    if (jump == nullptr) return;
+    if (function_.reach->isReached) {
+      const llvm::DebugLoc& place = jump->getDebugLoc();
+      reportExcluded(kGoto, "`goto` makes a loop here that has two entrances",
+                     {function_.end.file, place.getLine(), place.getCol()},
+                     out_.module().reporter());
+    }
+    // It never runs, so any valid body will do.
+    for (llvm::BasicBlock& block : emitted_) block.dropAllReferences();
+    emitted_.erase(emitted_.begin(), emitted_.end());
+    llvm::IRBuilder<> builder(llvm::BasicBlock::Create(emitted_.getContext(), "entry", &emitted_));
+    llvm::Type* result = emitted_.getReturnType();
+    builder.CreateRet(result->isVoidTy() ? nullptr : llvm::Constant::getNullValue(result));
+  }
+
+  llvm::BasicBlock* blockAt(Label label) {
+    llvm::BasicBlock*& block = labels_[label.number];
+    if (block == nullptr) block = out_.newBlock("label");
+    return block;
+  }
+
+  void emit(Label node, Location /*location*/) { out_.start(blockAt(node)); }
+
+  void emit(const Goto& node, Location /*location*/) { leaveFor(blockAt(node.target)); }
 
   void receive(const Variable& parameter, llvm::Argument& argument) {
     argument.setName(parameter.name);
@@ -95,18 +128,13 @@ class BodyEmitter {
     for (const Variable* local : node.skippable) clear(out_, out_.placeOf(*local));
     llvm::BasicBlock* end = out_.newBlock("switch.end");
     llvm::BasicBlock* fallback = end;
-    std::vector<llvm::BasicBlock*> entries;
     for (const Section& section : node.sections) {
-      entries.push_back(out_.newBlock("case"));
-      if (section.isDefault) fallback = entries.back();
-      for (const Case& label : section.cases) emitCaseTest(value, label, entries.back());
+      if (section.isDefault) fallback = blockAt(section.start);
+      for (const Case& label : section.cases) emitCaseTest(value, label, blockAt(section.start));
     }
-    out_.jump(fallback);
+    leaveFor(fallback);
     breakTargets_.push_back(end);
-    for (size_t at = 0; at < entries.size(); ++at) {
-      out_.start(entries[at]);
-      emit(node.sections[at].body);
-    }
+    emit(node.body);
     breakTargets_.pop_back();
     out_.start(end);
   }
@@ -205,6 +233,7 @@ class BodyEmitter {
   Emitter out_;
   llvm::BasicBlock* return_;
   Place result_;
+  std::unordered_map<size_t, llvm::BasicBlock*> labels_;
   std::vector<llvm::BasicBlock*> breakTargets_;
   std::vector<llvm::BasicBlock*> continueTargets_;
 };

@@ -102,6 +102,11 @@ std::vector<Token> Expander::expand(std::span<const Token> tokens) {
 
 /// If `name` starts a use of a macro, consumes the use and puts its expansion in front of `input`.
 bool Expander::replace(Token& name, Input& input) {
+  // In an argument it waits until the macro's expansion is read.
+  if (name.is("_Pragma") && nesting_ == 0) {
+    runPragma(name, input);
+    return true;
+  }
   const Macro* macro = macros_.find(name.text);
   if (macro == nullptr) {
     replaceBuiltIn(name);
@@ -121,13 +126,36 @@ bool Expander::replace(Token& name, Input& input) {
 }
 
 void Expander::replaceBuiltIn(Token& token) {
+  const Location location = token.location;
   if (token.is("__LINE__")) {
     token.kind = TokenKind::Number;
-    token.text = pool_.keep(std::to_string(token.location.line));
+    token.text = pool_.keep(std::to_string(location.line + numberingOf(location.file).shift));
+  } else if (token.is("__COUNTER__")) {
+    token.kind = TokenKind::Number;
+    token.text = pool_.keep(std::to_string(counter_++));
   } else if (token.is("__FILE__")) {
     token.kind = TokenKind::String;
-    token.text = pool_.keep('"' + escaped(reporter_.fileName(token.location.file)) + '"');
+    token.text = numberingOf(location.file).name;
+    if (token.text.empty()) {
+      token.text = pool_.keep('"' + escaped(reporter_.fileName(location.file)) + '"');
+    }
   }
+}
+
+void Expander::runPragma(const Token& name, Input& input) {
+  std::vector<Token> operand;
+  if (input.take("(")) {
+    const std::optional<Arguments> read =
+        readArguments(name, {{}, true, false, {{"", 0}}, {}}, input);
+    if (!read) return;
+    operand = expand(read->front());
+  }
+  if (operand.size() != 1 || operand.front().kind != TokenKind::String) {
+    reporter_.report(kBadDirective, name.location, "`_Pragma` takes one string in parentheses");
+    return;
+  }
+  charge(operand.front().text.size(), name.location);
+  onPragma_(operand.front());
 }
 
 std::optional<Expander::Arguments> Expander::readArguments(const Token& name, const Macro& macro,

@@ -17,8 +17,19 @@ class Expander {
   /// Gives the next unexpanded token, or nothing at the end.
   using TokenSupply = std::function<std::optional<Token>()>;
 
-  Expander(const MacroTable& macros, TextPool& pool, Reporter& reporter)
-      : macros_(macros), pool_(pool), reporter_(reporter) {}
+  /// Takes the string of a `_Pragma`.
+  using PragmaHandler = std::function<void(const Token&)>;
+
+  /// What `#line` has made of a file. Only `__LINE__` and `__FILE__` follow it.
+  struct Numbering {
+    int64_t shift = 0;
+    std::string_view name;  ///< A string literal, or empty for the real name.
+  };
+
+  Expander(const MacroTable& macros, PragmaHandler onPragma, TextPool& pool, Reporter& reporter)
+      : macros_(macros), onPragma_(std::move(onPragma)), pool_(pool), reporter_(reporter) {}
+
+  Numbering& numberingOf(uint32_t file) { return numberings_[file]; }
 
   /// `supply` may define macros and call the expander itself between tokens.
   std::vector<Token> expand(const TokenSupply& supply);
@@ -30,6 +41,7 @@ class Expander {
 
   bool replace(Token& name, Input& input);
   void replaceBuiltIn(Token& token);
+  void runPragma(const Token& name, Input& input);
   std::optional<Arguments> readArguments(const Token& name, const Macro& macro, Input& input);
   bool checkCount(const Token& name, const Macro& macro, Arguments& arguments);
   std::vector<Token> substitute(const Token& name, const Macro& macro, const Arguments& arguments);
@@ -38,9 +50,12 @@ class Expander {
   void charge(size_t work, Location use);
 
   const MacroTable& macros_;
+  PragmaHandler onPragma_;
   TextPool& pool_;
   Reporter& reporter_;
   std::unordered_set<std::string_view> active_;  ///< Macros whose expansion is being read.
+  std::unordered_map<uint32_t, Numbering> numberings_;
+  size_t counter_ = 0;
   size_t work_ = 0;
   size_t nesting_ = 0;
 };

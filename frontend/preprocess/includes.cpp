@@ -54,12 +54,12 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
   if (const std::optional<std::string_view> text = libraryText("include/" + name)) {
     return SourceFile{libraryName, std::string(*text), true};
   }
-  if (!reportIfExcluded(libraryName, directive, reporter)) {
-    reporter.report(kBadInclude, directive,
-                    "cannot find " + code(spelling) +
-                        (isQuoted ? " beside this file" : " among the headers of secure C") +
-                        " or in a directory given with `-I`");
-  }
+  // What such a header declares is refused where the program reaches it.
+  if (isExcluded(libraryName)) return SourceFile{libraryName, "", true};
+  reporter.report(kBadInclude, directive,
+                  "cannot find " + code(spelling) +
+                      (isQuoted ? " beside this file" : " among the headers of secure C") +
+                      " or in a directory given with `-I`");
   return std::nullopt;
 }
 

@@ -30,11 +30,11 @@ std::optional<size_t> Macro::parameterNamed(const Token& token) const {
 
 void MacroTable::define(std::span<const Token> line) {
   const Token& name = line.front();
-  if (isReservedWord(name.text)) {
+  if (line.size() == 1 && isSecureWord(name.text) && !name.is("output")) {
     reporter_.report(kReservedWord, name.location,
-                     code(name.text) +
-                         " is a reserved word in secure C, and cannot be a macro; put "
-                         "a definition that is meant for C compilers inside `#ifndef __SECC__`");
+                     "this would erase the word " + code(name.text) +
+                         " of secure C; put a definition that is meant for C compilers inside "
+                         "`#ifndef __SECC__`");
     return;
   }
   Macro macro;
@@ -94,7 +94,22 @@ const Macro* MacroTable::find(std::string_view name) const {
 }
 
 bool MacroTable::isDefined(std::string_view name) const {
-  return macros_.contains(name) || name == "__LINE__" || name == "__FILE__";
+  return macros_.contains(name) || name == "__LINE__" || name == "__FILE__" ||
+         name == "__COUNTER__" || name == "_Pragma";
+}
+
+void MacroTable::push(std::string_view name) {
+  const Macro* macro = find(name);
+  if (macro != nullptr) reporter_.charge(macro->body.size(), macro->location);
+  pushed_[name].push_back(macro != nullptr ? std::optional(*macro) : std::nullopt);
+}
+
+void MacroTable::pop(std::string_view name) {
+  std::vector<std::optional<Macro>>& saved = pushed_[name];
+  if (saved.empty()) return;
+  undefine(name);
+  if (saved.back()) macros_[name] = std::move(*saved.back());
+  saved.pop_back();
 }
 
 }  // namespace secc::frontend

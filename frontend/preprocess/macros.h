@@ -32,6 +32,10 @@ class MacroTable {
   void define(std::span<const Token> line);
   void undefine(std::string_view name) { macros_.erase(name); }
 
+  /// `#pragma push_macro` and `#pragma pop_macro`.
+  void push(std::string_view name);
+  void pop(std::string_view name);
+
   const Macro* find(std::string_view name) const;
   bool isDefined(std::string_view name) const;
 
@@ -41,6 +45,7 @@ class MacroTable {
 
   Reporter& reporter_;
   std::unordered_map<std::string_view, Macro> macros_;
+  std::unordered_map<std::string_view, std::vector<std::optional<Macro>>> pushed_;
 };
 
 }  // namespace secc::frontend

@@ -1,6 +1,7 @@
 #include "frontend/preprocess/preprocessor.h"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 #include <utility>
 
@@ -8,24 +9,14 @@
 #include "frontend/preprocess/expander.h"
 #include "frontend/preprocess/includes.h"
 #include "frontend/preprocess/lexer.h"
+#include "frontend/preprocess/literals.h"
 #include "frontend/preprocess/macros.h"
+#include "frontend/preprocess/predefined.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
 
 namespace secc::frontend {
 namespace {
-
-constexpr std::string_view kPredefined = R"(#define __SECC__ 1
-#define __STDC__ 1
-#define __STDC_VERSION__ 201710L
-#define __STDC_NO_VLA__ 1
-#define __FUNCTION__ __func__
-#define _Pragma(ignored)
-#define __inline inline
-#define __inline__ inline
-#define __restrict restrict
-#define __restrict__ restrict
-)";
 
 std::string commandLineSource(const std::vector<std::string>& defines) {
   std::string text;
@@ -36,33 +27,6 @@ std::string commandLineSource(const std::vector<std::string>& defines) {
     text.append("#define ").append(define, 0, equals).append(" ").append(value).append("\n");
   }
   return text;
-}
-
-/// Drops GNU C's `__attribute__((...))`, and refuses those that would change what a program does.
-std::vector<Token> withoutAttributes(std::vector<Token> tokens, Reporter& reporter) {
-  static const std::set<std::string_view> kMeaningful = {
-      "packed",      "__packed__", "aligned", "__aligned__", "cleanup",
-      "constructor", "destructor", "mode",    "vector_size"};
-  size_t kept = 0;
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    if (!tokens[at].is("__attribute__") || at + 1 == tokens.size() || !tokens[at + 1].is("(")) {
-      tokens[kept++] = tokens[at];
-      continue;
-    }
-    size_t depth = 0;
-    do {
-      const Token& token = tokens[++at];
-      if (token.is("(")) ++depth;
-      if (token.is(")")) --depth;
-      if (kMeaningful.contains(token.text)) {
-        reporter.report(
-            kUnsupported, token.location,
-            "the attribute " + code(token.text) + " is not part of secure C; leave it out");
-      }
-    } while (depth != 0 && at + 1 < tokens.size());
-  }
-  tokens.resize(kept);
-  return tokens;
 }
 
 /// A line that starts with `#`.
@@ -78,7 +42,7 @@ class Preprocessor {
         pool_(pool),
         reporter_(reporter),
         macros_(reporter),
-        expander_(macros_, pool, reporter) {}
+        expander_(macros_, [this](const Token& text) { runQuotedPragma(text); }, pool, reporter) {}
 
   std::vector<Token> run(const SourceFile& file) {
     // The file that was entered last is read first.
@@ -92,7 +56,7 @@ class Preprocessor {
       reportStray(token, reporter_);
       lineOfLastStray = token.location.line;
     }
-    return withoutAttributes(std::move(tokens), reporter_);
+    return tokens;
   }
 
  private:
@@ -117,6 +81,7 @@ class Preprocessor {
                         "the source is over the limit of " + counted(kMaxSourceBytes, "byte"));
     }
     files_.push_back({lexFile(file.name, file.text, file.isLibrary, pool_, reporter_), 0, {}});
+    expander_.numberingOf(reporter_.addFile(file.name, "", file.isLibrary)) = {};
   }
 
   void leave() {
@@ -179,21 +144,71 @@ class Preprocessor {
       reporter_.report(name.is("error") ? kErrorDirective : kWarningDirective, name.location,
                        "#" + std::string(name.text) + " " + spell(operands));
     } else if (name.is("pragma")) {
-      if (!operands.empty()) runPragma(operands.front());
-    } else if (!name.is("line")) {  // Diagnostics always name the real line.
+      runPragma(operands, name.location.file);
+    } else if (name.is("line")) {
+      renumber(expander_.expand(operands), directive);
+    } else if (name.kind == TokenKind::Number) {  // `# 12 "file"`, as `gcc -E` writes it.
+      renumber({&name, operands.size() + 1}, directive);
+    } else {
       reporter_.report(kBadDirective, name.location,
                        "unknown directive " + code("#" + std::string(name.text)));
     }
   }
 
-  /// As in C, an unknown pragma does nothing.
-  void runPragma(const Token& pragma) {
-    if (pragma.is("once")) {
-      includedOnce_.insert(identityOf(reporter_.fileName(pragma.location.file)));
-    } else if (pragma.is("pack")) {
-      reporter_.report(kUnsupported, pragma.location,
-                       "`#pragma pack` is not part of secure C; leave it out");
+  /// Diagnostics still name the real line.
+  void renumber(std::span<const Token> operands, const Directive& directive) {
+    const std::string_view digits = operands.empty() ? "" : operands.front().text;
+    int32_t line = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), line);
+    const bool hasName = operands.size() > 1;
+    if (error != std::errc() || end != digits.end() ||
+        (hasName && operands[1].kind != TokenKind::String)) {
+      reporter_.report(kBadDirective, directive.name.location,
+                       "expected a line number, and perhaps a file name in quotes, after `#line`");
+      return;
     }
+    const Location last =
+        (directive.operands.empty() ? directive.name : directive.operands.back()).location;
+    Expander::Numbering& numbering = expander_.numberingOf(last.file);
+    numbering.shift = int64_t{line} - last.line - 1;
+    if (hasName) numbering.name = operands[1].text;
+  }
+
+  /// As in C, an unknown pragma does nothing.
+  void runPragma(std::span<const Token> words, uint32_t file) {
+    if (words.empty()) return;
+    const Token& pragma = words.front();
+    if (pragma.is("once")) {
+      includedOnce_.insert(identityOf(reporter_.fileName(file)));
+    } else if (pragma.is("push_macro") || pragma.is("pop_macro")) {
+      saveOrRestoreMacro(words);
+    } else if (pragma.is("pack") || pragma.is("scalar_storage_order") ||
+               pragma.is("redefine_extname")) {
+      reporter_.report(
+          kUnsupported, pragma.location,
+          code("#pragma " + std::string(pragma.text)) + " is not part of secure C; leave it out");
+    }
+  }
+
+  void runQuotedPragma(const Token& quoted) {
+    const std::optional<std::string> text = readQuoted(quoted, reporter_);
+    if (!text) return;
+    std::vector<Token> words = lexFile("<pragma>", *text, true, pool_, reporter_);
+    for (Token& word : words) word.location = quoted.location;
+    runPragma(words, quoted.location.file);
+  }
+
+  void saveOrRestoreMacro(std::span<const Token> words) {
+    const Token& pragma = words.front();
+    if (words.size() < 4 || !words[1].is("(") || words[2].kind != TokenKind::String ||
+        !words[3].is(")")) {
+      reporter_.report(kBadDirective, pragma.location,
+                       "expected `(\"NAME\")` after " + code(pragma.text));
+      return;
+    }
+    const std::string_view name = words[2].text.substr(1, words[2].text.size() - 2);
+    if (pragma.is("push_macro")) return macros_.push(name);
+    macros_.pop(name);
   }
 
   void continueConditional(const Directive& directive) {

@@ -1,7 +1,10 @@
 #include "frontend/semantics/analyse.h"
 
+#include <algorithm>
+
 #include "frontend/semantics/check_declaration.h"
 #include "frontend/semantics/context.h"
+#include "frontend/semantics/function_pointers.h"
 
 namespace secc::frontend {
 namespace {
@@ -23,37 +26,95 @@ void checkExternalDeclaration(const ast::Statement& item, Context& context) {
   }
 }
 
-/// A program is one file with its includes, so nothing else can supply a definition.
-void checkDefinitions(Context& context) {
-  const auto refuse = [&](const std::string& name, Location use, Location declaration) {
-    context.reporter.report(kUndefined, use, code(name) + " is used, but never defined",
-                            {context.reporter.note(declaration, "it is declared here")});
-  };
+/// Adds the names of the functions that `file` defines, either `static` or not.
+void listDefinitions(const ast::TranslationUnit& file, bool areStatic,
+                     std::unordered_set<std::string_view>& names) {
+  for (const ast::ExternalDeclaration& item : file) {
+    const auto* definition = std::get_if<ast::FunctionDefinition>(&item.statement.node);
+    if (definition == nullptr) continue;
+    const auto count =
+        std::ranges::count(definition->specifiers.modifiers, "static", &ast::Spelling::text);
+    if ((count != 0) == areStatic) names.insert(definition->declarator.name.text);
+  }
+}
+
+void checkFile(const ast::TranslationUnit& file, Context& context) {
+  const Scope fileScope(context);
+  context.linked.clear();
+  context.ownFunctions.clear();
+  listDefinitions(file, true, context.ownFunctions);
+  for (const ast::ExternalDeclaration& item : file) {
+    context.declaration = &context.unit.reaches.emplace_back();
+    context.declaration->diagnostics = item.diagnostics;
+    context.symbols.setOrigin(context.declaration);
+    context.tags.setOrigin(context.declaration);
+    context.reportedUndeclared = {};
+    context.reporter.holdIn(&context.declaration->diagnostics);
+    checkExternalDeclaration(item.statement, context);
+    context.reporter.holdIn(nullptr);
+  }
+}
+
+/// The inputs, and `main` or else every function that another source could call.
+std::vector<Reach*> findRoots(Context& context) {
+  std::vector<Reach*> roots;
   for (const Variable& variable : context.unit.variables) {
-    if (variable.firstUse && !variable.isDefined) {
-      refuse(variable.name, *variable.firstUse, variable.location);
+    if (variable.storage == Storage::Input && variable.reach != nullptr) {
+      roots.push_back(variable.reach);
     }
   }
   for (const Function& function : context.unit.functions) {
-    if (function.firstUse && !function.body && function.isValid) {
-      refuse(function.name, *function.firstUse, function.location);
-    }
-    if (function.name == "main" && function.body) context.unit.main = &function;
+    if (function.name != "main" || !function.body) continue;
+    context.unit.main = &function;
+    roots.push_back(function.reach);
   }
-  if (context.unit.main == nullptr && context.reporter.errorCount() == 0) {
-    context.fail(kBadMain, {0, 1, 1}, "the program has no `int main(void)`");
+  if (context.unit.main != nullptr) return roots;
+  for (const Function& function : context.unit.functions) {
+    if (function.body && !function.isInline && context.exportedFunctions.contains(function.name)) {
+      roots.push_back(function.reach);
+    }
+  }
+  return roots;
+}
+
+/// Code that needs what no source defines is left out. A library may count on other sources.
+void checkDefinitions(Context& context) {
+  const auto leaveOut = [&](const std::string& name, Reach& reach, Location declaration) {
+    reach.isLeftOut = true;
+    if (!reach.isReached || context.unit.main == nullptr) return;
+    context.reporter.report(kUndefined, reach.reachedAt, code(name) + " is used, but never defined",
+                            {context.reporter.note(declaration, "it is declared here")});
+  };
+  for (const Variable& variable : context.unit.variables) {
+    if (variable.reach != nullptr && !variable.isDefined && variable.type.isValid()) {
+      leaveOut(variable.name, *variable.reach, variable.location);
+    }
+  }
+  for (const Function& function : context.unit.functions) {
+    if (function.reach != nullptr && !function.body && function.isValid) {
+      leaveOut(function.name, *function.reach, function.location);
+    }
   }
 }
 
 }  // namespace
 
-Unit analyse(const ast::TranslationUnit& syntax, Reporter& reporter) {
+Unit analyse(std::span<const ast::TranslationUnit> files, bool needsMain, Reporter& reporter) {
   Unit unit;
   Context context{reporter, unit};
   predeclare(context);
-  const Scope fileScope(context);
-  for (const ast::Statement& item : syntax) checkExternalDeclaration(item, context);
+  for (const ast::TranslationUnit& file : files) {
+    listDefinitions(file, false, context.exportedFunctions);
+  }
+  for (; context.file < files.size(); ++context.file) checkFile(files[context.file], context);
+  markReached(findRoots(context));
   checkDefinitions(context);
+  releaseDiagnostics(unit.reaches, reporter);
+  if (reporter.errorCount() != 0) return unit;
+  if (unit.main == nullptr && needsMain) {
+    context.fail(kBadMain, {0, 1, 1}, "the program has no `int main(void)`");
+  }
+  defineDispatchers(context);
   return unit;
 }
 

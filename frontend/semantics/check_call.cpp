@@ -10,6 +10,7 @@
 #include "frontend/semantics/check_print.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
+#include "frontend/semantics/function_pointers.h"
 #include "support/wording.h"
 
 namespace secc::frontend {
@@ -40,11 +41,27 @@ struct CallSite {
     return arguments[index] != nullptr;
   }
 
+  /// A `void *` points to what it was just made from, or to what the other pointer among the
+  /// arguments does, or else to bytes. The run checks it.
+  ExpressionPtr guessPointee(ExpressionPtr pointer, size_t index) const {
+    pointer = withoutErasure(std::move(pointer));
+    if (!pointer->type.isVoidPointer()) return pointer;
+    Type element = Type::charType();
+    if (const ExpressionPtr& other = arguments[1 - index];
+        other != nullptr && (other->type.isPointer() || other->type.isArray()) &&
+        other->type.element().isComplete()) {
+      element = other->type.element().innermost();
+    }
+    const Type type = Type::pointerTo(element.withQualifiers(pointer->type.element().qualifiers()));
+    return castPointer(std::move(pointer), type);
+  }
+
   /// Makes an argument a pointer to elements that are not arrays, and gives their type.
   std::optional<Type> pointerArgument(size_t index) {
     ExpressionPtr& argument = arguments[index] =
         toWidestPointer(std::move(arguments[index]), context);
     if (argument == nullptr) return std::nullopt;
+    if (argument->type.isVoidPointer()) argument = guessPointee(std::move(argument), index);
     if (!argument->type.isPointer()) {
       context.fail(kTypeMismatch, argument->location,
                    describe(index) + " needs a pointer, not " + argument->type.shown());
@@ -223,7 +240,6 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
   }
   if (!call.hasArguments(callee.parameters.size())) return nullptr;
   callee.statesParameters = true;
-  if (!callee.firstUse) callee.firstUse = call.location;
   bool isValid = true;
   for (size_t at = 0; at < call.arguments.size(); ++at) {
     isValid &= call.convertArgument(at, callee.parameters[at]->type);
@@ -253,11 +269,16 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
   }
   Function* const* declared = entry != nullptr ? std::get_if<Function*>(&entry->meaning) : nullptr;
   Function* function = declared != nullptr ? *declared : nullptr;
+  ExpressionPtr pointer;
   if (identifier == nullptr || (entry != nullptr && function == nullptr)) {
-    const ExpressionPtr callee = checkExpression(*call.callee, context);
-    if (callee == nullptr) return nullptr;
-    return context.fail(kBadCall, location, "this is " + callee->type.shown() + ", not a function");
+    pointer = checkValue(*call.callee, context);
+    if (pointer == nullptr) return nullptr;
+    if (!pointer->type.isFunctionPointer()) {
+      return context.fail(kBadCall, location,
+                          "this is " + pointer->type.shown() + ", not a function");
+    }
   }
+  if (function != nullptr) context.need(function->reach, location);
   if (function != nullptr && !function->isValid) return nullptr;
 
   CallSite site{name, {}, location, context};
@@ -266,6 +287,9 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
   }
   if (std::ranges::find(site.arguments, nullptr, &ExpressionPtr::get) != site.arguments.end()) {
     return nullptr;
+  }
+  if (pointer != nullptr) {
+    return checkIndirectCall(std::move(pointer), std::move(site.arguments), location, context);
   }
   if (function != nullptr) return checkFunctionCall(site, *function);
   return std::ranges::find(kBuiltinFunctions, name, &BuiltinFunction::name)->check(site);

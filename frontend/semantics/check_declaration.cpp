@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "frontend/known_names.h"
+#include "frontend/semantics/check_call.h"
 #include "frontend/semantics/check_expression.h"
 #include "frontend/semantics/check_initializer.h"
 #include "frontend/semantics/check_statement.h"
 #include "frontend/semantics/resolve_type.h"
+#include "frontend/semantics/tags.h"
 
 namespace secc::frontend {
 namespace {
@@ -30,13 +32,23 @@ bool agree(const Type& a, const Type& b) {
 Type merged(const Type& earlier, const Type& later) {
   if (!earlier.isValid() || !later.isValid()) return {};
   const Qualifiers stated = {false, earlier.secrecy(), earlier.qualifiers().declared};
-  return later.isArray() && !later.isComplete() ? earlier.within(later.qualifiers())
-                                                : later.within(stated);
+  return later.isComplete() ? later.within(stated) : earlier.within(later.qualifiers());
 }
 
 /// The global or function of this kind that `name` already has, which it makes visible here.
 template <typename Entity>
-Entity* findLinked(const ast::Spelling& name, Context& context) {
+Entity* findLinked(const ast::Spelling& name, bool isStatic, Context& context) {
+  if (const auto other = context.exported.find(name.text);
+      !isStatic && other != context.exported.end()) {
+    const bool isNew = context.linked.insert(*other).second;
+    if (isNew && !std::holds_alternative<Entity*>(other->second)) {
+      context.reportRedeclared(name,
+                               std::holds_alternative<Variable*>(other->second)
+                                   ? std::get<Variable*>(other->second)->location
+                                   : std::get<Function*>(other->second)->location,
+                               "is declared as both a function and a variable");
+    }
+  }
   const auto found = context.linked.find(name.text);
   if (found == context.linked.end() || !std::holds_alternative<Entity*>(found->second)) {
     return nullptr;
@@ -48,38 +60,21 @@ Entity* findLinked(const ast::Spelling& name, Context& context) {
   return std::get<Entity*>(found->second);
 }
 
-void link(const ast::Spelling& name, const Symbol& symbol, Context& context) {
+void link(const ast::Spelling& name, const Symbol& symbol, bool isStatic, Context& context) {
   context.linked[name.text] = symbol;
+  if (!isStatic) context.exported[name.text] = symbol;
   context.declare(name, symbol);
 }
 
+/// Ties a function or a global to the present declaration. One inside a function only uses it.
+template <typename Entity>
+Entity& declaredHere(Entity& entity, bool isValid, Context& context) {
+  if (context.function == nullptr || !isValid) context.contributeTo(entity.reach);
+  if (entity.reach == nullptr) entity.reach = &context.unit.reaches.emplace_back();
+  return entity;
+}
+
 // Functions
-
-bool isLoneVoid(const ast::FunctionOf& list, const Type& type) {
-  return type.isVoid() && list.parameters.size() == 1 &&
-         list.parameters.front().declarator.name.text.empty();
-}
-
-void readParameters(Function& function, const ast::FunctionOf& list, Context& context) {
-  const Scope scope(context);
-  for (const ast::TypeName& parameter : list.parameters) {
-    const ast::Spelling& name = parameter.declarator.name;
-    Type type = resolveParameterType(parameter, context);
-    if (isLoneVoid(list, type)) break;
-    if (type.isVoid()) {
-      context.fail(kBadDeclaration, name.location, "a parameter cannot be `void`");
-      type = {};
-    }
-    function.isValid &= type.isValid();
-    Variable& variable = context.addVariable(name.text, name.location, type, Storage::Local);
-    function.parameters.push_back(&variable);
-    if (!name.text.empty()) context.symbols.add(name, &variable);
-  }
-  if (list.ellipsis) {
-    reportExcluded(kVariadic, "cannot take `...`", *list.ellipsis, context.reporter);
-    function.isValid = false;
-  }
-}
 
 /// The result of `main` is the exit status, which the host sees.
 void adjustMain(Function& main, Context& context) {
@@ -93,18 +88,46 @@ void adjustMain(Function& main, Context& context) {
   main.parameters.clear();
 }
 
-Function readSignature(const BaseType& base, const ast::Declarator& declarator,
-                       const ast::FunctionOf& list, Context& context) {
+Function startFunction(const BaseType& base, const ast::Spelling& name, Context& context) {
   if (base.input) context.fail(kBadInput, *base.input, "only a global variable can be an `input`");
   Function function;
-  function.name = declarator.name.text;
-  function.location = declarator.name.location;
+  function.name = name.text;
+  function.location = name.location;
+  function.isInline = base.isInline;
+  return function;
+}
+
+Function readSignature(const BaseType& base, const ast::Declarator& declarator,
+                       const ast::FunctionOf& list, Context& context) {
+  Function function = startFunction(base, declarator.name, context);
   function.result = resolveResultType(base.type, declarator, context);
-  function.isValid = function.result.isValid();
   function.statesParameters = !list.parameters.empty();
-  readParameters(function, list, context);
+  const auto parameters = resolveParameters(list, context);
+  function.parameters = parameters.value_or(std::vector<Variable*>());
+  function.isValid =
+      function.result.isValid() && parameters &&
+      std::ranges::all_of(*parameters, [](const Variable* each) { return each->type.isValid(); });
   if (function.name == "main") adjustMain(function, context);
   return function;
+}
+
+/// For `handler on_key;`, where `handler` names a function's type.
+Function signatureFrom(const Type& type, const BaseType& base, const ast::Spelling& name,
+                       Context& context) {
+  Function function = startFunction(base, name, context);
+  function.result = type.result();
+  function.statesParameters = type.signature().statesParameters;
+  for (const Type& parameter : type.signature().parameters) {
+    function.parameters.push_back(
+        &context.addVariable("", name.location, parameter, Storage::Local));
+  }
+  return function;
+}
+
+/// A prototype of such a function says nothing new.
+bool isLibraryFunction(std::string_view name, const Context& context) {
+  return !context.ownFunctions.contains(name) && !context.exportedFunctions.contains(name) &&
+         (isBuiltinFunction(name) || isExcluded(name));
 }
 
 bool agree(const Function& a, const Function& b) {
@@ -118,24 +141,33 @@ bool agree(const Function& a, const Function& b) {
 }
 
 /// Declares a function, or merges `signature` into its earlier declaration.
-Function& declareFunction(const ast::Spelling& name, Function signature, bool isDefinition,
-                          Context& context) {
+Function& mergeFunction(const ast::Spelling& name, Function signature, bool isStatic,
+                        bool isDefinition, Context& context) {
   signature.statesParameters |= isDefinition;
-  Function* earlier = findLinked<Function>(name, context);
+  Function* earlier = findLinked<Function>(name, isStatic, context);
   if (earlier == nullptr) {
     Function& function = context.unit.functions.emplace_back(std::move(signature));
-    link(name, &function, context);
+    link(name, &function, isStatic, context);
     return function;
   }
   const bool isRedefined = isDefinition && earlier->body;
+  if (isRedefined && earlier->file != context.file && (earlier->isInline || signature.isInline)) {
+    // Each source may have its own copy of an `inline` function.
+    Function& copy = context.unit.functions.emplace_back(std::move(signature));
+    context.linked[name.text] = &copy;
+    context.symbols.add(name, &copy);
+    return copy;
+  }
   if (isRedefined || !agree(*earlier, signature)) {
     context.reportRedeclared(
         name, earlier->location,
         isRedefined ? "is already defined" : "was declared with other types or qualifiers");
     earlier->isValid = signature.isValid = false;
+    context.contributeTo(earlier->reach);
     return context.unit.functions.emplace_back(std::move(signature));
   }
   earlier->isValid &= signature.isValid;
+  earlier->isInline |= signature.isInline;
   if (earlier->body || !signature.statesParameters) return *earlier;
   for (size_t at = 0; at < std::min(earlier->parameters.size(), signature.parameters.size());
        ++at) {
@@ -149,10 +181,19 @@ Function& declareFunction(const ast::Spelling& name, Function signature, bool is
   return *earlier;
 }
 
+Function& declareFunction(const ast::Spelling& name, Function signature, const BaseType& base,
+                          bool isDefinition, Context& context) {
+  const bool isValid = signature.isValid;
+  return declaredHere(
+      mergeFunction(name, std::move(signature), base.is("static"), isDefinition, context), isValid,
+      context);
+}
+
 void declareParameters(Function& function, const ast::FunctionOf& list, Context& context) {
   for (size_t at = 0; at < list.parameters.size(); ++at) {
     const ast::Spelling& name = list.parameters[at].declarator.name;
     Symbol symbol = CommandLineParameter{};
+    if (list.ellipsis) symbol = &context.addVariable(name.text, name.location, {}, Storage::Local);
     if (at < function.parameters.size()) {
       Variable* parameter = function.parameters[at];
       if (!checkComplete(parameter->type, name, context)) parameter->type = {};
@@ -191,13 +232,13 @@ std::string inputProblem(const BaseType& base, const ast::InitDeclarator& item, 
   return {};
 }
 
-Variable& declareGlobal(const ast::Spelling& name, const Type& type, Storage storage, bool hasValue,
-                        Context& context) {
-  Variable* earlier = findLinked<Variable>(name, context);
+Variable& declareGlobal(const ast::Spelling& name, const Type& type, Storage storage, bool isStatic,
+                        bool hasValue, Context& context) {
+  Variable* earlier = findLinked<Variable>(name, isStatic, context);
   if (earlier == nullptr) {
     Variable& variable = context.addVariable(name.text, name.location, type, storage);
     variable.isDefined = false;
-    link(name, &variable, context);
+    link(name, &variable, isStatic, context);
     return variable;
   }
   const bool isRedefined = hasValue && (earlier->initializer || earlier->storage == Storage::Input);
@@ -205,6 +246,7 @@ Variable& declareGlobal(const ast::Spelling& name, const Type& type, Storage sto
     context.reportRedeclared(
         name, earlier->location,
         isRedefined ? "is already defined" : "was declared with another type or qualifier");
+    context.contributeTo(earlier->reach);
     return context.addVariable(name.text, name.location, type, storage);
   }
   earlier->type = merged(earlier->type, type);
@@ -217,8 +259,11 @@ Variable& declareVariable(const BaseType& base, const ast::InitDeclarator& item,
                           Context& context) {
   const ast::Spelling& name = item.declarator.name;
   if (context.function == nullptr || base.is("extern")) {
-    return declareGlobal(name, type, base.input ? Storage::Input : Storage::Static,
-                         base.input || item.initializer, context);
+    // Inputs go by name, so no two sources may have one of the same name.
+    Variable& global =
+        declareGlobal(name, type, base.input ? Storage::Input : Storage::Static,
+                      base.is("static") && !base.input, base.input || item.initializer, context);
+    return declaredHere(global, type.isValid(), context);
   }
   Variable& variable = context.addVariable(name.text, name.location, type,
                                            base.is("static") ? Storage::Static : Storage::Local);
@@ -237,7 +282,7 @@ bool canBeStatic(const Variable& local) {
 void define(Variable& variable, const ast::InitDeclarator& item, Context& context) {
   if (item.initializer) {
     checkInitializer(variable, *item.initializer, context);
-    variable.isReadByInitializer = variable.firstUse.has_value();
+    variable.isReadByInitializer = variable.lastUse != 0;
   } else if (variable.storage != Storage::Input &&
              !checkComplete(variable.type, item.declarator.name, context)) {
     variable.type = {};
@@ -259,6 +304,7 @@ bool hasName(const ast::Declarator& declarator, Context& context) {
 }  // namespace
 
 Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
+  declareForwardEnum(declaration, context);
   const BaseType base = resolveSpecifiers(declaration.specifiers, context);
   Block definitions;
   for (const ast::InitDeclarator& item : declaration.declarators) {
@@ -270,10 +316,16 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
     }
     if (const ast::FunctionOf* list = functionOf(item.declarator);
         list != nullptr && !base.is("typedef")) {
-      declareFunction(name, readSignature(base, item.declarator, *list, context), false, context);
+      if (isLibraryFunction(name.text, context)) continue;
+      declareFunction(name, readSignature(base, item.declarator, *list, context), base, false,
+                      context);
       continue;
     }
     Type type = resolveObjectType(base.type, item.declarator, context);
+    if (type.isFunction() && !base.is("typedef")) {
+      declareFunction(name, signatureFrom(type, base, name, context), base, false, context);
+      continue;
+    }
     if (base.input && type.isValid()) {
       if (const std::string problem = inputProblem(base, item, type, context); !problem.empty()) {
         context.fail(kBadInput, name.location, problem);
@@ -304,13 +356,15 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
     return;
   }
   Function& function = declareFunction(
-      name, readSignature(base, definition.declarator, *list, context), true, context);
+      name, readSignature(base, definition.declarator, *list, context), base, true, context);
   if (context.function != nullptr) {
     context.fail(kUnsupported, name.location,
                  "a function cannot be defined inside another; is a `}` missing before it?");
     function.isValid = false;
+    context.contributeTo(function.reach);
     return;
   }
+  function.file = context.file;
   if (!function.result.isVoid() && !checkComplete(function.result, name, context)) {
     function.result = {};
   }

@@ -8,6 +8,7 @@
 #include "frontend/semantics/check_operator.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
+#include "frontend/semantics/function_pointers.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/semantics/tags.h"
 
@@ -38,6 +39,7 @@ class ExpressionChecker {
     if (entry == nullptr) return checkUnlisted(node.name);
     if (Variable* const* variable = std::get_if<Variable*>(&entry->meaning)) return use(**variable);
     if (const auto* constant = std::get_if<EnumConstant>(&entry->meaning)) {
+      context_.need(entry->origin, location_);
       return makeConstant(location_, constant->type, constant->value);
     }
     if (std::holds_alternative<CommandLineParameter>(entry->meaning)) {
@@ -48,7 +50,7 @@ class ExpressionChecker {
     if (std::holds_alternative<Type>(entry->meaning)) {
       return fail(kTypeMismatch, code(node.name) + " is a type, not a value");
     }
-    return refuseFunctionValue(node.name);
+    return addressOfFunction(*std::get<Function*>(entry->meaning), location_, context_);
   }
 
   ExpressionPtr operator()(const ast::Unary& node) {
@@ -56,7 +58,7 @@ class ExpressionChecker {
       case ast::UnaryOperator::AddressOf:
         return takeAddress(check(*node.operand));
       case ast::UnaryOperator::Dereference:
-        return dereference(check(*node.operand), "`*`");
+        return follow(check(*node.operand));
       default:
         return checkUnary(node.op, value(*node.operand), location_, context_);
     }
@@ -145,9 +147,9 @@ class ExpressionChecker {
   ExpressionPtr operator()(const ast::Cast& node) {
     const Type type = resolveTypeName(*node.type, context_);
     const bool silencesParameter = type.isVoid() && isCommandLineParameter(*node.operand);
-    return convertForCast(
-        silencesParameter ? makeConstant(location_, Type::intType(), 0) : check(*node.operand),
-        type, location_, context_);
+    return convertForCast(silencesParameter ? makeConstant(location_, Type::intType(), 0)
+                                            : checkCastOperand(*node.operand, type),
+                          type, location_, context_);
   }
 
   ExpressionPtr operator()(const ast::CompoundLiteral& node) {
@@ -171,6 +173,10 @@ class ExpressionChecker {
                          makeConstant(location_, Type::sizeType(), type.element().bytes()),
                          location_, context_);
     }
+    if (operand != nullptr && designatedFunction(*operand) != nullptr &&
+        std::holds_alternative<ast::Identifier>(node.operand->node)) {
+      type = type.element();
+    }
     if (!type.isComplete()) return fail(kTypeMismatch, type.shown() + " has no size");
     return makeConstant(location_, Type::sizeType(),
                         node.isAlignment ? type.alignment() : type.bytes());
@@ -188,8 +194,9 @@ class ExpressionChecker {
   }
 
   ExpressionPtr use(Variable& variable) {
+    context_.need(variable.reach, location_);
     if (!variable.type.isValid()) return nullptr;
-    if (!variable.firstUse) variable.firstUse = location_;
+    variable.lastUse = context_.statements;
     return makeExpression(location_, variable.type, VariableUse{&variable});
   }
 
@@ -228,9 +235,29 @@ class ExpressionChecker {
     return makeExpression(location_, element, Subscript{std::move(base), nullptr});
   }
 
+  /// `*operand`. A function is held as its address.
+  ExpressionPtr follow(ExpressionPtr operand) {
+    const bool isFunction = operand != nullptr && operand->type.isFunctionPointer();
+    return isFunction ? toValue(std::move(operand), context_)
+                      : dereference(std::move(operand), "`*`");
+  }
+
+  /// In `(T *)(U *)p` nothing is read as a `U`, so the inner cast is as one to `void *`.
+  ExpressionPtr checkCastOperand(const ast::Expression& operand, const Type& outer) {
+    const auto* inner = std::get_if<ast::Cast>(&operand.node);
+    if (inner == nullptr || !outer.isPointer() || outer.isVoidPointer()) return check(operand);
+    Type type = resolveTypeName(*inner->type, context_);
+    ExpressionPtr converted = check(*inner->operand);
+    if (type.isPointer() && type.element().secrecy() == Qualifier::Inferred) {
+      type = Type::pointerTo(Type::voidType());
+    }
+    return convertForCast(std::move(converted), type, operand.location, context_);
+  }
+
   ExpressionPtr takeAddress(ExpressionPtr object) {
     if (object == nullptr) return nullptr;
     if (!isLvalue(*object)) {
+      if (object->type.isFunctionPointer()) return object;
       return fail(kNotAssignable, "`&` needs a variable, an element or a field");
     }
     if (auto* subscript = object->as<Subscript>()) {

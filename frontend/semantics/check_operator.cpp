@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "frontend/known_names.h"
 #include "frontend/semantics/conversions.h"
 
 namespace secc::frontend {
@@ -19,7 +20,8 @@ std::nullptr_t refuseOperands(std::string_view op, const Expression& left, const
       code(op) + " does not apply to " + left.type.shown() + " and " + right.type.shown());
 }
 
-/// Gives a null constant the type of the pointer beside it. False unless both are then alike.
+/// Gives a null constant the type of the pointer beside it, and a pointer that of a `void *` beside
+/// it. False unless both are then alike.
 bool unifyPointers(ExpressionPtr& left, ExpressionPtr& right) {
   if (left->type.isPointer() && isNullConstant(*right)) {
     right = makeConstant(right->location, left->type, 0);
@@ -27,7 +29,10 @@ bool unifyPointers(ExpressionPtr& left, ExpressionPtr& right) {
   if (right->type.isPointer() && isNullConstant(*left)) {
     left = makeConstant(left->location, right->type, 0);
   }
-  return left->type.isPointer() && left->type.isLike(right->type);
+  if (!left->type.isPointer() || !right->type.isPointer()) return false;
+  if (left->type.isVoidPointer()) right = castPointer(std::move(right), left->type);
+  if (right->type.isVoidPointer()) left = castPointer(std::move(left), right->type);
+  return left->type.isStoredLike(right->type);
 }
 
 bool isTestOfMemcmp(Operator op, const Expression& left, const Expression& right) {
@@ -211,7 +216,10 @@ bool isLvalue(const Expression& expression) {
 
 bool checkPointee(const Type& element, Location location, Context& context) {
   if (element.isComplete()) return true;
-  if (!element.isStruct() || !element.definition().hasErrors) {
+  if (element.isVoid()) {
+    reportExcluded(kPointerCast, "a `void *` must first be cast to the type that it points to",
+                   location, context.reporter);
+  } else if (!element.isStruct() || !element.definition().hasErrors) {
     context.fail(kTypeMismatch, location, "the size of " + element.shown() + " is not known here");
   }
   return false;

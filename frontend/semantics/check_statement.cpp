@@ -1,11 +1,14 @@
 #include "frontend/semantics/check_statement.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
+#include "frontend/known_names.h"
 #include "frontend/semantics/check_declaration.h"
 #include "frontend/semantics/check_expression.h"
 #include "frontend/semantics/conversions.h"
+#include "frontend/semantics/jumps.h"
 
 namespace secc::frontend {
 namespace {
@@ -76,13 +79,34 @@ bool refuseUnknownPointerType(const ast::Expression& statement, Context& context
 /// Each `add` appends to a block what one statement does.
 class StatementChecker {
  public:
-  explicit StatementChecker(Context& context) : context_(context) {}
+  explicit StatementChecker(Context& context) : context_(context), jumps_(context) {}
 
-  void add(const ast::Statement& statement, Block& block) {
-    std::visit([&](const auto& node) { add(node, statement.location, block); }, statement.node);
+  Block checkBody(const ast::Block& body) {
+    Block block;
+    for (const ast::Statement& statement : body.statements) add(statement, block);
+    jumps_.finish();
+    return block;
   }
 
  private:
+  /// A `switch` whose body is being checked.
+  struct OpenSwitch {
+    Switch& node;
+    LabelSet labels;
+    size_t loopDepth;
+    size_t knownLocals;  ///< How many of those in scope are outside it, or already skippable.
+  };
+
+  void add(const ast::Statement& statement, Block& block) {
+    ++context_.statements;
+    std::visit([&](const auto& node) { add(node, statement.location, block); }, statement.node);
+  }
+
+  void keepLocals(size_t count) {
+    jumps_.keepLocals(count);
+    if (switch_ != nullptr) switch_->knownLocals = std::min(switch_->knownLocals, count);
+  }
+
   Block checkNested(const ast::Statement* statement) {
     Block block;
     if (statement != nullptr) add(*statement, block);
@@ -91,11 +115,16 @@ class StatementChecker {
 
   void add(const ast::Block& node, Location /*location*/, Block& block) {
     const Scope scope(context_);
+    const size_t locals = jumps_.localCount();
     for (const ast::Statement& statement : node.statements) add(statement, block);
+    keepLocals(locals);
   }
 
   void add(const ast::Declaration& node, Location /*location*/, Block& block) {
     for (Statement& definition : checkDeclaration(node, context_)) {
+      if (const auto* local = std::get_if<Definition>(&definition.node)) {
+        jumps_.addLocal(*local->variable);
+      }
       block.push_back(std::move(definition));
     }
   }
@@ -120,46 +149,50 @@ class StatementChecker {
   }
 
   void add(const ast::Switch& node, Location location, Block& block) {
-    Switch result{
-        toPromotedInteger(checkValue(*node.value, context_), "the value of a `switch`", context_),
-        {},
-        {}};
-    LabelSet labels((result.value != nullptr ? result.value->type : Type::longType()).format());
-    const Scope scope(context_);
-    ++switches_;
-    result.sections.emplace_back();
-    std::vector<const Variable*> sinceLabel;
-    for (const ast::Statement& statement : node.body.statements) {
-      if (const auto* label = std::get_if<ast::CaseLabel>(&statement.node)) {
-        if (!result.sections.back().body.empty()) result.sections.emplace_back();
-        labels.add(*label, statement.location, result.sections.back(), context_);
-        for (const Variable* local : std::exchange(sinceLabel, {}))
-          result.skippable.push_back(local);
-      } else if (const auto* declaration = std::get_if<ast::Declaration>(&statement.node)) {
-        for (Statement& definition : checkDeclaration(*declaration, context_)) {
-          sinceLabel.push_back(std::get<Definition>(definition.node).variable);
-          result.sections.back().body.push_back(std::move(definition));
-        }
-      } else {
-        add(statement, result.sections.back().body);
-      }
-    }
-    --switches_;
+    Switch result;
+    result.value =
+        toPromotedInteger(checkValue(*node.value, context_), "the value of a `switch`", context_);
+    OpenSwitch open{
+        result,
+        LabelSet((result.value != nullptr ? result.value->type : Type::longType()).format()),
+        jumps_.loopDepth(), jumps_.localCount()};
+    OpenSwitch* outer = std::exchange(switch_, &open);
+    add(*node.body, result.body);
+    switch_ = outer;
     block.push_back({location, std::move(result)});
   }
 
-  void add(const ast::CaseLabel& /*node*/, Location location, Block& /*block*/) {
-    if (switches_ == 0) {
+  void add(const ast::CaseLabel& node, Location location, Block& block) {
+    if (switch_ == nullptr) {
       context_.fail(kMisplacedStatement, location, "this label is not inside a `switch`");
-    } else {
-      context_.fail(kUnsupported, location,
-                    "a label cannot stand inside a nested statement; put it directly in the braces "
-                    "of its `switch`");
+      return;
     }
+    if (jumps_.loopDepth() != switch_->loopDepth) {
+      reportExcluded(kGoto, "this label is in the middle of a loop", location, context_.reporter);
+    }
+    std::vector<Section>& sections = switch_->node.sections;
+    const Label* last = block.empty() ? nullptr : std::get_if<Label>(&block.back().node);
+    if (last == nullptr || sections.empty() || last->number != sections.back().start.number) {
+      sections.push_back({{}, false, jumps_.newLabel()});
+      block.push_back({location, sections.back().start});
+    }
+    switch_->labels.add(node, location, sections.back(), context_);
+    for (size_t& at = switch_->knownLocals; at < jumps_.localCount(); ++at) {
+      switch_->node.skippable.push_back(&jumps_.local(at));
+    }
+  }
+
+  void add(const ast::Label& node, Location location, Block& block) {
+    block.push_back({location, jumps_.define(node.name)});
+  }
+
+  void add(const ast::Goto& node, Location location, Block& block) {
+    block.push_back({location, Goto{jumps_.jumpTo(node.label)}});
   }
 
   void add(const ast::Loop& node, Location location, Block& block) {
     const Scope scope(context_);
+    const size_t locals = jumps_.localCount();
     if (node.setup != nullptr) add(*node.setup, block);
     Loop loop{node.keyword, nullptr, nullptr, nullptr, node.boundLocation, {}};
     if (node.condition != nullptr) loop.condition = checkCondition(*node.condition, context_);
@@ -167,21 +200,22 @@ class StatementChecker {
     if (node.bound != nullptr) {
       loop.bound = toPromotedInteger(checkValue(*node.bound, context_), "a `bound`", context_);
     }
-    ++loops_;
+    jumps_.enterLoop();
     add(*node.body, loop.body);
-    --loops_;
+    jumps_.leaveLoop();
+    keepLocals(locals);
     block.push_back({location, std::move(loop)});
   }
 
   void add(const ast::Break& /*node*/, Location location, Block& block) {
-    if (loops_ + switches_ == 0) {
+    if (jumps_.loopDepth() == 0 && switch_ == nullptr) {
       context_.fail(kMisplacedStatement, location, "`break` is not inside a loop or a `switch`");
     }
     block.push_back({location, Jump::Break});
   }
 
   void add(const ast::Continue& /*node*/, Location location, Block& block) {
-    if (loops_ == 0) {
+    if (jumps_.loopDepth() == 0) {
       context_.fail(kMisplacedStatement, location, "`continue` is not inside a loop");
     }
     block.push_back({location, Jump::Continue});
@@ -208,17 +242,14 @@ class StatementChecker {
   }
 
   Context& context_;
-  size_t loops_ = 0;
-  size_t switches_ = 0;
+  Jumps jumps_;
+  OpenSwitch* switch_ = nullptr;
 };
 
 }  // namespace
 
 Block checkFunctionBody(const ast::Block& body, Context& context) {
-  StatementChecker checker(context);
-  Block block;
-  for (const ast::Statement& statement : body.statements) checker.add(statement, block);
-  return block;
+  return StatementChecker(context).checkBody(body);
 }
 
 }  // namespace secc::frontend

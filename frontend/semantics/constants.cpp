@@ -75,6 +75,7 @@ std::optional<uint64_t> constantValue(const Expression& expression) {
 bool isStaticValue(const Expression& expression) {
   if (const auto* address = expression.as<AddressOf>()) return isStaticObject(*address->object);
   if (const auto* flat = expression.as<Flatten>()) return isStaticValue(*flat->pointer);
+  if (const auto* cast = expression.as<PointerCast>()) return isStaticValue(*cast->pointer);
   if (const auto* cast = expression.as<QualifierCast>()) {
     return expression.type.isPointer() && isStaticValue(*cast->operand);
   }

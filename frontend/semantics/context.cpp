@@ -13,6 +13,15 @@ std::nullptr_t Context::fail(const DiagnosticKind& kind, Location location, std:
   return nullptr;
 }
 
+void Context::need(Reach* what, Location use) {
+  if (what != nullptr && what != declaration) declaration->needs.push_back({what, use});
+}
+
+void Context::contributeTo(Reach*& thing) {
+  if (thing == nullptr) thing = &unit.reaches.emplace_back();
+  thing->needs.push_back({declaration, {}});
+}
+
 void Context::declare(const ast::Spelling& name, Symbol symbol) {
   if (const auto* earlier = symbols.findInnermost(name.text)) {
     reportRedeclared(name, earlier->location, "is already declared in this scope");
@@ -27,7 +36,6 @@ void Context::reportRedeclared(const ast::Spelling& name, Location earlier,
 }
 
 void Context::reportUndeclaredOnce(std::string_view noun, const ast::Spelling& name) {
-  if (isReservedWord(name.text)) return;  // The parser has reported it.
   if (reportedUndeclared.insert(name.text).second) {
     reportUndeclared(noun, name.text, name.location, reporter);
   }

@@ -20,7 +20,11 @@ class ScopedNames {
     Meaning meaning;
     Location location;
     size_t depth;
+    Reach* origin;
   };
+
+  /// The declaration that adds names from now on.
+  void setOrigin(Reach* origin) { origin_ = origin; }
 
   const Entry* find(std::string_view name) const {
     const auto found = entries_.find(name);
@@ -33,7 +37,7 @@ class ScopedNames {
   }
 
   void add(const ast::Spelling& name, Meaning meaning) {
-    entries_[name.text].push_back({std::move(meaning), name.location, scopes_.size()});
+    entries_[name.text].push_back({std::move(meaning), name.location, scopes_.size(), origin_});
     scopes_.back().push_back(name.text);
   }
 
@@ -47,6 +51,7 @@ class ScopedNames {
  private:
   std::unordered_map<std::string_view, std::vector<Entry>> entries_;
   std::vector<std::vector<std::string_view>> scopes_ = {{}};
+  Reach* origin_ = nullptr;
 };
 
 struct EnumConstant {
@@ -63,20 +68,42 @@ using Symbol = std::variant<Variable*, Function*, Type, EnumConstant, CommandLin
 /// A `Type` is an enum's meaning.
 using Tag = std::variant<Struct*, Type>;
 
+/// A place where a function becomes a pointer.
+struct TakenAddress {
+  Function* function;
+  Type type;  ///< The function's own, or that of a cast.
+  const Reach* taker;
+  Location location;
+};
+
 /// What all the checks share.
 struct Context {
   Reporter& reporter;
   Unit& unit;
   ScopedNames<Symbol> symbols = {};
   ScopedNames<Tag> tags = {};
-  /// Globals and functions, which `extern` reaches from any scope.
+  /// The globals and functions of this source, which `extern` reaches from any scope.
   std::unordered_map<std::string_view, Symbol> linked = {};
+  /// Those of all sources that are not `static`.
+  std::unordered_map<std::string_view, Symbol> exported = {};
+  /// The functions that this source can call and some source defines, earlier or later.
+  std::unordered_set<std::string_view> ownFunctions = {}, exportedFunctions = {};
+  std::vector<TakenAddress> takenAddresses = {};
+  std::vector<Function*> dispatchers = {};
+  size_t file = 0;               ///< Which source is being checked.
+  Reach* declaration = nullptr;  ///< The outermost one that is being checked.
+  size_t statements = 1;         ///< The number of the present one.
   std::unordered_set<std::string_view> reportedUndeclared = {};
   Function* function = nullptr;  ///< The one whose body is being checked.
   uint64_t cellsInUse = 0;
 
   /// Reports an error, and gives the null that stands for a faulty expression.
   std::nullptr_t fail(const DiagnosticKind& kind, Location location, std::string message);
+
+  /// Notes that the present declaration needs `what`, which may be null.
+  void need(Reach* what, Location use);
+  /// Notes that the present declaration is one of those that make up `thing`.
+  void contributeTo(Reach*& thing);
 
   /// Adds a name to the innermost scope; it is an error if that scope has it already.
   void declare(const ast::Spelling& name, Symbol symbol);

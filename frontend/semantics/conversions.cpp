@@ -4,21 +4,25 @@
 
 #include "frontend/known_names.h"
 #include "frontend/semantics/constants.h"
+#include "frontend/semantics/function_pointers.h"
 
 namespace secc::frontend {
 namespace {
 
-/// `NULL` is the one value of type `void *`.
-bool isVoidPointer(const Type& type) {
-  return type.isPointer() && type.element().isVoid();
-}
-
-/// Whether a pointer value may become one of `type` without a change of element type.
-bool pointsTo(const Expression& value, const Type& type) {
-  if (!value.type.isPointer()) return false;
-  const Type& element = type.element();
-  if (literalText(value) != nullptr) return element.isInteger() && element.format().bits == 8;
-  return value.type.element().isLike(element);
+/// As GCC does, this lets a constant pass that fits the signed or the unsigned type of the width.
+void warnIfTooWide(const Expression& value, const Type& type, Context& context) {
+  const IntegerFormat from = value.type.format();
+  const unsigned bits = type.format().bits;
+  const std::optional<uint64_t> constant = from.bits > bits ? constantValue(value) : std::nullopt;
+  if (!constant) return;
+  const bool isNegative = from.isSigned && static_cast<int64_t>(*constant) < 0;
+  if (IntegerFormat{bits, isNegative}.convert(*constant) == *constant) return;
+  context.reporter.report(
+      kConstantOverflow, value.location,
+      (isNegative ? "-" + std::to_string(-*constant) : std::to_string(*constant)) +
+          " does not fit in " + type.unqualified().shown() + ", and becomes " +
+          std::to_string(static_cast<int64_t>(type.format().convert(*constant))) +
+          "; if that is meant, write a cast");
 }
 
 std::nullptr_t refusePointerCast(const Expression& value, const Type& type, Location location,
@@ -28,6 +32,27 @@ std::nullptr_t refusePointerCast(const Expression& value, const Type& type, Loca
   return nullptr;
 }
 
+/// Converts a pointer, unless it is already plain that its target would be read as another type.
+ExpressionPtr convertPointer(ExpressionPtr value, const Type& type, Location location,
+                             Context& context) {
+  if (!type.isVoidPointer()) value = withoutErasure(std::move(value));
+  const Type& from = value->type.element();
+  const Type& to = type.element();
+  if (from.isFunction() && to.isFunction()) {
+    // A call checks the type. In `(compare_t)by_age` it may pass `void *` for other pointers.
+    if (Function* function = designatedFunction(*value); function != nullptr && !from.isLike(to)) {
+      context.takenAddresses.push_back({function, to, context.declaration, location});
+    }
+    return value;
+  }
+  if (!from.isVoid() && !to.isVoid() && !from.innermost().isStoredLike(to.innermost())) {
+    return refusePointerCast(*value, type, location, context);
+  }
+  value = castPointer(std::move(value), type);
+  if (value->as<PointerCast>() != nullptr) value->location = location;
+  return value;
+}
+
 }  // namespace
 
 ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
@@ -35,6 +60,7 @@ ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
   const Location location = expression->location;
   const Type type = expression->type;
   if (expression->as<Print>() != nullptr) {
+    context.declaration->isLeftOut = true;
     return context.fail(
         kBadCall, location,
         "the result of `printf`, `puts` or `putchar` cannot be used, since output is "
@@ -101,22 +127,28 @@ ExpressionPtr toPromotedInteger(ExpressionPtr value, const std::string& role, Co
 ExpressionPtr convertForAssignment(ExpressionPtr value, const Type& type, const std::string& target,
                                    Context& context) {
   if (value == nullptr || !type.isValid()) return nullptr;
-  const Type& from = value->type;
+  const Type from = value->type;
   if (type.isBool() && from.isScalar()) return toCondition(std::move(value), context);
-  if (type.isInteger() && from.isInteger()) return convert(std::move(value), type);
+  if (type.isInteger() && from.isInteger()) {
+    warnIfTooWide(*value, type, context);
+    return convert(std::move(value), type);
+  }
   if (type.isStruct() && from.isLike(type)) return value;
   if (type.isPointer() && isNullConstant(*value)) return makeConstant(value->location, type, 0);
   if (!type.isPointer() || !from.isPointer()) {
     return context.fail(kTypeMismatch, value->location,
                         target + " needs " + type.unqualified().shown() + ", not " + from.shown());
   }
-  if (!pointsTo(*value, type)) return refusePointerCast(*value, type, value->location, context);
+  const Location location = value->location;
+  if (!from.isVoidPointer() && !type.isVoidPointer() && !from.isStoredLike(type)) {
+    return refusePointerCast(*value, type, location, context);
+  }
   if (from.element().qualifiers().isConst && !type.element().qualifiers().isConst) {
     context.reporter.report(
-        kDiscardsConst, value->location,
+        kDiscardsConst, location,
         target + " drops the `const` of " + from.shown() + "; nothing may be written through it");
   }
-  return value;
+  return convertPointer(std::move(value), type, location, context);
 }
 
 ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location location,
@@ -131,7 +163,9 @@ ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location l
   }
   if (type.isPointer()) {
     if (isNullConstant(*value)) return makeConstant(location, type, 0);
-    if (!pointsTo(*value, type)) return refusePointerCast(*value, type, location, context);
+    if (!value->type.isPointer()) return refusePointerCast(*value, type, location, context);
+    value = convertPointer(std::move(value), type, location, context);
+    if (value == nullptr) return nullptr;
     return makeExpression(location, type, QualifierCast{std::move(value)});
   }
   if (value->type.isPointer() && !type.isBool()) {
@@ -142,9 +176,28 @@ ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location l
   return makeExpression(location, type, QualifierCast{std::move(value)});
 }
 
+ExpressionPtr castPointer(ExpressionPtr pointer, const Type& type) {
+  if (pointer->type.isStoredLike(type)) return pointer;
+  const Location location = pointer->location;
+  const Type cast =
+      Type::pointerTo(type.element().withQualifiers(pointer->type.element().qualifiers()));
+  return makeExpression(location, cast, PointerCast{std::move(pointer)});
+}
+
+ExpressionPtr withoutErasure(ExpressionPtr pointer) {
+  if (!pointer->type.isVoidPointer()) return pointer;
+  Expression* erased = pointer.get();
+  if (auto* written = erased->as<QualifierCast>();
+      written != nullptr && erased->type.element().secrecy() == Qualifier::Inferred) {
+    erased = written->operand.get();
+  }
+  auto* cast = erased->as<PointerCast>();
+  return cast != nullptr ? std::move(cast->pointer) : std::move(pointer);
+}
+
 bool isNullConstant(const Expression& value) {
-  return isVoidPointer(value.type) ? value.as<Constant>() != nullptr
-                                   : constantValue(value) == uint64_t{0};
+  return value.type.isVoidPointer() ? value.as<Constant>() != nullptr
+                                    : constantValue(value) == uint64_t{0};
 }
 
 }  // namespace secc::frontend

@@ -27,6 +27,13 @@ ExpressionPtr convertForAssignment(ExpressionPtr value, const Type& type, const 
 ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location location,
                              Context& context);
 
+/// Makes a pointer value point to the elements of `type`, which it can: they are stored alike, or
+/// one side is `void`. It gains no qualifier.
+ExpressionPtr castPointer(ExpressionPtr pointer, const Type& type);
+
+/// The pointer that a `void *` was just made from, or else the `void *`.
+ExpressionPtr withoutErasure(ExpressionPtr pointer);
+
 /// `0` or `NULL`.
 bool isNullConstant(const Expression& value);
 

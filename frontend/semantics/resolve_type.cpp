@@ -53,7 +53,12 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
 Type resolve(const ast::Spelling& typedefName, Context& context) {
   const auto* entry = context.symbols.find(typedefName.text);
   if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
+    context.need(entry->origin, typedefName.location);
     return std::get<Type>(entry->meaning);
+  }
+  if (entry == nullptr && isExcluded(typedefName.text)) {
+    context.reportUndeclaredOnce("type", typedefName);
+    return {};
   }
   return refuse(kBadDeclaration, typedefName.location,
                 code(typedefName.text) + " is not a type here", context);
@@ -109,11 +114,32 @@ Type deriveArray(const Type& element, const ast::Expression* length, Location lo
     return refuseExcluded(kVariableLengthArray, "this length is not a constant", length->location,
                           context);
   }
+  context.declaration->isLeftOut |= *value == 0;  // GNU C allows it.
   if (*value == 0 || (checked->type.format().isSigned && static_cast<int64_t>(*value) < 0)) {
     return refuse(kBadDeclaration, length->location, "an array's length must be at least 1",
                   context);
   }
   return makeArray(element, *value, length->location, context);
+}
+
+Type checkResult(const Type& type, Location location, Context& context) {
+  if (!type.isArray() && !type.isFunction()) return type;
+  return refuse(kBadDeclaration, location,
+                type.isArray() ? "a function cannot return an array; return a struct that holds it"
+                               : "a function cannot return a function; return a pointer to it",
+                context);
+}
+
+Type deriveFunction(const Type& result, const ast::FunctionOf& list, Location location,
+                    Context& context) {
+  const auto parameters = resolveParameters(list, context);
+  if (!parameters || !checkResult(result, location, context).isValid()) return {};
+  Signature signature{{}, !list.parameters.empty()};
+  for (const Variable* parameter : *parameters) {
+    if (!parameter->type.isValid()) return {};
+    signature.parameters.push_back(parameter->type);
+  }
+  return Type::functionType(result, std::move(signature));
 }
 
 Type derive(const Type& base, std::span<const ast::Derivation> derivations,
@@ -138,18 +164,10 @@ Type derive(const Type& base, std::span<const ast::Derivation> derivations,
     } else if (const auto* array = std::get_if<ast::ArrayOf>(&derivation)) {
       type = deriveArray(type, array->length.get(), name.location, context);
     } else {
-      return refuseExcluded(kFunctionPointer, "cannot use a function's type here", name.location,
-                            context);
+      type = deriveFunction(type, std::get<ast::FunctionOf>(derivation), name.location, context);
     }
   }
   return type;
-}
-
-Type refuseVoidPointer(const Type& type, Location location, Context& context) {
-  const Type* base = &type;
-  while (base->isPointer() || base->isArray()) base = &base->element();
-  if (base == &type || !base->isVoid()) return type;
-  return refuseExcluded(kPointerCast, "cannot use `void *`", location, context);
 }
 
 Type resolvePlainSpecifiers(const ast::Specifiers& specifiers, Context& context) {
@@ -164,15 +182,31 @@ Type resolvePlainSpecifiers(const ast::Specifiers& specifiers, Context& context)
   return base.type;
 }
 
+Type resolveParameterType(const ast::TypeName& parameter, Context& context) {
+  const auto& [name, derivations] = parameter.declarator;
+  // The first length of an array parameter means nothing in C, so it may be anything.
+  const bool isArray =
+      !derivations.empty() && std::holds_alternative<ast::ArrayOf>(derivations.back());
+  Type type =
+      derive(resolvePlainSpecifiers(parameter.specifiers, context),
+             std::span(derivations).first(derivations.size() - (isArray ? 1 : 0)), name, context);
+  if (isArray && type.isValid()) type = deriveArray(type, nullptr, name.location, context);
+  if (type.isFunction()) return Type::pointerTo(type);
+  return type.isArray() ? Type::pointerTo(type.element()) : type;
+}
+
 }  // namespace
 
 BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context) {
   const Type type =
       std::visit([&](const auto& node) { return resolve(node, context); }, specifiers.type);
-  BaseType base{qualify(type, specifiers.modifiers, context), std::nullopt, std::nullopt};
+  BaseType base{qualify(type, specifiers.modifiers, context), std::nullopt, std::nullopt,
+                std::nullopt};
   for (const ast::Spelling& word : specifiers.modifiers) {
     const std::string_view text = word.text;
     if (text == "input") base.input = word.location;
+    if (text == "output") base.output = word.location;
+    base.isInline |= text == "inline";
     if (text != "typedef" && text != "extern" && text != "static" && text != "auto" &&
         text != "register") {
       continue;
@@ -183,6 +217,8 @@ BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context) 
     }
     base.storage = word;
   }
+  if (base.output)
+    context.fail(kBadDeclaration, *base.output, "there are no named outputs; use `printf`");
   return base;
 }
 
@@ -192,31 +228,32 @@ const ast::FunctionOf* functionOf(const ast::Declarator& declarator) {
 }
 
 Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context) {
-  return refuseVoidPointer(derive(base, declarator.derivations, declarator.name, context),
-                           declarator.name.location, context);
+  return derive(base, declarator.derivations, declarator.name, context);
 }
 
 Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context) {
   const std::span<const ast::Derivation> all = declarator.derivations;
-  const Type type = derive(base, all.first(all.size() - 1), declarator.name, context);
-  if (type.isArray()) {
-    return refuse(kBadDeclaration, declarator.name.location,
-                  "a function cannot return an array; return a struct that holds it", context);
-  }
-  return refuseVoidPointer(type, declarator.name.location, context);
+  return checkResult(derive(base, all.first(all.size() - 1), declarator.name, context),
+                     declarator.name.location, context);
 }
 
-Type resolveParameterType(const ast::TypeName& parameter, Context& context) {
-  const auto& [name, derivations] = parameter.declarator;
-  // The first length of an array parameter means nothing in C, so it may be anything.
-  const bool isArray =
-      !derivations.empty() && std::holds_alternative<ast::ArrayOf>(derivations.back());
-  Type type =
-      derive(resolvePlainSpecifiers(parameter.specifiers, context),
-             std::span(derivations).first(derivations.size() - (isArray ? 1 : 0)), name, context);
-  if (isArray && type.isValid()) type = deriveArray(type, nullptr, name.location, context);
-  return refuseVoidPointer(type.isArray() ? Type::pointerTo(type.element()) : type, name.location,
-                           context);
+std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& list,
+                                                        Context& context) {
+  const Scope scope(context);
+  std::vector<Variable*> parameters;
+  for (const ast::TypeName& parameter : list.parameters) {
+    const ast::Spelling& name = parameter.declarator.name;
+    Type type = resolveParameterType(parameter, context);
+    if (type.isVoid()) {
+      if (list.parameters.size() == 1 && name.text.empty()) break;
+      type = refuse(kBadDeclaration, name.location, "a parameter cannot be `void`", context);
+    }
+    parameters.push_back(&context.addVariable(name.text, name.location, type, Storage::Local));
+    if (!name.text.empty()) context.symbols.add(name, parameters.back());
+  }
+  if (!list.ellipsis) return parameters;
+  reportExcluded(kVariadic, "cannot take `...`", *list.ellipsis, context.reporter);
+  return std::nullopt;
 }
 
 Type resolveTypeName(const ast::TypeName& name, Context& context) {
@@ -245,7 +282,7 @@ bool checkComplete(const Type& type, const ast::Spelling& name, Context& context
                  type.isArray()
                      ? "array " + code(name.text) + " needs a length or an initialiser"
                      : code(name.text) + " needs a type with a size, but " + type.shown() +
-                           (type.isVoid() ? " has none" : " is not defined here"));
+                           (!type.isStruct() ? " has none" : " is not defined here"));
   }
   return type.isComplete();
 }

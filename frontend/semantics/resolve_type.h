@@ -11,6 +11,8 @@ struct BaseType {
   Type type;
   std::optional<ast::Spelling> storage;  ///< `typedef`, `extern`, `static`, `auto` or `register`.
   std::optional<Location> input;
+  std::optional<Location> output;
+  bool isInline = false;
 
   bool is(std::string_view storageClass) const { return storage && storage->text == storageClass; }
 };
@@ -27,10 +29,12 @@ Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Cont
 /// The result of a declarator for which `functionOf` holds.
 Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context);
 
-/// An array becomes a pointer.
-Type resolveParameterType(const ast::TypeName& parameter, Context& context);
+/// The parameters of a list, as locals that are in no scope. An array or a function is a pointer.
+/// Nothing if the list has `...`.
+std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& list,
+                                                        Context& context);
 
-/// The type in a cast or `sizeof`. Only here may it be `void *`, for the sake of `NULL`.
+/// The type in a cast or `sizeof`.
 Type resolveTypeName(const ast::TypeName& name, Context& context);
 
 /// An array, unless it would be over `kMaxObjectCells`.

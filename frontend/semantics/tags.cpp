@@ -15,6 +15,8 @@ namespace {
 Struct& addStruct(const ast::Spelling& tag, Context& context) {
   Struct& definition = context.unit.structs.emplace_back();
   definition.name = "struct " + std::string(tag.text.empty() ? "{...}" : tag.text);
+  definition.reach = &context.unit.reaches.emplace_back();
+  definition.file = context.file;
   if (!tag.text.empty()) context.tags.add(tag, &definition);
   return definition;
 }
@@ -82,12 +84,15 @@ Type defineStruct(const ast::Record& record, Context& context) {
   }
   if (definition == nullptr) definition = &addStruct(record.tag, context);
   definition->isBeingDefined = true;
+  context.contributeTo(definition->reach);
+  const Struct& elsewhere = definition->original();
   for (const ast::FieldGroup& group : record.groups) addFields(*definition, group, context);
   for (const ast::StaticAssertion& assertion : record.assertions) {
     checkStaticAssertion(assertion, context);
   }
   if (definition->fields.empty() && !definition->hasErrors) {
     context.fail(kBadDeclaration, record.keyword.location, "a struct needs at least one field");
+    context.declaration->isLeftOut = true;  // GNU C allows it.
     definition->hasErrors = true;
   }
   if (definition->hasErrors || !fitsLimits(*definition, record.keyword.location, context)) {
@@ -96,6 +101,13 @@ Type defineStruct(const ast::Record& record, Context& context) {
     return {};
   }
   definition->complete();
+  if (!elsewhere.isComplete) {
+    definition->twin = nullptr;
+    elsewhere.twin = definition;
+  } else if (&elsewhere != definition && !definition->matches(elsewhere)) {
+    context.fail(kRedeclared, record.tag.location,
+                 code(definition->name) + " has other fields in another source file");
+  }
   return Type::structType(*definition);
 }
 
@@ -136,16 +148,34 @@ Type refuseTag(const ast::Spelling& tag, const std::string& keyword, Context& co
 Type resolveStruct(const ast::Record& record, Context& context) {
   const auto* entry = record.tag.text.empty() ? nullptr : context.tags.find(record.tag.text);
   const Type* refused = entry != nullptr ? std::get_if<Type>(&entry->meaning) : nullptr;
-  if (!record.hasBody && refused != nullptr && !refused->isValid()) return {};
+  if (!record.hasBody && refused != nullptr && !refused->isValid()) {
+    context.need(entry->origin, record.tag.location);
+    return {};
+  }
   if (record.keyword.text == "union") {
     reportExcluded(kUnion, "cannot use `union`", record.keyword.location, context.reporter);
     if (!record.tag.text.empty()) context.tags.add(record.tag, Type());
     return {};
   }
   if (record.hasBody) return defineStruct(record, context);
-  if (entry == nullptr) return Type::structType(addStruct(record.tag, context));
   if (refused != nullptr) return refuseTag(record.tag, "struct", context);
-  return Type::structType(*std::get<Struct*>(entry->meaning));
+  const Struct& definition =
+      entry != nullptr ? *std::get<Struct*>(entry->meaning) : addStruct(record.tag, context);
+  context.need(definition.reach, record.tag.location);
+  return Type::structType(definition);
+}
+
+void declareForwardEnum(const ast::Declaration& declaration, Context& context) {
+  const auto* enumeration = std::get_if<ast::Enumeration>(&declaration.specifiers.type);
+  const auto isPointer = [](const ast::InitDeclarator& item) {
+    const std::vector<ast::Derivation>& derivations = item.declarator.derivations;
+    return !derivations.empty() && std::holds_alternative<ast::PointerTo>(derivations.front());
+  };
+  if (enumeration != nullptr && enumeration->enumerators.empty() &&
+      context.tags.find(enumeration->tag.text) == nullptr &&
+      std::ranges::all_of(declaration.declarators, isPointer)) {
+    context.tags.add({enumeration->tag.text, {}}, Type::integer({32, false}));
+  }
 }
 
 Type resolveEnum(const ast::Enumeration& enumeration, Context& context) {
@@ -153,14 +183,19 @@ Type resolveEnum(const ast::Enumeration& enumeration, Context& context) {
   if (enumeration.enumerators.empty()) {
     const auto* entry = context.tags.find(tag.text);
     if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
+      context.need(entry->origin, tag.location);
       return std::get<Type>(entry->meaning);
     }
     return refuseTag(tag, "enum", context);
   }
   Type type = defineEnum(enumeration, context);
   if (tag.text.empty()) return type;
-  if (const auto* earlier = context.tags.findInnermost(tag.text)) {
+  const auto* earlier = context.tags.findInnermost(tag.text);
+  if (earlier != nullptr && earlier->location.line != 0) {
     context.reportRedeclared(tag, earlier->location, "is already defined");
+  } else if (earlier != nullptr && !type.isLike(std::get<Type>(earlier->meaning))) {
+    context.fail(kUnsupported, tag.location,
+                 "an enum with negative or wide constants must be defined before it is used");
   }
   context.tags.add(tag, type);
   return type;

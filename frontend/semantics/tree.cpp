@@ -15,6 +15,7 @@ std::string nameWithin(const Expression& expression, int steps) {
   if (const auto* address = expression.as<AddressOf>()) return name(address->object);
   if (const auto* offset = expression.as<PointerOffset>()) return name(offset->pointer);
   if (const auto* flat = expression.as<Flatten>()) return name(flat->pointer);
+  if (const auto* cast = expression.as<PointerCast>()) return name(cast->pointer);
   if (const auto* update = expression.as<Update>()) return name(update->target);
   if (const auto* cast = expression.as<QualifierCast>()) return name(cast->operand);
   if (const auto* call = expression.as<Call>()) return call->callee->name + "()";
@@ -39,6 +40,12 @@ ExpressionPtr makeExpression(Location location, Type type, Expression::Node node
 ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value) {
   return makeExpression(location, type,
                         Constant{type.isInteger() ? type.format().convert(value) : 0});
+}
+
+Type Function::type() const {
+  Signature signature{{}, statesParameters};
+  for (const Variable* parameter : parameters) signature.parameters.push_back(parameter->type);
+  return Type::functionType(result, std::move(signature));
 }
 
 std::string nameOf(const Expression& expression) {

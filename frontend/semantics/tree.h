@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "frontend/semantics/reach.h"
 #include "frontend/semantics/types.h"
 
 /// The checked program: names are resolved, and every conversion of an integer is a node.
@@ -67,6 +68,12 @@ struct AddressOf {
 
 /// From a pointer to a row, one to its first element that may range over all the rows.
 struct Flatten {
+  ExpressionPtr pointer;
+};
+
+/// The same place as a pointer of the node's type: to or from `void *`, or to rows of another
+/// shape.
+struct PointerCast {
   ExpressionPtr pointer;
 };
 
@@ -140,6 +147,11 @@ struct Call {
   std::vector<ExpressionPtr> arguments;
 };
 
+/// Stops the program.
+struct CertainFault {
+  std::string message;
+};
+
 struct PrintArgument {
   enum class Use { Value, Width, String, Unused };
   Use use;
@@ -164,9 +176,9 @@ struct BuiltinCall {
 
 struct Expression {
   using Node = std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf,
-                            Flatten, RowCount, Conversion, QualifierCast, Arithmetic, Comparison,
-                            Logical, Not, PointerOffset, PointerDifference, Conditional, Sequence,
-                            Assignment, Update, Call, Print, BuiltinCall>;
+                            Flatten, PointerCast, RowCount, Conversion, QualifierCast, Arithmetic,
+                            Comparison, Logical, Not, PointerOffset, PointerDifference, Conditional,
+                            Sequence, Assignment, Update, Call, CertainFault, Print, BuiltinCall>;
   Location location;
   Type type;
   Node node;
@@ -197,7 +209,7 @@ using Block = std::vector<Statement>;
 
 /// The point where a local comes to life.
 struct Definition {
-  const Variable* variable;
+  Variable* variable;
 };
 
 struct If {
@@ -210,16 +222,26 @@ struct Case {
   uint64_t first, last;
 };
 
-/// What follows a run of labels, up to the next label.
+/// A place to jump to. Labels are numbered within their function.
+struct Label {
+  size_t number;
+};
+
+struct Goto {
+  Label target;
+};
+
+/// A run of `case` and `default` labels.
 struct Section {
   std::vector<Case> cases;
   bool isDefault = false;
-  Block body;
+  Label start;
 };
 
 struct Switch {
   ExpressionPtr value;
   std::vector<Section> sections;
+  Block body;
   /// Locals that are in scope at a label, so a jump may pass their definitions.
   std::vector<const Variable*> skippable;
 };
@@ -239,7 +261,7 @@ struct Return {
 
 struct Statement {
   Location location;
-  std::variant<ExpressionPtr, Definition, If, Switch, Loop, Jump, Return> node;
+  std::variant<ExpressionPtr, Definition, If, Switch, Loop, Label, Goto, Jump, Return> node;
 };
 
 // Declarations
@@ -256,7 +278,10 @@ struct Variable {
   std::optional<std::string> text;     ///< A string literal's bytes, in place of an initialiser.
   bool isDefined = true;               ///< False while it is only `extern`.
   bool isReadByInitializer = false;    ///< As in `int x = x + 1;`.
-  std::optional<Location> firstUse;
+  bool isSkippable = false;            ///< A `goto` may pass the definition of this local.
+  size_t lastUse = 0;                  ///< The number of the last statement that uses it, or 0.
+  Reach* reach = nullptr;              ///< Of a global.
+  Function* function = nullptr;        ///< The function whose `address` this is.
 };
 
 struct Function {
@@ -268,14 +293,22 @@ struct Function {
   bool isValid = true;           ///< False if its declaration was refused.
   std::optional<Block> body;
   Location end;
-  std::optional<Location> firstUse;
+  bool isInline = false;
+  size_t file = 0;              ///< Which of the program's sources defines it.
+  Reach* reach = nullptr;       ///< Null for a dispatcher, which `function_pointers.h` explains.
+  Variable* address = nullptr;  ///< What pointers to it point at, if there are any.
+  bool hasGoto = false;
+  std::vector<const Variable*> skippable;  ///< Its locals with `isSkippable`.
+
+  Type type() const;
 };
 
 struct Unit {
   std::deque<Struct> structs;
   std::deque<Variable> variables;
   std::deque<Function> functions;
-  const Function* main = nullptr;
+  std::deque<Reach> reaches;
+  const Function* main = nullptr;  ///< Null for a library.
 };
 
 }  // namespace secc::frontend

@@ -39,6 +39,29 @@ void collectLeaves(const Type& type, const std::string& name, uint64_t offset,
   }
 }
 
+/// As in C, structs of two sources are one type if their names agree, and so do their fields where
+/// both state them.
+bool areOneStruct(const Struct& first, const Struct& second) {
+  if (first.file == second.file) return &first == &second;
+  const Struct* a = &first.original();
+  const Struct* b = &second.original();
+  if (a == b) return true;
+  if (a->name != b->name) return false;
+  if (!a->isComplete) std::swap(a, b);
+  b->twin = a;  // Assumed while the fields are compared, since they may point back here.
+  if (b->isComplete && !a->matches(*b)) b->twin = nullptr;
+  return b->twin != nullptr;
+}
+
+std::string spell(const Signature& signature) {
+  std::string text;
+  for (const Type& parameter : signature.parameters) {
+    const std::string shown = parameter.shown();
+    text += (text.empty() ? "" : ", ") + shown.substr(1, shown.size() - 2);
+  }
+  return "(" + (text.empty() && signature.statesParameters ? "void" : text) + ")";
+}
+
 }  // namespace
 
 Type Type::integer(IntegerFormat format) {
@@ -66,6 +89,13 @@ Type Type::structType(const Struct& definition) {
   return type;
 }
 
+Type Type::functionType(Type result, Signature signature) {
+  Type type(Kind::Function);
+  type.element_ = std::make_shared<const Type>(std::move(result));
+  type.signature_ = std::make_shared<const Signature>(std::move(signature));
+  return type;
+}
+
 bool Type::isComplete() const {
   if (isArray()) return length_ != 0;
   return isStruct() ? definition_->isComplete : isScalar();
@@ -86,7 +116,7 @@ Type Type::within(const Qualifiers& outer) const {
 
 uint64_t Type::cells() const {
   if (isArray()) return length_ * element().cells();
-  if (isStruct()) return definition_->cells;
+  if (isStruct()) return (definition_->isComplete ? *definition_ : definition_->original()).cells;
   return isPointer() ? kPointerCells : 1;
 }
 
@@ -102,6 +132,12 @@ uint64_t Type::alignment() const {
 }
 
 unsigned Type::depth() const {
+  if (isFunction()) {
+    // A sum, so that the limit also bounds the work of comparing two types.
+    unsigned levels = 1 + result().depth();
+    for (const Type& parameter : signature_->parameters) levels += 1 + parameter.depth();
+    return levels;
+  }
   if (element_ != nullptr) return 1 + (isPointer() && element().isStruct() ? 0 : element().depth());
   return isStruct() ? definition_->depth : 0;
 }
@@ -112,11 +148,19 @@ bool Type::holdsPointer() const {
 }
 
 bool Type::isLike(const Type& other) const {
-  if (kind_ != other.kind_ || format_ != other.format_ || definition_ != other.definition_) {
+  if (kind_ != other.kind_ || format_ != other.format_ || length_ != other.length_) return false;
+  if (isStruct()) return areOneStruct(*definition_, *other.definition_);
+  if (isFunction() && signature_->statesParameters && other.signature_->statesParameters &&
+      !std::ranges::equal(signature_->parameters, other.signature_->parameters, &Type::isLike)) {
     return false;
   }
-  if (length_ != other.length_) return false;
-  return element_ == nullptr || element().isLike(other.element());
+  return element_ == nullptr || element_->isLike(*other.element_);
+}
+
+bool Type::isStoredLike(const Type& other) const {
+  if (kind_ != other.kind_ || length_ != other.length_) return false;
+  if (isPointer() || isArray()) return element().isStoredLike(other.element());
+  return isInteger() ? format_.bits == other.format_.bits : isLike(other);
 }
 
 std::string Type::shown() const {
@@ -125,9 +169,10 @@ std::string Type::shown() const {
 
 std::string Type::spelledAround(const std::string& declarator) const {
   if (isPointer()) {
-    return element().spelledAround(element().isArray() ? "(*" + declarator + ")"
-                                                       : "*" + declarator);
+    const bool needsParentheses = element().isArray() || element().isFunction();
+    return element().spelledAround(needsParentheses ? "(*" + declarator + ")" : "*" + declarator);
   }
+  if (isFunction()) return result().spelledAround(declarator + spell(*signature_));
   if (isArray()) {
     return element().spelledAround(declarator + "[" +
                                    (length_ != 0 ? std::to_string(length_) : "") + "]");
@@ -149,6 +194,12 @@ void Struct::addField(std::string_view fieldName, const Type& type) {
   depth = std::max(depth, type.depth() + 1);
   holdsPointer |= type.holdsPointer();
   holdsConst |= type.qualifiers().isConst || (item.isStruct() && item.definition().holdsConst);
+}
+
+bool Struct::matches(const Struct& other) const {
+  return std::ranges::equal(fields, other.fields, [](const Field& a, const Field& b) {
+    return a.name == b.name && a.type.secrecy() == b.type.secrecy() && a.type.isLike(b.type);
+  });
 }
 
 void Struct::complete() {

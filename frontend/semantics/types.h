@@ -14,6 +14,8 @@
 namespace secc::frontend {
 
 using ir::Qualifier;
+struct Reach;
+struct Signature;
 struct Struct;
 
 struct Qualifiers {
@@ -22,7 +24,8 @@ struct Qualifiers {
   Location declared;  ///< Where the secrecy was stated.
 };
 
-/// The type of an object or a value. Integer types of one width and signedness are the same type.
+/// The type of an object, value or function. Integer types of one width and signedness are the same
+/// type.
 class Type {
  public:
   /// The invalid type, of something whose mistake was already reported.
@@ -39,6 +42,7 @@ class Type {
   /// A length of 0 is unstated.
   static Type arrayOf(Type element, uint64_t length);
   static Type structType(const Struct& definition);
+  static Type functionType(Type result, Signature signature);
 
   bool isValid() const { return kind_ != Kind::Invalid; }
   bool isVoid() const { return kind_ == Kind::Void; }
@@ -48,11 +52,16 @@ class Type {
   bool isScalar() const { return isInteger() || isPointer(); }
   bool isArray() const { return kind_ == Kind::Array; }
   bool isStruct() const { return kind_ == Kind::Struct; }
+  bool isFunction() const { return kind_ == Kind::Function; }
+  bool isVoidPointer() const { return isPointer() && element().isVoid(); }
+  bool isFunctionPointer() const { return isPointer() && element().isFunction(); }
   /// Whether its size is known.
   bool isComplete() const;
 
   IntegerFormat format() const { return format_; }
   const Type& element() const { return *element_; }  ///< Of a pointer or an array.
+  const Type& result() const { return *element_; }   ///< Of a function.
+  const Signature& signature() const { return *signature_; }
   uint64_t length() const { return length_; }
   const Struct& definition() const { return *definition_; }
   /// The type inside all array dimensions.
@@ -74,12 +83,14 @@ class Type {
 
   /// Whether the types are the same, but for qualifiers at any level.
   bool isLike(const Type& other) const;
+  /// As `isLike`, but integers may differ in sign. Their cells are the same.
+  bool isStoredLike(const Type& other) const;
 
   /// As C writes it, in backticks.
   std::string shown() const;
 
  private:
-  enum class Kind { Invalid, Void, Integer, Pointer, Array, Struct };
+  enum class Kind { Invalid, Void, Integer, Pointer, Array, Struct, Function };
 
   explicit Type(Kind kind) : kind_(kind) {}
   std::string spelledAround(const std::string& declarator) const;
@@ -89,7 +100,13 @@ class Type {
   Qualifiers qualifiers_;
   uint64_t length_ = 0;
   std::shared_ptr<const Type> element_;
+  std::shared_ptr<const Signature> signature_;
   const Struct* definition_ = nullptr;
+};
+
+struct Signature {
+  std::vector<Type> parameters;
+  bool statesParameters = true;  ///< False for `int ()`.
 };
 
 struct Field {
@@ -111,6 +128,15 @@ struct Struct {
   uint64_t alignment = 1;
   uint64_t leaves = 0;
   unsigned depth = 0;
+  Reach* reach = nullptr;
+  size_t file = 0;  ///< Which of the program's sources declares it.
+  /// The same struct in another source, once the two have been compared.
+  mutable const Struct* twin = nullptr;
+
+  /// The one of its twins that stands for all. It is complete if any is.
+  const Struct& original() const { return twin != nullptr ? twin->original() : *this; }
+  /// Whether both have the same fields.
+  bool matches(const Struct& other) const;
 
   void addField(std::string_view fieldName, const Type& type);
   void complete();

@@ -3,8 +3,9 @@
 // Tokens come from our preprocessor, so the grammar has no lexer rules. It also covers the parts of
 // C that secure C leaves out, so that the semantic checks can refuse each by name.
 //
-// No decision needs more than two tokens, which keeps parsing linear and start-up short. That is
-// why operators form flat lists here, and get their precedence as the AST is built.
+// No decision needs more than two tokens, but for a typedef name in a declarator's parentheses. That
+// keeps parsing linear and start-up short, and is why operators form flat lists here, and get their
+// precedence as the AST is built.
 grammar SecureC;
 
 tokens {
@@ -41,8 +42,8 @@ specifiers
   ;
 
 modifier
-  : 'typedef' | 'extern' | 'static' | 'auto' | 'register' | 'input' | 'inline' | '_Noreturn'
-  | qualifier
+  : 'typedef' | 'extern' | 'static' | 'auto' | 'register' | 'inline' | '_Noreturn'
+  | 'input' | 'output' | qualifier
   ;
 
 qualifier : 'const' | 'volatile' | 'restrict' | 'private' | 'open' ;
@@ -72,12 +73,13 @@ declarator : pointers+=pointer+ direct=directDeclarator? | direct=directDeclarat
 pointer : '*' qualifiers+=qualifier* ;
 
 directDeclarator
-  : (declared=name | '(' inner=declarator ')' | array=arraySuffix) suffixes+=declaratorSuffix*
+  : (declared=name | '(' inner=declarator ')' | abstract=declaratorSuffix)
+    suffixes+=declaratorSuffix*
   ;
 
 declaratorSuffix : array=arraySuffix | '(' (parameters+=parameter (',' parameters+=parameter)*)? ')' ;
 
-arraySuffix : '[' ('static' | qualifier)* length=assignment? ']' ;
+arraySuffix : '[' ('static' | qualifier)* (length=assignment | '*')? ']' ;
 
 parameter : type=typeName | '...' ;
 
@@ -97,9 +99,11 @@ designator : '[' index=conditional ('...' last=conditional)? ']' | '.' fieldName
 
 block : '{' items+=blockItem* '}' ;
 
-blockItem : declared=declaration | action=statement ;
+// In a block a label is an item of its own, so it may stand before a declaration or a closing brace.
+blockItem : declared=declaration | mark=label | action=statement ;
 
-// A label is a statement of its own, so it may stand before a declaration or a closing brace.
+substatement : labels+=label* action=statement ;
+
 statement
   : compound=block
   | branch=ifStatement
@@ -108,14 +112,13 @@ statement
   | doLoop=doStatement
   | forLoop=forStatement
   | jump=jumpStatement
-  | label=labelStatement
   | value=expression ';'
   | ';'
   ;
 
-ifStatement : 'if' '(' condition=expression ')' then=statement ('else' otherwise=statement)? ;
+ifStatement : 'if' '(' condition=expression ')' then=substatement ('else' otherwise=substatement)? ;
 
-switchStatement : 'switch' '(' value=expression ')' body=block ;
+switchStatement : 'switch' '(' value=expression ')' body=substatement ;
 
 whileStatement : 'while' '(' condition=expression ')' body=loopBody ;
 
@@ -126,11 +129,13 @@ forStatement
     step=expression? ')' body=loopBody
   ;
 
-loopBody : ('bound' '(' limit=expression ')')? action=statement ;
+loopBody : ('bound' '(' limit=expression ')')? action=substatement ;
 
-jumpStatement : ('break' | 'continue' | 'return' value=expression? | 'goto' name) ';' ;
+jumpStatement
+  : ('break' | 'continue' | 'return' value=expression? | 'goto' (target=name | '*' expression)) ';'
+  ;
 
-labelStatement : ('case' value=conditional ('...' last=conditional)? | 'default' | LabelName) ':' ;
+label : ('case' value=conditional ('...' last=conditional)? | 'default' | LabelName) ':' ;
 
 // Expressions
 
@@ -149,7 +154,7 @@ conditional
                  | '!=' | '&' | '^' | '|' | '&&' | '||' )
       operands+=operand
     )*
-    (question='?' ifTrue=expression ':' ifFalse=conditional)?
+    (question='?' ifTrue=expression? ':' ifFalse=conditional)?
   ;
 
 // A cast, a compound literal or a unary expression.
@@ -160,7 +165,8 @@ operand
 
 unary
   : ('++' | '--' | '&' | '*' | '+' | '-' | '~' | '!') prefixed=operand
-  | ('sizeof' | '_Alignof') ('(' type=typeName ')' | measured=unary)
+  | ('sizeof' | '_Alignof') ('(' type=typeName ')' list=initializerList? | measured=unary)
+  | '&&' name
   | base=primary suffixes+=postfix*
   ;
 

@@ -233,7 +233,15 @@ struct If {
 
 struct Switch {
   ExpressionPtr value;
-  Block body;
+  StatementPtr body;
+};
+
+struct Label {
+  Spelling name;
+};
+
+struct Goto {
+  Spelling label;
 };
 
 struct CaseLabel {
@@ -260,12 +268,17 @@ struct Return {
 struct Statement {
   using Node =
       std::variant<Block, Declaration, FunctionDefinition, StaticAssertion, ExpressionStatement, If,
-                   Switch, CaseLabel, Loop, Break, Continue, Return>;
+                   Switch, CaseLabel, Label, Goto, Loop, Break, Continue, Return>;
   Location location;
   Node node;
 };
 
-/// Holds declarations, function definitions and static assertions.
-using TranslationUnit = std::vector<Statement>;
+/// A declaration, a function definition or a static assertion.
+struct ExternalDeclaration {
+  Statement statement;
+  std::vector<Diagnostic> diagnostics;  ///< Held until it is known whether the program reaches it.
+};
+
+using TranslationUnit = std::vector<ExternalDeclaration>;
 
 }  // namespace secc::frontend::ast

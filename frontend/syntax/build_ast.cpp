@@ -180,7 +180,7 @@ class AstBuilder {
       for (const auto* suffix : std::views::reverse(direct->suffixes)) {
         result.derivations.push_back(build(*suffix));
       }
-      if (direct->array != nullptr) result.derivations.emplace_back(build(*direct->array));
+      if (direct->abstract != nullptr) result.derivations.push_back(build(*direct->abstract));
       if (direct->declared != nullptr) result.name = wordOf(direct->declared->start);
     }
     return result;
@@ -237,7 +237,15 @@ class AstBuilder {
 
   ast::Statement build(const Parser::BlockItemContext& context) {
     const Descent descent(*this, context, context.declared != nullptr ? 1 : 0);
+    if (context.mark != nullptr) return build(*context.mark);
     return context.declared != nullptr ? build(*context.declared) : build(*context.action);
+  }
+
+  ast::Statement build(const Parser::SubstatementContext& context) {
+    if (context.labels.empty()) return build(*context.action);
+    ast::Block block{buildAll<ast::Statement>(context.labels), tokenOf(context.stop).location};
+    block.statements.push_back(build(*context.action));
+    return {locationOf(context), std::move(block)};
   }
 
   ast::Statement build(const Parser::StatementContext& context) {
@@ -250,7 +258,7 @@ class AstBuilder {
     if (context.compound != nullptr) return build(*context.compound);
     if (context.branch != nullptr) return build(*context.branch);
     if (context.selection != nullptr) {
-      return ast::Switch{build(*context.selection->value), build(*context.selection->body)};
+      return ast::Switch{build(*context.selection->value), boxed(build(*context.selection->body))};
     }
     if (context.whileLoop != nullptr) {
       return buildLoop("while", context.whileLoop->condition, *context.whileLoop->body);
@@ -260,7 +268,6 @@ class AstBuilder {
     }
     if (context.forLoop != nullptr) return build(*context.forLoop);
     if (context.jump != nullptr) return build(*context.jump);
-    if (context.label != nullptr) return build(*context.label);
     return ast::Block{};
   }
 
@@ -296,14 +303,17 @@ class AstBuilder {
     if (keyword.is("return")) return ast::Return{buildOptional(context.value)};
     if (keyword.is("break")) return ast::Break{};
     if (keyword.is("continue")) return ast::Continue{};
-    reportExcluded(kGoto, "cannot jump to a label", keyword.location, reporter_);
+    if (context.target != nullptr) return ast::Goto{wordOf(context.target->start)};
+    reportExcluded(kGoto, "cannot use `goto *`", keyword.location, reporter_);
     return ast::Block{};
   }
 
-  /// A named label does nothing; the `goto` that leads to it is the error.
-  ast::Statement::Node build(const Parser::LabelStatementContext& context) {
-    if (context.start->getType() == Parser::LabelName) return ast::Block{};
-    return ast::CaseLabel{buildOptional(context.value), buildOptional(context.last)};
+  ast::Statement build(const Parser::LabelContext& context) {
+    const Location location = locationOf(context);
+    if (context.start->getType() == Parser::LabelName) {
+      return {location, ast::Label{wordOf(context.start)}};
+    }
+    return {location, ast::CaseLabel{buildOptional(context.value), buildOptional(context.last)}};
   }
 
   // Expressions
@@ -333,9 +343,14 @@ class AstBuilder {
     size_t next = 0;
     ExpressionPtr result = buildBinary(context, next, 1);
     if (context.question == nullptr) return result;
-    return makeExpression(
-        tokenOf(context.question).location,
-        ast::Conditional{std::move(result), build(*context.ifTrue), build(*context.ifFalse)});
+    const Location location = tokenOf(context.question).location;
+    if (context.ifTrue == nullptr) {
+      reporter_.report(kUnsupported, location,
+                       "`?:` without a middle operand is not part of secure C; write `a ? a : b`");
+      return makeExpression(location, ast::Invalid{});
+    }
+    return makeExpression(location, ast::Conditional{std::move(result), build(*context.ifTrue),
+                                                     build(*context.ifFalse)});
   }
 
   /// Precedence climbing over the flat list, from operand `next`.
@@ -370,6 +385,16 @@ class AstBuilder {
     const Descent descent(*this, context, context.base != nullptr ? context.suffixes.size() : 1);
     if (context.base != nullptr) return applySuffixes(build(*context.base), context.suffixes);
     const Token& op = tokenOf(context.start);
+    if (op.is("&&")) {
+      reportExcluded(kGoto, "cannot take the address of a label", op.location, reporter_);
+      return makeExpression(op.location, ast::Invalid{});
+    }
+    if (context.list != nullptr) {
+      ast::CompoundLiteral literal{boxed(build(*context.type)), boxed(build(*context.list))};
+      return makeExpression(op.location,
+                            ast::Measure{op.is("_Alignof"), nullptr,
+                                         makeExpression(op.location, std::move(literal))});
+    }
     if (context.prefixed == nullptr) {
       return makeExpression(
           op.location, ast::Measure{op.is("_Alignof"),

@@ -5,6 +5,7 @@
 #include "SecureCParser.h"
 #include "frontend/source_limits.h"
 #include "frontend/syntax/build_ast.h"
+#include "frontend/syntax/extensions.h"
 #include "frontend/syntax/syntax_errors.h"
 #include "frontend/syntax/token_feed.h"
 
@@ -104,8 +105,9 @@ class RuleWatcher final : public antlr4::tree::ParseTreeListener {
 
 }  // namespace
 
-std::optional<ast::TranslationUnit> parse(std::span<const Token> tokens, Reporter& reporter) {
-  TokenFeed feed(tokens, reporter);
+std::optional<ast::TranslationUnit> parse(std::vector<Token> tokens, Reporter& reporter) {
+  Extensions extensions(tokens, reporter);
+  TokenFeed feed(tokens);
   antlr4::BufferedTokenStream stream(&feed);
   Parser parser(&stream);
   feed.learn(parser.getVocabulary());
@@ -122,8 +124,13 @@ std::optional<ast::TranslationUnit> parse(std::span<const Token> tokens, Reporte
   while (stream.LA(1) != antlr4::Token::EOF) {
     const Parser::DeclarationContext* declaration = parser.externalDeclaration()->declared;
     if (declaration != nullptr && !errors->hasFailed()) {
-      unit.push_back(buildAst(*declaration, tokens, reporter));
+      ast::ExternalDeclaration& item = unit.emplace_back();
+      reporter.holdIn(&item.diagnostics);
+      extensions.refuseBefore(stream.index());
+      item.statement = buildAst(*declaration, tokens, reporter);
+      reporter.holdIn(nullptr);
     }
+    extensions.refuseBefore(stream.index());
     parser.getTreeTracker().reset();  // Frees this declaration's parse tree.
   }
   if (errors->hasFailed()) return std::nullopt;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <span>
+#include <vector>
 
 #include "frontend/preprocess/token.h"
 #include "frontend/syntax/ast.h"
@@ -9,6 +9,6 @@
 namespace secc::frontend {
 
 /// Parses preprocessed tokens. Reports every syntax error, and gives nothing if there was one.
-std::optional<ast::TranslationUnit> parse(std::span<const Token> tokens, Reporter& reporter);
+std::optional<ast::TranslationUnit> parse(std::vector<Token> tokens, Reporter& reporter);
 
 }  // namespace secc::frontend

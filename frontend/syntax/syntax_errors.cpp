@@ -54,7 +54,8 @@ void SyntaxErrors::reportError(antlr4::Parser* parser, const antlr4::Recognition
   if (isUnwinding_) return;
   isUnwinding_ = hasFailed_ = true;
   const size_t offender = error.getOffendingToken()->getTokenIndex();
-  if (feed_.textAt(offender) == "bound") {
+  if (feed_.textAt(offender) == "bound" &&
+      error.getOffendingToken()->getType() != Parser::Identifier) {
     reporter_.report(
         kSyntax, tokens_[offender].location,
         "`bound` belongs just before the body of a loop, as in `while (x) bound(8) {`");
@@ -62,9 +63,26 @@ void SyntaxErrors::reportError(antlr4::Parser* parser, const antlr4::Recognition
              parser->getContext()->getRuleIndex() == Parser::RuleBlock) {
     reporter_.report(kSyntax, tokens_[offender].location,
                      "this `else` has no `if`; an `if` takes one statement or a block in braces");
+  } else if (isOldStyleDefinition(offender)) {
+    reporter_.report(kUnsupported, tokens_[offender].location,
+                     "old-style definitions are not part of secure C; give each parameter its type "
+                     "in the list, as in `int f(int a, int b)`");
   } else if (!reportUnknownName(*parser, offender)) {
     reportExpected(expectation(*parser, error), offender);
   }
+}
+
+/// Whether `offender` is the first name in `f(a, b) int a, b; {`.
+bool SyntaxErrors::isOldStyleDefinition(size_t offender) const {
+  const auto isWord = [&](size_t at) {
+    return at < tokens_.size() && tokens_[at].kind == TokenKind::Word;
+  };
+  if (feed_.textAt(offender - 1) != "(" || !isWord(offender - 2) || !feed_.isAtFileScope()) {
+    return false;
+  }
+  size_t last = offender;
+  while (isWord(last) && feed_.textAt(last + 1) == ",") last += 2;
+  return isWord(last) && feed_.textAt(last + 1) == ")" && isWord(last + 2);
 }
 
 /// Reports an error whose cause is a name that secure C lacks, or a type that is not declared.
@@ -93,8 +111,8 @@ bool SyntaxErrors::reportUnknownName(antlr4::Parser& parser, size_t offender) {
 /// Whether the name at `index` stands as `T` does in `T x`, `T *x` or `(T)x`.
 bool SyntaxErrors::standsAsType(size_t index) const {
   static const std::set<std::string_view> kBeforeTypes = {
-      ";",      "{",      "}",       "(",        ",",     "const",   "volatile", "static",
-      "extern", "inline", "typedef", "register", "input", "private", "open"};
+      ";",      "{",      "}",       "(",        ",",     "const",  "volatile", "static",
+      "extern", "inline", "typedef", "register", "input", "output", "private",  "open"};
   if (index + 1 >= tokens_.size() ||
       (index != 0 && !kBeforeTypes.contains(tokens_[index - 1].text))) {
     return false;

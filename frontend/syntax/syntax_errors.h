@@ -26,6 +26,7 @@ class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
   void sync(antlr4::Parser* /*parser*/) override {}
 
  private:
+  bool isOldStyleDefinition(size_t offender) const;
   bool reportUnknownName(antlr4::Parser& parser, size_t offender);
   bool standsAsType(size_t index) const;
   void reportExpected(const std::string& expected, size_t offender);

@@ -2,7 +2,6 @@
 
 #include <antlr4-runtime.h>
 
-#include <set>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -16,8 +15,7 @@ namespace secc::frontend {
 /// C's grammar needs to know which identifiers name types, so this keeps track of scopes.
 class TokenFeed final : public antlr4::TokenSource {
  public:
-  TokenFeed(std::span<const Token> tokens, Reporter& reporter)
-      : tokens_(tokens), reporter_(reporter) {}
+  explicit TokenFeed(std::span<const Token> tokens);
 
   /// Learns the grammar's keywords and punctuators. It must be called before the first token.
   void learn(const antlr4::dfa::Vocabulary& vocabulary);
@@ -29,6 +27,7 @@ class TokenFeed final : public antlr4::TokenSource {
   std::string_view textAt(size_t index) const;
 
   bool isDeclared(std::string_view name) const;
+  bool isAtFileScope() const { return scopes_.size() == 1; }
   void enterScope() { scopes_.emplace_back(); }
   void leaveScope();
   void declare(std::string_view name, bool isTypedef);
@@ -45,13 +44,17 @@ class TokenFeed final : public antlr4::TokenSource {
  private:
   size_t typeOfWord(size_t index);
   bool isTypedef(std::string_view name) const;
+  bool isWord(size_t index) const;
+  void findLabels();
   bool isUsedAsName(size_t index) const;
+  bool startsBound(size_t index) const;
+  bool precedesType(size_t index) const;
+  bool endsParameter(size_t index) const;
 
   std::span<const Token> tokens_;
-  Reporter& reporter_;
   size_t next_ = 0;
   std::unordered_map<std::string, size_t> typesBySpelling_;
-  std::set<std::string_view> misusedWords_;
+  std::vector<bool> isLabel_;
   /// For each name, whether its declarations are typedefs, innermost last. `bool` is built in.
   std::unordered_map<std::string_view, std::vector<bool>> meanings_ = {{"bool", {true}}};
   std::vector<std::vector<std::string_view>> scopes_ = {{}};

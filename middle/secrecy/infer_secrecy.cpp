@@ -12,6 +12,7 @@
 #include "middle/secrecy/worklist.h"
 #include "support/error.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/type_tags.h"
 
 namespace secc::middle {
 namespace {
@@ -160,8 +161,21 @@ class Solver {
       id = fieldAt(*secrecy_.fields[id].object, secrecy_.fields[id].offset + offset);
     }
     llvm::sort(fields);
+    if (const auto tag = ir::typeTagOf(address)) applyTag(instance, address, *tag, fields);
     addPointees(instance, address, fields);
     if (instance.isPrivate(base)) makePrivate(instance, address, {&instance, base});
+  }
+
+  /// A cast from `void *` gives only what became a `void *` with that type. The rest faults.
+  void applyTag(Instance& instance, const Instruction& cast, ir::TypeTag tag, FieldSet& fields) {
+    for (const FieldId id : fields) {
+      if (tag.isChecked) {
+        work_.addReader(id, instance, cast);
+      } else if (tags_.insert({id, tag.number}).second) {
+        work_.revisitReaders(id);
+      }
+    }
+    llvm::erase_if(fields, [&](FieldId id) { return !tags_.contains({id, tag.number}); });
   }
 
   // Control.
@@ -395,6 +409,7 @@ class Solver {
   Worklist work_;
   std::map<const Instance*, llvm::MapVector<FieldId, OuterWrite>> outerWrites_;
   llvm::DenseMap<std::pair<const Instance*, BlockId>, BlockList> lastArms_;  // By join.
+  llvm::DenseSet<std::pair<FieldId, unsigned>> tags_;
   llvm::DenseSet<const Instance*> listed_;
   llvm::DenseSet<const Procedure*> reached_;
   bool areGlobalsFinal_ = false;  // A function that nothing calls makes no global private.

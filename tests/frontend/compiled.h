@@ -17,7 +17,7 @@ struct Compiled {
                     const std::string& file = "test.sc") {
     constexpr unsigned kStackBytes = 256 << 20;  // Sanitizers make frames several times larger.
     llvm::thread(std::optional(kStackBytes), [&] {
-      program = compile(file, std::move(text), options, diagnostics);
+      program = compile({{file, std::move(text)}}, options, diagnostics);
     }).join();
   }
 

@@ -193,9 +193,8 @@ TEST(Attributes, OnlyThoseWithoutEffectAreDropped) {
       Compiled("__attribute__((unused, format(printf, 1, 2))) int x;" + inMain("")).reports(),
       IsEmpty());
   EXPECT_THAT(
-      Compiled("struct __attribute__((packed)) S { int a; };\n#pragma pack(1)\n" + inMain(""))
-          .reports(),
-      ElementsAre("1:23 unsupported", "2:9 unsupported"));
+      Compiled("struct __attribute__((packed)) S { int a; } s;" + inMain("return s.a;")).reports(),
+      ElementsAre("1:23 unsupported"));
 }
 
 TEST(SyntaxErrors, SayWhatWasExpected) {
@@ -217,7 +216,7 @@ TEST(SyntaxErrors, SayWhatWasExpected) {
 TEST(SyntaxErrors, EachMistakeGivesOneMessageInSourceOrder) {
   EXPECT_THAT(Compiled(inMain("for (;1 2;) { f(; }\nint y = ;\nreturn 0")).reports(),
               ElementsAre("2:9 syntax", "3:9 syntax", "4:9 syntax"));
-  EXPECT_THAT(Compiled(inMain("float f; f = f * 2;\ngoto end; end:;")).reports(),
+  EXPECT_THAT(Compiled(inMain("float f; f = f * 2;\ngoto *f;")).reports(),
               ElementsAre("2:1 floating-point", "3:1 goto"));
 }
 

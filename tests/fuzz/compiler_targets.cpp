@@ -13,7 +13,7 @@ namespace {
 void secureC(std::string_view bytes) {
   Diagnostics diagnostics;
   accepts([&] {
-    auto program = frontend::compile("fuzz.sc", std::string(bytes), {}, diagnostics);
+    auto program = frontend::compile({{"fuzz.sc", std::string(bytes)}}, {}, diagnostics);
     ensure(program.has_value() != diagnostics.hasErrors(), "a source is compiled or refused");
     if (program) middle::lowerProgram(*program, {}, diagnostics);
     if (diagnostics.hasErrors()) return;

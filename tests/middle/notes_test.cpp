@@ -18,7 +18,7 @@ using testing::StartsWith;
 std::vector<std::string> linesFor(const std::string& text) {
   Diagnostics diagnostics;
   auto program = frontend::compile(
-      "test.sc", "#include <stdio.h>\ninput private int secret;" + text, {}, diagnostics);
+      {{"test.sc", "#include <stdio.h>\ninput private int secret;" + text}}, {}, diagnostics);
   if (program) checkSecrecy(*program, {}, diagnostics);
   std::vector<std::string> lines;
   const auto add = [&](const SourceLocation& place, const std::string& message) {

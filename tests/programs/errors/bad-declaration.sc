@@ -1,6 +1,6 @@
 short long mixed;         // error: bad-declaration
 void nothing;             // error: bad-declaration
-int empty[0];             // error: bad-declaration
+int empty[-1];            // error: bad-declaration
 int grid[2][];            // error: bad-declaration
 static extern int twice;  // error: bad-declaration
 int row(void)[3];         // error: bad-declaration

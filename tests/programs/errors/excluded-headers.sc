@@ -1,8 +1,15 @@
-#include <math.h>    // error: floating-point
-#include <stdarg.h>  // error: variadic
-#include <setjmp.h>  // error: goto
-#include <alloca.h>  // error: dynamic-memory
-#include <ctype.h>   // error: unsupported
-#include <time.h>    // error: unsupported
+// Such a header may be included; what it declares is refused where it is reached.
+#include <alloca.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <time.h>
 
-int main(void) { return 0; }
+int main(void) {
+    int root = sqrt(4);       // error: floating-point
+    va_list list;             // error: variadic
+    jmp_buf escape;           // error: goto
+    char *room = alloca(4);   // error: dynamic-memory
+    time_t now;               // error: unsupported
+    return 0;
+}

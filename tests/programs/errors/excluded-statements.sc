@@ -9,8 +9,6 @@ int main(void) {
     scanf("%d", &list[0]);                 // error: stream-input
     list[1] = getchar();                   // error: stream-input
     qsort(list, 4, sizeof(int), compare);  // error: function-pointer
-    if (list[0] < 0) goto done;            // error: goto
     free(heap);                            // error: dynamic-memory
-done:
     return 0;
 }

@@ -3,6 +3,7 @@ union word {  // error: union
     char bytes[4];
 };
 
+typedef struct flags flags;
 struct flags {
     unsigned ready : 1;  // error: bit-field
 };
@@ -12,16 +13,16 @@ struct packet {
     char payload[];  // error: variable-length-array
 };
 
-typedef int (*comparison)(int, int);  // error: function-pointer
-
-int apply(int step(int), int x);  // error: function-pointer
-
 int sum(int count, ...) {  // error: variadic
     return count;
 }
 
+static int indirect(void) { return sum(1, 2); }
+static int (*const table[])(void) = {indirect};
+
 int main(void) {
-    int n = 4;
-    int scratch[n];  // error: variable-length-array
-    return 0;
+    union word word;
+    flags *state;
+    int (*magnitude)(int) = abs;  // error: function-pointer
+    return sizeof(struct packet) + table[0]();
 }

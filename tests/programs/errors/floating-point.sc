@@ -10,5 +10,5 @@ int main(void) {
     int cast = (float)7;  // error: floating-point
     int root = sqrt(49);  // error: floating-point
     printf("%.2f\n", 7);  // error: floating-point
-    return 0;
+    return ratio + precise + mean(1);
 }

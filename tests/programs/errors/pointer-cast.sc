@@ -1,7 +1,5 @@
 #include <string.h>
 
-void clear(void *memory);  // error: pointer-cast
-
 int main(void) {
     int word = 1;
     char bytes[4];
@@ -10,5 +8,7 @@ int main(void) {
     int *device = (int *)4096;          // error: pointer-cast
     short *half = &word;                // error: pointer-cast
     memcpy(bytes, &word, sizeof word);  // error: pointer-cast
+    short *twice = (void *)&word;        // error: pointer-cast
+    void *next = (void *)bytes + 1;     // error: pointer-cast
     return 0;
 }

@@ -9,12 +9,5 @@ int main(void) {
     int block = ({ order + 1; });   // error: unsupported
     fprintf(stderr, "done\n");      // error: unsupported
     int nested(void) { return 1; }  // error: unsupported
-    switch (order) {
-        case 0:
-            while (noise--) {
-                case 1:  // error: unsupported
-                    order++;
-            }
-    }
     return 0;
 }

@@ -1,0 +1,88 @@
+#include "frontend/irgen/pointer_casts.h"
+
+#include <algorithm>
+
+#include "support/ir/type_tags.h"
+
+namespace secc::frontend {
+namespace {
+
+constexpr unsigned kCountBits = 40;
+
+/// How many of the innermost elements make one `type`.
+uint64_t rowLength(const Type& type) {
+  return type.isArray() ? type.length() * rowLength(type.element()) : 1;
+}
+
+llvm::Value* scaled(Emitter& out, llvm::Value* value, uint64_t factor) {
+  return factor == 1 ? value : out.builder().CreateMul(value, out.builder().getInt64(factor));
+}
+
+llvm::Value* taggedBase(Emitter& out, llvm::Value* base, ir::TypeTag tag) {
+  llvm::CallInst* field =
+      out.call(ir::Intrinsic::Field, base->getType(), {base, out.builder().getInt64(0)});
+  ir::markTypeTag(*field, tag);
+  return field;
+}
+
+Pointer eraseType(Emitter& out, const Pointer& pointer, const Type& element) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const unsigned tag = out.module().tagOf(element);
+  return {taggedBase(out, pointer.base, {tag, false}),
+          scaled(out, pointer.index, std::max<uint64_t>(element.cells(), 1)),
+          builder.CreateAdd(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits))};
+}
+
+Pointer restoreType(Emitter& out, const Pointer& pointer, const Type& element) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const unsigned tag = out.module().tagOf(element);
+  llvm::Value* count =
+      builder.CreateSub(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits));
+  llvm::Value* matches = builder.CreateICmpULT(count, builder.getInt64(uint64_t{1} << kCountBits));
+  llvm::Value* start = builder.CreateInsertValue(
+      llvm::Constant::getNullValue(ir::pointerType(builder.getContext())), pointer.base, ir::kBase);
+  llvm::Value* isObject =
+      builder.CreateIsNotNull(addressOf(out, {start, Type::pointerTo(Type::voidType())}));
+  out.faultIf(builder.CreateAnd(builder.CreateNot(matches), isObject),
+              "this `void *` does not point to " + element.unqualified().shown() +
+                  ", and an object cannot be read as another type");
+  const uint64_t cells = element.cells();
+  // Switched-off code goes on past the fault, so it gets a pointer to no elements.
+  return {taggedBase(out, pointer.base, {tag, true}),
+          cells > 1 ? builder.CreateSDiv(pointer.index, builder.getInt64(cells)) : pointer.index,
+          builder.CreateAnd(count, builder.CreateSExt(matches, builder.getInt64Ty()))};
+}
+
+/// The rows are laid so that one starts at the pointer, and take in all that fit around it.
+Pointer groupInRows(Emitter& out, const Pointer& pointer, const Type& row) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* length = builder.getInt64(rowLength(row));
+  llvm::Value* skipped = builder.CreateURem(pointer.index, length);
+  llvm::Value* base =
+      pointeeOf(out, {pointer.base, skipped, length}, builder.getInt64(0), row.innermost(), "")
+          .address;
+  llvm::Value* rows = builder.CreateSDiv(builder.CreateSub(pointer.count, skipped), length);
+  return {base, builder.CreateUDiv(pointer.index, length),
+          out.call(ir::Intrinsic::Extent, builder.getInt64Ty(), {base, rows})};
+}
+
+}  // namespace
+
+llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& type) {
+  if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return pointer.value;
+  const Type& from = pointer.type.element();
+  const Type& to = type.element();
+  Pointer parts = unpack(out, pointer.value);
+  parts.index = scaled(out, parts.index, rowLength(from));
+  parts.count = scaled(out, parts.count, rowLength(from));
+  if (from.isVoid()) parts = restoreType(out, parts, to.innermost());
+  if (to.isVoid()) parts = eraseType(out, parts, from.innermost());
+  if (rowLength(to) != 1) parts = groupInRows(out, parts, to);
+
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* result = builder.CreateInsertValue(pointer.value, parts.base, ir::kBase);
+  result = builder.CreateInsertValue(result, parts.index, ir::kIndex);
+  return builder.CreateInsertValue(result, parts.count, ir::kCount);
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,3 @@
+int add(a, b) int a, b;  // error: unsupported
+
+int main(void) { return 0; }
