@@ -76,7 +76,11 @@ std::vector<mpz_class> unhiddenAll(const PublicKey& key, std::span<const mpz_cla
 template <typename Maker>
 std::vector<mpz_class> hide(std::vector<mpz_class> ciphertexts, const mpz_class& modulusSquared,
                             size_t lanes, const Maker& freshZeros) {
-  parallelForSlices(ciphertexts.size(), lanes, [&](Slice slice) {
+  // Enough to share the readings of the tables, but not so many that a thread is left idle.
+  constexpr size_t kMostVectors = 4;
+  const size_t vectors =
+      std::clamp<size_t>(ciphertexts.size() / (lanes * threadCount()), 1, kMostVectors);
+  parallelForSlices(ciphertexts.size(), vectors * lanes, [&](Slice slice) {
     const std::vector<Limbs> zeros = freshZeros(slice.size);
     for (size_t index = 0; index < slice.size; ++index) {
       mpz_class& ciphertext = ciphertexts[slice.first + index];

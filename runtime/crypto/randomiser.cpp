@@ -16,21 +16,18 @@ Randomiser::Randomiser(const Kernel& kernel, const SquareModulus& modulus)
 
 std::vector<Limbs> Randomiser::draw(size_t count) const {
   std::vector<Limbs> powers;
-  while (powers.size() < count) {
+  while (powers.size() < count && !hasBases()) {
     const size_t size = std::min(count - powers.size(), rings_.wide().lanes());
-    std::vector<Limbs> group;
-    if (hasBases()) {
-      std::vector<Limbs> windows(rings_.wide().lanes());
-      const size_t width = sliceCount(windowCount() * kWindowBits, GMP_NUMB_BITS);
-      for (Limbs& lane : windows) lane = randomLimbs(width);
-      group = rings_.wide().leave(combineBases(windows), size);
-    } else {
-      const LaneRing& ring = rings_.forCount(size);
-      group = ring.leave(raise(ring, drawUnraised(ring)), size);
-      offerBases(group);
-    }
+    const LaneRing& ring = rings_.forCount(size);
+    std::vector<Limbs> group = ring.leave(raise(ring, drawUnraised(ring)), size);
+    offerBases(group);
     std::ranges::move(group, std::back_inserter(powers));
   }
+  if (powers.size() == count) return powers;
+  std::vector<Limbs> windows(count - powers.size());
+  const size_t width = sliceCount(windowCount() * kWindowBits, GMP_NUMB_BITS);
+  for (Limbs& each : windows) each = randomLimbs(width);
+  std::ranges::move(combineBases(windows), std::back_inserter(powers));
   return powers;
 }
 
@@ -48,23 +45,31 @@ size_t Randomiser::windowCount() const {
   return std::max(kBases, sliceCount(rings_.modulus().rootBits + kSpareEntropy, kWindowBits));
 }
 
-Residues Randomiser::combineBases(std::span<const Limbs> windows) const {
+std::vector<Limbs> Randomiser::combineBases(std::span<const Limbs> windows) const {
+  ensure(hasBases(), "the bases are there");
   const LaneRing& ring = rings_.wide();
-  ensure(hasBases() && windows.size() == ring.lanes(), "bases and exponents are there");
-  Residues result = ring.one();
+  std::vector<Residues> products(sliceCount(windows.size(), ring.lanes()), ring.one());
+  const auto sliceOf = [&](size_t vector) { return sliceAt(vector, windows.size(), ring.lanes()); };
   Residues entry = ring.one();
   for (size_t window = windowCount(); window-- > 0;) {
-    PowerTable::Indices digits{};
-    for (size_t lane = 0; lane < ring.lanes(); ++lane) {
-      digits[lane] = bitsAt(windows[lane], window * kWindowBits, kWindowBits);
-    }
-    tables_[window % kBases].lookUp(entry, digits);
-    ring.multiply(result, entry);
-    if (window % kBases == 0 && window != 0) {
-      for (unsigned bit = 0; bit < kWindowBits; ++bit) ring.square(result);
+    for (size_t vector = 0; vector < products.size(); ++vector) {
+      const Slice slice = sliceOf(vector);
+      PowerTable::Indices digits{};
+      for (size_t lane = 0; lane < slice.size; ++lane) {
+        digits[lane] = bitsAt(windows[slice.first + lane], window * kWindowBits, kWindowBits);
+      }
+      tables_[window % kBases].lookUp(entry, digits);
+      ring.multiply(products[vector], entry);
+      if (window % kBases != 0 || window == 0) continue;
+      for (unsigned bit = 0; bit < kWindowBits; ++bit) ring.square(products[vector]);
     }
   }
-  return result;
+  std::vector<Limbs> powers;
+  for (size_t vector = 0; vector < products.size(); ++vector) {
+    std::ranges::move(ring.leave(std::move(products[vector]), sliceOf(vector).size),
+                      std::back_inserter(powers));
+  }
+  return powers;
 }
 
 void Randomiser::offerBases(std::span<const Limbs> powers) const {

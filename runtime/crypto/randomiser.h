@@ -24,17 +24,17 @@ class Randomiser {
 
   const Rings& rings() const { return rings_; }
 
-  /// On the calling thread. Each has the width of M².
+  /// On the calling thread. Each has the width of M². Several vectors at once are cheaper, since
+  /// they share each reading of a table.
   std::vector<Limbs> draw(size_t count) const;
 
   /// One for each lane of one of `rings()`, still to be raised, for a product that has squarings
   /// to share.
   Power drawUnraised(const LaneRing& ring) const;
 
-  /// The product that stands for the exponents in `windows`: one for each lane, of `windowCount()`
-  /// windows. The first `kBases` are the lowest windows of the bases, and so on. Needs
-  /// `hasBases()`.
-  Residues combineBases(std::span<const Limbs> windows) const;
+  /// The product that each of `windows` stands for. Each has `windowCount()` windows, of which the
+  /// first `kBases` are the lowest of the bases' exponents, and so on. Needs `hasBases()`.
+  std::vector<Limbs> combineBases(std::span<const Limbs> windows) const;
   size_t windowCount() const;
   bool hasBases() const { return hasTables_.load(std::memory_order_acquire); }
 

@@ -13,7 +13,8 @@
 namespace secc::runtime {
 
 /// Encryptions of 0, each given out once. Idle threads keep a stock that grows with the use so far,
-/// so that a short run wastes little and a long one seldom waits.
+/// and from the second batch on covers another like the last, so that a short run wastes little and
+/// a long one seldom waits.
 template <typename Zero>
 class ZeroStock {
  public:
@@ -38,10 +39,12 @@ class ZeroStock {
 
  private:
   static constexpr size_t kFullStock = 512;
+  static constexpr size_t kMostVectorsInStep = 4;
 
   std::vector<Zero> takeUpTo(size_t count) {
     const std::lock_guard lock(mutex_);
     taken_ += count;
+    target_ = std::min(kFullStock, lanes_ + std::max(taken_ / 16, taken_ > count ? count : 0));
     const auto first = stock_.end() - static_cast<ptrdiff_t>(std::min(count, stock_.size()));
     std::vector<Zero> zeros(std::make_move_iterator(first), std::make_move_iterator(stock_.end()));
     stock_.erase(first, stock_.end());
@@ -53,15 +56,16 @@ class ZeroStock {
     std::ranges::move(zeros, std::back_inserter(stock_));
   }
 
-  bool isLow() {
+  size_t missingVectors() {
     const std::lock_guard lock(mutex_);
-    return stock_.size() < std::min(kFullStock, lanes_ + taken_ / 16);
+    return sliceCount(target_ - std::min(target_, stock_.size()), lanes_);
   }
 
   bool addSomeIfLow() noexcept {
     try {
-      if (!isLow()) return false;
-      std::vector<Zero> zeros = make_(lanes_);
+      const size_t vectors = std::min(missingVectors(), kMostVectorsInStep);
+      if (vectors == 0) return false;
+      std::vector<Zero> zeros = make_(vectors * lanes_);
       keep(zeros);
       return true;
     } catch (const std::exception&) {
@@ -74,6 +78,7 @@ class ZeroStock {
   std::mutex mutex_;
   std::vector<Zero> stock_;
   size_t taken_ = 0;
+  size_t target_ = lanes_;
   IdleWork idleWork_{[this] { return addSomeIfLow(); }};  ///< Last, so that it stops first.
 };
 

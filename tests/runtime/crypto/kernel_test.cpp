@@ -148,11 +148,10 @@ TEST_P(EachKernel, MakesRandomisersFromEveryBitOfEveryExponent) {
   const size_t bits = randomiser.windowCount() * Randomiser::kWindowBits;
   EXPECT_GE(bits, 701 + 128);
 
-  const LaneRing& ring = randomiser.rings().wide();
-  std::vector<Limbs> windows(ring.lanes());
+  std::vector<Limbs> windows(GetParam()->lanes + 1);
   for (Limbs& lane : windows) lane = toLimbs(dice.below(twoTo(bits)));
-  const std::vector<Limbs> results = ring.leave(randomiser.combineBases(windows), ring.lanes());
-  for (size_t lane = 0; lane < ring.lanes(); ++lane) {
+  const std::vector<Limbs> results = randomiser.combineBases(windows);
+  for (size_t lane = 0; lane < windows.size(); ++lane) {
     mpz_class expected = 1;
     for (size_t window = 0; window < randomiser.windowCount(); ++window) {
       const mpz_class digit =
