@@ -61,6 +61,8 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"<ctype.h> isalpha isdigit isalnum isspace isupper islower toupper tolower",
      "compare characters directly, as in `c >= 'a' && c <= 'z'`"},
     {"public", "write `open`"},
+    {"<unistd.h> <fcntl.h> <sys/stat.h> <sys/time.h> read write close sleep getpid gettimeofday",
+     "programs have no operating system; use an `input`, and `printf`"},
     {"fseek ftell rewind feof ferror freopen setvbuf vfprintf vsprintf vsnprintf fpos_t",
      "programs have no files; use an `input`, and `printf`"},
     {"time_t clock_t CLOCKS_PER_SEC RAND_MAX __DATE__ __TIME__", "pass such values as an `input`"},

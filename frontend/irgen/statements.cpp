@@ -72,6 +72,7 @@ class BodyEmitter {
     for (llvm::BasicBlock& block : emitted_) block.dropAllReferences();
     emitted_.erase(emitted_.begin(), emitted_.end());
     llvm::IRBuilder<> builder(llvm::BasicBlock::Create(emitted_.getContext(), "entry", &emitted_));
+    builder.SetCurrentDebugLocation(out_.module().debugLocation(function_.end, emitted_));
     llvm::Type* result = emitted_.getReturnType();
     builder.CreateRet(result->isVoidTy() ? nullptr : llvm::Constant::getNullValue(result));
   }

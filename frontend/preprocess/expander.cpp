@@ -1,5 +1,6 @@
 #include "frontend/preprocess/expander.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -17,6 +18,11 @@ std::string escaped(std::string_view text) {
     result += c;
   }
   return result;
+}
+
+bool endsInDefined(std::span<const Token> tokens) {
+  if (!tokens.empty() && tokens.back().is("(")) tokens = tokens.first(tokens.size() - 1);
+  return !tokens.empty() && tokens.back().is("defined");
 }
 
 }  // namespace
@@ -73,6 +79,7 @@ std::vector<Token> Expander::expand(const TokenSupply& supply) {
   Input input(supply, active_);
   std::vector<Token> output;
   while (std::optional<Token> token = input.next()) {
+    if (isInCondition_ && endsInDefined(output)) token->isExpandable = false;
     if (token->kind == TokenKind::Word && token->isExpandable && replace(*token, input)) continue;
     if (output.size() == kMaxTokens) {
       reporter_.abandon(kLimit, token->location,
@@ -97,6 +104,13 @@ std::vector<Token> Expander::expand(std::span<const Token> tokens) {
     return tokens[at++];
   });
   --nesting_;
+  return output;
+}
+
+std::vector<Token> Expander::expandCondition(std::span<const Token> tokens) {
+  isInCondition_ = true;
+  std::vector<Token> output = expand(tokens);
+  isInCondition_ = false;
   return output;
 }
 
@@ -195,9 +209,38 @@ bool Expander::checkCount(const Token& name, const Macro& macro, Arguments& argu
   return false;
 }
 
+/// The body of a variadic macro, with each `__VA_OPT__(...)` replaced by its operand or by nothing.
+std::vector<Token> Expander::resolveOptions(const Macro& macro, const Arguments& arguments) {
+  const std::vector<Token>& body = macro.body;
+  const bool isWanted = !expand(arguments.back()).empty();
+  std::vector<Token> result;
+  size_t depth = 0;  // Of parentheses, inside a `__VA_OPT__`.
+  for (size_t at = 0; at < body.size(); ++at) {
+    const Token& token = body[at];
+    if (depth == 0 && token.is("__VA_OPT__") && at + 1 < body.size() && body[at + 1].is("(")) {
+      depth = 1;
+      ++at;
+      continue;
+    }
+    if (depth != 0 && token.is("(")) ++depth;
+    const bool closes = depth != 0 && token.is(")") && --depth == 0;
+    if (closes && (!isWanted || body[at - 1].is("(") || body[at - 1].is("##"))) {
+      result.emplace_back();  // Empty, as an empty argument is.
+    } else if (!closes && (depth == 0 || isWanted)) {
+      result.push_back(token);
+    }
+  }
+  if (depth != 0) result.emplace_back();
+  return result;
+}
+
 std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
                                         const Arguments& arguments) {
-  const std::vector<Token>& body = macro.body;
+  const bool hasOptions =
+      macro.isVariadic && std::ranges::count(macro.body, "__VA_OPT__", &Token::text) != 0;
+  const std::vector<Token> resolved =
+      hasOptions ? resolveOptions(macro, arguments) : std::vector<Token>();
+  const std::vector<Token>& body = hasOptions ? resolved : macro.body;
   std::vector<std::optional<std::vector<Token>>> expanded(arguments.size());
   std::vector<Token> result;
   size_t operandStart = 0;  // Where the left operand of a `##` would start in `result`.
@@ -209,7 +252,7 @@ std::vector<Token> Expander::substitute(const Token& name, const Macro& macro,
     const std::optional<size_t> parameter = macro.parameterNamed(first);
 
     Token string;
-    std::span<const Token> piece(&first, 1);
+    std::span<const Token> piece(&first, first.text.empty() ? 0 : 1);
     if (macro.takesArguments && first.is("#")) {
       string = stringize(arguments[macro.parameters.at(body[++at].text)], name.location);
       piece = {&string, 1};

@@ -34,6 +34,8 @@ class Expander {
   /// `supply` may define macros and call the expander itself between tokens.
   std::vector<Token> expand(const TokenSupply& supply);
   std::vector<Token> expand(std::span<const Token> tokens);
+  /// The same, but what follows `defined` stays as it is.
+  std::vector<Token> expandCondition(std::span<const Token> tokens);
 
  private:
   class Input;
@@ -45,6 +47,7 @@ class Expander {
   std::optional<Arguments> readArguments(const Token& name, const Macro& macro, Input& input);
   bool checkCount(const Token& name, const Macro& macro, Arguments& arguments);
   std::vector<Token> substitute(const Token& name, const Macro& macro, const Arguments& arguments);
+  std::vector<Token> resolveOptions(const Macro& macro, const Arguments& arguments);
   Token stringize(std::span<const Token> tokens, Location use);
   void paste(Token& left, const Token& right, Location use);
   void charge(size_t work, Location use);
@@ -55,6 +58,7 @@ class Expander {
   Reporter& reporter_;
   std::unordered_set<std::string_view> active_;  ///< Macros whose expansion is being read.
   std::unordered_map<uint32_t, Numbering> numberings_;
+  bool isInCondition_ = false;
   size_t counter_ = 0;
   size_t work_ = 0;
   size_t nesting_ = 0;

@@ -34,22 +34,41 @@ std::optional<SourceFile> readFile(const fs::path& path, Location directive, Rep
   return SourceFile{path.string(), std::move(text)};
 }
 
+std::string headerName(const std::string& spelling) {
+  return spelling.substr(1, spelling.size() - 2);
+}
+
+std::optional<fs::path> findOnDisk(const std::string& spelling, Location directive,
+                                   const std::vector<std::string>& directories,
+                                   const Reporter& reporter) {
+  if (reporter.isInLibrary(directive)) return std::nullopt;
+  std::vector<fs::path> places(directories.begin(), directories.end());
+  if (spelling.front() == '"') {
+    places.insert(places.begin(), fs::path(reporter.fileName(directive.file)).parent_path());
+  }
+  for (const fs::path& place : places) {
+    std::error_code error;
+    if (fs::exists(place / headerName(spelling), error)) return place / headerName(spelling);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool hasInclude(const std::string& spelling, Location directive,
+                const std::vector<std::string>& directories, const Reporter& reporter) {
+  return findOnDisk(spelling, directive, directories, reporter) ||
+         libraryText("include/" + headerName(spelling));
+}
 
 std::optional<SourceFile> readInclude(const std::string& spelling, Location directive,
                                       const std::vector<std::string>& directories,
                                       Reporter& reporter) {
-  const std::string name = spelling.substr(1, spelling.size() - 2);
+  if (const auto path = findOnDisk(spelling, directive, directories, reporter)) {
+    return readFile(*path, directive, reporter);
+  }
+  const std::string name = headerName(spelling);
   const bool isQuoted = spelling.front() == '"';
-  std::vector<fs::path> places;
-  if (!reporter.isInLibrary(directive)) {
-    if (isQuoted) places.push_back(fs::path(reporter.fileName(directive.file)).parent_path());
-    places.insert(places.end(), directories.begin(), directories.end());
-  }
-  for (const fs::path& place : places) {
-    std::error_code error;
-    if (fs::exists(place / name, error)) return readFile(place / name, directive, reporter);
-  }
   const std::string libraryName = "<" + name + ">";
   if (const std::optional<std::string_view> text = libraryText("include/" + name)) {
     return SourceFile{libraryName, std::string(*text), true};

@@ -21,6 +21,10 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
                                       const std::vector<std::string>& directories,
                                       Reporter& reporter);
 
+/// Whether that search would find a file.
+bool hasInclude(const std::string& spelling, Location directive,
+                const std::vector<std::string>& directories, const Reporter& reporter);
+
 /// What `#pragma once` knows a file by: the same for every path that leads to it.
 std::string identityOf(const std::string& name);
 

@@ -14,8 +14,8 @@ namespace {
 constexpr std::string_view kBlanks = " \t\f\v";
 constexpr std::string_view kShortPunctuators = "[](){}.&*+-~!/%<>^|?:;=,#";
 constexpr auto kLongPunctuators = std::to_array<std::string_view>(
-    {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=",
-     "&&",  "||",  "*=",  "/=", "%=", "+=", "-=", "&=", "^=", "|=", "##"});
+    {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+     "*=",  "/=",  "%=",  "+=", "-=", "&=", "^=", "|=", "##", "<:", ":>", "<%", "%>"});
 
 bool isWordCharacter(char c) {
   return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');

@@ -95,7 +95,7 @@ const Macro* MacroTable::find(std::string_view name) const {
 
 bool MacroTable::isDefined(std::string_view name) const {
   return macros_.contains(name) || name == "__LINE__" || name == "__FILE__" ||
-         name == "__COUNTER__" || name == "_Pragma";
+         name == "__COUNTER__" || name == "_Pragma" || name == "__has_include";
 }
 
 void MacroTable::push(std::string_view name) {

@@ -149,7 +149,7 @@ class Preprocessor {
       renumber(expander_.expand(operands), directive);
     } else if (name.kind == TokenKind::Number) {  // `# 12 "file"`, as `gcc -E` writes it.
       renumber({&name, operands.size() + 1}, directive);
-    } else {
+    } else if (!name.is("ident")) {
       reporter_.report(kBadDirective, name.location,
                        "unknown directive " + code("#" + std::string(name.text)));
     }
@@ -246,8 +246,30 @@ class Preprocessor {
              macros_.isDefined(operands.front().text) != name.text.ends_with("ndef");
     }
     const size_t errors = reporter_.errorCount();
-    const std::vector<Token> tokens = expander_.expand(replaceDefined(operands));
+    const std::vector<Token> tokens =
+        replaceDefined(expander_.expandCondition(replaceHasInclude(operands)));
     return reporter_.errorCount() == errors && evaluateCondition(tokens, name.location, reporter_);
+  }
+
+  /// Turns each `__has_include(FILE)` into 0 or 1.
+  std::vector<Token> replaceHasInclude(std::span<const Token> tokens) {
+    std::vector<Token> result;
+    for (auto at = tokens.begin(); at != tokens.end(); ++at) {
+      Token& token = result.emplace_back(*at);
+      if (!token.is("__has_include") || at + 1 == tokens.end() || !at[1].is("(")) continue;
+      const auto end = std::ranges::find(at, tokens.end(), ")", &Token::text);
+      const std::string spelling = spellHeader({at + 2, end});
+      if (end == tokens.end() || spelling.empty()) {
+        reporter_.report(kBadDirective, token.location,
+                         "expected `(\"FILE\")` or `(<FILE>)` after `__has_include`");
+        break;
+      }
+      token.kind = TokenKind::Number;
+      token.text =
+          hasInclude(spelling, token.location, options_.includeDirectories, reporter_) ? "1" : "0";
+      at = end;
+    }
+    return result;
   }
 
   /// Turns each `defined NAME` and `defined(NAME)` into 0 or 1.
@@ -270,13 +292,19 @@ class Preprocessor {
     return result;
   }
 
-  void include(const Directive& directive) {
-    const auto& [name, operands] = directive;
+  /// `"FILE"` or `<FILE>`, or else empty.
+  std::string spellHeader(std::span<const Token> operands) {
     const bool isComputed = !operands.empty() && operands.front().kind == TokenKind::Word;
     const std::string spelling = isComputed ? spell(expander_.expand(operands)) : spell(operands);
     const bool isQuoted = spelling.starts_with('"') && spelling.ends_with('"');
     const bool isAngled = spelling.starts_with('<') && spelling.ends_with('>');
-    if (spelling.size() <= 2 || (!isQuoted && !isAngled)) {
+    return spelling.size() > 2 && (isQuoted || isAngled) ? spelling : "";
+  }
+
+  void include(const Directive& directive) {
+    const auto& [name, operands] = directive;
+    const std::string spelling = spellHeader(operands);
+    if (spelling.empty()) {
       reporter_.report(kBadInclude, name.location,
                        "expected `\"FILE\"` or `<FILE>` after `#include`");
       return;

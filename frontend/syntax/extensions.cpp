@@ -1,5 +1,6 @@
 #include "frontend/syntax/extensions.h"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -23,6 +24,13 @@ size_t pastBrackets(std::span<const Token> tokens, size_t start) {
     if ((tokens[at].is(")") || tokens[at].is("]")) && --depth == 0) return at + 1;
   }
   return tokens.size();
+}
+
+void replaceDigraph(Token& token) {
+  if (token.is("<:")) token.text = "[";
+  if (token.is(":>")) token.text = "]";
+  if (token.is("<%")) token.text = "{";
+  if (token.is("%>")) token.text = "}";
 }
 
 std::string_view withoutUnderscores(std::string_view name) {
@@ -51,6 +59,7 @@ Extensions::Extensions(std::vector<Token>& tokens, Reporter& reporter) : reporte
   static const WordSet kResults = {"void", "bool", "char", "short", "int", "long"};
   const auto textAt = [&](size_t at) { return at < tokens.size() ? tokens[at].text : ""; };
 
+  std::ranges::for_each(tokens, replaceDigraph);
   WordSet ownFunctions;
   size_t kept = 0;
   for (size_t at = 0; at < tokens.size();) {

@@ -127,7 +127,17 @@ Value* ResidualCode::foldAddresses(const Instruction& source, ArrayRef<Value*> o
     return ConstantInt::getBool(source.getType(), !comparison->isTrueWhenEqual());
   }
   const Address right = addresses_.of(operands[1]);
-  if (left.base != right.base) return nullptr;
+  const auto startsGlobal = [](const Address& address) {
+    return address.isStatic && address.offset == 0 &&
+           llvm::isa<llvm::GlobalVariable>(address.object);
+  };
+  if (left.base != right.base) {
+    // This is what settles a call through a pointer to a function.
+    const bool isKnownToDiffer = comparison != nullptr && comparison->isEquality() &&
+                                 startsGlobal(left) && startsGlobal(right);
+    return isKnownToDiffer ? ConstantInt::getBool(source.getType(), !comparison->isTrueWhenEqual())
+                           : nullptr;
+  }
   const llvm::APInt distance(64, int64_t{left.offset} - right.offset, true);
   if (comparison == nullptr) return ConstantInt::get(type, distance);
   return ConstantInt::getBool(

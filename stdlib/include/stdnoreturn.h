@@ -1,0 +1,2 @@
+/* Accepted, and without effect. */
+#define noreturn _Noreturn

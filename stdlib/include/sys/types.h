@@ -1,0 +1,13 @@
+/* Sizes and offsets, as on x86-64 Linux. */
+#ifndef __SECC_SYS_TYPES_H
+#define __SECC_SYS_TYPES_H
+
+#include <stddef.h>
+
+typedef long ssize_t, off_t;
+typedef unsigned char u_char, u_int8_t;
+typedef unsigned short u_short, u_int16_t;
+typedef unsigned int u_int, u_int32_t;
+typedef unsigned long u_long, u_int64_t;
+
+#endif
