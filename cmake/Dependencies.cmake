@@ -5,6 +5,9 @@ find_package(mimalloc REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
+# Without MPI there is no secc-mpi, and nothing else changes.
+find_package(MPI COMPONENTS C)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx gmp)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)

@@ -11,6 +11,7 @@ set(SECC_LAYERS
     "runtime/machine: support runtime/crypto runtime/formats"
     "runtime/oracle: support runtime/crypto"
     "runtime/host: support runtime/crypto runtime/formats runtime/data runtime/machine runtime/oracle"
+    "runtime/cluster: support runtime/crypto runtime/oracle mpi"
     "frontend: support support/ir stdlib llvm antlr"
     "middle: support support/ir llvm"
     "backend/assembler: support stdlib runtime/crypto runtime/formats"
@@ -19,6 +20,7 @@ set(SECC_LAYERS
     "backend/native: support support/ir llvm"
     "driver/ceal: support stdlib runtime/crypto runtime/formats runtime/machine backend/assembler"
     "driver/api: support support/ir stdlib frontend middle backend/assembler backend/codegen backend/evaluate backend/native runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/oracle runtime/host"
+    "driver/mpi: support driver driver/api runtime/crypto runtime/data runtime/oracle runtime/cluster"
     "driver: support driver/api runtime/crypto runtime/formats runtime/data runtime/oracle")
 
 # Sets OUT to the layer of a path from the root, a header or a library; to nothing if all may use it.
@@ -28,6 +30,8 @@ function(secc_layer_of name out)
     set(found llvm)
   elseif(name MATCHES "(^|/lib)antlr4")
     set(found antlr)
+  elseif(name MATCHES "^(mpi\\.h$|MPI::)")
+    set(found mpi)
   endif()
   foreach(row IN LISTS SECC_LAYERS)
     string(REGEX REPLACE ":.*" "" layer "${row}")

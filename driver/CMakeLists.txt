@@ -3,13 +3,17 @@ add_subdirectory(api)
 secc_library(driver PUBLIC secc_api PRIVATE CLI11::CLI11)
 target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}")
 
-add_executable(secc secc/main.cpp)
-target_link_libraries(secc PRIVATE secc_driver)
 if(SECC_SANITIZE)
-  target_compile_definitions(secc PRIVATE SECC_SANITIZE)
+  target_compile_definitions(secc_driver PRIVATE SECC_SANITIZE)
 else()
   # glibc's allocator scatters LLVM's many small objects, which slows a long program's build by half.
-  target_link_libraries(secc PRIVATE mimalloc)
+  target_link_libraries(secc_driver INTERFACE mimalloc)
 endif()
 
+add_executable(secc secc/main.cpp)
+target_link_libraries(secc PRIVATE secc_driver)
+
 add_subdirectory(ceal)
+if(MPI_FOUND)
+  add_subdirectory(mpi)
+endif()

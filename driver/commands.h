@@ -15,4 +15,8 @@ ExitStatus execCommand(const Options& options);
 ExitStatus decryptCommand(const Options& options);
 ExitStatus oracleCommand(const Options& options);
 
+/// `exec`, with something else in the place of `runtime::connectOracle`.
+ExitStatus execThrough(const Options& options,
+                       const std::function<decltype(runtime::connectOracle)>& connect);
+
 }  // namespace secc::driver

@@ -11,6 +11,10 @@
 #include "driver/options.h"
 #include "support/file.h"
 
+#ifdef SECC_SANITIZE
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace secc::driver {
 namespace {
 
@@ -83,6 +87,32 @@ void guardProcess() {
   }
   // LLVM is built without exceptions, so `std::bad_alloc` cannot safely pass through it.
   std::set_new_handler(exitOutOfMemory);
+}
+
+ExitStatus statusOf(const std::function<ExitStatus()>& command) {
+  try {
+    return command();
+  } catch (const api::ProgramRefused&) {
+    return ExitStatus::Refused;
+  } catch (const InputError& error) {
+    reportError(error.what());
+    return ExitStatus::BadInput;
+  } catch (const RunError& error) {
+    reportError(error.what());
+    return ExitStatus::Fault;
+  } catch (const std::bad_alloc&) {
+    exitOutOfMemory();
+  } catch (const std::exception& error) {
+    exitForBug(error.what());
+  }
+}
+
+void exitWith(ExitStatus status) noexcept {
+#ifdef SECC_SANITIZE
+  __lsan_do_leak_check();
+#endif
+  // Nothing is buffered, and a key that nobody needs any more may still be in the making.
+  ::_exit(static_cast<int>(status));
 }
 
 void exitOutOfMemory() noexcept {

@@ -1,13 +1,22 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <string_view>
+
+#include "support/exit_status.h"
 
 /// How the process ends when it cannot go on: always with a message, and with no partial file.
 namespace secc::driver {
 
 /// Sets up the handling of interrupts, crashes, broken pipes and exhausted memory.
 void guardProcess();
+
+/// Calls `command`, and turns what it throws into a message and a status.
+ExitStatus statusOf(const std::function<ExitStatus()>& command);
+
+/// Ends the process without waiting for other threads.
+[[noreturn]] void exitWith(ExitStatus status) noexcept;
 
 /// Says that memory ran out, and ends the process.
 [[noreturn]] void exitOutOfMemory() noexcept;

@@ -51,6 +51,7 @@ std::optional<runtime::PrivateKey> keyToRunWith(const Options& options) {
 
 /// Once the oracle's process lives, an interrupt must let it be ended.
 api::Execution executeWithOracle(const runtime::ProgramFile& program, const Options& options,
+                                 const std::function<decltype(runtime::connectOracle)>& connect,
                                  Controls& controls, OutputFile& results) {
   std::optional<DeferredInterrupt> interrupt;
   api::ExecuteOptions execute{.encFiles = options.encFiles,
@@ -60,9 +61,9 @@ api::Execution executeWithOracle(const runtime::ProgramFile& program, const Opti
   if (!options.oracle.empty()) {
     execute.connect = [&](const runtime::PublicKey& key, runtime::OracleProtocol protocol) {
       interrupt.emplace();
-      return runtime::connectOracle(options.oracle, key,
-                                    {protocol, std::chrono::seconds(options.oracleTimeoutSeconds),
-                                     DeferredInterrupt::flag()});
+      return connect(options.oracle, key,
+                     {protocol, std::chrono::seconds(options.oracleTimeoutSeconds),
+                      DeferredInterrupt::flag()});
     };
   }
   Console console;
@@ -97,7 +98,12 @@ ExitStatus encryptCommand(const Options& options) {
   return ExitStatus::Success;
 }
 
-ExitStatus execCommand(const Options& given) {
+ExitStatus execCommand(const Options& options) {
+  return execThrough(options, runtime::connectOracle);
+}
+
+ExitStatus execThrough(const Options& given,
+                       const std::function<decltype(runtime::connectOracle)>& connect) {
   Options options = given;
   options.encFiles = expandFolders(given.encFiles);
   checkOutputs(options);
@@ -106,7 +112,7 @@ ExitStatus execCommand(const Options& given) {
   Controls controls(options, program.manifest.protection == Protection::Embedded);
   OutputFile results(options.output);
 
-  const api::Execution execution = executeWithOracle(program, options, controls, results);
+  const api::Execution execution = executeWithOracle(program, options, connect, controls, results);
   controls.commit();
   if (execution.areResultsOfUse) results.commit();
   const ExitStatus status = reportOutcome(execution.outcome);

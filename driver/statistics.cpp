@@ -20,14 +20,19 @@ std::string protectionOf(const Statistics& statistics) {
 }
 
 Fields countFields(const Statistics& statistics) {
-  return {{"key_bits", to_string(statistics.keyBits)},
-          {"g_calls", to_string(statistics.counts.gCalls)},
-          {"sign_tests", to_string(statistics.counts.signTests)},
-          {"round_trips", to_string(statistics.counts.roundTrips)},
-          {"blind", runtime::jsonBoolean(statistics.isBlind)},
-          {"products", to_string(statistics.counts.products)},
-          {"splits", to_string(statistics.counts.splits)},
-          {"bytes", to_string(statistics.bytes)}};
+  Fields fields = {{"key_bits", to_string(statistics.keyBits)},
+                   {"g_calls", to_string(statistics.counts.gCalls)},
+                   {"sign_tests", to_string(statistics.counts.signTests)},
+                   {"round_trips", to_string(statistics.counts.roundTrips)},
+                   {"blind", runtime::jsonBoolean(statistics.isBlind)},
+                   {"products", to_string(statistics.counts.products)},
+                   {"splits", to_string(statistics.counts.splits)},
+                   {"bytes", to_string(statistics.bytes)}};
+  if (statistics.ranks > 1) {
+    fields.emplace_back("ranks", to_string(statistics.ranks));
+    fields.emplace_back("bytes_between_ranks", to_string(statistics.bytesBetweenRanks));
+  }
+  return fields;
 }
 
 Fields instructionFields(const runtime::InstructionCounts& counts) {

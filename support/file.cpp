@@ -50,6 +50,10 @@ Descriptor duplicate(int descriptor) {
   return Descriptor(::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
 }
 
+std::string pathOf(const Descriptor& file) {
+  return "/proc/self/fd/" + std::to_string(file.get());
+}
+
 Descriptor openToRead(const std::string& path) {
   if (path.empty()) throw InputError("the name of a file to read is empty");
   Descriptor file = path == "-" ? duplicate(STDIN_FILENO)
@@ -211,21 +215,32 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::openTemporary(const std::string& path) {
-  static std::atomic<unsigned> serial;
   target_ = followLinks(path);
   struct stat existing{};
   const bool exists = ::stat(target_.c_str(), &existing) == 0;
   if (exists ? ::access(target_.c_str(), W_OK) != 0 : errno != ENOENT) fail();
   const mode_t publicMode = exists ? existing.st_mode & 0666 : 0666;
   const mode_t mode = options_.isSecret ? 0600 : publicMode;
-  while (!file_.isOpen()) {
+  // A file with no name vanishes even if the process is killed. Network file systems have none.
+  const fs::path folder = fs::absolute(target_).parent_path();
+  file_ = Descriptor(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
+  if (file_.isOpen() && ::access(pathOf(file_).c_str(), F_OK) == 0) return;
+  nameTemporary([&](const char* name) {
+    file_ = Descriptor(::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    return file_.isOpen();
+  });
+}
+
+void OutputFile::nameTemporary(const std::function<bool(const char*)>& create) {
+  static std::atomic<unsigned> serial;
+  while (true) {
     temporary_ = fs::path(target_).replace_filename(".secc-" + std::to_string(::getpid()) + "-" +
                                                     std::to_string(serial++) + ".tmp");
     // Listed before it exists, so that no interrupt can leave it behind.
     ensure(replaceUnfinished(nullptr, temporary_.c_str()), "too many files are being written");
-    file_ = Descriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (file_.isOpen()) break;
+    if (create(temporary_.c_str())) return;
     replaceUnfinished(temporary_.c_str(), nullptr);
+    temporary_.clear();
     if (errno != EEXIST) fail();
   }
 }
@@ -250,8 +265,13 @@ void OutputFile::flush() {
 
 void OutputFile::commit() {
   flush();
-  const bool isStream = temporary_.empty();
+  const bool isStream = target_.empty();
   if (!isStream && options_.isSecret && ::fsync(file_.get()) != 0) fail();
+  if (!isStream && temporary_.empty()) {
+    nameTemporary([&](const char* name) {
+      return ::linkat(AT_FDCWD, pathOf(file_).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    });
+  }
   if (!file_.close()) fail();
   if (!isStream) publish();
 }

@@ -100,6 +100,8 @@ void runMachine(const MachineRun& run, const MachineControls& controls, Statisti
   if (run.oracle == nullptr) return;
   statistics.isBlind = run.oracle->isBlind();
   statistics.bytes = run.oracle->bytes();
+  statistics.ranks = run.oracle->ranks();
+  statistics.bytesBetweenRanks = run.oracle->bytesBetweenRanks();
 }
 
 Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,

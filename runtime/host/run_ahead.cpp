@@ -81,7 +81,11 @@ RunAhead::RunAhead(const CellArithmetic& arithmetic, Oracle* oracle,
       cancel_(cancel),
       readyLimit_(readyLimitFor(arithmetic.modulus().n())),
       blockedLimit_(kBlockedPerReady * readyLimit_),
-      answerLimit_(answerLimitFor(arithmetic.modulus().n())) {}
+      answerLimit_(answerLimitFor(arithmetic.modulus().n())) {
+  if (oracle == nullptr) return;
+  blockedLimit_ *= oracle->ranks();
+  answerLimit_ *= oracle->ranks();
+}
 
 Cell RunAhead::admit(const mpz_class& x) {
   if (x <= 0 || x >= arithmetic_.modulus().nSquared()) throw NotACiphertext();

@@ -30,6 +30,8 @@ auto readList(Reader& reader, const Read& read) {
   return items;
 }
 
+}  // namespace
+
 void appendRequest(std::string& bytes, const Request& request) {
   const auto count = [&](uint32_t value) { appendCount(bytes, value); };
   const auto begin = [&](Letter letter) { bytes += static_cast<char>(letter); };
@@ -91,8 +93,6 @@ Request readRequest(Reader& reader, std::span<const port::Bound> bounds) {
   }
   throw Malformed("a request is of an unknown kind");
 }
-
-}  // namespace
 
 std::string encodeOpenRequest(const Batch& batch, const PublicKey& key) {
   std::string payload;

@@ -15,6 +15,10 @@ namespace secc::runtime::wire {
 std::string encodeOpenRequest(const Batch& batch, const PublicKey& key);
 Batch parseOpenRequest(std::string_view payload, const PublicKey& key);
 
+/// One request of protocol 2, on values with those bounds.
+void appendRequest(std::string& bytes, const Request& request);
+Request readRequest(Reader& reader, std::span<const port::Bound> bounds);
+
 struct BlindRequest {
   std::string point;  ///< The host's, for the transfers.
   std::vector<Pack> packs;

@@ -28,6 +28,10 @@ class Oracle {
 
   /// How many have passed so far, both ways together.
   virtual uint64_t bytes() const = 0;
+
+  /// How many machines share each large batch, and the bytes that have passed between them.
+  virtual unsigned ranks() const { return 1; }
+  virtual uint64_t bytesBetweenRanks() const { return 0; }
 };
 
 enum class OracleProtocol {

@@ -1,0 +1,70 @@
+// `secc exec` on every rank of an MPI job. Only rank 0 reads the command line and the files.
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "driver/command_line.h"
+#include "driver/commands.h"
+#include "driver/mpi/lookout.h"
+#include "driver/process.h"
+#include "runtime/cluster/cluster.h"
+#include "runtime/crypto/parallel.h"
+
+namespace secc::driver {
+namespace {
+
+void refuseStandardInput(const Options& options) {
+  std::vector<std::string> files = runtime::dataFiles(options.data);
+  files.insert(files.end(), options.encFiles.begin(), options.encFiles.end());
+  files.push_back(options.program);
+  if (std::ranges::count(files, "-") != 0) {
+    throw InputError("secc-mpi cannot read standard input, which launchers cut short; name a file");
+  }
+}
+
+ExitStatus lead(runtime::Cluster& cluster, std::vector<std::string> arguments) {
+  if (arguments == std::vector<std::string>{"--help"}) arguments.insert(arguments.begin(), "exec");
+  if (arguments.empty() || (arguments.front() != "exec" && arguments.front() != "--version")) {
+    throw InputError("secc-mpi has one command, `exec`; see `secc-mpi exec --help`");
+  }
+  const std::optional<Invocation> invocation = parseCommandLine(std::move(arguments));
+  if (!invocation) return ExitStatus::Success;
+  const Options& options = invocation->options;
+  refuseStandardInput(options);
+  const runtime::ThreadLimit limit(options.threads);
+  return execThrough(options, [&](const auto& command, const auto& key, const auto& oracle) {
+    return cluster.connect(command, key, oracle, options.threads);
+  });
+}
+
+ExitStatus takePart(std::vector<std::string> arguments) {
+  Lookout lookout;
+  runtime::Post post(DeferredInterrupt::flag());
+  const std::string rank = std::to_string(post.rank());
+  ::setenv("SECC_RANK", rank.c_str(), /*overwrite=*/1);
+  lookout.leaveWord("secc: error: rank " + rank + " was lost: its process ended in mid-run\n");
+
+  ExitStatus status = ExitStatus::Success;
+  bool isOrderly = true;
+  if (post.rank() == 0) {
+    runtime::Cluster cluster(post);
+    status = statusOf([&] { return lead(cluster, std::move(arguments)); });
+    isOrderly = cluster.dismiss();
+  } else {
+    const DeferredInterrupt interrupt;
+    runtime::serveCluster(post, DeferredInterrupt::flag());
+  }
+  lookout.leaveWord("");
+  if (!isOrderly) post.abort(static_cast<int>(status));
+  post.leave();
+  return status;
+}
+
+}  // namespace
+}  // namespace secc::driver
+
+int main(int argc, char** argv) {
+  using namespace secc::driver;
+  guardProcess();
+  exitWith(statusOf([&] { return takePart({argv + 1, argv + argc}); }));
+}

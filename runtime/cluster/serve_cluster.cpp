@@ -1,0 +1,60 @@
+#include <optional>
+#include <utility>
+
+#include "runtime/cluster/cluster.h"
+#include "runtime/cluster/orders.h"
+#include "runtime/crypto/parallel.h"
+#include "support/error.h"
+
+namespace secc::runtime {
+namespace {
+
+/// Carries out rank 0's orders with this rank's oracle.
+class Deputy {
+ public:
+  explicit Deputy(const std::atomic<bool>* cancel) : cancel_(cancel) {}
+
+  orders::Reply obey(std::string_view order) {
+    using Reply = orders::Reply;
+    try {
+      Reply reply;
+      if (order.front() == orders::kConnect) {
+        connect(orders::parseConnection(order));
+      } else {
+        reply.answers = oracle_->answer(orders::parseBatch(order));
+      }
+      reply.verdict = oracle_->isBlind() ? Reply::kBlind : Reply::kOpen;
+      reply.oracleBytes = oracle_->bytes() - std::exchange(reportedBytes_, oracle_->bytes());
+      return reply;
+    } catch (const InputError& error) {
+      return {Reply::kBadInput, error.what()};
+    } catch (const RunError& error) {
+      return {Reply::kFailed, error.what()};
+    }
+  }
+
+ private:
+  void connect(orders::Connection connection) {
+    threadLimit_.emplace(connection.threads);
+    connection.options.cancel = cancel_;
+    oracle_ = connectOracle(connection.command, PublicKey(connection.modulus), connection.options);
+  }
+
+  const std::atomic<bool>* cancel_;
+  std::optional<ThreadLimit> threadLimit_;
+  std::unique_ptr<Oracle> oracle_;
+  uint64_t reportedBytes_ = 0;
+};
+
+}  // namespace
+
+void serveCluster(Post& post, const std::atomic<bool>* cancel) {
+  Deputy deputy(cancel);
+  while (true) {
+    const std::string order = post.receive(0, std::nullopt);
+    if (order.front() == orders::kStop) return;
+    post.send(0, orders::encode(deputy.obey(order)), std::nullopt);
+  }
+}
+
+}  // namespace secc::runtime
