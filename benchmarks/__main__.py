@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import earlier_release, outsourcing, peers, scaling, suite
+from benchmarks import cluster, earlier_release, outsourcing, peers, scaling, suite
 from benchmarks.catalogue import BATCHES, BENCHMARKS
 from benchmarks.headlines import headlines
 from benchmarks.reference import Reference
@@ -27,6 +27,7 @@ SECTIONS: dict[str, Callable[[Setting], str]] = {
     "ceal": suite.ceal,
     "machine": suite.machine,
     "oracle": outsourcing.oracle,
+    "cluster": cluster.cluster,
     "tfhe": peers.tfhe,
     "tally": scaling.tally,
     "source": scaling.source,

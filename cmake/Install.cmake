@@ -6,6 +6,10 @@ include(CMakePackageConfigHelpers)
 add_library(headers INTERFACE)
 install(TARGETS secc ceal headers EXPORT secc-targets
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+if(TARGET secc-mpi)
+  # Its own component, so that the Debian package does not need MPI.
+  install(TARGETS secc-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
+endif()
 install(FILES stdlib/include/secure.h TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -37,7 +37,10 @@ auto onRankZero(const Action& action) {
 class Cluster::SharedOracle final : public Oracle {
  public:
   SharedOracle(Cluster& cluster, const orders::Connection& connection, PublicKey key)
-      : cluster_(cluster), key_(std::move(key)), timeout_(connection.options.timeout) {
+      : cluster_(cluster),
+        key_(std::move(key)),
+        ring_(key_.modulus()),
+        timeout_(connection.options.timeout) {
     for (unsigned rank = 1; rank < ranks(); ++rank) {
       cluster_.order(rank, orders::encode(connection), patience({}));
     }
@@ -48,13 +51,12 @@ class Cluster::SharedOracle final : public Oracle {
 
   std::vector<mpz_class> answer(const Batch& batch) override {
     const Shares shares(batch, ranks());
-    if (shares.size() == 1) return onRankZero([&] { return own_->answer(batch); });
-
     for (unsigned rank = 1; rank < shares.size(); ++rank) {
       cluster_.order(rank, orders::encode(shares.batchOf(rank)), patience({}));
     }
     const auto begun = std::chrono::steady_clock::now();
-    std::vector<mpz_class> answers = onRankZero([&] { return own_->answer(shares.batchOf(0)); });
+    std::vector<mpz_class> answers =
+        onRankZero([&] { return own_->answer(divided(shares.batchOf(0), ring_)); });
     const Post::Patience forShare = patience(std::chrono::steady_clock::now() - begun);
     for (unsigned rank = 1; rank < shares.size(); ++rank) {
       std::ranges::move(answersOf(rank, forShare), std::back_inserter(answers));
@@ -85,6 +87,7 @@ class Cluster::SharedOracle final : public Oracle {
 
   Cluster& cluster_;
   PublicKey key_;
+  ResidueRing ring_;
   milliseconds timeout_;
   std::unique_ptr<Oracle> own_;
   bool isBlind_ = false;

@@ -51,6 +51,7 @@ std::string encode(const Batch& batch) {
     appendNumber(bytes, operand.ciphertext);
     wire::appendCount(bytes, static_cast<uint32_t>(operand.bound.encode()));
   }
+  for (const mpz_class& divisor : batch.divisors) appendNumber(bytes, divisor);
   for (const Request& request : batch.requests) wire::appendRequest(bytes, request);
   return bytes;
 }
@@ -64,6 +65,7 @@ Batch parseBatch(std::string_view message) {
         {readNumber(reader), port::Bound::decode(static_cast<int32_t>(reader.count()))});
     bounds.push_back(batch.operands.back().bound);
   }
+  while (batch.divisors.size() < bounds.size()) batch.divisors.push_back(readNumber(reader));
   while (!reader.atEnd()) batch.requests.push_back(wire::readRequest(reader, bounds));
   return batch;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/cluster/cluster.h"
 #include "runtime/cluster/orders.h"
+#include "runtime/cluster/shares.h"
 #include "runtime/crypto/parallel.h"
 #include "support/error.h"
 
@@ -21,7 +22,7 @@ class Deputy {
       if (order.front() == orders::kConnect) {
         connect(orders::parseConnection(order));
       } else {
-        reply.answers = oracle_->answer(orders::parseBatch(order));
+        reply.answers = oracle_->answer(divided(orders::parseBatch(order), *ring_));
       }
       reply.verdict = oracle_->isBlind() ? Reply::kBlind : Reply::kOpen;
       reply.oracleBytes = oracle_->bytes() - std::exchange(reportedBytes_, oracle_->bytes());
@@ -36,12 +37,14 @@ class Deputy {
  private:
   void connect(orders::Connection connection) {
     threadLimit_.emplace(connection.threads);
+    ring_.emplace(connection.modulus);
     connection.options.cancel = cancel_;
     oracle_ = connectOracle(connection.command, PublicKey(connection.modulus), connection.options);
   }
 
   const std::atomic<bool>* cancel_;
   std::optional<ThreadLimit> threadLimit_;
+  std::optional<ResidueRing> ring_;
   std::unique_ptr<Oracle> oracle_;
   uint64_t reportedBytes_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/crypto/parallel.h"
+#include "runtime/machine/fraction.h"
 
 namespace secc::runtime {
 namespace {
@@ -40,7 +41,6 @@ Shares::Shares(const Batch& batch, size_t most) : batch_(batch) {
   size_t work = 0;
   for (Request& piece : pieces) work += workOf(piece);
   const size_t count = std::clamp<size_t>(work / kLeastWork, 1, most);
-  shares_.emplace_back();
   size_t done = 0;
   for (Request& piece : pieces) {
     if (done * count >= work * shares_.size()) shares_.emplace_back();
@@ -57,6 +57,7 @@ Batch Shares::batchOf(size_t share) const {
       if (numbers[*value] == kNoSlot) {
         numbers[*value] = static_cast<uint32_t>(part.operands.size());
         part.operands.push_back(batch_.operands[*value]);
+        part.divisors.push_back(batch_.divisors.empty() ? 0 : batch_.divisors[*value]);
       }
       *value = numbers[*value];
     }
@@ -74,6 +75,22 @@ std::vector<mpz_class> Shares::join(std::vector<mpz_class> answers, const Public
     }
   }
   return joined;
+}
+
+Batch divided(Batch share, const ResidueRing& ring) {
+  std::vector<Fraction> fractions;
+  std::vector<mpz_class*> destinations;
+  for (size_t index = 0; index < share.divisors.size(); ++index) {
+    if (share.divisors[index] == 0) continue;
+    destinations.push_back(&share.operands[index].ciphertext);
+    fractions.push_back({ring.fromScaled(std::move(*destinations.back())),
+                         ring.fromScaled(std::move(share.divisors[index]))});
+  }
+  const std::vector<FractionView> views(fractions.begin(), fractions.end());
+  auto destination = destinations.begin();
+  for (mpz_class& number : toXForms(ring, views)) **destination++ = std::move(number);
+  share.divisors.clear();
+  return share;
 }
 
 }  // namespace secc::runtime

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/crypto/paillier.h"
+#include "runtime/machine/residue_ring.h"
 #include "runtime/oracle/requests.h"
 
 namespace secc::runtime {
@@ -28,5 +29,8 @@ class Shares {
   /// The places, among the shares' answers, of those that belong to the sum before them.
   std::vector<size_t> continuedSums_;
 };
+
+/// The share as an oracle with one rank takes it: with no divisors left.
+Batch divided(Batch share, const ResidueRing& ring);
 
 }  // namespace secc::runtime

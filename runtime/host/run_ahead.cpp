@@ -25,9 +25,8 @@ constexpr size_t kBlockedPerReady = 4;
 constexpr size_t kWindowAnswers = 8192;
 constexpr size_t kUsualKeyBits = 2048;
 
-/// How many go to a thread at a time. Fractions in one slice share an inversion.
+/// How many go to a thread at a time.
 constexpr size_t kSumsInSlice = 16;
-constexpr size_t kFractionsInSlice = 64;
 
 size_t readyLimitFor(const mpz_class& modulus) {
   const size_t fractionBytes = 4 * mpz_size(modulus.get_mpz_t()) * sizeof(mp_limb_t);
@@ -217,8 +216,11 @@ void RunAhead::answer(Round round) {
     return;
   }
   if (oracle_ == nullptr) throw RunError("the program needs an oracle to answer G");
-  const std::vector<mpz_class> answers = oracle_->answer(
-      {round.operands.with(toX(round.operands.cells())), std::move(round.requests)});
+  std::vector<mpz_class> divisors;
+  std::vector<Operand> operands =
+      round.operands.with(toX(round.operands.cells(), oracle_->ranks() > 1 ? &divisors : nullptr));
+  const std::vector<mpz_class> answers =
+      oracle_->answer({std::move(operands), std::move(round.requests), std::move(divisors)});
   ensure(answers.size() == round.answers.size(), "an oracle gives the answers that are due");
   const auto fill = [&](size_t index) {
     round.answers[index].get<Ciphertext>()->value = {arithmetic_.ring().fromX(answers[index]), {}};
@@ -242,26 +244,28 @@ void RunAhead::act(std::span<const Action> actions) const {
   }
 }
 
-std::vector<mpz_class> RunAhead::toX(std::span<const Cell> cells) const {
+std::vector<mpz_class> RunAhead::toX(std::span<const Cell> cells,
+                                     std::vector<mpz_class>* divisors) const {
   const ResidueRing& ring = arithmetic_.ring();
   std::vector<mpz_class> numbers(cells.size());
+  if (divisors != nullptr) divisors->resize(cells.size());
+  const auto scaled = [&](const Residue& part) { return ring.toScaled(part ? part : ring.one()); };
   std::vector<FractionView> fractions;
   std::vector<mpz_class*> destinations;
   for (size_t index = 0; index < cells.size(); ++index) {
-    if (cells[index].get<Ciphertext>() != nullptr) {
-      fractions.push_back(cells[index].fraction());
-      destinations.push_back(&numbers[index]);
-    } else {
+    if (cells[index].get<Ciphertext>() == nullptr) {
       const Modulus& modulus = arithmetic_.modulus();
       numbers[index] = modulus.x(arithmetic_.toValue(cells[index])) % modulus.nSquared();
+    } else if (const FractionView x = cells[index].fraction(); divisors && *x.denominator) {
+      numbers[index] = scaled(*x.numerator);
+      (*divisors)[index] = scaled(*x.denominator);
+    } else {
+      fractions.push_back(x);
+      destinations.push_back(&numbers[index]);
     }
   }
-  parallelForSlices(fractions.size(), kFractionsInSlice, [&](Slice slice) {
-    const std::vector<Residue> quotients = divideOut(ring, slice.of(fractions));
-    for (size_t index = 0; index < slice.size; ++index) {
-      *destinations[slice.first + index] = ring.toX(quotients[index]);
-    }
-  });
+  auto destination = destinations.begin();
+  for (mpz_class& number : toXForms(ring, fractions)) **destination++ = std::move(number);
   return numbers;
 }
 

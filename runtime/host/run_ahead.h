@@ -48,8 +48,9 @@ class RunAhead final : public Deferral {
 
   void settle() override;
 
-  /// The X forms of cells that are not pending.
-  std::vector<mpz_class> toX(std::span<const Cell> cells) const;
+  /// The X forms of cells that are not pending. With `divisors`, it leaves the dividing to others.
+  std::vector<mpz_class> toX(std::span<const Cell> cells,
+                             std::vector<mpz_class>* divisors = nullptr) const;
 
  private:
   struct Action {

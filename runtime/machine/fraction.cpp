@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/crypto/parallel.h"
+
 namespace secc::runtime {
 namespace {
 
@@ -52,6 +54,15 @@ std::vector<Residue> divideOut(const ResidueRing& ring, std::span<const Fraction
 
 Residue divideOut(const ResidueRing& ring, FractionView fraction) {
   return std::move(divideOut(ring, {&fraction, 1}).front());
+}
+
+std::vector<mpz_class> toXForms(const ResidueRing& ring, std::span<const FractionView> fractions) {
+  std::vector<mpz_class> numbers(fractions.size());
+  parallelForSlices(fractions.size(), kFractionsInSlice, [&](Slice slice) {
+    std::ranges::transform(divideOut(ring, slice.of(fractions)), slice.of(numbers).begin(),
+                           [&](const Residue& quotient) { return ring.toX(quotient); });
+  });
+  return numbers;
 }
 
 }  // namespace secc::runtime

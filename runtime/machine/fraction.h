@@ -37,8 +37,14 @@ Fraction addOpen(const ResidueRing& ring, FractionView x, const mpz_class& m);
 /// Some t with x = 1 + N·t, if x is open. Finding that it is not takes a word or two.
 std::optional<mpz_class> openPart(const ResidueRing& ring, FractionView x);
 
+/// How many go to a thread at a time, and share an inversion.
+inline constexpr size_t kFractionsInSlice = 64;
+
 /// The quotients as single residues, for one inversion in all.
 std::vector<Residue> divideOut(const ResidueRing& ring, std::span<const FractionView> fractions);
 Residue divideOut(const ResidueRing& ring, FractionView fraction);
+
+/// The X forms of the quotients, on all threads.
+std::vector<mpz_class> toXForms(const ResidueRing& ring, std::span<const FractionView> fractions);
 
 }  // namespace secc::runtime

@@ -48,7 +48,11 @@ Residue ResidueRing::fromDigits(const mpz_class& low, const mpz_class& high) con
 }
 
 Residue ResidueRing::fromX(const mpz_class& x) const {
-  mpz_class high = x << radixBits_;
+  return fromScaled(x << radixBits_);
+}
+
+Residue ResidueRing::fromScaled(mpz_class scaled) const {
+  mpz_class& high = scaled;
   mpz_class low;
   mpz_fdiv_qr(high.get_mpz_t(), low.get_mpz_t(), high.get_mpz_t(), modulus_.get_mpz_t());
   high %= modulus_;
@@ -56,8 +60,7 @@ Residue ResidueRing::fromX(const mpz_class& x) const {
 }
 
 mpz_class ResidueRing::toX(const Residue& residue) const {
-  const Residue plain = multiply(residue, radixInverse_);
-  return low(plain) + high(plain) * modulus_;
+  return toScaled(multiply(residue, radixInverse_));
 }
 
 mpz_class ResidueRing::openPart(const Residue& x) const {

@@ -37,6 +37,9 @@ class ResidueRing {
 
   Residue fromX(const mpz_class& x) const;
   mpz_class toX(const Residue& residue) const;
+  /// x·R and back, which is quicker. The factor cancels in a quotient.
+  mpz_class toScaled(const Residue& x) const { return low(x) + high(x) * modulus_; }
+  Residue fromScaled(mpz_class scaled) const;
   Residue copy(const Residue& residue) const;
 
   /// Passing one object twice is faster.

@@ -52,6 +52,9 @@ using Request = std::variant<Selection, Split, RangeTest, ProductSum>;
 struct Batch {
   std::vector<Operand> operands;
   std::vector<Request> requests;
+  /// Only for an oracle with several ranks, which share the work of dividing: what each operand
+  /// must still be divided by, or 0.
+  std::vector<mpz_class> divisors{};
 };
 
 size_t answerCount(const Request& request);
