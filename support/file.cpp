@@ -26,6 +26,7 @@ constexpr int kMostLinks = 40;
 
 /// The temporary files that exist now, in a form that a signal handler can walk.
 std::array<std::atomic<const char*>, 16> unfinished;
+std::atomic<unsigned> temporariesNamed;
 
 /// Puts `after` in a slot of `unfinished` that holds `before`.
 bool replaceUnfinished(const char* before, const char* after) {
@@ -48,6 +49,22 @@ std::string describeLimit(size_t bytes) {
 
 Descriptor duplicate(int descriptor) {
   return Descriptor(::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
+/// Tries names beside `target` until `create` succeeds, or fails with another `errno` than
+/// `EEXIST`.
+template <typename Create>
+bool nameTemporary(const std::string& target, std::string& name, const Create& create) {
+  do {
+    name = fs::path(target).replace_filename(".secc-" + std::to_string(::getpid()) + "-" +
+                                             std::to_string(temporariesNamed++) + ".tmp");
+    // Listed before it exists, so that no interrupt can leave it behind.
+    ensure(replaceUnfinished(nullptr, name.c_str()), "too many files are being written");
+    if (create()) return true;
+    replaceUnfinished(name.c_str(), nullptr);
+    name.clear();
+  } while (errno == EEXIST);
+  return false;
 }
 
 std::string pathOf(const Descriptor& file) {
@@ -225,24 +242,11 @@ void OutputFile::openTemporary(const std::string& path) {
   const fs::path folder = fs::absolute(target_).parent_path();
   file_ = Descriptor(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
   if (file_.isOpen() && ::access(pathOf(file_).c_str(), F_OK) == 0) return;
-  nameTemporary([&](const char* name) {
-    file_ = Descriptor(::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  const auto create = [&] {
+    file_ = Descriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     return file_.isOpen();
-  });
-}
-
-void OutputFile::nameTemporary(const std::function<bool(const char*)>& create) {
-  static std::atomic<unsigned> serial;
-  while (true) {
-    temporary_ = fs::path(target_).replace_filename(".secc-" + std::to_string(::getpid()) + "-" +
-                                                    std::to_string(serial++) + ".tmp");
-    // Listed before it exists, so that no interrupt can leave it behind.
-    ensure(replaceUnfinished(nullptr, temporary_.c_str()), "too many files are being written");
-    if (create(temporary_.c_str())) return;
-    replaceUnfinished(temporary_.c_str(), nullptr);
-    temporary_.clear();
-    if (errno != EEXIST) fail();
-  }
+  };
+  if (!nameTemporary(target_, temporary_, create)) fail();
 }
 
 void OutputFile::write(std::string_view text) {
@@ -267,11 +271,11 @@ void OutputFile::commit() {
   flush();
   const bool isStream = target_.empty();
   if (!isStream && options_.isSecret && ::fsync(file_.get()) != 0) fail();
-  if (!isStream && temporary_.empty()) {
-    nameTemporary([&](const char* name) {
-      return ::linkat(AT_FDCWD, pathOf(file_).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-    });
-  }
+  const auto link = [&] {
+    return ::linkat(AT_FDCWD, pathOf(file_).c_str(), AT_FDCWD, temporary_.c_str(),
+                    AT_SYMLINK_FOLLOW) == 0;
+  };
+  if (!isStream && temporary_.empty() && !nameTemporary(target_, temporary_, link)) fail();
   if (!file_.close()) fail();
   if (!isStream) publish();
 }

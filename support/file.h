@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -86,16 +85,14 @@ class OutputFile {
 
  private:
   void openTemporary(const std::string& path);
-  /// Tries names until `create` succeeds, or fails with another `errno` than `EEXIST`.
-  void nameTemporary(const std::function<bool(const char*)>& create);
   void flush();
   void publish();
   [[noreturn]] void fail() const;
 
   std::string name_;
   WriteOptions options_;
-  std::string target_;     ///< Empty for a stream.
-  std::string temporary_;  ///< Empty while the file has no name, and once committed.
+  std::string target_;
+  std::string temporary_;  ///< Empty for a stream, and once committed.
   Descriptor file_;
   std::string buffer_;
 };

@@ -9,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+from tests.docs.pages import blocks
 from tests.driver.case import ENVIRONMENT, ORACLE, TIMEOUT, CommandCase
 
 MIXED = r"""#include <stdio.h>
@@ -103,6 +104,12 @@ class Results(ClusterCase):
         self.spread(2, RECORDING)
         self.assertEqual(self.decrypt(), f"0 {-3 * sum(range(600))} 0 0\n")
         self.assertLess(max(self.heard(2)), 1.5 * min(self.heard(2)))
+
+    def test_the_manual_s_command(self):
+        self.build(COMPARISONS)
+        self.secc("encrypt p.sce --set x=77 --set rows=500 -o values.enc")
+        self.shell(f"cp p.sce count.sce; cp k.key owner.key; {blocks('docs/cluster.md', 'sh')[0]}")
+        self.assertEqual(self.secc("decrypt p.sce count.enc --key k.key"), "77\n")
 
     def test_a_small_batch_stays_on_rank_0(self):
         self.prepare_comparisons()
