@@ -87,9 +87,10 @@ inline constexpr CommandHelp kDecryptHelp = {"print the output of a run, or its 
   secc decrypt lookup.sce answer.enc --key alice.key)"};
 
 inline constexpr CommandHelp kOracleHelp = {
-    "answer G over standard input and output",
-    R"(`secc exec` starts it. Serve only hosts that you trust to follow the program: a host that
-makes up its own requests may learn about the data.
+    "answer a host's requests over standard input and output",
+    R"(`secc exec` starts it. It sees only masked values, unless the host speaks protocol 1. Serve
+only hosts that you trust to follow the protocol: one that makes up its own requests may learn
+about the data.
 
 Examples:
   secc exec lookup.sce query.enc -o answer.enc --oracle 'secc oracle --key alice.key')"};

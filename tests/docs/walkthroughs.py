@@ -18,9 +18,9 @@ def _words(command):
     return shlex.split(command, comments=True)
 
 
-def _save_lookup(folder):
-    (folder / "lookup.sc").write_text(blocks("docs/tutorial.md", "c")[0])
-    (folder / "lookup.json").write_text(blocks("docs/tutorial.md", "json")[0])
+def _save_lookup(folder, page="docs/tutorial.md"):
+    (folder / "lookup.sc").write_text(blocks(page, "c")[0])
+    (folder / "lookup.json").write_text(blocks(page, "json")[0])
 
 
 def check_readme_commands(secc):
@@ -34,6 +34,9 @@ def check_readme_commands(secc):
             f"#!/bin/sh\nmkdir build && ln -s {shlex.quote(str(secc.path.parent))} build/bin\n"
         )
         outcome = run(demo, root).expect()
+        _save_lookup(root, "README.md")
+        first_run = secc(*_words(spans("README.md", "secc run ")[0])[1:], cwd=root).expect()
+    require_same_output(blocks("README.md", "text")[0], first_run)
     answer = read("docs/examples/retrieval.expected")
     require(f"--stats -\n{answer}" in outcome.stdout, outcome.stdout)
     require("[leak-branch]" in outcome.stderr, outcome.stderr)

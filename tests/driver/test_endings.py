@@ -7,6 +7,7 @@ import select
 import signal
 import time
 import unittest
+from pathlib import Path
 
 from tests.driver.case import ENDLESS, ENVIRONMENT, LOOKUP, ORACLE, TABLE, TIMEOUT, CommandCase
 
@@ -94,7 +95,7 @@ class LongRuns(CommandCase):
         before = set(self.files())
         process = self.start(arguments)
         deadline = time.monotonic() + TIMEOUT
-        while not is_ready() and process.poll() is None and time.monotonic() < deadline:
+        while not is_ready(process) and process.poll() is None and time.monotonic() < deadline:
             time.sleep(0.02)
         process.send_signal(stop)
         _, stderr = process.communicate(timeout=TIMEOUT)
@@ -102,19 +103,21 @@ class LongRuns(CommandCase):
         self.assertIn("secc: error: interrupted", stderr)
         self.assertEqual(set(self.files()) - {"pid"}, before - {"pid"})
 
-    def test_interrupt_leaves_no_file(self):
-        def is_writing():
-            return any(self.folder.glob(".secc-*"))
+    def is_writing(self, process):
+        """An unfinished file has no name, or else a hidden one."""
+        opened = [os.path.realpath(each) for each in Path(f"/proc/{process.pid}/fd").glob("*")]
+        return any(each.startswith((f"{self.folder}/#", f"{self.folder}/.secc-")) for each in opened)
 
-        self.interrupt_once("run p.sc --set x=1 --key k.key --stats s.json", is_writing)
-        self.interrupt_once("keygen --bits 8192 -o big", is_writing, signal.SIGTERM)
+    def test_interrupt_leaves_no_file(self):
+        self.interrupt_once("run p.sc --set x=1 --key k.key --stats s.json", self.is_writing)
+        self.interrupt_once("keygen --bits 8192 -o big", self.is_writing, signal.SIGTERM)
 
     def test_an_ignored_interrupt_stays_ignored(self):
         process = self.start(
             "run p.sc --set x=1 --key k.key --stats s.json",
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
         )
-        while not any(self.folder.glob(".secc-*")) and process.poll() is None:
+        while not self.is_writing(process) and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
         process.send_signal(signal.SIGTERM)
@@ -124,7 +127,7 @@ class LongRuns(CommandCase):
         for command in ["secc oracle --key k.key", "sleep 600"]:
             self.write("pid", "")
             oracle = f"--oracle 'echo $$ > pid; exec {command}'"
-            self.interrupt_once(f"{self.execute} {oracle}", lambda: self.read("pid"))
+            self.interrupt_once(f"{self.execute} {oracle}", lambda _: self.read("pid"))
             self.assert_gone("pid")
 
     def test_oracle_that_dies_or_talks_nonsense(self):
