@@ -1,8 +1,5 @@
 #include "runtime/cluster/cluster.h"
 
-#include <algorithm>
-#include <iterator>
-
 #include "runtime/cluster/orders.h"
 #include "runtime/cluster/shares.h"
 #include "support/error.h"
@@ -55,11 +52,11 @@ class Cluster::SharedOracle final : public Oracle {
       cluster_.order(rank, orders::encode(shares.batchOf(rank)), patience({}));
     }
     const auto begun = std::chrono::steady_clock::now();
-    std::vector<mpz_class> answers =
-        onRankZero([&] { return own_->answer(divided(shares.batchOf(0), ring_)); });
+    std::vector<std::vector<mpz_class>> answers(shares.size());
+    answers[0] = onRankZero([&] { return own_->answer(divided(shares.batchOf(0), ring_)); });
     const Post::Patience forShare = patience(std::chrono::steady_clock::now() - begun);
     for (unsigned rank = 1; rank < shares.size(); ++rank) {
-      std::ranges::move(answersOf(rank, forShare), std::back_inserter(answers));
+      answers[rank] = answersOf(rank, forShare);
     }
     return shares.join(std::move(answers), key_);
   }

@@ -1,6 +1,8 @@
 #include "runtime/cluster/shares.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 
 #include "runtime/crypto/parallel.h"
@@ -10,8 +12,8 @@ namespace secc::runtime {
 namespace {
 
 /// Less work than this fills no vector of packs, and so takes nearly as long as this much does.
-constexpr size_t kLeastWork = 256;
-constexpr size_t kTermsInPiece = 64;
+constexpr size_t kLeastWork = 128;
+constexpr size_t kTermsInPiece = 32;
 
 /// Each value is masked, and each answer encrypted.
 size_t workOf(Request& request) {
@@ -21,36 +23,38 @@ size_t workOf(Request& request) {
 }  // namespace
 
 Shares::Shares(const Batch& batch, size_t most) : batch_(batch) {
-  std::vector<Request> pieces;
-  size_t answers = 0;
   for (const Request& request : batch.requests) {
     const auto* sum = std::get_if<ProductSum>(&request);
     if (sum == nullptr || sum->terms.size() <= kTermsInPiece) {
-      pieces.push_back(request);
-      answers += answerCount(request);
+      pieces_.push_back({request});
       continue;
     }
     for (size_t index = 0; index < sliceCount(sum->terms.size(), kTermsInPiece); ++index) {
       const auto terms = sliceAt(index, sum->terms.size(), kTermsInPiece).of(sum->terms);
-      pieces.emplace_back(ProductSum{{terms.begin(), terms.end()}});
-      if (index > 0) continuedSums_.push_back(answers);
-      ++answers;
+      pieces_.push_back({ProductSum{{terms.begin(), terms.end()}}, index > 0});
     }
   }
 
-  size_t work = 0;
-  for (Request& piece : pieces) work += workOf(piece);
-  const size_t count = std::clamp<size_t>(work / kLeastWork, 1, most);
-  size_t done = 0;
-  for (Request& piece : pieces) {
-    if (done * count >= work * shares_.size()) shares_.emplace_back();
-    done += workOf(piece);
-    shares_.back().push_back(std::move(piece));
+  using ByKind = std::array<size_t, std::variant_size_v<Request>>;
+  ByKind work{};
+  for (Piece& piece : pieces_) work[piece.request.index()] += workOf(piece.request);
+  const size_t wanted =
+      std::clamp<size_t>(std::reduce(work.begin(), work.end()) / kLeastWork, 1, most);
+  ByKind dealt{};
+  for (Piece& piece : pieces_) {
+    const size_t kind = piece.request.index();
+    // One large request may take the place of several shares, and none may be empty.
+    piece.share = std::min(dealt[kind] * wanted / work[kind], size_);
+    size_ = std::max(size_, piece.share + 1);
+    dealt[kind] += workOf(piece.request);
   }
 }
 
 Batch Shares::batchOf(size_t share) const {
-  Batch part{{}, shares_[share]};
+  Batch part;
+  for (const Piece& piece : pieces_) {
+    if (piece.share == share) part.requests.push_back(piece.request);
+  }
   std::vector<uint32_t> numbers(batch_.operands.size(), kNoSlot);
   for (Request& request : part.requests) {
     for (uint32_t* value : valuesOf(request)) {
@@ -65,13 +69,18 @@ Batch Shares::batchOf(size_t share) const {
   return part;
 }
 
-std::vector<mpz_class> Shares::join(std::vector<mpz_class> answers, const PublicKey& key) const {
+std::vector<mpz_class> Shares::join(std::vector<std::vector<mpz_class>> answers,
+                                    const PublicKey& key) const {
   std::vector<mpz_class> joined;
-  for (size_t index = 0; index < answers.size(); ++index) {
-    if (std::ranges::binary_search(continuedSums_, index)) {
-      joined.back() = joined.back() * answers[index] % key.modulusSquared();
-    } else {
-      joined.push_back(std::move(answers[index]));
+  std::vector<size_t> taken(size_);
+  for (const Piece& piece : pieces_) {
+    for (size_t left = answerCount(piece.request); left > 0; --left) {
+      mpz_class& answer = answers[piece.share].at(taken[piece.share]++);
+      if (piece.continuesSum) {
+        joined.back() = joined.back() * answer % key.modulusSquared();
+      } else {
+        joined.push_back(std::move(answer));
+      }
     }
   }
   return joined;

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tests.docs.pages import blocks
 from tests.driver.case import ENVIRONMENT, ORACLE, TIMEOUT, CommandCase
+from tests.driver.paillier import Key, ciphertexts_of, with_ciphertexts
 
 MIXED = r"""#include <stdio.h>
 input private short a[], b[];
@@ -76,7 +77,7 @@ class ClusterCase(CommandCase):
 class Results(ClusterCase):
     def test_results_and_counts_are_those_of_one_host_and_the_work_is_shared(self):
         generator = random.Random(1)
-        a, b = ([generator.randint(-32768, 32767) for _ in range(150)] for _ in range(2))
+        a, b = ([generator.randint(-32768, 32767) for _ in range(135)] for _ in range(2))
         inner = sum(x * y for x, y in zip(a, b, strict=True))
         above = sum(x if x > y else 1 for x, y in zip(a, b, strict=True))
         expected = f"{above} {inner} {sum(x & 5 for x in a)} {int(inner > 0)}\n"
@@ -125,11 +126,12 @@ class Results(ClusterCase):
             self.assertEqual(self.decrypt(), "77\n")
 
     def test_inputs_are_validated_on_all_ranks(self):
-        self.build(MIXED.replace("short", "int"), "--key k.pub -O3")
-        self.write("in.json", json.dumps({"a": [1] * 299 + [70000], "b": [1] * 300}))
-        self.secc("encrypt p.sce --input in.json -o in.enc")
-        self.write("in.enc", self.read("in.enc").replace('"int32_t"', '"int16_t"'))
         self.build(MIXED, "--key k.pub -O3")
+        self.write("in.json", json.dumps({"a": [1] * 100, "b": [1] * 100}))
+        self.secc("encrypt p.sce --input in.json -o in.enc")
+        *others, last = ciphertexts_of(self.read("in.enc"))
+        too_large = pow(last, 70_000, Key(self.read_json("k.key")).n ** 2)
+        self.write("in.enc", with_ciphertexts(self.read("in.enc"), [*others, too_large]))
         self.spread(2, f"--validate {RECORDING}")
         self.decrypt(status=3)
         self.assertIn("in.enc", self.stderr)
@@ -144,7 +146,9 @@ class Failures(ClusterCase):
 
     def start_long_job(self, options=""):
         """Gives the job, and for each rank the process ids of its oracle and of itself."""
-        job = self.launch(3, f"exec p.sce in.enc --set rows=90000000 -o out.enc {TELLING} {options}")
+        job = self.launch(
+            3, f"exec p.sce in.enc --set rows=90000000 -o out.enc {TELLING} {options}"
+        )
         paths = [self.folder / f"pids.{rank}" for rank in range(3)]
         self.await_that(lambda: all(path.exists() and path.read_text() for path in paths))
         ids = [[int(word) for word in path.read_text().split()] for path in paths]
@@ -206,7 +210,7 @@ class Failures(ClusterCase):
         for arguments, message in (
             ("run p.sc", "secc-mpi has one command"),
             ("exec p.sce - -o out.enc", "cannot read standard input"),
-            ("exec p.sce in.enc -o out.enc", "input `rows`"),
+            ("exec p.sce in.enc -o out.enc", "missing input"),
         ):
             job = self.launch(2, arguments)
             _, stderr = job.communicate(timeout=TIMEOUT)

@@ -106,7 +106,9 @@ class LongRuns(CommandCase):
     def is_writing(self, process):
         """An unfinished file has no name, or else a hidden one."""
         opened = [os.path.realpath(each) for each in Path(f"/proc/{process.pid}/fd").glob("*")]
-        return any(each.startswith((f"{self.folder}/#", f"{self.folder}/.secc-")) for each in opened)
+        return any(
+            each.startswith((f"{self.folder}/#", f"{self.folder}/.secc-")) for each in opened
+        )
 
     def test_interrupt_leaves_no_file(self):
         self.interrupt_once("run p.sc --set x=1 --key k.key --stats s.json", self.is_writing)
