@@ -31,9 +31,9 @@ class _Run:
 
 
 def _jobs() -> list[Job]:
-    pairs = batch("count", 200).inputs
+    pairs = {"a": batch("count", 200).inputs["a"], "b": batch("count", 100).inputs["b"]}
     return [
-        Job("200 values with 100", PROGRAMS / "batch-pairs.sc", {**pairs, "b": pairs["b"][:100]}),
+        Job("200 values with 100", PROGRAMS / "batch-pairs.sc", pairs),
         replace(batch("count", _COMPARISONS), title="20,000 separate pairs"),
     ]
 
@@ -55,7 +55,7 @@ def _run(host: Deployment, cores: list[int], expected: str) -> _Run:
 def _projected(one: _Run, two: _Run, ranks: int) -> float:
     """Amdahl's law, with rank 0's link as part of what is not shared."""
     others = (ranks - 1) / ranks
-    link = 2 * two.stats["bytes_between_ranks"] * others / _LINK_BYTES_A_SECOND
+    link: float = 2 * two.stats["bytes_between_ranks"] * others / _LINK_BYTES_A_SECOND
     return one.seconds / (one.seconds * (two.on_rank_0 + (1 - two.on_rank_0) / ranks) + link)
 
 
