@@ -112,6 +112,7 @@ Value* foldChoice(Value* condition, Value* ifTrue, Value* ifFalse) {
 Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
   if (source.isBinaryOp()) return foldBinary(source, operands[0], operands[1]);
   if (source.isCast()) return foldCast(source, operands[0]);
+  if (llvm::isa<llvm::FreezeInst>(source)) return llvm::dyn_cast<ConstantInt>(operands[0]);
   if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&source)) {
     return foldComparison(*comparison, operands[0], operands[1]);
   }

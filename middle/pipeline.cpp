@@ -8,6 +8,7 @@
 #include "middle/lower/lower.h"
 #include "middle/middle.h"
 #include "middle/pass_runner.h"
+#include "middle/reductions/reductions.h"
 #include "middle/secrecy/secrecy.h"
 #include "middle/specialise/specialise.h"
 #include "middle/tidy/tidy.h"
@@ -37,6 +38,23 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"fold-identities", foldIdentities, Optional},
     {"remove-dead-code", removeDeadCode, Optional},
     {"simplify-blocks", simplifyBlocks, Optional},
+
+    // Before the unrolling, which would hide that the passes of a loop are alike.
+    {"inline-helpers", inlineHelpers, Optimised},
+    {"fold-identities", foldIdentities, Optimised},
+    {"remove-dead-code", removeDeadCode, Optimised},
+    {"remove-dead-stores", removeDeadStores, Optimised},
+    {"promote-accumulators", promoteAccumulators, Optimised},
+    {"fold-identities", foldIdentities, Optimised},
+    {"remove-dead-code", removeDeadCode, Optimised},
+    {"narrow-flags", narrowFlags, Optimised},
+    {"remove-dead-code", removeDeadCode, Optimised},
+    {"carry-derived-values", carryDerivedValues, Optimised},
+    {"fold-identities", foldIdentities, Optimised},
+    {"remove-dead-code", removeDeadCode, Optimised},
+    {"rewrite-reductions", rewriteReductions, Optimised},
+    {"fold-identities", foldIdentities, Optimised},
+    {"simplify-blocks", simplifyBlocks, Optimised},
 
     {"specialise", specialise, Optimised},
     {"fold-identities", foldIdentities, Optimised},

@@ -38,6 +38,12 @@ void Operators::lower(Instruction& operation) {
       if (circuit_.bounds().isAlwaysBit(bit)) circuit_.bounds().doubts().noteAlwaysBit(&operation);
       return values_.define(&operation, {Number::bit(bit), 1});
     }
+    case Instruction::Freeze: {
+      LinearForm bit = values_.bit(operation.getOperand(0));
+      if (!circuit_.bounds().isAlwaysBit(bit)) bit = circuit_.ifPositive(bit, 1);
+      if (circuit_.bounds().isAlwaysBit(bit)) circuit_.bounds().doubts().noteAlwaysBit(&operation);
+      return values_.define(&operation, {Number::bit(bit), 1});
+    }
     default:
       throw InternalError(std::string("no lowering for a private `") + operation.getOpcodeName() +
                           "`");

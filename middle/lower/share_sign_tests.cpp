@@ -1,4 +1,7 @@
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -32,11 +35,42 @@ bool isField(const Instruction& instruction) {
   return ir::intrinsicOf(&instruction) == Intrinsic::BitField;
 }
 
+/// The tests that wait for another test of something that their loop carries. A test that joined
+/// one would wait for the last pass too.
+llvm::DenseSet<const Value*> lateTestsOf(llvm::Function& function) {
+  const llvm::DominatorTree dominators(function);
+  const llvm::LoopInfo loops(dominators);
+  llvm::DenseSet<const Value*> carried;
+  llvm::DenseSet<const Value*> answered;
+  llvm::DenseSet<const Value*> late;
+  for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+    const llvm::Loop* loop = loops.getLoopFor(block);
+    if (loop == nullptr) continue;
+    for (const Instruction& step : *block) {
+      if (llvm::isa<llvm::PHINode>(step) && block == loop->getHeader()) {
+        if (ir::isCipher(step.getType())) carried.insert(&step);
+        continue;
+      }
+      for (const Value* operand : step.operand_values()) {
+        if (!carried.contains(operand) ||
+            loops.getLoopFor(llvm::cast<Instruction>(operand)->getParent()) != loop) {
+          continue;
+        }
+        carried.insert(&step);
+        if (isTest(step) || answered.contains(operand)) answered.insert(&step);
+        if (isTest(step) && answered.contains(operand)) late.insert(&step);
+      }
+    }
+  }
+  return late;
+}
+
 /// An instruction's level is the longest run of requests that it waits for, through operands and
 /// through the order of effects. Those on one level cannot wait for each other.
 class BlockScheduler {
  public:
-  explicit BlockScheduler(llvm::BasicBlock& block) : block_(block) {}
+  BlockScheduler(llvm::BasicBlock& block, const llvm::DenseSet<const Value*>& late)
+      : block_(block), late_(late) {}
 
   void run() {
     std::vector<Instruction*> order;
@@ -68,7 +102,8 @@ class BlockScheduler {
     for (const Value* operand : instruction.operand_values())
       node.level = std::max(node.level, nodes_.lookup(operand).level);
     if (isTest(instruction)) {
-      Group*& group = openGroups_[{instruction.getOperand(0), ++node.level}];
+      Group*& group =
+          openGroups_[{instruction.getOperand(0), ++node.level, late_.contains(&instruction)}];
       if (group == nullptr || group->size() == kMostTestsInAGroup) group = &groups_.emplace_back();
       group->push_back(&instruction);
       node.group = group;
@@ -150,9 +185,10 @@ class BlockScheduler {
   }
 
   llvm::BasicBlock& block_;
+  const llvm::DenseSet<const Value*>& late_;
   Instruction* lastEffect_ = nullptr;
   llvm::DenseMap<const Value*, Node> nodes_;
-  llvm::DenseMap<std::pair<const Value*, unsigned>, Group*> openGroups_;
+  llvm::DenseMap<std::tuple<const Value*, unsigned, unsigned>, Group*> openGroups_;
   std::map<std::pair<const void*, unsigned>, Group*> fieldGroups_;  ///< By x, and by place.
   std::deque<Group> groups_;
 };
@@ -161,7 +197,9 @@ class BlockScheduler {
 
 void shareSignTests(llvm::Module& module) {
   for (llvm::Function& function : module) {
-    for (llvm::BasicBlock& block : function) BlockScheduler(block).run();
+    if (function.isDeclaration()) continue;
+    const llvm::DenseSet<const Value*> late = lateTestsOf(function);
+    for (llvm::BasicBlock& block : function) BlockScheduler(block, late).run();
   }
 }
 

@@ -26,16 +26,21 @@ using llvm::Value;
 using Values = llvm::SmallVector<Value*, 4>;
 
 constexpr unsigned kDeepestRecursion = 256;
+constexpr uint64_t kMostHelperSteps = 400;
 
 /// What all functions share.
 struct Context {
-  explicit Context(llvm::Module& module)
-      : facts(module), privateValues(module), budget(module.getInstructionCount()) {
+  Context(llvm::Module& module, bool keepsLoops)
+      : keepsLoops(keepsLoops),
+        facts(module),
+        privateValues(module),
+        budget(module.getInstructionCount()) {
     for (const Function& function : module) {
       if (function.hasOneUse()) calledOnce.insert(&function);
     }
   }
 
+  bool keepsLoops;
   SourceFacts facts;
   PrivateValues privateValues;
   Budget budget;
@@ -96,7 +101,9 @@ class Specialiser {
   }
 
   bool isAffordableSince(const Effort& start) {
-    return context_.budget.allows(context_.budget.spent() - start);
+    const Effort effort = context_.budget.spent() - start;
+    return context_.budget.allows(effort) &&
+           (!context_.keepsLoops || effort.steps <= kMostHelperSteps);
   }
 
   // Control flow.
@@ -191,7 +198,7 @@ class Specialiser {
 
   /// Gives the last pass, or nothing (and no code) if the loop must stay a loop.
   std::optional<Pass> unroll(Activation& activation, const llvm::Loop& loop, Values carried) {
-    if (!context_.budget.allowsAttempts()) return std::nullopt;
+    if (context_.keepsLoops || !context_.budget.allowsAttempts()) return std::nullopt;
     const auto start = code_.checkpoint();
     std::optional<uint64_t> lastDistance;
     uint64_t lastStride = 0;
@@ -261,6 +268,8 @@ class Specialiser {
     const bool isRecursive = context_.facts.shapeOf(callee).isRecursive;
     if (!isRecursive && context_.calledOnce.contains(&callee))
       return expandCall(callee, arguments, place);
+    if (context_.keepsLoops && (isRecursive || !context_.facts.shapeOf(callee).loops.empty()))
+      return keepCall(call, arguments, place);
     if (isRecursive && recursion_) {
       if (active_[&callee] >= kDeepestRecursion || !isAffordableSince(recursion_->start)) {
         recursion_->isGivenUp = true;
@@ -345,8 +354,9 @@ class Specialiser {
 
 /// Writes a residual function for the entry and for each function that is still called.
 /// Gives them beside their sources.
-std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module& module) {
-  Context context(module);
+std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module& module,
+                                                                    bool keepsLoops) {
+  Context context(module, keepsLoops);
   std::vector<std::pair<Function*, Function*>> functions;
   llvm::DenseMap<Function*, Function*> residuals;
   const auto residualOf = [&](Function* source) {
@@ -377,16 +387,25 @@ std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module
   return functions;
 }
 
-}  // namespace
-
-void specialise(llvm::Module& module) {
+void replaceFunctions(llvm::Module& module, bool keepsLoops) {
   std::vector<Function*> sources;
   for (Function& function : module) {
     if (!function.isDeclaration()) sources.push_back(&function);
   }
-  for (const auto& [source, residual] : writeResidualFunctions(module)) residual->takeName(source);
+  for (const auto& [source, residual] : writeResidualFunctions(module, keepsLoops))
+    residual->takeName(source);
   for (Function* source : sources) source->dropAllReferences();
   for (Function* source : sources) source->eraseFromParent();
+}
+
+}  // namespace
+
+void specialise(llvm::Module& module) {
+  replaceFunctions(module, false);
+}
+
+void inlineHelpers(llvm::Module& module) {
+  replaceFunctions(module, true);
 }
 
 }  // namespace secc::middle

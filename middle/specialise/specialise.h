@@ -11,4 +11,8 @@ namespace secc::middle {
 /// private value is used, across rounds, calls and array cells.
 void specialise(llvm::Module& module);
 
+/// The same, but it unrolls nothing, and inlines only what is called once or is small and has no
+/// loop. A loop then shows all that one of its passes does.
+void inlineHelpers(llvm::Module& module);
+
 }  // namespace secc::middle

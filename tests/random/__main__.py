@@ -1,8 +1,9 @@
 """Compares `secc` with a C compiler on random programs: `python3 -m tests.random --count 5000`.
 
-Each program is simulated at every level; some also run encrypted and with --plain. A failing one is
-kept as a test program, ready to move into tests/programs. `--undefined` takes programs and inputs
-on which C is undefined instead, and checks only that every request keeps its bounds.
+Each program is simulated at every level; some also run encrypted and with --plain. Inputs on which
+C meets a wrong index or divisor must give a fault. A failing program is kept as a test, ready to
+move into tests/programs. `--undefined` takes programs and inputs on which C is undefined instead,
+and checks only that every request keeps its bounds.
 """
 
 import re
@@ -88,6 +89,20 @@ def check(options, key, case):
             if options.reduce and not options.undefined:
                 case = reduce(case, partial(fails_alike, options.secc, mode, failure))
             raise CheckError(f"kept as {case.write(options.keep)}\n{failure}")
+    if case.faulty_row is not None:
+        check_fault(options, Case(case.program, [case.faulty_row], None))
+
+
+def check_fault(options, case):
+    """Every level reports the same first fault."""
+    with scratch_folder() as folder:
+        source = case.write(folder)
+        command = ["run", source, "--simulate", "--input", source.with_suffix(".json")]
+        outcomes = [options.secc(*command, level) for level in ("-O0", "-O2", "-O3")]
+    faults = {(each.status, *re.findall(r"\d+: fault: .*", each.stderr)) for each in outcomes}
+    if len(faults) > 1 or outcomes[0].status != FAULT:
+        options.keep.mkdir(parents=True, exist_ok=True)
+        raise CheckError(f"kept as {case.write(options.keep)}\nit must fault, but gives {faults}")
 
 
 def fails_alike(secc, mode, failure, case):

@@ -11,7 +11,8 @@ from random import Random
 
 from tests.harness.inputs import IntegerType
 from tests.random.expressions import Buffer, Depth, Function, Place, Record, Scope
-from tests.random.statements import Statements, indented, print_statement
+from tests.random.reductions import Reductions
+from tests.random.statements import indented, print_statement
 
 CANDIDATE_ROWS = 16
 
@@ -53,7 +54,7 @@ def _elements(place):
     return [place.path.format(*indices) for indices in product(*map(range, place.shape))]
 
 
-class _Generator(Statements):
+class _Generator(Reductions):
     def inputs(self):
         def draw(type_, shape):
             return [draw(type_, ()) for _ in range(shape[0])] if shape else type_.draw(self.rng)
@@ -146,6 +147,8 @@ class _Generator(Statements):
         scope.places += sources.places
         for _ in range(self.rng.randint(2, 3)):
             body += self.declaration(scope)
+        if self.chance(0.5):
+            body += self.reduction(scope)
         body += self.block(scope, self.rng.randint(2, 6))
         results = [each for place in scope.places if place.writable for each in _elements(place)]
         body += [print_statement(each) for each in results[: -self.rng.randint(8, 20) : -1]]

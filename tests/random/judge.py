@@ -9,13 +9,9 @@ from tests.harness.process import run
 from tests.harness.secc import scratch_folder
 from tests.random.generator import CANDIDATE_ROWS, Program, with_own_names
 
-_SANITIZE = [
-    "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,bounds-strict",
-    "-fsanitize-undefined-trap-on-error",
-]
+_SANITIZE = "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,bounds-strict"
 _PRELUDE = rf"""
 #include <setjmp.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -24,13 +20,19 @@ _PRELUDE = rf"""
 #define bound(n)
 #define UNFOLDED(...) ({{ __auto_type kept = (__VA_ARGS__); kept; }})
 
-static sigjmp_buf escape;
-static void trapped(int number) {{ siglongjmp(escape, 1); }}
+// These stand in for the sanitizer's library. A wrong index or a divisor of 0 must be a fault.
+static jmp_buf escape;
+static void stop(const char *why) {{ puts(why); longjmp(escape, 1); }}
+#define HANDLE(what, why) \
+    void __ubsan_handle_##what(void *place, void *left, void *right) {{ stop(why); }}
+HANDLE(add_overflow, "undefined") HANDLE(sub_overflow, "undefined")
+HANDLE(mul_overflow, "undefined") HANDLE(negate_overflow, "undefined")
+HANDLE(shift_out_of_bounds, "undefined") HANDLE(out_of_bounds, "fault")
+HANDLE(divrem_overflow, right ? "undefined" : "fault")
 
 static void try_rows(void (*trial)(size_t)) {{
-    sigaction(SIGILL, &(struct sigaction){{.sa_handler = trapped}}, NULL);
     for (volatile size_t row = 0; row < {CANDIDATE_ROWS}; row++) {{
-        if (sigsetjmp(escape, 1) == 0) trial(row); else puts("undefined");
+        if (setjmp(escape) == 0) trial(row);
         puts("end of row");
     }}
 }}
@@ -44,6 +46,7 @@ class Case:
     program: Program
     rows: list[int]
     output: str | None  # None if C may not define it
+    faulty_row: int | None = None  # another, on which it must fault
 
     def write(self, folder):
         """Writes it as a test program, and gives the source's path."""
@@ -68,13 +71,15 @@ def judge(programs):
     parts = [_as_c(program, number) for number, program in enumerate(programs)]
     with scratch_folder() as folder:
         (folder / "all.c").write_text("\n".join([_PRELUDE, *parts, f"int main() {{{calls}}}"]))
-        run([*GCC, *_SANITIZE, folder / "all.c", "-o", folder / "all"]).expect()
+        run([*GCC, _SANITIZE, "-c", folder / "all.c", "-o", folder / "all.o"]).expect()
+        run([*GCC, folder / "all.o", "-o", folder / "all"]).expect()
         outputs = iter(run([folder / "all"], timeout=10).expect().stdout.split("end of row\n"))
     cases = []
     for program in programs:
         printed = [next(outputs) for _ in range(CANDIDATE_ROWS)]
-        rows = [row for row, text in enumerate(printed) if "undefined" not in text]
+        rows = [row for row, text in enumerate(printed) if not re.search("undefined|fault", text)]
+        faulty = next((row for row, text in enumerate(printed) if "fault" in text), None)
         rows = rows[: 5 if program.rows_are_counted_at_run_time else 1]
         if rows:
-            cases.append(Case(program, rows, "".join(printed[row] for row in rows)))
+            cases.append(Case(program, rows, "".join(printed[row] for row in rows), faulty))
     return cases

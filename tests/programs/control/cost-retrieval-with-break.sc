@@ -1,5 +1,5 @@
-// An equality and a multiplexer a pair.
-// g-calls: 24
+// An equality and a multiplexer a pair, and one call for "not found".
+// g-calls: 25
 #include <stdint.h>
 #include <stdio.h>
 

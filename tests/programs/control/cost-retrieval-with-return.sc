@@ -1,5 +1,5 @@
-// An equality and a multiplexer a pair, also in a loop that stays a loop.
-// g-calls: 24
+// An equality and a multiplexer a pair, and one call for "not found", also in a loop that stays a loop.
+// g-calls: 25
 #include <stdint.h>
 #include <stdio.h>
 

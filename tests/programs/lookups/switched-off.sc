@@ -1,5 +1,5 @@
 // An index that is far outside, where C does not read.
-// g-calls: 150
+// g-calls: 90
 // needs: split-unrolled-lookups
 #include <stdint.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
-// The two variables of the arm share its condition: three calls a pair.
-// g-calls: 12
-// needs: fuse-zero-tests
+// Three calls a pair, and one for the flag at the end.
+// g-calls: 13
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,0 +1,419 @@
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <deque>
+
+#include "middle/analysis/value_ranges.h"
+#include "middle/marks.h"
+#include "middle/reductions/pass_model.h"
+#include "middle/reductions/reductions.h"
+#include "middle/reductions/web.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::ConstantRange;
+using llvm::ICmpInst;
+using llvm::Instruction;
+using llvm::PHINode;
+using llvm::Value;
+
+/// The ranges of open values.
+struct OpenRanges {
+  OpenRanges(llvm::Module& module, const PrivateValues& privateValues)
+      : carriers(module), loops(module), ranges(module, carriers, privateValues, loops) {}
+
+  Carriers carriers;
+  OpenLoops loops;
+  ValueRanges ranges;
+};
+
+/// A read at private indices, which the linearisation wrote as one loop for each.
+struct PrivateRead {
+  struct Level {
+    PHINode* result;
+    Value* index;
+    Value* position;
+    Value* count;
+  };
+
+  llvm::SmallVector<Level, 2> levels;
+  llvm::LoadInst* entry = nullptr;
+};
+
+/// `result = Update(index >= position, entry, result, the last pass's entry)`.
+std::optional<PrivateRead> privateReadOf(const LoopNest& nest, Value* value) {
+  using namespace llvm::PatternMatch;
+  PrivateRead read;
+  while (auto* result = llvm::dyn_cast<PHINode>(value)) {
+    const llvm::BasicBlock* header = result->getParent();
+    const llvm::Loop* loop = nest.loops.getLoopFor(header);
+    if (!nest.loops.isLoopHeader(header) || !loop->isLoopSimplifyForm()) return std::nullopt;
+    Value* next = result->getIncomingValueForBlock(loop->getLoopLatch());
+    if (ir::intrinsicOf(next) != ir::Intrinsic::Update) return std::nullopt;
+    const auto& update = *llvm::cast<Instruction>(next);
+    const auto* previous = llvm::dyn_cast<PHINode>(update.getOperand(3));
+    value = update.getOperand(1);
+    PrivateRead::Level& level = read.levels.emplace_back();
+    level.result = result;
+    if (update.getOperand(2) != result || previous == nullptr || previous->getParent() != header ||
+        previous->getIncomingValueForBlock(loop->getLoopLatch()) != value ||
+        !match(update.getOperand(0),
+               m_SpecificICmp(ICmpInst::ICMP_SGE, m_Value(level.index), m_Value(level.position))) ||
+        !match(header->getTerminator(),
+               m_Br(m_SpecificICmp(ICmpInst::ICMP_SLT, m_Specific(level.position),
+                                   m_Value(level.count)),
+                    m_BasicBlock(), m_BasicBlock()))) {
+      return std::nullopt;
+    }
+  }
+  read.entry = llvm::dyn_cast<llvm::LoadInst>(value);
+  return read.entry != nullptr && !read.levels.empty() ? std::optional(read) : std::nullopt;
+}
+
+/// Works on one function. Its blocks stay as they are until `finish`.
+class Deriver {
+ public:
+  Deriver(llvm::Function& function, const PrivateValues& privateValues,
+          std::optional<OpenRanges>& ranges)
+      : function_(function), nest_(function), privateValues_(privateValues), ranges_(ranges) {}
+
+  void run() {
+    std::vector<Instruction*> candidates;
+    for (Instruction& instruction : llvm::instructions(function_)) {
+      if (privateValues_.contains(&instruction) && nest_.loops.getLoopFor(instruction.getParent()))
+        candidates.push_back(&instruction);
+    }
+    for (Instruction* candidate : candidates) {
+      if (const std::optional<PrivateRead> read = privateReadOf(nest_, candidate)) carryRead(*read);
+    }
+    for (Instruction* candidate : candidates) {
+      if (auto* test = llvm::dyn_cast<ICmpInst>(candidate)) carryTest(*test);
+    }
+  }
+
+  void finish() {
+    for (const auto& [fault, mayHappen] : rareFaults_)
+      fault->moveBefore(llvm::SplitBlockAndInsertIfThen(mayHappen, fault, false));
+  }
+
+ private:
+  /// The one private value that `value` is made from by casts and open offsets.
+  Value* sourceOf(Value* value) const {
+    for (auto* step = llvm::dyn_cast<Instruction>(value);
+         step != nullptr && (step->isCast() || step->getOpcode() == Instruction::Add);
+         step = llvm::dyn_cast<Instruction>(value)) {
+      const auto isPrivate = [&](const Value* operand) { return privateValues_.contains(operand); };
+      if (llvm::count_if(step->operands(), isPrivate) != 1) break;
+      value = *llvm::find_if(step->operands(), isPrivate);
+    }
+    return value;
+  }
+
+  /// The outermost loop that `fits`, of `loop` and those around it.
+  const LoopFacts* widest(llvm::Loop* loop, llvm::function_ref<bool(const LoopFacts&)> fits) {
+    const LoopFacts* found = nullptr;
+    for (; loop != nullptr && loop->isLoopSimplifyForm(); loop = loop->getParentLoop()) {
+      const LoopFacts& facts = facts_.try_emplace(loop, nest_, *loop).first->second;
+      if (!fits(facts)) break;
+      found = &facts;
+    }
+    return found;
+  }
+
+  /// Of one leaf. No loop in which they are carried writes what they read.
+  static bool isSameImage(Value* first, Value* second) {
+    auto* left = llvm::dyn_cast<Instruction>(first);
+    auto* right = llvm::dyn_cast<Instruction>(second);
+    if (first == second || left == nullptr || right == nullptr) return first == second;
+    if (left->getParent() != right->getParent() || !left->isSameOperationAs(right)) return false;
+    if (llvm::isa<llvm::LoadInst>(left))
+      return isSameImage(undiverted(left->getOperand(0)), undiverted(right->getOperand(0)));
+    return isPure(*left) &&
+           std::equal(left->op_begin(), left->op_end(), right->op_begin(), isSameImage);
+  }
+
+  /// Functions that agree on all the leaves are carried once.
+  Value* carryOnce(const Web& web, Web::Images images) {
+    for (Web::Images& earlier : carried_) {
+      const auto agrees = [&](bool isNegated) {
+        return llvm::all_of(images, [&](const auto& leaf) {
+          const auto other = earlier.find(leaf.first);
+          if (other == earlier.end()) return false;
+          if (!isNegated) return isSameImage(leaf.second, other->second);
+          return llvm::isa<llvm::Constant>(leaf.second) && widthOf(leaf.second) == 1 &&
+                 other->second == llvm::ConstantExpr::getNot(cast<llvm::Constant>(leaf.second));
+        });
+      };
+      if (agrees(false)) return web.carry(earlier);
+      if (!agrees(true)) continue;
+      auto& root = *llvm::cast<Instruction>(web.nodes.front().front());
+      return llvm::IRBuilder<>(&**root.getInsertionPointAfterDef()).CreateNot(web.carry(earlier));
+    }
+    return web.carry(carried_.emplace_back(std::move(images)));
+  }
+
+  // Reads.
+
+  void carryRead(const PrivateRead& read) {
+    Web::Tuple sources;
+    ValueSet given;
+    for (const PrivateRead::Level& level : read.levels) {
+      sources.push_back(sourceOf(level.index));
+      given.insert(sources.back());
+      given.insert(level.position);
+    }
+    PHINode* result = read.levels.front().result;
+    const LoopFacts* facts =
+        widest(nest_.loops.getLoopFor(result->getParent())->getParentLoop(), [&](const auto& loop) {
+          return !loop.writes(regionOf(*read.entry)) &&
+                 loop.isInvariant(read.entry->getPointerOperand(), given) &&
+                 llvm::all_of(read.levels, [&](const PrivateRead::Level& level) {
+                   return loop.isInvariant(level.index, given) && loop.isInvariant(level.count);
+                 });
+        });
+    if (facts == nullptr || dropped_.contains(result)) return;
+    const Web web(*facts, privateValues_, sources);
+    const auto isPrivate = [&](const Value* value) { return privateValues_.contains(value); };
+    if (!web.isCarried() || llvm::any_of(web.leaves, [&](const Web::Leaf& leaf) {
+          return llvm::any_of(leaf.values, isPrivate);
+        })) {
+      return;
+    }
+
+    Web::Images entries;
+    std::vector<Web::Images> isPastEnd(read.levels.size());
+    for (const Web::Leaf& leaf : web.leaves) {
+      llvm::IRBuilder<> builder(web.placeOf(leaf));
+      ValueMap values;
+      for (const auto& [source, value] : llvm::zip(sources, leaf.values)) values[source] = value;
+      Value* isOutside = builder.getFalse();
+      for (const auto& [level, images] : llvm::zip(read.levels, isPastEnd)) {
+        Value* index = facts->recompute(level.index, builder, values);
+        Value* count = facts->recompute(level.count, builder, values);
+        values[level.position] = index = withoutRoundTrip(builder, index, leaf);
+        images[leaf.values] = builder.CreateICmpSGE(index, count);
+        isOutside = builder.CreateOr(builder.CreateICmpUGE(index, count), isOutside);
+      }
+      Value* address = read.entry->getPointerOperand();
+      if (undiverted(address) != address) {
+        Value* test = llvm::cast<llvm::SelectInst>(address)->getCondition();
+        isOutside = builder.CreateOr(facts->recompute(test, builder, values), isOutside);
+      }
+      Instruction* entry = read.entry->clone();
+      entry->setOperand(
+          0, divertedIf(builder, isOutside, facts->recompute(undiverted(address), builder, values),
+                        regionOf(*read.entry)));
+      entries[leaf.values] = builder.Insert(entry);
+    }
+    for (const auto& [level, images] : llvm::zip(read.levels, isPastEnd))
+      guardFaults(level, web.carry(images, true));
+    Value* carried = carryOnce(web, std::move(entries));
+    drop(read);
+    result->replaceAllUsesWith(carried);
+  }
+
+  /// A counter that was cut to a short type and extended again is still the counter, if it fits.
+  Value* withoutRoundTrip(llvm::IRBuilder<>& builder, Value* index, const Web::Leaf& leaf) {
+    using namespace llvm::PatternMatch;
+    Value* narrow = nullptr;
+    Value* counter = nullptr;
+    if (!match(index, m_ZExtOrSExt(m_CombineAnd(m_Value(narrow), m_Trunc(m_Value(counter))))))
+      return index;
+    const unsigned spare = llvm::isa<llvm::SExtInst>(index) ? 1 : 0;
+    const bool fits = llvm::all_of(leaf.takenIn, [&](const llvm::BasicBlock* block) {
+      return ranges().at(counter, *block).getActiveBits() + spare <= widthOf(narrow);
+    });
+    return fits ? builder.CreateZExt(counter, index->getType()) : index;
+  }
+
+  /// The index is past the end only if some leaf so far was, and that is open.
+  void guardFaults(const PrivateRead::Level& level, Value* mayBePastEnd) {
+    using namespace llvm::PatternMatch;
+    const auto test =
+        m_SpecificICmp(ICmpInst::ICMP_SGE, m_Specific(level.index), m_Specific(level.count));
+    std::vector<llvm::User*> users(level.index->user_begin(), level.index->user_end());
+    for (size_t index = 0; index < users.size(); ++index) {
+      llvm::User* user = users[index];
+      Value* below = nullptr;
+      Value* above = nullptr;
+      const auto isAbove =
+          m_CombineAnd(m_Value(above), m_CombineOr(test, m_Select(test, m_Value(), m_Zero())));
+      if (match(user, isAbove) || match(user, m_Add(m_Value(), isAbove))) {
+        llvm::append_range(users, user->users());
+      } else if (ir::intrinsicOf(user) == ir::Intrinsic::PrivateFault &&
+                 match(user->getOperand(0), m_Add(m_Value(below), isAbove))) {
+        Instruction* rare = llvm::cast<Instruction>(user)->clone();
+        rare->insertBefore(llvm::cast<Instruction>(user));
+        rare->setOperand(0, above);
+        user->setOperand(0, below);
+        rareFaults_.emplace_back(rare, mayBePastEnd);
+      }
+    }
+  }
+
+  /// Leaves the loops of a read no pass to run.
+  void drop(const PrivateRead& read) {
+    for (const PrivateRead::Level& level : read.levels) {
+      llvm::BasicBlock* header = level.result->getParent();
+      const llvm::BasicBlock* before = nest_.loops.getLoopFor(header)->getLoopPreheader();
+      // The first row has a read of its own. A first entry may just hold the result of another.
+      if (&level != &read.levels.back()) {
+        if (const auto first = privateReadOf(nest_, level.result->getIncomingValueForBlock(before)))
+          drop(*first);
+      }
+      dropped_.insert(level.result);
+      llvm::cast<llvm::BranchInst>(header->getTerminator())
+          ->setCondition(llvm::ConstantInt::getFalse(header->getContext()));
+    }
+  }
+
+  // Tests.
+
+  void carryTest(ICmpInst& test) {
+    const unsigned side = privateValues_.contains(test.getOperand(0)) ? 0 : 1;
+    if (privateValues_.contains(test.getOperand(1 - side))) return;
+    Value* source = sourceOf(test.getOperand(side));
+    if (!isMerge(source)) return;
+    const LoopFacts* facts =
+        widest(nest_.loops.getLoopFor(test.getParent()),
+               [&](const auto& loop) { return loop.isInvariant(&test, {source}); });
+    if (facts == nullptr) return;
+    const Web web(*facts, privateValues_, {source});
+    if (!web.isCarried()) return;
+
+    Web::Images images;
+    llvm::SmallPtrSet<Value*, 2> inLoop;
+    for (const Web::Leaf& leaf : web.leaves) {
+      llvm::IRBuilder<> builder(web.placeOf(leaf));
+      ValueMap values = {{source, leaf.values.front()}};
+      const std::optional<bool> known = outcomeOf(test, source, leaf);
+      Value* image = known ? builder.getInt1(*known) : facts->recompute(&test, builder, values);
+      images[leaf.values] = image;
+      if (!isOnlyInitial(web, leaf)) inLoop.insert(image);
+    }
+    const bool isFlag = inLoop.size() == 1 && llvm::isa<llvm::Constant>(*inLoop.begin());
+    const std::optional<bool> waits = isFlag ? std::nullopt : guardsChanges(test, source);
+    if (!isFlag && !waits) return;
+    Value* carried = carryOnce(web, std::move(images));
+    if (waits && test.isEquality() && *waits == test.isTrueWhenEqual() &&
+        test.getOperand(side) == source) {
+      changeOnce(*llvm::cast<PHINode>(source), carried, *waits);
+    }
+    test.replaceAllUsesWith(carried);
+  }
+
+  /// Whether a leaf only ever starts a loop off.
+  bool isOnlyInitial(const Web& web, const Web::Leaf& leaf) const {
+    return llvm::all_of(leaf.takenIn, [&](const llvm::BasicBlock* block) {
+      const llvm::BasicBlock* next = block->getSingleSuccessor();
+      return next != nullptr && nest_.loops.isLoopHeader(next) &&
+             !nest_.loops.getLoopFor(next)->contains(block) &&
+             llvm::none_of(web.nodes, [&](const Web::Tuple& node) {
+               const auto* choice = llvm::cast<Instruction>(node.front());
+               return choice->getParent() == block &&
+                      llvm::is_contained(choice->operand_values(), leaf.values.front());
+             });
+    });
+  }
+
+  /// The outcome of `test` without which `source` never changes, if there is one.
+  std::optional<bool> guardsChanges(ICmpInst& test, Value* source) {
+    auto* phi = llvm::dyn_cast<PHINode>(source);
+    llvm::Loop* loop = nest_.loops.getLoopFor(test.getParent());
+    if (phi == nullptr || phi->getParent() != loop->getHeader()) return std::nullopt;
+    const ValueSet open;
+    PassModel model(facts_.at(loop), phi, open);
+    const Diagrams::Node changes = model.changes(*phi);
+    for (const bool holds : {true, false}) {
+      const Diagrams::Node guard = holds ? model.of(&test) : model.negate(model.of(&test));
+      if (model.implies(changes, guard) && !model.isExhausted()) return holds;
+    }
+    return std::nullopt;
+  }
+
+  /// To replace a sentinel with itself is no change. So the only one is where the flag flips.
+  void changeOnce(PHINode& phi, Value* carried, bool waitsWhileSet) {
+    auto* flag = llvm::dyn_cast<PHINode>(carried);
+    if (flag == nullptr) return;
+    llvm::BasicBlock* latch = nest_.loops.getLoopFor(phi.getParent())->getLoopLatch();
+    llvm::IRBuilder<> builder(latch->getTerminator());
+    Value* next = flag->getIncomingValueForBlock(latch);
+    Value* flips = waitsWhileSet ? builder.CreateLogicalAnd(builder.CreateNot(next), flag)
+                                 : builder.CreateLogicalAnd(next, builder.CreateNot(flag));
+    phi.setIncomingValueForBlock(
+        latch, builder.CreateSelect(flips, phi.getIncomingValueForBlock(latch), &phi));
+  }
+
+  /// What `test` gives wherever the leaf takes the place of `source`, if that is known.
+  std::optional<bool> outcomeOf(ICmpInst& test, Value* source, const Web::Leaf& leaf) {
+    std::optional<bool> outcome;
+    for (const llvm::BasicBlock* block : leaf.takenIn) {
+      const std::optional<bool> here = outcomeIn(*block, test, source, leaf.values.front());
+      if (!here || outcome == !*here) return std::nullopt;
+      outcome = here;
+    }
+    return outcome;
+  }
+
+  std::optional<bool> outcomeIn(const llvm::BasicBlock& block, ICmpInst& test, Value* source,
+                                Value* leaf) {
+    const ConstantRange left = rangeIn(block, test.getOperand(0), source, leaf);
+    const ConstantRange right = rangeIn(block, test.getOperand(1), source, leaf);
+    if (left.icmp(test.getPredicate(), right)) return true;
+    if (left.icmp(test.getInversePredicate(), right)) return false;
+    if (test.getOperand(0) != source) return std::nullopt;
+    if (leaf == test.getOperand(1)) return test.isTrueWhenEqual();
+    for (const auto& [condition, holds] : nest_.testsBefore(block)) {
+      if (const std::optional<bool> implied =
+              llvm::isImpliedCondition(condition, test.getPredicate(), leaf, test.getOperand(1),
+                                       function_.getParent()->getDataLayout(), holds)) {
+        return implied;
+      }
+    }
+    return std::nullopt;
+  }
+
+  ConstantRange rangeIn(const llvm::BasicBlock& block, Value* value, Value* source, Value* leaf) {
+    if (value == source) return rangeIn(block, leaf, nullptr, nullptr);
+    if (!privateValues_.contains(value)) return ranges().at(value, block);
+    const auto* step = llvm::dyn_cast<Instruction>(value);
+    const auto operand = [&](unsigned index) {
+      return rangeIn(block, step->getOperand(index), source, leaf);
+    };
+    if (const auto* cast = llvm::dyn_cast<llvm::CastInst>(value))
+      return operand(0).castOp(cast->getOpcode(), widthOf(value));
+    return source != nullptr ? operand(0).add(operand(1)) : ConstantRange::getFull(widthOf(value));
+  }
+
+  const ValueRanges& ranges() const { return ranges_->ranges; }
+
+  llvm::Function& function_;
+  const LoopNest nest_;
+  const PrivateValues& privateValues_;
+  const std::optional<OpenRanges>& ranges_;
+  std::map<const llvm::Loop*, LoopFacts> facts_;
+  std::deque<Web::Images> carried_;
+  ValueSet dropped_;
+  std::vector<std::pair<Instruction*, Value*>> rareFaults_;
+};
+
+}  // namespace
+
+void carryDerivedValues(llvm::Module& module) {
+  const PrivateValues privateValues(module);
+  std::optional<OpenRanges> ranges;
+  std::deque<Deriver> functions;
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) functions.emplace_back(function, privateValues, ranges);
+  }
+  ranges.emplace(module, privateValues);
+  for (Deriver& function : functions) function.run();
+  for (Deriver& function : functions) function.finish();
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,248 @@
+#include "middle/reductions/loop_facts.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "middle/analysis/carriers.h"
+#include "middle/fold.h"
+#include "middle/marks.h"
+#include "middle/specialise/addresses.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::Instruction;
+using llvm::PHINode;
+using llvm::Value;
+
+/// How many instructions one question may look at.
+constexpr unsigned kMostSteps = 200;
+
+/// A load that is in range wherever it is put.
+bool readsFixedCell(const llvm::LoadInst& load) {
+  const Value* object = load.getPointerOperand();
+  if (const auto* offset = llvm::dyn_cast<llvm::GetElementPtrInst>(object)) {
+    const auto* index = llvm::dyn_cast<llvm::ConstantInt>(offset->getOperand(1));
+    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(offset->getPointerOperand());
+    return index != nullptr && global != nullptr &&
+           index->getValue().ult(global->getValueType()->getArrayNumElements());
+  }
+  return llvm::isa<llvm::GlobalVariable>(object);
+}
+
+/// The load that is meant, where open data that is out of range would read as zero.
+Value* unguarded(Value* value) {
+  auto* choice = llvm::dyn_cast<llvm::SelectInst>(value);
+  auto* load =
+      choice != nullptr ? llvm::dyn_cast<llvm::LoadInst>(choice->getFalseValue()) : nullptr;
+  if (load == nullptr || undiverted(load->getOperand(0)) == load->getOperand(0)) return value;
+  const auto* address = llvm::cast<llvm::SelectInst>(load->getOperand(0));
+  return address->getCondition() == choice->getCondition() ? load : value;
+}
+
+}  // namespace
+
+LoopNest::LoopNest(llvm::Function& function) {
+  llvm::SplitAllCriticalEdges(function);
+  dominators.recalculate(function);
+  loops.analyze(dominators);
+}
+
+std::vector<llvm::Loop*> LoopNest::outerFirst() const {
+  std::vector<llvm::Loop*> order;
+  for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
+    if (loop->isLoopSimplifyForm()) order.push_back(loop);
+  }
+  return order;
+}
+
+llvm::SmallVector<std::pair<Value*, bool>> LoopNest::testsBefore(
+    const llvm::BasicBlock& block) const {
+  llvm::SmallVector<std::pair<Value*, bool>> tests;
+  const llvm::Loop* outermost = loops.getLoopFor(&block);
+  if (outermost == nullptr) return tests;
+  outermost = outermost->getOutermostLoop();
+  for (const auto* node = dominators[&block]; outermost->contains(node->getBlock());
+       node = node->getIDom()) {
+    const llvm::BasicBlock* before = node->getBlock()->getSinglePredecessor();
+    if (before == nullptr) continue;
+    const auto& branch = *llvm::cast<llvm::BranchInst>(before->getTerminator());
+    if (branch.isConditional())
+      tests.emplace_back(branch.getCondition(), branch.getSuccessor(0) == node->getBlock());
+  }
+  return tests;
+}
+
+bool isPure(const Instruction& instruction) {
+  return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst, llvm::FreezeInst,
+                   llvm::GetElementPtrInst>(instruction) ||
+         isChoice(&instruction);
+}
+
+bool recordsRareFault(const llvm::BasicBlock& block) {
+  const llvm::BasicBlock* test = block.getSinglePredecessor();
+  const Instruction* last = block.getTerminator()->getPrevNode();
+  return last != nullptr && ir::intrinsicOf(last) == ir::Intrinsic::PrivateFault &&
+         test != nullptr && test->getTerminator()->getNumSuccessors() == 2 &&
+         test->getTerminator()->getSuccessor(0) == &block && block.getSingleSuccessor() != nullptr;
+}
+
+bool isMerge(const Value* value) {
+  return llvm::isa<PHINode>(value) || isChoice(value);
+}
+
+llvm::iterator_range<llvm::Use*> armsOf(Instruction& merge) {
+  if (llvm::isa<PHINode>(merge)) return merge.operands();
+  return {merge.op_begin() + 1, merge.op_begin() + 3};
+}
+
+const Value* unextended(const Value* value) {
+  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(value))
+    value = llvm::cast<llvm::User>(value)->getOperand(0);
+  return value;
+}
+
+Value* undiverted(Value* address) {
+  auto* choice = llvm::dyn_cast<llvm::SelectInst>(address);
+  return choice != nullptr && isScratchCell(*choice->getTrueValue()) ? choice->getFalseValue()
+                                                                     : address;
+}
+
+Value* divertedIf(llvm::IRBuilder<>& builder, Value* isOutside, Value* address, unsigned region) {
+  if (isOutside == builder.getFalse()) return address;
+  auto* type = llvm::ArrayType::get(builder.getInt64Ty(), 1);
+  auto* scratch = new llvm::GlobalVariable(*builder.GetInsertBlock()->getModule(), type, false,
+                                           llvm::GlobalValue::InternalLinkage,
+                                           llvm::Constant::getNullValue(type), kScratchName);
+  setRegions(*scratch, {region});
+  return builder.CreateSelect(isOutside, scratch, address);
+}
+
+LoopFacts::LoopFacts(const LoopNest& nest, llvm::Loop& loop) : nest(nest), loop(loop) {
+  std::vector<const llvm::BasicBlock*> blocks(loop.block_begin(), loop.block_end());
+  llvm::DenseSet<const llvm::Function*> called;
+  for (size_t index = 0; index < blocks.size(); ++index) {
+    for (const Instruction& instruction : *blocks[index]) {
+      if (llvm::isa<llvm::StoreInst>(instruction)) written_.insert(regionOf(instruction));
+      if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) && index >= loop.getNumBlocks())
+        touchedByCalls_.insert(regionOf(instruction));
+      const llvm::Function* callee = ir::calleeOf(instruction);
+      if (callee != nullptr && called.insert(callee).second)
+        llvm::append_range(blocks, llvm::make_pointer_range(*callee));
+    }
+  }
+}
+
+Value* LoopFacts::initialOf(const PHINode& phi) const {
+  return phi.getIncomingValueForBlock(loop.getLoopPreheader());
+}
+
+Value* LoopFacts::nextOf(const PHINode& phi) const {
+  return phi.getIncomingValueForBlock(loop.getLoopLatch());
+}
+
+bool LoopFacts::isInvariant(const Value* value, const ValueSet& given) const {
+  unsigned steps = 0;
+  return isInvariant(value, given, steps);
+}
+
+bool LoopFacts::isInvariant(const Value* value, const ValueSet& given, unsigned& steps) const {
+  const auto* instruction = llvm::dyn_cast<Instruction>(value);
+  if (instruction == nullptr || given.contains(value)) return true;
+  if (instruction->getParent() != nullptr && !loop.contains(instruction)) return true;
+  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(value))
+    return readsFixedCell(*load) && !writes(regionOf(*load));
+  return isPure(*instruction) && ++steps <= kMostSteps &&
+         llvm::all_of(instruction->operand_values(),
+                      [&](const Value* operand) { return isInvariant(operand, given, steps); });
+}
+
+Value* LoopFacts::recompute(Value* value, llvm::IRBuilder<>& builder, ValueMap& values) const {
+  if (Value* known = values.lookup(value)) return known;
+  auto* source = llvm::dyn_cast<Instruction>(value);
+  if (source == nullptr || (source->getParent() != nullptr && !loop.contains(source))) return value;
+  Instruction* copy = source->clone();
+  for (llvm::Use& operand : copy->operands()) operand.set(recompute(operand, builder, values));
+  return values[value] = builder.Insert(copy);
+}
+
+bool LoopFacts::isSame(Value* first, Value* second, const ValueMap& values) const {
+  unsigned steps = 0;
+  return isSame(first, second, values, steps);
+}
+
+bool LoopFacts::isSame(Value* first, Value* second, const ValueMap& values, unsigned& steps) const {
+  if (Value* replacement = values.lookup(first))
+    return isSame(replacement, second, ValueMap(), steps);
+  if (first == second && values.empty()) return true;
+  auto* left = llvm::dyn_cast<Instruction>(first);
+  auto* right =
+      llvm::dyn_cast<Instruction>(llvm::isa<llvm::LoadInst>(first) ? unguarded(second) : second);
+  if (left == nullptr || ++steps > kMostSteps) return first == second;
+  if (Value* operand = left->isCast() ? values.lookup(left->getOperand(0)) : nullptr) {
+    if (fold(*left, operand) == second) return true;
+  }
+  if (right == nullptr || !left->isSameOperationAs(right)) return false;
+  if (left->getParent() != nullptr && !loop.contains(left)) return first == second;
+  if (llvm::isa<llvm::LoadInst>(left) && left != right) {
+    Addresses addresses;
+    const Address one = addresses.of(undiverted(left->getOperand(0)));
+    const Address other = addresses.of(undiverted(right->getOperand(0)));
+    return loop.contains(right) && !writes(regionOf(*left)) &&
+           ((one.base == other.base && one.offset == other.offset) ||
+            isSame(undiverted(left->getOperand(0)), undiverted(right->getOperand(0)), ValueMap(),
+                   steps));
+  }
+  if (!isPure(*left)) return left == right;
+  return llvm::all_of(llvm::zip(left->operands(), right->operands()), [&](const auto& operands) {
+    return isSame(std::get<0>(operands), std::get<1>(operands), values, steps);
+  });
+}
+
+ValueSet LoopFacts::dependents(llvm::ArrayRef<PHINode*> sources, bool acrossPasses) const {
+  ValueSet found(sources.begin(), sources.end());
+  for (std::vector<const Value*> pending(sources.begin(), sources.end()); !pending.empty();) {
+    const Value* value = pending.back();
+    pending.pop_back();
+    for (const llvm::User* user : value->users()) {
+      const llvm::BasicBlock* block = llvm::cast<Instruction>(user)->getParent();
+      const bool isNextPass = llvm::isa<PHINode>(user) && block == loop.getHeader();
+      if (loop.contains(block) && (acrossPasses || !isNextPass) && found.insert(user).second)
+        pending.push_back(user);
+    }
+  }
+  return found;
+}
+
+bool LoopFacts::isSum(const PHINode& phi) const {
+  const Value* old = nextOf(phi);
+  while (ir::intrinsicOf(old) == ir::Intrinsic::Update &&
+         llvm::cast<llvm::User>(old)->getOperand(3) != &phi) {
+    old = llvm::cast<llvm::User>(old)->getOperand(2);
+  }
+  return old == &phi;
+}
+
+bool LoopFacts::mayKeep(const PHINode& phi) const {
+  const auto* sum = llvm::dyn_cast<llvm::AddOperator>(nextOf(phi));
+  if (sum != nullptr && sum->getOperand(0) == &phi) return false;
+  if (widthOf(&phi) == 1)
+    return dependents(const_cast<PHINode*>(&phi), false).contains(nextOf(phi));
+  llvm::SmallSetVector<Value*, 8> reached;
+  reached.insert(nextOf(phi));
+  for (size_t index = 0; index < reached.size(); ++index) {
+    auto* made = llvm::dyn_cast<Instruction>(reached[index]);
+    if (made == &phi) return true;
+    if (made == nullptr || !loop.contains(made)) continue;
+    if (llvm::isa<PHINode>(made) && made->getParent() == loop.getHeader()) continue;
+    if (isMerge(made)) {
+      reached.insert(armsOf(*made).begin(), armsOf(*made).end());
+    } else if (made->isCast() || made->isBinaryOp()) {
+      reached.insert(made->op_begin(), made->op_end());
+    }
+  }
+  return false;
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace secc::middle {
+
+using ValueSet = llvm::DenseSet<const llvm::Value*>;
+using ValueMap = llvm::DenseMap<const llvm::Value*, llvm::Value*>;
+
+/// The loops of a function, after it has been given a block of its own for each edge that enters
+/// or leaves one. No rewrite of a reduction changes the blocks any further.
+struct LoopNest {
+  explicit LoopNest(llvm::Function& function);
+
+  /// Each loop comes before those inside it.
+  std::vector<llvm::Loop*> outerFirst() const;
+
+  /// The conditions of the branches that lead to `block`, each with its outcome.
+  llvm::SmallVector<std::pair<llvm::Value*, bool>> testsBefore(const llvm::BasicBlock& block) const;
+
+  llvm::DominatorTree dominators;
+  llvm::LoopInfo loops;
+};
+
+/// Whether `instruction` is a function of its operands alone.
+bool isPure(const llvm::Instruction& instruction);
+
+/// Whether `block` ends in a private fault, behind an open test that all but never passes.
+bool recordsRareFault(const llvm::BasicBlock& block);
+
+/// Whether `value` is chosen: by a `select`, an `Update` or a `phi`.
+bool isMerge(const llvm::Value* value);
+llvm::iterator_range<llvm::Use*> armsOf(llvm::Instruction& merge);
+
+const llvm::Value* unextended(const llvm::Value* value);
+
+/// The address that is meant, where one that is out of range would go to a scratch cell.
+llvm::Value* undiverted(llvm::Value* address);
+
+/// `address`, or else a scratch cell of `region`.
+llvm::Value* divertedIf(llvm::IRBuilder<>& builder, llvm::Value* isOutside, llvm::Value* address,
+                        unsigned region);
+
+/// What stays the same, and what flows where, in one loop.
+class LoopFacts {
+ public:
+  LoopFacts(const LoopNest& nest, llvm::Loop& loop);
+
+  llvm::Value* initialOf(const llvm::PHINode& phi) const;
+  llvm::Value* nextOf(const llvm::PHINode& phi) const;
+
+  /// Whether a function that the loop calls loads or stores in `region`.
+  bool callsTouch(unsigned region) const { return touchedByCalls_.contains(region); }
+  bool writes(unsigned region) const { return written_.contains(region); }
+
+  /// Whether `value` could be computed before the loop, if the values in `given` were known.
+  bool isInvariant(const llvm::Value* value, const ValueSet& given = ValueSet()) const;
+  /// Computes such a value afresh, with `values` in the place of some of its inputs.
+  llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder, ValueMap& values) const;
+
+  /// Whether the two are equal in any one pass, once `first` has `values` put into it.
+  bool isSame(llvm::Value* first, llvm::Value* second, const ValueMap& values = ValueMap()) const;
+
+  /// What `sources` flow into inside the loop, themselves included: in one pass, or in any.
+  ValueSet dependents(llvm::ArrayRef<llvm::PHINode*> sources, bool acrossPasses) const;
+
+  /// Whether `phi` may take its own value round, by the look of it.
+  bool mayKeep(const llvm::PHINode& phi) const;
+  /// Whether its next value is a chain of `Update` calls that do not wait for it.
+  bool isSum(const llvm::PHINode& phi) const;
+
+  const LoopNest& nest;
+  llvm::Loop& loop;
+
+ private:
+  bool isInvariant(const llvm::Value* value, const ValueSet& given, unsigned& steps) const;
+  bool isSame(llvm::Value* first, llvm::Value* second, const ValueMap& values,
+              unsigned& steps) const;
+
+  llvm::DenseSet<unsigned> written_;
+  llvm::DenseSet<unsigned> touchedByCalls_;
+};
+
+}  // namespace secc::middle

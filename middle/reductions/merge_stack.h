@@ -1,0 +1,58 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace secc::middle {
+
+/// Plays a tournament among a number of entries that only the run knows. A stack holds the winners
+/// of 2^k entries each, and two of one size are merged at once, as in a binary counter. So n
+/// entries take n - 1 matches, of which log n wait for each other. All control is open, and the
+/// specialiser folds it away where it unrolls the loop.
+class MergeStack {
+ public:
+  /// The values of one entry. Matches compare the first.
+  using Entry = llvm::SmallVector<llvm::Value*, 4>;
+
+  struct Rules {
+    llvm::SmallVector<llvm::Type*, 4> types = {};
+    llvm::CmpInst::Predicate laterWins = llvm::CmpInst::ICMP_SGT;
+    bool firstNeverFalls = false;  ///< From one entry to the next, so that it needs no choice.
+    /// `winner` is called after each `push`, and then takes one match each time (a Fenwick tree).
+    bool isRunning = false;
+  };
+
+  /// Takes its regions from `regionCount`.
+  MergeStack(llvm::Function& user, Rules rules, unsigned& regionCount);
+
+  /// Gives the new depth, which is an open `i32` that starts at 0.
+  llvm::Value* push(llvm::IRBuilder<>& builder, llvm::Value* isEnabled, llvm::Value* depth,
+                    const Entry& entry);
+
+  static bool isPush(const llvm::Instruction& instruction);
+
+  /// Of all the entries so far; zeros if there are none.
+  Entry winner(llvm::IRBuilder<>& builder, llvm::Value* depth);
+
+ private:
+  llvm::Function* newFunction(const char* name, llvm::Type* result,
+                              llvm::ArrayRef<llvm::Type*> parameters) const;
+  void definePush();
+  void defineWinner();
+  Entry match(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later) const;
+  llvm::Value* cell(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row,
+                    size_t column) const;
+  Entry load(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row, bool isTotal) const;
+  void store(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row, bool isTotal,
+             const Entry& entry) const;
+
+  llvm::Module& module_;
+  Rules rules_;
+  /// A row has an entry, the winner of the rows up to it, and the entry's k. Each has a region.
+  size_t columns_;
+  unsigned firstRegion_;
+  llvm::Value* cells_;
+  llvm::Function* push_ = nullptr;
+  llvm::Function* winner_ = nullptr;
+};
+
+}  // namespace secc::middle

@@ -1,0 +1,340 @@
+#include "middle/analysis/carriers.h"
+#include "middle/reductions/merge_stack.h"
+#include "middle/reductions/rewrites.h"
+#include "middle/reductions/tournament.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::CmpInst;
+using llvm::Instruction;
+using llvm::PHINode;
+using llvm::Value;
+using Node = Diagrams::Node;
+using Writer = PassModel::Writer;
+
+/// A score has at most 127 bits, of which the count of forced offers may take 48.
+constexpr unsigned kMostKeyBits = 76;
+
+/// A key without its extensions, which keep the order.
+struct NarrowKey {
+  Value* value;
+  bool isSigned;
+};
+
+NarrowKey narrowed(const Tournament::Key& key) {
+  NarrowKey narrow = {key.held, key.isSigned};
+  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(narrow.value)) {
+    narrow.isSigned = narrow.isSigned && llvm::isa<llvm::SExtInst>(narrow.value);
+    narrow.value = llvm::cast<Instruction>(narrow.value)->getOperand(0);
+  }
+  return narrow;
+}
+
+unsigned keyBitsOf(const Tournament& tournament) {
+  unsigned bits = 0;
+  for (const Tournament::Key& key : tournament.keys) bits += widthOf(narrowed(key).value);
+  return bits;
+}
+
+/// Who needs the members of a tournament.
+struct Readers {
+  /// After the loop, or in a fault behind an open test that all but never passes.
+  std::vector<llvm::Use*> rare;
+  bool isEachPass = false;
+  bool onlyReduces = true;  ///< Nothing is stored, printed or passed to a function.
+};
+
+/// Whether `phi` is a choice or a sum. One that is both, as a count that starts again is, waits for
+/// the pass before in any case.
+bool gainsFromIt(const Site& site, PHINode& phi) {
+  PassModel model(site.facts, &phi, site.open);
+  if (!model.dependsOnState(site.facts.nextOf(phi))) return false;
+  auto leaves = model.leavesOf(model.nextOf(phi));
+  leaves.remove(&phi);
+  const auto builds = [&](const Value* leaf) { return model.dependsOnState(leaf); };
+  return llvm::all_of(leaves, builds) || llvm::none_of(leaves, builds);
+}
+
+Readers readersOf(const Site& site, const Tournament& tournament) {
+  const LoopFacts& facts = site.facts;
+  llvm::SetVector<Value*> reached;
+  for (const Tournament::Member& member : tournament.members) reached.insert(member.phi);
+  Readers readers;
+  for (size_t index = 0; index < reached.size(); ++index) {
+    for (llvm::Use& use : reached[index]->uses()) {
+      auto* user = llvm::cast<Instruction>(use.getUser());
+      if (user->getParent() == nullptr || reached.contains(user)) continue;
+      const bool isPhi = llvm::isa<PHINode>(user);
+      if (!facts.loop.contains(user) || (ir::intrinsicOf(user) == ir::Intrinsic::PrivateFault &&
+                                         recordsRareFault(*user->getParent()))) {
+        readers.rare.push_back(&use);
+      } else if (isPure(*user) || (isPhi && !facts.nest.loops.isLoopHeader(user->getParent()))) {
+        reached.insert(user);
+      } else {
+        readers.isEachPass = true;
+        const bool isReduced = isPhi && user->getParent() == facts.loop.getHeader() &&
+                               gainsFromIt(site, *llvm::cast<PHINode>(user));
+        readers.onlyReduces =
+            readers.onlyReduces && (isReduced || MergeStack::isPush(*user) ||
+                                    ir::intrinsicOf(user) == ir::Intrinsic::PrivateFault);
+      }
+    }
+  }
+  return readers;
+}
+
+/// Each pass pushes its offer on a `MergeStack`, under one number that decides every match: its
+/// key, or else a *score*. From the top, a score holds the count of offers that were forced so far,
+/// and the keys; or, for an offer that does not compete, something lower than any keys.
+class Rewriter {
+ public:
+  Rewriter(const Site& site, PassModel& model, const Tournament& tournament, bool isRunning)
+      : facts_(site.facts),
+        model_(model),
+        tournament_(tournament),
+        end_(model, *facts_.loop.getLoopLatch()->getTerminator()),
+        keyBits_(keyBitsOf(tournament)) {
+    llvm::IRBuilder<>& builder = end_.builder;
+    const Node enabled = model.possibly(tournament.competes, std::not_fn(PassModel::isOpen));
+    competes_ = model.within(enabled, tournament.competes);
+    depth_ = carry(builder.getInt32(0));
+    Value* depth = depth_;
+    if (!model.isOpenCondition(tournament.forces)) {
+      forced_ = carry(builder.getIntN(tournament.keys.empty() ? 64 : 128, 0));
+    } else if (tournament.forces != Diagrams::kFalse) {
+      Value* forces = end_.write(tournament.forces);
+      depth = builder.CreateSelect(forces, builder.getInt32(0), depth);
+      wasForced_ = carry(builder.getFalse());
+      setNext(wasForced_, builder.CreateOr(wasForced_, forces));
+    }
+
+    ValueMap offers;
+    for (const auto& [phi, offer] : tournament.members) offers[phi] = end_.write(offer);
+    MergeStack::Rules rules{.firstNeverFalls = tournament.keys.empty(), .isRunning = isRunning};
+    MergeStack::Entry entry = {scoreOf(offers, rules)};
+    for (const auto& [phi, offer] : tournament.members) {
+      if (isFixed(offer)) continue;
+      const auto* field = llvm::find(entry, offers[phi]);
+      fields_[phi] = field - entry.begin();
+      if (field == entry.end()) entry.push_back(offers[phi]);
+    }
+    if (fields_.empty() && tournament.keys.empty()) {
+      setNext(depth_, depth);
+      return;
+    }
+    for (const Value* value : entry) rules.types.push_back(value->getType());
+    stack_.emplace(*depth_->getFunction(), std::move(rules), site.regionCount);
+    setNext(depth_, stack_->push(builder, end_.write(enabled), depth, entry));
+  }
+
+  void serve(const Readers& readers) {
+    if (readers.isEachPass) {
+      for (const auto& [phi, value] : heldAt(*facts_.loop.getHeader()->getFirstInsertionPt()))
+        const_cast<Value*>(phi)->replaceAllUsesWith(value);
+      return;
+    }
+    llvm::MapVector<Instruction*, llvm::SmallVector<llvm::Use*>> places;
+    for (llvm::Use* use : readers.rare) {
+      auto* user = llvm::cast<Instruction>(use->getUser());
+      places[llvm::isa<PHINode>(user) ? user->getParent()->getFirstNonPHI() : user].push_back(use);
+    }
+    for (const auto& [place, uses] : places) {
+      Writer writer(model_, *place, heldAt(*place));
+      for (llvm::Use* use : uses) {
+        Value* value = writer.write(use->get());
+        if (llvm::isa<PHINode>(use->getUser())) {
+          use->getUser()->replaceAllUsesWith(value);
+        } else {
+          use->set(value);
+        }
+      }
+    }
+  }
+
+ private:
+  PHINode* carry(Value* initial) const {
+    PHINode* phi = PHINode::Create(initial->getType(), 2, "", facts_.loop.getHeader()->begin());
+    phi->addIncoming(initial, facts_.loop.getLoopPreheader());
+    return phi;
+  }
+
+  void setNext(PHINode* phi, Value* next) const {
+    phi->addIncoming(next, facts_.loop.getLoopLatch());
+  }
+
+  /// The same in every pass.
+  bool isFixed(Node offer) const {
+    return model_[offer].leaf != nullptr && facts_.isInvariant(model_[offer].leaf);
+  }
+
+  bool needsScore() const {
+    return tournament_.keys.size() > 1 || forced_ != nullptr || competes_ != Diagrams::kTrue;
+  }
+
+  CmpInst::Predicate winning(bool prefersLess, bool isSigned) const {
+    CmpInst::Predicate wins = prefersLess ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGT;
+    if (tournament_.takesEqual) wins = CmpInst::getNonStrictPredicate(wins);
+    return isSigned ? wins : CmpInst::getUnsignedPredicate(wins);
+  }
+
+  llvm::Type* scoreType() const {
+    return llvm::IntegerType::get(depth_->getContext(),
+                                  forced_ != nullptr || keyBits_ > 60 ? 128 : 64);
+  }
+
+  Value* powerOfTwo(unsigned exponent) const {
+    return llvm::ConstantInt::get(
+        scoreType(), llvm::APInt::getOneBitSet(scoreType()->getIntegerBitWidth(), exponent));
+  }
+
+  /// The keys as one number, of magnitude below 2^(keyBits + 1), that is greater if it is better.
+  Value* meritOf(llvm::IRBuilder<>& builder, ValueMap members) const {
+    Value* merit = llvm::Constant::getNullValue(scoreType());
+    for (const Tournament::Key& key : tournament_.keys) {
+      const auto [held, isSigned] = narrowed(key);
+      Value* digit =
+          builder.CreateIntCast(facts_.recompute(held, builder, members), scoreType(), isSigned);
+      merit = builder.CreateNSWMul(merit, powerOfTwo(widthOf(held)));
+      merit =
+          key.prefersLess ? builder.CreateNSWSub(merit, digit) : builder.CreateNSWAdd(merit, digit);
+    }
+    return merit;
+  }
+
+  Value* lowestScore(llvm::IRBuilder<>& builder) const {
+    return builder.CreateNeg(powerOfTwo(keyBits_ + 1));
+  }
+
+  Value* scoreOf(ValueMap offers, MergeStack::Rules& rules) {
+    llvm::IRBuilder<>& builder = end_.builder;
+    Value* forced = nullptr;
+    if (forced_ != nullptr) {
+      Value* step = end_.count(end_.write(tournament_.forces), forced_->getType());
+      if (!tournament_.keys.empty()) step = builder.CreateNSWMul(step, powerOfTwo(keyBits_ + 2));
+      forced = builder.CreateNSWAdd(forced_, step);
+      setNext(forced_, forced);
+      if (tournament_.keys.empty()) return forced;
+    }
+    if (!needsScore()) {
+      const auto [held, isSigned] = narrowed(tournament_.keys.front());
+      rules.laterWins = winning(tournament_.keys.front().prefersLess, isSigned);
+      return facts_.recompute(held, builder, offers);
+    }
+    rules.laterWins = winning(false, true);
+    Value* score = meritOf(builder, offers);
+    if (competes_ != Diagrams::kTrue)
+      score = builder.CreateSelect(end_.write(competes_), score, lowestScore(builder));
+    return forced != nullptr ? builder.CreateNSWAdd(forced, score) : score;
+  }
+
+  /// Key by key, as a program would write it, so that a loop around this one recognises it.
+  Value* isBetter(llvm::IRBuilder<>& builder, ValueMap offer, ValueMap held) const {
+    Value* wins = nullptr;
+    for (const Tournament::Key& key : llvm::reverse(tournament_.keys)) {
+      Value* first = facts_.recompute(key.held, builder, offer);
+      Value* second = facts_.recompute(key.held, builder, held);
+      Value* decides = builder.CreateICmp(winning(key.prefersLess, key.isSigned), first, second);
+      wins = wins == nullptr
+                 ? decides
+                 : builder.CreateSelect(builder.CreateICmpEQ(first, second), wins, decides);
+    }
+    return wins;
+  }
+
+  /// What the members hold in this pass. Their initial values come in last, for the sake of a loop
+  /// around this one.
+  ValueMap heldAt(Instruction& place) {
+    llvm::IRBuilder<> builder(&place);
+    builder.SetCurrentDebugLocation(end_.builder.getCurrentDebugLocation());
+    const MergeStack::Entry winner = stack_ ? stack_->winner(builder, depth_) : MergeStack::Entry();
+    ValueMap best;
+    ValueMap initial;
+    for (const auto& [phi, offer] : tournament_.members) {
+      ValueMap none;
+      best[phi] = isFixed(offer) ? facts_.recompute(model_[offer].leaf, builder, none)
+                                 : winner[fields_[phi]];
+      initial[phi] = facts_.initialOf(*phi);
+    }
+    Value* wins = builder.getFalse();
+    if (!tournament_.keys.empty()) {
+      wins = isBetter(builder, best, initial);
+      if (competes_ != Diagrams::kTrue)
+        wins = builder.CreateLogicalAnd(
+            wins, builder.CreateICmpSGT(winner.front(), lowestScore(builder)));
+    }
+    if (wasForced_ != nullptr) wins = builder.CreateLogicalOr(wasForced_, wins);
+    if (forced_ != nullptr) {
+      Value* wasForced =
+          builder.CreateICmpSGT(forced_, llvm::Constant::getNullValue(forced_->getType()));
+      wins = builder.CreateLogicalOr(wasForced, wins);
+    }
+    ValueMap held;
+    Value* hasOffers = stack_ ? builder.CreateIsNotNull(depth_) : nullptr;
+    for (const auto& [phi, offer] : tournament_.members) {
+      Value* chosen = builder.CreateSelect(wins, best[phi], initial[phi]);
+      held[phi] = stack_ ? builder.CreateSelect(hasOffers, chosen, initial[phi]) : chosen;
+    }
+    return held;
+  }
+
+  const LoopFacts& facts_;
+  PassModel& model_;
+  const Tournament& tournament_;
+  Writer end_;
+  unsigned keyBits_;
+  Node competes_ = 0;  ///< In the passes that push an offer.
+  PHINode* depth_ = nullptr;
+  PHINode* forced_ = nullptr;     ///< The count in the score, if forcing is private.
+  PHINode* wasForced_ = nullptr;  ///< If it is open. Each time, it empties the stack.
+  llvm::DenseMap<const PHINode*, size_t> fields_;
+  std::optional<MergeStack> stack_;
+};
+
+bool isWorthPlaying(const Tournament& tournament, const Readers& readers, Tournaments kind) {
+  if (keyBitsOf(tournament) > kMostKeyBits) return false;
+  if (readers.isEachPass) return kind == Tournaments::Running && readers.onlyReduces;
+  return !tournament.keys.empty() || kind != Tournaments::Compared;
+}
+
+}  // namespace
+
+bool playTournament(const Site& site, Tournaments kind) {
+  const LoopFacts& facts = site.facts;
+  std::vector<ValueSet> later;
+  for (PHINode* phi : site.carried) later.push_back(facts.dependents(phi, true));
+  for (const auto& [seed, followsSeed] : llvm::zip(site.carried, later)) {
+    if (facts.isSum(*seed)) continue;
+    // A last match has no cycle that ties its values together, so any other may be one of them.
+    llvm::SmallVector<PHINode*> state;
+    llvm::SmallVector<PHINode*> cycle;
+    for (const auto& [phi, followsPhi] : llvm::zip(site.carried, later)) {
+      if (followsSeed.contains(phi) && followsPhi.contains(seed)) cycle.push_back(phi);
+      if (followsSeed.contains(phi) || (!followsPhi.contains(seed) && !facts.isSum(*phi)))
+        state.push_back(phi);
+    }
+    PassModel model(facts, state, site.open);
+    std::optional<Tournament> best;
+    for (PHINode* leader : state) {
+      if (!followsSeed.contains(leader)) continue;
+      std::optional<Tournament> found = findTournament(model, *leader, state);
+      const auto isMember = [&](const PHINode* phi) {
+        return llvm::is_contained(
+            llvm::map_range(found->members, std::mem_fn(&Tournament::Member::phi)), phi);
+      };
+      if (found && llvm::all_of(cycle, isMember) &&
+          (!best || found->members.size() > best->members.size())) {
+        best = std::move(found);
+      }
+    }
+    if (!best) continue;
+    const Readers readers = readersOf(site, *best);
+    if (!isWorthPlaying(*best, readers, kind)) continue;
+    Rewriter(site, model, *best, readers.isEachPass).serve(readers);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace secc::middle

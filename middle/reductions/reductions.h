@@ -1,0 +1,25 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}  // namespace llvm
+
+/// A reduction is a loop that carries a choice among values, as a search or a minimum does. Each
+/// pass then waits for the oracle's answers to the pass before. These passes take that wait away;
+/// `docs/architecture.md` tells how. They work on the linear form, before any loop is unrolled.
+namespace secc::middle {
+
+/// Keeps a cell in a `phi` while a loop makes private choices in it.
+void promoteAccumulators(llvm::Module& module);
+
+/// A carried integer that is only ever 0 or 1, or of which only that matters, becomes an `i1`.
+void narrowFlags(llvm::Module& module);
+
+/// Where a loop tests a value that it carries, or reads an array at it, the loop carries the result
+/// too: f(c ? x : y) is c ? f(x) : f(y).
+void carryDerivedValues(llvm::Module& module);
+
+/// Rewrites searches as counts, and other reductions as tournaments.
+void rewriteReductions(llvm::Module& module);
+
+}  // namespace secc::middle

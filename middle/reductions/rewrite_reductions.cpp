@@ -1,0 +1,141 @@
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "middle/analysis/private_values.h"
+#include "middle/marks.h"
+#include "middle/reductions/reductions.h"
+#include "middle/reductions/rewrites.h"
+#include "middle/tidy/tidy.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::Function;
+using llvm::PHINode;
+
+/// These keep the time linear. A round makes at most one change in each nest of loops.
+constexpr unsigned kMostRounds = 48;
+constexpr size_t kMostCarried = 32;
+
+/// A latch that a minimum sets is better carried along by its tournament, and a first match is
+/// better found by its latch than by a tournament.
+bool rewriteOne(const Site& site) {
+  return stopAtExit(site) || dropNeedlessElse(site) ||
+         playTournament(site, Tournaments::Compared) || countLatch(site) ||
+         playTournament(site, Tournaments::Final) || playTournament(site, Tournaments::Running);
+}
+
+/// The rewrites give a loop's results at the top of each pass. Where only an exit or a rare fault
+/// needs one, it is computed there instead.
+void sinkIntoRareBlocks(Function& function) {
+  const LoopNest nest(function);
+  for (llvm::BasicBlock* block : llvm::post_order(&function)) {
+    const llvm::Loop* loop = nest.loops.getLoopFor(block);
+    if (loop == nullptr || recordsRareFault(*block)) continue;
+    const auto isRare = [&](const llvm::User* user) {
+      const llvm::BasicBlock* place = llvm::cast<llvm::Instruction>(user)->getParent();
+      const llvm::Loop* around = nest.loops.getLoopFor(place);
+      return !llvm::isa<PHINode>(user) &&
+             (recordsRareFault(*place) ||
+              (around != loop && (around == nullptr || around->contains(loop))));
+    };
+    for (llvm::Instruction& step : llvm::make_early_inc_range(llvm::reverse(*block))) {
+      if (!isPure(step) || !llvm::all_of(step.users(), isRare)) continue;
+      llvm::SmallDenseMap<llvm::BasicBlock*, llvm::Instruction*> copies;
+      for (llvm::Use& use : llvm::make_early_inc_range(step.uses())) {
+        llvm::BasicBlock* place = llvm::cast<llvm::Instruction>(use.getUser())->getParent();
+        llvm::Instruction*& copy = copies[place];
+        if (copy == nullptr) {
+          copy = step.clone();
+          copy->insertInto(place, place->getFirstInsertionPt());
+        }
+        use.set(copy);
+      }
+      step.eraseFromParent();
+    }
+  }
+}
+
+/// Rewrites until it finds nothing more. An inner loop goes first, and what it leaves at
+/// its exit is one more step of a reduction for the loop around it.
+class Rounds {
+ public:
+  explicit Rounds(llvm::Module& module) : module_(module), regionCount_(countRegions(module)) {}
+
+  void run() {
+    std::vector<Function*> functions;
+    for (Function& function : module_) {
+      if (!function.isDeclaration()) functions.push_back(&function);
+    }
+    for (unsigned round = 0; round < kMostRounds && !functions.empty(); ++round) {
+      const PrivateValues privateValues(module_);
+      std::erase_if(functions, [&](Function* next) { return !visit(*next, privateValues); });
+      if (!functions.empty()) removeDeadCode(module_);
+    }
+    for (Function* function : rewritten_) {
+      for (llvm::BasicBlock& block : *function) {
+        if (block.getSinglePredecessor() != nullptr) llvm::FoldSingleEntryPHINodes(&block);
+      }
+      sinkIntoRareBlocks(*function);
+    }
+  }
+
+ private:
+  bool visit(Function& function, const PrivateValues& privateValues) {
+    LoopNest nest(function);
+    ValueSet open;
+    const auto note = [&](const llvm::Value& value) {
+      if (!privateValues.contains(&value)) open.insert(&value);
+    };
+    llvm::for_each(function.args(), note);
+    llvm::for_each(llvm::instructions(function), note);
+    for (llvm::Loop* loop : nest.loops)
+      llvm::formLCSSARecursively(*loop, nest.dominators, &nest.loops, nullptr);
+    for (const llvm::BasicBlock& block : function) {
+      for (const PHINode& phi : block.phis()) {
+        if (phi.getNumIncomingValues() == 1 && open.contains(phi.getIncomingValue(0)))
+          open.insert(&phi);
+      }
+    }
+
+    llvm::DenseSet<const llvm::Loop*> changed;
+    const std::vector<llvm::Loop*> loops = nest.outerFirst();
+    for (llvm::Loop* loop : llvm::reverse(loops)) {
+      if (changed.contains(loop) || finished_.contains(loop->getHeader())) continue;
+      if (!rewrite(nest, *loop, open)) {
+        finished_.insert(loop->getHeader());
+        continue;
+      }
+      for (; loop != nullptr; loop = loop->getParentLoop()) changed.insert(loop);
+    }
+    if (!changed.empty()) rewritten_.insert(&function);
+    return !changed.empty();
+  }
+
+  bool rewrite(const LoopNest& nest, llvm::Loop& loop, const ValueSet& open) {
+    llvm::SmallVector<PHINode*> carried;
+    for (PHINode& phi : loop.getHeader()->phis()) {
+      if (!open.contains(&phi)) carried.push_back(&phi);
+    }
+    if (carried.empty() || carried.size() > kMostCarried) return false;
+    const LoopFacts facts(nest, loop);
+    llvm::erase_if(carried, [&](const PHINode* phi) { return !facts.mayKeep(*phi); });
+    return rewriteOne({facts, carried, open, regionCount_});
+  }
+
+  llvm::Module& module_;
+  unsigned regionCount_;
+  llvm::DenseSet<const llvm::BasicBlock*> finished_;
+  llvm::SetVector<Function*> rewritten_;
+};
+
+}  // namespace
+
+void rewriteReductions(llvm::Module& module) {
+  Rounds(module).run();
+}
+
+}  // namespace secc::middle

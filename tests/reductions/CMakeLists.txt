@@ -1,0 +1,1 @@
+secc_python_test(reductions/spellings tests.reductions)
