@@ -1,7 +1,7 @@
 """Searches, minima and maxima as people write them take few round trips, and give what C gives.
 
-Each program here reads the inputs of `data.h`. It is simulated on 1,000 values, with their number
-known to the compiler and not, and on a few values, where its loop is unrolled.
+Each program here reads the inputs of `data.h`. It is simulated on 1,000 values at both levels, and
+on a few values, where its loop is unrolled.
 """
 
 import re
@@ -20,7 +20,7 @@ from tests.programs.checker import require_same_output
 MOST_ROUND_TRIPS = {"searches": 16, "extremes": 30}
 COLUMNS = 25
 LONG = 1000
-RUNS = [("-O2", LONG, True), ("-O3", LONG, False), ("-O2", 7, True)]  # level, length, is it fixed
+FIXED_SHARE = 8  # a long loop of known length is slow to compile, so one program in so many has it
 
 
 def inputs_for(source, length, rng):
@@ -42,7 +42,8 @@ def inputs_for(source, length, rng):
 
 def check(secc, source):
     rng = Random(source.name)
-    for level, length, is_fixed in RUNS:
+    is_picked = rng.randrange(FIXED_SHARE) == 0
+    for level, length, is_fixed in ("-O2", LONG, is_picked), ("-O3", LONG, False), ("-O2", 7, True):
         inputs = inputs_for(source, length, rng)
         sizes = {"LENGTH": length, "ROWS": len(inputs["grid"])}
         flags = [f"-D{name}={size if is_fixed else ''}" for name, size in sizes.items()]
