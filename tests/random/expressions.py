@@ -65,6 +65,7 @@ class Scope:
     may_print: bool = False
     may_break: bool = False
     may_continue: bool = False
+    labels: tuple[str, ...] = ()  # those ahead that a `goto` may lead to
     is_pure: bool = False
     result: str | None = None  # "integer" or "record" where `return` is allowed
 
@@ -158,7 +159,8 @@ class Expressions:
         if None in arguments:
             return None
         self.work += scope.passes * function.work
-        return f"{function.name}({', '.join(arguments)})"
+        callee = f"(*&{function.name})" if self.chance(0.2) else function.name
+        return f"{callee}({', '.join(arguments)})"
 
     def _argument(self, scope, parameter, function):
         if parameter is Depth:

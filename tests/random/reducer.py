@@ -7,7 +7,7 @@ from tests.harness.process import CheckError
 from tests.random.judge import judge
 
 # Without these lines a loop would not end, or one row would see what another left behind.
-_ESSENTIAL = re.compile(r"\s*(i\d+\+\+;|r\d+ (>>=|/=|&=)|return )|    Global\S+.* = ")
+_ESSENTIAL = re.compile(r"\s*(\w+:;|i\d+\+\+;|r\d+ (>>=|/=|&=)|return )|    Global\S+.* = ")
 
 
 def _closing(tokens, start, change):

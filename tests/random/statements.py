@@ -37,6 +37,7 @@ class Statements(Expressions):
             self.declaration: 3,
             self._open_declaration: 1,
             self._pointer: 0.7,
+            self._cast_pointer: 0.7,
             self._swap: 1,
             self._guarded_effect: 1,
             self._guarded_access: 1,
@@ -54,6 +55,8 @@ class Statements(Expressions):
             self._long_loop: 0.5,
             self._while_loop: 1,
             self._bounded_loop: 1,
+            self._goto_ahead: 1.5,
+            self._goto_loop: 0.7,
             self._guarded_garbage: 4 if is_reckless else 1,
         }
 
@@ -138,6 +141,20 @@ class Statements(Expressions):
         scope.places.append(Place(f"(*{name})", place.type))
         return [f"{place.type.name} *{name} = &{element};"]
 
+    def _cast_pointer(self, scope):
+        """A view through `void *`, in either sign, and in rows of two if the array has room."""
+        place, erased, name = self._writable(scope), self.name("e"), self.name("p")
+        indices = [self.rng.randrange(length) for length in place.shape]
+        type_ = place.type
+        if type_.bits > 1 and self.chance(0.3):
+            type_ = replace(type_, signed=not type_.signed)
+        erasure = f"void *{erased} = &{place.path.format(*indices)};"
+        if place.path.endswith("[{}]") and indices[-1] + 2 <= place.shape[-1]:
+            scope.places.append(Place(f"(*{name})[{{}}]", type_, (2,)))
+            return [erasure, f"{type_.name} (*{name})[2] = {erased};"]
+        scope.places.append(Place(f"(*{name})", type_))
+        return [erasure, f"{type_.name} *{name} = {erased};"]
+
     def _swap(self, scope):
         place = self._writable(scope)
         a, b = self.element(scope, place), self._target(scope)
@@ -208,6 +225,7 @@ class Statements(Expressions):
 
     def _exit(self, scope):
         exits = ["break;"] * scope.may_break + ["continue;"] * scope.may_continue
+        exits += [f"goto {label};" for label in scope.labels]
         exits += [self.return_statement(scope)] if scope.result else []
         if not exits:
             return None
@@ -280,6 +298,20 @@ class Statements(Expressions):
         if self.chance(0.3):
             loop = ["do {", *body, f"}} while ({test});"]
         return [f"int {i} = 0;", *loop]
+
+    def _goto_ahead(self, scope):
+        label = self.name("ahead")
+        inner = scope.inner(may_print=False, labels=(*scope.labels, label))
+        jump = [f"if ({self.condition(scope)}) {{", f"    goto {label};", "}"]
+        return [*jump, "{", *indented(self.block(inner, 3)), "}", f"{label}:;"]
+
+    def _goto_loop(self, scope):
+        counter, label, passes = self._open_place("i"), self.name("again"), self.rng.randint(1, 4)
+        i, inner = counter.path, scope.inner(passes=scope.passes * passes, may_print=False)
+        inner.places.append(counter)
+        test = f"if ({i} < {passes} && {self.condition(inner)}) {{"
+        body = [f"    {i}++;", *self._body(inner)]
+        return [f"int {i} = 0;", f"{label}:;", "{", *body, "}", test, f"    goto {label};", "}"]
 
     def _bounded_loop(self, scope):
         bits, rest = self.rng.randint(1, 4), self.name("r")
