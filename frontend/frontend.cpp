@@ -1,8 +1,10 @@
 #include "frontend/frontend.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "frontend/irgen/generate.h"
+#include "frontend/known_names.h"
 #include "frontend/preprocess/preprocessor.h"
 #include "frontend/semantics/analyse.h"
 #include "frontend/syntax/parse.h"
@@ -17,6 +19,11 @@ std::optional<ast::TranslationUnit> readSyntax(Source source, const Options& opt
   std::vector<Token> tokens =
       preprocess(source.file, std::move(source.text), options, pool, reporter);
   if (reporter.errorCount() != errors) return std::nullopt;
+  if (std::ranges::any_of(tokens, isPreludeFunction, &Token::text)) {
+    const std::vector<Token> prelude =
+        preprocess("<prelude>", "#include <__prelude.h>\n", {}, pool, reporter);
+    tokens.insert(tokens.begin(), prelude.begin(), prelude.end());
+  }
   return parse(std::move(tokens), reporter);
 }
 

@@ -26,15 +26,15 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {&kUnion, "unions", "use a struct, or shifts and masks to take an integer apart", ""},
     {&kBitField, "bit-fields", "use a whole integer field, with shifts and masks", ""},
     {&kFunctionPointer, "pointers to the library's functions",
-     "write a function of your own that calls it", "qsort bsearch atexit"},
+     "write a function of your own that calls it", "bsearch atexit"},
     {&kGoto, "jumps into a loop, out of a function or to a computed place",
      "enter the loop at its start, and skip what you must with a flag",
      "<setjmp.h> setjmp longjmp jmp_buf"},
-    {&kVariableLengthArray, "variable-length arrays",
-     "give the array a constant length, the largest that it needs", ""},
-    {&kDynamicMemory, "dynamic memory",
-     "declare an array of the largest size needed, or an `input` of unstated length",
-     "malloc calloc realloc free alloca aligned_alloc strdup <malloc.h> <alloca.h>"},
+    {&kVariableLengthArray, "arrays of variable length outside functions or inside structs",
+     "give the array a constant length, or use a pointer and `malloc`", ""},
+    {&kDynamicMemory, "other allocators than `malloc`, `calloc` and `realloc`",
+     "use one of those, or an array of variable length",
+     "alloca aligned_alloc posix_memalign <alloca.h>"},
     {&kVariadic, "variadic functions", "pass an array and its length",
      "<stdarg.h> va_list va_start va_arg va_end va_copy __builtin_va_list __builtin_va_arg"},
     {&kStreamInput, "input streams",
@@ -54,12 +54,8 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"fprintf sprintf snprintf vprintf fputs fputc putc fwrite fflush fclose perror stdout stderr "
      "FILE",
      "write output with `printf`, `puts` or `putchar`"},
-    {"strcmp strncmp strcpy strncpy strcat strncat strchr strrchr strstr strtok memmove memchr",
-     "write a loop, or use `strlen`, `memcpy`, `memset` or `memcmp`"},
     {"rand srand random time clock getenv <time.h>", "pass such values as an `input`"},
     {"atoi atol atoll strtol strtoul strtoll strtoull", "pass the number as an `input`"},
-    {"<ctype.h> isalpha isdigit isalnum isspace isupper islower toupper tolower",
-     "compare characters directly, as in `c >= 'a' && c <= 'z'`"},
     {"public", "write `open`"},
     {"<unistd.h> <fcntl.h> <sys/stat.h> <sys/time.h> read write close sleep getpid gettimeofday",
      "programs have no operating system; use an `input`, and `printf`"},
@@ -97,7 +93,19 @@ constexpr auto kHeaders = std::to_array<Header>({
     {"<secure.h>", "G"},
 });
 
+constexpr auto kPreludeFunctions = std::to_array<std::string_view>(
+    {"isalnum",    "isalpha",     "isascii", "isblank", "iscntrl", "isdigit",  "isgraph",
+     "islower",    "isprint",     "ispunct", "isspace", "isupper", "isxdigit", "memchr",
+     "strcasecmp", "strcat",      "strchr",  "strcmp",  "strcoll", "strcpy",   "strcspn",
+     "strdup",     "strncasecmp", "strncat", "strncmp", "strncpy", "strnlen",  "strpbrk",
+     "strrchr",    "strspn",      "strstr",  "strtok",  "tolower", "toupper"});
+static_assert(std::ranges::is_sorted(kPreludeFunctions));
+
 }  // namespace
+
+bool isPreludeFunction(std::string_view name) {
+  return std::ranges::binary_search(kPreludeFunctions, name);
+}
 
 bool isSecureWord(std::string_view name) {
   return name == "private" || name == "open" || name == "input" || name == "output" ||

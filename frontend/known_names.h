@@ -11,6 +11,10 @@ namespace secc::frontend {
 /// `private`, `open`, `input`, `output` and `bound`: keywords only where they could not be names.
 bool isSecureWord(std::string_view name);
 
+/// Whether `<__prelude.h>` defines this function, under its name with `kPreludePrefix` before it.
+bool isPreludeFunction(std::string_view name);
+inline constexpr std::string_view kPreludePrefix = "__secc_";
+
 /// Whether `name` is a keyword, library name or header (as `<math.h>`) that secure C leaves out.
 bool isExcluded(std::string_view name);
 

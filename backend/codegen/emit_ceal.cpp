@@ -1,6 +1,7 @@
 #include "backend/codegen/emit_ceal.h"
 
 #include "backend/codegen/program_emitter.h"
+#include "support/ir/heap.h"
 
 namespace secc::backend {
 namespace {
@@ -12,6 +13,7 @@ std::string heading(const Target& target) {
 }  // namespace
 
 std::string emitCeal(ir::Program& program, const Target& target, const Diagnostics& sources) {
+  ir::expandHeap(*program.module);
   ir::expandConstantExpressions(*program.module);
   return heading(target) + codegen::ProgramEmitter(program, target, sources).run();
 }

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/ir/heap.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::backend::evaluator {
@@ -402,6 +403,7 @@ void refuseRequest(const Instruction& request, const std::string& flaw) {
 }
 
 Bytecode decode(ir::Program& program) {
+  ir::expandHeap(*program.module);
   ir::expandConstantExpressions(*program.module);
   return Decoder(program).run();
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/error.h"
+#include "support/ir/heap.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 #include "support/port_protocol.h"
@@ -114,6 +115,7 @@ class Rewriter {
       }
       case Intrinsic::Extent:
         return argument(1);
+      case Intrinsic::OpenOr:
       case Intrinsic::Private:
       case Intrinsic::Open:
       case Intrinsic::OpenPointee:
@@ -157,6 +159,7 @@ class Rewriter {
 }  // namespace
 
 void makeNative(ir::Program& program) {
+  ir::expandHeap(*program.module);
   Rewriter rewriter(program);
   for (llvm::Function& function : *program.module) {
     rewriter.rewrite(function);

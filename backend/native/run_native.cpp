@@ -4,7 +4,9 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include <csetjmp>
+#include <cstdlib>
 #include <exception>
+#include <memory>
 #include <vector>
 
 #include "backend/native/native_form.h"
@@ -19,12 +21,20 @@ constexpr unsigned kMostInstructionsToOptimise = 20'000;
 /// One run. Exceptions cannot pass through the generated code, so it is left by `longjmp`.
 struct Run {
   port::PlainHost& host;
-  std::vector<std::vector<int64_t>> allocations = {};
+  std::vector<std::unique_ptr<void, void (*)(void*)>> allocations = {};
   std::exception_ptr failure = nullptr;
   std::jmp_buf end = {};
 };
 
 thread_local Run* currentRun = nullptr;
+
+/// With `calloc`, so that only the cells that are touched take room.
+int64_t allocate(Run& run, int64_t cells) {
+  void* start = std::calloc(cells + 1, sizeof(int64_t));
+  if (start == nullptr) throw std::bad_alloc();
+  run.allocations.emplace_back(start, std::free);
+  return reinterpret_cast<intptr_t>(start);
+}
 
 /// Gives nothing if the run is over.
 std::optional<int64_t> answer(Run& run, Service service, int64_t argument) noexcept {
@@ -33,7 +43,7 @@ std::optional<int64_t> answer(Run& run, Service service, int64_t argument) noexc
       case Service::Read:
         return run.host.read();
       case Service::Allocate:
-        return reinterpret_cast<intptr_t>(run.allocations.emplace_back(argument + 1).data());
+        return allocate(run, argument);
       case Service::Print:
         run.host.print(argument);
         return 0;

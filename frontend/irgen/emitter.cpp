@@ -6,9 +6,11 @@
 
 namespace secc::frontend {
 
-Emitter::Emitter(ModuleEmitter& module, llvm::Function& function, Location location)
+Emitter::Emitter(ModuleEmitter& module, llvm::Function& function, Location location,
+                 Variant variant)
     : module_(module),
       function_(function),
+      variant_(std::move(variant)),
       builder_(llvm::BasicBlock::Create(function.getContext(), "entry", &function)) {
   at(location);
 }
@@ -24,7 +26,7 @@ llvm::CallInst* Emitter::call(ir::Intrinsic intrinsic, llvm::Type* result,
 }
 
 llvm::Value* Emitter::faultSite(const std::string& message) {
-  return builder_.getInt32(module_.faultSite(location_, message));
+  return builder_.getInt32(module_.faultSite(variant_.call.value_or(location_), message));
 }
 
 void Emitter::faultIf(llvm::Value* happens, const std::string& message) {
@@ -60,18 +62,37 @@ void Emitter::branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::Bas
 
 void Emitter::repeat(llvm::Value* count, const std::string& subject,
                      llvm::function_ref<void(llvm::Value*)> body) {
+  loop(
+      builder_.getInt64(0),
+      [&](llvm::Value* index) { return builder_.CreateICmpSLT(index, count); },
+      [&](llvm::Value* index) { return builder_.CreateNSWAdd(index, builder_.getInt64(1)); },
+      subject, body);
+}
+
+void Emitter::when(llvm::Value* condition, const std::string& subject,
+                   llvm::function_ref<void()> emitArm) {
+  llvm::BasicBlock* arm = newBlock("library.then");
+  llvm::BasicBlock* end = newBlock("library.end");
+  branch(condition, arm, end, {ir::Role::Library, subject});
+  start(arm);
+  emitArm();
+  start(end);
+}
+
+void Emitter::loop(llvm::Value* first, Step holds, Step step, const std::string& subject,
+                   llvm::function_ref<void(llvm::Value*)> body) {
   llvm::Value* counter = allocate(Type::longType(), "index");
-  builder_.CreateStore(builder_.getInt64(0), counter);
+  builder_.CreateStore(first, counter);
   llvm::BasicBlock* head = newBlock("repeat");
   llvm::BasicBlock* pass = newBlock("repeat.body");
   llvm::BasicBlock* end = newBlock("repeat.end");
   start(head);
   llvm::Value* index = builder_.CreateLoad(builder_.getInt64Ty(), counter);
-  branch(builder_.CreateICmpSLT(index, count), pass, end, {ir::Role::Library, subject});
+  branch(holds(index), pass, end, {ir::Role::Library, subject});
   start(pass);
   body(index);
   start(newBlock("repeat.next"));
-  builder_.CreateStore(builder_.CreateNSWAdd(index, builder_.getInt64(1)), counter);
+  builder_.CreateStore(step(index), counter);
   jump(head);
   start(end);
 }

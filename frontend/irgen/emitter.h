@@ -20,14 +20,16 @@ struct Place {
   std::string name;             ///< As messages call it.
   llvm::Value* rows = nullptr;  ///< The length of an input whose type leaves it unstated.
   bool isInput = false;
+  llvm::Value* ticket = nullptr;  ///< Of the pointer that led to it.
 };
 
 /// Builds one function. Blocks are laid out in the order in which they are started.
 class Emitter {
  public:
-  Emitter(ModuleEmitter& module, llvm::Function& function, Location location);
+  Emitter(ModuleEmitter& module, llvm::Function& function, Location location, Variant variant = {});
 
   ModuleEmitter& module() { return module_; }
+  const Variant& variant() const { return variant_; }
   llvm::IRBuilder<>& builder() { return builder_; }
 
   /// Places what is emitted from now on.
@@ -51,10 +53,17 @@ class Emitter {
   void repeat(llvm::Value* count, const std::string& subject,
               llvm::function_ref<void(llvm::Value*)> body);
 
+  /// Emits `for (long i = first; holds(i); i = step(i)) body(i)`.
+  using Step = llvm::function_ref<llvm::Value*(llvm::Value*)>;
+  void loop(llvm::Value* first, Step holds, Step step, const std::string& subject,
+            llvm::function_ref<void(llvm::Value*)> body);
+  /// Runs `emitArm` if `condition` holds.
+  void when(llvm::Value* condition, const std::string& subject, llvm::function_ref<void()> emitArm);
+
   /// A new `alloca`, not yet initialised.
   llvm::Value* allocate(const Type& type, const std::string& name);
   void bind(const Variable& local, llvm::Value* address) { locals_[&local] = address; }
-  /// A local gets its `alloca` when it is first asked for.
+  /// A local gets its `alloca` when it is first asked for; a variable array, by `bind`.
   Place placeOf(const Variable& variable);
 
   /// Drops the blocks that nothing reaches.
@@ -63,6 +72,7 @@ class Emitter {
  private:
   ModuleEmitter& module_;
   llvm::Function& function_;
+  Variant variant_;
   llvm::IRBuilder<> builder_;
   Location location_;
   llvm::AllocaInst* lastAlloca_ = nullptr;

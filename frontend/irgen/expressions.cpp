@@ -1,8 +1,11 @@
 #include "frontend/irgen/expressions.h"
 
+#include "frontend/irgen/heap.h"
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/library_calls.h"
 #include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/sort.h"
+#include "frontend/known_names.h"
 
 namespace secc::frontend {
 namespace {
@@ -79,7 +82,19 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const PointerCast& node) {
-    return emitPointerCast(out_, value(*node.pointer), type_);
+    const Expression& pointer = *node.pointer;
+    if (isAllocation(pointer)) {
+      const auto& call = *pointer.as<BuiltinCall>();
+      return emitAllocation(out_, call, valuesOf(call), type_);
+    }
+    // What a function that gives `void *` allocates has the type that its caller wants.
+    if (const auto* call = pointer.as<Call>();
+        call != nullptr && pointer.type.isVoidPointer() && type_.element().isComplete()) {
+      llvm::Value* result = NodeEmitter(out_, pointer).emitCall(*call, type_.element().innermost());
+      out_.at(expression_.location);
+      return emitPointerCast(out_, {result, pointer.type}, type_);
+    }
+    return emitPointerCast(out_, value(pointer), type_);
   }
 
   llvm::Value* operator()(const RowCount& node) {
@@ -133,8 +148,9 @@ class NodeEmitter {
     llvm::IRBuilder<>& builder = out_.builder();
     llvm::Value* left = addressOf(out_, value(*node.left));
     llvm::Value* cells = builder.CreateSub(left, addressOf(out_, value(*node.right)));
-    const uint64_t stride = node.left->type.element().cells();
-    return stride == 1 ? cells : builder.CreateSDiv(cells, builder.getInt64(stride));
+    llvm::Value* stride = cellsOf(out_, node.left->type.element());
+    out_.faultIf(builder.CreateIsNull(stride), "these pointers lead to empty elements");
+    return stride == builder.getInt64(1) ? cells : builder.CreateSDiv(cells, stride);
   }
 
   llvm::Value* operator()(const Conditional& node) {
@@ -180,6 +196,14 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const Call& node) {
+    return emitCall(node, type_.isVoidPointer() ? out_.variant().allocated : Type());
+  }
+
+  llvm::Value* emitCall(const Call& node, const Type& allocated) {
+    Variant callee{node.callee, allocated};
+    if (node.callee->name.starts_with(kPreludePrefix)) {
+      callee.call = out_.variant().call.value_or(expression_.location);
+    }
     std::vector<llvm::Value*> arguments;
     if (type_.isStruct()) arguments.push_back(makeTemporary(out_, type_, "result").address);
     for (size_t at = 0; at < node.arguments.size(); ++at) {
@@ -191,9 +215,13 @@ class NodeEmitter {
       out_.faultIf(out_.builder().CreateIsNull(addressOf(out_, target)),
                    "call through a null pointer");
     }
-    llvm::Value* result =
-        out_.builder().CreateCall(out_.module().functionFor(*node.callee), arguments);
+    llvm::Value* result = out_.builder().CreateCall(out_.module().functionFor(callee), arguments);
     return type_.isStruct() ? arguments.front() : result;
+  }
+
+  llvm::Value* operator()(const Sort& node) {
+    emitSort(out_, node);
+    return nullptr;
   }
 
   llvm::Value* operator()(const CertainFault& node) {
@@ -210,13 +238,17 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const BuiltinCall& node) {
-    std::vector<Typed> values;
-    values.reserve(node.arguments.size());
-    for (const ExpressionPtr& argument : node.arguments) values.push_back(value(*argument));
-    return emitBuiltin(out_, node, values);
+    return emitBuiltin(out_, node, valuesOf(node));
   }
 
  private:
+  std::vector<Typed> valuesOf(const BuiltinCall& node) {
+    std::vector<Typed> values;
+    values.reserve(node.arguments.size());
+    for (const ExpressionPtr& argument : node.arguments) values.push_back(value(*argument));
+    return values;
+  }
+
   Typed value(const Expression& operand) {
     Typed result = emitExpression(out_, operand);
     out_.at(expression_.location);
@@ -306,6 +338,10 @@ void emitBranch(Emitter& out, const Expression& condition, llvm::BasicBlock* ifT
 
 Place emitDefinition(Emitter& out, const Variable& local) {
   out.at(local.location);
+  if (local.type.variableLength() != nullptr) {
+    emitVariableArray(out, local);
+    return out.placeOf(local);
+  }
   Place place = out.placeOf(local);
   const bool hasWholeValue = local.initializer && local.initializer->value != nullptr;
   if (local.isSkippable && !local.type.isScalar()) {

@@ -64,7 +64,7 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* status = builder.getInt32(0);
   if (unit.main != nullptr) {
-    llvm::Value* result = builder.CreateCall(module.functionFor(*unit.main));
+    llvm::Value* result = builder.CreateCall(module.functionFor({unit.main}));
     if (!unit.main->result.isVoid()) status = result;
   }
   out.call(Intrinsic::Exit, nullptr, {status});
@@ -76,16 +76,16 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
 
 ir::Program generate(const Unit& unit, bool checkOverflow, Reporter& reporter) {
   ir::Program program;
-  ModuleEmitter module(program, checkOverflow, reporter);
+  ModuleEmitter module(program, checkOverflow, unit.frees, reporter);
   // Functions of our own headers are emitted only if they are called.
   for (const Function& function : unit.functions) {
     if (function.body && function.reach != nullptr && !function.reach->isLeftOut &&
         !reporter.isInLibrary(function.location)) {
-      module.functionFor(function);
+      module.functionFor({&function});
     }
   }
   for (auto& pending = module.pendingFunctions(); !pending.empty(); pending.pop_front()) {
-    emitFunctionBody(module, *pending.front());
+    emitFunctionBody(module, pending.front());
   }
   emitEntry(module, unit);
 

@@ -67,6 +67,9 @@ llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm:
       (opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul)) {
     instruction->setHasNoSignedWrap();
   }
+  if (instruction != nullptr && isSigned && opcode == Opcode::Shl) {
+    ir::describePurpose(*instruction, {ir::Role::SignedShift, ""});
+  }
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/irgen/heap.h"
 #include "frontend/irgen/integer_operations.h"
 
 namespace secc::frontend {
@@ -21,17 +22,6 @@ void printValue(Emitter& out, llvm::Value* value, bool isSigned = true, unsigned
            {value, builder.getInt1(isSigned), builder.getInt32(bits)});
 }
 
-/// Runs `emitArm` if `condition` holds.
-void emitIf(Emitter& out, llvm::Value* condition, const std::string& subject,
-            llvm::function_ref<void()> emitArm) {
-  llvm::BasicBlock* arm = out.newBlock("library.then");
-  llvm::BasicBlock* end = out.newBlock("library.end");
-  out.branch(condition, arm, end, {ir::Role::Library, subject});
-  out.start(arm);
-  emitArm();
-  out.start(end);
-}
-
 /// What a pointer points to, from there to the end of its array.
 class Elements {
  public:
@@ -48,6 +38,9 @@ class Elements {
     return out_.builder().CreateSub(pointer_.count, pointer_.index);
   }
 
+  /// An open number that is no less, and the same unless the pointer's index is private.
+  llvm::Value* reach() const { return openOr(remaining(), pointer_.count); }
+
   /// Calls `visit` with the index of each element in the first `size` bytes.
   void forEachIn(llvm::Value* size, const std::string& function,
                  llvm::function_ref<void(llvm::Value*)> visit) const {
@@ -56,11 +49,9 @@ class Elements {
     const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(count);
     if (constant != nullptr && !constant->isNegative()) return out_.repeat(count, function, visit);
     // The size may be private, so the end of the array is the loop's open exit.
-    llvm::Value* available = remaining();
-    out_.faultIf(builder.CreateICmpUGT(count, available),
-                 code(function) + " goes past the end of the array");
+    checkRoomFor(count, function);
     llvm::BasicBlock* end = out_.newBlock("size.end");
-    out_.repeat(available, function, [&](llvm::Value* index) {
+    out_.repeat(reach(), function, [&](llvm::Value* index) {
       llvm::BasicBlock* within = out_.newBlock("size.within");
       out_.branch(builder.CreateICmpULT(index, count), within, end, {ir::Role::Library, function});
       out_.start(within);
@@ -69,7 +60,32 @@ class Elements {
     out_.start(end);
   }
 
+  /// The same, from the last element to the first.
+  void forEachBackwardsIn(llvm::Value* size, const std::string& function,
+                          llvm::function_ref<void(llvm::Value*)> visit) const {
+    llvm::IRBuilder<>& builder = out_.builder();
+    llvm::Value* count = countIn(size);
+    checkRoomFor(count, function);
+    llvm::Value* most = reach();
+    llvm::Value* wanted = openOr(count, most);
+    llvm::Value* passes = builder.CreateSelect(builder.CreateICmpULT(wanted, most), wanted, most);
+    llvm::Value* last = builder.CreateSub(passes, builder.getInt64(1));
+    out_.repeat(passes, function, [&](llvm::Value* pass) {
+      llvm::Value* index = builder.CreateSub(last, pass);
+      out_.when(builder.CreateICmpULT(index, count), function, [&] { visit(index); });
+    });
+  }
+
  private:
+  llvm::Value* openOr(llvm::Value* value, llvm::Value* limit) const {
+    return out_.call(Intrinsic::OpenOr, value->getType(), {value, limit});
+  }
+
+  void checkRoomFor(llvm::Value* count, const std::string& function) const {
+    out_.faultIf(out_.builder().CreateICmpUGT(count, remaining()),
+                 code(function) + " goes past the end of the array");
+  }
+
   llvm::Value* countIn(llvm::Value* size) const {
     if (type_.bytes() == 1) return size;
     llvm::IRBuilder<>& builder = out_.builder();
@@ -90,24 +106,30 @@ class Elements {
 void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
   llvm::IRBuilder<>& builder = out.builder();
   const Place count{out.allocate(Type::longType(), "count"), Type::longType(), "count"};
-  store(out, count, {text.remaining(), count.type});
+  store(out, count, {text.reach(), count.type});
   if (precision != nullptr) {
     llvm::Value* most = builder.CreateSExt(precision, builder.getInt64Ty());
-    emitIf(out, builder.CreateIsNotNeg(most), "printf", [&] {
-      emitIf(out, builder.CreateICmpSGT(load(out, count).value, most), "printf",
-             [&] { store(out, count, {most, count.type}); });
+    out.when(builder.CreateIsNotNeg(most), "printf", [&] {
+      out.when(builder.CreateICmpSGT(load(out, count).value, most), "printf",
+               [&] { store(out, count, {most, count.type}); });
     });
   }
   llvm::Value* sent = load(out, count).value;
+  llvm::Value* remaining = text.remaining();
   printValue(out, sent);
-  out.repeat(sent, "printf",
-             [&](llvm::Value* index) { printValue(out, load(out, text.at(index)).value); });
+  out.repeat(sent, "printf", [&](llvm::Value* index) {
+    // After a private index, the array may end before all are sent.
+    const Place character = makeTemporary(out, Type::charType(), "character");
+    out.when(builder.CreateICmpSLT(index, remaining), "printf",
+             [&] { store(out, character, load(out, text.at(index))); });
+    printValue(out, load(out, character).value);
+  });
 }
 
 llvm::Value* emitAbs(Emitter& out, const Typed& value) {
   const Place result{out.allocate(value.type, "abs"), value.type.unqualified(), "abs"};
   store(out, result, value);
-  emitIf(out, out.builder().CreateIsNeg(value.value), "abs", [&] {
+  out.when(out.builder().CreateIsNeg(value.value), "abs", [&] {
     const Typed zero{llvm::Constant::getNullValue(value.value->getType()), value.type};
     store(out, result, emitArithmetic(out, Operator::Subtract, zero, value));
   });
@@ -119,7 +141,7 @@ llvm::Value* emitStrlen(Emitter& out, const Elements& text) {
   llvm::IRBuilder<>& builder = out.builder();
   const Place length = makeTemporary(out, Type::longType(), "length");
   llvm::BasicBlock* found = out.newBlock("strlen.end");
-  out.repeat(text.remaining(), "strlen", [&](llvm::Value* index) {
+  out.repeat(text.reach(), "strlen", [&](llvm::Value* index) {
     llvm::BasicBlock* more = out.newBlock("strlen.more");
     out.branch(builder.CreateIsNotNull(load(out, text.at(index)).value), more, found,
                {ir::Role::Library, "strlen"});
@@ -137,6 +159,21 @@ void emitMemcpy(Emitter& out, const Elements& to, const Elements& from, llvm::Va
     const Typed value = load(out, from.at(index));
     store(out, to.at(index), value);
   });
+}
+
+void emitMemmove(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size,
+                 llvm::Value* movesUp) {
+  const auto copy = [&](llvm::Value* index) {
+    const Typed value = load(out, from.at(index));
+    store(out, to.at(index), value);
+  };
+  llvm::BasicBlock* end = out.newBlock("memmove.end");
+  out.when(movesUp, "memmove", [&] {
+    to.forEachBackwardsIn(size, "memmove", copy);
+    out.jump(end);
+  });
+  to.forEachIn(size, "memmove", copy);
+  out.start(end);
 }
 
 /// What an integer or a pointer holds when each of its bytes is `byte`.
@@ -176,7 +213,7 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
   const Place result = makeTemporary(out, type, "memcmp");
   llvm::BasicBlock* end = out.newBlock("memcmp.end");
   const auto stopIf = [&](llvm::Value* differs, llvm::Value* answer) {
-    emitIf(out, differs, "memcmp", [&] {
+    out.when(differs, "memcmp", [&] {
       store(out, result, {answer, type});
       out.jump(end);
     });
@@ -238,9 +275,19 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
     case Builtin::Exit:
       return out.call(Intrinsic::Exit, nullptr, {promiseOpen(out, values[0], "status")});
     case Builtin::Assert:
-      out.faultIf(out.builder().CreateNot(values[0].value),
-                  "assertion " + code(call.text) + " failed");
+      out.faultIf(out.builder().CreateNot(values[0].value), call.text);
       return nullptr;
+    case Builtin::Reach:
+      return elements(0).reach();
+    case Builtin::Malloc:
+    case Builtin::Calloc:
+    case Builtin::Realloc:
+      return emitAllocation(out, call, values, Type::pointerTo(Type::voidType()));
+    case Builtin::Free:
+      emitFree(out, values[0]);
+      return nullptr;
+    case Builtin::Length:
+      return emitLength(out, values[0].value, values[1].value);
     case Builtin::Strlen:
       return emitStrlen(out, elements(0));
     case Builtin::Memset:
@@ -249,6 +296,13 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
     case Builtin::Memcpy: {
       const Elements to = elements(0);
       emitMemcpy(out, to, elements(1), values[2].value);
+      return values[0].value;
+    }
+    case Builtin::Memmove: {
+      const Elements to = elements(0);
+      const Elements from = elements(1);
+      emitMemmove(out, to, from, values[2].value,
+                  emitComparison(out, Operator::Greater, values[0], values[1]));
       return values[0].value;
     }
     case Builtin::Memcmp:

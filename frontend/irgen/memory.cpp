@@ -12,16 +12,15 @@ using ir::Intrinsic;
 /// Copying a field takes about as much IR as `a.f = b.f` has operands.
 constexpr uint64_t kPartsPerCopiedField = 4;
 
-llvm::Value* lengthOf(Emitter& out, const Place& array) {
-  return array.rows != nullptr ? array.rows : out.builder().getInt64(array.type.length());
+llvm::Value* rowsOf(Emitter& out, const Place& array) {
+  return array.rows != nullptr ? array.rows : lengthOf(out, array.type);
 }
 
 llvm::Value* emitElement(Emitter& out, const Pointer& at, const Type& element,
                          const std::string& fault) {
   llvm::IRBuilder<>& builder = out.builder();
-  return out.call(
-      Intrinsic::Element, builder.getPtrTy(),
-      {at.base, at.index, at.count, builder.getInt64(element.cells()), out.faultSite(fault)});
+  return out.call(Intrinsic::Element, builder.getPtrTy(),
+                  {at.base, at.index, at.count, cellsOf(out, element), out.faultSite(fault)});
 }
 
 llvm::Value* markPrivate(Emitter& out, llvm::Value* value, const Type& type,
@@ -64,7 +63,7 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
     visitLeaves(out, parts, visit);
   };
   if (first.type.isArray()) {
-    out.repeat(lengthOf(out, first), first.name, [&](llvm::Value* index) {
+    out.repeat(rowsOf(out, first), first.name, [&](llvm::Value* index) {
       descend([&](const Place& array) { return elementOf(out, array, index); });
     });
   } else if (first.type.isStruct()) {
@@ -79,22 +78,48 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
 
 }  // namespace
 
+llvm::Value* lengthOf(Emitter& out, const Type& array) {
+  if (array.variableLength() == nullptr) return out.builder().getInt64(array.length());
+  return load(out, out.placeOf(*array.variableLength())).value;
+}
+
+llvm::Value* cellsOf(Emitter& out, const Type& type) {
+  if (type.variableLength() == nullptr) return out.builder().getInt64(type.cells());
+  llvm::Value* length = lengthOf(out, type);
+  if (type.element().cells() == 1) return length;
+  return out.builder().CreateMul(length, cellsOf(out, type.element()));
+}
+
+llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use) {
+  if (llvm::isa<llvm::Constant>(size)) return size;
+  llvm::CallInst* promised = out.call(Intrinsic::Open, size->getType(), {size});
+  ir::describePurpose(*promised, {ir::Role::Size, use});
+  return promised;
+}
+
+llvm::Value* freedFlagOf(Emitter& out, const Pointer& pointer) {
+  return out.call(Intrinsic::FreedFlag, out.builder().getPtrTy(), {pointer.ticket, pointer.base});
+}
+
 Pointer unpack(Emitter& out, llvm::Value* pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   return {builder.CreateExtractValue(pointer, ir::kBase),
           builder.CreateExtractValue(pointer, ir::kIndex),
-          builder.CreateExtractValue(pointer, ir::kCount)};
+          builder.CreateExtractValue(pointer, ir::kCount),
+          out.module().checksFrees() ? builder.CreateExtractValue(pointer, ir::kTicket) : nullptr};
 }
 
 llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* count =
       out.call(Intrinsic::Extent, builder.getInt64Ty(),
-               {object.address, isDecay ? lengthOf(out, object) : builder.getInt64(1)});
+               {object.address, isDecay ? rowsOf(out, object) : builder.getInt64(1)});
   llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(builder.getContext()));
   // Not through the builder, which would fold a global's address into a constant aggregate.
   llvm::Value* based =
       builder.Insert(llvm::InsertValueInst::Create(null, object.address, {ir::kBase}));
+  if (object.ticket != nullptr)
+    based = builder.CreateInsertValue(based, object.ticket, ir::kTicket);
   return builder.CreateInsertValue(based, count, ir::kCount);
 }
 
@@ -114,7 +139,7 @@ llvm::Value* flattenPointer(Emitter& out, const Typed& pointer) {
   for (const unsigned part : {ir::kIndex, ir::kCount}) {
     llvm::Value* rows = builder.CreateExtractValue(flat, part);
     flat = builder.CreateInsertValue(
-        flat, builder.CreateMul(rows, builder.getInt64(pointer.type.element().length())), part);
+        flat, builder.CreateMul(rows, lengthOf(out, pointer.type.element())), part);
   }
   return flat;
 }
@@ -123,7 +148,7 @@ llvm::Value* addressOf(Emitter& out, const Typed& pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return builder.getInt64(0);
   return out.call(Intrinsic::Address, builder.getInt64Ty(),
-                  {pointer.value, builder.getInt64(pointer.type.element().cells())});
+                  {pointer.value, cellsOf(out, pointer.type.element())});
 }
 
 llvm::Value* toIndex(Emitter& out, const Typed& index) {
@@ -133,26 +158,42 @@ llvm::Value* toIndex(Emitter& out, const Typed& index) {
 
 Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
   const Type& element = array.type.element();
-  return {emitElement(out, {array.address, index, lengthOf(out, array)}, element,
+  return {emitElement(out, {array.address, index, rowsOf(out, array)}, element,
                       "index out of range for " + code(array.name)),
-          element, array.name, nullptr, array.isInput};
+          element,
+          array.name,
+          nullptr,
+          array.isInput,
+          array.ticket};
 }
 
 Place fieldOf(Emitter& out, const Place& object, const Field& field) {
   llvm::IRBuilder<>& builder = out.builder();
   return {out.call(Intrinsic::Field, builder.getPtrTy(),
                    {object.address, builder.getInt64(field.offset)}),
-          field.type.within(object.type.qualifiers()), fieldPath(object.name, field)};
+          field.type.within(object.type.qualifiers()),
+          fieldPath(object.name, field),
+          nullptr,
+          false,
+          object.ticket};
 }
 
 Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
                 std::string name) {
   llvm::IRBuilder<>& builder = out.builder();
+  if (pointer.ticket != nullptr && !llvm::isa<llvm::Constant>(pointer.ticket)) {
+    out.faultIf(builder.CreateLoad(builder.getInt1Ty(), freedFlagOf(out, pointer)),
+                "use after `free`");
+  }
   llvm::Value* position =
       index == builder.getInt64(0) ? pointer.index : builder.CreateAdd(pointer.index, index);
   return {emitElement(out, {pointer.base, position, pointer.count}, type,
                       "access out of range, or through a null pointer"),
-          type, std::move(name)};
+          type,
+          std::move(name),
+          nullptr,
+          false,
+          pointer.ticket};
 }
 
 llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,

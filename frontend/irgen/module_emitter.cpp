@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <span>
 
+#include "frontend/known_names.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::frontend {
@@ -43,8 +44,12 @@ std::vector<uint64_t> initialCells(const Variable& variable) {
 
 }  // namespace
 
-ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, Reporter& reporter)
-    : program_(program), checkOverflow_(checkOverflow), reporter_(reporter) {
+ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, bool checkFrees,
+                             Reporter& reporter)
+    : program_(program),
+      checkOverflow_(checkOverflow),
+      checkFrees_(checkFrees),
+      reporter_(reporter) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder builder(module);
@@ -60,8 +65,11 @@ llvm::Type* ModuleEmitter::typeOf(const Type& type) const {
   return type.isVoid() ? llvm::Type::getVoidTy(context) : llvm::PointerType::get(context, 0);
 }
 
-llvm::Function* ModuleEmitter::functionFor(const Function& function) {
-  llvm::Function*& emitted = functions_[&function];
+llvm::Function* ModuleEmitter::functionFor(const Variant& variant) {
+  const Function& function = *variant.function;
+  llvm::Function*& emitted =
+      functions_[{&function, variant.allocated.isValid() ? tagOf(variant.allocated) : 0,
+                  variant.call ? reporter_.resolve(*variant.call) : SourceLocation()}];
   if (emitted != nullptr) return emitted;
   std::vector<llvm::Type*> parameters;
   if (function.result.isStruct()) parameters.push_back(typeOf(function.result));
@@ -69,10 +77,10 @@ llvm::Function* ModuleEmitter::functionFor(const Function& function) {
     parameters.push_back(typeOf(parameter->type));
   }
   llvm::Type* result = typeOf(function.result.isStruct() ? Type::voidType() : function.result);
-  emitted = addFunction(function.name, llvm::FunctionType::get(result, parameters, false),
-                        function.location);
+  emitted = addFunction(function.name.substr(variant.call ? kPreludePrefix.size() : 0),
+                        llvm::FunctionType::get(result, parameters, false), function.location);
   emitted->setLinkage(llvm::Function::InternalLinkage);
-  pendingFunctions_.push_back(&function);
+  pendingFunctions_.push_back(variant);
   return emitted;
 }
 
@@ -98,7 +106,7 @@ llvm::GlobalVariable* ModuleEmitter::globalFor(const Variable& variable) {
   llvm::GlobalVariable*& global = globals_[&variable];
   if (global != nullptr) return global;
   const Type& type = variable.type;
-  global = addGlobal(variable.text ? "string." : variable.name, type.cells());
+  global = addGlobal(variable.text ? ir::kLiteralName : variable.name, type.cells());
   describe(*global, variable);
   if (!variable.text && !variable.initializer) return global;
   const std::vector<uint64_t> cells = initialCells(variable);

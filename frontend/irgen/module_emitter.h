@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -28,12 +29,22 @@ struct UnstatedInput {
   llvm::GlobalVariable* rows;
 };
 
+/// A function is emitted once for each of these.
+struct Variant {
+  const Function* function = nullptr;
+  /// Of one that returns `void *`: what the caller casts that to, and so what `malloc` makes in it.
+  Type allocated = {};
+  /// Of one in the prelude: the program's call, where its faults are reported.
+  std::optional<Location> call = {};
+};
+
 /// The module that is being emitted. Globals and functions come into it when first asked for.
 class ModuleEmitter {
  public:
-  ModuleEmitter(ir::Program& program, bool checkOverflow, Reporter& reporter);
+  ModuleEmitter(ir::Program& program, bool checkOverflow, bool checkFrees, Reporter& reporter);
 
   bool checksOverflow() const { return checkOverflow_; }
+  bool checksFrees() const { return checkFrees_; }
   Reporter& reporter() const { return reporter_; }
   Manifest& manifest() { return program_.manifest; }
 
@@ -41,13 +52,13 @@ class ModuleEmitter {
   llvm::Type* typeOf(const Type& type) const;
 
   /// A struct result goes through a first parameter.
-  llvm::Function* functionFor(const Function& function);
+  llvm::Function* functionFor(const Variant& variant);
   llvm::Function* addEntryFunction(Location location);
   llvm::GlobalVariable* globalFor(const Variable& variable);
   UnstatedInput unstatedInputFor(const Variable& input);
 
   /// Functions whose bodies are still to be emitted, and globals whose pointers are to be set.
-  std::deque<const Function*>& pendingFunctions() { return pendingFunctions_; }
+  std::deque<Variant>& pendingFunctions() { return pendingFunctions_; }
   std::deque<const Variable*>& pendingGlobals() { return pendingGlobals_; }
 
   /// A number from 1 for each way in which elements are stored.
@@ -64,14 +75,15 @@ class ModuleEmitter {
 
   ir::Program& program_;
   bool checkOverflow_;
+  bool checkFrees_;
   Reporter& reporter_;
   std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;
   llvm::DICompileUnit* debugUnit_ = nullptr;
-  std::unordered_map<const Function*, llvm::Function*> functions_;
+  std::map<std::tuple<const Function*, unsigned, SourceLocation>, llvm::Function*> functions_;
   std::unordered_map<const Variable*, llvm::GlobalVariable*> globals_;
   std::unordered_map<const Variable*, UnstatedInput> unstatedInputs_;
   std::vector<Type> taggedTypes_;
-  std::deque<const Function*> pendingFunctions_;
+  std::deque<Variant> pendingFunctions_;
   std::deque<const Variable*> pendingGlobals_;
   std::map<std::pair<SourceLocation, std::string>, uint32_t> faultSites_;
 };

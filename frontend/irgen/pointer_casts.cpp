@@ -10,12 +10,15 @@ namespace {
 constexpr unsigned kCountBits = 40;
 
 /// How many of the innermost elements make one `type`.
-uint64_t rowLength(const Type& type) {
-  return type.isArray() ? type.length() * rowLength(type.element()) : 1;
+llvm::Value* rowLength(Emitter& out, const Type& type) {
+  if (!type.isArray()) return out.builder().getInt64(1);
+  llvm::Value* length = lengthOf(out, type);
+  if (!type.element().isArray()) return length;
+  return out.builder().CreateMul(length, rowLength(out, type.element()));
 }
 
-llvm::Value* scaled(Emitter& out, llvm::Value* value, uint64_t factor) {
-  return factor == 1 ? value : out.builder().CreateMul(value, out.builder().getInt64(factor));
+llvm::Value* scaled(Emitter& out, llvm::Value* value, llvm::Value* factor) {
+  return factor == out.builder().getInt64(1) ? value : out.builder().CreateMul(value, factor);
 }
 
 llvm::Value* taggedBase(Emitter& out, llvm::Value* base, ir::TypeTag tag) {
@@ -29,7 +32,7 @@ Pointer eraseType(Emitter& out, const Pointer& pointer, const Type& element) {
   llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
   return {taggedBase(out, pointer.base, {tag, false}),
-          scaled(out, pointer.index, std::max<uint64_t>(element.cells(), 1)),
+          scaled(out, pointer.index, builder.getInt64(std::max<uint64_t>(element.cells(), 1))),
           builder.CreateAdd(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits))};
 }
 
@@ -50,13 +53,16 @@ Pointer restoreType(Emitter& out, const Pointer& pointer, const Type& element) {
   // Switched-off code goes on past the fault, so it gets a pointer to no elements.
   return {taggedBase(out, pointer.base, {tag, true}),
           cells > 1 ? builder.CreateSDiv(pointer.index, builder.getInt64(cells)) : pointer.index,
-          builder.CreateAnd(count, builder.CreateSExt(matches, builder.getInt64Ty()))};
+          builder.CreateSelect(matches, count, builder.getInt64(0))};
 }
 
 /// The rows are laid so that one starts at the pointer, and take in all that fit around it.
 Pointer groupInRows(Emitter& out, const Pointer& pointer, const Type& row) {
   llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* length = builder.getInt64(rowLength(row));
+  llvm::Value* length = rowLength(out, row);
+  // Rows of variable length may be empty.
+  length = builder.CreateAdd(length,
+                             builder.CreateZExt(builder.CreateIsNull(length), length->getType()));
   llvm::Value* skipped = builder.CreateURem(pointer.index, length);
   llvm::Value* base =
       pointeeOf(out, {pointer.base, skipped, length}, builder.getInt64(0), row.innermost(), "")
@@ -73,11 +79,11 @@ llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& typ
   const Type& from = pointer.type.element();
   const Type& to = type.element();
   Pointer parts = unpack(out, pointer.value);
-  parts.index = scaled(out, parts.index, rowLength(from));
-  parts.count = scaled(out, parts.count, rowLength(from));
+  parts.index = scaled(out, parts.index, rowLength(out, from));
+  parts.count = scaled(out, parts.count, rowLength(out, from));
   if (from.isVoid()) parts = restoreType(out, parts, to.innermost());
   if (to.isVoid()) parts = eraseType(out, parts, from.innermost());
-  if (rowLength(to) != 1) parts = groupInRows(out, parts, to);
+  if (rowLength(out, to) != out.builder().getInt64(1)) parts = groupInRows(out, parts, to);
 
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* result = builder.CreateInsertValue(pointer.value, parts.base, ir::kBase);

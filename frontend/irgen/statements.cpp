@@ -14,10 +14,10 @@ namespace {
 
 class BodyEmitter {
  public:
-  BodyEmitter(ModuleEmitter& module, const Function& function)
-      : function_(function),
-        emitted_(*module.functionFor(function)),
-        out_(module, emitted_, function.location),
+  BodyEmitter(ModuleEmitter& module, const Variant& variant)
+      : function_(*variant.function),
+        emitted_(*module.functionFor(variant)),
+        out_(module, emitted_, function_.location, variant),
         return_(out_.newBlock("return")) {}
 
   void run() {
@@ -95,6 +95,7 @@ class BodyEmitter {
     // The caller has made the promise.
     if (place.type.secrecy() == Qualifier::Open) place.type = place.type.unqualified();
     store(out_, place, {&argument, parameter.type});
+    for (const Variable* local : parameter.regrouping) emitDefinition(out_, *local);
   }
 
   void emit(const Block& block) {
@@ -241,8 +242,8 @@ class BodyEmitter {
 
 }  // namespace
 
-void emitFunctionBody(ModuleEmitter& module, const Function& function) {
-  BodyEmitter(module, function).run();
+void emitFunctionBody(ModuleEmitter& module, const Variant& variant) {
+  BodyEmitter(module, variant).run();
 }
 
 }  // namespace secc::frontend

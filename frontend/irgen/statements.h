@@ -4,6 +4,6 @@
 
 namespace secc::frontend {
 
-void emitFunctionBody(ModuleEmitter& module, const Function& function);
+void emitFunctionBody(ModuleEmitter& module, const Variant& variant);
 
 }  // namespace secc::frontend

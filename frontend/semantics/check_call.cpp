@@ -11,6 +11,7 @@
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/function_pointers.h"
+#include "frontend/semantics/resolve_type.h"
 #include "support/wording.h"
 
 namespace secc::frontend {
@@ -58,8 +59,14 @@ struct CallSite {
 
   /// Makes an argument a pointer to elements that are not arrays, and gives their type.
   std::optional<Type> pointerArgument(size_t index) {
-    ExpressionPtr& argument = arguments[index] =
-        toWidestPointer(std::move(arguments[index]), context);
+    // A private offset is cheaper in one row than in a whole matrix.
+    ExpressionPtr& argument = arguments[index];
+    const std::optional<uint64_t> size = arguments.size() == 3 && arguments[2] != nullptr
+                                             ? constantValue(*arguments[2])
+                                             : std::nullopt;
+    const bool staysInRow = size && argument->type.isArray() && *size <= argument->type.bytes();
+    argument = staysInRow ? toValue(std::move(argument), context)
+                          : toWidestPointer(std::move(argument), context);
     if (argument == nullptr) return std::nullopt;
     if (argument->type.isVoidPointer()) argument = guessPointee(std::move(argument), index);
     if (!argument->type.isPointer()) {
@@ -115,7 +122,21 @@ ExpressionPtr checkAssert(CallSite& call) {
   if (condition == nullptr) return nullptr;
   const std::string* text = literalText(*call.arguments.back());
   call.arguments.pop_back();
+  return call.finish(Builtin::Assert, Type::voidType(),
+                     "assertion " + code(text != nullptr ? *text : "") + " failed");
+}
+
+/// For our headers: a fault with this message.
+ExpressionPtr checkFault(CallSite& call) {
+  if (!call.hasArguments(1)) return nullptr;
+  const std::string* text = literalText(*call.arguments.front());
+  call.arguments.front() = makeConstant(call.location, Type::boolType(), 0);
   return call.finish(Builtin::Assert, Type::voidType(), text != nullptr ? *text : "");
+}
+
+ExpressionPtr checkReach(CallSite& call) {
+  if (!call.hasArguments(1) || !call.pointerArgument(0)) return nullptr;
+  return call.finish(Builtin::Reach, Type::longType());
 }
 
 ExpressionPtr checkStrlen(CallSite& call) {
@@ -162,7 +183,7 @@ ExpressionPtr checkMemset(CallSite& call) {
   return call.finish(Builtin::Memset, Type(call.arguments.front()->type));
 }
 
-/// `memcpy` or `memcmp`.
+/// `memcpy`, `memmove` or `memcmp`.
 ExpressionPtr checkMemoryPair(CallSite& call) {
   if (!call.hasArguments(3)) return nullptr;
   const std::optional<Type> first = call.pointerArgument(0);
@@ -177,15 +198,111 @@ ExpressionPtr checkMemoryPair(CallSite& call) {
     return nullptr;
   }
   if (!checkSize(call, *first)) return nullptr;
-  if (call.name == "memcpy") {
+  if (call.name != "memcmp") {
     return checkDestination(call, *first)
-               ? call.finish(Builtin::Memcpy, Type(call.arguments.front()->type))
+               ? call.finish(call.name == "memcpy" ? Builtin::Memcpy : Builtin::Memmove,
+                             Type(call.arguments.front()->type))
                : nullptr;
   }
   if (first->holdsPointer()) {
     return call.context.fail(kBadCall, call.location, "`memcmp` cannot compare pointers; use `==`");
   }
   return call.finish(Builtin::Memcmp, Type::intType());
+}
+
+/// `malloc` or `calloc`. IR generation finds the type of the elements.
+ExpressionPtr checkAllocation(CallSite& call) {
+  const bool isCalloc = call.name == "calloc";
+  if (!call.hasArguments(isCalloc ? 2 : 1) || !call.convertArgument(0, Type::sizeType()) ||
+      (isCalloc && !call.convertArgument(1, Type::sizeType()))) {
+    return nullptr;
+  }
+  return call.finish(isCalloc ? Builtin::Calloc : Builtin::Malloc,
+                     Type::pointerTo(Type::voidType()));
+}
+
+/// `free` or `realloc`. Their pointer keeps its own type.
+ExpressionPtr checkRelease(CallSite& call) {
+  const bool isFree = call.name == "free";
+  const Type untyped = Type::pointerTo(Type::voidType());
+  if (!call.hasArguments(isFree ? 1 : 2) || !call.convertArgument(0, untyped) ||
+      (!isFree && !call.convertArgument(1, Type::sizeType()))) {
+    return nullptr;
+  }
+  call.arguments.front() = withoutErasure(std::move(call.arguments.front()));
+  call.context.unit.frees = true;
+  return isFree ? call.finish(Builtin::Free, Type::voidType())
+                : call.finish(Builtin::Realloc, untyped);
+}
+
+ExpressionPtr checkFunctionCall(CallSite& call, Function& callee);
+
+/// The call that `qsort` makes of its last argument, on the elements that `sort` has in hand.
+ExpressionPtr checkComparison(CallSite& call, Sort& sort) {
+  Context& context = call.context;
+  const auto use = [&](const Variable& local) {
+    return toValue(makeExpression(call.location, local.type, VariableUse{&local}), context);
+  };
+  ExpressionPtr pointer = toValue(std::move(call.arguments[3]), context);
+  if (pointer == nullptr) return nullptr;
+  if (!pointer->type.isFunctionPointer()) {
+    return context.fail(kTypeMismatch, pointer->location,
+                        call.describe(3) + " needs a function, not " + pointer->type.shown());
+  }
+  CallSite comparison{"the comparison", {}, call.location, context};
+  for (const Variable* element : {sort.left, sort.right}) {
+    comparison.arguments.push_back(castPointer(use(*element), Type::pointerTo(Type::voidType())));
+  }
+  const auto* cast = pointer->as<QualifierCast>();
+  if (Function* function = designatedFunction(cast != nullptr ? *cast->operand : *pointer)) {
+    comparison.name = function->name;
+    return checkFunctionCall(comparison, *function);
+  }
+  Variable& kept = context.addVariable("compare", call.location, pointer->type, Storage::Local);
+  kept.initializer = {std::move(pointer), {}};
+  sort.setUp = makeExpression(call.location, kept.type, LocalLiteral{&kept});
+  return checkIndirectCall(use(kept), std::move(comparison.arguments), call.location, context);
+}
+
+ExpressionPtr checkQsort(CallSite& call) {
+  Context& context = call.context;
+  if (!call.hasArguments(4) || !call.convertArgument(0, Type::pointerTo(Type::voidType())) ||
+      !call.convertArgument(1, Type::sizeType()) || !call.convertArgument(2, Type::sizeType())) {
+    return nullptr;
+  }
+  Sort sort{};
+  sort.elements = withoutErasure(std::move(call.arguments[0]));
+  Type element = sort.elements->type.element();
+  if (!checkPointee(element, sort.elements->location, context) ||
+      !checkDestination(call, element)) {
+    return nullptr;
+  }
+  // The size may group the innermost elements in another way than their type does.
+  const Type item = element.innermost();
+  if (const auto size = constantValue(*call.arguments[2]); size && *size != element.bytes()) {
+    if (*size == 0 || *size % item.bytes() != 0) {
+      return context.fail(kBadCall, call.arguments[2]->location,
+                          "`qsort` works on whole elements, so its size must be a multiple of " +
+                              std::to_string(item.bytes()) + ", the size of " +
+                              item.unqualified().shown());
+    }
+    element = *size == item.bytes() ? item
+                                    : makeArray(item, *size / item.bytes(), call.location, context);
+    if (!element.isValid()) return nullptr;
+    sort.elements = castPointer(std::move(sort.elements), Type::pointerTo(element));
+  }
+  sort.count = std::move(call.arguments[1]);
+  sort.isRightSize = checkBinary(Operator::Equal, std::move(call.arguments[2]),
+                                 bytesOf(element, call.location), call.location, context);
+  sort.isRightSize = toCondition(std::move(sort.isRightSize), context);
+  for (const Variable** hand : {&sort.left, &sort.right}) {
+    *hand =
+        &context.addVariable("(element)", call.location, Type::pointerTo(element), Storage::Local);
+  }
+  sort.order = convertForAssignment(toValue(checkComparison(call, sort), context), Type::intType(),
+                                    "the result of the comparison", context);
+  if (sort.order == nullptr) return nullptr;
+  return makeExpression(call.location, Type::voidType(), std::move(sort));
 }
 
 ExpressionPtr checkOutput(CallSite& call) {
@@ -222,10 +339,19 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"exit", checkExit},
     {"__secc_assert", checkAssert},
     {"__secc_choose", checkChoose},
+    {"__secc_fault", checkFault},
+    {"__secc_reach", checkReach},
     {"strlen", checkStrlen},
     {"memset", checkMemset},
     {"memcpy", checkMemoryPair},
+    {"memmove", checkMemoryPair},
     {"memcmp", checkMemoryPair},
+    {"malloc", checkAllocation},
+    {"__secc_malloc", checkAllocation},
+    {"calloc", checkAllocation},
+    {"realloc", checkRelease},
+    {"free", checkRelease},
+    {"qsort", checkQsort},
     {"printf", checkOutput},
     {"puts", checkOutput},
     {"putchar", checkOutput},
@@ -242,7 +368,16 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
   callee.statesParameters = true;
   bool isValid = true;
   for (size_t at = 0; at < call.arguments.size(); ++at) {
-    isValid &= call.convertArgument(at, callee.parameters[at]->type);
+    const Variable& parameter = *callee.parameters[at];
+    ExpressionPtr& argument = call.arguments[at];
+    if (!parameter.regrouping.empty()) {
+      argument = toValue(std::move(argument), call.context);
+      while (argument != nullptr && argument->type.isPointer() &&
+             argument->type.element().isArray()) {
+        argument = flatten(std::move(argument));
+      }
+    }
+    isValid &= call.convertArgument(at, parameter.type);
   }
   const Type& result = callee.result;
   if (!isValid || (result.isStruct() && !checkPointee(result, call.location, call.context))) {
@@ -262,7 +397,7 @@ bool isBuiltinFunction(std::string_view name) {
 ExpressionPtr checkCall(const ast::Call& call, Location location, Context& context) {
   const auto* identifier = std::get_if<ast::Identifier>(&call.callee->node);
   const std::string_view name = identifier != nullptr ? identifier->name : "";
-  const auto* entry = context.symbols.find(name);
+  const auto* entry = context.find(name);
   if (identifier != nullptr && entry == nullptr && !isBuiltinFunction(name)) {
     context.reportUndeclaredOnce("function", {name, location});
     return nullptr;

@@ -127,7 +127,7 @@ Function signatureFrom(const Type& type, const BaseType& base, const ast::Spelli
 /// A prototype of such a function says nothing new.
 bool isLibraryFunction(std::string_view name, const Context& context) {
   return !context.ownFunctions.contains(name) && !context.exportedFunctions.contains(name) &&
-         (isBuiltinFunction(name) || isExcluded(name));
+         (isBuiltinFunction(name) || isPreludeFunction(name) || isExcluded(name));
 }
 
 bool agree(const Function& a, const Function& b) {
@@ -197,7 +197,7 @@ void declareParameters(Function& function, const ast::FunctionOf& list, Context&
     if (at < function.parameters.size()) {
       Variable* parameter = function.parameters[at];
       if (!checkComplete(parameter->type, name, context)) parameter->type = {};
-      symbol = parameter;
+      symbol = parameter->regrouping.empty() ? parameter : parameter->regrouping.back();
     }
     if (!name.text.empty()) context.declare(name, symbol);
   }
@@ -280,7 +280,12 @@ bool canBeStatic(const Variable& local) {
 }
 
 void define(Variable& variable, const ast::InitDeclarator& item, Context& context) {
-  if (item.initializer) {
+  if (variable.type.variableLength() != nullptr &&
+      (item.initializer || variable.storage != Storage::Local)) {
+    context.fail(kBadDeclaration, variable.location,
+                 "an array of variable length cannot be `static` or have an initialiser");
+    variable.type = {};
+  } else if (item.initializer) {
     checkInitializer(variable, *item.initializer, context);
     variable.isReadByInitializer = variable.lastUse != 0;
   } else if (variable.storage != Storage::Input &&
@@ -321,7 +326,11 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
                       context);
       continue;
     }
-    Type type = resolveObjectType(base.type, item.declarator, context);
+    Lengths lengths;
+    const bool isLocal = context.function != nullptr && !base.is("extern") && !base.is("static");
+    Type type =
+        resolveObjectType(base.type, item.declarator, context, isLocal ? &lengths : nullptr);
+    for (Variable* length : lengths) definitions.push_back({name.location, Definition{length}});
     if (type.isFunction() && !base.is("typedef")) {
       declareFunction(name, signatureFrom(type, base, name, context), base, false, context);
       continue;

@@ -35,7 +35,7 @@ class ExpressionChecker {
   }
 
   ExpressionPtr operator()(const ast::Identifier& node) {
-    const auto* entry = context_.symbols.find(node.name);
+    const auto* entry = context_.find(node.name);
     if (entry == nullptr) return checkUnlisted(node.name);
     if (Variable* const* variable = std::get_if<Variable*>(&entry->meaning)) return use(**variable);
     if (const auto* constant = std::get_if<EnumConstant>(&entry->meaning)) {
@@ -145,11 +145,13 @@ class ExpressionChecker {
   ExpressionPtr operator()(const ast::Call& node) { return checkCall(node, location_, context_); }
 
   ExpressionPtr operator()(const ast::Cast& node) {
-    const Type type = resolveTypeName(*node.type, context_);
+    Lengths lengths;
+    const Type type = resolveTypeName(*node.type, context_, inFunction(lengths));
     const bool silencesParameter = type.isVoid() && isCommandLineParameter(*node.operand);
-    return convertForCast(silencesParameter ? makeConstant(location_, Type::intType(), 0)
-                                            : checkCastOperand(*node.operand, type),
-                          type, location_, context_);
+    ExpressionPtr operand = silencesParameter ? makeConstant(location_, Type::intType(), 0)
+                                              : checkCastOperand(*node.operand, type);
+    return afterLengths(lengths, convertForCast(std::move(operand), type, location_, context_),
+                        context_);
   }
 
   ExpressionPtr operator()(const ast::CompoundLiteral& node) {
@@ -165,7 +167,9 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Measure& node) {
     const ExpressionPtr operand = node.operand != nullptr ? check(*node.operand) : nullptr;
-    Type type = node.type != nullptr ? resolveTypeName(*node.type, context_) : Type();
+    Lengths lengths;
+    Type type =
+        node.type != nullptr ? resolveTypeName(*node.type, context_, inFunction(lengths)) : Type();
     if (operand != nullptr) type = operand->type;
     if (!type.isValid()) return nullptr;
     if (operand != nullptr && type.isArray() && !type.isComplete() && !node.isAlignment) {
@@ -178,8 +182,8 @@ class ExpressionChecker {
       type = type.element();
     }
     if (!type.isComplete()) return fail(kTypeMismatch, type.shown() + " has no size");
-    return makeConstant(location_, Type::sizeType(),
-                        node.isAlignment ? type.alignment() : type.bytes());
+    if (node.isAlignment) return makeConstant(location_, Type::sizeType(), type.alignment());
+    return afterLengths(lengths, bytesOf(type, location_), context_);
   }
 
  private:
@@ -191,6 +195,10 @@ class ExpressionChecker {
   }
   ExpressionPtr fail(const DiagnosticKind& kind, std::string message) {
     return context_.fail(kind, location_, std::move(message));
+  }
+
+  Lengths* inFunction(Lengths& lengths) const {
+    return context_.function != nullptr ? &lengths : nullptr;
   }
 
   ExpressionPtr use(Variable& variable) {
@@ -300,7 +308,7 @@ std::optional<uint64_t> checkConstant(const ast::Expression& expression, const s
 }
 
 ExpressionPtr lengthOf(const Expression& array, Location location, Context& context) {
-  if (array.type.isComplete()) return makeConstant(location, Type::sizeType(), array.type.length());
+  if (array.type.isComplete()) return lengthOf(array.type, location);
   const auto* use = array.as<VariableUse>();
   if (use == nullptr || use->variable->storage != Storage::Input) {
     return context.fail(kTypeMismatch, location,

@@ -8,6 +8,17 @@
 namespace secc::frontend {
 namespace {
 
+/// Rows of variable length fit those of any other length, once they are cast.
+void matchVariableRows(const Expression& left, ExpressionPtr& right) {
+  if (!left.type.isPointer() || !right->type.isPointer()) return;
+  const Type& rows = left.type.element();
+  const Type& others = right->type.element();
+  if ((rows.variableLength() != nullptr || others.variableLength() != nullptr) &&
+      rows.depth() == others.depth() && rows.innermost().isStoredLike(others.innermost())) {
+    right = castPointer(std::move(right), left.type);
+  }
+}
+
 /// C gives truth values the type `int`; a condition takes this conversion off again.
 ExpressionPtr makeTruth(Location location, Expression::Node node) {
   return convert(makeExpression(location, Type::boolType(), std::move(node)), Type::intType());
@@ -32,6 +43,7 @@ bool unifyPointers(ExpressionPtr& left, ExpressionPtr& right) {
   if (!left->type.isPointer() || !right->type.isPointer()) return false;
   if (left->type.isVoidPointer()) right = castPointer(std::move(right), left->type);
   if (right->type.isVoidPointer()) left = castPointer(std::move(left), right->type);
+  matchVariableRows(*left, right);
   return left->type.isStoredLike(right->type);
 }
 
@@ -63,6 +75,7 @@ ExpressionPtr checkPointers(Operator op, ExpressionPtr left, ExpressionPtr right
   const Type type = left->type;
   const bool isOffset =
       (op == Operator::Add || op == Operator::Subtract) && right->type.isInteger();
+  matchVariableRows(*left, right);
   const bool isDifference = op == Operator::Subtract && type.isLike(right->type);
   if (!type.isPointer() || (!isOffset && !isDifference)) {
     return refuseOperands(spellingOf(op), *left, *right, location, context);

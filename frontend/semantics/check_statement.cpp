@@ -178,7 +178,12 @@ class StatementChecker {
     }
     switch_->labels.add(node, location, sections.back(), context_);
     for (size_t& at = switch_->knownLocals; at < jumps_.localCount(); ++at) {
-      switch_->node.skippable.push_back(&jumps_.local(at));
+      const Variable& local = jumps_.local(at);
+      if (local.type.variableLength() != nullptr) {
+        context_.fail(kMisplacedStatement, local.location,
+                      "a later `case` passes " + code(local.name) + ", whose length is set here");
+      }
+      switch_->node.skippable.push_back(&local);
     }
   }
 

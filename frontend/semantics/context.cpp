@@ -22,6 +22,12 @@ void Context::contributeTo(Reach*& thing) {
   thing->needs.push_back({declaration, {}});
 }
 
+const ScopedNames<Symbol>::Entry* Context::find(std::string_view name) const {
+  const auto* entry = symbols.find(name);
+  if (entry != nullptr || !isPreludeFunction(name)) return entry;
+  return symbols.find(std::string(kPreludePrefix) + std::string(name));
+}
+
 void Context::declare(const ast::Spelling& name, Symbol symbol) {
   if (const auto* earlier = symbols.findInnermost(name.text)) {
     reportRedeclared(name, earlier->location, "is already declared in this scope");

@@ -105,6 +105,9 @@ struct Context {
   /// Notes that the present declaration is one of those that make up `thing`.
   void contributeTo(Reach*& thing);
 
+  /// What a name means here. One that the program does not declare may be the prelude's.
+  const ScopedNames<Symbol>::Entry* find(std::string_view name) const;
+
   /// Adds a name to the innermost scope; it is an error if that scope has it already.
   void declare(const ast::Spelling& name, Symbol symbol);
   void reportRedeclared(const ast::Spelling& name, Location earlier, const std::string& how);

@@ -140,7 +140,10 @@ ExpressionPtr convertForAssignment(ExpressionPtr value, const Type& type, const 
                         target + " needs " + type.unqualified().shown() + ", not " + from.shown());
   }
   const Location location = value->location;
-  if (!from.isVoidPointer() && !type.isVoidPointer() && !from.isStoredLike(type)) {
+  const auto fitsAnyShape = [](const Type& pointer) {
+    return pointer.isVoidPointer() || pointer.element().variableLength() != nullptr;
+  };
+  if (!fitsAnyShape(from) && !fitsAnyShape(type) && !from.isStoredLike(type)) {
     return refusePointerCast(*value, type, location, context);
   }
   if (from.element().qualifiers().isConst && !type.element().qualifiers().isConst) {

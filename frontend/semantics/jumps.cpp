@@ -87,7 +87,8 @@ void Jumps::finish() {
     const Target* entry = entryInto(local, jumpsBack);
     if (entry == nullptr) continue;
     Variable& variable = *local.variable;
-    if (variable.type.isValid() && !variable.type.isComplete()) {
+    if (variable.type.isValid() &&
+        (!variable.type.isComplete() || variable.type.variableLength() != nullptr)) {
       context_.fail(kMisplacedStatement, entry->name.location,
                     "a jump to here passes " + code(variable.name) + ", whose length is set there");
     }

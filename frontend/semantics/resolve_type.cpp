@@ -87,7 +87,7 @@ Type qualify(const Type& type, std::span<const ast::Spelling> words, Context& co
     if (secrecy == Qualifier::Private && type.innermost().isPointer()) {
       return refuse(
           kBadQualifier, word.location,
-          "a pointer is always open; to make what it points to private, write `private int *p`",
+          "a pointer cannot be declared `private`; for what it points to, write `private int *p`",
           context);
     }
     qualifiers.secrecy = secrecy;
@@ -97,7 +97,7 @@ Type qualify(const Type& type, std::span<const ast::Spelling> words, Context& co
 }
 
 Type deriveArray(const Type& element, const ast::Expression* length, Location location,
-                 Context& context) {
+                 Lengths* lengths, Context& context) {
   if (!element.isComplete()) {
     return refuse(kBadDeclaration, location,
                   element.isArray()
@@ -106,11 +106,13 @@ Type deriveArray(const Type& element, const ast::Expression* length, Location lo
                   context);
   }
   if (length == nullptr) return Type::arrayOf(element, 0);
-  const ExpressionPtr checked =
+  ExpressionPtr checked =
       toPromotedInteger(checkValue(*length, context), "an array's length", context);
   if (checked == nullptr) return {};
   const std::optional<uint64_t> value = constantValue(*checked);
-  if (!value) {
+  if (!value || element.variableLength() != nullptr) {
+    if (lengths != nullptr)
+      return makeVariableArray(element, std::move(checked), *lengths, context);
     return refuseExcluded(kVariableLengthArray, "this length is not a constant", length->location,
                           context);
   }
@@ -143,7 +145,7 @@ Type deriveFunction(const Type& result, const ast::FunctionOf& list, Location lo
 }
 
 Type derive(const Type& base, std::span<const ast::Derivation> derivations,
-            const ast::Spelling& name, Context& context) {
+            const ast::Spelling& name, Lengths* lengths, Context& context) {
   Type type = base;
   if (!name.text.empty() && type.secrecy() != Qualifier::Inferred) {
     type = type.withQualifiers({type.qualifiers().isConst, type.secrecy(), name.location});
@@ -162,7 +164,7 @@ Type derive(const Type& base, std::span<const ast::Derivation> derivations,
       }
       type = qualify(Type::pointerTo(type), pointer->qualifiers, context);
     } else if (const auto* array = std::get_if<ast::ArrayOf>(&derivation)) {
-      type = deriveArray(type, array->length.get(), name.location, context);
+      type = deriveArray(type, array->length.get(), name.location, lengths, context);
     } else {
       type = deriveFunction(type, std::get<ast::FunctionOf>(derivation), name.location, context);
     }
@@ -182,15 +184,15 @@ Type resolvePlainSpecifiers(const ast::Specifiers& specifiers, Context& context)
   return base.type;
 }
 
-Type resolveParameterType(const ast::TypeName& parameter, Context& context) {
+Type resolveParameterType(const ast::TypeName& parameter, Lengths& lengths, Context& context) {
   const auto& [name, derivations] = parameter.declarator;
   // The first length of an array parameter means nothing in C, so it may be anything.
   const bool isArray =
       !derivations.empty() && std::holds_alternative<ast::ArrayOf>(derivations.back());
-  Type type =
-      derive(resolvePlainSpecifiers(parameter.specifiers, context),
-             std::span(derivations).first(derivations.size() - (isArray ? 1 : 0)), name, context);
-  if (isArray && type.isValid()) type = deriveArray(type, nullptr, name.location, context);
+  Type type = derive(resolvePlainSpecifiers(parameter.specifiers, context),
+                     std::span(derivations).first(derivations.size() - (isArray ? 1 : 0)), name,
+                     &lengths, context);
+  if (isArray && type.isValid()) type = deriveArray(type, nullptr, name.location, nullptr, context);
   if (type.isFunction()) return Type::pointerTo(type);
   return type.isArray() ? Type::pointerTo(type.element()) : type;
 }
@@ -227,13 +229,14 @@ const ast::FunctionOf* functionOf(const ast::Declarator& declarator) {
   return std::get_if<ast::FunctionOf>(&declarator.derivations.back());
 }
 
-Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context) {
-  return derive(base, declarator.derivations, declarator.name, context);
+Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context,
+                       Lengths* lengths) {
+  return derive(base, declarator.derivations, declarator.name, lengths, context);
 }
 
 Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context) {
   const std::span<const ast::Derivation> all = declarator.derivations;
-  return checkResult(derive(base, all.first(all.size() - 1), declarator.name, context),
+  return checkResult(derive(base, all.first(all.size() - 1), declarator.name, nullptr, context),
                      declarator.name.location, context);
 }
 
@@ -243,12 +246,14 @@ std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& l
   std::vector<Variable*> parameters;
   for (const ast::TypeName& parameter : list.parameters) {
     const ast::Spelling& name = parameter.declarator.name;
-    Type type = resolveParameterType(parameter, context);
+    Lengths lengths;
+    Type type = resolveParameterType(parameter, lengths, context);
     if (type.isVoid()) {
       if (list.parameters.size() == 1 && name.text.empty()) break;
       type = refuse(kBadDeclaration, name.location, "a parameter cannot be `void`", context);
     }
     parameters.push_back(&context.addVariable(name.text, name.location, type, Storage::Local));
+    if (type.isValid()) passRowsAsElements(*parameters.back(), std::move(lengths), context);
     if (!name.text.empty()) context.symbols.add(name, parameters.back());
   }
   if (!list.ellipsis) return parameters;
@@ -256,14 +261,14 @@ std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& l
   return std::nullopt;
 }
 
-Type resolveTypeName(const ast::TypeName& name, Context& context) {
+Type resolveTypeName(const ast::TypeName& name, Context& context, Lengths* lengths) {
   const ast::Declarator& declarator = name.declarator;
   if (!declarator.name.text.empty()) {
     return refuse(kSyntax, declarator.name.location,
                   "expected `)` before " + code(declarator.name.text), context);
   }
   return derive(resolvePlainSpecifiers(name.specifiers, context), declarator.derivations,
-                declarator.name, context);
+                declarator.name, lengths, context);
 }
 
 Type makeArray(const Type& element, uint64_t length, Location location, Context& context) {

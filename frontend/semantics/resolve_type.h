@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "frontend/semantics/context.h"
+#include "frontend/semantics/variable_arrays.h"
 
 /// From specifiers and declarators to types. A mistake is reported, and gives the invalid type.
 namespace secc::frontend {
@@ -24,7 +24,8 @@ BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context);
 const ast::FunctionOf* functionOf(const ast::Declarator& declarator);
 
 /// The type of a variable or a typedef.
-Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context);
+Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context,
+                       Lengths* lengths = nullptr);
 
 /// The result of a declarator for which `functionOf` holds.
 Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context);
@@ -35,7 +36,7 @@ std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& l
                                                         Context& context);
 
 /// The type in a cast or `sizeof`.
-Type resolveTypeName(const ast::TypeName& name, Context& context);
+Type resolveTypeName(const ast::TypeName& name, Context& context, Lengths* lengths = nullptr);
 
 /// An array, unless it would be over `kMaxObjectCells`.
 Type makeArray(const Type& element, uint64_t length, Location location, Context& context);

@@ -40,8 +40,8 @@ bool addField(Struct& definition, const Type& base, const ast::Field& field, Con
     reportExcluded(kBitField, "cannot give a field a width", name.location, context.reporter);
   } else if (name.text.empty()) {
     context.fail(kSyntax, name.location, "expected a name for this field");
-  } else if (type.isArray() && !type.isComplete()) {
-    reportExcluded(kVariableLengthArray, code(name.text) + " has no length", name.location,
+  } else if (type.isArray() && type.length() == 0) {
+    reportExcluded(kVariableLengthArray, code(name.text) + " has no constant length", name.location,
                    context.reporter);
   } else if (!definition.pathTo(name.text).empty()) {
     context.fail(kRedeclared, name.location, "this struct already has a field " + code(name.text));

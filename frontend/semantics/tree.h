@@ -54,6 +54,7 @@ struct Member {
 /// An integer, or the null pointer.
 struct Constant {
   uint64_t value;
+  std::shared_ptr<const Type> measured = nullptr;  ///< If it is the `sizeof` of a type.
 };
 
 struct Load {
@@ -147,6 +148,12 @@ struct Call {
   std::vector<ExpressionPtr> arguments;
 };
 
+/// `qsort`. `order` compares the elements that `left` and `right` point to, once `setUp` has run.
+struct Sort {
+  ExpressionPtr elements, count, setUp, isRightSize, order;
+  const Variable *left, *right;
+};
+
 /// Stops the program.
 struct CertainFault {
   std::string message;
@@ -166,19 +173,38 @@ struct Print {
 };
 
 /// `MemoryDiffers` is a `memcmp` of which only the truth is used.
-enum class Builtin { Abs, Exit, Assert, Strlen, Memcpy, Memset, Memcmp, MemoryDiffers };
+/// `Length` checks that of a variable array, given the cells of one element.
+/// `Reach` is an open number of elements, no less than are left in a pointer's array.
+enum class Builtin {
+  Abs,
+  Exit,
+  Assert,
+  Reach,
+  Strlen,
+  Memcpy,
+  Memmove,
+  Memset,
+  Memcmp,
+  MemoryDiffers,
+  Malloc,
+  Calloc,
+  Realloc,
+  Free,
+  Length
+};
 
 struct BuiltinCall {
   Builtin builtin;
   std::vector<ExpressionPtr> arguments;
-  std::string text;  ///< The source of an assertion.
+  std::string text;  ///< The message of an assertion.
 };
 
 struct Expression {
-  using Node = std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf,
-                            Flatten, PointerCast, RowCount, Conversion, QualifierCast, Arithmetic,
-                            Comparison, Logical, Not, PointerOffset, PointerDifference, Conditional,
-                            Sequence, Assignment, Update, Call, CertainFault, Print, BuiltinCall>;
+  using Node =
+      std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf, Flatten,
+                   PointerCast, RowCount, Conversion, QualifierCast, Arithmetic, Comparison,
+                   Logical, Not, PointerOffset, PointerDifference, Conditional, Sequence,
+                   Assignment, Update, Call, Sort, CertainFault, Print, BuiltinCall>;
   Location location;
   Type type;
   Node node;
@@ -282,6 +308,9 @@ struct Variable {
   size_t lastUse = 0;                  ///< The number of the last statement that uses it, or 0.
   Reach* reach = nullptr;              ///< Of a global.
   Function* function = nullptr;        ///< The function whose `address` this is.
+  /// A parameter that points to rows of variable length is passed as a pointer to their elements.
+  /// These locals then start the body: the lengths, and last the pointer to rows.
+  std::vector<Variable*> regrouping;
 };
 
 struct Function {
@@ -308,6 +337,7 @@ struct Unit {
   std::deque<Variable> variables;
   std::deque<Function> functions;
   std::deque<Reach> reaches;
+  bool frees = false;              ///< Some function calls `free` or `realloc`.
   const Function* main = nullptr;  ///< Null for a library.
 };
 

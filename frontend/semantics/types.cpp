@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/ir/intrinsics.h"
+
 namespace secc::frontend {
 namespace {
 
-constexpr uint64_t kPointerCells = 3;
 constexpr uint64_t kPointerBytes = 8;
 
 uint64_t roundedUp(uint64_t value, uint64_t multiple) {
@@ -30,7 +31,9 @@ void collectLeaves(const Type& type, const std::string& name, uint64_t offset,
                    std::vector<ir::Leaf>& leaves) {
   const Type& item = type.innermost();
   if (!item.isStruct()) {
-    leaves.push_back({offset, name, item.isPointer() ? Qualifier::Inferred : item.secrecy()});
+    // A pointer in a `private` struct is private only if its offset turns out to be.
+    const bool isInferred = item.isPointer() && item.secrecy() == Qualifier::Private;
+    leaves.push_back({offset, name, isInferred ? Qualifier::Inferred : item.secrecy()});
     return;
   }
   for (const Field& field : item.definition().fields) {
@@ -83,6 +86,12 @@ Type Type::arrayOf(Type element, uint64_t length) {
   return type;
 }
 
+Type Type::arrayOf(Type element, const Variable& length) {
+  Type type = arrayOf(std::move(element), 0);
+  type.variableLength_ = &length;
+  return type;
+}
+
 Type Type::structType(const Struct& definition) {
   Type type(Kind::Struct);
   type.definition_ = &definition;
@@ -97,14 +106,17 @@ Type Type::functionType(Type result, Signature signature) {
 }
 
 bool Type::isComplete() const {
-  if (isArray()) return length_ != 0;
+  if (isArray()) return length_ != 0 || variableLength_ != nullptr;
   return isStruct() ? definition_->isComplete : isScalar();
 }
 
 Type Type::withQualifiers(const Qualifiers& qualifiers) const {
-  if (isArray()) return arrayOf(element().withQualifiers(qualifiers), length_);
   Type type = *this;
-  type.qualifiers_ = qualifiers;
+  if (isArray()) {
+    type.element_ = std::make_shared<const Type>(element().withQualifiers(qualifiers));
+  } else {
+    type.qualifiers_ = qualifiers;
+  }
   return type;
 }
 
@@ -117,7 +129,7 @@ Type Type::within(const Qualifiers& outer) const {
 uint64_t Type::cells() const {
   if (isArray()) return length_ * element().cells();
   if (isStruct()) return (definition_->isComplete ? *definition_ : definition_->original()).cells;
-  return isPointer() ? kPointerCells : 1;
+  return isPointer() ? ir::kPointerCells : 1;
 }
 
 uint64_t Type::bytes() const {
@@ -148,7 +160,9 @@ bool Type::holdsPointer() const {
 }
 
 bool Type::isLike(const Type& other) const {
-  if (kind_ != other.kind_ || format_ != other.format_ || length_ != other.length_) return false;
+  if (kind_ != other.kind_ || format_ != other.format_ || length_ != other.length_ ||
+      variableLength_ != other.variableLength_)
+    return false;
   if (isStruct()) return areOneStruct(*definition_, *other.definition_);
   if (isFunction() && signature_->statesParameters && other.signature_->statesParameters &&
       !std::ranges::equal(signature_->parameters, other.signature_->parameters, &Type::isLike)) {
@@ -158,7 +172,8 @@ bool Type::isLike(const Type& other) const {
 }
 
 bool Type::isStoredLike(const Type& other) const {
-  if (kind_ != other.kind_ || length_ != other.length_) return false;
+  if (kind_ != other.kind_ || length_ != other.length_ || variableLength_ != other.variableLength_)
+    return false;
   if (isPointer() || isArray()) return element().isStoredLike(other.element());
   return isInteger() ? format_.bits == other.format_.bits : isLike(other);
 }
@@ -175,7 +190,10 @@ std::string Type::spelledAround(const std::string& declarator) const {
   if (isFunction()) return result().spelledAround(declarator + spell(*signature_));
   if (isArray()) {
     return element().spelledAround(declarator + "[" +
-                                   (length_ != 0 ? std::to_string(length_) : "") + "]");
+                                   (length_ != 0   ? std::to_string(length_)
+                                    : isComplete() ? "*"
+                                                   : "") +
+                                   "]");
   }
   std::string base = "void";
   if (isInteger()) base = spell(format_);

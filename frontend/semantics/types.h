@@ -17,6 +17,7 @@ using ir::Qualifier;
 struct Reach;
 struct Signature;
 struct Struct;
+struct Variable;
 
 struct Qualifiers {
   bool isConst = false;
@@ -41,6 +42,8 @@ class Type {
   static Type pointerTo(Type element);
   /// A length of 0 is unstated.
   static Type arrayOf(Type element, uint64_t length);
+  /// An array whose length is held in a local that the source does not name.
+  static Type arrayOf(Type element, const Variable& length);
   static Type structType(const Struct& definition);
   static Type functionType(Type result, Signature signature);
 
@@ -63,6 +66,9 @@ class Type {
   const Type& result() const { return *element_; }   ///< Of a function.
   const Signature& signature() const { return *signature_; }
   uint64_t length() const { return length_; }
+  /// Null unless this is a variable array, whose `length`, `cells` and `bytes` are 0. An array of
+  /// such arrays is one too.
+  const Variable* variableLength() const { return variableLength_; }
   const Struct& definition() const { return *definition_; }
   /// The type inside all array dimensions.
   const Type& innermost() const { return isArray() ? element().innermost() : *this; }
@@ -99,6 +105,7 @@ class Type {
   IntegerFormat format_;
   Qualifiers qualifiers_;
   uint64_t length_ = 0;
+  const Variable* variableLength_ = nullptr;
   std::shared_ptr<const Type> element_;
   std::shared_ptr<const Signature> signature_;
   const Struct* definition_ = nullptr;

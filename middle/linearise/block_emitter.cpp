@@ -8,11 +8,22 @@ namespace secc::middle {
 using ir::Intrinsic;
 using llvm::Value;
 
-BlockEmitter::BlockEmitter(Emission& out) : out_(out), memory_(out) {
+namespace {
+
+/// Such a sum overflows only far outside every array, so a private one need not wrap.
+bool isPointerArithmetic(const llvm::Instruction& operation) {
+  if (!llvm::isa<llvm::OverflowingBinaryOperator>(operation)) return false;
+  const Value* left = operation.getOperand(0);
+  return llvm::isa<llvm::ExtractValueInst>(left) || isIntrinsic(left, Intrinsic::Address);
+}
+
+}  // namespace
+
+BlockEmitter::BlockEmitter(Emission& out) : out_(out), memory_(out), watch_(out) {
   llvm::Argument* next = out.target.function->arg_begin();
   for (const llvm::Argument& parameter : out.instance.procedure.function.args()) {
-    Parts parts(typesOfParts(parameter.getType()).size());
-    for (Value*& part : parts) part = next++;
+    Parts parts;
+    for (const Part& part : out.layoutOf(parameter)) part.set(parts, next++);
     out.define(parameter, std::move(parts));
   }
   out.predicate = out.builder.getTrue();
@@ -25,6 +36,7 @@ void BlockEmitter::emit(const llvm::BasicBlock& block) {
     if (llvm::isa<llvm::PHINode>(instruction) || rewrites.isStep(instruction)) continue;
     out_.placeAt(instruction);
     emitInstruction(instruction, rewrites);
+    watch_.notice(instruction);
   }
 }
 
@@ -34,28 +46,28 @@ void BlockEmitter::emitInstruction(const llvm::Instruction& instruction, const R
     out_.define(instruction, out_.partsOf(instruction.getOperand(0)));
   } else if (const auto* object = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
     llvm::Type* type = object->getAllocatedType();
-    const uint64_t cells =
-        type->isArrayTy() ? type->getArrayNumElements() : typesOfParts(type).size();
+    const uint64_t cells = type->isArrayTy() ? type->getArrayNumElements() : cellsFor(type);
     out_.define(instruction, {out_.newCells(cells, object->getName())});
   } else if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
     memory_.emitLoad(*load);
   } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
     memory_.emitStore(*store, rewrites);
   } else if (const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&instruction)) {
-    Parts parts = out_.partsOf(insert->getAggregateOperand());
-    parts[insert->getIndices().front()] = out_.valueOf(insert->getInsertedValueOperand());
-    out_.define(instruction, std::move(parts));
+    memory_.emitInsert(*insert);
   } else if (const auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
-    const Parts parts = out_.partsOf(extract->getAggregateOperand());
-    out_.define(instruction, {parts[extract->getIndices().front()]});
+    memory_.emitExtract(*extract);
   } else if (const auto* source = llvm::dyn_cast<llvm::ReturnInst>(&instruction)) {
     emitReturn(*source);
   } else if (ir::calleeOf(instruction) != nullptr) {
-    emitCall(llvm::cast<llvm::CallInst>(instruction));
+    const auto& call = llvm::cast<llvm::CallInst>(instruction);
+    out_.define(call, watch_.aroundCall(call, [&] { return emitCall(call); }));
   } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
     emitIntrinsic(llvm::cast<llvm::CallInst>(instruction), *intrinsic);
   } else {
-    out_.copy(instruction);
+    llvm::Instruction* copy = out_.copy(instruction);
+    if (out_.instance.isPrivate(&instruction) && isPointerArithmetic(instruction)) {
+      copy->setHasNoSignedWrap();
+    }
   }
 }
 
@@ -80,38 +92,57 @@ void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic
       return out_.faultIf(out_.valueOf(happens), out_.instance.isPrivate(happens),
                           call.getArgOperand(1));
     }
-    case Intrinsic::Address: {
-      const Parts pointer = out_.partsOf(call.getArgOperand(0));
-      Value* cell =
-          out_.offset(pointer[ir::kBase], pointer[ir::kIndex], out_.valueOf(call.getArgOperand(1)));
-      return out_.define(call, {out_.builder.Insert(new llvm::PtrToIntInst(cell, call.getType()))});
+    case Intrinsic::Address:
+      return memory_.emitAddress(call);
+    case Intrinsic::OpenOr: {
+      const bool isPrivate = out_.instance.isPrivate(call.getArgOperand(0));
+      return out_.define(call, out_.partsOf(call.getArgOperand(isPrivate ? 1 : 0)));
     }
+    case Intrinsic::Take:
+    case Intrinsic::Borrow:
+      // Then a cell is reused only as the same field, whatever switched-off code does with it.
+      return out_.copy(call)->setOperand(1, out_.builder.getInt32(out_.module.pools++));
+    case Intrinsic::FreedFlag:
+      return out_.define(call, {ir::emit(out_.builder, intrinsic, call.getType(),
+                                         {out_.valueOf(call.getArgOperand(0))})});
+    case Intrinsic::Release:
+      // It follows the store that sets the flag. If C may not have run that, the block must stay.
+      if (!out_.instance[*call.getPrevNode()].isControlled) out_.copy(call);
+      return;
     default:
       out_.copy(call);
   }
 }
 
-void BlockEmitter::emitCall(const llvm::CallInst& call) {
-  const Target callee = out_.module.targets.lookup(out_.instance[call].callee);
+Parts BlockEmitter::emitCall(const llvm::CallInst& call) {
+  const Secrecy& secrecy = out_.module.secrecy;
+  const Instance& instance = *out_.instance[call].callee;
+  const llvm::Function& source = instance.procedure.function;
+  const Target callee = out_.module.targets.lookup(&instance);
   llvm::SmallVector<Value*> arguments;
-  for (const Value* argument : call.args()) arguments.append(out_.partsOf(argument));
-  if (callee.takesPredicate) arguments.push_back(out_.predicate);
-  if (!call.getType()->isStructTy()) {
-    return out_.define(call, {out_.builder.CreateCall(callee.function, arguments)});
+  for (const auto& [parameter, argument] : llvm::zip(source.args(), call.args())) {
+    const Parts parts = out_.partsOf(argument);
+    for (const Part& part : layoutOf(secrecy, instance, parameter)) {
+      arguments.push_back(part.in(parts));
+    }
   }
-  arguments.push_back(out_.newCells(ir::kPointerParts, "result"));
+  if (callee.takesPredicate) arguments.push_back(out_.predicate);
+  if (!call.getType()->isStructTy()) return {out_.builder.CreateCall(callee.function, arguments)};
+  const Layout result = layoutOf(secrecy, instance, source.back().back());
+  arguments.push_back(out_.newCells(result.back().position + 1, "result"));
   out_.builder.CreateCall(callee.function, arguments);
-  out_.define(call, memory_.loadParts(call.getType(), arguments.back(), callee.resultRegion));
+  return memory_.loadParts(result, arguments.back(), callee.resultRegion);
 }
 
 void BlockEmitter::emitReturn(const llvm::ReturnInst& source) {
+  watch_.beforeReturn();
   const Value* result = source.getReturnValue();
   if (result == nullptr || !result->getType()->isStructTy()) {
     out_.copy(source);
     return;
   }
-  memory_.storeParts(out_.partsOf(result), out_.target.function->arg_end() - 1,
-                     out_.target.resultRegion);
+  memory_.storeParts(out_.layoutOf(source), out_.partsOf(result),
+                     out_.target.function->arg_end() - 1, out_.target.resultRegion);
   out_.builder.CreateRetVoid();
 }
 

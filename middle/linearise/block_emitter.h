@@ -1,6 +1,7 @@
 #pragma once
 
 #include "middle/linearise/memory_emitter.h"
+#include "middle/linearise/mishap_watch.h"
 
 namespace secc::middle {
 
@@ -11,15 +12,17 @@ class BlockEmitter {
   explicit BlockEmitter(Emission& out);
 
   void emit(const llvm::BasicBlock& block);
+  MishapWatch& watch() { return watch_; }
 
  private:
   void emitInstruction(const llvm::Instruction& instruction, const Rewrites& rewrites);
   void emitIntrinsic(const llvm::CallInst& call, ir::Intrinsic intrinsic);
-  void emitCall(const llvm::CallInst& call);
+  Parts emitCall(const llvm::CallInst& call);
   void emitReturn(const llvm::ReturnInst& source);
 
   Emission& out_;
   MemoryEmitter memory_;
+  MishapWatch watch_;
 };
 
 /// Whether `instruction` does anything that a caller's private condition must switch off.

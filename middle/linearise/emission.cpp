@@ -7,11 +7,6 @@ namespace secc::middle {
 using ir::Intrinsic;
 using llvm::Value;
 
-llvm::SmallVector<llvm::Type*, 3> typesOfParts(llvm::Type* type) {
-  if (!type->isStructTy()) return {type};
-  return llvm::SmallVector<llvm::Type*, 3>(type->subtypes());
-}
-
 bool isAlways(const Value* value, bool truth) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
   return constant != nullptr && constant->isZero() != truth;
@@ -35,14 +30,15 @@ Parts Emission::partsOf(const Value* source) const {
     ensure(found != values_.end(), "a value is emitted before its uses");
     return found->second;
   }
-  Parts parts;
-  for (llvm::Type* type : typesOfParts(source->getType())) {
-    llvm::Constant* part = source->getType()->isStructTy()
-                               ? constant->getAggregateElement(parts.size())
-                               : const_cast<llvm::Constant*>(constant);
-    parts.push_back(llvm::isa<llvm::UndefValue>(part) ? llvm::Constant::getNullValue(type) : part);
+  if (source->getType()->isStructTy()) {
+    Parts parts;
+    while (parts.size() < ir::kPointerParts) {
+      parts.push_back(constant->getAggregateElement(parts.size()));
+    }
+    return parts;
   }
-  return parts;
+  if (llvm::isa<llvm::UndefValue>(source)) return {llvm::Constant::getNullValue(source->getType())};
+  return {const_cast<llvm::Constant*>(constant)};
 }
 
 Value* Emission::lateValueOf(const Value* source) {
@@ -92,6 +88,11 @@ Value* Emission::offset(Value* address, Value* index, Value* stride) {
   return builder.Insert(llvm::GetElementPtrInst::Create(builder.getInt64Ty(), address, cells));
 }
 
+Value* Emission::numberOf(Value* address) {
+  if (llvm::isa<llvm::ConstantPointerNull>(address)) return builder.getInt64(0);
+  return builder.Insert(new llvm::PtrToIntInst(address, builder.getInt64Ty()));
+}
+
 Value* Emission::select(Value* condition, Value* ifTrue, Value* ifFalse) {
   if (isAlways(condition, true) || ifTrue == ifFalse) return ifTrue;
   return isAlways(condition, false) ? ifFalse : builder.CreateSelect(condition, ifTrue, ifFalse);
@@ -103,6 +104,29 @@ Value* Emission::both(Value* condition, Value* within) {
 
 Value* Emission::update(Value* condition, Value* value, Value* old, Value* known) {
   return ir::emit(builder, Intrinsic::Update, value->getType(), {condition, value, old, known});
+}
+
+Parts Emission::withNullAsOffset(Parts pointer) {
+  if (pointer.size() == 1) return pointer;
+  Value* base = numberOf(partOf(pointer, ir::kBase));
+  const Part isNull = pointerPart(builder.getContext(), kIsNull);
+  isNull.set(pointer, select(builder.CreateIsNull(base), builder.getTrue(), isNull.in(pointer)));
+  return pointer;
+}
+
+Parts Emission::merge(const Layout& layout, const Parts& value, const Parts& old,
+                      llvm::function_ref<Value*(const Part&)> choose) {
+  if (layout.size() == 1) return {choose(layout.front())};
+  Value* oldBase = numberOf(partOf(old, ir::kBase));
+  Value* leadsSomewhere = builder.CreateIsNotNull(numberOf(partOf(value, ir::kBase)));
+  leadsSomewhere =
+      builder.CreateAnd(builder.CreateIsNotNull(partOf(value, ir::kCount)), leadsSomewhere);
+  Value* isBetter = builder.CreateOr(leadsSomewhere, builder.CreateIsNull(oldBase));
+  Parts parts;
+  for (const Part& part : layout) {
+    part.set(parts, part.isPrivate ? choose(part) : select(isBetter, part.in(value), part.in(old)));
+  }
+  return parts;
 }
 
 void Emission::faultIf(Value* happens, bool isPrivate, Value* site) {
@@ -124,6 +148,20 @@ void Emission::faultIf(Value* happens, bool isPrivate, Value* site) {
 
 void Emission::recordFault(Value* happens, Value* site) {
   ir::emit(builder, Intrinsic::PrivateFault, nullptr, {happens, site});
+}
+
+PartSlots::PartSlots(Emission& out, Layout layout) : out_(&out), layout_(std::move(layout)) {
+  for (const Part& part : layout_) slots_.push_back(out.newSlot(part.type));
+}
+
+Parts PartSlots::read() const {
+  Parts parts;
+  for (const auto& [part, slot] : llvm::zip(layout_, slots_)) part.set(parts, out_->read(slot));
+  return parts;
+}
+
+void PartSlots::write(const Parts& parts) const {
+  for (const auto& [part, slot] : llvm::zip(layout_, slots_)) out_->write(slot, part.in(parts));
 }
 
 }  // namespace secc::middle

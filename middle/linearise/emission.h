@@ -4,19 +4,15 @@
 
 #include <vector>
 
-#include "middle/secrecy/facts.h"
+#include "middle/linearise/layout.h"
 
 namespace secc::middle {
 
+class Mishaps;
 class Regions;
 
-/// A value in linear form: one, or a C pointer's base, index and count.
-using Parts = llvm::SmallVector<llvm::Value*, 3>;
-
-llvm::SmallVector<llvm::Type*, 3> typesOfParts(llvm::Type* type);
-
 /// The function that an instance becomes. It takes the parts of its parameters, then the caller's
-/// predicate if it needs it, then three cells for its result if that is a C pointer.
+/// predicate if it needs it, then cells for its result if that is a C pointer.
 struct Target {
   llvm::Function* function = nullptr;
   bool takesPredicate = false;
@@ -29,7 +25,14 @@ struct Linearisation {
 
   const Secrecy& secrecy;
   Regions& regions;
+  const Mishaps& mishaps;
+  Manifest& manifest;
   Targets targets;
+  /// One global for each of `Secrecy::literalTables`.
+  std::vector<llvm::GlobalVariable*> literalTables = {};
+  /// The region of the cell that hands `Emission::mayBeLive` to a callee, and back.
+  unsigned mishapRegion = 0;
+  unsigned pools = 0;
 };
 
 /// The linear form of one instance while it is built. Blocks are laid out as they are started.
@@ -43,9 +46,17 @@ class Emission {
   llvm::IRBuilder<> builder;
   /// Whether C would run the code that is being emitted.
   llvm::Value* predicate = nullptr;
+  /// Open: false once a mishap has shown that C would not.
+  llvm::Value* mayBeLive = nullptr;
 
   void define(const llvm::Value& source, Parts parts) { values_[&source] = std::move(parts); }
   Parts partsOf(const llvm::Value* source) const;
+  Layout layoutOf(const llvm::Value& source) const {
+    return middle::layoutOf(module.secrecy, instance, source);
+  }
+  llvm::Value* partOf(const Parts& pointer, unsigned position) const {
+    return pointerPart(builder.getContext(), position).in(pointer);
+  }
   llvm::Value* valueOf(const llvm::Value* source) const { return partsOf(source).front(); }
   /// `valueOf`, also where open branches may have passed its definition by; it is then zero.
   llvm::Value* lateValueOf(const llvm::Value* source);
@@ -64,12 +75,21 @@ class Emission {
 
   llvm::AllocaInst* newCells(uint64_t count, const llvm::Twine& name);
   llvm::Value* offset(llvm::Value* address, llvm::Value* index, llvm::Value* stride);
+  llvm::Value* numberOf(llvm::Value* address);
 
   llvm::Value* select(llvm::Value* condition, llvm::Value* ifTrue, llvm::Value* ifFalse);
   /// `within` and `condition`; exact if `within` is, whatever `condition` holds where it is false.
   llvm::Value* both(llvm::Value* condition, llvm::Value* within);
   llvm::Value* update(llvm::Value* condition, llvm::Value* value, llvm::Value* old,
                       llvm::Value* known);
+
+  /// Makes `kIsNull` hold for a pointer whose base is null, so that a choice can forget that base.
+  /// An integer stays as it is.
+  Parts withNullAsOffset(Parts pointer);
+  /// A value that private data chooses from `value` and `old`: `choose` makes each private part.
+  /// Two such pointers agree on their open parts, unless one is null or leads nowhere.
+  Parts merge(const Layout& layout, const Parts& value, const Parts& old,
+              llvm::function_ref<llvm::Value*(const Part&)> choose);
 
   /// Faults at `site` if C would, now, find `happens` true.
   void faultIf(llvm::Value* happens, bool isPrivate, llvm::Value* site);
@@ -79,6 +99,21 @@ class Emission {
   llvm::DenseMap<const llvm::Value*, Parts> values_;
   std::vector<llvm::AllocaInst*> slots_;
   llvm::Instruction* firstCode_;
+};
+
+/// A slot for each part of a value.
+class PartSlots {
+ public:
+  PartSlots(Emission& out, Layout layout);
+
+  const Layout& layout() const { return layout_; }
+  Parts read() const;
+  void write(const Parts& parts) const;
+
+ private:
+  Emission* out_;
+  Layout layout_;
+  llvm::SmallVector<llvm::AllocaInst*, 1> slots_;
 };
 
 /// Whether `value` is this constant.

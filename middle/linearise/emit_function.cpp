@@ -142,6 +142,7 @@ class ControlEmitter {
                                                : states_[graph_[block].dominator].predicate;
     }
     out_.predicate = state.predicate;
+    code_.watch().enter(block);
     phis_.emitPhis(block);
     code_.emit(*graph_[block].block);
     phis_.prepareJoinsBelow(block);
@@ -164,6 +165,7 @@ class ControlEmitter {
       return leave(sides, std::move(waiting));
     }
     const std::array edges = {out_.newBlock(), out_.newBlock()};
+    code_.watch().beforeBranch(block, edges);
     out_.builder.CreateCondBr(condition, edges[0], edges[1]);
     for (const auto& [edge, side] : llvm::zip(edges, sides)) {
       out_.start(edge);
@@ -186,6 +188,7 @@ class ControlEmitter {
       source = target;
       target = graph_[target].loop->header;
     }
+    code_.watch().passTo(target, graph_.isLatch(source));
     if (hasOwnPredicate(target)) {
       llvm::AllocaInst* sum = bitSlot(states_[target].edgePredicates);
       out_.write(sum, graph_.isHeader(target)

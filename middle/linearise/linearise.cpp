@@ -5,18 +5,22 @@
 
 #include "middle/linearise/block_emitter.h"
 #include "middle/linearise/emit_function.h"
+#include "middle/linearise/mishaps.h"
 #include "middle/linearise/regions.h"
 #include "middle/marks.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
 
 /// Any other instance may run as if C called it: where C would not, its result is not used.
-llvm::DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy) {
+llvm::DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy,
+                                                            const Mishaps& mishaps) {
   llvm::DenseMap<const Instance*, std::vector<const Instance*>> callers;
   std::vector<const Instance*> work;
   for (const Instance* instance : secrecy.live) {
     if (!instance->isPredicated) continue;
+    if (mishaps.concerns(*instance)) work.push_back(instance);
     for (const llvm::Instruction& instruction : llvm::instructions(instance->procedure.function)) {
       if (needsCallersPredicate(*instance, instruction)) work.push_back(instance);
       if (const Instance* callee = (*instance)[instruction].callee)
@@ -32,15 +36,18 @@ llvm::DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secre
   return found;
 }
 
-Target declareTarget(const Instance& instance, bool takesPredicate, Regions& regions) {
+Target declareTarget(const Secrecy& secrecy, const Instance& instance, bool takesPredicate,
+                     Regions& regions) {
   llvm::Function& source = instance.procedure.function;
   llvm::LLVMContext& context = source.getContext();
   Target target{nullptr, takesPredicate, 0};
   llvm::SmallVector<llvm::Type*> parameters;
   llvm::SmallVector<unsigned> privateParameters;
   for (const llvm::Argument& parameter : source.args()) {
-    if (instance.isPrivate(&parameter)) privateParameters.push_back(parameters.size());
-    parameters.append(typesOfParts(parameter.getType()));
+    for (const Part& part : layoutOf(secrecy, instance, parameter)) {
+      if (part.isPrivate) privateParameters.push_back(parameters.size());
+      parameters.push_back(part.type);
+    }
   }
   if (takesPredicate) {
     privateParameters.push_back(parameters.size());
@@ -50,15 +57,32 @@ Target declareTarget(const Instance& instance, bool takesPredicate, Regions& reg
   if (result->isStructTy()) {
     parameters.push_back(llvm::PointerType::get(context, 0));
     result = llvm::Type::getVoidTy(context);
-    target.resultRegion = regions.reserve();
+    target.resultRegion =
+        regions.reserve(layoutOf(secrecy, instance, source.back().back()).back().position + 1);
   }
   const auto linkage =
       instance.call ? llvm::Function::InternalLinkage : llvm::Function::ExternalLinkage;
   target.function = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
                                            linkage, "", source.getParent());
   for (const unsigned number : privateParameters) markPrivate(*target.function->getArg(number));
-  if (instance.hasPrivateResult()) markPrivateResult(*target.function);
+  if (instance.hasPrivateResult() && !result->isVoidTy()) markPrivateResult(*target.function);
   return target;
+}
+
+/// One array with a row for each literal, all as long as the longest.
+llvm::GlobalVariable* tabulate(llvm::Module& module, const std::vector<const Object*>& literals) {
+  uint64_t width = 0;
+  for (const Object* literal : literals) width = std::max(width, ir::cellsOf(*literal->address));
+  std::vector<int64_t> cells(literals.size() * width);
+  for (const Object* literal : literals) {
+    for (const auto& [offset, value] :
+         ir::initialValuesOf(*llvm::cast<llvm::GlobalVariable>(literal->address))) {
+      cells[literal->row * width + offset] = value;
+    }
+  }
+  llvm::Constant* values = llvm::ConstantDataArray::get(module.getContext(), cells);
+  return new llvm::GlobalVariable(module, values->getType(), true,
+                                  llvm::GlobalValue::InternalLinkage, values, "strings");
 }
 
 /// Erases the source form, and hands its names to the functions that replace it.
@@ -84,14 +108,20 @@ void replaceSources(llvm::Module& module, const Linearisation& linearisation) {
 
 void linearise(ir::Program& program, OwnedSecrecy secrecy) {
   Regions regions(*secrecy);
-  Linearisation linearisation{*secrecy, regions, Linearisation::Targets()};
-  const auto predicated = instancesThatNeedAPredicate(*secrecy);
+  const Mishaps mishaps(*secrecy);
+  Linearisation linearisation{*secrecy, regions, mishaps, program.manifest,
+                              Linearisation::Targets()};
+  linearisation.mishapRegion = regions.reserve(1);
+  for (const auto& literals : secrecy->literalTables) {
+    linearisation.literalTables.push_back(tabulate(*program.module, literals));
+  }
+  const auto predicated = instancesThatNeedAPredicate(*secrecy, mishaps);
   for (const Instance* instance : secrecy->live) {
     linearisation.targets[instance] =
-        declareTarget(*instance, predicated.contains(instance), regions);
+        declareTarget(*secrecy, *instance, predicated.contains(instance), regions);
   }
   for (const Instance* instance : secrecy->live) emitFunction(linearisation, *instance);
-  regions.markGlobals(*program.module);
+  regions.markGlobals(*program.module, linearisation.literalTables);
   replaceSources(*program.module, linearisation);
 }
 

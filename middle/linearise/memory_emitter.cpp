@@ -4,6 +4,8 @@
 
 #include "middle/linearise/regions.h"
 #include "middle/marks.h"
+#include "middle/secrecy/pointer_choices.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 
@@ -25,17 +27,23 @@ void MemoryEmitter::emitElement(const llvm::CallInst& element) {
     path.isOutside = isFirst ? condition : builder.CreateOr(path.isOutside, condition);
   };
 
+  out_.faultIf(std::exchange(path.isNull, builder.getFalse()), true, site);
   if (out_.instance.isPrivate(element.getArgOperand(1))) {
     Value* below = out_.both(builder.CreateICmpSLT(index, zero), out_.predicate);
     Value* above = out_.both(builder.CreateICmpSGE(index, count), out_.predicate);
     out_.recordFault(builder.CreateNUWAdd(below, above), site);
-    path.privateIndices.push_back({index, count, stride});
+    path.rows.push_back({index, count, stride, true});
     divertIf(builder.CreateICmpEQ(count, zero));
   } else {
     Value* isOutside = builder.CreateICmpUGE(index, count);
     out_.faultIf(isOutside, false, site);
     if (!isAlways(out_.predicate, true)) divertIf(isOutside);
-    address = out_.offset(address, index, stride);
+    const Fact& fact = out_.instance[element];
+    if (rowsKept(out_.module.secrecy, fact.pointees, fact.traits & trait::kForms) > 0) {
+      path.rows.push_back({index, count, stride, false});
+    } else {
+      address = out_.offset(address, index, stride);
+    }
   }
   out_.define(element, {address});
   paths_[&element] = std::move(path);
@@ -55,24 +63,87 @@ void MemoryEmitter::emitExtent(const llvm::CallInst& extent) {
   out_.define(extent, {out_.select(isOutside, out_.builder.getInt64(0), count)});
 }
 
-void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
-  Access access = accessTo(source.getPointerOperand(), source.getType());
-  Value* address = out_.valueOf(source.getPointerOperand());
-  if (auto& indices = access.path.privateIndices; !indices.empty()) {
-    // Only the innermost scan sees open entries, which are cheap, so that should be the longest.
-    const auto lengthOf = [](const PrivateIndex& scan) {
-      const auto* count = llvm::dyn_cast<llvm::ConstantInt>(scan.count);
-      return count != nullptr ? count->getZExtValue() : 0;
-    };
-    if (!access.holdsPrivate) std::ranges::stable_sort(indices, {}, lengthOf);
-    return out_.define(source, {readScan(access, address, 0)});
+void MemoryEmitter::emitInsert(const llvm::InsertValueInst& insert) {
+  llvm::IRBuilder<>& builder = out_.builder;
+  const Secrecy& secrecy = out_.module.secrecy;
+  const Value* source = insert.getInsertedValueOperand();
+  const unsigned position = insert.getIndices().front();
+  Parts parts = out_.partsOf(insert.getAggregateOperand());
+  pointerPart(builder.getContext(), position).set(parts, out_.valueOf(source));
+
+  // A pointer to a literal that is in a table leads to its row there.
+  const Value* array = isIntrinsic(source, ir::Intrinsic::Extent)
+                           ? llvm::cast<llvm::User>(source)->getOperand(0)
+                           : source;
+  const Object* literal = ir::isStringLiteral(array)
+                              ? secrecy.fields[secrecy.firstFieldOfGlobal.lookup(array)].object
+                              : nullptr;
+  Path path = pathOf(source);
+  if (literal != nullptr && literal->isChosenFrom) {
+    Value* table = out_.module.literalTables[literal->table];
+    const uint64_t rows = secrecy.literalTables[literal->table].size();
+    Value* width = builder.getInt64(ir::cellsOf(*table) / rows);
+    parts[position] = position == ir::kBase ? table : width;
+    path.rows.push_back({builder.getInt64(literal->row), builder.getInt64(rows), width, false});
   }
+  if (position == ir::kBase) {
+    parts.resize(kFirstRow);
+    for (const Row& row : path.rows) {
+      parts.append({row.index, builder.CreateSub(row.count, builder.getInt64(1)), row.stride});
+    }
+  }
+  out_.define(insert, std::move(parts));
+}
+
+void MemoryEmitter::emitExtract(const llvm::ExtractValueInst& extract) {
+  const Value* pointer = extract.getAggregateOperand();
+  const unsigned position = extract.getIndices().front();
+  out_.define(extract, {out_.partOf(out_.partsOf(pointer), position)});
+  if (position == ir::kBase) paths_[&extract] = pathInto(pointer);
+}
+
+void MemoryEmitter::emitAddress(const llvm::CallInst& address) {
+  llvm::IRBuilder<>& builder = out_.builder;
+  const Value* source = address.getArgOperand(0);
+  const Parts pointer = out_.partsOf(source);
+  Path path = pathInto(source);
+  path.rows.push_back({out_.partOf(pointer, ir::kIndex), nullptr,
+                       out_.valueOf(address.getArgOperand(1)),
+                       (out_.instance.traitsOf(source) & trait::kPrivateIndex) != 0});
+  Value* number = out_.numberOf(settle(out_.partOf(pointer, ir::kBase), path));
+  if (llvm::any_of(address.users(), [&](auto* user) { return out_.instance.isPrivate(user); })) {
+    // Addresses are small, so no private sum of them has to wrap.
+    number =
+        builder.CreateSExt(builder.CreateTrunc(number, builder.getInt32Ty()), number->getType());
+  }
+  for (const Row& row : path.rows) {
+    number = builder.CreateNSWAdd(number, builder.CreateNSWMul(row.index, row.stride));
+  }
+  out_.define(address, {out_.select(path.isNull, builder.getInt64(0), number)});
+}
+
+void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
+  const Value* address = source.getPointerOperand();
+  if (isIntrinsic(address, ir::Intrinsic::FreedFlag) && out_.instance[*address].pointees.empty()) {
+    return out_.define(source, {out_.builder.getFalse()});
+  }
+  Access access = accessTo(address, source.getType());
+  const bool isPointer = source.getType()->isStructTy();
+  const bool holdsPrivate = !isPointer && access.layout.front().isPrivate;
+  // Only the innermost scan sees open entries, which are cheap, so that should be the longest.
+  const auto lengthOf = [](const Row& scan) {
+    const auto* count = llvm::dyn_cast<llvm::ConstantInt>(scan.count);
+    return count != nullptr ? count->getZExtValue() : 0;
+  };
+  if (!holdsPrivate) std::ranges::stable_sort(access.path.rows, {}, lengthOf);
+  Parts parts = access.path.rows.empty()
+                    ? load(access, access.address)
+                    : readScan(access, out_.layoutOf(source), access.address, 0);
 
   // Open data out of range reads as zero or null, so that a search for the end of a string ends.
-  Parts parts = load(access, address);
-  if (!access.holdsPrivate) {
-    Value*& last = parts.back();
-    last = out_.select(access.path.isOutside, llvm::Constant::getNullValue(last->getType()), last);
+  if (isPointer || (!holdsPrivate && access.path.rows.empty())) {
+    Value*& part = parts[isPointer ? ir::kCount : 0U];
+    part = out_.select(access.path.isOutside, llvm::Constant::getNullValue(part->getType()), part);
   }
   out_.define(source, std::move(parts));
 }
@@ -80,54 +151,70 @@ void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
 void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rewrites) {
   const Value* stored = source.getValueOperand();
   const Access access = accessTo(source.getPointerOperand(), stored->getType());
-  Value* address = out_.valueOf(source.getPointerOperand());
   Value* enabled = out_.instance[source].isControlled ? out_.predicate : out_.builder.getTrue();
   if (const llvm::LoadInst* earlier = rewrites.earlierRead(source)) {
-    return store(access, address,
+    return store(access, access.address,
                  {out_.select(enabled, out_.valueOf(stored), out_.valueOf(earlier))});
   }
-  if (isAlways(enabled, true) && access.path.privateIndices.empty()) {
-    return store(access, address, out_.partsOf(stored));
+  if (isAlways(enabled, true) && access.path.rows.empty()) {
+    return store(access, access.address, out_.partsOf(stored));
   }
   const Rewrites::Steps steps = rewrites.stepsOf(source);
-  writeScan(access, address, 0, enabled, [&](Value* old) {
+  writeScan(access, access.address, 0, enabled, [&](const Parts& old) {
     for (const llvm::Instruction* step : steps) {
       if (step == steps.front()) {
-        out_.define(*step, {old});
+        out_.define(*step, old);
       } else if (originOf(step) != step) {
         out_.define(*step, out_.partsOf(step->getOperand(0)));
       } else {
         out_.copy(*step);
       }
     }
-    return out_.valueOf(stored);
+    return out_.partsOf(stored);
   });
 }
 
-Parts MemoryEmitter::loadParts(llvm::Type* type, Value* address, unsigned region) {
-  return load(plainAccess(type, region), address);
+Parts MemoryEmitter::loadParts(const Layout& layout, Value* address, unsigned region) {
+  return load({pathOf(address), address, layout, region}, address);
 }
 
-void MemoryEmitter::storeParts(const Parts& parts, Value* address, unsigned region) {
-  store(plainAccess(nullptr, region), address, parts);
+void MemoryEmitter::storeParts(const Layout& layout, const Parts& parts, Value* address,
+                               unsigned region) {
+  store({pathOf(address), address, layout, region}, address, parts);
 }
 
 MemoryEmitter::Path MemoryEmitter::pathOf(const Value* address) const {
   const auto found = paths_.find(originOf(address));
   if (found != paths_.end()) return found->second;
-  return {{}, out_.builder.getFalse()};
+  return {{}, out_.builder.getFalse(), out_.builder.getFalse()};
 }
 
-MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* type) const {
+MemoryEmitter::Path MemoryEmitter::pathInto(const Value* pointer) {
+  const Parts parts = out_.partsOf(pointer);
+  const bool isPrivate = (out_.instance.traitsOf(pointer) & trait::kPrivateRows) != 0;
+  Path path{{}, out_.builder.getFalse(), out_.partOf(parts, kIsNull)};
+  for (unsigned row = kFirstRow; row < parts.size(); row += kRowParts) {
+    Value* count = out_.builder.CreateAdd(parts[row + kLastRow], out_.builder.getInt64(1));
+    path.rows.push_back({parts[row + kRowIndex], count, parts[row + kRowStride], isPrivate});
+  }
+  return path;
+}
+
+Value* MemoryEmitter::settle(Value* address, Path& path) {
+  for (const Row& row : path.rows) {
+    if (!row.isPrivate) address = out_.offset(address, row.index, row.stride);
+  }
+  llvm::erase_if(path.rows, [](const Row& row) { return !row.isPrivate; });
+  return address;
+}
+
+MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* type) {
   const Secrecy& secrecy = out_.module.secrecy;
-  const bool holdsPrivate = !isAddressLike(type) &&
-                            llvm::any_of(secrecy.pointeesOf(out_.instance, address),
-                                         [&](FieldId id) { return secrecy.fields[id].isPrivate; });
-  return {pathOf(address), type, out_.module.regions.at(out_.instance, address), holdsPrivate};
-}
-
-MemoryEmitter::Access MemoryEmitter::plainAccess(llvm::Type* type, unsigned region) const {
-  return {{{}, out_.builder.getFalse()}, type, region, false};
+  Access access{pathOf(address), nullptr,
+                layoutOf(secrecy, secrecy.pointeesOf(out_.instance, address), type),
+                out_.module.regions.at(out_.instance, address)};
+  access.address = settle(out_.valueOf(address), access.path);
+  return access;
 }
 
 Value* MemoryEmitter::cellAt(const Access& access, Value* address, unsigned part) {
@@ -140,50 +227,59 @@ Value* MemoryEmitter::cellAt(const Access& access, Value* address, unsigned part
 
 Parts MemoryEmitter::load(const Access& access, Value* address) {
   Parts parts;
-  for (llvm::Type* type : typesOfParts(access.type)) {
-    llvm::LoadInst* part = out_.builder.CreateLoad(type, cellAt(access, address, parts.size()));
-    setRegion(*part, access.region + parts.size());
-    if (access.holdsPrivate) markPrivate(*part);
-    parts.push_back(part);
+  for (const Part& part : access.layout) {
+    llvm::LoadInst* cell =
+        out_.builder.CreateLoad(part.type, cellAt(access, address, part.position));
+    setRegion(*cell, access.region + part.position);
+    if (part.isPrivate) markPrivate(*cell);
+    part.set(parts, cell);
   }
   return parts;
 }
 
 void MemoryEmitter::store(const Access& access, Value* address, const Parts& parts) {
-  for (unsigned part = 0; part < parts.size(); ++part) {
-    setRegion(*out_.builder.CreateStore(parts[part], cellAt(access, address, part)),
-              access.region + part);
+  for (const Part& part : access.layout) {
+    setRegion(*out_.builder.CreateStore(part.in(parts), cellAt(access, address, part.position)),
+              access.region + part.position);
   }
 }
 
 // a[i] = a[0] + the sum over j >= 1 of (i >= j ? a[j] - a[j-1] : 0): n - 1 independent G calls.
-Value* MemoryEmitter::readScan(const Access& access, Value* address, unsigned depth) {
-  if (depth == access.path.privateIndices.size()) return load(access, address).front();
-  const PrivateIndex& scan = access.path.privateIndices[depth];
-  llvm::AllocaInst* result = out_.newSlot(access.type);
-  llvm::AllocaInst* previous = out_.newSlot(access.type);
-  Value* first = readScan(access, address, depth + 1);
-  out_.write(result, first);
-  out_.write(previous, first);
+Parts MemoryEmitter::readScan(const Access& access, const Layout& layout, Value* address,
+                              unsigned depth) {
+  if (depth == access.path.rows.size()) return out_.withNullAsOffset(load(access, address));
+  const Row& scan = access.path.rows[depth];
+  const PartSlots result(out_, layout);
+  const PartSlots previous(out_, layout);
+  const Parts first = readScan(access, layout, address, depth + 1);
+  result.write(first);
+  previous.write(first);
   forEach(1, scan.count, [&](Value* position) {
-    Value* element = readScan(access, out_.offset(address, position, scan.stride), depth + 1);
+    const Parts element =
+        readScan(access, layout, out_.offset(address, position, scan.stride), depth + 1);
     Value* isReached = out_.builder.CreateICmpSGE(scan.index, position);
-    Value* old = out_.read(result);
-    out_.write(result, out_.update(isReached, element, old, out_.read(previous)));
-    out_.write(previous, element);
+    const Parts old = result.read();
+    const Parts known = previous.read();
+    result.write(out_.merge(layout, element, old, [&](const Part& part) {
+      return out_.update(isReached, part.in(element), part.in(old), part.in(known));
+    }));
+    previous.write(element);
   });
-  return out_.read(result);
+  return result.read();
 }
 
 // With s[j] = enabled and i >= j, cell j is hit if s[j] - s[j+1]: two G calls a cell.
 void MemoryEmitter::writeScan(const Access& access, Value* address, unsigned depth, Value* enabled,
                               NewValue newValue) {
   llvm::IRBuilder<>& builder = out_.builder;
-  if (depth == access.path.privateIndices.size()) {
-    Value* old = load(access, address).front();
-    return store(access, address, {out_.select(enabled, newValue(old), old)});
+  if (depth == access.path.rows.size()) {
+    const Parts old = out_.withNullAsOffset(load(access, address));
+    const Parts value = out_.withNullAsOffset(newValue(old));
+    return store(access, address, out_.merge(access.layout, value, old, [&](const Part& part) {
+      return out_.select(enabled, part.in(value), part.in(old));
+    }));
   }
-  const PrivateIndex& scan = access.path.privateIndices[depth];
+  const Row& scan = access.path.rows[depth];
   llvm::AllocaInst* isReached = out_.newSlot(builder.getInt1Ty());
   out_.write(isReached, enabled);
   forEach(0, scan.count, [&](Value* position) {

@@ -7,7 +7,8 @@
 
 namespace secc::middle {
 
-/// Emits addresses, loads and stores: checks, multiplexers, and scans for private indices.
+/// Emits addresses, pointers, loads and stores: checks, multiplexers, and scans for private
+/// indices.
 ///
 /// Code that is switched off, or that follows a private fault, may compute any index. An access
 /// that is out of range then goes to a scratch cell.
@@ -18,44 +19,53 @@ class MemoryEmitter {
   void emitElement(const llvm::CallInst& element);
   void emitField(const llvm::CallInst& field);
   void emitExtent(const llvm::CallInst& extent);
+  void emitInsert(const llvm::InsertValueInst& insert);
+  void emitExtract(const llvm::ExtractValueInst& extract);
+  void emitAddress(const llvm::CallInst& address);
   void emitLoad(const llvm::LoadInst& load);
   void emitStore(const llvm::StoreInst& store, const Rewrites& rewrites);
 
   /// Plain accesses to consecutive cells, in consecutive regions.
-  Parts loadParts(llvm::Type* type, llvm::Value* address, unsigned region);
-  void storeParts(const Parts& parts, llvm::Value* address, unsigned region);
+  Parts loadParts(const Layout& layout, llvm::Value* address, unsigned region);
+  void storeParts(const Layout& layout, const Parts& parts, llvm::Value* address, unsigned region);
 
  private:
-  struct PrivateIndex {
+  /// A subscript that is not yet added to its address: a private one, or one that private data may
+  /// yet choose.
+  struct Row {
     llvm::Value* index;
     llvm::Value* count;
     llvm::Value* stride;
+    bool isPrivate;
   };
 
-  /// What an address stands for besides its value, in which each private index is taken as 0.
+  /// What an address stands for besides its value, in which the index of each row is taken as 0.
   struct Path {
-    llvm::SmallVector<PrivateIndex, 1> privateIndices;
+    llvm::SmallVector<Row, 1> rows;
     llvm::Value* isOutside = nullptr;  ///< Open: it leads to no cell of its object.
+    llvm::Value* isNull = nullptr;     ///< Private: it is the base of a null pointer.
   };
 
-  /// The cells that one load or store of the source may touch.
+  /// The cells that one load or store of the source may touch. All its rows are private.
   struct Access {
     Path path;
-    llvm::Type* type;
+    llvm::Value* address;
+    Layout layout;
     unsigned region;
-    bool holdsPrivate;
   };
 
-  using NewValue = llvm::function_ref<llvm::Value*(llvm::Value* old)>;
+  using NewValue = llvm::function_ref<Parts(const Parts& old)>;
 
   Path pathOf(const llvm::Value* address) const;
-  Access accessTo(const llvm::Value* address, llvm::Type* type) const;
-  Access plainAccess(llvm::Type* type, unsigned region) const;
+  Path pathInto(const llvm::Value* pointer);
+  /// Adds the open rows to `address`, and drops them.
+  llvm::Value* settle(llvm::Value* address, Path& path);
+  Access accessTo(const llvm::Value* address, llvm::Type* type);
   llvm::Value* cellAt(const Access& access, llvm::Value* address, unsigned part);
   Parts load(const Access& access, llvm::Value* address);
   void store(const Access& access, llvm::Value* address, const Parts& parts);
 
-  llvm::Value* readScan(const Access& access, llvm::Value* address, unsigned depth);
+  Parts readScan(const Access& access, const Layout& result, llvm::Value* address, unsigned depth);
   void writeScan(const Access& access, llvm::Value* address, unsigned depth, llvm::Value* enabled,
                  NewValue newValue);
   void forEach(uint64_t first, llvm::Value* count, llvm::function_ref<void(llvm::Value*)> body);

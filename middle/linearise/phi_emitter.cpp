@@ -27,9 +27,11 @@ void PhiEmitter::prepare(const PHINode& phi, unsigned controlledPhis) {
     plan.slots = plans_[later].slots;
     plan.base = plans_[later].base;
   } else {
-    for (llvm::Type* type : typesOfParts(phi.getType())) plan.slots.push_back(out_.newSlot(type));
+    plan.slots.emplace(out_, out_.layoutOf(phi));
   }
-  if (out_.instance[phi].isControlled && plan.base == nullptr) {
+  if (out_.instance[phi].isControlled && phi.getType()->isStructTy()) {
+    plan.slots->write({});
+  } else if (out_.instance[phi].isControlled && plan.base == nullptr) {
     const Sum sum = cheapestSum(phi);
     plan.tree = buildChoiceTree(out_.instance, phi);
     if (plan.tree && plan.tree->privateChoices > 1) {
@@ -39,7 +41,7 @@ void PhiEmitter::prepare(const PHINode& phi, unsigned controlledPhis) {
     }
     if (!plan.tree) {
       plan.base = sum.base;
-      out_.write(plan.slots.front(), out_.valueOf(sum.base));
+      plan.slots->write({out_.valueOf(sum.base)});
     }
   }
   for (const llvm::Use& value : phi.incoming_values()) {
@@ -104,15 +106,18 @@ void PhiEmitter::emitEdge(BlockId source, BlockId join, Value* predicate) {
     const Plan& plan = plans_[&phi];
     const Value* value = plan.incoming.lookup(procedure.graph[source].block);
     if (isLone || !out_.instance[phi].isControlled) {
-      for (const auto& [slot, part] : llvm::zip(plan.slots, out_.partsOf(value))) {
-        out_.write(slot, part);
-      }
+      plan.slots->write(out_.partsOf(value));
+    } else if (phi.getType()->isStructTy()) {
+      const Parts pointer = out_.withNullAsOffset(out_.partsOf(value));
+      const Parts old = plan.slots->read();
+      plan.slots->write(out_.merge(plan.slots->layout(), pointer, old, [&](const Part& part) {
+        return out_.update(predicate, part.in(pointer), part.in(old), part.in({}));
+      }));
     } else if (!plan.tree && value != plan.base && !sharedSums_.contains(value)) {
       // An exhausted `bound` is a fault, after which no value matters.
       if (procedure.testsBound(source)) continue;
-      llvm::AllocaInst* sum = plan.slots.front();
-      out_.write(sum, out_.update(predicate, out_.valueOf(value), out_.read(sum),
-                                  out_.valueOf(plan.base)));
+      plan.slots->write({out_.update(predicate, out_.valueOf(value), plan.slots->read().front(),
+                                     out_.valueOf(plan.base))});
     }
   }
 }
@@ -136,15 +141,13 @@ void PhiEmitter::emitChoices(BlockId join) {
                                      values[node.ifTrue], values[node.ifFalse]));
       }
     }
-    out_.write(plan.slots.front(), values[plan.tree->root]);
+    plan.slots->write({values[plan.tree->root]});
   }
 }
 
 void PhiEmitter::emitPhis(BlockId join) {
   for (const PHINode& phi : out_.instance.procedure.graph[join].block->phis()) {
-    Parts parts;
-    for (llvm::AllocaInst* slot : plans_[&phi].slots) parts.push_back(out_.read(slot));
-    out_.define(phi, std::move(parts));
+    out_.define(phi, plans_[&phi].slots->read());
   }
 }
 

@@ -24,7 +24,7 @@ class PhiEmitter {
 
  private:
   struct Plan {
-    llvm::SmallVector<llvm::AllocaInst*, 1> slots;
+    std::optional<PartSlots> slots;
     std::optional<ChoiceTree> tree;
     const llvm::Value* base = nullptr;  ///< Of a sum.
     llvm::DenseMap<const llvm::BasicBlock*, const llvm::Value*> incoming;

@@ -7,7 +7,7 @@
 
 #include <utility>
 
-#include "middle/linearise/emission.h"
+#include "middle/linearise/layout.h"
 #include "middle/marks.h"
 #include "support/ir/intrinsics.h"
 
@@ -22,7 +22,7 @@ Regions::Regions(const Secrecy& secrecy) : secrecy_(secrecy), classes_(secrecy.f
       const FieldSet fields = secrecy.pointeesOf(*instance, address);
       if (fields.empty()) continue;
       for (const FieldId field : fields) classes_.join(fields.front(), field);
-      widths.emplace_back(fields.front(), typesOfParts(llvm::getLoadStoreType(&access)).size());
+      widths.emplace_back(fields.front(), cellsFor(llvm::getLoadStoreType(&access)));
     }
   }
   classes_.compress();
@@ -33,11 +33,12 @@ Regions::Regions(const Secrecy& secrecy) : secrecy_(secrecy), classes_(secrecy.f
 
 unsigned Regions::at(const Instance& instance, const llvm::Value* address) {
   const FieldSet fields = secrecy_.pointeesOf(instance, address);
-  return fields.empty() ? reserve() : spans_.lookup(classes_[fields.front()]).first;
+  return fields.empty() ? reserve(ir::kPointerCells)
+                        : spans_.lookup(classes_[fields.front()]).first;
 }
 
-unsigned Regions::reserve() {
-  return std::exchange(count_, count_ + ir::kPointerParts);
+unsigned Regions::reserve(unsigned count) {
+  return std::exchange(count_, count_ + count);
 }
 
 llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region) {
@@ -51,19 +52,29 @@ llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region
   return cell;
 }
 
-void Regions::markGlobals(llvm::Module& module) const {
+void Regions::markGlobals(llvm::Module& module,
+                          llvm::ArrayRef<llvm::GlobalVariable*> literalTables) const {
   for (llvm::GlobalVariable& global : module.globals()) {
     const auto first = secrecy_.firstFieldOfGlobal.find(&global);
-    if (first == secrecy_.firstFieldOfGlobal.end()) continue;
-    std::vector<unsigned> regions;
-    for (const auto& [offset, field] : secrecy_.fields[first->second].object->fields) {
+    if (first != secrecy_.firstFieldOfGlobal.end())
+      mark(global, secrecy_.fields[first->second].object);
+  }
+  for (const auto& [table, literals] : llvm::zip(literalTables, secrecy_.literalTables)) {
+    mark(*table, literals);
+  }
+}
+
+void Regions::mark(llvm::GlobalVariable& global, llvm::ArrayRef<const Object*> objects) const {
+  std::vector<unsigned> regions;
+  for (const Object* object : objects) {
+    for (const auto& [offset, field] : object->fields) {
       const Span span = spans_.lookup(classes_[field]);
       llvm::append_range(regions, llvm::seq(span.first, span.first + span.count));
     }
-    llvm::sort(regions);
-    regions.erase(llvm::unique(regions), regions.end());
-    setRegions(global, regions);
   }
+  llvm::sort(regions);
+  regions.erase(llvm::unique(regions), regions.end());
+  setRegions(global, regions);
 }
 
 }  // namespace secc::middle

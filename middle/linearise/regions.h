@@ -12,20 +12,23 @@ class Regions {
  public:
   explicit Regions(const Secrecy& secrecy);
 
-  /// The region that `address` leads to. A C pointer's three cells take it and the next two.
+  /// The region that `address` leads to. A C pointer's further cells take the next ones.
   unsigned at(const Instance& instance, const llvm::Value* address);
-  /// Three regions that no field is in.
-  unsigned reserve();
+  /// Regions that no field is in.
+  unsigned reserve(unsigned count);
   /// The cell that takes the accesses of a region that are out of range.
   llvm::GlobalVariable* scratchCell(llvm::Module& module, unsigned region);
 
-  void markGlobals(llvm::Module& module) const;
+  /// `literalTables` are the globals for those of `Secrecy`.
+  void markGlobals(llvm::Module& module, llvm::ArrayRef<llvm::GlobalVariable*> literalTables) const;
 
  private:
   struct Span {
     unsigned first = 0;
     unsigned count = 0;
   };
+
+  void mark(llvm::GlobalVariable& global, llvm::ArrayRef<const Object*> objects) const;
 
   const Secrecy& secrecy_;
   llvm::IntEqClasses classes_;

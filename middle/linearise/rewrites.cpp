@@ -36,6 +36,7 @@ Rewrites::Rewrites(const Instance& instance, const llvm::BasicBlock& block) : in
 }
 
 void Rewrites::visitStore(const llvm::StoreInst& store) {
+  if (isAddressLike(store.getValueOperand()->getType())) return;
   if (instance_->isPrivate(store.getPointerOperand())) {
     Steps steps;
     if (!findSteps(store.getValueOperand(), store, steps, kDeepestExpression)) return;

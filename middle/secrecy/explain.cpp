@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Function.h>
 
 namespace secc::middle {
@@ -193,7 +194,7 @@ std::string nameOf(const Field& field) {
 }
 
 std::string nameOf(const Instance& instance) {
-  return quoted(instance.procedure.function.getName().str());
+  return quoted(instance.procedure.function.getSubprogram()->getName().str());
 }
 
 }  // namespace secc::middle

@@ -23,6 +23,12 @@ bool Instance::isPrivateExit(BlockId block) const {
   return sources.size() > 1 || hasPrivateBranch(source) || !graph.dominates(source, loop->latch);
 }
 
+Traits Instance::traitsOf(const llvm::Value* pointer) const {
+  if (!llvm::isa<llvm::Constant>(pointer)) return (*this)[*pointer].traits;
+  if (llvm::isa<llvm::GlobalVariable>(pointer)) return trait::kOutermost;
+  return trait::kMayBeNull;
+}
+
 FieldSet Secrecy::pointeesOf(const Instance& instance, const llvm::Value* pointer) const {
   if (!llvm::isa<llvm::Constant>(pointer)) return instance[*pointer].pointees;
   if (const auto* aggregate = llvm::dyn_cast<llvm::ConstantStruct>(pointer)) {
@@ -38,7 +44,7 @@ bool isOpenRead(const llvm::LoadInst& load) {
 
 bool mustBeOpen(const Procedure& procedure, const llvm::PHINode& phi) {
   const Local& local = procedure.localOf(phi);
-  return local.isDeclaredOpen || local.isOpenResult || isAddressLike(phi.getType());
+  return (local.isDeclaredOpen || local.isOpenResult) && !isAddressLike(phi.getType());
 }
 
 }  // namespace secc::middle

@@ -10,6 +10,7 @@
 
 #include "middle/secrecy/procedure.h"
 #include "middle/secrecy/secrecy.h"
+#include "middle/secrecy/traits.h"
 #include "support/ir/annotations.h"
 
 /// The verdicts of the secrecy analysis, each with the reason that first led to it.
@@ -28,7 +29,8 @@ struct Site {
   explicit operator bool() const { return value != nullptr; }
 };
 
-/// A global, an input of unstated length, or a local of one instance that stays in memory.
+/// A global, an input of unstated length, a local of one instance that stays in memory, or all the
+/// blocks that one place in an instance takes from the heap.
 struct Object {
   const llvm::Value* address = nullptr;
   const Instance* owner = nullptr;  ///< Of a local.
@@ -38,6 +40,16 @@ struct Object {
   bool holdsPrivate = false;
   /// Another active call of its owner may reach it.
   bool isReentered = false;
+  /// The program that runs has it, so a function that nothing calls does not change its facts.
+  bool isFinal = false;
+  bool isFromMalloc = false;
+  /// Of such a block: a pointer to it is stored or returned, so it is judged as a global is.
+  bool escapes = false;
+  /// Private data chooses among pointers into it, so they all keep their subscripts apart.
+  bool isChosenFrom = false;
+  /// Of a string literal that is so: its row in one of `Secrecy::literalTables`.
+  unsigned table = 0;
+  unsigned row = 0;
 };
 
 /// The cells at one offset in an object, in all elements of its arrays: the unit of privacy.
@@ -48,6 +60,9 @@ struct Field {
   uint64_t offset = 0;
   const ir::Leaf* leaf = nullptr;
   FieldSet pointees;
+  Traits traits = 0;
+  /// Private data decides which pointer it holds.
+  bool isChosen = false;
 
   bool isPrivate = false;
   Reason reason = Reason::Declared;
@@ -58,8 +73,8 @@ struct Field {
 
 /// What is known of one parameter or instruction.
 struct Fact {
-  /// Never set for a C pointer or a promised value: the leak is reported there, and goes no
-  /// further.
+  /// Of a C pointer: its offset is. Never set for a promised value, or for a pointer under
+  /// `--strict`: the leak is reported there, and goes no further.
   bool isPrivate = false;
   /// A `phi`: a private branch decides which value it gives. A store: one decides whether it
   /// happens, within the life of its object.
@@ -73,6 +88,7 @@ struct Fact {
   /// The private field that a load reads.
   std::optional<FieldId> field;
   FieldSet pointees;
+  Traits traits = 0;
   Instance* callee = nullptr;
 };
 
@@ -118,6 +134,7 @@ struct Instance {
   bool isPrivate(const llvm::Value* value) const {
     return !llvm::isa<llvm::Constant>(value) && (*this)[*value].isPrivate;
   }
+  Traits traitsOf(const llvm::Value* pointer) const;
   bool hasPrivateBranch(BlockId block) const {
     const llvm::BranchInst* branch = procedure.branchOf(block);
     return branch != nullptr && isPrivate(branch->getCondition());
@@ -145,6 +162,9 @@ struct Secrecy {
   /// Those of functions that nothing calls, taken with open arguments.
   std::vector<const Instance*> uncalled;
 
+  /// The string literals that private data chooses among, in groups that each become one array.
+  std::vector<std::vector<const Object*>> literalTables;
+
   /// The fields that an address or a C pointer may lead to.
   FieldSet pointeesOf(const Instance& instance, const llvm::Value* pointer) const;
 };
@@ -152,7 +172,7 @@ struct Secrecy {
 /// Whether a load reads something whose type is declared `open`.
 bool isOpenRead(const llvm::LoadInst& load);
 
-/// Whether a `phi` belongs to something that must not be private.
+/// Whether a `phi` belongs to an integer that must not be private.
 bool mustBeOpen(const Procedure& procedure, const llvm::PHINode& phi);
 
 }  // namespace secc::middle

@@ -8,7 +8,9 @@
 
 #include "middle/secrecy/facts.h"
 #include "middle/secrecy/instance_table.h"
+#include "middle/secrecy/pointer_choices.h"
 #include "middle/secrecy/promote_slots.h"
+#include "middle/secrecy/shadow_counters.h"
 #include "middle/secrecy/worklist.h"
 #include "support/error.h"
 #include "support/ir/intrinsics.h"
@@ -19,6 +21,9 @@ namespace {
 
 using ir::Intrinsic;
 using llvm::Instruction;
+
+/// Past all real offsets: the field of a block from `malloc` that says whether it was freed.
+constexpr uint64_t kFreedFlagOffset = UINT64_MAX;
 
 /// The cap on one function's patterns of private arguments: at first, its growth, and at last.
 constexpr size_t kFirstPatterns = 256;
@@ -42,13 +47,21 @@ bool isDirect(const llvm::Value* address) {
   return llvm::isa<llvm::AllocaInst>(address);
 }
 
+/// Whether a pointer's new count is a multiple of its old one, the tag of a `void *` aside.
+bool isScaled(const llvm::Value* count) {
+  const auto* step = llvm::dyn_cast<llvm::BinaryOperator>(count);
+  return step != nullptr &&
+         (step->getOpcode() == Instruction::Mul || isScaled(step->getOperand(0)));
+}
+
 /// Divergence analysis with points-to sets, as one sparse fixed point. Facts only ever grow.
 class Solver {
  public:
-  Solver(Secrecy& secrecy, size_t mostPatterns)
+  Solver(Secrecy& secrecy, const Options& options, size_t mostPatterns)
       : secrecy_(secrecy),
         table_(secrecy, mostPatterns),
-        work_(std::bind_front(&Solver::visit, this)) {}
+        work_(std::bind_front(&Solver::visit, this)),
+        allowedTraits_(options.strict ? ~trait::kPrivate : ~Traits{0}) {}
 
   bool hasMergedPatterns() const { return table_.hasMergedPatterns(); }
 
@@ -62,7 +75,7 @@ class Solver {
     ensure(entry != secrecy_.procedures.end(), "a program has an entry");
     solveFrom(*entry, secrecy_.live);
 
-    areGlobalsFinal_ = true;
+    for (Object& object : secrecy_.objects) object.isFinal = true;
     for (const Procedure& procedure : secrecy_.procedures) {
       if (!reached_.contains(&procedure)) solveFrom(procedure, secrecy_.uncalled);
     }
@@ -116,7 +129,7 @@ class Solver {
   /// Says whether this is news.
   bool makePrivate(Instance& instance, const llvm::Value& value, Site source) {
     Fact& fact = factOf(instance, value);
-    if (fact.isPrivate || value.getType()->isStructTy()) return false;
+    if (fact.isPrivate) return false;
     fact.isPrivate = true;
     fact.source = source;
     work_.revisitUsers(instance, value);
@@ -130,19 +143,33 @@ class Solver {
   void flow(Site from, Instance& instance, const llvm::Value& to) {
     if (llvm::isa<llvm::BasicBlock>(from.value)) return;
     if (from.instance->isPrivate(from.value)) makePrivate(instance, to, from);
-    if (isAddressLike(to.getType()) || llvm::isa<llvm::ReturnInst>(to)) {
-      addPointees(instance, to, secrecy_.pointeesOf(*from.instance, from.value));
+    if (isAddressLike(llvm::isa<llvm::ReturnInst>(to) ? from.value->getType() : to.getType())) {
+      derive(from, instance, to, from.instance->traitsOf(from.value));
     }
   }
 
   void visitOperation(Instance& instance, const Instruction& operation) {
     const auto intrinsic = ir::intrinsicOf(&operation);
-    if (intrinsic == Intrinsic::Open || intrinsic == Intrinsic::Extent) return;
+    if (intrinsic == Intrinsic::Open || intrinsic == Intrinsic::Extent ||
+        intrinsic == Intrinsic::OpenOr) {
+      return;
+    }
     if (intrinsic == Intrinsic::Field) {
       visitField(instance, operation);
-    } else if (llvm::isa<llvm::AllocaInst>(operation) || intrinsic == Intrinsic::Allocate) {
+    } else if (intrinsic == Intrinsic::Element) {
+      visitElement(instance, operation);
+    } else if (intrinsic == Intrinsic::FreedFlag) {
+      visitFreedFlag(instance, operation);
+    } else if (ir::isObject(&operation) || intrinsic == Intrinsic::Block ||
+               intrinsic == Intrinsic::Borrow) {
       if (!instance[operation].pointees.empty()) return;
-      addPointees(instance, operation, {addObject(operation, intrinsic ? nullptr : &instance)});
+      Instance* owner = intrinsic == Intrinsic::Allocate ? nullptr : &instance;
+      addPointees(instance, operation, {addObject(operation, owner)});
+      addTraits(instance, operation, trait::kOutermost, {});
+    } else if (const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&operation)) {
+      visitInsert(instance, *insert);
+    } else if (const auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&operation)) {
+      visitExtract(instance, *extract);
     } else {
       for (const llvm::Value* operand : operation.operands()) {
         flow({&instance, operand}, instance, operation);
@@ -150,7 +177,85 @@ class Solver {
       if (intrinsic == Intrinsic::Private || intrinsic == Intrinsic::PrivateInput) {
         makePrivate(instance, operation, {});
       }
+      const Fact& fact = instance[operation];
+      if (fact.isControlled && operation.getType()->isStructTy()) {
+        const bool keepsBase = instance.procedure.keepsBase(llvm::cast<llvm::PHINode>(operation));
+        addTraits(instance, operation, trait::chosen(fact.traits, keepsBase),
+                  {&instance, fact.branch});
+      }
     }
+  }
+
+  // Pointers.
+
+  /// Says whether this makes `pointer` private, which `source` then explains.
+  bool addTraits(Instance& instance, const llvm::Value& pointer, Traits traits, Site source) {
+    if (pointer.getType()->isStructTy()) traits &= allowedTraits_;
+    Traits& known = factOf(instance, pointer).traits;
+    if ((traits & ~known) == 0) return false;
+    known |= traits;
+    work_.revisitUsers(instance, pointer);
+    return (traits & trait::kPrivate) != 0 && makePrivate(instance, pointer, source);
+  }
+
+  /// `to` leads where `from` does.
+  void derive(Site from, Instance& instance, const llvm::Value& to, Traits traits) {
+    const FieldSet pointees = secrecy_.pointeesOf(*from.instance, from.value);
+    if (llvm::isa<llvm::ReturnInst>(to)) markEscaped(pointees, &instance);
+    addPointees(instance, to, pointees);
+    addTraits(instance, to, traits, from);
+  }
+
+  void visitInsert(Instance& instance, const llvm::InsertValueInst& insert) {
+    const Site pointer{&instance, insert.getAggregateOperand()};
+    const Site part{&instance, insert.getInsertedValueOperand()};
+    const unsigned position = insert.getIndices().front();
+    Traits traits = instance.traitsOf(pointer.value);
+    if (position == ir::kBase) {
+      // A literal may become a row of a table.
+      const Traits ofBase = instance.traitsOf(part.value);
+      derive(part, instance, insert,
+             ir::isStringLiteral(part.value) ? trait::deeper(ofBase) : ofBase);
+      if (!llvm::isa<llvm::Constant>(pointer.value)) {
+        addTraits(instance, insert, traits & ~trait::kForms, pointer);
+      }
+      return;
+    }
+    if (position == ir::kIndex) {
+      traits |= trait::kMoved;
+      if (instance.isPrivate(part.value)) addTraits(instance, insert, trait::kPrivateIndex, part);
+    } else if (position == ir::kCount && isScaled(part.value)) {
+      traits = trait::reshaped(traits);
+    }
+    derive(pointer, instance, insert, traits);
+  }
+
+  void visitExtract(Instance& instance, const llvm::ExtractValueInst& extract) {
+    const Site pointer{&instance, extract.getAggregateOperand()};
+    const Traits traits = instance.traitsOf(pointer.value);
+    const unsigned position = extract.getIndices().front();
+    if (position == ir::kBase) {
+      derive(pointer, instance, extract, traits & (trait::kForms | trait::kPrivateRows));
+    } else if (position == ir::kIndex && (traits & trait::kPrivateIndex) != 0) {
+      makePrivate(instance, extract, pointer);
+    }
+  }
+
+  void visitElement(Instance& instance, const Instruction& element) {
+    const Site base{&instance, element.getOperand(0)};
+    const Site index{&instance, element.getOperand(1)};
+    const Traits traits = instance.traitsOf(base.value);
+    derive(base, instance, element, trait::deeper(traits) | (traits & trait::kPrivateRows));
+    if (instance.isPrivate(index.value)) addTraits(instance, element, trait::kPrivateRows, index);
+  }
+
+  void visitFreedFlag(Instance& instance, const Instruction& flag) {
+    FieldSet flags;
+    for (const FieldId id : secrecy_.pointeesOf(instance, flag.getOperand(1))) {
+      Object& object = *secrecy_.fields[id].object;
+      if (object.isFromMalloc) unite(flags, {fieldAt(object, kFreedFlagOffset)});
+    }
+    addPointees(instance, flag, flags);
   }
 
   void visitField(Instance& instance, const Instruction& address) {
@@ -163,7 +268,7 @@ class Solver {
     llvm::sort(fields);
     if (const auto tag = ir::typeTagOf(address)) applyTag(instance, address, *tag, fields);
     addPointees(instance, address, fields);
-    if (instance.isPrivate(base)) makePrivate(instance, address, {&instance, base});
+    addTraits(instance, address, instance.traitsOf(base), {&instance, base});
   }
 
   /// A cast from `void *` gives only what became a `void *` with that type. The rest faults.
@@ -255,7 +360,11 @@ class Solver {
     Fact& fact = factOf(instance, phi);
     if (std::exchange(fact.isControlled, true)) return;
     fact.branch = &branch;
-    if (!mustBeOpen(instance.procedure, phi)) makePrivate(instance, phi, {&instance, &branch});
+    if (phi.getType()->isStructTy()) {
+      work_.revisit(instance, phi);
+    } else if (!mustBeOpen(instance.procedure, phi)) {
+      makePrivate(instance, phi, {&instance, &branch});
+    }
   }
 
   // Memory.
@@ -265,8 +374,11 @@ class Solver {
     object.address = &address;
     object.owner = owner;
     object.variable = ir::variableOf(address);
-    if (owner != nullptr) {
-      object.scope = scopeOf(owner->procedure.graph, llvm::cast<llvm::AllocaInst>(address));
+    object.isFromMalloc = isIntrinsic(&address, Intrinsic::Block);
+    if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&address)) {
+      object.scope = scopeOf(owner->procedure.graph, *local);
+    } else if (owner != nullptr) {
+      object.scope = owner->procedure.blockOf(llvm::cast<Instruction>(address));
     }
     if (object.variable) {
       for (const ir::Leaf& leaf : object.variable->leaves) {
@@ -296,11 +408,19 @@ class Solver {
       const Field& field = secrecy_.fields[id];
       if (isAddressLike(load.getType())) {
         addPointees(instance, load, field.pointees);
+        if (addTraits(instance, load, field.traits | trait::kMayBeNull, {})) {
+          factOf(instance, load).field = id;
+        }
       } else if (field.isPrivate && !isOpenRead(load) && makePrivate(instance, load, {})) {
         factOf(instance, load).field = id;
       }
     }
-    if (instance.isPrivate(address)) makePrivate(instance, load, {&instance, address});
+    if (!instance.isPrivate(address)) return;
+    if (load.getType()->isStructTy()) {
+      addTraits(instance, load, trait::chosen(instance[load].traits, false), {&instance, address});
+    } else {
+      makePrivate(instance, load, {&instance, address});
+    }
   }
 
   void visitStore(Instance& instance, const llvm::StoreInst& store) {
@@ -309,6 +429,7 @@ class Solver {
     const FieldSet targets = secrecy_.pointeesOf(instance, address);
     Fact& fact = factOf(instance, store);
     for (const FieldId id : targets) {
+      if (secrecy_.fields[id].object->isFromMalloc) work_.addReader(id, instance, store);
       const Controllers controllers = controllersOf(instance, store, id, isDirect(address));
       if (controllers.isLocal && !fact.isControlled) fact.branch = instance.controlAt(store).branch;
       fact.isControlled = fact.isControlled || controllers.isLocal || controllers.isInCaller;
@@ -317,16 +438,53 @@ class Solver {
 
     const Site site{&instance, &store};
     for (const FieldId id : targets) {
-      if (areGlobalsFinal_ && secrecy_.fields[id].object->owner == nullptr) continue;
+      if (secrecy_.fields[id].object->isFinal) continue;
       if (isAddressLike(value->getType())) {
-        const FieldSet pointees = secrecy_.pointeesOf(instance, value);
-        markReentered(pointees);
-        if (unite(secrecy_.fields[id].pointees, pointees)) work_.revisitReaders(id);
+        storePointer(instance, store, id);
       } else if (!instance.procedure.isOpenAssignment(store)) {
         if (instance.isPrivate(value)) taint(id, Field::Reason::Value, site);
         if (instance.isPrivate(address)) taint(id, Field::Reason::Index, site);
         if (fact.isControlled) taint(id, Field::Reason::Control, site);
       }
+    }
+  }
+
+  void storePointer(Instance& instance, const llvm::StoreInst& store, FieldId id) {
+    const llvm::Value* value = store.getValueOperand();
+    const FieldSet pointees = secrecy_.pointeesOf(instance, value);
+    markReentered(pointees);
+    markEscaped(pointees, nullptr);
+    Field& field = secrecy_.fields[id];
+    const bool isScan = instance.isPrivate(store.getPointerOperand());
+    Traits traits = field.traits | instance.traitsOf(value);
+    if (isScan || instance[store].isControlled) {
+      field.isChosen = true;
+      // The store rewrites each of its targets in one way, so they share what is private.
+      work_.addReader(id, instance, store);
+      Traits& shared = factOf(instance, store).traits;
+      traits = trait::chosen(traits | shared | trait::kMayBeNull, false) & allowedTraits_;
+      if (std::exchange(shared, traits & trait::kPrivate) != (traits & trait::kPrivate)) {
+        work_.revisit(instance, store);
+      }
+    }
+    if (field.isChosen) traits = trait::chosen(traits, false);
+    traits &= field.isDeclaredOpen() ? ~trait::kPrivate : allowedTraits_;
+    const bool hasGrown = std::exchange(field.traits, traits) != traits;
+    if (unite(field.pointees, pointees) || hasGrown) work_.revisitReaders(id);
+    if (instance.isPrivate(value)) {
+      taint(id, Field::Reason::Value, {&instance, &store});
+    } else if ((traits & trait::kPrivate) != 0) {
+      taint(id, isScan ? Field::Reason::Index : Field::Reason::Control, {&instance, &store});
+    }
+  }
+
+  /// Pointers to these fields are stored, or are returned from `instance`.
+  void markEscaped(const FieldSet& fields, const Instance* instance) {
+    for (const FieldId id : fields) {
+      Object& object = *secrecy_.fields[id].object;
+      if (!object.isFromMalloc || (instance != nullptr && instance != object.owner)) continue;
+      if (std::exchange(object.escapes, true)) continue;
+      for (const auto& [offset, field] : object.fields) work_.revisitReaders(field);
     }
   }
 
@@ -350,7 +508,9 @@ class Solver {
                             bool isDirectWrite) {
     const Object& object = *secrecy_.fields[id].object;
     const Control& control = instance.controlAt(writer);
-    if (object.owner == nullptr) return {static_cast<bool>(control), instance.isPredicated};
+    if (object.owner == nullptr || object.escapes) {
+      return {static_cast<bool>(control), instance.isPredicated};
+    }
     if (object.owner == &instance && (isDirectWrite || !object.isReentered)) {
       return {control.isWithin(object.scope), false};
     }
@@ -394,6 +554,7 @@ class Solver {
     const unsigned cycle = callee.procedure.cycle;
     const auto fields = llvm::to_vector(llvm::make_first_range(writes));
     for (const FieldId id : fields) {
+      if (secrecy_.fields[id].object->escapes) continue;
       const unsigned home = secrecy_.fields[id].object->owner->procedure.cycle;
       if (home == cycle && caller.procedure.cycle != cycle) continue;  // It lives within the call.
       const Controllers controllers = controllersOf(caller, call, id, false);
@@ -407,29 +568,34 @@ class Solver {
   Secrecy& secrecy_;
   InstanceTable table_;
   Worklist work_;
+  Traits allowedTraits_;  // Of a C pointer.
   std::map<const Instance*, llvm::MapVector<FieldId, OuterWrite>> outerWrites_;
   llvm::DenseMap<std::pair<const Instance*, BlockId>, BlockList> lastArms_;  // By join.
   llvm::DenseSet<std::pair<FieldId, unsigned>> tags_;
   llvm::DenseSet<const Instance*> listed_;
   llvm::DenseSet<const Procedure*> reached_;
-  bool areGlobalsFinal_ = false;  // A function that nothing calls makes no global private.
 };
 
 }  // namespace
 
 OwnedSecrecy inferSecrecy(ir::Program& program, const Options& options) {
   std::deque<Procedure> procedures = prepareProcedures(*program.module);
-  for (size_t mostPatterns = kFirstPatterns;; mostPatterns *= kMorePatterns) {
+  bool hasShadows = false;
+  for (size_t mostPatterns = kFirstPatterns;;) {
     OwnedSecrecy secrecy(new Secrecy);
     secrecy->program = &program;
     secrecy->procedures = std::move(procedures);
-    Solver solver(*secrecy, mostPatterns);
+    Solver solver(*secrecy, options, mostPatterns);
     solver.run(*program.module);
-    if (!solver.hasMergedPatterns() || mostPatterns >= kMostPatterns) return secrecy;
-    // Merging makes more values private, which must not be why a program is refused.
-    Diagnostics leaks;
-    reportLeaks(*secrecy, options, leaks);
-    if (!leaks.hasErrors()) return secrecy;
+    if (std::exchange(hasShadows, true) || !shadowCounters(*secrecy)) {
+      markChosenObjects(*secrecy);
+      if (!solver.hasMergedPatterns() || mostPatterns >= kMostPatterns) return secrecy;
+      // Merging makes more values private, which must not be why a program is refused.
+      Diagnostics leaks;
+      reportLeaks(*secrecy, options, leaks);
+      if (!leaks.hasErrors()) return secrecy;
+      mostPatterns *= kMorePatterns;
+    }
     procedures = std::move(secrecy->procedures);
   }
 }

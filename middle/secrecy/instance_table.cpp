@@ -57,9 +57,14 @@ Instance& InstanceTable::calleeOf(const Instance& caller, const llvm::CallInst& 
 InstanceTable::Signature InstanceTable::patternOf(const Instance& caller,
                                                   const llvm::CallInst& call) {
   Signature pattern;
-  for (const llvm::Value* argument : call.args()) pattern.push_back(caller.isPrivate(argument));
+  for (const llvm::Value* argument : call.args()) {
+    const bool isPointer = argument->getType()->isStructTy();
+    pattern.push_back(isPointer ? caller.traitsOf(argument) & trait::kPrivate
+                                : static_cast<unsigned>(caller.isPrivate(argument)));
+  }
   std::set<Signature>& known = patterns_[call.getCalledFunction()];
-  if (known.size() < mostPatterns_ || !llvm::is_contained(pattern, 1U)) known.insert(pattern);
+  if (known.size() < mostPatterns_ || llvm::none_of(pattern, std::identity()))
+    known.insert(pattern);
   if (known.contains(pattern)) return pattern;
   hasMergedPatterns_ = true;
   return {};

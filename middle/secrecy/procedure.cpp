@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "middle/secrecy/pointer_roots.h"
 #include "middle/secrecy/promote_slots.h"
 #include "middle/secrecy/shape_control_flow.h"
 
@@ -71,12 +72,18 @@ Procedure::Procedure(llvm::Function& source) : function(source), graph(shaped(so
       openAssignments_.insert(store);
     }
   }
+  update();
+}
+
+void Procedure::update() {
   promoteLocals();
   findRedundantPhis();
+  phisThatKeepBase_ = findPhisThatKeepBase(*this);
   numberItems();
 }
 
 void Procedure::promoteLocals() {
+  const size_t firstLocal = locals_.size();
   std::vector<llvm::AllocaInst*> slots;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
@@ -96,14 +103,16 @@ void Procedure::promoteLocals() {
     }
   }
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (!llvm::isa<llvm::FreezeInst>(instruction)) continue;
     if (Local* local = localOf_.lookup(&instruction)) local->lastAssignment = &instruction;
   }
   for (const SlotPhi& placed : promoteSlots(graph, slots)) {
-    localOf_[placed.phi] = &locals_[placed.slot];
+    localOf_[placed.phi] = &locals_[firstLocal + placed.slot];
   }
 }
 
 void Procedure::findRedundantPhis() {
+  redundantPhis_.clear();
   for (BlockId block = 0; block < graph.size(); ++block) {
     for (const llvm::PHINode& phi : graph[block].block->phis()) {
       const llvm::Value* first = identityOf(phi.getIncomingValue(0));
@@ -122,6 +131,8 @@ const llvm::Value* Procedure::identityOf(const llvm::Value* value) const {
 }
 
 void Procedure::numberItems() {
+  items_.clear();
+  numbers_.clear();
   const auto add = [&](const llvm::Value& item) {
     numbers_[&item] = items_.size();
     items_.push_back(&item);

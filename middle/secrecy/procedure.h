@@ -59,6 +59,12 @@ class Procedure {
     return openAssignments_.contains(&store);
   }
 
+  /// Whether all the pointers that `phi` may give are null, or moved from one earlier pointer.
+  bool keepsBase(const llvm::PHINode& phi) const { return phisThatKeepBase_.contains(&phi); }
+
+  /// Takes in the instructions and locals that were added to the function's blocks.
+  void update();
+
  private:
   void promoteLocals();
   void findRedundantPhis();
@@ -68,6 +74,7 @@ class Procedure {
   llvm::DenseMap<const llvm::Instruction*, Local*> localOf_;
   llvm::DenseSet<const llvm::StoreInst*> openAssignments_;
   llvm::DenseMap<const llvm::Value*, const llvm::Value*> redundantPhis_;
+  llvm::DenseSet<const llvm::PHINode*> phisThatKeepBase_;
   std::vector<const llvm::Value*> items_;
   llvm::DenseMap<const llvm::Value*, unsigned> numbers_;
 };

@@ -6,6 +6,7 @@
 
 #include "middle/diagnostic_kinds.h"
 #include "middle/secrecy/explain.h"
+#include "middle/secrecy/pointer_choices.h"
 #include "middle/secrecy/termination.h"
 #include "support/ir/intrinsics.h"
 
@@ -21,6 +22,8 @@ constexpr const char* kIndexInstead =
 constexpr const char* kChooseValues =
     "choose values or indices instead, as in `c ? *p : *q`; to choose a string, copy it into an "
     "array, as in `if (c) memcpy(text, \"yes\", 4);`";
+constexpr const char* kOneArray =
+    "choose values instead, as in `c ? *p : *q`, or make the arrays rows of one, as in `m[c]`";
 
 std::string adviseDeclaring(const std::string& what) {
   return "declare " + what + " `private`, or leave out `open`";
@@ -81,7 +84,7 @@ class LeakFinder {
       } else if (llvm::isa<llvm::BranchInst>(instruction)) {
         checkBranch(instance, instruction);
       } else if (instruction.getType()->isStructTy() && ir::calleeOf(instruction) == nullptr) {
-        checkPointerOperands(instance, instruction);
+        checkPointer(instance, instruction);
       } else if (llvm::isa<llvm::FreezeInst>(instruction)) {
         checkLastAssignment(instance, instruction);
       } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
@@ -94,7 +97,7 @@ class LeakFinder {
   void checkIntrinsic(const Instance& instance, const Instruction& call, Intrinsic intrinsic) {
     if (intrinsic == Intrinsic::Open) checkPromise(instance, call);
     if (intrinsic == Intrinsic::OpenPointee) checkPointeePromise(instance, call);
-    if (intrinsic == Intrinsic::Extent) checkPointerOperands(instance, call);
+    if (intrinsic == Intrinsic::Extent) checkExtent(instance, call);
     if (intrinsic == Intrinsic::Print || intrinsic == Intrinsic::Exit) checkOutput(instance, call);
   }
 
@@ -107,7 +110,10 @@ class LeakFinder {
     std::string what = "stored in " + name + ", which is `open`";
     std::string fix = adviseDeclaring(name);
     if (purpose.role == ir::Role::Argument) what = "passed as " + name + ", which is `open`";
-    if (const auto use = fixedUseOf(promise)) {
+    if (purpose.role == ir::Role::Size) {
+      what = "used as " + purpose.subject + ", which the host sees";
+      fix = "use an open size: the most that any input needs";
+    } else if (const auto use = fixedUseOf(promise)) {
       what = "used as " + *use + ", which is open";
       fix = "print the private value or `assert` it, and use an open one here";
     } else if (purpose.role == ir::Role::Cast) {
@@ -200,10 +206,7 @@ class LeakFinder {
     const llvm::Value* address = store.getPointerOperand();
     const Site site{&instance, &store};
     const Fact& fact = instance[store];
-    if (isAddressLike(value->getType())) {
-      if (!fact.isControlled) return checkPointerOperands(instance, store);
-      return reportPointerChoice(site, "", fact.branch, kChooseValues);
-    }
+    if (isAddressLike(value->getType())) return checkPointerStore(instance, store);
     const auto name = openTargetOf(instance, store);
     if (!name || breaksPromise(instance, value)) return;
     const std::string target = quoted(*name, "its target");
@@ -245,7 +248,9 @@ class LeakFinder {
   /// A private branch chooses the value of something that must be open.
   void checkChoice(const Instance& instance, const llvm::PHINode& phi) {
     const Procedure& procedure = instance.procedure;
-    if (!instance[phi].isControlled || !mustBeOpen(procedure, phi)) return;
+    if (!instance[phi].isControlled) return;
+    const bool isPointer = isAddressLike(phi.getType());
+    if (isPointer ? mayChoose(instance, phi) : !mustBeOpen(procedure, phi)) return;
     const Local& local = procedure.localOf(phi);
     const llvm::BranchInst* branch = instance[phi].branch;
     std::vector<const Instruction*> writes = controlledAssignments(instance, phi);
@@ -257,8 +262,8 @@ class LeakFinder {
       const Control& control = instance.controlAt(*write);
       const bool leavesLoop = instance.isPrivateExit(procedure.blockOf(phi));
       const llvm::BranchInst* cause = control && write != branch ? control.branch : branch;
-      if (isAddressLike(phi.getType())) {
-        reportPointerChoice(site, local.name, cause,
+      if (isPointer) {
+        reportPointerChoice(site, local.name, cause, options_.strict || local.isDeclaredOpen,
                             leavesLoop && !local.name.empty() ? kIndexInstead : kChooseValues);
       } else if (breaksPromise(instance, write->getOperand(0))) {
         continue;
@@ -279,21 +284,89 @@ class LeakFinder {
 
   // leak-address
 
-  void reportPointerChoice(Site site, const std::string& name, const llvm::BranchInst* branch,
-                           const char* fix) {
-    report(kLeakAddress, site,
-           "a private condition chooses where " + quoted(name, "this pointer") + " points",
-           why().ofControl(*site.instance, branch), fix);
+  bool mayChoose(const Instance& instance, const llvm::PHINode& phi) const {
+    if (options_.strict || instance.procedure.localOf(phi).isDeclaredOpen) return false;
+    return !choosesBase(instance, phi) ||
+           leadIntoOneArray(secrecy_, instance[phi].pointees, instance[phi].traits);
   }
 
-  void checkPointerOperands(const Instance& instance, const Instruction& instruction) {
-    for (const llvm::Value* operand : instruction.operand_values()) {
+  /// With `isAnyChoice`, even one within an array is refused, and `fix` mends that.
+  void reportPointerChoice(Site site, const std::string& name, const llvm::BranchInst* branch,
+                           bool isAnyChoice, const char* fix) {
+    const std::string pointer = quoted(name, "this pointer");
+    report(kLeakAddress, site,
+           "a private condition chooses " + (isAnyChoice
+                                                 ? "where " + pointer + " points"
+                                                 : "the array that " + pointer + " points into"),
+           why().ofControl(*site.instance, branch), isAnyChoice ? fix : kOneArray);
+  }
+
+  /// Refuses a pointer that is made from `cause`, if that is private.
+  void refuseOffset(Site site, const llvm::Value* cause, const std::string& reason) {
+    if (!site.instance->isPrivate(cause)) return;
+    report(kLeakAddress, site, "pointer depends on private data, " + reason,
+           why().ofValue({site.instance, cause}), kIndexInstead);
+  }
+
+  void checkPointer(const Instance& instance, const Instruction& pointer) {
+    const Site site{&instance, &pointer};
+    const llvm::Value* last = pointer.getOperand(pointer.getNumOperands() - 1);
+    const Fact& fact = instance[pointer];
+    if (options_.strict) {
       // A private base is reported at its `Extent`.
-      if (llvm::isa<llvm::InsertValueInst>(instruction) && operand->getType()->isPointerTy())
-        continue;
-      if (!instance.isPrivate(operand)) continue;
-      return report(kLeakAddress, {&instance, &instruction}, "pointer depends on private data",
-                    why().ofValue({&instance, operand}), kIndexInstead);
+      if (llvm::isa<llvm::InsertValueInst>(pointer) && last->getType()->isPointerTy()) return;
+      refuseOffset(site, last, "which `--strict` refuses");
+    } else if (instance.procedure.localOf(pointer).isDeclaredOpen) {
+      refuseOffset(site, last, "but is declared `open`");
+    } else if (llvm::isa<llvm::LoadInst>(pointer) && instance.isPrivate(last) &&
+               !leadIntoOneArray(secrecy_, fact.pointees, fact.traits)) {
+      reportArrayChoice(site, last);
+    }
+  }
+
+  void reportArrayChoice(Site site, const llvm::Value* address) {
+    report(kLeakAddress, site, "a private index chooses among pointers into different arrays",
+           why().ofValue({site.instance, address}), kOneArray);
+  }
+
+  void checkExtent(const Instance& instance, const Instruction& extent) {
+    const llvm::Value* base = extent.getOperand(0);
+    if (options_.strict)
+      return refuseOffset({&instance, &extent}, base, "which `--strict` refuses");
+    refuseOffset({&instance, &extent}, extent.getOperand(1), "and so cannot be cast to rows");
+    if (rowsKept(secrecy_, secrecy_.pointeesOf(instance, base), instance.traitsOf(base)) >=
+        trait::kTooDeep) {
+      reportTooDeep({&instance, &extent}, "lie at most 6 subscripts");
+    }
+  }
+
+  void reportTooDeep(Site site, const std::string& limit) {
+    report(kLeakAddress, site,
+           "where private data chooses rows of an array, a pointer may " + limit + " deep in it",
+           why().ofValue({}), kIndexInstead);
+  }
+
+  void checkPointerStore(const Instance& instance, const llvm::StoreInst& store) {
+    const llvm::Value* value = store.getValueOperand();
+    const llvm::Value* address = store.getPointerOperand();
+    const Site site{&instance, &store};
+    const Fact& fact = instance[store];
+    const bool mustBeOpen = options_.strict || openTargetOf(instance, store);
+    const auto mayBeChosen = [&](FieldId id) {
+      return leadIntoOneArray(secrecy_, secrecy_.fields[id].pointees, secrecy_.fields[id].traits);
+    };
+    const bool mayChoose = !mustBeOpen && (fact.isControlled || instance.isPrivate(address)) &&
+                           llvm::all_of(secrecy_.pointeesOf(instance, address), mayBeChosen);
+    if (fact.isControlled && !mayChoose) {
+      reportPointerChoice(site, "", fact.branch, mustBeOpen, kChooseValues);
+    } else if (mustBeOpen) {
+      refuseOffset(site, instance.isPrivate(value) ? value : address,
+                   options_.strict ? "which `--strict` refuses" : "but is declared `open`");
+    } else if (instance.isPrivate(address) && !mayChoose) {
+      reportArrayChoice(site, address);
+    } else if (rowsKept(secrecy_, secrecy_.pointeesOf(instance, value), instance.traitsOf(value)) >
+               1) {
+      reportTooDeep(site, "be stored in memory only if it lies one subscript");
     }
   }
 

@@ -155,6 +155,25 @@ bool hasOpenExit(const Instance& instance, const Loop& loop) {
   return false;
 }
 
+std::vector<std::pair<BlockId, unsigned>> waysOut(const Instance& instance, const Loop& loop) {
+  const FlowGraph& graph = instance.procedure.graph;
+  const std::vector<bool> wins =
+      play(instance, loop.header, loop.latch, [&](BlockId block) { return block == loop.latch; });
+  // Leaving is better than any side that only may leave.
+  const auto rank = [&](BlockId side) {
+    return side > loop.latch ? 2 : int{wins[side - loop.header]};
+  };
+  std::vector<std::pair<BlockId, unsigned>> ways;
+  for (BlockId block = loop.header; block < loop.latch; ++block) {
+    const BlockList& sides = graph[block].successors;
+    if (graph[block].loop != &loop || sides.size() != 2 || instance.hasPrivateBranch(block))
+      continue;
+    if (rank(sides[0]) == rank(sides[1])) continue;
+    ways.emplace_back(block, rank(sides[0]) > rank(sides[1]) ? 0 : 1);
+  }
+  return ways;
+}
+
 std::vector<EndlessRecursion> findEndlessRecursions(std::span<const Instance* const> instances) {
   return RecursionCheck(instances).run();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "middle/secrecy/facts.h"
@@ -11,6 +12,9 @@ namespace secc::middle {
 
 /// Whether `loop` can end by an open test that may change from pass to pass.
 bool hasOpenExit(const Instance& instance, const Loop& loop);
+
+/// The open branches of `loop` that decide whether it ends, each with the side that lets it.
+std::vector<std::pair<BlockId, unsigned>> waysOut(const Instance& instance, const Loop& loop);
 
 struct EndlessRecursion {
   Site closingCall;

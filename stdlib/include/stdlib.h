@@ -1,4 +1,4 @@
-/* abs, labs, llabs and exit are built in. */
+/* abs, labs, llabs, exit, malloc, calloc, realloc, free and qsort are built in. */
 #ifndef __SECC_STDLIB_H
 #define __SECC_STDLIB_H
 

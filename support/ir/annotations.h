@@ -35,14 +35,16 @@ std::optional<Variable> variableOf(const llvm::Value& object);
 
 /// What an instruction stands for in the source.
 enum class Role {
-  Statement,   ///< A branch of `if`, `switch` or a loop's test: what `--strict` refuses.
-  Expression,  ///< A branch of `?:`, or of `&&` or `||` outside a statement's test.
-  Library,     ///< A branch inside one of our headers.
-  Comparison,  ///< An `icmp` that the source spells, as an operator or a `case`.
-  Assignment,  ///< The rest go on `Open`, `OpenPointee` and `Private`.
+  Statement,    ///< A branch of `if`, `switch` or a loop's test: what `--strict` refuses.
+  Expression,   ///< A branch of `?:`, or of `&&` or `||` outside a statement's test.
+  Library,      ///< A branch inside one of our headers.
+  Comparison,   ///< An `icmp` that the source spells, as an operator or a `case`.
+  SignedShift,  ///< A `shl` of a signed number, which may overflow into the sign.
+  Assignment,   ///< The rest go on `Open`, `OpenPointee` and `Private`.
   Argument,
   Result,
   Cast,
+  Size,         ///< Of memory, or of a sort. The subject says which.
   Declaration,  ///< A read or write of something declared `private`, placed at its declaration.
 };
 

@@ -25,6 +25,11 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Intrinsic::Clear, "clear", false},
     {Intrinsic::Print, "print", false},
     {Intrinsic::Exit, "exit", false},
+    {Intrinsic::Take, "take", false},
+    {Intrinsic::Block, "block", false},
+    {Intrinsic::Release, "release", false},
+    {Intrinsic::FreedFlag, "freed_flag", true},
+    {Intrinsic::Borrow, "borrow", false},
     {Intrinsic::PrivateInput, "private_input", false},
     {Intrinsic::PrintValue, "print_value", false},
     {Intrinsic::Fault, "fault", false},
@@ -32,6 +37,7 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Intrinsic::Field, "field", true},
     {Intrinsic::Extent, "extent", false},
     {Intrinsic::Address, "address", true},
+    {Intrinsic::OpenOr, "open_or", true},
     {Intrinsic::Private, "private", true},
     {Intrinsic::Open, "open", false},
     {Intrinsic::OpenPointee, "open_pointee", false},
@@ -64,7 +70,11 @@ std::string suffixOf(const llvm::Type* type) {
 
 llvm::StructType* pointerType(llvm::LLVMContext& context) {
   llvm::Type* word = llvm::Type::getInt64Ty(context);
-  return llvm::StructType::get(context, {llvm::PointerType::get(context, 0), word, word});
+  return llvm::StructType::get(context, {llvm::PointerType::get(context, 0), word, word, word});
+}
+
+bool isStringLiteral(const llvm::Value* address) {
+  return llvm::isa<llvm::GlobalVariable>(address) && address->getName().starts_with(kLiteralName);
 }
 
 llvm::PointerType* cipherType(llvm::LLVMContext& context) {

@@ -25,8 +25,8 @@ class Value;
 /// SOURCE form, from the front end:
 /// - A local that is one integer or pointer is an `alloca` of its type, stored to where it is
 ///   declared. Any other is `alloca [n x i64]`, with `Clear` where it is declared.
-/// - A C pointer is the aggregate `pointerType`, built by `insertvalue`, and takes three cells.
-///   Addresses (`ptr`) come from objects, `Allocate`, `Element`, `Field` and `extractvalue`; there
+/// - A C pointer is the aggregate `pointerType`, built by `insertvalue`, in `kPointerCells` cells.
+///   Addresses (`ptr`) come from objects, the heap, `Element`, `Field` and `extractvalue`; there
 ///   is no `getelementptr`. Structs are passed and returned through addresses of the caller's
 ///   temporaries, and copied cell by cell.
 /// - Blocks are in source order: every edge leads forward, but for one back edge a loop, from its
@@ -58,6 +58,17 @@ enum class Intrinsic {
   Print,     ///< `void (i32 site)`: starts an output record.
   Exit,      ///< `void (i32 status)`: ends the run. Code may follow it.
 
+  // The heap, in all forms; `heap.h` turns these into plain code. Cells start at zero, and are
+  // reused only within their pool. A ticket is a number that names one block, and no later one.
+  Take,       ///< `i64 (i64 cells, i32 pool)`: the ticket of a new block, or 0 if there is no room.
+  Block,      ///< `ptr (i64 ticket)`: its first cell; null for 0, and after `Release`.
+  Release,    ///< `void (i64 ticket)`: lets its cells be reused. In source form it comes right
+              ///< after the store that sets the block's flag.
+  FreedFlag,  ///< `ptr (i64 ticket)`: a cell that lasts the whole run. In source form the address
+              ///< of some cell of the block follows, to tell the analysis which object it is.
+  Borrow,     ///< `ptr (i64 cells, i32 pool, i32 site)`: cells that last until this call is made
+              ///< again, or its function returns. With no room it faults, even if switched off.
+
   // Source and linear forms.
   PrivateInput,  ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
   PrintValue,    ///< `void (iN, i1 signed, i32 bits)`: the next value of the record, of which
@@ -72,6 +83,7 @@ enum class Intrinsic {
   Field,    ///< `ptr (ptr, i64 cells)`: a struct's field, at a constant offset.
   Extent,  ///< `i64 (ptr base, i64 count)`: `count`. It says that `base` becomes part of a pointer.
   Address,      ///< `i64 (pointer, i64 stride)`: a number that orders pointers, and is 0 for null.
+  OpenOr,       ///< `i64 (i64 value, i64 limit)`: `value` if that is open, else the open `limit`.
   Private,      ///< `iN (iN)`: the same value, private from here on.
   Open,         ///< `iN (iN)`: the same value, promised to be open.
   OpenPointee,  ///< `void (ptr base, i64 offset)`: promises that this field of the pointee is open.
@@ -102,10 +114,16 @@ enum class Intrinsic {
   BitField,    ///< `cipher (cipher x, i32 port::Field)`.
 };
 
-/// `{ptr base, i64 index, i64 count}`: element `index` of the `count` that start at `base`.
-/// The null pointer is all zeros.
+/// `{ptr base, i64 index, i64 count, i64 ticket}`: element `index` of the `count` that start at
+/// `base`. The ticket is 0 outside a block from `Take`. The null pointer is all zeros.
 llvm::StructType* pointerType(llvm::LLVMContext& context);
-enum PointerPart : unsigned { kBase, kIndex, kCount, kPointerParts };
+enum PointerPart : unsigned { kBase, kIndex, kCount, kTicket, kPointerParts };
+/// The cells after the parts are for the middle end, which keeps a private offset there.
+inline constexpr unsigned kPointerCells = kPointerParts + 4;
+
+/// How the name of a string literal's global begins.
+inline constexpr const char* kLiteralName = "string.";
+bool isStringLiteral(const llvm::Value* address);
 
 /// An opaque ciphertext: `ptr addrspace(1)`.
 llvm::PointerType* cipherType(llvm::LLVMContext& context);

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from tests.harness import ROOT
 from tests.harness.inputs import write_inputs
 from tests.harness.process import require
 from tests.harness.secc import scratch_folder
@@ -26,6 +27,19 @@ int main(void) {
     uint64_t sum = 0;
     for (size_t i = 1; i < countof(x); i++) sum += x[i] ^ x[i - 1];
     printf("%lu\\n", sum);
+}
+"""
+MANY_BLOCKS = """#include <stdio.h>
+#include <stdlib.h>
+static int last(int n) { int line[n]; line[n - 1] = 1; return line[n - 1]; }
+int main(void) {
+    int sum = 0;
+    for (int i = 0; i < 2000; i++) {
+        int *block = malloc(40000 * sizeof(int));
+        sum += last(40000 + i) + (block != NULL);
+        free(block);
+    }
+    printf("%d", sum);
 }
 """
 
@@ -63,10 +77,27 @@ def check_remembered_bits_take_little_memory(secc):
     require(optimised < plain + 15, f"it takes {optimised:.0f} MB, and {plain:.0f} MB at -O0")
 
 
+def check_qsort_round_trips(secc):
+    source = ROOT / "tests/programs/library/qsort-128-structs.sc"
+    trips = secc.cost(source, "--input", source.with_suffix(".json"))["round_trips"]
+    require(trips <= 150, f"128 structs take {trips} round trips")
+
+
+def check_heap_is_reused(secc):
+    """The blocks together are four times as large as the heap."""
+    with scratch_folder() as folder:
+        source = folder / "blocks.sc"
+        source.write_text(MANY_BLOCKS)
+        printed = secc("run", "--plain", source).expect().stdout
+    require(printed == "4000", f"it prints {printed}")
+
+
 def growth_checks(secc):
     uses = {f"SECURE_PREFIX_{end}(list, countof(list))": (2, 2) for end in ("MAX", "MIN")}
     for k in (1, 3, 8):
         uses[f"SECURE_LARGEST(list, countof(list), {k}, list, at)"] = _log2(2 * k), 5 * k
     checks = {use: partial(check_library, secc, use, *limits) for use, limits in uses.items()}
     checks["Memory of remembered bits"] = partial(check_remembered_bits_take_little_memory, secc)
+    checks["Round trips of qsort"] = partial(check_qsort_round_trips, secc)
+    checks["Reuse of the heap"] = partial(check_heap_is_reused, secc)
     return checks

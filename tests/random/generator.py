@@ -11,12 +11,14 @@ from random import Random
 
 from tests.harness.inputs import IntegerType
 from tests.random.expressions import Buffer, Depth, Function, Place, Record, Scope
+from tests.random.memory import MemoryStatements
 from tests.random.reductions import Reductions
 from tests.random.statements import indented, print_statement
 
 CANDIDATE_ROWS = 16
 
-_HEADERS = "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n#include <stdio.h>\n\n"
+_LIBRARIES = ["ctype", "stdbool", "stddef", "stdint", "stdio", "stdlib", "string"]
+_HEADERS = "".join(f"#include <{name}.h>\n" for name in _LIBRARIES) + "\n"
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def _elements(place):
     return [place.path.format(*indices) for indices in product(*map(range, place.shape))]
 
 
-class _Generator(Reductions):
+class _Generator(Reductions, MemoryStatements):
     def inputs(self):
         def draw(type_, shape):
             return [draw(type_, ()) for _ in range(shape[0])] if shape else type_.draw(self.rng)
@@ -158,7 +160,7 @@ class _Generator(Reductions):
 def generate(seed, is_reckless=False):
     generator, scope = _Generator(Random(seed), is_reckless), Scope()
     inputs = generator.inputs()
-    lines = [generator.record_type(), *generator.globals(scope)]
+    lines = [generator.record_type(), *generator.comparisons(), *generator.globals(scope)]
     for _ in range(generator.rng.choice([0, 0, 1, 1, 2])):
         lines += generator.function(scope)
     lines += generator.trial(scope, inputs)
@@ -167,4 +169,6 @@ def generate(seed, is_reckless=False):
 
 def with_own_names(text, suffix):
     """Renames what a program declares at file scope, so that many can share a C file."""
-    return re.sub(r"\b((?:In|Table|Global|Function)\d+|Record|trial)\b", rf"\1_{suffix}", text)
+    return re.sub(
+        r"\b((?:In|Table|Global|Function|Order)\d+|Record|trial)\b", rf"\1_{suffix}", text
+    )

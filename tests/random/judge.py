@@ -11,10 +11,13 @@ from tests.random.generator import CANDIDATE_ROWS, Program, with_own_names
 
 _SANITIZE = "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,bounds-strict"
 _PRELUDE = rf"""
+#include <ctype.h>
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #define private
 #define open
 #define bound(n)

@@ -5,10 +5,10 @@ int compare(const int *a, const int *b) { return *a - *b; }
 
 int main(void) {
     int list[4];
-    int *heap = malloc(4 * sizeof(int));   // error: dynamic-memory
+    int *heap = alloca(4 * sizeof(int));   // error: dynamic-memory
     scanf("%d", &list[0]);                 // error: stream-input
     list[1] = getchar();                   // error: stream-input
-    qsort(list, 4, sizeof(int), compare);  // error: function-pointer
-    free(heap);                            // error: dynamic-memory
+    qsort(list, 4, sizeof(int), compare);
+    free(heap);
     return 0;
 }

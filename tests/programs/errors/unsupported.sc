@@ -3,7 +3,7 @@
 #include <string.h>
 
 int main(void) {
-    int order = strcmp("a", "b");   // error: unsupported
+    int order = atoi("12");         // error: unsupported
     int noise = rand();             // error: unsupported
     int wide = L'x';                // error: unsupported
     int block = ({ order + 1; });   // error: unsupported

@@ -1,0 +1,154 @@
+#include "frontend/irgen/heap.h"
+
+#include <algorithm>
+
+#include "frontend/irgen/pointer_casts.h"
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+namespace {
+
+using ir::Intrinsic;
+
+/// The first type whose `sizeof` is a term or a factor of `size`, if there is one.
+const Type* measuredIn(const Expression& size) {
+  if (const auto* constant = size.as<Constant>()) return constant->measured.get();
+  const auto* operation = size.as<Arithmetic>();
+  if (operation == nullptr) return nullptr;
+  const Type* left = measuredIn(*operation->left);
+  return left != nullptr ? left : measuredIn(*operation->right);
+}
+
+Type elementFor(Emitter& out, const BuiltinCall& call, const Type& type) {
+  for (const Type& pointer : {type, call.arguments.front()->type}) {
+    if (pointer.isPointer() && pointer.element().isComplete()) return pointer.element();
+  }
+  if (out.variant().allocated.isValid()) return out.variant().allocated;
+  for (const ExpressionPtr& argument : call.arguments) {
+    if (const Type* measured = measuredIn(*argument)) return *measured;
+  }
+  return Type::charType();
+}
+
+llvm::Value* pointerToBlock(Emitter& out, llvm::Value* block) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(builder.getContext()));
+  return builder.CreateInsertValue(null, block, ir::kBase);
+}
+
+/// A block with as many elements as fit in `bytes`, or null.
+llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& element) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const uint64_t cells = std::max<uint64_t>(element.cells(), 1);
+  llvm::Value* count =
+      element.bytes() > 1 ? builder.CreateUDiv(bytes, builder.getInt64(element.bytes())) : bytes;
+  llvm::Value* fits = builder.CreateICmpULE(count, builder.getInt64(kMaxObjectCells / cells));
+  llvm::Value* wanted = builder.CreateSelect(
+      fits, builder.CreateMul(count, builder.getInt64(cells)), builder.getInt64(UINT64_MAX));
+  llvm::Value* ticket =
+      out.call(Intrinsic::Take, builder.getInt64Ty(), {wanted, builder.getInt32(0)});
+  llvm::Value* block = out.call(Intrinsic::Block, builder.getPtrTy(), {ticket});
+  Variable described;
+  described.name = "(allocated)";
+  described.location = out.variant().call.value_or(out.location());
+  described.type = element;
+  out.module().describe(*block, described);
+  count = builder.CreateSelect(builder.CreateIsNull(ticket), builder.getInt64(0), count);
+  return builder.CreateInsertValue(
+      builder.CreateInsertValue(pointerToBlock(out, block), count, ir::kCount), ticket,
+      ir::kTicket);
+}
+
+/// The product of two sizes, or more than any block has.
+llvm::Value* productOf(Emitter& out, llvm::Value* left, llvm::Value* right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* limit = builder.getInt64(UINT32_MAX);
+  const auto capped = [&](llvm::Value* size) {
+    return builder.CreateSelect(builder.CreateICmpULT(size, limit), size, limit);
+  };
+  left = capped(left);
+  return builder.CreateMul(left, capped(right));
+}
+
+/// Copies what fits of a block into a new one, and frees it.
+void moveBlock(Emitter& out, const Typed& old, const Typed& block) {
+  llvm::IRBuilder<>& builder = out.builder();
+  out.when(builder.CreateIsNotNull(addressOf(out, block)), "realloc", [&] {
+    const Type& element = block.type.element();
+    const Pointer from = unpack(
+        out, old.type.isStoredLike(block.type) ? old.value : emitPointerCast(out, old, block.type));
+    const Pointer to = unpack(out, block.value);
+    llvm::Value* count =
+        builder.CreateSelect(builder.CreateICmpSLT(from.count, to.count), from.count, to.count);
+    out.repeat(count, "realloc", [&](llvm::Value* index) {
+      const Place source = pointeeOf(out, from, index, element, "(allocated)");
+      const Typed value = load(out, source);
+      store(out, pointeeOf(out, to, index, element, "(allocated)"), value);
+    });
+    emitFree(out, old);
+  });
+}
+
+}  // namespace
+
+bool isAllocation(const Expression& expression) {
+  const auto* call = expression.as<BuiltinCall>();
+  return call != nullptr && (call->builtin == Builtin::Malloc || call->builtin == Builtin::Calloc ||
+                             call->builtin == Builtin::Realloc);
+}
+
+llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
+                            const Type& type) {
+  llvm::Value* bytes = values.back().value;
+  if (call.builtin == Builtin::Calloc) bytes = productOf(out, values.front().value, bytes);
+  bytes = openSize(out, bytes, "the size of a block of memory");
+  const Type element = elementFor(out, call, type).innermost().unqualified();
+  const Typed block{take(out, bytes, element), Type::pointerTo(element)};
+  if (call.builtin == Builtin::Realloc) moveBlock(out, values.front(), block);
+  return block.type.isStoredLike(type) ? block.value : emitPointerCast(out, block, type);
+}
+
+void emitFree(Emitter& out, const Typed& pointer) {
+  if (llvm::isa<llvm::Constant>(pointer.value)) return;
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* address = addressOf(out, pointer);
+  out.when(builder.CreateIsNotNull(address), "free", [&] {
+    const Pointer parts = unpack(out, pointer.value);
+    llvm::Value* flag = freedFlagOf(out, parts);
+    out.faultIf(builder.CreateLoad(builder.getInt1Ty(), flag), "this memory was already freed");
+    llvm::Value* block = out.call(Intrinsic::Block, builder.getPtrTy(), {parts.ticket});
+    out.faultIf(
+        builder.CreateICmpNE(address, addressOf(out, {pointerToBlock(out, block), pointer.type})),
+        "only what `malloc`, `calloc` or `realloc` gave can be freed");
+    // Switched-off code goes on past that fault, and must not set the flag that all others share.
+    out.when(builder.CreateIsNotNull(parts.ticket), "free", [&] {
+      builder.CreateStore(builder.getTrue(), flag);
+      out.call(Intrinsic::Release, nullptr, {parts.ticket});
+    });
+  });
+}
+
+llvm::Value* emitLength(Emitter& out, llvm::Value* length, llvm::Value* cells) {
+  llvm::IRBuilder<>& builder = out.builder();
+  length = openSize(out, length, "the length of an array");
+  llvm::Value* limit = builder.getInt64(kMaxObjectCells);
+  llvm::Value* isWrong = builder.CreateICmpUGT(length, limit);
+  if (cells != builder.getInt64(1)) {
+    isWrong =
+        builder.CreateOr(isWrong, builder.CreateICmpUGT(builder.CreateMul(length, cells), limit));
+  }
+  out.faultIf(isWrong, "the length of this array is negative, or over the limit of " +
+                           counted(kMaxObjectCells, "cell"));
+  return builder.CreateSelect(isWrong, builder.getInt64(0), length);
+}
+
+void emitVariableArray(Emitter& out, const Variable& array) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* cells = out.call(Intrinsic::Borrow, builder.getPtrTy(),
+                                {cellsOf(out, array.type), builder.getInt32(0),
+                                 out.faultSite("no memory is left for " + code(array.name))});
+  out.module().describe(*cells, array);
+  out.bind(array, cells);
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "frontend/irgen/memory.h"
+
+/// Memory whose size is set at run time.
+namespace secc::frontend {
+
+bool isAllocation(const Expression& expression);
+
+/// `malloc`, `calloc` or `realloc`, as a pointer of `type`. If that is `void *`, the elements are
+/// those of the pointer that is resized, or of the function's `Variant`, or of a `sizeof`, or
+/// bytes.
+llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
+                            const Type& type);
+
+void emitFree(Emitter& out, const Typed& pointer);
+
+/// The length of a variable array whose elements take `cells` each; or a fault, and then 0.
+llvm::Value* emitLength(Emitter& out, llvm::Value* length, llvm::Value* cells);
+
+/// Gives a variable array its zeroed cells.
+void emitVariableArray(Emitter& out, const Variable& array);
+
+}  // namespace secc::frontend

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+
+#include "middle/secrecy/facts.h"
+
+/// How a value of the source form is split into values of the linear form.
+namespace secc::middle {
+
+/// A value in linear form: one, or the parts of a C pointer. Those past its end are zero.
+using Parts = llvm::SmallVector<llvm::Value*, 4>;
+
+/// The parts that follow those of `ir::PointerPart`. A pointer is null if its base is, or if
+/// `kIsNull` holds. Any number of rows follow; each moves the base by its index times its stride.
+inline constexpr unsigned kIsNull = ir::kPointerParts;
+inline constexpr unsigned kFirstRow = kIsNull + 1;
+enum RowPart : unsigned { kRowIndex, kLastRow, kRowStride, kRowParts };
+static_assert(kFirstRow + kRowParts == ir::kPointerCells, "memory has room for one row");
+
+struct Part {
+  unsigned position = 0;
+  llvm::Type* type = nullptr;
+  bool isPrivate = false;
+
+  llvm::Value* in(const Parts& parts) const;
+  void set(Parts& parts, llvm::Value* value) const;
+};
+
+/// The parts that a value needs. Its other parts are always zero.
+using Layout = llvm::SmallVector<Part, 4>;
+
+/// `position` of a C pointer.
+Part pointerPart(llvm::LLVMContext& context, unsigned position);
+
+/// Of a parameter or an instruction; for a `ret`, of what it returns.
+Layout layoutOf(const Secrecy& secrecy, const Instance& instance, const llvm::Value& value);
+
+/// Of what any of `fields` holds, which has this type.
+Layout layoutOf(const Secrecy& secrecy, const FieldSet& fields, llvm::Type* type);
+
+/// The cells that a value of this type takes.
+unsigned cellsFor(const llvm::Type* type);
+
+}  // namespace secc::middle

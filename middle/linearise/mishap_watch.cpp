@@ -1,0 +1,163 @@
+#include "middle/linearise/mishap_watch.h"
+
+#include <llvm/IR/Module.h>
+
+#include "middle/linearise/mishaps.h"
+#include "middle/marks.h"
+
+namespace secc::middle {
+namespace {
+
+/// Live code may shift into the sign, as gcc allows, so a loop is first given time to end by
+/// itself.
+constexpr int kLateTestsAllowed = 128;
+
+constexpr const char* kRunawayMessage =
+    "this goes on after a signed overflow, a long shift or an access out of range";
+
+}  // namespace
+
+using llvm::Value;
+
+MishapWatch::MishapWatch(Emission& out)
+    : out_(out), isActive_(out.module.mishaps.concerns(out.instance)) {
+  out.mayBeLive = out.builder.getTrue();
+  if (isActive_ && out.instance.isPredicated) receive();
+}
+
+void MishapWatch::enter(BlockId block) {
+  if (!isActive_ || block == 0) return;
+  const bool isLive = !out_.instance.isPredicated && !out_.instance.blocks[block].control;
+  out_.mayBeLive = isLive ? out_.builder.getTrue() : out_.read(arrivals_.lookup(block));
+}
+
+void MishapWatch::passTo(BlockId target, bool isFromLatch) {
+  if (!isActive_) return;
+  llvm::IRBuilder<>& builder = out_.builder;
+  llvm::AllocaInst* arrival = slotAt(arrivals_, target, builder.getInt1Ty());
+  if (!out_.instance.procedure.graph.isHeader(target)) {
+    return out_.write(arrival, builder.CreateOr(out_.read(arrival), out_.mayBeLive));
+  }
+  out_.write(arrival, out_.mayBeLive);
+  if (!isFromLatch) {
+    out_.write(slotAt(lateTests_, target, builder.getInt32Ty()), builder.getInt32(0));
+  }
+}
+
+void MishapWatch::notice(const llvm::Instruction& operation) {
+  if (!isActive_ || !out_.module.mishaps.isWatched(out_.instance, operation)) return;
+  out_.mayBeLive =
+      out_.builder.CreateAnd(out_.builder.CreateNot(goesWrong(operation)), out_.mayBeLive);
+}
+
+Value* MishapWatch::goesWrong(const llvm::Instruction& operation) {
+  llvm::IRBuilder<>& builder = out_.builder;
+  const auto operand = [&](unsigned number) { return out_.valueOf(operation.getOperand(number)); };
+  if (!operation.isBinaryOp()) return builder.CreateICmpUGE(operand(1), operand(2));
+  if (operation.isIntDivRem()) return builder.CreateIsNull(operand(1));
+  const unsigned bits = operation.getType()->getIntegerBitWidth();
+  if (operation.isShift()) {
+    Value* isLong = builder.CreateICmpUGE(operand(1), builder.getIntN(bits, bits));
+    if (!ir::purposeOf(operation)) return isLong;
+    Value* isNegative = builder.CreateIsNeg(out_.valueOf(&operation));
+    return builder.CreateOr(builder.CreateAnd(builder.CreateIsNotNeg(operand(0)), isNegative),
+                            isLong);
+  }
+  llvm::Type* wide = builder.getIntNTy(2 * bits);
+  Value* left = builder.CreateSExt(operand(0), wide);
+  Value* exact = builder.CreateBinOp(llvm::cast<llvm::BinaryOperator>(operation).getOpcode(), left,
+                                     builder.CreateSExt(operand(1), wide));
+  const llvm::APInt limit = llvm::APInt::getOneBitSet(2 * bits, bits - 1);
+  Value* isBelow = builder.CreateICmpSLT(exact, builder.getInt(-limit));
+  return builder.CreateOr(isBelow, builder.CreateICmpSGE(exact, builder.getInt(limit)));
+}
+
+void MishapWatch::beforeBranch(BlockId block, const std::array<llvm::BasicBlock*, 2>& edges) {
+  const std::optional<unsigned> side = out_.module.mishaps.wayOut(out_.instance, block);
+  if (!side) return;
+  llvm::IRBuilder<>& builder = out_.builder;
+  llvm::BasicBlock* late = out_.newBlock();
+  llvm::BasicBlock* leave = out_.newBlock();
+  llvm::BasicBlock* test = out_.newBlock();
+  builder.CreateCondBr(out_.mayBeLive, test, late);
+  out_.start(late);
+  llvm::AllocaInst* count = lateTests_.lookup(out_.instance.procedure.graph[block].loop->header);
+  Value* tests = builder.CreateAdd(out_.read(count), builder.getInt32(1));
+  out_.write(count, tests);
+  builder.CreateCondBr(builder.CreateICmpSGT(tests, builder.getInt32(kLateTestsAllowed)), leave,
+                       test);
+  out_.start(leave);
+  faultIfLive();
+  builder.CreateBr(edges[*side]);
+  out_.start(test);
+}
+
+Parts MishapWatch::aroundCall(const llvm::CallInst& call, llvm::function_ref<Parts()> emitCall) {
+  const Instance& callee = *out_.instance[call].callee;
+  if (!isActive_ || !callee.isPredicated || !out_.module.mishaps.concerns(callee))
+    return emitCall();
+  send();
+  const bool mayLeaveOut = out_.module.mishaps.mayRecurseForEver(out_.instance) &&
+                           callee.procedure.cycle == out_.instance.procedure.cycle;
+  Parts result;
+  if (mayLeaveOut) {
+    const PartSlots slots(out_, call.getType()->isVoidTy() ? Layout() : out_.layoutOf(call));
+    llvm::BasicBlock* make = out_.newBlock();
+    llvm::BasicBlock* leaveOut = out_.newBlock();
+    llvm::BasicBlock* next = out_.newBlock();
+    out_.builder.CreateCondBr(out_.mayBeLive, make, leaveOut);
+    out_.start(make);
+    slots.write(emitCall());
+    out_.builder.CreateBr(next);
+    out_.start(leaveOut);
+    faultIfLive();
+    out_.builder.CreateBr(next);
+    out_.start(next);
+    result = slots.read();
+  } else {
+    result = emitCall();
+  }
+  receive();
+  return result;
+}
+
+void MishapWatch::beforeReturn() {
+  if (isActive_ && out_.instance.isPredicated) send();
+}
+
+llvm::AllocaInst* MishapWatch::slotAt(llvm::DenseMap<BlockId, llvm::AllocaInst*>& slots,
+                                      BlockId block, llvm::Type* type) {
+  llvm::AllocaInst*& slot = slots[block];
+  if (slot == nullptr) slot = out_.newSlot(type);
+  return slot;
+}
+
+Value* MishapWatch::sharedCell() {
+  constexpr llvm::StringLiteral kName = "secc.may_be_live";
+  llvm::Module& module = *out_.target.function->getParent();
+  if (llvm::GlobalVariable* known = module.getNamedGlobal(kName)) return known;
+  auto* type = llvm::ArrayType::get(out_.builder.getInt64Ty(), 1);
+  auto* cell = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
+                                        llvm::Constant::getNullValue(type), kName);
+  setRegions(*cell, {out_.module.mishapRegion});
+  return cell;
+}
+
+void MishapWatch::send() {
+  setRegion(*out_.builder.CreateStore(out_.mayBeLive, sharedCell()), out_.module.mishapRegion);
+}
+
+void MishapWatch::receive() {
+  llvm::LoadInst* bit = out_.builder.CreateLoad(out_.builder.getInt1Ty(), sharedCell());
+  setRegion(*bit, out_.module.mishapRegion);
+  out_.mayBeLive = bit;
+}
+
+void MishapWatch::faultIfLive() {
+  std::vector<FaultSite>& sites = out_.module.manifest.faults;
+  llvm::CallInst* fault = ir::emit(out_.builder, ir::Intrinsic::PrivateFault, nullptr,
+                                   {out_.predicate, out_.builder.getInt32(sites.size())});
+  sites.push_back({ir::locationOf(*fault), kRunawayMessage});
+}
+
+}  // namespace secc::middle

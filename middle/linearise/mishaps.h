@@ -1,0 +1,36 @@
+#pragma once
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "middle/secrecy/facts.h"
+
+namespace secc::middle {
+
+/// A *mishap* is an operation on open values that C leaves undefined: an overflow, a read out of
+/// range, a division by zero. It shows the host that the code is switched off, or else is wrong.
+/// What it gives may keep a loop or a recursion from ending, so the host may then leave that.
+///
+/// This finds where that can happen. Other code is emitted without any watch.
+class Mishaps {
+ public:
+  explicit Mishaps(const Secrecy& secrecy);
+
+  /// Whether an instance has, or calls, any of the following.
+  bool concerns(const Instance& instance) const { return instances_.contains(&instance); }
+  /// Whether a test that ends a loop or a recursion depends on this operation.
+  bool isWatched(const Instance& instance, const llvm::Instruction& operation) const {
+    return watched_.contains({&instance, &operation});
+  }
+  /// For an open branch of a loop whose end depends on a watched operation: the side that ends it.
+  std::optional<unsigned> wayOut(const Instance& instance, BlockId block) const;
+  /// Whether the depth of the instance's recursion does.
+  bool mayRecurseForEver(const Instance& instance) const { return recursions_.contains(&instance); }
+
+ private:
+  llvm::DenseSet<const Instance*> instances_;
+  llvm::DenseSet<std::pair<const Instance*, const llvm::Instruction*>> watched_;
+  llvm::DenseMap<std::pair<const Instance*, BlockId>, unsigned> waysOut_;
+  llvm::DenseSet<const Instance*> recursions_;
+};
+
+}  // namespace secc::middle

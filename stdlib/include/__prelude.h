@@ -1,0 +1,187 @@
+/* The functions of <ctype.h> and <string.h> that are not built in. The compiler puts this before a
+ * source that names one of them, and takes an `f` that the program does not define as `__secc_f`.
+ *
+ * The characters may be private, so each loop also ends with its array: `__secc_reach(p)` is open,
+ * and no less than the number of elements from `p` on. */
+
+static int __secc_isdigit(int c) { return c >= '0' && c <= '9'; }
+static int __secc_islower(int c) { return c >= 'a' && c <= 'z'; }
+static int __secc_isupper(int c) { return c >= 'A' && c <= 'Z'; }
+static int __secc_isalpha(int c) { return __secc_islower(c) || __secc_isupper(c); }
+static int __secc_isalnum(int c) { return __secc_isalpha(c) || __secc_isdigit(c); }
+static int __secc_isascii(int c) { return c >= 0 && c <= 127; }
+static int __secc_isblank(int c) { return c == ' ' || c == '\t'; }
+static int __secc_iscntrl(int c) { return (c >= 0 && c < ' ') || c == 127; }
+static int __secc_isgraph(int c) { return c > ' ' && c <= '~'; }
+static int __secc_isprint(int c) { return c >= ' ' && c <= '~'; }
+static int __secc_ispunct(int c) { return __secc_isgraph(c) && !__secc_isalnum(c); }
+static int __secc_isspace(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+static int __secc_isxdigit(int c) {
+  return __secc_isdigit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+static int __secc_tolower(int c) { return c + __secc_isupper(c) * ('a' - 'A'); }
+static int __secc_toupper(int c) { return c - __secc_islower(c) * ('a' - 'A'); }
+
+static unsigned long __secc_strnlen(const char *s, unsigned long n) {
+  for (long i = 0; i < __secc_reach(s); i++)
+    if (i >= n || !s[i]) return i;
+  if (n > __secc_reach(s)) __secc_fault("`strnlen` found no terminating zero in the array");
+  return n;
+}
+
+static int __secc_strcmp(const char *a, const char *b) {
+  for (long i = 0; i < __secc_reach(a) && i < __secc_reach(b); i++) {
+    int order = (unsigned char)a[i] - (unsigned char)b[i];
+    if (order || !b[i]) return order;
+  }
+  __secc_fault("`strcmp` found no terminating zero in the array");
+}
+
+static int __secc_strcoll(const char *a, const char *b) { return __secc_strcmp(a, b); }
+
+static int __secc_compare(const char *a, const char *b, unsigned long n, _Bool folds) {
+  long i = 0;
+  for (; i < __secc_reach(a) && i < __secc_reach(b); i++) {
+    if (i >= n) return 0;
+    int x = (unsigned char)a[i], y = (unsigned char)b[i];
+    if (folds) {
+      x += (x >= 'A' && x <= 'Z') * ('a' - 'A');
+      y += (y >= 'A' && y <= 'Z') * ('a' - 'A');
+    }
+    if (x != y || !y) return x - y;
+  }
+  if (i < n) __secc_fault("a comparison of strings found no terminating zero in the array");
+  return 0;
+}
+
+static int __secc_strncmp(const char *a, const char *b, unsigned long n) {
+  return __secc_compare(a, b, n, 0);
+}
+
+static int __secc_strncasecmp(const char *a, const char *b, unsigned long n) {
+  return __secc_compare(a, b, n, 1);
+}
+
+static int __secc_strcasecmp(const char *a, const char *b) {
+  return __secc_compare(a, b, -1, 1);
+}
+
+static char *__secc_strcpy(char *to, const char *from) {
+  for (long i = 0; i < __secc_reach(to) && i < __secc_reach(from); i++) {
+    char c = from[i];
+    to[i] = c;
+    if (!c) return to;
+  }
+  __secc_fault("`strcpy` goes past the end of an array");
+  return to;
+}
+
+static char *__secc_strncpy(char *to, const char *from, unsigned long n) {
+  char c = 1;
+  for (long i = 0; i < __secc_reach(to) && i < n; i++) {
+    if (c) c = from[i];
+    to[i] = c;
+  }
+  if (n > __secc_reach(to)) __secc_fault("`strncpy` goes past the end of the array");
+  return to;
+}
+
+static char *__secc_strncat(char *to, const char *from, unsigned long n) {
+  long end = __secc_strnlen(to, -1);
+  for (long i = 0; i < __secc_reach(to) && i <= __secc_reach(from); i++) {
+    char c = i < n ? from[i] : 0;
+    to[end + i] = c;
+    if (!c) return to;
+  }
+  __secc_fault("appending goes past the end of the array");
+  return to;
+}
+
+static char *__secc_strcat(char *to, const char *from) {
+  return __secc_strncat(to, from, -1);
+}
+
+static char *__secc_strchr(const char *s, int c) {
+  for (long i = 0; i < __secc_reach(s); i++) {
+    if (s[i] == (char)c) return (char *)s + i;
+    if (!s[i]) return 0;
+  }
+  __secc_fault("`strchr` found no terminating zero in the array");
+}
+
+static char *__secc_strrchr(const char *s, int c) {
+  const char *last = 0;
+  for (long i = 0; i < __secc_reach(s); i++) {
+    if (s[i] == (char)c) last = s + i;
+    if (!s[i]) return (char *)last;
+  }
+  __secc_fault("`strrchr` found no terminating zero in the array");
+}
+
+/* Whether `s` begins with `part`. */
+static _Bool __secc_begins(const char *s, const char *part) {
+  for (long i = 0; i < __secc_reach(part); i++) {
+    if (!part[i]) return 1;
+    if (s[i] != part[i]) return 0;
+  }
+  __secc_fault("`strstr` found no terminating zero in the array");
+}
+
+static char *__secc_strstr(const char *s, const char *part) {
+  for (long i = 0; i < __secc_reach(s); i++) {
+    if (__secc_begins(s + i, part)) return (char *)s + i;
+    if (!s[i]) return 0;
+  }
+  __secc_fault("`strstr` found no terminating zero in the array");
+}
+
+static _Bool __secc_holds(const char *set, char c) {
+  for (long i = 0; i < __secc_reach(set); i++) {
+    if (!set[i]) return 0;
+    if (set[i] == c) return 1;
+  }
+  __secc_fault("a set of characters has no terminating zero");
+}
+
+/* How many characters at the start of `s` are in `set`, or are not. */
+static unsigned long __secc_span(const char *s, const char *set, _Bool inside) {
+  for (long i = 0; i < __secc_reach(s); i++)
+    if (!s[i] || __secc_holds(set, s[i]) != inside) return i;
+  __secc_fault("a search of a string found no terminating zero in the array");
+}
+
+static unsigned long __secc_strspn(const char *s, const char *set) {
+  return __secc_span(s, set, 1);
+}
+
+static unsigned long __secc_strcspn(const char *s, const char *set) {
+  return __secc_span(s, set, 0);
+}
+
+static char *__secc_strpbrk(const char *s, const char *set) {
+  s += __secc_span(s, set, 0);
+  return *s ? (char *)s : 0;
+}
+
+static char *__secc_strtok(char *s, const char *set) {
+  static char *rest;
+  if (!s) s = rest;
+  rest = s += __secc_span(s, set, 1);
+  if (!*s) return 0;
+  rest += __secc_span(s, set, 0);
+  if (*rest) *rest++ = 0;
+  return s;
+}
+
+static void *__secc_memchr(const void *bytes, int c, unsigned long n) {
+  const char *s = bytes;
+  for (long i = 0; i < __secc_reach(s) && i < n; i++)
+    if (s[i] == (char)c) return (char *)s + i;
+  if (n > __secc_reach(s)) __secc_fault("`memchr` goes past the end of the array");
+  return 0;
+}
+
+static char *__secc_strdup(const char *s) {
+  char *copy = __secc_malloc(__secc_reach(s));
+  return copy ? __secc_strcpy(copy, s) : 0;
+}

@@ -1,0 +1,1 @@
+/* isalpha, toupper and the others need no declaration: see <__prelude.h>. */

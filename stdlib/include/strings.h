@@ -1,0 +1,2 @@
+/* strcasecmp and strncasecmp are in <string.h>, as with glibc. */
+#include <string.h>
