@@ -31,7 +31,7 @@ class Value;
 ///   temporaries, and copied cell by cell.
 /// - Blocks are in source order: every edge leads forward, but for one back edge a loop, from its
 ///   last block to its first. The blocks between those two are the loop, also ones that leave it.
-///   Terminators are `br`, one `ret` in the last block, and no others. All conditions branch.
+///   Terminators are `br`, one `ret` in the last block, and no others. C's conditions branch.
 /// - Signed `+ - *` carry `nsw`. `Fault` precedes each division. `annotations.h` has the rest.
 ///
 /// LINEAR form, inside the middle end: no branch or address depends on a private value.

@@ -41,9 +41,7 @@ void expectSourceOrder(const llvm::Function& function) {
 void expectSourceForm(const llvm::Instruction& instruction) {
   const llvm::BasicBlock& block = *instruction.getParent();
   EXPECT_NE(ir::locationOf(instruction).line, 0U);
-  EXPECT_FALSE(
-      (llvm::isa<llvm::GetElementPtrInst, llvm::PHINode, llvm::SelectInst, llvm::SwitchInst>(
-          instruction)));
+  EXPECT_FALSE((llvm::isa<llvm::GetElementPtrInst, llvm::PHINode, llvm::SwitchInst>(instruction)));
   EXPECT_TRUE(!llvm::isa<llvm::AllocaInst>(instruction) || block.isEntryBlock());
   EXPECT_TRUE(!llvm::isa<llvm::ReturnInst>(instruction) || &block == &block.getParent()->back());
   EXPECT_TRUE(!instruction.isTerminator() || instruction.getNumSuccessors() < 2 ||
@@ -112,8 +110,8 @@ TEST(SourceForm, LeavesTakeEveryIndexAsZero) {
                           inMain("s.p = 0;"));
   EXPECT_THAT(ir::variableOf(*compiled.program.value().module->getNamedGlobal("s")).value().leaves,
               ElementsAre(FieldsAre(0, "s.p", ir::Qualifier::Inferred),
-                          FieldsAre(3, "s.in.a", ir::Qualifier::Open),
-                          FieldsAre(7, "s.in.b", ir::Qualifier::Private)));
+                          FieldsAre(ir::kPointerCells, "s.in.a", ir::Qualifier::Open),
+                          FieldsAre(ir::kPointerCells + 4, "s.in.b", ir::Qualifier::Private)));
 }
 
 TEST(Manifest, ListsInputsInSourceOrder) {

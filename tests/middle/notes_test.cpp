@@ -108,9 +108,9 @@ int main(void) {
 
 TEST(Notes, AdviseWhatTheUserCanChange) {
   EXPECT_THAT(linesFor(R"(
-int i;
+int i, *p = &i;
 int main(void) {
-  for (i = 0; i < 8; i++) if (i == secret) break;
+  for (*p = 0; *p < 8; ++*p) if (*p == secret) break;
 })")
                   .back(),
               HasSubstr("count in a local integer whose address is not taken: `i`"));
