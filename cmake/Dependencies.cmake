@@ -11,6 +11,7 @@ find_package(MPI COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx gmp)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 add_library(secc::llvm INTERFACE IMPORTED GLOBAL)

@@ -33,6 +33,15 @@ std::string unexpectedArgument(const std::string& argument) {
          (namesData(argument) ? "; data follows --input" : "");
 }
 
+char delimiterNamed(const std::string& name) {
+  if (name == "tab" || name == "\\t" || name == "\t") return '\t';
+  if (name == "space") return ' ';
+  if (name.size() == 1 && name[0] >= ' ' && name[0] <= '~' && name != "\"") return name[0];
+  throw InputError(
+      "--delimiter takes one ASCII character other than a quote, or `tab` or `space`, not " +
+      quote(name));
+}
+
 /// Declares the options of one command, in groups that several commands share.
 class CommandBuilder {
  public:
@@ -68,17 +77,21 @@ class CommandBuilder {
   }
 
   template <typename Target>
-  void choice(const std::string& name, const std::vector<std::pair<std::string, Target>>& choices,
-              Target& target, const std::string& help) {
+  CLI::Option* choice(const std::string& name,
+                      const std::vector<std::pair<std::string, Target>>& choices, Target& target,
+                      const std::string& help) {
     std::string words;
     for (const auto& [word, value] : choices) words += (words.empty() ? "" : "|") + word;
-    handled(name, words, help, [=, &target](const std::string& text) {
-      const auto found = std::ranges::find(choices, text, [](auto& pair) { return pair.first; });
-      if (found == choices.end()) {
-        throw InputError(name + " takes " + words + ", not " + quote(text));
-      }
-      target = found->second;
-    })->take_last();
+    return handled(name, words, help,
+                   [=, &target](const std::string& text) {
+                     const auto found =
+                         std::ranges::find(choices, text, [](auto& pair) { return pair.first; });
+                     if (found == choices.end()) {
+                       throw InputError(name + " takes " + words + ", not " + quote(text));
+                     }
+                     target = found->second;
+                   })
+        ->take_last();
   }
 
   void source() {
@@ -118,6 +131,24 @@ class CommandBuilder {
     list("--input", "FILE", options_.data.inputs,
          "FILE.json, NAME=TABLE or NAME=TABLE:COLUMN; - is standard input");
     list("--set", "NAME=1,2,3", options_.data.sets, "give an input its values, row by row");
+    runtime::ReadOptions& reading = options_.data.reading;
+    for (CLI::Option* option :
+         {text("--missing", "VALUE", reading.missing,
+               "what an empty cell, NA, NaN or null becomes"),
+          choice<std::optional<bool>>("--header", {{"yes", true}, {"no", false}}, reading.hasHeader,
+                                      "whether a table's first row holds headings"),
+          handled(
+              "--delimiter", "C", "what separates cells: a character, `tab` or `space`",
+              [&reading](const std::string& text) { reading.delimiter = delimiterNamed(text); }),
+          choice<char>("--decimal", {{".", '.'}, {",", ','}}, reading.decimalMark,
+                       "the decimal mark in tables"),
+          text("--encoding", "NAME", reading.encoding, "of data files, such as WINDOWS-1250")}) {
+      option->group("Options for data that is incomplete or ambiguous");
+    }
+  }
+
+  void json() {
+    app_.add_flag("--json", options_.json, "print the text and the `output` variables as JSON");
   }
 
   void bits() {
@@ -189,6 +220,7 @@ class CommandBuilder {
     threads();
     maxSteps();
     stats();
+    json();
     trace()->excludes(plain)->excludes(simulate);
   }
 
@@ -229,6 +261,8 @@ class CommandBuilder {
         ->option_text("...");
     data();
     output("OUT.enc", "the file to write")->required();
+    text("--keep", "FILE.enc", options_.keep, "also write the `output` variables as inputs");
+    text("--list-rows", "FILE", options_.rowList, "write which file became which row; - shows it");
     text("--oracle", "COMMAND", options_.oracle, "the shell command that answers G");
     protocol();
     app_.add_flag("--validate", options_.validates,
@@ -247,6 +281,7 @@ class CommandBuilder {
             [&files = options_.encFiles](const std::string& path) { files = {path}; })
         ->required();
     secretKey()->required();
+    json();
     threads();
   }
 

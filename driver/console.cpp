@@ -13,6 +13,7 @@
 #include <memory>
 #include <utility>
 
+#include "runtime/data/json_output.h"
 #include "support/file.h"
 #include "support/wording.h"
 
@@ -149,7 +150,7 @@ void reportPassTime(std::string_view pass, double seconds) {
   say(alignRight(formatDuration(seconds), 8) + "  " + std::string(pass) + "\n");
 }
 
-ExitStatus reportOutcome(const runtime::Outcome& outcome) {
+ExitStatus reportOutcome(const runtime::Outcome& outcome, bool asJson) {
   if (const std::optional<FaultSite>& fault = outcome.fault) {
     report(placeOfFault(*fault), "fault:", "1;31", fault->message);
     for (const FaultSite& other : outcome.otherFaults) {
@@ -158,7 +159,13 @@ ExitStatus reportOutcome(const runtime::Outcome& outcome) {
     }
     return ExitStatus::Fault;
   }
-  if (!outcome.output.empty()) writeFile("-", outcome.output);
+  if (asJson) {
+    writeFile("-", runtime::resultsToJson(outcome) + "\n");
+  } else if (!outcome.output.empty()) {
+    writeFile("-", outcome.output);
+  } else if (!outcome.results.empty()) {
+    say("secc: the program printed nothing; --json shows its `output` variables\n");
+  }
   if (outcome.exitStatus == 0) return ExitStatus::Success;
   say("secc: the program ended with status " + std::to_string(outcome.exitStatus) + "\n");
   return ExitStatus::Fault;
@@ -187,6 +194,10 @@ void Console::diagnose(const Diagnostics& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics.all()) {
     say(diagnostics.render(diagnostic, usesColour()));
   }
+}
+
+void Console::inform(const std::string& message) {
+  say("secc: " + message + "\n");
 }
 
 void Console::warn(const std::string& message) {

@@ -18,7 +18,7 @@ void reportDump(std::string_view pass, const std::string& module);
 void reportPassTime(std::string_view pass, double seconds);
 
 /// Prints a run's output, or its fault.
-ExitStatus reportOutcome(const runtime::Outcome& outcome);
+ExitStatus reportOutcome(const runtime::Outcome& outcome, bool asJson = false);
 
 /// `40 ms`, `3.2 s`, `5.0 min`.
 std::string formatDuration(double seconds);
@@ -31,6 +31,7 @@ class Console final : public api::Observer {
  public:
   void diagnose(const Diagnostics& diagnostics) override;
   void warn(const std::string& message) override;
+  void inform(const std::string& message) override;
   Progress begin(const char* activity, const char* unit, const FindTotal& findTotal) override;
 };
 

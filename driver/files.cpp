@@ -1,7 +1,9 @@
 #include "driver/files.h"
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
+#include <span>
 #include <system_error>
 
 #include "driver/console.h"
@@ -9,6 +11,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/text.h"
+#include "support/wording.h"
 
 namespace secc::driver {
 namespace {
@@ -33,6 +36,16 @@ void refuseIfPrecious(const std::string& path) {
   if (!text.starts_with('#') && runtime::looksLikeKey(text)) {
     throw InputError(path + " is a key, and is never overwritten");
   }
+}
+
+void warnIfNumbersAreOutOfOrder(std::span<const std::string> sorted) {
+  const auto pair = std::ranges::adjacent_find(sorted, [](const auto& first, const auto& second) {
+    return ::strverscmp(first.c_str(), second.c_str()) > 0;
+  });
+  if (pair == sorted.end()) return;
+  warn(printable(pair[0]) + " comes before " + printable(pair[1]) +
+       ": a folder is read in the order of its names, letter by letter; --list-rows shows which "
+       "file becomes which row");
 }
 
 }  // namespace
@@ -64,15 +77,23 @@ std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
       continue;
     }
     const auto first = std::ssize(files);
+    std::vector<std::string> skipped;
     for (fs::directory_iterator entry(path, error), end; !error && entry != end;
          entry.increment(error)) {
       if (foldCase(entry->path().extension().string()) == ".enc") {
         files.push_back(entry->path());
+      } else {
+        skipped.push_back(entry->path());
       }
+    }
+    std::ranges::sort(skipped);
+    for (const std::string& name : skipped) {
+      warn("skipping " + printable(name) + ": its name does not end in .enc");
     }
     if (error) throw InputError("cannot read " + path + ": " + foldCase(error.message()));
     if (first == std::ssize(files)) throw InputError("the folder " + path + " has no .enc files");
     std::sort(files.begin() + first, files.end());
+    warnIfNumbersAreOutOfOrder(std::span(files).subspan(first));
   }
   return files;
 }
@@ -83,7 +104,8 @@ void checkOutputs(const Options& options) {
   inputs.insert(inputs.end(), options.sources.begin(), options.sources.end());
   inputs.insert(inputs.end(), {options.program, options.key});
   std::vector<std::string> outputs;
-  for (const std::string& output : {options.output, options.stats, options.trace}) {
+  for (const std::string& output :
+       {options.output, options.stats, options.trace, options.keep, options.rowList}) {
     if (output.empty() || output == "-") continue;
     const auto isOutput = [&](const std::string& path) { return isSameFile(output, path); };
     if (std::ranges::any_of(outputs, isOutput))

@@ -43,9 +43,10 @@ ExitStatus decryptCommand(const Options& options) {
   const runtime::ProgramFile program = loadProgram(options.program);
   const runtime::PrivateKey key = loadPrivateKey(options.key);
   Console console;
-  return reportOutcome(api::decrypt(program,
-                                    LineReader(options.encFiles.front(), runtime::kMaxEncLineBytes),
-                                    key, options.key, console));
+  return reportOutcome(
+      api::decrypt(program, LineReader(options.encFiles.front(), runtime::kMaxEncLineBytes), key,
+                   options.key, console),
+      options.json);
 }
 
 ExitStatus oracleCommand(const Options& options) {

@@ -25,6 +25,9 @@ struct Options {
   std::string output;
   std::string stats;
   std::string trace;
+  std::string keep;
+  std::string rowList;
+  bool json = false;
 
   api::CompileOptions compile;
   Emit emit = Emit::Image;

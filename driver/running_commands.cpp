@@ -66,8 +66,16 @@ api::Execution executeWithOracle(const runtime::ProgramFile& program, const Opti
                       DeferredInterrupt::flag()});
     };
   }
+  std::optional<OutputFile> kept;
+  if (!options.keep.empty()) execute.kept = into(kept.emplace(options.keep));
+  std::optional<OutputFile> rowList;
+  if (!options.rowList.empty()) execute.rowList = into(rowList.emplace(options.rowList));
   Console console;
-  return api::execute(program, dataOf(options), execute, into(results), console);
+  api::Execution execution =
+      api::execute(program, dataOf(options), execute, into(results), console);
+  if (execution.isKept) kept->commit();
+  if (rowList) rowList->commit();
+  return execution;
 }
 
 }  // namespace
@@ -83,7 +91,7 @@ ExitStatus runCommand(const Options& options) {
   const api::RunReport report =
       api::run(api::loadSources(options.sources), dataOf(options), run, console);
   controls.commit();
-  const ExitStatus status = reportOutcome(report.outcome);
+  const ExitStatus status = reportOutcome(report.outcome, options.json);
   statisticsOutput.write(report.statistics);
   return status;
 }
@@ -119,6 +127,8 @@ ExitStatus execThrough(const Options& given,
   if (execution.outcome.fault && execution.areResultsOfUse) {
     say("secc: a private fault may have come first; decrypting " + options.output + " tells\n");
   }
+  if (!options.keep.empty() && !execution.isKept)
+    say("secc: " + options.keep + " is not written\n");
   statisticsOutput.write(execution.statistics);
   return status;
 }

@@ -37,6 +37,7 @@ inline constexpr DiagnosticKind kUndefined{"undefined"};
 inline constexpr DiagnosticKind kBadDeclaration{"bad-declaration"};
 inline constexpr DiagnosticKind kBadQualifier{"bad-qualifier"};
 inline constexpr DiagnosticKind kBadInput{"bad-input"};
+inline constexpr DiagnosticKind kBadOutput{"bad-output"};
 inline constexpr DiagnosticKind kBadMain{"bad-main"};
 inline constexpr DiagnosticKind kBadInitializer{"bad-initializer"};
 inline constexpr DiagnosticKind kTypeMismatch{"type-mismatch"};

@@ -145,7 +145,7 @@ void decideProtection(ir::Program& program) {
   if (!manifest.defersProducts) return;
   // With no open input, every open value follows from the lengths.
   if (flow.hasHiddenWeights &&
-      !llvm::all_of(manifest.inputs, std::mem_fn(&InputDeclaration::isPrivate)))
+      llvm::any_of(manifest.inputs, std::mem_fn(&InputDeclaration::hasOpenValues)))
     manifest.productWeightBits = std::min(flow.weightBits + kTermBits, port::kPlaintextBits);
   for (Instruction* product : flow.products) {
     if (isGate(*product)) makeProduct(*product);

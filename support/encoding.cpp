@@ -1,79 +1,71 @@
 #include "support/encoding.h"
 
+#include <iconv.h>
+
 #include <algorithm>
-#include <bit>
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <memory>
 
 #include "support/wording.h"
 
 namespace secc {
 namespace {
 
-void appendUtf8(std::string& text, char32_t character) {
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
+/// Sets `text` to `bytes` in UTF-8. False if it stopped at bytes that are no character.
+bool convert(std::string_view bytes, const std::string& encoding, std::string& text) {
+  iconv_t opened = ::iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<intptr_t>(opened) == -1) {
+    throw InputError("unknown encoding " + quote(encoding) + "; `iconv --list` names them all");
   }
-  const int continuations = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xff80U >> continuations) | (character >> (6 * continuations)));
-  for (int shift = 6 * (continuations - 1); shift >= 0; shift -= 6) {
-    text += static_cast<char>(0x80 | ((character >> shift) & 0x3f));
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, ::iconv_close);
+  text.clear();
+  char* in = const_cast<char*>(bytes.data());
+  for (size_t left = bytes.size(); left != 0;) {
+    std::array<char, 1 << 16> block;
+    char* out = block.data();
+    size_t room = block.size();
+    const bool fails = ::iconv(opened, &in, &left, &out, &room) == SIZE_MAX && errno != E2BIG;
+    text.append(block.data(), out);
+    if (fails) return false;
   }
-}
-
-std::string fromUtf16(std::string_view bytes, const std::string& name) {
-  if (bytes.size() % 2 != 0) throw InputError(name + " is cut off inside a UTF-16 character");
-  const size_t high = bytes.starts_with("\xfe\xff") ? 0 : 1;
-  const auto unit = [&](size_t at) -> char32_t {
-    return static_cast<unsigned char>(bytes[at + high]) << 8 |
-           static_cast<unsigned char>(bytes[at + 1 - high]);
-  };
-  std::string text;
-  for (size_t at = 2; at < bytes.size(); at += 2) {
-    char32_t character = unit(at);
-    const bool startsPair = (character & 0xfc00) == 0xd800 && at + 2 < bytes.size();
-    if (startsPair) {
-      at += 2;
-      character = 0x10000 + ((character & 0x3ff) << 10 | (unit(at) & 0x3ff));
-    }
-    appendUtf8(text, character);
-  }
-  return text;
-}
-
-std::string fromLatin1(std::string_view bytes) {
-  std::string text;
-  for (const unsigned char byte : bytes) appendUtf8(text, byte);
-  return text;
-}
-
-bool isUtf8(std::string_view bytes) {
-  int pending = 0;
-  for (const unsigned char byte : bytes) {
-    const int ones = std::countl_one(byte);
-    if ((pending > 0) != (ones == 1) || ones > 4) return false;
-    pending = pending > 0 ? pending - 1 : std::max(ones - 1, 0);
-  }
-  return pending == 0;
+  return true;
 }
 
 }  // namespace
 
-std::string decodeText(std::string bytes, const std::string& name) {
+DecodedText decodeText(std::string_view bytes, const std::string& name,
+                       const std::string& encoding) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     throw InputError(name + " is a workbook or an archive, not text; save it as CSV");
   }
+  std::string stated = encoding;
   if (isUtf16(bytes)) {
-    bytes = fromUtf16(bytes, name);
-  } else {
-    bytes.erase(0, bytes.size() - withoutByteOrderMark(bytes).size());
-    if (!isUtf8(bytes)) bytes = fromLatin1(bytes);
+    stated = bytes.starts_with(std::string_view("\xff\xfe\0\0", 4)) ? "UTF-32" : "UTF-16";
+  } else if (withoutByteOrderMark(bytes) != bytes) {
+    bytes = withoutByteOrderMark(bytes);
+    stated.clear();
   }
-  unifyLineEnds(bytes);
-  if (const size_t nul = bytes.find('\0'); nul != std::string::npos) {
-    const auto line = std::count(bytes.data(), bytes.data() + nul, '\n') + 1;
-    throw InputError(placeOf(name, line) + ": this is not a text file: it holds a zero byte");
+  DecodedText decoded;
+  std::string& text = decoded.text;
+  const auto refuseAt = [&](size_t at, const std::string& cause) {
+    throw InputError(placeOf(name, std::count(text.data(), text.data() + at, '\n') + 1) + ": " +
+                     cause);
+  };
+  if (!convert(bytes, stated.empty() ? "UTF-8" : stated, text)) {
+    if (!stated.empty()) refuseAt(text.size(), "the file is cut off, or is not " + stated);
+    decoded.isGuessed = true;
+    // Latin-1 has a character for the five bytes that Windows leaves out.
+    if (!convert(bytes, "WINDOWS-1252", text)) convert(bytes, "ISO-8859-1", text);
   }
-  return bytes;
+  unifyLineEnds(text);
+  if (const size_t zero = text.find('\0'); zero != std::string::npos) {
+    refuseAt(zero,
+             "this is not a text file: it holds a zero byte; for UTF-16 without a byte-order mark, "
+             "give --encoding UTF-16LE");
+  }
+  return decoded;
 }
 
 bool isUtf16(std::string_view bytes) {

@@ -6,9 +6,15 @@
 /// Text as people save it: encodings, byte-order marks and line ends.
 namespace secc {
 
-/// `bytes` as UTF-8 with LF line ends and no byte-order mark. It reads UTF-8, UTF-16 with a mark,
-/// and Latin-1. A file that is not text is refused.
-std::string decodeText(std::string bytes, const std::string& name);
+struct DecodedText {
+  std::string text;        ///< UTF-8, with LF line ends and no byte-order mark.
+  bool isGuessed = false;  ///< The bytes were no Unicode, and were taken as Western European.
+};
+
+/// `encoding` is a name that iconv knows. A byte-order mark overrules it; with neither, the text is
+/// UTF-8 or else Windows-1252. A file that is not text is refused.
+DecodedText decodeText(std::string_view bytes, const std::string& name,
+                       const std::string& encoding = "");
 
 /// Whether `bytes` starts with a byte-order mark of UTF-16.
 bool isUtf16(std::string_view bytes);

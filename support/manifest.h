@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -8,14 +9,33 @@
 
 namespace secc {
 
-/// An `input` variable.
+/// A real is a signed integer that counts units of 2^-fractionBits. Its magnitude is below 2^this.
+inline constexpr unsigned kRealWholeBits = 48;
+inline constexpr unsigned kMinFractionBits = 8;
+inline constexpr unsigned kMaxFractionBits = 40;
+
+/// An `input` variable, or a field of one: an integer, a real, a struct, or an array of either.
+/// Its values lie row by row and field by field.
 struct InputDeclaration {
   std::string name;
-  bool isPrivate = false;
-  unsigned bits = 0;  ///< 1 for `bool`, else 8, 16, 32 or 64.
+  bool isPrivate = false;  ///< Of a struct: whether any field is.
+  /// 1 for `bool`; 8, 16, 32 or 64; 1 + kRealWholeBits + fractionBits for a real; 0 for a struct.
+  unsigned bits = 0;
   bool isSigned = false;
   std::vector<uint64_t> shape;  ///< Empty for a scalar. A first dimension of 0 is unstated.
+  unsigned fractionBits = 0;    ///< 0 unless it is a real.
+  bool isText = false;          ///< An array of plain `char`: its last dimension is a string.
+  std::vector<InputDeclaration> fields{};
+
+  bool isReal() const { return fractionBits != 0; }
+  bool isStruct() const { return !fields.empty(); }
+  bool hasOpenValues() const {
+    return !isPrivate || std::ranges::any_of(fields, &InputDeclaration::hasOpenValues);
+  }
 };
+
+/// An `output` variable is described as the input that it can become. Every length is stated.
+using OutputDeclaration = InputDeclaration;
 
 /// One output statement; `puts` and `putchar` are written as formats too. Each conversion and each
 /// `*` takes one value, but `%s` takes a count and then that many characters.
@@ -49,6 +69,8 @@ struct Manifest {
   /// Then, 0 if the key holder may see by how much each product counts in a result. Otherwise open
   /// inputs decide those weights, which lie below 2^this and are hidden.
   unsigned productWeightBits = 0;
+  /// Output i is sent just before the exit, as the values of print site i, whose format is empty.
+  std::vector<OutputDeclaration> outputs{};
 };
 
 }  // namespace secc

@@ -4,10 +4,14 @@
 
 /// What a compiled program says on the machine's I/O port.
 ///
-/// It first reads every input, in the manifest's order and row by row; an input of unstated length
-/// starts with its open number of rows. A private item encrypts its C value. An open item is its C
-/// value too, negative or not. After that the program writes records, each led by an open tag.
+/// It first reads every input, in the manifest's order, row by row and field by field; an input of
+/// unstated length starts with its open number of rows. A private item encrypts its C value. An
+/// open item is its C value too, negative or not. After that the program writes records, each led
+/// by an open tag.
 namespace secc::port {
+
+/// A C value in clear: any integer, or a real as the number of its smallest units.
+using Number = __int128;
 
 enum class Tag : int64_t {
   /// Open counts p and n, then x, p values for x > 0 and n values for x < 0. The program then reads
@@ -111,11 +115,11 @@ inline constexpr int64_t kMaxStackCells = int64_t{1} << 24;
 class PlainHost {
  public:
   virtual ~PlainHost() = default;
-  /// The next input item; a `uint64_t` comes as its bit pattern.
-  virtual int64_t read() = 0;
+  /// The next input item.
+  virtual Number read() = 0;
   virtual void print(uint64_t site) = 0;
-  /// A C value of the current print site, extended to 64 bits by its own signedness.
-  virtual void value(int64_t value) = 0;
+  /// A C value of the current print site. A `uint64_t` may come as its bit pattern.
+  virtual void value(Number value) = 0;
   /// Ends the run, as does `exit`. Exactly one of the two is called, once.
   virtual void fault(uint64_t site) = 0;
   virtual void exit(int64_t status) = 0;

@@ -286,9 +286,7 @@ class Decoder {
       case Input:
         return define(Opcode::Input, bitsOf(call), 0);
       case PrivateInput:
-        return define(
-            program_.manifest.inputs.at(number(0)).isSigned ? Opcode::Input : Opcode::UnsignedInput,
-            64, 0);
+        return define(Opcode::PrivateInput, 64, 0);
       case Allocate:
         return define(Opcode::Allocate, 0, operand(0));
       case Clear:

@@ -60,13 +60,13 @@ enum class Opcode : uint8_t {
   Split,       ///< r = a, or anything if that is past the oracle's reach.
   BitField,    ///< r = the `port::Field` b of a.
 
-  Input,          ///< r = the next item, wrapped to `bits`.
-  UnsignedInput,  ///< r = the next item, as a `uint64_t`.
-  Print,          ///< Site a.
-  Output,         ///< b, in the format a.
-  Fault,          ///< Site a, if c.
-  PrivateFault,   ///< Site a, if c.
-  Exit,           ///< With a.
+  Input,         ///< r = the next item, wrapped to `bits`.
+  PrivateInput,  ///< r = the next item, unwrapped.
+  Print,         ///< Site a.
+  Output,        ///< b, in the format a.
+  Fault,         ///< Site a, if c.
+  PrivateFault,  ///< Site a, if c.
+  Exit,          ///< With a.
 };
 
 struct Operation {

@@ -221,7 +221,7 @@ class Evaluator {
       case BitField: return set(fieldOf(a(), port::Field::decode(operation.b)));
 
       case Input: return wrap(host_.read());
-      case UnsignedInput: return set(Int256::of(static_cast<uint64_t>(host_.read())));
+      case PrivateInput: return set(Int256::of(host_.read()));
       case Print: printSite_ = operation.a; return host_.print(printSite_);
       case Output: return output(port::ValueFormat::decode(operation.a), b());
       case Fault: if (holds()) stopAtFault(operation.a); return;
@@ -295,7 +295,7 @@ class Evaluator {
       firstFault_ =
           addFaultSite(manifest_.prints.at(printSite_).location, port::kPrintOverflowMessage);
     }
-    host_.value(static_cast<int64_t>(reduced.low));
+    host_.value(reduced.asSigned());
   }
 
   bool awaitsFault() const { return privateFaults_ == PrivateFaults::Report && !firstFault_; }

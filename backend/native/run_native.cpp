@@ -41,7 +41,7 @@ std::optional<int64_t> answer(Run& run, Service service, int64_t argument) noexc
   try {
     switch (service) {
       case Service::Read:
-        return run.host.read();
+        return static_cast<int64_t>(run.host.read());
       case Service::Allocate:
         return allocate(run, argument);
       case Service::Print:

@@ -22,13 +22,13 @@ constexpr double kMuchFaster = 2;
 void fillPrivateInputs(runtime::Inputs& inputs) {
   for (size_t index = 0; index < inputs.size(); ++index) {
     const InputDeclaration& input = inputs.declaration(index);
-    if (inputs.given(index) || !input.isPrivate) continue;
+    if (inputs.given(index) || input.hasOpenValues()) continue;
     if (runtime::hasUnstatedLength(input)) {
       throw InputError("missing input " + runtime::describe(input) +
                        ": the cost depends on its length, so give it any values");
     }
     runtime::checkValueCount(input, runtime::valueCount(input));
-    inputs.give(index, {"zeros", std::vector<int64_t>(runtime::valueCount(input))});
+    inputs.give(index, {"zeros", std::vector<port::Number>(runtime::valueCount(input))});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "driver/api/steps.h"
 #include "runtime/host/input_stream.h"
+#include "runtime/host/output_keeper.h"
 #include "runtime/host/result_writer.h"
 
 namespace secc::api {
@@ -113,27 +114,42 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
   runtime::InputFiles files(options.encFiles, inputs, key,
                             [&](const std::string& message) { observer.warn(message); });
   requireAll(inputs, files);
+  if (!options.encFiles.empty()) observer.inform(files.summary());
+  if (options.rowList) options.rowList(files.rowList());
+  if (options.kept && manifest.outputs.empty()) {
+    throw InputError("--keep has nothing to keep: " + program.name + " has no `output` variables");
+  }
 
-  const unsigned version = options.validates || manifest.defersProducts ? runtime::kEncVersion : 1;
+  const unsigned version = options.validates || manifest.defersProducts || !manifest.outputs.empty()
+                               ? runtime::kEncVersion
+                               : 1;
   runtime::ResultWriter writer({results, key, {key.fingerprint(), program.checksum, {}, version}},
                                manifest, key);
 
   Execution execution{.outcome = {},
                       .statistics = {.protection = manifest.protection, .keyBits = key.bits()}};
   Statistics& statistics = execution.statistics;
+  runtime::OutputKeeper keeper(manifest, key, writer);
+  runtime::RecordSink& sink = options.kept ? static_cast<runtime::RecordSink&>(keeper) : writer;
   timed(statistics.seconds.execute, [&] {
-    const std::unique_ptr<runtime::Oracle> oracle =
-        connectIfNeeded(program, key, options, observer);
+    std::unique_ptr<runtime::Oracle> oracle = connectIfNeeded(program, key, options, observer);
     std::optional<runtime::InputValidator> validator;
     if (options.validates) validator.emplace(*oracle, key, writer);
     runtime::InputStream stream(
         inputs, {.files = &files,
                  .validator = validator ? &*validator : nullptr,
                  .progress = observer.begin("reading", "value", [&] { return stream.total(); })});
-    runMachine({program.image, manifest, stream, oracle.get(), writer,
+    runMachine({program.image, manifest, stream, oracle.get(), sink,
                 [&] { return forecastGCalls(program, inputs, files); }},
                options.machine, statistics, observer);
     if (validator) statistics.counts.roundTrips += validator->roundTrips();
+    if (!keeper.isComplete()) return;
+    if (keeper.needsOracle() && !oracle && options.connect) {
+      oracle = options.connect(key, runtime::OracleProtocol::Blind);
+    }
+    keeper.write(options.kept, oracle.get(), statistics.counts);
+    if (oracle) statistics.bytes = oracle->bytes();
+    execution.isKept = true;
   });
   execution.outcome = timed(statistics.seconds.encrypt, [&] { return writer.finish(); });
   execution.areResultsOfUse = !execution.outcome.fault || writer.mayHidePrivateFault();

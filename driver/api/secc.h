@@ -42,6 +42,7 @@ class Observer {
   virtual ~Observer() = default;
   virtual void diagnose(const Diagnostics& /*diagnostics*/) {}
   virtual void warn(const std::string& /*message*/) {}
+  virtual void inform(const std::string& /*message*/) {}
   /// A piece of work begins, and lasts as long as the result. `findTotal` may be null, or slow.
   virtual Progress begin(const char* /*activity*/, const char* /*unit*/,
                          const FindTotal& /*findTotal*/) {
@@ -184,6 +185,8 @@ struct ExecuteOptions {
   runtime::OracleProtocol protocol = runtime::OracleProtocol::Best;
   bool validates = false;  ///< Check that each private input lies inside its type.
   MachineControls machine;
+  Output kept{};     ///< Gets the `output` variables as a `.enc` file of inputs.
+  Output rowList{};  ///< Gets a table of the rows that each file became.
 };
 
 struct Execution {
@@ -191,6 +194,7 @@ struct Execution {
   Statistics statistics;
   /// False after an open fault, unless the results may tell of an earlier, private one.
   bool areResultsOfUse = true;
+  bool isKept = false;  ///< Outputs are kept only after an exit with status 0.
 };
 
 /// Runs an image, and writes its results as a `.enc` file. `fill` may give open inputs only.

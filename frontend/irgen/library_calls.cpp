@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/irgen/heap.h"
+#include "frontend/irgen/inputs_and_outputs.h"
 #include "frontend/irgen/integer_operations.h"
 
 namespace secc::frontend {
@@ -273,7 +274,8 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
     case Builtin::Abs:
       return emitAbs(out, values[0]);
     case Builtin::Exit:
-      return out.call(Intrinsic::Exit, nullptr, {promiseOpen(out, values[0], "status")});
+      emitExit(out, promiseOpen(out, values[0], "status"));
+      return nullptr;
     case Builtin::Assert:
       out.faultIf(out.builder().CreateNot(values[0].value), call.text);
       return nullptr;

@@ -60,6 +60,8 @@ class ModuleEmitter {
   /// Functions whose bodies are still to be emitted, and globals whose pointers are to be set.
   std::deque<Variant>& pendingFunctions() { return pendingFunctions_; }
   std::deque<const Variable*>& pendingGlobals() { return pendingGlobals_; }
+  /// In the manifest's order.
+  std::vector<const Variable*>& outputs() { return outputs_; }
 
   /// A number from 1 for each way in which elements are stored.
   unsigned tagOf(const Type& element);
@@ -82,6 +84,7 @@ class ModuleEmitter {
   std::map<std::tuple<const Function*, unsigned, SourceLocation>, llvm::Function*> functions_;
   std::unordered_map<const Variable*, llvm::GlobalVariable*> globals_;
   std::unordered_map<const Variable*, UnstatedInput> unstatedInputs_;
+  std::vector<const Variable*> outputs_;
   std::vector<Type> taggedTypes_;
   std::deque<Variant> pendingFunctions_;
   std::deque<const Variable*> pendingGlobals_;

@@ -55,11 +55,11 @@ void checkFile(const ast::TranslationUnit& file, Context& context) {
   }
 }
 
-/// The inputs, and `main` or else every function that another source could call.
+/// The inputs and outputs, and `main` or else every function that another source could call.
 std::vector<Reach*> findRoots(Context& context) {
   std::vector<Reach*> roots;
   for (const Variable& variable : context.unit.variables) {
-    if (variable.storage == Storage::Input && variable.reach != nullptr) {
+    if ((variable.storage == Storage::Input || variable.isOutput) && variable.reach != nullptr) {
       roots.push_back(variable.reach);
     }
   }

@@ -89,7 +89,7 @@ void adjustMain(Function& main, Context& context) {
 }
 
 Function startFunction(const BaseType& base, const ast::Spelling& name, Context& context) {
-  if (base.input) context.fail(kBadInput, *base.input, "only a global variable can be an `input`");
+  refuseInputOrOutput(base, context);
   Function function;
   function.name = name.text;
   function.location = name.location;
@@ -216,19 +216,30 @@ void declareTypedef(const ast::Spelling& name, const Type& type, Context& contex
   if (&latest == &type.definition() && latest.name.ends_with('}')) latest.name = name.text;
 }
 
-/// What is wrong with an input's declaration, if anything.
-std::string inputProblem(const BaseType& base, const ast::InitDeclarator& item, const Type& type,
-                         const Context& context) {
+/// What is wrong with the declaration of an input or an output, if anything.
+std::string inputOrOutputProblem(const BaseType& base, const ast::InitDeclarator& item,
+                                 const Type& type, const Context& context) {
+  const std::string kind = base.output ? "an `output`" : "an `input`";
   if (context.function != nullptr || base.is("typedef")) {
-    return "only a global variable can be an `input`";
+    return "only a global variable can be " + kind;
   }
-  if (!type.innermost().isInteger()) {
-    return "an `input` must be an integer or an array of integers, not " + type.shown();
+  const Type& element = type.innermost();
+  if (!element.isComplete() || element.holdsPointer() || element.cells() == 0) {
+    return kind + " must be made of numbers, in arrays or structs, not " + type.shown();
   }
-  if (type.secrecy() == Qualifier::Inferred) {
-    return "an `input` must be declared `private` or `open`";
+  for (const ir::Leaf& leaf : leavesOf(type, std::string(item.declarator.name.text))) {
+    if (leaf.qualifier != Qualifier::Inferred) continue;
+    return kind + " must be declared `private` or `open`" +
+           (element.isStruct()
+                ? ", as a whole or in each field, but " + code(leaf.name) + " is neither"
+                : "");
   }
-  if (item.initializer) return "an `input` gets its value at run time, so it takes no initialiser";
+  if (base.input && item.initializer) {
+    return "an `input` gets its value at run time, so it takes no initialiser";
+  }
+  if (base.output && !type.isComplete() && !item.initializer) {
+    return "an `output` needs a stated length";
+  }
   return {};
 }
 
@@ -259,10 +270,11 @@ Variable& declareVariable(const BaseType& base, const ast::InitDeclarator& item,
                           Context& context) {
   const ast::Spelling& name = item.declarator.name;
   if (context.function == nullptr || base.is("extern")) {
-    // Inputs go by name, so no two sources may have one of the same name.
-    Variable& global =
-        declareGlobal(name, type, base.input ? Storage::Input : Storage::Static,
-                      base.is("static") && !base.input, base.input || item.initializer, context);
+    // Inputs and outputs go by name, so no two sources may have one of the same name.
+    Variable& global = declareGlobal(name, type, base.input ? Storage::Input : Storage::Static,
+                                     base.is("static") && !base.input && !base.output,
+                                     base.input || item.initializer, context);
+    global.isOutput |= base.output.has_value();
     return declaredHere(global, type.isValid(), context);
   }
   Variable& variable = context.addVariable(name.text, name.location, type,
@@ -335,9 +347,10 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
       declareFunction(name, signatureFrom(type, base, name, context), base, false, context);
       continue;
     }
-    if (base.input && type.isValid()) {
-      if (const std::string problem = inputProblem(base, item, type, context); !problem.empty()) {
-        context.fail(kBadInput, name.location, problem);
+    if ((base.input || base.output) && type.isValid()) {
+      const std::string problem = inputOrOutputProblem(base, item, type, context);
+      if (!problem.empty()) {
+        context.fail(base.output ? kBadOutput : kBadInput, name.location, problem);
         type = {};
       }
     }
@@ -346,7 +359,8 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
       continue;
     }
     Variable& variable = declareVariable(base, item, type, context);
-    if (!base.is("extern") || base.input || item.initializer) define(variable, item, context);
+    if (!base.is("extern") || base.input || base.output || item.initializer)
+      define(variable, item, context);
     if (variable.storage == Storage::Local) {
       definitions.push_back({name.location, Definition{&variable}});
     }

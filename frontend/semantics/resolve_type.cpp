@@ -37,6 +37,7 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
   }
   if (words.size() == 1 && count("void") == 1) return Type::voidType();
   if (words.size() == 1 && count("_Bool") == 1) return Type::boolType();
+  if (words.size() == 1 && count("char") == 1) return Type::charType();
   const auto sizes = count("char") + count("short") + (count("long") + 1) / 2;
   if (count("void") + count("_Bool") != 0 || count("signed") + count("unsigned") > 1 || sizes > 1 ||
       count("int") + count("char") > 1) {
@@ -174,9 +175,7 @@ Type derive(const Type& base, std::span<const ast::Derivation> derivations,
 
 Type resolvePlainSpecifiers(const ast::Specifiers& specifiers, Context& context) {
   const BaseType base = resolveSpecifiers(specifiers, context);
-  if (base.input) {
-    return refuse(kBadInput, *base.input, "only a global variable can be an `input`", context);
-  }
+  if (refuseInputOrOutput(base, context)) return {};
   if (base.storage && !base.is("register")) {
     return refuse(kBadDeclaration, base.storage->location,
                   code(base.storage->text) + " is not allowed here", context);
@@ -219,9 +218,16 @@ BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context) 
     }
     base.storage = word;
   }
-  if (base.output)
-    context.fail(kBadDeclaration, *base.output, "there are no named outputs; use `printf`");
   return base;
+}
+
+bool refuseInputOrOutput(const BaseType& base, Context& context) {
+  if (base.input) {
+    context.fail(kBadInput, *base.input, "only a global variable can be an `input`");
+  } else if (base.output) {
+    context.fail(kBadOutput, *base.output, "only a global variable can be an `output`");
+  }
+  return base.input || base.output;
 }
 
 const ast::FunctionOf* functionOf(const ast::Declarator& declarator) {

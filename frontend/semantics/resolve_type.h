@@ -20,6 +20,9 @@ struct BaseType {
 /// Also defines the structs and enums whose bodies stand in the specifiers.
 BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context);
 
+/// For what is no global variable: reports an `input` or `output`, and says whether there was one.
+bool refuseInputOrOutput(const BaseType& base, Context& context);
+
 /// The parameter list, if the declarator declares a function.
 const ast::FunctionOf* functionOf(const ast::Declarator& declarator);
 

@@ -54,9 +54,7 @@ bool addField(Struct& definition, const Type& base, const ast::Field& field, Con
 
 void addFields(Struct& definition, const ast::FieldGroup& group, Context& context) {
   const BaseType base = resolveSpecifiers(group.specifiers, context);
-  if (base.input) {
-    context.fail(kBadInput, *base.input, "only a global variable can be an `input`");
-  } else if (base.storage) {
+  if (!refuseInputOrOutput(base, context) && base.storage) {
     context.fail(kBadDeclaration, base.storage->location,
                  "a field cannot be " + code(base.storage->text));
   }

@@ -303,6 +303,7 @@ struct Variable {
   std::optional<uint64_t> knownValue;  ///< Of a `const` integer that is not private.
   std::optional<std::string> text;     ///< A string literal's bytes, in place of an initialiser.
   bool isDefined = true;               ///< False while it is only `extern`.
+  bool isOutput = false;               ///< Its final value is a named result.
   bool isReadByInitializer = false;    ///< As in `int x = x + 1;`.
   bool isSkippable = false;            ///< A `goto` may pass the definition of this local.
   size_t lastUse = 0;                  ///< The number of the last statement that uses it, or 0.

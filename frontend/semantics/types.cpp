@@ -73,6 +73,12 @@ Type Type::integer(IntegerFormat format) {
   return type;
 }
 
+Type Type::charType() {
+  Type type = integer({8, true});
+  type.isPlainChar_ = true;
+  return type;
+}
+
 Type Type::pointerTo(Type element) {
   Type type(Kind::Pointer);
   type.element_ = std::make_shared<const Type>(std::move(element));

@@ -34,7 +34,8 @@ class Type {
 
   static Type voidType() { return Type(Kind::Void); }
   static Type boolType() { return integer({1, false}); }
-  static Type charType() { return integer({8, true}); }
+  /// Plain `char`, which differs from `signed char` only in that data for its arrays is text.
+  static Type charType();
   static Type intType() { return integer({32, true}); }
   static Type longType() { return integer({64, true}); }
   static Type sizeType() { return integer({64, false}); }
@@ -50,6 +51,7 @@ class Type {
   bool isValid() const { return kind_ != Kind::Invalid; }
   bool isVoid() const { return kind_ == Kind::Void; }
   bool isInteger() const { return kind_ == Kind::Integer; }
+  bool isPlainChar() const { return isPlainChar_; }
   bool isBool() const { return isInteger() && format_.bits == 1; }
   bool isPointer() const { return kind_ == Kind::Pointer; }
   bool isScalar() const { return isInteger() || isPointer(); }
@@ -103,6 +105,7 @@ class Type {
 
   Kind kind_ = Kind::Invalid;
   IntegerFormat format_;
+  bool isPlainChar_ = false;
   Qualifiers qualifiers_;
   uint64_t length_ = 0;
   const Variable* variableLength_ = nullptr;

@@ -112,7 +112,9 @@ Site Explanation::stepThroughPhi(const Instance& instance, const llvm::PHINode& 
 Site Explanation::stepThroughField(const Field& field) {
   const std::string name = middle::nameOf(field);
   if (field.reason == Field::Reason::Declared) {
-    const auto isThisInput = [&](const InputDeclaration& input) { return input.name == name; };
+    const auto isThisInput = [&](const InputDeclaration& input) {
+      return input.name == name.substr(0, name.find('.'));
+    };
     const bool isInput = field.object->owner == nullptr &&
                          llvm::any_of(secrecy_.program->manifest.inputs, isThisInput);
     noteDeclaration(field.object->variable->location, name, isInput);

@@ -9,6 +9,7 @@
 #include "middle/secrecy/pointer_choices.h"
 #include "middle/secrecy/termination.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
@@ -176,6 +177,9 @@ class LeakFinder {
     const Control& control = instance.controlAt(call);
     if (!control && !instance.isPredicated) return;
     const bool exits = isIntrinsic(&call, Intrinsic::Exit);
+    // An `output` variable is sent only before an exit, which is reported itself.
+    const size_t outputCount = secrecy_.program->manifest.outputs.size();
+    if (!exits && ir::constantArgument(llvm::cast<llvm::CallInst>(call), 0) < outputCount) return;
     report(kLeakBranch, {&instance, &call},
            std::string(exits ? "`exit`" : "output") + " under a private condition",
            why().ofControl(instance, control.branch),

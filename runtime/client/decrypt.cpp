@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/crypto/trapdoor.h"
+#include "runtime/formats/declaration.h"
 #include "support/error.h"
 #include "support/numbers.h"
 #include "support/wording.h"
@@ -103,7 +104,8 @@ mpz_class ResultDecrypter::withProducts(const mpz_class& plaintext) {
 }
 
 void ResultDecrypter::addValue(port::ValueFormat format, const mpz_class& plaintext) {
-  if (format.bits == 0 || format.bits > 64) throw InputError("a result has no valid format");
+  if (format.bits == 0 || format.bits > kMaxValueBits)
+    throw InputError("a result has no valid format");
   if (bitLength(plaintext) > (format.isExact ? port::kPlaintextBits : kMaskedResultBits + 1)) {
     if (origin_ == Origin::Machine) return transcript_.overflow();
     throw InputError(
@@ -115,7 +117,7 @@ void ResultDecrypter::addValue(port::ValueFormat format, const mpz_class& plaint
   const bool isNegative = format.isSigned && mpz_tstbit(value.get_mpz_t(), format.bits - 1) != 0;
   if (isNegative) value -= mpz_class(1) << format.bits;
   if (format.isExact && value != plaintext) return transcript_.overflow();
-  transcript_.value(isNegative ? value.get_si() : static_cast<int64_t>(value.get_ui()));
+  transcript_.value(narrow(value));
 }
 
 }  // namespace secc::runtime

@@ -16,11 +16,8 @@ constexpr size_t kValuesPerThread = 256;
 std::vector<InputDeclaration> givenInputs(const Inputs& inputs) {
   std::vector<InputDeclaration> given;
   for (size_t index = 0; index < inputs.size(); ++index) {
-    if (!inputs.given(index)) continue;
-    InputDeclaration& input = given.emplace_back(inputs.declaration(index));
-    if (hasUnstatedLength(input)) {
-      input.shape.front() = inputs.given(index)->values.size() / rowSize(input);
-    }
+    if (inputs.given(index))
+      given.push_back(asStored(inputs.declaration(index), inputs.countOf(index)));
   }
   return given;
 }
@@ -35,15 +32,15 @@ void encryptInputs(const Inputs& inputs, const PublicKey& key, EncWriter::Output
   }
   EncWriter writer(std::move(output), key, header);
   const size_t step = kValuesPerThread * threadCount();
+  const Encrypt encrypt = [&](std::span<const mpz_class> values) { return key.encrypt(values); };
   uint64_t done = 0;
   for (size_t index = 0; index < inputs.size(); ++index) {
     const size_t count = inputs.countOf(index);
-    const bool isPrivate = inputs.declaration(index).isPrivate;
     for (size_t first = 0; first < count; first += step) {
-      std::vector<mpz_class> numbers = inputs.numbers(index, first, std::min(step, count - first));
-      if (isPrivate) numbers = key.encrypt(numbers);
-      for (mpz_class& number : numbers) writer.write({.item = {std::move(number), isPrivate}});
-      progress(done += numbers.size());
+      std::vector<PortItem> items =
+          inputs.items(index, first, std::min(step, count - first), encrypt);
+      for (PortItem& item : items) writer.write({.item = std::move(item)});
+      progress(done += items.size());
     }
   }
   writer.finish();

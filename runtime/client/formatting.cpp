@@ -23,7 +23,7 @@ struct Conversion {
 
 class Formatter {
  public:
-  Formatter(std::string& output, std::string_view format, std::span<const int64_t> values)
+  Formatter(std::string& output, std::string_view format, std::span<const port::Number> values)
       : output_(output), format_(format), values_(values) {}
 
   void run() {
@@ -46,13 +46,13 @@ class Formatter {
                    std::to_string(kMaxOutputBytes / kMebibyte) + " MiB");
   }
 
-  std::span<const int64_t> takeValues(uint64_t count) {
+  std::span<const port::Number> takeValues(uint64_t count) {
     if (count > values_.size()) refuse();
-    const std::span<const int64_t> taken = values_.first(count);
+    const std::span<const port::Number> taken = values_.first(count);
     values_ = values_.subspan(count);
     return taken;
   }
-  int64_t takeValue() { return takeValues(1).front(); }
+  port::Number takeValue() { return takeValues(1).front(); }
 
   int64_t takeAmount(std::string_view amount) {
     if (amount == "*") return static_cast<int32_t>(takeValue());
@@ -83,7 +83,7 @@ class Formatter {
 
   std::string takeString(int64_t precision) {
     std::string text;
-    for (const int64_t value : takeValues(static_cast<uint64_t>(takeValue()))) {
+    for (const port::Number value : takeValues(static_cast<uint64_t>(takeValue()))) {
       if (static_cast<char>(value) == '\0' || std::ssize(text) == precision) break;
       text += static_cast<char>(value);
     }
@@ -121,13 +121,13 @@ class Formatter {
 
   std::string& output_;
   std::string_view format_;
-  std::span<const int64_t> values_;
+  std::span<const port::Number> values_;
 };
 
 }  // namespace
 
 void appendFormatted(std::string& output, std::string_view format,
-                     std::span<const int64_t> values) {
+                     std::span<const port::Number> values) {
   Formatter(output, format, values).run();
 }
 

@@ -21,7 +21,7 @@ void Transcript::print(uint64_t site) {
   printSite_ = site;
 }
 
-void Transcript::value(int64_t value) {
+void Transcript::value(port::Number value) {
   if (hasEnded_) return;
   if (!printSite_) refuseResults();
   values_.push_back(value);
@@ -40,6 +40,7 @@ void Transcript::fault(uint64_t site) {
 void Transcript::exit(int64_t status) {
   if (hasEnded_) return;
   finishPrint();
+  if (outcome_.results.size() != manifest_.outputs.size()) refuseResults();
   outcome_.exitStatus = status;
   hasEnded_ = true;
 }
@@ -55,8 +56,23 @@ const PrintSite& Transcript::currentPrint() const {
 }
 
 void Transcript::finishPrint() {
-  if (printSite_) appendFormatted(outcome_.output, currentPrint().format, values_);
+  if (printSite_ && *printSite_ < manifest_.outputs.size()) {
+    addResult(manifest_.outputs[*printSite_]);
+  } else if (printSite_) {
+    appendFormatted(outcome_.output, currentPrint().format, values_);
+  }
   values_.clear();
+}
+
+void Transcript::addResult(const OutputDeclaration& output) {
+  if (printSite_ != outcome_.results.size() || values_.size() != valueCount(output)) {
+    refuseResults();
+  }
+  for (size_t index = 0; index < values_.size(); ++index) {
+    const OutputDeclaration& type = typeAt(output, index);
+    values_[index] = wrapped(values_[index], type.bits, type.isSigned);
+  }
+  outcome_.results.push_back({output, std::move(values_)});
 }
 
 void Transcript::endWith(const FaultSite& fault) {
@@ -64,13 +80,13 @@ void Transcript::endWith(const FaultSite& fault) {
   hasEnded_ = true;
 }
 
-int64_t ClearHost::read() {
+port::Number ClearHost::read() {
   ensure(input_ < inputs_.size(), "the program reads more than its inputs");
   const InputDeclaration& input = inputs_.declaration(input_);
-  const std::vector<int64_t>& values = inputs_.given(input_)->values;
+  const std::vector<port::Number>& values = inputs_.given(input_)->values;
   const size_t first = hasUnstatedLength(input) ? 1 : 0;
   const size_t position = position_++;
-  if (position < first) return static_cast<int64_t>(values.size() / rowSize(input));
+  if (position < first) return values.size() / rowSize(input);
   if (position_ == first + values.size()) {
     ++input_;
     position_ = 0;

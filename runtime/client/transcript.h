@@ -20,7 +20,7 @@ class Transcript {
   explicit Transcript(const Manifest& manifest) : manifest_(manifest) {}
 
   void print(uint64_t site);
-  void value(int64_t value);
+  void value(port::Number value);
   /// A signed value of the current print site lies outside its type.
   void overflow();
   void fault(uint64_t site);
@@ -32,11 +32,12 @@ class Transcript {
  private:
   const PrintSite& currentPrint() const;
   void finishPrint();
+  void addResult(const OutputDeclaration& output);
   void endWith(const FaultSite& fault);
 
   const Manifest& manifest_;
   std::optional<uint64_t> printSite_;
-  std::vector<int64_t> values_;
+  std::vector<port::Number> values_;
   Outcome outcome_;
   bool hasEnded_ = false;
 };
@@ -48,9 +49,9 @@ class ClearHost final : public port::PlainHost {
   ClearHost(const Manifest& manifest, const Inputs& inputs)
       : inputs_(inputs), transcript_(manifest) {}
 
-  int64_t read() override;
+  port::Number read() override;
   void print(uint64_t site) override { transcript_.print(site); }
-  void value(int64_t value) override { transcript_.value(value); }
+  void value(port::Number value) override { transcript_.value(value); }
   void fault(uint64_t site) override { transcript_.fault(site); }
   void exit(int64_t status) override { transcript_.exit(status); }
 

@@ -1,1 +1,1 @@
-secc_library(data PUBLIC secc_formats)
+secc_library(data PUBLIC secc_formats PRIVATE ${CSV_LIBRARY})

@@ -49,6 +49,13 @@ void refuseTableWithoutName(const std::string& path) {
   }
 }
 
+bool isJsonArrayOrObject(const std::string& path, std::string_view text) {
+  std::string start;
+  while (start.size() < 2 && !text.empty()) start += takeWord(text).substr(0, 2);
+  if (start.starts_with("[{") || start.starts_with("[[") || start.starts_with("{\"")) return true;
+  return foldCase(path).ends_with(".json") && (start.starts_with('[') || start.starts_with('{'));
+}
+
 }  // namespace
 
 std::vector<std::string> dataFiles(const DataOptions& options) {
@@ -59,24 +66,27 @@ std::vector<std::string> dataFiles(const DataOptions& options) {
 }
 
 std::vector<std::string> readData(const DataOptions& options, Inputs& inputs) {
-  std::map<std::string, std::string> texts;
-  std::vector<std::string> warnings;
+  const ReadOptions& reading = options.reading;
+  std::map<std::string, DecodedText> texts;
   for (const std::string& option : options.inputs) {
     const FileOption parts = splitOption(option);
     const std::string name = inputName(parts.path);
     if (!parts.input) refuseTableWithoutName(parts.path);
-    const auto [text, isNew] = texts.try_emplace(parts.path);
-    if (isNew) text->second = decodeText(readFile(parts.path, kMaxDataFileBytes), name);
-    if (looksLikeKey(text->second)) throw InputError(name + " is a key, not data");
-    if (!parts.input) {
-      readJsonInputs(text->second, name, inputs);
-      continue;
+    const auto [entry, isNew] = texts.try_emplace(parts.path);
+    if (isNew) {
+      entry->second = decodeText(readFile(parts.path, kMaxDataFileBytes), name, reading.encoding);
     }
-    const auto more = readTableInput({text->second, name, parts.column}, *parts.input, inputs);
-    warnings.insert(warnings.end(), more.begin(), more.end());
+    const auto& [text, isGuessed] = entry->second;
+    if (looksLikeKey(text)) throw InputError(name + " is a key, not data");
+    const DataFile file{text, name, reading, isGuessed};
+    if (!parts.input || (!parts.column && isJsonArrayOrObject(parts.path, text))) {
+      readJsonInputs(file, parts.input, inputs);
+    } else {
+      readTableInput(file, *parts.input, parts.column, inputs);
+    }
   }
-  for (const std::string& assignment : options.sets) inputs.set(assignment);
-  return warnings;
+  for (const std::string& assignment : options.sets) inputs.set(assignment, reading);
+  return inputs.warnings();
 }
 
 }  // namespace secc::runtime

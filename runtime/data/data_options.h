@@ -14,6 +14,7 @@ inline constexpr size_t kMaxDataFileBytes = 256 * kMebibyte;
 struct DataOptions {
   std::vector<std::string> inputs;  ///< `FILE.json`, `NAME=FILE` or `NAME=FILE:COLUMN`.
   std::vector<std::string> sets;    ///< `NAME=1,2,3`.
+  ReadOptions reading{};
 };
 
 /// The paths of the files that `options` names.

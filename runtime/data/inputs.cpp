@@ -1,26 +1,71 @@
 #include "runtime/data/inputs.h"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
-#include "runtime/data/integer_text.h"
+#include "runtime/data/collector.h"
 #include "runtime/formats/declaration.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::runtime {
+namespace {
+
+std::vector<std::string_view> itemsOf(std::string_view list) {
+  std::vector<std::string_view> items;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(','));
+    items.push_back(trim(item));
+    list.remove_prefix(std::min(item.size() + 1, list.size()));
+  }
+  return items;
+}
+
+/// Integers that fill an array of bytes are its values, even if they could be its text.
+bool isSetAsText(const InputDeclaration& input, std::span<const std::string_view> items) {
+  if (!holdsBytes(input)) return false;
+  if (items.empty()) return input.isText;
+  if (!input.isText) {
+    return !isMissing(items[0]) && std::isalpha(static_cast<unsigned char>(items[0][0])) != 0;
+  }
+  const bool fills = hasUnstatedLength(input) ? items.size() % rowSize(input) == 0
+                                              : items.size() == valueCount(input);
+  const auto isByte = [&](std::string_view item) {
+    try {
+      parseNumber(item, input, {'.'});
+      return true;
+    } catch (const InputError&) {
+      return false;
+    }
+  };
+  return !fills || !std::ranges::all_of(items, isByte);
+}
+
+}  // namespace
 
 Inputs::Inputs(std::vector<InputDeclaration> declarations)
     : declarations_(std::move(declarations)), given_(declarations_.size()) {}
 
-std::vector<mpz_class> Inputs::numbers(size_t index, size_t first, size_t count) const {
-  std::vector<mpz_class> numbers;
-  for (const int64_t value : std::span(given_[index]->values).subspan(first, count)) {
-    numbers.push_back(declarations_[index].isSigned ? mpz_class(value)
-                                                    : mpz_class(static_cast<uint64_t>(value)));
+std::vector<PortItem> Inputs::items(size_t index, size_t first, size_t count,
+                                    const Encrypt& encrypt) const {
+  std::vector<PortItem> items;
+  std::vector<mpz_class> secrets;
+  for (size_t at = first; at < first + count; ++at) {
+    items.push_back({widen(given_[index]->values[at]), typeAt(declarations_[index], at).isPrivate});
+    if (items.back().isCiphertext) secrets.push_back(std::move(items.back().number));
   }
-  return numbers;
+  if (!secrets.empty()) secrets = encrypt(secrets);
+  auto secret = secrets.begin();
+  for (PortItem& item : items) {
+    if (item.isCiphertext) item.number = std::move(*secret++);
+  }
+  return items;
+}
+
+bool Inputs::declares(std::string_view name) const {
+  return std::ranges::count(declarations_, name, &InputDeclaration::name) != 0;
 }
 
 size_t Inputs::claim(std::string_view name) const {
@@ -58,21 +103,38 @@ void Inputs::give(size_t index, Given given) {
   given_[index] = std::move(given);
 }
 
-void Inputs::set(std::string_view assignment) {
+void Inputs::set(std::string_view assignment, const ReadOptions& options) {
   const size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
     throw InputError("--set takes NAME=VALUE or NAME=1,2,3, not " + quote(assignment));
   }
   withPlace("--set", [&] {
     const size_t index = claim(trim(assignment.substr(0, equals)));
-    std::vector<int64_t> values;
-    for (std::string_view rest = trim(assignment.substr(equals + 1)); !rest.empty();) {
-      const std::string_view item = rest.substr(0, rest.find(','));
-      values.push_back(parseValue(trim(item), declarations_[index], NumberStyle::DecimalPoint));
-      rest.remove_prefix(std::min(item.size() + 1, rest.size()));
+    const InputDeclaration& input = declarations_[index];
+    const std::string_view text = assignment.substr(equals + 1);
+    std::vector<std::string_view> items = itemsOf(trim(text));
+    const std::vector<Slot> slots =
+        input.isStruct() ? slotsOf(input)
+                         : std::vector<Slot>{{"", &input, isSetAsText(input, items)}};
+    if (input.shape.size() == 1 && holdsBytes(input) && slots.front().isText) items = {text};
+    if (input.isText && !slots.front().isText && items.size() == 1 && hasUnstatedLength(input)) {
+      warn(
+          "--set: input `" + input.name + "`: taking " + quote(text) +
+          " as the number of one character; for text, give it in JSON or state the array's length");
     }
-    give(index, {"--set", std::move(values)});
+    const DataFile source{text, "--set", options};
+    ValueCollector values(*this, index, source);
+    for (size_t at = 0; at < items.size(); ++at) {
+      const Slot& slot = slots[at % slots.size()];
+      slot.isText ? values.addText(items[at], *slot.type)
+                  : values.addNumber(items[at], *slot.type, {'.'}, 0);
+    }
+    values.finish(0);
   });
+}
+
+void Inputs::warn(const std::string& message) {
+  if (std::ranges::count(warnings_, message) == 0) warnings_.push_back(message);
 }
 
 void Inputs::requireAll(const std::vector<bool>& elsewhere) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/data/integer_text.h"
+#include "runtime/data/collector.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
 #include "support/error.h"
@@ -14,8 +14,9 @@ namespace secc::runtime {
 namespace {
 
 /// JSON has no hexadecimal numbers, so `0x1f` becomes the string that means the same. It starts
-/// with a zero character, by which it cannot be taken for the text of a `char` array.
-std::string quoteHexNumbers(std::string_view text) {
+/// with a zero character, by which it cannot be taken for the text of a `char` array. Python's
+/// `NaN` becomes `null`.
+std::string toStrictJson(std::string_view text) {
   std::string result;
   bool inString = false;
   for (size_t at = 0; at < text.size();) {
@@ -25,6 +26,9 @@ std::string quoteHexNumbers(std::string_view text) {
     if (!inString && (digits.starts_with("0x") || digits.starts_with("0X"))) {
       size = std::min(rest.find_first_not_of("-0123456789abcdefABCDEFxX"), rest.size());
       result += jsonString(std::string(1, '\0').append(rest.substr(0, size)));
+    } else if (!inString && rest.starts_with("NaN")) {
+      size = 3;
+      result += "null";
     } else {
       if (inString && rest.front() == '\\') size = 2;
       if (rest.front() == '"') inString = !inString;
@@ -35,99 +39,169 @@ std::string quoteHexNumbers(std::string_view text) {
   return result;
 }
 
-/// Checks each member against its input's shape as it goes by, and keeps only the values.
+/// Checks each value against its input's shape as it goes by, and keeps only the numbers.
 class InputListener final : public JsonListener {
  public:
-  InputListener(const std::string& file, Inputs& inputs) : file_(file), inputs_(inputs) {}
+  InputListener(const DataFile& file, Inputs& inputs) : file_(file), inputs_(inputs) {}
 
   void key(std::string name, size_t line) override {
-    index_ = inputs_.claim(name);
-    given_ = {placeOf(file_, line), {}};
+    if (ignoredDepth_ != 0) return;
+    if (!open_.empty()) return findField(name);
+    values_.emplace(inputs_, inputs_.claim(name), file_);
+    firstLine_ = line;
   }
 
-  void value(JsonKind kind, std::string text, size_t) override {
-    if (!std::exchange(isInObject_, true)) {
+  void value(JsonKind kind, std::string text, size_t line) override {
+    const bool opens = kind == JsonKind::Array || kind == JsonKind::Object;
+    if (!values_) {
       if (kind == JsonKind::Object) return;
-      throw InputError("expected an object from input names to values, such as {\"x\": 1}");
+      throw InputError("expected an object from input names to values, such as {\"x\": 1}; " +
+                       std::string("for the value of one input, write --input NAME=FILE"));
     }
+    if (ignoredDepth_ != 0 || (!open_.empty() && open_.back().inner == nullptr)) {
+      ignoredDepth_ += opens;
+      return;
+    }
+    const InputDeclaration& type = open_.empty() ? values_->input() : *open_.back().inner;
+    const size_t axis = open_.empty() ? 0 : open_.back().innerAxis;
+    const size_t axesLeft = type.shape.size() - axis;
+    if (!open_.empty()) ++open_.back().length;
+    if (kind == JsonKind::Array) {
+      if (axesLeft == 0) refuseShape("an array stands where " + dueAt(type, axis) + " should");
+      open_.push_back({&type, &type, axis + 1});
+    } else if (kind == JsonKind::Object) {
+      if (!type.isStruct()) refuseShape("an object cannot be its value");
+      if (axesLeft != 0) refuseShape("an object stands where an array should");
+      open_.push_back(
+          {&type, nullptr, 0, 0, values_->position(), std::vector<bool>(type.fields.size())});
+    } else {
+      addSingle(kind, std::move(text), type, axis, line);
+      finishIfComplete();
+    }
+  }
+
+  void close(size_t line) override {
+    if (ignoredDepth_ != 0) {
+      --ignoredDepth_;
+    } else if (!open_.empty()) {
+      open_.back().innerAxis == 0 ? closeObject(line) : closeArray();
+      open_.pop_back();
+      finishIfComplete();
+    }
+  }
+
+ private:
+  /// An array or an object that has begun.
+  struct Container {
+    const InputDeclaration* type;
+    const InputDeclaration* inner;  ///< Of the next value; null for a member that is no field.
+    size_t innerAxis;               ///< 0 in an object.
+    uint64_t length = 0;
+    size_t start = 0;            ///< The position of an object's first value.
+    std::vector<bool> isSeen{};  ///< For each field.
+  };
+
+  static std::string dueAt(const InputDeclaration& type, size_t axis) {
+    if (axis < type.shape.size()) return "an array";
+    return type.isStruct() ? "an object" : "a number";
+  }
+
+  void addSingle(JsonKind kind, std::string text, const InputDeclaration& type, size_t axis,
+                 size_t line) {
     if (kind == JsonKind::String && text.starts_with('\0') && isInteger(text.substr(1))) {
       kind = JsonKind::Number;
       text.erase(0, 1);
     }
-    if (kind == JsonKind::Object) refuseShape("an object cannot be its value");
-    if (!lengths_.empty()) ++lengths_.back();
-    const size_t axesLeft = input().shape.size() - lengths_.size();
-    if (kind == JsonKind::Array) {
-      if (axesLeft == 0) refuseShape("an array stands where a number should");
-      lengths_.push_back(0);
-      return;
-    }
-    if (kind == JsonKind::String && axesLeft == 1 && input().bits == 8) {
-      addString(std::move(text));
-    } else if (axesLeft == 0) {
-      given_.values.push_back(parseValue(trim(text), input(), styleOf(kind)));
+    const bool takesText = holdsBytes(type) && axis + 1 == type.shape.size();
+    if (takesText && kind == JsonKind::String) {
+      values_->addText(text, type);
+    } else if (takesText && type.isText && kind == JsonKind::Null) {
+      values_->allowMissing(text, type);
+      values_->addText("", type);
+    } else if (axis == type.shape.size() && !type.isStruct()) {
+      const NumberStyle inQuotes{
+          type.isReal() && file_.options.decimalMark == 0 ? '.' : file_.options.decimalMark,
+          file_.options.decimalMark == ','};
+      values_->addNumber(trim(text), type,
+                         kind == JsonKind::Number ? NumberStyle{'.', false, true} : inQuotes, line);
     } else {
-      refuseShape("a single value stands where an array should");
+      refuseShape("a single value stands where " + dueAt(type, axis) + " should");
     }
-    checkValueCount(input(), given_.values.size());
-    finishIfComplete();
   }
 
-  void close(size_t) override {
-    if (lengths_.empty()) return;
-    const uint64_t needed = input().shape[lengths_.size() - 1];
-    if (needed != 0 && lengths_.back() != needed) {
-      refuseShape("an array has " + counted(lengths_.back(), "element") + ", not " +
-                  std::to_string(needed));
+  /// The exact spelling wins over the others.
+  void findField(const std::string& name) {
+    Container& object = open_.back();
+    const std::vector<InputDeclaration>& fields = object.type->fields;
+    auto field = std::ranges::find(fields, name, &InputDeclaration::name);
+    if (field == fields.end()) {
+      field = std::ranges::find(fields, fieldKey(name),
+                                [](const InputDeclaration& each) { return fieldKey(each.name); });
     }
-    lengths_.pop_back();
-    finishIfComplete();
+    object.inner = nullptr;
+    if (field != fields.end()) enterField(field - fields.begin());
   }
 
- private:
-  static NumberStyle styleOf(JsonKind kind) {
-    return kind == JsonKind::Number ? NumberStyle::Json : NumberStyle::Unknown;
+  void enterField(size_t index) {
+    Container& object = open_.back();
+    const std::vector<InputDeclaration>& fields = object.type->fields;
+    if (object.isSeen[index]) refuseShape("an object has " + quote(fields[index].name) + " twice");
+    object.isSeen[index] = true;
+    object.inner = &fields[index];
+    size_t position = object.start;
+    for (size_t before = 0; before < index; ++before) position += valueCount(fields[before]);
+    values_->seek(position);
   }
 
-  const InputDeclaration& input() const { return inputs_.declaration(index_); }
+  /// A member that is left out counts as `null`.
+  void closeObject(size_t line) {
+    const Container& object = open_.back();
+    const InputDeclaration& record = *object.type;
+    for (size_t index = 0; index < record.fields.size(); ++index) {
+      if (object.isSeen[index]) continue;
+      if (file_.options.missing.empty()) {
+        refuseShape("an object lacks " + quote(record.fields[index].name) +
+                    "; --missing VALUE says what it becomes");
+      }
+      enterField(index);
+      addSingle(JsonKind::Null, "null", record.fields[index], 0, line);
+    }
+    values_->seek(object.start + sizeWithin(record, record.shape.size()));
+  }
 
-  /// As a string literal initialises an array in C.
-  void addString(std::string text) {
-    const uint64_t extent = input().shape.back();
-    if (extent != 0 && text.size() > extent) {
-      refuseShape("a string of " + counted(text.size(), "byte") + " does not fit");
-    }
-    checkValueCount(input(), given_.values.size() + text.size());
-    text.resize(extent == 0 ? text.size() + 1 : extent, '\0');
-    for (const unsigned char byte : text) {
-      given_.values.push_back(input().isSigned ? static_cast<int8_t>(byte) : byte);
-    }
+  void closeArray() const {
+    const Container& array = open_.back();
+    const uint64_t needed = array.type->shape[array.innerAxis - 1];
+    if (needed == 0 || array.length == needed) return;
+    refuseShape("an array has " + counted(array.length, "element") + ", not " +
+                std::to_string(needed));
   }
 
   void finishIfComplete() {
-    if (lengths_.empty()) inputs_.give(index_, std::move(given_));
+    if (open_.empty()) values_->finish(firstLine_);
   }
 
   [[noreturn]] void refuseShape(const std::string& cause) const {
-    throw InputError("input " + describe(input()) + " has the wrong shape: " + cause);
+    throw InputError("input " + describe(values_->input()) + " has the wrong shape: " + cause);
   }
 
-  const std::string& file_;
+  const DataFile& file_;
   Inputs& inputs_;
-  bool isInObject_ = false;
-  size_t index_ = 0;
-  Inputs::Given given_;
-  std::vector<uint64_t> lengths_;  ///< So far, of the arrays that are open.
+  std::optional<ValueCollector> values_;
+  size_t firstLine_ = 1;
+  std::vector<Container> open_;
+  size_t ignoredDepth_ = 0;
 };
 
 }  // namespace
 
-void readJsonInputs(std::string_view text, const std::string& name, Inputs& inputs) {
-  if (text.find_first_not_of(" \t\n") == std::string_view::npos) {
-    throw InputError(name + " is empty; expected a JSON object from input names to values");
+void readJsonInputs(const DataFile& file, const std::optional<std::string>& name, Inputs& inputs) {
+  if (file.text.find_first_not_of(" \t\n") == std::string_view::npos) {
+    throw InputError(file.name + " is empty; expected a JSON object from input names to values");
   }
-  InputListener listener(name, inputs);
-  readJson(quoteHexNumbers(text), name, 1, listener);
+  InputListener listener(file, inputs);
+  if (name) withPlace(file.name, [&] { listener.key(*name, 1); });
+  readJson(toStrictJson(file.text), file.name, 1, listener);
 }
 
 }  // namespace secc::runtime

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
-#include <string_view>
 
 #include "runtime/data/inputs.h"
 
 namespace secc::runtime {
 
-/// Gives `inputs` the members of the JSON object `text`, which came from the file `name`.
-void readJsonInputs(std::string_view text, const std::string& name, Inputs& inputs);
+/// Gives `inputs` the members of a JSON object or, with `name`, gives that input the whole value.
+void readJsonInputs(const DataFile& file, const std::optional<std::string>& name, Inputs& inputs);
 
 }  // namespace secc::runtime

@@ -1,317 +1,138 @@
 #include "runtime/data/table_input.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
+#include <numeric>
 #include <span>
 #include <utility>
 
-#include "runtime/data/integer_text.h"
-#include "runtime/data/table_rows.h"
+#include "runtime/data/table_layout.h"
+#include "runtime/data/whole_table.h"
 #include "runtime/formats/declaration.h"
-#include "support/error.h"
-#include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
 
-constexpr size_t kMaxTitleRows = 1000;
-
-/// What stands in a column of numbers without being one.
-constexpr auto kPlaceholders = std::to_array<std::string_view>(
-    {"n/a",   "#n/a",     "na",        "nan",    "null", "none",    "inf",
-     "-inf",  "infinity", "-infinity", "-",      "?",    "#div/0!", "#value!",
-     "#ref!", "#num!",    "#name?",    "#null!", "true", "false"});
-
-constexpr auto kTotalLabels = std::to_array<std::string_view>(
-    {"total", "totals", "total:", "grand total", "subtotal", "sum"});
-
-bool isAmong(std::string_view cell, std::span<const std::string_view> words) {
-  return std::ranges::find(words, foldCase(cell)) != words.end();
+/// The rows of data under `headings`, which is row `header` or else a row of as many cells.
+std::vector<uint32_t> recordsBelow(TableReader& reader, std::optional<size_t> header,
+                                   const Row& headings, bool readsText) {
+  const Table& table = reader.table();
+  return reader.rowsBelow(header, [&](const Row& row) {
+    if (!isComment(table, row)) return false;
+    // `#blue,unknown` is a row like any other.
+    const bool isProse = row[0].size() == 1 || row[0][1] == ' ';
+    return isProse || !linesUp(table, row, headings) || (headings.width() == 1 && !readsText);
+  });
 }
 
-/// Whether a cell is meant as a value, be it a bad one (`1.5`, `$3`, `1O`), and not as a heading.
-bool looksLikeValue(std::string_view cell) {
-  const auto isLetter = [](unsigned char byte) { return std::isalpha(byte) != 0; };
-  const auto digit = std::ranges::find_if(cell, isDigit);
-  const bool startsAsNumber = digit != cell.end() && std::none_of(cell.begin(), digit, isLetter);
-  const bool isHex = startsAsNumber && foldCase({digit, cell.end()}).starts_with("0x");
-  return isHex || (startsAsNumber && std::ranges::count_if(cell, isLetter) < 3) ||
-         isAmong(cell, kPlaceholders);
+void addRecords(TableReader& reader, std::span<const uint32_t> rows, const Row& headings,
+                std::span<const Slot> slots, std::span<const size_t> columns) {
+  for (const size_t index : rows) {
+    const Row row = reader.table()[index];
+    if (!linesUp(reader.table(), row, headings)) {
+      reader.refuse(row.line,
+                    "the row has " + counted(row.width(), "cell") +
+                        (headings.line == 0 ? ", but a record has " : ", but the header has ") +
+                        std::to_string(headings.width()) +
+                        "; if the cells are split wrongly, --delimiter settles it");
+    }
+    if (holdsTotals(row)) {
+      reader.refuse(row.line, "this row seems to hold totals, not data; remove or rename it");
+    }
+    if (row.width() > 1 && row.cells == headings.cells && !hasValue(row)) {
+      reader.refuse(row.line, "this row repeats the header; remove it");
+    }
+    for (size_t at = 0; at < slots.size(); ++at) reader.add(row, columns[at], slots[at]);
+  }
 }
 
-bool hasValue(const Row& row) {
-  return std::ranges::any_of(row.cells, looksLikeValue);
+size_t columnOf(const TableReader& reader, const Header& header, const std::string& heading) {
+  const std::vector<size_t> found = header.find(heading);
+  if (found.size() == 1) return found.front();
+  reader.refuse(header.row().line, found.empty()
+                                       ? "there is no column " + quote(heading) +
+                                             "; the header has " + listHeadings(header.row())
+                                       : "more than one column is called " + quote(heading));
 }
 
-bool hasOnlyValues(const Row& row) {
-  return std::ranges::all_of(
-      row.cells, [](std::string_view cell) { return cell.empty() || looksLikeValue(cell); });
+/// Whether the cells of a column that starts with `first` are texts, and not one byte each.
+bool isColumnOfText(const InputDeclaration& input, std::string_view first, size_t rows) {
+  if (!holdsBytes(input)) return false;
+  if (input.shape.size() > 1) return input.isText || !(first.empty() || looksLikeValue(first));
+  return input.isText && rows == 1 && (!isInteger(first) || valueCount(input) > 1);
 }
 
-/// A heading as it is compared: `# Unit  Price` is `unit price`.
-std::string headingKey(std::string_view heading) {
-  if (heading.starts_with("# ")) heading.remove_prefix(2);
-  std::string key;
-  const std::string folded = foldCase(heading);
-  std::string_view rest = folded;
-  for (std::string_view word = takeWord(rest); !word.empty(); word = takeWord(rest)) {
-    key.append(key.empty() ? "" : " ").append(word);
+void readColumn(TableReader& reader, const std::string& heading) {
+  const Table& table = reader.table();
+  const InputDeclaration& input = reader.input();
+  std::optional<Header> header = findHeaderOfColumn(table, heading);
+  if (header && input.isText && table.isSpaced() && header->row().width() == 1) {
+    reader.readAsOneColumn();
+    header = findHeaderOfColumn(table, heading);
   }
-  return key;
+  if (!header) reader.refuse(1, "there is no header with the column " + quote(heading));
+  const size_t column = columnOf(reader, *header, heading);
+  const std::vector<uint32_t> rows =
+      recordsBelow(reader, header->index(), header->row(), input.isText);
+  if (rows.empty()) return;
+  const Slot slot{"", &input, isColumnOfText(input, table[rows.front()][column], rows.size())};
+  if (input.isText && !slot.isText && !looksLikeValue(table[rows.front()][column]) &&
+      rows.size() > 1) {
+    reader.refuse(header->row().line, describe(input) + " holds one text; for a column of them, " +
+                                          "declare it as in `char " + input.name + "[][32]`");
+  }
+  addRecords(reader, rows, header->row(), {&slot, 1}, {&column, 1});
 }
 
-std::string listHeadings(const Row& header) {
-  std::vector<std::string> headings;
-  for (const std::string_view cell : header.cells) {
-    if (!cell.empty()) headings.push_back(quote(cell));
-  }
-  return listed(headings);
+void readRecordsInOrder(TableReader& reader) {
+  const std::vector<Slot> slots = slotsOf(reader.input());
+  std::vector<size_t> columns(slots.size());
+  std::iota(columns.begin(), columns.end(), 0);
+  Row headings;
+  for (const Slot& slot : slots) headings.cells.emplace_back(slot.name);
+  addRecords(reader, recordsBelow(reader, std::nullopt, headings, slots.front().isText), headings,
+             slots, columns);
 }
 
-/// The number of empty cells at the start of a row.
-size_t marginOf(const Row& row) {
-  return std::ranges::find_if_not(row.cells, &std::string_view::empty) - row.cells.begin();
+void readRecordsByHeading(TableReader& reader) {
+  const InputDeclaration& input = reader.input();
+  std::vector<std::string> names;
+  for (Slot& slot : slotsOf(input)) names.push_back(std::move(slot.name));
+  const std::optional<Header> header = findHeaderOfFields(reader.table(), names);
+  if (!header) return;
+  const auto hasColumn = [&](const std::string& name) { return !header->find(name).empty(); };
+  const auto isHeaded = [&](const Slot& slot) { return hasColumn(slot.name); };
+  std::vector<Slot> slots = slotsOf(input, 0, hasColumn);
+  if (std::vector<Slot> fromOne = slotsOf(input, 1, hasColumn);
+      !std::ranges::all_of(slots, isHeaded) && std::ranges::all_of(fromOne, isHeaded)) {
+    slots = std::move(fromOne);
+  }
+  if (std::ranges::none_of(slots, isHeaded) && hasValue(header->row())) {
+    reader.refuse(header->row().line,
+                  "there is no header with the column " + quote(slots.front().name) +
+                      "; with --header no, the columns are the fields in their order");
+  }
+  std::vector<size_t> columns;
+  for (const Slot& slot : slots) columns.push_back(columnOf(reader, *header, slot.name));
+  const Row& headings = header->row();
+  addRecords(reader, recordsBelow(reader, header->index(), headings, slots.front().isText),
+             headings, slots, columns);
 }
-
-/// Whether the cells could be the groups of `1 234 567` or `1,234,567`.
-bool mayBeOneNumber(const Row& row) {
-  const auto groups = std::span(row.cells).first(row.width()).subspan(marginOf(row) + 1);
-  return hasOnlyValues(row) &&
-         std::ranges::all_of(groups, [](std::string_view cell) { return cell.size() == 3; });
-}
-
-/// The widths of a table's rows, as far as they matter.
-struct Layout {
-  struct Sample {
-    size_t line = 0;
-    size_t width = 0;
-  };
-
-  void add(Sample row) {
-    if (rowCount++ == 0) first = row;
-    if (!odd && row.width != first.width) odd = row;
-  }
-
-  size_t rowCount = 0;
-  Sample first;
-  std::optional<Sample> odd;  ///< The first row of another width.
-};
-
-class TableReader {
- public:
-  TableReader(const TableSource& source, const InputDeclaration& input)
-      : source_(source), input_(input), rows_(source.text, source.file) {}
-
-  Inputs::Given read() {
-    source_.column ? readColumn(*source_.column) : readWhole();
-    return {placeOf(source_.file, firstLine_), std::move(values_)};
-  }
-
-  std::vector<std::string> takeWarnings() { return std::move(warnings_); }
-
- private:
-  bool isSpaced() const { return rows_.separator() == TableRows::kBlanks; }
-
-  bool isComment(const Row& row) const {
-    if (!row.text.starts_with('#') || looksLikeValue(row.cells.front())) return false;
-    return isSpaced() || !hasValue(row);
-  }
-
-  std::optional<Row> nextData(TableRows& rows) const {
-    std::optional<Row> row = rows.next();
-    while (row && isComment(*row)) row = rows.next();
-    return row;
-  }
-
-  [[noreturn]] void refuse(size_t line, const std::string& cause) const {
-    throw InputError(placeOf(source_.file, line) + ": input `" + input_.name + "`: " + cause);
-  }
-
-  void add(const Row& row, std::string_view cell) {
-    const NumberStyle style = rows_.separator() == ',' ? NumberStyle::DecimalPoint
-                              : isSpaced()             ? NumberStyle::Unknown
-                                                       : NumberStyle::Regional;
-    if (values_.empty()) firstLine_ = row.line;
-    withPlace([&] { return placeOf(source_.file, row.line); },
-              [&] {
-                values_.push_back(parseValue(cell, input_, style));
-                checkValueCount(input_, values_.size());
-              });
-  }
-
-  /// Where `row` has the heading `column`. The exact spelling wins over the others.
-  std::vector<size_t> findHeading(const Row& row, const std::string& column) const {
-    std::vector<size_t> exact;
-    std::vector<size_t> alike;
-    const std::string key = headingKey(column);
-    for (size_t index = 0; index < row.cells.size(); ++index) {
-      if (row.cells[index] == column) exact.push_back(index);
-      if (headingKey(row.cells[index]) == key) alike.push_back(index);
-    }
-    return exact.empty() ? alike : exact;
-  }
-
-  /// Moves past the header that has `column`. A title may hold that word too, but has no value
-  /// under it.
-  Row skipToHeader(const std::string& column) {
-    std::optional<std::pair<Row, TableRows>> best;
-    std::optional<Row> likelyHeader;
-    TableRows rows = rows_;
-    for (size_t count = 0; count < kMaxTitleRows; ++count) {
-      std::optional<Row> row = rows.next();
-      if (!row) break;
-      if (isSpaced() && row->cells.front() == "#") row->cells.erase(row->cells.begin());
-      if (isSpaced() && headingKey(row->text) == headingKey(column)) row->cells = {row->text};
-      if (!hasValue(*row) && (!likelyHeader || row->width() >= likelyHeader->width())) {
-        likelyHeader = row;
-      }
-      const std::vector<size_t> found = findHeading(*row, column);
-      if (found.empty()) continue;
-      TableRows ahead = rows;
-      const std::optional<Row> under = nextData(ahead);
-      const bool hasValueUnder =
-          under && found.front() < under->width() && looksLikeValue(under->cells[found.front()]);
-      if (!best || hasValueUnder) best.emplace(*row, rows);
-      const bool isOverData = under && hasValue(*under) && linesUp(*under, *row);
-      if (hasValueUnder || (isOverData && !hasValue(*row))) break;
-    }
-    if (!best && !likelyHeader) refuse(1, "there is no header with the column " + quote(column));
-    if (!best) {
-      refuse(likelyHeader->line, "there is no column " + quote(column) + "; the header has " +
-                                     listHeadings(*likelyHeader));
-    }
-    rows_ = best->second;
-    return best->first;
-  }
-
-  void readColumn(const std::string& column) {
-    const Row header = skipToHeader(column);
-    const std::vector<size_t> found = findHeading(header, column);
-    if (found.size() > 1) refuse(header.line, "more than one column is called " + quote(column));
-    firstLine_ = header.line;
-    while (const std::optional<Row> row = nextData(rows_)) {
-      if (!linesUp(*row, header)) {
-        refuse(row->line, "the row has " + counted(row->width(), "cell") + ", but the header has " +
-                              std::to_string(header.width()));
-      }
-      if (isAmong(row->cells[marginOf(*row)], kTotalLabels)) {
-        refuse(row->line, "this row seems to hold totals, not data; remove or rename it");
-      }
-      add(*row, row->cells[found.front()]);
-    }
-  }
-
-  /// Whether each cell of `row` is sure to stand under its own heading.
-  bool linesUp(const Row& row, const Row& header) const {
-    if (isSpaced()) return row.width() == header.width();
-    return row.width() <= header.cells.size() && row.cells.size() >= header.width();
-  }
-
-  /// Moves to the first row of values, and gives the header above it, if there is one.
-  std::optional<Row> skipTitleAndHeader() {
-    std::vector<Row> above;
-    TableRows rows = rows_;
-    std::optional<Row> row = nextData(rows);
-    for (; row && !hasOnlyValues(*row) && above.size() < kMaxTitleRows; row = nextData(rows)) {
-      above.push_back(std::move(*row));
-    }
-    const bool foundValues = row && hasOnlyValues(*row);
-    // Rows that mix text and values are a title only if a header follows them.
-    while (!above.empty() && hasValue(above.back())) above.pop_back();
-    if (!foundValues && above.size() > 1 && hasValue(above[1])) above.resize(1);
-    for (size_t count = 0; count < above.size(); ++count) nextData(rows_);
-    if (above.empty()) return std::nullopt;
-    if (foundValues && above.size() > 1 && above.back().width() == row->width()) {
-      warnIfHeaderMayBeData(above[above.size() - 2], above.back());
-    }
-    return above.back();
-  }
-
-  void warnIfHeaderMayBeData(const Row& title, const Row& header) {
-    if (title.width() != header.width() || title.line + 1 != header.line) return;
-    if (headingKey(header.text) == headingKey(input_.name)) return;
-    if (headingKey(title.text) == headingKey(input_.name)) {
-      refuse(header.line, quote(header.text) + " is not an integer");
-    }
-    warnings_.push_back(placeOf(source_.file, header.line) + ": input `" + input_.name +
-                        "`: taking " + quote(header.text) + " as the header, under a title");
-  }
-
-  /// The number of columns at the left that are empty from the header down.
-  size_t emptyMargin(const std::optional<Row>& header) const {
-    size_t margin = header ? marginOf(*header) : kMaxInputValues;
-    TableRows rows = rows_;
-    for (auto row = nextData(rows); row && margin > 0; row = nextData(rows)) {
-      margin = std::min(margin, marginOf(*row));
-    }
-    return margin;
-  }
-
-  void readWhole() {
-    const std::optional<Row> header = skipTitleAndHeader();
-    const size_t margin = emptyMargin(header);
-    Layout layout;
-    while (const std::optional<Row> row = nextData(rows_)) {
-      layout.add({row->line, row->width() - margin});
-      if (header && input_.shape.size() <= 1) checkListUnderHeader(*header, *row, margin);
-      for (size_t index = margin; index < row->width(); ++index) add(*row, row->cells[index]);
-      if (header && !isSpaced() && header->width() > row->width()) add(*row, "");
-    }
-    if (layout.rowCount > 0) checkLayout(layout);
-  }
-
-  /// An input of one dimension takes several cells of a row under a header only if that row is all
-  /// of it, or if the header is no more than a title.
-  void checkListUnderHeader(const Row& header, const Row& row, size_t margin) const {
-    const size_t width = row.width() - margin;
-    if (width == 1 || (values_.empty() && width == valueCount(input_) && hasOnlyValues(row)))
-      return;
-    if (header.width() == row.width() || (!isSpaced() && header.width() > margin + 1)) {
-      refuse(header.line, "the table has the columns " + listHeadings(header) +
-                              "; choose one with --input " + input_.name + "=FILE:COLUMN");
-    }
-    if (header.width() == margin + 1 && hasUnstatedLength(input_) && mayBeOneNumber(row)) {
-      refuse(row.line, quote(row.text) + " is ambiguous: it may be one number or several");
-    }
-  }
-
-  /// Refuses rows whose widths say that the table was not made for this input.
-  void checkLayout(const Layout& layout) const {
-    const bool isFlat = !layout.odd && (layout.rowCount == 1 || layout.first.width == 1);
-    if (input_.shape.size() <= 1) {
-      if (isFlat || isSpaced() || !hasUnstatedLength(input_)) return;
-      refuse(layout.odd.value_or(layout.first).line,
-             "the table has several rows and columns, but the input has one dimension");
-    }
-    if (isFlat && !hasUnstatedLength(input_)) return;
-    const uint64_t needed =
-        layout.first.width == input_.shape.back() ? input_.shape.back() : rowSize(input_);
-    if (layout.first.width == needed && !layout.odd) return;
-    const auto [line, width] = layout.first.width == needed ? *layout.odd : layout.first;
-    refuse(line, "the row has " + counted(width, "value") + ", but a row of " + describe(input_) +
-                     " has " + std::to_string(needed));
-  }
-
-  const TableSource& source_;
-  const InputDeclaration& input_;
-  TableRows rows_;
-  std::vector<int64_t> values_;
-  size_t firstLine_ = 1;
-  std::vector<std::string> warnings_;
-};
 
 }  // namespace
 
-std::vector<std::string> readTableInput(const TableSource& source, std::string_view name,
-                                        Inputs& inputs) {
-  const size_t index = withPlace(source.file, [&] { return inputs.claim(name); });
-  TableReader reader(source, inputs.declaration(index));
-  Inputs::Given given = reader.read();
-  const std::string place = given.origin;
-  withPlace(place, [&] { inputs.give(index, std::move(given)); });
-  return reader.takeWarnings();
+void readTableInput(const DataFile& file, std::string_view name,
+                    const std::optional<std::string>& column, Inputs& inputs) {
+  TableReader reader(file, inputs, withPlace(file.name, [&] { return inputs.claim(name); }));
+  if (!reader.input().isStruct()) {
+    column ? readColumn(reader, *column) : readWholeTable(reader);
+  } else if (column) {
+    reader.refuse(
+        1, "a struct takes a column for each field; leave out `:" + printable(*column) + "`");
+  } else {
+    file.options.hasHeader == false ? readRecordsInOrder(reader) : readRecordsByHeading(reader);
+  }
+  reader.finish();
 }
 
 }  // namespace secc::runtime

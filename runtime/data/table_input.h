@@ -3,20 +3,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "runtime/data/inputs.h"
 
 namespace secc::runtime {
 
-struct TableSource {
-  std::string_view text;  ///< Decoded: CSV, TSV or separated by white space.
-  std::string file;
-  std::optional<std::string> column;  ///< A header; without it, the whole table is taken.
-};
-
-/// Gives the input `name` its values from a table. Returns warnings about lines that it skipped.
-std::vector<std::string> readTableInput(const TableSource& source, std::string_view name,
-                                        Inputs& inputs);
+/// Gives the input `name` its values from a table: from the column with the heading `column`, from
+/// those that are named like its fields, or else from all of it.
+void readTableInput(const DataFile& file, std::string_view name,
+                    const std::optional<std::string>& column, Inputs& inputs);
 
 }  // namespace secc::runtime

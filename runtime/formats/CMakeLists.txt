@@ -1,1 +1,1 @@
-secc_library(formats PUBLIC secc_crypto PRIVATE nlohmann_json::nlohmann_json PkgConfig::SODIUM)
+secc_library(formats PUBLIC secc_crypto nlohmann_json::nlohmann_json PRIVATE PkgConfig::SODIUM)

@@ -63,7 +63,7 @@ void readOperand(const Json& json, Record& record) {
       record.slots.push_back(port::Bound::decode(slot.integer()));
   } else if (record.kind == RecordKind::Products) {
     for (const Json& term : json.array()) {
-      const std::span<const Json> parts = term.array();
+      const std::vector<Json> parts = term.array();
       if (parts.size() != 2 && parts.size() != 3) {
         throw InputError("a term is not a weight after two slots or a sum");
       }
@@ -133,8 +133,9 @@ Record recordFromJson(const Json& json) {
 
 }  // namespace
 
-EncWriter::EncWriter(Output output, const PublicKey& key, const EncHeader& header)
+EncWriter::EncWriter(Output output, const PublicKey& key, EncHeader header)
     : output_(std::move(output)), digits_(ciphertextDigits(key)) {
+  if (!std::ranges::all_of(header.inputs, suitsVersion1)) header.version = kEncVersion;
   writeLine(toLine(header));
 }
 

@@ -25,7 +25,7 @@ struct EncHeader {
   std::string key;  ///< Its fingerprint.
   /// The checksum of the image whose results these are. A file of inputs has none.
   std::optional<std::string> program;
-  /// The inputs whose items follow, in this order, each with its length stated.
+  /// The inputs whose items follow, in this order, each `asStored`.
   std::vector<InputDeclaration> inputs;
   /// A file that needs nothing newer is written as version 1, which older releases read too.
   unsigned version = 1;
@@ -36,7 +36,7 @@ class EncWriter {
   using Output = std::function<void(std::string_view)>;
 
   /// Ciphertexts of `key` are all written with the same number of digits.
-  EncWriter(Output output, const PublicKey& key, const EncHeader& header);
+  EncWriter(Output output, const PublicKey& key, EncHeader header);
 
   void write(const Record& record);
   /// Writes the end mark.

@@ -1,7 +1,6 @@
 #include "runtime/formats/json.h"
 
 #include <algorithm>
-#include <charconv>
 #include <iterator>
 #include <nlohmann/json.hpp>
 
@@ -10,6 +9,8 @@
 
 namespace secc::runtime {
 namespace {
+
+constexpr size_t kMaxDocumentValues = size_t{1} << 20;
 
 /// The line of the last character other than a line end that the parser took.
 struct Position {
@@ -109,45 +110,39 @@ void readJson(std::string_view text, const std::string& name, size_t firstLine,
             });
 }
 
-class Json::Builder final : public JsonListener {
- public:
-  void value(JsonKind kind, std::string text, size_t) override {
-    if (++count_ > kMaxValues) {
-      throw InputError("the JSON has more than the limit of " + counted(kMaxValues, "value"));
-    }
-    Json& json = open_.empty() ? root_ : open_.back()->children_.emplace_back();
-    json.kind_ = kind;
-    json.key_ = std::exchange(key_, "");
-    json.text_ = std::move(text);
-    if (kind == JsonKind::Array || kind == JsonKind::Object) open_.push_back(&json);
-  }
-  void key(std::string name, size_t) override { key_ = std::move(name); }
-  void close(size_t) override { open_.pop_back(); }
-
-  Json take() { return std::move(root_); }
-
- private:
-  Json root_;
-  std::vector<Json*> open_;
-  std::string key_;
-  size_t count_ = 0;
-};
-
 Json Json::parse(std::string_view text, const std::string& name, size_t firstLine) {
-  Builder builder;
-  readJson(text, name, firstLine, builder);
-  return builder.take();
+  const auto check = [&] {
+    struct Counter final : JsonListener {
+      void value(JsonKind, std::string, size_t) override {
+        if (++count <= kMaxDocumentValues) return;
+        throw InputError("the JSON has more than the limit of " + counted(count - 1, "value"));
+      }
+      void key(std::string, size_t) override {}
+      void close(size_t) override {}
+      size_t count = 0;
+    } counter;
+    readJson(text, name, firstLine, counter);
+  };
+  // Only `readJson` keeps to the limits, and knows the place of a mistake.
+  if (text.size() > kMaxJsonDepth) check();
+  auto document = std::make_shared<const nlohmann::json>(
+      nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false));
+  if (document->is_discarded()) check();
+  return {std::move(document), ""};
 }
 
-const Json* Json::find(std::string_view key) const {
-  const auto found = std::ranges::find(children_, key, &Json::key_);
-  return found == children_.end() ? nullptr : &*found;
+bool Json::has(std::string_view key) const {
+  return value_->contains(key);
 }
 
-const Json& Json::operator[](std::string_view key) const {
-  const Json* member = find(key);
-  if (member == nullptr) throw InputError("the field " + quote(key) + " is missing");
-  return *member;
+bool Json::isString() const {
+  return value_->is_string();
+}
+
+Json Json::operator[](std::string_view key) const {
+  const auto member = value_->find(key);
+  if (member == value_->end()) throw InputError("the field " + quote(key) + " is missing");
+  return {{value_, &*member}, member.key()};
 }
 
 void Json::require(bool holds, const char* what) const {
@@ -156,8 +151,8 @@ void Json::require(bool holds, const char* what) const {
 }
 
 const std::string& Json::string() const {
-  require(kind_ == JsonKind::String, "a string");
-  return text_;
+  require(isString(), "a string");
+  return value_->get_ref<const std::string&>();
 }
 
 std::string Json::bytes() const {
@@ -175,16 +170,14 @@ std::string Json::bytes() const {
 }
 
 bool Json::boolean() const {
-  require(kind_ == JsonKind::Boolean, "true or false");
-  return text_ == "true";
+  require(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
 }
 
 int64_t Json::integer() const {
-  int64_t number = 0;
-  const char* const last = text_.data() + text_.size();
-  const auto [end, error] = std::from_chars(text_.data(), last, number);
-  require(kind_ == JsonKind::Number && error == std::errc() && end == last, "an integer");
-  return number;
+  const bool isTooLarge = value_->is_number_unsigned() && value_->get<uint64_t>() > INT64_MAX;
+  require(value_->is_number_integer() && !isTooLarge, "an integer");
+  return value_->get<int64_t>();
 }
 
 uint64_t Json::natural(uint64_t most) const {
@@ -193,25 +186,24 @@ uint64_t Json::natural(uint64_t most) const {
   return static_cast<uint64_t>(number);
 }
 
-std::span<const Json> Json::array() const {
-  require(kind_ == JsonKind::Array, "an array");
-  return children_;
+std::vector<Json> Json::array() const {
+  require(value_->is_array(), "an array");
+  std::vector<Json> items;
+  for (const nlohmann::json& item : *value_) items.push_back({{value_, &item}, ""});
+  return items;
+}
+
+std::string jsonText(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string jsonString(std::string_view bytes) {
-  std::string text = "\"";
+  std::string text;
   for (const unsigned char byte : bytes) {
-    if (byte == '"' || byte == '\\') {
-      text += {'\\', static_cast<char>(byte)};
-    } else if (byte == '\n') {
-      text += "\\n";
-    } else if (byte < ' ' || byte > '~') {
-      text += "\\u00" + hexOf(byte);
-    } else {
-      text += static_cast<char>(byte);
-    }
+    if (byte >= 0x80) text += static_cast<char>(0xc0 | byte >> 6);
+    text += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
   }
-  return text + '"';
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true);
 }
 
 std::string jsonObject(const std::vector<std::pair<std::string_view, std::string>>& members) {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,36 +33,35 @@ class JsonListener {
 void readJson(std::string_view text, const std::string& name, size_t firstLine,
               JsonListener& listener);
 
-/// A small document. Asking it for what it does not hold throws `InputError`.
+/// A value in a small document. Asking it for what it does not hold throws `InputError`.
 class Json {
  public:
-  static constexpr size_t kMaxValues = size_t{1} << 20;
-
   static Json parse(std::string_view text, const std::string& name, size_t firstLine = 1);
 
-  bool has(std::string_view key) const { return find(key) != nullptr; }
-  bool isString() const { return kind_ == JsonKind::String; }
-  const Json& operator[](std::string_view key) const;
+  bool has(std::string_view key) const;
+  bool isString() const;
+  Json operator[](std::string_view key) const;
 
+  /// It lasts as long as any value of the document.
   const std::string& string() const;
   /// The bytes that `jsonString` was given.
   std::string bytes() const;
   bool boolean() const;
   int64_t integer() const;
   uint64_t natural(uint64_t most = std::numeric_limits<uint64_t>::max()) const;
-  std::span<const Json> array() const;
+  std::vector<Json> array() const;
 
  private:
-  class Builder;
-
-  const Json* find(std::string_view key) const;
+  Json(std::shared_ptr<const nlohmann::json> value, std::string_view key)
+      : value_(std::move(value)), key_(key) {}
   void require(bool holds, const char* what) const;
 
-  JsonKind kind_ = JsonKind::Null;
-  std::string key_;
-  std::string text_;
-  std::vector<Json> children_;
+  std::shared_ptr<const nlohmann::json> value_;  ///< It owns the whole document.
+  std::string_view key_;
 };
+
+/// A JSON string of UTF-8 text. Bytes that are no UTF-8 become U+FFFD.
+std::string jsonText(std::string_view text);
 
 /// A JSON string in plain ASCII. Each byte is written as the character of its number.
 std::string jsonString(std::string_view bytes);
@@ -69,7 +70,8 @@ inline std::string jsonBoolean(bool value) {
   return value ? "true" : "false";
 }
 
-/// An object, or an array, on one line. The values are JSON already.
+/// An object, or an array, on one line, laid out as the checksum of a `.enc` file needs it. The
+/// values are JSON already, so a number keeps all its digits.
 std::string jsonObject(const std::vector<std::pair<std::string_view, std::string>>& members);
 std::string jsonArray(std::span<const std::string> items);
 

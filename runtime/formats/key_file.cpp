@@ -72,8 +72,8 @@ std::string publicObject(const PublicKey& key) {
                      {"kid", label("public", key)}});
 }
 
-Json parseKey(std::string bytes, const std::string& name) {
-  const std::string text = decodeText(std::move(bytes), name);
+Json parseKey(std::string_view bytes, const std::string& name) {
+  const std::string text = decodeText(bytes, name).text;
   if (text.find("\"kty\"") == std::string::npos) {
     throw InputError(name + " is not a key; `secc keygen` makes one");
   }
@@ -105,14 +105,14 @@ std::string writePrivateKey(const PrivateKey& key) {
          "\n";
 }
 
-PublicKey readPublicKey(std::string bytes, const std::string& name) {
-  const Json json = parseKey(std::move(bytes), name);
+PublicKey readPublicKey(std::string_view bytes, const std::string& name) {
+  const Json json = parseKey(bytes, name);
   return withPlace(name,
                    [&] { return PublicKey(modulusOf(json.has("pub") ? json["pub"] : json)); });
 }
 
-PrivateKey readPrivateKey(std::string bytes, const std::string& name) {
-  const Json json = parseKey(std::move(bytes), name);
+PrivateKey readPrivateKey(std::string_view bytes, const std::string& name) {
+  const Json json = parseKey(bytes, name);
   if (json.has("n"))
     throw InputError(name + " is a public key; this needs the secret one, NAME.key");
   return withPlace(name, [&] {

@@ -14,8 +14,8 @@ std::string writePublicKey(const PublicKey& key);
 std::string writePrivateKey(const PrivateKey& key);
 
 /// Read the content of the file `name`. A secret key will do for a public one.
-PublicKey readPublicKey(std::string bytes, const std::string& name);
-PrivateKey readPrivateKey(std::string bytes, const std::string& name);
+PublicKey readPublicKey(std::string_view bytes, const std::string& name);
+PrivateKey readPrivateKey(std::string_view bytes, const std::string& name);
 
 /// Whether `text` is a key, which must then be neither quoted nor overwritten.
 bool looksLikeKey(std::string_view text);

@@ -83,6 +83,9 @@ Protection protectionNamed(const std::string& name) {
 void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) {
   if (kind == "input") {
     manifest.inputs.push_back(declarationFromJson(json));
+  } else if (kind == "output") {
+    manifest.outputs.push_back(declarationFromJson(json));
+    if (hasUnstatedLength(manifest.outputs.back())) throw InputError("an output has no length");
   } else if (kind == "print") {
     manifest.prints.push_back(siteFromJson<PrintSite>(json));
   } else if (kind == "fault") {
@@ -132,14 +135,19 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
   for (const InputDeclaration& input : manifest.inputs) {
     lines.push_back(entry("input", toJson(input)));
   }
+  for (const OutputDeclaration& output : manifest.outputs) {
+    lines.push_back(entry("output", toJson(output)));
+  }
   for (const PrintSite& site : manifest.prints) {
     lines.push_back(entry("print", siteToJson(site.location, site.format)));
   }
   for (const FaultSite& site : manifest.faults) {
     lines.push_back(entry("fault", siteToJson(site.location, site.message)));
   }
+  const bool isOld = !hasRequests && manifest.outputs.empty() &&
+                     std::ranges::all_of(manifest.inputs, suitsVersion1);
   std::string text = writeImage(image);
-  const std::string seal = jsonObject({{"version", std::to_string(hasRequests ? kImageVersion : 1)},
+  const std::string seal = jsonObject({{"version", std::to_string(isOld ? 1 : kImageVersion)},
                                        {"sha256", jsonString(checksumOf(text, ""))}});
   return std::move(text.insert(text.find('\n') + 1, entry("image", seal) + "\n"));
 }

@@ -75,6 +75,12 @@ void restoreNumbers(std::vector<Record>& records, std::vector<mpz_class> numbers
 /// The fault that a record names. Throws `InputError` if the manifest has no such site.
 const FaultSite& faultSiteOf(const Manifest& manifest, int64_t site);
 
+/// The final value of an `output` variable.
+struct NamedResult {
+  OutputDeclaration declaration;
+  std::vector<port::Number> values;
+};
+
 /// How a run ended.
 struct Outcome {
   std::string output;              ///< Empty after a fault.
@@ -82,6 +88,7 @@ struct Outcome {
   int64_t exitStatus = 0;
   /// Private faults that happened too. A result file does not say in which order.
   std::vector<FaultSite> otherFaults{};
+  std::vector<NamedResult> results{};  ///< None after a fault.
 };
 
 }  // namespace secc::runtime

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/data/integer_text.h"
 #include "runtime/formats/declaration.h"
 #include "support/error.h"
 #include "support/wording.h"
@@ -20,27 +19,54 @@ bool isPipe(const std::string& path) {
   return path == "-" || (::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
-bool fits(const InputDeclaration& held, InputDeclaration declared) {
-  if (hasUnstatedLength(declared) && !held.shape.empty()) declared.shape[0] = held.shape[0];
-  return describe(held) == describe(declared);
+bool fits(const InputDeclaration& held, const InputDeclaration& declared) {
+  return toJson(asStored(held, 0)) == toJson(asStored(declared, valueCount(held)));
+}
+
+std::string csvCell(const std::string& text) {
+  if (text.find_first_of(",\"\n") == std::string::npos) return text;
+  std::string cell = "\"";
+  for (const char byte : text) cell.append(byte == '"' ? 2 : 1, byte);
+  return cell + '"';
 }
 
 }  // namespace
 
 InputFiles::InputFiles(std::vector<std::string> paths, const Inputs& inputs, PublicKey key,
                        Warn warn)
-    : key_(std::move(key)), warn_(std::move(warn)), parts_(inputs.size()) {
-  files_.reserve(paths.size());
-  for (std::string& path : paths) {
-    if (isPipe(path)) pipedTexts_[files_.size()] = readFile(path, kMaxPipedBytes);
-    files_.push_back({std::move(path)});
-    open(files_.size() - 1);
-    withPlace(reader_->name(), [&] {
-      if (reader_->header().program) throw InputError("the file holds results, not inputs");
-      for (const InputDeclaration& held : reader_->header().inputs) addPart(inputs, held);
-    });
-    if (files_.back().itemCount == 0) checkEnd();
+    : inputs_(inputs), key_(std::move(key)), warn_(std::move(warn)), parts_(inputs.size()) {
+  for (std::string& path : paths) files_.push_back({std::move(path)});
+  std::map<size_t, std::string> problems;
+  for (size_t file = 0; file < files_.size(); ++file) {
+    try {
+      admit(file);
+    } catch (const InputError& error) {
+      problems[file] = error.what();
+    }
   }
+  if (!problems.empty()) refuseWithOthers(std::move(problems));
+  for (size_t second = 0; second < inputs.size(); ++second) {
+    for (size_t first = 0; first < second; ++first) warnOfUnpairedRows(first, second);
+  }
+}
+
+void InputFiles::admit(size_t file) {
+  const std::string& path = files_[file].path;
+  if (isPipe(path)) pipedTexts_[file] = readFile(path, kMaxPipedBytes);
+  open(file);
+  const std::vector<InputDeclaration>& held = reader_->header().inputs;
+  withPlace(reader_->name(), [&] {
+    if (reader_->header().program) {
+      throw InputError(
+          "the file holds results, not inputs; `exec --keep` writes outputs as inputs");
+    }
+    for (const InputDeclaration& input : held) addPart(input);
+  });
+  if (files_[file].usedCount != 0) return;
+  checkEnd();
+  if (held.empty()) return;
+  warn_(reader_->name() + " is of no use to this program, which has no input " +
+        quote(held.front().name));
 }
 
 void InputFiles::open(size_t file) {
@@ -55,9 +81,15 @@ void InputFiles::open(size_t file) {
   position_ = 0;
 }
 
-void InputFiles::addPart(const Inputs& inputs, const InputDeclaration& held) {
-  const size_t index = inputs.claim(held.name);
-  const InputDeclaration& declared = inputs.declaration(index);
+void InputFiles::addPart(const InputDeclaration& held) {
+  File& file = files_[current_];
+  const uint64_t first = std::exchange(file.itemCount, file.itemCount + valueCount(held));
+  if (!inputs_.declares(held.name)) {
+    unusedInputs_.insert(quote(held.name));
+    return;
+  }
+  const size_t index = inputs_.claim(held.name);
+  const InputDeclaration& declared = inputs_.declaration(index);
   if (!fits(held, declared)) {
     throw InputError("the file holds " + describe(held) + ", but the program's input is " +
                      describe(declared));
@@ -67,23 +99,93 @@ void InputFiles::addPart(const Inputs& inputs, const InputDeclaration& held) {
     throw InputError("input `" + held.name + "` is given twice: also by " +
                      inputName(files_[parts.back().file].path));
   }
-  parts.push_back({current_, files_[current_].itemCount, valueCount(held)});
-  files_[current_].itemCount += valueCount(held);
+  parts.push_back({current_, first, valueCount(held)});
+  file.usedCount = file.itemCount;
 }
 
-PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint64_t index) {
-  if (current_ != part.file || position_ > part.first + index) open(part.file);
+uint64_t InputFiles::rowsOf(size_t input, const Part& part) const {
+  return part.count / rowSize(inputs_.declaration(input));
+}
+
+// Two inputs that one file fills may be unrelated. Those that several owners fill are likely to be
+// the columns of one table.
+void InputFiles::warnOfUnpairedRows(size_t first, size_t second) const {
+  const size_t fewer = std::min(parts_[first].size(), parts_[second].size());
+  const size_t more = std::max(parts_[first].size(), parts_[second].size());
+  if (fewer == 0 || more == 1 || !hasUnstatedLength(inputs_.declaration(first)) ||
+      !hasUnstatedLength(inputs_.declaration(second))) {
+    return;
+  }
+  std::map<size_t, std::pair<uint64_t, uint64_t>> rows;
+  std::pair<uint64_t, uint64_t> total;
+  for (const Part& part : parts_[first]) total.first += rows[part.file].first = rowsOf(first, part);
+  for (const Part& part : parts_[second])
+    total.second += rows[part.file].second = rowsOf(second, part);
+  const auto compared = [&](std::pair<uint64_t, uint64_t> counts) {
+    return counted(counts.first, "row") + " of `" + inputs_.declaration(first).name + "`, but " +
+           std::to_string(counts.second) + " of `" + inputs_.declaration(second).name + "`";
+  };
+  std::vector<std::string> uneven;
+  if (rows.size() < fewer + more) {
+    for (const auto& [file, counts] : rows) {
+      if (counts.first != counts.second)
+        uneven.push_back(inputName(files_[file].path) + " has " + compared(counts));
+    }
+  } else if (fewer > 1 && total.first != total.second) {
+    uneven.push_back("the files have " + compared(total));
+  }
+  if (uneven.empty()) return;
+  warn_(listed(uneven) +
+        "; equal indices may belong to different owners, and an array of structs "
+        "would keep each row whole");
+}
+
+std::string InputFiles::summary() const {
+  std::vector<std::string> contents;
+  for (size_t input = 0; input < parts_.size(); ++input) {
+    if (parts_[input].empty()) continue;
+    uint64_t rows = 0;
+    for (const Part& part : parts_[input]) rows += rowsOf(input, part);
+    const InputDeclaration& declared = inputs_.declaration(input);
+    contents.push_back((declared.shape.empty() ? "" : counted(rows, "row") + " of ") + "`" +
+                       declared.name + "`");
+  }
+  const std::vector<std::string> unused(unusedInputs_.begin(), unusedInputs_.end());
+  return "reading " + counted(files_.size(), "file") +
+         (contents.empty() ? "" : " with " + listed(contents)) +
+         (unused.empty() ? "" : "; the program does not use " + listed(unused));
+}
+
+std::string InputFiles::rowList() const {
+  std::string table = "input,first_row,rows,file\n";
+  for (size_t input = 0; input < parts_.size(); ++input) {
+    uint64_t first = 0;
+    for (const Part& part : parts_[input]) {
+      const uint64_t rows = rowsOf(input, part);
+      table += inputs_.declaration(input).name + "," + std::to_string(first) + "," +
+               std::to_string(rows) + "," + csvCell(nameOf(part)) + "\n";
+      first += rows;
+    }
+  }
+  return table;
+}
+
+PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint64_t index) try {
+  if (!reader_ || current_ != part.file || position_ > part.first + index) open(part.file);
   while (position_ < part.first + index) nextItem();
   PortItem item = nextItem();
-  const std::string& name = reader_->name();
-  if (item.isCiphertext != input.isPrivate) {
-    throw InputError(name + " is damaged: a value does not fit " + describe(input));
+  const InputDeclaration& type = typeAt(input, index);
+  if (item.isCiphertext != type.isPrivate ||
+      (!type.isPrivate &&
+       (item.number < widen(leastOf(type)) || item.number > widen(mostOf(type))))) {
+    throw InputError(reader_->name() +
+                     " is damaged: a value is outside the range or the secrecy of " +
+                     describe(input));
   }
-  if (!input.isPrivate) {
-    withPlace(name, [&] { parseValue(item.number.get_str(), input, NumberStyle::Json); });
-  }
-  if (position_ == files_[current_].itemCount) checkEnd();
+  if (position_ == files_[current_].usedCount) checkEnd();
   return item;
+} catch (const InputError& error) {
+  refuseWithOthers({{part.file, error.what()}});
 }
 
 PortItem InputFiles::nextItem() {
@@ -96,17 +198,55 @@ PortItem InputFiles::nextItem() {
 }
 
 void InputFiles::checkEnd() {
+  File& file = files_[current_];
+  while (position_ < file.itemCount) nextItem();
   if (reader_->next()) {
     throw InputError(reader_->name() + " is damaged: it has more values than its header says");
   }
+  if (std::exchange(file.isSound, true)) return;
   // Encryption is randomised, so files with equal ciphertexts are copies of one.
-  const bool hasCiphertexts =
-      std::ranges::any_of(reader_->header().inputs, &InputDeclaration::isPrivate);
-  if (!hasCiphertexts || hasWarned_) return;
-  const size_t first = fileByChecksum_.emplace(reader_->checksum(), current_).first->second;
-  if (first == current_) return;
-  hasWarned_ = true;
-  warn_(reader_->name() + " is a copy of " + inputName(files_[first].path) + ", and both count");
+  if (std::ranges::any_of(reader_->header().inputs, &InputDeclaration::isPrivate)) {
+    file.checksum = reader_->checksum();
+  }
+  if (++soundCount_ < files_.size()) return;
+  for (const std::string& copy : copies()) warn_(copy);
+}
+
+/// A message for each file that has copies.
+std::vector<std::string> InputFiles::copies() const {
+  std::unordered_map<std::string_view, size_t> originals;
+  std::map<size_t, std::string> names;
+  for (size_t file = 0; file < files_.size(); ++file) {
+    if (files_[file].checksum.empty() || files_[file].usedCount == 0) continue;
+    const size_t original = originals.emplace(files_[file].checksum, file).first->second;
+    if (original == file) continue;
+    std::string& list = names[original];
+    list += (list.empty() ? "" : ", ") + inputName(files_[file].path);
+  }
+  std::vector<std::string> messages;
+  for (const auto& [original, list] : names) {
+    messages.push_back("each of these is a copy of " + inputName(files_[original].path) +
+                       ", and counts too: " + list);
+  }
+  return messages;
+}
+
+/// Reads all the other files too, so that their owners can be asked again in one go.
+void InputFiles::refuseWithOthers(std::map<size_t, std::string> problems) {
+  for (size_t file = 0; file < files_.size(); ++file) {
+    if (files_[file].isSound || problems.contains(file)) continue;
+    try {
+      open(file);
+      checkEnd();
+    } catch (const InputError& error) {
+      problems[file] = error.what();
+    }
+  }
+  for (const std::string& copy : copies()) warn_(copy);
+  if (problems.size() == 1) throw InputError(problems.begin()->second);
+  std::string message = counted(problems.size(), "file") + " cannot be used:";
+  for (const auto& [file, problem] : problems) message += "\n  " + problem;
+  throw InputError(message);
 }
 
 }  // namespace secc::runtime

@@ -1,6 +1,7 @@
 #include "runtime/host/input_stream.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "runtime/crypto/parallel.h"
@@ -49,38 +50,38 @@ void InputStream::refill() {
   const uint64_t atOnce =
       options_.validator != nullptr ? InputValidator::kBatchSize : kValuesPerThread * threadCount();
   const uint64_t count = std::min(counts_[input_] - position_, atOnce);
-  if (input.isPrivate && options_.hidesPrivate) {
+  const Encrypt hide = [](std::span<const mpz_class> values) {
+    return std::vector<mpz_class>(values.size(), 2);
+  };
+  if (options_.hidesPrivate && !input.hasOpenValues()) {
     ready_.resize(ready_.size() + count, {2, true});
-  } else if (inputs_.given(input_)) {
-    addClearValues(input, count);
   } else {
-    addValuesFromFiles(input, count);
+    const Encrypt& encrypt = options_.hidesPrivate ? hide : options_.encrypt;
+    std::ranges::move(inputs_.given(input_) ? inputs_.items(input_, position_, count, encrypt)
+                                            : readFiles(input, count),
+                      std::back_inserter(ready_));
   }
   position_ += count;
   done_ += count;
   if (options_.progress) options_.progress(done_);
 }
 
-void InputStream::addClearValues(const InputDeclaration& input, uint64_t count) {
-  std::vector<mpz_class> numbers = inputs_.numbers(input_, position_, count);
-  if (input.isPrivate) numbers = options_.encrypt(numbers);
-  for (mpz_class& number : numbers) ready_.push_back({std::move(number), input.isPrivate});
-}
-
-void InputStream::addValuesFromFiles(const InputDeclaration& input, uint64_t count) {
-  const bool isChecked = input.isPrivate && options_.validator != nullptr;
-  std::vector<mpz_class> numbers;
-  std::vector<std::string> origins;
-  while (numbers.size() < count) {
+std::vector<PortItem> InputStream::readFiles(const InputDeclaration& input, uint64_t count) {
+  std::vector<PortItem> items(count);
+  std::vector<InputValidator::Value> checked;
+  for (PortItem& item : items) {
     const InputFiles::Part& part = options_.files->partsOf(input_)[part_];
-    numbers.push_back(options_.files->read(input, part, positionInPart_).number);
-    if (isChecked) origins.push_back(options_.files->nameOf(part));
+    item = options_.files->read(input, part, positionInPart_);
+    if (item.isCiphertext && options_.validator != nullptr) {
+      checked.push_back(
+          {item.number, typeAt(input, positionInPart_), options_.files->nameOf(part)});
+    }
     if (++positionInPart_ < part.count) continue;
     positionInPart_ = 0;
     ++part_;
   }
-  if (isChecked) options_.validator->check(input, numbers, origins);
-  for (mpz_class& number : numbers) ready_.push_back({std::move(number), input.isPrivate});
+  if (!checked.empty()) options_.validator->check(checked);
+  return items;
 }
 
 }  // namespace secc::runtime

@@ -14,8 +14,6 @@
 
 namespace secc::runtime {
 
-using Encrypt = std::function<std::vector<mpz_class>(std::span<const mpz_class>)>;
-
 /// The items of the inputs that are given, in the program's order. Private values that are given in
 /// clear are encrypted a batch at a time, as they are asked for.
 class InputStream final : public InputSource {
@@ -38,8 +36,7 @@ class InputStream final : public InputSource {
  private:
   uint64_t countOf(size_t input) const;
   void refill();
-  void addClearValues(const InputDeclaration& input, uint64_t count);
-  void addValuesFromFiles(const InputDeclaration& input, uint64_t count);
+  std::vector<PortItem> readFiles(const InputDeclaration& input, uint64_t count);
 
   const Inputs& inputs_;
   Options options_;

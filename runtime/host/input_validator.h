@@ -20,9 +20,14 @@ class InputValidator {
   InputValidator(Oracle& oracle, const PublicKey& key, RecordSink& sink)
       : oracle_(oracle), key_(key), sink_(sink) {}
 
-  /// Replaces each value that lies outside the input's type by 0. `files` has their origins.
-  void check(const InputDeclaration& input, std::span<mpz_class> values,
-             std::span<const std::string> files);
+  struct Value {
+    mpz_class& ciphertext;
+    const InputDeclaration& type;
+    std::string file;
+  };
+
+  /// Replaces each value that lies outside its type by 0.
+  void check(std::span<const Value> values);
 
   uint64_t roundTrips() const { return roundTrips_; }
 

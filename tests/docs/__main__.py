@@ -23,6 +23,8 @@ OTHER_TESTED_BLOCKS = {
     "docs/formats.md": {""},
     "docs/ceal.md": {"ceal", "sce"},  # tests/ceal
     "docs/commands.md": {"sh"},  # tests/driver
+    "docs/data.md": {"sh"},  # tests/driver
+    "docs/results.md": {"sh"},  # tests/driver
     "docs/security.md": {"sh"},  # tests/driver
     "docs/installing.md": {"cmake"},  # tests/packaging
 }

@@ -190,6 +190,12 @@ class Manual(CommandCase):
     def test_commands_page(self):
         self.follow("commands.md")
 
+    def test_data_page(self):
+        self.follow("data.md")
+
+    def test_results_page(self):
+        self.follow("results.md")
+
     def test_security_page(self):
         self.follow("security.md")
         holders = {path.parent.name for path in self.folder.rglob("*.key")}

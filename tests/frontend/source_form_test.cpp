@@ -117,8 +117,8 @@ TEST(SourceForm, LeavesTakeEveryIndexAsZero) {
 TEST(Manifest, ListsInputsInSourceOrder) {
   const Compiled compiled("input private unsigned char a[][3]; input open _Bool b;" + inMain(""));
   EXPECT_THAT(compiled.program.value().manifest.inputs,
-              ElementsAre(FieldsAre("a", true, 8, false, ElementsAre(0, 3)),
-                          FieldsAre("b", false, 1, false, IsEmpty())));
+              ElementsAre(FieldsAre("a", true, 8, false, ElementsAre(0, 3), 0, false, IsEmpty()),
+                          FieldsAre("b", false, 1, false, IsEmpty(), 0, false, IsEmpty())));
 }
 
 TEST(Manifest, OverflowIsAFaultOnlyWhenAskedFor) {

@@ -62,27 +62,51 @@ void key(std::string_view bytes) {
 }
 
 Inputs someInputs() {
+  const InputDeclaration text{"name", true, 8, true, {8}, 0, true};
+  const InputDeclaration real{"kwh", true, 81, true, {}, 32};
+  const InputDeclaration marks{"marks", false, 8, false, {2}};
   return Inputs({{"keys", true, 16, true, {0}},
                  {"values", false, 64, false, {0}},
                  {"query", true, 16, true, {}},
-                 {"name", true, 8, true, {8}},
+                 text,
+                 {"names", true, 8, true, {0, 8}, 0, true},
+                 {"reals", true, 81, true, {0}, 32},
+                 {"records", true, 0, false, {0}, 0, false, {text, real, marks}},
                  {"bids", true, 32, false, {0, 5}}});
 }
 
+/// Calls `read` with the text under no options, and under some that its length chooses.
+template <typename Read>
+void withOptions(std::string_view bytes, const Read& read) {
+  DecodedText decoded;
+  if (!accepts([&] { decoded = decodeText(bytes, "fuzz"); })) return;
+  const size_t choice = bytes.size();
+  const ReadOptions chosen{"1", choice % 2 == 0, "\0,; \t"[choice % 5], "\0.,"[choice % 3]};
+  for (const ReadOptions& options : {ReadOptions{}, chosen}) {
+    read(DataFile{decoded.text, "fuzz", options, decoded.isGuessed});
+  }
+}
+
 void json(std::string_view bytes) {
-  Inputs inputs = someInputs();
-  accepts(
-      [&] { readJsonInputs(decodeText(std::string(bytes), "fuzz.json"), "fuzz.json", inputs); });
+  withOptions(bytes, [](const DataFile& file) {
+    for (const std::optional<std::string>& name : {std::optional<std::string>(), {"records"}}) {
+      Inputs inputs = someInputs();
+      accepts([&] { readJsonInputs(file, name, inputs); });
+    }
+  });
 }
 
 void table(std::string_view bytes) {
-  std::string text;
-  if (!accepts([&] { text = decodeText(std::string(bytes), "fuzz.csv"); })) return;
-  Inputs inputs = someInputs();
-  accepts([&] { readTableInput({text, "fuzz.csv", "key"}, "keys", inputs); });
-  for (const char* name : {"values", "query", "bids"}) {
-    accepts([&] { readTableInput({text, "fuzz.csv", std::nullopt}, name, inputs); });
-  }
+  withOptions(bytes, [](const DataFile& file) {
+    Inputs columns = someInputs();
+    for (const auto& column : {std::pair("keys", "key"), {"names", "name"}, {"reals", "kwh"}}) {
+      accepts([&] { readTableInput(file, column.first, column.second, columns); });
+    }
+    Inputs wholes = someInputs();
+    for (const char* name : {"values", "query", "name", "names", "reals", "records", "bids"}) {
+      accepts([&] { readTableInput(file, name, std::nullopt, wholes); });
+    }
+  });
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ class Host : public port::PlainHost, public runtime::InputSource, public runtime
   Host(const Manifest& manifest, const std::vector<Input>& inputs)
       : manifest_(manifest), inputs_(inputs) {}
 
-  int64_t read() override { return inputs_.at(taken_++).value; }
+  port::Number read() override { return inputs_.at(taken_++).value; }
 
   std::optional<runtime::PortItem> next() override {
     if (taken_ == inputs_.size()) return std::nullopt;
@@ -73,7 +73,7 @@ class Host : public port::PlainHost, public runtime::InputSource, public runtime
   }
 
   void print(uint64_t /*site*/) override {}
-  void value(int64_t value) override { outcome.values.push_back(value); }
+  void value(port::Number value) override { outcome.values.push_back(static_cast<int64_t>(value)); }
 
   void add(runtime::Record record) override {
     using runtime::RecordKind;

@@ -4,7 +4,7 @@ struct point {
 
 input int unqualified;            // error: bad-input
 input private int preset = 3;     // error: bad-input
-input private struct point spot;  // error: bad-input
+input struct point spot;          // error: bad-input
 input open int *pointer;          // error: bad-input
 
 int main(void) {

@@ -74,7 +74,7 @@ TEST(Results, ShowOnlyTheFirstFaultThatHappened) {
   EXPECT_EQ(firstFault(0), "second");
 }
 
-std::string formatted(const std::string& format, const std::vector<int64_t>& values) {
+std::string formatted(const std::string& format, const std::vector<port::Number>& values) {
   std::string output;
   appendFormatted(output, format, values);
   return output;

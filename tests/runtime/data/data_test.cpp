@@ -4,6 +4,7 @@
 
 #include "runtime/data/inputs.h"
 #include "runtime/data/json_input.h"
+#include "runtime/data/json_output.h"
 #include "runtime/data/table_input.h"
 #include "support/encoding.h"
 #include "tests/runtime/refusal.h"
@@ -12,7 +13,7 @@ namespace secc::runtime {
 namespace {
 
 using namespace std::string_literals;
-using Values = std::vector<int64_t>;
+using Values = std::vector<port::Number>;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -32,16 +33,15 @@ Values fromSet(const InputDeclaration& input, const std::string& text) {
 
 Values fromJson(const InputDeclaration& input, const std::string& text) {
   Inputs inputs({input});
-  readJsonInputs(decodeText(text, "d.json"), "d.json", inputs);
+  readJsonInputs({decodeText(text, "d.json").text, "d.json"}, std::nullopt, inputs);
   inputs.requireAll();
   return inputs.given(0)->values;
 }
 
 Values fromTable(const InputDeclaration& input, const std::string& bytes,
-                 std::optional<std::string> column = std::nullopt) {
+                 const std::optional<std::string>& column = std::nullopt) {
   Inputs inputs({input});
-  const std::string text = decodeText(bytes, "d.csv");
-  readTableInput({text, "d.csv", std::move(column)}, "x", inputs);
+  readTableInput({decodeText(bytes, "d.csv").text, "d.csv"}, "x", column, inputs);
   return inputs.given(0)->values;
 }
 
@@ -89,7 +89,7 @@ TEST(Set, ChecksNameAndShape) {
 TEST(JsonData, IsExactTo64Bits) {
   EXPECT_THAT(fromJson(typed(64, false, {0}),
                        R"({"x": [18446744073709551615, 9007199254740993.0, 1e3, 0xff, "0x10"]})"),
-              ElementsAre(-1, 9007199254740993, 1000, 255, 16));
+              ElementsAre(UINT64_MAX, 9007199254740993, 1000, 255, 16));
   EXPECT_THAT(fromJson(typed(64, true), R"({"x": -9223372036854775808})"),
               ElementsAre(std::numeric_limits<int64_t>::min()));
   EXPECT_THAT([] { fromJson(typed(64, true), R"({"x": 1.2345678901234568e+18})"); },
@@ -115,7 +115,7 @@ TEST(JsonData, RefusalsNameTheLine) {
       {"{\"x\": [[[1], 2]]}", "an array stands where a number should"},
       {"{\"x\": {\"x\": 1}}", "an object cannot be its value"},
       {"{\"x\": []}", "at least one row"},
-      {"{\"x\": [[null, 1]]}", "`null` is not an integer"},
+      {"{\"x\": [[null, 1]]}", "a value is missing (`null`); --missing"},
       {"{\"x\": [[1, 2]],\n\"x\": 1}", "d.json:2: input `x` is given twice: also by d.json:1"},
       {"{\n\"y\": 1}", "d.json:2: unknown input `y`"},
       {"{}", "missing input `private int32_t x[][2]`"},
@@ -158,7 +158,7 @@ TEST(Tables, RefuseAColumnThatTheyCannotBeSureOf) {
       {"Price,PRICE\n1,2\n", "more than one column"},
       {"id,price\n", "at least one row"},
       {"id,price\n1,2\n2,\n3,4\n", "d.csv:3: input `x`: a value is empty"},
-      {"id,price\n1,N/A\n2,3\n", "d.csv:2: input `x`: `N/A` is not an integer"},
+      {"id,price\n1,N/A\n2,3\n", "d.csv:2: input `x`: a value is missing (`N/A`)"},
       {"id,price\n1,1,200\n", "d.csv:2: input `x`: the row has 3 cells, but the header has 2"},
       {"id,price\n\"a\nb\",1\n7\n", "d.csv:4: input `x`: the row has 1 cell"},
       {"id,price\n1,\"1,200\"\n", "ambiguous"},
@@ -191,7 +191,7 @@ TEST(Tables, NeverTakeABadValueForAHeading) {
   const std::vector<Refused> cases = {
       {"1.5\n2\n", "d.csv:1: input `x`: `1.5`"},
       {"1O\n2\n", "d.csv:1: input `x`: `1O`"},
-      {"price\nN/A\n2\n", "d.csv:2: input `x`: `N/A`"},
+      {"price\nN/A\n2\n", "d.csv:2: input `x`: a value is missing (`N/A`)"},
       {"x\nseven\n2\n", "d.csv:2: input `x`: `seven`"},
       {"1\nabc\n2\n", "d.csv:2: input `x`: `abc`"},
       {"1,abc,3\n", "d.csv:1: input `x`: `abc`"},
@@ -206,8 +206,10 @@ TEST(Tables, NeverTakeABadValueForAHeading) {
     EXPECT_THAT([&] { fromTable(ints({0}), each.text); }, refuses(each.message)) << each.text;
   }
   Inputs inputs({ints({0})});
-  EXPECT_THAT(readTableInput({"price\nseven\n2\n", "d.csv", std::nullopt}, "x", inputs),
-              ElementsAre(HasSubstr("d.csv:2: input `x`: taking `seven` as the header")));
+  readTableInput({"price\nseven\n2\n", "d.csv"}, "x", std::nullopt, inputs);
+  EXPECT_THAT(inputs.warnings(),
+              ElementsAre("d.csv: not taken as data: line 1 (`price`)",
+                          HasSubstr("d.csv:2: input `x`: taking `seven` as the header")));
 }
 
 TEST(Tables, GiveRows) {
@@ -226,6 +228,190 @@ TEST(Tables, GiveRows) {
     EXPECT_THAT([&] { fromTable(ints({0, 2}), each.text); }, refuses(each.message)) << each.text;
   }
   EXPECT_THAT([] { fromTable(ints({2, 3}), "1,2\n3,4\n5,6\n"); }, refuses("the row has 2 values"));
+}
+
+/// With 8 bits after the point, so that 1 is 256.
+InputDeclaration reals(std::vector<uint64_t> shape = {0}, unsigned precision = 8) {
+  return {"x", true, 1 + kRealWholeBits + precision, true, std::move(shape), precision};
+}
+
+InputDeclaration texts(std::vector<uint64_t> shape) {
+  return {"x", true, 8, true, std::move(shape), 0, true};
+}
+
+InputDeclaration named(const std::string& name, InputDeclaration field) {
+  field.name = name;
+  return field;
+}
+
+InputDeclaration records(std::vector<InputDeclaration> fields = {named("name", texts({2})),
+                                                                 named("net_pay", reals({})),
+                                                                 named("m", ints({2}))}) {
+  return {"x", true, 0, false, {0}, 0, false, std::move(fields)};
+}
+
+struct Reading {
+  Values values;
+  std::vector<std::string> warnings;
+};
+
+Reading reading(const InputDeclaration& input, const std::string& bytes,
+                const ReadOptions& options = {},
+                const std::optional<std::string>& column = std::nullopt) {
+  Inputs inputs({input});
+  const auto [text, isGuessed] = decodeText(bytes, "d", options.encoding);
+  const DataFile file{text, "d", options, isGuessed};
+  text.starts_with('[') ? readJsonInputs(file, "x", inputs)
+                        : readTableInput(file, "x", column, inputs);
+  return {inputs.given(0)->values, inputs.warnings()};
+}
+
+auto gives(const Values& values) {
+  return testing::FieldsAre(values, testing::IsEmpty());
+}
+
+auto gives(const Values& values, const std::string& warning) {
+  return testing::FieldsAre(values, ElementsAre(HasSubstr(warning)));
+}
+
+TEST(Reals, AreTheNearestValueAndNeverADouble) {
+  EXPECT_THAT(fromSet(reals(), "0.629,-.5,1e-2,2.,1.5E+3,0.001953125,0e9999"),
+              ElementsAre(161, -128, 3, 512, 384000, 1, 0));
+  const port::Number most = (port::Number{1} << 88) - 1;
+  EXPECT_THAT(fromSet(reals({0}, 40), "281474976710655.999999999999,-281474976710655.999999999999"),
+              ElementsAre(most, -most));
+  for (const char* text :
+       {"281474976710656", "-281474976710656", "281474976710655.999", "1e9999"}) {
+    EXPECT_THAT([&] { fromSet(reals(), text); }, refuses("outside the range")) << text;
+  }
+  EXPECT_THAT([] { fromSet(reals(), "inf"); }, refuses("not a number"));
+  EXPECT_THAT([] { fromSet(ints(), "0.5"); }, refuses("declare it `double`"));
+  EXPECT_THAT(
+      reading(reals(), "1\n1e-9999\n0.001\n"),
+      gives({256, 0, 0}, "d:2: input `x`: `1e-9999` becomes 0 with a precision of 8 bits, like 1"));
+}
+
+TEST(Reals, TakeTheDecimalMarkOfTheirTable) {
+  for (const char* text :
+       {"a,v\n1,1.250\n2,3.500\n", "a;v\n1;1,250\n2;3,500\n", "a\tv\n1\t1.250\n2\t3.500\n",
+        "a\tv\n1\t1,250\n2\t3,5\n", "a;v\n1;1.250\n2;3.5\n", "v\n1,250\n3,5\n"}) {
+    EXPECT_THAT(reading(reals(), text, {}, "v"), gives({320, 896})) << text;
+  }
+  for (const char* text : {"a;v\n1;1.250\n", "a\tv\n1\t1,250\n", "a,v\n1,\"1,250\"\n", "v\n1,250\n",
+                           "a;v\n0,5;1.250\n"}) {
+    EXPECT_THAT([&] { reading(reals(), text, {}, "v"); }, refuses("--decimal")) << text;
+  }
+  EXPECT_THAT(reading(reals(), "1,250\n3,5\n", {.decimalMark = ','}), gives({320, 896}));
+}
+
+TEST(Text, FillsCharArrays) {
+  EXPECT_THAT(fromSet(texts({4}), "a,b"), ElementsAre('a', ',', 'b', 0));
+  EXPECT_THAT(fromSet(texts({3}), "42"), ElementsAre('4', '2', 0));
+  EXPECT_THAT(fromSet(texts({3}), "1,2,3"), ElementsAre(1, 2, 3));
+  EXPECT_THAT(fromSet(texts({0, 2}), "a,bc"), ElementsAre('a', 0, 'b', 'c'));
+  EXPECT_THAT([] { fromSet(texts({2}), "abc"); }, refuses("does not fit"));
+  EXPECT_THAT(reading(texts({0, 2}), "id,zip\n1,07\n2,NA\n", {}, "zip"),
+              gives({'0', '7', 'N', 'A'}));
+  EXPECT_THAT(reading(texts({0, 3}), "who\na b\n#c\n", {}, "who"),
+              gives({'a', ' ', 'b', '#', 'c', 0}));
+  EXPECT_THAT(reading(texts({0, 2}), "1,2\n3,4\n"), gives({1, 2, 3, 4}));
+  EXPECT_THAT([] { reading(texts({0, 2}), "a\nb\n"); }, refuses("--header"));
+  EXPECT_THAT(reading(texts({0, 2}), "a\nb\n", {.hasHeader = false}), gives({'a', 0, 'b', 0}));
+  EXPECT_THAT(reading(texts({0, 2}), "x\n\xe8\n"), gives({-61, -88}, "--encoding"));
+  EXPECT_THAT(reading(texts({0, 2}), "x\n\xe8\n", {.encoding = "WINDOWS-1250"}),
+              gives({-60, -115}));
+  EXPECT_THAT([] { reading(ints(), "1", {.encoding = "none"}); }, refuses("unknown encoding"));
+}
+
+TEST(Records, AreMatchedByHeading) {
+  const Values both = {'a', 0, 384, 1, 2, 'b', '"', -256, 3, 4};
+  for (const char* text :
+       {"name,net_pay,m[0],m[1]\na,1.5,1,2\n\"b\"\"\",-1,3,4",
+        "M2;Net Pay;note;m1;NAME\r\n2;1,5;\"x;\ny\";1;a\r\n4;-1;\"big\" box;3;b\"\r\n",
+        R"([{"m": [1, 2], "other": {"name": [7]}, "Name": "a", "net_pay": 1.5},
+            {"name": "b\"", "net_pay": -1, "m": [3, 4]}])"}) {
+    EXPECT_THAT(reading(records(), text), gives(both)) << text;
+  }
+  EXPECT_THAT(reading(records(), "a,1.5,1,2\nb\",-1,3,4\n", {.hasHeader = false}), gives(both));
+  EXPECT_THAT(fromSet(records(), "a,1.5,1,2,b\",-1,3,4"), both);
+  const std::vector<Refused> cases = {
+      {"name,pay,m0,m1\na,1,2,3\n", "d:1: input `x`: there is no column `net_pay`; the header has"},
+      {"a,1,2,3\n", "--header no"},
+      {"name,net_pay,m0,m1\na,1,2,x\n", "d:2: input `x`, field `m`: `x` is not an integer"},
+      {"name,net_pay,m0,m1\nabc,1,2,3\n", "d:2: input `x`, field `name`: `abc` does not fit"},
+      {"name,net_pay,m0,m1\na,1,2,3\nname,net_pay,m0,m1\n",
+       "d:3: input `x`: this row repeats the header"},
+      {R"([{"name": "a", "m": [1, 2]}])", "an object lacks `net_pay`"},
+      {R"([{"name": "a", "name": "b"}])", "has `name` twice"},
+      {R"([{"m": [1, 2, 3]}])", "3 elements, not 2"},
+      {"[[1]]", "an array stands where an object should"},
+  };
+  for (const Refused& each : cases) {
+    EXPECT_THAT([&] { reading(records(), each.text); }, refuses(each.message)) << each.text;
+  }
+}
+
+TEST(MissingValues, BecomeWhatTheOptionSays) {
+  const ReadOptions options{.missing = "-1"};
+  EXPECT_THAT([] { reading(ints({0}), "age\n30.0\n\"\"\n50.0\n", {}, "age"); },
+              refuses("d:3: input `x`: a value is empty; --missing"));
+  for (const char* text :
+       {"age\n30.0\n\"\"\n50.0\n", "30\nNA\n50", "30,,50", "[30, null, 50]", "[30, NaN, 50]"}) {
+    EXPECT_THAT(reading(ints({0}), text, options), gives({30, -1, 50})) << text;
+  }
+  EXPECT_THAT(reading(ints({0, 2}), "1,\n,4\n", options), gives({1, -1, -1, 4}));
+  EXPECT_THAT(reading(ints({0}), "1\n\n3\n", options),
+              gives({1, 3}, "not filled by --missing: line 2"));
+  EXPECT_THAT(reading(records(), R"([{"m": [1, 2]}])", options), gives({0, 0, -256, 1, 2}));
+  EXPECT_THAT([&] { reading(typed(8, false, {0}), "NA", options); },
+              refuses("--missing: `-1` is outside"));
+}
+
+TEST(Tables, LoseNoRowInSilence) {
+  const std::vector<Refused> cases = {
+      {"team,pay\nred,1\n#blue,unknown\ngreen,2\n", "d:3"},
+      {"team,pay\nred,1\n#SPILL!,#SPILL!\ngreen,2\n", "d:3"},
+      {"pay\n1\n#SPILL!\n2\n", "d:3"},
+      {"team,pay\nred,1\nred Total,1\n", "d:3: input `x`: this row seems to hold totals"},
+  };
+  for (const Refused& each : cases) {
+    EXPECT_THAT([&] { reading(ints({0}), each.text, {}, "pay"); }, refuses(each.message))
+        << each.text;
+  }
+  EXPECT_THAT(reading(ints({0}), "Wages\nteam,pay\nred,1\n# a note\n", {}, "pay"),
+              gives({1}, "not taken as data: lines 1 (`Wages`) and 4 (`# a note`)"));
+  EXPECT_THAT([] { reading(ints({0}), "age\n25 years\n31 years\nunknown\n30\n"); },
+              refuses("lines 2 to 4"));
+  EXPECT_THAT(
+      reading(ints({0}), "note,\"the \"\"net\"\" pay\"\na;b;c,1\nd;e;f,2\n", {}, "the \"net\" pay"),
+      gives({1, 2}));
+  EXPECT_THAT(reading(ints({0, 2}), "1:2\n3:4\n", {.delimiter = ':'}), gives({1, 2, 3, 4}));
+}
+
+TEST(Tables, FromPandasShowTheirHeaderAndIndex) {
+  EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n"), gives({0, 1, 5, 6}, "--header"));
+  EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n", {.hasHeader = false}), gives({0, 1, 5, 6}));
+  EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n", {.hasHeader = true}), gives({5, 6}));
+  for (const char* text : {",a,b\n0,5,6\n1,7,8\n", ",0,1\n0,5,6\n1,7,8\n"}) {
+    EXPECT_THAT(reading(ints({0, 2}), text), gives({5, 6, 7, 8}, "column 1 has no heading"));
+    EXPECT_THAT([&] { reading(ints({0, 3}), text); }, refuses("column 1 has no heading"));
+  }
+}
+
+TEST(Results, AreJsonThatReadsBackTheSame) {
+  const auto json = [](const InputDeclaration& output, const Values& values) {
+    return resultsToJson({"\"é\"\n", std::nullopt, 0, {}, {{output, values}}});
+  };
+  EXPECT_EQ(
+      json(records(), {'a', 0, -26, 1, 2}),
+      R"({"text": "\"é\"\n", "outputs": {"x": [{"name": "a", "net_pay": -0.1, "m": [1, 2]}]}})");
+  const Values values = {
+      0, 1, -1, port::Number{3} << 40, (port::Number{1} << 88) - 1, 123456789012345};
+  const std::string text = json(reals({6}, 40), values);
+  EXPECT_THAT(text, HasSubstr("[0.0, 0.000000000001, -0.000000000001, 3.0, "));
+  EXPECT_EQ(
+      fromJson(reals({6}, 40), text.substr(text.rfind('{'), text.size() - text.rfind('{') - 1)),
+      values);
 }
 
 }  // namespace

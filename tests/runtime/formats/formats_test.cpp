@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "runtime/formats/declaration.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
@@ -45,6 +46,19 @@ TEST(Json, CarriesEveryByteInAscii) {
   const std::string text = jsonString(bytes);
   EXPECT_THAT(text, testing::Each(testing::AllOf(testing::Ge(' '), testing::Le('~'))));
   EXPECT_EQ(Json::parse(text, "j").bytes(), bytes);
+}
+
+TEST(Declarations, OfRecordsAndRealsComeBackFromJson) {
+  const InputDeclaration real{"kwh", true, 89, true, {2}, 40};
+  const InputDeclaration text{"name", false, 8, true, {3}, 0, true};
+  const InputDeclaration records{"rows", true, 0, false, {0}, 0, false, {text, real}};
+  const InputDeclaration read = declarationFromJson(Json::parse(toJson(records), "j"));
+  EXPECT_EQ(describe(read),
+            "`struct { open char name[3]; private double kwh[2] /* precision 40 */; } rows[]`");
+  EXPECT_EQ(rowSize(read), 5);
+  EXPECT_EQ(typeAt(read, 7).bits, 8);
+  EXPECT_EQ(typeAt(read, 8).bits, 89);
+  EXPECT_EQ(narrow(widen(leastOf(real))), -(port::Number{1} << 88));
 }
 
 TEST(Json, NamesItsLimits) {

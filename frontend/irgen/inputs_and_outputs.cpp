@@ -1,0 +1,104 @@
+#include "frontend/irgen/inputs_and_outputs.h"
+
+#include <algorithm>
+
+namespace secc::frontend {
+namespace {
+
+using ir::Intrinsic;
+
+InputDeclaration declarationOf(std::string_view name, const Type& type);
+
+/// The fields of an anonymous struct count as those of the struct around it.
+void declareFields(const Type& record, std::vector<InputDeclaration>& fields) {
+  for (const Field& field : record.definition().fields) {
+    const Type type = field.type.within(record.qualifiers());
+    if (field.name.empty()) {
+      declareFields(type, fields);
+    } else if (type.cells() != 0) {
+      fields.push_back(declarationOf(field.name, type));
+    }
+  }
+}
+
+InputDeclaration declarationOf(std::string_view name, const Type& type) {
+  InputDeclaration declaration;
+  declaration.name = name;
+  for (const Type* array = &type; array->isArray(); array = &array->element()) {
+    declaration.shape.push_back(array->length());
+  }
+  const Type& element = type.innermost();
+  if (element.isStruct()) {
+    declareFields(element, declaration.fields);
+    declaration.isPrivate = std::ranges::any_of(declaration.fields, &InputDeclaration::isPrivate);
+    return declaration;
+  }
+  declaration.isPrivate = element.secrecy() == Qualifier::Private;
+  declaration.bits = element.format().bits;
+  declaration.isSigned = element.format().isSigned;
+  declaration.isText = type.isArray() && element.isPlainChar();
+  return declaration;
+}
+
+/// Reads the number of rows of an input of unstated length, and makes room for them.
+Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* rows = out.call(Intrinsic::Input, builder.getInt64Ty(), {number, builder.getTrue()});
+  llvm::Value* address =
+      out.call(Intrinsic::Allocate, builder.getPtrTy(),
+               {builder.CreateNSWMul(rows, builder.getInt64(input.type.element().cells()))});
+  out.module().describe(*address, input);
+  const UnstatedInput globals = out.module().unstatedInputFor(input);
+  builder.CreateStore(address, globals.address);
+  builder.CreateStore(rows, globals.rows);
+  return {address, input.type, input.name, rows, true};
+}
+
+void sendOutputValue(Emitter& out, const Place& item) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const auto [bits, isSigned] = item.type.format();
+  llvm::Value* value = load(out, item).value;
+  // An `i8` would be taken for a character of a string.
+  if (bits < 32) value = builder.CreateIntCast(value, builder.getInt32Ty(), isSigned);
+  out.call(Intrinsic::PrintValue, nullptr,
+           {value, builder.getInt1(isSigned), builder.getInt32(bits)});
+}
+
+}  // namespace
+
+void readInput(Emitter& out, const Variable& input) {
+  llvm::IRBuilder<>& builder = out.builder();
+  std::vector<InputDeclaration>& inputs = out.module().manifest().inputs;
+  llvm::Value* number = builder.getInt32(inputs.size());
+  inputs.push_back(declarationOf(input.name, input.type));
+  out.at(input.location);
+  const Place place =
+      input.type.isComplete() ? out.placeOf(input) : allocateInput(out, input, number);
+  forEachLeaf(out, place, [&](const Place& item) {
+    const bool isPrivate = item.type.secrecy() == Qualifier::Private;
+    builder.CreateStore(out.call(isPrivate ? Intrinsic::PrivateInput : Intrinsic::Input,
+                                 out.module().typeOf(item.type),
+                                 {number, builder.getInt1(item.type.format().isSigned)}),
+                        item.address);
+  });
+}
+
+void declareOutput(ModuleEmitter& module, const Variable& output) {
+  module.outputs().push_back(&output);
+  module.manifest().outputs.push_back(declarationOf(output.name, output.type));
+  module.manifest().prints.push_back({module.reporter().resolve(output.location), ""});
+}
+
+void emitExit(Emitter& out, llvm::Value* status) {
+  const Location exit = out.location();
+  uint32_t site = 0;
+  for (const Variable* output : out.module().outputs()) {
+    out.at(output->location);
+    out.call(Intrinsic::Print, nullptr, {out.builder().getInt32(site++)});
+    forEachLeaf(out, out.placeOf(*output), [&](const Place& item) { sendOutputValue(out, item); });
+  }
+  out.at(exit);
+  out.call(Intrinsic::Exit, nullptr, {status});
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "frontend/irgen/memory.h"
+
+/// `input` and `output` variables: their entries in the manifest, and their way through the port.
+namespace secc::frontend {
+
+void readInput(Emitter& out, const Variable& input);
+
+/// Outputs take the first print sites, so this comes before any code is emitted.
+void declareOutput(ModuleEmitter& module, const Variable& output);
+
+/// Sends the outputs, and ends the run.
+void emitExit(Emitter& out, llvm::Value* status);
+
+}  // namespace secc::frontend

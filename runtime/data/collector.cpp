@@ -1,0 +1,136 @@
+#include "runtime/data/collector.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/formats/declaration.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "support/wording.h"
+
+namespace secc::runtime {
+namespace {
+
+class SlotLister {
+ public:
+  SlotLister(size_t firstIndex, const std::function<bool(const std::string&)>& hasCell)
+      : firstIndex_(firstIndex), hasCell_(hasCell) {}
+
+  void addFields(const InputDeclaration& record, const std::string& prefix) {
+    for (const InputDeclaration& field : record.fields) add(field, prefix + field.name, 0);
+  }
+
+  std::vector<Slot> take() { return std::move(slots_); }
+
+ private:
+  void add(const InputDeclaration& field, const std::string& name, size_t axis) {
+    const bool isLastAxis = axis + 1 == field.shape.size();
+    if (isLastAxis && holdsBytes(field) && (field.isText || (hasCell_ && hasCell_(name)))) {
+      slots_.push_back({name, &field, true});
+    } else if (axis < field.shape.size()) {
+      for (size_t index = 0; index < field.shape[axis]; ++index) {
+        add(field, name + "[" + std::to_string(firstIndex_ + index) + "]", axis + 1);
+      }
+    } else if (field.isStruct()) {
+      addFields(field, name + ".");
+    } else {
+      slots_.push_back({name, &field, false});
+    }
+  }
+
+  size_t firstIndex_;
+  const std::function<bool(const std::string&)>& hasCell_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+void ValueCollector::addNumber(std::string_view text, const InputDeclaration& type,
+                               NumberStyle style, size_t line) {
+  const bool standsIn = isMissing(text);
+  if (standsIn) {
+    allowMissing(text, type);
+    text = source_.options.missing;
+    style = {'.'};
+  }
+  const ParsedNumber number =
+      withPlace([&] { return subject(type) + (standsIn ? ": --missing" : ""); },
+                [&] { return parseNumber(text, type, style); });
+  if (number.vanishes && vanished_++ == 0) {
+    firstVanished_ = place(line) + ": " + subject(type) + ": " + quote(text) +
+                     " becomes 0 with a precision of " + counted(type.fractionBits, "bit");
+  }
+  add(number.value);
+}
+
+void ValueCollector::addText(std::string_view text, const InputDeclaration& type) {
+  const uint64_t extent = type.shape.back();
+  if (extent != 0 && text.size() > extent) {
+    throw InputError(subject(type) + ": " + quote(text) + " does not fit: it has " +
+                     counted(text.size(), "byte") + ", and there is room for " +
+                     std::to_string(extent));
+  }
+  if (extent == 0 && position_ != 0) {
+    throw InputError("input " + describe(type) +
+                     " holds one text; for several, declare it as in `char " + type.name +
+                     "[][32]`");
+  }
+  if (source_.isEncodingGuessed && !hasGuessedText_ &&
+      std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+    hasGuessedText_ = true;
+    inputs_.warn(source_.name + " is not UTF-8; taken as Windows-1252, it holds " + quote(text) +
+                 "; --encoding NAME settles it");
+  }
+  for (size_t at = 0; at < (extent == 0 ? text.size() + 1 : extent); ++at) {
+    add(at < text.size() ? wrapped(static_cast<uint8_t>(text[at]), 8, type.isSigned) : 0);
+  }
+}
+
+void ValueCollector::allowMissing(std::string_view text, const InputDeclaration& type) const {
+  if (!source_.options.missing.empty()) return;
+  throw InputError(subject(type) + ": a value is " +
+                   (text.empty() ? "empty" : "missing (" + quote(text) + ")") +
+                   "; --missing VALUE says what it becomes");
+}
+
+void ValueCollector::finish(size_t line) {
+  if (vanished_ != 0) {
+    inputs_.warn(firstVanished_ +
+                 (vanished_ > 1 ? ", like " + counted(vanished_ - 1, "other value") : "") +
+                 "; raise the precision, or use a smaller unit");
+  }
+  inputs_.give(index_, {place(line), std::move(values_)});
+}
+
+void ValueCollector::add(port::Number value) {
+  checkValueCount(input(), position_ + 1);
+  if (position_ >= values_.size()) values_.resize(position_ + 1);
+  values_[position_++] = value;
+}
+
+std::string ValueCollector::subject(const InputDeclaration& type) const {
+  return "input `" + input().name + (&type == &input() ? "`" : "`, field `" + type.name + "`");
+}
+
+std::string ValueCollector::place(size_t line) const {
+  return line == 0 ? source_.name : placeOf(source_.name, line);
+}
+
+std::vector<Slot> slotsOf(const InputDeclaration& record, size_t firstIndex,
+                          const std::function<bool(const std::string&)>& hasCell) {
+  checkValueCount(record, sizeWithin(record, record.shape.size()));
+  SlotLister lister(firstIndex, hasCell);
+  lister.addFields(record, "");
+  return lister.take();
+}
+
+std::string fieldKey(std::string_view name) {
+  consumePrefix(name, "# ");
+  std::string key = foldCase(name);
+  std::erase_if(key, [](char byte) {
+    return std::string_view(" \t\n_-.[]").find(byte) != std::string_view::npos;
+  });
+  return key;
+}
+
+}  // namespace secc::runtime

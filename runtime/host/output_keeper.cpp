@@ -1,0 +1,94 @@
+#include "runtime/host/output_keeper.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "runtime/formats/declaration.h"
+#include "support/error.h"
+#include "support/numbers.h"
+
+namespace secc::runtime {
+
+void OutputKeeper::add(Record record) {
+  if (record.kind == RecordKind::Print) {
+    const auto site = static_cast<uint64_t>(record.operand);
+    current_ = site < manifest_.outputs.size() ? &manifest_.outputs[site] : nullptr;
+    position_ = 0;
+  }
+  if (record.kind == RecordKind::Value && current_ != nullptr) addValue(record);
+  if (record.kind == RecordKind::Exit) isComplete_ = record.operand == 0;
+  followsProducts_ = record.kind == RecordKind::Products;
+  next_.add(std::move(record));
+}
+
+void OutputKeeper::addValue(const Record& record) {
+  if (followsProducts_) {
+    throw InputError("--keep cannot keep `" + current_->name +
+                     "`: it holds a product that only `decrypt` can finish; build with -O2, and "
+                     "give --oracle");
+  }
+  const auto format = port::ValueFormat::decode(record.operand);
+  const OutputDeclaration& type = typeAt(*current_, position_++);
+  if (format.bits == 0 || format.bits > kMaxValueBits ||
+      (record.item.isCiphertext && !type.isPrivate)) {
+    throw InputError("the results do not match the program's manifest");
+  }
+  mpz_class number = record.item.number;
+  if (record.item.isCiphertext) {
+    const mpz_class& modulus = key_.modulus();
+    if (number % modulus != 1) {
+      if (!format.isExact) unreduced_.push_back({items_.size(), format, current_});
+      return items_.push_back(record.item);
+    }
+    // The cell was open, and came as 1 + N·m.
+    number = (number / modulus + modulus / 2) % modulus - modulus / 2;
+  }
+  const mpz_class value = widen(wrapped(narrow(number), format.bits, format.isSigned));
+  items_.push_back({type.isPrivate ? key_.unhidden(value) : value, type.isPrivate});
+}
+
+// The value is the low bits of x + half, less half; for an unsigned one, half is 0.
+void OutputKeeper::reduce(Oracle* oracle, RequestCounts& counts) {
+  if (oracle == nullptr || !oracle->isBlind()) {
+    throw InputError("--keep needs an --oracle of protocol 2 to bring `" +
+                     unreduced_.front().output->name +
+                     "` back into its type; a sum in an `int`, a `long` or a `double` needs none");
+  }
+  const auto plusHalf = [&](const mpz_class& x, port::ValueFormat format, int sign) -> mpz_class {
+    if (!format.isSigned) return x;
+    return x * key_.unhidden(sign * powerOfTwo(format.bits - 1)) % key_.modulusSquared();
+  };
+  for (size_t first = 0; first < unreduced_.size(); first += kValuesInBatch) {
+    const auto values =
+        std::span(unreduced_).subspan(first, std::min(kValuesInBatch, unreduced_.size() - first));
+    Batch batch;
+    for (const Unreduced& value : values) {
+      batch.requests.emplace_back(
+          Split{static_cast<uint32_t>(batch.operands.size()), {{0, value.format.bits}}});
+      batch.operands.push_back(
+          {plusHalf(items_[value.item].number, value.format, 1), port::Bound::none()});
+    }
+    const std::vector<mpz_class> answers = oracle->answer(batch);
+    for (size_t at = 0; at < values.size(); ++at) {
+      items_[values[at].item].number = plusHalf(answers[at], values[at].format, -1);
+    }
+    counts.splits += values.size();
+    ++counts.roundTrips;
+  }
+}
+
+void OutputKeeper::write(EncWriter::Output output, Oracle* oracle, RequestCounts& counts) {
+  if (needsOracle()) reduce(oracle, counts);
+  EncHeader header{key_.fingerprint(), std::nullopt, {}};
+  for (const OutputDeclaration& kept : manifest_.outputs)
+    header.inputs.push_back(asStored(kept, 0));
+  std::vector<Record> records;
+  for (PortItem& item : items_) records.push_back({.item = std::move(item)});
+  restoreNumbers(records, key_.rerandomise(takeCiphertexts(records)));
+  EncWriter writer(std::move(output), key_, std::move(header));
+  for (const Record& record : records) writer.write(record);
+  writer.finish();
+}
+
+}  // namespace secc::runtime

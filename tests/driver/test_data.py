@@ -1,0 +1,169 @@
+"""Records on their way in, outputs on their way out, and the host's account of its files."""
+
+import json
+
+from tests.driver.case import ORACLE, SUM, CommandCase
+
+STAFF = r"""#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+struct person {
+    open char name[4];
+    struct { private int16_t pay; open bool works; };
+    private struct { uint8_t marks[2]; } school;
+};
+input struct person staff[];
+output struct person last;
+output private uint64_t wrapped = 1;
+output private bool rich;
+output private int8_t small;
+output open int rows;
+int main(void) {
+    for (; rows < countof(staff); rows++) {
+        last = staff[rows];
+        wrapped -= staff[rows].school.marks[1];
+        small += staff[rows].pay;
+        rich |= staff[rows].pay > 100;
+    }
+    printf("caf\xc3\xa9 %s\n", last.name);
+    exit(0);
+}
+"""
+TABLE = "Pay,name,works,school.marks_1,school.marks_2\n200,Ann,true,1,2\n-7,Bo,0,3,255\n"
+OUTPUTS = {
+    "last": {"name": "Bo", "pay": -7, "works": False, "school": {"marks": [3, 255]}},
+    "wrapped": 2**64 - 256,
+    "rich": True,
+    "small": -63,
+    "rows": 2,
+}
+RESULTS = {"text": "café Bo\n", "outputs": OUTPUTS}
+DECRYPT = "decrypt p.sce out.enc --key k.key --json"
+
+
+class Records(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.write("t.csv", TABLE)
+
+    def test_every_kind_of_run_gives_the_same_json(self):
+        self.write("p.sc", STAFF)
+        for flags in ["--plain", "--simulate", "--simulate -O3", "--bits 256", "--bits 256 -O0"]:
+            printed = self.secc(f"run p.sc --input staff=t.csv --json --verify-each {flags}")
+            self.assertEqual(json.loads(printed), RESULTS, flags)
+
+    def test_only_private_fields_are_encrypted(self):
+        self.build(STAFF)
+        self.secc("encrypt p.sce --input staff=t.csv -o in.enc")
+        header, *values, _ = map(json.loads, self.read("in.enc").splitlines())
+        self.assertEqual(header["version"], 2)
+        row = [False] * 4 + [True, False, True, True]
+        self.assertEqual(["v" in value for value in values], row * 2)
+        self.refused("exec p.sce --input staff=t.csv -o out.enc", "`staff` is private")
+        self.secc(f"exec p.sce in.enc -o out.enc --validate {ORACLE}")
+        self.assertEqual(json.loads(self.secc(DECRYPT)), RESULTS)
+
+    def test_kept_outputs_lie_inside_their_types(self):
+        self.build(STAFF)
+        self.secc("encrypt p.sce --input staff=t.csv -o in.enc")
+        self.secc(f"exec p.sce in.enc -o first.enc --keep kept.enc {ORACLE}")
+        declarations = STAFF[: STAFF.index("int main")].replace("input struct person staff[];", "")
+        declarations = declarations.replace("output", "input output").replace(" = 1", "")
+        self.build(declarations + "int main(void) {}")
+        self.secc(f"exec p.sce kept.enc -o out.enc --validate {ORACLE}")
+        self.assertEqual(json.loads(self.secc(DECRYPT))["outputs"], OUTPUTS)
+
+    def test_a_private_field_does_not_pass_for_an_open_one(self):
+        self.write("p.sc", STAFF.replace("exit(0)", "rows = staff[0].pay"))
+        self.refused("check p.sc", "[leak-assign]", status=1)
+
+
+class Keeping(CommandCase):
+    def start_with(self, declarations, body, flags=""):
+        source = f"input private int x; {declarations} int main(void) {{ {body}; }}"
+        self.build(source, f"--key k.pub {flags}")
+        self.secc("encrypt p.sce --set x=-3 -o in.enc")
+
+    def test_a_kept_value_is_encrypted_afresh(self):
+        self.start_with("output private int y, z = 5;", "y = x")
+        self.secc("exec p.sce in.enc -o out.enc --keep kept.enc")
+        lines = "".join(map(self.read, ["in.enc", "out.enc", "kept.enc"])).splitlines()
+        ciphertexts = [line["v"] for line in map(json.loads, lines) if "v" in line]
+        self.assertEqual(len(set(ciphertexts)), 5)
+
+    def test_wrapping_needs_the_oracle(self):
+        self.start_with("output private unsigned y;", "y = x + 1u")
+        self.refused("exec p.sce in.enc -o out.enc --keep kept.enc", "--keep needs an --oracle")
+        self.secc(f"exec p.sce in.enc -o out.enc --keep kept.enc {ORACLE}")
+        self.build("input private unsigned y; output private long z; int main(void) { z = y; }")
+        self.secc("exec p.sce kept.enc -o out.enc")
+        self.assertEqual(json.loads(self.secc(DECRYPT))["outputs"], {"z": 2**32 - 2})
+
+    def test_what_cannot_be_kept(self):
+        keep = "exec p.sce in.enc -o out.enc --keep kept.enc"
+        self.start_with("", "")
+        self.refused(keep, "no `output` variables")
+        self.start_with("output private long y;", "y = (long)x * x", "-O3")
+        self.refused(keep, "only `decrypt` can finish")
+        self.refused("exec p.sce in.enc -o out.enc --keep in.enc", "is an input of this command")
+        self.start_with("output private int y;", "return 1")
+        self.secc(keep, status=3)
+        self.assertNotIn("kept.enc", self.files())
+
+
+class Files(CommandCase):
+    def encrypt(self, name, data):
+        self.write(name, self.secc(f"encrypt p.sce {data} -o -"))
+
+    def test_every_file_of_a_folder_is_accounted_for(self):
+        self.build(SUM)
+        for name in ["2.enc", "10.enc", "c.enc (1)", "d.enc.txt"]:
+            self.encrypt(f"box/{name}", "--set rows=1,2,3,4")
+        listed = self.secc("exec p.sce box -o out.enc --list-rows -")
+        self.assertEqual(listed.splitlines()[1:], ["rows,0,2,box/10.enc", "rows,2,2,box/2.enc"])
+        for message in [
+            "skipping box/c.enc (1)",
+            "skipping box/d.enc.txt",
+            "box/10.enc comes before box/2.enc",
+            "2 files with 4 rows of `rows`",
+        ]:
+            self.assertIn(message, self.stderr)
+
+    def test_damaged_and_repeated_files_are_listed_at_once(self):
+        self.build(SUM)
+        for name in "abc":
+            self.encrypt(f"{name}.enc", "--set rows=1,2")
+        self.write("cut.enc", self.read("b.enc")[:-80])
+        self.write("bad.enc", self.read("c.enc").replace('"end": "', '"end": "0'))
+        self.write("a2.enc", self.read("a.enc"))
+        self.write("b2.enc", self.read("b.enc"))
+        self.write("none.enc", "")
+        files = "a.enc cut.enc a2.enc b.enc bad.enc b2.enc"
+        for more, count in [("", 2), ("none.enc", 3)]:
+            self.refused(f"exec p.sce {files} {more} -o out.enc", f"{count} files cannot be used")
+            for name in ["cut.enc", "bad.enc", "a2.enc", "b2.enc", more]:
+                self.assertIn(name, self.stderr)
+
+    def test_a_file_may_hold_inputs_that_the_program_does_not_use(self):
+        self.build("input private int before, rows[][2], after[2]; int main(void) {}")
+        self.encrypt("a.enc", "--set before=9 --set rows=1,2 --set after=8,7")
+        self.encrypt("b.enc", "--set before=9")
+        self.build(SUM)
+        self.secc("exec p.sce a.enc b.enc -o out.enc")
+        self.assertIn("does not use `after` and `before`", self.stderr)
+        self.assertIn("b.enc is of no use", self.stderr)
+        self.assertEqual(self.decrypt(), "1 2, last 1\n")
+        self.write("a.enc", self.read("a.enc")[:-80])
+        self.refused("exec p.sce a.enc -o out.enc", "cut off")
+
+    def test_owners_with_uneven_columns_are_named(self):
+        self.build("input private int age[], pay[]; int main(void) {}")
+        self.encrypt("a.enc", "--set age=1,2 --set pay=3")
+        self.encrypt("b.enc", "--set age=4 --set pay=5,6")
+        self.encrypt("c.enc", "--set age=7 --set pay=8")
+        self.secc("exec p.sce a.enc b.enc c.enc -o out.enc")
+        self.assertIn("a.enc has 2 rows of `age`, but 1 of `pay` and b.enc has 1 row", self.stderr)
+        self.assertNotIn("c.enc", self.stderr)
+        self.secc("exec p.sce a.enc -o out.enc")
+        self.assertNotIn("rows of `age`, but", self.stderr)
