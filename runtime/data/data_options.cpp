@@ -49,11 +49,12 @@ void refuseTableWithoutName(const std::string& path) {
   }
 }
 
-bool isJsonArrayOrObject(const std::string& path, std::string_view text) {
+bool isJsonArrayOrObject(const std::string& path, std::string_view file) {
   std::string start;
-  while (start.size() < 2 && !text.empty()) start += takeWord(text).substr(0, 2);
+  for (std::string_view rest = file; start.size() < 2 && !rest.empty();)
+    start += takeWord(rest).substr(0, 2);
   if (start.starts_with("[{") || start.starts_with("[[") || start.starts_with("{\"")) return true;
-  return foldCase(path).ends_with(".json") && (start.starts_with('[') || start.starts_with('{'));
+  return foldCase(path).ends_with(".json") && file.find_first_of("[{") != file.npos;
 }
 
 }  // namespace

@@ -83,11 +83,12 @@ class Table::Parser {
     failure_ = std::current_exception();
   }
 
-  /// A row of only `""` is how pandas writes a missing value, and so is not blank.
+  /// In a table of one column, `""` is how pandas writes a missing value, and so is not blank.
   void finishRow(size_t end) {
     const std::string_view text = table_.text_.substr(row_.offset, end - row_.offset);
-    const bool isBlank = table_.cellStarts_[row_.cell] == table_.cells_.size() &&
-                         text.substr(0, text.find('\n')) != "\"\"";
+    const bool followsOneCell = table_.rows_.empty() || table_.rows_.back().cell + 1 == row_.cell;
+    const bool isMissingValue = followsOneCell && text.substr(0, text.find('\n')) == "\"\"";
+    const bool isBlank = table_.cellStarts_[row_.cell] == table_.cells_.size() && !isMissingValue;
     if (isBlank) {
       table_.cellStarts_.resize(row_.cell + 1);
     } else {
