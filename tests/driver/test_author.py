@@ -48,7 +48,7 @@ class Usage(CommandCase):
             "run p.sc --g inside": "oracle|embedded",
             "run p.sc --input": "--input needs a value",
             "run p.sc --key a --key b": "--key is given twice",
-            "run p.sc -O3": "-O takes 0|2",
+            "run p.sc -O4": "-O takes 0|2|3",
             "run p.sc --plain --trace t": "excludes",
             "run none.sc": "cannot read none.sc: no such file",
             "run .": "is a directory",
