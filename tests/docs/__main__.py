@@ -22,6 +22,7 @@ OTHER_TESTED_BLOCKS = {
     "docs/benchmarks.md": {"sh"},
     "docs/formats.md": {""},
     "docs/ceal.md": {"ceal", "sce"},  # tests/ceal
+    "docs/cluster.md": {"sh"},  # tests/cluster
     "docs/commands.md": {"sh"},  # tests/driver
     "docs/data.md": {"sh"},  # tests/driver
     "docs/results.md": {"sh"},  # tests/driver
