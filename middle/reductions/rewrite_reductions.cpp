@@ -38,7 +38,7 @@ void sinkIntoRareBlocks(Function& function) {
     const auto isRare = [&](const llvm::User* user) {
       const llvm::BasicBlock* place = llvm::cast<llvm::Instruction>(user)->getParent();
       const llvm::Loop* around = nest.loops.getLoopFor(place);
-      return !llvm::isa<PHINode>(user) &&
+      return !llvm::isa<PHINode>(user) && place != block &&
              (recordsRareFault(*place) ||
               (around != loop && (around == nullptr || around->contains(loop))));
     };
