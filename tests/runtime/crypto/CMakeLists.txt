@@ -1,4 +1,5 @@
 secc_unit_test(crypto secc_crypto secc_formats)
+target_compile_options(crypto_test PRIVATE -O2)  # The model of AVX-512 is itself a test file.
 # The model of AVX-512 passes vectors wider than the registers it is compiled for.
 set_source_files_properties(kernel_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 
