@@ -14,25 +14,42 @@ namespace secc::frontend {
 namespace {
 
 std::optional<ast::TranslationUnit> readSyntax(Source source, const Options& options,
-                                               TextPool& pool, Reporter& reporter) {
+                                               Pragmas& pragmas, TextPool& pool,
+                                               Reporter& reporter) {
   const size_t errors = reporter.errorCount();
   std::vector<Token> tokens =
-      preprocess(source.file, std::move(source.text), options, pool, reporter);
+      preprocess(source.file, std::move(source.text), options, pragmas, pool, reporter);
   if (reporter.errorCount() != errors) return std::nullopt;
-  if (std::ranges::any_of(tokens, isPreludeFunction, &Token::text)) {
-    const std::vector<Token> prelude =
-        preprocess("<prelude>", "#include <__prelude.h>\n", {}, pool, reporter);
+  for (const auto& [header, declares] :
+       {std::pair("__prelude.h", &isPreludeFunction), std::pair("__math.h", &isMathFunction)}) {
+    if (std::ranges::none_of(tokens, declares, &Token::text)) continue;
+    const std::vector<Token> prelude = preprocess(
+        "<prelude>", "#include <" + std::string(header) + ">\n", {}, pragmas, pool, reporter);
     tokens.insert(tokens.begin(), prelude.begin(), prelude.end());
   }
   return parse(std::move(tokens), reporter);
 }
 
+unsigned assumePrecision(const Unit& unit, Reporter& reporter) {
+  constexpr unsigned kDefaultPrecision = 32;
+  const auto user = std::ranges::find_if(unit.reaches, [](const Reach& reach) {
+    return reach.isReached && reach.firstReal.line != 0;
+  });
+  if (user != unit.reaches.end()) {
+    reporter.report(kFixedPoint, user->firstReal,
+                    "`float` and `double` are fixed point here, with 32 bits after the point and "
+                    "magnitudes below 2^48; to accept that, write `#pragma secc precision 32`");
+  }
+  return kDefaultPrecision;
+}
+
 std::optional<ir::Program> translate(std::vector<Source> sources, const Options& options,
                                      Reporter& reporter) {
   TextPool pool;
+  Pragmas pragmas;
   std::vector<ast::TranslationUnit> files;
   for (Source& source : sources) {
-    if (auto syntax = readSyntax(std::move(source), options, pool, reporter)) {
+    if (auto syntax = readSyntax(std::move(source), options, pragmas, pool, reporter)) {
       files.push_back(std::move(*syntax));
     }
   }
@@ -40,7 +57,9 @@ std::optional<ir::Program> translate(std::vector<Source> sources, const Options&
   const Unit unit = analyse(files, options.needsMain, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   files.clear();  // The IR can have their memory.
-  ir::Program program = generate(unit, options.checkOverflow, reporter);
+  unsigned precision = options.precision != 0 ? options.precision : pragmas.precision;
+  if (precision == 0) precision = assumePrecision(unit, reporter);
+  ir::Program program = generate(unit, options.checkOverflow, precision, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   return program;
 }

@@ -19,6 +19,8 @@ struct Options {
   std::vector<std::string> includeDirectories;
   bool checkOverflow = false;  ///< Make signed overflow and bad shift counts faults.
   bool needsMain = true;       ///< If not, the sources may be a library, which can only be checked.
+  /// The bits after the point of a real, whatever a pragma says; 0 leaves it to the sources.
+  unsigned precision = 0;
 };
 
 /// Compiles one or more files of secure C, with C's linkage, to LLVM IR in source form.

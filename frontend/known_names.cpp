@@ -20,9 +20,10 @@ struct Feature {
 
 constexpr auto kFeatures = std::to_array<Feature>({
     {&kFloatingPoint, "floating point",
-     "use scaled integers, such as cents, or the fixed-point functions of <secure.h>",
-     "float double _Complex _Imaginary <math.h> <float.h> <complex.h> <fenv.h> <tgmath.h> sqrt pow "
-     "exp log log2 log10 sin cos tan fabs floor ceil round fmod atof strtod"},
+     "its reals are fixed point, with the functions that docs/reals.md lists",
+     "_Complex _Imaginary <complex.h> <fenv.h> <tgmath.h> tan asin acos atan atan2 sinh cosh cbrt "
+     "hypot erf exp2 expm1 log1p log2 log10 fmod modf frexp ldexp lround isnan isinf NAN "
+     "DBL_MIN FLT_MIN DBL_EPSILON FLT_EPSILON atof strtod"},
     {&kUnion, "unions", "use a struct, or shifts and masks to take an integer apart", ""},
     {&kBitField, "bit-fields", "use a whole integer field, with shifts and masks", ""},
     {&kFunctionPointer, "pointers to the library's functions",
@@ -90,6 +91,8 @@ constexpr auto kHeaders = std::to_array<Header>({
     {"<inttypes.h>", "PRId8 PRId16 PRId32 PRId64 PRIu8 PRIu16 PRIu32 PRIu64 PRIx32 PRIx64"},
     {"<assert.h>", "assert static_assert"},
     {"<stdlib.h>", "EXIT_SUCCESS EXIT_FAILURE"},
+    {"<math.h>", "M_PI M_E M_LN2 M_LN10 M_SQRT2 INFINITY HUGE_VAL"},
+    {"<float.h>", "DBL_MAX FLT_MAX"},
     {"<secure.h>", "G"},
 });
 
@@ -105,6 +108,14 @@ static_assert(std::ranges::is_sorted(kPreludeFunctions));
 
 bool isPreludeFunction(std::string_view name) {
   return std::ranges::binary_search(kPreludeFunctions, name);
+}
+
+bool isMathFunction(std::string_view name) {
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"ceil", "cos", "exp", "fabs", "floor", "fmax", "fmin", "log",
+                                       "pow", "round", "sin", "sqrt", "tanh", "trunc"});
+  if (name.ends_with('f')) name.remove_suffix(1);
+  return std::ranges::binary_search(kNames, name);
 }
 
 bool isSecureWord(std::string_view name) {

@@ -13,6 +13,8 @@ bool isSecureWord(std::string_view name);
 
 /// Whether `<__prelude.h>` defines this function, under its name with `kPreludePrefix` before it.
 bool isPreludeFunction(std::string_view name);
+/// The same for the functions of <math.h>, which have a prelude of their own.
+bool isMathFunction(std::string_view name);
 inline constexpr std::string_view kPreludePrefix = "__secc_";
 
 /// Whether `name` is a keyword, library name or header (as `<math.h>`) that secure C leaves out.

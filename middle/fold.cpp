@@ -2,11 +2,13 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "support/error.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
@@ -118,6 +120,12 @@ Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
   }
   if (llvm::isa<llvm::SelectInst>(source) || ir::intrinsicOf(&source) == ir::Intrinsic::Update) {
     return foldChoice(operands[0], operands[1], operands[2]);
+  }
+  if (ir::realOperationOf(&source) && llvm::isa<ConstantInt>(operands[0]) &&
+      llvm::isa<ConstantInt>(operands[1])) {
+    llvm::IRBuilder<> builder(source.getContext());
+    return ir::expandReal(builder, llvm::cast<llvm::CallInst>(source),
+                          {operands.data(), operands.size()});
   }
   return nullptr;
 }

@@ -8,6 +8,7 @@
 #include "middle/lower/lower.h"
 #include "middle/middle.h"
 #include "middle/pass_runner.h"
+#include "middle/reals/scale_reals.h"
 #include "middle/reductions/reductions.h"
 #include "middle/secrecy/secrecy.h"
 #include "middle/specialise/specialise.h"
@@ -71,6 +72,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"remove-dead-code", removeDeadCode, Optimised},
     {"simplify-blocks", simplifyBlocks, Optimised},
 
+    {"scale-reals", scaleReals},
+    {"remove-dead-code", removeDeadCode, Optional},
     {"keep-divisors-from-zero", keepDivisorsFromZero},
     // Just before the lowering, since it must foresee whether that needs an oracle.
     {"clear-string-tails", forTarget<clearStringTails>},

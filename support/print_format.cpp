@@ -42,6 +42,11 @@ bool FormatConversion::isInteger() const {
          std::ranges::find(kLengths, length) != kLengths.end();
 }
 
+bool FormatConversion::isReal() const {
+  return std::string_view("fFeEgG").find(letter) != std::string_view::npos &&
+         (length.empty() || length == "l" || length == "L");
+}
+
 bool FormatConversion::isText() const {
   return (letter == 'c' || letter == 's') && length.empty();
 }

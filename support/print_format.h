@@ -20,6 +20,8 @@ struct FormatConversion {
 
   /// Whether it is `d i u x X o` with a length that C has.
   bool isInteger() const;
+  /// Whether it is `f e g`, in either case, with a length that C has.
+  bool isReal() const;
   /// Whether it is `c` or `s` with no length.
   bool isText() const;
   /// How many bits of an integer it shows.

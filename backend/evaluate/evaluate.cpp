@@ -11,6 +11,7 @@
 #include "backend/evaluate/chain_finder.h"
 #include "backend/evaluate/plaintexts.h"
 #include "support/error.h"
+#include "support/real_format.h"
 
 namespace secc::backend {
 namespace {
@@ -223,7 +224,7 @@ class Evaluator {
       case Input: return wrap(host_.read());
       case PrivateInput: return set(Int256::of(host_.read()));
       case Print: printSite_ = operation.a; return host_.print(printSite_);
-      case Output: return output(port::ValueFormat::decode(operation.a), b());
+      case Output: return output(operation.a, b());
       case Fault: if (holds()) stopAtFault(operation.a); return;
       case PrivateFault: if (holds() && awaitsFault()) firstFault_ = operation.a; return;
       case Exit: return exit(static_cast<int64_t>(a().low));
@@ -288,14 +289,35 @@ class Evaluator {
     }
   }
 
-  void output(const port::ValueFormat& format, const Int256& value) {
+  void output(int64_t code, const Int256& value) {
+    const auto format = port::ValueScale::formatIn(code);
+    if (code != format.encode() || format.bits > 128 || descaler_.hasDivisor()) {
+      return outputScaled(code, value);
+    }
     const Int256 reduced = format.isSigned ? Int256::wrapped(value.low, format.bits)
                                            : Int256{value.asUnsigned(format.bits), 0};
-    if (format.isExact && reduced != value && awaitsFault()) {
-      firstFault_ =
-          addFaultSite(manifest_.prints.at(printSite_).location, port::kPrintOverflowMessage);
-    }
+    if (format.isExact && reduced != value) noteOverflow();
     host_.value(reduced.asSigned());
+  }
+
+  void outputScaled(int64_t code, const Int256& value) {
+    mpz_class number;
+    const std::array halves{value.low, value.high};
+    mpz_import(number.get_mpz_t(), halves.size(), -1, sizeof(Uint128), 0, 0, halves.data());
+    number = signedValue(number, 256);
+    if (number != signedValue(number, port::ValueScale::formatIn(code).bits)) noteOverflow();
+    const std::optional<mpz_class> units = descaler_.take(port::ValueScale::decode(code), number);
+    if (!units) return;
+    if (bitLength(*units) > 1 + kRealWholeBits + kMaxFractionBits) noteOverflow();
+    Uint128 low = 0;
+    mpz_export(&low, nullptr, -1, sizeof low, 0, 0, unsignedValue(*units, 128).get_mpz_t());
+    host_.value(static_cast<Int128>(low));
+  }
+
+  void noteOverflow() {
+    if (!awaitsFault()) return;
+    firstFault_ =
+        addFaultSite(manifest_.prints.at(printSite_).location, port::kPrintOverflowMessage);
   }
 
   bool awaitsFault() const { return privateFaults_ == PrivateFaults::Report && !firstFault_; }
@@ -318,6 +340,7 @@ class Evaluator {
 
   Manifest& manifest_;
   port::PlainHost& host_;
+  port::Descaler descaler_;
   PrivateFaults privateFaults_;
   Bytecode code_;
   std::vector<Int256> registers_;

@@ -12,6 +12,7 @@
 #include "support/ir/heap.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
+#include "support/ir/reals.h"
 #include "support/port_protocol.h"
 
 namespace secc::backend {
@@ -30,7 +31,8 @@ class Rewriter {
         recursion_(*program.module),
         builder_(*program.context),
         cell_(builder_.getInt64Ty()),
-        service_(program.module->getOrInsertFunction(kServiceName, cell_, cell_, cell_)),
+        service_(program.module->getOrInsertFunction(kServiceName, builder_.getInt128Ty(), cell_,
+                                                     builder_.getInt128Ty())),
         callsLeft_(counter(port::kMaxCallDepth)),
         cellsLeft_(counter(port::kMaxStackCells)) {}
 
@@ -67,8 +69,9 @@ class Rewriter {
   }
 
   Value* ask(Service service, Value* argument, bool isSigned = true) {
-    return builder_.CreateCall(service_, {builder_.getInt64(static_cast<uint64_t>(service)),
-                                          builder_.CreateIntCast(argument, cell_, isSigned)});
+    return builder_.CreateCall(
+        service_, {builder_.getInt64(static_cast<uint64_t>(service)),
+                   builder_.CreateIntCast(argument, builder_.getInt128Ty(), isSigned)});
   }
 
   void faultIf(Value* happens, Value* site) {
@@ -160,6 +163,7 @@ class Rewriter {
 
 void makeNative(ir::Program& program) {
   ir::expandHeap(*program.module);
+  ir::expandReals(*program.module);
   Rewriter rewriter(program);
   for (llvm::Function& function : *program.module) {
     rewriter.rewrite(function);

@@ -37,18 +37,19 @@ int64_t allocate(Run& run, int64_t cells) {
 }
 
 /// Gives nothing if the run is over.
-std::optional<int64_t> answer(Run& run, Service service, int64_t argument) noexcept {
+std::optional<port::Number> answer(Run& run, Service service, port::Number number) noexcept {
+  const auto argument = static_cast<int64_t>(number);
   try {
     switch (service) {
       case Service::Read:
-        return static_cast<int64_t>(run.host.read());
+        return run.host.read();
       case Service::Allocate:
         return allocate(run, argument);
       case Service::Print:
         run.host.print(argument);
         return 0;
       case Service::Value:
-        run.host.value(argument);
+        run.host.value(number);
         return 0;
       case Service::Fault:
         run.host.fault(argument);
@@ -63,8 +64,13 @@ std::optional<int64_t> answer(Run& run, Service service, int64_t argument) noexc
   return std::nullopt;
 }
 
-int64_t serve(int64_t service, int64_t argument) {
-  const std::optional<int64_t> result =
+/// LLVM calls a library for this.
+unsigned __int128 divideWide(unsigned __int128 dividend, unsigned __int128 divisor) {
+  return dividend / divisor;
+}
+
+port::Number serve(int64_t service, port::Number argument) {
+  const std::optional<port::Number> result =
       answer(*currentRun, static_cast<Service>(service), argument);
   if (!result) std::longjmp(currentRun->end, 1);
   return *result;
@@ -116,8 +122,11 @@ void runNative(ir::Program& program, port::PlainHost& host) {
                                .create());
   const orc::ExecutorSymbolDef service(orc::ExecutorAddr::fromPtr(&serve),
                                        llvm::JITSymbolFlags::Callable);
+  const orc::ExecutorSymbolDef division(orc::ExecutorAddr::fromPtr(&divideWide),
+                                        llvm::JITSymbolFlags::Callable);
   check(jit->getMainJITDylib().define(
-      orc::absoluteSymbols({{jit->mangleAndIntern(kServiceName), service}})));
+      orc::absoluteSymbols({{jit->mangleAndIntern(kServiceName), service},
+                            {jit->mangleAndIntern("__udivti3"), division}})));
   check(jit->addIRModule({std::move(program.module), std::move(program.context)}));
 
   // The lookup compiles. Its own error says only that it failed; the cause comes here.

@@ -24,7 +24,8 @@ Program translate(std::vector<Source> sources, const CompileOptions& options, bo
                              {.defines = options.defines,
                               .includeDirectories = options.includeDirectories,
                               .checkOverflow = options.checked,
-                              .needsMain = needsMain},
+                              .needsMain = needsMain,
+                              .precision = options.precision},
                              diagnostics);
     if (!code) return;
     middleEnd(*code, {.level = options.level, .strict = options.strict, .passes = options.passes},

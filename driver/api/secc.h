@@ -89,6 +89,7 @@ struct CompileOptions {
   unsigned level = 2;  ///< Of `-O`.
   bool strict = false;
   bool checked = false;
+  unsigned precision = 0;  ///< Of reals, from 8 to 40 bits; 0 leaves it to the sources.
   middle::PassControls passes;
 };
 

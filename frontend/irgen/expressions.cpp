@@ -6,6 +6,7 @@
 #include "frontend/irgen/pointer_casts.h"
 #include "frontend/irgen/sort.h"
 #include "frontend/known_names.h"
+#include "frontend/semantics/constants.h"
 
 namespace secc::frontend {
 namespace {
@@ -117,6 +118,9 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const Comparison& node) {
+    if (const auto known = node.left->type.isReal() ? constantValue(expression_) : std::nullopt) {
+      return out_.builder().getInt1(*known != 0);
+    }
     const Typed left = value(*node.left);
     return emitComparison(out_, node.op, left, value(*node.right));
   }
@@ -313,6 +317,10 @@ void emitInitializer(Emitter& out, const Place& place, const Initializer& initia
 }  // namespace
 
 Typed emitExpression(Emitter& out, const Expression& expression) {
+  if (const auto real = expression.type.isReal() ? realValue(expression) : std::nullopt) {
+    out.at(expression.location);
+    return {out.module().realConstant(*real, expression.location), expression.type};
+  }
   return {std::visit(NodeEmitter(out, expression), expression.node), expression.type};
 }
 
@@ -354,10 +362,11 @@ Place emitDefinition(Emitter& out, const Variable& local) {
   return place;
 }
 
-void emitStaticPointers(Emitter& out, const Variable& variable) {
+void emitPendingGlobal(Emitter& out, PendingGlobal global) {
+  const Variable& variable = *global.variable;
   out.at(variable.location);
   if (variable.initializer) {
-    emitInitializer(out, out.placeOf(variable), *variable.initializer, true);
+    emitInitializer(out, out.placeOf(variable), *variable.initializer, global.lacksOnlyPointers);
   }
 }
 

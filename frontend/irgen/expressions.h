@@ -20,7 +20,7 @@ void emitBranch(Emitter& out, const Expression& condition, llvm::BasicBlock* ifT
 /// Brings a local to life, with its initial value.
 Place emitDefinition(Emitter& out, const Variable& local);
 
-/// Sets the pointers of a static variable; its integers are in the module already.
-void emitStaticPointers(Emitter& out, const Variable& variable);
+/// Sets what the initial cells of a static variable lack.
+void emitPendingGlobal(Emitter& out, PendingGlobal global);
 
 }  // namespace secc::frontend

@@ -17,7 +17,7 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
     if (variable.storage == Storage::Input) readInput(out, variable);
   }
   for (auto& pending = module.pendingGlobals(); !pending.empty(); pending.pop_front()) {
-    emitStaticPointers(out, *pending.front());
+    emitPendingGlobal(out, pending.front());
   }
   out.at(location);
   llvm::IRBuilder<>& builder = out.builder();
@@ -33,9 +33,9 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
 
 }  // namespace
 
-ir::Program generate(const Unit& unit, bool checkOverflow, Reporter& reporter) {
+ir::Program generate(const Unit& unit, bool checkOverflow, unsigned precision, Reporter& reporter) {
   ir::Program program;
-  ModuleEmitter module(program, checkOverflow, unit.frees, reporter);
+  ModuleEmitter module(program, checkOverflow, unit.frees, precision, reporter);
   for (const Variable& variable : unit.variables) {
     if (variable.isOutput) declareOutput(module, variable);
   }

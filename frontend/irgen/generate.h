@@ -6,6 +6,6 @@
 namespace secc::frontend {
 
 /// Emits a checked program in the source form of `support/ir/intrinsics.h`.
-ir::Program generate(const Unit& unit, bool checkOverflow, Reporter& reporter);
+ir::Program generate(const Unit& unit, bool checkOverflow, unsigned precision, Reporter& reporter);
 
 }  // namespace secc::frontend

@@ -7,21 +7,26 @@ namespace {
 
 using ir::Intrinsic;
 
-InputDeclaration declarationOf(std::string_view name, const Type& type);
+/// A real passes the port as the number of its units.
+IntegerFormat portFormatOf(const Type& type, unsigned precision) {
+  return type.isReal() ? IntegerFormat{1 + kRealWholeBits + precision, true} : type.format();
+}
+
+InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned precision);
 
 /// The fields of an anonymous struct count as those of the struct around it.
-void declareFields(const Type& record, std::vector<InputDeclaration>& fields) {
+void declareFields(const Type& record, unsigned precision, std::vector<InputDeclaration>& fields) {
   for (const Field& field : record.definition().fields) {
     const Type type = field.type.within(record.qualifiers());
     if (field.name.empty()) {
-      declareFields(type, fields);
+      declareFields(type, precision, fields);
     } else if (type.cells() != 0) {
-      fields.push_back(declarationOf(field.name, type));
+      fields.push_back(declarationOf(field.name, type, precision));
     }
   }
 }
 
-InputDeclaration declarationOf(std::string_view name, const Type& type) {
+InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned precision) {
   InputDeclaration declaration;
   declaration.name = name;
   for (const Type* array = &type; array->isArray(); array = &array->element()) {
@@ -29,13 +34,14 @@ InputDeclaration declarationOf(std::string_view name, const Type& type) {
   }
   const Type& element = type.innermost();
   if (element.isStruct()) {
-    declareFields(element, declaration.fields);
+    declareFields(element, precision, declaration.fields);
     declaration.isPrivate = std::ranges::any_of(declaration.fields, &InputDeclaration::isPrivate);
     return declaration;
   }
   declaration.isPrivate = element.secrecy() == Qualifier::Private;
-  declaration.bits = element.format().bits;
-  declaration.isSigned = element.format().isSigned;
+  declaration.bits = portFormatOf(element, precision).bits;
+  declaration.isSigned = portFormatOf(element, precision).isSigned;
+  declaration.fractionBits = element.isReal() ? precision : 0;
   declaration.isText = type.isArray() && element.isPlainChar();
   return declaration;
 }
@@ -56,7 +62,7 @@ Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
 
 void sendOutputValue(Emitter& out, const Place& item) {
   llvm::IRBuilder<>& builder = out.builder();
-  const auto [bits, isSigned] = item.type.format();
+  const auto [bits, isSigned] = portFormatOf(item.type, out.module().precision());
   llvm::Value* value = load(out, item).value;
   // An `i8` would be taken for a character of a string.
   if (bits < 32) value = builder.CreateIntCast(value, builder.getInt32Ty(), isSigned);
@@ -70,22 +76,22 @@ void readInput(Emitter& out, const Variable& input) {
   llvm::IRBuilder<>& builder = out.builder();
   std::vector<InputDeclaration>& inputs = out.module().manifest().inputs;
   llvm::Value* number = builder.getInt32(inputs.size());
-  inputs.push_back(declarationOf(input.name, input.type));
+  inputs.push_back(declarationOf(input.name, input.type, out.module().precision()));
   out.at(input.location);
   const Place place =
       input.type.isComplete() ? out.placeOf(input) : allocateInput(out, input, number);
   forEachLeaf(out, place, [&](const Place& item) {
     const bool isPrivate = item.type.secrecy() == Qualifier::Private;
-    builder.CreateStore(out.call(isPrivate ? Intrinsic::PrivateInput : Intrinsic::Input,
-                                 out.module().typeOf(item.type),
-                                 {number, builder.getInt1(item.type.format().isSigned)}),
-                        item.address);
+    const auto [bits, isSigned] = portFormatOf(item.type, out.module().precision());
+    llvm::Value* value = out.call(isPrivate ? Intrinsic::PrivateInput : Intrinsic::Input,
+                                  builder.getIntNTy(bits), {number, builder.getInt1(isSigned)});
+    builder.CreateStore(builder.CreateSExt(value, out.module().typeOf(item.type)), item.address);
   });
 }
 
 void declareOutput(ModuleEmitter& module, const Variable& output) {
   module.outputs().push_back(&output);
-  module.manifest().outputs.push_back(declarationOf(output.name, output.type));
+  module.manifest().outputs.push_back(declarationOf(output.name, output.type, module.precision()));
   module.manifest().prints.push_back({module.reporter().resolve(output.location), ""});
 }
 

@@ -1,5 +1,6 @@
 #include "frontend/irgen/integer_operations.h"
 
+#include "frontend/irgen/real_operations.h"
 #include "support/error.h"
 
 namespace secc::frontend {
@@ -116,6 +117,7 @@ llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) 
 }  // namespace
 
 Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& right) {
+  if (left.type.isReal()) return {emitRealArithmetic(out, op, left.value, right.value), left.type};
   const bool isSigned = left.type.format().isSigned;
   const bool isChecked = isSigned && out.module().checksOverflow();
   llvm::Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
@@ -131,6 +133,8 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
 }
 
 llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
+  if (left.type.isReal())
+    return out.builder().CreateICmp(predicateOf(op, true), left.value, right.value);
   if (left.type.isInteger()) {
     llvm::Value* holds = out.builder().CreateICmp(predicateOf(op, left.type.format().isSigned),
                                                   left.value, right.value);
@@ -147,6 +151,7 @@ Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
   llvm::IRBuilder<>& builder = out.builder();
   if (value.type.isPointer()) return {builder.CreateIsNotNull(addressOf(out, value)), type};
   if (type.isBool() && !value.type.isBool()) return {builder.CreateIsNotNull(value.value), type};
+  if (type.isReal() != value.type.isReal()) return {emitRealConversion(out, value, type), type};
   return {
       builder.CreateIntCast(value.value, out.module().typeOf(type), value.type.format().isSigned),
       type};

@@ -5,6 +5,7 @@
 #include "frontend/irgen/heap.h"
 #include "frontend/irgen/inputs_and_outputs.h"
 #include "frontend/irgen/integer_operations.h"
+#include "support/ir/reals.h"
 
 namespace secc::frontend {
 namespace {
@@ -182,6 +183,10 @@ llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Type* stored = out.module().typeOf(type);
   if (type.isPointer()) return llvm::Constant::getNullValue(stored);
+  if (type.isReal()) {
+    out.faultIf(builder.CreateIsNotNull(byte), "`memset` can fill reals only with 0");
+    return llvm::Constant::getNullValue(stored);
+  }
   if (type.isBool()) return builder.CreateIsNotNull(byte);
   if (type.bytes() == 1) return byte;
   return builder.CreateMul(
@@ -223,6 +228,10 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
     const Typed a = load(out, leftLeaf);
     const Typed b = load(out, rightLeaf);
     if (type.isBool()) return stopIf(builder.CreateICmpNE(a.value, b.value), builder.getTrue());
+    if (a.type.isReal()) {  // It has no bytes.
+      stopIf(builder.CreateICmpSLT(a.value, b.value), builder.getInt32(-1));
+      return stopIf(builder.CreateICmpSGT(a.value, b.value), builder.getInt32(1));
+    }
     for (uint64_t position = 0; position < a.type.bytes(); ++position) {
       llvm::Value* leftByte = byteOf(out, a, position);
       llvm::Value* difference = builder.CreateNSWSub(leftByte, byteOf(out, b, position));
@@ -260,6 +269,9 @@ void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) 
     } else if (argument.use == PrintArgument::Use::Width) {
       lastStar = promiseOpen(out, value, "*");
       printValue(out, lastStar);
+    } else if (argument.use == PrintArgument::Use::Value && value.type.isReal()) {
+      printValue(out, out.builder().getInt32(out.module().precision()));
+      printValue(out, value.value, true, out.module().realBits());
     } else if (argument.use == PrintArgument::Use::Value) {
       printValue(out, value.value, value.type.format().isSigned, argument.bits);
     }
@@ -281,6 +293,9 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
       return nullptr;
     case Builtin::Reach:
       return elements(0).reach();
+    case Builtin::Settle:
+      return ir::emitReal(out.builder(), ir::RealOperation::Settle, values[0].value->getType(),
+                          {values[0].value, values[1].value});
     case Builtin::Malloc:
     case Builtin::Calloc:
     case Builtin::Realloc:

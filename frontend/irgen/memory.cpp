@@ -212,10 +212,10 @@ Typed load(Emitter& out, const Place& place) {
   const Type& type = place.type;
   if (type.isStruct()) return {place.address, type};
   llvm::LoadInst* value = out.builder().CreateLoad(out.module().typeOf(type), place.address);
-  if (type.isInteger() && type.secrecy() == Qualifier::Open) {
+  if (type.isNumber() && type.secrecy() == Qualifier::Open) {
     ir::describePurpose(*value, {ir::Role::Declaration, place.name});
   }
-  const bool isMarked = type.isInteger() && type.secrecy() == Qualifier::Private && !place.isInput;
+  const bool isMarked = type.isNumber() && type.secrecy() == Qualifier::Private && !place.isInput;
   return {isMarked ? markPrivate(out, value, type, place.name) : value, type};
 }
 

@@ -5,10 +5,14 @@
 #include <llvm/IR/Module.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <span>
+#include <sstream>
 
 #include "frontend/known_names.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/reals.h"
 
 namespace secc::frontend {
 namespace {
@@ -17,38 +21,14 @@ uint64_t asCell(uint64_t value, const Type& type) {
   return type.isBool() ? -value : IntegerFormat{type.format().bits, true}.convert(value);
 }
 
-/// Writes the integers of a static initialiser; its pointers are set as the program starts.
-void fillCells(std::span<uint64_t> cells, const Type& type, const Initializer& initializer) {
-  if (type.isInteger() && initializer.value != nullptr) {
-    cells.front() = asCell(initializer.value->as<Constant>()->value, type);
-  }
-  for (const auto& [position, part] : initializer.parts) {
-    if (type.isArray()) {
-      fillCells(cells.subspan(position * type.element().cells()), type.element(), part);
-    } else {
-      const Field& field = type.definition().fields[position];
-      fillCells(cells.subspan(field.offset), field.type, part);
-    }
-  }
-}
-
-std::vector<uint64_t> initialCells(const Variable& variable) {
-  std::vector<uint64_t> cells;
-  if (variable.text) {
-    for (const unsigned char byte : *variable.text) cells.push_back(asCell(byte, Type::charType()));
-  }
-  cells.resize(variable.type.cells());
-  if (variable.initializer) fillCells(cells, variable.type, *variable.initializer);
-  return cells;
-}
-
 }  // namespace
 
 ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, bool checkFrees,
-                             Reporter& reporter)
+                             unsigned precision, Reporter& reporter)
     : program_(program),
       checkOverflow_(checkOverflow),
       checkFrees_(checkFrees),
+      precision_(precision),
       reporter_(reporter) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
@@ -61,8 +41,61 @@ ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, bool chec
 llvm::Type* ModuleEmitter::typeOf(const Type& type) const {
   llvm::LLVMContext& context = *program_.context;
   if (type.isInteger()) return llvm::Type::getIntNTy(context, type.format().bits);
+  if (type.isReal()) {
+    ir::setPrecision(*program_.module, precision_);
+    return llvm::Type::getIntNTy(context, ir::kRealTypeBits);
+  }
   if (type.isPointer()) return ir::pointerType(context);
   return type.isVoid() ? llvm::Type::getVoidTy(context) : llvm::PointerType::get(context, 0);
+}
+
+llvm::ConstantInt* ModuleEmitter::realConstant(double value, Location location) const {
+  const double largest = std::ldexp(1, kRealWholeBits) - 1;
+  const bool isTooLarge = std::abs(value) >= largest + 1;
+  const double units = std::round(
+      std::ldexp(isTooLarge ? std::copysign(largest, value) : value, static_cast<int>(precision_)));
+  if ((isTooLarge || (units == 0 && value != 0)) && !reporter_.isInLibrary(location)) {
+    std::ostringstream text;
+    text << value;
+    if (isTooLarge) {
+      reporter_.report(
+          kConstantOverflow, location,
+          text.str() + " is too large for a real, and is cut to a magnitude of 2^48 - 1");
+    } else {
+      reporter_.report(kConstantUnderflow, location,
+                       text.str() + " becomes 0 with " + std::to_string(precision_) +
+                           " bits after the point; raise the precision, or use a larger unit");
+    }
+  }
+  return llvm::ConstantInt::get(typeOf(Type::realType())->getContext(),
+                                llvm::APIntOps::RoundDoubleToAPInt(units, ir::kRealTypeBits));
+}
+
+/// Writes the numbers of a static initialiser. Gives false if a real is too large for one cell.
+bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
+                              const Initializer& initializer) const {
+  if (type.isNumber() && initializer.value != nullptr) {
+    const uint64_t value = initializer.value->as<Constant>()->value;
+    if (type.isInteger()) {
+      cells[0] = asCell(value, type);
+      return true;
+    }
+    const auto real = std::bit_cast<double>(value);
+    if (std::abs(real) >= std::ldexp(1, static_cast<int>(62 - precision_))) return false;
+    const int64_t units = realConstant(real, initializer.value->location)->getSExtValue();
+    cells[0] = units;
+    cells[1] = units < 0 ? UINT64_MAX : 0;
+  }
+  bool fits = true;
+  for (const auto& [position, part] : initializer.parts) {
+    if (type.isArray()) {
+      fits &= fillCells(cells.subspan(position * type.element().cells()), type.element(), part);
+    } else {
+      const Field& field = type.definition().fields[position];
+      fits &= fillCells(cells.subspan(field.offset), field.type, part);
+    }
+  }
+  return fits;
 }
 
 llvm::Function* ModuleEmitter::functionFor(const Variant& variant) {
@@ -109,10 +142,15 @@ llvm::GlobalVariable* ModuleEmitter::globalFor(const Variable& variable) {
   global = addGlobal(variable.text ? ir::kLiteralName : variable.name, type.cells());
   describe(*global, variable);
   if (!variable.text && !variable.initializer) return global;
-  const std::vector<uint64_t> cells = initialCells(variable);
+  std::vector<uint64_t> cells;
+  if (variable.text) {
+    for (const unsigned char byte : *variable.text) cells.push_back(asCell(byte, Type::charType()));
+  }
+  cells.resize(type.cells());
+  const bool numbersFit = !variable.initializer || fillCells(cells, type, *variable.initializer);
   global->setInitializer(llvm::ConstantDataArray::get(*program_.context, cells));
-  if (type.holdsPointer()) {
-    pendingGlobals_.push_back(&variable);
+  if (type.holdsPointer() || !numbersFit) {
+    pendingGlobals_.push_back({&variable, numbersFit});
   } else {
     global->setConstant(variable.text || type.qualifiers().isConst);
   }

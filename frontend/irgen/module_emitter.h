@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -11,6 +12,7 @@
 #include "support/ir/program.h"
 
 namespace llvm {
+class ConstantInt;
 class DICompileUnit;
 class DIFile;
 class DILocation;
@@ -38,18 +40,31 @@ struct Variant {
   std::optional<Location> call = {};
 };
 
+/// A global whose initial value does not fit the cells of an image.
+struct PendingGlobal {
+  const Variable* variable;
+  bool lacksOnlyPointers;
+};
+
 /// The module that is being emitted. Globals and functions come into it when first asked for.
 class ModuleEmitter {
  public:
-  ModuleEmitter(ir::Program& program, bool checkOverflow, bool checkFrees, Reporter& reporter);
+  ModuleEmitter(ir::Program& program, bool checkOverflow, bool checkFrees, unsigned precision,
+                Reporter& reporter);
 
   bool checksOverflow() const { return checkOverflow_; }
   bool checksFrees() const { return checkFrees_; }
+  unsigned precision() const { return precision_; }
+  /// Of a real's units, with the sign.
+  unsigned realBits() const { return 1 + kRealWholeBits + precision_; }
   Reporter& reporter() const { return reporter_; }
   Manifest& manifest() { return program_.manifest; }
 
   /// A struct's value is its address.
   llvm::Type* typeOf(const Type& type) const;
+
+  /// The nearest real, with a warning if that is far off.
+  llvm::ConstantInt* realConstant(double value, Location location) const;
 
   /// A struct result goes through a first parameter.
   llvm::Function* functionFor(const Variant& variant);
@@ -57,9 +72,9 @@ class ModuleEmitter {
   llvm::GlobalVariable* globalFor(const Variable& variable);
   UnstatedInput unstatedInputFor(const Variable& input);
 
-  /// Functions whose bodies are still to be emitted, and globals whose pointers are to be set.
+  /// Functions whose bodies are still to be emitted, and globals that the run must initialise.
   std::deque<Variant>& pendingFunctions() { return pendingFunctions_; }
-  std::deque<const Variable*>& pendingGlobals() { return pendingGlobals_; }
+  std::deque<PendingGlobal>& pendingGlobals() { return pendingGlobals_; }
   /// In the manifest's order.
   std::vector<const Variable*>& outputs() { return outputs_; }
 
@@ -71,6 +86,7 @@ class ModuleEmitter {
   uint32_t faultSite(Location location, const std::string& message);
 
  private:
+  bool fillCells(std::span<uint64_t> cells, const Type& type, const Initializer& initializer) const;
   llvm::Function* addFunction(const std::string& name, llvm::FunctionType* type, Location location);
   llvm::GlobalVariable* addGlobal(const std::string& name, uint64_t cells);
   llvm::DIFile* debugFile(uint32_t file);
@@ -78,6 +94,7 @@ class ModuleEmitter {
   ir::Program& program_;
   bool checkOverflow_;
   bool checkFrees_;
+  unsigned precision_;
   Reporter& reporter_;
   std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;
   llvm::DICompileUnit* debugUnit_ = nullptr;
@@ -87,7 +104,7 @@ class ModuleEmitter {
   std::vector<const Variable*> outputs_;
   std::vector<Type> taggedTypes_;
   std::deque<Variant> pendingFunctions_;
-  std::deque<const Variable*> pendingGlobals_;
+  std::deque<PendingGlobal> pendingGlobals_;
   std::map<std::pair<SourceLocation, std::string>, uint32_t> faultSites_;
 };
 

@@ -26,7 +26,7 @@ class BodyEmitter {
     if (type.isStruct()) result_ = {argument++, type, function_.name};
     if (type.isScalar()) result_ = makeTemporary(out_, type, function_.name);
     // Also the 0 that a missing `return` gives is private.
-    if (type.isInteger() && type.secrecy() == Qualifier::Private) {
+    if (type.isNumber() && type.secrecy() == Qualifier::Private) {
       store(out_, result_, {llvm::Constant::getNullValue(emitted_.getReturnType()), type});
     }
     for (const Variable* parameter : function_.parameters) receive(*parameter, *argument++);

@@ -6,8 +6,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-
-#include "frontend/known_names.h"
+#include <cstdlib>
 
 namespace secc::frontend {
 namespace {
@@ -46,9 +45,8 @@ std::optional<IntegerLiteral> readNumber(const Token& token, Reporter& reporter)
   for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   std::string_view rest = lowered;
   const int base = takeBase(rest);
-  if (rest.find_first_of(base == 16 ? ".p" : ".e") != std::string_view::npos) {
-    reportExcluded(kFloatingPoint, code(token.text) + " is not an integer", token.location,
-                   reporter);
+  if (isRealLiteral(token)) {
+    reporter.report(kBadLiteral, token.location, code(token.text) + " is not an integer");
     return std::nullopt;
   }
   const size_t length = rest.size();
@@ -97,6 +95,24 @@ std::optional<std::string> takeEscape(std::string_view& text) {
 }
 
 }  // namespace
+
+bool isRealLiteral(const Token& token) {
+  const bool isHexadecimal = token.text.starts_with("0x") || token.text.starts_with("0X");
+  return token.kind == TokenKind::Number &&
+         token.text.find_first_of(isHexadecimal ? ".pP" : ".eE") != std::string_view::npos;
+}
+
+std::optional<RealLiteral> readReal(const Token& token, Reporter& reporter) {
+  const std::string text(token.text);
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  const std::string_view suffix = end;
+  if (suffix.size() <= 1 && suffix.find_first_not_of("fFlL") == std::string_view::npos) {
+    return RealLiteral{value};
+  }
+  reporter.report(kBadLiteral, token.location, code(token.text) + " is not a valid number");
+  return std::nullopt;
+}
 
 std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter) {
   if (token.kind == TokenKind::Number) return readNumber(token, reporter);

@@ -16,6 +16,14 @@ struct IntegerLiteral {
   bool hasUnsignedSuffix = false;
 };
 
+struct RealLiteral {
+  double value = 0;
+};
+
+/// Whether it is a `Number` with a point or an exponent.
+bool isRealLiteral(const Token& token);
+std::optional<RealLiteral> readReal(const Token& token, Reporter& reporter);
+
 /// Reads a `Number` or a `Character`.
 std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter);
 

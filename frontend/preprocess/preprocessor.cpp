@@ -37,8 +37,9 @@ struct Directive {
 
 class Preprocessor {
  public:
-  Preprocessor(const Options& options, TextPool& pool, Reporter& reporter)
+  Preprocessor(const Options& options, Pragmas& pragmas, TextPool& pool, Reporter& reporter)
       : options_(options),
+        pragmas_(pragmas),
         pool_(pool),
         reporter_(reporter),
         macros_(reporter),
@@ -180,6 +181,8 @@ class Preprocessor {
     const Token& pragma = words.front();
     if (pragma.is("once")) {
       includedOnce_.insert(identityOf(reporter_.fileName(file)));
+    } else if (pragma.is("secc")) {
+      setPrecision(words);
     } else if (pragma.is("push_macro") || pragma.is("pop_macro")) {
       saveOrRestoreMacro(words);
     } else if (pragma.is("pack") || pragma.is("scalar_storage_order") ||
@@ -187,6 +190,24 @@ class Preprocessor {
       reporter_.report(
           kUnsupported, pragma.location,
           code("#pragma " + std::string(pragma.text)) + " is not part of secure C; leave it out");
+    }
+  }
+
+  void setPrecision(std::span<const Token> words) {
+    if (words.size() < 2 || !words[1].is("precision")) return;
+    const std::string_view digits = words.size() == 3 ? words[2].text : "";
+    unsigned bits = 0;
+    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), bits).ptr;
+    if (end != digits.data() + digits.size() || bits < kMinFractionBits ||
+        bits > kMaxFractionBits) {
+      reporter_.report(kBadDirective, words[1].location,
+                       "`#pragma secc precision` takes a number of bits from 8 to 40");
+    } else if (pragmas_.precision != 0 && pragmas_.precision != bits) {
+      reporter_.report(
+          kBadDirective, words[1].location,
+          "a program has one precision, and it is already " + std::to_string(pragmas_.precision));
+    } else {
+      pragmas_.precision = bits;
     }
   }
 
@@ -325,6 +346,7 @@ class Preprocessor {
   }
 
   const Options& options_;
+  Pragmas& pragmas_;
   TextPool& pool_;
   Reporter& reporter_;
   MacroTable macros_;
@@ -338,8 +360,8 @@ class Preprocessor {
 }  // namespace
 
 std::vector<Token> preprocess(const std::string& file, std::string text, const Options& options,
-                              TextPool& pool, Reporter& reporter) {
-  return Preprocessor(options, pool, reporter).run({file, std::move(text)});
+                              Pragmas& pragmas, TextPool& pool, Reporter& reporter) {
+  return Preprocessor(options, pragmas, pool, reporter).run({file, std::move(text)});
 }
 
 }  // namespace secc::frontend

@@ -8,8 +8,13 @@
 
 namespace secc::frontend {
 
+/// What the sources of a program ask for together.
+struct Pragmas {
+  unsigned precision = 0;  ///< 0 if none states it.
+};
+
 /// Runs the directives of a source file and expands its macros. The tokens point into `pool`.
 std::vector<Token> preprocess(const std::string& file, std::string text, const Options& options,
-                              TextPool& pool, Reporter& reporter);
+                              Pragmas& pragmas, TextPool& pool, Reporter& reporter);
 
 }  // namespace secc::frontend

@@ -12,6 +12,7 @@
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/function_pointers.h"
 #include "frontend/semantics/resolve_type.h"
+#include "support/manifest.h"
 #include "support/wording.h"
 
 namespace secc::frontend {
@@ -137,6 +138,18 @@ ExpressionPtr checkFault(CallSite& call) {
 ExpressionPtr checkReach(CallSite& call) {
   if (!call.hasArguments(1) || !call.pointerArgument(0)) return nullptr;
   return call.finish(Builtin::Reach, Type::longType());
+}
+
+/// For our headers: a real, and the bits that it has before the point.
+ExpressionPtr checkSettle(CallSite& call) {
+  if (!call.hasArguments(2) || !call.convertArgument(0, Type::realType())) return nullptr;
+  const std::optional<uint64_t> bits = constantValue(*call.arguments[1]);
+  if (!bits || *bits > kRealWholeBits) {
+    return call.context.fail(kBadCall, call.location,
+                             call.describe(1) + " must be a constant up to 48");
+  }
+  call.arguments[1] = makeConstant(call.location, Type::intType(), *bits);
+  return call.finish(Builtin::Settle, Type::realType());
 }
 
 ExpressionPtr checkStrlen(CallSite& call) {
@@ -341,6 +354,7 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"__secc_choose", checkChoose},
     {"__secc_fault", checkFault},
     {"__secc_reach", checkReach},
+    {"__secc_settle", checkSettle},
     {"strlen", checkStrlen},
     {"memset", checkMemset},
     {"memcpy", checkMemoryPair},

@@ -26,6 +26,8 @@ class ExpressionChecker {
     return makeConstant(location_, Type::integer(node.format), node.value);
   }
 
+  ExpressionPtr operator()(const RealLiteral& node) { return makeReal(location_, node.value); }
+
   ExpressionPtr operator()(const ast::StringLiteral& node) {
     context_.reporter.charge(node.bytes.size(), location_);
     const Type type = makeArray(Type::charType(), node.bytes.size() + 1, location_, context_);
@@ -287,7 +289,14 @@ class ExpressionChecker {
 
 ExpressionPtr checkExpression(const ast::Expression& expression, Context& context) {
   context.reporter.charge(1, expression.location);
-  return std::visit(ExpressionChecker(expression.location, context), expression.node);
+  ExpressionPtr checked =
+      std::visit(ExpressionChecker(expression.location, context), expression.node);
+  if (checked != nullptr && checked->type.isReal() && context.declaration != nullptr &&
+      context.declaration->firstReal.line == 0 &&
+      !context.reporter.isInLibrary(expression.location)) {
+    context.declaration->firstReal = expression.location;
+  }
+  return checked;
 }
 
 ExpressionPtr checkValue(const ast::Expression& expression, Context& context) {

@@ -82,7 +82,9 @@ class InitializerChecker {
     }
     const std::optional<uint64_t> constant =
         isStatic_ || isTable_ ? constantValue(*value) : std::nullopt;
-    if (constant) {
+    if (const auto real = value->type.isReal() ? realValue(*value) : std::nullopt) {
+      value = makeReal(value->location, *real);
+    } else if (constant) {
       value = makeConstant(value->location, value->type, *constant);
     } else if (isStatic_ && !isStaticValue(*value)) {
       context_.fail(kNotConstant, value->location,
@@ -238,7 +240,8 @@ void checkInitializer(Variable& variable, const ast::Initializer& source, Contex
   }
   if (initializer.value != nullptr && type.qualifiers().isConst &&
       type.secrecy() != Qualifier::Private) {
-    variable.knownValue = constantValue(*initializer.value);
+    const auto* real = type.isReal() ? initializer.value->as<Constant>() : nullptr;
+    variable.knownValue = real != nullptr ? real->value : constantValue(*initializer.value);
   }
   variable.initializer = std::move(initializer);
 }

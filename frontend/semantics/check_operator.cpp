@@ -53,8 +53,14 @@ bool isTestOfMemcmp(Operator op, const Expression& left, const Expression& right
          call->builtin == Builtin::Memcmp && isNullConstant(right);
 }
 
-ExpressionPtr checkIntegers(Operator op, ExpressionPtr left, ExpressionPtr right,
-                            Location location) {
+bool areOperandsOf(Operator op, const Type& left, const Type& right) {
+  const bool takesReals = isComparison(op) || op == Operator::Add || op == Operator::Subtract ||
+                          op == Operator::Multiply || op == Operator::Divide;
+  return takesReals ? left.isNumber() && right.isNumber() : left.isInteger() && right.isInteger();
+}
+
+ExpressionPtr checkNumbers(Operator op, ExpressionPtr left, ExpressionPtr right,
+                           Location location) {
   Type type = isShift(op) ? promoted(left->type) : commonType(left->type, right->type);
   if (isTestOfMemcmp(op, *left, *right)) type = Type::boolType();
   const Type rightType = isShift(op) ? promoted(right->type) : type;
@@ -120,7 +126,10 @@ ExpressionPtr checkUnary(ast::UnaryOperator op, ExpressionPtr operand, Location 
     operand = toCondition(std::move(operand), context);
     return operand != nullptr ? makeTruth(location, Not{std::move(operand)}) : nullptr;
   }
-  operand = toPromotedInteger(std::move(operand), "this operand", context);
+  const bool isSign = op == ast::UnaryOperator::Plus || op == ast::UnaryOperator::Minus;
+  if (operand == nullptr || !operand->type.isReal() || !isSign) {
+    operand = toPromotedInteger(std::move(operand), "this operand", context);
+  }
   if (operand == nullptr || op == ast::UnaryOperator::Plus) return operand;
   const Type type = operand->type.unqualified();
   if (op == ast::UnaryOperator::Minus) {
@@ -141,8 +150,8 @@ ExpressionPtr checkBinary(Operator op, ExpressionPtr left, ExpressionPtr right, 
   }
   if (left == nullptr || right == nullptr) return nullptr;
   if (isLogical(op)) return makeTruth(location, Logical{op, std::move(left), std::move(right)});
-  if (left->type.isInteger() && right->type.isInteger()) {
-    return checkIntegers(op, std::move(left), std::move(right), location);
+  if (areOperandsOf(op, left->type, right->type)) {
+    return checkNumbers(op, std::move(left), std::move(right), location);
   }
   return checkPointers(op, std::move(left), std::move(right), location, context);
 }
@@ -157,7 +166,7 @@ ExpressionPtr checkConditional(Conditional parts, Location location, Context& co
   ifFalse = toValue(std::move(ifFalse), context);
   if (ifTrue == nullptr || ifFalse == nullptr) return nullptr;
   Type type;
-  if (ifTrue->type.isInteger() && ifFalse->type.isInteger()) {
+  if (ifTrue->type.isNumber() && ifFalse->type.isNumber()) {
     type = commonType(ifTrue->type, ifFalse->type);
     ifTrue = convert(std::move(ifTrue), type);
     ifFalse = convert(std::move(ifFalse), type);
@@ -187,7 +196,7 @@ ExpressionPtr checkUpdate(Operator op, ExpressionPtr target, ExpressionPtr opera
   }
   const Type type = target->type.unqualified();
   const bool movesPointer = type.isPointer() && (op == Operator::Add || op == Operator::Subtract);
-  if (!operand->type.isInteger() || (!type.isInteger() && !movesPointer)) {
+  if (movesPointer ? !operand->type.isInteger() : !areOperandsOf(op, type, operand->type)) {
     return refuseOperands(spellingOf(op), *target, *operand, location, context);
   }
   Type computation = type;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontend/known_names.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/source_limits.h"
@@ -45,13 +44,10 @@ class FormatChecker {
     const auto isTooWide = [](std::string_view count) {
       return count != "*" && formatAmount(count) > kMaxFormatWidth;
     };
-    if (std::string_view("fFeEgGaA").find(conversion.letter) != std::string_view::npos) {
-      reportExcluded(kFloatingPoint, "cannot print " + code(conversion.text), location_,
-                     context_.reporter);
-    } else if (!conversion.isInteger() && !conversion.isText()) {
-      context_.fail(
-          kBadFormat, location_,
-          code(conversion.text) + " is not a conversion of secure C; it has `d i u x X o c s %`");
+    if (!conversion.isInteger() && !conversion.isText() && !conversion.isReal()) {
+      context_.fail(kBadFormat, location_,
+                    code(conversion.text) +
+                        " is not a conversion of secure C; it has `d i u x X o f e g c s %`");
     } else if (isTooWide(conversion.width) || isTooWide(conversion.precision.value_or(""))) {
       context_.fail(kLimit, location_,
                     code(conversion.text) + " is wider than the limit of " +
@@ -71,6 +67,7 @@ class FormatChecker {
     }
     if (conversion.letter == 's') return addString(conversion);
     print_.format += conversion.text;
+    if (conversion.isReal()) return addReal(conversion);
     ExpressionPtr value = takeInteger(conversion);
     if (value == nullptr) return false;
     const unsigned bits = std::max(conversion.bits(), 32U);
@@ -82,6 +79,17 @@ class FormatChecker {
     add(PrintArgument::Use::Value, std::move(value));
     print_.arguments.back().bits = conversion.bits();
     return true;
+  }
+
+  bool addReal(const FormatConversion& conversion) {
+    ExpressionPtr value = take(conversion);
+    if (value != nullptr && value->type.isInteger()) {
+      context_.reporter.report(
+          kFormatMismatch, value->location,
+          code(conversion.text) + " takes a real, but this is " + value->type.shown());
+    }
+    return add(PrintArgument::Use::Value, convertForAssignment(std::move(value), Type::realType(),
+                                                               code(conversion.text), context_));
   }
 
   bool addString(const FormatConversion& conversion) {

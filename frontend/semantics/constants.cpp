@@ -1,5 +1,8 @@
 #include "frontend/semantics/constants.h"
 
+#include <bit>
+#include <cmath>
+
 namespace secc::frontend {
 namespace {
 
@@ -15,7 +18,9 @@ Result evaluate(const Constant& node) {
 }
 
 Result evaluate(const Conversion& node) {
-  return constantValue(*node.operand);
+  if (!node.operand->type.isReal()) return constantValue(*node.operand);
+  const std::optional<double> real = realValue(*node.operand);
+  return real && std::abs(*real) < 0x1p63 ? Result(static_cast<int64_t>(*real)) : std::nullopt;
 }
 
 Result evaluate(const Load& node) {
@@ -34,7 +39,11 @@ Result evaluate(const Arithmetic& node) {
 }
 
 Result evaluate(const Comparison& node) {
-  return evaluateOperator(node.op, *node.left, *node.right);
+  if (!node.left->type.isReal()) return evaluateOperator(node.op, *node.left, *node.right);
+  const std::optional<double> a = realValue(*node.left);
+  const std::optional<double> b = a ? realValue(*node.right) : std::nullopt;
+  if (!a || !b) return std::nullopt;
+  return fold(node.op, *a > *b ? 1 : 0, *a < *b ? 1 : 0, Type::intType().format());
 }
 
 Result evaluate(const Logical& node) {
@@ -54,6 +63,16 @@ Result evaluate(const Conditional& node) {
   return constantValue(*condition != 0 ? *node.ifTrue : *node.ifFalse);
 }
 
+std::optional<double> realValueOf(const Arithmetic& node) {
+  const std::optional<double> a = realValue(*node.left);
+  const std::optional<double> b = a ? realValue(*node.right) : std::nullopt;
+  if (!a || !b || !std::isfinite(*a) || !std::isfinite(*b)) return std::nullopt;
+  if (node.op == Operator::Add) return *a + *b;
+  if (node.op == Operator::Subtract) return *a - *b;
+  if (node.op == Operator::Multiply) return *a * *b;
+  return *b != 0 ? std::optional(*a / *b) : std::nullopt;
+}
+
 bool isStaticObject(const Expression& object) {
   if (const auto* use = object.as<VariableUse>()) return use->variable->storage != Storage::Local;
   if (const auto* member = object.as<Member>()) return isStaticObject(*member->base);
@@ -70,6 +89,26 @@ std::optional<uint64_t> constantValue(const Expression& expression) {
   if (!expression.type.isInteger()) return std::nullopt;
   const Result value = std::visit([](const auto& node) { return evaluate(node); }, expression.node);
   return value ? Result(expression.type.format().convert(*value)) : std::nullopt;
+}
+
+std::optional<double> realValue(const Expression& expression) {
+  if (!expression.type.isReal()) {
+    const Result value = constantValue(expression);
+    if (!value) return std::nullopt;
+    return expression.type.format().isSigned ? static_cast<double>(static_cast<int64_t>(*value))
+                                             : static_cast<double>(*value);
+  }
+  if (const auto* conversion = expression.as<Conversion>()) return realValue(*conversion->operand);
+  if (const auto* arithmetic = expression.as<Arithmetic>()) return realValueOf(*arithmetic);
+  if (const auto* choice = expression.as<Conditional>()) {
+    const Result condition = constantValue(*choice->condition);
+    if (!condition) return std::nullopt;
+    return realValue(*condition != 0 ? *choice->ifTrue : *choice->ifFalse);
+  }
+  Result bits;
+  if (const auto* constant = expression.as<Constant>()) bits = constant->value;
+  if (const auto* load = expression.as<Load>()) bits = evaluate(*load);
+  return bits ? std::optional(std::bit_cast<double>(*bits)) : std::nullopt;
 }
 
 bool isStaticValue(const Expression& expression) {

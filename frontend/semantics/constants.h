@@ -11,6 +11,9 @@ namespace secc::frontend {
 /// with constant initialisers, unless they are private.
 std::optional<uint64_t> constantValue(const Expression& expression);
 
+/// The same for a number of either kind, as a real. It is not yet rounded to the precision.
+std::optional<double> realValue(const Expression& expression);
+
 /// Whether a scalar value is known before `main` starts: a constant, or the address of a static.
 bool isStaticValue(const Expression& expression);
 

@@ -24,7 +24,7 @@ void Context::contributeTo(Reach*& thing) {
 
 const ScopedNames<Symbol>::Entry* Context::find(std::string_view name) const {
   const auto* entry = symbols.find(name);
-  if (entry != nullptr || !isPreludeFunction(name)) return entry;
+  if (entry != nullptr || (!isPreludeFunction(name) && !isMathFunction(name))) return entry;
   return symbols.find(std::string(kPreludePrefix) + std::string(name));
 }
 

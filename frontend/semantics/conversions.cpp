@@ -84,7 +84,12 @@ ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
 ExpressionPtr convert(ExpressionPtr value, const Type& type) {
   if (value == nullptr || value->type.isLike(type)) return value;
   const Location location = value->location;
-  if (const auto* constant = value->as<Constant>()) {
+  if (type.isBool() && value->type.isReal()) {
+    return makeExpression(location, Type::boolType(),
+                          Comparison{Operator::NotEqual, std::move(value), makeReal(location, 0)});
+  }
+  if (const auto* constant = value->as<Constant>();
+      constant != nullptr && !type.isReal() && !value->type.isReal()) {
     return makeConstant(location, type.unqualified(), constant->value);
   }
   if (auto* widened = value->as<Conversion>();
@@ -104,7 +109,7 @@ ExpressionPtr toCondition(ExpressionPtr value, Context& context) {
   if (value == nullptr) return nullptr;
   if (!value->type.isScalar()) {
     return context.fail(kTypeMismatch, value->location,
-                        "a condition must be an integer or a pointer, not " + value->type.shown());
+                        "a condition must be a number or a pointer, not " + value->type.shown());
   }
   if (literalText(*value) != nullptr) return makeConstant(value->location, Type::boolType(), 1);
   if (auto* sequence = value->as<Sequence>()) {
@@ -129,8 +134,8 @@ ExpressionPtr convertForAssignment(ExpressionPtr value, const Type& type, const 
   if (value == nullptr || !type.isValid()) return nullptr;
   const Type from = value->type;
   if (type.isBool() && from.isScalar()) return toCondition(std::move(value), context);
-  if (type.isInteger() && from.isInteger()) {
-    warnIfTooWide(*value, type, context);
+  if (type.isNumber() && from.isNumber()) {
+    if (type.isInteger() && from.isInteger()) warnIfTooWide(*value, type, context);
     return convert(std::move(value), type);
   }
   if (type.isStruct() && from.isLike(type)) return value;

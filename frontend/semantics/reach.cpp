@@ -19,6 +19,8 @@ void spreadLeftOut(std::deque<Reach>& all) {
   for (Reach& reach : all) {
     for (const Reach::Need& need : reach.needs) need.what->users.push_back(&reach);
     reach.isLeftOut |= std::ranges::any_of(reach.diagnostics, refusesFeature);
+    // It may call any function of C's <math.h>.
+    reach.isLeftOut |= !reach.isReached && reach.firstReal.line != 0;
     if (reach.isLeftOut) pending.push_back(&reach);
   }
   for (size_t next = 0; next < pending.size(); ++next) {

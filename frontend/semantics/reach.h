@@ -20,6 +20,7 @@ struct Reach {
   std::vector<Diagnostic> diagnostics;  ///< Held until `releaseDiagnostics`.
   bool isLeftOut = false;  ///< It uses what secure C lacks or, in the end, needs one that does.
   bool isReached = false;
+  Location firstReal;  ///< Where it first computes with a real, if it does.
   Location reachedAt;  ///< A use in reached code; line 0 for a root.
   std::vector<Reach*> users;
 };

@@ -31,16 +31,22 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
     return std::ranges::count(words, word, &ast::Spelling::text);
   };
   for (const ast::Spelling& word : words) {
-    const bool isFloating =
-        word.text == "float" || word.text == "double" || word.text == "_Complex";
-    if (isFloating && reportIfExcluded(word.text, word.location, context.reporter)) return {};
+    if (word.text == "_Complex" && reportIfExcluded(word.text, word.location, context.reporter))
+      return {};
+  }
+  if ((words.size() == 1 && count("float") + count("double") == 1) ||
+      (words.size() == 2 && count("long") == 1 && count("double") == 1)) {
+    Location& first = context.declaration->firstReal;
+    if (first.line == 0 && !context.reporter.isInLibrary(words.front().location))
+      first = words.front().location;
+    return Type::realType();
   }
   if (words.size() == 1 && count("void") == 1) return Type::voidType();
   if (words.size() == 1 && count("_Bool") == 1) return Type::boolType();
   if (words.size() == 1 && count("char") == 1) return Type::charType();
   const auto sizes = count("char") + count("short") + (count("long") + 1) / 2;
-  if (count("void") + count("_Bool") != 0 || count("signed") + count("unsigned") > 1 || sizes > 1 ||
-      count("int") + count("char") > 1) {
+  if (count("void") + count("_Bool") + count("float") + count("double") != 0 ||
+      count("signed") + count("unsigned") > 1 || sizes > 1 || count("int") + count("char") > 1) {
     return refuse(kBadDeclaration, words.front().location, "these type keywords do not go together",
                   context);
   }

@@ -1,5 +1,7 @@
 #include "frontend/semantics/tree.h"
 
+#include <bit>
+
 #include <utility>
 
 namespace secc::frontend {
@@ -40,6 +42,10 @@ ExpressionPtr makeExpression(Location location, Type type, Expression::Node node
 ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value) {
   return makeExpression(location, type,
                         Constant{type.isInteger() ? type.format().convert(value) : 0});
+}
+
+ExpressionPtr makeReal(Location location, double value) {
+  return makeExpression(location, Type::realType(), Constant{std::bit_cast<uint64_t>(value)});
 }
 
 Type Function::type() const {

@@ -51,7 +51,7 @@ struct Member {
 
 // Expressions that give a value. That of a struct is wherever the struct is kept.
 
-/// An integer, or the null pointer.
+/// An integer, the null pointer, or a real as the bits of a `double`.
 struct Constant {
   uint64_t value;
   std::shared_ptr<const Type> measured = nullptr;  ///< If it is the `sizeof` of a type.
@@ -83,7 +83,7 @@ struct RowCount {
   const Variable* input;
 };
 
-/// To an integer from an integer, to `bool` from a pointer, or to `void`.
+/// To a number from a number, to `bool` from a pointer, or to `void`.
 struct Conversion {
   ExpressionPtr operand;
 };
@@ -93,13 +93,13 @@ struct QualifierCast {
   ExpressionPtr operand;
 };
 
-/// On integers of the node's type, though a shift's count keeps its own. `-x` is `0 - x`.
+/// On numbers of the node's type, though a shift's count keeps its own. `-x` is `0 - x`.
 struct Arithmetic {
   Operator op;
   ExpressionPtr left, right;
 };
 
-/// Of two integers of one type or two pointers; gives a `bool`.
+/// Of two numbers of one type or two pointers; gives a `bool`.
 struct Comparison {
   Operator op;
   ExpressionPtr left, right;
@@ -175,11 +175,13 @@ struct Print {
 /// `MemoryDiffers` is a `memcmp` of which only the truth is used.
 /// `Length` checks that of a variable array, given the cells of one element.
 /// `Reach` is an open number of elements, no less than are left in a pointer's array.
+/// `Settle` is `ir::RealOperation::Settle`.
 enum class Builtin {
   Abs,
   Exit,
   Assert,
   Reach,
+  Settle,
   Strlen,
   Memcpy,
   Memmove,
@@ -225,6 +227,7 @@ struct Expression {
 
 ExpressionPtr makeExpression(Location location, Type type, Expression::Node node);
 ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value);
+ExpressionPtr makeReal(Location location, double value);
 
 /// What messages call the object that an expression names or points to.
 std::string nameOf(const Expression& expression);
@@ -300,7 +303,7 @@ struct Variable {
   Type type;
   Storage storage = Storage::Local;
   std::optional<Initializer> initializer;
-  std::optional<uint64_t> knownValue;  ///< Of a `const` integer that is not private.
+  std::optional<uint64_t> knownValue;  ///< Of a `const` number that is not private.
   std::optional<std::string> text;     ///< A string literal's bytes, in place of an initialiser.
   bool isDefined = true;               ///< False while it is only `extern`.
   bool isOutput = false;               ///< Its final value is a named result.

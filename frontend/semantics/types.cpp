@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "support/ir/intrinsics.h"
+#include "support/ir/reals.h"
 
 namespace secc::frontend {
 namespace {
@@ -135,12 +136,14 @@ Type Type::within(const Qualifiers& outer) const {
 uint64_t Type::cells() const {
   if (isArray()) return length_ * element().cells();
   if (isStruct()) return (definition_->isComplete ? *definition_ : definition_->original()).cells;
+  if (isReal()) return ir::kRealCells;
   return isPointer() ? ir::kPointerCells : 1;
 }
 
 uint64_t Type::bytes() const {
   if (isArray()) return length_ * element().bytes();
   if (isStruct()) return definition_->bytes;
+  if (isReal()) return sizeof(double);
   return isPointer() ? kPointerBytes : std::max(format_.bits / 8, 1U);
 }
 
@@ -203,6 +206,7 @@ std::string Type::spelledAround(const std::string& declarator) const {
   }
   std::string base = "void";
   if (isInteger()) base = spell(format_);
+  if (isReal()) base = "double";
   if (isStruct()) base = definition_->name;
   const bool needsSpace = !declarator.empty() && declarator.front() != '[';
   return spell(qualifiers_) + base + (needsSpace ? " " : "") + declarator;
@@ -249,6 +253,7 @@ Type promoted(const Type& integer) {
 }
 
 Type commonType(const Type& left, const Type& right) {
+  if (left.isReal() || right.isReal()) return Type::realType();
   const IntegerFormat a = promoted(left).format();
   const IntegerFormat b = promoted(right).format();
   if (a.bits != b.bits) return Type::integer(a.bits > b.bits ? a : b);

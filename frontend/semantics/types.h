@@ -39,6 +39,8 @@ class Type {
   static Type intType() { return integer({32, true}); }
   static Type longType() { return integer({64, true}); }
   static Type sizeType() { return integer({64, false}); }
+  /// `float` and `double`.
+  static Type realType() { return Type(Kind::Real); }
   static Type integer(IntegerFormat format);
   static Type pointerTo(Type element);
   /// A length of 0 is unstated.
@@ -54,7 +56,9 @@ class Type {
   bool isPlainChar() const { return isPlainChar_; }
   bool isBool() const { return isInteger() && format_.bits == 1; }
   bool isPointer() const { return kind_ == Kind::Pointer; }
-  bool isScalar() const { return isInteger() || isPointer(); }
+  bool isReal() const { return kind_ == Kind::Real; }
+  bool isNumber() const { return isInteger() || isReal(); }
+  bool isScalar() const { return isNumber() || isPointer(); }
   bool isArray() const { return kind_ == Kind::Array; }
   bool isStruct() const { return kind_ == Kind::Struct; }
   bool isFunction() const { return kind_ == Kind::Function; }
@@ -98,7 +102,7 @@ class Type {
   std::string shown() const;
 
  private:
-  enum class Kind { Invalid, Void, Integer, Pointer, Array, Struct, Function };
+  enum class Kind { Invalid, Void, Integer, Real, Pointer, Array, Struct, Function };
 
   explicit Type(Kind kind) : kind_(kind) {}
   std::string spelledAround(const std::string& declarator) const;

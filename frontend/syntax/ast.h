@@ -191,9 +191,9 @@ struct Measure {
 };
 
 struct Expression {
-  using Node = std::variant<Invalid, IntegerLiteral, StringLiteral, Identifier, Unary, Step, Binary,
-                            Assignment, Conditional, Comma, Subscript, Member, Call, Cast,
-                            CompoundLiteral, Measure>;
+  using Node = std::variant<Invalid, IntegerLiteral, RealLiteral, StringLiteral, Identifier, Unary,
+                            Step, Binary, Assignment, Conditional, Comma, Subscript, Member, Call,
+                            Cast, CompoundLiteral, Measure>;
   Location location;  ///< Of its operator.
   Node node;
 };

@@ -445,6 +445,9 @@ class AstBuilder {
       if (auto bytes = build(*context.text)) {
         return makeExpression(token.location, ast::StringLiteral{std::move(*bytes)});
       }
+    } else if (isRealLiteral(token)) {
+      if (const auto real = readReal(token, reporter_))
+        return makeExpression(token.location, *real);
     } else if (const std::optional<IntegerLiteral> literal = readInteger(token, reporter_)) {
       return makeExpression(token.location, *literal);
     }

@@ -8,13 +8,15 @@
 
 #include "middle/marks.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
 
 bool startsPrivacy(const llvm::Instruction& instruction) {
   if (const llvm::Function* callee = ir::calleeOf(instruction)) return hasPrivateResult(*callee);
-  return ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateInput;
+  return ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateInput ||
+         ir::realOperationOf(&instruction) == ir::RealOperation::Fit;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/ir/intrinsics.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
@@ -42,6 +43,9 @@ class Ballot {
       if (!test->isEquality()) {
         for (const Value* operand : test->operand_values()) vote(operand, test->isSigned());
       }
+    } else if (ir::realOperationOf(&instruction) == ir::RealOperation::Fit) {
+      vote(&instruction, true, kInputWeight);
+      vote(instruction.getOperand(0), true);
     } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
       const bool isInput =
           intrinsic == ir::Intrinsic::Input || intrinsic == ir::Intrinsic::PrivateInput;

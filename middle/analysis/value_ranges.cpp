@@ -9,6 +9,7 @@
 
 #include "middle/marks.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/reals.h"
 #include "support/port_protocol.h"
 
 namespace secc::middle {
@@ -81,6 +82,15 @@ ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeO
   return result.isEmptySet() ? ConstantRange::getFull(width) : result;
 }
 
+/// The members of `range` that fit a signed integer of `width` bits, or else the nearest that does.
+ConstantRange fitted(const ConstantRange& range, unsigned width) {
+  if (range.isEmptySet()) return ConstantRange::getEmpty(width);
+  const auto fit = [&](const APInt& end) {
+    return width < end.getBitWidth() ? end.truncSSat(width) : end.sext(width);
+  };
+  return ConstantRange::getNonEmpty(fit(range.getSignedMin()), fit(range.getSignedMax()) + 1);
+}
+
 /// Of any instruction but a choice or a read of a carrier.
 ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool isTotal) {
   const unsigned width = widthOf(&instruction);
@@ -92,6 +102,9 @@ ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool 
   if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(instruction)) {
     return rangeOf(instruction.getOperand(0))
         .castOp(llvm::cast<llvm::CastInst>(instruction).getOpcode(), width);
+  }
+  if (ir::realOperationOf(&instruction) == ir::RealOperation::Fit) {
+    return fitted(rangeOf(instruction.getOperand(0)), width);
   }
   if (isTotal && ir::countsRows(&instruction))
     return {APInt(width, 0), APInt(width, port::kMaxRows + 1)};

@@ -5,6 +5,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
+#include "support/ir/reals.h"
+
 namespace secc::middle {
 
 using llvm::APInt;
@@ -55,6 +57,13 @@ void Doubts::inspect(const Instruction& operation) {
   const ValueRanges& ranges = analyses_.ranges;
   if (isNarrowedChoice(operation)) narrowedChoices_.push_back(&operation);
   if (mayBeUndefined(operation)) suspects_.push_back(&operation);
+  if (ir::realOperationOf(&operation) == ir::RealOperation::Fit &&
+      ranges.of(operation.getOperand(0)).getMinSignedBits() > widthOf(&operation)) {
+    mayOverflow_.insert({&operation, true});
+    // Such a division makes only the bits that fit.
+    if (llvm::Operator::getOpcode(operation.getOperand(0)) == Instruction::SDiv)
+      suspects_.push_back(operation.getOperand(0));
+  }
 
   // The sums of predicates keep their promise always.
   const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&operation);

@@ -14,6 +14,7 @@
 #include "support/ir/big_numbers.h"
 #include "support/ir/lowered.h"
 #include "support/port_protocol.h"
+#include "support/real_format.h"
 
 namespace secc::middle {
 namespace {
@@ -227,16 +228,21 @@ class FunctionLowering {
   void lowerPrint(const llvm::CallInst& print) {
     const Printed printed = analyses_.bitUse.printedBy(print);
     port::ValueFormat format{printed.bits, printed.isSigned, false, isMarkedPrivate(print)};
+    const auto scale =
+        static_cast<int64_t>(print.arg_size() > 3 ? ir::constantArgument(print, 3) : 0);
     Value* sent = printed.value;
     if (!isPrivate(sent)) {
       sent = builder().CreateTrunc(sent, builder().getIntNTy(printed.bits));
     } else {
       format.isPrivate = true;
-      const Integer integer = values_.congruent(printed.value);
+      const Integer integer = print.arg_size() > 3
+                                  ? Integer{values_.exact(sent, true), widthOf(sent)}
+                                  : values_.congruent(sent);
       format.isExact = printed.isSigned && integer.isExact(printed.bits, true);
       sent = circuit_.materialise(integer.number.form);
     }
-    ir::emit(builder(), Intrinsic::Output, nullptr, {builder().getInt32(format.encode()), sent});
+    ir::emit(builder(), Intrinsic::Output, nullptr,
+             {builder().getInt32(format.encode() + scale), sent});
   }
 
   bool lowerIntrinsic(llvm::CallInst& call, Intrinsic intrinsic) {

@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/ir/big_numbers.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 
@@ -16,6 +17,14 @@ bool isSignedDivision(const Instruction& division) {
   return division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem;
 }
 
+/// Of a quotient's magnitude. A quotient of reals is promised to fit.
+unsigned promisedBits(const Instruction& division) {
+  const bool isFitted = division.getOpcode() == Instruction::SDiv && division.hasOneUse() &&
+                        ir::realOperationOf(division.user_back()) == ir::RealOperation::Fit &&
+                        widthOf(division.getOperand(1)) > ir::kRealTypeBits;
+  return isFitted ? widthOf(division.user_back()) - 1 : ~0U;
+}
+
 }  // namespace
 
 void Operators::lower(Instruction& operation) {
@@ -23,6 +32,13 @@ void Operators::lower(Instruction& operation) {
     return;
   const auto scope = circuit_.bounds().about(&operation);
   if (isChoice(&operation)) return choose(operation);
+  if (ir::realOperationOf(&operation) == ir::RealOperation::Fit) {
+    const unsigned width = widthOf(&operation);
+    Number number = values_.exact(operation.getOperand(0), true);
+    circuit_.bounds().expectToFit(number.form, width, true);
+    number.bounds = number.bounds.clampedTo(Interval::ofSigned(width));
+    return values_.define(&operation, {number, width});
+  }
   if (operation.isShift()) return shift(operation);
   if (operation.getOpcode() == Instruction::And && maskWhole(operation)) return;
   if (operation.isBitwiseLogicOp()) return values_.define(&operation, logic(operation));
@@ -199,7 +215,7 @@ std::pair<Number, Number> Operators::divideMagnitudes(Instruction& division, con
     return arithmetic_.divideByReciprocal(
         x, d, circuit_.atomOf(reciprocal, Interval{0, powerOfTwo(places)}));
   }
-  const PrivateArithmetic::Division parts = arithmetic_.divide(x, d);
+  const PrivateArithmetic::Division parts = arithmetic_.divide(x, d, promisedBits(division));
   const bool isQuotient =
       division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::UDiv;
   return {isQuotient ? arithmetic_.compose(parts.quotient, false) : Number{}, parts.remainder};

@@ -55,10 +55,11 @@ Number PrivateArithmetic::negateIf(const LinearForm& bit, const Number& x) {
 }
 
 // Restoring division. With r < 2 d 2^i, the next bit is r >= d 2^i, and taking it leaves r < d 2^i.
-PrivateArithmetic::Division PrivateArithmetic::divide(const Number& x, const Number& d) {
+PrivateArithmetic::Division PrivateArithmetic::divide(const Number& x, const Number& d,
+                                                      unsigned mostBits) {
   const Interval divisors = {std::max<mpz_class>(d.bounds.low, 1),
                              std::max<mpz_class>(d.bounds.high, 1)};
-  const unsigned count = bitLength(x.bounds.high / divisors.low);
+  const unsigned count = std::min(mostBits, bitLength(x.bounds.high / divisors.low));
   std::vector<LinearForm> multiples = {d.form};
   while (multiples.size() < count) {
     multiples.push_back(circuit_.shortened(multiples.back().times(2), 0));

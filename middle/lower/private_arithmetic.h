@@ -66,8 +66,8 @@ class PrivateArithmetic {
   }
 
   /// For x >= 0 and d > 0: 2 for each bit of the quotient, or 1 if d is open or only the remainder
-  /// is used.
-  Division divide(const Number& x, const Number& d);
+  /// is used. The quotient is promised to have at most `mostBits`.
+  Division divide(const Number& x, const Number& d, unsigned mostBits = ~0U);
 
   /// Bits `first` to `first + width` of x, as an unsigned number: one field of a split, at most.
   Number field(const Number& x, unsigned first, unsigned width);

@@ -69,7 +69,7 @@ void ResultDecrypter::addToTranscript(const Record& record) {
     if (record.kind == RecordKind::Print) transcript_.print(static_cast<uint64_t>(operand));
     if (record.kind == RecordKind::Products) addProducts(record.terms);
     if (record.kind == RecordKind::Value) {
-      addValue(port::ValueFormat::decode(operand), withProducts(record.item.number));
+      addValue(operand, withProducts(record.item.number));
     }
     if (record.kind == RecordKind::Fault) transcript_.fault(static_cast<uint64_t>(operand));
     if (record.kind == RecordKind::Exit) transcript_.exit(operand);
@@ -103,8 +103,9 @@ mpz_class ResultDecrypter::withProducts(const mpz_class& plaintext) {
   return (plaintext + half + std::exchange(products_, 0)) % modulus - half;
 }
 
-void ResultDecrypter::addValue(port::ValueFormat format, const mpz_class& plaintext) {
-  if (format.bits == 0 || format.bits > kMaxValueBits)
+void ResultDecrypter::addValue(int64_t code, const mpz_class& plaintext) {
+  const port::ValueFormat format = port::ValueScale::formatIn(code);
+  if (code < 0 || format.bits == 0 || format.bits > port::kPlaintextBits)
     throw InputError("a result has no valid format");
   if (bitLength(plaintext) > (format.isExact ? port::kPlaintextBits : kMaskedResultBits + 1)) {
     if (origin_ == Origin::Machine) return transcript_.overflow();
@@ -117,7 +118,10 @@ void ResultDecrypter::addValue(port::ValueFormat format, const mpz_class& plaint
   const bool isNegative = format.isSigned && mpz_tstbit(value.get_mpz_t(), format.bits - 1) != 0;
   if (isNegative) value -= mpz_class(1) << format.bits;
   if (format.isExact && value != plaintext) return transcript_.overflow();
-  transcript_.value(narrow(value));
+  const std::optional<mpz_class> result = descaler_.take(port::ValueScale::decode(code), value);
+  if (!result) return;
+  if (bitLength(*result) > kMaxValueBits) return transcript_.overflow();
+  transcript_.value(narrow(*result));
 }
 
 }  // namespace secc::runtime

@@ -9,6 +9,7 @@
 #include "runtime/client/transcript.h"
 #include "runtime/crypto/paillier.h"
 #include "runtime/formats/record.h"
+#include "support/real_format.h"
 
 namespace secc::runtime {
 
@@ -36,12 +37,13 @@ class ResultDecrypter final : public RecordBatcher {
   void addProducts(std::span<const ProductTerm> terms);
   mpz_class withProducts(const mpz_class& plaintext);
   void addToTranscript(const Record& record);
-  void addValue(port::ValueFormat format, const mpz_class& plaintext);
+  void addValue(int64_t code, const mpz_class& plaintext);
 
   const Manifest& manifest_;
   PrivateKey key_;
   Origin origin_;
   Transcript transcript_;
+  port::Descaler descaler_;
   /// Those in a file that happened. What follows a fault is garbage, so a failure to make sense of
   /// a value waits until it is known that there was none.
   std::vector<FaultSite> privateFaults_;

@@ -1,11 +1,13 @@
 #include "runtime/client/formatting.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
 #include "support/error.h"
 #include "support/file.h"
+#include "support/manifest.h"
 #include "support/print_format.h"
 #include "support/wording.h"
 
@@ -19,6 +21,7 @@ struct Conversion {
   int64_t precision = -1;  ///< Negative if there is none.
   unsigned bits = 32;
   char letter = 0;
+  bool isReal = false;
 };
 
 class Formatter {
@@ -60,10 +63,14 @@ class Formatter {
   }
 
   Conversion withAmounts(const FormatConversion& written) {
-    if (!written.isInteger() && !written.isText() && written.letter != '%') refuse();
-    Conversion conversion{std::string(written.flags), takeAmount(written.width),
-                          written.precision ? takeAmount(*written.precision) : -1, written.bits(),
-                          written.letter};
+    if (!written.isInteger() && !written.isText() && !written.isReal() && written.letter != '%')
+      refuse();
+    Conversion conversion{std::string(written.flags),
+                          takeAmount(written.width),
+                          written.precision ? takeAmount(*written.precision) : -1,
+                          written.bits(),
+                          written.letter,
+                          written.isReal()};
     if (conversion.width < 0) conversion.flags += '-';
     conversion.width = std::abs(conversion.width);
     return conversion;
@@ -76,6 +83,8 @@ class Formatter {
       pad(std::string(1, static_cast<char>(takeValue())), conversion);
     } else if (conversion.letter == 's') {
       pad(takeString(conversion.precision), conversion);
+    } else if (conversion.isReal) {
+      convertReal(conversion);
     } else {
       convertInteger(conversion);
     }
@@ -101,17 +110,30 @@ class Formatter {
 
   /// Narrows the value as the length modifier says, and leaves the digits to the C library.
   void convertInteger(const Conversion& conversion) {
-    constexpr int64_t kLongestInteger = 32;
     const unsigned unused = 64 - conversion.bits;
     const uint64_t aligned = static_cast<uint64_t>(takeValue()) << unused;
     const bool isSigned = conversion.letter == 'd' || conversion.letter == 'i';
     const long long value = isSigned ? static_cast<int64_t>(aligned) >> unused
                                      : static_cast<int64_t>(aligned >> unused);
-    const int64_t room = std::max(conversion.width, conversion.precision) + kLongestInteger;
+    append(conversion, "ll", value);
+  }
+
+  /// A real comes as its precision, and then the number of its units.
+  void convertReal(const Conversion& conversion) {
+    const port::Number precision = takeValue();
+    if (precision < kMinFractionBits || precision > kMaxFractionBits) refuse();
+    append(conversion, "L",
+           std::ldexp(static_cast<long double>(takeValue()), -static_cast<int>(precision)));
+  }
+
+  template <typename Number>
+  void append(const Conversion& conversion, const char* length, Number value) {
+    constexpr int64_t kLongestNumber = 64;
+    const int64_t room = std::max(conversion.width, conversion.precision) + kLongestNumber;
     reserve(room);
     const size_t start = output_.size();
     output_.resize(start + static_cast<size_t>(room));
-    const std::string format = "%" + conversion.flags + "*.*ll" + conversion.letter;
+    const std::string format = "%" + conversion.flags + "*.*" + length + conversion.letter;
     const int size = std::snprintf(&output_[start], static_cast<size_t>(room), format.c_str(),
                                    static_cast<int>(conversion.width),
                                    static_cast<int>(conversion.precision), value);

@@ -28,24 +28,44 @@ void OutputKeeper::addValue(const Record& record) {
                      "`: it holds a product that only `decrypt` can finish; build with -O2, and "
                      "give --oracle");
   }
-  const auto format = port::ValueFormat::decode(record.operand);
+  const auto format = port::ValueScale::formatIn(record.operand);
+  const auto divisor =
+      descaler_.divisorOf(port::ValueScale::decode(record.operand), record.item.number);
+  if (!divisor) return;
   const OutputDeclaration& type = typeAt(*current_, position_++);
-  if (format.bits == 0 || format.bits > kMaxValueBits ||
+  if (format.bits == 0 ||
+      format.bits > (record.item.isCiphertext ? port::kPlaintextBits : kMaxValueBits) ||
       (record.item.isCiphertext && !type.isPrivate)) {
     throw InputError("the results do not match the program's manifest");
   }
   mpz_class number = record.item.number;
   if (record.item.isCiphertext) {
     const mpz_class& modulus = key_.modulus();
+    if (*divisor != 1 && number % modulus != 1) {
+      unreduced_.push_back(toRound(*divisor, type.bits));
+      return items_.push_back(record.item);
+    }
     if (number % modulus != 1) {
       if (!format.isExact) unreduced_.push_back({items_.size(), format, current_});
       return items_.push_back(record.item);
     }
     // The cell was open, and came as 1 + N·m.
-    number = (number / modulus + modulus / 2) % modulus - modulus / 2;
+    number = ((number / modulus + modulus / 2) % modulus - modulus / 2) / *divisor;
   }
-  const mpz_class value = widen(wrapped(narrow(number), format.bits, format.isSigned));
+  const mpz_class value =
+      widen(wrapped(narrow(number), std::min(format.bits, kMaxValueBits), format.isSigned));
   items_.push_back({type.isPrivate ? key_.unhidden(value) : value, type.isPrivate});
+}
+
+// By a reciprocal, with all the bits that a split can reach.
+OutputKeeper::Unreduced OutputKeeper::toRound(const mpz_class& divisor, unsigned bits) const {
+  const unsigned shift = port::kPlaintextBits - bits;
+  const mpz_class factor = (powerOfTwo(shift) + divisor / 2) / divisor;
+  if (factor * divisor != powerOfTwo(shift) && bitLength(factor) < kRealWholeBits) {
+    throw InputError("--keep cannot round `" + current_->name +
+                     "`, which was divided too often; keep the sums that it comes from");
+  }
+  return {items_.size(), {bits, true}, current_, factor, shift};
 }
 
 // The value is the low bits of x + half, less half; for an unsigned one, half is 0.
@@ -65,9 +85,14 @@ void OutputKeeper::reduce(Oracle* oracle, RequestCounts& counts) {
     Batch batch;
     for (const Unreduced& value : values) {
       batch.requests.emplace_back(
-          Split{static_cast<uint32_t>(batch.operands.size()), {{0, value.format.bits}}});
+          Split{static_cast<uint32_t>(batch.operands.size()), {{value.shift, value.format.bits}}});
+      mpz_class x;
+      mpz_powm(x.get_mpz_t(), items_[value.item].number.get_mpz_t(), value.factor.get_mpz_t(),
+               key_.modulusSquared().get_mpz_t());
+      x = plusHalf(x, {value.shift, value.shift != 0}, 1);
       batch.operands.push_back(
-          {plusHalf(items_[value.item].number, value.format, 1), port::Bound::none()});
+          {plusHalf(x, {value.shift + value.format.bits, value.format.isSigned}, 1),
+           port::Bound::none()});
     }
     const std::vector<mpz_class> answers = oracle->answer(batch);
     for (size_t at = 0; at < values.size(); ++at) {

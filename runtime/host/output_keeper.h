@@ -6,6 +6,7 @@
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/record.h"
 #include "runtime/oracle/oracle.h"
+#include "support/real_format.h"
 
 namespace secc::runtime {
 
@@ -37,9 +38,13 @@ class OutputKeeper final : public RecordSink {
     size_t item;
     port::ValueFormat format;
     const OutputDeclaration* output;
+    /// A real is first multiplied by `factor`, and rounded to a multiple of 2^shift.
+    mpz_class factor = 1;
+    unsigned shift = 0;
   };
 
   void addValue(const Record& record);
+  Unreduced toRound(const mpz_class& divisor, unsigned bits) const;
   void reduce(Oracle* oracle, RequestCounts& counts);
 
   const Manifest& manifest_;
@@ -49,6 +54,7 @@ class OutputKeeper final : public RecordSink {
   uint64_t position_ = 0;  ///< In the current output.
   bool followsProducts_ = false;
   bool isComplete_ = false;
+  port::Descaler descaler_;
   std::vector<PortItem> items_;
   std::vector<Unreduced> unreduced_;
 };

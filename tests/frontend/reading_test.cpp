@@ -216,7 +216,7 @@ TEST(SyntaxErrors, SayWhatWasExpected) {
 TEST(SyntaxErrors, EachMistakeGivesOneMessageInSourceOrder) {
   EXPECT_THAT(Compiled(inMain("for (;1 2;) { f(; }\nint y = ;\nreturn 0")).reports(),
               ElementsAre("2:9 syntax", "3:9 syntax", "4:9 syntax"));
-  EXPECT_THAT(Compiled(inMain("float f; f = f * 2;\ngoto *f;")).reports(),
+  EXPECT_THAT(Compiled(inMain("_Complex f; f = f * 2;\ngoto *f;")).reports(),
               ElementsAre("2:1 floating-point", "3:1 goto"));
 }
 

@@ -6,7 +6,7 @@
 #include <time.h>
 
 int main(void) {
-    int root = sqrt(4);       // error: floating-point
+    int root = cbrt(8);       // error: floating-point
     va_list list;             // error: variadic
     jmp_buf escape;           // error: goto
     char *room = alloca(4);   // error: dynamic-memory

@@ -1,14 +1,11 @@
-#include <stdio.h>
-
-float ratio;           // error: floating-point
-long double precise;   // error: floating-point
-double mean(int sum);  // error: floating-point
+#pragma secc precision 32
+#include <math.h>
 
 int main(void) {
-    int half = 7 * 0.5;   // error: floating-point
-    int million = 1e6;    // error: floating-point
-    int cast = (float)7;  // error: floating-point
-    int root = sqrt(49);  // error: floating-point
-    printf("%.2f\n", 7);  // error: floating-point
-    return ratio + precise + mean(1);
+    double _Complex wave;  // error: floating-point
+    double angle = atan(1);  // error: floating-point
+    int rest = 7.5 % 2;  // error: type-mismatch
+    int flipped = ~0.5;  // error: type-mismatch
+    unsigned double odd;  // error: bad-declaration
+    return 0;
 }

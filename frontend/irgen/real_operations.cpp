@@ -1,0 +1,98 @@
+#include "frontend/irgen/real_operations.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/ir/reals.h"
+
+namespace secc::frontend {
+namespace {
+
+using ir::RealOperation;
+
+/// 2^exponent, less `units` of the last place.
+llvm::Value* realPowerOfTwo(Emitter& out, unsigned exponent, unsigned units = 0) {
+  return out.builder().getInt(
+      llvm::APInt::getOneBitSet(ir::kRealTypeBits, exponent + out.module().precision()) - units);
+}
+
+llvm::Value* applyToReals(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  if (op == Operator::Add) return builder.CreateNSWAdd(left, right);
+  if (op == Operator::Subtract) return builder.CreateNSWSub(left, right);
+  return ir::emitReal(builder,
+                      op == Operator::Multiply ? RealOperation::Multiply : RealOperation::Divide,
+                      left->getType(), {left, right});
+}
+
+/// Whether `left op right` is too large, found by operations that never are.
+llvm::Value* overflowsReals(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const auto magnitude = [&](llvm::Value* value) {
+    llvm::Value* isNegative = builder.CreateIsNeg(value);
+    return builder.CreateSelect(isNegative, builder.CreateNSWNeg(value), value);
+  };
+  if (op == Operator::Multiply && llvm::isa<llvm::Constant>(left)) std::swap(left, right);
+  llvm::Value* size = magnitude(left);
+  llvm::Value* other = magnitude(right);
+  llvm::Value* largest = realPowerOfTwo(out, kRealWholeBits, 1);
+  if (op == Operator::Add || op == Operator::Subtract) {
+    llvm::Value* isNegative = builder.CreateIsNeg(left);
+    llvm::Value* signsDiffer = builder.CreateXor(isNegative, builder.CreateIsNeg(right));
+    llvm::Value* grows = op == Operator::Add ? builder.CreateNot(signsDiffer) : signsDiffer;
+    return builder.CreateAnd(grows,
+                             builder.CreateICmpSGT(size, builder.CreateNSWSub(largest, other)));
+  }
+  const bool multiplies = op == Operator::Multiply;
+  llvm::Value* one = realPowerOfTwo(out, 0);
+  llvm::Value* grows =
+      multiplies ? builder.CreateICmpSGT(other, one) : builder.CreateICmpSLT(other, one);
+  return builder.CreateICmpSGT(
+      size, applyToReals(out, multiplies ? Operator::Divide : Operator::Multiply, largest,
+                         builder.CreateSelect(grows, other, one)));
+}
+
+/// Faults unless `low <= value < high`, for a signed 64-bit value.
+void checkConverted(Emitter& out, llvm::Value* value, int64_t low, int64_t high, const Type& type) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* isBelow = builder.CreateICmpSLT(value, builder.getInt64(low));
+  out.faultIf(builder.CreateOr(isBelow, builder.CreateICmpSGE(value, builder.getInt64(high))),
+              "overflow in the conversion to " + type.unqualified().shown());
+}
+
+}  // namespace
+
+llvm::Value* emitRealArithmetic(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
+  if (op == Operator::Divide) out.faultIf(out.builder().CreateIsNull(right), "division by zero");
+  if (out.module().checksOverflow() && left != llvm::Constant::getNullValue(left->getType())) {
+    out.faultIf(overflowsReals(out, op, left, right),
+                "overflow in " + code(spellingOf(op)) + ": a real must stay below 2^48");
+  }
+  return applyToReals(out, op, left, right);
+}
+
+llvm::Value* emitRealConversion(Emitter& out, const Typed& value, const Type& type) {
+  llvm::IRBuilder<>& builder = out.builder();
+  constexpr int64_t kLimit = int64_t{1} << kRealWholeBits;
+  const auto [bits, isSigned] = (type.isReal() ? value.type : type).format();
+  if (type.isReal()) {
+    llvm::Value* whole = builder.CreateIntCast(value.value, builder.getInt64Ty(), isSigned);
+    if (out.module().checksOverflow() && bits > kRealWholeBits) {
+      checkConverted(out, whole, isSigned ? 1 - kLimit : 0, kLimit, type);
+    }
+    return ir::emitReal(builder, RealOperation::FromInteger, out.module().typeOf(type), {whole});
+  }
+  // C rounds towards zero.
+  llvm::Value* lift =
+      builder.CreateSelect(builder.CreateIsNeg(value.value), realPowerOfTwo(out, 0, 1),
+                           llvm::Constant::getNullValue(value.value->getType()));
+  llvm::Value* whole = ir::emitReal(builder, RealOperation::Floor, builder.getInt64Ty(),
+                                    {builder.CreateNSWAdd(value.value, lift)});
+  if (out.module().checksOverflow()) {
+    const int64_t high = int64_t{1} << std::min(isSigned ? bits - 1 : bits, kRealWholeBits);
+    checkConverted(out, whole, isSigned ? -high : 0, high, type);
+  }
+  return builder.CreateTrunc(whole, out.module().typeOf(type));
+}
+
+}  // namespace secc::frontend

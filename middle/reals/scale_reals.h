@@ -1,0 +1,13 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace secc::middle {
+
+/// Turns the reals of `support/ir/reals.h` into integers. Each private one gets a scale of its own,
+/// and is rounded only where it would outgrow what G can test.
+void scaleReals(llvm::Module& module);
+
+}  // namespace secc::middle

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/IRBuilder.h>
+
+#include <optional>
+
+#include "middle/reals/scale.h"
+#include "support/port_protocol.h"
+
+namespace secc::middle {
+
+/// Exact arithmetic on scaled integers. Only a product of private numbers, a division by one, a
+/// comparison and `rounded` cost G calls. No result is wider than `kMostBits`.
+class ScaledArithmetic {
+ public:
+  static constexpr unsigned kMostBits = port::kPlaintextBits;
+  /// Of the divisors of one scale together.
+  static constexpr unsigned kMostDivisorBits = 100;
+
+  /// Without a builder it finds only scales and widths.
+  ScaledArithmetic(unsigned precision, llvm::IRBuilder<>* builder)
+      : precision_(precision), builder_(builder) {}
+
+  /// The width that any real needs at this scale.
+  static unsigned fullWidth(const Scale& scale);
+  /// The width of x at a multiple of its scale.
+  static unsigned widthAt(const Scaled& x, const Scale& scale);
+
+  /// From a number of units of the last place.
+  Scaled ofUnits(llvm::Value* units, bool isOpen) const;
+
+  /// The number of x, as a constant or a private integer of that many bits.
+  llvm::Value* sized(const Scaled& x, unsigned width);
+  Scaled at(const Scaled& x, const Scale& scale);
+  /// Brings them to one scale, and gives the width that holds each.
+  unsigned align(llvm::MutableArrayRef<Scaled> values);
+
+  Scaled add(const Scaled& x, const Scaled& y, bool subtracts);
+  Scaled multiply(Scaled x, Scaled y);
+  Scaled divide(const Scaled& x, const Scaled& y);
+  Scaled divide(Scaled x, const Divisor& divisor);
+  llvm::Value* compare(llvm::CmpInst::Predicate predicate, const Scaled& x, const Scaled& y);
+  llvm::Value* floor(Scaled x);
+
+  /// With no divisors, and no more bits after the point than the precision.
+  Scaled rounded(Scaled x);
+  /// With no divisors; for no G call, if there is room.
+  Scaled withoutDivisors(const Scaled& x);
+
+  /// As an open `i64`.
+  llvm::Value* magnitudeOf(const Divisor& divisor);
+
+ private:
+  using Opcode = llvm::Instruction::BinaryOps;
+
+  Scaled combine(Opcode opcode, const Scaled& x, const Scaled& y, Scale scale, unsigned width);
+  Scaled constant(const llvm::APInt& number, unsigned shift) const;
+  Scaled shiftedTo(const Scaled& x, unsigned shift, bool toNearest);
+  std::optional<unsigned> reciprocalBits(const Scaled& x, bool hasRealDivisor) const;
+  Scaled byReciprocal(Scaled x, llvm::Value* realDivisor);
+  Scaled byConstant(Scaled x, const Scaled& y);
+  Scaled quotient(const Scaled& x, const Scaled& y);
+  bool hasRoomToDivide(const Scaled& x, const Scaled& y) const;
+
+  unsigned precision_;
+  llvm::IRBuilder<>* builder_;
+  llvm::DenseMap<llvm::Value*, llvm::Value*> magnitudes_;
+};
+
+}  // namespace secc::middle

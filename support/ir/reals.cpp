@@ -1,0 +1,99 @@
+#include "support/ir/reals.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include "support/ir/lowered.h"
+
+namespace secc::ir {
+namespace {
+
+constexpr const char* kPrecisionFlag = "secc.precision";
+
+llvm::Value* negatedIf(llvm::IRBuilderBase& builder, llvm::Value* condition, llvm::Value* value) {
+  return builder.CreateSelect(condition, builder.CreateNeg(value), value);
+}
+
+/// On magnitudes, since at the highest precision those take all 128 bits.
+llvm::Value* multiplyOrDivide(llvm::IRBuilderBase& builder, bool divides, llvm::Value* left,
+                              llvm::Value* right, unsigned precision) {
+  const auto magnitude = [&](llvm::Value* value) {
+    return builder.CreateZExt(negatedIf(builder, builder.CreateIsNeg(value), value),
+                              builder.getInt128Ty());
+  };
+  llvm::Value* first = magnitude(left);
+  llvm::Value* second = magnitude(right);
+  llvm::Value* result = nullptr;
+  if (divides) {
+    second = builder.CreateSelect(builder.CreateIsNull(second), builder.getIntN(128, 1), second);
+    result = builder.CreateUDiv(builder.CreateShl(first, precision), second);
+  } else {
+    llvm::Value* half = builder.getIntN(128, uint64_t{1} << (precision - 1));
+    result =
+        builder.CreateLShr(builder.CreateAdd(builder.CreateMul(first, second), half), precision);
+  }
+  llvm::Value* isNegative = builder.CreateIsNeg(left);
+  isNegative = builder.CreateXor(isNegative, builder.CreateIsNeg(right));
+  return negatedIf(builder, isNegative, builder.CreateTrunc(result, left->getType()));
+}
+
+}  // namespace
+
+bool isReal(const llvm::Type* type) {
+  return type->isIntegerTy(kRealTypeBits);
+}
+
+unsigned precisionOf(const llvm::Module& module) {
+  const auto* bits =
+      llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(kPrecisionFlag));
+  return bits != nullptr ? static_cast<unsigned>(bits->getZExtValue()) : 0;
+}
+
+void setPrecision(llvm::Module& module, unsigned bits) {
+  if (precisionOf(module) == 0) module.addModuleFlag(llvm::Module::Error, kPrecisionFlag, bits);
+}
+
+llvm::Value* emitReal(llvm::IRBuilderBase& builder, RealOperation operation, llvm::Type* result,
+                      std::initializer_list<llvm::Value*> operands) {
+  llvm::SmallVector<llvm::Value*, 3> arguments(operands);
+  arguments.push_back(builder.getInt32(static_cast<unsigned>(operation)));
+  return emit(builder, kRealIntrinsic, result, std::span(arguments.data(), arguments.size()));
+}
+
+std::optional<RealOperation> realOperationOf(const llvm::Value* value) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
+  if (call == nullptr || intrinsicOf(call) != kRealIntrinsic) return std::nullopt;
+  return static_cast<RealOperation>(constantArgument(*call, call->arg_size() - 1));
+}
+
+llvm::Value* expandReal(llvm::IRBuilderBase& builder, const llvm::CallInst& call,
+                        std::span<llvm::Value* const> operands) {
+  using enum RealOperation;
+  const unsigned precision = precisionOf(*call.getCalledFunction()->getParent());
+  const std::optional<RealOperation> operation = realOperationOf(&call);
+  if (operation == Multiply || operation == Divide) {
+    return multiplyOrDivide(builder, operation == Divide, operands[0], operands[1], precision);
+  }
+  if (operation == FromInteger) {
+    return builder.CreateShl(builder.CreateSExt(operands[0], call.getType()), precision);
+  }
+  return builder.CreateSExtOrTrunc(
+      operation == Floor ? builder.CreateAShr(operands[0], precision) : operands[0],
+      call.getType());
+}
+
+void expandReals(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& call : llvm::make_early_inc_range(llvm::instructions(function))) {
+      if (realOperationOf(&call).value_or(RealOperation::Fit) == RealOperation::Fit) continue;
+      llvm::IRBuilder<> builder(&call);
+      const auto operands = llvm::to_vector(call.operand_values());
+      call.replaceAllUsesWith(expandReal(builder, llvm::cast<llvm::CallInst>(call),
+                                         std::span(operands.data(), operands.size())));
+      call.eraseFromParent();
+    }
+  }
+}
+
+}  // namespace secc::ir
