@@ -43,22 +43,6 @@ uint64_t setType(InputDeclaration& input, const Json& json) {
   return valueCount(input);
 }
 
-std::string spelled(const InputDeclaration& input) {
-  std::string text = input.isPrivate ? "private " : "open ";
-  text += input.isText ? "char" : typeName(input);
-  if (input.isStruct()) {
-    text = "struct {";
-    for (const InputDeclaration& field : input.fields) text += " " + spelled(field) + ";";
-    text += " }";
-  }
-  text += " " + input.name;
-  for (const uint64_t size : input.shape) {
-    text += size == 0 ? "[]" : "[" + std::to_string(size) + "]";
-  }
-  return input.isReal() ? text + " /* precision " + std::to_string(input.fractionBits) + " */"
-                        : text;
-}
-
 }  // namespace
 
 uint64_t sizeWithin(const InputDeclaration& input, size_t axes) {
@@ -115,7 +99,12 @@ std::string typeName(const InputDeclaration& input) {
 }
 
 std::string describe(const InputDeclaration& input) {
-  return "`" + spelled(input) + "`";
+  std::string text = input.isStruct() ? "`" : input.isPrivate ? "`private " : "`open ";
+  text += (input.isText ? "char" : typeName(input)) + " " + input.name;
+  for (const uint64_t size : input.shape) {
+    text += size == 0 ? "[]" : "[" + std::to_string(size) + "]";
+  }
+  return text + (input.isReal() ? "` of precision " + std::to_string(input.fractionBits) : "`");
 }
 
 InputDeclaration asStored(InputDeclaration input, uint64_t count) {

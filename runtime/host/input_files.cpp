@@ -23,6 +23,14 @@ bool fits(const InputDeclaration& held, const InputDeclaration& declared) {
   return toJson(asStored(held, 0)) == toJson(asStored(declared, valueCount(held)));
 }
 
+/// `input`, and the first of its fields that `other` does not share.
+std::string describeBeside(const InputDeclaration& input, const InputDeclaration& other) {
+  const auto [own, others] = std::ranges::mismatch(input.fields, other.fields, fits);
+  if (own == input.fields.end() || !other.isStruct()) return describe(input);
+  return describe(input) + " with " +
+         (others == other.fields.end() ? describe(*own) : describeBeside(*own, *others));
+}
+
 std::string csvCell(const std::string& text) {
   if (text.find_first_of(",\"\n") == std::string::npos) return text;
   std::string cell = "\"";
@@ -91,8 +99,8 @@ void InputFiles::addPart(const InputDeclaration& held) {
   const size_t index = inputs_.claim(held.name);
   const InputDeclaration& declared = inputs_.declaration(index);
   if (!fits(held, declared)) {
-    throw InputError("the file holds " + describe(held) + ", but the program's input is " +
-                     describe(declared));
+    throw InputError("the file holds " + describeBeside(held, declared) +
+                     ", but the program's input is " + describeBeside(declared, held));
   }
   std::vector<Part>& parts = parts_[index];
   if (!parts.empty() && (!hasUnstatedLength(declared) || parts.back().file == current_)) {

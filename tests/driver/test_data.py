@@ -74,6 +74,12 @@ class Records(CommandCase):
         self.secc(f"exec p.sce kept.enc -o out.enc --validate {ORACLE}")
         self.assertEqual(json.loads(self.secc(DECRYPT))["outputs"], OUTPUTS)
 
+    def test_a_field_of_another_type_is_named(self):
+        self.build(STAFF)
+        self.secc("encrypt p.sce --input staff=t.csv -o in.enc")
+        self.build(STAFF.replace("int16_t pay", "int32_t pay"))
+        self.refused("exec p.sce in.enc -o out.enc", "`struct staff[2]` with `private int16_t pay`")
+
     def test_a_private_field_does_not_pass_for_an_open_one(self):
         self.write("p.sc", STAFF.replace("exit(0)", "rows = staff[0].pay"))
         self.refused("check p.sc", "[leak-assign]", status=1)

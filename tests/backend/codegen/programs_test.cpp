@@ -404,8 +404,9 @@ TEST(Evaluator, ReducesOutputsAndReportsOverflowAtThePrint) {
   };
   EXPECT_EQ(printed(0, 200, {8, true, false, true}), Outcome({{-56}, std::nullopt}));
   EXPECT_EQ(printed(0, -1, {8, false, false, true}), Outcome({{255}, std::nullopt}));
-  EXPECT_EQ(printed(1, -1, {64, false, true, true}), Outcome({{-1}, std::nullopt}));
-  EXPECT_THAT(printed(1, -1, {64, true, true, true}).fault.value_or(""), HasSubstr("overflow"));
+  EXPECT_EQ(printed(1, UINT32_MAX, {32, false, true, true}), Outcome({{UINT32_MAX}, std::nullopt}));
+  EXPECT_THAT(printed(1, UINT32_MAX, {32, true, true, true}).fault.value_or(""),
+              HasSubstr("overflow"));
   EXPECT_THAT(printed(0, 128, {8, true, true, true}).fault.value_or(""), HasSubstr("overflow"));
 }
 

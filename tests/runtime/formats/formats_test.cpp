@@ -53,8 +53,9 @@ TEST(Declarations, OfRecordsAndRealsComeBackFromJson) {
   const InputDeclaration text{"name", false, 8, true, {3}, 0, true};
   const InputDeclaration records{"rows", true, 0, false, {0}, 0, false, {text, real}};
   const InputDeclaration read = declarationFromJson(Json::parse(toJson(records), "j"));
-  EXPECT_EQ(describe(read),
-            "`struct { open char name[3]; private double kwh[2] /* precision 40 */; } rows[]`");
+  EXPECT_EQ(describe(read), "`struct rows[]`");
+  EXPECT_EQ(describe(read.fields.at(0)), "`open char name[3]`");
+  EXPECT_EQ(describe(read.fields.at(1)), "`private double kwh[2]` of precision 40");
   EXPECT_EQ(rowSize(read), 5);
   EXPECT_EQ(typeAt(read, 7).bits, 8);
   EXPECT_EQ(typeAt(read, 8).bits, 89);
