@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <array>
 
-#include "support/ir/reals.h"
-
 namespace secc::ir {
 namespace {
 
@@ -35,7 +33,7 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Intrinsic::PrivateInput, "private_input", false},
     {Intrinsic::PrintValue, "print_value", false},
     {Intrinsic::Fault, "fault", false},
-    {kRealIntrinsic, "real", true},
+    {Intrinsic::Real, "real", true},
     {Intrinsic::Element, "element", false},
     {Intrinsic::Field, "field", true},
     {Intrinsic::Extent, "extent", false},

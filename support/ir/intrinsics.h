@@ -75,6 +75,7 @@ enum class Intrinsic {
                  ///< the low `bits` are printed. A string is its count, then that many `i8`
                  ///< characters; every other value is wider.
   Fault,         ///< `void (i1 happens, i32 site)`. Past the source form, `happens` is open.
+  Real,          ///< An operation on reals: see `reals.h`.
 
   // Source form.
   Element,  ///< `ptr (ptr base, i64 index, i64 count, i64 stride, i32 site)`: the address

@@ -58,12 +58,12 @@ llvm::Value* emitReal(llvm::IRBuilderBase& builder, RealOperation operation, llv
                       std::initializer_list<llvm::Value*> operands) {
   llvm::SmallVector<llvm::Value*, 3> arguments(operands);
   arguments.push_back(builder.getInt32(static_cast<unsigned>(operation)));
-  return emit(builder, kRealIntrinsic, result, std::span(arguments.data(), arguments.size()));
+  return emit(builder, Intrinsic::Real, result, std::span(arguments.data(), arguments.size()));
 }
 
 std::optional<RealOperation> realOperationOf(const llvm::Value* value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
-  if (call == nullptr || intrinsicOf(call) != kRealIntrinsic) return std::nullopt;
+  if (call == nullptr || intrinsicOf(call) != Intrinsic::Real) return std::nullopt;
   return static_cast<RealOperation>(constantArgument(*call, call->arg_size() - 1));
 }
 

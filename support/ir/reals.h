@@ -15,8 +15,6 @@ class Module;
 /// an integer. The rest are calls of `Intrinsic::Real`, whose last argument is the operation.
 namespace secc::ir {
 
-inline constexpr auto kRealIntrinsic = static_cast<Intrinsic>(63);
-
 inline constexpr unsigned kRealTypeBits = 96;
 /// Native code needs the room. The machine uses only the first.
 inline constexpr unsigned kRealCells = 2;

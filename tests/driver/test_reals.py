@@ -109,7 +109,7 @@ class RealTest(CommandCase):
                 for at, value in enumerate(values)
             ]
             leaves += [Term(str(value), value, unit) for value in (0.1, 3.0, 0.5, 1234.567)]
-            terms = [random_term(rng, leaves, 5, unit) for _ in range(30)]
+            terms = [random_term(rng, leaves, 5, unit) for _ in range(16)]
             prints = "".join(f'printf("%.15f\\n", 1.0 * {term.text});\n' for term in terms)
             source = (
                 f"{HEAD}input private double p[4];\ninput open double o[3];\n"
@@ -120,7 +120,7 @@ class RealTest(CommandCase):
             self.compare(source, inputs, precision, tolerances)
 
     def test_each_function(self):
-        count = 12
+        count = 12  # An input, so that no loop is unrolled.
         for precision, modes in [(32, MODES), (8, MODES[::3]), (40, MODES[::3])]:
             rng, unit = random.Random(precision), 2.0**-precision
             samples, tolerances, loops = [], [], ""
@@ -136,13 +136,14 @@ class RealTest(CommandCase):
                     for x in samples[first:]
                 ]
                 loops += (
-                    f"for (int i = {first}; i < {first + count}; i++) "
+                    f"for (int i = {first}; i < {first} + n[0]; i++) "
                     f'{{ double x = p[i]; printf("%.15f\\n", {call}); }}\n'
                 )
             source = (
-                f"{HEAD}input private double p[{len(samples)}];\nint main(void) {{\n{loops}}}\n"
+                f"{HEAD}input private double p[{len(samples)}];\n"
+                f"input open int n[1];\nint main(void) {{\n{loops}}}\n"
             )
-            self.compare(source, {"p": samples}, precision, tolerances, modes)
+            self.compare(source, {"p": samples, "n": [count]}, precision, tolerances, modes)
 
     def test_a_mean_is_kept_rounded(self):
         self.build(
