@@ -86,12 +86,12 @@ def check_table_of_passes(secc):
     """It lists the passes that run, and each that may be skipped has a program that needs it."""
     rows = dict(
         re.findall(
-            r"(?m)^\| `([a-z-]+)` \|.*\| (always|unless skipped|at `-O2`) \|$",
+            r"(?m)^\| `([a-z-]+)` \|.*\| (always|unless skipped|from `-O2`) \|$",
             read("docs/architecture.md"),
         )
     )
     build = ["build", ROOT / "docs/examples/retrieval.sc", "--emit", "llvm"]
-    for level, absent in [("-O2", None), ("-O0", "at `-O2`")]:
+    for level, absent in [("-O2", None), ("-O0", "from `-O2`")]:
         times = secc(*build, level, "--time-passes").expect().stderr
         ran = list(dict.fromkeys(re.findall(r"(?m)^ *[\d.]+ [mu]?s  (.*)", times)))
         require(ran == [name for name in rows if rows[name] != absent], f"{level} runs {ran}")

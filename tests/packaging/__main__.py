@@ -17,7 +17,7 @@ MANUAL = "docs/installing.md"
 
 def follow_manual(start, build, folder):
     """Runs the manual's command in `folder`, on the build that is under test."""
-    (command,) = spans(MANUAL, start)
+    command = spans(MANUAL, start)[0]
     (folder / "build").mkdir()
     for name in ["cmake_install.cmake", "CPackConfig.cmake"]:
         shutil.copy(build / name, folder / "build")

@@ -63,12 +63,15 @@ class Host : public port::PlainHost, public runtime::InputSource, public runtime
   Host(const Manifest& manifest, const std::vector<Input>& inputs)
       : manifest_(manifest), inputs_(inputs) {}
 
-  port::Number read() override { return inputs_.at(taken_++).value; }
+  port::Number read() override {
+    const Input& input = inputs_.at(taken_++);
+    return input.isUnsigned ? port::Number{static_cast<uint64_t>(input.value)} : input.value;
+  }
 
   std::optional<runtime::PortItem> next() override {
     if (taken_ == inputs_.size()) return std::nullopt;
-    const auto [value, isPrivate] = inputs_[taken_++];
-    const mpz_class number(value);
+    const bool isPrivate = inputs_[taken_].isPrivate;
+    const mpz_class number(inputs_[taken_++].value);
     return runtime::PortItem{isPrivate ? key().encrypt({&number, 1})[0] : number, isPrivate};
   }
 

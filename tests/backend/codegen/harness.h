@@ -38,6 +38,7 @@ std::string substitute(const std::string& text, const std::string& name, const s
 struct Input {
   int64_t value = 0;
   bool isPrivate = false;
+  bool isUnsigned = false;  ///< The evaluator takes `value` as the bits of a `uint64_t`.
 };
 
 struct Outcome {

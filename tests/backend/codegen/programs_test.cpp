@@ -206,9 +206,9 @@ const std::string kSelect = entry(R"(
   %all = call {cipher, cipher, cipher} @secc.select.3(i32 2, cipher %x, cipher %input, cipher %five,
                                                       cipher %input), !dbg !3
   %unused = call {cipher} @secc.select.1(i32 1, cipher null, cipher %input)
-  %a = extractvalue {cipher, cipher, cipher} %all, 0
-  %b = extractvalue {cipher, cipher, cipher} %all, 1
-  %c = extractvalue {cipher, cipher, cipher} %all, 2
+  %a = extractvalue {cipher, cipher, cipher} %all, 0, !dbg !3
+  %b = extractvalue {cipher, cipher, cipher} %all, 1, !dbg !3
+  %c = extractvalue {cipher, cipher, cipher} %all, 2, !dbg !3
   call void @reveal(cipher %a)
   call void @reveal(cipher %b)
   call void @reveal(cipher %c))") +
@@ -396,7 +396,7 @@ TEST(Evaluator, ReducesOutputsAndReportsOverflowAtThePrint) {
         parse(entry("%x = call cipher @secc.private_input(i32 " + std::to_string(input) + ")\n" +
                     "call void @secc.print(i32 0)\n" + "call void @secc.output.c(i32 " +
                     std::to_string(format.encode()) + ", cipher %x)"));
-    Outcome outcome = evaluate(program, {{value}});
+    Outcome outcome = evaluate(program, {{.value = value, .isUnsigned = input == 1}});
     if (outcome.fault) {
       EXPECT_EQ(program.manifest.faults.back().location.line, 7);
     }
