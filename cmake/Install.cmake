@@ -10,6 +10,10 @@ if(TARGET secc-mpi)
   # Its own component, so that the Debian package does not need MPI.
   install(TARGETS secc-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
 endif()
+if(SKBUILD)
+  # All that a Python wheel takes from the build.
+  install(TARGETS secc ceal DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
+endif()
 install(FILES stdlib/include/secure.h TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
@@ -34,7 +38,8 @@ install(FILES cmake/secc-config.cmake "${PROJECT_BINARY_DIR}/secc-config-version
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The secc project")
+set(CPACK_PACKAGE_CONTACT "The secc project <secc@secc.invalid>")
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/CompressManPages.cmake")
 set(CPACK_PACKAGE_DESCRIPTION "Compiles C with private variables into programs that compute on
 Paillier-encrypted data, and runs them. Includes ceal, an assembler and
 emulator for existing Cryptoleq programs.")

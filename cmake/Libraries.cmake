@@ -24,6 +24,20 @@ function(secc_library name)
   target_link_libraries(secc_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
 
+# secc_embed_texts(TARGET FILE globs...)
+# Lets TARGET include FILE, which lists the matching files as `{"path", "text"},`.
+function(secc_embed_texts target output)
+  file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN})
+  set(entries "")
+  foreach(path IN LISTS texts)
+    file(READ "${path}" text)
+    string(APPEND entries "{\"${path}\", R\"secc_text(${text})secc_text\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  endforeach()
+  file(CONFIGURE OUTPUT "${output}" CONTENT "@entries@" @ONLY)
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 # secc_unit_test(NAME libs...)
 # Makes the GoogleTest program NAME_test from the .cpp files of the current directory.
 function(secc_unit_test name)

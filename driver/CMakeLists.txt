@@ -1,6 +1,7 @@
 add_subdirectory(api)
+add_subdirectory(form)
 
-secc_library(driver PUBLIC secc_api PRIVATE CLI11::CLI11)
+secc_library(driver PUBLIC secc_api PRIVATE secc_form CLI11::CLI11)
 target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}")
 
 if(SECC_SANITIZE)

@@ -257,6 +257,11 @@ class CommandBuilder {
     threads();
   }
 
+  void declareForm() {
+    image();
+    output("FORM.html", "the page to write")->required();
+  }
+
   void declareExec() {
     image();
     app_.add_option("IN.enc", options_.encFiles, "encrypted inputs, or folders of them")
@@ -317,6 +322,7 @@ constexpr Command kCommands[] = {
     {"keygen", kKeygenHelp, &CommandBuilder::declareKeygen, keygenCommand},
     {"build", kBuildHelp, &CommandBuilder::declareBuild, buildCommand},
     {"encrypt", kEncryptHelp, &CommandBuilder::declareEncrypt, encryptCommand},
+    {"form", kFormHelp, &CommandBuilder::declareForm, formCommand},
     {"exec", kExecHelp, &CommandBuilder::declareExec, execCommand},
     {"decrypt", kDecryptHelp, &CommandBuilder::declareDecrypt, decryptCommand},
     {"oracle", kOracleHelp, &CommandBuilder::declareOracle, oracleCommand},

@@ -11,6 +11,7 @@ ExitStatus costCommand(const Options& options);
 ExitStatus keygenCommand(const Options& options);
 ExitStatus buildCommand(const Options& options);
 ExitStatus encryptCommand(const Options& options);
+ExitStatus formCommand(const Options& options);
 ExitStatus execCommand(const Options& options);
 ExitStatus decryptCommand(const Options& options);
 ExitStatus oracleCommand(const Options& options);

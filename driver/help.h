@@ -72,6 +72,13 @@ Examples:
   secc encrypt lookup.sce --set query=3 -o query.enc
   secc encrypt tally.sce --input ballots=mine.csv -o ballot.enc)"};
 
+inline constexpr CommandHelp kFormHelp = {
+    "write a web page on which a data owner encrypts inputs",
+    R"(The page is one file that loads and sends nothing. It saves a .enc file, as `encrypt` does.
+
+Examples:
+  secc form tally.sce -o ballot.html)"};
+
 inline constexpr CommandHelp kExecHelp = {
     "run an image on encrypted inputs",
     R"(--input and --set may name open inputs only. Files that hold parts of an input of unstated

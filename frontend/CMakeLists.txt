@@ -1,6 +1,4 @@
-find_program(SECC_ANTLR antlr4 REQUIRED)
-find_path(SECC_ANTLR_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
-find_library(SECC_ANTLR_RUNTIME NAMES libantlr4-runtime.a antlr4-runtime REQUIRED)
+include(Antlr)
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 add_custom_command(OUTPUT "${generated}/SecureCParser.cpp" "${generated}/SecureCParser.h"

@@ -1,5 +1,6 @@
 """Uses the product as it is installed, and checks that the build keeps its layers apart."""
 
+import re
 import shutil
 import sys
 from functools import partial
@@ -54,6 +55,10 @@ def check_debian_package(build):
         depends = run(["dpkg-deb", "--field", package, "Depends"]).expect().stdout
         require("libtbb12" in depends and "libgmp10" in depends, f"it depends on {depends}")
         run(["dpkg-deb", "--extract", package, folder / "root"]).expect()
+        maintainer = run(["dpkg-deb", "--field", package, "Maintainer"]).expect().stdout
+        require(bool(re.fullmatch(r".+ <\S+@\S+>\n", maintainer)), f"it is kept by {maintainer}")
+        pages = sorted(page.name for page in folder.glob("root/usr/share/man/man1/*"))
+        require(pages == ["ceal.1.gz", "secc.1.gz"], f"its manual pages are {pages}")
         example = folder / "root/usr/share/doc/secc/docs/examples/retrieval.sc"
         options = ["--input", example.with_suffix(".json"), "--bits", TEST_KEY_BITS]
         outcome = Secc(folder / "root/usr/bin/secc")("run", example, *options, cwd=folder)

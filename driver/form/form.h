@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "driver/api/secc.h"
+
+namespace secc::api {
+
+/// A self-contained HTML page on which a data owner types the inputs of `program` and gets their
+/// `.enc` file. Refuses an image that holds the secret key, or has no inputs.
+std::string formPage(const runtime::ProgramFile& program, Observer& observer);
+
+}  // namespace secc::api

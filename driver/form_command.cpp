@@ -1,0 +1,16 @@
+#include "driver/commands.h"
+#include "driver/console.h"
+#include "driver/files.h"
+#include "driver/form/form.h"
+#include "support/file.h"
+
+namespace secc::driver {
+
+ExitStatus formCommand(const Options& options) {
+  checkOutputs(options);
+  Console console;
+  writeFile(options.output, api::formPage(loadProgram(options.program), console));
+  return ExitStatus::Success;
+}
+
+}  // namespace secc::driver

@@ -1,0 +1,67 @@
+"""Python values as the data options of a command. The program checks them."""
+
+import datetime
+import decimal
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+# How frames are written. These options hold for every table of a command.
+_FRAME_LAYOUT = {"header": "yes", "delimiter": ",", "decimal": ".", "encoding": "UTF-8"}
+
+
+def _is_frame(value: Any) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "to_csv")
+
+
+def _plain(value: Any) -> Any:
+    """What JSON lacks, without importing NumPy or pandas."""
+    if _is_frame(value):
+        if not value.columns.is_unique:
+            raise ValueError("two columns of a frame have the same name")
+        return value.to_dict("records")
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if names := getattr(getattr(value, "dtype", None), "names", None):
+        return list(value) if value.ndim else {name: value[name] for name in names}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, range):
+        return list(value)
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, decimal.Decimal | datetime.date):
+        return str(value)
+    raise TypeError(f"an input cannot hold a value of type {type(value).__name__}")
+
+
+def data_options(inputs: Any, options: Mapping[str, Any], folder: Path) -> tuple[list[str], str]:
+    """The arguments and the standard input that give `inputs`. Files go to the private `folder`."""
+    if inputs is None:
+        return [], ""
+    if isinstance(inputs, str | os.PathLike):
+        return [f"--input={os.fspath(inputs)}"], ""
+    if not hasattr(inputs, "items"):
+        raise TypeError('inputs are a dict from names to values, such as {"x": [1, 2]}')
+    files, frames, values = [], [], {}
+    for name, value in inputs.items():
+        if isinstance(value, os.PathLike):
+            files.append(f"--input={name}={os.fspath(value)}")
+        elif _is_frame(value) and all(dtype.kind in "biuf" for dtype in value.dtypes):
+            # A table of numbers fills an array of structs, a matrix or a list alike.
+            path = folder / f"frame{len(frames)}.csv"
+            value.to_csv(path, index=False, na_rep="NaN", header=list(map(str, value.columns)))
+            frames.append(f"--input={name}={path}")
+        elif name in values:
+            raise ValueError(f"input `{name}` is given twice")
+        else:
+            values[name] = value
+    if frames:
+        if files or options.keys() & {"input", *_FRAME_LAYOUT}:
+            raise ValueError("give tables either as frames, or as files with their options")
+        frames += [f"--{name}={value}" for name, value in _FRAME_LAYOUT.items()]
+    if not values:
+        return files + frames, ""
+    return [*files, *frames, "--input=-"], json.dumps(values, default=_plain)

@@ -1,0 +1,1 @@
+secc_python_test(form unittest tests.form.test_form)
