@@ -30,6 +30,7 @@ SECTIONS: dict[str, Callable[[Setting], str]] = {
     "cluster": cluster.cluster,
     "tfhe": peers.tfhe,
     "tally": scaling.tally,
+    "editor": scaling.edits,
     "source": scaling.source,
 }
 

@@ -1,6 +1,8 @@
-"""How time and memory grow with ten times the source, the image and the input."""
+"""How time and memory grow with the source, the image and the input; the time of an edit."""
 
 import shutil
+import statistics
+import time
 from collections.abc import Callable, Sequence
 from random import Random
 
@@ -8,6 +10,7 @@ from benchmarks import catalogue
 from benchmarks.deployment import Deployment
 from benchmarks.report import Setting, duration, memory, ratio, table, typical
 from tests.harness.c_compiler import CProgram
+from tests.harness.editor import editor
 from tests.harness.inputs import Inputs
 from tests.harness.process import Outcome, require
 from tests.harness.secc import scratch_folder
@@ -15,6 +18,7 @@ from tests.harness.secc import scratch_folder
 _BITS = 1024
 _BALLOTS = 10_000
 _LINES = 2_000
+_EDITS = 10
 _HEADER = ["Job", "Time", "Time at ten times", "Time grows"]
 _HEADER += ["Memory", "Memory at ten times", "Memory grows", "Round trips"]
 
@@ -93,6 +97,24 @@ def source(setting: Setting) -> str:
         rows = _source_rows(host, "functions", _many_functions, {"x": 100})
         rows += _source_rows(host, "variables", _many_variables, {"x": 100, "n": 500})
     return table(_HEADER, rows)
+
+
+def edits(setting: Setting) -> str:
+    rows = []
+    for shape, write in [("functions", _many_functions), ("variables", _many_variables)]:
+        clean = write(_LINES)
+        leaky = clean.replace("    printf(", "    open int shown = total; printf(")
+        times = []
+        with scratch_folder() as folder, editor(setting.secc.path) as client:
+            client.edit(folder / "long.sc", clean)
+            for text in [leaky, clean] * (_EDITS // 2):
+                start = time.perf_counter()
+                codes = [each["code"] for each in client.edit(folder / "long.sc", text)]
+                times.append(time.perf_counter() - start)
+                require(codes == ["leak-assign"] * (text == leaky), f"the server said {codes}")
+        title = f"{_LINES:,} lines of {shape}"
+        rows.append([title, duration(statistics.median(times)), duration(max(times))])
+    return table(["File", f"Median of {_EDITS} edits", "Slowest"], rows)
 
 
 def tally(setting: Setting) -> str:

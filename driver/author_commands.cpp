@@ -22,12 +22,6 @@ api::Built translate(api::Program& program, const Options& options, Console& con
 
 }  // namespace
 
-ExitStatus checkCommand(const Options& options) {
-  Console console;
-  api::check(api::loadSources(options.sources), options.compile, console);
-  return ExitStatus::Success;
-}
-
 ExitStatus buildCommand(const Options& options) {
   if (options.output.empty() && options.emit == Emit::Image) {
     throw InputError("-o PROG.sce is required; see `secc build --help`");

@@ -226,6 +226,22 @@ class CommandBuilder {
     trace()->excludes(plain)->excludes(simulate);
   }
 
+  void declareCheck() {
+    source();
+    app_.add_flag("--json", options_.json, "print the diagnostics as JSON");
+  }
+
+  void declareLsp() {
+    source();
+    app_.get_option("PROG.sc")->required(false);
+    app_.add_flag("--stdio")->description("changes nothing; some editors add it");
+  }
+
+  void declareInspect() {
+    text("FILE", " ", options_.program, "a key, an image or a .enc file")->required();
+    app_.add_flag("--json", options_.json, "print the description as JSON");
+  }
+
   void declareCost() {
     source();
     data();
@@ -317,8 +333,10 @@ struct Command {
 
 constexpr Command kCommands[] = {
     {"run", kRunHelp, &CommandBuilder::declareRun, runCommand},
-    {"check", kCheckHelp, &CommandBuilder::source, checkCommand},
+    {"check", kCheckHelp, &CommandBuilder::declareCheck, checkCommand},
     {"cost", kCostHelp, &CommandBuilder::declareCost, costCommand},
+    {"lsp", kLspHelp, &CommandBuilder::declareLsp, lspCommand},
+    {"inspect", kInspectHelp, &CommandBuilder::declareInspect, inspectCommand},
     {"keygen", kKeygenHelp, &CommandBuilder::declareKeygen, keygenCommand},
     {"build", kBuildHelp, &CommandBuilder::declareBuild, buildCommand},
     {"encrypt", kEncryptHelp, &CommandBuilder::declareEncrypt, encryptCommand},

@@ -37,6 +37,7 @@ inline constexpr CommandHelp kCheckHelp = {"report errors and leaks",
 
 Examples:
   secc check lookup.sc
+  secc check --json lookup.sc
   secc check --strict -DROWS=16 -I include lookup.sc)"};
 
 inline constexpr CommandHelp kCostHelp = {
@@ -46,6 +47,23 @@ inline constexpr CommandHelp kCostHelp = {
 Examples:
   secc cost lookup.sc --input table.json
   secc cost lookup.sc --input table.json --latency 40 --stats cost.json)"};
+
+inline constexpr CommandHelp kLspHelp = {
+    "serve an editor with the Language Server Protocol",
+    R"(The editor starts it, and talks to it over standard input and output. Each open file is checked
+alone, but for the sources named here, which are checked as one program.
+
+Examples:
+  secc lsp
+  secc lsp --strict -DROWS=16 -I include)"};
+
+inline constexpr CommandHelp kInspectHelp = {
+    "describe a key, an image or a .enc file",
+    R"(It needs no other file, and shows no value and no part of a secret key.
+
+Examples:
+  secc inspect lookup.sce
+  secc inspect alice.pub --json)"};
 
 inline constexpr CommandHelp kKeygenHelp = {
     "make a key pair",

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "driver/api/steps.h"
+#include "driver/api/translate.h"
 #include "frontend/frontend.h"
 #include "frontend/source_limits.h"
 #include "runtime/formats/key_file.h"
@@ -9,10 +10,22 @@
 namespace secc::api {
 namespace {
 
-using MiddleEnd = void (*)(ir::Program&, const middle::Options&, Diagnostics&);
+Source loadSource(const std::string& path) {
+  if (path.ends_with(".sce") || path.ends_with(".enc")) {
+    throw InputError(path +
+                     " is not a source; those end in .sc or .c, and `secc exec` runs images");
+  }
+  Source source{inputName(path), readFile(path, frontend::kMaxSourceBytes)};
+  if (source.text.starts_with('{') && runtime::looksLikeKey(source.text)) {
+    throw InputError(source.file + " is a key, not a source");
+  }
+  return source;
+}
+
+}  // namespace
 
 Program translate(std::vector<Source> sources, const CompileOptions& options, bool needsMain,
-                  MiddleEnd middleEnd, Observer& observer) {
+                  const MiddleEnd& middleEnd, Observer& observer, frontend::EditorView* view) {
   if (sources.empty()) throw InputError("a program needs a source file");
   std::vector<frontend::Source> files;
   files.reserve(sources.size());
@@ -20,6 +33,7 @@ Program translate(std::vector<Source> sources, const CompileOptions& options, bo
   Diagnostics diagnostics;
   std::optional<ir::Program> code;
   const auto runStages = [&] {
+    const frontend::Watching watching(view);
     code = frontend::compile(std::move(files),
                              {.defines = options.defines,
                               .includeDirectories = options.includeDirectories,
@@ -37,20 +51,6 @@ Program translate(std::vector<Source> sources, const CompileOptions& options, bo
   if (!code || diagnostics.hasErrors()) throw ProgramRefused();
   return {std::move(*code), std::move(diagnostics), seconds, options.level};
 }
-
-Source loadSource(const std::string& path) {
-  if (path.ends_with(".sce") || path.ends_with(".enc")) {
-    throw InputError(path +
-                     " is not a source; those end in .sc or .c, and `secc exec` runs images");
-  }
-  Source source{inputName(path), readFile(path, frontend::kMaxSourceBytes)};
-  if (source.text.starts_with('{') && runtime::looksLikeKey(source.text)) {
-    throw InputError(source.file + " is a key, not a source");
-  }
-  return source;
-}
-
-}  // namespace
 
 std::vector<Source> loadSources(const std::vector<std::string>& paths) {
   std::vector<Source> sources;

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "frontend/editing.h"
 #include "frontend/preprocess/lexer.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
@@ -122,6 +123,7 @@ bool Expander::replace(Token& name, Input& input) {
     return true;
   }
   const Macro* macro = macros_.find(name.text);
+  if (macro != nullptr) noteName(name.text, name.location, macro->location, reporter_);
   if (macro == nullptr) {
     replaceBuiltIn(name);
     return false;

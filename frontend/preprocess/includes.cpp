@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "frontend/editing.h"
 #include "frontend/known_names.h"
 #include "frontend/source_limits.h"
 #include "stdlib/library.h"
@@ -48,7 +49,8 @@ std::optional<fs::path> findOnDisk(const std::string& spelling, Location directi
   }
   for (const fs::path& place : places) {
     std::error_code error;
-    if (fs::exists(place / headerName(spelling), error)) return place / headerName(spelling);
+    fs::path path = place / headerName(spelling);
+    if (fs::exists(path, error) || unsavedText(path) != nullptr) return path;
   }
   return std::nullopt;
 }
@@ -65,6 +67,8 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
                                       const std::vector<std::string>& directories,
                                       Reporter& reporter) {
   if (const auto path = findOnDisk(spelling, directive, directories, reporter)) {
+    noteInclude(*path, spelling, directive, reporter);
+    if (const std::string* text = unsavedText(*path)) return SourceFile{*path, *text};
     return readFile(*path, directive, reporter);
   }
   const std::string name = headerName(spelling);

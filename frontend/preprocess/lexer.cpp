@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "frontend/editing.h"
 #include "frontend/source_limits.h"
 #include "support/encoding.h"
 #include "support/text.h"
@@ -192,6 +193,10 @@ std::optional<TokenKind> kindOfSingleToken(std::string_view text) {
   const auto [kind, length] = scan(text);
   if (length != text.size()) return std::nullopt;
   return kind;
+}
+
+size_t tokenLength(std::string_view text) {
+  return scan(text).length;
 }
 
 void reportStray(const Token& token, Reporter& reporter) {

@@ -11,6 +11,7 @@
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/function_pointers.h"
+#include "frontend/semantics/mentions.h"
 #include "frontend/semantics/resolve_type.h"
 #include "support/manifest.h"
 #include "support/wording.h"
@@ -411,6 +412,7 @@ bool isBuiltinFunction(std::string_view name) {
 ExpressionPtr checkCall(const ast::Call& call, Location location, Context& context) {
   const auto* identifier = std::get_if<ast::Identifier>(&call.callee->node);
   const std::string_view name = identifier != nullptr ? identifier->name : "";
+  noteSymbol({name, call.callee->location}, context, location);
   const auto* entry = context.find(name);
   if (identifier != nullptr && entry == nullptr && !isBuiltinFunction(name)) {
     context.reportUndeclaredOnce("function", {name, location});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "frontend/editing.h"
 #include "frontend/known_names.h"
 #include "frontend/semantics/check_call.h"
 #include "frontend/semantics/check_expression.h"
@@ -174,6 +175,7 @@ Function& mergeFunction(const ast::Spelling& name, Function signature, bool isSt
     signature.parameters[at]->type =
         merged(earlier->parameters[at]->type, signature.parameters[at]->type);
   }
+  noteDefinition(earlier->location, signature.location, context.reporter);
   earlier->location = signature.location;
   earlier->result = merged(earlier->result, signature.result);
   earlier->parameters = std::move(signature.parameters);
@@ -262,7 +264,10 @@ Variable& declareGlobal(const ast::Spelling& name, const Type& type, Storage sto
   }
   earlier->type = merged(earlier->type, type);
   if (storage == Storage::Input) earlier->storage = storage;
-  if (hasValue) earlier->location = name.location;
+  if (hasValue) {
+    noteDefinition(earlier->location, name.location, context.reporter);
+    earlier->location = name.location;
+  }
   return *earlier;
 }
 

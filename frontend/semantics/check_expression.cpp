@@ -9,6 +9,7 @@
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/function_pointers.h"
+#include "frontend/semantics/mentions.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/semantics/tags.h"
 
@@ -37,6 +38,7 @@ class ExpressionChecker {
   }
 
   ExpressionPtr operator()(const ast::Identifier& node) {
+    noteSymbol({node.name, location_}, context_);
     const auto* entry = context_.find(node.name);
     if (entry == nullptr) return checkUnlisted(node.name);
     if (Variable* const* variable = std::get_if<Variable*>(&entry->meaning)) return use(**variable);
@@ -138,6 +140,7 @@ class ExpressionChecker {
     if (path.empty()) return nullptr;
     for (const size_t position : path) {
       const Field& field = object->type.definition().fields[position];
+      noteMember(node.field, object->type.definition(), field, location_, context_.reporter);
       const Type type = field.type.within(object->type.qualifiers());
       object = makeExpression(location_, type, Member{std::move(object), &field});
     }

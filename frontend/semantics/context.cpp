@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "frontend/known_names.h"
+#include "frontend/semantics/mentions.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
 
@@ -33,6 +34,7 @@ void Context::declare(const ast::Spelling& name, Symbol symbol) {
     reportRedeclared(name, earlier->location, "is already declared in this scope");
   }
   symbols.add(name, std::move(symbol));
+  noteSymbol(name, *this);
 }
 
 void Context::reportRedeclared(const ast::Spelling& name, Location earlier,

@@ -7,6 +7,7 @@
 #include "frontend/semantics/check_expression.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
+#include "frontend/semantics/mentions.h"
 #include "frontend/semantics/tags.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
@@ -58,6 +59,7 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
 }
 
 Type resolve(const ast::Spelling& typedefName, Context& context) {
+  noteSymbol(typedefName, context);
   const auto* entry = context.symbols.find(typedefName.text);
   if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
     context.need(entry->origin, typedefName.location);

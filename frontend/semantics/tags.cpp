@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "frontend/editing.h"
 #include "frontend/known_names.h"
 #include "frontend/semantics/check_declaration.h"
 #include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/mentions.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
@@ -47,6 +49,7 @@ bool addField(Struct& definition, const Type& base, const ast::Field& field, Con
     context.fail(kRedeclared, name.location, "this struct already has a field " + code(name.text));
   } else if (checkComplete(type, name, context)) {
     definition.addField(name.text, type);
+    noteField(&definition, name.text, name.location);
     return true;
   }
   return false;
@@ -144,6 +147,7 @@ Type refuseTag(const ast::Spelling& tag, const std::string& keyword, Context& co
 }  // namespace
 
 Type resolveStruct(const ast::Record& record, Context& context) {
+  noteTag(record.tag, context);
   const auto* entry = record.tag.text.empty() ? nullptr : context.tags.find(record.tag.text);
   const Type* refused = entry != nullptr ? std::get_if<Type>(&entry->meaning) : nullptr;
   if (!record.hasBody && refused != nullptr && !refused->isValid()) {
@@ -179,6 +183,7 @@ void declareForwardEnum(const ast::Declaration& declaration, Context& context) {
 Type resolveEnum(const ast::Enumeration& enumeration, Context& context) {
   const ast::Spelling& tag = enumeration.tag;
   if (enumeration.enumerators.empty()) {
+    noteTag(tag, context);
     const auto* entry = context.tags.find(tag.text);
     if (entry != nullptr && std::holds_alternative<Type>(entry->meaning)) {
       context.need(entry->origin, tag.location);

@@ -8,6 +8,7 @@
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/program_file.h"
+#include "runtime/formats/summary.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -131,6 +132,55 @@ Record recordFromJson(const Json& json) {
   return record;
 }
 
+std::optional<std::string_view> nextFilledLine(LineReader& lines) {
+  std::optional<std::string_view> line = lines.next();
+  while (line && trim(*line).empty()) line = lines.next();
+  return line;
+}
+
+EncHeader headerOf(LineReader& lines) {
+  EncHeader header;
+  const std::string_view line = withPlace(
+      lines.name(),
+      [&, raw = nextFilledLine(lines).value_or("")] { return withoutByteOrderMark(raw); });
+  if (line.find(jsonString(kFormatName)) == line.npos) {
+    throw InputError(lines.name() +
+                     " is cut off, or is not a file from `secc encrypt` or `secc exec`");
+  }
+  const Json json = Json::parse(line, lines.name(), lines.lineNumber());
+  withPlace(lines.name(), [&] {
+    header.version = checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
+    header.key = json["key"].string();
+    if (json.has("results_of")) {
+      header.program = json["results_of"].string();
+      return;
+    }
+    for (const Json& input : json["inputs"].array()) {
+      header.inputs.push_back(declarationFromJson(input));
+      if (hasUnstatedLength(header.inputs.back())) throw InputError("an input has no rows");
+    }
+  });
+  return header;
+}
+
+Json parseRecordLine(std::string_view line, const LineReader& lines) {
+  if (!trim(line).ends_with('}')) {
+    throw InputError(placeOf(lines.name(), lines.lineNumber()) +
+                     ": the file is cut off or damaged");
+  }
+  return Json::parse(line, lines.name(), lines.lineNumber());
+}
+
+void checkEndMark(const std::string& mark, Checksum& checksum, LineReader& lines) {
+  if (mark != checksum.finish()) {
+    throw InputError(lines.name() + " is damaged: its checksum does not match");
+  }
+  if (nextFilledLine(lines)) {
+    throw InputError(placeOf(lines.name(), lines.lineNumber()) +
+                     ": text follows the end mark; give each file by itself, not joined");
+  }
+}
+
 }  // namespace
 
 EncWriter::EncWriter(Output output, const PublicKey& key, EncHeader header)
@@ -163,30 +213,11 @@ EncReader::EncReader(LineReader lines, PublicKey key)
 }
 
 std::optional<std::string_view> EncReader::nextLine() {
-  std::optional<std::string_view> line = lines_.next();
-  while (line && trim(*line).empty()) line = lines_.next();
-  return line;
+  return nextFilledLine(lines_);
 }
 
 void EncReader::readHeader() {
-  const std::string_view line =
-      withPlace(name(), [&, raw = nextLine().value_or("")] { return withoutByteOrderMark(raw); });
-  if (line.find(jsonString(kFormatName)) == line.npos) {
-    throw InputError(name() + " is cut off, or is not a file from `secc encrypt` or `secc exec`");
-  }
-  const Json json = Json::parse(line, name(), lines_.lineNumber());
-  withPlace(name(), [&] {
-    header_.version = checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
-    header_.key = json["key"].string();
-    if (json.has("results_of")) {
-      header_.program = json["results_of"].string();
-      return;
-    }
-    for (const Json& input : json["inputs"].array()) {
-      header_.inputs.push_back(declarationFromJson(input));
-      if (hasUnstatedLength(header_.inputs.back())) throw InputError("an input has no rows");
-    }
-  });
+  header_ = headerOf(lines_);
   checksum_.add(toLine(header_));
 }
 
@@ -226,8 +257,7 @@ void EncReader::readLine(std::string_view line) {
     }
   }
   const std::string place = placeOf(name(), lines_.lineNumber());
-  if (!trim(line).ends_with('}')) throw InputError(place + ": the file is cut off or damaged");
-  const Json json = Json::parse(line, name(), lines_.lineNumber());
+  const Json json = parseRecordLine(line, lines_);
   if (json.has("end")) return checkEnd(withPlace(place, [&] { return json["end"].string(); }));
   batch_.push_back(
       withPlace(place + ": the file is damaged", [&] { return recordFromJson(json); }));
@@ -235,14 +265,34 @@ void EncReader::readLine(std::string_view line) {
 }
 
 void EncReader::checkEnd(const std::string& mark) {
-  if (mark != checksum_.finish()) {
-    throw InputError(name() + " is damaged: its checksum does not match");
-  }
-  if (nextLine()) {
-    throw InputError(placeOf(name(), lines_.lineNumber()) +
-                     ": text follows the end mark; give each file by itself, not joined");
-  }
+  checkEndMark(mark, checksum_, lines_);
   endMark_ = mark;
+}
+
+bool looksLikeEnc(std::string_view text) {
+  const std::string_view rest = text.substr(std::min(text.find_first_of("{#"), text.size()));
+  return rest.starts_with('{') &&
+         rest.substr(0, rest.find('\n')).find(jsonString(kFormatName)) != rest.npos;
+}
+
+EncSummary summariseEnc(LineReader lines) {
+  EncSummary summary{headerOf(lines)};
+  Checksum checksum;
+  checksum.add(toLine(summary.header));
+  while (const std::optional<std::string_view> line = nextFilledLine(lines)) {
+    const Json json = parseRecordLine(*line, lines);
+    const std::string place = placeOf(lines.name(), lines.lineNumber());
+    if (json.has("end")) {
+      checkEndMark(withPlace(place, [&] { return json["end"].string(); }), checksum, lines);
+      return summary;
+    }
+    const Record record =
+        withPlace(place + ": the file is damaged", [&] { return recordFromJson(json); });
+    if (record.item.isCiphertext) ++summary.ciphertexts;
+    // With no key, a ciphertext is taken to be padded as it stands.
+    checksum.add(toLine(record, record.item.isCiphertext ? json["v"].string().size() : 0));
+  }
+  throw InputError(lines.name() + " is cut off: it has no end mark");
 }
 
 }  // namespace secc::runtime

@@ -8,6 +8,7 @@
 #include "runtime/crypto/checksum.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
+#include "runtime/formats/summary.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/port_protocol.h"
@@ -168,6 +169,14 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name) {
   }
   program.image = readImage(text, name);
   return program;
+}
+
+unsigned imageVersionOf(std::string_view text, const std::string& name) {
+  const std::vector<Entry> entries = entriesOf(withoutByteOrderMark(text));
+  if (entries.empty() || entries.front().kind != "image") return 0;
+  const Json seal = Json::parse(entries.front().json, name, entries.front().line);
+  return withPlace(name,
+                   [&] { return checkVersion(seal["version"].natural(), kImageVersion, "image"); });
 }
 
 std::string protectionName(Protection protection) {

@@ -5,6 +5,7 @@ import re
 from tests.driver.case import FAULTS, LOOKUP, SUM, TABLE, CommandCase
 
 COMMANDS = ["run", "check", "cost", "keygen", "build", "encrypt", "exec", "decrypt", "oracle"]
+COMMANDS += ["lsp", "inspect"]
 MODES = [
     "--bits 256",
     "--bits 256 --g embedded",

@@ -1,0 +1,205 @@
+#include <atomic>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "driver/commands.h"
+#include "driver/console.h"
+#include "driver/lsp_wire.h"
+#include "driver/lsp_workspace.h"
+#include "driver/process.h"
+#include "runtime/formats/json.h"
+
+namespace secc::driver {
+namespace lsp {
+namespace {
+
+using runtime::Json;
+
+enum class ErrorCode {
+  Parse = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  Internal = -32603,
+  NotInitialized = -32002,
+  ContentModified = -32801,
+};
+
+constexpr const char* kCapabilities =
+    R"({"capabilities": {"positionEncoding": "utf-16", )"
+    R"("textDocumentSync": {"openClose": true, "change": 1, "save": true}, )"
+    R"("hoverProvider": true, "definitionProvider": true, "inlayHintProvider": true}, )"
+    R"("serverInfo": {"name": "secc", "version": ")" SECC_VERSION R"("}})";
+
+/// `id` is JSON, as in the functions below.
+void refuse(const std::string& id, ErrorCode code, const std::string& message) {
+  const std::string error = runtime::jsonObject(
+      {{"code", std::to_string(static_cast<int>(code))}, {"message", runtime::jsonText(message)}});
+  send(runtime::jsonObject({{"jsonrpc", R"("2.0")"}, {"id", id}, {"error", error}}));
+}
+
+/// Calls `action`, and gives false if it failed and the client was told.
+bool attempt(const std::string& id, const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const InputError& error) {
+    refuse(id, ErrorCode::InvalidParams, error.what());
+  } catch (const std::exception& error) {
+    refuse(id, ErrorCode::Internal, error.what());
+  }
+  return false;
+}
+
+void answer(const std::string& id, const std::function<std::string()>& findResult) {
+  std::string result;
+  if (!attempt(id, [&] { result = findResult(); })) return;
+  send(runtime::jsonObject({{"jsonrpc", R"("2.0")"}, {"id", id}, {"result", result}}));
+}
+
+Position positionFrom(const Json& json) {
+  return {static_cast<unsigned>(json["line"].natural(std::numeric_limits<unsigned>::max())),
+          json["character"].natural()};
+}
+
+std::string uriFrom(const Json& message) {
+  return message["params"]["textDocument"]["uri"].string();
+}
+
+class Server {
+ public:
+  explicit Server(const Options& options) : workspace_(options) {}
+
+  ExitStatus run() {
+    Inbox inbox;
+    while (!hasExited_) {
+      // Of a burst of edits, only the last is checked.
+      if (!inbox.hasMore()) publish();
+      const std::optional<std::string> content = inbox.next();
+      if (!content) break;
+      receive(*content);
+    }
+    // The protocol asks for status 1 if no `shutdown` came first.
+    return isShutDown_ ? ExitStatus::Success : ExitStatus::Refused;
+  }
+
+ private:
+  /// What the threads that count G calls share. They may outlive the server.
+  struct Counting {
+    std::mutex turn;
+    std::atomic<uint64_t> edits = 0;
+  };
+
+  void receive(const std::string& content) {
+    std::optional<Json> message;
+    std::string id;
+    std::string method;
+    try {
+      message = Json::parse(content, "the message");
+      if (message->has("result") || message->has("error")) return;
+      if (message->has("id")) {
+        const Json json = (*message)["id"];
+        id = json.isString() ? runtime::jsonText(json.string()) : std::to_string(json.integer());
+      }
+      method = (*message)["method"].string();
+    } catch (const InputError& error) {
+      refuse(id.empty() ? "null" : id, message ? ErrorCode::InvalidRequest : ErrorCode::Parse,
+             error.what());
+      return;
+    }
+    if (!id.empty()) return request(id, method, *message);
+    try {
+      notice(method, *message);
+    } catch (const InputError& error) {
+      warn(method + " is ignored: " + error.what());
+    }
+  }
+
+  void request(const std::string& id, const std::string& method, const Json& message) {
+    publish();
+    if (isShutDown_) {
+      refuse(id, ErrorCode::InvalidRequest, "the server is shut down");
+    } else if (method == "initialize") {
+      isInitialized_ = true;
+      answer(id, [] { return kCapabilities; });
+    } else if (!isInitialized_) {
+      refuse(id, ErrorCode::NotInitialized, "`initialize` must come first");
+    } else if (method == "shutdown") {
+      isShutDown_ = true;
+      answer(id, [] { return "null"; });
+    } else if (method == "textDocument/hover" || method == "textDocument/definition") {
+      const auto ask = method.ends_with("hover") ? &Workspace::hover : &Workspace::definition;
+      answer(id, [&] {
+        return (workspace_.*ask)(uriFrom(message), positionFrom(message["params"]["position"]));
+      });
+    } else if (method == "textDocument/inlayHint") {
+      attempt(id, [&] { startCounting(id, message); });
+    } else {
+      refuse(id, ErrorCode::MethodNotFound, "there is no method " + method);
+    }
+  }
+
+  /// A whole compilation can take seconds, so it keeps no edit waiting.
+  void startCounting(const std::string& id, const Json& message) {
+    const Json range = message["params"]["range"];
+    std::thread([id, uri = uriFrom(message), first = positionFrom(range["start"]).line,
+                 last = positionFrom(range["end"]).line, workspace = workspace_,
+                 counting = counting_, edits = counting_->edits.load()] {
+      statusOf([&] {
+        const std::lock_guard lock(counting->turn);
+        if (counting->edits == edits) {
+          answer(id, [&] { return workspace.inlayHints(uri, first, last); });
+        } else {
+          refuse(id, ErrorCode::ContentModified, "the text has changed");
+        }
+        return ExitStatus::Success;
+      });
+    }).detach();
+  }
+
+  void notice(const std::string& method, const Json& message) {
+    if (method == "exit") hasExited_ = true;
+    if (!isInitialized_ || isShutDown_) return;
+    if (method == "textDocument/didOpen") {
+      workspace_.setText(uriFrom(message), message["params"]["textDocument"]["text"].string());
+    } else if (method == "textDocument/didChange") {
+      for (const Json& change : message["params"]["contentChanges"].array()) {
+        if (change.has("range")) throw InputError("this server takes only whole texts");
+        workspace_.setText(uriFrom(message), change["text"].string());
+      }
+      ++counting_->edits;
+    } else if (method == "textDocument/didClose") {
+      workspace_.close(uriFrom(message));
+    } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
+      workspace_.distrustDisk();
+    }
+  }
+
+  void publish() {
+    for (const std::string& parameters : workspace_.refresh()) {
+      send(runtime::jsonObject({{"jsonrpc", R"("2.0")"},
+                                {"method", R"("textDocument/publishDiagnostics")"},
+                                {"params", parameters}}));
+    }
+  }
+
+  Workspace workspace_;
+  std::shared_ptr<Counting> counting_ = std::make_shared<Counting>();
+  bool isInitialized_ = false;
+  bool isShutDown_ = false;
+  bool hasExited_ = false;
+};
+
+}  // namespace
+}  // namespace lsp
+
+ExitStatus lspCommand(const Options& options) {
+  // A thread may still be counting, with `options` in hand.
+  exitWith(statusOf([&] { return lsp::Server(options).run(); }));
+}
+
+}  // namespace secc::driver
