@@ -4,15 +4,16 @@ import os
 import shlex
 import shutil
 from dataclasses import dataclass, replace
+from statistics import median
 
 from benchmarks.catalogue import PROGRAMS, Job, batch
 from benchmarks.deployment import Deployment
-from benchmarks.report import MissingPeerError, Setting, duration, figure, ratio, table
+from benchmarks.report import MissingPeerError, Setting, duration, ratio, table
 from tests.harness.process import run
 from tests.harness.secc import Stats, scratch_folder
 
 _COMPARISONS = 20_000
-_ROUNDS = 3
+_ROUNDS = 5
 _PROJECTED_RANKS = (8, 64)
 _LINK_BYTES_A_SECOND = 10e9 / 8
 _TIMED = 'TIMEFORMAT="%U %S"; { time "$@" 2>&3; } 3>&2 2>"cpu.$0"'
@@ -21,13 +22,15 @@ _TIMED = 'TIMEFORMAT="%U %S"; { time "$@" 2>&3; } 3>&2 2>"cpu.$0"'
 @dataclass(frozen=True)
 class _Run:
     seconds: float
-    cpu_seconds: list[float]  # of each rank, with its oracle
+    # Each rank's CPU time, with its oracle's. The unit is the oracle's, since all oracles do the
+    # same work and cores differ in speed.
+    work: list[float]
     stats: Stats
 
     @property
     def on_rank_0(self) -> float:
         """The part of the work that is not shared: what rank 0 does more than its equal, rank 1."""
-        return (self.cpu_seconds[0] - self.cpu_seconds[1]) / sum(self.cpu_seconds)
+        return (self.work[0] - self.work[1]) / sum(self.work)
 
 
 def _jobs() -> list[Job]:
@@ -40,6 +43,7 @@ def _jobs() -> list[Job]:
 
 def _run(host: Deployment, cores: list[int], expected: str) -> _Run:
     oracle = shlex.join(map(str, [host.secc.path, "oracle", "--key", host.key]))
+    oracle = f"bash -c {shlex.quote(_TIMED)} oracle$SECC_RANK {oracle}"
     execute = [str(host.secc.path.with_name("secc-mpi")), "exec", "image.sce", "in.enc"]
     execute += ["--oracle", oracle, "-o", "out.enc", "--stats", "stats.json"]
     command = ["mpiexec"]
@@ -48,15 +52,19 @@ def _run(host: Deployment, cores: list[int], expected: str) -> _Run:
         command += [*execute, ":"]
     seconds = run(command[:-1], host.folder, timeout=3600).expect().seconds
     host.decrypt(expected)
-    times = [(host.folder / f"cpu.{rank}").read_text().split() for rank in range(len(cores))]
-    return _Run(seconds, [sum(map(float, each)) for each in times], host.stats())
+
+    def cpu_seconds(name: str) -> float:
+        return sum(map(float, (host.folder / f"cpu.{name}").read_text().split()))
+
+    work = [cpu_seconds(f"{rank}") / cpu_seconds(f"oracle{rank}") for rank in range(len(cores))]
+    return _Run(seconds, work, host.stats())
 
 
-def _projected(one: _Run, two: _Run, ranks: int) -> float:
+def _projected(one: _Run, two: _Run, unshared: float, ranks: int) -> float:
     """Amdahl's law, with rank 0's link as part of what is not shared."""
     others = (ranks - 1) / ranks
     link: float = 2 * two.stats["bytes_between_ranks"] * others / _LINK_BYTES_A_SECOND
-    return one.seconds / (one.seconds * (two.on_rank_0 + (1 - two.on_rank_0) / ranks) + link)
+    return one.seconds / (one.seconds * (unshared + (1 - unshared) / ranks) + link)
 
 
 def cluster(setting: Setting) -> str:
@@ -73,9 +81,12 @@ def cluster(setting: Setting) -> str:
         one, two = (min(runs, key=lambda each: each.seconds) for runs in zip(*rounds, strict=True))
         times = [duration(one.seconds), duration(two.seconds), ratio(one.seconds / two.seconds)]
         traffic = [two.stats["bytes"], 2 * two.stats["bytes_between_ranks"]]
-        share = f"{figure(100 * two.on_rank_0)}%"
+        unshared = median(runs[1].on_rank_0 for runs in rounds)
+        share = f"{unshared:.1%}"
         measured.append([job.title, *times, share, *(each // _COMPARISONS for each in traffic)])
-        projected.append([job.title, *(ratio(_projected(one, two, n)) for n in _PROJECTED_RANKS)])
+        projected.append(
+            [job.title, *(ratio(_projected(one, two, unshared, n)) for n in _PROJECTED_RANKS)]
+        )
     header = ["Comparisons", "One rank", "Two ranks", "Faster by", "Stays on rank 0"]
     header += ["Bytes a request, to the oracle", "Between ranks"]
     columns = [f"{ranks} machines" for ranks in _PROJECTED_RANKS]
