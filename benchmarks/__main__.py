@@ -9,7 +9,7 @@ from benchmarks import cluster, earlier_release, outsourcing, peers, scaling, su
 from benchmarks.catalogue import BATCHES, BENCHMARKS
 from benchmarks.headlines import headlines
 from benchmarks.reference import Reference
-from benchmarks.report import MissingPeerError, Setting, hardware, replace_section
+from benchmarks.report import MissingPeerError, Setting, hardware, read_section, replace_section
 from tests.harness import ROOT
 from tests.harness.process import CheckError
 from tests.harness.secc import Secc, argument_parser
@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[Setting], str]] = {
     "programs": suite.programs,
     "release": earlier_release.release,
     "batches": earlier_release.batches,
+    "avx512": earlier_release.with_avx512,
     "tno": peers.tno,
     "mcl": peers.mcl,
     "reference": suite.reference,
@@ -95,10 +96,14 @@ def setting_from(options: argparse.Namespace) -> Setting:
 def main() -> int:
     options = parse_options()
     setting, status = setting_from(options), 0
+    machine = f"Measured on {hardware()}."
+    print(f"{machine}\n")
+    if options.update_docs and options.sections == list(SECTIONS):
+        replace_section(PAGE, "hardware", machine)
     for name in options.sections or ["programs"]:
         print(f"## {name}\n", flush=True)
         try:
-            text = f"{SECTIONS[name](setting)}\n\nMeasured on {hardware()}."
+            text = SECTIONS[name](setting)
         except MissingPeerError as options_needed:
             print(f"Left out: it needs {options_needed}.\n")
         except CheckError as error:
@@ -107,7 +112,8 @@ def main() -> int:
         else:
             print(f"{text}\n", flush=True)
             if options.update_docs:
-                replace_section(PAGE, name, text)
+                is_named = read_section(PAGE.read_text(), "hardware") == machine
+                replace_section(PAGE, name, text if is_named else f"{text}\n\n{machine}")
     if options.update_docs:
         replace_section(ROOT / "README.md", "headlines", headlines(PAGE.read_text()))
     return status

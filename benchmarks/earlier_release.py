@@ -5,7 +5,7 @@ from statistics import geometric_mean
 
 from benchmarks.catalogue import BATCHES, COUNTED_COMPARISONS, KERNELS
 from benchmarks.contest import RELEASE, Result, contest, with_release
-from benchmarks.report import MissingPeerError, Setting, duration, ratio, size, table
+from benchmarks.report import MissingPeerError, Setting, duration, has_ifma, ratio, size, table
 
 Results = dict[str, dict[str, Result]]  # by job, then by tool
 
@@ -94,3 +94,9 @@ def batches(setting: Setting) -> str:
     header = ["Job", "Round trips", "`encrypt`", "`exec`", "`decrypt`", "Whole", "CPU", "Result"]
     header += ["`exec` faster by", "With `decrypt`", "By CPU"]
     return "\n\n".join([f"With `--bits {setting.bits}`:", table(header, rows), *notes])
+
+
+def with_avx512(setting: Setting) -> str:
+    if not has_ifma():
+        raise MissingPeerError("a processor with AVX-512 IFMA")
+    return batches(setting)

@@ -52,5 +52,4 @@ def headlines(page: str) -> str:
             f"{same_libraries} faster; {ours} with our libraries",
         ),
     ]
-    machines = dict.fromkeys(re.findall(r"(?m)^Measured on .*", page))
-    return "\n\n".join([table(["What", "Figure"], rows), *machines])
+    return table(["What", "Figure"], rows)

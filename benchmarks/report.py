@@ -87,15 +87,18 @@ def typical(run: Callable[[], Outcome]) -> Outcome:
     return sorted([first, run(), run()], key=lambda outcome: outcome.seconds)[1]
 
 
+def has_ifma() -> bool:
+    """Whether the processor has the fastest vector multiplier that the exponentiations use."""
+    return "avx512ifma" in Path("/proc/cpuinfo").read_text()
+
+
 def hardware() -> str:
-    """The processor, and whether it has the vector multiplier that the exponentiations use."""
-    details = Path("/proc/cpuinfo").read_text()
-    model = re.search(r"model name\s*: (.*)", details)
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     cores = len(os.sched_getaffinity(0))
     kernel = os.environ.get("SECC_KERNEL")
     return (
         f"{model[1] if model else os.uname().machine}, {cores} core{'s' * (cores > 1)}, "
-        f"{'with' if 'avx512ifma' in details else 'without'} AVX-512 IFMA"
+        f"{'with' if has_ifma() else 'without'} AVX-512 IFMA"
     ) + (f", and `SECC_KERNEL={kernel}`" if kernel else "")
 
 
