@@ -62,7 +62,8 @@ const llvm::ConstantInt* excludedBefore(const ICmpInst& test) {
   const bool held = branch->getSuccessor(0) == test.getParent();
   if (earlier == nullptr ||
       earlier->getPredicate() != (held ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ) ||
-      earlier->getOperand(1) == test.getOperand(1) || !isAlike(earlier->getOperand(0), test.getOperand(0))) {
+      earlier->getOperand(1) == test.getOperand(1) ||
+      !isAlike(earlier->getOperand(0), test.getOperand(0))) {
     return nullptr;
   }
   return llvm::dyn_cast<llvm::ConstantInt>(earlier->getOperand(1));

@@ -95,7 +95,7 @@ def check_table_of_passes(secc):
         times = secc(*build, level, "--time-passes").expect().stderr
         ran = list(dict.fromkeys(re.findall(r"(?m)^ *[\d.]+ [mu]?s  (.*)", times)))
         require(ran == [name for name in rows if rows[name] != absent], f"{level} runs {ran}")
-    programs = ROOT.glob("tests/programs/optimiser/*.sc")
+    programs = ROOT.glob("tests/programs/*/*.sc")
     needed = {name for each in programs for name in read_expectations(each).needed_passes}
     for name, runs in rows.items():
         secc(*build, "--skip-pass", name).expect(2 if runs == "always" else 0)

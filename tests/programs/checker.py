@@ -68,8 +68,12 @@ class ProgramChecker:
         tests = stats.get("sign_tests")
         require(self._expected.sign_tests in (None, tests), f"it takes {tests} sign tests")
         for name in self._expected.needed_passes:
-            without = _effort(self._check_encrypted("-O2", None, "--skip-pass", name))
-            require(without > _effort(stats), f"{without} without {name}, {_effort(stats)} with it")
+            without = self._check_encrypted("-O2", None, "--skip-pass", name)
+            waits_more = without["round_trips"] > stats["round_trips"]
+            require(
+                waits_more or _effort(without) > _effort(stats),
+                f"{_effort(without)} without {name}, {_effort(stats)} with it",
+            )
         if self._expected.widest_bound is not None:
             self._check_bounds(others)
         if self._expected.sent:

@@ -58,7 +58,8 @@ def _flags(options: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _operands(files: Files) -> Iterator[str]:
-    for name in map(os.fspath, [files] if isinstance(files, str | os.PathLike) else files):
+    for file in [files] if isinstance(files, str | os.PathLike) else files:
+        name = os.fspath(file)
         yield f"./{name}" if name.startswith("-") else name
 
 

@@ -45,7 +45,9 @@ def data_options(inputs: Any, options: Mapping[str, Any], folder: Path) -> tuple
         return [f"--input={os.fspath(inputs)}"], ""
     if not hasattr(inputs, "items"):
         raise TypeError('inputs are a dict from names to values, such as {"x": [1, 2]}')
-    files, frames, values = [], [], {}
+    files: list[str] = []
+    frames: list[str] = []
+    values = {}
     for name, value in inputs.items():
         if isinstance(value, os.PathLike):
             files.append(f"--input={name}={os.fspath(value)}")
