@@ -55,8 +55,16 @@ std::string descriptionToText(const api::FileDescription& file) {
   if (file.protection) add("protection", runtime::protectionName(*file.protection));
   if (file.image) add(file.kind == api::FileKind::Image ? "checksum" : "of image", *file.image);
   if (file.ciphertexts) add("ciphertexts", std::to_string(*file.ciphertexts));
-  for (const InputDeclaration& input : file.inputs) add("input", runtime::describe(input));
-  for (const OutputDeclaration& output : file.outputs) add("output", runtime::describe(output));
+  const auto declare = [&](const auto& self, const std::string& label,
+                           const std::vector<InputDeclaration>& declarations,
+                           size_t depth) -> void {
+    for (const InputDeclaration& each : declarations) {
+      add(label, std::string(2 * depth, ' ') + runtime::describe(each));
+      self(self, "", each.fields, depth + 1);
+    }
+  };
+  declare(declare, "input", file.inputs, 0);
+  declare(declare, "output", file.outputs, 0);
   if (file.holdsKey) add("secret", "whoever reads this file can decrypt all the data");
   return text;
 }

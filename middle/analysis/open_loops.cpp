@@ -124,9 +124,9 @@ void OpenLoops::addGuards(const BasicBlock& block) {
 ConstantRange OpenLoops::allowedAt(const Value* value, const BasicBlock& block,
                                    RangeOf rangeOf) const {
   const unsigned width = value->getType()->getIntegerBitWidth();
-  const ConstantRange full = ConstantRange::getFull(width);
   const auto guards = guards_.find(value);
-  if (guards == guards_.end()) return full;
+  if (guards == guards_.end()) return ConstantRange::getFull(width);
+  const ConstantRange full = ConstantRange::getFull(width);
   const llvm::DominatorTree& dominators = shapes_.find(block.getParent())->second->dominators;
   ConstantRange result = full;
   for (const Guard& guard : guards->second) {

@@ -65,8 +65,8 @@ class Flows {
   /// Gives the operations that may go wrong, and that a test depends on.
   std::vector<Site> solve() {
     std::vector<Site> causes;
-    for (size_t next = 0; next < needed_.size(); ++next) {
-      const Node node = needed_[next];
+    for (size_t next = 0; next < needed_.size();) {  // `visit` adds to it.
+      const Node node = needed_[next++];
       visit(node);
       if (node.first == nullptr) continue;
       const auto* step = llvm::dyn_cast<Instruction>(static_cast<const llvm::Value*>(node.second));

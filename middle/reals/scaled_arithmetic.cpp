@@ -204,7 +204,7 @@ std::optional<unsigned> ScaledArithmetic::reciprocalBits(const Scaled& x,
 }
 
 /// Divides by the divisors of x, and by the open units of `realDivisor` if there are any.
-Scaled ScaledArithmetic::byReciprocal(Scaled x, Value* realDivisor) {
+Scaled ScaledArithmetic::byReciprocal(const Scaled& x, Value* realDivisor) {
   const unsigned bits = reciprocalBits(x, realDivisor != nullptr).value_or(0);
   const Scale scale{x.scale.shift + bits - (realDivisor != nullptr ? precision_ : 0), {}, true};
   Scaled reciprocal{nullptr, {}, bits + 2, true};

@@ -58,7 +58,7 @@ class ScaledArithmetic {
   Scaled constant(const llvm::APInt& number, unsigned shift) const;
   Scaled shiftedTo(const Scaled& x, unsigned shift, bool toNearest);
   std::optional<unsigned> reciprocalBits(const Scaled& x, bool hasRealDivisor) const;
-  Scaled byReciprocal(Scaled x, llvm::Value* realDivisor);
+  Scaled byReciprocal(const Scaled& x, llvm::Value* realDivisor);
   Scaled byConstant(Scaled x, const Scaled& y);
   Scaled quotient(const Scaled& x, const Scaled& y);
   bool hasRoomToDivide(const Scaled& x, const Scaled& y) const;

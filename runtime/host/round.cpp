@@ -1,6 +1,7 @@
 #include "runtime/host/round.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace secc::runtime {
@@ -15,9 +16,9 @@ struct Destination {
 class Destinations {
  public:
   explicit Destinations(std::span<const Round> rounds) {
-    for (auto round = rounds.rbegin(); round != rounds.rend(); ++round) {
-      for (auto layer = round->layers.rbegin(); layer != round->layers.rend(); ++layer) {
-        for (const auto& [sum, result] : *layer) {
+    for (const Round& round : std::views::reverse(rounds)) {
+      for (const auto& layer : std::views::reverse(round.layers)) {
+        for (const auto& [sum, result] : layer) {
           follow(sum.ciphertext, result);
           follow(sum.addend, result);
         }

@@ -15,7 +15,9 @@ using Wires = std::vector<Label>;
 
 /// A range test subtracts so many low limbs, and a hash of the rest in one more. A value in range
 /// carries into the rest with a chance below 2^-64.
-constexpr size_t kRangeLimbs = 2;
+size_t lowLimbs(const RangeTest& test) {
+  return sliceCount(test.bits, GMP_NUMB_BITS) + 1;
+}
 
 /// The low bits of z − r − `borrowed`.
 Wires difference(Gates& gates, const Limbs& z, std::span<const Label> r, uint64_t borrowed) {
@@ -104,7 +106,7 @@ Circuit::Circuit(const Request& request, std::span<const port::Bound> bounds) : 
     }
   } else if (const auto* test = std::get_if<RangeTest>(&request)) {
     tested_ = test->tested;
-    inputBits_ = (kRangeLimbs + 1) * GMP_NUMB_BITS;
+    inputBits_ = (lowLimbs(*test) + 1) * GMP_NUMB_BITS;
   }
 }
 
@@ -115,13 +117,13 @@ size_t Circuit::tableWords() const {
 }
 
 Limbs Circuit::input(Limbs number) const {
-  if (std::holds_alternative<RangeTest>(request_)) {
-    const auto high = std::as_bytes(std::span(number).subspan(kRangeLimbs));
+  if (const auto* test = std::get_if<RangeTest>(&request_)) {
+    const auto high = std::as_bytes(std::span(number).subspan(lowLimbs(*test)));
     std::array<mp_limb_t, 2> hash;
     crypto_generichash(reinterpret_cast<unsigned char*>(hash.data()), sizeof(hash),
                        reinterpret_cast<const unsigned char*>(high.data()), high.size(), nullptr,
                        0);
-    number[kRangeLimbs] = hash.front();
+    number[lowLimbs(*test)] = hash.front();
   }
   number.resize(sliceCount(inputBits_, GMP_NUMB_BITS));
   return number;

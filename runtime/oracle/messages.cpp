@@ -8,8 +8,8 @@
 namespace secc::runtime::wire {
 namespace {
 
-/// The widest integer that a program has.
-constexpr unsigned kMaxRangeBits = 64;
+/// Enough for any real. With the limbs that its test adds, it fits the shortest key.
+constexpr unsigned kMaxRangeBits = 128;
 
 enum class Letter : char { Selection = 'S', Split = 'F', RangeTest = 'V', ProductSum = 'P' };
 

@@ -12,6 +12,7 @@ from tests.harness.secc import scratch_folder
 
 SECC = Path(os.environ.get("SECC", ROOT / "build/bin/secc")).resolve()
 TOOLS = ROOT / ".cache/python-tools/bin"
+FIXTURES = ROOT / "tests/driver/fixtures"
 ENVIRONMENT = {**os.environ, "PATH": f"{SECC.parent}:{os.environ['PATH']}:{TOOLS}"}
 ORACLE = "--oracle 'secc oracle --key k.key'"
 TIMEOUT = 120

@@ -346,6 +346,19 @@ class Validation(PrivacyCase):
                 is_inside = least <= value <= most
                 self.assertEqual(self.decrypt(0 if is_inside else 3), str(value) * is_inside)
 
+    def test_reals_are_checked_to_their_ends(self):
+        source = (
+            '#include <stdio.h>\ninput private double v;\nint main(void) { printf("%d", v > 0); }'
+        )
+        for precision in [8, 40]:
+            self.build(source, f"--key k.pub --precision {precision}")
+            end = 2 ** (48 + precision)
+            for value in [-end - 1, 1 - end, end - 1, end, 2**200]:
+                self.forge("in.enc", "v=0", [value])
+                self.secc(f"exec p.sce in.enc --validate {ORACLE} -o out.enc")
+                is_inside = abs(value) < end
+                self.assertEqual(self.decrypt(0 if is_inside else 3), f"{value > 0:d}" * is_inside)
+
     def test_it_needs_a_blind_oracle(self):
         self.execute(SUM, "--set rows=1,2", "")
         self.refused("exec p.sce in.enc --validate -o x.enc", "--validate needs an oracle")

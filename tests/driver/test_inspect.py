@@ -3,8 +3,7 @@
 import json
 import re
 
-from tests.driver.case import LOOKUP, ORACLE, TABLE, CommandCase
-from tests.harness import ROOT
+from tests.driver.case import FIXTURES, LOOKUP, ORACLE, TABLE, CommandCase
 
 
 class InspectTest(CommandCase):
@@ -38,9 +37,15 @@ class InspectTest(CommandCase):
             self.write("saved", "\ufeff" + self.read(name).replace("\n", "\r\n"))
             self.assertEqual(self.inspect("saved"), file)
 
+    def test_fields_are_listed(self):
+        text = self.secc(f"inspect {FIXTURES / 'version-2/p.sce'}")
+        self.assertRegex(
+            text, r"`struct items\[\]`\n +`open char name\[4\]`\n +`private double price`"
+        )
+
     def test_version_1(self):
         for name in ["p.sce", "table.enc", "out.enc"]:
-            path = ROOT / "tests/driver/fixtures/version-1" / name
+            path = FIXTURES / "version-1" / name
             self.assertEqual(self.inspect(path)["version"], 1)
 
     def test_no_secret_is_shown(self):

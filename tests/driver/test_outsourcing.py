@@ -6,10 +6,8 @@ import resource
 import shutil
 from pathlib import Path
 
-from tests.driver.case import FAULTS, LOOKUP, ORACLE, SUM, TABLE, CommandCase
+from tests.driver.case import FAULTS, FIXTURES, LOOKUP, ORACLE, SUM, TABLE, CommandCase
 from tests.harness import ROOT
-
-FIXTURES = Path(__file__).parent / "fixtures"
 
 
 class Outsourcing(CommandCase):
@@ -148,6 +146,17 @@ class StoredFormats(CommandCase):
         self.secc("encrypt p.sce --set query=3 -o query.enc")
         self.secc(f"exec p.sce table.enc query.enc {ORACLE} -o out.enc")
         self.assertEqual(self.decrypt(), "8\n")
+
+    def test_files_of_version_2_still_run(self):
+        shutil.copytree(FIXTURES / "version-2", self.folder, dirs_exist_ok=True)
+        expected = '{"text": "fig 1.25\\n", "outputs": {"squares": 25, "dearest": 1.25}}\n'
+        self.assertEqual(self.secc("decrypt p.sce out.enc --key k.key --json"), expected)
+        self.secc(f"exec p.sce items.enc {ORACLE} --validate -o new.enc")
+        self.assertEqual(self.secc("decrypt p.sce new.enc --key k.key --json"), expected)
+
+        self.assertEqual(self.secc("decrypt degree-2.sce degree-2.enc --key k.key"), "25\n")
+        self.secc("exec degree-2.sce items.enc -o new.enc")
+        self.assertEqual(self.secc("decrypt degree-2.sce new.enc --key k.key"), "25\n")
 
     def test_newer_versions_are_refused_by_name(self):
         shutil.copytree(FIXTURES / "version-1", self.folder, dirs_exist_ok=True)

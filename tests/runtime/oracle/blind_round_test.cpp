@@ -78,7 +78,7 @@ class RandomBatch {
   }
 
   void addRangeTest() {
-    const unsigned bits = std::array{1, 8, 16, 64}[dice_.roll(4)];
+    const unsigned bits = std::array{1, 8, 16, 64, 89}[dice_.roll(5)];
     const Numbers values = {
         0,          -1,         twoTo(bits) - 1,         twoTo(bits), dice_.below(n()),
         twoTo(128), twoTo(192), dice_.below(twoTo(bits))};
