@@ -1,6 +1,7 @@
 #include "driver/files.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <filesystem>
 #include <span>
@@ -103,6 +104,10 @@ void checkOutputs(const Options& options) {
   inputs.insert(inputs.end(), options.encFiles.begin(), options.encFiles.end());
   inputs.insert(inputs.end(), options.sources.begin(), options.sources.end());
   inputs.insert(inputs.end(), {options.program, options.key});
+  if (std::ranges::count(std::array{options.output, options.trace, options.keep, options.rowList},
+                         "-") > 1) {
+    throw InputError("standard output, `-`, is named as two outputs");
+  }
   std::vector<std::string> outputs;
   for (const std::string& output :
        {options.output, options.stats, options.trace, options.keep, options.rowList}) {

@@ -60,6 +60,14 @@ std::unique_ptr<runtime::Oracle> connectIfNeeded(const runtime::ProgramFile& pro
   return oracle;
 }
 
+void noteOracle(runtime::Oracle* oracle, Statistics& statistics) {
+  if (oracle == nullptr) return;
+  statistics.isBlind = oracle->isBlind();
+  statistics.bytes = oracle->bytes();
+  statistics.ranks = oracle->ranks();
+  statistics.bytesBetweenRanks = oracle->bytesBetweenRanks();
+}
+
 }  // namespace
 
 runtime::OracleProtocol protocolFor(const Manifest& manifest, bool validates,
@@ -98,11 +106,7 @@ void runMachine(const MachineRun& run, const MachineControls& controls, Statisti
   };
   statistics.counts =
       runtime::runProgram(run.image, run.manifest, run.inputs, run.oracle, run.results, options);
-  if (run.oracle == nullptr) return;
-  statistics.isBlind = run.oracle->isBlind();
-  statistics.bytes = run.oracle->bytes();
-  statistics.ranks = run.oracle->ranks();
-  statistics.bytesBetweenRanks = run.oracle->bytesBetweenRanks();
+  noteOracle(run.oracle, statistics);
 }
 
 Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
@@ -148,7 +152,7 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
       oracle = options.connect(key, runtime::OracleProtocol::Blind);
     }
     keeper.write(options.kept, oracle.get(), statistics.counts);
-    if (oracle) statistics.bytes = oracle->bytes();
+    noteOracle(oracle.get(), statistics);
     execution.isKept = true;
   });
   execution.outcome = timed(statistics.seconds.encrypt, [&] { return writer.finish(); });

@@ -1,7 +1,6 @@
 #include "runtime/host/output_keeper.h"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "runtime/formats/declaration.h"
@@ -42,11 +41,11 @@ void OutputKeeper::addValue(const Record& record) {
   if (record.item.isCiphertext) {
     const mpz_class& modulus = key_.modulus();
     if (*divisor != 1 && number % modulus != 1) {
-      unreduced_.push_back(toRound(*divisor, type.bits));
+      unreduced_.push_back(toRound(*divisor, type));
       return items_.push_back(record.item);
     }
     if (number % modulus != 1) {
-      if (!format.isExact) unreduced_.push_back({items_.size(), format, current_});
+      if (!format.isExact) unreduced_.push_back({items_.size(), format, current_, &type});
       return items_.push_back(record.item);
     }
     // The cell was open, and came as 1 + N·m.
@@ -58,45 +57,64 @@ void OutputKeeper::addValue(const Record& record) {
 }
 
 // By a reciprocal, with all the bits that a split can reach.
-OutputKeeper::Unreduced OutputKeeper::toRound(const mpz_class& divisor, unsigned bits) const {
-  const unsigned shift = port::kPlaintextBits - bits;
+OutputKeeper::Unreduced OutputKeeper::toRound(const mpz_class& divisor,
+                                              const OutputDeclaration& type) const {
+  const unsigned shift = port::kPlaintextBits - type.bits;
   const mpz_class factor = (powerOfTwo(shift) + divisor / 2) / divisor;
-  if (factor * divisor != powerOfTwo(shift) && bitLength(factor) < kRealWholeBits) {
+  const bool isRough = factor * divisor != powerOfTwo(shift) && bitLength(factor) <= type.bits;
+  if (isRough && bitLength(factor) < kRealWholeBits) {
     throw InputError("--keep cannot round `" + current_->name +
                      "`, which was divided too often; keep the sums that it comes from");
   }
-  return {items_.size(), {bits, true}, current_, factor, shift};
+  return {items_.size(), {type.bits, true}, current_, &type, factor, shift, isRough ? divisor : 0};
 }
 
-// The value is the low bits of x + half, less half; for an unsigned one, half is 0.
+// The value is the low bits of x + half, less half; for an unsigned one, half is 0. What a rough
+// reciprocal leaves over is divided in a later batch.
 void OutputKeeper::reduce(Oracle* oracle, RequestCounts& counts) {
   if (oracle == nullptr || !oracle->isBlind()) {
-    throw InputError("--keep needs an --oracle of protocol 2 to bring `" +
-                     unreduced_.front().output->name +
-                     "` back into its type; a sum in an `int`, a `long` or a `double` needs none");
+    const Unreduced& first = unreduced_.front();
+    throw InputError(
+        "--keep needs an --oracle of protocol 2 to " +
+        std::string(first.shift != 0 ? "round " : "bring ") +
+        (first.type == first.output ? "`" : "the field `" + first.type->name + "` of `") +
+        first.output->name + (first.shift != 0 ? "`" : "` back into its type") +
+        "; a plain sum in an `int`, a `long` or a `double` needs none");
   }
   const auto plusHalf = [&](const mpz_class& x, port::ValueFormat format, int sign) -> mpz_class {
     if (!format.isSigned) return x;
     return x * key_.unhidden(sign * powerOfTwo(format.bits - 1)) % key_.modulusSquared();
   };
-  for (size_t first = 0; first < unreduced_.size(); first += kValuesInBatch) {
-    const auto values =
-        std::span(unreduced_).subspan(first, std::min(kValuesInBatch, unreduced_.size() - first));
+  const auto times = [&](mpz_class x, const mpz_class& factor) {
+    mpz_powm(x.get_mpz_t(), x.get_mpz_t(), factor.get_mpz_t(), key_.modulusSquared().get_mpz_t());
+    return x;
+  };
+  while (!unreduced_.empty()) {
+    const size_t left = unreduced_.size() - std::min(kValuesInBatch, unreduced_.size());
+    std::vector<Unreduced> values(unreduced_.begin() + std::ptrdiff_t(left), unreduced_.end());
+    unreduced_.resize(left);
     Batch batch;
     for (const Unreduced& value : values) {
       batch.requests.emplace_back(
           Split{static_cast<uint32_t>(batch.operands.size()), {{value.shift, value.format.bits}}});
-      mpz_class x;
-      mpz_powm(x.get_mpz_t(), items_[value.item].number.get_mpz_t(), value.factor.get_mpz_t(),
-               key_.modulusSquared().get_mpz_t());
-      x = plusHalf(x, {value.shift, value.shift != 0}, 1);
+      const mpz_class x = plusHalf(times(items_[value.item].number, value.factor),
+                                   {value.shift, value.shift != 0}, 1);
       batch.operands.push_back(
           {plusHalf(x, {value.shift + value.format.bits, value.format.isSigned}, 1),
            port::Bound::none()});
     }
     const std::vector<mpz_class> answers = oracle->answer(batch);
     for (size_t at = 0; at < values.size(); ++at) {
-      items_[values[at].item].number = plusHalf(answers[at], values[at].format, -1);
+      Unreduced& value = values[at];
+      mpz_class& number = items_[value.item].number;
+      const mpz_class part = plusHalf(answers[at], value.format, -1);
+      if (value.roughDivisor == 0) {
+        number = part * value.earlierPart % key_.modulusSquared();
+        continue;
+      }
+      number = number * times(part, -std::exchange(value.roughDivisor, 0)) % key_.modulusSquared();
+      value.earlierPart = part;
+      unreduced_.push_back(std::move(value));
     }
     counts.splits += values.size();
     ++counts.roundTrips;

@@ -38,13 +38,17 @@ class OutputKeeper final : public RecordSink {
     size_t item;
     port::ValueFormat format;
     const OutputDeclaration* output;
+    const OutputDeclaration* type;  ///< The output, or one of its fields.
     /// A real is first multiplied by `factor`, and rounded to a multiple of 2^shift.
     mpz_class factor = 1;
     unsigned shift = 0;
+    /// If `factor` has too few bits for a large real, what it stands for; otherwise 0.
+    mpz_class roughDivisor = 0;
+    mpz_class earlierPart = 1;  ///< The ciphertext of what a first rounding gave.
   };
 
   void addValue(const Record& record);
-  Unreduced toRound(const mpz_class& divisor, unsigned bits) const;
+  Unreduced toRound(const mpz_class& divisor, const OutputDeclaration& type) const;
   void reduce(Oracle* oracle, RequestCounts& counts);
 
   const Manifest& manifest_;

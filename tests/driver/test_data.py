@@ -106,6 +106,17 @@ class Keeping(CommandCase):
         self.secc("exec p.sce kept.enc -o out.enc")
         self.assertEqual(json.loads(self.secc(DECRYPT))["outputs"], {"z": 2**32 - 2})
 
+    def test_a_large_quotient_is_kept_to_the_last_place(self):
+        source = "input output private double y; int main(void) {{ {} }}"
+        flags = "--key k.pub --precision 40"
+        self.build(source.format("y = y / 1000003 / 1000003 * 1000003 * 1000003;"), flags)
+        self.secc("encrypt p.sce --set y=-281474976710.125 -o in.enc")
+        self.secc(f"exec p.sce in.enc -o out.enc --keep kept.enc --stats s.json {ORACLE}")
+        self.assertTrue(self.read_json("s.json")["blind"])
+        self.build(source.format(""), flags)
+        self.secc("exec p.sce kept.enc -o out.enc")
+        self.assertIn('"y": -281474976710.125}', self.secc(DECRYPT))
+
     def test_what_cannot_be_kept(self):
         keep = "exec p.sce in.enc -o out.enc --keep kept.enc"
         self.start_with("", "")
@@ -113,6 +124,9 @@ class Keeping(CommandCase):
         self.start_with("output private long y;", "y = (long)x * x", "-O3")
         self.refused(keep, "only `decrypt` can finish")
         self.refused("exec p.sce in.enc -o out.enc --keep in.enc", "is an input of this command")
+        self.refused("exec p.sce in.enc -o - --keep -", "is named as two outputs")
+        self.start_with("output private struct { int a; _Bool b; } y;", "y.b = x")
+        self.refused(f"{keep} {ORACLE} --oracle-protocol 1", "the field `b` of `y`")
         self.start_with("output private int y;", "return 1")
         self.secc(keep, status=3)
         self.assertNotIn("kept.enc", self.files())
