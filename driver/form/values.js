@@ -13,6 +13,7 @@ const isList = (input) => input.shape.length === 1 && !input.isRecord && input.c
 
 const NUMERAL = /^([-−+]?)(?=[.,]?\d)(\d*)(?:([.,])(\d*))?(?:e([-+]?\d{1,3}))?$/i;
 const MAY_GROUP_THOUSANDS = /^[-−+]?[1-9]\d{0,2}[.,]\d{3}$/;
+const TOTAL_LABEL = /^(totals|total:|sum|(.* )?(sub)?total)$/i;
 const hasDecimalComma = (text) => NUMERAL.exec(text)?.[3] === "," && !MAY_GROUP_THOUSANDS.test(text);
 
 function expectation(cell) {
@@ -74,21 +75,25 @@ function readCell(text, cell, decimalMark = ".") {
 }
 
 /** Cells in double quotes may hold the delimiter, and `""` for a quote. */
-function splitLine(line, delimiter) {
+function splitLine(line, number, delimiter) {
   const cell = new RegExp(` *(?:"((?:[^"]|"")*)" *|([^${delimiter}]*))(${delimiter}|$)`, "gy");
   const cells = [];
   for (const [, inQuotes, bare, end] of (delimiter === " " ? line.trim() : line).matchAll(cell)) {
+    if (/^"[^"]*$/.test(bare ?? "")) {
+      throw new Refusal(`Line ${number} has a quote that is not closed. A value cannot go on over several lines.`);
+    }
     cells.push((inQuotes?.replaceAll('""', '"') ?? bare).trim());
     if (end === "") break;
   }
   return cells;
 }
 
-/** A row of one text is never split. */
+/** The first mark that every line has, or else that any has. A row of one text is never split. */
 function delimiterOf(text, input) {
   if (rowWidth(input) === 1 && input.cells[0].type === "text") return "\n";
-  const outsideQuotes = text.replace(/"[^"\n]*"/g, "");
-  return ["\t", ";", ","].find((mark) => outsideQuotes.includes(mark)) ?? " ";
+  const lines = text.replace(/"[^"\n]*"/g, "x").split("\n").filter((line) => line.trim() !== "");
+  const markOf = (quantifier) => ["\t", ";", ","].find((mark) => lines[quantifier]((line) => line.includes(mark)));
+  return markOf("every") ?? markOf("some") ?? " ";
 }
 
 /** Drops a first row that names every column, and puts the others in the order of the fields. */
@@ -97,7 +102,13 @@ function followHeadings(rows, input) {
   const fold = (name) => name.toLowerCase().replace(/[\s_\-.[\]]/g, "");
   const headings = rows[0].cells.map(fold);
   const columns = input.cells.map((cell) => headings.indexOf(fold(cell.name)));
-  if (columns.includes(-1)) return rows;
+  const holds = (row, cell) => row.cells.some((each) => fold(each) === fold(cell.name));
+  const later = input.isRecord && rows.slice(1).find((row) => input.cells.every((cell) => holds(row, cell)));
+  if (later) throw new Refusal(`Line ${later.line} has headings, which may only be on the first line.`);
+  if (columns.every((at) => at === -1)) return rows;
+  if (columns.includes(-1)) {
+    throw new Refusal(`Line ${rows[0].line} has headings, but none is ${quoted(input.cells[columns.indexOf(-1)].name)}.`);
+  }
   if (new Set(columns).size < columns.length || columns.some((at) => headings.lastIndexOf(headings[at]) !== at)) {
     throw new Refusal("Two columns have the same heading. Leave out the line of headings.");
   }
@@ -128,8 +139,10 @@ function readRows(text, input, mostValues) {
     throw new Refusal(`${quoted(text.trim())} is ambiguous. Write a point for decimals, or a space between two values.`);
   }
   let rows = text.split("\n")
-    .map((line, at) => ({ line: at + 1, cells: splitLine(line, delimiter) }))
+    .map((line, at) => ({ line: at + 1, cells: splitLine(line, at + 1, delimiter) }))
     .filter(({ cells }) => cells.some((cell) => cell !== ""));
+  const totals = rows.slice(1).find(({ cells }) => cells.length > 1 && TOTAL_LABEL.test(cells[0]));
+  if (totals) throw new Refusal(`Line ${totals.line} seems to hold totals, not data. Remove or rename it.`);
   if (rows.length > 0) rows = followHeadings(rows, input);
   if (isList(input)) rows = asColumn(rows, input, delimiter);
   requireWidth(rows, rowWidth(input));

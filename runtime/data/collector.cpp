@@ -16,13 +16,16 @@ class SlotLister {
   SlotLister(size_t firstIndex, const std::function<bool(const std::string&)>& hasCell)
       : firstIndex_(firstIndex), hasCell_(hasCell) {}
 
-  void addFields(const InputDeclaration& record, const std::string& prefix) {
-    for (const InputDeclaration& field : record.fields) add(field, prefix + field.name, 0);
+  std::vector<Slot> list(std::span<const InputDeclaration> fields) && {
+    addFields(fields, "");
+    return std::move(slots_);
   }
 
-  std::vector<Slot> take() { return std::move(slots_); }
-
  private:
+  void addFields(std::span<const InputDeclaration> fields, const std::string& prefix) {
+    for (const InputDeclaration& field : fields) add(field, prefix + field.name, 0);
+  }
+
   void add(const InputDeclaration& field, const std::string& name, size_t axis) {
     const bool isLastAxis = axis + 1 == field.shape.size();
     if (isLastAxis && holdsBytes(field) && (field.isText || (hasCell_ && hasCell_(name)))) {
@@ -32,7 +35,7 @@ class SlotLister {
         add(field, name + "[" + std::to_string(firstIndex_ + index) + "]", axis + 1);
       }
     } else if (field.isStruct()) {
-      addFields(field, name + ".");
+      addFields(field.fields, name + ".");
     } else {
       slots_.push_back({name, &field, false});
     }
@@ -116,12 +119,18 @@ std::string ValueCollector::place(size_t line) const {
   return line == 0 ? source_.name : placeOf(source_.name, line);
 }
 
-std::vector<Slot> slotsOf(const InputDeclaration& record, size_t firstIndex,
-                          const std::function<bool(const std::string&)>& hasCell) {
+std::vector<Slot> slotsOf(const InputDeclaration& record) {
   checkValueCount(record, sizeWithin(record, record.shape.size()));
-  SlotLister lister(firstIndex, hasCell);
-  lister.addFields(record, "");
-  return lister.take();
+  return SlotLister(0, {}).list(record.fields);
+}
+
+std::vector<Slot> slotsUnder(const std::function<bool(const std::string&)>& hasHeading,
+                             std::span<const InputDeclaration> fields) {
+  for (const size_t firstIndex : {0, 1}) {
+    std::vector<Slot> slots = SlotLister(firstIndex, hasHeading).list(fields);
+    if (std::ranges::all_of(slots, hasHeading, &Slot::name)) return slots;
+  }
+  return SlotLister(0, hasHeading).list(fields);
 }
 
 std::string fieldKey(std::string_view name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -61,10 +62,13 @@ struct Slot {
   bool isText;
 };
 
-/// The cells of one struct, with indices from `firstIndex`. An array of bytes is one cell of text
-/// if it is of plain `char`, or if `hasCell` says so of its name.
-std::vector<Slot> slotsOf(const InputDeclaration& record, size_t firstIndex = 0,
-                          const std::function<bool(const std::string&)>& hasCell = {});
+/// The cells of one struct. An array of plain `char` is one cell of text.
+std::vector<Slot> slotsOf(const InputDeclaration& record);
+
+/// The cells of some fields, named to suit the headings that there are: indices may count from 1,
+/// and any array of bytes may be a text.
+std::vector<Slot> slotsUnder(const std::function<bool(const std::string&)>& hasHeading,
+                             std::span<const InputDeclaration> fields);
 
 /// A name as it is compared with a field's: `Unit Price` and `unit_price` are `unitprice`.
 std::string fieldKey(std::string_view name);

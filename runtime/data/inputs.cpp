@@ -122,6 +122,10 @@ void Inputs::set(std::string_view assignment, const ReadOptions& options) {
           "--set: input `" + input.name + "`: taking " + quote(text) +
           " as the number of one character; for text, give it in JSON or state the array's length");
     }
+    if (input.isStruct() && items.size() % slots.size() != 0) {
+      throw InputError("input " + describe(input) + " lacks a value for its field " +
+                       quote(slots[items.size() % slots.size()].name));
+    }
     const DataFile source{text, "--set", options};
     ValueCollector values(*this, index, source);
     for (size_t at = 0; at < items.size(); ++at) {

@@ -1,6 +1,8 @@
 #include "runtime/data/json_input.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "runtime/data/collector.h"
@@ -15,7 +17,7 @@ namespace {
 
 /// JSON has no hexadecimal numbers, so `0x1f` becomes the string that means the same. It starts
 /// with a zero character, by which it cannot be taken for the text of a `char` array. Python's
-/// `NaN` becomes `null`.
+/// `NaN` becomes `null`, and its `Infinity` a string, which is refused by name.
 std::string toStrictJson(std::string_view text) {
   std::string result;
   bool inString = false;
@@ -29,6 +31,9 @@ std::string toStrictJson(std::string_view text) {
     } else if (!inString && rest.starts_with("NaN")) {
       size = 3;
       result += "null";
+    } else if (!inString && digits.starts_with("Infinity")) {
+      size = rest.find('y') + 1;
+      result += jsonString(rest.substr(0, size));
     } else {
       if (inString && rest.front() == '\\') size = 2;
       if (rest.front() == '"') inString = !inString;
@@ -46,7 +51,7 @@ class InputListener final : public JsonListener {
 
   void key(std::string name, size_t line) override {
     if (ignoredDepth_ != 0) return;
-    if (!open_.empty()) return findField(name);
+    if (!open_.empty()) return findField(member_ = std::move(name));
     values_.emplace(inputs_, inputs_.claim(name), file_);
     firstLine_ = line;
   }
@@ -59,6 +64,9 @@ class InputListener final : public JsonListener {
                        std::string("for the value of one input, write --input NAME=FILE"));
     }
     if (ignoredDepth_ != 0 || (!open_.empty() && open_.back().inner == nullptr)) {
+      if (ignoredDepth_ == 0 && !opens) {
+        open_.back().others.try_emplace(fieldKey(member_), kind, std::move(text));
+      }
       ignoredDepth_ += opens;
       return;
     }
@@ -67,11 +75,10 @@ class InputListener final : public JsonListener {
     const size_t axesLeft = type.shape.size() - axis;
     if (!open_.empty()) ++open_.back().length;
     if (kind == JsonKind::Array) {
-      if (axesLeft == 0) refuseShape("an array stands where " + dueAt(type, axis) + " should");
+      if (axesLeft == 0) refuseKind("an array", type, axis);
       open_.push_back({&type, &type, axis + 1});
     } else if (kind == JsonKind::Object) {
-      if (!type.isStruct()) refuseShape("an object cannot be its value");
-      if (axesLeft != 0) refuseShape("an object stands where an array should");
+      if (!type.isStruct() || axesLeft != 0) refuseKind("an object", type, axis);
       open_.push_back(
           {&type, nullptr, 0, 0, values_->position(), std::vector<bool>(type.fields.size())});
     } else {
@@ -99,9 +106,11 @@ class InputListener final : public JsonListener {
     uint64_t length = 0;
     size_t start = 0;            ///< The position of an object's first value.
     std::vector<bool> isSeen{};  ///< For each field.
+    std::map<std::string, std::pair<JsonKind, std::string>> others{};  ///< By `fieldKey`.
   };
 
   static std::string dueAt(const InputDeclaration& type, size_t axis) {
+    if (type.isText && axis + 1 == type.shape.size()) return "a string";
     if (axis < type.shape.size()) return "an array";
     return type.isStruct() ? "an object" : "a number";
   }
@@ -124,8 +133,13 @@ class InputListener final : public JsonListener {
           file_.options.decimalMark == ','};
       values_->addNumber(trim(text), type,
                          kind == JsonKind::Number ? NumberStyle{'.', false, true} : inQuotes, line);
+    } else if (kind == JsonKind::Null && axis < type.shape.size() && type.shape[axis] != 0) {
+      for (uint64_t at = 0; at < type.shape[axis]; ++at)
+        addSingle(kind, text, type, axis + 1, line);
+    } else if (kind == JsonKind::Null && axis == type.shape.size()) {
+      for (const InputDeclaration& field : type.fields) addSingle(kind, text, field, 0, line);
     } else {
-      refuseShape("a single value stands where " + dueAt(type, axis) + " should");
+      refuseKind("a single value", type, axis);
     }
   }
 
@@ -139,7 +153,9 @@ class InputListener final : public JsonListener {
                                 [](const InputDeclaration& each) { return fieldKey(each.name); });
     }
     object.inner = nullptr;
-    if (field != fields.end()) enterField(field - fields.begin());
+    if (field == fields.end()) return;
+    named_.insert(&*field);
+    enterField(field - fields.begin());
   }
 
   void enterField(size_t index) {
@@ -153,20 +169,39 @@ class InputListener final : public JsonListener {
     values_->seek(position);
   }
 
-  /// A member that is left out counts as `null`.
+  /// A field may come in cells, as in a table: `home.zip`, `marks0`. One that is left out counts as
+  /// `null`.
   void closeObject(size_t line) {
     const Container& object = open_.back();
     const InputDeclaration& record = *object.type;
     for (size_t index = 0; index < record.fields.size(); ++index) {
       if (object.isSeen[index]) continue;
-      if (file_.options.missing.empty()) {
-        refuseShape("an object lacks " + quote(record.fields[index].name) +
-                    "; --missing VALUE says what it becomes");
-      }
       enterField(index);
-      addSingle(JsonKind::Null, "null", record.fields[index], 0, line);
+      addCells(*object.inner, line);
     }
     values_->seek(object.start + sizeWithin(record, record.shape.size()));
+  }
+
+  void addCells(const InputDeclaration& field, size_t line) {
+    const auto& cells = open_.back().others;
+    const auto hasCell = [&](const std::string& name) { return cells.contains(fieldKey(name)); };
+    checkValueCount(values_->input(), valueCount(field));
+    const std::vector<Slot> slots = slotsUnder(hasCell, {&field, 1});
+    const bool isInCells = std::ranges::any_of(slots, hasCell, &Slot::name);
+    for (const Slot& slot : slots) {
+      const size_t axis = slot.type->shape.size() - (slot.isText ? 1 : 0);
+      if (const auto cell = cells.find(fieldKey(slot.name)); cell != cells.end()) {
+        named_.insert(slot.type);
+        addSingle(cell->second.first, cell->second.second, *slot.type, axis, line);
+        continue;
+      }
+      if (file_.options.missing.empty()) {
+        refuseShape("an object lacks " + quote(isInCells ? slot.name : field.name) +
+                    "; --missing VALUE says what it becomes");
+      }
+      leftOut_.try_emplace(slot.name, slot.type);
+      addSingle(JsonKind::Null, "null", *slot.type, axis, line);
+    }
   }
 
   void closeArray() const {
@@ -178,7 +213,22 @@ class InputListener final : public JsonListener {
   }
 
   void finishIfComplete() {
-    if (open_.empty()) values_->finish(firstLine_);
+    if (!open_.empty()) return;
+    std::vector<std::string> unnamed;
+    for (const auto& [name, type] : std::exchange(leftOut_, {})) {
+      if (!named_.contains(type)) unnamed.push_back(quote(name));
+    }
+    if (!unnamed.empty()) {
+      inputs_.warn(file_.name + ": input `" + values_->input().name + "`: no object has " +
+                   listed(unnamed) + ", so --missing fills every row; check the spelling");
+    }
+    values_->finish(firstLine_);
+  }
+
+  [[noreturn]] void refuseKind(const std::string& found, const InputDeclaration& type,
+                               size_t axis) const {
+    refuseShape(found + " stands where " + dueAt(type, axis) + " should" +
+                (&type == &values_->input() ? "" : ", in the field " + quote(type.name)));
   }
 
   [[noreturn]] void refuseShape(const std::string& cause) const {
@@ -191,6 +241,9 @@ class InputListener final : public JsonListener {
   size_t firstLine_ = 1;
   std::vector<Container> open_;
   size_t ignoredDepth_ = 0;
+  std::string member_;                       ///< The name of the next value in an object.
+  std::set<const InputDeclaration*> named_;  ///< The fields that some object has.
+  std::map<std::string, const InputDeclaration*> leftOut_;  ///< The cells that some object lacks.
 };
 
 }  // namespace

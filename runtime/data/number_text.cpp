@@ -125,9 +125,13 @@ ParsedNumber toReal(std::string_view text, const Numeral& numeral, const InputDe
 }  // namespace
 
 ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, NumberStyle style) {
-  if (type.bits == 1 && foldCase(text) == "true") return {1};
-  if (type.bits == 1 && foldCase(text) == "false") return {0};
   const std::optional<Numeral> numeral = split(text);
+  if (type.bits == 1 && !numeral) {
+    const std::string word = foldCase(text);
+    if (word == "true" || word == "yes") return {1};
+    if (word == "false" || word == "no") return {0};
+    refuseNumber(text, "is not a `bool`; write 1, true or yes, or else 0, false or no");
+  }
   const bool hasBadComma = numeral && numeral->point == ',' && !style.allowsComma;
   if (numeral && mayGroupThousands(*numeral) && numeral->point != style.decimalMark) {
     refuseNumber(

@@ -101,20 +101,22 @@ void readRecordsByHeading(TableReader& reader) {
   const std::optional<Header> header = findHeaderOfFields(reader.table(), names);
   if (!header) return;
   const auto hasColumn = [&](const std::string& name) { return !header->find(name).empty(); };
-  const auto isHeaded = [&](const Slot& slot) { return hasColumn(slot.name); };
-  std::vector<Slot> slots = slotsOf(input, 0, hasColumn);
-  if (std::vector<Slot> fromOne = slotsOf(input, 1, hasColumn);
-      !std::ranges::all_of(slots, isHeaded) && std::ranges::all_of(fromOne, isHeaded)) {
-    slots = std::move(fromOne);
-  }
-  if (std::ranges::none_of(slots, isHeaded) && hasValue(header->row())) {
+  const std::vector<Slot> slots = slotsUnder(hasColumn, input.fields);
+  if (std::ranges::none_of(slots, hasColumn, &Slot::name) && hasValue(header->row())) {
     reader.refuse(header->row().line,
                   "there is no header with the column " + quote(slots.front().name) +
                       "; with --header no, the columns are the fields in their order");
   }
   std::vector<size_t> columns;
-  for (const Slot& slot : slots) columns.push_back(columnOf(reader, *header, slot.name));
   const Row& headings = header->row();
+  std::vector<const Slot*> owners(headings.cells.size());
+  for (const Slot& slot : slots) {
+    columns.push_back(columnOf(reader, *header, slot.name));
+    if (const Slot* other = std::exchange(owners[columns.back()], &slot)) {
+      reader.refuse(headings.line, "the fields " + quote(other->name) + " and " + quote(slot.name) +
+                                       " each need a column of exactly their name");
+    }
+  }
   addRecords(reader, recordsBelow(reader, header->index(), headings, slots.front().isText),
              headings, slots, columns);
 }

@@ -109,7 +109,13 @@ class WholeTable {
       return isComment(table_, row) && !mayBeRow;
     });
     if (rows_.empty()) return;
-    if (!reader_.options().hasHeader) headerIndex ? checkHeader(*headerIndex) : checkFirstRow();
+    if (!reader_.options().hasHeader) {
+      headerIndex ? checkHeader(*headerIndex) : checkFirstRow();
+    } else if (headerIndex > 0 && hasOnlyValues(*header_)) {
+      reader_.warn(header_->line, "taking " + quote(header_->text) +
+                                      " as the header; if the comment above it is the header, "
+                                      "leave out --header yes");
+    }
     findColumns();
     Widths widths;
     for (const size_t index : rows_) {

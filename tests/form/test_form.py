@@ -157,6 +157,11 @@ class FormTest(CommandCase):
             ("items", "fig,,2,3", "Line 1, unit_price: A value is missing"),
             ("items", "éééé,1,2,3", "it takes 8 bytes, and there is room for 6"),
             ("items", "name,unit price,marks0,marks1", "no values"),
+            ("items", "a;b,1,2,3\nc,1,2,3", "2 rows"),
+            ("items", "fig,1,2,3\nTotal,1,2,3", "Line 2 seems to hold totals"),
+            ("items", "name,price,marks0,marks1\nfig,1,2,3", "none is “unit_price”"),
+            ("items", "Stock\nname,unit price,marks0,marks1\nfig,1,2,3", "Line 2 has headings"),
+            ("codes", '"a\nb"', "Line 1 has a quote that is not closed"),
             ("codes", "a", "This has 1 row, but needs exactly 2"),
         ]:
             with self.subTest(text):

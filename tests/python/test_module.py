@@ -19,7 +19,7 @@ from tests.driver.case import FAULTS, SECC
 from tests.harness import ROOT
 from tests.harness.secc import scratch_folder
 
-ITEM = "struct item { char name[8]; double price; };"
+ITEM = "struct item { char name[8]; double price; }; struct pair { char id[2]; int m[2]; };"
 
 
 def source(text, name="p.sc"):
@@ -66,6 +66,7 @@ class ModuleTest(unittest.TestCase):
         items = [{"name": "NA", "price": 1.244}, {"name": 'é,"', "price": -2.0}]
         records = numpy.array([("NA", 1.244), ('é,"', -2)], [("name", "U4"), ("price", "f8")])
         dated = pandas.DataFrame(items).assign(day=pandas.Timestamp(0))
+        flat = pandas.DataFrame([{"id": "a", "m0": 1, "m1": 2}] * 2)
         Path("x.csv").write_text("1;2\n3;4\n")
         for declaration, value, expected in [
             ("unsigned long X", numpy.array([2**64 - 1, 0], numpy.uint64), [2**64 - 1, 0]),
@@ -77,6 +78,12 @@ class ModuleTest(unittest.TestCase):
             ("int X[2]", Path("x.csv"), [[1, 2], [3, 4]]),
             ("struct item X", dated, items),
             ("struct item X", records, items),
+            ("struct item X", dated.assign(band=pandas.cut([1, 2], 2)), items),
+            ("struct pair X", flat, [{"id": "a", "m": [1, 2]}] * 2),
+            ("int X[2]", pandas.DataFrame([[5, 6], [7, 8]], columns=["#", ""]), [[5, 6], [7, 8]]),
+            ("unsigned char X", b"\xff\x01", [255, 1]),
+            ("char X[3]", numpy.array([b"ab", b"c"]), ["ab", "c"]),
+            ("double X", numpy.array([1, 2.5], numpy.longdouble), [1, 2.5]),
         ]:
             with self.subTest(declaration=declaration, value=value):
                 self.assertEqual(echo(declaration, 2, value), expected)
@@ -87,10 +94,15 @@ class ModuleTest(unittest.TestCase):
         self.assertEqual(echo("int X", 2, frame["b"], missing=0), [2, 0])
         with self.assertRaisesRegex(secc.InputError, "input `x`.*missing"):
             echo("int X[2]", 2, frame)
+        nameless = pandas.DataFrame({"name": [numpy.nan], "price": [2]})
+        self.assertEqual(echo("struct item X", 1, nameless), [{"name": "", "price": 2}])
+        with self.assertWarnsRegex(secc.SeccWarning, "no object has `price`"):
+            echo("struct item X", 1, pandas.DataFrame({"name": ["a"], "cost": [2]}), missing=0)
 
     def test_a_frame_of_inputs_and_options(self):
         text = "input private int a[], b[]; output private int c; int main(void) { c = F; }"
-        frame, defines = pandas.DataFrame({"a": [1, 2], "b": [30, 40]}), {"F": "a[1] + b[0]"}
+        frame, defines = pandas.DataFrame({"a": [1, 2], "b": [30, 40]}), {"F": "a[I] + b[0]"}
+        defines["I"] = True
         result = secc.run([source(text, "-p.sc")], frame, defines=defines, plain=True, strict=False)
         self.assertEqual(result.outputs, {"c": 32})
 
@@ -113,6 +125,8 @@ class ModuleTest(unittest.TestCase):
         self.assertEqual(caught.exception.result.text, "start\n3\n")
         with self.assertRaisesRegex(secc.InputError, "`secret`.*outside the range"):
             run(secret=2**31)
+        with self.assertRaisesRegex(secc.InputError, "`secret`: `-Infinity` is not"):
+            run(secret=-numpy.inf)
         with self.assertRaisesRegex(TypeError, "type set"):
             run(secret={1})
         with self.assertRaisesRegex(secc.InputError, "unknown option `--bist"):

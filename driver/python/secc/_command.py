@@ -43,13 +43,19 @@ def program() -> Path:
     raise FileNotFoundError("the program `secc` is not found; set SECC to its path")
 
 
+def _definition(name: str, value: Any) -> str:
+    if value is None:
+        return name
+    return f"{name}={int(value) if isinstance(value, bool) else value}"
+
+
 def _flags(options: Mapping[str, Any]) -> Iterator[str]:
     for name, given in options.items():
         name = _SHORT_OPTIONS.get(name, name).replace("_", "-")
         if name == "header" and isinstance(given, bool):
             given = "yes" if given else "no"
         if isinstance(given, Mapping):
-            given = [f"{key}={value}" for key, value in given.items()]
+            given = [_definition(key, value) for key, value in given.items()]
         for value in given if isinstance(given, list | tuple) else [given]:
             if value is True:
                 yield f"--{name}"

@@ -3,13 +3,16 @@
 import datetime
 import decimal
 import json
+import numbers
 import os
-from collections.abc import Mapping
+import uuid
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 # How frames are written. These options hold for every table of a command.
 _FRAME_LAYOUT = {"header": "yes", "delimiter": ",", "decimal": ".", "encoding": "UTF-8"}
+_SENT_AS_TEXT = decimal.Decimal | datetime.date | datetime.time | datetime.timedelta | uuid.UUID
 
 
 def _is_frame(value: Any) -> bool:
@@ -26,15 +29,24 @@ def _plain(value: Any) -> Any:
         return None
     if names := getattr(getattr(value, "dtype", None), "names", None):
         return list(value) if value.ndim else {name: value[name] for name in names}
+    if getattr(getattr(value, "dtype", None), "kind", None) == "S":
+        return list(value) if value.ndim else value.item().decode()
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
+        return float(value)
     if hasattr(value, "tolist"):
         return value.tolist()
-    if isinstance(value, range):
+    if isinstance(value, range | bytes | bytearray | Iterator):
         return list(value)
-    if isinstance(value, bytes):
-        return value.decode()
-    if isinstance(value, decimal.Decimal | datetime.date):
+    if isinstance(value, _SENT_AS_TEXT) or type(value).__module__.startswith("pandas"):
         return str(value)
     raise TypeError(f"an input cannot hold a value of type {type(value).__name__}")
+
+
+def _write_table(frame: Any, path: Path) -> None:
+    """No line may look blank, or like a comment."""
+    headings = [str(name).lstrip("# ").strip() or "unnamed" for name in frame.columns]
+    gap = "NaN" if frame.isna().all(axis=1).any() else ""
+    frame.to_csv(path, index=False, na_rep=gap, header=headings)
 
 
 def data_options(inputs: Any, options: Mapping[str, Any], folder: Path) -> tuple[list[str], str]:
@@ -54,7 +66,7 @@ def data_options(inputs: Any, options: Mapping[str, Any], folder: Path) -> tuple
         elif _is_frame(value) and all(dtype.kind in "biuf" for dtype in value.dtypes):
             # A table of numbers fills an array of structs, a matrix or a list alike.
             path = folder / f"frame{len(frames)}.csv"
-            value.to_csv(path, index=False, na_rep="NaN", header=list(map(str, value.columns)))
+            _write_table(value, path)
             frames.append(f"--input={name}={path}")
         elif name in values:
             raise ValueError(f"input `{name}` is given twice")
@@ -66,4 +78,5 @@ def data_options(inputs: Any, options: Mapping[str, Any], folder: Path) -> tuple
         frames += [f"--{name}={value}" for name, value in _FRAME_LAYOUT.items()]
     if not values:
         return files + frames, ""
-    return [*files, *frames, "--input=-"], json.dumps(values, default=_plain)
+    # The byte-order mark keeps `encoding=` to the tables.
+    return [*files, *frames, "--input=-"], "\ufeff" + json.dumps(values, default=_plain)

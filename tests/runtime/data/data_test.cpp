@@ -113,7 +113,7 @@ TEST(JsonData, RefusalsNameTheLine) {
        "d.json:3: input `private int32_t x[][2]` has the wrong shape"},
       {"{\"x\": [1, 2]}", "a single value stands where an array should"},
       {"{\"x\": [[[1], 2]]}", "an array stands where a number should"},
-      {"{\"x\": {\"x\": 1}}", "an object cannot be its value"},
+      {"{\"x\": {\"x\": 1}}", "an object stands where an array should"},
       {"{\"x\": []}", "at least one row"},
       {"{\"x\": [[null, 1]]}", "a value is missing (`null`); --missing"},
       {"{\"x\": [[1, 2]],\n\"x\": 1}", "d.json:2: input `x` is given twice: also by d.json:1"},
@@ -329,7 +329,9 @@ TEST(Records, AreMatchedByHeading) {
        {"name,net_pay,m[0],m[1]\na,1.5,1,2\n\"b\"\"\",-1,3,4",
         "M2;Net Pay;note;m1;NAME\r\n2;1,5;\"x;\ny\";1;a\r\n4;-1;\"big\" box;3;b\"\r\n",
         R"([{"m": [1, 2], "other": {"name": [7]}, "Name": "a", "net_pay": 1.5},
-            {"name": "b\"", "net_pay": -1, "m": [3, 4]}])"}) {
+            {"name": "b\"", "net_pay": -1, "m": [3, 4]}])",
+        R"([{"m1": 2, "m0": 1, "name": "a", "net_pay": 1.5},
+            {"name": "b\"", "net_pay": -1, "m_1": 3, "m_2": 4}])"}) {
     EXPECT_THAT(reading(records(), text), gives(both)) << text;
   }
   EXPECT_THAT(reading(records(), "a,1.5,1,2\nb\",-1,3,4\n", {.hasHeader = false}), gives(both));
@@ -344,11 +346,18 @@ TEST(Records, AreMatchedByHeading) {
       {R"([{"name": "a", "m": [1, 2]}])", "an object lacks `net_pay`"},
       {R"([{"name": "a", "name": "b"}])", "has `name` twice"},
       {R"([{"m": [1, 2, 3]}])", "3 elements, not 2"},
+      {R"([{"name": "a", "net_pay": 1, "m0": 1}])", "an object lacks `m[1]`"},
+      {R"([{"name": 7}])", "where a string should, in the field `name`"},
+      {R"([{"m": null}])", "field `m`: a value is missing"},
       {"[[1]]", "an array stands where an object should"},
   };
   for (const Refused& each : cases) {
     EXPECT_THAT([&] { reading(records(), each.text); }, refuses(each.message)) << each.text;
   }
+  EXPECT_THAT([] { fromSet(records(), "a,1.5,1"); }, refuses("its field `m[1]`"));
+  const InputDeclaration alike = records({named("a", ints()), named("A", typed(1, false))});
+  EXPECT_THAT(reading(alike, "A,a\nYes,7\nno,8\n"), gives({7, 1, 8, 0}));
+  EXPECT_THAT([&] { reading(alike, "a,b\n1,0\n"); }, refuses("`a` and `A` each need a column"));
 }
 
 TEST(MissingValues, BecomeWhatTheOptionSays) {
@@ -362,7 +371,10 @@ TEST(MissingValues, BecomeWhatTheOptionSays) {
   EXPECT_THAT(reading(ints({0, 2}), "1,\n,4\n", options), gives({1, -1, -1, 4}));
   EXPECT_THAT(reading(ints({0}), "1\n\n3\n", options),
               gives({1, 3}, "not filled by --missing: line 2"));
-  EXPECT_THAT(reading(records(), R"([{"m": [1, 2]}])", options), gives({0, 0, -256, 1, 2}));
+  EXPECT_THAT(reading(records(), R"([{"m": [1, 2]}])", options),
+              gives({0, 0, -256, 1, 2}, "no object has `name` and `net_pay`"));
+  EXPECT_THAT(reading(records(), R"([{"name": "a", "net_pay": 0, "m": null}, {}, null])", options),
+              gives({'a', 0, 0, -1, -1, 0, 0, -256, -1, -1, 0, 0, -256, -1, -1}));
   EXPECT_THAT([&] { reading(typed(8, false, {0}), "NA", options); },
               refuses("--missing: `-1` is outside"));
 }
@@ -392,6 +404,8 @@ TEST(Tables, FromPandasShowTheirHeaderAndIndex) {
   EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n"), gives({0, 1, 5, 6}, "--header"));
   EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n", {.hasHeader = false}), gives({0, 1, 5, 6}));
   EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n", {.hasHeader = true}), gives({5, 6}));
+  EXPECT_THAT(reading(ints({0, 2}), "# a,b\n3,4\n5,6\n", {.hasHeader = true}).warnings,
+              testing::Contains(HasSubstr("taking `3,4` as the header")));
   for (const char* text : {",a,b\n0,5,6\n1,7,8\n", ",0,1\n0,5,6\n1,7,8\n"}) {
     EXPECT_THAT(reading(ints({0, 2}), text), gives({5, 6, 7, 8}, "column 1 has no heading"));
     EXPECT_THAT([&] { reading(ints({0, 3}), text); }, refuses("column 1 has no heading"));
