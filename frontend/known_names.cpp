@@ -21,9 +21,10 @@ struct Feature {
 constexpr auto kFeatures = std::to_array<Feature>({
     {&kFloatingPoint, "floating point",
      "its reals are fixed point, with the functions that docs/reals.md lists",
-     "_Complex _Imaginary <complex.h> <fenv.h> <tgmath.h> tan asin acos atan atan2 sinh cosh cbrt "
+     "_Complex _Imaginary _Complex_I creal cimag cabs conj cexp cpow csqrt "
+     "<fenv.h> <tgmath.h> tan asin acos atan atan2 sinh cosh cbrt "
      "hypot erf exp2 expm1 log1p log2 log10 fmod modf frexp ldexp lround isnan isinf NAN "
-     "DBL_MIN FLT_MIN DBL_EPSILON FLT_EPSILON atof strtod"},
+     "DBL_MIN FLT_MIN DBL_EPSILON FLT_EPSILON atof strtod strtof"},
     {&kUnion, "unions", "use a struct, or shifts and masks to take an integer apart", ""},
     {&kBitField, "bit-fields", "use a whole integer field, with shifts and masks", ""},
     {&kFunctionPointer, "pointers to the library's functions",
@@ -60,12 +61,14 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"public", "write `open`"},
     {"<unistd.h> <fcntl.h> <sys/stat.h> <sys/time.h> read write close sleep getpid gettimeofday",
      "programs have no operating system; use an `input`, and `printf`"},
-    {"fseek ftell rewind feof ferror freopen setvbuf vfprintf vsprintf vsnprintf fpos_t",
+    {"fseek ftell rewind feof ferror freopen setvbuf vfprintf vsprintf vsnprintf fpos_t "
+     "remove rename tmpfile BUFSIZ",
      "programs have no files; use an `input`, and `printf`"},
     {"time_t clock_t CLOCKS_PER_SEC RAND_MAX __DATE__ __TIME__", "pass such values as an `input`"},
     {"<wchar.h> <wctype.h> <uchar.h> <locale.h> wchar_t wint_t setlocale", "use `char` and UTF-8"},
     {"<errno.h> <signal.h> errno strerror signal raise", "return a status, or use `assert`"},
-    {"abort", "use `assert` or `exit`"},
+    {"<arpa/inet.h> <netinet/in.h> <byteswap.h> htonl htons ntohl ntohs bswap_16 bswap_32 bswap_64",
+     "move the bytes with shifts"},
     {"_Generic typeof __typeof __typeof__ __auto_type", "name the type"},
     {"__int128 __int128_t __uint128_t _BitInt", "the widest integers have 64 bits"},
     {"_Atomic _Thread_local __thread _Alignas <stdatomic.h> <threads.h>",
@@ -90,18 +93,19 @@ constexpr auto kHeaders = std::to_array<Header>({
      "LONG_MIN LONG_MAX ULONG_MAX LLONG_MIN LLONG_MAX ULLONG_MAX"},
     {"<inttypes.h>", "PRId8 PRId16 PRId32 PRId64 PRIu8 PRIu16 PRIu32 PRIu64 PRIx32 PRIx64"},
     {"<assert.h>", "assert static_assert"},
-    {"<stdlib.h>", "EXIT_SUCCESS EXIT_FAILURE"},
+    {"<stdlib.h>", "EXIT_SUCCESS EXIT_FAILURE div ldiv lldiv div_t ldiv_t lldiv_t"},
     {"<math.h>", "M_PI M_E M_LN2 M_LN10 M_SQRT2 INFINITY HUGE_VAL"},
     {"<float.h>", "DBL_MAX FLT_MAX"},
     {"<secure.h>", "G"},
 });
 
 constexpr auto kPreludeFunctions = std::to_array<std::string_view>(
-    {"isalnum",    "isalpha",     "isascii", "isblank", "iscntrl", "isdigit",  "isgraph",
-     "islower",    "isprint",     "ispunct", "isspace", "isupper", "isxdigit", "memchr",
-     "strcasecmp", "strcat",      "strchr",  "strcmp",  "strcoll", "strcpy",   "strcspn",
-     "strdup",     "strncasecmp", "strncat", "strncmp", "strncpy", "strnlen",  "strpbrk",
-     "strrchr",    "strspn",      "strstr",  "strtok",  "tolower", "toupper"});
+    {"bzero",   "div",      "explicit_bzero", "isalnum", "isalpha", "isascii",    "isblank",
+     "iscntrl", "isdigit",  "isgraph",        "islower", "isprint", "ispunct",    "isspace",
+     "isupper", "isxdigit", "ldiv",           "lldiv",   "memchr",  "strcasecmp", "strcat",
+     "strchr",  "strcmp",   "strcoll",        "strcpy",  "strcspn", "strdup",     "strncasecmp",
+     "strncat", "strncmp",  "strncpy",        "strndup", "strnlen", "strpbrk",    "strrchr",
+     "strspn",  "strstr",   "strtok",         "tolower", "toupper"});
 static_assert(std::ranges::is_sorted(kPreludeFunctions));
 
 }  // namespace
@@ -114,7 +118,8 @@ bool isMathFunction(std::string_view name) {
   static constexpr auto kNames =
       std::to_array<std::string_view>({"ceil", "cos", "exp", "fabs", "floor", "fmax", "fmin", "log",
                                        "pow", "round", "sin", "sqrt", "tanh", "trunc"});
-  if (name.ends_with('f')) name.remove_suffix(1);
+  if (std::ranges::binary_search(kNames, name)) return true;
+  if (name.ends_with('f') || name.ends_with('l')) name.remove_suffix(1);
   return std::ranges::binary_search(kNames, name);
 }
 
@@ -148,7 +153,10 @@ bool reportIfExcluded(std::string_view name, Location location, Reporter& report
                     code(name) + " is not part of secure C; " + std::string(entry.advice));
     return true;
   }
-  return false;
+  if (!name.starts_with("__builtin_")) return false;
+  reporter.report(kUnsupported, location,
+                  code(name) + " is not part of secure C; write the code in C");
+  return true;
 }
 
 void reportUndeclared(std::string_view noun, std::string_view name, Location location,

@@ -11,7 +11,7 @@ namespace secc::frontend {
 /// `private`, `open`, `input`, `output` and `bound`: keywords only where they could not be names.
 bool isSecureWord(std::string_view name);
 
-/// Whether `<__prelude.h>` defines this function, under its name with `kPreludePrefix` before it.
+/// Whether `<__prelude.h>` or `<stdlib.h>` defines this function, with `kPreludePrefix` before it.
 bool isPreludeFunction(std::string_view name);
 /// The same for the functions of <math.h>, which have a prelude of their own.
 bool isMathFunction(std::string_view name);

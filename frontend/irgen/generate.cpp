@@ -50,6 +50,7 @@ ir::Program generate(const Unit& unit, bool checkOverflow, unsigned precision, R
     emitFunctionBody(module, pending.front());
   }
   emitEntry(module, unit);
+  for (const auto& emitBody : module.lastBodies()) emitBody();
 
   std::string problems;
   llvm::raw_string_ostream stream(problems);

@@ -59,17 +59,6 @@ llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& element) {
       ir::kTicket);
 }
 
-/// The product of two sizes, or more than any block has.
-llvm::Value* productOf(Emitter& out, llvm::Value* left, llvm::Value* right) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* limit = builder.getInt64(UINT32_MAX);
-  const auto capped = [&](llvm::Value* size) {
-    return builder.CreateSelect(builder.CreateICmpULT(size, limit), size, limit);
-  };
-  left = capped(left);
-  return builder.CreateMul(left, capped(right));
-}
-
 /// Copies what fits of a block into a new one, and frees it.
 void moveBlock(Emitter& out, const Typed& old, const Typed& block) {
   llvm::IRBuilder<>& builder = out.builder();
@@ -91,6 +80,16 @@ void moveBlock(Emitter& out, const Typed& old, const Typed& block) {
 
 }  // namespace
 
+llvm::Value* cappedProduct(Emitter& out, llvm::Value* left, llvm::Value* right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* limit = builder.getInt64(UINT32_MAX);
+  const auto capped = [&](llvm::Value* size) {
+    return builder.CreateSelect(builder.CreateICmpULT(size, limit), size, limit);
+  };
+  left = capped(left);
+  return builder.CreateMul(left, capped(right));
+}
+
 bool isAllocation(const Expression& expression) {
   const auto* call = expression.as<BuiltinCall>();
   return call != nullptr && (call->builtin == Builtin::Malloc || call->builtin == Builtin::Calloc ||
@@ -100,7 +99,7 @@ bool isAllocation(const Expression& expression) {
 llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
                             const Type& type) {
   llvm::Value* bytes = values.back().value;
-  if (call.builtin == Builtin::Calloc) bytes = productOf(out, values.front().value, bytes);
+  if (call.builtin == Builtin::Calloc) bytes = cappedProduct(out, values.front().value, bytes);
   bytes = openSize(out, bytes, "the size of a block of memory");
   const Type element = elementFor(out, call, type).innermost().unqualified();
   const Typed block{take(out, bytes, element), Type::pointerTo(element)};

@@ -23,4 +23,7 @@ llvm::Value* emitLength(Emitter& out, llvm::Value* length, llvm::Value* cells);
 /// Gives a variable array its zeroed cells.
 void emitVariableArray(Emitter& out, const Variable& array);
 
+/// The product of two sizes, or more than any block has.
+llvm::Value* cappedProduct(Emitter& out, llvm::Value* left, llvm::Value* right);
+
 }  // namespace secc::frontend

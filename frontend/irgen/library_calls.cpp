@@ -5,6 +5,7 @@
 #include "frontend/irgen/heap.h"
 #include "frontend/irgen/inputs_and_outputs.h"
 #include "frontend/irgen/integer_operations.h"
+#include "frontend/irgen/pointer_casts.h"
 #include "support/ir/reals.h"
 
 namespace secc::frontend {
@@ -182,9 +183,10 @@ void emitMemmove(Emitter& out, const Elements& to, const Elements& from, llvm::V
 llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Type* stored = out.module().typeOf(type);
-  if (type.isPointer()) return llvm::Constant::getNullValue(stored);
-  if (type.isReal()) {
-    out.faultIf(builder.CreateIsNotNull(byte), "`memset` can fill reals only with 0");
+  if (!type.isInteger()) {
+    out.faultIf(builder.CreateIsNotNull(byte), std::string("`memset` can fill ") +
+                                                   (type.isReal() ? "reals" : "pointers") +
+                                                   " only with 0");
     return llvm::Constant::getNullValue(stored);
   }
   if (type.isBool()) return builder.CreateIsNotNull(byte);
@@ -225,6 +227,9 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
     });
   };
   const auto compare = [&](const Place& leftLeaf, const Place& rightLeaf) {
+    if (leftLeaf.type.isPointer()) {
+      return out.faultIf(builder.getTrue(), "`memcmp` cannot compare pointers; use `==`");
+    }
     const Typed a = load(out, leftLeaf);
     const Typed b = load(out, rightLeaf);
     if (type.isBool()) return stopIf(builder.CreateICmpNE(a.value, b.value), builder.getTrue());
@@ -244,6 +249,18 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
   });
   out.start(end);
   return load(out, result).value;
+}
+
+/// `memset` or one of its relatives, on bare `void *` pointers.
+llvm::Value* emitUntyped(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+  Type result = Type::voidType();
+  if (call.builtin == Builtin::Memcmp) result = Type::intType();
+  if (call.builtin == Builtin::MemoryDiffers) result = Type::boolType();
+  llvm::Value* answer = emitForPointee(out, call.text, values, result,
+                                       [&call](Emitter& arm, std::span<const Typed> typed) {
+                                         return emitBuiltin(arm, call, typed);
+                                       });
+  return result.isVoid() ? values[0].value : answer;
 }
 
 }  // namespace
@@ -282,6 +299,7 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
   const auto elements = [&](size_t at) {
     return Elements(out, values[at], nameOf(*call.arguments[at]));
   };
+  if (call.isUntyped && values[0].type.isVoidPointer()) return emitUntyped(out, call, values);
   switch (call.builtin) {
     case Builtin::Abs:
       return emitAbs(out, values[0]);

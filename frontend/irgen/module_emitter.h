@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -69,6 +70,7 @@ class ModuleEmitter {
   /// A struct result goes through a first parameter.
   llvm::Function* functionFor(const Variant& variant);
   llvm::Function* addEntryFunction(Location location);
+  llvm::Function* addFunction(const std::string& name, llvm::FunctionType* type, Location location);
   llvm::GlobalVariable* globalFor(const Variable& variable);
   UnstatedInput unstatedInputFor(const Variable& input);
 
@@ -80,6 +82,9 @@ class ModuleEmitter {
 
   /// A number from 1 for each way in which elements are stored.
   unsigned tagOf(const Type& element);
+  const std::vector<Type>& taggedTypes() const { return taggedTypes_; }
+  /// Each emits the body of a function that must wait until all tags are known.
+  std::vector<std::function<void()>>& lastBodies() { return lastBodies_; }
 
   void describe(llvm::Value& object, const Variable& variable) const;
   llvm::DILocation* debugLocation(Location location, llvm::Function& function);
@@ -87,7 +92,6 @@ class ModuleEmitter {
 
  private:
   bool fillCells(std::span<uint64_t> cells, const Type& type, const Initializer& initializer) const;
-  llvm::Function* addFunction(const std::string& name, llvm::FunctionType* type, Location location);
   llvm::GlobalVariable* addGlobal(const std::string& name, uint64_t cells);
   llvm::DIFile* debugFile(uint32_t file);
 
@@ -103,6 +107,7 @@ class ModuleEmitter {
   std::unordered_map<const Variable*, UnstatedInput> unstatedInputs_;
   std::vector<const Variable*> outputs_;
   std::vector<Type> taggedTypes_;
+  std::vector<std::function<void()>> lastBodies_;
   std::deque<Variant> pendingFunctions_;
   std::deque<PendingGlobal> pendingGlobals_;
   std::map<std::pair<SourceLocation, std::string>, uint32_t> faultSites_;

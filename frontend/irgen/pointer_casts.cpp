@@ -36,12 +36,19 @@ Pointer eraseType(Emitter& out, const Pointer& pointer, const Type& element) {
           builder.CreateAdd(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits))};
 }
 
+/// The count of a `void *` if it has `tag`, and whether it does.
+std::pair<llvm::Value*, llvm::Value*> removeTag(Emitter& out, const Pointer& pointer,
+                                                unsigned tag) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* count =
+      builder.CreateSub(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits));
+  return {count, builder.CreateICmpULT(count, builder.getInt64(uint64_t{1} << kCountBits))};
+}
+
 Pointer restoreType(Emitter& out, const Pointer& pointer, const Type& element) {
   llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
-  llvm::Value* count =
-      builder.CreateSub(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits));
-  llvm::Value* matches = builder.CreateICmpULT(count, builder.getInt64(uint64_t{1} << kCountBits));
+  const auto [count, matches] = removeTag(out, pointer, tag);
   llvm::Value* start = builder.CreateInsertValue(
       llvm::Constant::getNullValue(ir::pointerType(builder.getContext())), pointer.base, ir::kBase);
   llvm::Value* isObject =
@@ -72,7 +79,64 @@ Pointer groupInRows(Emitter& out, const Pointer& pointer, const Type& row) {
           out.call(ir::Intrinsic::Extent, builder.getInt64Ty(), {base, rows})};
 }
 
+/// Bytes come last, and also take null and what has no size.
+void emitArms(Emitter& out, const std::string& name, std::span<const Typed> values,
+              const Type& resultType, const TypedOperation& operation) {
+  const Place result = resultType.isVoid() ? Place() : makeTemporary(out, resultType, name);
+  const auto emitArm = [&](const Type& element) {
+    const Type pointer = Type::pointerTo(element.unqualified());
+    std::vector<Typed> typed(values.begin(), values.end());
+    for (Typed& value : typed) {
+      if (value.type.isVoidPointer()) value = {emitPointerCast(out, value, pointer), pointer};
+    }
+    llvm::Value* answer = operation(out, typed);
+    if (!resultType.isVoid()) store(out, result, {answer, resultType});
+  };
+  const Pointer first = unpack(out, values.front().value);
+  llvm::BasicBlock* end = out.newBlock("pointee.end");
+  const std::vector<Type> elements = out.module().taggedTypes();
+  for (const Type& element : elements) {
+    if (!element.isComplete() || element.bytes() == 0 || element.isStoredLike(Type::charType())) {
+      continue;
+    }
+    out.when(removeTag(out, first, out.module().tagOf(element)).second, name, [&] {
+      emitArm(element);
+      out.jump(end);
+    });
+  }
+  emitArm(Type::charType());
+  out.start(end);
+  out.builder().CreateRet(resultType.isVoid() ? nullptr : load(out, result).value);
+  out.finish();
+}
+
 }  // namespace
+
+llvm::Value* emitForPointee(Emitter& out, const std::string& name, std::span<const Typed> values,
+                            const Type& result, TypedOperation operation) {
+  ModuleEmitter& module = out.module();
+  std::vector<llvm::Value*> arguments;
+  std::vector<llvm::Type*> types;
+  for (const Typed& value : values) {
+    arguments.push_back(value.value);
+    types.push_back(value.value->getType());
+  }
+  const Location location = out.location();
+  llvm::Function* function = module.addFunction(
+      name, llvm::FunctionType::get(module.typeOf(result), types, false), location);
+  function->setLinkage(llvm::Function::InternalLinkage);
+  std::vector<Typed> parameters;
+  for (llvm::Argument& parameter : function->args()) {
+    parameter.setName("(argument " + std::to_string(parameters.size() + 1) + ")");
+    parameters.push_back({&parameter, values[parameters.size()].type});
+  }
+  module.lastBodies().emplace_back(
+      [=, &module, caller = out.variant(), operation = std::move(operation)] {
+        Emitter body(module, *function, location, caller);
+        emitArms(body, name, parameters, result, operation);
+      });
+  return out.builder().CreateCall(function, arguments);
+}
 
 llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& type) {
   if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return pointer.value;

@@ -1,6 +1,10 @@
 #include "frontend/irgen/sort.h"
 
+#include <array>
+
 #include "frontend/irgen/expressions.h"
+#include "frontend/irgen/heap.h"
+#include "frontend/irgen/pointer_casts.h"
 
 namespace secc::frontend {
 namespace {
@@ -47,6 +51,51 @@ void forEachPair(Emitter& out, Value* count, llvm::function_ref<void(Value*, Val
       [&](Value* run) { return sum(run, run); }, kSortName, merge);
 }
 
+/// Faults unless `count` elements follow the pointer. Switched-off code goes on, with none.
+Value* countWithin(Emitter& out, Value* pointer, Value* count) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Pointer array = unpack(out, pointer);
+  out.faultIf(builder.CreateICmpUGT(count, builder.CreateSub(array.count, array.index)),
+              "`qsort` goes past the end of the array");
+  return builder.CreateSelect(builder.CreateICmpUGT(count, array.count), builder.getInt64(0),
+                              count);
+}
+
+void exchange(Emitter& out, const Place& first, const Place& second) {
+  forEachLeaf(out, first, second, [&](const Place& left, const Place& right) {
+    const Typed kept = load(out, left);
+    store(out, left, load(out, right));
+    store(out, right, kept);
+  });
+}
+
+// Behind a `void *`, what is sorted is a run of as many elements as fill `size` bytes.
+
+/// Given the pointer, the count and the size: the cells of a run, or 0 if nothing is to be sorted.
+Value* measureRun(Emitter& out, std::span<const Typed> values) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Type& element = values[0].type.element();
+  Value* bytes = builder.getInt64(element.bytes());
+  out.faultIf(builder.CreateIsNotNull(builder.CreateURem(values[2].value, bytes)),
+              "the size is not a whole number of elements");
+  Value* length = builder.CreateUDiv(values[2].value, bytes);
+  Value* total = countWithin(out, values[0].value, cappedProduct(out, values[1].value, length));
+  return builder.CreateSelect(builder.CreateIsNull(total), total,
+                              builder.CreateMul(length, builder.getInt64(element.cells())));
+}
+
+/// Given the two pointers and the size.
+Value* exchangeRuns(Emitter& out, std::span<const Typed> values) {
+  const Type& element = values[0].type.element();
+  Value* length =
+      out.builder().CreateUDiv(values[2].value, out.builder().getInt64(element.bytes()));
+  out.repeat(length, kSortName, [&](Value* index) {
+    const Place first = pointeeOf(out, unpack(out, values[0].value), index, element, "(element)");
+    exchange(out, first, pointeeOf(out, unpack(out, values[1].value), index, element, "(element)"));
+  });
+  return nullptr;
+}
+
 }  // namespace
 
 void emitSort(Emitter& out, const Sort& sort) {
@@ -57,34 +106,43 @@ void emitSort(Emitter& out, const Sort& sort) {
     out.at(location);
     return value;
   };
-  Value* elements = valueOf(*sort.elements);
+  const Typed elements{valueOf(*sort.elements), sort.elements->type};
+  const bool isUntyped = elements.type.isVoidPointer();
   Value* count = openSize(out, valueOf(*sort.count), "the number of elements to sort");
-  out.faultIf(builder.CreateNot(valueOf(*sort.isRightSize)),
-              "`qsort` is not given the size of one element");
+  Typed size{valueOf(*sort.size), Type::sizeType()};
   if (sort.setUp != nullptr) valueOf(*sort.setUp);
 
-  const Pointer array = unpack(out, elements);
-  out.faultIf(builder.CreateICmpUGT(count, builder.CreateSub(array.count, array.index)),
-              "`qsort` goes past the end of the array");
-  // Switched-off code goes on past that fault.
-  count =
-      builder.CreateSelect(builder.CreateICmpUGT(count, array.count), builder.getInt64(0), count);
+  Value* stride = nullptr;
+  if (isUntyped) {
+    size.value = openSize(out, size.value, "the size of an element to sort");
+    stride = emitForPointee(out, kSortName, std::array{elements, Typed{count, size.type}, size},
+                            size.type, measureRun);
+    count = builder.CreateSelect(builder.CreateIsNull(stride), stride, count);
+  } else {
+    out.faultIf(builder.CreateICmpNE(size.value, valueOf(*sort.wantedSize)),
+                "`qsort` is not given the size of one element");
+    count = countWithin(out, elements.value, count);
+  }
 
-  const Type& element = sort.elements->type.element();
-  const std::string name = nameOf(*sort.elements);
+  const Pointer array = unpack(out, elements.value);
+  const auto pointerAt = [&](Value* index) {
+    const Typed offset{isUntyped ? builder.CreateMul(index, stride) : index, Type::longType()};
+    return Typed{movePointer(out, elements.value, Operator::Add, offset), sort.left->type};
+  };
+  const auto elementAt = [&](Value* index) {
+    return pointeeOf(out, array, index, elements.type.element(), nameOf(*sort.elements));
+  };
   forEachPair(out, count, [&](Value* low, Value* high) {
-    for (const auto& [hand, index] : {std::pair(sort.left, low), std::pair(sort.right, high)}) {
-      store(out, out.placeOf(*hand),
-            {movePointer(out, elements, Operator::Add, {index, Type::longType()}), hand->type});
-    }
+    const std::array pair{pointerAt(low), pointerAt(high), size};
+    store(out, out.placeOf(*sort.left), pair[0]);
+    store(out, out.placeOf(*sort.right), pair[1]);
     out.when(builder.CreateICmpSGT(valueOf(*sort.order), builder.getInt32(0)), kSortName, [&] {
-      const Place first = pointeeOf(out, array, low, element, name);
-      forEachLeaf(out, first, pointeeOf(out, array, high, element, name),
-                  [&](const Place& left, const Place& right) {
-                    const Typed kept = load(out, left);
-                    store(out, left, load(out, right));
-                    store(out, right, kept);
-                  });
+      if (isUntyped) {
+        emitForPointee(out, kSortName, pair, Type::voidType(), exchangeRuns);
+      } else {
+        const Place first = elementAt(low);
+        exchange(out, first, elementAt(high));
+      }
     });
   });
 }

@@ -45,16 +45,16 @@ struct CallSite {
   }
 
   /// A `void *` points to what it was just made from, or to what the other pointer among the
-  /// arguments does, or else to bytes. The run checks it.
+  /// arguments does, which the run checks. Failing both, it stays a `void *`.
   ExpressionPtr guessPointee(ExpressionPtr pointer, size_t index) const {
     pointer = withoutErasure(std::move(pointer));
-    if (!pointer->type.isVoidPointer()) return pointer;
-    Type element = Type::charType();
-    if (const ExpressionPtr& other = arguments[1 - index];
-        other != nullptr && (other->type.isPointer() || other->type.isArray()) &&
-        other->type.element().isComplete()) {
-      element = other->type.element().innermost();
+    if (!pointer->type.isVoidPointer() || arguments.size() == 1) return pointer;
+    const ExpressionPtr& other = arguments[1 - index];
+    if (other == nullptr || (!other->type.isPointer() && !other->type.isArray()) ||
+        !other->type.element().isComplete()) {
+      return pointer;
     }
+    const Type& element = other->type.element().innermost();
     const Type type = Type::pointerTo(element.withQualifiers(pointer->type.element().qualifiers()));
     return castPointer(std::move(pointer), type);
   }
@@ -76,6 +76,7 @@ struct CallSite {
                    describe(index) + " needs a pointer, not " + argument->type.shown());
       return std::nullopt;
     }
+    if (argument->type.isVoidPointer() && arguments.size() > 1) return argument->type.element();
     if (!checkPointee(argument->type.element(), argument->location, context)) return std::nullopt;
     while (argument->type.element().isArray()) argument = flatten(std::move(argument));
     return argument->type.element();
@@ -84,6 +85,13 @@ struct CallSite {
   ExpressionPtr finish(Builtin builtin, const Type& result, std::string text = {}) {
     return makeExpression(location, result,
                           BuiltinCall{builtin, std::move(arguments), std::move(text)});
+  }
+
+  /// For `memset` and its relatives.
+  ExpressionPtr finishOnElements(Builtin builtin, const Type& result) {
+    const bool isUntyped = arguments.front()->type.isVoidPointer();
+    return makeExpression(location, result,
+                          BuiltinCall{builtin, std::move(arguments), std::string(name), isUntyped});
   }
 };
 
@@ -136,6 +144,11 @@ ExpressionPtr checkFault(CallSite& call) {
   return call.finish(Builtin::Assert, Type::voidType(), text != nullptr ? *text : "");
 }
 
+ExpressionPtr checkAbort(CallSite& call) {
+  if (!call.hasArguments(0)) return nullptr;
+  return makeExpression(call.location, Type::voidType(), CertainFault{"`abort` was called"});
+}
+
 ExpressionPtr checkReach(CallSite& call) {
   if (!call.hasArguments(1) || !call.pointerArgument(0)) return nullptr;
   return call.finish(Builtin::Reach, Type::longType());
@@ -168,7 +181,7 @@ ExpressionPtr checkStrlen(CallSite& call) {
 bool checkSize(CallSite& call, const Type& element) {
   if (!call.convertArgument(2, Type::sizeType())) return false;
   const Expression& size = *call.arguments[2];
-  if (constantValue(size).value_or(0) % element.bytes() == 0) return true;
+  if (element.bytes() == 0 || constantValue(size).value_or(0) % element.bytes() == 0) return true;
   call.context.fail(
       kBadCall, size.location,
       code(call.name) + " works on whole elements, so its size must be a multiple of " +
@@ -194,14 +207,15 @@ ExpressionPtr checkMemset(CallSite& call) {
     return call.context.fail(kBadCall, call.location,
                              "`memset` can fill pointers only with the constant 0");
   }
-  return call.finish(Builtin::Memset, Type(call.arguments.front()->type));
+  return call.finishOnElements(Builtin::Memset, Type(call.arguments.front()->type));
 }
 
 /// `memcpy`, `memmove` or `memcmp`.
 ExpressionPtr checkMemoryPair(CallSite& call) {
   if (!call.hasArguments(3)) return nullptr;
-  const std::optional<Type> first = call.pointerArgument(0);
+  std::optional<Type> first = call.pointerArgument(0);
   const std::optional<Type> second = call.pointerArgument(1);
+  if (first && second && first->isVoid()) first = call.pointerArgument(0);
   if (!first || !second) return nullptr;
   const bool differInSignOnly =
       first->isInteger() && second->isInteger() && first->format().bits == second->format().bits;
@@ -214,14 +228,14 @@ ExpressionPtr checkMemoryPair(CallSite& call) {
   if (!checkSize(call, *first)) return nullptr;
   if (call.name != "memcmp") {
     return checkDestination(call, *first)
-               ? call.finish(call.name == "memcpy" ? Builtin::Memcpy : Builtin::Memmove,
-                             Type(call.arguments.front()->type))
+               ? call.finishOnElements(call.name == "memcpy" ? Builtin::Memcpy : Builtin::Memmove,
+                                       Type(call.arguments.front()->type))
                : nullptr;
   }
   if (first->holdsPointer()) {
     return call.context.fail(kBadCall, call.location, "`memcmp` cannot compare pointers; use `==`");
   }
-  return call.finish(Builtin::Memcmp, Type::intType());
+  return call.finishOnElements(Builtin::Memcmp, Type::intType());
 }
 
 /// `malloc` or `calloc`. IR generation finds the type of the elements.
@@ -287,13 +301,15 @@ ExpressionPtr checkQsort(CallSite& call) {
   Sort sort{};
   sort.elements = withoutErasure(std::move(call.arguments[0]));
   Type element = sort.elements->type.element();
-  if (!checkPointee(element, sort.elements->location, context) ||
+  const bool isTyped = !element.isVoid();
+  if ((isTyped && !checkPointee(element, sort.elements->location, context)) ||
       !checkDestination(call, element)) {
     return nullptr;
   }
   // The size may group the innermost elements in another way than their type does.
   const Type item = element.innermost();
-  if (const auto size = constantValue(*call.arguments[2]); size && *size != element.bytes()) {
+  if (const auto size = constantValue(*call.arguments[2]);
+      isTyped && size && *size != element.bytes()) {
     if (*size == 0 || *size % item.bytes() != 0) {
       return context.fail(kBadCall, call.arguments[2]->location,
                           "`qsort` works on whole elements, so its size must be a multiple of " +
@@ -306,9 +322,8 @@ ExpressionPtr checkQsort(CallSite& call) {
     sort.elements = castPointer(std::move(sort.elements), Type::pointerTo(element));
   }
   sort.count = std::move(call.arguments[1]);
-  sort.isRightSize = checkBinary(Operator::Equal, std::move(call.arguments[2]),
-                                 bytesOf(element, call.location), call.location, context);
-  sort.isRightSize = toCondition(std::move(sort.isRightSize), context);
+  sort.size = std::move(call.arguments[2]);
+  if (isTyped) sort.wantedSize = bytesOf(element, call.location);
   for (const Variable** hand : {&sort.left, &sort.right}) {
     *hand =
         &context.addVariable("(element)", call.location, Type::pointerTo(element), Storage::Local);
@@ -351,6 +366,7 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"labs", checkAbs},
     {"llabs", checkAbs},
     {"exit", checkExit},
+    {"abort", checkAbort},
     {"__secc_assert", checkAssert},
     {"__secc_choose", checkChoose},
     {"__secc_fault", checkFault},

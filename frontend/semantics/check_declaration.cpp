@@ -11,6 +11,7 @@
 #include "frontend/semantics/check_statement.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/semantics/tags.h"
+#include "frontend/semantics/wipes.h"
 
 namespace secc::frontend {
 namespace {
@@ -401,6 +402,7 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
   context.function = &function;
   function.body.emplace();  // Prototypes inside the body must find it defined.
   function.body = checkFunctionBody(definition.body, context);
+  turnWipeIntoMemset(function, context);
   function.end = definition.body.end;
   context.function = nullptr;
 }

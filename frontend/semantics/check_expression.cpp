@@ -224,12 +224,17 @@ class ExpressionChecker {
     if (name == "__func__" && context_.function != nullptr) {
       return (*this)(ast::StringLiteral{context_.function->name});
     }
-    if (isBuiltinFunction(name)) return refuseFunctionValue(name);
+    if (isBuiltinFunction(name)) return addressOfBuiltin(name);
     context_.reportUndeclaredOnce("name", {name, location_});
     return nullptr;
   }
 
-  ExpressionPtr refuseFunctionValue(std::string_view name) {
+  /// A header may define a function that stands in for it.
+  ExpressionPtr addressOfBuiltin(std::string_view name) {
+    const auto* entry = context_.symbols.find(std::string(kPreludePrefix) + std::string(name));
+    if (entry != nullptr && std::holds_alternative<Function*>(entry->meaning)) {
+      return addressOfFunction(*std::get<Function*>(entry->meaning), location_, context_);
+    }
     reportExcluded(kFunctionPointer, "cannot use " + code(name) + " without calling it", location_,
                    context_.reporter);
     return nullptr;

@@ -32,6 +32,50 @@ std::nullptr_t refusePointerCast(const Expression& value, const Type& type, Loca
   return nullptr;
 }
 
+/// The first field of a struct, the first of that, and so on down to one that is made of `element`.
+/// Bytes count only if they fill the struct, since such a cast is meant to read all of it.
+std::vector<const Field*> leadingFields(const Type& whole, const Type& element) {
+  std::vector<const Field*> path;
+  for (const Type* type = &whole; type->isStruct() && !type->definition().fields.empty();) {
+    type = &path.emplace_back(&type->definition().fields.front())->type;
+    if (type->innermost().isStoredLike(element) &&
+        (!element.isStoredLike(Type::charType()) || type->bytes() == whole.bytes())) {
+      return path;
+    }
+  }
+  return {};
+}
+
+/// `pointer ? (type)&pointer->path : 0`.
+ExpressionPtr toLeadingField(ExpressionPtr pointer, const std::vector<const Field*>& path,
+                             const Type& type, Context& context) {
+  const Location location = pointer->location;
+  const auto addressWithin = [&](ExpressionPtr object) {
+    for (const Field* field : path) {
+      const Type part = field->type.within(object->type.qualifiers());
+      object = makeExpression(location, part, Member{std::move(object), field});
+    }
+    const bool isArray = object->type.isArray();
+    const Type address = Type::pointerTo(isArray ? object->type.element() : object->type);
+    return castPointer(makeExpression(location, address, AddressOf{std::move(object), isArray}),
+                       type);
+  };
+  if (auto* address = pointer->as<AddressOf>(); address != nullptr && !address->isDecay) {
+    return addressWithin(std::move(address->object));
+  }
+  const Variable& kept =
+      context.addVariable(nameOf(*pointer), location, pointer->type.unqualified(), Storage::Local);
+  const auto use = [&] { return makeExpression(location, kept.type, VariableUse{&kept}); };
+  Conditional choice;
+  choice.condition = toCondition(
+      makeExpression(location, kept.type, Assignment{use(), std::move(pointer)}), context);
+  choice.ifTrue = addressWithin(
+      makeExpression(location, kept.type.element(), Subscript{toValue(use(), context), nullptr}));
+  const Type result = choice.ifTrue->type;
+  choice.ifFalse = makeConstant(location, result, 0);
+  return makeExpression(location, result, std::move(choice));
+}
+
 /// Converts a pointer, unless it is already plain that its target would be read as another type.
 ExpressionPtr convertPointer(ExpressionPtr value, const Type& type, Location location,
                              Context& context) {
@@ -46,7 +90,9 @@ ExpressionPtr convertPointer(ExpressionPtr value, const Type& type, Location loc
     return value;
   }
   if (!from.isVoid() && !to.isVoid() && !from.innermost().isStoredLike(to.innermost())) {
-    return refusePointerCast(*value, type, location, context);
+    const std::vector<const Field*> path = leadingFields(from, to.innermost());
+    if (path.empty()) return refusePointerCast(*value, type, location, context);
+    return toLeadingField(std::move(value), path, type, context);
   }
   value = castPointer(std::move(value), type);
   if (value->as<PointerCast>() != nullptr) value->location = location;

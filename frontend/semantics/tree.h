@@ -149,8 +149,9 @@ struct Call {
 };
 
 /// `qsort`. `order` compares the elements that `left` and `right` point to, once `setUp` has run.
+/// `size` is that of one, in bytes, and `wantedSize` what their type says, unless that is `void`.
 struct Sort {
-  ExpressionPtr elements, count, setUp, isRightSize, order;
+  ExpressionPtr elements, count, size, wantedSize, setUp, order;
   const Variable *left, *right;
 };
 
@@ -198,7 +199,8 @@ enum class Builtin {
 struct BuiltinCall {
   Builtin builtin;
   std::vector<ExpressionPtr> arguments;
-  std::string text;  ///< The message of an assertion.
+  std::string text;        ///< The message of an assertion, or the name of an untyped call.
+  bool isUntyped = false;  ///< It works on elements whose type only the run knows.
 };
 
 struct Expression {

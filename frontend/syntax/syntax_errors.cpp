@@ -1,5 +1,7 @@
 #include "frontend/syntax/syntax_errors.h"
 
+#include <utility>
+
 #include "SecureCParser.h"
 #include "frontend/known_names.h"
 
@@ -63,13 +65,36 @@ void SyntaxErrors::reportError(antlr4::Parser* parser, const antlr4::Recognition
              parser->getContext()->getRuleIndex() == Parser::RuleBlock) {
     reporter_.report(kSyntax, tokens_[offender].location,
                      "this `else` has no `if`; an `if` takes one statement or a block in braces");
+  } else if (leavesOutType(*parser, offender)) {
+    hasOldParameters_ = isOldStyleDefinition(offender + 2);
+    reporter_.report(kUnsupported, tokens_[offender].location,
+                     "implicit `int` is not part of secure C; write the type of " +
+                         code(feed_.textAt(offender)) + " before it");
   } else if (isOldStyleDefinition(offender)) {
+    hasOldParameters_ = true;
     reporter_.report(kUnsupported, tokens_[offender].location,
                      "old-style definitions are not part of secure C; give each parameter its type "
                      "in the list, as in `int f(int a, int b)`");
   } else if (!reportUnknownName(*parser, offender)) {
     reportExpected(expectation(*parser, error), offender);
   }
+}
+
+/// Whether `offender` is the name in `main() {` or `static count = 1;`.
+bool SyntaxErrors::leavesOutType(antlr4::Parser& parser, size_t offender) const {
+  static const std::set<std::string_view> kModifiers = {
+      "static", "extern", "register", "auto", "const", "volatile", "inline", "typedef"};
+  static const std::set<std::string_view> kAfterNames = {"(", ";", "=", ",", "[", ")"};
+  if (offender + 2 >= tokens_.size() || !kAfterNames.contains(tokens_[offender + 1].text) ||
+      parser.getTokenStream()->get(offender)->getType() != Parser::Identifier) {
+    return false;
+  }
+  const size_t rule = parser.getContext()->getRuleIndex();
+  if (rule == Parser::RuleSpecifiers) return kModifiers.contains(feed_.textAt(offender - 1));
+  // After a `}` too many, a statement looks much the same.
+  const Token& third = tokens_[offender + 2];
+  return rule == Parser::RuleExternalDeclaration && !feed_.isDeclared(tokens_[offender].text) &&
+         tokens_[offender + 1].is("(") && (third.is(")") || third.kind == TokenKind::Word);
 }
 
 /// Whether `offender` is the first name in `f(a, b) int a, b; {`.
@@ -82,7 +107,8 @@ bool SyntaxErrors::isOldStyleDefinition(size_t offender) const {
   }
   size_t last = offender;
   while (isWord(last) && feed_.textAt(last + 1) == ",") last += 2;
-  return isWord(last) && feed_.textAt(last + 1) == ")" && isWord(last + 2);
+  return isWord(last) && feed_.textAt(last + 1) == ")" &&
+         (isWord(last + 2) || feed_.textAt(last + 2) == "{");
 }
 
 /// Reports an error whose cause is a name that secure C lacks, or a type that is not declared.
@@ -152,7 +178,11 @@ void SyntaxErrors::recover(antlr4::Parser* parser, std::exception_ptr error) {
   antlr4::TokenStream& stream = *parser->getTokenStream();
   const bool isItem = rule == Parser::RuleBlockItem && stream.index() < tokens_.size();
   if (!isItem && rule != Parser::RuleExternalDeclaration) std::rethrow_exception(error);
-  const size_t end = endOfItem(context.start->getTokenIndex(), stream.index());
+  size_t start = context.start->getTokenIndex();
+  if (std::exchange(hasOldParameters_, false)) {  // Their semicolons end nothing.
+    for (start = stream.index(); start < tokens_.size() && !tokens_[start].is("{");) ++start;
+  }
+  const size_t end = endOfItem(start, stream.index());
   while (stream.index() < end) stream.consume();
   isUnwinding_ = false;
 }

@@ -26,6 +26,7 @@ class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
   void sync(antlr4::Parser* /*parser*/) override {}
 
  private:
+  bool leavesOutType(antlr4::Parser& parser, size_t offender) const;
   bool isOldStyleDefinition(size_t offender) const;
   bool reportUnknownName(antlr4::Parser& parser, size_t offender);
   bool standsAsType(size_t index) const;
@@ -37,6 +38,7 @@ class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
   Reporter& reporter_;
   std::set<std::string_view> unknownNames_;
   bool isUnwinding_ = false;
+  bool hasOldParameters_ = false;
   bool hasFailed_ = false;
 };
 

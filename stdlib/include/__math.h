@@ -129,3 +129,18 @@ static float __secc_cosf(float x) { return __secc_cos(x); }
 static float __secc_fminf(float x, float y) { return __secc_fmin(x, y); }
 static float __secc_fmaxf(float x, float y) { return __secc_fmax(x, y); }
 static float __secc_powf(float x, float y) { return __secc_pow(x, y); }
+
+static double __secc_fabsl(double x) { return __secc_fabs(x); }
+static double __secc_truncl(double x) { return __secc_trunc(x); }
+static double __secc_roundl(double x) { return __secc_round(x); }
+static double __secc_floorl(double x) { return __secc_floor(x); }
+static double __secc_ceill(double x) { return __secc_ceil(x); }
+static double __secc_sqrtl(double x) { return __secc_sqrt(x); }
+static double __secc_expl(double x) { return __secc_exp(x); }
+static double __secc_logl(double x) { return __secc_log(x); }
+static double __secc_tanhl(double x) { return __secc_tanh(x); }
+static double __secc_sinl(double x) { return __secc_sin(x); }
+static double __secc_cosl(double x) { return __secc_cos(x); }
+static double __secc_fminl(double x, double y) { return __secc_fmin(x, y); }
+static double __secc_fmaxl(double x, double y) { return __secc_fmax(x, y); }
+static double __secc_powl(double x, double y) { return __secc_pow(x, y); }

@@ -185,3 +185,11 @@ static char *__secc_strdup(const char *s) {
   char *copy = __secc_malloc(__secc_reach(s));
   return copy ? __secc_strcpy(copy, s) : 0;
 }
+
+static char *__secc_strndup(const char *s, unsigned long n) {
+  char *copy = __secc_malloc(__secc_reach(s) + 1);
+  return copy ? __secc_strncat(copy, s, n) : 0;
+}
+
+static void __secc_bzero(void *object, unsigned long n) { memset(object, 0, n); }
+static void __secc_explicit_bzero(void *object, unsigned long n) { memset(object, 0, n); }

@@ -94,4 +94,18 @@
 #define PRIoFAST32 "lo"
 #define PRIoFAST64 "lo"
 
+/* For a `scanf` that the program never reaches. */
+#define SCNd8 "hhd"
+#define SCNd16 "hd"
+#define SCNd32 "d"
+#define SCNd64 "ld"
+#define SCNu8 "hhu"
+#define SCNu16 "hu"
+#define SCNu32 "u"
+#define SCNu64 "lu"
+#define SCNx8 "hhx"
+#define SCNx16 "hx"
+#define SCNx32 "x"
+#define SCNx64 "lx"
+
 #endif

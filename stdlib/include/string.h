@@ -4,4 +4,11 @@
 
 #include <stddef.h>
 
+/* What a pointer to a built-in one calls. */
+static size_t __secc_strlen(const char *__s) { return strlen(__s); }
+static void *__secc_memset(void *__p, int __c, size_t __n) { return memset(__p, __c, __n); }
+static void *__secc_memcpy(void *__p, const void *__q, size_t __n) { return memcpy(__p, __q, __n); }
+static void *__secc_memmove(void *__p, const void *__q, size_t __n) { return memmove(__p, __q, __n); }
+static int __secc_memcmp(const void *__p, const void *__q, size_t __n) { return memcmp(__p, __q, __n); }
+
 #endif
