@@ -8,6 +8,7 @@
 
 #include "middle/analysis/value_ranges.h"
 #include "middle/marks.h"
+#include "middle/reductions/magnitudes.h"
 #include "middle/reductions/pass_model.h"
 #include "middle/reductions/reductions.h"
 #include "middle/reductions/web.h"
@@ -102,10 +103,11 @@ class Deriver {
   }
 
  private:
-  /// The one private value that `value` is made from by casts and open offsets.
+  /// The one private value that `value` is made from by casts, open offsets and open factors.
   Value* sourceOf(Value* value) const {
     for (auto* step = llvm::dyn_cast<Instruction>(value);
-         step != nullptr && (step->isCast() || step->getOpcode() == Instruction::Add);
+         step != nullptr &&
+         (step->isCast() || isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(step));
          step = llvm::dyn_cast<Instruction>(value)) {
       const auto isPrivate = [&](const Value* operand) { return privateValues_.contains(operand); };
       if (llvm::count_if(step->operands(), isPrivate) != 1) break;
@@ -185,18 +187,23 @@ class Deriver {
       return;
     }
 
+    const bool hasSentinel = llvm::any_of(web.leaves, [](const Web::Leaf& leaf) {
+      using namespace llvm::PatternMatch;
+      return llvm::any_of(leaf.values, [](Value* value) { return match(value, m_Negative()); });
+    });
     Web::Images entries;
-    std::vector<Web::Images> isPastEnd(read.levels.size());
+    std::vector<Web::Images> isWrong(read.levels.size());
     for (const Web::Leaf& leaf : web.leaves) {
       llvm::IRBuilder<> builder(web.placeOf(leaf));
       ValueMap values;
       for (const auto& [source, value] : llvm::zip(sources, leaf.values)) values[source] = value;
       Value* isOutside = builder.getFalse();
-      for (const auto& [level, images] : llvm::zip(read.levels, isPastEnd)) {
+      for (const auto& [level, images] : llvm::zip(read.levels, isWrong)) {
         Value* index = facts->recompute(level.index, builder, values);
         Value* count = facts->recompute(level.count, builder, values);
         values[level.position] = index = withoutRoundTrip(builder, index, leaf);
-        images[leaf.values] = builder.CreateICmpSGE(index, count);
+        images[leaf.values] =
+            builder.CreateICmp(hasSentinel ? ICmpInst::ICMP_SGE : ICmpInst::ICMP_UGE, index, count);
         isOutside = builder.CreateOr(builder.CreateICmpUGE(index, count), isOutside);
       }
       Value* address = read.entry->getPointerOperand();
@@ -210,8 +217,8 @@ class Deriver {
                         regionOf(*read.entry)));
       entries[leaf.values] = builder.Insert(entry);
     }
-    for (const auto& [level, images] : llvm::zip(read.levels, isPastEnd))
-      guardFaults(level, web.carry(images, true));
+    for (const auto& [level, images] : llvm::zip(read.levels, isWrong))
+      guardFaults(level, web.carry(images, true), hasSentinel);
     Value* carried = carryOnce(web, std::move(entries));
     drop(read);
     result->replaceAllUsesWith(carried);
@@ -231,11 +238,13 @@ class Deriver {
     return fits ? builder.CreateZExt(counter, index->getType()) : index;
   }
 
-  /// The index is past the end only if some leaf so far was, and that is open.
-  void guardFaults(const PrivateRead::Level& level, Value* mayBePastEnd) {
+  /// The index is out of range only if some leaf so far was, and that is open. A sentinel always
+  /// is, so with one only the test for the end is guarded.
+  void guardFaults(const PrivateRead::Level& level, Value* mayBeWrong, bool hasSentinel) {
     using namespace llvm::PatternMatch;
     const auto test =
         m_SpecificICmp(ICmpInst::ICMP_SGE, m_Specific(level.index), m_Specific(level.count));
+    const auto sign = m_SpecificICmp(ICmpInst::ICMP_SLT, m_Specific(level.index), m_Zero());
     std::vector<llvm::User*> users(level.index->user_begin(), level.index->user_end());
     for (size_t index = 0; index < users.size(); ++index) {
       llvm::User* user = users[index];
@@ -249,9 +258,13 @@ class Deriver {
                  match(user->getOperand(0), m_Add(m_Value(below), isAbove))) {
         Instruction* rare = llvm::cast<Instruction>(user)->clone();
         rare->insertBefore(llvm::cast<Instruction>(user));
-        rare->setOperand(0, above);
-        user->setOperand(0, below);
-        rareFaults_.emplace_back(rare, mayBePastEnd);
+        if (hasSentinel || !match(below, m_CombineOr(sign, m_Select(sign, m_Value(), m_Zero())))) {
+          rare->setOperand(0, above);
+          user->setOperand(0, below);
+        } else {
+          user->setOperand(0, llvm::ConstantInt::getFalse(user->getContext()));
+        }
+        rareFaults_.emplace_back(rare, mayBeWrong);
       }
     }
   }
@@ -283,7 +296,7 @@ class Deriver {
         widest(nest_.loops.getLoopFor(test.getParent()),
                [&](const auto& loop) { return loop.isInvariant(&test, {source}); });
     if (facts == nullptr) return;
-    const Web web(*facts, privateValues_, {source});
+    const Web web(*facts, privateValues_, {source}, nullptr, isAbsoluteValue);
     if (!web.isCarried()) return;
 
     Web::Images images;
@@ -291,7 +304,8 @@ class Deriver {
     for (const Web::Leaf& leaf : web.leaves) {
       llvm::IRBuilder<> builder(web.placeOf(leaf));
       ValueMap values = {{source, leaf.values.front()}};
-      const std::optional<bool> known = outcomeOf(test, source, leaf);
+      std::optional<bool> known = outcomeOf(test, source, leaf);
+      if (!known) known = outcomeIfTaken(test, web, leaf);
       Value* image = known ? builder.getInt1(*known) : facts->recompute(&test, builder, values);
       images[leaf.values] = image;
       if (!isOnlyInitial(web, leaf)) inLoop.insert(image);
@@ -360,6 +374,34 @@ class Deriver {
     return outcome;
   }
 
+  /// The same, by a private filter that the leaf must pass, as in `x > 0 && (least == 0 || ...)`.
+  std::optional<bool> outcomeIfTaken(ICmpInst& test, const Web& web, const Web::Leaf& leaf) {
+    auto* phi = llvm::dyn_cast<PHINode>(test.getOperand(0));
+    const llvm::Loop* loop = nest_.loops.getLoopFor(test.getParent());
+    const auto isUpdate = [](const Web::Tuple& node) { return llvm::isa<llvm::CallInst>(node[0]); };
+    const auto isHere = [&](const auto* block) { return nest_.loops.getLoopFor(block) == loop; };
+    if (phi == nullptr || phi->getParent() != loop->getHeader() || loop != &web.facts.loop ||
+        !llvm::all_of(leaf.takenIn, isHere) || llvm::any_of(web.nodes, isUpdate)) {
+      return std::nullopt;
+    }
+    const ValueSet open;
+    PassModel model(facts_.at(loop), phi, open);
+    const Diagrams::Node changes = model.changes(*phi);
+    for (const Diagrams::Atom atom : model.atomsOf(changes)) {
+      for (const bool holds : {true, false}) {
+        if (model.given(changes, atom, !holds) != Diagrams::kFalse || model.isExhausted()) continue;
+        if (const auto outcome = implied(model.valueOf(atom), holds, test, leaf.values.front()))
+          return outcome;
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<bool> implied(Value* condition, bool holds, ICmpInst& test, Value* leaf) const {
+    return llvm::isImpliedCondition(condition, test.getPredicate(), leaf, test.getOperand(1),
+                                    function_.getParent()->getDataLayout(), holds);
+  }
+
   std::optional<bool> outcomeIn(const llvm::BasicBlock& block, ICmpInst& test, Value* source,
                                 Value* leaf) {
     const ConstantRange left = rangeIn(block, test.getOperand(0), source, leaf);
@@ -369,11 +411,7 @@ class Deriver {
     if (test.getOperand(0) != source) return std::nullopt;
     if (leaf == test.getOperand(1)) return test.isTrueWhenEqual();
     for (const auto& [condition, holds] : nest_.testsBefore(block)) {
-      if (const std::optional<bool> implied =
-              llvm::isImpliedCondition(condition, test.getPredicate(), leaf, test.getOperand(1),
-                                       function_.getParent()->getDataLayout(), holds)) {
-        return implied;
-      }
+      if (const std::optional<bool> outcome = implied(condition, holds, test, leaf)) return outcome;
     }
     return std::nullopt;
   }
@@ -387,7 +425,10 @@ class Deriver {
     };
     if (const auto* cast = llvm::dyn_cast<llvm::CastInst>(value))
       return operand(0).castOp(cast->getOpcode(), widthOf(value));
-    return source != nullptr ? operand(0).add(operand(1)) : ConstantRange::getFull(widthOf(value));
+    if (source != nullptr)
+      return operand(0).binaryOp(llvm::cast<llvm::BinaryOperator>(step)->getOpcode(), operand(1));
+    const ConstantRange any = ConstantRange::getFull(widthOf(value));
+    return isMagnitude(value) ? any.abs(/*IntMinIsPoison=*/true) : any;
   }
 
   const ValueRanges& ranges() const { return ranges_->ranges; }

@@ -228,8 +228,14 @@ bool countLatch(const Site& site) {
   for (PHINode* flag : llvm::reverse(site.carried)) {
     if (!flag->getType()->isIntegerTy(1) || site.facts.isSum(*flag)) continue;
     const ValueSet later = site.facts.dependents(flag, true);
-    const auto followers = llvm::to_vector(
-        llvm::make_filter_range(site.carried, [&](PHINode* phi) { return later.contains(phi); }));
+    // A loop around this one must also see through the sum that tells whether an exit was taken.
+    llvm::SmallVector<PHINode*> followers;
+    for (PHINode& phi : site.facts.loop.getHeader()->phis()) {
+      if (later.contains(&phi) && (llvm::is_contained(site.carried, &phi) ||
+                                   (widthOf(&phi) == 1 && !site.facts.loop.isOutermost()))) {
+        followers.push_back(&phi);
+      }
+    }
     Latch latch(site, *flag, followers);
     if (!latch.recognise()) continue;
     latch.rewrite();

@@ -7,7 +7,7 @@
 #include "middle/fold.h"
 #include "middle/marks.h"
 #include "middle/specialise/addresses.h"
-#include "support/ir/intrinsics.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
@@ -77,7 +77,7 @@ llvm::SmallVector<std::pair<Value*, bool>> LoopNest::testsBefore(
 bool isPure(const Instruction& instruction) {
   return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst, llvm::FreezeInst,
                    llvm::GetElementPtrInst>(instruction) ||
-         isChoice(&instruction);
+         isChoice(&instruction) || ir::realOperationOf(&instruction);
 }
 
 bool recordsRareFault(const llvm::BasicBlock& block) {

@@ -114,19 +114,58 @@ void MergeStack::store(IRBuilder<>& builder, Value* cells, Value* row, bool isTo
   }
 }
 
+// All the keys are tested at once, and their outcomes are the digits of a margin.
+Value* MergeStack::laterWins(IRBuilder<>& builder, const Entry& earlier, const Entry& later,
+                             bool takesEqual) const {
+  size_t column = rules_.hasRank ? 1 : 0;
+  Value* margin = rules_.hasRank ? builder.CreateNSWSub(later[0], earlier[0]) : builder.getInt64(0);
+  for (const auto [key, strict] : llvm::enumerate(rules_.laterWins)) {
+    const bool isLast = key + 1 == rules_.laterWins.size();
+    const auto order = isLast && takesEqual ? llvm::CmpInst::getNonStrictPredicate(strict) : strict;
+    Value* wins = builder.CreateICmp(order, later[column], earlier[column]);
+    if (isLast && column == 0) return wins;
+    const auto digit = [&](Value* test) {
+      return builder.CreateZExt(builder.CreateFreeze(test), margin->getType());
+    };
+    margin = builder.CreateNSWAdd(builder.CreateNSWAdd(margin, margin), digit(wins));
+    if (!isLast) {
+      Value* loses = builder.CreateICmp(order, earlier[column], later[column]);
+      margin = builder.CreateNSWSub(margin, digit(loses));
+    }
+    ++column;
+  }
+  return builder.CreateICmpSGT(margin, builder.getInt64(0));
+}
+
+Value* MergeStack::tally(IRBuilder<>& builder, Value* wins, Value* winsOrTies, Value* earlier,
+                         Value* later) {
+  Value* zero = llvm::Constant::getNullValue(later->getType());
+  Value* kept = builder.CreateSelect(wins, zero, earlier);
+  return builder.CreateNSWAdd(kept, builder.CreateSelect(winsOrTies, later, zero));
+}
+
 Entry MergeStack::match(IRBuilder<>& builder, const Entry& earlier, const Entry& later) const {
-  Value* laterWins = builder.CreateICmp(rules_.laterWins, later.front(), earlier.front());
+  Value* wins = laterWins(builder, earlier, later, false);
+  Value* winsOrTies = laterWins(builder, earlier, later, true);
   Entry winner;
   for (const auto& [first, second] : llvm::zip(earlier, later)) {
-    const bool isKnown = winner.empty() && rules_.firstNeverFalls;
-    winner.push_back(isKnown ? second : builder.CreateSelect(laterWins, second, first));
+    if (winner.empty() && rules_.firstNeverFalls) {
+      winner.push_back(second);
+    } else if (winner.size() + rules_.tallies >= later.size()) {
+      winner.push_back(tally(builder, wins, winsOrTies, first, second));
+    } else {
+      winner.push_back(builder.CreateSelect(rules_.takesEqual ? winsOrTies : wins, second, first));
+    }
   }
   return winner;
 }
 
+// An entry is stored before its first match, so that a real has the scale of the stack by then:
 //   if (!isEnabled) return depth;
-//   for (k = 0; depth > 0 && sizes[depth] == k; k++) entry = match(entries[depth--], entry);
-//   entries[++depth] = entry; sizes[depth] = k; return depth;
+//   entries[++depth] = entry;
+//   for (k = 0; depth > 1 && sizes[depth - 1] == k; k++, depth--)
+//     entries[depth - 1] = match(entries[depth - 1], entries[depth]);
+//   sizes[depth] = k; return depth;
 void MergeStack::definePush() {
   IRBuilder<> builder(module_.getContext());
   llvm::SmallVector<llvm::Type*> parameters = {builder.getPtrTy(), builder.getInt32Ty(),
@@ -135,35 +174,34 @@ void MergeStack::definePush() {
   push_ = newFunction(kPushName, builder.getInt32Ty(), parameters);
   Value* cells = push_->getArg(0);
   const size_t sizes = columns_ - 1;
-  Entry initial;
+  Entry entry;
   for (llvm::Argument& value : llvm::drop_begin(push_->args(), 3)) {
     markPrivate(value);
-    initial.push_back(&value);
+    entry.push_back(&value);
   }
-  initial.append({push_->getArg(1), builder.getInt32(0)});
 
   builder.SetInsertPoint(newBlock(push_));
   BasicBlock* skip = newBlock(push_);
   BasicBlock* header = newBlock(push_);
-  BasicBlock* put = newBlock(push_);
+  BasicBlock* done = newBlock(push_);
   leaveUnless(builder, push_->getArg(2), skip);
-  Entry entry = beginLoop(builder, header, initial);
-  Value* size = entry.pop_back_val();
-  Value* depth = entry.pop_back_val();
   Value* one = builder.getInt32(1);
-  leaveUnless(builder, builder.CreateICmpSGE(depth, one), put);
-  llvm::LoadInst* below = builder.CreateLoad(size->getType(), cell(builder, cells, depth, sizes));
-  setRegion(*below, firstRegion_ + sizes);
-  leaveUnless(builder, builder.CreateICmpEQ(below, size), put);
-  Entry next = match(builder, load(builder, cells, depth, false), entry);
-  next.append({builder.CreateSub(depth, one), builder.CreateAdd(size, one)});
-  closeLoop(builder, header, next);
+  store(builder, cells, builder.CreateAdd(push_->getArg(1), one), false, entry);
+  const Entry counters = beginLoop(builder, header, {push_->getArg(1), builder.getInt32(0)});
+  Value* below = counters[0];
+  Value* size = counters[1];
+  Value* top = builder.CreateAdd(below, one);
+  leaveUnless(builder, builder.CreateICmpSGE(below, one), done);
+  llvm::LoadInst* other = builder.CreateLoad(size->getType(), cell(builder, cells, below, sizes));
+  setRegion(*other, firstRegion_ + sizes);
+  leaveUnless(builder, builder.CreateICmpEQ(other, size), done);
+  const Entry earlier = load(builder, cells, below, false);
+  store(builder, cells, below, false, match(builder, earlier, load(builder, cells, top, false)));
+  closeLoop(builder, header, {builder.CreateSub(below, one), builder.CreateAdd(size, one)});
 
-  builder.SetInsertPoint(put);
-  Value* row = builder.CreateAdd(depth, one);
-  store(builder, cells, row, false, entry);
-  setRegion(*builder.CreateStore(size, cell(builder, cells, row, sizes)), firstRegion_ + sizes);
-  builder.CreateRet(row);
+  builder.SetInsertPoint(done);
+  setRegion(*builder.CreateStore(size, cell(builder, cells, top, sizes)), firstRegion_ + sizes);
+  builder.CreateRet(top);
   builder.SetInsertPoint(skip);
   builder.CreateRet(push_->getArg(1));
 }

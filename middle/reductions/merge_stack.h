@@ -10,12 +10,17 @@ namespace secc::middle {
 /// specialiser folds it away where it unrolls the loop.
 class MergeStack {
  public:
-  /// The values of one entry. Matches compare the first.
+  /// The values of one entry. Matches compare the first ones.
   using Entry = llvm::SmallVector<llvm::Value*, 4>;
 
   struct Rules {
     llvm::SmallVector<llvm::Type*, 4> types = {};
-    llvm::CmpInst::Predicate laterWins = llvm::CmpInst::ICMP_SGT;
+    /// The first value is an `i64` that comes before the keys: the greater wins.
+    bool hasRank = false;
+    /// For each key, a strict order. A key decides only if those before it are equal.
+    llvm::SmallVector<llvm::CmpInst::Predicate, 2> laterWins = {};
+    bool takesEqual = false;
+    size_t tallies = 0;            ///< So many of the last values are added up in a tie.
     bool firstNeverFalls = false;  ///< From one entry to the next, so that it needs no choice.
     /// `winner` is called after each `push`, and then takes one match each time (a Fenwick tree).
     bool isRunning = false;
@@ -30,6 +35,10 @@ class MergeStack {
 
   static bool isPush(const llvm::Instruction& instruction);
 
+  /// The count of the winner, or of both in a tie.
+  static llvm::Value* tally(llvm::IRBuilder<>& builder, llvm::Value* wins, llvm::Value* winsOrTies,
+                            llvm::Value* earlier, llvm::Value* later);
+
   /// Of all the entries so far; zeros if there are none.
   Entry winner(llvm::IRBuilder<>& builder, llvm::Value* depth);
 
@@ -38,6 +47,8 @@ class MergeStack {
                               llvm::ArrayRef<llvm::Type*> parameters) const;
   void definePush();
   void defineWinner();
+  llvm::Value* laterWins(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later,
+                         bool takesEqual) const;
   Entry match(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later) const;
   llvm::Value* cell(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row,
                     size_t column) const;

@@ -5,6 +5,7 @@
 
 #include "middle/analysis/carriers.h"
 #include "middle/fold.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
@@ -94,7 +95,10 @@ std::optional<Node> PassModel::lookInto(Instruction& instruction, unsigned depth
     }
     return node;
   }
-  if (!isPure(instruction) || !instruction.getType()->isIntegerTy()) return {};
+  if (!isPure(instruction) || !instruction.getType()->isIntegerTy() ||
+      ir::realOperationOf(&instruction)) {
+    return {};
+  }
   const Node first = operand(0);
   if (llvm::isa<llvm::FreezeInst>(instruction)) return first;
   const Node second = instruction.isCast() ? first : operand(1);
@@ -124,6 +128,7 @@ std::optional<Node> PassModel::apply(Instruction& operation, llvm::ArrayRef<Valu
     return isCondition(folded) && !dependsOnState(folded) ? of(folded) : whole(folded);
   if (!dependsOnState(&operation)) return {};
   if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&operation)) {
+    if (facts.isSame(operands[0], operands[1])) return test->isTrueWhenEqual() ? kTrue : kFalse;
     // A comparator gives a difference, and its caller tests the sign.
     Value* left = nullptr;
     Value* right = nullptr;

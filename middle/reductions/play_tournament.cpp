@@ -87,7 +87,8 @@ Readers readersOf(const Site& site, const Tournament& tournament) {
 
 /// Each pass pushes its offer on a `MergeStack`, under one number that decides every match: its
 /// key, or else a *score*. From the top, a score holds the count of offers that were forced so far,
-/// and the keys; or, for an offer that does not compete, something lower than any keys.
+/// and the keys; or, for an offer that does not compete, something lower than any keys. Keys that
+/// do not fit, such as reals, stay apart, and a match then takes two round trips.
 class Rewriter {
  public:
   Rewriter(const Site& site, PassModel& model, const Tournament& tournament, bool isRunning)
@@ -95,14 +96,14 @@ class Rewriter {
         model_(model),
         tournament_(tournament),
         end_(model, *facts_.loop.getLoopLatch()->getTerminator()),
-        keyBits_(keyBitsOf(tournament)) {
+        keyBits_(keyBitsOf(tournament) <= kMostKeyBits ? keyBitsOf(tournament) : 0) {
     llvm::IRBuilder<>& builder = end_.builder;
     const Node enabled = model.possibly(tournament.competes, std::not_fn(PassModel::isOpen));
     competes_ = model.within(enabled, tournament.competes);
     depth_ = carry(builder.getInt32(0));
     Value* depth = depth_;
     if (!model.isOpenCondition(tournament.forces)) {
-      forced_ = carry(builder.getIntN(tournament.keys.empty() ? 64 : 128, 0));
+      forced_ = carry(builder.getIntN(keyBits_ == 0 ? 64 : 128, 0));
     } else if (tournament.forces != Diagrams::kFalse) {
       Value* forces = end_.write(tournament.forces);
       depth = builder.CreateSelect(forces, builder.getInt32(0), depth);
@@ -112,13 +113,20 @@ class Rewriter {
 
     ValueMap offers;
     for (const auto& [phi, offer] : tournament.members) offers[phi] = end_.write(offer);
-    MergeStack::Rules rules{.firstNeverFalls = tournament.keys.empty(), .isRunning = isRunning};
-    MergeStack::Entry entry = {scoreOf(offers, rules)};
+    MergeStack::Rules rules{.takesEqual = tournament.takesEqual && !tournament.keys.empty(),
+                            .tallies = tournament.tallies.size(),
+                            .firstNeverFalls = tournament.keys.empty(),
+                            .isRunning = isRunning};
+    MergeStack::Entry entry = keysOf(offers, rules);
     for (const auto& [phi, offer] : tournament.members) {
       if (isFixed(offer)) continue;
       const auto* field = llvm::find(entry, offers[phi]);
       fields_[phi] = field - entry.begin();
       if (field == entry.end()) entry.push_back(offers[phi]);
+    }
+    for (PHINode* phi : tournament.tallies) {
+      fields_[phi] = entry.size();
+      entry.push_back(offers[phi]);
     }
     if (fields_.empty() && tournament.keys.empty()) {
       setNext(depth_, depth);
@@ -169,19 +177,14 @@ class Rewriter {
     return model_[offer].leaf != nullptr && facts_.isInvariant(model_[offer].leaf);
   }
 
-  bool needsScore() const {
-    return tournament_.keys.size() > 1 || forced_ != nullptr || competes_ != Diagrams::kTrue;
-  }
-
-  CmpInst::Predicate winning(bool prefersLess, bool isSigned) const {
-    CmpInst::Predicate wins = prefersLess ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGT;
-    if (tournament_.takesEqual) wins = CmpInst::getNonStrictPredicate(wins);
+  static CmpInst::Predicate winning(bool prefersLess, bool isSigned) {
+    const CmpInst::Predicate wins = prefersLess ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGT;
     return isSigned ? wins : CmpInst::getUnsignedPredicate(wins);
   }
 
   llvm::Type* scoreType() const {
     return llvm::IntegerType::get(depth_->getContext(),
-                                  forced_ != nullptr || keyBits_ > 60 ? 128 : 64);
+                                  keyBits_ > (forced_ != nullptr ? 0 : 60) ? 128 : 64);
   }
 
   Value* powerOfTwo(unsigned exponent) const {
@@ -192,6 +195,7 @@ class Rewriter {
   /// The keys as one number, of magnitude below 2^(keyBits + 1), that is greater if it is better.
   Value* meritOf(llvm::IRBuilder<>& builder, ValueMap members) const {
     Value* merit = llvm::Constant::getNullValue(scoreType());
+    if (keyBits_ == 0) return merit;
     for (const Tournament::Key& key : tournament_.keys) {
       const auto [held, isSigned] = narrowed(key);
       Value* digit =
@@ -207,7 +211,7 @@ class Rewriter {
     return builder.CreateNeg(powerOfTwo(keyBits_ + 1));
   }
 
-  Value* scoreOf(ValueMap offers, MergeStack::Rules& rules) {
+  Value* scoreOf(const ValueMap& offers) {
     llvm::IRBuilder<>& builder = end_.builder;
     Value* forced = nullptr;
     if (forced_ != nullptr) {
@@ -217,25 +221,39 @@ class Rewriter {
       setNext(forced_, forced);
       if (tournament_.keys.empty()) return forced;
     }
-    if (!needsScore()) {
-      const auto [held, isSigned] = narrowed(tournament_.keys.front());
-      rules.laterWins = winning(tournament_.keys.front().prefersLess, isSigned);
-      return facts_.recompute(held, builder, offers);
-    }
-    rules.laterWins = winning(false, true);
     Value* score = meritOf(builder, offers);
     if (competes_ != Diagrams::kTrue)
       score = builder.CreateSelect(end_.write(competes_), score, lowestScore(builder));
     return forced != nullptr ? builder.CreateNSWAdd(forced, score) : score;
   }
 
+  /// The values that decide a match.
+  MergeStack::Entry keysOf(ValueMap offers, MergeStack::Rules& rules) {
+    const bool isRanked = forced_ != nullptr || competes_ != Diagrams::kTrue;
+    if (tournament_.keys.empty() || (keyBits_ != 0 && (isRanked || tournament_.keys.size() > 1))) {
+      rules.laterWins = {CmpInst::ICMP_SGT};
+      return {scoreOf(offers)};
+    }
+    MergeStack::Entry entry;
+    rules.hasRank = isRanked;
+    if (isRanked) entry.push_back(scoreOf(offers));
+    for (const Tournament::Key& key : tournament_.keys) {
+      const auto [held, isSigned] = narrowed(key);
+      rules.laterWins.push_back(winning(key.prefersLess, isSigned));
+      entry.push_back(facts_.recompute(held, end_.builder, offers));
+    }
+    return entry;
+  }
+
   /// Key by key, as a program would write it, so that a loop around this one recognises it.
-  Value* isBetter(llvm::IRBuilder<>& builder, ValueMap offer, ValueMap held) const {
+  Value* isBetter(llvm::IRBuilder<>& builder, ValueMap& offer, ValueMap& held, bool orEqual) const {
     Value* wins = nullptr;
     for (const Tournament::Key& key : llvm::reverse(tournament_.keys)) {
       Value* first = facts_.recompute(key.held, builder, offer);
       Value* second = facts_.recompute(key.held, builder, held);
-      Value* decides = builder.CreateICmp(winning(key.prefersLess, key.isSigned), first, second);
+      const CmpInst::Predicate order = winning(key.prefersLess, key.isSigned);
+      Value* decides = builder.CreateICmp(orEqual ? CmpInst::getNonStrictPredicate(order) : order,
+                                          first, second);
       wins = wins == nullptr
                  ? decides
                  : builder.CreateSelect(builder.CreateICmpEQ(first, second), wins, decides);
@@ -253,27 +271,35 @@ class Rewriter {
     ValueMap initial;
     for (const auto& [phi, offer] : tournament_.members) {
       ValueMap none;
-      best[phi] = isFixed(offer) ? facts_.recompute(model_[offer].leaf, builder, none)
-                                 : winner[fields_[phi]];
+      best[phi] = fields_.contains(phi) ? winner[fields_[phi]]
+                                        : facts_.recompute(model_[offer].leaf, builder, none);
       initial[phi] = facts_.initialOf(*phi);
     }
-    Value* wins = builder.getFalse();
-    if (!tournament_.keys.empty()) {
-      wins = isBetter(builder, best, initial);
-      if (competes_ != Diagrams::kTrue)
-        wins = builder.CreateLogicalAnd(
-            wins, builder.CreateICmpSGT(winner.front(), lowestScore(builder)));
-    }
-    if (wasForced_ != nullptr) wins = builder.CreateLogicalOr(wasForced_, wins);
-    if (forced_ != nullptr) {
-      Value* wasForced =
-          builder.CreateICmpSGT(forced_, llvm::Constant::getNullValue(forced_->getType()));
-      wins = builder.CreateLogicalOr(wasForced, wins);
-    }
+    const auto takes = [&](bool orEqual) {
+      Value* wins = builder.getFalse();
+      if (!tournament_.keys.empty()) {
+        wins = isBetter(builder, best, initial, orEqual);
+        if (Value* flag = initial.lookup(tournament_.vacancy))
+          wins = builder.CreateLogicalOr(tournament_.isVacantIfSet ? flag : builder.CreateNot(flag),
+                                         wins);
+        if (competes_ != Diagrams::kTrue)
+          wins = builder.CreateLogicalAnd(
+              wins, builder.CreateICmpSGT(winner.front(), lowestScore(builder)));
+      }
+      if (wasForced_ != nullptr) wins = builder.CreateLogicalOr(wasForced_, wins);
+      if (forced_ == nullptr) return wins;
+      Value* none = llvm::Constant::getNullValue(forced_->getType());
+      return builder.CreateLogicalOr(builder.CreateICmpSGT(forced_, none), wins);
+    };
+    Value* wins = takes(false);
+    Value* winsOrTies = takes(true);
     ValueMap held;
     Value* hasOffers = stack_ ? builder.CreateIsNotNull(depth_) : nullptr;
     for (const auto& [phi, offer] : tournament_.members) {
-      Value* chosen = builder.CreateSelect(wins, best[phi], initial[phi]);
+      Value* chosen = llvm::is_contained(tournament_.tallies, phi)
+                          ? MergeStack::tally(builder, wins, winsOrTies, initial[phi], best[phi])
+                          : builder.CreateSelect(tournament_.takesEqual ? winsOrTies : wins,
+                                                 best[phi], initial[phi]);
       held[phi] = stack_ ? builder.CreateSelect(hasOffers, chosen, initial[phi]) : chosen;
     }
     return held;
@@ -283,7 +309,7 @@ class Rewriter {
   PassModel& model_;
   const Tournament& tournament_;
   Writer end_;
-  unsigned keyBits_;
+  unsigned keyBits_;   ///< In the score.
   Node competes_ = 0;  ///< In the passes that push an offer.
   PHINode* depth_ = nullptr;
   PHINode* forced_ = nullptr;     ///< The count in the score, if forcing is private.
@@ -293,7 +319,6 @@ class Rewriter {
 };
 
 bool isWorthPlaying(const Tournament& tournament, const Readers& readers, Tournaments kind) {
-  if (keyBitsOf(tournament) > kMostKeyBits) return false;
   if (readers.isEachPass) return kind == Tournaments::Running && readers.onlyReduces;
   return !tournament.keys.empty() || kind != Tournaments::Compared;
 }
@@ -319,10 +344,7 @@ bool playTournament(const Site& site, Tournaments kind) {
     for (PHINode* leader : state) {
       if (!followsSeed.contains(leader)) continue;
       std::optional<Tournament> found = findTournament(model, *leader, state);
-      const auto isMember = [&](const PHINode* phi) {
-        return llvm::is_contained(
-            llvm::map_range(found->members, std::mem_fn(&Tournament::Member::phi)), phi);
-      };
+      const auto isMember = [&](const PHINode* phi) { return found->has(phi); };
       if (found && llvm::all_of(cycle, isMember) &&
           (!best || found->members.size() > best->members.size())) {
         best = std::move(found);

@@ -16,7 +16,7 @@ using llvm::Instruction;
 using llvm::Value;
 using Accesses = llvm::SmallVector<Instruction*, 4>;
 
-constexpr size_t kMostAccessesOfRegion = 64;
+constexpr size_t kMostAccessesOfRegion = 256;
 
 class Promoter {
  public:
@@ -33,18 +33,18 @@ class Promoter {
       }
     }
     for (const auto& [region, accesses] : regions) {
-      if (!privateValues.containsRegion(region) || facts_.callsTouch(region) ||
-          accesses.size() > kMostAccessesOfRegion) {
-        continue;
-      }
+      if (facts_.callsTouch(region) || accesses.size() > kMostAccessesOfRegion) continue;
+      const bool isPrivate = privateValues.containsRegion(region);
       std::vector<Accesses> cells;
       for (Instruction* access : accesses) {
         const auto* store = llvm::dyn_cast<llvm::StoreInst>(access);
         if (store == nullptr || !isMerge(store->getValueOperand())) continue;
+        // The open parts of a pointer that private data chooses.
+        if (!isPrivate && !llvm::isa<llvm::SelectInst>(store->getValueOperand())) continue;
         Accesses cell = accessesOfCell(*access, accesses);
         if (!cell.empty() && !llvm::is_contained(cells, cell)) cells.push_back(std::move(cell));
       }
-      for (const Accesses& cell : cells) promote(cell, region);
+      for (const Accesses& cell : cells) promote(cell, region, isPrivate);
     }
     if (!slots_.empty()) llvm::PromoteMemToReg(slots_, nest_.dominators);
   }
@@ -99,7 +99,7 @@ class Promoter {
     return barred;
   }
 
-  void promote(const Accesses& cell, unsigned region) {
+  void promote(const Accesses& cell, unsigned region, bool isPrivate) {
     llvm::Type* type = llvm::getLoadStoreType(cell.front());
     llvm::IRBuilder<> builder(&cell.front()->getFunction()->getEntryBlock().front());
     llvm::AllocaInst* slot = slots_.emplace_back(builder.CreateAlloca(type));
@@ -111,7 +111,7 @@ class Promoter {
         builder, isUnused, facts_.recompute(addressOf(*cell.front()), builder, hoisted_), region);
     llvm::LoadInst* initial = builder.CreateLoad(type, address);
     setRegion(*initial, region);
-    markPrivate(*initial);
+    if (isPrivate) markPrivate(*initial);
     builder.CreateStore(initial, slot);
     for (Instruction* access : cell) access->setOperand(access->getNumOperands() - 1, slot);
 

@@ -9,8 +9,16 @@ class Module;
 /// `docs/architecture.md` tells how. They work on the linear form, before any loop is unrolled.
 namespace secc::middle {
 
+/// Unrolls a short loop that copies an array under a private condition, as `best = people[i]` does
+/// with a name, so that the loop around it chooses each cell by itself.
+void unrollCopies(llvm::Module& module);
+
 /// Keeps a cell in a `phi` while a loop makes private choices in it.
 void promoteAccumulators(llvm::Module& module);
+
+/// Replaces a carried value that is the same whatever is chosen, such as the array into which a
+/// pointer to the best element points.
+void foldSteadyValues(llvm::Module& module);
 
 /// A carried integer that is only ever 0 or 1, or of which only that matters, becomes an `i1`.
 void narrowFlags(llvm::Module& module);

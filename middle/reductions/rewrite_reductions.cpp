@@ -4,11 +4,14 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include "middle/analysis/carriers.h"
 #include "middle/analysis/private_values.h"
 #include "middle/marks.h"
+#include "middle/reductions/pass_model.h"
 #include "middle/reductions/reductions.h"
 #include "middle/reductions/rewrites.h"
 #include "middle/tidy/tidy.h"
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -18,12 +21,29 @@ using llvm::PHINode;
 
 /// These keep the time linear. A round makes at most one change in each nest of loops.
 constexpr unsigned kMostRounds = 48;
-constexpr size_t kMostCarried = 32;
+constexpr size_t kMostCarried = 80;
+
+/// As that of `a[best]` in `best < 0 || a[i] < a[best]`, which would need `best` in each pass.
+bool dropImpossibleFault(const Site& site) {
+  const auto flags = llvm::to_vector(
+      llvm::make_filter_range(site.carried, [](const PHINode* phi) { return widthOf(phi) == 1; }));
+  PassModel model(site.facts, flags, site.open);
+  for (llvm::BasicBlock* block : site.facts.loop.blocks()) {
+    for (llvm::Instruction& fault : *block) {
+      if (ir::intrinsicOf(&fault) == ir::Intrinsic::PrivateFault && model.dependsOnState(&fault) &&
+          model.of(fault.getOperand(0)) == Diagrams::kFalse && !model.isExhausted()) {
+        fault.eraseFromParent();
+        return true;
+      }
+    }
+  }
+  return false;
+}
 
 /// A latch that a minimum sets is better carried along by its tournament, and a first match is
 /// better found by its latch than by a tournament.
 bool rewriteOne(const Site& site) {
-  return stopAtExit(site) || dropNeedlessElse(site) ||
+  return dropImpossibleFault(site) || stopAtExit(site) || dropNeedlessElse(site) ||
          playTournament(site, Tournaments::Compared) || countLatch(site) ||
          playTournament(site, Tournaments::Final) || playTournament(site, Tournaments::Running);
 }

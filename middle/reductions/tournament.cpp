@@ -1,6 +1,10 @@
 #include "middle/reductions/tournament.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 #include <algorithm>
+
+#include "middle/analysis/carriers.h"
 
 namespace secc::middle {
 namespace {
@@ -18,21 +22,45 @@ class Finder {
   std::optional<Tournament> run(PHINode& leader, llvm::ArrayRef<PHINode*> others) {
     const auto readsState = [&](Atom atom) { return model_.dependsOnState(model_.valueOf(atom)); };
     found_.competes = model_.possibly(takes_, readsState);
-    found_.forces = model_.negate(model_.possibly(model_.negate(takes_), readsState));
+    findVacancy(others);
+    const Node takes = model_.within(isHeld_, takes_);
+    found_.forces = model_.negate(model_.possibly(model_.negate(takes), readsState));
     isCompared_ = model_.both(found_.competes, model_.negate(found_.forces));
-    const Node order = model_.possibly(model_.both(takes_, isCompared_), std::not_fn(readsState));
-    if (takes_ != model_.choose(isCompared_, order, found_.forces) ||
+    const Node order = model_.possibly(model_.both(takes, isCompared_), std::not_fn(readsState));
+    if (takes != model_.choose(isCompared_, order, found_.forces) ||
         model_.isOpenCondition(takes_) || !readOrder(order) || !join(leader)) {
       return std::nullopt;
     }
     for (PHINode* other : others) {
       if (other != &leader) join(*other);
     }
-    if (!comparesOffer() || model_.isExhausted()) return std::nullopt;
+    if (!comparesOffer() || model_.isExhausted() ||
+        (found_.vacancy != nullptr && !found_.has(found_.vacancy))) {
+      return std::nullopt;
+    }
     return std::move(found_);
   }
 
  private:
+  /// Finds a flag as in `if (!any || x < least) { least = x; any = true; }`.
+  void findVacancy(llvm::ArrayRef<PHINode*> state) {
+    for (PHINode* flag : state) {
+      if (widthOf(flag) != 1) continue;
+      const Node isSet = model_.of(flag);
+      for (const Node full : {Diagrams::kTrue, Diagrams::kFalse}) {
+        const Node isHeld = full == Diagrams::kTrue ? isSet : model_.negate(isSet);
+        const Node ifHeld = model_.within(isHeld, takes_);
+        if (model_.nextOf(*flag) == model_.choose(found_.competes, full, isSet) &&
+            takes_ == model_.choose(isHeld, ifHeld, found_.competes) && model_.usesState(ifHeld)) {
+          found_.vacancy = flag;
+          found_.isVacantIfSet = full == Diagrams::kFalse;
+          isHeld_ = isHeld;
+          return;
+        }
+      }
+    }
+  }
+
   /// Finds the keys: the first decides alone unless it is equal, and so on.
   bool readOrder(Node order) {
     while (model_[order].leaf == nullptr) {
@@ -74,9 +102,34 @@ class Finder {
     }
     const Node kept = model_.choose(model_.changes(phi), offer, model_.of(&phi));
     const Node expected = model_.choose(takes_, offer, model_.of(&phi));
-    if (model_.choose(isMoot, kept, expected) != next) return false;
+    if (model_.choose(isMoot, kept, expected) != next) {
+      if (offer != model_.leaf(llvm::ConstantInt::get(phi.getType(), 1)) ||
+          !countsTies(phi, expected)) {
+        return false;
+      }
+      found_.tallies.push_back(&phi);
+    }
     found_.members.push_back({&phi, offer});
     return true;
+  }
+
+  /// Whether a tie adds 1 to `phi`, and that does not wrap.
+  bool countsTies(PHINode& phi, Node otherwise) {
+    using namespace llvm::PatternMatch;
+    Node ties = model_.both(isCompared_, isHeld_);
+    for (const Comparison& pair : pairs_) ties = model_.both(ties, model_.test(pair.isEqual));
+    const Node next = model_.nextOf(phi);
+    return !pairs_.empty() && llvm::any_of(model_.leavesOf(next), [&](Value* raised) {
+      return match(raised, m_c_Add(m_Specific(&phi), m_One())) &&
+             (match(raised, m_NSWAdd(m_Value(), m_Value())) || cannotWrap(phi)) &&
+             model_.choose(ties, model_.leaf(raised), otherwise) == next;
+    });
+  }
+
+  /// For an unsigned count: no loop makes 2^48 passes.
+  bool cannotWrap(const PHINode& count) const {
+    const auto* initial = llvm::dyn_cast<llvm::ConstantInt>(model_.facts.initialOf(count));
+    return widthOf(&count) == 64 && initial != nullptr && initial->getValue().ule(1);
   }
 
   /// Whether each key is compared with the same function of the offer.
@@ -85,7 +138,7 @@ class Finder {
     ValueMap offers;
     for (const auto& [phi, offer] : found_.members) {
       Value* value = model_[model_.within(isCompared_, offer)].leaf;
-      if (value == nullptr) continue;
+      if (value == nullptr || llvm::is_contained(found_.tallies, phi)) continue;
       members.insert(phi);
       offers[phi] = value;
     }
@@ -97,6 +150,7 @@ class Finder {
 
   PassModel& model_;
   Node takes_;
+  Node isHeld_ = Diagrams::kTrue;
   Node isCompared_ = 0;
   std::vector<Comparison> pairs_;  ///< By key.
   Tournament found_;

@@ -25,9 +25,18 @@ struct Tournament {
     bool prefersLess;
   };
 
+  bool has(const llvm::PHINode* phi) const {
+    return llvm::any_of(members, [&](const Member& member) { return member.phi == phi; });
+  }
+
   std::vector<Member> members;
+  /// Members that count the offers that are equal to what is held. Their own offer is 1.
+  llvm::SmallVector<llvm::PHINode*, 1> tallies;
   std::vector<Key> keys;  ///< None for a last match.
   bool takesEqual = false;
+  /// A member that says that nothing is held yet, so that any offer is better; or null.
+  llvm::PHINode* vacancy = nullptr;
+  bool isVacantIfSet = false;
   Diagrams::Node competes = 0;  ///< Holds whenever `forces` does.
   Diagrams::Node forces = 0;
 };

@@ -38,12 +38,13 @@ bool choosesAlike(const Instruction& first, const Value* value) {
 }  // namespace
 
 Web::Web(const LoopFacts& facts, const PrivateValues& privateValues, const Tuple& root,
-         Filter passes)
+         Filter passes, Filter ends)
     : facts(facts), root_(root) {
   const auto isNode = [&](const Tuple& values) {
     const auto* first = llvm::dyn_cast<Instruction>(values.front());
     if (first == nullptr || !facts.loop.contains(first) || !privateValues.contains(first))
       return false;
+    if (ends && ends(*first)) return false;
     return (passes && passes(*first)) ||
            llvm::all_of(values, [&](const Value* value) { return choosesAlike(*first, value); });
   };

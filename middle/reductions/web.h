@@ -22,9 +22,10 @@ class Web {
     llvm::SmallVector<const llvm::BasicBlock*, 2> takenIn;
   };
 
-  /// `passes` picks casts and bitwise operations that belong to the web too.
+  /// `passes` picks casts and bitwise operations that belong to the web too, and `ends` picks
+  /// choices that are leaves.
   Web(const LoopFacts& facts, const PrivateValues& privateValues, const Tuple& root,
-      Filter passes = nullptr);
+      Filter passes = nullptr, Filter ends = nullptr);
 
   /// Whether it goes round a loop, and is small enough to copy.
   bool isCarried() const { return hasCycle_ && isSmall(); }

@@ -11,6 +11,7 @@ from tests.random.statements import INT, Statements, indented, print_statement
 LENGTH = 8
 ORDERINGS = ["<", "<=", ">", ">="]
 _PLACE_TYPES = [INT, INT, IntegerType(64, signed=True), IntegerType(8, signed=True)]
+_COUNT_TYPES = [INT, INT, IntegerType(64, signed=False), IntegerType(8, signed=False)]
 
 
 class Reductions(Statements):
@@ -44,6 +45,7 @@ class _Loop:
         self._wanted = self._variable(self._type, self._few_bits())
         self.parts = [self._extreme] * 4 + [self._extreme_by_place, self._match] * 2
         self.parts += [self._any_or_all, self._exit, self._exit, self._sum, self._fault]
+        self.parts += [self._real_extreme, self._nearest, self._by_pointer, self._by_pointer]
 
     def _few_bits(self):
         value = self._make.value(self._scope, 0)
@@ -85,8 +87,17 @@ class _Loop:
         starts = ["-1", "0", self._wanted]
         return [(self._variable(self._make.type(), self._rng.choice(starts)), x) for x in offers]
 
+    def _copy(self):
+        """An array that goes with a choice, as a name does."""
+        to, k = self._make.name("r"), self._make.name("i")
+        self._before.append(f"{self._type.name} {to}[2] = {{0, {self._wanted}}};")
+        self.results += [Place(f"{to}[{each}]", self._type) for each in range(2)]
+        cell = f"{self._others}[{self._i} / 2 + {k}]"
+        return [f"for (int {k} = 0; {k} < 2; {k}++) {{", f"    {to}[{k}] = {cell};", "}"]
+
     def _choose(self, test, assignments, may_leave=True):
         statements = [f"{target} = {value};" for target, value in assignments]
+        statements = (self._copy() if self._chance(0.1) else []) + statements
         style = self._rng.random()
         if style < 0.2:
             taken = self._make.name("t")
@@ -125,7 +136,48 @@ class _Loop:
             test, assignments = f"!{have} || {test}", [*assignments, (have, 1)]
         elif self._chance(0.15):
             test = f"{self._i} == 0 || {test}"
+        ties = self._chance(0.3) and self._variable(self._rng.choice(_COUNT_TYPES), 0)
+        self._choose(self._filtered(test), assignments + self._fields() + [(ties, 1)] * bool(ties))
+        if ties:
+            tie = " && ".join(f"{offer} == {held}" for offer, held in pairs)
+            opening = f"{self._body.pop()} else " if self._body[-1] == "}" else ""
+            self._body += [f"{opening}if ({tie}) {{", f"    {ties}++;", "}"]
+
+    def _real_extreme(self):
+        held, offer = self._make.name("r"), f"(int8_t){self._element()} * 0.25"
+        self._before.append(f"double {held} = {self._rng.choice(['1e9', '-1e9', '0.25'])};")
+        self.results.append(Place(f"((int)({held} * 2))", INT, writable=False))
+        pairs = [(offer, held)]
+        if self._chance(0.3):
+            pairs.append((self._element(), self._variable(self._type, self._wanted)))
+        test, assignments = self._better(pairs), [(held, offer) for offer, held in pairs]
+        if self._chance(0.3):
+            have = self._flag(self._rng.choice([0, self._wanted]))
+            test, assignments = f"!{have} || {test}", [*assignments, (have, 1)]
         self._choose(self._filtered(test), assignments + self._fields())
+
+    def _nearest(self):
+        """A sentinel in the value itself, which an offer may or may not be able to equal."""
+        held, gap = self._variable(INT, self._rng.choice([-1, 0])), self._make.name("t")
+        self._body.append(f"int {gap} = (int8_t){self._element()} - (int8_t){self._wanted};")
+        forms = [gap, f"({gap} * {gap})", f"({gap} < 0 ? -{gap} : {gap})"]
+        offer = self._rng.choice([*forms, f"({gap} > 0 ? -{gap} : {gap})"])
+        sentinel = self._rng.choice(["< 0", "== -1", "== 0"])
+        test = f"{held} {sentinel} || {self._better([(offer, held)])}"
+        if self._chance(0.5):
+            test = f"{offer} {self._rng.choice(COMPARISONS)} 0 && ({test})"
+        self._choose(test, [(held, offer), *self._fields()])
+
+    def _by_pointer(self):
+        best, start = self._make.name("p"), self._rng.choice(["0", "0", self._keys])
+        self._before.append(f"const {self._type.name} *{best} = {start};")
+        self.results.append(
+            Place(f"({best} ? (int)({best} - {self._keys}) : -1)", INT, writable=False)
+        )
+        test = self._better([(f"{self._keys}[{self._i}]", f"*{best}")])
+        if start == "0":
+            test = self._rng.choice([f"!{best} || {test}", f"{best} == 0 || {test}", self._hit()])
+        self._choose(self._filtered(test), [(best, f"&{self._keys}[{self._i}]"), *self._fields()])
 
     def _extreme_by_place(self):
         start = self._rng.choice([0, 0, -1, LENGTH - 1, LENGTH if self._chance(0.3) else 2])
