@@ -99,13 +99,22 @@ ExpressionPtr convertPointer(ExpressionPtr value, const Type& type, Location loc
   return value;
 }
 
+bool givesResultOfPrint(const Expression& expression) {
+  if (const auto* choice = expression.as<Conditional>()) {
+    return givesResultOfPrint(*choice->ifTrue) || givesResultOfPrint(*choice->ifFalse);
+  }
+  if (const auto* sequence = expression.as<Sequence>())
+    return givesResultOfPrint(*sequence->second);
+  return expression.as<Print>() != nullptr;
+}
+
 }  // namespace
 
 ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
   if (expression == nullptr) return nullptr;
   const Location location = expression->location;
   const Type type = expression->type;
-  if (expression->as<Print>() != nullptr) {
+  if (type.isVoid() && givesResultOfPrint(*expression)) {
     context.declaration->isLeftOut = true;
     return context.fail(
         kBadCall, location,
