@@ -14,7 +14,7 @@ const isList = (input) => input.shape.length === 1 && !input.isRecord && input.c
 const NUMERAL = /^([-−+]?)(?=[.,]?\d)(\d*)(?:([.,])(\d*))?(?:e([-+]?\d{1,3}))?$/i;
 const MAY_GROUP_THOUSANDS = /^[-−+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const TOTAL_LABEL = /^(totals|total:|sum|(.* )?(sub)?total)$/i;
-const hasDecimalComma = (text) => NUMERAL.exec(text)?.[3] === "," && !MAY_GROUP_THOUSANDS.test(text);
+const sureDecimalMark = (text) => (MAY_GROUP_THOUSANDS.test(text) ? undefined : NUMERAL.exec(text)?.[3]);
 
 function expectation(cell) {
   if (cell.type === "text") return cell.room ? `text of at most ${counted(cell.room, "byte")}` : "text";
@@ -156,8 +156,9 @@ function readRows(text, input, mostValues) {
   }
 
   const cellAt = (column) => input.cells[column % input.cells.length];
-  const usesComma = rows.some(({ cells }) => cells.some((each, at) => cellAt(at).type !== "text" && hasDecimalComma(each)));
-  const decimalMark = usesComma || delimiter === ";" ? "," : ".";
+  const uses = (mark) =>
+    rows.some(({ cells }) => cells.some((each, at) => cellAt(at).type !== "text" && sureDecimalMark(each) === mark));
+  const decimalMark = uses(",") || (delimiter === ";" && !uses(".")) ? "," : ".";
   const items = rows.flatMap(({ line, cells }, row) => cells.flatMap((each, column) => {
     try {
       return readCell(each, cellAt(column), decimalMark);

@@ -8,6 +8,13 @@
 #include "support/numbers.h"
 
 namespace secc::runtime {
+namespace {
+
+[[noreturn]] void refuseResults() {
+  throw InputError("the results do not match the program's manifest");
+}
+
+}  // namespace
 
 void OutputKeeper::add(Record record) {
   if (record.kind == RecordKind::Print) {
@@ -35,13 +42,14 @@ void OutputKeeper::addValue(const Record& record) {
   if (format.bits == 0 ||
       format.bits > (record.item.isCiphertext ? port::kPlaintextBits : kMaxValueBits) ||
       (record.item.isCiphertext && !type.isPrivate)) {
-    throw InputError("the results do not match the program's manifest");
+    refuseResults();
   }
   mpz_class number = record.item.number;
   if (record.item.isCiphertext) {
     const mpz_class& modulus = key_.modulus();
     if (*divisor != 1 && number % modulus != 1) {
-      unreduced_.push_back(toRound(*divisor, type));
+      unreduced_.push_back({items_.size(), format, current_, &type, *divisor});
+      unreduced_.back().planDivision();
       return items_.push_back(record.item);
     }
     if (number % modulus != 1) {
@@ -56,21 +64,24 @@ void OutputKeeper::addValue(const Record& record) {
   items_.push_back({type.isPrivate ? key_.unhidden(value) : value, type.isPrivate});
 }
 
-// By a reciprocal, with all the bits that a split can reach.
-OutputKeeper::Unreduced OutputKeeper::toRound(const mpz_class& divisor,
-                                              const OutputDeclaration& type) const {
-  const unsigned shift = port::kPlaintextBits - type.bits;
-  const mpz_class factor = (powerOfTwo(shift) + divisor / 2) / divisor;
-  const bool isRough = factor * divisor != powerOfTwo(shift) && bitLength(factor) <= type.bits;
-  if (isRough && bitLength(factor) < kRealWholeBits) {
-    throw InputError("--keep cannot round `" + current_->name +
-                     "`, which was divided too often; keep the sums that it comes from");
+// A power of two goes first. An odd divisor goes by a reciprocal, with all the bits that a split
+// can reach.
+void OutputKeeper::Unreduced::planDivision() {
+  shift = mpz_scan1(divisor.get_mpz_t(), 0);
+  divisor >>= shift;
+  passes = 1;
+  if (shift == 0) {
+    shift = port::kPlaintextBits - type->bits;
+    factor = powerOfTwo(shift) / divisor;
+    if (factor < 2) refuseResults();
+    passes += type->bits / (bitLength(factor) - 1);
   }
-  return {items_.size(), {type.bits, true}, current_, &type, factor, shift, isRough ? divisor : 0};
+  if (shift >= port::kPlaintextBits) refuseResults();
+  const unsigned room = port::kPlaintextBits - shift;
+  format = {divisor == 1 ? std::min(room, type->bits) : room, true};
 }
 
-// The value is the low bits of x + half, less half; for an unsigned one, half is 0. What a rough
-// reciprocal leaves over is divided in a later batch.
+// The value is the low bits of x + half, less half; for an unsigned one, half is 0.
 void OutputKeeper::reduce(Oracle* oracle, RequestCounts& counts) {
   if (oracle == nullptr || !oracle->isBlind()) {
     const Unreduced& first = unreduced_.front();
@@ -108,12 +119,15 @@ void OutputKeeper::reduce(Oracle* oracle, RequestCounts& counts) {
       Unreduced& value = values[at];
       mpz_class& number = items_[value.item].number;
       const mpz_class part = plusHalf(answers[at], value.format, -1);
-      if (value.roughDivisor == 0) {
-        number = part * value.earlierPart % key_.modulusSquared();
-        continue;
+      const bool isOddPart = value.factor != 1;
+      if (isOddPart) value.quotient = value.quotient * part % key_.modulusSquared();
+      if (--value.passes != 0) {
+        number = number * times(part, -value.divisor) % key_.modulusSquared();
+      } else {
+        number = isOddPart ? value.quotient : part;
+        if (isOddPart || value.divisor == 1) continue;
+        value.planDivision();
       }
-      number = number * times(part, -std::exchange(value.roughDivisor, 0)) % key_.modulusSquared();
-      value.earlierPart = part;
       unreduced_.push_back(std::move(value));
     }
     counts.splits += values.size();

@@ -39,16 +39,18 @@ class OutputKeeper final : public RecordSink {
     port::ValueFormat format;
     const OutputDeclaration* output;
     const OutputDeclaration* type;  ///< The output, or one of its fields.
-    /// A real is first multiplied by `factor`, and rounded to a multiple of 2^shift.
+    mpz_class divisor = 1;          ///< Of a real.
+    /// In a pass, a real is multiplied by `factor`, and rounded to a multiple of 2^shift.
     mpz_class factor = 1;
     unsigned shift = 0;
-    /// If `factor` has too few bits for a large real, what it stands for; otherwise 0.
-    mpz_class roughDivisor = 0;
-    mpz_class earlierPart = 1;  ///< The ciphertext of what a first rounding gave.
+    /// `factor` only comes near 2^shift / `divisor`, so each pass divides what the last left over.
+    size_t passes = 1;
+    mpz_class quotient = 1;  ///< The ciphertext of what the passes have given.
+
+    void planDivision();
   };
 
   void addValue(const Record& record);
-  Unreduced toRound(const mpz_class& divisor, const OutputDeclaration& type) const;
   void reduce(Oracle* oracle, RequestCounts& counts);
 
   const Manifest& manifest_;

@@ -107,15 +107,17 @@ class Keeping(CommandCase):
         self.assertEqual(json.loads(self.secc(DECRYPT))["outputs"], {"z": 2**32 - 2})
 
     def test_a_large_quotient_is_kept_to_the_last_place(self):
-        source = "input output private double y; int main(void) {{ {} }}"
+        source = "input output private double y, z; {}"
         flags = "--key k.pub --precision 40"
-        self.build(source.format("y = y / 1000003 / 1000003 * 1000003 * 1000003;"), flags)
-        self.secc("encrypt p.sce --set y=-281474976710.125 -o in.enc")
+        program = """input open double w;
+            int main(void) { y = y / 1000003 / 1000003 * 1000003 * 1000003; z = z / w / 3000; }"""
+        self.build(source.format(program), flags)
+        self.secc("encrypt p.sce --set y=-281474976710.125 --set z=9e13 --set w=0.5 -o in.enc")
         self.secc(f"exec p.sce in.enc -o out.enc --keep kept.enc --stats s.json {ORACLE}")
         self.assertTrue(self.read_json("s.json")["blind"])
-        self.build(source.format(""), flags)
+        self.build(source.format("int main(void) {}"), flags)
         self.secc("exec p.sce kept.enc -o out.enc")
-        self.assertIn('"y": -281474976710.125}', self.secc(DECRYPT))
+        self.assertIn('"y": -281474976710.125, "z": 60000000000.0}', self.secc(DECRYPT))
 
     def test_what_cannot_be_kept(self):
         keep = "exec p.sce in.enc -o out.enc --keep kept.enc"

@@ -153,6 +153,7 @@ class FormTest(CommandCase):
             ("rates", "1,5", "ambiguous"),
             ("rates", "1,5\n2,5", "Line 1 has 2 values"),
             ("rates", "1.244; 0,5", "“1.244” is ambiguous"),
+            ("rates", "1.244; 0.5", "2 values"),
             ("items", "fig,1,2,3\n\nkiwi,1,2", "Line 3 has 3 values, but needs 4"),
             ("items", "fig,,2,3", "Line 1, unit_price: A value is missing"),
             ("items", "éééé,1,2,3", "it takes 8 bytes, and there is room for 6"),
