@@ -78,6 +78,22 @@ def check_wrong_include_is_refused(user, header):
     require(header in outcome.expect(1).stderr, outcome.stderr)
 
 
+def check_unmatched_antlr_is_named():
+    """Debian's tool, beside a stand-in for the header of a runtime from a later release."""
+    with scratch_folder() as folder:
+        (folder / "RuntimeMetaData.h").write_text(
+            'namespace antlr4::RuntimeMetaData { const char* const VERSION = "4.99"; }\n'
+        )
+        (folder / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.25)\nproject(probe CXX)\n"
+            f'include("{ROOT}/cmake/Antlr.cmake")\n'
+        )
+        runtime = f"-DSECC_ANTLR_INCLUDE_DIR={folder}"
+        outcome = run(["cmake", "-G", "Ninja", "-S", folder, "-B", folder / "build", runtime])
+    message = " ".join(outcome.expect(1).stderr.split())
+    require("Install the tool of version 4.99" in message, message)
+
+
 def main():
     parser = argument_parser(__doc__)
     parser.add_argument("build", type=lambda path: Path(path).resolve(), help="the build folder")
@@ -85,6 +101,7 @@ def main():
     checks = {
         "a moved installation": partial(check_moved_installation, options.build),
         "ceal stands alone": partial(check_ceal_stands_alone, options.secc),
+        "an ANTLR that does not match": check_unmatched_antlr_is_named,
     }
     if shutil.which("dpkg-shlibdeps"):
         checks["the Debian package"] = partial(check_debian_package, options.build)
