@@ -103,11 +103,11 @@ class Deriver {
   }
 
  private:
-  /// The one private value that `value` is made from by casts, open offsets and open factors.
+  /// The one private value that `value` is made from by casts, and by arithmetic with open values.
   Value* sourceOf(Value* value) const {
     for (auto* step = llvm::dyn_cast<Instruction>(value);
-         step != nullptr &&
-         (step->isCast() || isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(step));
+         step != nullptr && (step->isCast() || step->isIntDivRem() ||
+                             isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(step));
          step = llvm::dyn_cast<Instruction>(value)) {
       const auto isPrivate = [&](const Value* operand) { return privateValues_.contains(operand); };
       if (llvm::count_if(step->operands(), isPrivate) != 1) break;

@@ -18,64 +18,84 @@ using llvm::Instruction;
 using llvm::PHINode;
 using llvm::Value;
 
-/// The one value that all the choices behind `start` begin with, `phi` apart; or null.
-Value* onlySourceOf(Value* start, PHINode* phi = nullptr) {
+/// The one value that the choices behind `start` lead back to, or null. They end at `merge`, and at
+/// what is known before its block.
+Value* onlySourceOf(const LoopNest& nest, Value* start, const Instruction& merge) {
   constexpr size_t kMostValues = 64;
   llvm::SmallSetVector<Value*, 8> reached;
   reached.insert(start);
   Value* source = nullptr;
   for (size_t index = 0; index < reached.size(); ++index) {
-    if (reached[index] == phi) continue;
-    auto* merge = llvm::dyn_cast<Instruction>(reached[index]);
-    if (merge == nullptr || !isMerge(merge) || index >= kMostValues) {
+    auto* step = llvm::dyn_cast<Instruction>(reached[index]);
+    if (step == &merge && index != 0) continue;
+    if (step == nullptr || !isMerge(step) || index >= kMostValues ||
+        nest.dominators.properlyDominates(step->getParent(), merge.getParent())) {
       if (std::exchange(source, reached[index]) != nullptr) return nullptr;
-    } else if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(merge->getOperand(0));
-               known != nullptr && isChoice(merge)) {
-      reached.insert(merge->getOperand(known->isOne() ? 1 : 2));
+    } else if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(0));
+               known != nullptr && isChoice(step)) {
+      reached.insert(step->getOperand(known->isOne() ? 1 : 2));
     } else {
-      reached.insert(armsOf(*merge).begin(), armsOf(*merge).end());
+      reached.insert(armsOf(*step).begin(), armsOf(*step).end());
     }
   }
   return source;
 }
 
-/// The flag of the pointer whose base is `base`: a choice first makes it `base == 0 || flag`.
+/// The base of the pointer that `number` was made from for a comparison, or null.
+Value* baseOf(Value* number) {
+  using namespace llvm::PatternMatch;
+  Value* inner = nullptr;
+  while (match(number,
+               m_CombineOr(m_NSWAdd(m_Value(inner), m_Value()), m_SExt(m_Trunc(m_Value(inner)))))) {
+    number = inner;
+  }
+  return match(number, m_PtrToInt(m_Value(inner))) ? llvm::getUnderlyingObject(inner) : nullptr;
+}
+
+/// The flag that goes with `base`: a comparison takes the pointer as `flag ? 0 : number`.
 PHINode* nullFlagOf(PHINode& base) {
   using namespace llvm::PatternMatch;
-  const auto isNull = m_SpecificICmp(ICmpInst::ICMP_EQ, m_PtrToInt(m_Specific(&base)), m_Zero());
   for (PHINode& flag : base.getParent()->phis()) {
     for (llvm::User* user : flag.users()) {
-      if (widthOf(&flag) == 1 && match(user, m_Select(isNull, m_One(), m_Specific(&flag))))
+      Value* number = nullptr;
+      if (match(user, m_Select(m_Specific(&flag), m_Zero(), m_Value(number))) &&
+          baseOf(number) == &base) {
         return &flag;
+      }
     }
   }
   return nullptr;
 }
 
-/// The open parts of that pointer, the base first. Each choice takes them together.
-llvm::SmallSetVector<PHINode*, 4> openPartsOf(PHINode& base) {
-  llvm::SmallSetVector<PHINode*, 4> parts;
-  parts.insert(&base);
-  for (const llvm::Use& arm : base.uses()) {
-    if (!llvm::isa<llvm::SelectInst>(arm.getUser())) continue;
-    Value* test = arm.getUser()->getOperand(0);
-    if (undiverted(arm.getUser()) != arm.getUser() || llvm::isa<llvm::Constant>(test)) continue;
-    for (llvm::User* choice : test->users()) {
-      auto* part = llvm::isa<llvm::SelectInst>(choice)
-                       ? llvm::dyn_cast<PHINode>(choice->getOperand(arm.getOperandNo()))
-                       : nullptr;
-      if (part != nullptr && part->getParent() == base.getParent()) parts.insert(part);
+/// Whether `part` is another open part of that pointer. Either a choice takes the two together, or
+/// it is the count, without which a read goes to a scratch cell.
+bool goesWith(PHINode& part, PHINode& base) {
+  using namespace llvm::PatternMatch;
+  return llvm::any_of(part.users(), [&](llvm::User* user) {
+    if (match(user, m_SpecificICmp(ICmpInst::ICMP_EQ, m_Specific(&part), m_Zero()))) {
+      return llvm::any_of(user->users(), [&](llvm::User* address) {
+        return undiverted(address) != address &&
+               llvm::getUnderlyingObject(undiverted(address)) == &base;
+      });
     }
-  }
-  return parts;
+    return llvm::isa<llvm::SelectInst>(user) &&
+           llvm::any_of(base.uses(), [&](const llvm::Use& arm) {
+             llvm::User* choice = arm.getUser();
+             return llvm::isa<llvm::SelectInst>(choice) && undiverted(choice) == choice &&
+                    choice->getOperand(0) == user->getOperand(0) &&
+                    user->getOperand(arm.getOperandNo()) == &part;
+           });
+  });
 }
 
 /// A pointer that starts as null, and then leads into one array, starts there with its flag set.
 void startInArray(const LoopNest& nest, llvm::Loop* loop, PHINode& base) {
   PHINode* flag = base.getType()->isPointerTy() ? nullFlagOf(base) : nullptr;
   if (flag == nullptr) return;
-  auto parts = openPartsOf(base).takeVector();
-  if (parts.size() < 2) return;
+  llvm::SmallVector<PHINode*> parts = {&base};
+  for (PHINode& part : base.getParent()->phis()) {
+    if (&part != &base && goesWith(part, base)) parts.push_back(&part);
+  }
   const auto initialOf = [&](PHINode* phi) {
     return phi->getIncomingValueForBlock(loop->getLoopPreheader());
   };
@@ -94,7 +114,7 @@ void startInArray(const LoopNest& nest, llvm::Loop* loop, PHINode& base) {
   llvm::BasicBlock* before = loop->getLoopPreheader();
   llvm::SmallVector<Value*> sources;
   for (PHINode* part : parts) {
-    sources.push_back(onlySourceOf(facts.nextOf(*part), part));
+    sources.push_back(onlySourceOf(nest, facts.nextOf(*part), *part));
     if (sources.back() == nullptr || !facts.isInvariant(sources.back())) return;
   }
   llvm::IRBuilder<> builder(before->getTerminator());
@@ -107,18 +127,6 @@ void startInArray(const LoopNest& nest, llvm::Loop* loop, PHINode& base) {
   flag->setIncomingValueForBlock(before, builder.getTrue());
 }
 
-/// Whether `number` is the address of an element of some variable or input, and so is not 0.
-bool isAddressInObject(Value* number) {
-  using namespace llvm::PatternMatch;
-  Value* inner = nullptr;
-  while (match(number,
-               m_CombineOr(m_NSWAdd(m_Value(inner), m_Value()), m_SExt(m_Trunc(m_Value(inner)))))) {
-    number = inner;
-  }
-  return match(number, m_PtrToInt(m_Value(inner))) &&
-         ir::isObject(llvm::getUnderlyingObject(inner));
-}
-
 Value* foldNullTest(ICmpInst& test) {
   using namespace llvm::PatternMatch;
   if (!test.isEquality() || !match(test.getOperand(1), m_Zero())) return nullptr;
@@ -129,15 +137,21 @@ Value* foldNullTest(ICmpInst& test) {
     isNull = llvm::cast<Instruction>(number)->getOperand(0);
     number = llvm::cast<Instruction>(number)->getOperand(2);
   }
-  if (!isAddressInObject(number)) return nullptr;
+  Value* base = baseOf(number);
+  if (base == nullptr) return nullptr;
+  if (!ir::isObject(base)) {
+    if (number == test.getOperand(0)) return nullptr;
+    isNull = builder.CreateLogicalOr(
+        builder.CreateIsNull(builder.CreatePtrToInt(base, number->getType())), isNull);
+  }
   return test.isTrueWhenEqual() ? isNull : builder.CreateNot(isNull);
 }
 
-bool foldSteady(Instruction& step) {
+bool foldSteady(const LoopNest& nest, Instruction& step) {
   if (step.use_empty()) return false;
   const bool mayBeSteady =
       llvm::isa<PHINode>(step) || (isChoice(&step) && step.getType()->isPointerTy());
-  Value* same = mayBeSteady ? onlySourceOf(&step) : nullptr;
+  Value* same = mayBeSteady ? onlySourceOf(nest, &step, step) : nullptr;
   if (auto* test = llvm::dyn_cast<ICmpInst>(&step)) same = foldNullTest(*test);
   if (same != nullptr) step.replaceAllUsesWith(same);
   return same != nullptr;
@@ -154,7 +168,8 @@ void foldSteadyValues(llvm::Module& module) {
     }
     // The base of a pointer comes first, and then its flag.
     for (int round = 0; round < 2; ++round) {
-      if (llvm::count_if(llvm::instructions(function), foldSteady) == 0) break;
+      const auto folds = [&](Instruction& step) { return foldSteady(nest, step); };
+      if (llvm::count_if(llvm::instructions(function), folds) == 0) break;
     }
   }
 }

@@ -38,9 +38,7 @@ class Promoter {
       std::vector<Accesses> cells;
       for (Instruction* access : accesses) {
         const auto* store = llvm::dyn_cast<llvm::StoreInst>(access);
-        if (store == nullptr || !isMerge(store->getValueOperand())) continue;
-        // The open parts of a pointer that private data chooses.
-        if (!isPrivate && !llvm::isa<llvm::SelectInst>(store->getValueOperand())) continue;
+        if (store == nullptr || !isChosen(store->getValueOperand(), isPrivate)) continue;
         Accesses cell = accessesOfCell(*access, accesses);
         if (!cell.empty() && !llvm::is_contained(cells, cell)) cells.push_back(std::move(cell));
       }
@@ -50,6 +48,12 @@ class Promoter {
   }
 
  private:
+  /// An open cell may hold the array or the count of a pointer that private data chooses.
+  bool isChosen(const Value* value, bool isPrivate) const {
+    return isPrivate ? isMerge(value)
+                     : llvm::isa<llvm::SelectInst>(value) || facts_.isInvariant(value);
+  }
+
   static Value* addressOf(Instruction& access) {
     return undiverted(llvm::getLoadStorePointerOperand(&access));
   }

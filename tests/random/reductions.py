@@ -184,7 +184,7 @@ class _Loop:
         best = self._variable(self._rng.choice(_PLACE_TYPES), start)
         self._before[-1] = "private " + self._before[-1]
         arrays = [self._keys, self._others][: self._rng.choice([1, 1, 2])]
-        test = self._better([(f"{each}[{self._i}]", f"{each}[{best}]") for each in arrays])
+        test = self._better([(f"{each}[{self._i}]", f"«{each}[{best}]»") for each in arrays])
         if start == -1:
             test = f"{best} {self._rng.choice(['< 0', '== -1'])} || {test}"
         offer = f"{self._i} + 1" if self._chance(0.1) else self._i
