@@ -93,7 +93,27 @@ WEIGHTED = "input open short weights[];\n" + INNER_PRODUCT.replace(
     "a[i] * b[i]", "(long)(a[i] * b[i]) * weights[i]"
 )
 
+# A weight on a value that is tested alone, and one on each product.
+LONE_WEIGHTS = r"""#include <stdio.h>
+input private short a[], b[];
+input open short weights[];
+int main(void) {
+    long sum = 0;
+    for (int i = 0; i < countof(a); i++)
+        sum += (long)(a[i] * b[i]) * weights[i] + (weights[i] * a[0] > 0);
+    printf("%ld\n", sum);
+}
+"""
+
 RUNNING_TOTAL = r"""sum += a[i] * b[i], printf("%ld\n", (i + 1) * sum + 1);"""
+
+KEPT = f"""#pragma secc precision 32
+input private double x[{ROWS}];
+input open int parts;
+output private double share[{ROWS}];
+input output private int same;
+int main(void) {{ for (int i = 0; i < {ROWS}; i++) share[i] = x[i] / parts; }}
+"""
 
 BALLOTS = r"""#include <stdbool.h>
 #include <stdio.h>
@@ -189,6 +209,26 @@ class CuriousKeyHolder(PrivacyCase):
         ]
         self.assertTrue(all(looks_masked(view.slots) for view in views))
         self.assertEqual(len({tuple(view.shape) for view in views}), 1)
+
+    def test_sees_the_same_for_weights_of_1_and_minus_1(self):
+        for level in ["-O2", "-O3"]:
+            shapes = set()
+            for weights in [(1, 1, 1, 1), (1, -1, -1, 1), (5, -2, 1, 300)]:
+                options = f"--set weights={','.join(map(str, weights))}"
+                view = self.view_of(LONE_WEIGHTS, "--set a=2,2,2,2 --set b=3,3,3,3", options, level)
+                self.assertEqual(self.decrypt(), f"{sum(6 * w + (w > 0) for w in weights)}\n")
+                shapes.add(tuple(view.shape))
+            self.assertEqual(len(shapes), 1, level)
+
+    def test_kept_values_are_masked_and_cannot_be_linked(self):
+        views = [
+            self.view_of(KEPT, f"{repeated(x=x)} --set same=7", "--set parts=24 --keep kept.enc")
+            for x in [0, 2**47]
+        ]
+        self.assertTrue(tell_nothing(views))
+        files = [ciphertexts_of(self.read(name)) for name in ["in.enc", "out.enc", "kept.enc"]]
+        seen = [each % self.key().n for ciphertexts in files for each in ciphertexts]
+        self.assertEqual(len(set(seen)), len(seen))
 
 
 class DegreeTwo(PrivacyCase):

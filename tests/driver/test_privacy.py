@@ -1,7 +1,7 @@
 """What the files and the answers of an honest run give away."""
 
 from tests.driver.case import LOOKUP, ORACLE, SUM, TABLE, CommandCase
-from tests.driver.paillier import Key, ciphertexts_of, with_ciphertexts
+from tests.driver.paillier import Key, ciphertexts_of, records_of, with_ciphertexts
 
 # The signs of 2^i modulo a number M are the binary digits of 1/M.
 DOUBLING = r"""#include <stdio.h>
@@ -28,6 +28,13 @@ WRAPPING = r"""#include <stdint.h>
 #include <stdio.h>
 input private uint8_t a, b;
 int main(void) { printf("%d\n", (uint8_t)(a + b)); }
+"""
+
+SCORE = r"""#pragma secc precision 32
+#include <stdio.h>
+input private double x;
+input open double weight; input open int parts;
+int main(void) { printf("%ld\n", (long)(100 * weight * x / parts)); }
 """
 
 # Line 6 faults on a value above 9, and line 7 on a 0.
@@ -106,6 +113,12 @@ class Results(PrivacyCase):
             self.assertEqual(self.decrypt(), "44\n")
             seen.update(self.plaintexts())
         self.assertEqual(len({plaintext >> 192 for plaintext in seen}), 3)
+
+    def test_a_real_made_an_integer_shows_no_more_digits_and_no_divisor(self):
+        for model in ["--set weight=0.371 --set parts=3", "--set weight=0.8702 --set parts=7"]:
+            self.execute(SCORE, "--set x=2", f"{ORACLE} {model}")
+            self.assertEqual(self.plaintexts(), [24])
+            self.assertFalse([each for each in records_of(self.read("out.enc")) if "open" in each])
 
     def test_fault_records_say_only_whether_a_site_faulted(self):
         sizes = set()
