@@ -16,6 +16,8 @@ bool isPreludeFunction(std::string_view name);
 /// The same for the functions of <math.h>, which have a prelude of their own.
 bool isMathFunction(std::string_view name);
 inline constexpr std::string_view kPreludePrefix = "__secc_";
+/// Ends the name of a prelude function that gives only the truth of another.
+inline constexpr std::string_view kDiffersSuffix = "_differs";
 
 /// Whether `name` is a keyword, library name or header (as `<math.h>`) that secure C leaves out.
 bool isExcluded(std::string_view name);

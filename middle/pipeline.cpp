@@ -44,6 +44,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"inline-helpers", inlineHelpers, Optimised},
     {"fold-identities", foldIdentities, Optimised},
     {"remove-dead-code", removeDeadCode, Optimised},
+    {"assume-other-arm", assumeOtherArm, Optimised},
     {"unroll-copies", unrollCopies, Optimised},
     {"fold-identities", foldIdentities, Optimised},
     {"remove-dead-code", removeDeadCode, Optimised},

@@ -309,8 +309,13 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
     case Builtin::Assert:
       out.faultIf(out.builder().CreateNot(values[0].value), call.text);
       return nullptr;
+    case Builtin::Room:
+      return elements(0).remaining();
     case Builtin::Reach:
       return elements(0).reach();
+    case Builtin::IfOpen:
+      return out.call(Intrinsic::OpenOr, values[0].value->getType(),
+                      {values[0].value, out.builder().getFalse()});
     case Builtin::Settle:
       return ir::emitReal(out.builder(), ir::RealOperation::Settle, values[0].value->getType(),
                           {values[0].value, values[1].value});

@@ -110,8 +110,10 @@ llvm::Function* ModuleEmitter::functionFor(const Variant& variant) {
     parameters.push_back(typeOf(parameter->type));
   }
   llvm::Type* result = typeOf(function.result.isStruct() ? Type::voidType() : function.result);
-  emitted = addFunction(function.name.substr(variant.call ? kPreludePrefix.size() : 0),
-                        llvm::FunctionType::get(result, parameters, false), function.location);
+  llvm::StringRef name = function.name;
+  if (variant.call && name.consume_front(kPreludePrefix)) name.consume_back(kDiffersSuffix);
+  emitted = addFunction(name.str(), llvm::FunctionType::get(result, parameters, false),
+                        function.location);
   emitted->setLinkage(llvm::Function::InternalLinkage);
   pendingFunctions_.push_back(variant);
   return emitted;

@@ -151,7 +151,12 @@ ExpressionPtr checkAbort(CallSite& call) {
 
 ExpressionPtr checkReach(CallSite& call) {
   if (!call.hasArguments(1) || !call.pointerArgument(0)) return nullptr;
-  return call.finish(Builtin::Reach, Type::longType());
+  return call.finish(call.name == "__secc_room" ? Builtin::Room : Builtin::Reach, Type::longType());
+}
+
+ExpressionPtr checkIfOpen(CallSite& call) {
+  if (!call.hasArguments(1) || !call.convertArgument(0, Type::boolType())) return nullptr;
+  return call.finish(Builtin::IfOpen, Type::boolType());
 }
 
 /// For our headers: a real, and the bits that it has before the point.
@@ -370,7 +375,9 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"__secc_assert", checkAssert},
     {"__secc_choose", checkChoose},
     {"__secc_fault", checkFault},
+    {"__secc_if_open", checkIfOpen},
     {"__secc_reach", checkReach},
+    {"__secc_room", checkReach},
     {"__secc_settle", checkSettle},
     {"strlen", checkStrlen},
     {"memset", checkMemset},
@@ -414,8 +421,15 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
   if (!isValid || (result.isStruct() && !checkPointee(result, call.location, call.context))) {
     return nullptr;
   }
-  return makeExpression(call.location, result.unqualified(),
-                        Call{&callee, std::move(call.arguments)});
+  Call node{&callee, std::move(call.arguments)};
+  if (const auto* entry = call.context.symbols.find(callee.name + std::string(kDiffersSuffix));
+      entry != nullptr && callee.name.starts_with(kPreludePrefix)) {
+    if (Function* const* differs = std::get_if<Function*>(&entry->meaning)) {
+      node.differs = *differs;
+      call.context.need(node.differs->reach, call.location);
+    }
+  }
+  return makeExpression(call.location, result.unqualified(), std::move(node));
 }
 
 }  // namespace

@@ -47,10 +47,13 @@ bool unifyPointers(ExpressionPtr& left, ExpressionPtr& right) {
   return left->type.isStoredLike(right->type);
 }
 
-bool isTestOfMemcmp(Operator op, const Expression& left, const Expression& right) {
-  const auto* call = left.as<BuiltinCall>();
-  return (op == Operator::Equal || op == Operator::NotEqual) && call != nullptr &&
-         call->builtin == Builtin::Memcmp && isNullConstant(right);
+/// As `memcmp(a, b, n) == 0` and `0 != strcmp(a, b)` are.
+bool isTestOfOrder(Operator op, const Expression& order, const Expression& zero) {
+  const auto* builtin = order.as<BuiltinCall>();
+  const auto* call = order.as<Call>();
+  return (op == Operator::Equal || op == Operator::NotEqual) && isNullConstant(zero) &&
+         ((builtin != nullptr && builtin->builtin == Builtin::Memcmp) ||
+          (call != nullptr && call->differs != nullptr));
 }
 
 bool areOperandsOf(Operator op, const Type& left, const Type& right) {
@@ -62,7 +65,7 @@ bool areOperandsOf(Operator op, const Type& left, const Type& right) {
 ExpressionPtr checkNumbers(Operator op, ExpressionPtr left, ExpressionPtr right,
                            Location location) {
   Type type = isShift(op) ? promoted(left->type) : commonType(left->type, right->type);
-  if (isTestOfMemcmp(op, *left, *right)) type = Type::boolType();
+  if (isTestOfOrder(op, *left, *right) || isTestOfOrder(op, *right, *left)) type = Type::boolType();
   const Type rightType = isShift(op) ? promoted(right->type) : type;
   left = convert(std::move(left), type);
   right = convert(std::move(right), rightType);

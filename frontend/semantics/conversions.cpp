@@ -9,6 +9,14 @@
 namespace secc::frontend {
 namespace {
 
+/// A variable, a field of one or a string literal.
+bool isPlainName(const Expression& expression) {
+  if (const auto* load = expression.as<Load>()) return isPlainName(*load->object);
+  if (const auto* address = expression.as<AddressOf>()) return isPlainName(*address->object);
+  if (const auto* member = expression.as<Member>()) return isPlainName(*member->base);
+  return expression.as<VariableUse>() != nullptr;
+}
+
 /// As GCC does, this lets a constant pass that fits the signed or the unsigned type of the width.
 void warnIfTooWide(const Expression& value, const Type& type, Context& context) {
   const IntegerFormat from = value.type.format();
@@ -155,6 +163,15 @@ ExpressionPtr convert(ExpressionPtr value, const Type& type) {
       call != nullptr && call->builtin == Builtin::Memcmp && type.isBool()) {
     call->builtin = Builtin::MemoryDiffers;
     value->type = Type::boolType();
+    return value;
+  }
+  if (auto* call = value->as<Call>();
+      call != nullptr && call->differs != nullptr && type.isBool()) {
+    call->callee = std::exchange(call->differs, nullptr);
+    value->type = Type::boolType();
+    // It looks for the end of the second string, which a loop does once if that one stays the same.
+    if (isPlainName(*call->arguments[0]) && !isPlainName(*call->arguments[1]))
+      std::swap(call->arguments[0], call->arguments[1]);
     return value;
   }
   return makeExpression(location, type.unqualified(), Conversion{std::move(value)});

@@ -146,6 +146,7 @@ struct Update {
 struct Call {
   const Function* callee;
   std::vector<ExpressionPtr> arguments;
+  const Function* differs = nullptr;  ///< A cheaper callee, if only the result's truth is used.
 };
 
 /// `qsort`. `order` compares the elements that `left` and `right` point to, once `setUp` has run.
@@ -175,13 +176,16 @@ struct Print {
 
 /// `MemoryDiffers` is a `memcmp` of which only the truth is used.
 /// `Length` checks that of a variable array, given the cells of one element.
-/// `Reach` is an open number of elements, no less than are left in a pointer's array.
+/// `Room` is the number of elements left in a pointer's array, and `Reach` an open one, no less.
+/// `IfOpen` is its `bool` argument if that is open, or else false.
 /// `Settle` is `ir::RealOperation::Settle`.
 enum class Builtin {
   Abs,
   Exit,
   Assert,
+  Room,
   Reach,
+  IfOpen,
   Settle,
   Strlen,
   Memcpy,

@@ -9,8 +9,13 @@ class Module;
 /// `docs/architecture.md` tells how. They work on the linear form, before any loop is unrolled.
 namespace secc::middle {
 
+/// Behind a test that `c ? 0 : x` is not 0, it is `x`. The length of a row has this form in code
+/// that may be switched off, and a loop over the row can be unrolled only if it is a constant.
+void assumeOtherArm(llvm::Module& module);
+
 /// Unrolls a short loop that copies an array under a private condition, as `best = people[i]` does
-/// with a name, so that the loop around it chooses each cell by itself.
+/// with a name, or that keeps the extremes of columns. The loop around it then chooses each cell by
+/// itself.
 void unrollCopies(llvm::Module& module);
 
 /// Keeps a cell in a `phi` while a loop makes private choices in it.

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "middle/analysis/private_values.h"
+#include "middle/marks.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
 
@@ -13,6 +14,7 @@ namespace {
 using llvm::BasicBlock;
 
 constexpr uint64_t kMostCopiedCells = 64;
+constexpr uint64_t kMostColumns = 32;
 constexpr size_t kMostStepsOfCopy = 48;
 
 /// `for (k = 0; k < count; k++) to[k] = c ? from[k] : to[k]`, where the loop around it has one
@@ -22,6 +24,23 @@ struct CopyLoop {
   llvm::PHINode* counter;
   uint64_t count;
 };
+
+/// Whether `test` compares the cell that `store` writes, and the loop reads none of its neighbours.
+bool comparesOwnCell(const LoopFacts& facts, llvm::Value* test, llvm::Instruction& store) {
+  const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(test);
+  if (comparison == nullptr || comparison->isEquality()) return false;
+  bool compares = false;
+  for (BasicBlock* block : facts.loop.blocks()) {
+    for (llvm::Instruction& load : *block) {
+      if (!llvm::isa<llvm::LoadInst>(load) || regionOf(load) != regionOf(store)) continue;
+      if (!facts.isSame(undiverted(load.getOperand(0)), undiverted(store.getOperand(1))))
+        return false;
+      compares = compares || unextended(comparison->getOperand(0)) == &load ||
+                 unextended(comparison->getOperand(1)) == &load;
+    }
+  }
+  return compares;
+}
 
 std::optional<CopyLoop> copyLoopOf(const LoopNest& nest, llvm::Loop& loop,
                                    const PrivateValues& privateValues) {
@@ -47,8 +66,11 @@ std::optional<CopyLoop> copyLoopOf(const LoopNest& nest, llvm::Loop& loop,
       if (!match(&step, m_Store(m_Select(m_Value(test), m_Value(), m_Value()), m_Value(address))))
         continue;
       copies =
-          copies || (loop.isLoopInvariant(test) && privateValues.contains(test) &&
-                     LoopFacts(nest, *loop.getParentLoop()).isInvariant(address, {copy.counter}));
+          copies ||
+          (privateValues.contains(test) &&
+           (loop.isLoopInvariant(test) ||
+            (copy.count <= kMostColumns && comparesOwnCell(LoopFacts(nest, loop), test, step))) &&
+           LoopFacts(nest, *loop.getParentLoop()).isInvariant(address, {copy.counter}));
     }
   }
   return copies && steps <= kMostStepsOfCopy ? std::optional(copy) : std::nullopt;

@@ -58,6 +58,40 @@ static int __secc_strncmp(const char *a, const char *b, unsigned long n) {
   return __secc_compare(a, b, n, 0);
 }
 
+/* The compiler calls `f_differs` where only the truth of `f` is used.
+ *
+ * Seven differences of characters are the digits of one `word`. Those past the end of `b` add no
+ * more than `slack` to it, and any other that is not 0 outweighs them. So a word takes two G calls,
+ * and all else depends on `b` alone. */
+static _Bool __secc_strncmp_differs(const char *a, const char *b, unsigned long n) {
+  long word = 0, slack = 0, ends = 0, unequal = 0;
+  if (__secc_reach(a) && __secc_reach(b)) { /* Behind this test, a row has a constant length. */
+    for (long i = 0, full = 7;; i++) {
+      if (i >= __secc_reach(a) || i >= __secc_reach(b)) break;
+      if (__secc_if_open(i >= n) || __secc_if_open(ends > 0) || __secc_if_open(word != 0)) break;
+      if (i == full) {
+        unequal += (word > slack) + (word < -slack);
+        word = slack = 0;
+        full += 7;
+      }
+      word *= 512;
+      slack = slack * 512 + (ends + (i >= n) > 0) * 255;
+      if (i < __secc_room(a) && i < __secc_room(b)) {
+        word += a[i] - b[i];
+        ends += !b[i];
+      }
+    }
+    unequal += (word > slack) + (word < -slack);
+  }
+  if ((n > __secc_room(a) || n > __secc_room(b)) && unequal + ends <= 0)
+    __secc_fault("a comparison of strings found no terminating zero in the array");
+  return unequal > 0;
+}
+
+static _Bool __secc_strcmp_differs(const char *a, const char *b) {
+  return __secc_strncmp_differs(a, b, -1);
+}
+
 static int __secc_strncasecmp(const char *a, const char *b, unsigned long n) {
   return __secc_compare(a, b, n, 1);
 }

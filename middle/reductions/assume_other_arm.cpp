@@ -1,0 +1,31 @@
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "middle/reductions/reductions.h"
+
+namespace secc::middle {
+
+void assumeOtherArm(llvm::Module& module) {
+  using namespace llvm::PatternMatch;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    llvm::DominatorTree dominators(function);
+    for (llvm::BasicBlock& block : function) {
+      llvm::Value* choice = nullptr;
+      llvm::Value* other = nullptr;
+      llvm::BasicBlock* taken = nullptr;
+      const auto orZero =
+          m_CombineAnd(m_Value(choice), m_Select(m_Value(), m_Zero(), m_Value(other)));
+      if (match(block.getTerminator(),
+                m_Br(m_SpecificICmp(llvm::ICmpInst::ICMP_NE, orZero, m_Zero()), m_BasicBlock(taken),
+                     m_BasicBlock()))) {
+        llvm::replaceDominatedUsesWith(choice, other, dominators,
+                                       llvm::BasicBlockEdge(&block, taken));
+      }
+    }
+  }
+}
+
+}  // namespace secc::middle
