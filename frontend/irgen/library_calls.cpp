@@ -42,7 +42,13 @@ class Elements {
   }
 
   /// An open number that is no less, and the same unless the pointer's index is private.
-  llvm::Value* reach() const { return openOr(remaining(), pointer_.count); }
+  llvm::Value* reach() const {
+    // Switched-off code may have moved the pointer to far before its array.
+    llvm::IRBuilder<>& builder = out_.builder();
+    llvm::Value* all = pointer_.count;
+    llvm::Value* rest = remaining();
+    return openOr(builder.CreateSelect(builder.CreateICmpSGT(rest, all), all, rest), all);
+  }
 
   /// Calls `visit` with the index of each element in the first `size` bytes.
   void forEachIn(llvm::Value* size, const std::string& function,

@@ -38,7 +38,20 @@ bool mayGoWrong(const Instruction& operation) {
          !constant(1)->getValue().isSignedIntN(kSmallStepBits);
 }
 
-/// How open values flow into some tests: through operands, calls and memory.
+/// The tests that decide by which edge control reaches `join`.
+std::vector<const llvm::Value*> testsThatLeadTo(const Procedure& procedure,
+                                                const llvm::BasicBlock& join) {
+  const FlowGraph& graph = procedure.graph;
+  const BlockId end = graph.idOf(&join);
+  if (graph.isHeader(end)) return {};
+  std::vector<const llvm::Value*> tests;
+  for (BlockId block = graph[end].dominator; block < end; ++block) {
+    if (const auto* branch = procedure.branchOf(block)) tests.push_back(branch->getCondition());
+  }
+  return tests;
+}
+
+/// How open values flow into some tests: through operands, choices, calls and memory.
 class Flows {
  public:
   /// A value in an instance, or a field in none.
@@ -113,12 +126,23 @@ class Flows {
       }
       return;
     }
+    if (const auto* join = llvm::dyn_cast<llvm::BasicBlock>(value)) {
+      for (const llvm::Value* test : testsThatLeadTo(instance.procedure, *join)) {
+        need({&instance, test});
+      }
+      return;
+    }
     const auto* step = llvm::dyn_cast<Instruction>(value);
     if (step == nullptr || isIntrinsic(step, ir::Intrinsic::Extent)) return;
+    // The library's loops end with their arrays, whatever those hold.
+    if (isIntrinsic(step, ir::Intrinsic::OpenOr)) return;
     if (const Instance* callee = instance[*step].callee) {
       need({callee, &callee->procedure.function.back().back()});
     }
     for (const llvm::Value* operand : step->operand_values()) need({&instance, operand});
+    if (llvm::isa<llvm::PHINode>(step) && instance.procedure.identityOf(step) == step) {
+      needNode({&instance, static_cast<const llvm::Value*>(step->getParent())});
+    }
     if (!llvm::isa<llvm::LoadInst>(step)) return;
     for (const FieldId id : secrecy_.pointeesOf(instance, step->getOperand(0))) {
       needNode({nullptr, &secrecy_.fields[id]});

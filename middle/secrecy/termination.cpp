@@ -159,10 +159,15 @@ std::vector<std::pair<BlockId, unsigned>> waysOut(const Instance& instance, cons
   const FlowGraph& graph = instance.procedure.graph;
   const std::vector<bool> wins =
       play(instance, loop.header, loop.latch, [&](BlockId block) { return block == loop.latch; });
-  // Leaving is better than any side that only may leave.
-  const auto rank = [&](BlockId side) {
-    return side > loop.latch ? 2 : int{wins[side - loop.header]};
+  std::vector<bool> mustLeave(wins.size());
+  const auto leaves = [&](BlockId side) {
+    return side > loop.latch || mustLeave[side - loop.header];
   };
+  for (BlockId block = loop.latch; block-- > loop.header;) {
+    mustLeave[block - loop.header] = llvm::all_of(graph[block].successors, leaves);
+  }
+  // Leaving is better than any side that only may leave.
+  const auto rank = [&](BlockId side) { return leaves(side) ? 2 : int{wins[side - loop.header]}; };
   std::vector<std::pair<BlockId, unsigned>> ways;
   for (BlockId block = loop.header; block < loop.latch; ++block) {
     const BlockList& sides = graph[block].successors;

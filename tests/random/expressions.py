@@ -176,6 +176,7 @@ class Expressions:
             if place.type == parameter.type
             and place.shape[-1:] == wanted
             and (not wanted or place.path.endswith("[{}]"))
+            and (place.writable or not place.path.startswith("("))  # That has no address.
             and (place.writable or (function.is_pure and not place.is_open))
         ]
         if not fitting:
