@@ -44,6 +44,11 @@ class LaneRing {
   /// The numbers of the first `count` lanes, each below its M² and of that width.
   std::vector<Limbs> leave(Residues x, size_t count) const;
 
+  void copyLane(Residues& to, size_t toLane, const Residues& from, size_t fromLane) const {
+    const size_t stride = lanes();
+    for (size_t at = 0; at < to.size(); at += stride) to[at + toLane] = from[at + fromLane];
+  }
+
   const Residues& one() const { return one_; }
   void multiply(Residues& x, const Residues& y) const {
     kernel_->multiply(shape(), x.data(), y.data());

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <utility>
 
+#include "runtime/crypto/bucket_sum.h"
 #include "runtime/crypto/parallel.h"
 #include "support/numbers.h"
 
@@ -108,12 +110,15 @@ std::vector<mpz_class> packAll(const Rings& rings, std::span<const std::vector<P
     strands.push_back({strands.size(), bits, pack});
   }
   const auto packGroup = [&](const LaneRing& ring, std::span<const Strand<PackSlot>> group) {
-    std::vector<Power> randomness;
-    if (randomiser != nullptr && 2 * group.front().bits >= rings.modulus().rootBits) {
-      randomness.push_back(randomiser->drawUnraised(ring));
+    std::vector<ShiftedBase> factors = slotsOf(ring, group);
+    const bool lendsSquarings = 2 * group.front().bits >= rings.modulus().rootBits;
+    if (randomiser != nullptr && lendsSquarings) {
+      std::ranges::move(factorsOfPublicPower(ring, randomiser->drawUnraised(ring)),
+                        std::back_inserter(factors));
+      std::ranges::sort(factors, {}, &ShiftedBase::shift);
     }
-    Residues packed = productOfPowers(ring, randomness, slotsOf(ring, group));
-    if (randomiser != nullptr && randomness.empty()) {
+    Residues packed = productOfPowers(ring, {}, factors);
+    if (randomiser != nullptr && !lendsSquarings) {
       ring.multiply(packed, ring.enter(randomiser->draw(group.size())));
     }
     return packed;
@@ -125,11 +130,12 @@ std::vector<mpz_class> sumAll(const Rings& rings,
                               std::span<const std::vector<WeightedCiphertext>> sums) {
   std::vector<std::vector<Term>> terms;
   size_t termCount = 0;
-  for (const std::vector<WeightedCiphertext>& sum : sums) {
-    termCount += terms.emplace_back(termsOf(sum)).size();
+  const auto isLong = [&](size_t sum) { return sums[sum].size() >= kFewestTermsForBuckets; };
+  for (size_t sum = 0; sum < sums.size(); ++sum) {
+    termCount += terms.emplace_back(isLong(sum) ? std::vector<Term>() : termsOf(sums[sum])).size();
   }
 
-  // Long sums are cut up to fill the lanes, and so that a strand's tables stay in the cache.
+  // The other sums are cut up to fill the lanes, and so that a strand's tables stay in the cache.
   constexpr size_t kShortestStrand = 2;
   constexpr size_t kLongestStrand = 32;
   const size_t size = std::clamp(sliceCount(termCount, rings.wide().lanes() * threadCount()),
@@ -141,7 +147,12 @@ std::vector<mpz_class> sumAll(const Rings& rings,
       strands.push_back({sum, parts.front().bits, parts});
     }
   }
-  return evaluateStrands(rings, std::move(strands), sums.size(), sumTerms);
+  std::vector<mpz_class> results =
+      evaluateStrands(rings, std::move(strands), sums.size(), sumTerms);
+  for (size_t sum = 0; sum < sums.size(); ++sum) {
+    if (isLong(sum)) results[sum] = sumInBuckets(rings.wide(), sums[sum]);
+  }
+  return results;
 }
 
 }  // namespace secc::runtime

@@ -12,7 +12,7 @@
 /// contracts.
 namespace secc::runtime {
 
-/// With a `randomiser`, each pack gets fresh randomness.
+/// With a `randomiser`, which must be that of the public key, each pack gets fresh randomness.
 std::vector<mpz_class> packAll(const Rings& rings, std::span<const std::vector<PackSlot>> packs,
                                const Randomiser* randomiser);
 

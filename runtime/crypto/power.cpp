@@ -61,4 +61,21 @@ Residues productOfPowers(const LaneRing& ring, std::span<const Power> powers,
   return result.empty() ? ring.one() : result;
 }
 
+std::vector<ShiftedBase> factorsOfPublicPower(const LaneRing& ring, const Power& power) {
+  constexpr unsigned kWindow = 7;
+  Residues square = power.base;
+  ring.square(square);
+  std::vector<Residues> oddPowers = {power.base};
+  while (oddPowers.size() < size_t{1} << (kWindow - 1)) {
+    ring.multiply(oddPowers.emplace_back(Residues(oddPowers.back())), square);
+  }
+  std::vector<ShiftedBase> factors;
+  for (size_t bit = 0; bit < power.bits;) {
+    const size_t digit = bitsAt(power.exponents.front(), bit, kWindow);
+    if (digit % 2 != 0) factors.push_back({oddPowers[digit / 2], bit});
+    bit += digit % 2 != 0 ? kWindow : 1;
+  }
+  return factors;
+}
+
 }  // namespace secc::runtime

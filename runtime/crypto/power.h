@@ -25,6 +25,10 @@ struct ShiftedBase {
 Residues productOfPowers(const LaneRing& ring, std::span<const Power> powers,
                          std::span<const ShiftedBase> shifted = {});
 
+/// Factors of `power`, in rising order, by sliding windows. They are fewer than with fixed ones,
+/// but show the exponent, so that must be public, and the same in all lanes.
+std::vector<ShiftedBase> factorsOfPublicPower(const LaneRing& ring, const Power& power);
+
 inline Residues raise(const LaneRing& ring, const Power& power) {
   return productOfPowers(ring, {&power, 1});
 }

@@ -181,7 +181,8 @@ TEST(WeightedSums, AgreeWithGmpForEveryShape) {
   Dice dice(3);
   const Numbers pool = someCiphertexts(dice);
   const std::array<unsigned, 8> weightBits = {0, 1, 2, 60, 60, 64, 65, key.bits()};
-  for (const auto& [count, mostTerms] : {std::pair{0, 1}, {1, 2}, {1, 900}, {50, 1}, {21, 16}}) {
+  for (const auto& [count, mostTerms] :
+       {std::pair{0, 1}, {1, 2}, {1, 900}, {3, 300}, {50, 1}, {21, 16}}) {
     std::vector<std::vector<WeightedCiphertext>> sums(count);
     Numbers expected(count, 1);
     for (int index = 0; index < count; ++index) {
