@@ -57,7 +57,8 @@ def _inner_product_row(name: str, seconds: Sequence[float], result_bytes: float)
 
 def mcl(setting: Setting) -> str:
     steps = ["encrypt", "execute", "decrypt"]
-    theirs = _figures_of(setting.mcl, "--mcl", [*steps, "result_bytes"])
+    rounds = [_figures_of(setting.mcl, "--mcl", [*steps, "result_bytes"]) for _ in range(3)]
+    theirs = sorted(rounds, key=lambda each: each["execute"])[1]
     tools = [replace(each, with_oracle=each.level != "-O3") for each in our_levels(setting)]
     row = _inner_product_row("mcl", [theirs[step] for step in steps], theirs["result_bytes"])
     rows = [[*row, 0, ""]]
