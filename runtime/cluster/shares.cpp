@@ -92,8 +92,7 @@ Batch divided(Batch share, const ResidueRing& ring) {
   for (size_t index = 0; index < share.divisors.size(); ++index) {
     if (share.divisors[index] == 0) continue;
     destinations.push_back(&share.operands[index].ciphertext);
-    fractions.push_back({ring.fromScaled(std::move(*destinations.back())),
-                         ring.fromScaled(std::move(share.divisors[index]))});
+    fractions.push_back({ring.unpack(*destinations.back()), ring.unpack(share.divisors[index])});
   }
   const std::vector<FractionView> views(fractions.begin(), fractions.end());
   auto destination = destinations.begin();

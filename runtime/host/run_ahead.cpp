@@ -91,12 +91,12 @@ Cell RunAhead::admit(const mpz_class& x) {
   if (skipsWork_) return Cell::boxed(Ciphertext{zero()});
   const ResidueRing& ring = arithmetic_.ring();
   Residue residue = ring.fromX(x);
-  admitted_ = admitted_ ? ring.multiply(admitted_, residue) : ring.copy(residue);
+  admitted_ = admitted_ * ring.low(residue) % arithmetic_.modulus().n();
   return arithmetic_.fromFraction({std::move(residue), {}});
 }
 
 void RunAhead::checkAdmitted() {
-  if (admitted_) arithmetic_.ring().invert(std::exchange(admitted_, {}));
+  if (gcd(std::exchange(admitted_, 1), arithmetic_.modulus().n()) != 1) throw NotACiphertext();
 }
 
 Round& RunAhead::round(uint32_t index) {
@@ -249,7 +249,7 @@ std::vector<mpz_class> RunAhead::toX(std::span<const Cell> cells,
   const ResidueRing& ring = arithmetic_.ring();
   std::vector<mpz_class> numbers(cells.size());
   if (divisors != nullptr) divisors->resize(cells.size());
-  const auto scaled = [&](const Residue& part) { return ring.toScaled(part ? part : ring.one()); };
+  const auto packed = [&](const Residue& part) { return ring.pack(part ? part : ring.one()); };
   std::vector<FractionView> fractions;
   std::vector<mpz_class*> destinations;
   for (size_t index = 0; index < cells.size(); ++index) {
@@ -257,8 +257,8 @@ std::vector<mpz_class> RunAhead::toX(std::span<const Cell> cells,
       const Modulus& modulus = arithmetic_.modulus();
       numbers[index] = modulus.x(arithmetic_.toValue(cells[index])) % modulus.nSquared();
     } else if (const FractionView x = cells[index].fraction(); divisors && *x.denominator) {
-      numbers[index] = scaled(*x.numerator);
-      (*divisors)[index] = scaled(*x.denominator);
+      numbers[index] = packed(*x.numerator);
+      (*divisors)[index] = packed(*x.denominator);
     } else {
       fractions.push_back(x);
       destinations.push_back(&numbers[index]);

@@ -83,8 +83,8 @@ class RunAhead final : public Deferral {
   size_t readyCells_ = 0;    ///< Additions that wait for no answer, and actions.
   size_t blockedCells_ = 0;  ///< The other additions, and the requests' values.
   size_t waitingAnswers_ = 0;
-  /// The product of the inputs since the last check, which is a unit only if they all are.
-  Residue admitted_;
+  /// The product modulo N of the inputs since the last check: a unit only if they all are.
+  mpz_class admitted_ = 1;
   DeferredProducts products_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/formats/value.h"
@@ -48,11 +49,7 @@ Residue ResidueRing::fromDigits(const mpz_class& low, const mpz_class& high) con
 }
 
 Residue ResidueRing::fromX(const mpz_class& x) const {
-  return fromScaled(x << radixBits_);
-}
-
-Residue ResidueRing::fromScaled(mpz_class scaled) const {
-  mpz_class& high = scaled;
+  mpz_class high = x << radixBits_;
   mpz_class low;
   mpz_fdiv_qr(high.get_mpz_t(), low.get_mpz_t(), high.get_mpz_t(), modulus_.get_mpz_t());
   high %= modulus_;
@@ -60,7 +57,19 @@ Residue ResidueRing::fromScaled(mpz_class scaled) const {
 }
 
 mpz_class ResidueRing::toX(const Residue& residue) const {
-  return toScaled(multiply(residue, radixInverse_));
+  const Residue x = multiply(residue, radixInverse_);
+  return low(x) + high(x) * modulus_;
+}
+
+mpz_class ResidueRing::pack(const Residue& x) const {
+  return toNumber({x.limbs_.get(), x.limbs_.get() + 2 * size_});
+}
+
+Residue ResidueRing::unpack(const mpz_class& digits) const {
+  ensure(std::cmp_less_equal(mpz_size(digits.get_mpz_t()), 2 * size_), "packed digits fit");
+  Residue result(2 * size_);
+  storeDigit(result.limbs_.get(), 2 * size_, digits);
+  return result;
 }
 
 mpz_class ResidueRing::openPart(const Residue& x) const {

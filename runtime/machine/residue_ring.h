@@ -37,9 +37,11 @@ class ResidueRing {
 
   Residue fromX(const mpz_class& x) const;
   mpz_class toX(const Residue& residue) const;
-  /// x·R and back, which is quicker. The factor cancels in a quotient.
-  mpz_class toScaled(const Residue& x) const { return low(x) + high(x) * modulus_; }
-  Residue fromScaled(mpz_class scaled) const;
+  /// Both digits side by side, which takes no arithmetic. For a ring of the same N to unpack.
+  mpz_class pack(const Residue& x) const;
+  Residue unpack(const mpz_class& digits) const;
+  /// It shares a factor with N only if x does.
+  mpz_class low(const Residue& x) const;
   Residue copy(const Residue& residue) const;
 
   /// Passing one object twice is faster.
@@ -62,7 +64,6 @@ class ResidueRing {
   mpz_class openPart(const Residue& x) const;
 
  private:
-  mpz_class low(const Residue& x) const;
   mpz_class high(const Residue& x) const;
   const mp_limb_t* modulusLimbs() const { return mpz_limbs_read(modulus_.get_mpz_t()); }
   Residue fromDigits(const mpz_class& low, const mpz_class& high) const;

@@ -53,7 +53,7 @@ struct Batch {
   std::vector<Operand> operands;
   std::vector<Request> requests;
   /// Only for an oracle with several ranks, which share the work of dividing: what each operand
-  /// must still be divided by, or 0.
+  /// must still be divided by, or 0. Where there is one, both come from `ResidueRing::pack`.
   std::vector<mpz_class> divisors{};
 };
 
