@@ -5,9 +5,6 @@
 namespace secc::runtime::orders {
 namespace {
 
-/// Room beside each number for the counts and the requests.
-constexpr size_t kSpareLimbs = 4;
-
 void appendText(std::string& bytes, std::string_view text) {
   wire::appendCount(bytes, text.size());
   bytes += text;
@@ -49,11 +46,6 @@ Connection parseConnection(std::string_view message) {
 
 std::string encode(const Batch& batch) {
   std::string bytes(1, kAnswer);
-  if (!batch.operands.empty()) {
-    // Growing to megabytes by doubling would be a large part of what rank 0 does alone.
-    const size_t limbs = mpz_size(batch.operands.front().ciphertext.get_mpz_t()) + kSpareLimbs;
-    bytes.reserve(2 * batch.operands.size() * limbs * sizeof(mp_limb_t));
-  }
   wire::appendCount(bytes, batch.operands.size());
   for (const Operand& operand : batch.operands) {
     appendNumber(bytes, operand.ciphertext);
