@@ -30,22 +30,29 @@ class Operators {
     llvm::Value* ifFalse;
   };
 
+  // products.cpp
   Integer multiply(llvm::Instruction& product);
   std::optional<Integer> multiplyByTests(llvm::Instruction& product, llvm::Value* first,
                                          llvm::Value* second);
   Integer multiplyBlindly(llvm::Instruction& product, llvm::Value* first, llvm::Value* second);
   unsigned heldBits(llvm::Value* value);
   double costAsMultiplier(llvm::Value* factor, llvm::Value* other, unsigned count);
+
+  // quotients.cpp
   Integer divide(llvm::Instruction& division);
   std::pair<Number, Number> divideMagnitudes(llvm::Instruction& division, const Number& x,
                                              const Number& d);
   SignAndMagnitude splitSign(llvm::Value* value, bool isSigned);
+
+  // bit_operators.cpp
   void shift(llvm::Instruction& shift);
   Bits shiftCount(llvm::Value* count);
   bool maskWhole(llvm::Instruction& operation);
   Bits logic(llvm::Instruction& operation);
   bool masksWhole(const llvm::Value* mask) const;
   bool joinsItsUser(const llvm::Value* value) const;
+
+  // operators.cpp
   LinearForm compare(llvm::ICmpInst& test);
   std::optional<LinearForm> compareOneBit(llvm::ICmpInst& test);
   void choose(llvm::Instruction& choice);
