@@ -6,7 +6,6 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "middle/fold.h"
-#include "middle/secrecy/termination.h"
 
 namespace secc::middle {
 namespace {
@@ -52,14 +51,13 @@ class CounterShadows {
   }
 
  private:
-  /// Follows the private tests of each endless loop back to the variables that they read.
+  /// Follows the private tests of each loop with a private exit back to the variables that they
+  /// read. An open exit beside them may never be taken, so it makes no difference.
   void findCounters(const Instance& instance) {
     const Procedure& procedure = instance.procedure;
     llvm::SetVector<const Value*> work;
     for (const Loop& loop : procedure.graph.loops()) {
-      if (instance.blocks[loop.header].privateExit == nullptr || hasOpenExit(instance, loop)) {
-        continue;
-      }
+      if (instance.blocks[loop.header].privateExit == nullptr) continue;
       for (BlockId block = loop.header; block < loop.latch; ++block) {
         if (const auto* test = procedure.branchOf(block)) work.insert(test->getCondition());
       }
