@@ -11,7 +11,7 @@ set(SECC_LAYERS
     "runtime/machine: support runtime/crypto runtime/formats"
     "runtime/oracle: support runtime/crypto"
     "runtime/host: support runtime/crypto runtime/formats runtime/data runtime/machine runtime/oracle"
-    "runtime/cluster: support runtime/crypto runtime/machine runtime/oracle mpi"
+    "runtime/cluster: support runtime/crypto runtime/oracle mpi"
     "frontend: support support/ir stdlib llvm antlr"
     "middle: support support/ir llvm"
     "backend/assembler: support stdlib runtime/crypto runtime/formats"

@@ -28,9 +28,11 @@ Fields countFields(const Statistics& statistics) {
                    {"products", to_string(statistics.counts.products)},
                    {"splits", to_string(statistics.counts.splits)},
                    {"bytes", to_string(statistics.bytes)}};
-  if (statistics.ranks > 1) {
-    fields.emplace_back("ranks", to_string(statistics.ranks));
-    fields.emplace_back("bytes_between_ranks", to_string(statistics.bytesBetweenRanks));
+  if (statistics.spread.ranks > 1) {
+    fields.emplace_back("ranks", to_string(statistics.spread.ranks));
+    fields.emplace_back("parts", to_string(statistics.spread.parts));
+    fields.emplace_back("bytes_between_ranks", to_string(statistics.spread.bytesBetweenRanks));
+    fields.emplace_back("unshared_seconds", to_string(statistics.spread.unsharedSeconds));
   }
   return fields;
 }

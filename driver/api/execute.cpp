@@ -64,8 +64,7 @@ void noteOracle(runtime::Oracle* oracle, Statistics& statistics) {
   if (oracle == nullptr) return;
   statistics.isBlind = oracle->isBlind();
   statistics.bytes = oracle->bytes();
-  statistics.ranks = oracle->ranks();
-  statistics.bytesBetweenRanks = oracle->bytesBetweenRanks();
+  statistics.spread = oracle->spread();
 }
 
 }  // namespace

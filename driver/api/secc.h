@@ -61,8 +61,7 @@ struct Statistics {
   unsigned keyBits = 0;
   bool isBlind = false;  ///< Whether there is an oracle, and it sees only masked values.
   uint64_t bytes = 0;    ///< To and from the oracle.
-  unsigned ranks = 1;
-  uint64_t bytesBetweenRanks = 0;
+  runtime::Spread spread{};
   runtime::RunCounts counts{};
   struct Seconds {
     double compile = 0;

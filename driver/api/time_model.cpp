@@ -10,7 +10,7 @@
 #include "middle/target.h"
 #include "runtime/crypto/kernels/choice.h"
 #include "runtime/crypto/power.h"
-#include "runtime/machine/residue_ring.h"
+#include "runtime/crypto/residue_ring.h"
 
 namespace secc::api {
 namespace {

@@ -7,7 +7,7 @@
 #include "runtime/cluster/post.h"
 #include "runtime/oracle/oracle.h"
 
-/// One host on many machines. Rank 0 runs the program, and every rank takes a share of each large
+/// One host on many machines. Rank 0 runs the program, and every rank takes parts of each large
 /// batch to an oracle of its own.
 ///
 /// Between ranks go the public key, the oracle's command, and a host's view of operands and

@@ -24,6 +24,15 @@ mpz_class readNumber(wire::Reader& reader) {
   return reader.number(reader.count());
 }
 
+void appendResidue(std::string& bytes, const Residue& residue, const ResidueRing& ring) {
+  appendText(bytes, residue ? ring.bytesOf(residue) : "");
+}
+
+Residue readResidue(wire::Reader& reader, const ResidueRing& ring) {
+  const std::string_view bytes = reader.bytes(reader.count());
+  return bytes.empty() ? Residue() : ring.fromBytes(bytes);
+}
+
 }  // namespace
 
 std::string encode(const Connection& connection) {
@@ -44,45 +53,57 @@ Connection parseConnection(std::string_view message) {
           reader.count()};
 }
 
-std::string encode(const Batch& batch) {
+std::string encode(const RingBatch& batch, const ResidueRing& ring) {
   std::string bytes(1, kAnswer);
-  wire::appendCount(bytes, batch.operands.size());
-  for (const Operand& operand : batch.operands) {
-    appendNumber(bytes, operand.ciphertext);
-    wire::appendCount(bytes, static_cast<uint32_t>(operand.bound.encode()));
+  wire::appendCount(bytes, batch.values.size());
+  for (size_t index = 0; index < batch.values.size(); ++index) {
+    wire::appendCount(bytes, static_cast<uint32_t>(batch.bounds[index].encode()));
+    const auto* fraction = std::get_if<FractionView>(&batch.values[index]);
+    wire::appendCount(bytes, fraction != nullptr ? 1 : 0);
+    if (fraction != nullptr) {
+      appendResidue(bytes, *fraction->numerator, ring);
+      appendResidue(bytes, *fraction->denominator, ring);
+    } else {
+      appendNumber(bytes, std::get<mpz_class>(batch.values[index]));
+    }
   }
-  for (const mpz_class& divisor : batch.divisors) appendNumber(bytes, divisor);
+  wire::appendCount(bytes, batch.totalOf.size());
+  for (const uint32_t total : batch.totalOf) wire::appendCount(bytes, total);
   for (const Request& request : batch.requests) wire::appendRequest(bytes, request);
   return bytes;
 }
 
-Batch parseBatch(std::string_view message) {
+RingBatch parseBatch(std::string_view message, const ResidueRing& ring,
+                     std::deque<Fraction>& fractions) {
   wire::Reader reader(message.substr(1));
-  Batch batch;
-  std::vector<port::Bound> bounds;
+  RingBatch batch;
   for (uint32_t left = reader.count(); left > 0; --left) {
-    batch.operands.push_back(
-        {readNumber(reader), port::Bound::decode(static_cast<int32_t>(reader.count()))});
-    bounds.push_back(batch.operands.back().bound);
+    batch.bounds.push_back(port::Bound::decode(static_cast<int32_t>(reader.count())));
+    if (reader.count() != 0) {
+      fractions.push_back({readResidue(reader, ring), readResidue(reader, ring)});
+      batch.values.emplace_back(FractionView(fractions.back()));
+    } else {
+      batch.values.emplace_back(readNumber(reader));
+    }
   }
-  while (batch.divisors.size() < bounds.size()) batch.divisors.push_back(readNumber(reader));
-  while (!reader.atEnd()) batch.requests.push_back(wire::readRequest(reader, bounds));
+  for (uint32_t left = reader.count(); left > 0; --left) batch.totalOf.push_back(reader.count());
+  while (!reader.atEnd()) batch.requests.push_back(wire::readRequest(reader, batch.bounds));
   return batch;
 }
 
-std::string encode(const Reply& reply) {
+std::string encode(const Reply& reply, const ResidueRing* ring) {
   std::string bytes;
   wire::appendCount(bytes, reply.verdict);
   appendText(bytes, reply.error);
   wire::appendCount(bytes, reply.oracleBytes);
-  for (const mpz_class& answer : reply.answers) appendNumber(bytes, answer);
+  for (const Residue& total : reply.totals) appendResidue(bytes, total, *ring);
   return bytes;
 }
 
-Reply parseReply(std::string_view message) {
+Reply parseReply(std::string_view message, const ResidueRing& ring) {
   wire::Reader reader(message);
   Reply reply{static_cast<Reply::Verdict>(reader.count()), readText(reader), reader.count()};
-  while (!reader.atEnd()) reply.answers.push_back(readNumber(reader));
+  while (!reader.atEnd()) reply.totals.push_back(readResidue(reader, ring));
   return reply;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,16 +26,19 @@ struct Reply {
   Verdict verdict = kFailed;
   std::string error{};
   uint32_t oracleBytes = 0;  ///< Since the last reply.
-  std::vector<mpz_class> answers{};
+  std::vector<Residue> totals{};
 };
 
 std::string encode(const Connection& connection);
-std::string encode(const Batch& batch);
-std::string encode(const Reply& reply);
+std::string encode(const RingBatch& batch, const ResidueRing& ring);
+/// `ring` may be null if there are no totals.
+std::string encode(const Reply& reply, const ResidueRing* ring);
 
 /// These throw `RunError` on anything else.
 Connection parseConnection(std::string_view message);
-Batch parseBatch(std::string_view message);
-Reply parseReply(std::string_view message);
+/// `fractions` gets those that the batch views.
+RingBatch parseBatch(std::string_view message, const ResidueRing& ring,
+                     std::deque<Fraction>& fractions);
+Reply parseReply(std::string_view message, const ResidueRing& ring);
 
 }  // namespace secc::runtime::orders

@@ -20,17 +20,26 @@ enum Tag { kSizeTag, kBytesTag };
 
 /// Sleeping for a small part of the time waited so far delays little, and costs little.
 constexpr int kWaitPerNap = 16;
+constexpr Clock::duration kShortestNap = std::chrono::microseconds(500);
 constexpr Clock::duration kLongestNap = std::chrono::milliseconds(4);
 /// Bytes move only while both sides call MPI, so they get this long without a nap.
 constexpr Clock::duration kTransferTime = std::chrono::milliseconds(50);
 
-void check(int result, unsigned peer) {
-  if (result == MPI_SUCCESS) return;
+void napAfter(Clock::duration waited) {
+  std::this_thread::sleep_for(std::clamp(waited / kWaitPerNap, kShortestNap, kLongestNap));
+}
+
+std::string causeOf(int result) {
   std::string cause(MPI_MAX_ERROR_STRING, '\0');
   int length = 0;
   MPI_Error_string(result, cause.data(), &length);
   cause.resize(std::min<size_t>(length, cause.find('\n')));
-  throw RunError("rank " + std::to_string(peer) + " was lost: " + cause);
+  return cause;
+}
+
+void check(int result, unsigned peer) {
+  if (result == MPI_SUCCESS) return;
+  throw RunError("rank " + std::to_string(peer) + " was lost: " + causeOf(result));
 }
 
 struct Wait {
@@ -58,7 +67,7 @@ struct Wait {
       if (waited < wakeful) {
         std::this_thread::yield();
       } else {
-        std::this_thread::sleep_for(std::min(waited / kWaitPerNap, kLongestNap));
+        napAfter(waited);
       }
     }
   }
@@ -70,7 +79,7 @@ Post::Post(const std::atomic<bool>* cancel) : cancel_(cancel) {
   int threading = 0;
   int rank = 0;
   int ranks = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading);
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
@@ -103,6 +112,19 @@ std::string Post::receive(unsigned from, Patience patience) {
     return MPI_Irecv(message.data(), size, MPI_BYTE, peer, kBytesTag, MPI_COMM_WORLD, request);
   });
   return message;
+}
+
+std::optional<unsigned> Post::sender(const std::function<bool()>& mayWait) {
+  const Clock::time_point begun = Clock::now();
+  while (true) {
+    int isThere = 0;
+    MPI_Status status{};
+    const int result = MPI_Iprobe(MPI_ANY_SOURCE, kSizeTag, MPI_COMM_WORLD, &isThere, &status);
+    if (result != MPI_SUCCESS) throw RunError("a rank was lost: " + causeOf(result));
+    if (isThere != 0) return status.MPI_SOURCE;
+    if (!mayWait()) return std::nullopt;
+    napAfter(Clock::now() - begun);
+  }
 }
 
 void Post::leave() {

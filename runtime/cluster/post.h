@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,7 +10,8 @@
 namespace secc::runtime {
 
 /// This process's place in an MPI job, and the messages between its ranks. A rank sleeps while it
-/// waits, where MPI's own calls would spin on a core that an oracle needs.
+/// waits, where MPI's own calls would spin on a core that an oracle needs. One thread at a time
+/// may use it.
 class Post {
  public:
   /// How long to wait for the other rank; nothing waits for ever.
@@ -26,6 +28,8 @@ class Post {
   /// Both throw `RunError`, naming the other rank, when patience runs out.
   void send(unsigned to, std::string_view message, Patience patience);
   std::string receive(unsigned from, Patience patience);
+  /// A rank that wants to send to this one. It waits for one while `mayWait` says so.
+  std::optional<unsigned> sender(const std::function<bool()>& mayWait);
 
   /// Every rank calls this when no message is on its way.
   void leave();

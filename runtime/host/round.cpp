@@ -1,6 +1,7 @@
 #include "runtime/host/round.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <utility>
 
@@ -42,10 +43,42 @@ class Destinations {
   std::unordered_map<const Ciphertext*, Destination> known_;
 };
 
-bool hasProducts(const Round& round) {
-  return std::ranges::any_of(round.requests, [](const Request& request) {
-    return std::holds_alternative<ProductSum>(request);
-  });
+void mergeProducts(Round& round, const Destinations& destinations, std::vector<Cell>& zeros) {
+  struct First {
+    size_t request;
+    int64_t sign;
+  };
+  std::unordered_map<const Ciphertext*, First> firsts;
+  std::vector<Cell> answers = std::exchange(round.answers, {});
+  auto answer = answers.begin();
+  for (Request& request : std::exchange(round.requests, {})) {
+    if (const auto* product = std::get_if<ProductSum>(&request)) {
+      const auto [sum, sign] = destinations.of(*answer);
+      const auto [first, isFirst] = firsts.emplace(sum, First{round.requests.size(), sign});
+      if (!isFirst) {
+        auto& terms = std::get<ProductSum>(round.requests[first->second.request]).terms;
+        terms.push_back(product->terms.front());
+        terms.back().weight = sign * first->second.sign;
+        zeros.push_back(std::move(*answer++));
+        continue;
+      }
+    }
+    for (size_t left = answerCount(request); left > 0; --left) {
+      round.answers.push_back(std::move(*answer++));
+    }
+    round.requests.push_back(std::move(request));
+  }
+}
+
+/// Those that are added and those that are subtracted make two totals, so that none is inverted.
+void findTotals(Round& round, const Destinations& destinations, std::vector<Cell>& zeros) {
+  std::array<std::unordered_map<const Ciphertext*, uint32_t>, 2> totals;
+  for (Cell& answer : std::exchange(round.answers, {})) {
+    const auto [sum, sign] = destinations.of(answer);
+    const auto [total, isFirst] = totals[sign > 0 ? 1 : 0].try_emplace(sum, round.answers.size());
+    round.totalOf.push_back(total->second);
+    (isFirst ? round.answers : zeros).push_back(std::move(answer));
+  }
 }
 
 }  // namespace
@@ -81,35 +114,14 @@ std::vector<Operand> OperandList::with(std::vector<mpz_class> numbers) const {
   return operands;
 }
 
-std::vector<Cell> mergeProducts(std::span<Round> rounds) {
+std::vector<Cell> mergeAnswers(std::span<Round> rounds) {
   std::vector<Cell> zeros;
-  if (std::ranges::none_of(rounds, hasProducts)) return zeros;
+  const auto hasRequests = [](const Round& round) { return !round.requests.empty(); };
+  if (std::ranges::none_of(rounds, hasRequests)) return zeros;
   const Destinations destinations(rounds);
   for (Round& round : rounds) {
-    struct First {
-      size_t request;
-      int64_t sign;
-    };
-    std::unordered_map<const Ciphertext*, First> firsts;
-    std::vector<Cell> answers = std::exchange(round.answers, {});
-    auto answer = answers.begin();
-    for (Request& request : std::exchange(round.requests, {})) {
-      if (const auto* product = std::get_if<ProductSum>(&request)) {
-        const auto [sum, sign] = destinations.of(*answer);
-        const auto [first, isFirst] = firsts.emplace(sum, First{round.requests.size(), sign});
-        if (!isFirst) {
-          auto& terms = std::get<ProductSum>(round.requests[first->second.request]).terms;
-          terms.push_back(product->terms.front());
-          terms.back().weight = sign * first->second.sign;
-          zeros.push_back(std::move(*answer++));
-          continue;
-        }
-      }
-      for (size_t left = answerCount(request); left > 0; --left) {
-        round.answers.push_back(std::move(*answer++));
-      }
-      round.requests.push_back(std::move(request));
-    }
+    mergeProducts(round, destinations, zeros);
+    findTotals(round, destinations, zeros);
   }
   return zeros;
 }

@@ -24,6 +24,7 @@ class OperandList {
   uint32_t addApart(const BoundedCell& operand);
 
   std::span<const Cell> cells() const { return cells_; }
+  const std::vector<port::Bound>& bounds() const { return bounds_; }
   /// With the X forms of `cells`.
   std::vector<Operand> with(std::vector<mpz_class> numbers) const;
 
@@ -43,11 +44,12 @@ struct Round {
   std::vector<std::vector<Addition>> layers;  ///< Each needs only those before it.
   OperandList operands;
   std::vector<Request> requests;
-  std::vector<Cell> answers;  ///< Of all the requests.
+  std::vector<Cell> answers;      ///< Of all the requests; after `mergeAnswers`, of the totals.
+  std::vector<uint32_t> totalOf;  ///< As in `RingBatch`. `mergeAnswers` fills it.
 };
 
-/// Where the products of a round flow only into one sum, it asks for that sum in the first one's
-/// place. It returns the answers of the others, which are now to be 0.
-std::vector<Cell> mergeProducts(std::span<Round> rounds);
+/// Where answers of a round flow only into one sum, it asks for their total in the first one's
+/// place; products become one request. It returns the others, which are now to be 0.
+std::vector<Cell> mergeAnswers(std::span<Round> rounds);
 
 }  // namespace secc::runtime

@@ -21,21 +21,12 @@ constexpr size_t kOverheadBytes = 256;  ///< For each waiting cell, besides its 
 /// are ever alive together.
 constexpr size_t kBlockedPerReady = 4;
 
-/// The most answers that may wait, up to a key of `kUsualKeyBits`: a few seconds of work.
-constexpr size_t kWindowAnswers = 8192;
-constexpr size_t kUsualKeyBits = 2048;
-
 /// How many go to a thread at a time.
 constexpr size_t kSumsInSlice = 16;
 
 size_t readyLimitFor(const mpz_class& modulus) {
   const size_t fractionBytes = 4 * mpz_size(modulus.get_mpz_t()) * sizeof(mp_limb_t);
   return kReadyBytes / (fractionBytes + kOverheadBytes);
-}
-
-size_t answerLimitFor(const mpz_class& modulus) {
-  const size_t scale = sliceCount(bitLength(modulus), kUsualKeyBits);
-  return kWindowAnswers / (scale * scale);
 }
 
 /// The round and the depth after which a cell is known.
@@ -80,10 +71,10 @@ RunAhead::RunAhead(const CellArithmetic& arithmetic, Oracle* oracle,
       cancel_(cancel),
       readyLimit_(readyLimitFor(arithmetic.modulus().n())),
       blockedLimit_(kBlockedPerReady * readyLimit_),
-      answerLimit_(answerLimitFor(arithmetic.modulus().n())) {
+      answerLimit_(windowAnswers(bitLength(arithmetic.modulus().n()))) {
   if (oracle == nullptr) return;
-  blockedLimit_ *= oracle->ranks();
-  answerLimit_ *= oracle->ranks();
+  blockedLimit_ *= oracle->spread().ranks;
+  answerLimit_ *= oracle->spread().ranks;
 }
 
 Cell RunAhead::admit(const mpz_class& x) {
@@ -174,7 +165,7 @@ void RunAhead::doReadyWork() {
 void RunAhead::settle() {
   checkAdmitted();
   readyCells_ = blockedCells_ = waitingAnswers_ = 0;
-  for (const Cell& merged : mergeProducts(rounds_)) merged.get<Ciphertext>()->value = zero();
+  for (const Cell& merged : mergeAnswers(rounds_)) merged.get<Ciphertext>()->value = zero();
   // Work is dropped as it is done, so that values that nothing else needs are freed early.
   for (Round& round : std::exchange(rounds_, {})) {
     for (std::vector<Addition>& layer : round.layers) evaluate(std::exchange(layer, {}));
@@ -216,16 +207,12 @@ void RunAhead::answer(Round round) {
     return;
   }
   if (oracle_ == nullptr) throw RunError("the program needs an oracle to answer G");
-  std::vector<mpz_class> divisors;
-  std::vector<Operand> operands =
-      round.operands.with(toX(round.operands.cells(), oracle_->ranks() > 1 ? &divisors : nullptr));
-  const std::vector<mpz_class> answers =
-      oracle_->answer({std::move(operands), std::move(round.requests), std::move(divisors)});
-  ensure(answers.size() == round.answers.size(), "an oracle gives the answers that are due");
-  const auto fill = [&](size_t index) {
-    round.answers[index].get<Ciphertext>()->value = {arithmetic_.ring().fromX(answers[index]), {}};
-  };
-  parallelFor(answers.size(), fill, kSumsInSlice);
+  std::vector<Residue> totals = oracle_->answerInRing(
+      arithmetic_.ring(), {valuesIn(round.operands.cells()), round.operands.bounds(),
+                           std::move(round.requests), std::move(round.totalOf)});
+  for (size_t index = 0; index < totals.size(); ++index) {
+    round.answers[index].get<Ciphertext>()->value = {std::move(totals[index]), {}};
+  }
   afterTrip_();
 }
 
@@ -244,29 +231,22 @@ void RunAhead::act(std::span<const Action> actions) const {
   }
 }
 
-std::vector<mpz_class> RunAhead::toX(std::span<const Cell> cells,
-                                     std::vector<mpz_class>* divisors) const {
-  const ResidueRing& ring = arithmetic_.ring();
-  std::vector<mpz_class> numbers(cells.size());
-  if (divisors != nullptr) divisors->resize(cells.size());
-  const auto packed = [&](const Residue& part) { return ring.pack(part ? part : ring.one()); };
-  std::vector<FractionView> fractions;
-  std::vector<mpz_class*> destinations;
-  for (size_t index = 0; index < cells.size(); ++index) {
-    if (cells[index].get<Ciphertext>() == nullptr) {
-      const Modulus& modulus = arithmetic_.modulus();
-      numbers[index] = modulus.x(arithmetic_.toValue(cells[index])) % modulus.nSquared();
-    } else if (const FractionView x = cells[index].fraction(); divisors && *x.denominator) {
-      numbers[index] = packed(*x.numerator);
-      (*divisors)[index] = packed(*x.denominator);
+std::vector<HeldValue> RunAhead::valuesIn(std::span<const Cell> cells) const {
+  const Modulus& modulus = arithmetic_.modulus();
+  std::vector<HeldValue> values;
+  values.reserve(cells.size());
+  for (const Cell& cell : cells) {
+    if (cell.get<Ciphertext>() != nullptr) {
+      values.emplace_back(cell.fraction());
     } else {
-      fractions.push_back(x);
-      destinations.push_back(&numbers[index]);
+      values.emplace_back(mpz_class(modulus.x(arithmetic_.toValue(cell)) % modulus.nSquared()));
     }
   }
-  auto destination = destinations.begin();
-  for (mpz_class& number : toXForms(ring, fractions)) **destination++ = std::move(number);
-  return numbers;
+  return values;
+}
+
+std::vector<mpz_class> RunAhead::toX(std::span<const Cell> cells) const {
+  return toXForms(arithmetic_.ring(), valuesIn(cells));
 }
 
 }  // namespace secc::runtime

@@ -48,9 +48,8 @@ class RunAhead final : public Deferral {
 
   void settle() override;
 
-  /// The X forms of cells that are not pending. With `divisors`, it leaves the dividing to others.
-  std::vector<mpz_class> toX(std::span<const Cell> cells,
-                             std::vector<mpz_class>* divisors = nullptr) const;
+  /// The X forms of cells that are not pending.
+  std::vector<mpz_class> toX(std::span<const Cell> cells) const;
 
  private:
   struct Action {
@@ -66,6 +65,7 @@ class RunAhead final : public Deferral {
   void evaluate(std::span<const Addition> layer) const;
   void answer(Round round);
   Fraction zero() const;
+  std::vector<HeldValue> valuesIn(std::span<const Cell> cells) const;
   void act(std::span<const Action> actions) const;
 
   const CellArithmetic& arithmetic_;

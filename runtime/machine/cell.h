@@ -7,8 +7,8 @@
 #include <utility>
 #include <variant>
 
+#include "runtime/crypto/fraction.h"
 #include "runtime/formats/value.h"
-#include "runtime/machine/fraction.h"
 
 namespace secc::runtime {
 

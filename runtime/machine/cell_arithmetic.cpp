@@ -15,6 +15,8 @@ namespace {
 /// The size of an integer when N is 0.
 constexpr size_t kMaxPlainBits = 4096;
 
+static_assert(Modulus::kMaxBits <= ResidueRing::kMaxBits);
+
 constexpr size_t kWordBits = 126;
 static_assert(kWordLimit == Word{1} << kWordBits);
 

@@ -4,9 +4,9 @@
 
 #include <optional>
 
+#include "runtime/crypto/residue_ring.h"
 #include "runtime/formats/value.h"
 #include "runtime/machine/cell.h"
-#include "runtime/machine/residue_ring.h"
 
 namespace secc::runtime {
 

@@ -10,10 +10,4 @@ class MachineFault : public RunError {
   using RunError::RunError;
 };
 
-/// An input turned out not to be a unit modulo N².
-class NotACiphertext : public InputError {
- public:
-  NotACiphertext() : InputError("an input is not a ciphertext under the program's key") {}
-};
-
 }  // namespace secc::runtime

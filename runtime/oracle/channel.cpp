@@ -96,6 +96,11 @@ std::string Channel::read(size_t count) {
   return bytes;
 }
 
+bool Channel::isSilent() const {
+  pollfd watched{input_, POLLIN, 0};
+  return received_.empty() && poll(&watched, 1, 0) == 0;
+}
+
 bool Channel::atEnd() {
   return received_.empty() && !receive();
 }

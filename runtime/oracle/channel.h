@@ -51,6 +51,8 @@ class Channel {
 
   /// Waits for the next byte, and says whether the peer closed its end instead.
   bool atEnd();
+  /// Whether `atEnd` would have to wait.
+  bool isSilent() const;
 
  private:
   void await(int descriptor, short event) const;

@@ -67,6 +67,11 @@ wire::Message KeyHolder::reply(const wire::Message& request) {
   return {isOpen ? Kind::OpenAnswers : Kind::BlindAnswers, wire::encodeAnswers(answers, key)};
 }
 
+bool KeyHolder::stockSome() {
+  return zeros_.addIfBelow(windowAnswers(key_.publicKey().bits()),
+                           kMostZerosInSlice * threadCount());
+}
+
 std::vector<Limbs> KeyHolder::makeZeros(size_t count) const {
   const size_t lanes = key_.trapdoor().lanes();
   const size_t atOnce =

@@ -21,6 +21,9 @@ class KeyHolder {
   /// Throws `wire::Malformed` for a message that is not a request.
   wire::Message reply(const wire::Message& request);
 
+  /// Makes a little randomness for later answers. False once there is enough for a window.
+  bool stockSome();
+
  private:
   std::vector<Limbs> makeZeros(size_t count) const;
   wire::Answers answerOpenly(const Batch& batch);

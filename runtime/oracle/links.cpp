@@ -89,6 +89,10 @@ class CommandLink final : public Link {
     return reply;
   }
 
+  void hint(wire::Kind kind) override try { send(channel_, {kind}); } catch (const RunError&) {
+    return;  // The next exchange meets the same failure, and words it.
+  }
+
  private:
   wire::Message receive(std::span<const wire::Header> due) {
     const wire::Header header = wire::parseHeader(channel_.read(wire::kHeaderBytes));
@@ -135,7 +139,11 @@ void answerRequests(Channel& channel, KeyHolder& keyHolder) {
   while (!channel.atEnd()) {
     try {
       const wire::Header header = wire::parseHeader(channel.read(wire::kHeaderBytes));
-      send(channel, keyHolder.reply({header.kind, channel.read(header.payloadBytes)}));
+      if (header == wire::Header{wire::Kind::Stock}) {
+        while (channel.isSilent() && keyHolder.stockSome()) continue;
+      } else {
+        send(channel, keyHolder.reply({header.kind, channel.read(header.payloadBytes)}));
+      }
     } catch (const wire::Malformed& error) {
       send(channel, wire::refusal(error.what()));
       throw;

@@ -10,8 +10,18 @@
 
 #include "runtime/crypto/paillier.h"
 #include "runtime/oracle/requests.h"
+#include "runtime/oracle/ring_batch.h"
 
 namespace secc::runtime {
+
+/// How a run's batches were spread over machines.
+struct Spread {
+  unsigned ranks = 1;
+  uint64_t parts = 0;  ///< Each is one exchange of one rank with its oracle.
+  uint64_t bytesBetweenRanks = 0;
+  /// Of work that only rank 0 does: the time between batches, and that of dealing them.
+  double unsharedSeconds = 0;
+};
 
 /// The key holder, as the host sees it.
 class Oracle {
@@ -22,6 +32,12 @@ class Oracle {
   /// Throws `RunError`.
   virtual std::vector<mpz_class> answer(const Batch& batch) = 0;
 
+  /// The same round trip for the machine, which gets the batch's totals.
+  virtual std::vector<Residue> answerInRing(const ResidueRing& ring, RingBatch batch);
+
+  /// Lets a blind oracle use the time until the next batch to make randomness for its answers.
+  virtual void prepare() {}
+
   /// Whether it speaks protocol 2. If not, the key holder sees every operand, and answers only
   /// selections.
   virtual bool isBlind() const = 0;
@@ -29,9 +45,7 @@ class Oracle {
   /// How many have passed so far, both ways together.
   virtual uint64_t bytes() const = 0;
 
-  /// How many machines share each large batch, and the bytes that have passed between them.
-  virtual unsigned ranks() const { return 1; }
-  virtual uint64_t bytesBetweenRanks() const { return 0; }
+  virtual Spread spread() const { return {}; }
 };
 
 enum class OracleProtocol {

@@ -1,6 +1,14 @@
 #include "runtime/oracle/requests.h"
 
+#include "runtime/crypto/parallel.h"
+
 namespace secc::runtime {
+
+size_t windowAnswers(size_t keyBits) {
+  constexpr size_t kMostAnswers = 8192;
+  const size_t scale = sliceCount(keyBits, kUsualKeyBits);
+  return kMostAnswers / (scale * scale);
+}
 
 size_t answerCount(const Request& request) {
   if (const auto* selection = std::get_if<Selection>(&request)) {

@@ -52,10 +52,13 @@ using Request = std::variant<Selection, Split, RangeTest, ProductSum>;
 struct Batch {
   std::vector<Operand> operands;
   std::vector<Request> requests;
-  /// Only for an oracle with several ranks, which share the work of dividing: what each operand
-  /// must still be divided by, or 0. Where there is one, both come from `ResidueRing::pack`.
-  std::vector<mpz_class> divisors{};
 };
+
+/// The size of key for which amounts of work are stated.
+inline constexpr size_t kUsualKeyBits = 2048;
+
+/// The most answers that one rank lets wait: a few seconds of work.
+size_t windowAnswers(size_t keyBits);
 
 size_t answerCount(const Request& request);
 

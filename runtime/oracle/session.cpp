@@ -36,6 +36,12 @@ class Session final : public Oracle {
     return blamingTheOracle([&] { return isBlind() ? askBlindly(batch) : askOpenly(batch); });
   }
 
+  void prepare() override {
+    if (!isBlind()) return;
+    link_->hint(Kind::Stock);
+    bytes_ += wire::kHeaderBytes;
+  }
+
   bool isBlind() const override { return transfers_.has_value(); }
   uint64_t bytes() const override { return bytes_; }
 

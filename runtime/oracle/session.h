@@ -17,6 +17,9 @@ class Link {
   /// `wire::Malformed` unless its header is among those that are `due`.
   virtual wire::Message exchange(const wire::Message& request, std::span<const wire::Header> due,
                                  size_t operations) = 0;
+
+  /// Sends an empty message that gets no reply, and that nothing depends on.
+  virtual void hint(wire::Kind /*kind*/) {}
 };
 
 /// The host's side of a session. It agrees on the protocol first.

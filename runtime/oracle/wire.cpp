@@ -17,7 +17,8 @@ static_assert(sizeof(mp_limb_t) == kWordBytes);
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::array kKinds = {Kind::OpenRequest,  Kind::OpenAnswers,  Kind::Offer,
-                               Kind::BlindRequest, Kind::BlindAnswers, Kind::Refusal};
+                               Kind::BlindRequest, Kind::BlindAnswers, Kind::Refusal,
+                               Kind::Stock};
 
 size_t wordsOf(const mpz_class& number) {
   return mpz_size(number.get_mpz_t());

@@ -38,6 +38,7 @@ enum class Kind : char {
   BlindRequest = 'B',
   BlindAnswers = 'C',
   Refusal = 'R',
+  Stock = 'S',  ///< It is empty, and gets no reply.
 };
 
 struct Header {

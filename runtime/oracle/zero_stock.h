@@ -37,6 +37,14 @@ class ZeroStock {
   /// For when this side is about to wait.
   void restock() { idleWork_.resume(); }
 
+  /// Adds `count` on this thread, if there are fewer than `wanted`. Says whether it did.
+  bool addIfBelow(size_t wanted, size_t count) {
+    if (const std::lock_guard lock(mutex_); stock_.size() >= wanted) return false;
+    std::vector<Zero> zeros = make_(count);
+    keep(zeros);
+    return true;
+  }
+
  private:
   static constexpr size_t kFullStock = 512;
   static constexpr size_t kMostVectorsInStep = 4;

@@ -36,6 +36,19 @@ int main(void) {
 }
 """
 
+# Its answers are added, subtracted, and kept by themselves.
+RANKING = r"""#include <stdio.h>
+input private short x;
+int main(void) {
+    int balance = 0, above = 0, rest = 0;
+    for (int i = 1; i < 2100; i++) above += x > i;
+    for (int i = 2100; i < 4200; i++) balance -= x <= i, rest++;
+    int first = x > 0;
+    printf("%d %d %d\n", above + first + rest + balance, balance, first);
+}
+"""
+
+HANDSHAKE_BYTES = 81
 COUNTS = ["g_calls", "sign_tests", "products", "splits", "instructions", "blind"]
 RECORDING = "--oracle 'tee heard.$SECC_RANK | secc oracle --key k.key'"
 TELLING = "--oracle 'echo $$ $PPID > pids.$SECC_RANK; exec secc oracle --key k.key'"
@@ -72,6 +85,12 @@ class ClusterCase(CommandCase):
 
     def heard(self, ranks):
         return [(self.folder / f"heard.{rank}").stat().st_size for rank in range(ranks)]
+
+    def await_that(self, condition):
+        deadline = time.monotonic() + TIMEOUT
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
 
 
 class Results(ClusterCase):
@@ -138,6 +157,57 @@ class Results(ClusterCase):
         self.assertLess(max(self.heard(2)), 1.5 * min(self.heard(2)))
 
 
+class Dealing(ClusterCase):
+    """With a full-size key, 4,200 comparisons make six parts, and four of them are dealt."""
+
+    def setUp(self):
+        super().setUp()
+        self.secc("keygen --bits 2048 -o big")
+        self.write("p.sc", RANKING)
+        self.secc("build p.sc --key big.pub -o p.sce")
+        self.secc("encrypt p.sce --set x=3000 -o in.enc")
+
+    def start_job(self, oracle):
+        self.write("oracle.sh", oracle)
+        files = "p.sce in.enc -o out.enc --stats stats.json"
+        return self.launch(2, f"exec {files} --threads 1 --oracle 'sh oracle.sh'")
+
+    def expect_others_to_take_over_from(self, slow):
+        job = self.start_job(
+            f"""{{ dd bs=1 count={HANDSHAKE_BYTES} 2>/dev/null
+            until [ $SECC_RANK != {slow} -o -e go ]; do sleep 0.05; done
+            cat; }} | tee heard.$SECC_RANK | secc oracle --key big.key"""
+        )
+        # The transfers alone take 16 bytes for each of a comparison's 17 bits.
+        fast = self.folder / f"heard.{1 - slow}"
+        self.await_that(lambda: fast.exists() and fast.stat().st_size > 0.74 * 4200 * 16 * 17)
+        self.write("go", "")
+        _, stderr = job.communicate(timeout=TIMEOUT)
+        self.assertEqual(job.returncode, 0, stderr)
+        self.assertEqual(self.secc("decrypt p.sce out.enc --key big.key"), "3000 -1200 1\n")
+        stats = self.read_json("stats.json")
+        self.assertEqual([stats[key] for key in ("g_calls", "round_trips", "parts")], [4200, 1, 6])
+        heard = self.heard(2)
+        self.assertAlmostEqual(heard[slow] / sum(heard), 1 / 4, delta=0.02)
+
+    def test_rank_0_takes_over_from_a_slow_rank(self):
+        self.expect_others_to_take_over_from(1)
+
+    def test_another_rank_takes_over_from_a_slow_rank_0(self):
+        self.expect_others_to_take_over_from(0)
+
+    def test_an_oracle_is_lost_while_parts_are_dealt(self):
+        for rank in (0, 1):
+            job = self.start_job(
+                f"""if [ $SECC_RANK = {rank} ]; then dd bs=1 count=1000; else cat; fi 2>/dev/null |
+                secc oracle --key big.key"""
+            )
+            _, stderr = job.communicate(timeout=TIMEOUT)
+            self.assertEqual(job.returncode, 3, stderr)
+            self.assertIn(f"rank {rank}: the oracle was lost", stderr)
+            self.assertNotIn("out.enc", self.files())
+
+
 class Failures(ClusterCase):
     def setUp(self):
         super().setUp()
@@ -154,12 +224,6 @@ class Failures(ClusterCase):
         ids = [[int(word) for word in path.read_text().split()] for path in paths]
         self.await_that(lambda: all(ticks_used(oracle) > 10 for oracle, _ in ids))
         return job, ids
-
-    def await_that(self, condition):
-        deadline = time.monotonic() + TIMEOUT
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
 
     def expect_end(self, job, ids, message):
         _, stderr = job.communicate(timeout=TIMEOUT)

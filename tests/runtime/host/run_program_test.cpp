@@ -240,6 +240,26 @@ TEST(RunProgram, SendsIndependentRequestsInOneRoundTrip) {
   EXPECT_EQ(counts.roundTrips, 1);
 }
 
+TEST(RunProgram, AsksForTheTotalOfAnswersThatFlowOnlyIntoOneSum) {
+  struct Spy final : Oracle {
+    Numbers answer(const Batch& batch) override { return real->answer(batch); }
+    std::vector<Residue> answerInRing(const ResidueRing& ring, RingBatch batch) override {
+      totalOf = batch.totalOf;
+      return Oracle::answerInRing(ring, std::move(batch));
+    }
+    bool isBlind() const override { return true; }
+    uint64_t bytes() const override { return 0; }
+
+    std::unique_ptr<Oracle> real = makeLocalOracle(testKey());
+    std::vector<uint32_t> totalOf;
+  } spy;
+  Host host(encryptedTable(3, 1));
+  host.run(retrieval(3), &spy);
+  EXPECT_EQ(testKey().decrypt(host.results), Numbers{-3});
+  // The last two are still in the program's variables.
+  EXPECT_THAT(spy.totalOf, testing::ElementsAre(0, 0, 0, 0, 1, 2));
+}
+
 TEST(RunProgram, HasABoundedScheduleThatIgnoresPrivateData) {
   const auto schedule = [](int64_t query) {
     Host host(encryptedTable(5000, query));

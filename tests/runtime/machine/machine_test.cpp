@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/machine/residue_ring.h"
+#include "runtime/crypto/residue_ring.h"
 #include "tests/runtime/fixtures.h"
 #include "tests/runtime/machine/plain_machine.h"
 

@@ -12,8 +12,10 @@
 #include <set>
 #include <thread>
 
+#include "runtime/crypto/parallel.h"
 #include "runtime/oracle/channel.h"
 #include "runtime/oracle/child_process.h"
+#include "runtime/oracle/key_holder.h"
 #include "runtime/oracle/messages.h"
 #include "runtime/oracle/transfer.h"
 #include "tests/runtime/fixtures.h"
@@ -131,6 +133,52 @@ TEST(Wire, RefusesEveryCutOffRequestAndFalseCount) {
   EXPECT_THROW(wire::parseHeader("Q\xff\xff\xff\xff"), wire::Malformed);
 }
 
+TEST(KeyHolder, StocksOneWindowOfZerosAndGivesEachOutOnce) {
+  const ThreadLimit limit(1);
+  KeyHolder keyHolder(testKey(), nullptr);
+  const auto stepsToFill = [&] {
+    size_t steps = 0;
+    while (keyHolder.stockSome()) ++steps;
+    return steps;
+  };
+  const wire::Message request{wire::Kind::OpenRequest,
+                              wire::encodeOpenRequest(requests(1, 2048), publicKey())};
+  std::set<mpz_class> seen;
+  const auto ask = [&] {
+    const Numbers answers =
+        wire::parseAnswers(keyHolder.reply(request).payload, {0, 4096}, publicKey()).ciphertexts;
+    seen.insert(answers.begin(), answers.end());
+  };
+  const size_t steps = stepsToFill();
+  EXPECT_GT(steps, 1);
+  ask();
+  EXPECT_EQ(stepsToFill(), steps / 2);
+  ask();
+  ask();
+  EXPECT_EQ(seen.size(), 3 * 4096);
+}
+
+TEST(RingBatch, AddsUpEachTotal) {
+  Dice dice(3);
+  const ResidueRing ring(publicKey().modulus());
+  for (const size_t count : {1, 7, 300}) {
+    Numbers expected(count, 1);
+    std::vector<Residue> summands;
+    std::vector<uint32_t> totalOf;
+    for (size_t index = 0; index < 500; ++index) {
+      const mpz_class x = dice.unit(publicKey().modulus());
+      totalOf.push_back(index < count ? count - 1 - index : dice.roll(count));
+      summands.push_back(ring.fromX(x));
+      expected[totalOf.back()] = expected[totalOf.back()] * x % publicKey().modulusSquared();
+    }
+    Numbers totals;
+    for (const Residue& total : addUp(ring, std::move(summands), totalOf)) {
+      totals.push_back(ring.toX(total));
+    }
+    EXPECT_EQ(totals, expected);
+  }
+}
+
 /// Oracles made of shell commands, with a folder for their files.
 class RemoteOracle : public testing::Test {
  protected:
@@ -173,7 +221,10 @@ TEST_F(RemoteOracle, ServesBatchesLargerThanAPipe) {
     const auto oracle =
         connectOracle("cat '" + path("out") + "' & cat >'" + path("in") + "'", publicKey());
     EXPECT_EQ(testKey().decrypt(oracle->answer(requests(-1))), (Numbers{0, -7}));
-    const Numbers answers = testKey().decrypt(oracle->answer(requests(1, 1500)));
+    oracle->prepare();
+    const Numbers ciphertexts = oracle->answer(requests(1, 1500));
+    EXPECT_EQ(std::set(ciphertexts.begin(), ciphertexts.end()).size(), 3000);
+    const Numbers answers = testKey().decrypt(ciphertexts);
     EXPECT_EQ(std::ranges::count(answers, 5), 1500);
     EXPECT_EQ(std::ranges::count(answers, 0), 1500);
   }
@@ -301,6 +352,9 @@ TEST(ServeOracle, ChecksTheKeyFirstAndRefusesNonsense) {
       serving(wire::encodeGreeting(wire::Role::Host, PrivateKey::generate(256).publicKey()) +
               request),
       throwsSaying<InputError>("another key"));
+  EXPECT_NO_THROW(serving(greeting + framed({wire::Kind::Stock}) + request)());
+  EXPECT_THAT(serving(greeting + framed({wire::Kind::Stock, "x"})),
+              throwsSaying<InputError>("nonsense"));
   EXPECT_THAT(serving(request), throwsSaying<InputError>("nonsense"));
   EXPECT_THAT(serving(greeting + request.substr(0, 50)), throwsSaying<RunError>("host was lost"));
 }

@@ -4,9 +4,10 @@
 
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
-#include "runtime/machine/residue_ring.h"
+#include "runtime/crypto/residue_ring.h"
 
 namespace secc::runtime {
 
@@ -44,7 +45,10 @@ inline constexpr size_t kFractionsInSlice = 64;
 std::vector<Residue> divideOut(const ResidueRing& ring, std::span<const FractionView> fractions);
 Residue divideOut(const ResidueRing& ring, FractionView fraction);
 
-/// The X forms of the quotients, on all threads.
-std::vector<mpz_class> toXForms(const ResidueRing& ring, std::span<const FractionView> fractions);
+/// A value in X form, or one that is still to be brought into it.
+using HeldValue = std::variant<mpz_class, FractionView>;
+
+/// On all threads.
+std::vector<mpz_class> toXForms(const ResidueRing& ring, std::vector<HeldValue> values);
 
 }  // namespace secc::runtime

@@ -1,19 +1,17 @@
-#include "runtime/machine/residue_ring.h"
+#include "runtime/crypto/residue_ring.h"
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "runtime/crypto/fixed_width.h"
-#include "runtime/formats/value.h"
-#include "runtime/machine/fault.h"
 #include "support/numbers.h"
 
 namespace secc::runtime {
 namespace {
 
 /// Room for the product of two digits and a carry.
-using Scratch = std::array<mp_limb_t, 2 * Modulus::kMaxBits / GMP_NUMB_BITS + 1>;
+using Scratch = std::array<mp_limb_t, 2 * ResidueRing::kMaxBits / GMP_NUMB_BITS + 1>;
 
 void storeDigit(mp_limb_t* digit, mp_size_t size, const mpz_class& number) {
   const size_t used = mpz_size(number.get_mpz_t());
@@ -28,7 +26,7 @@ ResidueRing::ResidueRing(const mpz_class& modulus)
       isOdd_(mpz_odd_p(modulus.get_mpz_t())),
       reducer_(isOdd_ ? negatedInverse(*modulusLimbs()) : 0),
       radixBits_(isOdd_ ? size_ * GMP_NUMB_BITS : 0) {
-  ensure(modulus >= 2 && bitLength(modulus) <= Modulus::kMaxBits, "a ring's modulus is in range");
+  ensure(modulus >= 2 && bitLength(modulus) <= kMaxBits, "a ring's modulus is in range");
   one_ = fromX(1);
   radixInverse_ = fromDigits(1, 0);
 }
@@ -61,14 +59,14 @@ mpz_class ResidueRing::toX(const Residue& residue) const {
   return low(x) + high(x) * modulus_;
 }
 
-mpz_class ResidueRing::pack(const Residue& x) const {
-  return toNumber({x.limbs_.get(), x.limbs_.get() + 2 * size_});
+std::string_view ResidueRing::bytesOf(const Residue& x) const {
+  return {reinterpret_cast<const char*>(x.limbs_.get()), 2 * size_ * sizeof(mp_limb_t)};
 }
 
-Residue ResidueRing::unpack(const mpz_class& digits) const {
-  ensure(std::cmp_less_equal(mpz_size(digits.get_mpz_t()), 2 * size_), "packed digits fit");
+Residue ResidueRing::fromBytes(std::string_view bytes) const {
+  ensure(bytes.size() == bytesOf(one_).size(), "a residue has the size of its ring's");
   Residue result(2 * size_);
-  storeDigit(result.limbs_.get(), 2 * size_, digits);
+  std::ranges::copy(bytes, reinterpret_cast<char*>(result.limbs_.get()));
   return result;
 }
 

@@ -4,9 +4,18 @@
 
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
+#include "support/error.h"
+
 namespace secc::runtime {
+
+/// An input turned out not to be a unit modulo N².
+class NotACiphertext : public InputError {
+ public:
+  NotACiphertext() : InputError("an input is not a ciphertext under the program's key") {}
+};
 
 /// A unit modulo N² in the form of the `ResidueRing` that made it, or else empty.
 class Residue {
@@ -21,7 +30,8 @@ class Residue {
   std::unique_ptr<mp_limb_t[]> limbs_;
 };
 
-/// Arithmetic modulo N², for any N ≥ 2. Safe to share among threads.
+/// Arithmetic modulo N², for any N ≥ 2. Safe to share among threads. Its time depends on the
+/// values, so it is for public numbers, such as ciphertexts.
 ///
 /// x is kept as two digits below N, with x·R = low + high·N. For an odd N, R is the power of two of
 /// Montgomery's reduction modulo N; for an even N it is 1. Since N·N vanishes,
@@ -33,13 +43,15 @@ class Residue {
 /// value takes linear time.
 class ResidueRing {
  public:
+  static constexpr size_t kMaxBits = 16384;  ///< Of N.
+
   explicit ResidueRing(const mpz_class& modulus);
 
   Residue fromX(const mpz_class& x) const;
   mpz_class toX(const Residue& residue) const;
-  /// Both digits side by side, which takes no arithmetic. For a ring of the same N to unpack.
-  mpz_class pack(const Residue& x) const;
-  Residue unpack(const mpz_class& digits) const;
+  /// The residue as it lies in memory, for a ring of the same N on a machine of the same kind.
+  std::string_view bytesOf(const Residue& x) const;
+  Residue fromBytes(std::string_view bytes) const;
   /// It shares a factor with N only if x does.
   mpz_class low(const Residue& x) const;
   Residue copy(const Residue& residue) const;
@@ -56,6 +68,7 @@ class ResidueRing {
   std::vector<Residue> invertAll(std::span<const Residue* const> residues) const;
 
   const Residue& one() const { return one_; }
+  bool isOne(const Residue& x) const { return bytesOf(x) == bytesOf(one_); }
 
   /// Whether x/y is open, that is, x = y modulo N.
   bool differByOpen(const Residue& x, const Residue& y) const;

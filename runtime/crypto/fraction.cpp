@@ -1,4 +1,4 @@
-#include "runtime/machine/fraction.h"
+#include "runtime/crypto/fraction.h"
 
 #include <utility>
 
@@ -8,7 +8,10 @@ namespace secc::runtime {
 namespace {
 
 Residue multiplyParts(const ResidueRing& ring, const Residue& x, const Residue& y) {
-  if (x && y) return ring.multiply(x, y);
+  if (x && y) {
+    if (ring.isOne(x)) return ring.copy(y);
+    return ring.isOne(y) ? ring.copy(x) : ring.multiply(x, y);
+  }
   if (x || y) return ring.copy(x ? x : y);
   return {};
 }
@@ -56,11 +59,23 @@ Residue divideOut(const ResidueRing& ring, FractionView fraction) {
   return std::move(divideOut(ring, {&fraction, 1}).front());
 }
 
-std::vector<mpz_class> toXForms(const ResidueRing& ring, std::span<const FractionView> fractions) {
-  std::vector<mpz_class> numbers(fractions.size());
+std::vector<mpz_class> toXForms(const ResidueRing& ring, std::vector<HeldValue> values) {
+  std::vector<mpz_class> numbers(values.size());
+  std::vector<FractionView> fractions;
+  std::vector<size_t> places;
+  for (size_t index = 0; index < values.size(); ++index) {
+    if (auto* number = std::get_if<mpz_class>(&values[index])) {
+      numbers[index] = std::move(*number);
+    } else {
+      fractions.push_back(std::get<FractionView>(values[index]));
+      places.push_back(index);
+    }
+  }
   parallelForSlices(fractions.size(), kFractionsInSlice, [&](Slice slice) {
-    std::ranges::transform(divideOut(ring, slice.of(fractions)), slice.of(numbers).begin(),
-                           [&](const Residue& quotient) { return ring.toX(quotient); });
+    auto place = slice.of(places).begin();
+    for (const Residue& quotient : divideOut(ring, slice.of(fractions))) {
+      numbers[*place++] = ring.toX(quotient);
+    }
   });
   return numbers;
 }
