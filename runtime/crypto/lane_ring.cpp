@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/crypto/parallel.h"
 #include "support/error.h"
 #include "support/numbers.h"
 
@@ -20,18 +19,29 @@ LaneRing::LaneRing(const Kernel& kernel, std::vector<SquareModulus> moduli)
   root_.resize(words_ * lanes());
   for (size_t lane = 0; lane < lanes(); ++lane) {
     const Limbs& root = modulusOf(lane).root.limbs();
-    scatter(root_.data(), lane, root);
+    scatter(root_.data(), lane, root, {0, pieceBits()});
     reducer_.push_back(bitsAt(std::array{negatedInverse(root.front())}, 0, wordBits_));
   }
-  const mpz_class radix = powerOfTwo(words_ * wordBits_);
-  radixInverse_ = digitsOf({});
-  one_ = digitsOf(std::vector(lanes(), toLimbs(radix)));
-  radix_ = digitsOf(std::vector(lanes(), toLimbs(radix * radix)));
+  radixInverse_ = digitsOfPower(0);
+  one_ = shiftBy(0);
+  radix_ = shiftBy(words_ * wordBits_);
+  pieceShift_ = shiftBy(pieceBits());
 }
 
-void LaneRing::scatter(Word* digit, size_t lane, const Limbs& number) const {
-  for (size_t index = 0; index < words_; ++index) {
-    digit[index * lanes() + lane] = bitsAt(number, index * wordBits_, wordBits_);
+Residues LaneRing::shiftBy(size_t bits) const {
+  return digitsOfPower(words_ * wordBits_ + bits);
+}
+
+// The bits fall short of the digit's by less than a word.
+void LaneRing::scatter(Word* digit, size_t lane, const Limbs& number, Slice bits) const {
+  const Word mask = GMP_NUMB_MAX >> (GMP_NUMB_BITS - wordBits_);
+  const size_t stride = lanes();
+  __uint128_t sum = 0;
+  for (size_t done = 0, at = lane; at < words_ * stride; done += wordBits_, at += stride) {
+    sum += digit[at];
+    sum += bitsAt(number, bits.first + done, std::min<size_t>(wordBits_, bits.size - done));
+    digit[at] = static_cast<Word>(sum) & mask;
+    sum >>= wordBits_;
   }
 }
 
@@ -48,22 +58,38 @@ Limbs LaneRing::gather(const Word* digit, size_t lane) const {
   return number;
 }
 
-Residues LaneRing::digitsOf(std::span<const Limbs> numbers) const {
-  ensure(numbers.size() <= lanes(), "each number has a lane");
+std::array<Limbs, 2> LaneRing::digitsAt(const Residues& x, size_t lane) const {
+  return {gather(x.data(), lane), gather(x.data() + words_ * lanes(), lane)};
+}
+
+Residues LaneRing::digitsOfPower(size_t exponent) const {
+  const Limbs power = toLimbs(powerOfTwo(exponent));
   Residues digits(2 * words_ * lanes());
-  std::fill_n(digits.begin(), lanes(), 1);
-  for (size_t lane = 0; lane < numbers.size(); ++lane) {
-    const SquareModulus& modulus = modulusOf(lane);
-    const auto [high, low] = modulus.root.divide(modulus.square.reduce(numbers[lane]));
-    scatter(digits.data(), lane, low);
-    scatter(digits.data() + words_ * lanes(), lane, high);
+  for (size_t first = 0; first < moduli_.size(); ++first) {
+    const SquareModulus& modulus = moduli_[first];
+    const auto [high, low] = modulus.root.divide(modulus.square.reduce(power));
+    for (size_t lane = first; lane < lanes(); lane += moduli_.size()) {
+      scatter(digits.data(), lane, low, {0, pieceBits()});
+      scatter(digits.data() + words_ * lanes(), lane, high, {0, pieceBits()});
+    }
   }
   return digits;
 }
 
-Residues LaneRing::enter(std::span<const Limbs> numbers) const {
-  Residues x = digitsOf(numbers);
-  multiply(x, radix_);
+// Horner's rule on pieces that fit a low digit, so that nothing is divided.
+Residues LaneRing::enterTimes(std::span<const Limbs> numbers, const Residues& factor) const {
+  ensure(numbers.size() <= lanes(), "each number has a lane");
+  size_t width = 1;
+  for (const Limbs& number : numbers) width = std::max(width, number.size());
+  const Limbs unit = {1};
+  Residues x(2 * words_ * lanes());
+  for (size_t piece = sliceCount(width * GMP_NUMB_BITS, pieceBits()); piece-- > 0;) {
+    for (size_t lane = 0; lane < lanes(); ++lane) {
+      const Limbs& number = lane < numbers.size() ? numbers[lane] : unit;
+      scatter(x.data(), lane, number, {piece * pieceBits(), pieceBits()});
+    }
+    multiply(x, piece == 0 ? factor : pieceShift_);
+  }
   return x;
 }
 
@@ -72,9 +98,8 @@ std::vector<Limbs> LaneRing::leave(Residues x, size_t count) const {
   std::vector<Limbs> numbers;
   for (size_t lane = 0; lane < count; ++lane) {
     const SquareModulus& modulus = modulusOf(lane);
-    const Limbs high = gather(x.data() + words_ * lanes(), lane);
-    numbers.push_back(
-        modulus.square.reduce(sum(gather(x.data(), lane), product(high, modulus.root.limbs()))));
+    const auto [low, high] = digitsAt(x, lane);
+    numbers.push_back(modulus.square.reduce(sum(low, product(high, modulus.root.limbs()))));
   }
   return numbers;
 }

@@ -7,6 +7,7 @@
 
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/crypto/kernels/kernel.h"
+#include "runtime/crypto/parallel.h"
 
 namespace secc::runtime {
 
@@ -40,7 +41,13 @@ class LaneRing {
   size_t words() const { return words_; }
 
   /// A number of any width for each of the first lanes. The other lanes get 1.
-  Residues enter(std::span<const Limbs> numbers) const;
+  Residues enter(std::span<const Limbs> numbers) const { return enterTimes(numbers, radix_); }
+  /// For the same work: the digits of each number times those of `factor`, over R.
+  Residues enterTimes(std::span<const Limbs> numbers, const Residues& factor) const;
+  /// The `factor` with which that gives the digits of each number times 2^bits.
+  Residues shiftBy(size_t bits) const;
+  /// The low and the high digit of a lane, each below 2·M and a limb wider than M.
+  std::array<Limbs, 2> digitsAt(const Residues& x, size_t lane) const;
   /// The numbers of the first `count` lanes, each below its M² and of that width.
   std::vector<Limbs> leave(Residues x, size_t count) const;
 
@@ -60,11 +67,14 @@ class LaneRing {
 
   DigitShape shape() const { return {words_, wordBits_, root_.data(), reducer_.data()}; }
 
-  /// Between a number and one lane of a digit.
-  void scatter(Word* digit, size_t lane, const Limbs& number) const;
+  /// So many bits can be added to a low digit, and a product's digits still stay below 2·M.
+  size_t pieceBits() const { return words_ * wordBits_ - kSpareBits + 1; }
+
+  /// Adds a run of a number's bits to one lane of a digit.
+  void scatter(Word* digit, size_t lane, const Limbs& number, Slice bits) const;
   Limbs gather(const Word* digit, size_t lane) const;
-  /// The digits of the numbers themselves, which stand for the numbers divided by R.
-  Residues digitsOf(std::span<const Limbs> numbers) const;
+  /// The digits of 2^exponent itself, which stand for that divided by R.
+  Residues digitsOfPower(size_t exponent) const;
 
   const Kernel* kernel_;
   std::vector<SquareModulus> moduli_;
@@ -75,6 +85,7 @@ class LaneRing {
   Residues radixInverse_;
   Residues one_;
   Residues radix_;
+  Residues pieceShift_;
 };
 
 /// A ring on a kernel, and one on its narrow kernel, for numbers that fit that.

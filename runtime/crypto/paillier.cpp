@@ -154,10 +154,21 @@ bool PublicKey::areCiphertexts(std::span<const mpz_class> numbers) const {
   constexpr size_t kSliceSize = 256;
   std::vector<char> isFit(sliceCount(numbers.size(), kSliceSize));
   parallelForSlices(numbers.size(), kSliceSize, [&](Slice slice) {
+    const LaneRing& ring = state_->randomiser.rings().forCount(slice.size);
+    const std::span<const mpz_class> ofSlice = slice.of(numbers);
+    Residues products = ring.one();
+    for (size_t vector = 0; vector < sliceCount(slice.size, ring.lanes()); ++vector) {
+      std::vector<Limbs> group;
+      for (const mpz_class& number : sliceAt(vector, slice.size, ring.lanes()).of(ofSlice)) {
+        if (number <= 0 || number >= modulusSquared()) return;
+        group.push_back(toLimbs(number));
+      }
+      products = ring.enterTimes(group, products);
+    }
+    // A product's low digit shares a factor with N if any of its numbers does.
     mpz_class all = 1;
-    for (const mpz_class& number : slice.of(numbers)) {
-      if (number <= 0 || number >= modulusSquared()) return;
-      all = all * (number % modulus()) % modulus();
+    for (size_t lane = 0; lane < std::min(ring.lanes(), slice.size); ++lane) {
+      all = all * toNumber(ring.digitsAt(products, lane).front()) % modulus();
     }
     isFit[slice.first / kSliceSize] = static_cast<char>(gcd(all, modulus()) == 1);
   });

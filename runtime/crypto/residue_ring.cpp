@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
+#include <optional>
 #include <utility>
 
-#include "runtime/crypto/fixed_width.h"
+#include "runtime/crypto/kernels/choice.h"
+#include "runtime/crypto/lane_ring.h"
 #include "support/numbers.h"
 
 namespace secc::runtime {
@@ -13,12 +16,21 @@ namespace {
 /// Room for the product of two digits and a carry.
 using Scratch = std::array<mp_limb_t, 2 * ResidueRing::kMaxBits / GMP_NUMB_BITS + 1>;
 
+constexpr size_t kNumbersInSlice = 64;
+
 void storeDigit(mp_limb_t* digit, mp_size_t size, const mpz_class& number) {
   const size_t used = mpz_size(number.get_mpz_t());
   std::fill(std::copy_n(mpz_limbs_read(number.get_mpz_t()), used, digit), digit + size, 0);
 }
 
 }  // namespace
+
+/// Made on first use, which takes as long as some hundred conversions.
+struct ResidueRing::Lanes {
+  std::once_flag isMade;
+  std::optional<LaneRing> ring;
+  Residues shift;
+};
 
 ResidueRing::ResidueRing(const mpz_class& modulus)
     : modulus_(modulus),
@@ -29,6 +41,7 @@ ResidueRing::ResidueRing(const mpz_class& modulus)
   ensure(modulus >= 2 && bitLength(modulus) <= kMaxBits, "a ring's modulus is in range");
   one_ = fromX(1);
   radixInverse_ = fromDigits(1, 0);
+  if (isOdd_ && bitLength(modulus) <= kMaxRootBits) lanes_ = std::make_shared<Lanes>();
 }
 
 mpz_class ResidueRing::low(const Residue& x) const {
@@ -52,6 +65,36 @@ Residue ResidueRing::fromX(const mpz_class& x) const {
   mpz_fdiv_qr(high.get_mpz_t(), low.get_mpz_t(), high.get_mpz_t(), modulus_.get_mpz_t());
   high %= modulus_;
   return fromDigits(low, high);
+}
+
+std::vector<Residue> ResidueRing::fromX(std::span<const mpz_class> numbers) const {
+  std::vector<Residue> residues(numbers.size());
+  if (numbers.size() < kNumbersInSlice || !lanes_ || chosenKernel().lanes == 1) {
+    const auto convert = [&](size_t index) { residues[index] = fromX(numbers[index]); };
+    parallelFor(numbers.size(), convert, kNumbersInSlice);
+    return residues;
+  }
+  std::call_once(lanes_->isMade, [&] {
+    lanes_->ring.emplace(chosenKernel(), std::vector{SquareModulus(toLimbs(modulus_))});
+    lanes_->shift = lanes_->ring->shiftBy(radixBits_);
+  });
+  const LaneRing& ring = lanes_->ring.value();
+  const auto convertVector = [&](size_t vector) {
+    const Slice slice = sliceAt(vector, numbers.size(), ring.lanes());
+    std::vector<Limbs> group;
+    for (const mpz_class& number : slice.of(numbers)) group.push_back(toLimbs(number));
+    const Residues digits = ring.enterTimes(group, lanes_->shift);
+    for (size_t lane = 0; lane < slice.size; ++lane) {
+      auto [low, high] = ring.digitsAt(digits, lane);
+      mpn_add_1(high.data(), high.data(), size_ + 1, takeModulusOff(low.data(), low.back()));
+      takeModulusOff(high.data(), high.back());
+      Residue& residue = residues[slice.first + lane] = Residue(2 * size_);
+      std::copy_n(high.begin(), size_, std::copy_n(low.begin(), size_, residue.limbs_.get()));
+    }
+  };
+  parallelFor(sliceCount(numbers.size(), ring.lanes()), convertVector,
+              kNumbersInSlice / ring.lanes());
+  return residues;
 }
 
 mpz_class ResidueRing::toX(const Residue& residue) const {
@@ -120,16 +163,15 @@ mp_limb_t ResidueRing::divideByRadix(mp_limb_t* result, mp_limb_t* number,
   return mpn_add_n(result, number + size_, number, size_);
 }
 
-void ResidueRing::reduceOdd(mp_limb_t* result, mp_limb_t* low, mp_limb_t* high) const {
-  const mp_limb_t* modulus = modulusLimbs();
-  const auto takeModulusOff = [&](mp_limb_t* digit, mp_limb_t carry) {
-    mp_limb_t taken = 0;
-    for (; carry != 0 || mpn_cmp(digit, modulus, size_) >= 0; ++taken) {
-      carry -= mpn_sub_n(digit, digit, modulus, size_);
-    }
-    return taken;
-  };
+mp_limb_t ResidueRing::takeModulusOff(mp_limb_t* digit, mp_limb_t carry) const {
+  mp_limb_t taken = 0;
+  for (; carry != 0 || mpn_cmp(digit, modulusLimbs(), size_) >= 0; ++taken) {
+    carry -= mpn_sub_n(digit, digit, modulusLimbs(), size_);
+  }
+  return taken;
+}
 
+void ResidueRing::reduceOdd(mp_limb_t* result, mp_limb_t* low, mp_limb_t* high) const {
   Scratch m;
   const mp_limb_t overflow = takeModulusOff(result, divideByRadix(result, low, m.data()));
 

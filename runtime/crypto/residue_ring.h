@@ -48,12 +48,12 @@ class ResidueRing {
   explicit ResidueRing(const mpz_class& modulus);
 
   Residue fromX(const mpz_class& x) const;
+  /// For numbers below N². Many take less time each, and use all threads.
+  std::vector<Residue> fromX(std::span<const mpz_class> numbers) const;
   mpz_class toX(const Residue& residue) const;
   /// The residue as it lies in memory, for a ring of the same N on a machine of the same kind.
   std::string_view bytesOf(const Residue& x) const;
   Residue fromBytes(std::string_view bytes) const;
-  /// It shares a factor with N only if x does.
-  mpz_class low(const Residue& x) const;
   Residue copy(const Residue& residue) const;
 
   /// Passing one object twice is faster.
@@ -77,9 +77,14 @@ class ResidueRing {
   mpz_class openPart(const Residue& x) const;
 
  private:
+  struct Lanes;
+
+  mpz_class low(const Residue& x) const;
   mpz_class high(const Residue& x) const;
   const mp_limb_t* modulusLimbs() const { return mpz_limbs_read(modulus_.get_mpz_t()); }
   Residue fromDigits(const mpz_class& low, const mpz_class& high) const;
+  /// Brings a digit with a `carry` above it below N, and says how many times N that took.
+  mp_limb_t takeModulusOff(mp_limb_t* digit, mp_limb_t carry) const;
 
   /// Both take the double-length sums a·c and a·d + b·c, with a limb to spare, and destroy them.
   void reduceOdd(mp_limb_t* result, mp_limb_t* low, mp_limb_t* high) const;
@@ -92,7 +97,8 @@ class ResidueRing {
   mp_limb_t reducer_;
   mp_bitcnt_t radixBits_;
   Residue one_;
-  Residue radixInverse_;  ///< The digits (1, 0).
+  Residue radixInverse_;          ///< The digits (1, 0).
+  std::shared_ptr<Lanes> lanes_;  ///< Null if no vector kernel serves N.
 };
 
 }  // namespace secc::runtime

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
+#include "runtime/crypto/parallel.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
@@ -19,8 +21,8 @@ namespace {
 
 constexpr std::string_view kFormatName = "secc-enc";
 
-/// Ciphertexts are checked this many at a time, with one gcd.
-constexpr size_t kBatchSize = 256;
+/// A thread parses and checks this many ciphertexts at a time.
+constexpr size_t kLinesPerThread = 256;
 
 /// A line that is only a ciphertext, as python-paillier writes one.
 constexpr std::string_view kCiphertextStart = R"({"v": ")";
@@ -230,28 +232,40 @@ std::optional<Record> EncReader::next() {
 }
 
 void EncReader::readBatch() {
-  const size_t firstLine = lines_.lineNumber() + 1;
-  while (batch_.size() < kBatchSize && endMark_.empty()) {
+  std::vector<size_t> lineNumbers;
+  const size_t size = kLinesPerThread * threadCount();
+  unparsed_.clear();
+  while (batch_.size() < size && endMark_.empty()) {
     const std::optional<std::string_view> line = nextLine();
     if (!line) throw InputError(name() + " is cut off: it has no end mark");
+    lineNumbers.push_back(lines_.lineNumber());
     readLine(*line);
   }
+  const auto parse = [&](size_t index) {
+    unparsed_[index].first->set_str(unparsed_[index].second, 10);
+  };
+  parallelFor(unparsed_.size(), parse, kLinesPerThread);
   std::vector<mpz_class> ciphertexts;
   for (const Record& record : batch_) {
     if (record.item.isCiphertext) ciphertexts.push_back(record.item.number);
   }
   if (key_.areCiphertexts(ciphertexts)) return;
-  throw InputError(name() + " is damaged: a number in lines " + std::to_string(firstLine) + " to " +
-                   std::to_string(lines_.lineNumber()) + " is not a ciphertext of its key");
+  const auto bad = std::ranges::find_if(batch_, [&](const Record& record) {
+    return record.item.isCiphertext && !key_.areCiphertexts({&record.item.number, 1});
+  });
+  throw InputError(name() + " is damaged: the number in line " +
+                   std::to_string(lineNumbers[bad - batch_.begin()]) +
+                   " is not a ciphertext of its key");
 }
 
 void EncReader::readLine(std::string_view line) {
   // Nearly all of a large file is such lines, just as they were written.
   if (line.size() == kCiphertextStart.size() + digits_ + kCiphertextEnd.size() &&
       line.starts_with(kCiphertextStart) && line.ends_with(kCiphertextEnd)) {
-    const std::string_view digits = line.substr(kCiphertextStart.size(), digits_);
-    if (std::ranges::all_of(digits, isDigit)) {
-      batch_.push_back({RecordKind::Value, 0, {parseDecimal(digits), true}});
+    std::string digits(line.substr(kCiphertextStart.size(), digits_));
+    if (std::strspn(digits.c_str(), "0123456789") == digits_) {
+      batch_.push_back({RecordKind::Value, 0, {{}, true}});
+      unparsed_.emplace_back(&batch_.back().item.number, std::move(digits));
       checksum_.add(line);
       return;
     }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/crypto/checksum.h"
@@ -77,6 +78,8 @@ class EncReader {
   EncHeader header_;
   Checksum checksum_;
   std::deque<Record> batch_;
+  /// Numbers of the batch that are still to be parsed, with their digits.
+  std::vector<std::pair<mpz_class*, std::string>> unparsed_;
   std::string endMark_;
 };
 

@@ -29,7 +29,8 @@ Cell HostPort::read() {
   }
   std::optional<PortItem> item = inputs_.next();
   if (!item) failProtocol("reads more inputs than it declares");
-  return item->isCiphertext ? work_.admit(item->number) : arithmetic_.open(std::move(item->number));
+  if (item->isCiphertext) return work_.admit(std::move(item->number));
+  return arithmetic_.open(std::move(item->number));
 }
 
 void HostPort::write(const Cell& cell) {

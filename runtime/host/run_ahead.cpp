@@ -21,6 +21,8 @@ constexpr size_t kOverheadBytes = 256;  ///< For each waiting cell, besides its 
 /// are ever alive together.
 constexpr size_t kBlockedPerReady = 4;
 
+constexpr size_t kInputsAtOnce = 1024;
+
 /// How many go to a thread at a time.
 constexpr size_t kSumsInSlice = 16;
 
@@ -77,17 +79,22 @@ RunAhead::RunAhead(const CellArithmetic& arithmetic, Oracle* oracle,
   answerLimit_ *= oracle->spread().ranks;
 }
 
-Cell RunAhead::admit(const mpz_class& x) {
+Cell RunAhead::admit(mpz_class x) {
   if (x <= 0 || x >= arithmetic_.modulus().nSquared()) throw NotACiphertext();
   if (skipsWork_) return Cell::boxed(Ciphertext{zero()});
-  const ResidueRing& ring = arithmetic_.ring();
-  Residue residue = ring.fromX(x);
-  admitted_ = admitted_ * ring.low(residue) % arithmetic_.modulus().n();
-  return arithmetic_.fromFraction({std::move(residue), {}});
+  if (!arithmetic_.defers()) return arithmetic_.fromFraction({arithmetic_.ring().fromX(x), {}});
+  if (inputs_.size() == kInputsAtOnce) convertInputs();
+  inputs_.push_back(std::move(x));
+  return inputCells_.emplace_back(Cell::boxed(Ciphertext{}));
 }
 
-void RunAhead::checkAdmitted() {
-  if (gcd(std::exchange(admitted_, 1), arithmetic_.modulus().n()) != 1) throw NotACiphertext();
+void RunAhead::convertInputs() {
+  auto cell = inputCells_.begin();
+  for (Residue& residue : arithmetic_.ring().fromX(inputs_)) {
+    cell++->get<Ciphertext>()->value = {std::move(residue), {}};
+  }
+  inputs_.clear();
+  inputCells_.clear();
 }
 
 Round& RunAhead::round(uint32_t index) {
@@ -150,7 +157,7 @@ void RunAhead::then(Cell cell, std::function<void(const mpz_class&)> action) {
 }
 
 void RunAhead::doReadyWork() {
-  checkAdmitted();
+  convertInputs();
   readyCells_ = 0;
   for (auto& layer : std::exchange(round(0).layers, {})) evaluate(std::exchange(layer, {}));
   const auto blocked = std::ranges::find_if(actions_, [](const Action& action) {
@@ -163,7 +170,7 @@ void RunAhead::doReadyWork() {
 }
 
 void RunAhead::settle() {
-  checkAdmitted();
+  convertInputs();
   readyCells_ = blockedCells_ = waitingAnswers_ = 0;
   for (const Cell& merged : mergeAnswers(rounds_)) merged.get<Ciphertext>()->value = zero();
   // Work is dropped as it is done, so that values that nothing else needs are freed early.

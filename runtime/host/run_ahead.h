@@ -30,8 +30,8 @@ class RunAhead final : public Deferral {
   void skipWork() { skipsWork_ = true; }
   const RequestCounts& asked() const { return asked_; }
 
-  /// The cell for a ciphertext from outside. `settle` throws `InputError` if it was none.
-  Cell admit(const mpz_class& x);
+  /// The cell for a ciphertext from outside. Throws `InputError` if it is out of range.
+  Cell admit(mpz_class x);
 
   Cell defer(CipherSum sum) override;
 
@@ -61,7 +61,7 @@ class RunAhead final : public Deferral {
   /// Does some of the work, if too much of it waits.
   void makeRoom();
   void doReadyWork();
-  void checkAdmitted();
+  void convertInputs();
   void evaluate(std::span<const Addition> layer) const;
   void answer(Round round);
   Fraction zero() const;
@@ -83,8 +83,8 @@ class RunAhead final : public Deferral {
   size_t readyCells_ = 0;    ///< Additions that wait for no answer, and actions.
   size_t blockedCells_ = 0;  ///< The other additions, and the requests' values.
   size_t waitingAnswers_ = 0;
-  /// The product modulo N of the inputs since the last check: a unit only if they all are.
-  mpz_class admitted_ = 1;
+  std::vector<mpz_class> inputs_;  ///< Those that are not yet in the ring's form.
+  std::vector<Cell> inputCells_;
   DeferredProducts products_;
 };
 

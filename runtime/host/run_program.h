@@ -20,8 +20,8 @@ namespace secc::runtime {
 class InputSource {
  public:
   virtual ~InputSource() = default;
-  /// Nothing at the end. A number that is not a ciphertext, but is said to be, makes the run throw
-  /// `InputError` before anything derived from it leaves the machine.
+  /// Nothing at the end. The source sees to it that a ciphertext is a unit modulo N², as
+  /// `EncReader` does. One that is out of range makes the run throw `InputError`.
   virtual std::optional<PortItem> next() = 0;
 };
 

@@ -61,10 +61,7 @@ std::vector<Residue> Oracle::answerInRing(const ResidueRing& ring, RingBatch bat
   }
   const std::vector<mpz_class> answers = answer(converted);
   ensure(answers.size() == batch.totalOf.size(), "an oracle gives the answers that are due");
-  std::vector<Residue> residues(answers.size());
-  const auto convert = [&](size_t index) { residues[index] = ring.fromX(answers[index]); };
-  parallelFor(answers.size(), convert, kSummandsInSlice);
-  return addUp(ring, std::move(residues), batch.totalOf);
+  return addUp(ring, ring.fromX(answers), batch.totalOf);
 }
 
 }  // namespace secc::runtime

@@ -213,6 +213,21 @@ TEST(Decryption, RefusesWhatIsNoCiphertext) {
   }
 }
 
+TEST(Encryption, FindsANumberThatIsNoUnitAtEveryPlace) {
+  Dice dice(9);
+  const PublicKey& key = testKey().publicKey();
+  Numbers numbers;
+  while (numbers.size() < 20) {
+    numbers.push_back(dice.unit(key.modulus()));
+    ASSERT_TRUE(key.areCiphertexts(numbers));
+    for (size_t place = 0; place < numbers.size(); ++place) {
+      Numbers damaged = numbers;
+      damaged[place] = damaged[place] * testKey().q() % key.modulusSquared();
+      ASSERT_FALSE(key.areCiphertexts(damaged)) << place << " of " << numbers.size();
+    }
+  }
+}
+
 TEST(Random, CoversItsRangeAndNoMore) {
   std::set<mpz_class> seen;
   for (int draw = 0; draw < 500; ++draw) seen.insert(randomNonZeroBelow(6));

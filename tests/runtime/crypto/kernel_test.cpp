@@ -76,7 +76,8 @@ TEST_P(EachKernel, RaisesAsGmpDoes) {
                              square - 1,
                              square - root - 1,
                              dice.below(square),
-                             dice.below(square * square)};
+                             dice.below(square * square),
+                             twoTo(4 * bits + 128) - 1};
       for (size_t first = 0; first < bases.size(); first += ring.lanes()) {
         std::vector<Limbs> numbers;
         Power power{{}, {}, 30};

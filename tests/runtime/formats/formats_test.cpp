@@ -161,8 +161,9 @@ TEST(EncFile, RefusesDamageOtherKeysAndNewerVersions) {
               refuses("format version 3 is newer"));
   EXPECT_THAT([] { readEnc(sampleEnc() + sampleEnc()); }, refuses("text follows the end mark"));
   for (const mpz_class& number : {mpz_class(0), key().p(), key().publicKey().modulusSquared()}) {
-    EXPECT_THAT([&] { readEnc(encText({{RecordKind::Value, 0, {number, true}}})); },
-                refuses("is not a ciphertext"));
+    std::vector<Record> records(700, {RecordKind::Value, 0, {2, true}});
+    records[600].item.number = number;
+    EXPECT_THAT([&] { readEnc(encText(records)); }, refuses("line 602 is not a ciphertext"));
   }
 }
 

@@ -361,8 +361,8 @@ TEST(RunProgram, ReadsTheCountersOfAnEmbeddedG) {
   EXPECT_EQ(counts.signTests, 32);
 }
 
-TEST(RunProgram, RefusesAnInputThatIsNoCiphertext) {
-  for (const mpz_class& bad : Numbers{0, -5, testKey().q(), n() * n() + 1}) {
+TEST(RunProgram, RefusesAnInputThatIsOutOfRange) {
+  for (const mpz_class& bad : Numbers{0, -5, n() * n(), n() * n() + 1}) {
     Host host({2, 3, bad});
     ScramblingOracle oracle;
     EXPECT_THAT([&] { host.run(retrieval(1), &oracle); },

@@ -212,6 +212,25 @@ TEST(ResidueRing, AgreesWithGmp) {
   }
 }
 
+TEST(ResidueRing, ConvertsManyAsItDoesOne) {
+  Dice dice(3);
+  Numbers sizes = moduli();
+  sizes.front() = twoTo(Modulus::kMaxBits) - 1;
+  sizes.insert(sizes.end(), {2, 3, 15});
+  for (const unsigned bits : {48, 52, 64, 100, 204, 2048, 2076, 8192}) {
+    sizes.insert(sizes.end(), {twoTo(bits) - 1, twoTo(bits - 1) + 1});
+  }
+  for (const mpz_class& n : sizes) {
+    const ResidueRing ring(n);
+    Numbers numbers = {1, n - 1, n + 1, n * n - 1, n * n - n - 1};
+    while (numbers.size() < 99) numbers.push_back(dice.below(n * n));
+    const std::vector<Residue> residues = ring.fromX(numbers);
+    for (size_t index = 0; index < numbers.size(); ++index) {
+      ASSERT_EQ(ring.bytesOf(residues[index]), ring.bytesOf(ring.fromX(numbers[index]))) << n;
+    }
+  }
+}
+
 /// Programs that mostly work on their variables, but now and then do anything at all.
 class RandomProgram {
  public:
