@@ -13,24 +13,15 @@ from tests.harness.process import run
 from tests.harness.secc import Stats, scratch_folder
 
 _COMPARISONS = 20_000
-_ROUNDS = 5
+_ROUNDS = 11
 _PROJECTED_RANKS = (8, 64)
 _LINK_BYTES_A_SECOND = 10e9 / 8
-_TIMED = 'TIMEFORMAT="%U %S"; { time "$@" 2>&3; } 3>&2 2>"cpu.$0"'
 
 
 @dataclass(frozen=True)
 class _Run:
     seconds: float
-    # Each rank's CPU time, with its oracle's. The unit is the oracle's, since all oracles do the
-    # same work and cores differ in speed.
-    work: list[float]
     stats: Stats
-
-    @property
-    def on_rank_0(self) -> float:
-        """The part of the work that is not shared: what rank 0 does more than its equal, rank 1."""
-        return (self.work[0] - self.work[1]) / sum(self.work)
 
 
 def _jobs() -> list[Job]:
@@ -43,28 +34,20 @@ def _jobs() -> list[Job]:
 
 def _run(host: Deployment, cores: list[int], expected: str) -> _Run:
     oracle = shlex.join(map(str, [host.secc.path, "oracle", "--key", host.key]))
-    oracle = f"bash -c {shlex.quote(_TIMED)} oracle$SECC_RANK {oracle}"
     execute = [str(host.secc.path.with_name("secc-mpi")), "exec", "image.sce", "in.enc"]
     execute += ["--oracle", oracle, "-o", "out.enc", "--stats", "stats.json"]
     command = ["mpiexec"]
     for rank, core in enumerate(cores):
-        command += ["-n", "1", "taskset", "-c", str(core), "bash", "-c", _TIMED, str(rank)]
-        command += [*execute, ":"]
+        command += ["-n", "1", "taskset", "-c", str(core), *execute, ":"]
     seconds = run(command[:-1], host.folder, timeout=3600).expect().seconds
     host.decrypt(expected)
-
-    def cpu_seconds(name: str) -> float:
-        return sum(map(float, (host.folder / f"cpu.{name}").read_text().split()))
-
-    work = [cpu_seconds(f"{rank}") / cpu_seconds(f"oracle{rank}") for rank in range(len(cores))]
-    return _Run(seconds, work, host.stats())
+    return _Run(seconds, host.stats())
 
 
-def _projected(one: _Run, two: _Run, unshared: float, ranks: int) -> float:
+def _projected(seconds: float, unshared: float, link_bytes: float, ranks: int) -> float:
     """Amdahl's law, with rank 0's link as part of what is not shared."""
-    others = (ranks - 1) / ranks
-    link: float = 2 * two.stats["bytes_between_ranks"] * others / _LINK_BYTES_A_SECOND
-    return one.seconds / (one.seconds * (unshared + (1 - unshared) / ranks) + link)
+    link = link_bytes * _COMPARISONS * (ranks - 1) / ranks / _LINK_BYTES_A_SECOND
+    return seconds / (seconds * (unshared + (1 - unshared) / ranks) + link)
 
 
 def cluster(setting: Setting) -> str:
@@ -79,16 +62,17 @@ def cluster(setting: Setting) -> str:
             expected = host.prepare(job.source, job.inputs)
             rounds = [[_run(host, cores[:n], expected) for n in (1, 2)] for _ in range(_ROUNDS)]
         one, two = (min(runs, key=lambda each: each.seconds) for runs in zip(*rounds, strict=True))
+        gains = [alone.seconds / both.seconds for alone, both in rounds]
         times = [duration(one.seconds), duration(two.seconds), ratio(one.seconds / two.seconds)]
-        traffic = [two.stats["bytes"], 2 * two.stats["bytes_between_ranks"]]
-        unshared = median(runs[1].on_rank_0 for runs in rounds)
-        share = f"{unshared:.1%}"
-        measured.append([job.title, *times, share, *(each // _COMPARISONS for each in traffic)])
-        projected.append(
-            [job.title, *(ratio(_projected(one, two, unshared, n)) for n in _PROJECTED_RANKS)]
-        )
-    header = ["Comparisons", "One rank", "Two ranks", "Faster by", "Stays on rank 0"]
-    header += ["Bytes a request, to the oracle", "Between ranks"]
+        spread = f"{ratio(median(gains))} ({min(gains):.2f} to {max(gains):.2f})"
+        unshared = median(both.stats["unshared_seconds"] / alone.seconds for alone, both in rounds)
+        link_bytes = two.stats["bytes_between_ranks"] // two.stats["handed_requests"]
+        traffic = [two.stats["bytes"] // _COMPARISONS, link_bytes]
+        measured.append([job.title, *times, spread, f"{unshared:.1%}", *traffic])
+        gains = [_projected(one.seconds, unshared, link_bytes, n) for n in _PROJECTED_RANKS]
+        projected.append([job.title, *map(ratio, gains)])
+    header = ["Comparisons", "One rank", "Two ranks", "Faster by", "Median round"]
+    header += ["Stays on rank 0", "Bytes a request, to the oracle", "Between ranks"]
     columns = [f"{ranks} machines" for ranks in _PROJECTED_RANKS]
     return "\n\n".join(
         [table(header, measured), table(["**Projected** gain over one rank", *columns], projected)]

@@ -31,6 +31,7 @@ Fields countFields(const Statistics& statistics) {
   if (statistics.spread.ranks > 1) {
     fields.emplace_back("ranks", to_string(statistics.spread.ranks));
     fields.emplace_back("parts", to_string(statistics.spread.parts));
+    fields.emplace_back("handed_requests", to_string(statistics.spread.handedRequests));
     fields.emplace_back("bytes_between_ranks", to_string(statistics.spread.bytesBetweenRanks));
     fields.emplace_back("unshared_seconds", to_string(statistics.spread.unsharedSeconds));
   }

@@ -8,6 +8,7 @@
 #include "driver/mpi/lookout.h"
 #include "driver/process.h"
 #include "runtime/cluster/cluster.h"
+#include "runtime/cluster/shared_oracle.h"
 #include "runtime/crypto/parallel.h"
 
 namespace secc::driver {
@@ -33,7 +34,7 @@ ExitStatus lead(runtime::Cluster& cluster, std::vector<std::string> arguments) {
   refuseStandardInput(options);
   const runtime::ThreadLimit limit(options.threads);
   return execThrough(options, [&](const auto& command, const auto& key, const auto& oracle) {
-    return cluster.connect(command, key, oracle, options.threads);
+    return runtime::connectOracles(cluster, command, key, oracle, options.threads);
   });
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <chrono>
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "runtime/cluster/post.h"
-#include "runtime/oracle/oracle.h"
 
 /// One host on many machines. Rank 0 runs the program, and every rank takes parts of each large
 /// batch to an oracle of its own.
@@ -17,24 +17,26 @@ namespace secc::runtime {
 /// Rank 0's hold on the other ranks.
 class Cluster {
  public:
+  /// A rank that times its oracle out should be heard before it is timed out itself.
+  static constexpr std::chrono::milliseconds kGrace{5000};
+
   explicit Cluster(Post& post) : post_(post), isOwing_(post.ranks()) {}
 
-  /// Like `connectOracle`, on every rank, of which each then uses `threads` threads. Errors name
-  /// their rank.
-  std::unique_ptr<Oracle> connect(const std::string& command, const PublicKey& key,
-                                  const OracleOptions& options, unsigned threads);
+  Post& post() const { return post_; }
+
+  /// Each order gets one reply.
+  void order(unsigned rank, std::string_view message, Post::Patience patience);
+  std::string awaitReply(unsigned rank, Post::Patience patience);
+  bool isOwing(unsigned rank) const { return isOwing_[rank]; }
+  /// Of both, so far.
+  uint64_t bytes() const { return bytes_; }
 
   /// Lets the other ranks return from `serveCluster`. False if one does not listen soon.
   bool dismiss();
 
  private:
-  class SharedOracle;
-
-  void order(unsigned rank, std::string_view message, Post::Patience patience);
-  std::string awaitReply(unsigned rank, Post::Patience patience);
-
   Post& post_;
-  std::vector<bool> isOwing_;  ///< For each rank: whether a reply is due.
+  std::vector<bool> isOwing_;
   bool isTransferOpen_ = false;
   uint64_t bytes_ = 0;
 };

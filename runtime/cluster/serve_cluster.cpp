@@ -9,9 +9,6 @@
 namespace secc::runtime {
 namespace {
 
-/// After a longer wait, rank 0 is taken to be working alone.
-constexpr std::chrono::milliseconds kPauseBetweenParts(10);
-
 /// Carries out rank 0's orders with this rank's oracle.
 class Deputy {
  public:
@@ -19,11 +16,12 @@ class Deputy {
 
   std::string replyTo(std::string_view order) {
     const orders::Reply reply = obey(order);
+    isSound_ = reply.error.empty();
     return orders::encode(reply, ring_ ? &*ring_ : nullptr);
   }
 
-  void prepare() {
-    if (oracle_) oracle_->prepare();
+  void setIdle(bool isIdle) {
+    if (isSound_) oracle_->setIdle(isIdle);
   }
 
  private:
@@ -58,6 +56,7 @@ class Deputy {
   std::optional<ThreadLimit> threadLimit_;
   std::optional<ResidueRing> ring_;
   std::unique_ptr<Oracle> oracle_;
+  bool isSound_ = false;  ///< An oracle that has failed may not even listen.
   uint64_t reportedBytes_ = 0;
 };
 
@@ -66,11 +65,11 @@ class Deputy {
 void serveCluster(Post& post, const std::atomic<bool>* cancel) {
   Deputy deputy(cancel);
   while (true) {
-    const auto due = std::chrono::steady_clock::now() + kPauseBetweenParts;
-    if (!post.sender([&] { return std::chrono::steady_clock::now() < due; })) deputy.prepare();
     const std::string order = post.receive(0, std::nullopt);
+    deputy.setIdle(false);
     if (order.front() == orders::kStop) return;
     post.send(0, deputy.replyTo(order), std::nullopt);
+    deputy.setIdle(true);  // So the time in which rank 0 works alone is not lost here.
   }
 }
 

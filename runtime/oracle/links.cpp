@@ -141,7 +141,7 @@ void answerRequests(Channel& channel, KeyHolder& keyHolder) {
       const wire::Header header = wire::parseHeader(channel.read(wire::kHeaderBytes));
       if (header == wire::Header{wire::Kind::Stock}) {
         while (channel.isSilent() && keyHolder.stockSome()) continue;
-      } else {
+      } else if (header != wire::Header{wire::Kind::Pause}) {
         send(channel, keyHolder.reply({header.kind, channel.read(header.payloadBytes)}));
       }
     } catch (const wire::Malformed& error) {

@@ -17,7 +17,8 @@ namespace secc::runtime {
 /// How a run's batches were spread over machines.
 struct Spread {
   unsigned ranks = 1;
-  uint64_t parts = 0;  ///< Each is one exchange of one rank with its oracle.
+  uint64_t parts = 0;           ///< Each is one exchange of one rank with its oracle.
+  uint64_t handedRequests = 0;  ///< By rank 0 to the others.
   uint64_t bytesBetweenRanks = 0;
   /// Of work that only rank 0 does: the time between batches, and that of dealing them.
   double unsharedSeconds = 0;
@@ -35,8 +36,9 @@ class Oracle {
   /// The same round trip for the machine, which gets the batch's totals.
   virtual std::vector<Residue> answerInRing(const ResidueRing& ring, RingBatch batch);
 
-  /// Lets a blind oracle use the time until the next batch to make randomness for its answers.
-  virtual void prepare() {}
+  /// While this host has nothing to do, a blind oracle makes randomness for later answers. It is
+  /// told when that ends, since the two may share a core.
+  virtual void setIdle(bool /*isIdle*/) {}
 
   /// Whether it speaks protocol 2. If not, the key holder sees every operand, and answers only
   /// selections.

@@ -36,9 +36,9 @@ class Session final : public Oracle {
     return blamingTheOracle([&] { return isBlind() ? askBlindly(batch) : askOpenly(batch); });
   }
 
-  void prepare() override {
+  void setIdle(bool isIdle) override {
     if (!isBlind()) return;
-    link_->hint(Kind::Stock);
+    link_->hint(isIdle ? Kind::Stock : Kind::Pause);
     bytes_ += wire::kHeaderBytes;
   }
 

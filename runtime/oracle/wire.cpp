@@ -18,7 +18,7 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::array kKinds = {Kind::OpenRequest,  Kind::OpenAnswers,  Kind::Offer,
                                Kind::BlindRequest, Kind::BlindAnswers, Kind::Refusal,
-                               Kind::Stock};
+                               Kind::Stock,        Kind::Pause};
 
 size_t wordsOf(const mpz_class& number) {
   return mpz_size(number.get_mpz_t());

@@ -38,7 +38,9 @@ enum class Kind : char {
   BlindRequest = 'B',
   BlindAnswers = 'C',
   Refusal = 'R',
-  Stock = 'S',  ///< It is empty, and gets no reply.
+  // These are empty, and get no reply.
+  Stock = 'S',
+  Pause = 'P',
 };
 
 struct Header {

@@ -187,6 +187,7 @@ class Dealing(ClusterCase):
         self.assertEqual(self.secc("decrypt p.sce out.enc --key big.key"), "3000 -1200 1\n")
         stats = self.read_json("stats.json")
         self.assertEqual([stats[key] for key in ("g_calls", "round_trips", "parts")], [4200, 1, 6])
+        self.assertEqual(stats["handed_requests"], 1050 if slow else 3150)
         heard = self.heard(2)
         self.assertAlmostEqual(heard[slow] / sum(heard), 1 / 4, delta=0.02)
 
@@ -195,6 +196,16 @@ class Dealing(ClusterCase):
 
     def test_another_rank_takes_over_from_a_slow_rank_0(self):
         self.expect_others_to_take_over_from(0)
+
+    def test_rank_0_s_time_alone_leaves_out_the_wait_for_oracles(self):
+        job = self.start_job(
+            f"{{ dd bs=1 count={HANDSHAKE_BYTES} 2>/dev/null; sleep 2; cat; }} |"
+            "secc oracle --key big.key"
+        )
+        job.communicate(timeout=TIMEOUT)
+        stats = self.read_json("stats.json")
+        self.assertLess(0, stats["unshared_seconds"])
+        self.assertLess(stats["unshared_seconds"], stats["seconds"]["execute"] - 1)
 
     def test_an_oracle_is_lost_while_parts_are_dealt(self):
         for rank in (0, 1):

@@ -221,7 +221,7 @@ TEST_F(RemoteOracle, ServesBatchesLargerThanAPipe) {
     const auto oracle =
         connectOracle("cat '" + path("out") + "' & cat >'" + path("in") + "'", publicKey());
     EXPECT_EQ(testKey().decrypt(oracle->answer(requests(-1))), (Numbers{0, -7}));
-    oracle->prepare();
+    for (const bool isIdle : {true, false, true}) oracle->setIdle(isIdle);
     const Numbers ciphertexts = oracle->answer(requests(1, 1500));
     EXPECT_EQ(std::set(ciphertexts.begin(), ciphertexts.end()).size(), 3000);
     const Numbers answers = testKey().decrypt(ciphertexts);
