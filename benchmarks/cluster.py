@@ -61,17 +61,18 @@ def cluster(setting: Setting) -> str:
             host = Deployment.within(folder, "host", setting.secc, setting.bits)
             expected = host.prepare(job.source, job.inputs)
             rounds = [[_run(host, cores[:n], expected) for n in (1, 2)] for _ in range(_ROUNDS)]
-        one, two = (min(runs, key=lambda each: each.seconds) for runs in zip(*rounds, strict=True))
-        gains = [alone.seconds / both.seconds for alone, both in rounds]
-        times = [duration(one.seconds), duration(two.seconds), ratio(one.seconds / two.seconds)]
-        spread = f"{ratio(median(gains))} ({min(gains):.2f} to {max(gains):.2f})"
+        one, two = ([each.seconds for each in runs] for runs in zip(*rounds, strict=True))
+        gains = [alone / both for alone, both in zip(one, two, strict=True)]
+        times = [duration(median(one)), duration(median(two)), ratio(median(gains))]
+        times += [f"{min(gains):.2f} to {max(gains):.2f}", ratio(min(one) / min(two))]
         unshared = median(both.stats["unshared_seconds"] / alone.seconds for alone, both in rounds)
-        link_bytes = two.stats["bytes_between_ranks"] // two.stats["handed_requests"]
-        traffic = [two.stats["bytes"] // _COMPARISONS, link_bytes]
-        measured.append([job.title, *times, spread, f"{unshared:.1%}", *traffic])
-        gains = [_projected(one.seconds, unshared, link_bytes, n) for n in _PROJECTED_RANKS]
+        stats = rounds[-1][1].stats
+        link_bytes = stats["bytes_between_ranks"] // stats["handed_requests"]
+        traffic = [stats["bytes"] // _COMPARISONS, link_bytes]
+        measured.append([job.title, *times, f"{unshared:.1%}", *traffic])
+        gains = [_projected(median(one), unshared, link_bytes, n) for n in _PROJECTED_RANKS]
         projected.append([job.title, *map(ratio, gains)])
-    header = ["Comparisons", "One rank", "Two ranks", "Faster by", "Median round"]
+    header = ["Comparisons", "One rank", "Two ranks", "Faster by", "Range", "Best against best"]
     header += ["Stays on rank 0", "Bytes a request, to the oracle", "Between ranks"]
     columns = [f"{ranks} machines" for ranks in _PROJECTED_RANKS]
     return "\n\n".join(
