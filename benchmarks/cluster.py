@@ -37,7 +37,7 @@ def _run(host: Deployment, cores: list[int], expected: str) -> _Run:
     execute = [str(host.secc.path.with_name("secc-mpi")), "exec", "image.sce", "in.enc"]
     execute += ["--oracle", oracle, "-o", "out.enc", "--stats", "stats.json"]
     command = ["mpiexec"]
-    for rank, core in enumerate(cores):
+    for core in cores:
         command += ["-n", "1", "taskset", "-c", str(core), *execute, ":"]
     seconds = run(command[:-1], host.folder, timeout=3600).expect().seconds
     host.decrypt(expected)
