@@ -70,8 +70,8 @@ def cluster(setting: Setting) -> str:
         link_bytes = stats["bytes_between_ranks"] // stats["handed_requests"]
         traffic = [stats["bytes"] // _COMPARISONS, link_bytes]
         measured.append([job.title, *times, f"{unshared:.1%}", *traffic])
-        gains = [_projected(median(one), unshared, link_bytes, n) for n in _PROJECTED_RANKS]
-        projected.append([job.title, *map(ratio, gains)])
+        outlook = [_projected(median(one), unshared, link_bytes, n) for n in _PROJECTED_RANKS]
+        projected.append([job.title, *map(ratio, outlook)])
     header = ["Comparisons", "One rank", "Two ranks", "Faster by", "Range", "Best against best"]
     header += ["Stays on rank 0", "Bytes a request, to the oracle", "Between ranks"]
     columns = [f"{ranks} machines" for ranks in _PROJECTED_RANKS]

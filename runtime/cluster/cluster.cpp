@@ -21,6 +21,14 @@ std::string Cluster::awaitReply(unsigned rank, Post::Patience patience) {
   return message;
 }
 
+std::vector<unsigned> Cluster::owingRanks() const {
+  std::vector<unsigned> ranks;
+  for (unsigned rank = 1; rank < post_.ranks(); ++rank) {
+    if (isOwing_[rank]) ranks.push_back(rank);
+  }
+  return ranks;
+}
+
 bool Cluster::dismiss() {
   if (isTransferOpen_) return false;
   try {

@@ -27,8 +27,9 @@ class Cluster {
   /// Each order gets one reply.
   void order(unsigned rank, std::string_view message, Post::Patience patience);
   std::string awaitReply(unsigned rank, Post::Patience patience);
-  bool isOwing(unsigned rank) const { return isOwing_[rank]; }
-  /// Of both, so far.
+  /// Those whose reply is due.
+  std::vector<unsigned> owingRanks() const;
+  /// Of orders and replies, so far.
   uint64_t bytes() const { return bytes_; }
 
   /// Lets the other ranks return from `serveCluster`. False if one does not listen soon.

@@ -55,7 +55,7 @@ Connection parseConnection(std::string_view message) {
 
 std::string encode(const RingBatch& batch, const ResidueRing& ring) {
   std::string bytes(1, kAnswer);
-  // Room for a usual batch, since to grow by copying would double the time that this takes.
+  // Growing would copy megabytes. A value is at most two residues; a third is for the requests.
   bytes.reserve(batch.values.size() * 3 * ring.bytesOf(ring.one()).size());
   wire::appendCount(bytes, batch.values.size());
   for (size_t index = 0; index < batch.values.size(); ++index) {

@@ -8,6 +8,7 @@
 #include "runtime/cluster/parts.h"
 #include "runtime/crypto/parallel.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
@@ -25,9 +26,7 @@ std::string onRank(unsigned rank, const std::string& error) {
 template <typename Action>
 auto onRankZero(const Action& action) {
   try {
-    return action();
-  } catch (const InputError& error) {
-    throw InputError(onRank(0, error.what()));
+    return withPlace("rank 0", action);
   } catch (const RunError& error) {
     throw RunError(onRank(0, error.what()));
   }
@@ -76,13 +75,7 @@ class SharedOracle final : public Oracle {
     partCount_ += parts.size();
     const auto begun = Clock::now();
     workWhileDealing(parts);
-    const Post::Patience forPart = patience(Clock::now() - begun);
-    for (unsigned rank = 1; rank < ranks_; ++rank) {
-      if (!cluster_.isOwing(rank)) continue;
-      own_->setIdle(true);
-      parts.give(partAt_[rank], totalsFrom(rank, forPart));
-      own_->setIdle(false);
-    }
+    awaitLastParts(parts, patience(Clock::now() - begun));
     shared_ += Clock::now() - begun;
     return parts.join(ring_);
   }
@@ -130,6 +123,14 @@ class SharedOracle final : public Oracle {
       parts.give(partAt_[*rank], totalsFrom(*rank, patience({})));
       if (const size_t part = next++; part < parts.size()) hand(parts, part, *rank);
     }
+  }
+
+  void awaitLastParts(Parts& parts, Post::Patience forPart) {
+    const std::vector<unsigned> ranks = cluster_.owingRanks();
+    if (ranks.empty()) return;
+    own_->setIdle(true);
+    for (const unsigned rank : ranks) parts.give(partAt_[rank], totalsFrom(rank, forPart));
+    own_->setIdle(false);
   }
 
   void hand(Parts& parts, size_t part, unsigned rank) {
