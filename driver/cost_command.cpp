@@ -79,9 +79,8 @@ std::string advice(const api::CostReport& report, const api::Program& program) {
 
 std::string explain(Protection protection, const Manifest& manifest) {
   if (manifest.defersProducts) return "`decrypt` finishes the products, so it needs no oracle";
-  if (manifest.needsBlindOracle) return "the key holder answers requests while the program runs";
   if (protection == Protection::Encryption) return "the program needs no G, and so no oracle";
-  if (protection == Protection::Oracle) return "the key holder answers G while the program runs";
+  if (protection == Protection::Oracle) return "the key holder answers requests during the run";
   return "the image holds the key, so a host that reads it learns everything";
 }
 

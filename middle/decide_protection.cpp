@@ -62,7 +62,6 @@ class ProductFlow {
 
   std::vector<Instruction*> products;        ///< With the gates.
   std::vector<const Instruction*> blocking;  ///< What needs an oracle even so.
-  bool hasBlindRequests = false;
   bool hasHiddenWeights = false;
   unsigned weightBits = 0;  ///< Of one term.
 
@@ -75,7 +74,6 @@ class ProductFlow {
   void classify(Instruction& instruction) {
     using enum Intrinsic;
     const std::optional<Intrinsic> kind = ir::intrinsicOf(&instruction);
-    hasBlindRequests = hasBlindRequests || kind == Product || kind == BitField;
     if (kind == Product || (kind == IfPositive && isGate(instruction))) {
       products.push_back(&instruction);
     } else if (kind == IfPositive || kind == IfNegative || kind == IfZero || kind == BitField) {
@@ -140,7 +138,6 @@ void decideProtection(ir::Program& program) {
   }
   program.oracleLines.assign(lines.begin(), lines.end());
   manifest.protection = lines.empty() ? Protection::Encryption : Protection::Oracle;
-  manifest.needsBlindOracle = !lines.empty() && flow.hasBlindRequests;
   manifest.defersProducts = lines.empty() && !flow.products.empty();
   if (!manifest.defersProducts) return;
   // With no open input, every open value follows from the lengths.

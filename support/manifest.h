@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,12 @@ struct FaultSite {
   std::string message;
 };
 
+/// A branch or an address of private work that an open input decides.
+struct Steering {
+  std::string input;
+  SourceLocation location;
+};
+
 enum class Protection { Encryption, Oracle, Embedded };
 
 /// What it takes, besides its cells, to feed a program and to read its output.
@@ -62,8 +69,10 @@ struct Manifest {
   /// With an embedded G, the addresses of the cells in which it counts as it runs.
   uint64_t gCallCounter = 0;
   uint64_t signTestCounter = 0;
-  /// Whether it asks its oracle for products or splits, which protocol 1 lacks.
-  bool needsBlindOracle = false;
+  /// The run gives the same results if private values are held modulo 2^this, at most 256.
+  unsigned ringBits = 256;
+  /// The first place, if any, where the host's own values decide which private values are combined.
+  std::optional<Steering> steering{};
   /// Whether it has products but no oracle, so that `decrypt` finishes them.
   bool defersProducts = false;
   /// Then, 0 if the key holder may see by how much each product counts in a result. Otherwise open

@@ -8,6 +8,10 @@
 /// unstated length starts with its open number of rows. A private item encrypts its C value. An
 /// open item is its C value too, negative or not. After that the program writes records, each led
 /// by an open tag.
+///
+/// An open value is *public* if it follows from the program, the lengths of its inputs and its
+/// counts of iterations. Any other open value is *the host's own*. It meets private values only as
+/// the factor of `Scale`, the value of `Lift`, or an operand whose bound is `Bound::open()`.
 namespace secc::port {
 
 /// A C value in clear: any integer, or a real as the number of its smallest units.
@@ -35,6 +39,15 @@ enum class Tag : int64_t {
   /// An open count, an open `Bound`, x, and so many open `Field`s. The program then reads an
   /// encryption of each field of x.
   Split = 9,
+  /// An open width, x, and an open factor w. The program then reads x·w. A width of 0 says that w
+  /// is public. Any other says that w is the host's own, and lies in [0, 2^width); or, if the width
+  /// is negative, that w is a two's complement of -width bits.
+  Scale = 10,
+  /// An open value that is the host's own. The program then reads it as a private value.
+  Lift = 11,
+  /// An open width. The program then reads a private number that is uniform below 2^width, and that
+  /// neither the host nor the key holder knows or picks.
+  Random = 12,
 };
 
 /// What the compiler knows of a value that the host must mask. It holds for all inputs inside their

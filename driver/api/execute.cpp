@@ -71,10 +71,8 @@ void noteOracle(runtime::Oracle* oracle, Statistics& statistics) {
 
 runtime::OracleProtocol protocolFor(const Manifest& manifest, bool validates,
                                     runtime::OracleProtocol wanted) {
-  if (!manifest.needsBlindOracle && !validates) return wanted;
-  if (wanted != runtime::OracleProtocol::Open) return runtime::OracleProtocol::Blind;
-  throw InputError(std::string(validates ? "--validate" : "a program built with -O3") +
-                   " needs protocol 2, not --oracle-protocol 1");
+  return manifest.protection == Protection::Oracle || validates ? runtime::OracleProtocol::Blind
+                                                                : wanted;
 }
 
 void runMachine(const MachineRun& run, const MachineControls& controls, Statistics& statistics,
@@ -123,11 +121,8 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
     throw InputError("--keep has nothing to keep: " + program.name + " has no `output` variables");
   }
 
-  const unsigned version = options.validates || manifest.defersProducts || !manifest.outputs.empty()
-                               ? runtime::kEncVersion
-                               : 1;
-  runtime::ResultWriter writer({results, key, {key.fingerprint(), program.checksum, {}, version}},
-                               manifest, key);
+  runtime::ResultWriter writer({results, key, {key.fingerprint(), program.checksum, {}}}, manifest,
+                               key);
 
   Execution execution{.outcome = {},
                       .statistics = {.protection = manifest.protection, .keyBits = key.bits()}};

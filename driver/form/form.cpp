@@ -44,7 +44,7 @@ std::string formInput(const InputDeclaration& input) {
                      {"isRecord", jsonBoolean(input.isStruct())},
                      {"shape", jsonArray(shape)},
                      {"cells", jsonArray(cells)},
-                     {"version", std::to_string(suitsVersion1(input) ? 1 : kEncVersion)},
+                     {"version", std::to_string(kEncVersion)},
                      {"rowSize", std::to_string(rowSize(input))},
                      {"declaration", jsonString(toJson(asStored(input, 0)))}});
 }

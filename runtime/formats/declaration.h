@@ -61,11 +61,6 @@ std::string describe(const InputDeclaration& input);
 /// As a `.enc` file declares `count` values of it: with a stated length, and text as bytes.
 InputDeclaration asStored(InputDeclaration input, uint64_t count);
 
-/// Whether version 1 of images and `.enc` files can declare it.
-inline bool suitsVersion1(const InputDeclaration& input) {
-  return !input.isReal() && !input.isStruct();
-}
-
 std::string toJson(const InputDeclaration& input);
 InputDeclaration declarationFromJson(const Json& json);
 

@@ -89,11 +89,16 @@ size_t ciphertextDigits(const PublicKey& key) {
 std::string toLine(const EncHeader& header) {
   std::vector<std::string> inputs(header.inputs.size());
   std::ranges::transform(header.inputs, inputs.begin(), toJson);
-  return jsonObject({{"format", jsonString(kFormatName)},
-                     {"version", std::to_string(header.version)},
-                     {"key", jsonString(header.key)},
-                     {header.program ? "results_of" : "inputs",
-                      header.program ? jsonString(*header.program) : jsonArray(inputs)}});
+  std::string line =
+      jsonObject({{"format", jsonString(kFormatName)},
+                  {"version", std::to_string(header.version)},
+                  {"key", jsonString(header.key)},
+                  {header.program ? "results_of" : "inputs",
+                   header.program ? jsonString(*header.program) : jsonArray(inputs)}});
+  if (header.counted.empty()) return line;
+  std::vector<std::string> counted;
+  for (const std::string& checksum : header.counted) counted.push_back(jsonString(checksum));
+  return line.insert(line.size() - 1, R"(, "counted": )" + jsonArray(counted));
 }
 
 std::string toLine(const Record& record, size_t digits) {
@@ -161,6 +166,8 @@ EncHeader headerOf(LineReader& lines) {
       header.inputs.push_back(declarationFromJson(input));
       if (hasUnstatedLength(header.inputs.back())) throw InputError("an input has no rows");
     }
+    if (!json.has("counted")) return;
+    for (const Json& checksum : json["counted"].array()) header.counted.push_back(checksum.string());
   });
   return header;
 }
@@ -187,7 +194,6 @@ void checkEndMark(const std::string& mark, Checksum& checksum, LineReader& lines
 
 EncWriter::EncWriter(Output output, const PublicKey& key, EncHeader header)
     : output_(std::move(output)), digits_(ciphertextDigits(key)) {
-  if (!std::ranges::all_of(header.inputs, suitsVersion1)) header.version = kEncVersion;
   writeLine(toLine(header));
 }
 

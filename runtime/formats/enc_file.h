@@ -19,7 +19,7 @@
 /// The `.enc` file: JSON Lines with a header, one record a line, and an end mark with a checksum.
 namespace secc::runtime {
 
-inline constexpr unsigned kEncVersion = 2;
+inline constexpr unsigned kEncVersion = 3;
 inline constexpr size_t kMaxEncLineBytes = 4 * kMebibyte;
 
 struct EncHeader {
@@ -28,8 +28,9 @@ struct EncHeader {
   std::optional<std::string> program;
   /// The inputs whose items follow, in this order, each `asStored`.
   std::vector<InputDeclaration> inputs;
-  /// A file that needs nothing newer is written as version 1, which older releases read too.
-  unsigned version = 1;
+  /// Of a kept file: the checksums of all the files of inputs that were counted into it.
+  std::vector<std::string> counted{};
+  unsigned version = kEncVersion;
 };
 
 class EncWriter {

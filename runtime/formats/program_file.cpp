@@ -96,9 +96,12 @@ void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) 
     manifest.gCallCounter = json["g_calls_at"].natural(Image::kMaxCells);
     manifest.signTestCounter = json["sign_tests_at"].natural(Image::kMaxCells);
   } else if (kind == "requests") {
-    manifest.needsBlindOracle = json["needs_protocol_2"].boolean();
+    if (json.has("ring_bits")) manifest.ringBits = json["ring_bits"].natural(manifest.ringBits);
     manifest.defersProducts = json["defers_products"].boolean();
     manifest.productWeightBits = json["weight_bits"].natural(port::Bound::kMaxBits);
+  } else if (kind == "steering") {
+    auto [location, input] = siteFromJson<FaultSite>(json);
+    manifest.steering = {std::move(input), std::move(location)};
   } else {
     throw InputError(quote(kind) + " is not part of a manifest");
   }
@@ -125,13 +128,12 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
   lines = {entry("g", jsonObject({{"protection", jsonString(protectionName(manifest.protection))},
                                   {"g_calls_at", std::to_string(manifest.gCallCounter)},
                                   {"sign_tests_at", std::to_string(manifest.signTestCounter)}}))};
-  // Version 2 has other requests on the port. An image with none suits older releases too.
-  const bool hasRequests = manifest.protection == Protection::Oracle || manifest.defersProducts;
-  if (hasRequests) {
-    lines.push_back(entry(
-        "requests", jsonObject({{"needs_protocol_2", jsonBoolean(manifest.needsBlindOracle)},
-                                {"defers_products", jsonBoolean(manifest.defersProducts)},
-                                {"weight_bits", std::to_string(manifest.productWeightBits)}})));
+  lines.push_back(
+      entry("requests", jsonObject({{"ring_bits", std::to_string(manifest.ringBits)},
+                                    {"defers_products", jsonBoolean(manifest.defersProducts)},
+                                    {"weight_bits", std::to_string(manifest.productWeightBits)}})));
+  if (const std::optional<Steering>& steering = manifest.steering) {
+    lines.push_back(entry("steering", siteToJson(steering->location, steering->input)));
   }
   for (const InputDeclaration& input : manifest.inputs) {
     lines.push_back(entry("input", toJson(input)));
@@ -145,10 +147,8 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
   for (const FaultSite& site : manifest.faults) {
     lines.push_back(entry("fault", siteToJson(site.location, site.message)));
   }
-  const bool isOld = !hasRequests && manifest.outputs.empty() &&
-                     std::ranges::all_of(manifest.inputs, suitsVersion1);
   std::string text = writeImage(image);
-  const std::string seal = jsonObject({{"version", std::to_string(isOld ? 1 : kImageVersion)},
+  const std::string seal = jsonObject({{"version", std::to_string(kImageVersion)},
                                        {"sha256", jsonString(checksumOf(text, ""))}});
   return std::move(text.insert(text.find('\n') + 1, entry("image", seal) + "\n"));
 }
@@ -166,6 +166,12 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name) {
   for (const Entry& line : std::span(entries).subspan(1)) {
     const Json json = Json::parse(line.json, name, line.line);
     withPlace(placeOf(name, line.line), [&] { addToManifest(line.kind, json, program.manifest); });
+  }
+  // Before version 3 the compiler did not look for steering, so any open input may steer.
+  const std::vector<InputDeclaration>& inputs = program.manifest.inputs;
+  const auto open = std::ranges::find_if(inputs, &InputDeclaration::hasOpenValues);
+  if (open != inputs.end() && imageVersionOf(text, name) < 3) {
+    program.manifest.steering = {open->name, {}};
   }
   program.image = readImage(text, name);
   return program;

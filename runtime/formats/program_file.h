@@ -10,7 +10,7 @@
 /// The `.sce` file of a compiled program: an image with its manifest in `#secc` lines.
 namespace secc::runtime {
 
-inline constexpr unsigned kImageVersion = 2;
+inline constexpr unsigned kImageVersion = 3;
 inline constexpr size_t kMaxImageFileBytes = 1024 * kMebibyte;
 
 struct ProgramFile {

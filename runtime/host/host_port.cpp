@@ -90,6 +90,10 @@ size_t HostPort::recordSize() {
       return 5;
     case Tag::Split:
       return record_.size() < 2 ? 4 : 4 + countField(1);
+    case Tag::Scale:
+      return 4;
+    case Tag::Lift:
+    case Tag::Random:
     case Tag::Print:
     case Tag::Fault:
     case Tag::Exit:
@@ -103,7 +107,7 @@ size_t HostPort::recordSize() {
 
 void HostPort::finishRecord() {
   const auto tag = static_cast<Tag>(field(0));
-  const int64_t first = field(1);
+  const int64_t first = tag == Tag::Lift ? 0 : field(1);
   hasEnded_ = tag == Tag::Fault || tag == Tag::Exit;
   switch (tag) {
     case Tag::Select:
@@ -113,6 +117,24 @@ void HostPort::finishRecord() {
       return finishProduct();
     case Tag::Split:
       return finishSplit();
+    case Tag::Scale: {
+      const mpz_class factor = openField(3);
+      const mpz_class magnitude = abs(factor);
+      const auto negated = [&](const Cell& cell) { return arithmetic_.subtract(Cell(), cell); };
+      Cell product;
+      for (size_t bit = mpz_sizeinbase(magnitude.get_mpz_t(), 2); bit-- > 0;) {
+        product = arithmetic_.subtract(product, negated(product));
+        if (mpz_tstbit(magnitude.get_mpz_t(), bit) == 0) continue;
+        product = arithmetic_.subtract(product, factor < 0 ? record_[2] : negated(record_[2]));
+      }
+      answers_ = {product};
+      return;
+    }
+    case Tag::Lift:
+      answers_ = {record_[1]};
+      return;
+    case Tag::Random:
+      failProtocol("asks for a random number");
     case Tag::Print:
       return deliver({RecordKind::Print, first});
     case Tag::Fault:
