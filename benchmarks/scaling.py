@@ -131,7 +131,7 @@ def tally(setting: Setting) -> str:
         usual = host.execute(catalogue.TALLY.answer_in_c(ballots))
         trips = [host.stats()["round_trips"]]
         answer = catalogue.TALLY.answer_in_c({"ballots": ballots["ballots"] * len(copies)})
-        tenfold = host.execute(answer, copies)
+        tenfold = host.execute(answer, [f"--reuse={copy}" for copy in copies])
         trips.append(host.stats()["round_trips"])
         rows.append(_row(f"Tallying {_BALLOTS:,} ballots", usual, tenfold, trips))
         require(host.stats()["g_calls"] == 0, "the tally called G")

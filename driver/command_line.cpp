@@ -285,6 +285,8 @@ class CommandBuilder {
     data();
     output("OUT.enc", "the file to write")->required();
     text("--keep", "FILE.enc", options_.keep, "also write the `output` variables as inputs");
+    list("--reuse", "IN.enc", options_.reusedFiles, "inputs that serve again beside a kept file");
+    app_.add_flag("--unpaired", options_.isUnpaired, "the rows of different inputs are unrelated");
     text("--list-rows", "FILE", options_.rowList, "write which file became which row; - shows it");
     text("--oracle", "COMMAND", options_.oracle, "the shell command that answers G");
     protocol();

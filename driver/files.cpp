@@ -4,11 +4,13 @@
 #include <array>
 #include <cstring>
 #include <filesystem>
-#include <span>
+#include <iterator>
+#include <set>
 #include <system_error>
 
 #include "driver/console.h"
 #include "runtime/formats/key_file.h"
+#include "runtime/formats/summary.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/text.h"
@@ -39,14 +41,47 @@ void refuseIfPrecious(const std::string& path) {
   }
 }
 
-void warnIfNumbersAreOutOfOrder(std::span<const std::string> sorted) {
-  const auto pair = std::ranges::adjacent_find(sorted, [](const auto& first, const auto& second) {
-    return ::strverscmp(first.c_str(), second.c_str()) > 0;
+bool startsAsEnc(const fs::path& path) {
+  if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) return false;
+  return runtime::looksLikeEnc(readStart(path));
+}
+
+void refuseIfInputs(const std::string& path, bool mayReplaceKept) {
+  if (!startsAsEnc(path)) return;
+  LineReader lines(path, runtime::kMaxEncLineBytes);
+  std::string_view header;
+  while (header.find('{') == header.npos) header = lines.next().value_or("{");
+  const auto has = [&](std::string_view member) { return header.find(member) != header.npos; };
+  if (has(R"("results_of":)") || (mayReplaceKept && has(R"("counted":)"))) return;
+  throw InputError(path + " holds encrypted inputs, and is never overwritten by results");
+}
+
+/// A file that only has the name of one is taken too, to be refused as damaged. Hidden files are
+/// the system's, such as the `._a.enc` of macOS.
+bool isTakenFromFolder(const fs::path& path) {
+  return startsAsEnc(path) || (foldCase(path.extension().string()) == ".enc" &&
+                               !path.filename().string().starts_with('.'));
+}
+
+std::vector<std::string> filesInFolder(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    names.push_back(entry->path());
+  }
+  if (error) throw InputError("cannot read " + folder + ": " + foldCase(error.message()));
+  std::ranges::sort(names, [](const std::string& first, const std::string& second) {
+    return ::strverscmp(first.c_str(), second.c_str()) < 0;
   });
-  if (pair == sorted.end()) return;
-  warn(printable(pair[0]) + " comes before " + printable(pair[1]) +
-       ": a folder is read in the order of its names, letter by letter; --list-rows shows which "
-       "file becomes which row");
+  std::vector<std::string> files;
+  std::vector<std::string> skipped;
+  for (const std::string& name : names) {
+    isTakenFromFolder(name) ? files.push_back(name) : skipped.push_back(printable(name));
+  }
+  if (!skipped.empty()) warn("skipping what is no file from `secc encrypt`: " + listed(skipped));
+  if (files.empty()) throw InputError("the folder " + folder + " has no .enc files");
+  return files;
 }
 
 }  // namespace
@@ -72,36 +107,24 @@ api::FillInputs dataOf(const Options& options) {
 std::vector<std::string> expandFolders(const std::vector<std::string>& paths) {
   std::vector<std::string> files;
   for (const std::string& path : paths) {
-    std::error_code error;
-    if (!fs::is_directory(path, error)) {
-      files.push_back(path);
-      continue;
-    }
-    const auto first = std::ssize(files);
-    std::vector<std::string> skipped;
-    for (fs::directory_iterator entry(path, error), end; !error && entry != end;
-         entry.increment(error)) {
-      if (foldCase(entry->path().extension().string()) == ".enc") {
-        files.push_back(entry->path());
-      } else {
-        skipped.push_back(entry->path());
-      }
-    }
-    std::ranges::sort(skipped);
-    for (const std::string& name : skipped) {
-      warn("skipping " + printable(name) + ": its name does not end in .enc");
-    }
-    if (error) throw InputError("cannot read " + path + ": " + foldCase(error.message()));
-    if (first == std::ssize(files)) throw InputError("the folder " + path + " has no .enc files");
-    std::sort(files.begin() + first, files.end());
-    warnIfNumbersAreOutOfOrder(std::span(files).subspan(first));
+    std::error_code unreadable;
+    std::ranges::copy(fs::is_directory(path, unreadable) ? filesInFolder(path) : std::vector{path},
+                      std::back_inserter(files));
+  }
+  std::set<fs::path> seen;
+  for (const std::string& file : files) {
+    std::error_code unresolved;
+    const fs::path resolved = fs::canonical(file, unresolved);
+    if (unresolved || seen.insert(resolved).second) continue;
+    throw InputError(printable(file) + " is given twice, and its copy would count too");
   }
   return files;
 }
 
-void checkOutputs(const Options& options) {
+void checkOutputs(const Options& options, bool writesInputs) {
   std::vector<std::string> inputs = runtime::dataFiles(options.data);
   inputs.insert(inputs.end(), options.encFiles.begin(), options.encFiles.end());
+  inputs.insert(inputs.end(), options.reusedFiles.begin(), options.reusedFiles.end());
   inputs.insert(inputs.end(), options.sources.begin(), options.sources.end());
   inputs.insert(inputs.end(), {options.program, options.key});
   if (std::ranges::count(std::array{options.output, options.trace, options.keep, options.rowList},
@@ -121,6 +144,7 @@ void checkOutputs(const Options& options) {
       throw InputError(output + " is an input of this command, and is never overwritten");
     }
     refuseIfPrecious(output);
+    if (!writesInputs) refuseIfInputs(output, output == options.keep);
   }
 }
 

@@ -100,7 +100,7 @@ Examples:
 inline constexpr CommandHelp kExecHelp = {
     "run an image on encrypted inputs",
     R"(--input and --set may name open inputs only. Files that hold parts of an input of unstated
-length are joined in order; a folder stands for its .enc files, sorted by name.
+length are joined in order; a folder stands for its .enc files, with 2.enc before 10.enc.
 
 Examples:
   secc exec lookup.sce query.enc --input table.json -o answer.enc \

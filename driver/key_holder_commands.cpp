@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <array>
 #include <string>
 
 #include "driver/commands.h"
@@ -20,22 +21,15 @@ ExitStatus keygenCommand(const Options& options) {
   if (name.empty() || name == "-" || name.ends_with('/')) {
     throw InputError("-o takes the name of the two key files, such as `alice`");
   }
-  OutputFile secretFile(name + ".key", {.isSecret = true, .mayOverwrite = false});
-  OutputFile publicFile(name + ".pub", {.mayOverwrite = false});
+  OutputFile secretFile(name + ".key", {.isSecret = true, .mayOverwrite = false, .isSynced = true});
+  OutputFile publicFile(name + ".pub", {.mayOverwrite = false, .isSynced = true});
   Console console;
   const runtime::PrivateKey key = api::generateKey(options.keyBits(), console);
   secretFile.write(runtime::writePrivateKey(key));
   publicFile.write(runtime::writePublicKey(key.publicKey()));
 
-  // Both files appear, or neither.
   const DeferredInterrupt interrupt;
-  secretFile.commit();
-  try {
-    publicFile.commit();
-  } catch (const InputError&) {
-    ::unlink((name + ".key").c_str());
-    throw;
-  }
+  OutputFile::commitTogether(std::array{&secretFile, &publicFile});
   return ExitStatus::Success;
 }
 

@@ -20,6 +20,8 @@ struct Options {
   std::vector<std::string> sources;
   std::string program;  ///< An image.
   std::vector<std::string> encFiles;
+  std::vector<std::string> reusedFiles;
+  bool isUnpaired = false;
   runtime::DataOptions data;
   std::string key;
   std::string output;

@@ -1,5 +1,6 @@
 #include <chrono>
 #include <optional>
+#include <vector>
 
 #include "driver/commands.h"
 #include "driver/console.h"
@@ -52,12 +53,14 @@ std::optional<runtime::PrivateKey> keyToRunWith(const Options& options) {
 /// Once the oracle's process lives, an interrupt must let it be ended.
 api::Execution executeWithOracle(const runtime::ProgramFile& program, const Options& options,
                                  const std::function<decltype(runtime::connectOracle)>& connect,
-                                 Controls& controls, OutputFile& results) {
+                                 Controls& controls) {
+  OutputFile results(options.output, {.isSynced = !options.keep.empty()});
   std::optional<DeferredInterrupt> interrupt;
-  api::ExecuteOptions execute{.encFiles = options.encFiles,
-                              .protocol = options.protocol,
-                              .validates = options.validates,
-                              .machine = controls.machine()};
+  api::ExecuteOptions execute{
+      .encFiles = {options.encFiles, options.reusedFiles, options.isUnpaired},
+      .protocol = options.protocol,
+      .validates = options.validates,
+      .machine = controls.machine()};
   if (!options.oracle.empty()) {
     execute.connect = [&](const runtime::PublicKey& key, runtime::OracleProtocol protocol) {
       interrupt.emplace();
@@ -67,14 +70,20 @@ api::Execution executeWithOracle(const runtime::ProgramFile& program, const Opti
     };
   }
   std::optional<OutputFile> kept;
-  if (!options.keep.empty()) execute.kept = into(kept.emplace(options.keep));
+  if (!options.keep.empty())
+    execute.kept = into(kept.emplace(options.keep, WriteOptions{.isSynced = true}));
   std::optional<OutputFile> rowList;
   if (!options.rowList.empty()) execute.rowList = into(rowList.emplace(options.rowList));
   Console console;
   api::Execution execution =
       api::execute(program, dataOf(options), execute, into(results), console);
-  if (execution.isKept) kept->commit();
-  if (rowList) rowList->commit();
+  controls.commit();
+  std::vector<OutputFile*> files;
+  if (rowList) files.push_back(&*rowList);
+  if (execution.areResultsOfUse) files.push_back(&results);
+  if (execution.isKept) files.push_back(&*kept);
+  if (!interrupt) interrupt.emplace();
+  OutputFile::commitTogether(files);
   return execution;
 }
 
@@ -97,7 +106,7 @@ ExitStatus runCommand(const Options& options) {
 }
 
 ExitStatus encryptCommand(const Options& options) {
-  checkOutputs(options);
+  checkOutputs(options, /*writesInputs=*/true);
   const runtime::ProgramFile program = loadProgram(options.program);
   OutputFile file(options.output);
   Console console;
@@ -114,15 +123,12 @@ ExitStatus execThrough(const Options& given,
                        const std::function<decltype(runtime::connectOracle)>& connect) {
   Options options = given;
   options.encFiles = expandFolders(given.encFiles);
+  options.reusedFiles = expandFolders(given.reusedFiles);
   checkOutputs(options);
   const runtime::ProgramFile program = loadProgram(options.program);
   StatisticsOutput statisticsOutput(options.stats);
   Controls controls(options, program.manifest.protection == Protection::Embedded);
-  OutputFile results(options.output);
-
-  const api::Execution execution = executeWithOracle(program, options, connect, controls, results);
-  controls.commit();
-  if (execution.areResultsOfUse) results.commit();
+  const api::Execution execution = executeWithOracle(program, options, connect, controls);
   const ExitStatus status = reportOutcome(execution.outcome);
   if (execution.outcome.fault && execution.areResultsOfUse) {
     say("secc: a private fault may have come first; decrypting " + options.output + " tells\n");

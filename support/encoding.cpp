@@ -22,11 +22,15 @@ bool convert(std::string_view bytes, const std::string& encoding, std::string& t
   const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, ::iconv_close);
   text.clear();
   char* in = const_cast<char*>(bytes.data());
-  for (size_t left = bytes.size(); left != 0;) {
+  size_t left = bytes.size();
+  for (bool isDone = false; !isDone;) {
     std::array<char, 1 << 16> block;
     char* out = block.data();
     size_t room = block.size();
-    const bool fails = ::iconv(opened, &in, &left, &out, &room) == SIZE_MAX && errno != E2BIG;
+    // A last call with no input gives the letter that was held back in case an accent followed.
+    isDone = left == 0;
+    const bool fails =
+        ::iconv(opened, isDone ? nullptr : &in, &left, &out, &room) == SIZE_MAX && errno != E2BIG;
     text.append(block.data(), out);
     if (fails) return false;
   }

@@ -148,6 +148,12 @@ std::string readFile(const std::string& path, size_t limit) {
   return text;
 }
 
+std::string readStart(const std::string& path) {
+  std::string text;
+  appendBlock(openToRead(path), inputName(path), text);
+  return text;
+}
+
 bool isSameFile(const std::string& first, const std::string& second) {
   if (first == "-" || second == "-") return false;
   struct stat one{};
@@ -268,16 +274,31 @@ void OutputFile::flush() {
 }
 
 void OutputFile::commit() {
+  commitTogether(std::array{this});
+}
+
+void OutputFile::commitTogether(std::span<OutputFile* const> files) {
+  // A full disk shows here, before any file has its name.
+  for (OutputFile* file : files) file->finish();
+  size_t published = 0;
+  try {
+    for (; published < files.size(); ++published) files[published]->publish();
+  } catch (const InputError&) {
+    for (const OutputFile* file : files.first(published)) ::unlink(file->target_.c_str());
+    throw;
+  }
+}
+
+void OutputFile::finish() {
   flush();
   const bool isStream = target_.empty();
-  if (!isStream && options_.isSecret && ::fsync(file_.get()) != 0) fail();
+  if (!isStream && options_.isSynced && ::fsync(file_.get()) != 0) fail();
   const auto link = [&] {
     return ::linkat(AT_FDCWD, pathOf(file_).c_str(), AT_FDCWD, temporary_.c_str(),
                     AT_SYMLINK_FOLLOW) == 0;
   };
   if (!isStream && temporary_.empty() && !nameTemporary(target_, temporary_, link)) fail();
   if (!file_.close()) fail();
-  if (!isStream) publish();
 }
 
 bool OutputFile::isStandardStream() const {
@@ -286,6 +307,7 @@ bool OutputFile::isStandardStream() const {
 }
 
 void OutputFile::publish() {
+  if (target_.empty()) return;
   const unsigned flags = options_.mayOverwrite ? 0 : RENAME_NOREPLACE;
   if (::renameat2(AT_FDCWD, temporary_.c_str(), AT_FDCWD, target_.c_str(), flags) != 0) {
     // Some file systems cannot rename without replacing. A link never replaces.
@@ -296,6 +318,11 @@ void OutputFile::publish() {
   }
   replaceUnfinished(temporary_.c_str(), nullptr);
   temporary_.clear();
+  if (!options_.isSynced) return;
+  // A folder that may be written but not read cannot be synced, and the file is whole all the same.
+  const Descriptor folder(
+      ::open(fs::absolute(target_).parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+  ::fsync(folder.get());
 }
 
 void OutputFile::fail() const {

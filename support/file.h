@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ std::string inputName(const std::string& path);
 
 /// All of a file. One of more than `limit` bytes is refused.
 std::string readFile(const std::string& path, size_t limit);
+
+/// As much of a file as one read gives, which tells its kind.
+std::string readStart(const std::string& path);
 
 /// Whether both paths lead to one regular file, or would once it is made.
 bool isSameFile(const std::string& first, const std::string& second);
@@ -63,8 +67,9 @@ class LineReader {
 };
 
 struct WriteOptions {
-  bool isSecret = false;     ///< Mode 0600 from the first byte, and synced to the disk.
+  bool isSecret = false;     ///< Mode 0600 from the first byte.
   bool mayOverwrite = true;  ///< Otherwise an existing file is an error.
+  bool isSynced = false;     ///< Its text and its name are on the disk once it is committed.
 };
 
 /// A file that appears whole at `commit`, or not at all: until then its text goes to a temporary
@@ -79,6 +84,8 @@ class OutputFile {
 
   void write(std::string_view text);
   void commit();
+  /// Commits all of `files`, or none.
+  static void commitTogether(std::span<OutputFile* const> files);
 
   /// Whether the text would go to standard output or standard error, under whatever name.
   bool isStandardStream() const;
@@ -86,6 +93,7 @@ class OutputFile {
  private:
   void openTemporary(const std::string& path);
   void flush();
+  void finish();
   void publish();
   [[noreturn]] void fail() const;
 

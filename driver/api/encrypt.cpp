@@ -1,6 +1,7 @@
 #include "runtime/client/encrypt.h"
 
 #include "driver/api/steps.h"
+#include "runtime/formats/key_file.h"
 
 namespace secc::api {
 
@@ -22,6 +23,7 @@ void encrypt(const runtime::ProgramFile& program, const FillInputs& fill, const 
   for (size_t index = 0; index < inputs.size(); ++index) total += inputs.countOf(index);
   runtime::encryptInputs(inputs, key, output,
                          observer.begin("encrypting", "value", [total] { return total; }));
+  observer.inform(inputs.summary(runtime::shortFingerprint(key.fingerprint())));
 }
 
 }  // namespace secc::api

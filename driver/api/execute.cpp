@@ -115,7 +115,7 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
   runtime::InputFiles files(options.encFiles, inputs, key,
                             [&](const std::string& message) { observer.warn(message); });
   requireAll(inputs, files);
-  if (!options.encFiles.empty()) observer.inform(files.summary());
+  if (!files.isEmpty()) observer.inform(files.summary());
   if (options.rowList) options.rowList(files.rowList());
   if (options.kept && manifest.outputs.empty()) {
     throw InputError("--keep has nothing to keep: " + program.name + " has no `output` variables");
@@ -145,7 +145,7 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
     if (keeper.needsOracle() && !oracle && options.connect) {
       oracle = options.connect(key, runtime::OracleProtocol::Blind);
     }
-    keeper.write(options.kept, oracle.get(), statistics.counts);
+    keeper.write(options.kept, files.countedFiles(), oracle.get(), statistics.counts);
     noteOracle(oracle.get(), statistics);
     execution.isKept = true;
   });

@@ -14,6 +14,7 @@
 #include "runtime/data/inputs.h"
 #include "runtime/formats/program_file.h"
 #include "runtime/formats/record.h"
+#include "runtime/host/input_files.h"
 #include "runtime/host/run_program.h"
 #include "runtime/oracle/oracle.h"
 #include "support/diagnostics.h"
@@ -177,7 +178,7 @@ struct MachineControls {
 };
 
 struct ExecuteOptions {
-  std::vector<std::string> encFiles;
+  runtime::InputFileList encFiles;
   /// Called only if the run needs an oracle.
   std::function<std::unique_ptr<runtime::Oracle>(const runtime::PublicKey&,
                                                  runtime::OracleProtocol)>

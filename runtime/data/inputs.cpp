@@ -43,6 +43,14 @@ bool isSetAsText(const InputDeclaration& input, std::span<const std::string_view
   return !fills || !std::ranges::all_of(items, isByte);
 }
 
+void addOpenNames(const InputDeclaration& input, const std::string& prefix,
+                  std::vector<std::string>& names) {
+  if (!input.isPrivate) return names.push_back("`" + prefix + input.name + "`");
+  for (const InputDeclaration& field : input.fields) {
+    addOpenNames(field, prefix + input.name + ".", names);
+  }
+}
+
 }  // namespace
 
 Inputs::Inputs(std::vector<InputDeclaration> declarations)
@@ -135,6 +143,22 @@ void Inputs::set(std::string_view assignment, const ReadOptions& options) {
     }
     values.finish(0);
   });
+}
+
+std::string Inputs::summary(const std::string& keyName) const {
+  std::vector<std::string> taken;
+  std::vector<std::string> open;
+  for (size_t index = 0; index < size(); ++index) {
+    if (!given_[index]) continue;
+    const InputDeclaration& input = declarations_[index];
+    const bool hasRows = input.shape.size() > (input.isText ? 1 : 0);
+    taken.push_back((hasRows ? counted(countOf(index) / rowSize(input), "row") + " of `" : "`") +
+                    input.name + "`");
+    addOpenNames(input, "", open);
+  }
+  return "took " + (taken.empty() ? "no inputs" : listed(taken)) + " for the key " + keyName +
+         (open.empty() ? "; all values are encrypted"
+                       : "; in clear, for anyone who sees the file: " + listed(open));
 }
 
 void Inputs::warn(const std::string& message) {

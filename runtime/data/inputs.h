@@ -64,6 +64,9 @@ class Inputs {
   /// Refuses, by name, the inputs that were not given, other than those that are `elsewhere`.
   void requireAll(const std::vector<bool>& elsewhere = {}) const;
 
+  /// What an owner hands in: the rows of each input, and what stays in clear.
+  std::string summary(const std::string& keyName) const;
+
   /// Notes a doubt about the data, once.
   void warn(const std::string& message);
   const std::vector<std::string>& warnings() const { return warnings_; }

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "runtime/formats/declaration.h"
@@ -13,6 +14,9 @@ namespace secc::runtime {
 namespace {
 
 constexpr size_t kMaxPipedBytes = 1024 * kMebibyte;
+/// Of a checksum, as a kept file notes it: 64 bits tell files apart.
+constexpr size_t kNotedDigits = 16;
+constexpr size_t kMostProblemsShown = 20;
 
 bool isPipe(const std::string& path) {
   struct stat status{};
@@ -40,10 +44,11 @@ std::string csvCell(const std::string& text) {
 
 }  // namespace
 
-InputFiles::InputFiles(std::vector<std::string> paths, const Inputs& inputs, PublicKey key,
-                       Warn warn)
-    : inputs_(inputs), key_(std::move(key)), warn_(std::move(warn)), parts_(inputs.size()) {
-  for (std::string& path : paths) files_.push_back({std::move(path)});
+InputFiles::InputFiles(const InputFileList& list, const Inputs& inputs, PublicKey key,
+                       const Warn& warn)
+    : inputs_(inputs), key_(std::move(key)), parts_(inputs.size()) {
+  for (const std::string& path : list.paths) files_.push_back({path});
+  for (const std::string& path : list.reused) files_.push_back({path, true});
   std::map<size_t, std::string> problems;
   for (size_t file = 0; file < files_.size(); ++file) {
     try {
@@ -53,9 +58,16 @@ InputFiles::InputFiles(std::vector<std::string> paths, const Inputs& inputs, Pub
     }
   }
   if (!problems.empty()) refuseWithOthers(std::move(problems));
-  for (size_t second = 0; second < inputs.size(); ++second) {
-    for (size_t first = 0; first < second; ++first) warnOfUnpairedRows(first, second);
+  for (size_t second = 0; second < inputs.size() && !list.isUnpaired; ++second) {
+    for (size_t first = 0; first < second; ++first) refuseUnpairedRows(first, second);
   }
+  std::vector<std::string> useless;
+  for (const File& file : files_) {
+    if (file.usedCount == 0 && file.itemCount != 0) useless.push_back(inputName(file.path));
+  }
+  if (useless.empty()) return;
+  warn(listed(useless) + (useless.size() == 1 ? " is" : " are") +
+       " of no use to this program, which has none of the inputs there");
 }
 
 void InputFiles::admit(size_t file) {
@@ -70,11 +82,24 @@ void InputFiles::admit(size_t file) {
     }
     for (const InputDeclaration& input : held) addPart(input);
   });
-  if (files_[file].usedCount != 0) return;
-  checkEnd();
-  if (held.empty()) return;
-  warn_(reader_->name() + " is of no use to this program, which has no input " +
-        quote(held.front().name));
+  if (files_[file].usedCount == 0) return checkEnd();
+  if (files_[file].isReused) return;
+  for (const std::string& checksum : reader_->header().counted) noteCounted(checksum);
+}
+
+// Two kept files may come from the same data, as a sum and a count do, unless they are joined.
+void InputFiles::noteCounted(const std::string& checksum) {
+  for (auto [other, end] = counters_.equal_range(checksum); other != end; ++other) {
+    for (const std::vector<Part>& parts : parts_) {
+      if (parts.empty() || parts.back().file != current_ || other->second == current_ ||
+          !std::ranges::binary_search(parts, other->second, {}, &Part::file)) {
+        continue;
+      }
+      throw InputError(reader_->name() + " and " + inputName(files_[other->second].path) +
+                       " have counted the same file; if that is meant, give one with --reuse");
+    }
+  }
+  counters_.emplace(checksum, current_);
 }
 
 void InputFiles::open(size_t file) {
@@ -117,7 +142,7 @@ uint64_t InputFiles::rowsOf(size_t input, const Part& part) const {
 
 // Two inputs that one file fills may be unrelated. Those that several owners fill are likely to be
 // the columns of one table.
-void InputFiles::warnOfUnpairedRows(size_t first, size_t second) const {
+void InputFiles::refuseUnpairedRows(size_t first, size_t second) const {
   const size_t fewer = std::min(parts_[first].size(), parts_[second].size());
   const size_t more = std::max(parts_[first].size(), parts_[second].size());
   if (fewer == 0 || more == 1 || !hasUnstatedLength(inputs_.declaration(first)) ||
@@ -141,11 +166,20 @@ void InputFiles::warnOfUnpairedRows(size_t first, size_t second) const {
     }
   } else if (fewer > 1 && total.first != total.second) {
     uneven.push_back("the files have " + compared(total));
+  } else if (fewer == more) {
+    // Each owner seems to have sent a file for each input.
+    for (size_t at = 0; at < fewer; ++at) {
+      const Part& one = parts_[first][at];
+      const Part& other = parts_[second][at];
+      const std::pair counts(rowsOf(first, one), rowsOf(second, other));
+      if (counts.first == counts.second) continue;
+      uneven.push_back(nameOf(one) + " has " + compared(counts) + " are in " + nameOf(other));
+    }
   }
   if (uneven.empty()) return;
-  warn_(listed(uneven) +
-        "; equal indices may belong to different owners, and an array of structs "
-        "would keep each row whole");
+  throw InputError(listed(uneven) +
+                   "; equal indices would belong to different owners. An array of structs keeps "
+                   "each row whole, and --unpaired says that the inputs are unrelated");
 }
 
 std::string InputFiles::summary() const {
@@ -176,6 +210,18 @@ std::string InputFiles::rowList() const {
     }
   }
   return table;
+}
+
+std::vector<std::string> InputFiles::countedFiles() const {
+  std::set<std::string> checksums;
+  for (const auto& [checksum, file] : originals_) checksums.insert(checksum);
+  for (const auto& [checksum, file] : counters_) checksums.insert(checksum);
+  if (checksums.size() > kMaxCountedFiles) {
+    throw InputError("--keep would count more than the limit of " +
+                     counted(kMaxCountedFiles, "file") +
+                     "; a kept file that is given with --reuse starts the count afresh");
+  }
+  return {checksums.begin(), checksums.end()};
 }
 
 PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint64_t index) try {
@@ -211,32 +257,27 @@ void InputFiles::checkEnd() {
   if (reader_->next()) {
     throw InputError(reader_->name() + " is damaged: it has more values than its header says");
   }
-  if (std::exchange(file.isSound, true)) return;
-  // Encryption is randomised, so files with equal ciphertexts are copies of one.
-  if (std::ranges::any_of(reader_->header().inputs, &InputDeclaration::isPrivate)) {
-    file.checksum = reader_->checksum();
-  }
-  if (++soundCount_ < files_.size()) return;
-  for (const std::string& copy : copies()) warn_(copy);
+  if (!file.isSound && !file.isReused && file.usedCount != 0) refuseCopy();
+  file.isSound = true;
 }
 
-/// A message for each file that has copies.
-std::vector<std::string> InputFiles::copies() const {
-  std::unordered_map<std::string_view, size_t> originals;
-  std::map<size_t, std::string> names;
-  for (size_t file = 0; file < files_.size(); ++file) {
-    if (files_[file].checksum.empty() || files_[file].usedCount == 0) continue;
-    const size_t original = originals.emplace(files_[file].checksum, file).first->second;
-    if (original == file) continue;
-    std::string& list = names[original];
-    list += (list.empty() ? "" : ", ") + inputName(files_[file].path);
+// Encryption is randomised, so files with equal ciphertexts are copies of one. Open values may be
+// equal by chance.
+void InputFiles::refuseCopy() {
+  const bool isRandom = std::ranges::any_of(reader_->header().inputs, [](const auto& input) {
+    return input.isPrivate && valueCount(input) != 0;
+  });
+  if (!isRandom) return;
+  const std::string checksum = reader_->checksum().substr(0, kNotedDigits);
+  if (const auto counter = counters_.find(checksum); counter != counters_.end()) {
+    throw InputError(reader_->name() + " is already counted into " +
+                     inputName(files_[counter->second].path) +
+                     "; if it is meant to serve again, give it with --reuse");
   }
-  std::vector<std::string> messages;
-  for (const auto& [original, list] : names) {
-    messages.push_back("each of these is a copy of " + inputName(files_[original].path) +
-                       ", and counts too: " + list);
-  }
-  return messages;
+  const size_t original = originals_.emplace(checksum, current_).first->second;
+  if (original == current_) return;
+  throw InputError(reader_->name() + " is a copy of " + inputName(files_[original].path) +
+                   ", and would count twice");
 }
 
 /// Reads all the other files too, so that their owners can be asked again in one go.
@@ -250,10 +291,14 @@ void InputFiles::refuseWithOthers(std::map<size_t, std::string> problems) {
       problems[file] = error.what();
     }
   }
-  for (const std::string& copy : copies()) warn_(copy);
   if (problems.size() == 1) throw InputError(problems.begin()->second);
   std::string message = counted(problems.size(), "file") + " cannot be used:";
-  for (const auto& [file, problem] : problems) message += "\n  " + problem;
+  for (const auto& [file, problem] : problems | std::views::take(kMostProblemsShown)) {
+    message += "\n  " + problem;
+  }
+  if (problems.size() > kMostProblemsShown) {
+    message += "\n  and " + std::to_string(problems.size() - kMostProblemsShown) + " more";
+  }
   throw InputError(message);
 }
 

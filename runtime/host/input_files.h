@@ -15,6 +15,17 @@
 
 namespace secc::runtime {
 
+/// The most files that a kept file can name in its header, which is one line.
+inline constexpr size_t kMaxCountedFiles = 200'000;
+
+/// The `.enc` files that a host names, and what it says of them.
+struct InputFileList {
+  std::vector<std::string> paths{};
+  /// More files, which are meant to serve again: they may be copies, and are not noted as counted.
+  std::vector<std::string> reused{};
+  bool isUnpaired = false;  ///< Whether equal indices of two inputs have nothing in common.
+};
+
 /// The `.enc` files of a run, matched with the program's inputs by their headers. Their items stay
 /// on the disk until they are asked for, and only one file is open at a time.
 class InputFiles {
@@ -28,10 +39,12 @@ class InputFiles {
 
   using Warn = std::function<void(const std::string&)>;
 
-  /// Refuses a file under another key, and an input that the program declares otherwise or has
-  /// already. One that it lacks is passed over. `warn` hears of files that are copies or of no use,
-  /// and of rows that do not pair up. `inputs` must outlive the files.
-  InputFiles(std::vector<std::string> paths, const Inputs& inputs, PublicKey key, Warn warn);
+  /// Refuses a file under another key, an input that the program declares otherwise or has already,
+  /// and rows that do not pair up. An input that the program lacks is passed over, and `warn` hears
+  /// of files that have no other. `inputs` must outlive the files.
+  InputFiles(const InputFileList& list, const Inputs& inputs, PublicKey key, const Warn& warn);
+
+  bool isEmpty() const { return files_.empty(); }
 
   /// In the order in which they are joined.
   const std::vector<Part>& partsOf(size_t input) const { return parts_[input]; }
@@ -43,38 +56,43 @@ class InputFiles {
   /// A CSV table of the rows, from 0, that each file gives to each input.
   std::string rowList() const;
 
+  /// For `EncHeader::counted`: the files that have been read, and all that were counted into them.
+  std::vector<std::string> countedFiles() const;
+
   /// Item `index` of `part`, for `input`. Reading forward through a file is linear. The last item
-  /// of a file comes only once the whole file has proved sound. A refusal lists every file that is
-  /// damaged.
+  /// of a file comes only once the whole file has proved sound, and no copy of another. A refusal
+  /// lists the other files that are not.
   PortItem read(const InputDeclaration& input, const Part& part, uint64_t index);
 
  private:
   struct File {
     std::string path;
+    bool isReused = false;
     uint64_t itemCount = 0;
     uint64_t usedCount = 0;  ///< The items up to the last that the program takes.
-    std::string checksum{};  ///< Once it has proved sound, if it has ciphertexts.
     bool isSound = false;
   };
 
   void open(size_t file);
   void admit(size_t file);
   void addPart(const InputDeclaration& held);
+  void noteCounted(const std::string& checksum);
   uint64_t rowsOf(size_t input, const Part& part) const;
-  void warnOfUnpairedRows(size_t first, size_t second) const;
+  void refuseUnpairedRows(size_t first, size_t second) const;
   PortItem nextItem();
   void checkEnd();
-  std::vector<std::string> copies() const;
+  void refuseCopy();
   [[noreturn]] void refuseWithOthers(std::map<size_t, std::string> problems);
 
   const Inputs& inputs_;
   PublicKey key_;
-  Warn warn_;
   std::vector<File> files_;
   std::vector<std::vector<Part>> parts_;
   std::unordered_map<size_t, std::string> pipedTexts_;  ///< A pipe cannot be opened twice.
   std::set<std::string> unusedInputs_;
-  size_t soundCount_ = 0;
+  /// By the start of a checksum: the file that has it, and the kept files that have counted it.
+  std::map<std::string, size_t> originals_;
+  std::multimap<std::string, size_t> counters_;
 
   std::optional<EncReader> reader_;
   size_t current_ = 0;

@@ -135,9 +135,10 @@ void OutputKeeper::reduce(Oracle* oracle, RequestCounts& counts) {
   }
 }
 
-void OutputKeeper::write(EncWriter::Output output, Oracle* oracle, RequestCounts& counts) {
+void OutputKeeper::write(EncWriter::Output output, std::vector<std::string> countedFiles,
+                         Oracle* oracle, RequestCounts& counts) {
   if (needsOracle()) reduce(oracle, counts);
-  EncHeader header{key_.fingerprint(), std::nullopt, {}};
+  EncHeader header{key_.fingerprint(), std::nullopt, {}, std::move(countedFiles)};
   for (const OutputDeclaration& kept : manifest_.outputs)
     header.inputs.push_back(asStored(kept, 0));
   std::vector<Record> records;

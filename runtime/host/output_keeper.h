@@ -28,8 +28,9 @@ class OutputKeeper final : public RecordSink {
   bool needsOracle() const { return !unreduced_.empty(); }
 
   /// Writes a `.enc` file of inputs, each ciphertext with fresh randomness. `oracle` may be null,
-  /// and what it is asked is added to `counts`.
-  void write(EncWriter::Output output, Oracle* oracle, RequestCounts& counts);
+  /// and what it is asked is added to `counts`. `countedFiles` goes into the header.
+  void write(EncWriter::Output output, std::vector<std::string> countedFiles, Oracle* oracle,
+             RequestCounts& counts);
 
  private:
   static constexpr size_t kValuesInBatch = 4096;

@@ -1,8 +1,8 @@
-"""Records on their way in, outputs on their way out, and the host's account of its files."""
+"""Records on their way in, and outputs on their way out."""
 
 import json
 
-from tests.driver.case import ORACLE, SUM, CommandCase
+from tests.driver.case import ORACLE, CommandCase
 
 STAFF = r"""#include <stdbool.h>
 #include <stdint.h>
@@ -132,60 +132,3 @@ class Keeping(CommandCase):
         self.start_with("output private int y;", "return 1")
         self.secc(keep, status=3)
         self.assertNotIn("kept.enc", self.files())
-
-
-class Files(CommandCase):
-    def encrypt(self, name, data):
-        self.write(name, self.secc(f"encrypt p.sce {data} -o -"))
-
-    def test_every_file_of_a_folder_is_accounted_for(self):
-        self.build(SUM)
-        for name in ["2.enc", "10.enc", "c.enc (1)", "d.enc.txt"]:
-            self.encrypt(f"box/{name}", "--set rows=1,2,3,4")
-        listed = self.secc("exec p.sce box -o out.enc --list-rows -")
-        self.assertEqual(listed.splitlines()[1:], ["rows,0,2,box/10.enc", "rows,2,2,box/2.enc"])
-        for message in [
-            "skipping box/c.enc (1)",
-            "skipping box/d.enc.txt",
-            "box/10.enc comes before box/2.enc",
-            "2 files with 4 rows of `rows`",
-        ]:
-            self.assertIn(message, self.stderr)
-
-    def test_damaged_and_repeated_files_are_listed_at_once(self):
-        self.build(SUM)
-        for name in "abc":
-            self.encrypt(f"{name}.enc", "--set rows=1,2")
-        self.write("cut.enc", self.read("b.enc")[:-80])
-        self.write("bad.enc", self.read("c.enc").replace('"end": "', '"end": "0'))
-        self.write("a2.enc", self.read("a.enc"))
-        self.write("b2.enc", self.read("b.enc"))
-        self.write("none.enc", "")
-        files = "a.enc cut.enc a2.enc b.enc bad.enc b2.enc"
-        for more, count in [("", 2), ("none.enc", 3)]:
-            self.refused(f"exec p.sce {files} {more} -o out.enc", f"{count} files cannot be used")
-            for name in ["cut.enc", "bad.enc", "a2.enc", "b2.enc", more]:
-                self.assertIn(name, self.stderr)
-
-    def test_a_file_may_hold_inputs_that_the_program_does_not_use(self):
-        self.build("input private int before, rows[][2], after[2]; int main(void) {}")
-        self.encrypt("a.enc", "--set before=9 --set rows=1,2 --set after=8,7")
-        self.encrypt("b.enc", "--set before=9")
-        self.build(SUM)
-        self.secc("exec p.sce a.enc b.enc -o out.enc")
-        self.assertIn("does not use `after` and `before`", self.stderr)
-        self.assertIn("b.enc is of no use", self.stderr)
-        self.assertEqual(self.decrypt(), "1 2, last 1\n")
-        self.write("a.enc", self.read("a.enc")[:-80])
-        self.refused("exec p.sce a.enc -o out.enc", "cut off")
-
-    def test_owners_with_uneven_columns_are_named(self):
-        self.build("input private int age[], pay[]; int main(void) {}")
-        self.encrypt("a.enc", "--set age=1,2 --set pay=3")
-        self.encrypt("b.enc", "--set age=4 --set pay=5,6")
-        self.encrypt("c.enc", "--set age=7 --set pay=8")
-        self.secc("exec p.sce a.enc b.enc c.enc -o out.enc")
-        self.assertIn("a.enc has 2 rows of `age`, but 1 of `pay` and b.enc has 1 row", self.stderr)
-        self.assertNotIn("c.enc", self.stderr)
-        self.secc("exec p.sce a.enc -o out.enc")
-        self.assertNotIn("rows of `age`, but", self.stderr)

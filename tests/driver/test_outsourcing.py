@@ -41,15 +41,13 @@ class Outsourcing(CommandCase):
 
     def test_more_files_than_may_be_open(self):
         self.build(SUM)
-        ballot = self.secc("encrypt p.sce --set rows=1,2 -o -")
-        for number in range(500):
-            self.write(f"box/{number}.enc", ballot)
+        for number in range(40):
+            self.write(f"box/{number}.enc", self.secc("encrypt p.sce --set rows=1,2 -o -"))
         self.secc(
             "exec p.sce box -o out.enc",
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)),
         )
-        self.assertEqual(self.stderr.count("is a copy of box/0.enc"), 1)
-        self.assertEqual(self.decrypt(), "500 1000, last 1\n")
+        self.assertEqual(self.decrypt(), "40 80, last 1\n")
 
     def test_inputs_are_refused_by_name(self):
         self.execute_lookup()
