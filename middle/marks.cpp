@@ -15,6 +15,7 @@ namespace {
 constexpr llvm::StringLiteral kPrivate = "secc.private";
 constexpr llvm::StringLiteral kGate = "secc.gate";
 constexpr llvm::StringLiteral kRegion = "secc.region";
+constexpr llvm::StringLiteral kOpenRegion = "secc.open_region";
 
 llvm::MDNode* numberList(llvm::LLVMContext& context, llvm::ArrayRef<unsigned> numbers) {
   llvm::SmallVector<llvm::Metadata*> items;
@@ -71,6 +72,15 @@ unsigned regionOf(const llvm::Instruction& access) {
   const llvm::MDNode* node = access.getMetadata(kRegion);
   ensure(node != nullptr, "every load and store is in a region");
   return numberIn(node->getOperand(0));
+}
+
+void setOpenRegion(llvm::Instruction& load, unsigned region) {
+  load.setMetadata(kOpenRegion, numberList(load.getContext(), region));
+}
+
+std::optional<unsigned> openRegionOf(const llvm::Instruction& load) {
+  const llvm::MDNode* node = load.getMetadata(kOpenRegion);
+  return node != nullptr ? std::optional(numberIn(node->getOperand(0))) : std::nullopt;
 }
 
 unsigned countRegions(const llvm::Module& module) {

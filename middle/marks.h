@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 namespace llvm {
@@ -31,6 +32,10 @@ bool isGate(const llvm::Instruction& test);
 /// and those in one region have one type. Regions are numbered from 0, across the module.
 void setRegion(llvm::Instruction& access, unsigned region);
 unsigned regionOf(const llvm::Instruction& access);
+
+/// Marks a load of a ciphertext that may also find an open integer, stored in that other region.
+void setOpenRegion(llvm::Instruction& load, unsigned region);
+std::optional<unsigned> openRegionOf(const llvm::Instruction& load);
 
 /// A number above every region of the module.
 unsigned countRegions(const llvm::Module& module);

@@ -1,6 +1,7 @@
 #include <array>
 #include <utility>
 
+#include "middle/choose_ring.h"
 #include "middle/clear_string_tails.h"
 #include "middle/decide_protection.h"
 #include "middle/linearise/linearise.h"
@@ -12,6 +13,7 @@
 #include "middle/reductions/reductions.h"
 #include "middle/secrecy/secrecy.h"
 #include "middle/specialise/specialise.h"
+#include "middle/steering/steering.h"
 #include "middle/tidy/tidy.h"
 #include "middle/verify_oblivious.h"
 #include "support/error.h"
@@ -95,6 +97,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"place-computations", placeComputations, Optional},
     {"share-sign-tests", shareSignTests},
     {"simplify-blocks", simplifyBlocks, Optional},
+    {"choose-ring", [](Compilation& c) { chooseRing(c.program); }},
+    {"find-steering", [](Compilation& c) { findSteering(c.program); }},
     // Last: any later rewrite could bring a private branch back unseen.
     {"verify-oblivious", [](llvm::Module& module) { verifyOblivious(module); }},
 });

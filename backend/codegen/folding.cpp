@@ -64,8 +64,9 @@ bool isCondition(const Instruction& instruction) {
          (instruction.isBitwiseLogicOp() && instruction.getType()->isIntegerTy(1));
 }
 
-Folding::Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout)
-    : ranges_(ranges), layout_(layout) {
+Folding::Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout,
+                 bool liftsOnPort)
+    : ranges_(ranges), layout_(layout), liftsOnPort_(liftsOnPort) {
   for (const llvm::Argument& argument : function.args()) addTemporaries(argument);
   for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
     blocks_.push_back(block);
@@ -121,6 +122,7 @@ std::optional<TemporarySum> Folding::linearForm(const Instruction& instruction) 
 std::optional<TemporarySum> Folding::linearCall(const Instruction& call) const {
   const auto operand = [&](unsigned index) { return of(call.getOperand(index)); };
   const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&call);
+  if (liftsOnPort_ && ir::takesHostsOwn(call)) return std::nullopt;
   if (intrinsic == Intrinsic::CipherAdd) return operand(0) + operand(1);
   if (intrinsic == Intrinsic::CipherSubtract) return operand(0) - operand(1);
   if (intrinsic == Intrinsic::CipherConstant || intrinsic == Intrinsic::CipherLift) {

@@ -25,7 +25,9 @@ using TemporarySum = SumOf<Temporary>;
 /// uses it, and what nothing needs is left out.
 class Folding {
  public:
-  Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout);
+  /// If it `liftsOnPort`, the host's own values become private by a record, and so are not folded.
+  Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout,
+          bool liftsOnPort);
 
   /// The reachable blocks, each after those that dominate it.
   std::span<const llvm::BasicBlock* const> blocks() const { return blocks_; }
@@ -53,6 +55,7 @@ class Folding {
 
   const Ranges& ranges_;
   const MemoryLayout& layout_;
+  bool liftsOnPort_;
   std::vector<const llvm::BasicBlock*> blocks_;
   std::vector<const llvm::Value*> definers_;
   llvm::DenseMap<const llvm::Value*, Temporary> firstTemporaries_;

@@ -16,6 +16,8 @@ using llvm::ICmpInst;
 using llvm::Instruction;
 
 constexpr uint64_t kMaxCellsClearedInline = 16;
+/// Up to here, additions take no more instructions than a `Scale` record.
+constexpr int kMaxAddedFactor = 3;
 
 void emitClear(Assembly& out, const Sum& address, uint64_t cells) {
   if (cells == 0) return;
@@ -48,7 +50,7 @@ class FunctionEmitter {
         function_(function),
         name_(program.labelOf(function)),
         ranges_(function),
-        folding_(function, ranges_, program.layout()),
+        folding_(function, ranges_, program.layout(), !program.embedsG()),
         frame_(allocateFrame(function, folding_, program.recursion())),
         stackCells_(program.recursion().stackCells(function).value_or(0)),
         unplacedCells_(stackCells_),
@@ -347,7 +349,10 @@ class FunctionEmitter {
       case PrivateFault:
         return program_.record(port::Tag::PrivateFault, {argument(1), argument(0)});
       case CipherScale:
-        return emitScale(out_, cellOf(call), argument(0), argument(1));
+        return emitScaling(call);
+      case CipherLift:
+        program_.record(port::Tag::Lift, {argument(0)});
+        return out_.read(cellOf(call));
       case Select:
         return emitSelect(call);
       case Product:
@@ -359,6 +364,19 @@ class FunctionEmitter {
       default:
         refuse(call.getCalledFunction()->getName().str());
     }
+  }
+
+  void emitScaling(const llvm::CallInst& call) {
+    const Sum value = sumOf(call.getArgOperand(0));
+    const auto [factor, range] = operandOf(call, 1);
+    if (program_.embedsG() || (factor.isNumber() && abs(factor.number) <= kMaxAddedFactor))
+      return emitScale(out_, cellOf(call), value, factor);
+    int width = 0;
+    if (ir::takesHostsOwn(call) && !factor.isNumber()) {
+      width = std::max(static_cast<int>(range.width()), 1) * (range.mayBeNegative() ? -1 : 1);
+    }
+    program_.record(port::Tag::Scale, {Sum::ofNumber(width), value, factor});
+    out_.read(cellOf(call));
   }
 
   void emitInput(const llvm::CallInst& call) {

@@ -23,6 +23,8 @@ class ProgramEmitter {
   Assembly& out() { return out_; }
   const ir::Recursion& recursion() const { return recursion_; }
   const MemoryLayout& layout() const { return layout_; }
+  /// Whether this is the papers' machine, which asks its host for no arithmetic.
+  bool embedsG() const { return target_.embeddedG.has_value(); }
 
   const Label& labelOf(const llvm::Function& function) const;
   /// A cell of a function's static frame.

@@ -97,6 +97,7 @@ class Evaluator {
  public:
   Evaluator(ir::Program& program, port::PlainHost& host, PrivateFaults privateFaults)
       : manifest_(program.manifest),
+        ringBits_(program.manifest.ringBits),
         host_(host),
         privateFaults_(privateFaults),
         code_(evaluator::decode(program)),
@@ -215,18 +216,19 @@ class Evaluator {
         scalingAdditions_[next_ - 1] += additionsToScale(b());
         return set(plaintextProduct(a(), b()));
       case CheckBound: return checkBound(a(), boundIn(operation));
-      case SignTest: case Split: return set(asSeen(a()));
+      case SignTest: checkRing(fitsRing(a())); return set(asSeen(a()));
+      case Split: return set(asSeen(a()));
       case IfPositive: return set(a().isPositive() ? b() : Int256{});
       case IfNegative: return set(a().isNegative() ? b() : Int256{});
       case Product: return set(plaintextProduct(a(), b()));
-      case BitField: return set(fieldOf(a(), port::Field::decode(operation.b)));
+      case BitField: return set(takeField(a(), port::Field::decode(operation.b)));
 
       case Input: return wrap(host_.read());
       case PrivateInput: return set(Int256::of(host_.read()));
       case Print: printSite_ = operation.a; return host_.print(printSite_);
       case Output: return output(operation.a, b());
       case Fault: if (holds()) stopAtFault(operation.a); return;
-      case PrivateFault: if (holds() && awaitsFault()) firstFault_ = operation.a; return;
+      case PrivateFault: return countFault(operation.a, registers_[operation.c]);
       case Exit: return exit(static_cast<int64_t>(a().low));
         // clang-format on
     }
@@ -237,6 +239,29 @@ class Evaluator {
     evaluator::refuseRequest(
         *code_.origins[next_ - 1],
         "sends " + toText(value) + ", past its bound of " + std::to_string(bound.bits) + " bits");
+  }
+
+  /// Whether `value` is what its low `ringBits` bits spell, with their sign.
+  bool fitsRing(const Int256& value) const {
+    return isBelow(value.isNegative() ? Int256::of(-1) - value : value, ringBits_ - 1);
+  }
+
+  void checkRing(bool suffices) const {
+    if (suffices) return;
+    evaluator::refuseRequest(*code_.origins[next_ - 1],
+                             "needs a ring of more than " + std::to_string(ringBits_) + " bits");
+  }
+
+  Int256 takeField(const Int256& value, const port::Field& field) const {
+    checkRing(field.first + field.width <= ringBits_ || fitsRing(value));
+    return fieldOf(value, field);
+  }
+
+  void countFault(uint64_t site, const Int256& happens) {
+    if (happens.isZero()) return;
+    faultCount_ = asPlaintext(faultCount_ + happens);
+    checkRing(faultCount_.isZero() || !fieldOf(faultCount_, {0, ringBits_}).isZero());
+    if (awaitsFault()) firstFault_ = site;
   }
 
   /// Past its reach, the oracle may find any sign and any bits, and others the next time.
@@ -291,6 +316,7 @@ class Evaluator {
 
   void output(int64_t code, const Int256& value) {
     const auto format = port::ValueScale::formatIn(code);
+    if (format.isPrivate) checkRing(format.isExact ? fitsRing(value) : format.bits <= ringBits_);
     if (code != format.encode() || format.bits > 128 || descaler_.hasDivisor()) {
       return outputScaled(code, value);
     }
@@ -339,6 +365,7 @@ class Evaluator {
   }
 
   Manifest& manifest_;
+  unsigned ringBits_;
   port::PlainHost& host_;
   port::Descaler descaler_;
   PrivateFaults privateFaults_;
@@ -354,6 +381,7 @@ class Evaluator {
   int64_t depth_ = 0;
   int64_t stackCells_ = 0;
   uint64_t printSite_ = 0;
+  Int256 faultCount_;
   std::minstd_rand garbage_;
   std::optional<uint64_t> firstFault_;  ///< Of those that do not stop the run.
 };

@@ -42,8 +42,8 @@ enum class PrivateFaults { Report, Ignore };
 
 /// Runs a program in lowered form on plain integers. Its control flow, and so its cost, is that of
 /// the encrypted run. A private fault is passed to `host` only at the end, as `decrypt` would.
-/// Throws `RunError` after `maxSteps` operations, and `InternalError` if a request breaks a bound.
-/// It also finds the `longest` chain, unless that is null.
+/// Throws `RunError` after `maxSteps` operations, and `InternalError` if a request breaks a bound
+/// or needs more than `Manifest::ringBits`. It also finds the `longest` chain, unless that is null.
 CostByLine evaluate(ir::Program& program, port::PlainHost& host,
                     std::optional<uint64_t> maxSteps = std::nullopt,
                     PrivateFaults privateFaults = PrivateFaults::Report, Chain* longest = nullptr);

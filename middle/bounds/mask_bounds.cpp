@@ -124,17 +124,19 @@ const Clock* MaskBounds::clockOf(const llvm::Loop* loop, const llvm::Function& f
   return &clock;
 }
 
+double MaskBounds::runsOf(const llvm::BasicBlock& block) {
+  double passes = 1;
+  for (const Clock* clock = clockOf(loops_.loopOf(block), *block.getParent()); clock != nullptr;
+       clock = clock->outer) {
+    passes *= clock->passes;
+  }
+  return std::min(passes, kMostPasses);
+}
+
 double MaskBounds::callsOf(const llvm::Function& function) {
   double calls = 0;
-  for (const llvm::User* call : function.users()) {
-    const llvm::BasicBlock& block = *llvm::cast<llvm::Instruction>(call)->getParent();
-    double passes = 1;
-    for (const Clock* clock = clockOf(loops_.loopOf(block), *block.getParent()); clock != nullptr;
-         clock = clock->outer) {
-      passes *= clock->passes;
-    }
-    calls += passes;
-  }
+  for (const llvm::User* call : function.users())
+    calls += runsOf(*llvm::cast<llvm::Instruction>(call)->getParent());
   return std::clamp(calls, 1.0, kMostPasses);
 }
 
@@ -195,6 +197,14 @@ MaskBounds::Node MaskBounds::addField(llvm::Instruction& field, const LinearForm
                                       unsigned width) {
   requests_[&field] = {nodeOf(x)};
   return inside(Interval::ofUnsigned(width));
+}
+
+void MaskBounds::addOutput(llvm::Instruction& output, const LinearForm& value) {
+  requests_[&output] = {nodeOf(value)};
+}
+
+void MaskBounds::addFault(llvm::Instruction& fault) {
+  ir::setBounds(fault, {port::Bound::below(bitLength(mpz_class(runsOf(*fault.getParent()))))});
 }
 
 void MaskBounds::useTest(const Value* test) {

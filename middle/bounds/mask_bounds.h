@@ -56,6 +56,9 @@ class MaskBounds {
   Node addTest(llvm::Instruction& test, const LinearForm& x, const LinearForm& y);
   Node addProduct(llvm::Instruction& product, const LinearForm& x, const LinearForm& y);
   Node addField(llvm::Instruction& field, const LinearForm& x, unsigned width);
+  /// These two are bounded only so that `chooseRing` leaves them room.
+  void addOutput(llvm::Instruction& output, const LinearForm& value);
+  void addFault(llvm::Instruction& fault);
   /// Notes that the subject relies on the sign that a test finds, or on the bits of a field.
   void useTest(const llvm::Value* test);
 
@@ -78,6 +81,7 @@ class MaskBounds {
   Node carrierNode(const llvm::Value* carrier);
   LinearForm withRule(LinearForm form, BoundGraph::Rule rule, Premise::Kind premise);
   const Clock* clockOf(const llvm::Loop* loop, const llvm::Function& function);
+  double runsOf(const llvm::BasicBlock& block);
   double callsOf(const llvm::Function& function);
   bool raiseDoubts(const std::vector<std::optional<Interval>>& bounds);
 

@@ -203,6 +203,8 @@ class FunctionLowering {
     if (isLoad) {
       llvm::LoadInst* load = builder().CreateLoad(cipher_, address);
       setRegion(*load, region);
+      if (agreement_.sharedWithOpenLoads.contains(analyses_.carriers.ofRegion(region)))
+        setOpenRegion(*load, agreement_.regionCount + region);
       read(&access, load);
     } else {
       setRegion(*builder().CreateStore(written(access.getOperandUse(0)), address), region);
@@ -231,6 +233,7 @@ class FunctionLowering {
     const auto scale =
         static_cast<int64_t>(print.arg_size() > 3 ? ir::constantArgument(print, 3) : 0);
     Value* sent = printed.value;
+    std::optional<LinearForm> form;
     if (!isPrivate(sent)) {
       sent = builder().CreateTrunc(sent, builder().getIntNTy(printed.bits));
     } else {
@@ -239,10 +242,12 @@ class FunctionLowering {
                                   ? Integer{values_.exact(sent, true), widthOf(sent)}
                                   : values_.congruent(sent);
       format.isExact = printed.isSigned && integer.isExact(printed.bits, true);
-      sent = circuit_.materialise(integer.number.form);
+      form = integer.number.form;
+      sent = circuit_.materialise(*form);
     }
-    ir::emit(builder(), Intrinsic::Output, nullptr,
-             {builder().getInt32(format.encode() + scale), sent});
+    Instruction* output = ir::emit(builder(), Intrinsic::Output, nullptr,
+                                   {builder().getInt32(format.encode() + scale), sent});
+    if (format.isExact) agreement_.bounds.addOutput(*output, *form);
   }
 
   bool lowerIntrinsic(llvm::CallInst& call, Intrinsic intrinsic) {
@@ -259,8 +264,9 @@ class FunctionLowering {
         return true;
       case Intrinsic::PrivateFault:
         if (const LinearForm happens = values_.bit(call.getArgOperand(0)); happens != 0) {
-          ir::emit(builder(), intrinsic, nullptr,
-                   {circuit_.materialise(happens), call.getArgOperand(1)});
+          agreement_.bounds.addFault(
+              *ir::emit(builder(), intrinsic, nullptr,
+                        {circuit_.materialise(happens), call.getArgOperand(1)}));
         }
         return true;
       default:

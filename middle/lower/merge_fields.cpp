@@ -89,7 +89,7 @@ void emitSplit(llvm::IRBuilder<>& builder, llvm::ArrayRef<const Operand*> operan
 
 }  // namespace
 
-void mergeFields(std::span<Instruction* const> fields) {
+void mergeFields(std::span<Instruction* const> fields, bool packs) {
   llvm::MapVector<Value*, Operand> operands;
   for (Instruction* field : fields) operands[field->getOperand(0)].fields.push_back(field);
 
@@ -97,7 +97,7 @@ void mergeFields(std::span<Instruction* const> fields) {
   std::vector<const Operand*> pack;
   unsigned width = 0;
   for (const auto& [value, operand] : operands) {
-    if (!operand.isWorthPacking()) {
+    if (!packs || !operand.isWorthPacking()) {
       emitSplit(builder, &operand);
       continue;
     }

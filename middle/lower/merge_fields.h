@@ -9,7 +9,7 @@ class Instruction;
 namespace secc::middle {
 
 /// Replaces `BitField` calls, which stand together after all their operands, by `Split` calls.
-/// Narrow operands go side by side into one, and so share a mask.
-void mergeFields(std::span<llvm::Instruction* const> fields);
+/// If it `packs`, narrow operands go side by side into one, and so share a mask.
+void mergeFields(std::span<llvm::Instruction* const> fields, bool packs);
 
 }  // namespace secc::middle

@@ -12,6 +12,7 @@
 
 #include "middle/lower/lower.h"
 #include "middle/lower/merge_fields.h"
+#include "middle/steering/steering.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
@@ -69,8 +70,8 @@ llvm::DenseSet<const Value*> lateTestsOf(llvm::Function& function) {
 /// through the order of effects. Those on one level cannot wait for each other.
 class BlockScheduler {
  public:
-  BlockScheduler(llvm::BasicBlock& block, const llvm::DenseSet<const Value*>& late)
-      : block_(block), late_(late) {}
+  BlockScheduler(llvm::BasicBlock& block, const llvm::DenseSet<const Value*>& late, bool packs)
+      : block_(block), late_(late), packs_(packs) {}
 
   void run() {
     std::vector<Instruction*> order;
@@ -81,7 +82,8 @@ class BlockScheduler {
     }
     if (groups_.empty()) return;
     for (Instruction* instruction : order) place(instruction);
-    for (const Group& group : groups_) isField(*group.front()) ? mergeFields(group) : merge(group);
+    for (const Group& group : groups_)
+      isField(*group.front()) ? mergeFields(group, packs_) : merge(group);
   }
 
  private:
@@ -186,6 +188,7 @@ class BlockScheduler {
 
   llvm::BasicBlock& block_;
   const llvm::DenseSet<const Value*>& late_;
+  bool packs_;
   Instruction* lastEffect_ = nullptr;
   llvm::DenseMap<const Value*, Node> nodes_;
   llvm::DenseMap<std::tuple<const Value*, unsigned, unsigned>, Group*> openGroups_;
@@ -196,10 +199,13 @@ class BlockScheduler {
 }  // namespace
 
 void shareSignTests(llvm::Module& module) {
+  // A pack saves masks on ciphertext cells, which steered programs get. Shares have no masks, and
+  // would only need a wider ring.
+  const bool packs = isSteered(module);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     const llvm::DenseSet<const Value*> late = lateTestsOf(function);
-    for (llvm::BasicBlock& block : function) BlockScheduler(block, late).run();
+    for (llvm::BasicBlock& block : function) BlockScheduler(block, late, packs).run();
   }
 }
 

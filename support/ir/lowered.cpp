@@ -16,6 +16,7 @@ namespace secc::ir {
 namespace {
 
 constexpr llvm::StringLiteral kBounds = "secc.bounds";
+constexpr llvm::StringLiteral kHostsOwn = "secc.own";
 
 void expandOperands(llvm::Instruction& user) {
   auto* phi = llvm::dyn_cast<llvm::PHINode>(&user);
@@ -96,6 +97,14 @@ port::Bound boundOf(const llvm::Instruction& request, unsigned index) {
   ensure(index < codes->getNumOperands(), "a request has a bound for each operand");
   return port::Bound::decode(
       llvm::mdconst::extract<llvm::ConstantInt>(codes->getOperand(index))->getSExtValue());
+}
+
+void markHostsOwn(llvm::Instruction& call) {
+  call.setMetadata(kHostsOwn, llvm::MDNode::get(call.getContext(), {}));
+}
+
+bool takesHostsOwn(const llvm::Instruction& call) {
+  return call.hasMetadata(kHostsOwn);
 }
 
 Recursion::Recursion(llvm::Module& module) {

@@ -37,9 +37,14 @@ std::vector<InitialValue> initialValuesOf(const llvm::GlobalVariable& global);
 /// The value of a call's argument that must be a constant.
 uint64_t constantArgument(const llvm::CallInst& call, unsigned index);
 
-/// The bounds of the ciphertexts that a request sends, x first. Without any, each is `none`.
+/// The bounds of the ciphertexts that a request or an `Output` sends, x first. Without any, each is
+/// `none`. That of a `PrivateFault` is on the sum of all that it sends in one run.
 void setBounds(llvm::Instruction& request, const std::vector<port::Bound>& bounds);
 port::Bound boundOf(const llvm::Instruction& request, unsigned index);
+
+/// Marks a `CipherLift` or a `CipherScale` whose open operand is the host's own.
+void markHostsOwn(llvm::Instruction& call);
+bool takesHostsOwn(const llvm::Instruction& call);
 
 /// The fault of a call that would pass `port::kMaxCallDepth` or `port::kMaxStackCells`.
 inline constexpr const char* kStackFaultMessage = "stack exhausted: the recursion is too deep";

@@ -66,7 +66,7 @@ class Secc:
             self("build", *arguments, "--emit", "llvm", "-o", folder / "lowered.ll").expect()
             text = (folder / "lowered.ll").read_text()
         lists = dict(re.findall(r"(?m)^(!\d+) = !\{(.*)\}", text))
-        used = set(re.findall(r"!secc\.bounds (!\d+)", text))
+        used = set(re.findall(r"@secc\.(?:select|product|split).*!secc\.bounds (!\d+)", text))
         codes = [int(code) for name in used for code in re.findall(r"i32 (-?\d+)", lists[name])]
         return math.inf if -1 in codes else max([0, *codes])
 

@@ -1,0 +1,69 @@
+#include "middle/choose_ring.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include <algorithm>
+
+#include "middle/analysis/open_loops.h"
+#include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
+#include "support/real_format.h"
+
+namespace secc::middle {
+namespace {
+
+constexpr unsigned kWidestRing = 256;
+
+/// The two's complement bits of the first operand that `call` sends.
+unsigned signedBitsOf(const llvm::CallInst& call) {
+  const port::Bound bound = ir::boundOf(call, 0);
+  return bound.kind == port::Bound::Kind::Bits ? bound.bits + 1 : kWidestRing;
+}
+
+unsigned bitsToSplit(const llvm::CallInst& split) {
+  unsigned top = 0;
+  for (unsigned index = 1; index < split.arg_size(); ++index) {
+    const auto field =
+        port::Field::decode(static_cast<int64_t>(ir::constantArgument(split, index)));
+    top = std::max(top, field.first + field.width);
+  }
+  return std::min(top, signedBitsOf(split));
+}
+
+/// An exact result is sent whole, so that its reader sees an overflow.
+unsigned bitsToSend(const llvm::CallInst& output) {
+  const auto format =
+      port::ValueScale::formatIn(static_cast<int64_t>(ir::constantArgument(output, 0)));
+  if (!format.isPrivate) return 0;
+  return format.isExact ? signedBitsOf(output) : format.bits;
+}
+
+mpz_class mostFaultsAt(const llvm::CallInst& fault) {
+  const port::Bound bound = ir::boundOf(fault, 0);
+  if (bound.kind != port::Bound::Kind::Bits) return {kMostPasses};
+  return powerOfTwo(bound.bits) - 1;
+}
+
+}  // namespace
+
+void chooseRing(ir::Program& program) {
+  using enum ir::Intrinsic;
+  unsigned bits = 1;
+  mpz_class faults;
+  const ir::Recursion calls(*program.module);
+  for (const llvm::Function* function : calls.functions()) {
+    for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
+      const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call == nullptr) continue;
+      const std::optional<ir::Intrinsic> kind = ir::intrinsicOf(call);
+      if (kind == Select) bits = std::max(bits, signedBitsOf(*call));
+      if (kind == Split) bits = std::max(bits, bitsToSplit(*call));
+      if (kind == Output) bits = std::max(bits, bitsToSend(*call));
+      if (kind == PrivateFault) faults += mostFaultsAt(*call);
+    }
+  }
+  program.manifest.ringBits = std::min(std::max(bits, bitLength(faults)), kWidestRing);
+}
+
+}  // namespace secc::middle

@@ -1,0 +1,92 @@
+#include "middle/steering/private_work.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
+
+#include <vector>
+
+#include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
+#include "support/real_format.h"
+
+namespace secc::middle {
+namespace {
+
+using ir::Intrinsic;
+using llvm::BasicBlock;
+using llvm::Instruction;
+
+bool isExit(const Instruction& instruction) {
+  return ir::intrinsicOf(&instruction) == Intrinsic::Exit;
+}
+
+}  // namespace
+
+bool endsRun(const BasicBlock& block) {
+  return llvm::any_of(block, isExit);
+}
+
+PrivateWork::PrivateWork(std::span<llvm::Function* const> functions) {
+  std::vector<const BasicBlock*> pending;
+  for (const llvm::Function* function : functions) {
+    for (const BasicBlock& block : *function) {
+      if (llvm::any_of(block, [&](const Instruction& step) { return isWork(step); }))
+        pending.push_back(&block);
+    }
+  }
+  while (!pending.empty()) {
+    const BasicBlock* block = pending.back();
+    pending.pop_back();
+    working_.insert(block);
+    if (!workers_.insert(block->getParent()).second) continue;
+    for (const llvm::User* call : block->getParent()->users())
+      pending.push_back(llvm::cast<Instruction>(call)->getParent());
+  }
+  findLeading();
+}
+
+bool PrivateWork::isWork(const Instruction& instruction) const {
+  if (const llvm::Function* callee = ir::calleeOf(instruction)) return workers_.contains(callee);
+  const std::optional<Intrinsic> kind = ir::intrinsicOf(&instruction);
+  if (llvm::isa<llvm::PHINode>(instruction) || kind == Intrinsic::CipherConstant) return false;
+  if (kind == Intrinsic::Output) {
+    const uint64_t code = ir::constantArgument(llvm::cast<llvm::CallInst>(instruction), 0);
+    return port::ValueScale::formatIn(static_cast<int64_t>(code)).isPrivate;
+  }
+  return ir::isCipher(instruction.getType()) ||
+         llvm::any_of(instruction.operand_values(),
+                      [](const llvm::Value* operand) { return ir::isCipher(operand->getType()); });
+}
+
+// Backwards from the work, along edges and into each callee that returns before it.
+void PrivateWork::findLeading() {
+  struct Visit {
+    const BasicBlock* block;
+    bool isFollowed;  ///< Work comes after the block, and not only in it.
+  };
+  std::vector<Visit> pending;
+  for (const BasicBlock* block : working_) pending.push_back({block, false});
+  llvm::DenseSet<const BasicBlock*> followed;
+  llvm::DenseSet<const llvm::Function*> returning;
+  const auto follow = [&](const BasicBlock* block) {
+    if (!endsRun(*block) && followed.insert(block).second) pending.push_back({block, true});
+  };
+  while (!pending.empty()) {
+    auto [block, isFollowed] = pending.back();
+    pending.pop_back();
+    leading_.insert(block);
+    llvm::for_each(llvm::predecessors(block), follow);
+    for (const Instruction& step : llvm::reverse(*block)) {
+      const llvm::Function* callee = ir::calleeOf(step);
+      if (isFollowed && callee != nullptr && returning.insert(callee).second) {
+        for (const BasicBlock& last : *callee) {
+          if (llvm::isa<llvm::ReturnInst>(last.getTerminator())) follow(&last);
+        }
+      }
+      isFollowed = isFollowed || isWork(step);
+    }
+  }
+}
+
+}  // namespace secc::middle
