@@ -43,6 +43,41 @@ unsigned assumePrecision(const Unit& unit, Reporter& reporter) {
   return kDefaultPrecision;
 }
 
+bool holdsOnlyIntegers(const InputDeclaration& type) {
+  return !type.isReal() && std::ranges::all_of(type.fields, [](const InputDeclaration& field) {
+    return !field.isText && holdsOnlyIntegers(field);
+  });
+}
+
+/// Marks `input` with the rule, and gives what it lacks for that, if anything.
+std::string_view applyRule(const Token& rule, InputDeclaration& input) {
+  const std::vector<uint64_t>& shape = input.shape;
+  if (rule.is("one_row")) {
+    input.isOneRow = true;
+    const bool hasRows = shape.size() > (input.isText ? 1 : 0) && shape.front() == 0;
+    return hasRows ? "" : "an unstated number of rows";
+  }
+  input.isOneHot = true;
+  input.isText = false;
+  const bool hasMembers = input.isStruct() || (!shape.empty() && shape.back() > 1);
+  return hasMembers && holdsOnlyIntegers(input) ? "" : "rows of several integers or `bool`s";
+}
+
+/// A source with no `main` may speak of an input that another declares.
+void applyInputRules(const Pragmas& pragmas, bool isWhole, std::vector<InputDeclaration>& inputs,
+                     Reporter& reporter) {
+  for (const auto& [name, rule] : pragmas.inputRules) {
+    const auto input = std::ranges::find(inputs, name.text, &InputDeclaration::name);
+    if (input == inputs.end()) {
+      if (isWhole) reporter.report(kBadInput, name.location, code(name.text) + " is not an input");
+    } else if (const std::string_view lack = applyRule(rule, *input); !lack.empty()) {
+      reporter.report(kBadInput, rule.location,
+                      code(rule.text) + " needs " + std::string(lack) + ", which " +
+                          code(name.text) + " does not have");
+    }
+  }
+}
+
 std::optional<ir::Program> translate(std::vector<Source> sources, const Options& options,
                                      Reporter& reporter) {
   TextPool pool;
@@ -60,6 +95,7 @@ std::optional<ir::Program> translate(std::vector<Source> sources, const Options&
   unsigned precision = options.precision != 0 ? options.precision : pragmas.precision;
   if (precision == 0) precision = assumePrecision(unit, reporter);
   ir::Program program = generate(unit, options.checkOverflow, precision, reporter);
+  applyInputRules(pragmas, unit.main != nullptr, program.manifest.inputs, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   return program;
 }

@@ -18,6 +18,16 @@ uint32_t Reporter::addFile(const std::string& name, std::string_view text, bool 
   return entry->second;
 }
 
+void Reporter::setLabel(Location location, std::string label) {
+  files_[location.file].labels[{location.line, location.column}] = std::move(label);
+}
+
+std::string Reporter::labelAt(Location location) const {
+  const auto& labels = files_[location.file].labels;
+  const auto found = labels.find({location.line, location.column});
+  return found == labels.end() ? "" : found->second;
+}
+
 SourceLocation Reporter::resolve(Location location) const {
   return {fileName(location.file), location.line, location.column};
 }

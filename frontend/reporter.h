@@ -34,6 +34,10 @@ class Reporter {
   bool isInLibrary(Location location) const { return files_[location.file].isLibrary; }
   SourceLocation resolve(Location location) const;
 
+  /// The `///` comment above the token at `location`. It is empty if there is none.
+  void setLabel(Location location, std::string label);
+  std::string labelAt(Location location) const;
+
   void report(const DiagnosticKind& kind, Location location, std::string message,
               std::vector<Note> notes = {});
   Note note(Location location, std::string message) const;
@@ -58,6 +62,7 @@ class Reporter {
   struct File {
     std::string name;
     bool isLibrary = false;
+    std::map<std::pair<uint32_t, uint32_t>, std::string> labels{};  ///< By line and column.
   };
 
   Diagnostics& diagnostics_;

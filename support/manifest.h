@@ -15,6 +15,13 @@ inline constexpr unsigned kRealWholeBits = 48;
 inline constexpr unsigned kMinFractionBits = 8;
 inline constexpr unsigned kMaxFractionBits = 40;
 
+/// A constant of an enum.
+struct Choice {
+  std::string name;
+  int64_t value = 0;
+  std::string label{};
+};
+
 /// An `input` variable, or a field of one: an integer, a real, a struct, or an array of either.
 /// Its values lie row by row and field by field.
 struct InputDeclaration {
@@ -27,6 +34,12 @@ struct InputDeclaration {
   unsigned fractionBits = 0;    ///< 0 unless it is a real.
   bool isText = false;          ///< An array of plain `char`: its last dimension is a string.
   std::vector<InputDeclaration> fields{};
+
+  // What owners are told and held to. It is no part of the type, and a `.enc` file has none of it.
+  std::string label{};            ///< The `///` comment above it.
+  std::vector<Choice> choices{};  ///< Of an enum.
+  bool isOneRow = false;          ///< Each owner gives exactly one row.
+  bool isOneHot = false;          ///< Each row is a single 1 among zeros.
 
   bool isReal() const { return fractionBits != 0; }
   bool isStruct() const { return !fields.empty(); }

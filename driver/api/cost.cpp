@@ -28,7 +28,11 @@ void fillPrivateInputs(runtime::Inputs& inputs) {
                        ": the cost depends on its length, so give it any values");
     }
     runtime::checkValueCount(input, runtime::valueCount(input));
-    inputs.give(index, {"zeros", std::vector<port::Number>(runtime::valueCount(input))});
+    std::vector<port::Number> values(runtime::valueCount(input));
+    for (size_t at = 0; input.isOneHot && at < values.size(); at += runtime::hotWidth(input)) {
+      values[at] = 1;
+    }
+    inputs.give(index, {"zeros", std::move(values)});
   }
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/client/encrypt.h"
 
 #include "driver/api/steps.h"
+#include "runtime/formats/declaration.h"
 #include "runtime/formats/key_file.h"
 
 namespace secc::api {
@@ -20,7 +21,10 @@ void encrypt(const runtime::ProgramFile& program, const FillInputs& fill, const 
   }
   const runtime::Inputs inputs = filledInputs(program.manifest, fill);
   uint64_t total = 0;
-  for (size_t index = 0; index < inputs.size(); ++index) total += inputs.countOf(index);
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    if (inputs.given(index)) runtime::checkOneRow(inputs.declaration(index), inputs.countOf(index));
+    total += inputs.countOf(index);
+  }
   runtime::encryptInputs(inputs, key, output,
                          observer.begin("encrypting", "value", [total] { return total; }));
   observer.inform(inputs.summary(runtime::shortFingerprint(key.fingerprint())));

@@ -23,7 +23,7 @@ void refusePrivateValues(const runtime::Inputs& inputs) {
 void requireAll(const runtime::Inputs& inputs, const runtime::InputFiles& files) {
   std::vector<bool> isInFiles(inputs.size());
   for (size_t index = 0; index < inputs.size(); ++index) {
-    isInFiles[index] = !files.partsOf(index).empty();
+    isInFiles[index] = files.gives(index);
   }
   inputs.requireAll(isInFiles);
 }

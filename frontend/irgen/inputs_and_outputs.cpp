@@ -22,6 +22,7 @@ void declareFields(const Type& record, unsigned precision, std::vector<InputDecl
       declareFields(type, precision, fields);
     } else if (type.cells() != 0) {
       fields.push_back(declarationOf(field.name, type, precision));
+      fields.back().label = field.label;
     }
   }
 }
@@ -43,6 +44,7 @@ InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned
   declaration.isSigned = portFormatOf(element, precision).isSigned;
   declaration.fractionBits = element.isReal() ? precision : 0;
   declaration.isText = type.isArray() && element.isPlainChar();
+  if (element.choices() != nullptr) declaration.choices = *element.choices();
   return declaration;
 }
 
@@ -77,6 +79,7 @@ void readInput(Emitter& out, const Variable& input) {
   std::vector<InputDeclaration>& inputs = out.module().manifest().inputs;
   llvm::Value* number = builder.getInt32(inputs.size());
   inputs.push_back(declarationOf(input.name, input.type, out.module().precision()));
+  inputs.back().label = input.label;
   out.at(input.location);
   const Place place =
       input.type.isComplete() ? out.placeOf(input) : allocateInput(out, input, number);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "frontend/editing.h"
 #include "frontend/source_limits.h"
@@ -100,7 +101,7 @@ class Lexer {
     bool startsLine = true;
     while (true) {
       const size_t before = at_;
-      startsLine |= skipSpace();
+      startsLine |= skipSpace(tokens.empty());
       if (at_ == text_.size()) return tokens;
       if (tokens.size() == kMaxTokens) {
         reporter_.abandon(kLimit, here(),
@@ -108,6 +109,10 @@ class Lexer {
       }
       const auto [kind, length] = scan(text_.substr(at_));
       tokens.push_back({text_.substr(at_, length), here(), kind, startsLine, at_ != before});
+      // A label passes over directives, such as the pragmas of its input.
+      if (startsLine && !label_.empty() && !tokens.back().is("#")) {
+        reporter_.setLabel(here(), std::exchange(label_, {}));
+      }
       at_ += length;
       startsLine = false;
     }
@@ -131,26 +136,41 @@ class Lexer {
   }
 
   /// Skips white space and comments, and says whether a line ended.
-  bool skipSpace() {
+  bool skipSpace(bool startsFile) {
     bool lineEnded = false;
+    bool isLineBlank = false;
     while (at_ < text_.size()) {
       const std::string_view rest = text_.substr(at_);
       if (rest.front() == '\n' || isOneOf(rest.front(), kBlanks)) {
+        if (rest.front() == '\n' && std::exchange(isLineBlank, true)) label_.clear();
         lineEnded |= rest.front() == '\n';
         ++at_;
       } else if (rest.starts_with("//")) {
-        at_ += std::min(rest.find('\n'), rest.size());
+        const std::string_view comment = rest.substr(0, rest.find('\n'));
+        if (lineEnded || startsFile) addToLabel(comment);
+        isLineBlank = false;
+        at_ += comment.size();
       } else if (rest.starts_with("/*")) {
         const size_t end = rest.find("*/", 2);
         if (end == std::string_view::npos) {
           reporter_.abandon(kSyntax, here(), "this comment has no closing `*/`");
         }
+        isLineBlank = false;
         at_ += end + 2;
       } else {
         break;
       }
     }
     return lineEnded;
+  }
+
+  /// A row of slashes is a ruler, and `///<` speaks of what came before.
+  void addToLabel(std::string_view comment) {
+    if (!consumePrefix(comment, "///") || comment.starts_with('/') || comment.starts_with('<') ||
+        trim(comment).empty()) {
+      return;
+    }
+    label_.append(label_.empty() ? "" : " ").append(trim(comment));
   }
 
   Location here() {
@@ -162,6 +182,7 @@ class Lexer {
   Reporter& reporter_;
   std::vector<size_t> lineStarts_ = {0};
   std::string_view text_;
+  std::string label_;  ///< The `///` lines since the last blank line that no token has taken.
   size_t at_ = 0;
   uint32_t line_ = 1;
 };

@@ -181,6 +181,8 @@ class Preprocessor {
     const Token& pragma = words.front();
     if (pragma.is("once")) {
       includedOnce_.insert(identityOf(reporter_.fileName(file)));
+    } else if (pragma.is("secc") && words.size() > 1 && words[1].is("input")) {
+      addInputRules(words.subspan(1));
     } else if (pragma.is("secc")) {
       setPrecision(words);
     } else if (pragma.is("push_macro") || pragma.is("pop_macro")) {
@@ -209,6 +211,16 @@ class Preprocessor {
     } else {
       pragmas_.precision = bits;
     }
+  }
+
+  void addInputRules(std::span<const Token> words) {
+    const auto isRule = [](const Token& word) { return word.is("one_row") || word.is("one_hot"); };
+    if (words.size() < 3 || !std::ranges::all_of(words.subspan(2), isRule)) {
+      return reporter_.report(
+          kBadDirective, words.front().location,
+          "`#pragma secc input` takes an input's name, and then `one_row`, `one_hot` or both");
+    }
+    for (const Token& rule : words.subspan(2)) pragmas_.inputRules.push_back({words[1], rule});
   }
 
   void runQuotedPragma(const Token& quoted) {

@@ -11,6 +11,13 @@ namespace secc::frontend {
 /// What the sources of a program ask for together.
 struct Pragmas {
   unsigned precision = 0;  ///< 0 if none states it.
+
+  /// One rule of a `#pragma secc input NAME RULE...`.
+  struct InputRule {
+    Token input;
+    Token rule;
+  };
+  std::vector<InputRule> inputRules;
 };
 
 /// Runs the directives of a source file and expands its macros. The tokens point into `pool`.

@@ -326,6 +326,13 @@ bool hasName(const ast::Declarator& declarator, Context& context) {
 
 }  // namespace
 
+std::string labelOf(const ast::Specifiers& specifiers, const ast::Spelling& name, size_t count,
+                    const Context& context) {
+  if (std::string own = context.reporter.labelAt(name.location); !own.empty()) return own;
+  const std::string shared = context.reporter.labelAt(specifiers.location);
+  return shared.empty() || count == 1 ? shared : shared + " (" + std::string(name.text) + ")";
+}
+
 Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
   declareForwardEnum(declaration, context);
   const BaseType base = resolveSpecifiers(declaration.specifiers, context);
@@ -365,6 +372,10 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
       continue;
     }
     Variable& variable = declareVariable(base, item, type, context);
+    if (base.input) {
+      variable.label =
+          labelOf(declaration.specifiers, name, declaration.declarators.size(), context);
+    }
     if (!base.is("extern") || base.input || base.output || item.initializer)
       define(variable, item, context);
     if (variable.storage == Storage::Local) {

@@ -11,4 +11,8 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
 
 void checkStaticAssertion(const ast::StaticAssertion& assertion, Context& context);
 
+/// The `///` comment of one of the `count` names that `specifiers` declare.
+std::string labelOf(const ast::Specifiers& specifiers, const ast::Spelling& name, size_t count,
+                    const Context& context);
+
 }  // namespace secc::frontend

@@ -69,7 +69,12 @@ void addFields(Struct& definition, const ast::FieldGroup& group, Context& contex
   }
   for (const ast::Field& field : group.fields) {
     if (definition.leaves > kMaxStructLeaves) return;
-    if (!addField(definition, base.type, field, context)) definition.hasErrors = true;
+    if (addField(definition, base.type, field, context)) {
+      definition.fields.back().label =
+          labelOf(group.specifiers, field.declarator.name, group.fields.size(), context);
+    } else {
+      definition.hasErrors = true;
+    }
   }
 }
 
@@ -117,6 +122,7 @@ Type defineEnum(const ast::Enumeration& enumeration, Context& context) {
   int64_t next = 0;
   int64_t lowest = 0;
   int64_t highest = 0;
+  std::vector<Choice>& choices = context.unit.enums.emplace_back();
   for (const ast::Enumerator& enumerator : enumeration.enumerators) {
     if (enumerator.value != nullptr) {
       next = static_cast<int64_t>(
@@ -130,12 +136,14 @@ Type defineEnum(const ast::Enumeration& enumeration, Context& context) {
       type = next > 0 && next <= UINT32_MAX ? Type::integer({32, false}) : Type::longType();
     }
     context.declare(enumerator.name, EnumConstant{type, static_cast<uint64_t>(next)});
+    choices.push_back({std::string(enumerator.name.text), next,
+                       context.reporter.labelAt(enumerator.name.location)});
     next = static_cast<int64_t>(static_cast<uint64_t>(next) + 1);
   }
   const bool isSigned = lowest < 0;
   const bool isNarrow =
       lowest >= INT32_MIN && highest <= (isSigned ? int64_t{INT32_MAX} : int64_t{UINT32_MAX});
-  return Type::integer({isNarrow ? 32U : 64U, isSigned});
+  return Type::enumType({isNarrow ? 32U : 64U, isSigned}, choices);
 }
 
 Type refuseTag(const ast::Spelling& tag, const std::string& keyword, Context& context) {

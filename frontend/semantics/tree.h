@@ -321,6 +321,7 @@ struct Variable {
   /// A parameter that points to rows of variable length is passed as a pointer to their elements.
   /// These locals then start the body: the lengths, and last the pointer to rows.
   std::vector<Variable*> regrouping;
+  std::string label;  ///< Of an input.
 };
 
 struct Function {
@@ -344,6 +345,7 @@ struct Function {
 
 struct Unit {
   std::deque<Struct> structs;
+  std::deque<std::vector<Choice>> enums;
   std::deque<Variable> variables;
   std::deque<Function> functions;
   std::deque<Reach> reaches;

@@ -74,6 +74,12 @@ Type Type::integer(IntegerFormat format) {
   return type;
 }
 
+Type Type::enumType(IntegerFormat format, const std::vector<Choice>& choices) {
+  Type type = integer(format);
+  type.choices_ = &choices;
+  return type;
+}
+
 Type Type::charType() {
   Type type = integer({8, true});
   type.isPlainChar_ = true;

@@ -10,6 +10,7 @@
 #include "frontend/operators.h"
 #include "frontend/reporter.h"
 #include "support/ir/annotations.h"
+#include "support/manifest.h"
 
 namespace secc::frontend {
 
@@ -42,6 +43,8 @@ class Type {
   /// `float` and `double`.
   static Type realType() { return Type(Kind::Real); }
   static Type integer(IntegerFormat format);
+  /// An integer type that remembers its constants, whose names may be data. They must outlive it.
+  static Type enumType(IntegerFormat format, const std::vector<Choice>& choices);
   static Type pointerTo(Type element);
   /// A length of 0 is unstated.
   static Type arrayOf(Type element, uint64_t length);
@@ -68,8 +71,9 @@ class Type {
   bool isComplete() const;
 
   IntegerFormat format() const { return format_; }
-  const Type& element() const { return *element_; }  ///< Of a pointer or an array.
-  const Type& result() const { return *element_; }   ///< Of a function.
+  const std::vector<Choice>* choices() const { return choices_; }  ///< Null but for an enum.
+  const Type& element() const { return *element_; }                ///< Of a pointer or an array.
+  const Type& result() const { return *element_; }                 ///< Of a function.
   const Signature& signature() const { return *signature_; }
   uint64_t length() const { return length_; }
   /// Null unless this is a variable array, whose `length`, `cells` and `bytes` are 0. An array of
@@ -116,6 +120,7 @@ class Type {
   std::shared_ptr<const Type> element_;
   std::shared_ptr<const Signature> signature_;
   const Struct* definition_ = nullptr;
+  const std::vector<Choice>* choices_ = nullptr;
 };
 
 struct Signature {
@@ -127,6 +132,7 @@ struct Field {
   std::string_view name;  ///< Empty for an anonymous struct.
   Type type;
   uint64_t offset = 0;  ///< In cells.
+  std::string label{};
 };
 
 struct Struct {

@@ -86,12 +86,11 @@ port::Number ClearHost::read() {
   const std::vector<port::Number>& values = inputs_.given(input_)->values;
   const size_t first = hasUnstatedLength(input) ? 1 : 0;
   const size_t position = position_++;
-  if (position < first) return values.size() / rowSize(input);
   if (position_ == first + values.size()) {
     ++input_;
     position_ = 0;
   }
-  return values[position - first];
+  return position < first ? values.size() / rowSize(input) : values[position - first];
 }
 
 }  // namespace secc::runtime

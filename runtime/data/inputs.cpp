@@ -102,12 +102,13 @@ void Inputs::give(size_t index, Given given) {
   };
   if (!hasUnstatedLength(input)) {
     if (count != valueCount(input)) throw wrongShape(counted(valueCount(input), "value"));
-  } else if (count == 0) {
-    throw wrongShape("at least one row");
   } else if (count % rowSize(input) != 0) {
     throw wrongShape("whole rows of " + counted(rowSize(input), "value"));
   }
   checkValueCount(input, count);
+  for (size_t first = 0, width = hotWidth(input); input.isOneHot && first < count; first += width) {
+    checkOneHot(input, std::span(given.values).subspan(first, width), first / width);
+  }
   given_[index] = std::move(given);
 }
 

@@ -66,6 +66,21 @@ void checkValueCount(const InputDeclaration& input, uint64_t count) {
                    counted(kMaxInputValues, "value"));
 }
 
+void checkOneHot(const InputDeclaration& input, std::span<const port::Number> values,
+                 uint64_t row) {
+  if (std::ranges::count(values, 1) == 1 && std::ranges::count(values, 0) + 1 == std::ssize(values))
+    return;
+  throw InputError("input `" + input.name + "` is `one_hot`, so exactly one value of a row is 1 " +
+                   "and the rest are 0, but not so in row " + std::to_string(row + 1));
+}
+
+void checkOneRow(const InputDeclaration& input, uint64_t count) {
+  if (!input.isOneRow || count == rowSize(input)) return;
+  throw InputError("input `" + input.name +
+                   "` is `one_row`, so each owner gives exactly one row, " + "not " +
+                   std::to_string(count / rowSize(input)));
+}
+
 port::Number leastOf(const InputDeclaration& type) {
   return type.isSigned ? -mostOf(type) - 1 : 0;
 }
@@ -109,7 +124,9 @@ std::string describe(const InputDeclaration& input) {
 
 InputDeclaration asStored(InputDeclaration input, uint64_t count) {
   if (hasUnstatedLength(input)) input.shape.front() = count / rowSize(input);
-  input.isText = false;
+  input.isText = input.isOneRow = input.isOneHot = false;
+  input.label.clear();
+  input.choices.clear();
   for (InputDeclaration& field : input.fields) field = asStored(std::move(field), 0);
   return input;
 }
@@ -124,6 +141,16 @@ std::string toJson(const InputDeclaration& input) {
       {"shape", jsonArray(shape)}};
   if (input.isReal()) members.emplace_back("precision", std::to_string(input.fractionBits));
   if (input.isText) members.emplace_back("text", "true");
+  if (!input.label.empty()) members.emplace_back("label", jsonString(input.label));
+  if (input.isOneRow) members.emplace_back("one_row", "true");
+  if (input.isOneHot) members.emplace_back("one_hot", "true");
+  std::vector<std::string> choices;
+  for (const auto& [name, value, label] : input.choices) {
+    choices.push_back(jsonObject({{"name", jsonString(name)},
+                                  {"value", std::to_string(value)},
+                                  {"label", jsonString(label)}}));
+  }
+  if (!choices.empty()) members.emplace_back("choices", jsonArray(choices));
   if (input.isStruct()) {
     std::vector<std::string> fields;
     for (const InputDeclaration& field : input.fields) fields.push_back(toJson(field));
@@ -148,8 +175,15 @@ InputDeclaration declarationFromJson(const Json& json) {
     count *= std::max<uint64_t>(size, 1);
     checkValueCount(input, count);
   }
-  input.isText =
-      json.has("text") && json["text"].boolean() && input.bits == 8 && !input.shape.empty();
+  const auto says = [&](std::string_view key) { return json.has(key) && json[key].boolean(); };
+  input.isText = says("text") && input.bits == 8 && !input.shape.empty();
+  input.isOneRow = says("one_row") && hasUnstatedLength(input);
+  input.isOneHot = says("one_hot") && hotWidth(input) != 0;
+  if (json.has("label")) input.label = json["label"].bytes();
+  for (const Json& choice : json.has("choices") ? json["choices"].array() : std::vector<Json>()) {
+    input.choices.push_back(
+        {choice["name"].bytes(), choice["value"].integer(), choice["label"].bytes()});
+  }
   return input;
 }
 

@@ -3,6 +3,7 @@
 #include <gmpxx.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "runtime/formats/json.h"
@@ -35,6 +36,17 @@ inline uint64_t valueCount(const InputDeclaration& input) {
   return sizeWithin(input, 0);
 }
 
+/// The number of values among which a `one_hot` input has one 1. A list is a single row.
+inline uint64_t hotWidth(const InputDeclaration& input) {
+  return input.shape.size() == 1 && !input.isStruct() ? valueCount(input) : rowSize(input);
+}
+
+/// Refuses a row of a `one_hot` input, counted from 0, unless it is a single 1 among zeros.
+void checkOneHot(const InputDeclaration& input, std::span<const port::Number> values, uint64_t row);
+
+/// Refuses the number of values that one owner gives to a `one_row` input, unless it is one row.
+void checkOneRow(const InputDeclaration& input, uint64_t count);
+
 /// What gives value `index` its type: the input itself, or a field that is no struct.
 const InputDeclaration& typeAt(const InputDeclaration& input, uint64_t index);
 
@@ -58,7 +70,8 @@ std::string typeName(const InputDeclaration& input);
 /// `private int16_t ballots[][4]`, in backticks.
 std::string describe(const InputDeclaration& input);
 
-/// As a `.enc` file declares `count` values of it: with a stated length, and text as bytes.
+/// As a `.enc` file declares `count` values of it: with a stated length, text as bytes, and
+/// nothing that is only for owners. A length of 0 then means no rows.
 InputDeclaration asStored(InputDeclaration input, uint64_t count);
 
 std::string toJson(const InputDeclaration& input);

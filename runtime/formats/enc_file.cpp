@@ -164,10 +164,10 @@ EncHeader headerOf(LineReader& lines) {
     }
     for (const Json& input : json["inputs"].array()) {
       header.inputs.push_back(declarationFromJson(input));
-      if (hasUnstatedLength(header.inputs.back())) throw InputError("an input has no rows");
     }
     if (!json.has("counted")) return;
-    for (const Json& checksum : json["counted"].array()) header.counted.push_back(checksum.string());
+    for (const Json& checksum : json["counted"].array())
+      header.counted.push_back(checksum.string());
   });
   return header;
 }

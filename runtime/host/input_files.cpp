@@ -132,6 +132,9 @@ void InputFiles::addPart(const InputDeclaration& held) {
     throw InputError("input `" + held.name + "` is given twice: also by " +
                      inputName(files_[parts.back().file].path));
   }
+  checkOneRow(declared, valueCount(held));
+  given_.insert(index);
+  if (valueCount(held) == 0) return;
   parts.push_back({current_, first, valueCount(held)});
   file.usedCount = file.itemCount;
 }
@@ -185,7 +188,7 @@ void InputFiles::refuseUnpairedRows(size_t first, size_t second) const {
 std::string InputFiles::summary() const {
   std::vector<std::string> contents;
   for (size_t input = 0; input < parts_.size(); ++input) {
-    if (parts_[input].empty()) continue;
+    if (!gives(input)) continue;
     uint64_t rows = 0;
     for (const Part& part : parts_[input]) rows += rowsOf(input, part);
     const InputDeclaration& declared = inputs_.declaration(input);
@@ -235,6 +238,13 @@ PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint6
     throw InputError(reader_->name() +
                      " is damaged: a value is outside the range or the secrecy of " +
                      describe(input));
+  }
+  if (input.isOneHot && !input.isPrivate) {
+    hotRow_.resize(index % hotWidth(input));
+    hotRow_.push_back(narrow(item.number));
+    if (hotRow_.size() == hotWidth(input)) {
+      withPlace(reader_->name(), [&] { checkOneHot(input, hotRow_, index / hotWidth(input)); });
+    }
   }
   if (position_ == files_[current_].usedCount) checkEnd();
   return item;

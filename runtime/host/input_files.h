@@ -46,7 +46,9 @@ class InputFiles {
 
   bool isEmpty() const { return files_.empty(); }
 
-  /// In the order in which they are joined.
+  /// Whether a file has that input, be it with no rows.
+  bool gives(size_t input) const { return given_.contains(input); }
+  /// In the order in which they are joined. None is empty.
   const std::vector<Part>& partsOf(size_t input) const { return parts_[input]; }
 
   std::string nameOf(const Part& part) const { return inputName(files_[part.file].path); }
@@ -89,7 +91,9 @@ class InputFiles {
   std::vector<File> files_;
   std::vector<std::vector<Part>> parts_;
   std::unordered_map<size_t, std::string> pipedTexts_;  ///< A pipe cannot be opened twice.
+  std::set<size_t> given_;
   std::set<std::string> unusedInputs_;
+  std::vector<port::Number> hotRow_;  ///< What has been read of a row of an open `one_hot` input.
   /// By the start of a checksum: the file that has it, and the kept files that have counted it.
   std::map<std::string, size_t> originals_;
   std::multimap<std::string, size_t> counters_;

@@ -41,7 +41,10 @@ std::optional<PortItem> InputStream::next() {
 }
 
 void InputStream::refill() {
-  for (; input_ < inputs_.size() && position_ == counts_[input_]; ++input_) position_ = part_ = 0;
+  for (; input_ < inputs_.size() && position_ == counts_[input_]; ++input_) {
+    if (counts_[input_] == 0) ready_.push_back({0, false});  // Its number of rows.
+    position_ = part_ = 0;
+  }
   if (input_ == inputs_.size()) return;
   const InputDeclaration& input = inputs_.declaration(input_);
   if (position_ == 0 && hasUnstatedLength(input)) {

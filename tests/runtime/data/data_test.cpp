@@ -78,7 +78,6 @@ TEST(Integers, AreDecimalOrHexadecimal) {
 TEST(Set, ChecksNameAndShape) {
   EXPECT_THAT(fromSet(ints({0, 2}), "1,2,3,4"), ElementsAre(1, 2, 3, 4));
   EXPECT_THAT([] { fromSet(ints({0, 2}), "1,2,3"); }, refuses("whole rows of 2 values"));
-  EXPECT_THAT([] { fromSet(ints({0}), ""); }, refuses("at least one row"));
   EXPECT_THAT([] { fromSet(ints({3}), "1,2"); }, refuses("`private int32_t x[3]` needs 3 values"));
   EXPECT_THAT([] { fromSet(ints({3}), "1,,2"); }, refuses("empty"));
   EXPECT_THAT([] { Inputs({ints()}).set("y=1"); },
@@ -114,7 +113,6 @@ TEST(JsonData, RefusalsNameTheLine) {
       {"{\"x\": [1, 2]}", "a single value stands where an array should"},
       {"{\"x\": [[[1], 2]]}", "an array stands where a number should"},
       {"{\"x\": {\"x\": 1}}", "an object stands where an array should"},
-      {"{\"x\": []}", "at least one row"},
       {"{\"x\": [[null, 1]]}", "a value is missing (`null`); --missing"},
       {"{\"x\": [[1, 2]],\n\"x\": 1}", "d.json:2: input `x` is given twice: also by d.json:1"},
       {"{\n\"y\": 1}", "d.json:2: unknown input `y`"},
@@ -156,7 +154,6 @@ TEST(Tables, RefuseAColumnThatTheyCannotBeSureOf) {
       {"id,cost\n1,2\n", "d.csv:1: input `x`: there is no column `price`; the header has `id` and"},
       {"1,2\n", "there is no header"},
       {"Price,PRICE\n1,2\n", "more than one column"},
-      {"id,price\n", "at least one row"},
       {"id,price\n1,2\n2,\n3,4\n", "d.csv:3: input `x`: a value is empty"},
       {"id,price\n1,N/A\n2,3\n", "d.csv:2: input `x`: a value is missing (`N/A`)"},
       {"id,price\n1,1,200\n", "d.csv:2: input `x`: the row has 3 cells, but the header has 2"},
@@ -200,7 +197,6 @@ TEST(Tables, NeverTakeABadValueForAHeading) {
       {"name,price\nfig,2\nkiwi,4\n", "choose one with"},
       {"1,2\n3,4\n", "several rows and columns"},
       {"price\n5\n1 200\n", "d.csv:3: input `x`: `1 200` is ambiguous"},
-      {"", "at least one row"},
   };
   for (const Refused& each : cases) {
     EXPECT_THAT([&] { fromTable(ints({0}), each.text); }, refuses(each.message)) << each.text;
