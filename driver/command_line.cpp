@@ -139,6 +139,11 @@ class CommandBuilder {
                "what an empty cell, NA, NaN or null becomes"),
           choice<std::optional<bool>>("--header", {{"yes", true}, {"no", false}}, reading.hasHeader,
                                       "whether a table's first row holds headings"),
+          choice<std::optional<bool>>("--totals", {{"yes", true}, {"no", false}}, reading.hasTotals,
+                                      "whether a table has a row of totals, to leave out"),
+          choice<std::optional<bool>>("--blank-rows", {{"keep", true}, {"skip", false}},
+                                      reading.keepsBlankRows,
+                                      "whether a blank row is missing values"),
           handled(
               "--delimiter", "C", "what separates cells: a character, `tab` or `space`",
               [&reading](const std::string& text) { reading.delimiter = delimiterNamed(text); }),

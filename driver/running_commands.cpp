@@ -105,7 +105,9 @@ ExitStatus runCommand(const Options& options) {
   return status;
 }
 
-ExitStatus encryptCommand(const Options& options) {
+ExitStatus encryptCommand(const Options& given) {
+  Options options = given;
+  options.data.reading.warnsOfFullText = true;
   checkOutputs(options, /*writesInputs=*/true);
   const runtime::ProgramFile program = loadProgram(options.program);
   OutputFile file(options.output);

@@ -7,11 +7,27 @@
 #include <cerrno>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "support/wording.h"
 
 namespace secc {
 namespace {
+
+constexpr std::string_view kWorkbook = "a workbook or an archive, not text; save it as CSV";
+
+/// How some files start that are given in place of text, and what they are.
+constexpr auto kOtherKinds = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"PK\x03\x04", kWorkbook},
+    {"\xd0\xcf\x11\xe0", kWorkbook},
+    {"\x1f\x8b", "compressed with gzip; unpack it first"},
+    {"BZh91AY", "compressed with bzip2; unpack it first"},
+    {"\3757zXZ", "compressed with xz; unpack it first"},
+    {"(\xb5/\xfd", "compressed with zstd; unpack it first"},
+    {"PAR1\x15", "a Parquet file, not text; save it as CSV"},
+    {"SQLite format 3", "a SQLite database, not text; export its table as CSV"},
+    {"\x93NUMPY", "a NumPy file, not text; save it with `numpy.savetxt`"},
+});
 
 /// Sets `text` to `bytes` in UTF-8. False if it stopped at bytes that are no character.
 bool convert(std::string_view bytes, const std::string& encoding, std::string& text) {
@@ -21,6 +37,7 @@ bool convert(std::string_view bytes, const std::string& encoding, std::string& t
   }
   const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, ::iconv_close);
   text.clear();
+  text.reserve(bytes.size());
   char* in = const_cast<char*>(bytes.data());
   size_t left = bytes.size();
   for (bool isDone = false; !isDone;) {
@@ -41,8 +58,8 @@ bool convert(std::string_view bytes, const std::string& encoding, std::string& t
 
 DecodedText decodeText(std::string_view bytes, const std::string& name,
                        const std::string& encoding) {
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
-    throw InputError(name + " is a workbook or an archive, not text; save it as CSV");
+  for (const auto& [start, kind] : kOtherKinds) {
+    if (bytes.starts_with(start)) throw InputError(name + " is " + std::string(kind));
   }
   std::string stated = encoding;
   if (isUtf16(bytes)) {
@@ -85,7 +102,8 @@ std::string_view withoutByteOrderMark(std::string_view text) {
 void unifyLineEnds(std::string& text) {
   size_t size = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    // Python's `csv` ends lines in CR CR LF on Windows.
+    if (text[at] == '\r' && (text[at + 1] == '\n' || text.compare(at, 3, "\r\r\n") == 0)) continue;
     text[size++] = text[at] == '\r' ? '\n' : text[at];
   }
   text.resize(size);

@@ -13,8 +13,8 @@ namespace {
 
 class SlotLister {
  public:
-  SlotLister(size_t firstIndex, const std::function<bool(const std::string&)>& hasCell)
-      : firstIndex_(firstIndex), hasCell_(hasCell) {}
+  SlotLister(size_t firstIndex, const Headings& headings)
+      : firstIndex_(firstIndex), headings_(headings) {}
 
   std::vector<Slot> list(std::span<const InputDeclaration> fields) && {
     addFields(fields, "");
@@ -28,7 +28,7 @@ class SlotLister {
 
   void add(const InputDeclaration& field, const std::string& name, size_t axis) {
     const bool isLastAxis = axis + 1 == field.shape.size();
-    if (isLastAxis && holdsBytes(field) && (field.isText || (hasCell_ && hasCell_(name)))) {
+    if (isLastAxis && holdsBytes(field) && (field.isText || headings_.has({name, &field, true}))) {
       slots_.push_back({name, &field, true});
     } else if (axis < field.shape.size()) {
       for (size_t index = 0; index < field.shape[axis]; ++index) {
@@ -42,15 +42,29 @@ class SlotLister {
   }
 
   size_t firstIndex_;
-  const std::function<bool(const std::string&)>& hasCell_;
+  const Headings& headings_;
   std::vector<Slot> slots_;
 };
+
+/// Whether text that was taken as Windows-1252 would be the same in Central Europe, and cannot be
+/// of another alphabet.
+bool isSurelyWestern(std::string_view text) {
+  constexpr std::string_view kSharedLetters = "ÁÂÄÇÉËÍÎÓÔÖÚÜßáâäçéëíîóôöúü";
+  size_t run = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    run = static_cast<uint8_t>(text[at]) < 0x80 ? 0 : run + 1;
+    if (run > 2 || (run != 0 &&
+                    (text[at] != '\xc3' || kSharedLetters.find(text.substr(at++, 2)) == text.npos)))
+      return false;
+  }
+  return true;
+}
 
 }  // namespace
 
 void ValueCollector::addNumber(std::string_view text, const InputDeclaration& type,
                                NumberStyle style, size_t line) {
-  const bool standsIn = isMissing(text);
+  const bool standsIn = isMissing(text) && !valueNamed(text, type);
   if (standsIn) {
     allowMissing(text, type);
     text = source_.options.missing;
@@ -78,11 +92,20 @@ void ValueCollector::addText(std::string_view text, const InputDeclaration& type
                      " holds one text; for several, declare it as in `char " + type.name +
                      "[][32]`");
   }
-  if (source_.isEncodingGuessed && !hasGuessedText_ &&
+  if (source_.isEncodingGuessed &&
       std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
-    hasGuessedText_ = true;
-    inputs_.warn(source_.name + " is not UTF-8; taken as Windows-1252, it holds " + quote(text) +
-                 "; --encoding NAME settles it");
+    const std::string doubt =
+        "the file is not UTF-8; taken as Windows-1252, it holds " + quote(text);
+    if (!isSurelyWestern(text)) {
+      throw InputError(doubt + "; give --encoding WINDOWS-1252 if that is right, or else its own");
+    }
+    if (!std::exchange(hasGuessedText_, true))
+      inputs_.warn(source_.name + ": " + doubt + "; --encoding NAME names another");
+  }
+  if (source_.options.warnsOfFullText && extent > 1 && text.size() == extent &&
+      !std::exchange(hasFullText_, true)) {
+    inputs_.warn(source_.name + ": " + subject(type) + ": " + quote(text) +
+                 " leaves no room for a final zero, so a string function would fault on it");
   }
   for (size_t at = 0; at < (extent == 0 ? text.size() + 1 : extent); ++at) {
     add(at < text.size() ? wrapped(static_cast<uint8_t>(text[at]), 8, type.isSigned) : 0);
@@ -124,13 +147,38 @@ std::vector<Slot> slotsOf(const InputDeclaration& record) {
   return SlotLister(0, {}).list(record.fields);
 }
 
-std::vector<Slot> slotsUnder(const std::function<bool(const std::string&)>& hasHeading,
-                             std::span<const InputDeclaration> fields) {
-  for (const size_t firstIndex : {0, 1}) {
-    std::vector<Slot> slots = SlotLister(firstIndex, hasHeading).list(fields);
-    if (std::ranges::all_of(slots, hasHeading, &Slot::name)) return slots;
+Headings& Headings::add(std::string_view heading) {
+  if (!heading.empty()) places_.emplace(fieldKey(heading), headings_.size());
+  const size_t unit = std::min(heading.find('('), heading.find(" ["));
+  if (unit != heading.npos && (heading.ends_with(')') || heading.ends_with(']'))) {
+    places_.emplace(fieldKey(heading.substr(0, unit)), headings_.size());
   }
-  return SlotLister(0, hasHeading).list(fields);
+  headings_.emplace_back(heading);
+  return *this;
+}
+
+std::vector<size_t> Headings::find(const Slot& slot) const {
+  const bool isWhole = slot.name.ends_with(slot.type->name) && !slot.type->label.empty();
+  const bool usesLabel = isWhole && !places_.contains(fieldKey(slot.name));
+  const std::string& name = usesLabel ? slot.type->label : slot.name;
+  const std::string key = fieldKey(name);
+  std::map<int, std::vector<size_t>> byLikeness;
+  for (auto [place, end] = places_.equal_range(key); place != end; ++place) {
+    const std::string& heading = headings_[place->second];
+    byLikeness[(heading == name) + (foldCase(heading) == foldCase(name)) +
+               (fieldKey(heading) == key)]
+        .push_back(place->second);
+  }
+  return byLikeness.empty() ? std::vector<size_t>() : byLikeness.rbegin()->second;
+}
+
+std::vector<Slot> slotsUnder(const Headings& headings, std::span<const InputDeclaration> fields) {
+  for (const size_t firstIndex : {0, 1}) {
+    std::vector<Slot> slots = SlotLister(firstIndex, headings).list(fields);
+    if (std::ranges::all_of(slots, [&](const Slot& slot) { return headings.has(slot); }))
+      return slots;
+  }
+  return SlotLister(0, headings).list(fields);
 }
 
 std::string fieldKey(std::string_view name) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,6 +48,7 @@ class ValueCollector {
   size_t vanished_ = 0;
   std::string firstVanished_;
   bool hasGuessedText_ = false;
+  bool hasFullText_ = false;
 };
 
 /// Whether text could fill its last dimension.
@@ -65,10 +66,23 @@ struct Slot {
 /// The cells of one struct. An array of plain `char` is one cell of text.
 std::vector<Slot> slotsOf(const InputDeclaration& record);
 
+/// The headings of a table's columns, or the names of an object's members.
+class Headings {
+ public:
+  Headings& add(std::string_view heading);
+  /// The places of those that name `slot`. The closest spelling wins; then come a heading with a
+  /// unit, such as `Price (EUR)`, and the label of the field.
+  std::vector<size_t> find(const Slot& slot) const;
+  bool has(const Slot& slot) const { return !find(slot).empty(); }
+
+ private:
+  std::vector<std::string> headings_;
+  std::multimap<std::string, size_t> places_;  ///< By `fieldKey`, with and without a unit.
+};
+
 /// The cells of some fields, named to suit the headings that there are: indices may count from 1,
 /// and any array of bytes may be a text.
-std::vector<Slot> slotsUnder(const std::function<bool(const std::string&)>& hasHeading,
-                             std::span<const InputDeclaration> fields);
+std::vector<Slot> slotsUnder(const Headings& headings, std::span<const InputDeclaration> fields);
 
 /// A name as it is compared with a field's: `Unit Price` and `unit_price` are `unitprice`.
 std::string fieldKey(std::string_view name);

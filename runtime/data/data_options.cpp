@@ -44,7 +44,7 @@ FileOption splitOption(const std::string& option) {
 
 void refuseTableWithoutName(const std::string& path) {
   const std::string folded = foldCase(path);
-  if (folded.ends_with(".csv") || folded.ends_with(".tsv")) {
+  if (folded.ends_with(".csv") || folded.ends_with(".tsv") || folded.ends_with(".jsonl")) {
     throw InputError("a table needs the name of its input: write --input NAME=" + path);
   }
 }
@@ -53,8 +53,11 @@ bool isJsonArrayOrObject(const std::string& path, std::string_view file) {
   std::string start;
   for (std::string_view rest = file; start.size() < 2 && !rest.empty();)
     start += takeWord(rest).substr(0, 2);
-  if (start.starts_with("[{") || start.starts_with("[[") || start.starts_with("{\"")) return true;
-  return foldCase(path).ends_with(".json") && file.find_first_of("[{") != file.npos;
+  const bool opensArray = start.size() > 1 && start[0] == '[' &&
+                          std::string_view("[]{-0123456789").find(start[1]) != file.npos;
+  return opensArray || start.starts_with("{\"") ||
+         (foldCase(path).ends_with(".json") &&
+          (start.empty() || file.find_first_of("[{") != file.npos));
 }
 
 }  // namespace

@@ -127,9 +127,14 @@ void Inputs::set(std::string_view assignment, const ReadOptions& options) {
                          : std::vector<Slot>{{"", &input, isSetAsText(input, items)}};
     if (input.shape.size() == 1 && holdsBytes(input) && slots.front().isText) items = {text};
     if (input.isText && !slots.front().isText && items.size() == 1 && hasUnstatedLength(input)) {
-      warn(
-          "--set: input `" + input.name + "`: taking " + quote(text) +
-          " as the number of one character; for text, give it in JSON or state the array's length");
+      throw InputError("input `" + input.name + "`: " + quote(text) +
+                       " may be text or the number of one character; JSON with --input settles it");
+    }
+    if (hasUnstatedLength(input) && rowSize(input) == 1 && input.bits != 8 &&
+        options.delimiter == 0 && mayBeOneNumber(trim(text)) && items.size() > 1) {
+      throw InputError("input `" + input.name + "`: " + quote(text) +
+                       " may be one number or several; leave out the thousands separators, or give "
+                       "--delimiter ,");
     }
     if (input.isStruct() && items.size() % slots.size() != 0) {
       throw InputError("input " + describe(input) + " lacks a value for its field " +

@@ -22,6 +22,9 @@ struct ReadOptions {
   char delimiter = 0;  ///< A space stands for any white space.
   char decimalMark = 0;
   std::string encoding{};
+  std::optional<bool> hasTotals{};
+  std::optional<bool> keepsBlankRows{};
+  bool warnsOfFullText = false;  ///< For an owner, who cannot see the run that it may end.
 };
 
 struct DataFile {

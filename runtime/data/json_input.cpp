@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/data/collector.h"
+#include "runtime/data/json_rows.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
 #include "support/error.h"
@@ -15,35 +16,6 @@
 namespace secc::runtime {
 namespace {
 
-/// JSON has no hexadecimal numbers, so `0x1f` becomes the string that means the same. It starts
-/// with a zero character, by which it cannot be taken for the text of a `char` array. Python's
-/// `NaN` becomes `null`, and its `Infinity` a string, which is refused by name.
-std::string toStrictJson(std::string_view text) {
-  std::string result;
-  bool inString = false;
-  for (size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at);
-    const std::string_view digits = rest.substr(rest.starts_with('-') ? 1 : 0);
-    size_t size = 1;
-    if (!inString && (digits.starts_with("0x") || digits.starts_with("0X"))) {
-      size = std::min(rest.find_first_not_of("-0123456789abcdefABCDEFxX"), rest.size());
-      result += jsonString(std::string(1, '\0').append(rest.substr(0, size)));
-    } else if (!inString && rest.starts_with("NaN")) {
-      size = 3;
-      result += "null";
-    } else if (!inString && digits.starts_with("Infinity")) {
-      size = rest.find('y') + 1;
-      result += jsonString(rest.substr(0, size));
-    } else {
-      if (inString && rest.front() == '\\') size = 2;
-      if (rest.front() == '"') inString = !inString;
-      result += rest.substr(0, size);
-    }
-    at += size;
-  }
-  return result;
-}
-
 /// Checks each value against its input's shape as it goes by, and keeps only the numbers.
 class InputListener final : public JsonListener {
  public:
@@ -51,21 +23,28 @@ class InputListener final : public JsonListener {
 
   void key(std::string name, size_t line) override {
     if (ignoredDepth_ != 0) return;
+    if (!open_.empty() && open_.back().innerAxis != 0) {
+      if (!isInteger(name)) refuseKind("an object", *open_.back().type, open_.back().innerAxis - 1);
+      return;
+    }
     if (!open_.empty()) return findField(member_ = std::move(name));
-    values_.emplace(inputs_, inputs_.claim(name), file_);
+    values_.emplace(inputs_, index_ = inputs_.claim(name), file_);
     firstLine_ = line;
   }
 
   void value(JsonKind kind, std::string text, size_t line) override {
     const bool opens = kind == JsonKind::Array || kind == JsonKind::Object;
+    if (open_.empty() && values_ && inputs_.given(index_)) values_.reset();
     if (!values_) {
       if (kind == JsonKind::Object) return;
-      throw InputError("expected an object from input names to values, such as {\"x\": 1}; " +
-                       std::string("for the value of one input, write --input NAME=FILE"));
+      throw InputError(
+          "expected an object from input names to values, such as {\"x\": 1}; " +
+          std::string("for the value or the rows of one input, write --input NAME=FILE"));
     }
     if (ignoredDepth_ != 0 || (!open_.empty() && open_.back().inner == nullptr)) {
       if (ignoredDepth_ == 0 && !opens) {
-        open_.back().others.try_emplace(fieldKey(member_), kind, std::move(text));
+        open_.back().otherNames.add(member_);
+        open_.back().others.emplace_back(kind, std::move(text));
       }
       ignoredDepth_ += opens;
       return;
@@ -74,11 +53,12 @@ class InputListener final : public JsonListener {
     const size_t axis = open_.empty() ? 0 : open_.back().innerAxis;
     const size_t axesLeft = type.shape.size() - axis;
     if (!open_.empty()) ++open_.back().length;
-    if (kind == JsonKind::Array) {
+    // pandas writes a list as an object from the numbers of its rows to their values.
+    if (kind == JsonKind::Array || (kind == JsonKind::Object && axesLeft != 0)) {
       if (axesLeft == 0) refuseKind("an array", type, axis);
       open_.push_back({&type, &type, axis + 1});
     } else if (kind == JsonKind::Object) {
-      if (!type.isStruct() || axesLeft != 0) refuseKind("an object", type, axis);
+      if (!type.isStruct()) refuseKind("an object", type, axis);
       open_.push_back(
           {&type, nullptr, 0, 0, values_->position(), std::vector<bool>(type.fields.size())});
     } else {
@@ -106,7 +86,8 @@ class InputListener final : public JsonListener {
     uint64_t length = 0;
     size_t start = 0;            ///< The position of an object's first value.
     std::vector<bool> isSeen{};  ///< For each field.
-    std::map<std::string, std::pair<JsonKind, std::string>> others{};  ///< By `fieldKey`.
+    Headings otherNames{};       ///< Of the members that are no field.
+    std::vector<std::pair<JsonKind, std::string>> others{};
   };
 
   static std::string dueAt(const InputDeclaration& type, size_t axis) {
@@ -117,10 +98,6 @@ class InputListener final : public JsonListener {
 
   void addSingle(JsonKind kind, std::string text, const InputDeclaration& type, size_t axis,
                  size_t line) {
-    if (kind == JsonKind::String && text.starts_with('\0') && isInteger(text.substr(1))) {
-      kind = JsonKind::Number;
-      text.erase(0, 1);
-    }
     const bool takesText = holdsBytes(type) && axis + 1 == type.shape.size();
     if (takesText && kind == JsonKind::String) {
       values_->addText(text, type);
@@ -183,16 +160,18 @@ class InputListener final : public JsonListener {
   }
 
   void addCells(const InputDeclaration& field, size_t line) {
-    const auto& cells = open_.back().others;
-    const auto hasCell = [&](const std::string& name) { return cells.contains(fieldKey(name)); };
+    const Headings& names = open_.back().otherNames;
     checkValueCount(values_->input(), valueCount(field));
-    const std::vector<Slot> slots = slotsUnder(hasCell, {&field, 1});
-    const bool isInCells = std::ranges::any_of(slots, hasCell, &Slot::name);
+    const std::vector<Slot> slots = slotsUnder(names, {&field, 1});
+    const bool isInCells =
+        std::ranges::any_of(slots, [&](const Slot& slot) { return names.has(slot); });
     for (const Slot& slot : slots) {
       const size_t axis = slot.type->shape.size() - (slot.isText ? 1 : 0);
-      if (const auto cell = cells.find(fieldKey(slot.name)); cell != cells.end()) {
+      if (const std::vector<size_t> found = names.find(slot); !found.empty()) {
+        if (found.size() > 1) refuseShape("an object has " + quote(slot.name) + " twice");
         named_.insert(slot.type);
-        addSingle(cell->second.first, cell->second.second, *slot.type, axis, line);
+        const auto& [kind, text] = open_.back().others[found[0]];
+        addSingle(kind, text, *slot.type, axis, line);
         continue;
       }
       if (file_.options.missing.empty()) {
@@ -219,8 +198,8 @@ class InputListener final : public JsonListener {
       if (!named_.contains(type)) unnamed.push_back(quote(name));
     }
     if (!unnamed.empty()) {
-      inputs_.warn(file_.name + ": input `" + values_->input().name + "`: no object has " +
-                   listed(unnamed) + ", so --missing fills every row; check the spelling");
+      refuseShape("no object has " + listed(unnamed) +
+                  "; check the spelling, or give it as `null` for --missing to fill every row");
     }
     values_->finish(firstLine_);
   }
@@ -238,6 +217,7 @@ class InputListener final : public JsonListener {
   const DataFile& file_;
   Inputs& inputs_;
   std::optional<ValueCollector> values_;
+  size_t index_ = 0;
   size_t firstLine_ = 1;
   std::vector<Container> open_;
   size_t ignoredDepth_ = 0;
@@ -253,8 +233,10 @@ void readJsonInputs(const DataFile& file, const std::optional<std::string>& name
     throw InputError(file.name + " is empty; expected a JSON object from input names to values");
   }
   InputListener listener(file, inputs);
-  if (name) withPlace(file.name, [&] { listener.key(*name, 1); });
-  readJson(toStrictJson(file.text), file.name, 1, listener);
+  if (!name) return readJson(file.text, file.name, 1, listener, JsonDialect::Data);
+  const size_t index = withPlace(file.name, [&] { return inputs.claim(*name); });
+  listener.key(*name, 1);
+  readJsonRows(file, inputs.declaration(index), listener);
 }
 
 }  // namespace secc::runtime

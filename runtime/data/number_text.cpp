@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "runtime/formats/declaration.h"
@@ -57,6 +58,16 @@ std::optional<Numeral> split(std::string_view text) {
   return numeral;
 }
 
+/// `1.234,5` as `1234,5`; empty unless the mark that is not `decimalMark` groups its thousands.
+std::string withoutGroups(std::string_view text, char decimalMark) {
+  std::string whole(text.substr(0, text.find(decimalMark)));
+  const std::string_view fraction = text.substr(whole.size());
+  std::ranges::replace(whole, '.', ',');
+  if (!mayBeOneNumber(whole, /*isLikely=*/true) || whole.find(' ') != whole.npos) return "";
+  std::erase(whole, ',');
+  return whole.append(fraction);
+}
+
 /// The digits of a numeral's value, or nothing if it is not whole.
 std::optional<std::string> wholeDigits(const Numeral& numeral) {
   std::string digits = std::string(numeral.whole) + std::string(numeral.fraction);
@@ -73,10 +84,16 @@ bool mayGroupThousands(const Numeral& numeral) {
 }
 
 /// Whether a program that wrote this numeral may have rounded it to a double, or to its display.
-bool mayBeRounded(const Numeral& numeral, std::string_view digits, NumberStyle style) {
+/// R writes `1e+05` where that is shorter, and exact. Spreadsheets round with `E`, and C to six
+/// digits.
+bool mayBeRounded(std::string_view text, const Numeral& numeral, std::string_view digits,
+                  NumberStyle style) {
   constexpr size_t kExactDigits = 15;
   if (!numeral.exponent) return false;
-  if (style.isJson) return digits.size() > kExactDigits;
+  const bool isFromR = text.find('e') != text.npos &&
+                       text.size() - numeral.isNegative < digits.size() &&
+                       numeral.fraction.size() < 5 && !numeral.fraction.ends_with('0');
+  if (style.isJson || isFromR) return digits.size() > kExactDigits;
   return digits.size() > numeral.whole.size() + numeral.fraction.size();
 }
 
@@ -98,7 +115,7 @@ port::Number toInteger(std::string_view text, const Numeral& numeral, const Inpu
     refuseNumber(text, "is outside the range of `" + typeName(type) + "`, " +
                            widen(leastOf(type)).get_str() + " to " + widen(mostOf(type)).get_str());
   }
-  if (mayBeRounded(numeral, *digits, style)) {
+  if (mayBeRounded(text, numeral, *digits, style)) {
     refuseNumber(text, "may have been rounded; write out all its digits");
   }
   return value;
@@ -125,20 +142,22 @@ ParsedNumber toReal(std::string_view text, const Numeral& numeral, const InputDe
 }  // namespace
 
 ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, NumberStyle style) {
-  const std::optional<Numeral> numeral = split(text);
-  if (type.bits == 1 && !numeral) {
-    const std::string word = foldCase(text);
-    if (word == "true" || word == "yes") return {1};
-    if (word == "false" || word == "no") return {0};
+  const std::string bare = style.hasGroups ? withoutGroups(text, style.decimalMark) : "";
+  const std::optional<Numeral> numeral = split(bare.empty() ? text : bare);
+  if (const std::optional<port::Number> named = numeral ? std::nullopt : valueNamed(text, type))
+    return {*named};
+  if (!numeral && type.bits == 1)
     refuseNumber(text, "is not a `bool`; write 1, true or yes, or else 0, false or no");
+  if (!numeral && !type.choices.empty()) {
+    std::vector<std::string> names;
+    for (const Choice& choice : type.choices) names.push_back(quote(choice.name));
+    refuseNumber(text, "is not one of " + listed(names));
   }
   const bool hasBadComma = numeral && numeral->point == ',' && !style.allowsComma;
   if (numeral && mayGroupThousands(*numeral) && numeral->point != style.decimalMark) {
-    refuseNumber(
-        text,
-        std::string(
-            "is ambiguous: it may have a thousands separator; leave that out, or give --decimal ") +
-            numeral->point);
+    refuseNumber(text,
+                 "is ambiguous: it may have a thousands separator; leave that out, or name a "
+                 "table's decimal mark with --decimal , or --decimal .");
   }
   if ((!numeral || hasBadComma) && type.isReal()) {
     refuseNumber(text, hasBadComma ? "has a decimal comma, which needs --decimal ,"
@@ -149,6 +168,48 @@ ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, Nu
   }
   if (type.isReal()) return toReal(text, *numeral, type);
   return {toInteger(text, *numeral, type, style)};
+}
+
+std::optional<port::Number> valueNamed(std::string_view text, const InputDeclaration& type) {
+  if (text.empty() || (type.bits != 1 && type.choices.empty())) return std::nullopt;
+  const std::string word = foldCase(text);
+  if (type.bits == 1 && (word == "true" || word == "yes")) return 1;
+  if (type.bits == 1 && (word == "false" || word == "no")) return 0;
+  std::set<port::Number> alike;
+  for (const Choice& choice : type.choices) {
+    if (choice.name == text) return choice.value;
+    if (foldCase(choice.name) == word || foldCase(choice.label) == word) alike.insert(choice.value);
+  }
+  return alike.size() == 1 ? std::optional(*alike.begin()) : std::nullopt;
+}
+
+bool looksLikeValue(std::string_view cell) {
+  constexpr auto kPlaceholders = std::to_array<std::string_view>(
+      {"none", "inf", "-inf", "infinity", "-infinity", "-", "?", ".", "true", "false"});
+  const auto isLetter = [](unsigned char byte) { return std::isalpha(byte) != 0; };
+  const auto digit = std::ranges::find_if(cell, isDigit);
+  const bool startsAsNumber = digit != cell.end() && std::none_of(cell.begin(), digit, isLetter);
+  const bool isHex = startsAsNumber && foldCase({digit, cell.end()}).starts_with("0x");
+  const bool isSpreadsheetError =  // `#REF!`, `#NAME?`
+      cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) &&
+      std::ranges::none_of(cell, [](char byte) { return byte >= 'a' || byte == ' '; });
+  return isHex || (startsAsNumber && std::ranges::count_if(cell, isLetter) < 3) ||
+         (isMissing(cell) && !cell.empty()) || isSpreadsheetError ||
+         std::ranges::count(kPlaceholders, foldCase(cell)) != 0;
+}
+
+bool mayBeOneNumber(std::string_view text, bool isLikely) {
+  consumePrefix(text, "-");
+  const std::string_view first = takeDigits(text, 10);
+  size_t groups = 0;
+  for (; consumePrefix(text, ",") || consumePrefix(text, " "); ++groups) {
+    const std::string_view group = takeDigits(text, 10);
+    if (group.size() != 3) return false;
+    isLikely |= group.front() == '0';
+  }
+  if (consumePrefix(text, ".")) takeDigits(text, 10);
+  return text.empty() && groups != 0 && !first.empty() && first.size() <= 3 && first[0] != '0' &&
+         (isLikely || first.size() == 1 || (first.size() == 2 && groups == 1));
 }
 
 bool isInteger(std::string_view text) {
@@ -164,7 +225,7 @@ char sureDecimalMark(std::string_view text) {
 
 bool isMissing(std::string_view text) {
   constexpr auto kWords =
-      std::to_array<std::string_view>({"", "na", "nan", "n/a", "#n/a", "<na>", "null"});
+      std::to_array<std::string_view>({"", "na", "nan", "n/a", "#n/a", "<na>", "null", "\\n"});
   return text.size() <= 4 && std::ranges::count(kWords, foldCase(text)) != 0;
 }
 

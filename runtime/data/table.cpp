@@ -7,40 +7,46 @@
 #include <new>
 #include <utility>
 
-#include "runtime/data/delimiter.h"
+#include "runtime/data/number_text.h"
 #include "runtime/formats/declaration.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::runtime {
+namespace {
 
 /// Feeds libcsv up to each delimiter, so that it is known where each cell began.
-class Table::Parser {
+class RowParser {
  public:
-  Parser(Table& table, const std::string& name) : table_(table), name_(name) { start(); }
-  Parser(const Parser&) = delete;
-  Parser& operator=(const Parser&) = delete;
-  ~Parser() { csv_free(&parser_); }
+  explicit RowParser(const Table& table) : table_(table) { start(); }
+  RowParser(const RowParser&) = delete;
+  RowParser& operator=(const RowParser&) = delete;
+  ~RowParser() { csv_free(&parser_); }
 
-  void parse(size_t offset) {
-    const std::string_view text = table_.text_;
-    const std::string stops = table_.isSpaced() ? " \t\n" : std::string{table_.delimiter_, '\n'};
-    row_.offset = offset;
-    while (offset < text.size() || table_.cellStarts_.size() - 1 > row_.cell) {
+  /// The row at `offset`, which moves past it.
+  const Row& parse(size_t& offset, size_t line) {
+    const std::string_view text = table_.text;
+    const auto endsCell = [&](char byte) {
+      return byte == '\n' || byte == table_.delimiter || (byte == '\t' && table_.isSpaced());
+    };
+    row_.line = line;
+    row_.text = trim(text.substr(offset, text.find('\n', offset) - offset));
+    row_.bytes.clear();
+    row_.starts.resize(1);
+    for (isRowDone_ = false; !isRowDone_; csv_set_quote(&parser_, '"')) {
       const size_t cellStart = offset;
-      for (isCellDone_ = isRowDone_ = false; !isCellDone_ && !isRowDone_;) {
+      for (isCellDone_ = false; !isCellDone_ && !isRowDone_;) {
         if (offset > text.size()) refuse("a quote is never closed");
-        const size_t stop = std::min(text.find_first_of(stops, offset), text.size());
+        const size_t stop = std::ranges::find_if(text.substr(offset), endsCell) - text.begin();
         const char ending = stop < text.size() ? text[stop] : '\n';
         if (ending != '\n') csv_set_delim(&parser_, ending);
         const bool isValid = feed(text.substr(offset, stop - offset)) && feed({&ending, 1});
         offset = isValid ? stop + 1 : cellStart;
         if (!isValid) takeQuotesAsText();
       }
-      csv_set_quote(&parser_, '"');
-      if (isRowDone_) finishRow(std::min(offset, text.size()));
     }
+    return row_;
   }
 
  private:
@@ -48,7 +54,7 @@ class Table::Parser {
 
   void start() {
     csv_init(&parser_, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-    csv_set_delim(&parser_, table_.delimiter_);
+    csv_set_delim(&parser_, table_.delimiter);
     csv_set_blk_size(&parser_, kBufferStep);
   }
 
@@ -61,9 +67,9 @@ class Table::Parser {
 
   bool feed(std::string_view piece) {
     const auto onCell = [](void* bytes, size_t size, void* self) {
-      static_cast<Parser*>(self)->addCell(static_cast<const char*>(bytes), size);
+      static_cast<RowParser*>(self)->addCell(static_cast<const char*>(bytes), size);
     };
-    const auto onRow = [](int, void* self) { static_cast<Parser*>(self)->isRowDone_ = true; };
+    const auto onRow = [](int, void* self) { static_cast<RowParser*>(self)->isRowDone_ = true; };
     csv_parse(&parser_, piece.data(), piece.size(), onCell, onRow, this);
     if (failure_) std::rethrow_exception(failure_);
     if (csv_error(&parser_) > CSV_EPARSE) throw std::bad_alloc();
@@ -74,74 +80,114 @@ class Table::Parser {
   void addCell(const char* bytes, size_t size) noexcept try {
     isCellDone_ = true;
     if (bytes == nullptr && table_.isSpaced()) return;
-    if (table_.cellStarts_.size() - row_.cell > kMaxInputValues) {
+    if (row_.size() == kMaxInputValues) {
       refuse("the row has more than the limit of " + counted(kMaxInputValues, "cell"));
     }
-    table_.cells_ += trim({bytes, size});
-    table_.cellStarts_.push_back(table_.cells_.size());
+    row_.add(trim({bytes, size}));
   } catch (...) {
     failure_ = std::current_exception();
   }
 
-  /// In a table of one column, `""` is how pandas writes a missing value, and so is not blank.
-  void finishRow(size_t end) {
-    const std::string_view text = table_.text_.substr(row_.offset, end - row_.offset);
-    const bool followsOneCell = table_.rows_.empty() || table_.rows_.back().cell + 1 == row_.cell;
-    const bool isMissingValue = followsOneCell && text.substr(0, text.find('\n')) == "\"\"";
-    const bool isBlank = table_.cellStarts_[row_.cell] == table_.cells_.size() && !isMissingValue;
-    if (isBlank) {
-      table_.cellStarts_.resize(row_.cell + 1);
-    } else {
-      table_.rows_.push_back(row_);
-    }
-    row_ = {static_cast<uint32_t>(row_.line + std::ranges::count(text, '\n')),
-            static_cast<uint32_t>(end), static_cast<uint32_t>(table_.cellStarts_.size() - 1),
-            isBlank};
-  }
-
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw InputError(placeOf(name_, row_.line) + ": " + cause);
+    throw InputError(placeOf(table_.name, row_.line) + ": " + cause);
   }
 
-  Table& table_;
-  const std::string& name_;
+  const Table& table_;
   csv_parser parser_{};
-  RowStart row_{1, 0, 0, false};
+  Row row_;
   bool isCellDone_ = false;
   bool isRowDone_ = false;
   std::exception_ptr failure_;
 };
 
+/// Whether `line` holds integers with spaces between them that cannot be groups of thousands.
+bool isSpacedList(std::string_view line) {
+  const std::string_view cell = trim(line.substr(0, line.find('\t')));
+  return line.find_first_not_of("-0123456789 \t") == line.npos && cell.find(' ') != cell.npos &&
+         !mayBeOneNumber(cell, /*isLikely=*/true);
+}
+
+/// How often `delimiter` stands outside quotes in each row that is neither blank nor a comment.
+std::vector<size_t> countInRows(std::string_view text, char delimiter) {
+  std::vector<size_t> counts;
+  for (bool inQuotes = false; !text.empty();) {
+    const size_t end = std::min(text.find('\n'), text.size());
+    const std::string_view line = trim(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+    if (!inQuotes && (line.empty() || line.starts_with("# "))) continue;
+    if (delimiter == '\t' && isSpacedList(line)) return {};
+    if (!inQuotes) counts.push_back(0);
+    char previous = ' ';
+    for (const char byte : line) {
+      const bool startsCell = std::string_view(" \t;,|\"").find(previous) != line.npos;
+      if (byte == '"' && (inQuotes || startsCell)) inQuotes = !inQuotes;
+      if (byte == '\t' && (previous == ',' || previous == ';')) continue;
+      counts.back() += byte == delimiter && !inQuotes;
+      previous = byte;
+    }
+  }
+  return counts;
+}
+
+/// The one that the first rows all have equally often, or that most have, or that the last has:
+/// titles do not decide. A file with semicolons may also have commas, in its numbers.
+char findDelimiter(std::string_view text) {
+  std::pair best(0, Table::kBlanks);
+  for (const char delimiter : {'\t', ';', ',', '|'}) {
+    const auto counts = countInRows(text.substr(0, text.find('\n', size_t{1} << 20)), delimiter);
+    const int64_t rows = std::ssize(counts);
+    const int64_t with = rows - std::ranges::count(counts, 0U);
+    if (with == 0) continue;
+    const int rank = std::ranges::count(counts, counts[0]) == rows ? 3
+                     : 2 * with > rows                             ? 2
+                                       : counts.back() != 0 || 2 * with == rows;
+    if (rank > best.first) best = {rank, delimiter};
+  }
+  return best.second;
+}
+
+bool statesDelimiter(std::string_view text) {
+  return text.starts_with("sep=") && text.find_first_of("\"\n") == 5 && text[5] == '\n';
+}
+
+}  // namespace
+
+std::string_view Row::operator[](size_t index) const {
+  if (index >= size()) return "";
+  return {bytes.data() + starts[index], starts[index + 1] - starts[index]};
+}
+
+void Row::add(std::string_view cell) {
+  starts.push_back(bytes.append(cell).size());
+}
+
 size_t Row::width() const {
-  size_t width = cells.size();
-  while (width > 0 && cells[width - 1].empty()) --width;
-  return width;
+  return std::ranges::lower_bound(starts, bytes.size()) - starts.begin();
 }
 
 size_t Row::margin() const {
-  if (width() == 0) return 0;
-  return std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin();
+  return bytes.empty() ? 0 : std::ranges::upper_bound(starts, 0U) - starts.begin() - 1;
 }
 
-Table::Table(std::string_view text, const std::string& name, char delimiter)
-    : text_(text), delimiter_(delimiter) {
-  const bool isStated = text.starts_with("sep=") && text.size() > 5 && text[5] == '\n' &&
-                        text[4] != '"' && text[4] != '\n';
-  if (delimiter_ == 0) delimiter_ = isStated ? text[4] : findDelimiter(text);
-  Parser(*this, name).parse(isStated ? 5 : 0);
-}
-
-Row Table::operator[](size_t index) const {
-  const RowStart& start = rows_[index];
-  const std::string_view rest = text_.substr(start.offset);
-  Row row{start.line, trim(rest.substr(0, rest.find('\n'))), {}};
-  const size_t end = index + 1 < size() ? rows_[index + 1].cell : cellStarts_.size() - 1;
-  row.cells.reserve(end - start.cell);
-  for (size_t cell = start.cell; cell < end; ++cell) {
-    row.cells.emplace_back(cells_.data() + cellStarts_[cell],
-                           cellStarts_[cell + 1] - cellStarts_[cell]);
+bool Row::any(const std::function<bool(std::string_view)>& holds) const {
+  for (size_t index = 0; index < size(); ++index) {
+    if (!(*this)[index].empty() && holds((*this)[index])) return true;
   }
-  return row;
+  return false;
+}
+
+Table::Table(std::string_view text, std::string name, char delimiter)
+    : text(text), name(std::move(name)), delimiter(delimiter) {
+  if (delimiter == 0) this->delimiter = statesDelimiter(text) ? text[4] : findDelimiter(text);
+}
+
+void Table::walk(const std::function<bool(const Row&)>& visit) const {
+  RowParser parser(*this);
+  for (size_t offset = statesDelimiter(text) ? 5 : 0, line = 1; offset < text.size();) {
+    const size_t start = offset;
+    if (!visit(parser.parse(offset, line))) return;
+    line += std::ranges::count(text.substr(start, offset - start), '\n');
+  }
 }
 
 }  // namespace secc::runtime

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,48 +12,40 @@ namespace secc::runtime {
 struct Row {
   size_t line = 0;
   std::string_view text;  ///< Its first line, as it was written.
-  std::vector<std::string_view> cells;
+  std::string bytes{};
+  std::vector<uint32_t> starts{0};  ///< Of each cell in `bytes`, and the end of the last.
+
+  size_t size() const { return starts.size() - 1; }
+  /// Empty beyond the last cell.
+  std::string_view operator[](size_t index) const;
+  void add(std::string_view cell);
 
   /// The number of cells up to the last that is not empty.
   size_t width() const;
   /// The number of empty cells before the first that is not.
   size_t margin() const;
-  std::string_view operator[](size_t index) const {
-    return index < cells.size() ? cells[index] : "";
-  }
+  /// `""` is how pandas writes a missing value, and so is not blank.
+  bool isBlank() const { return bytes.empty() && text != R"("")"; }
+  /// Whether `holds` is true of any cell that is not empty.
+  bool any(const std::function<bool(std::string_view)>& holds) const;
 };
 
-/// The rows of a table that are not blank.
-class Table {
- public:
+/// A text of rows, which is parsed anew each time that it is walked.
+struct Table {
   static constexpr char kBlanks = ' ';
   static constexpr char kOneColumn = '\x1f';
 
-  /// `text` is decoded text from the file `name`, below 4 GiB, and must outlive the table. If
-  /// `delimiter` is 0, a first line such as `sep=;` states it, or else the content shows it.
-  Table(std::string_view text, const std::string& name, char delimiter);
+  /// `text` is decoded text from the file `name`, below 4 GiB. If `delimiter` is 0, a first line
+  /// such as `sep=;` states it, or else the content shows it.
+  Table(std::string_view text, std::string name, char delimiter);
 
-  char delimiter() const { return delimiter_; }
-  bool isSpaced() const { return delimiter_ == kBlanks; }
-  size_t size() const { return rows_.size(); }
-  Row operator[](size_t index) const;
-  bool followsBlankRow(size_t index) const { return rows_[index].followsBlank; }
+  bool isSpaced() const { return delimiter == kBlanks; }
+  /// Shows `visit` each row, blank ones too, until it gives false.
+  void walk(const std::function<bool(const Row&)>& visit) const;
 
- private:
-  class Parser;
-
-  struct RowStart {
-    uint32_t line;
-    uint32_t offset;  ///< In the text.
-    uint32_t cell;
-    bool followsBlank;
-  };
-
-  std::string_view text_;
-  char delimiter_;
-  std::string cells_;
-  std::vector<uint32_t> cellStarts_{0};  ///< And the end of the last.
-  std::vector<RowStart> rows_;
+  std::string_view text;
+  std::string name;
+  char delimiter;
 };
 
 }  // namespace secc::runtime

@@ -1,140 +1,200 @@
 #include "runtime/data/table_input.h"
 
 #include <algorithm>
-#include <numeric>
-#include <span>
-#include <utility>
+#include <set>
 
 #include "runtime/data/table_layout.h"
-#include "runtime/data/whole_table.h"
+#include "runtime/data/totals.h"
 #include "runtime/formats/declaration.h"
 #include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
 
-/// The rows of data under `headings`, which is row `header` or else a row of as many cells.
-std::vector<uint32_t> recordsBelow(TableReader& reader, std::optional<size_t> header,
-                                   const Row& headings, bool readsText) {
-  const Table& table = reader.table();
-  return reader.rowsBelow(header, [&](const Row& row) {
-    if (!isComment(table, row)) return false;
-    // `#blue,unknown` is a row like any other.
-    const bool isProse = row[0].size() == 1 || row[0][1] == ' ';
-    return isProse || !linesUp(table, row, headings) || (headings.width() == 1 && !readsText);
-  });
-}
+/// Walks a table more than once: to learn what only all its rows can tell, and to take its values.
+class TableReader {
+ public:
+  TableReader(const DataFile& file, Inputs& inputs, size_t index,
+              const std::optional<std::string>& column)
+      : options_(file.options),
+        inputs_(inputs),
+        values_(inputs, index, file),
+        input_(values_.input()),
+        table_(file.text, file.name, options_.delimiter),
+        layout_(findLayout(table_, input_, column, options_)) {}
 
-void addRecords(TableReader& reader, std::span<const uint32_t> rows, const Row& headings,
-                std::span<const Slot> slots, std::span<const size_t> columns) {
-  for (const size_t index : rows) {
-    const Row row = reader.table()[index];
-    if (!linesUp(reader.table(), row, headings)) {
-      reader.refuse(row.line,
-                    "the row has " + counted(row.width(), "cell") +
-                        (headings.line == 0 ? ", but a record has " : ", but the header has ") +
-                        std::to_string(headings.width()) +
-                        "; if the cells are split wrongly, --delimiter settles it");
+  void read() {
+    checkSize();
+    survey();
+    Row blank;
+    size_t blanks = 0;
+    table_.walk([&](const Row& row) {
+      if (row.isBlank()) {
+        const bool isInside = firstLine_ != 0 || (layout_.headings.line != 0 && isData(row));
+        if (isInside && (isOneColumn() || row.size() > 1) && blanks++ == 0) blank = row;
+      } else if (isData(row) && !totals_.contains(row.line)) {
+        for (; blanks != 0; --blanks, ++blank.line) addBlank(blank);
+        checkCells(row);
+        add(row);
+      } else if (row.line != layout_.headings.line) {
+        skip(row);
+      }
+      return true;
+    });
+    if (skippedCount_ > skipped_.size()) {
+      skipped_.push_back(std::to_string(skippedCount_ - skipped_.size()) + " more");
     }
-    if (holdsTotals(row)) {
-      reader.refuse(row.line, "this row seems to hold totals, not data; remove or rename it");
+    if (skippedCount_ != 0) {
+      inputs_.warn(table_.name + ": not taken as data: line" + (skippedCount_ > 1 ? "s " : " ") +
+                   listed(skipped_));
     }
-    if (row.width() > 1 && row.cells == headings.cells && !hasValue(row)) {
-      reader.refuse(row.line, "this row repeats the header; remove it");
+    if (!layout_.note.empty()) inputs_.warn(table_.name + ": " + layout_.note);
+    const size_t line = std::max<size_t>(firstLine_, 1);
+    withPlace(placeOf(table_.name, line), [&] { values_.finish(line); });
+    if (firstLine_ == 0) inputs_.warn(table_.name + " has no rows for `" + input_.name + "`");
+  }
+
+ private:
+  static constexpr size_t kMostLinesShown = 19;
+
+  /// `#blue,unknown` is a row like any other.
+  bool isData(const Row& row) const {
+    if (row.line <= layout_.headings.line || layout_.slots.empty()) return false;
+    if (!layout_.hasComments || !isComment(table_, row)) return true;
+    return row[0].size() > 1 && row[0][1] != ' ' && !layout_.isList &&
+           linesUp(table_, row, layout_.headings) && (row.width() > 1 || layout_.slots[0].isText);
+  }
+
+  /// Counts the values of a table that may be over the limit, before any is read.
+  void checkSize() const {
+    uint64_t rowValues = 0;
+    for (const Slot& slot : layout_.slots) rowValues += slot.isText ? slot.type->shape.back() : 1;
+    if (table_.text.size() * rowValues <= kMaxInputValues) return;
+    uint64_t count = 0;
+    table_.walk([&](const Row& row) {
+      if (!row.isBlank() && isData(row)) count += layout_.isList ? row.width() : rowValues;
+      withPlace([&] { return placeOf(table_.name, row.line); },
+                [&] { checkValueCount(input_, count); });
+      return true;
+    });
+  }
+
+  /// Finds the totals and the decimal mark.
+  void survey() {
+    const bool needsMarks =
+        options_.decimalMark != 0 ||
+        std::ranges::any_of(layout_.slots, &InputDeclaration::isReal, &Slot::type);
+    const bool mayHaveTotals =
+        options_.hasTotals.value_or(hasUnstatedLength(input_) && !layout_.isList);
+    TotalsFinder totals;
+    size_t lastLine = 0;
+    table_.walk([&](const Row& row) {
+      if (row.isBlank() || !isData(row)) return true;
+      lastLine = row.line;
+      if (mayHaveTotals) totals.add(row);
+      for (size_t at = 0; needsMarks && at < row.size(); ++at)
+        marks_.insert(sureDecimalMark(row[at]));
+      return true;
+    });
+    marks_.erase(0);
+    totals_ = totals.finish();
+    if (options_.hasTotals == true && totals_.empty()) totals_ = {lastLine};
+    if (options_.hasTotals || totals_.empty()) return;
+    refuse(*totals_.begin(),
+           "this row seems to hold totals of other rows; --totals yes leaves it "
+           "out, and --totals no takes it as data");
+  }
+
+  bool isOneColumn() const {
+    return !layout_.isList && layout_.headings.width() == layout_.headings.margin() + 1;
+  }
+
+  /// A spreadsheet saves an empty cell as a blank line, and a row of them as its delimiters. A
+  /// stated length tells whether a cell was meant.
+  void addBlank(const Row& row) {
+    if (options_.keepsBlankRows == false) return;
+    const bool fills = !options_.missing.empty();
+    if (options_.keepsBlankRows == true || (isOneColumn() && fills)) return add(row);
+    if (!fills && !(isOneColumn() && hasUnstatedLength(input_))) return skip(row);
+    refuse(row.line,
+           "this row is blank; --blank-rows skip leaves it out, and --blank-rows keep "
+           "takes it as empty cells, which --missing VALUE fills");
+  }
+
+  void checkCells(const Row& row) const {
+    const Row& headings = layout_.headings;
+    if (layout_.isList) return;
+    const bool isWhole = layout_.slots[0].type == &input_ && headings.line == 0;
+    if (!linesUp(table_, row, headings) || (isWhole && row.margin() < layout_.columns[0])) {
+      refuse(row.line, "the row has " + counted(row.width(), "cell") +
+                           (headings.line == 0 ? ", but needs " : ", but the header has ") +
+                           std::to_string(headings.width()) +
+                           "; if the cells are split wrongly, --delimiter settles it");
     }
-    for (size_t at = 0; at < slots.size(); ++at) reader.add(row, columns[at], slots[at]);
-  }
-}
-
-size_t columnOf(const TableReader& reader, const Header& header, const std::string& heading) {
-  const std::vector<size_t> found = header.find(heading);
-  if (found.size() == 1) return found.front();
-  reader.refuse(header.row().line, found.empty()
-                                       ? "there is no column " + quote(heading) +
-                                             "; the header has " + listHeadings(header.row())
-                                       : "more than one column is called " + quote(heading));
-}
-
-/// Whether the cells of a column that starts with `first` are texts, and not one byte each.
-bool isColumnOfText(const InputDeclaration& input, std::string_view first, size_t rows) {
-  if (!holdsBytes(input)) return false;
-  if (input.shape.size() > 1) return input.isText || !(first.empty() || looksLikeValue(first));
-  return input.isText && rows == 1 && (!isInteger(first) || valueCount(input) > 1);
-}
-
-void readColumn(TableReader& reader, const std::string& heading) {
-  const Table& table = reader.table();
-  const InputDeclaration& input = reader.input();
-  std::optional<Header> header = findHeaderOfColumn(table, heading);
-  if (header && input.isText && table.isSpaced() && header->row().width() == 1) {
-    reader.readAsOneColumn();
-    header = findHeaderOfColumn(table, heading);
-  }
-  if (!header) reader.refuse(1, "there is no header with the column " + quote(heading));
-  const size_t column = columnOf(reader, *header, heading);
-  const std::vector<uint32_t> rows =
-      recordsBelow(reader, header->index(), header->row(), input.isText);
-  if (rows.empty()) return;
-  const Slot slot{"", &input, isColumnOfText(input, table[rows.front()][column], rows.size())};
-  if (input.isText && !slot.isText && !looksLikeValue(table[rows.front()][column]) &&
-      rows.size() > 1) {
-    reader.refuse(header->row().line, describe(input) + " holds one text; for a column of them, " +
-                                          "declare it as in `char " + input.name + "[][32]`");
-  }
-  addRecords(reader, rows, header->row(), {&slot, 1}, {&column, 1});
-}
-
-void readRecordsInOrder(TableReader& reader) {
-  const std::vector<Slot> slots = slotsOf(reader.input());
-  std::vector<size_t> columns(slots.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  Row headings;
-  for (const Slot& slot : slots) headings.cells.emplace_back(slot.name);
-  addRecords(reader, recordsBelow(reader, std::nullopt, headings, slots.front().isText), headings,
-             slots, columns);
-}
-
-void readRecordsByHeading(TableReader& reader) {
-  const InputDeclaration& input = reader.input();
-  std::vector<std::string> names;
-  for (Slot& slot : slotsOf(input)) names.push_back(std::move(slot.name));
-  const std::optional<Header> header = findHeaderOfFields(reader.table(), names);
-  if (!header) return;
-  const auto hasColumn = [&](const std::string& name) { return !header->find(name).empty(); };
-  const std::vector<Slot> slots = slotsUnder(hasColumn, input.fields);
-  if (std::ranges::none_of(slots, hasColumn, &Slot::name) && hasValue(header->row())) {
-    reader.refuse(header->row().line,
-                  "there is no header with the column " + quote(slots.front().name) +
-                      "; with --header no, the columns are the fields in their order");
-  }
-  std::vector<size_t> columns;
-  const Row& headings = header->row();
-  std::vector<const Slot*> owners(headings.cells.size());
-  for (const Slot& slot : slots) {
-    columns.push_back(columnOf(reader, *header, slot.name));
-    if (const Slot* other = std::exchange(owners[columns.back()], &slot)) {
-      reader.refuse(headings.line, "the fields " + quote(other->name) + " and " + quote(slot.name) +
-                                       " each need a column of exactly their name");
+    if (row.width() > 1 && row.text == headings.text && !row.any(looksLikeValue)) {
+      refuse(row.line, "this row repeats the header; remove it");
     }
   }
-  addRecords(reader, recordsBelow(reader, header->index(), headings, slots.front().isText),
-             headings, slots, columns);
-}
+
+  void add(const Row& row) try {
+    if (firstLine_ == 0) firstLine_ = row.line;
+    const size_t first = layout_.columns[0];
+    const size_t count =
+        layout_.isList ? std::max(row.width(), first) - first : layout_.slots.size();
+    for (size_t at = 0; at < count; ++at) {
+      const Slot& slot = layout_.slots[layout_.isList ? 0 : at];
+      const std::string_view cell = row[layout_.isList ? first + at : layout_.columns[at]];
+      if (slot.isText && cell == "\\N") values_.allowMissing(cell, *slot.type);
+      slot.isText ? values_.addText(cell == "\\N" ? "" : cell, *slot.type)
+                  : values_.addNumber(cell, *slot.type, styleOf(*slot.type), row.line);
+    }
+  } catch (const InputError& error) {
+    const bool mayBeHeader =
+        row.line == firstLine_ && layout_.headings.line == 0 && !options_.hasHeader;
+    throw InputError(placeOf(table_.name, row.line) + ": " + error.what() +
+                     (mayBeHeader ? "; if this row holds headings, give --header yes" : ""));
+  }
+
+  /// A real follows the table's other numbers. Only semicolons tell a decimal mark by themselves.
+  NumberStyle styleOf(const InputDeclaration& type) const {
+    if (const char stated = options_.decimalMark; stated != 0) {
+      return {stated, stated == ',', false, !marks_.contains(stated == ',' ? '.' : ',')};
+    }
+    if (table_.delimiter == ',') return {'.'};
+    if (!type.isReal()) return {0, !table_.isSpaced()};
+    if (marks_.size() == 1) return {*marks_.begin(), true};
+    return {marks_.empty() && table_.delimiter == ';' ? ',' : '\0', true};
+  }
+
+  void skip(const Row& row) {
+    if (skippedCount_++ >= kMostLinesShown) return;
+    skipped_.push_back(std::to_string(row.line) + " (" +
+                       (row.isBlank() ? "blank" : quote(row.text)) + ")");
+  }
+
+  [[noreturn]] void refuse(size_t line, const std::string& cause) const {
+    refuseTable(table_, line, input_, cause);
+  }
+
+  const ReadOptions& options_;
+  Inputs& inputs_;
+  ValueCollector values_;
+  const InputDeclaration& input_;
+  Table table_;
+  Layout layout_;
+  std::set<size_t> totals_;  ///< By line.
+  std::set<char> marks_;
+  size_t firstLine_ = 0;
+  std::vector<std::string> skipped_;
+  size_t skippedCount_ = 0;
+};
 
 }  // namespace
 
 void readTableInput(const DataFile& file, std::string_view name,
                     const std::optional<std::string>& column, Inputs& inputs) {
-  TableReader reader(file, inputs, withPlace(file.name, [&] { return inputs.claim(name); }));
-  if (!reader.input().isStruct()) {
-    column ? readColumn(reader, *column) : readWholeTable(reader);
-  } else if (column) {
-    reader.refuse(
-        1, "a struct takes a column for each field; leave out `:" + printable(*column) + "`");
-  } else {
-    file.options.hasHeader == false ? readRecordsInOrder(reader) : readRecordsByHeading(reader);
-  }
-  reader.finish();
+  TableReader(file, inputs, withPlace(file.name, [&] { return inputs.claim(name); }), column)
+      .read();
 }
 
 }  // namespace secc::runtime

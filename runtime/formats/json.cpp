@@ -12,33 +12,53 @@ namespace {
 
 constexpr size_t kMaxDocumentValues = size_t{1} << 20;
 
-/// The line of the last character other than a line end that the parser took.
-struct Position {
-  size_t line = 1;
+/// Where the parser is, which it does not tell its handlers.
+struct Cursor {
+  std::string_view rest;
+  size_t line = 1;  ///< Of the last character other than a line end that it took.
+  bool takesWords = false;
   size_t lineEndsSince = 0;
+  bool isInString = false;  ///< From a quote until the handler hears of that string.
+  std::string_view word{};  ///< The bare word for which the parser was last given a 0.
+
+  size_t wordSize() const {
+    const std::string_view start = rest.substr(rest.front() == '-' ? 1 : 0);
+    if (!takesWords || isInString ||
+        !(start.starts_with("0x") || start.starts_with("0X") || start.starts_with("NaN") ||
+          start.starts_with("Infinity"))) {
+      return 0;
+    }
+    return std::min(rest.find_first_of(",]} \t\n"), rest.size());
+  }
+
+  void advance() {
+    if (const size_t size = wordSize(); size != 0) word = rest.substr(0, size);
+    isInString |= rest.front() == '"';
+    if (rest.front() == '\n') {
+      ++lineEndsSince;
+    } else {
+      line += std::exchange(lineEndsSince, 0);
+    }
+    rest.remove_prefix(word.data() == rest.data() ? word.size() : 1);
+  }
 };
 
-/// Feeds the parser, which does not tell its handlers where it is.
-struct CountingIterator {
+struct CursorIterator {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
   using difference_type = std::ptrdiff_t;
   using pointer = const char*;
-  using reference = const char&;
+  using reference = char;
 
-  reference operator*() const { return *at; }
-  bool operator==(const CountingIterator&) const = default;
-  CountingIterator& operator++() {
-    if (*at++ == '\n') {
-      ++position->lineEndsSince;
-    } else {
-      position->line += std::exchange(position->lineEndsSince, 0);
-    }
+  char operator*() const { return cursor->wordSize() != 0 ? '0' : cursor->rest.front(); }
+  /// It is only ever compared with the end.
+  bool operator==(const CursorIterator&) const { return cursor->rest.empty(); }
+  CursorIterator& operator++() {
+    cursor->advance();
     return *this;
   }
 
-  const char* at;
-  Position* position;
+  Cursor* cursor;
 };
 
 /// The cause in one of the parser's messages, without its numbering or its copy of the text.
@@ -50,8 +70,7 @@ std::string causeOf(std::string_view message) {
 
 class Relay final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  Relay(JsonListener& listener, const Position& position)
-      : listener_(listener), position_(position) {}
+  Relay(JsonListener& listener, Cursor& cursor) : listener_(listener), cursor_(cursor) {}
 
   bool null() override { return value(JsonKind::Null, "null"); }
   bool boolean(bool truth) override { return value(JsonKind::Boolean, truth ? "true" : "false"); }
@@ -67,7 +86,8 @@ class Relay final : public nlohmann::json_sax<nlohmann::json> {
   bool end_array() override { return close(); }
   bool end_object() override { return close(); }
   bool key(std::string& name) override {
-    listener_.key(std::move(name), position_.line);
+    cursor_.isInString = false;
+    listener_.key(std::move(name), cursor_.line);
     return true;
   }
   bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) override {
@@ -76,7 +96,14 @@ class Relay final : public nlohmann::json_sax<nlohmann::json> {
 
  private:
   bool value(JsonKind kind, std::string text) {
-    listener_.value(kind, std::move(text), position_.line);
+    cursor_.isInString = false;
+    if (const std::string_view word = std::exchange(cursor_.word, {}); !word.empty()) {
+      if (text != "0")
+        throw InputError("this is not valid JSON: a number runs into " + quote(word));
+      text = word;
+      if (word == "NaN") kind = JsonKind::Null;
+    }
+    listener_.value(kind, std::move(text), cursor_.line);
     return true;
   }
   bool open(JsonKind kind) {
@@ -87,26 +114,29 @@ class Relay final : public nlohmann::json_sax<nlohmann::json> {
   }
   bool close() {
     --depth_;
-    listener_.close(position_.line);
+    listener_.close(cursor_.line);
     return true;
   }
 
   JsonListener& listener_;
-  const Position& position_;
+  Cursor& cursor_;
   size_t depth_ = 0;
 };
 
 }  // namespace
 
 void readJson(std::string_view text, const std::string& name, size_t firstLine,
-              JsonListener& listener) {
-  Position position{firstLine};
-  Relay relay(listener, position);
-  withPlace([&] { return placeOf(name, position.line); },
+              JsonListener& listener, JsonDialect dialect) {
+  const bool isData = dialect == JsonDialect::Data;
+  Cursor cursor{text, firstLine, isData};
+  Relay relay(listener, cursor);
+  const CursorIterator input{&cursor};
+  withPlace([&] { return placeOf(name, cursor.line); },
             [&] {
-              nlohmann::json::sax_parse(CountingIterator{text.data(), &position},
-                                        CountingIterator{text.data() + text.size(), &position},
-                                        &relay);
+              do {
+                nlohmann::json::sax_parse(input, input, &relay,
+                                          nlohmann::json::input_format_t::json, /*strict=*/!isData);
+              } while (isData && cursor.rest.find_first_not_of(" \t\n") != text.npos);
             });
 }
 

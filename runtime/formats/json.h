@@ -28,10 +28,14 @@ class JsonListener {
   virtual void close(size_t line) = 0;
 };
 
+/// What programs write as data, beyond the standard: several values one after another, and bare
+/// words as numbers, which are `0x1f`, `NaN` and `Infinity`.
+enum class JsonDialect { Standard, Data };
+
 /// Reads `text`, which starts on line `firstLine` of the file `name`. That place is put before the
 /// message of every `InputError`, the listener's too.
 void readJson(std::string_view text, const std::string& name, size_t firstLine,
-              JsonListener& listener);
+              JsonListener& listener, JsonDialect dialect = JsonDialect::Standard);
 
 /// A value in a small document. Asking it for what it does not hold throws `InputError`.
 class Json {

@@ -126,6 +126,8 @@ class Owners(FilesCase):
         self.encrypt("a.enc", "--set staff=Ann,1,Bo,2 --set year=2000")
         self.assertIn(f"took 2 rows of `staff` and `year` for the key {key}", self.stderr)
         self.assertRegex(self.stderr, "in clear.*: `staff.name` and `year`\n")
+        self.encrypt("a.enc", "--set staff=Anna,1")
+        self.assertIn("`Anna` leaves no room for a final zero", self.stderr)
         self.encrypt("a.enc", "--set bonus=1")
         self.assertIn("all values are encrypted", self.stderr)
 

@@ -67,6 +67,8 @@ class ModuleTest(unittest.TestCase):
         records = numpy.array([("NA", 1.244), ('é,"', -2)], [("name", "U4"), ("price", "f8")])
         dated = pandas.DataFrame(items).assign(day=pandas.Timestamp(0))
         flat = pandas.DataFrame([{"id": "a", "m0": 1, "m1": 2}] * 2)
+        mixed = pandas.DataFrame({"a": [True, False], "b": [1.5, 2]})
+        flagged = [items[0] | {"price": 1}, items[1] | {"price": 0}]
         Path("x.csv").write_text("1;2\n3;4\n")
         for declaration, value, expected in [
             ("unsigned long X", numpy.array([2**64 - 1, 0], numpy.uint64), [2**64 - 1, 0]),
@@ -81,12 +83,29 @@ class ModuleTest(unittest.TestCase):
             ("struct item X", dated.assign(band=pandas.cut([1, 2], 2)), items),
             ("struct pair X", flat, [{"id": "a", "m": [1, 2]}] * 2),
             ("int X[2]", pandas.DataFrame([[5, 6], [7, 8]], columns=["#", ""]), [[5, 6], [7, 8]]),
+            ("double X[2]", mixed, [[1, 1.5], [0, 2]]),
+            ("struct item X", dated.assign(price=[True, False]), flagged),
+            ("int X[2]", pandas.DataFrame([[50, 7], [50, 7]], columns=[2021, "a"]), [[50, 7]] * 2),
+            ("char X[11]", numpy.array(["2020-01-02"] * 2, "datetime64[D]"), ["2020-01-02"] * 2),
             ("unsigned char X", b"\xff\x01", [255, 1]),
             ("char X[3]", numpy.array([b"ab", b"c"]), ["ab", "c"]),
             ("double X", numpy.array([1, 2.5], numpy.longdouble), [1, 2.5]),
         ]:
             with self.subTest(declaration=declaration, value=value):
                 self.assertEqual(echo(declaration, 2, value), expected)
+
+    def test_dates_never_become_numbers(self):
+        days = pandas.Series(pandas.to_datetime(["2020-01-02", "2020-01-03"]))
+        gaps = days - days[0]
+        for value in [
+            days,
+            days.to_numpy(),
+            list(days.to_numpy()),
+            gaps.to_numpy(),
+            days.to_frame(),
+        ]:
+            with self.subTest(value=value), self.assertRaisesRegex(secc.InputError, "input `"):
+                echo("long X", 2, value)
 
     def test_missing_values_never_vanish(self):
         frame = pandas.DataFrame({"a": [1, None], "b": pandas.array([2, None], "Int64")})
@@ -96,7 +115,7 @@ class ModuleTest(unittest.TestCase):
             echo("int X[2]", 2, frame)
         nameless = pandas.DataFrame({"name": [numpy.nan], "price": [2]})
         self.assertEqual(echo("struct item X", 1, nameless), [{"name": "", "price": 2}])
-        with self.assertWarnsRegex(secc.SeccWarning, "no object has `price`"):
+        with self.assertRaisesRegex(secc.InputError, "no object has `price`"):
             echo("struct item X", 1, pandas.DataFrame({"name": ["a"], "cost": [2]}), missing=0)
 
     def test_a_frame_of_inputs_and_options(self):

@@ -52,7 +52,7 @@ def _definition(name: str, value: Any) -> str:
 def _flags(options: Mapping[str, Any]) -> Iterator[str]:
     for name, given in options.items():
         name = _SHORT_OPTIONS.get(name, name).replace("_", "-")
-        if name == "header" and isinstance(given, bool):
+        if name in ("header", "totals") and isinstance(given, bool):
             given = "yes" if given else "no"
         if isinstance(given, Mapping):
             given = [_definition(key, value) for key, value in given.items()]

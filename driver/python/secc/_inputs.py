@@ -19,18 +19,30 @@ def _is_frame(value: Any) -> bool:
     return hasattr(value, "columns") and hasattr(value, "to_csv")
 
 
+def _with_bools_as_numbers(frame: Any) -> Any:
+    """1 and 0 suit a `bool` and a number alike."""
+    frame = frame.copy(deep=False)
+    for place, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "b":
+            frame.isetitem(place, frame.iloc[:, place].astype("Int8"))
+    return frame
+
+
 def _plain(value: Any) -> Any:
     """What JSON lacks, without importing NumPy or pandas."""
     if _is_frame(value):
         if not value.columns.is_unique:
             raise ValueError("two columns of a frame have the same name")
-        return value.to_dict("records")
+        return _with_bools_as_numbers(value).to_dict("records")
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if names := getattr(getattr(value, "dtype", None), "names", None):
         return list(value) if value.ndim else {name: value[name] for name in names}
     if getattr(getattr(value, "dtype", None), "kind", None) == "S":
         return list(value) if value.ndim else value.item().decode()
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("M", "m"):
+        # `tolist` would give a date or a duration as its count of nanoseconds.
+        return list(value) if value.ndim else None if str(value) == "NaT" else str(value)
     if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
         return float(value)
     if hasattr(value, "tolist"):
@@ -46,7 +58,7 @@ def _write_table(frame: Any, path: Path) -> None:
     """No line may look blank, or like a comment."""
     headings = [str(name).lstrip("# ").strip() or "unnamed" for name in frame.columns]
     gap = "NaN" if frame.isna().all(axis=1).any() else ""
-    frame.to_csv(path, index=False, na_rep=gap, header=headings)
+    _with_bools_as_numbers(frame).to_csv(path, index=False, na_rep=gap, header=headings)
 
 
 def data_options(inputs: Any, options: Mapping[str, Any], folder: Path) -> tuple[list[str], str]:
@@ -76,6 +88,7 @@ def data_options(inputs: Any, options: Mapping[str, Any], folder: Path) -> tuple
         if files or options.keys() & {"input", *_FRAME_LAYOUT}:
             raise ValueError("give tables either as frames, or as files with their options")
         frames += [f"--{name}={value}" for name, value in _FRAME_LAYOUT.items()]
+        frames += [] if "totals" in options else ["--totals=no"]
     if not values:
         return files + frames, ""
     # The byte-order mark keeps `encoding=` to the tables.

@@ -2,53 +2,15 @@
 
 #include <limits>
 
-#include "runtime/data/inputs.h"
-#include "runtime/data/json_input.h"
 #include "runtime/data/json_output.h"
-#include "runtime/data/table_input.h"
-#include "support/encoding.h"
-#include "tests/runtime/refusal.h"
+#include "tests/runtime/data/reading.h"
 
 namespace secc::runtime {
 namespace {
 
 using namespace std::string_literals;
-using Values = std::vector<port::Number>;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-InputDeclaration typed(unsigned bits, bool isSigned, std::vector<uint64_t> shape = {}) {
-  return {"x", true, bits, isSigned, std::move(shape)};
-}
-
-InputDeclaration ints(std::vector<uint64_t> shape = {}) {
-  return typed(32, true, std::move(shape));
-}
-
-Values fromSet(const InputDeclaration& input, const std::string& text) {
-  Inputs inputs({input});
-  inputs.set("x=" + text);
-  return inputs.given(0)->values;
-}
-
-Values fromJson(const InputDeclaration& input, const std::string& text) {
-  Inputs inputs({input});
-  readJsonInputs({decodeText(text, "d.json").text, "d.json"}, std::nullopt, inputs);
-  inputs.requireAll();
-  return inputs.given(0)->values;
-}
-
-Values fromTable(const InputDeclaration& input, const std::string& bytes,
-                 const std::optional<std::string>& column = std::nullopt) {
-  Inputs inputs({input});
-  readTableInput({decodeText(bytes, "d.csv").text, "d.csv"}, "x", column, inputs);
-  return inputs.given(0)->values;
-}
-
-struct Refused {
-  std::string text;
-  std::string message;
-};
 
 TEST(Integers, ReachBothEndsOfEveryTypeAndNoFurther) {
   for (const unsigned bits : {1U, 8U, 16U, 32U, 64U}) {
@@ -117,6 +79,8 @@ TEST(JsonData, RefusalsNameTheLine) {
       {"{\"x\": [[1, 2]],\n\"x\": 1}", "d.json:2: input `x` is given twice: also by d.json:1"},
       {"{\n\"y\": 1}", "d.json:2: unknown input `y`"},
       {"{}", "missing input `private int32_t x[][2]`"},
+      {"{\"x\": [[10x1, 2]]}", "this is not valid JSON"},
+      {"{\"x\": [[-Infinity, 2]]}", "`-Infinity` is not an integer"},
       {"{\"x\":\n [[1, 2],]}", "d.json:2: this is not valid JSON"},
       {"{\"x\": [[1, 2", "this is not valid JSON"},
       {"[1, 2]", "expected an object"},
@@ -174,9 +138,9 @@ TEST(Tables, RefuseAColumnThatTheyCannotBeSureOf) {
 
 TEST(Tables, GiveAWholeList) {
   for (const char* text :
-       {"1,2,3", "1;2;3;\n", "1\n\n2\n3", " 1 2\t3\n", "1 2\n3\n", "1,\n2,\n3,\n",
-        "Sales, 2024\n\nunit price\n1\n2\n3\n", "# 2 notes\n1\n2\n3\n", "Readings\n1 2 3\n",
-        ",price\n,1\n,2\n,3\n", "1,\t2,\t3"}) {
+       {"1,2,3", "1;2;3;\n", "\n1\n2\n3\n\n", "1\r\r\n2\r\r\n3", " 1 2\t3\n", "1 2\n3\n",
+        "1,\n2,\n3,\n", "Sales, 2024\n\nunit price\n1\n2\n3\n", "# 2 notes\n1\n2\n3\n",
+        "Readings\n1 2 3\n", ",price\n,1\n,2\n,3\n", "1,\t2,\t3"}) {
     EXPECT_THAT(fromTable(ints({0}), text), ElementsAre(1, 2, 3)) << text;
     EXPECT_THAT(fromTable(ints({3}), text), ElementsAre(1, 2, 3)) << text;
   }
@@ -190,22 +154,20 @@ TEST(Tables, NeverTakeABadValueForAHeading) {
       {"1O\n2\n", "d.csv:1: input `x`: `1O`"},
       {"price\nN/A\n2\n", "d.csv:2: input `x`: a value is missing (`N/A`)"},
       {"x\nseven\n2\n", "d.csv:2: input `x`: `seven`"},
+      {"price\nseven\n2\n", "d.csv:2: input `x`: `seven` may be a header or data; --header"},
+      {"age\n25 years\n31 years\nunknown\n30\n", "d.csv:4: input `x`: `unknown` may be"},
+      {"fig\nkiwi\n", "`kiwi` may be"},
       {"1\nabc\n2\n", "d.csv:2: input `x`: `abc`"},
       {"1,abc,3\n", "d.csv:1: input `x`: `abc`"},
       {"id,price\n1,2\n3,4\n", "choose one with --input x=FILE:COLUMN"},
       {"id price\n1 2\n3 4\n", "choose one with"},
       {"name,price\nfig,2\nkiwi,4\n", "choose one with"},
-      {"1,2\n3,4\n", "several rows and columns"},
+      {"1,2\n3,4\n", "several columns"},
       {"price\n5\n1 200\n", "d.csv:3: input `x`: `1 200` is ambiguous"},
   };
   for (const Refused& each : cases) {
     EXPECT_THAT([&] { fromTable(ints({0}), each.text); }, refuses(each.message)) << each.text;
   }
-  Inputs inputs({ints({0})});
-  readTableInput({"price\nseven\n2\n", "d.csv"}, "x", std::nullopt, inputs);
-  EXPECT_THAT(inputs.warnings(),
-              ElementsAre("d.csv: not taken as data: line 1 (`price`)",
-                          HasSubstr("d.csv:2: input `x`: taking `seven` as the header")));
 }
 
 TEST(Tables, GiveRows) {
@@ -224,50 +186,6 @@ TEST(Tables, GiveRows) {
     EXPECT_THAT([&] { fromTable(ints({0, 2}), each.text); }, refuses(each.message)) << each.text;
   }
   EXPECT_THAT([] { fromTable(ints({2, 3}), "1,2\n3,4\n5,6\n"); }, refuses("the row has 2 values"));
-}
-
-/// With 8 bits after the point, so that 1 is 256.
-InputDeclaration reals(std::vector<uint64_t> shape = {0}, unsigned precision = 8) {
-  return {"x", true, 1 + kRealWholeBits + precision, true, std::move(shape), precision};
-}
-
-InputDeclaration texts(std::vector<uint64_t> shape) {
-  return {"x", true, 8, true, std::move(shape), 0, true};
-}
-
-InputDeclaration named(const std::string& name, InputDeclaration field) {
-  field.name = name;
-  return field;
-}
-
-InputDeclaration records(std::vector<InputDeclaration> fields = {named("name", texts({2})),
-                                                                 named("net_pay", reals({})),
-                                                                 named("m", ints({2}))}) {
-  return {"x", true, 0, false, {0}, 0, false, std::move(fields)};
-}
-
-struct Reading {
-  Values values;
-  std::vector<std::string> warnings;
-};
-
-Reading reading(const InputDeclaration& input, const std::string& bytes,
-                const ReadOptions& options = {},
-                const std::optional<std::string>& column = std::nullopt) {
-  Inputs inputs({input});
-  const auto [text, isGuessed] = decodeText(bytes, "d", options.encoding);
-  const DataFile file{text, "d", options, isGuessed};
-  text.starts_with('[') ? readJsonInputs(file, "x", inputs)
-                        : readTableInput(file, "x", column, inputs);
-  return {inputs.given(0)->values, inputs.warnings()};
-}
-
-auto gives(const Values& values) {
-  return testing::FieldsAre(values, testing::IsEmpty());
-}
-
-auto gives(const Values& values, const std::string& warning) {
-  return testing::FieldsAre(values, ElementsAre(HasSubstr(warning)));
 }
 
 TEST(Reals, AreTheNearestValueAndNeverADouble) {
@@ -289,12 +207,12 @@ TEST(Reals, AreTheNearestValueAndNeverADouble) {
 
 TEST(Reals, TakeTheDecimalMarkOfTheirTable) {
   for (const char* text :
-       {"a,v\n1,1.250\n2,3.500\n", "a;v\n1;1,250\n2;3,500\n", "a\tv\n1\t1.250\n2\t3.500\n",
+       {"a,v\n1,1.250\n2,3.500\n", "a;v\n1;1,250\n2;3,500\n", "a\tv\n0.5\t1.250\n2\t3.500\n",
         "a\tv\n1\t1,250\n2\t3,5\n", "a;v\n1;1.250\n2;3.5\n", "v\n1,250\n3,5\n"}) {
     EXPECT_THAT(reading(reals(), text, {}, "v"), gives({320, 896})) << text;
   }
   for (const char* text : {"a;v\n1;1.250\n", "a\tv\n1\t1,250\n", "a,v\n1,\"1,250\"\n", "v\n1,250\n",
-                           "a;v\n0,5;1.250\n"}) {
+                           "a;v\n0,5;1.250\n", "v\n1.500\n2.250\n750\n"}) {
     EXPECT_THAT([&] { reading(reals(), text, {}, "v"); }, refuses("--decimal")) << text;
   }
   EXPECT_THAT(reading(reals(), "1,250\n3,5\n", {.decimalMark = ','}), gives({320, 896}));
@@ -313,7 +231,10 @@ TEST(Text, FillsCharArrays) {
   EXPECT_THAT(reading(texts({0, 2}), "1,2\n3,4\n"), gives({1, 2, 3, 4}));
   EXPECT_THAT([] { reading(texts({0, 2}), "a\nb\n"); }, refuses("--header"));
   EXPECT_THAT(reading(texts({0, 2}), "a\nb\n", {.hasHeader = false}), gives({'a', 0, 'b', 0}));
-  EXPECT_THAT(reading(texts({0, 2}), "x\n\xe8\n"), gives({-61, -88}, "--encoding"));
+  EXPECT_THAT(reading(texts({0, 2}), "x\n\xe9\n"), gives({-61, -87}, "--encoding"));
+  for (const char* text : {"x\n\xe8\n", "x\n\xc4\xee\xed\n"}) {
+    EXPECT_THAT([&] { reading(texts({0, 8}), text); }, refuses("--encoding")) << text;
+  }
   EXPECT_THAT(reading(texts({0, 2}), "x\n\xe8\n", {.encoding = "WINDOWS-1250"}),
               gives({-60, -115}));
   EXPECT_THAT([] { reading(ints(), "1", {.encoding = "none"}); }, refuses("unknown encoding"));
@@ -360,15 +281,13 @@ TEST(MissingValues, BecomeWhatTheOptionSays) {
   const ReadOptions options{.missing = "-1"};
   EXPECT_THAT([] { reading(ints({0}), "age\n30.0\n\"\"\n50.0\n", {}, "age"); },
               refuses("d:3: input `x`: a value is empty; --missing"));
-  for (const char* text :
-       {"age\n30.0\n\"\"\n50.0\n", "30\nNA\n50", "30,,50", "[30, null, 50]", "[30, NaN, 50]"}) {
+  for (const char* text : {"age\n30.0\n\"\"\n50.0\n", "30\nNA\n50", "30,,50", "30\n\n50\n",
+                           "30\n\\N\n50", "[30, null, 50]", "[30, NaN, 50]"}) {
     EXPECT_THAT(reading(ints({0}), text, options), gives({30, -1, 50})) << text;
   }
   EXPECT_THAT(reading(ints({0, 2}), "1,\n,4\n", options), gives({1, -1, -1, 4}));
-  EXPECT_THAT(reading(ints({0}), "1\n\n3\n", options),
-              gives({1, 3}, "not filled by --missing: line 2"));
-  EXPECT_THAT(reading(records(), R"([{"m": [1, 2]}])", options),
-              gives({0, 0, -256, 1, 2}, "no object has `name` and `net_pay`"));
+  EXPECT_THAT([&] { reading(records(), R"([{"m": [1, 2]}])", options); },
+              refuses("no object has `name` and `net_pay`"));
   EXPECT_THAT(reading(records(), R"([{"name": "a", "net_pay": 0, "m": null}, {}, null])", options),
               gives({'a', 0, 0, -1, -1, 0, 0, -256, -1, -1, 0, 0, -256, -1, -1}));
   EXPECT_THAT([&] { reading(typed(8, false, {0}), "NA", options); },
@@ -388,8 +307,6 @@ TEST(Tables, LoseNoRowInSilence) {
   }
   EXPECT_THAT(reading(ints({0}), "Wages\nteam,pay\nred,1\n# a note\n", {}, "pay"),
               gives({1}, "not taken as data: lines 1 (`Wages`) and 4 (`# a note`)"));
-  EXPECT_THAT([] { reading(ints({0}), "age\n25 years\n31 years\nunknown\n30\n"); },
-              refuses("lines 2 to 4"));
   EXPECT_THAT(
       reading(ints({0}), "note,\"the \"\"net\"\" pay\"\na;b;c,1\nd;e;f,2\n", {}, "the \"net\" pay"),
       gives({1, 2}));
@@ -397,11 +314,11 @@ TEST(Tables, LoseNoRowInSilence) {
 }
 
 TEST(Tables, FromPandasShowTheirHeaderAndIndex) {
-  EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n"), gives({0, 1, 5, 6}, "--header"));
+  EXPECT_THAT(reading(ints({2, 2}), "0,1\n5,6\n"), gives({0, 1, 5, 6}));
   EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n", {.hasHeader = false}), gives({0, 1, 5, 6}));
   EXPECT_THAT(reading(ints({0, 2}), "0,1\n5,6\n", {.hasHeader = true}), gives({5, 6}));
-  EXPECT_THAT(reading(ints({0, 2}), "# a,b\n3,4\n5,6\n", {.hasHeader = true}).warnings,
-              testing::Contains(HasSubstr("taking `3,4` as the header")));
+  EXPECT_THAT([] { reading(ints({0, 2}), "# a,b\n3,4\n5,6\n", {.hasHeader = true}); },
+              refuses("the comment above may be the header"));
   for (const char* text : {",a,b\n0,5,6\n1,7,8\n", ",0,1\n0,5,6\n1,7,8\n"}) {
     EXPECT_THAT(reading(ints({0, 2}), text), gives({5, 6, 7, 8}, "column 1 has no heading"));
     EXPECT_THAT([&] { reading(ints({0, 3}), text); }, refuses("column 1 has no heading"));
