@@ -91,6 +91,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     // Lowered form.
     {"make-open-operations-total", makeOpenOperationsTotal},
     {"remove-dead-code", removeDeadCode, Optional},  // The next passes decide by a value's uses.
+    {"flatten-open-faults", flattenOpenFaults},
     {"fuse-zero-tests", fuseZeroTests, Optional},
     {"remove-dead-code", removeDeadCode, Optional},
     {"decide-protection", [](Compilation& c) { decideProtection(c.program); }},

@@ -162,10 +162,15 @@ void Assembly::negatedAddressToZ(const Sum& address) {
   if (address.hasFixedPart()) instruction(fixedCell(address), kZero);
 }
 
-void Assembly::load(const CellName& to, const Sum& address) {
-  if (address.terms.empty()) return assign(to, Sum::of(expression(address)));
+CellName Assembly::cellAt(const Sum& address) {
+  if (address.terms.empty()) return expression(address);
+  const Label operand = uniqueName("_at");
   negatedAddressToZ(address);
-  macro("fetch", {to});
+  instruction(operand);
+  instruction(kZero, operand);
+  instruction(kZero);
+  endLine();
+  return operand + ":0";
 }
 
 void Assembly::store(const Sum& value, const Sum& address) {

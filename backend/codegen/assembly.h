@@ -56,8 +56,10 @@ class Assembly {
 
   /// `to` may be among the terms.
   void assign(const CellName& to, const Sum& sum);
-  void load(const CellName& to, const Sum& address);
   void store(const Sum& value, const Sum& address);
+  /// A name for the cell that `address` points to now. Unless that is fixed, the address is written
+  /// into an operand, so exactly one later instruction must use the name.
+  CellName cellAt(const Sum& address);
   void read(const CellName& to);
   void write(const Sum& value);
 

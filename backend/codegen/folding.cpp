@@ -17,6 +17,8 @@ using llvm::Instruction;
 constexpr size_t kMaxFoldedTerms = 6;
 constexpr unsigned kMaxFoldDistance = 12;
 constexpr unsigned kMaxFusedDepth = 4;
+/// Up to here, additions take no more instructions than a `Scale` record.
+constexpr int kMaxAddedFactor = 3;
 
 unsigned resultCount(const llvm::Type* type) {
   if (type->isVoidTy()) return 0;
@@ -48,6 +50,11 @@ bool hasOneUserNearby(const Instruction& instruction) {
   return false;
 }
 
+bool mayWriteMemory(const Instruction& instruction) {
+  return llvm::isa<llvm::StoreInst>(instruction) || ir::calleeOf(instruction) != nullptr ||
+         ir::intrinsicOf(&instruction) == Intrinsic::Clear;
+}
+
 bool isTested(const llvm::Use& use) {
   const auto& user = *llvm::cast<Instruction>(use.getUser());
   if (isCondition(user) && !llvm::isa<llvm::ICmpInst>(user)) {
@@ -58,6 +65,12 @@ bool isTested(const llvm::Use& use) {
 }
 
 }  // namespace
+
+bool isPlainInput(const Instruction& instruction) {
+  const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
+  if (intrinsic != Intrinsic::Input) return intrinsic == Intrinsic::PrivateInput;
+  return numberOf(instruction.getOperand(1)) != 0 && bitsOf(instruction.getType()) > 1;
+}
 
 bool isCondition(const Instruction& instruction) {
   return llvm::isa<llvm::ICmpInst>(instruction) ||
@@ -73,6 +86,7 @@ Folding::Folding(llvm::Function& function, const Ranges& ranges, const MemoryLay
     for (const Instruction& instruction : *block) classify(instruction);
   }
   findEmitted();
+  findDirect();
 }
 
 TemporarySum Folding::of(const llvm::Value* value) const {
@@ -128,8 +142,12 @@ std::optional<TemporarySum> Folding::linearCall(const Instruction& call) const {
   if (intrinsic == Intrinsic::CipherConstant || intrinsic == Intrinsic::CipherLift) {
     return operand(0);
   }
-  if (intrinsic == Intrinsic::CipherScale && numberOf(call.getOperand(1)) == -1) return -operand(0);
-  return std::nullopt;
+  if (intrinsic != Intrinsic::CipherScale) return std::nullopt;
+  const TemporarySum factor = operand(1);
+  if (!factor.isNumber() || abs(factor.number) > kMaxAddedFactor) return std::nullopt;
+  TemporarySum sum;
+  for (int count = 0; count < abs(factor.number); ++count) sum = sum + operand(0);
+  return factor.number < 0 ? -sum : sum;
 }
 
 bool Folding::isEmitted(const Instruction& instruction) const {
@@ -193,7 +211,10 @@ bool Folding::shouldFold(const Instruction& instruction, const TemporarySum& for
   if (llvm::any_of(instruction.users(), llvm::IsaPred<llvm::PHINode>)) return false;
   if (ir::isCipher(type)) {
     if (form.isOneTerm() && llvm::all_of(instruction.users(), isCipherSum)) return true;
-    return hasOneUserNearby(instruction) && isCipherSum(instruction.user_back());
+    if (!hasOneUserNearby(instruction)) return false;
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction.user_back());
+    return store != nullptr ? isFixed(store->getPointerOperand())
+                            : isCipherSum(instruction.user_back());
   }
   return form.terms.size() == 1 || hasOneUserNearby(instruction);
 }
@@ -220,6 +241,63 @@ void Folding::findEmitted() {
     const Instruction* instruction = pending.back();
     pending.pop_back();
     for (const Temporary temporary : reads(*instruction)) need(definers_[temporary]);
+  }
+}
+
+bool Folding::isFixed(const llvm::Value* address) const {
+  const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(address);
+  if (step == nullptr) return layout_.addressOf(address) != nullptr;
+  return step->hasAllConstantIndices() && isFixed(step->getPointerOperand());
+}
+
+// A cell that is not fixed may be named only once. A store clears its target before it reads, and
+// knows that cell from its value only by their names.
+bool Folding::mayTakeFromMemory(const Instruction& reader, bool isFixedCell) const {
+  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&reader))
+    return isFixedCell && isFixed(store->getPointerOperand());
+  if (isFixedCell) return !llvm::isa<llvm::PHINode, llvm::LoadInst>(reader);
+  using enum Intrinsic;
+  const std::optional<Intrinsic> kind = ir::intrinsicOf(&reader);
+  if (kind == CipherScale) return liftsOnPort_ && !linearForm(reader);
+  return kind == Select || kind == Product || kind == Split || kind == Output ||
+         kind == CipherLift || linearForm(reader);
+}
+
+void Folding::findDirect() {
+  std::vector<llvm::SmallVector<const Instruction*, 1>> readers(definers_.size());
+  // Equal counts say that two instructions are in one block, with no write or no call between.
+  llvm::DenseMap<const Instruction*, unsigned> writesBefore;
+  llvm::DenseMap<const Instruction*, unsigned> callsBefore;
+  unsigned writes = 0;
+  unsigned calls = 0;
+  for (const llvm::BasicBlock* block : blocks_) {
+    for (const Instruction& step : *block) {
+      if (!isEmitted(step)) continue;
+      for (const Temporary read : reads(step)) readers[read].push_back(&step);
+      writesBefore[&step] = writes;
+      if (mayWriteMemory(step) || step.isTerminator()) ++writes;
+      if (llvm::isa<llvm::CallInst>(step)) ++calls;
+      callsBefore[&step] = calls;
+    }
+    ++calls;
+  }
+  for (const auto& [definer, itsReaders] : llvm::zip(definers_, readers)) {
+    const auto* made = llvm::dyn_cast<Instruction>(definer);
+    if (made == nullptr || itsReaders.empty()) continue;
+    if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(made)) {
+      const bool isFixedCell = isFixed(load->getPointerOperand());
+      const auto mayTake = [&](const Instruction* reader) {
+        return writesBefore[reader] == writesBefore[load] &&
+               mayTakeFromMemory(*reader, isFixedCell);
+      };
+      if ((isFixedCell || itsReaders.size() == 1) && llvm::all_of(itsReaders, mayTake))
+        direct_.insert(load);
+    } else if (isPlainInput(*made) && itsReaders.size() == 1) {
+      const auto* store = llvm::dyn_cast<llvm::StoreInst>(itsReaders.front());
+      if (store == nullptr || callsBefore[store] != callsBefore[made]) continue;
+      const TemporarySum stored = of(store->getValueOperand());
+      if (stored.isVariable() && definers_[stored.terms[0].name] == made) direct_.insert(made);
+    }
   }
 }
 

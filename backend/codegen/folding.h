@@ -41,6 +41,9 @@ class Folding {
 
   bool isEmitted(const llvm::Instruction& instruction) const;
   bool isFused(const llvm::Value* condition) const { return fusedDepths_.contains(condition); }
+  /// Whether a value needs no cell: a load whose readers take it from memory, or an input that its
+  /// one store reads from the port.
+  bool isDirect(const llvm::Value* value) const { return direct_.contains(value); }
   Temporaries defines(const llvm::Value& value) const;
   /// May name a temporary twice.
   Temporaries reads(const llvm::Instruction& instruction) const;
@@ -52,6 +55,9 @@ class Folding {
   std::optional<TemporarySum> linearCall(const llvm::Instruction& call) const;
   void addTemporaries(const llvm::Value& value);
   void findEmitted();
+  bool isFixed(const llvm::Value* address) const;
+  void findDirect();
+  bool mayTakeFromMemory(const llvm::Instruction& reader, bool isFixedCell) const;
 
   const Ranges& ranges_;
   const MemoryLayout& layout_;
@@ -62,7 +68,11 @@ class Folding {
   std::unordered_map<const llvm::Value*, TemporarySum> folded_;
   llvm::DenseMap<const llvm::Value*, unsigned> fusedDepths_;
   llvm::DenseSet<const llvm::Value*> emitted_;
+  llvm::DenseSet<const llvm::Value*> direct_;
 };
+
+/// Whether the instruction reads an input that needs no wrap.
+bool isPlainInput(const llvm::Instruction& instruction);
 
 /// Whether the instruction gives an `i1` that is computed by jumps: a comparison, or logic.
 bool isCondition(const llvm::Instruction& instruction);

@@ -184,7 +184,8 @@ class Allocator {
     }
     if (!form) return std::nullopt;
     for (const auto& [temporary, isNegative] : form->terms) {
-      if (!isNegative && !isTaken_[frame_.slots[temporary]]) return frame_.slots[temporary];
+      if (isNegative || folding_.isDirect(folding_.definerOf(temporary))) continue;
+      if (!isTaken_[frame_.slots[temporary]]) return frame_.slots[temporary];
     }
     return std::nullopt;
   }

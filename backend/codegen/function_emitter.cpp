@@ -16,8 +16,6 @@ using llvm::ICmpInst;
 using llvm::Instruction;
 
 constexpr uint64_t kMaxCellsClearedInline = 16;
-/// Up to here, additions take no more instructions than a `Scale` record.
-constexpr int kMaxAddedFactor = 3;
 
 void emitClear(Assembly& out, const Sum& address, uint64_t cells) {
   if (cells == 0) return;
@@ -82,7 +80,10 @@ class FunctionEmitter {
   Sum inCells(TemporarySum form) const {
     Sum sum{{}, std::move(form.addresses), std::move(form.number)};
     for (const auto& [temporary, isNegative] : form.terms) {
-      sum.terms.push_back({cells_[frame_.slots[temporary]], isNegative});
+      const auto direct = directCells_.find(folding_.definerOf(temporary));
+      sum.terms.push_back(
+          {direct != directCells_.end() ? direct->second : cells_[frame_.slots[temporary]],
+           isNegative});
     }
     return sum;
   }
@@ -140,9 +141,9 @@ class FunctionEmitter {
         unplacedCells_ -= ir::cellsOf(instruction);
         return;
       case Instruction::Load:
-        return out_.load(cellOf(instruction), operand(0));
+        return emitLoad(instruction);
       case Instruction::Store:
-        return out_.store(operand(0), operand(1));
+        return emitStore(instruction);
       case Instruction::Call:
         return emitCall(llvm::cast<llvm::CallInst>(instruction));
       case Instruction::Br:
@@ -157,6 +158,22 @@ class FunctionEmitter {
         if (!instruction.isBinaryOp()) refuse(instruction.getOpcodeName());
         return emitBinary(instruction);
     }
+  }
+
+  void emitLoad(const Instruction& load) {
+    CellName cell = out_.cellAt(sumOf(load.getOperand(0)));
+    if (!folding_.isDirect(&load)) return out_.assign(cellOf(load), Sum::of(cell));
+    directCells_[&load] = std::move(cell);
+  }
+
+  void emitStore(const Instruction& store) {
+    const Sum address = sumOf(store.getOperand(1));
+    const TemporarySum value = folding_.of(store.getOperand(0));
+    const llvm::Value* source =
+        value.isVariable() ? folding_.definerOf(value.terms[0].name) : nullptr;
+    if (llvm::isa_and_present<llvm::CallInst>(source) && folding_.isDirect(source))
+      return out_.read(out_.cellAt(address));
+    out_.store(inCells(value), address);
   }
 
   void emitBinary(const Instruction& instruction) {
@@ -327,9 +344,8 @@ class FunctionEmitter {
     const auto argument = [&](unsigned index) { return sumOf(call.getArgOperand(index)); };
     switch (intrinsic) {
       case Input:
-        return emitInput(call);
       case PrivateInput:
-        return out_.read(cellOf(call));
+        return emitInput(call);
       case Allocate:
         // Through a register, since the result may share its cell with the size.
         out_.assign(kFirst, Sum::of(kMinusTop));
@@ -369,8 +385,7 @@ class FunctionEmitter {
   void emitScaling(const llvm::CallInst& call) {
     const Sum value = sumOf(call.getArgOperand(0));
     const auto [factor, range] = operandOf(call, 1);
-    if (program_.embedsG() || (factor.isNumber() && abs(factor.number) <= kMaxAddedFactor))
-      return emitScale(out_, cellOf(call), value, factor);
+    if (program_.embedsG()) return emitScale(out_, cellOf(call), value, factor);
     int width = 0;
     if (ir::takesHostsOwn(call) && !factor.isNumber()) {
       width = std::max(static_cast<int>(range.width()), 1) * (range.mayBeNegative() ? -1 : 1);
@@ -380,10 +395,10 @@ class FunctionEmitter {
   }
 
   void emitInput(const llvm::CallInst& call) {
+    if (folding_.isDirect(&call)) return;
     out_.read(cellOf(call));
     const unsigned bits = bitsOf(call.getType());
-    const bool isSigned = ir::constantArgument(call, 1) != 0 && bits > 1;
-    if (!isSigned) emitWrap(out_, {cellOf(call), bits, Interval::ofUnsigned(bits)});
+    if (!isPlainInput(call)) emitWrap(out_, {cellOf(call), bits, Interval::ofUnsigned(bits)});
   }
 
   void emitFault(const llvm::CallInst& call) {
@@ -428,7 +443,8 @@ class FunctionEmitter {
   uint64_t stackCells_;
   uint64_t unplacedCells_;  ///< The part of them that no `alloca` has taken yet.
   Label epilogue_;
-  std::vector<CellName> cells_;  ///< By slot.
+  std::vector<CellName> cells_;                               ///< By slot.
+  llvm::DenseMap<const llvm::Value*, CellName> directCells_;  ///< By load.
   llvm::DenseMap<const BasicBlock*, Label> blockLabels_;
   Label nextLabel_;
 };

@@ -1,5 +1,6 @@
 #include "backend/codegen/ranges.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Dominators.h>
@@ -23,6 +24,12 @@ constexpr int kMaxAllocation = 1 << 30;
 Interval truth(bool holds) {
   const int value = holds ? -1 : 0;
   return {value, value};
+}
+
+/// A value with the same signed number.
+const llvm::Value* withoutExtension(const llvm::Value* value) {
+  const auto* extension = llvm::dyn_cast<llvm::SExtInst>(value);
+  return extension != nullptr ? extension->getOperand(0) : value;
 }
 
 /// 2^count, for the counts that are in range.
@@ -134,6 +141,13 @@ class Ranges::Walk {
   }
 
  private:
+  /// A new range for `value`, or a new order between it and `greater`.
+  struct Change {
+    const llvm::Value* value;
+    std::optional<Interval> before;
+    const llvm::Value* greater = nullptr;
+  };
+
   Interval now(const llvm::Value* value) const {
     const auto fact = facts_.find(value);
     return fact != facts_.end() ? fact->second : ranges_.of(value);
@@ -141,8 +155,10 @@ class Ranges::Walk {
 
   void forgetAfter(size_t count) {
     for (; undo_.size() > count; undo_.pop_back()) {
-      auto& [value, before] = undo_.back();
-      if (before) {
+      auto& [value, before, greater] = undo_.back();
+      if (greater != nullptr) {
+        orders_.erase({value, greater});
+      } else if (before) {
         facts_[value] = std::move(*before);
       } else {
         facts_.erase(value);
@@ -155,7 +171,7 @@ class Ranges::Walk {
     const Interval known = now(value);
     const std::optional<Interval> narrowed = known.intersection(bound);
     if (!narrowed || bound.contains(known)) return;
-    undo_.emplace_back(value, facts_.contains(value) ? std::optional(known) : std::nullopt);
+    undo_.push_back({value, facts_.contains(value) ? std::optional(known) : std::nullopt});
     facts_[value] = *narrowed;
     if (const auto* extension = llvm::dyn_cast<llvm::CastInst>(value)) {
       const llvm::Value* source = extension->getOperand(0);
@@ -194,8 +210,27 @@ class Ranges::Walk {
     const Interval left = now(a);
     const Interval right = now(b);
     if (left.low + gap > right.high) return;
+    if (gap == 1 && orders_.insert({withoutExtension(a), withoutExtension(b)}).second)
+      undo_.push_back({withoutExtension(a), std::nullopt, withoutExtension(b)});
     learn(a, {left.low, right.high - gap});
     learn(b, {left.low + gap, right.high});
+  }
+
+  /// The outcome of a comparison whose operands an earlier test has put in order, as a loop's test
+  /// does for the check of an index.
+  std::optional<bool> repeatedOutcome(const Instruction& instruction) const {
+    const auto* test = llvm::dyn_cast<ICmpInst>(&instruction);
+    if (test == nullptr) return std::nullopt;
+    for (const unsigned side : {0U, 1U}) {
+      const llvm::Value* less = test->getOperand(side);
+      if (orders_.contains(
+              {withoutExtension(less), withoutExtension(test->getOperand(1 - side))}) &&
+          !(test->isUnsigned() && now(less).mayBeNegative())) {
+        return ICmpInst::compare(llvm::APInt(2, side), llvm::APInt(2, 1 - side),
+                                 test->getPredicate());
+      }
+    }
+    return std::nullopt;
   }
 
   void learnCondition(const llvm::Value* condition, bool holds, unsigned depth = 0) {
@@ -250,7 +285,8 @@ class Ranges::Walk {
     }
     if (instruction.getType()->isIntegerTy()) {
       const unsigned bits = bitsOf(instruction.getType());
-      Interval range = ranges_.exact(instruction);
+      const std::optional<bool> outcome = repeatedOutcome(instruction);
+      Interval range = outcome ? truth(*outcome) : ranges_.exact(instruction);
       if (range.isPoint()) range.low = range.high = signedValue(range.low, bits);
       ranges_.values_[&instruction] = range.fits(bits) ? range : Interval::ofSigned(bits);
     } else if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Fault) {
@@ -264,7 +300,8 @@ class Ranges::Walk {
   llvm::DominatorTree tree_;
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> order_;
   std::unordered_map<const llvm::Value*, Interval> facts_;
-  std::vector<std::pair<const llvm::Value*, std::optional<Interval>>> undo_;
+  llvm::DenseSet<std::pair<const llvm::Value*, const llvm::Value*>> orders_;  ///< Signed, strict.
+  std::vector<Change> undo_;
   bool hasLoop_ = false;
 };
 

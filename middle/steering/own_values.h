@@ -19,7 +19,7 @@ namespace secc::middle {
 /// Two runs with inputs of the same lengths do the same private work on the same public values,
 /// unless there is a decision here, or they differ in what `Forks` leaves out.
 /// Trusts: that different regions share no cell, and that the heap does not run out.
-/// Checked by: tests/backend/codegen/steering_test.cpp.
+/// Checked by: tests/steering.
 class OwnValues {
  public:
   /// A branch or an access of private work, and an input that decides it.

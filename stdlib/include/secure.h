@@ -99,21 +99,17 @@ static inline int32_t secure_fixed_div(int32_t a, int32_t b, open int fraction_b
 
 /* Sorts the first n elements of an array into rising order, for an open n. It is Batcher's odd-even
  * merge network: sorted runs are merged in pairs, by comparing across ever smaller gaps. */
-#define SECURE_SORT(array, n)                                                      \
-  do {                                                                             \
-    for (size_t secure_run = 1; secure_run < (size_t)(n); secure_run *= 2)         \
-      for (size_t secure_gap = secure_run; secure_gap > 0; secure_gap /= 2)        \
-        for (size_t secure_i = 0; secure_i + secure_gap < (size_t)(n); secure_i++) \
-          if (secure_is_merged_pair(secure_i, secure_gap, secure_run))             \
-            SECURE_ORDER((array)[secure_i], (array)[secure_i + secure_gap]);       \
+#define SECURE_SORT(array, n)                                                                     \
+  do {                                                                                            \
+    for (size_t secure_run = 1; secure_run < (size_t)(n); secure_run *= 2)                        \
+      for (size_t secure_gap = secure_run; secure_gap > 0; secure_gap /= 2)                       \
+        for (size_t secure_pair = 0; secure_pair < (size_t)(n); secure_pair += 2 * secure_run)    \
+          for (size_t secure_from = secure_gap == secure_run ? 0 : secure_gap;                    \
+               secure_from + secure_gap < 2 * secure_run; secure_from += 2 * secure_gap)          \
+            for (size_t secure_i = secure_pair + secure_from, secure_end = secure_i + secure_gap; \
+                 secure_i < secure_end && secure_i + secure_gap < (size_t)(n); secure_i++)        \
+              SECURE_ORDER((array)[secure_i], (array)[secure_i + secure_gap]);                    \
   } while (0)
-
-/* Whether SECURE_SORT compares the elements at i and i + gap while it merges runs of this length.
- */
-static inline int secure_is_merged_pair(open size_t i, open size_t gap, open size_t run) {
-  size_t place = i & (2 * run - 1);
-  return place + gap < 2 * run && (gap == run || (place & gap) != 0);
-}
 
 /* Replaces each of the first n elements by the greatest, or the least, up to it, for an open n.
  * This is Brent and Kung's network: up a tree of runs, and down it again. */

@@ -79,5 +79,56 @@ TEST(Bounds, EachGoesToThePortBeforeItsValue) {
               HasSubstr("_7 (-1); _1 (-1); _0 (-1); _8 (-1); t0_0 (-1); _m1 (-1); "));
 }
 
+/// Whether the evaluator lets `use` have the private input %x in a ring of 8 bits.
+bool fitsSmallRing(const std::string& use, int64_t x) {
+  ir::Program program = parse(R"(
+    declare {cipher} @secc.split(cipher, i32)
+    define void @secc.start() {
+      %x = call cipher @secc.private_input(i32 0)
+  )" + use + "\nret void }");
+  program.manifest.ringBits = 8;
+  try {
+    evaluate(program, {{x, true}});
+  } catch (const InternalError& error) {
+    EXPECT_THAT(error.what(), HasSubstr("needs a ring of more than 8 bits"));
+    return false;
+  }
+  return true;
+}
+
+TEST(Ring, HoldsEachTestedValueWithItsSign) {
+  const std::string test = "call {cipher} @secc.select.1(i32 1, cipher %x, cipher %x)";
+  EXPECT_TRUE(fitsSmallRing(test, 127));
+  EXPECT_TRUE(fitsSmallRing(test, -127));
+  EXPECT_FALSE(fitsSmallRing(test, 128));
+  EXPECT_FALSE(fitsSmallRing(test, -129));
+}
+
+TEST(Ring, HoldsEachFieldOrItsWholeValue) {
+  const auto split = [](port::Field field) {
+    return "call {cipher} @secc.split(cipher %x, i32 " + std::to_string(field.encode()) + ")";
+  };
+  EXPECT_TRUE(fitsSmallRing(split({4, 4}), 1000));
+  EXPECT_TRUE(fitsSmallRing(split({4, 5}), -100));
+  EXPECT_FALSE(fitsSmallRing(split({4, 5}), 1000));
+}
+
+TEST(Ring, HoldsEachResult) {
+  const auto output = [](unsigned bits, bool isExact) {
+    const int64_t code = port::ValueFormat{bits, true, isExact, true}.encode();
+    return "call void @secc.output.c(i32 " + std::to_string(code) + ", cipher %x)";
+  };
+  EXPECT_TRUE(fitsSmallRing(output(8, false), 1000));
+  EXPECT_FALSE(fitsSmallRing(output(16, false), 1));
+  EXPECT_TRUE(fitsSmallRing(output(16, true), -128));
+  EXPECT_FALSE(fitsSmallRing(output(16, true), 128));
+}
+
+TEST(Ring, TellsTheCountOfFaultsFromZero) {
+  const std::string fault = "call void @secc.private_fault(cipher %x, i32 0)\n";
+  EXPECT_TRUE(fitsSmallRing(fault, 128));
+  EXPECT_FALSE(fitsSmallRing(fault + fault, 128));
+}
+
 }  // namespace
 }  // namespace secc::testing

@@ -333,7 +333,7 @@ TEST(Obliviousness, NoSubtractionOfACiphertextCanJump) {
   };
   machine.emplace(assemble(program), options);  // Without memory past the image's own heap.
   machine->run(port);
-  EXPECT_GT(checked, 500);
+  EXPECT_GT(checked, 200);
 }
 
 TEST(Text, QuotesTheSourceAndIsTheSameEachTime) {

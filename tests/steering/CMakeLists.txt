@@ -1,0 +1,1 @@
+secc_python_test(steering tests.steering)
