@@ -30,7 +30,7 @@ inline constexpr unsigned kMaxTypeDepth = 256;
 /// Integers and pointers in a struct, through nested structs; an array counts as one element.
 inline constexpr uint64_t kMaxStructLeaves = 4'096;
 
-/// An integer takes one cell, and a pointer three.
+/// An integer counts as one cell, and a pointer as three.
 inline constexpr uint64_t kMaxObjectCells = uint64_t{1} << 24;
 inline constexpr uint64_t kMaxProgramCells = uint64_t{1} << 26;
 

@@ -105,6 +105,9 @@ class Rewriter {
       case Intrinsic::Bound:
         faultIf(argument(0), argument(1));
         return nullptr;
+      case Intrinsic::Alive:
+        faultIf(argument(0), argument(2));
+        return nullptr;
       case Intrinsic::Element:
         faultIf(builder_.CreateICmpUGE(argument(1), argument(2)), argument(4));
         return builder_.CreateGEP(cell_, argument(0), builder_.CreateMul(argument(1), argument(3)));
@@ -118,6 +121,7 @@ class Rewriter {
       }
       case Intrinsic::Extent:
         return argument(1);
+      case Intrinsic::Lifetime:
       case Intrinsic::OpenOr:
       case Intrinsic::Private:
       case Intrinsic::Open:

@@ -105,6 +105,7 @@ llvm::Value* Emitter::allocate(const Type& type, const std::string& name) {
   llvm::Type* stored =
       type.isScalar() ? module_.typeOf(type) : llvm::ArrayType::get(top.getInt64Ty(), type.cells());
   lastAlloca_ = top.CreateAlloca(stored, nullptr, name);
+  ir::describeDepth(*lastAlloca_, depth_);
   return lastAlloca_;
 }
 

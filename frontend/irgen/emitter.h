@@ -20,7 +20,6 @@ struct Place {
   std::string name;             ///< As messages call it.
   llvm::Value* rows = nullptr;  ///< The length of an input whose type leaves it unstated.
   bool isInput = false;
-  llvm::Value* ticket = nullptr;  ///< Of the pointer that led to it.
 };
 
 /// Builds one function. Blocks are laid out in the order in which they are started.
@@ -60,6 +59,8 @@ class Emitter {
   /// Runs `emitArm` if `condition` holds.
   void when(llvm::Value* condition, const std::string& subject, llvm::function_ref<void()> emitArm);
 
+  /// The depth of the locals that are made from now on: see `ir::describeDepth`.
+  void setDepth(unsigned depth) { depth_ = depth; }
   /// A new `alloca`, not yet initialised.
   llvm::Value* allocate(const Type& type, const std::string& name);
   void bind(const Variable& local, llvm::Value* address) { locals_[&local] = address; }
@@ -75,6 +76,7 @@ class Emitter {
   Variant variant_;
   llvm::IRBuilder<> builder_;
   Location location_;
+  unsigned depth_ = 0;
   llvm::AllocaInst* lastAlloca_ = nullptr;
   std::unordered_map<const Variable*, llvm::Value*> locals_;
 };

@@ -35,7 +35,7 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
 
 ir::Program generate(const Unit& unit, bool checkOverflow, unsigned precision, Reporter& reporter) {
   ir::Program program;
-  ModuleEmitter module(program, checkOverflow, unit.frees, precision, reporter);
+  ModuleEmitter module(program, checkOverflow, precision, reporter);
   for (const Variable& variable : unit.variables) {
     if (variable.isOutput) declareOutput(module, variable);
   }

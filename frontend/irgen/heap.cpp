@@ -42,7 +42,8 @@ llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& element) {
   const uint64_t cells = std::max<uint64_t>(element.cells(), 1);
   llvm::Value* count =
       element.bytes() > 1 ? builder.CreateUDiv(bytes, builder.getInt64(element.bytes())) : bytes;
-  llvm::Value* fits = builder.CreateICmpULE(count, builder.getInt64(kMaxObjectCells / cells));
+  const uint64_t most = kMaxObjectCells / std::max<uint64_t>(element.countedCells(), 1);
+  llvm::Value* fits = builder.CreateICmpULE(count, builder.getInt64(most));
   llvm::Value* wanted = builder.CreateSelect(
       fits, builder.CreateMul(count, builder.getInt64(cells)), builder.getInt64(UINT64_MAX));
   llvm::Value* ticket =
@@ -62,7 +63,7 @@ llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& element) {
 /// Copies what fits of a block into a new one, and frees it.
 void moveBlock(Emitter& out, const Typed& old, const Typed& block) {
   llvm::IRBuilder<>& builder = out.builder();
-  out.when(builder.CreateIsNotNull(addressOf(out, block)), "realloc", [&] {
+  const auto move = [&] {
     const Type& element = block.type.element();
     const Pointer from = unpack(
         out, old.type.isStoredLike(block.type) ? old.value : emitPointerCast(out, old, block.type));
@@ -75,7 +76,10 @@ void moveBlock(Emitter& out, const Typed& old, const Typed& block) {
       store(out, pointeeOf(out, to, index, element, "(allocated)"), value);
     });
     emitFree(out, old);
-  });
+  };
+  // A pointer that private data made null still has the count of its block.
+  out.when(builder.CreateIsNotNull(addressOf(out, block)), "realloc",
+           [&] { out.when(builder.CreateIsNotNull(addressOf(out, old)), "realloc", move); });
 }
 
 }  // namespace
@@ -112,17 +116,18 @@ void emitFree(Emitter& out, const Typed& pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* address = addressOf(out, pointer);
   out.when(builder.CreateIsNotNull(address), "free", [&] {
-    const Pointer parts = unpack(out, pointer.value);
-    llvm::Value* flag = freedFlagOf(out, parts);
+    llvm::Value* base = builder.CreateExtractValue(pointer.value, ir::kBase);
+    llvm::Value* ticket = builder.CreateExtractValue(pointer.value, ir::kTicket);
+    llvm::Value* flag = out.call(Intrinsic::FreedFlag, builder.getPtrTy(), {ticket, base});
     out.faultIf(builder.CreateLoad(builder.getInt1Ty(), flag), "this memory was already freed");
-    llvm::Value* block = out.call(Intrinsic::Block, builder.getPtrTy(), {parts.ticket});
+    llvm::Value* block = out.call(Intrinsic::Block, builder.getPtrTy(), {ticket});
     out.faultIf(
         builder.CreateICmpNE(address, addressOf(out, {pointerToBlock(out, block), pointer.type})),
         "only what `malloc`, `calloc` or `realloc` gave can be freed");
     // Switched-off code goes on past that fault, and must not set the flag that all others share.
-    out.when(builder.CreateIsNotNull(parts.ticket), "free", [&] {
+    out.when(builder.CreateIsNotNull(ticket), "free", [&] {
       builder.CreateStore(builder.getTrue(), flag);
-      out.call(Intrinsic::Release, nullptr, {parts.ticket});
+      out.call(Intrinsic::Release, nullptr, {ticket});
     });
   });
 }

@@ -97,16 +97,11 @@ llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use) {
   return promised;
 }
 
-llvm::Value* freedFlagOf(Emitter& out, const Pointer& pointer) {
-  return out.call(Intrinsic::FreedFlag, out.builder().getPtrTy(), {pointer.ticket, pointer.base});
-}
-
 Pointer unpack(Emitter& out, llvm::Value* pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   return {builder.CreateExtractValue(pointer, ir::kBase),
           builder.CreateExtractValue(pointer, ir::kIndex),
-          builder.CreateExtractValue(pointer, ir::kCount),
-          out.module().checksFrees() ? builder.CreateExtractValue(pointer, ir::kTicket) : nullptr};
+          builder.CreateExtractValue(pointer, ir::kCount)};
 }
 
 llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
@@ -118,8 +113,6 @@ llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
   // Not through the builder, which would fold a global's address into a constant aggregate.
   llvm::Value* based =
       builder.Insert(llvm::InsertValueInst::Create(null, object.address, {ir::kBase}));
-  if (object.ticket != nullptr)
-    based = builder.CreateInsertValue(based, object.ticket, ir::kTicket);
   return builder.CreateInsertValue(based, count, ir::kCount);
 }
 
@@ -160,40 +153,24 @@ Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
   const Type& element = array.type.element();
   return {emitElement(out, {array.address, index, rowsOf(out, array)}, element,
                       "index out of range for " + code(array.name)),
-          element,
-          array.name,
-          nullptr,
-          array.isInput,
-          array.ticket};
+          element, array.name, nullptr, array.isInput};
 }
 
 Place fieldOf(Emitter& out, const Place& object, const Field& field) {
   llvm::IRBuilder<>& builder = out.builder();
   return {out.call(Intrinsic::Field, builder.getPtrTy(),
                    {object.address, builder.getInt64(field.offset)}),
-          field.type.within(object.type.qualifiers()),
-          fieldPath(object.name, field),
-          nullptr,
-          false,
-          object.ticket};
+          field.type.within(object.type.qualifiers()), fieldPath(object.name, field)};
 }
 
 Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
                 std::string name) {
   llvm::IRBuilder<>& builder = out.builder();
-  if (pointer.ticket != nullptr && !llvm::isa<llvm::Constant>(pointer.ticket)) {
-    out.faultIf(builder.CreateLoad(builder.getInt1Ty(), freedFlagOf(out, pointer)),
-                "use after `free`");
-  }
   llvm::Value* position =
       index == builder.getInt64(0) ? pointer.index : builder.CreateAdd(pointer.index, index);
   return {emitElement(out, {pointer.base, position, pointer.count}, type,
                       "access out of range, or through a null pointer"),
-          type,
-          std::move(name),
-          nullptr,
-          false,
-          pointer.ticket};
+          type, std::move(name)};
 }
 
 llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,

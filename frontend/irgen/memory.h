@@ -16,7 +16,6 @@ struct Pointer {
   llvm::Value* base;
   llvm::Value* index;
   llvm::Value* count;
-  llvm::Value* ticket = nullptr;  ///< Null in a program that never frees.
 };
 
 /// The length of a complete array type, and the cells of any type.
@@ -25,9 +24,6 @@ llvm::Value* cellsOf(Emitter& out, const Type& type);
 
 /// Promises that `size` is open. `use` says what it is.
 llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use);
-
-/// The cell that says whether the block of a pointer was freed.
-llvm::Value* freedFlagOf(Emitter& out, const Pointer& pointer);
 
 Pointer unpack(Emitter& out, llvm::Value* pointer);
 

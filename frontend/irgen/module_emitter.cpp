@@ -23,13 +23,9 @@ uint64_t asCell(uint64_t value, const Type& type) {
 
 }  // namespace
 
-ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, bool checkFrees,
-                             unsigned precision, Reporter& reporter)
-    : program_(program),
-      checkOverflow_(checkOverflow),
-      checkFrees_(checkFrees),
-      precision_(precision),
-      reporter_(reporter) {
+ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, unsigned precision,
+                             Reporter& reporter)
+    : program_(program), checkOverflow_(checkOverflow), precision_(precision), reporter_(reporter) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder builder(module);

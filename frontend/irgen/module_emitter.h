@@ -50,11 +50,9 @@ struct PendingGlobal {
 /// The module that is being emitted. Globals and functions come into it when first asked for.
 class ModuleEmitter {
  public:
-  ModuleEmitter(ir::Program& program, bool checkOverflow, bool checkFrees, unsigned precision,
-                Reporter& reporter);
+  ModuleEmitter(ir::Program& program, bool checkOverflow, unsigned precision, Reporter& reporter);
 
   bool checksOverflow() const { return checkOverflow_; }
-  bool checksFrees() const { return checkFrees_; }
   unsigned precision() const { return precision_; }
   /// Of a real's units, with the sign.
   unsigned realBits() const { return 1 + kRealWholeBits + precision_; }
@@ -97,7 +95,6 @@ class ModuleEmitter {
 
   ir::Program& program_;
   bool checkOverflow_;
-  bool checkFrees_;
   unsigned precision_;
   Reporter& reporter_;
   std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;

@@ -45,17 +45,18 @@ std::pair<llvm::Value*, llvm::Value*> removeTag(Emitter& out, const Pointer& poi
   return {count, builder.CreateICmpULT(count, builder.getInt64(uint64_t{1} << kCountBits))};
 }
 
-Pointer restoreType(Emitter& out, const Pointer& pointer, const Type& element) {
+/// `pointer` has the parts of `erased`.
+Pointer restoreType(Emitter& out, const Typed& erased, const Pointer& pointer,
+                    const Type& element) {
   llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
   const auto [count, matches] = removeTag(out, pointer, tag);
-  llvm::Value* start = builder.CreateInsertValue(
-      llvm::Constant::getNullValue(ir::pointerType(builder.getContext())), pointer.base, ir::kBase);
-  llvm::Value* isObject =
-      builder.CreateIsNotNull(addressOf(out, {start, Type::pointerTo(Type::voidType())}));
-  out.faultIf(builder.CreateAnd(builder.CreateNot(matches), isObject),
-              "this `void *` does not point to " + element.unqualified().shown() +
-                  ", and an object cannot be read as another type");
+  // A pointer that private data made null still has its tag.
+  out.when(builder.CreateNot(matches), "(cast)", [&] {
+    out.faultIf(builder.CreateIsNotNull(addressOf(out, erased)),
+                "this `void *` does not point to " + element.unqualified().shown() +
+                    ", and an object cannot be read as another type");
+  });
   const uint64_t cells = element.cells();
   // Switched-off code goes on past the fault, so it gets a pointer to no elements.
   return {taggedBase(out, pointer.base, {tag, true}),
@@ -63,19 +64,51 @@ Pointer restoreType(Emitter& out, const Pointer& pointer, const Type& element) {
           builder.CreateSelect(matches, count, builder.getInt64(0))};
 }
 
+/// The number of the row that starts at `index`, but for `skipped` elements. If rows keep their
+/// length, so does that number, which spares a private one the division.
+llvm::Value* variableRowAt(Emitter& out, const Typed& source, llvm::Value* index,
+                           llvm::Value* length, llvm::Value* skipped) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Type& old = source.type.element();
+  const Place row = makeTemporary(out, Type::longType(), "row");
+  store(out, row, {builder.CreateExtractValue(source.value, ir::kIndex), row.type});
+  llvm::Value* differs =
+      old.isArray() ? builder.CreateICmpNE(rowLength(out, old), length) : builder.getTrue();
+  out.when(differs, "(cast)", [&] {
+    llvm::Value* quotient = builder.CreateUDiv(index, length);
+    out.faultIf(builder.CreateICmpNE(
+                    builder.CreateAdd(builder.CreateMul(quotient, length), skipped), index),
+                "a pointer that depends on private data must lead to the start of a row");
+    store(out, row, {quotient, row.type});
+  });
+  return load(out, row).value;
+}
+
 /// The rows are laid so that one starts at the pointer, and take in all that fit around it.
-Pointer groupInRows(Emitter& out, const Pointer& pointer, const Type& row) {
+/// `source` is the pointer as it was before the cast.
+Pointer groupInRows(Emitter& out, const Typed& source, const Pointer& pointer, const Type& row) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* length = rowLength(out, row);
   // Rows of variable length may be empty.
   length = builder.CreateAdd(length,
                              builder.CreateZExt(builder.CreateIsNull(length), length->getType()));
   llvm::Value* skipped = builder.CreateURem(pointer.index, length);
+  // Only the run can tell whether a private offset is a whole number of such rows.
+  const bool isVariable = !llvm::isa<llvm::Constant>(length);
+  if (isVariable) {
+    skipped = out.call(ir::Intrinsic::OpenOr, skipped->getType(), {skipped, builder.getInt64(0)});
+  }
+  // Through a pointer of its own, which private data cannot have made null.
+  llvm::Value* start = builder.CreateInsertValue(
+      llvm::Constant::getNullValue(source.value->getType()), pointer.base, ir::kBase);
   llvm::Value* base =
-      pointeeOf(out, {pointer.base, skipped, length}, builder.getInt64(0), row.innermost(), "")
+      pointeeOf(out, {builder.CreateExtractValue(start, ir::kBase), skipped, length},
+                builder.getInt64(0), row.innermost(), "")
           .address;
   llvm::Value* rows = builder.CreateSDiv(builder.CreateSub(pointer.count, skipped), length);
-  return {base, builder.CreateUDiv(pointer.index, length),
+  return {base,
+          isVariable ? variableRowAt(out, source, pointer.index, length, skipped)
+                     : builder.CreateUDiv(pointer.index, length),
           out.call(ir::Intrinsic::Extent, builder.getInt64Ty(), {base, rows})};
 }
 
@@ -145,9 +178,9 @@ llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& typ
   Pointer parts = unpack(out, pointer.value);
   parts.index = scaled(out, parts.index, rowLength(out, from));
   parts.count = scaled(out, parts.count, rowLength(out, from));
-  if (from.isVoid()) parts = restoreType(out, parts, to.innermost());
+  if (from.isVoid()) parts = restoreType(out, pointer, parts, to.innermost());
   if (to.isVoid()) parts = eraseType(out, parts, from.innermost());
-  if (rowLength(out, to) != out.builder().getInt64(1)) parts = groupInRows(out, parts, to);
+  if (rowLength(out, to) != out.builder().getInt64(1)) parts = groupInRows(out, pointer, parts, to);
 
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* result = builder.CreateInsertValue(pointer.value, parts.base, ir::kBase);

@@ -7,6 +7,7 @@
 #include "frontend/irgen/expressions.h"
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/reachability.h"
+#include "frontend/irgen/scopes.h"
 #include "frontend/known_names.h"
 
 namespace secc::frontend {
@@ -18,6 +19,7 @@ class BodyEmitter {
       : function_(*variant.function),
         emitted_(*module.functionFor(variant)),
         out_(module, emitted_, function_.location, variant),
+        scopes_(out_, function_),
         return_(out_.newBlock("return")) {}
 
   void run() {
@@ -34,7 +36,8 @@ class BodyEmitter {
     if (function_.body) emit(*function_.body);
     const llvm::BasicBlock& last = *out_.builder().GetInsertBlock();
     out_.at(function_.end);
-    out_.start(return_);
+    scopes_.leave(0);
+    scopes_.startTarget(return_);
     if (type.isScalar()) {
       out_.builder().CreateRet(
           out_.builder().CreateLoad(emitted_.getReturnType(), result_.address));
@@ -42,6 +45,7 @@ class BodyEmitter {
       out_.builder().CreateRetVoid();
     }
     if (!type.isVoid() && function_.name != "main" && mayRunThrough(last)) warnOfMissingReturn();
+    scopes_.finish();
     out_.finish();
     if (function_.hasGoto) orderOrRefuse();
   }
@@ -83,7 +87,7 @@ class BodyEmitter {
     return block;
   }
 
-  void emit(Label node, Location /*location*/) { out_.start(blockAt(node)); }
+  void emit(Label node, Location /*location*/) { scopes_.startTarget(blockAt(node)); }
 
   void emit(const Goto& node, Location /*location*/) { leaveFor(blockAt(node.target)); }
 
@@ -102,12 +106,13 @@ class BodyEmitter {
     for (const Statement& statement : block) {
       out_.at(statement.location);
       std::visit([&](const auto& node) { emit(node, statement.location); }, statement.node);
+      if (statement.depthAfter != UINT_MAX) scopes_.leave(statement.depthAfter + 1);
     }
   }
 
   void emit(const ExpressionPtr& node, Location /*location*/) { emitExpression(out_, *node); }
 
-  void emit(const Definition& node, Location /*location*/) { emitDefinition(out_, *node.variable); }
+  void emit(const Definition& node, Location /*location*/) { scopes_.define(*node.variable); }
 
   void emit(const If& node, Location location) {
     llvm::BasicBlock* then = out_.newBlock("if.then");
@@ -127,7 +132,10 @@ class BodyEmitter {
   void emit(const Switch& node, Location location) {
     const Typed value = emitExpression(out_, *node.value);
     out_.at(location);
-    for (const Variable* local : node.skippable) clear(out_, out_.placeOf(*local));
+    for (const Variable* local : node.skippable) {
+      scopes_.allowSkipping(*local);
+      clear(out_, out_.placeOf(*local));
+    }
     llvm::BasicBlock* end = out_.newBlock("switch.end");
     llvm::BasicBlock* fallback = end;
     for (const Section& section : node.sections) {
@@ -138,7 +146,7 @@ class BodyEmitter {
     breakTargets_.push_back(end);
     emit(node.body);
     breakTargets_.pop_back();
-    out_.start(end);
+    scopes_.startTarget(end);
   }
 
   void emitCaseTest(const Typed& value, const Case& label, llvm::BasicBlock* entry) {
@@ -183,12 +191,12 @@ class BodyEmitter {
     emit(node.body);
     continueTargets_.pop_back();
     breakTargets_.pop_back();
-    out_.start(next);
+    scopes_.startTarget(next);
     if (testsLast) emitTest("loop.again");
     if (node.step != nullptr) emitExpression(out_, *node.step);
     out_.at(location);
     out_.jump(head);
-    out_.start(end);
+    scopes_.startTarget(end);
   }
 
   Budget startBudget(const Loop& node) {
@@ -226,13 +234,14 @@ class BodyEmitter {
   }
 
   void leaveFor(llvm::BasicBlock* target) {
-    out_.jump(target);
+    scopes_.jump(target);
     out_.start(out_.newBlock("unreached"));
   }
 
   const Function& function_;
   llvm::Function& emitted_;
   Emitter out_;
+  Scopes scopes_;
   llvm::BasicBlock* return_;
   Place result_;
   std::unordered_map<size_t, llvm::BasicBlock*> labels_;

@@ -263,7 +263,6 @@ ExpressionPtr checkRelease(CallSite& call) {
     return nullptr;
   }
   call.arguments.front() = withoutErasure(std::move(call.arguments.front()));
-  call.context.unit.frees = true;
   return isFree ? call.finish(Builtin::Free, Type::voidType())
                 : call.finish(Builtin::Realloc, untyped);
 }

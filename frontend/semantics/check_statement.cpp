@@ -102,7 +102,10 @@ class StatementChecker {
     std::visit([&](const auto& node) { add(node, statement.location, block); }, statement.node);
   }
 
-  void keepLocals(size_t count) {
+  /// Ends the scope of all locals but the first `count`, after the last statement of `block`.
+  void leaveScope(size_t count, Block& block) {
+    --depth_;
+    if (count < jumps_.localCount()) block.back().depthAfter = depth_;
     jumps_.keepLocals(count);
     if (switch_ != nullptr) switch_->knownLocals = std::min(switch_->knownLocals, count);
   }
@@ -116,13 +119,15 @@ class StatementChecker {
   void add(const ast::Block& node, Location /*location*/, Block& block) {
     const Scope scope(context_);
     const size_t locals = jumps_.localCount();
+    ++depth_;
     for (const ast::Statement& statement : node.statements) add(statement, block);
-    keepLocals(locals);
+    leaveScope(locals, block);
   }
 
   void add(const ast::Declaration& node, Location /*location*/, Block& block) {
     for (Statement& definition : checkDeclaration(node, context_)) {
       if (const auto* local = std::get_if<Definition>(&definition.node)) {
+        local->variable->depth = depth_;
         jumps_.addLocal(*local->variable);
       }
       block.push_back(std::move(definition));
@@ -198,6 +203,7 @@ class StatementChecker {
   void add(const ast::Loop& node, Location location, Block& block) {
     const Scope scope(context_);
     const size_t locals = jumps_.localCount();
+    ++depth_;
     if (node.setup != nullptr) add(*node.setup, block);
     Loop loop{node.keyword, nullptr, nullptr, nullptr, node.boundLocation, {}};
     if (node.condition != nullptr) loop.condition = checkCondition(*node.condition, context_);
@@ -208,8 +214,8 @@ class StatementChecker {
     jumps_.enterLoop();
     add(*node.body, loop.body);
     jumps_.leaveLoop();
-    keepLocals(locals);
     block.push_back({location, std::move(loop)});
+    leaveScope(locals, block);
   }
 
   void add(const ast::Break& /*node*/, Location location, Block& block) {
@@ -249,6 +255,7 @@ class StatementChecker {
   Context& context_;
   Jumps jumps_;
   OpenSwitch* switch_ = nullptr;
+  unsigned depth_ = 0;
 };
 
 }  // namespace

@@ -60,7 +60,7 @@ Variable& Context::addVariable(std::string_view name, Location location, Type ty
 }
 
 void Context::reserveCells(const Type& type, Location location) {
-  cellsInUse += type.cells();
+  cellsInUse += type.countedCells();
   if (cellsInUse <= kMaxProgramCells) return;
   reporter.abandon(kLimit, location,
                    "the program's variables together are over the limit of " +

@@ -286,12 +286,12 @@ Type resolveTypeName(const ast::TypeName& name, Context& context, Lengths* lengt
 }
 
 Type makeArray(const Type& element, uint64_t length, Location location, Context& context) {
-  if (length <= kMaxObjectCells / std::max<uint64_t>(element.cells(), 1)) {
+  if (length <= kMaxObjectCells / std::max<uint64_t>(element.countedCells(), 1)) {
     return Type::arrayOf(element, length);
   }
   return refuse(kLimit, location,
                 "this array is over the limit of " + counted(kMaxObjectCells, "cell") +
-                    " (an integer takes one)",
+                    " (an integer counts as one, and a pointer as three)",
                 context);
 }
 

@@ -24,7 +24,7 @@ Struct& addStruct(const ast::Spelling& tag, Context& context) {
 }
 
 bool fitsLimits(const Struct& definition, Location location, Context& context) {
-  if (definition.cells <= kMaxObjectCells && definition.leaves <= kMaxStructLeaves &&
+  if (definition.countedCells <= kMaxObjectCells && definition.leaves <= kMaxStructLeaves &&
       definition.depth <= kMaxTypeDepth) {
     return true;
   }

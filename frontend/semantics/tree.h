@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <deque>
 #include <map>
 #include <memory>
@@ -297,6 +298,8 @@ struct Return {
 struct Statement {
   Location location;
   std::variant<ExpressionPtr, Definition, If, Switch, Loop, Label, Goto, Jump, Return> node;
+  /// The locals that are deeper than this die after it, since it is the last of their block.
+  unsigned depthAfter = UINT_MAX;
 };
 
 // Declarations
@@ -315,9 +318,10 @@ struct Variable {
   bool isOutput = false;               ///< Its final value is a named result.
   bool isReadByInitializer = false;    ///< As in `int x = x + 1;`.
   bool isSkippable = false;            ///< A `goto` may pass the definition of this local.
-  size_t lastUse = 0;                  ///< The number of the last statement that uses it, or 0.
-  Reach* reach = nullptr;              ///< Of a global.
-  Function* function = nullptr;        ///< The function whose `address` this is.
+  unsigned depth = 0;            ///< Of a local: the blocks around it, besides its function's body.
+  size_t lastUse = 0;            ///< The number of the last statement that uses it, or 0.
+  Reach* reach = nullptr;        ///< Of a global.
+  Function* function = nullptr;  ///< The function whose `address` this is.
   /// A parameter that points to rows of variable length is passed as a pointer to their elements.
   /// These locals then start the body: the lengths, and last the pointer to rows.
   std::vector<Variable*> regrouping;
@@ -349,7 +353,6 @@ struct Unit {
   std::deque<Variable> variables;
   std::deque<Function> functions;
   std::deque<Reach> reaches;
-  bool frees = false;              ///< Some function calls `free` or `realloc`.
   const Function* main = nullptr;  ///< Null for a library.
 };
 

@@ -146,6 +146,14 @@ uint64_t Type::cells() const {
   return isPointer() ? ir::kPointerCells : 1;
 }
 
+uint64_t Type::countedCells() const {
+  if (isArray()) return length_ * element().countedCells();
+  if (isStruct()) {
+    return (definition_->isComplete ? *definition_ : definition_->original()).countedCells;
+  }
+  return isPointer() ? ir::kCountedPointerCells : cells();
+}
+
 uint64_t Type::bytes() const {
   if (isArray()) return length_ * element().bytes();
   if (isStruct()) return definition_->bytes;
@@ -222,6 +230,7 @@ void Struct::addField(std::string_view fieldName, const Type& type) {
   const Type& item = type.innermost();
   fields.push_back({fieldName, type, cells});
   cells += type.cells();
+  countedCells += type.countedCells();
   bytes = roundedUp(bytes, type.alignment()) + type.bytes();
   alignment = std::max(alignment, type.alignment());
   leaves += item.isStruct() ? item.definition().leaves : 1;

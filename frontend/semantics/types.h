@@ -92,6 +92,8 @@ class Type {
   Type within(const Qualifiers& outer) const;
 
   uint64_t cells() const;
+  /// The cells that count towards the limits on variables.
+  uint64_t countedCells() const;
   uint64_t bytes() const;  ///< As on x86-64.
   uint64_t alignment() const;
   unsigned depth() const;
@@ -144,6 +146,7 @@ struct Struct {
   bool holdsPointer = false;
   bool holdsConst = false;
   uint64_t cells = 0;
+  uint64_t countedCells = 0;
   uint64_t bytes = 0;
   uint64_t alignment = 1;
   uint64_t leaves = 0;

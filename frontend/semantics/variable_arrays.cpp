@@ -30,7 +30,7 @@ Type makeVariableArray(const Type& element, ExpressionPtr length, Lengths& lengt
   const Location location = length->location;
   BuiltinCall checked{Builtin::Length, {}, {}};
   checked.arguments.push_back(convert(std::move(length), Type::sizeType()));
-  checked.arguments.push_back(measure(element, &Type::cells, location));
+  checked.arguments.push_back(measure(element, &Type::countedCells, location));
   Variable& local = context.addVariable("(length)", location, Type::sizeType(), Storage::Local);
   local.initializer = {makeExpression(location, local.type, std::move(checked)), {}};
   lengths.push_back(&local);

@@ -4,6 +4,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <utility>
 #include <vector>
 
 #include "middle/marks.h"
@@ -50,6 +51,20 @@ PrivateValues::PrivateValues(const llvm::Module& module) {
         if (ir::calleeOf(instruction) == nullptr) add(&instruction);
       } else if (const unsigned region = regionOf(instruction); regions_.insert(region).second) {
         llvm::for_each(markedLoads[region], add);
+      }
+    }
+  }
+}
+
+void PrivateValues::update(const llvm::Function& function) {
+  const auto isPrivate = [&](const llvm::Value* value) { return contains(value); };
+  for (bool hasGrown = true; std::exchange(hasGrown, false);) {
+    for (const llvm::Instruction& step : llvm::instructions(function)) {
+      if (step.getType()->isVoidTy() || ir::calleeOf(step) != nullptr || contains(&step)) continue;
+      const bool readsPrivate = llvm::isa<llvm::LoadInst>(step) && isMarkedPrivate(step) &&
+                                containsRegion(regionOf(step));
+      if (readsPrivate || llvm::any_of(step.operand_values(), isPrivate)) {
+        hasGrown = values_.insert(&step).second;
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 namespace llvm {
+class Function;
 class Module;
 class Value;
 }  // namespace llvm
@@ -17,6 +18,10 @@ class PrivateValues {
 
   bool contains(const llvm::Value* value) const { return values_.contains(value); }
   bool containsRegion(unsigned region) const { return regions_.contains(region); }
+
+  /// Takes in the instructions that were added to `function`. They store nothing, and load only
+  /// from regions as other loads do.
+  void update(const llvm::Function& function);
 
  private:
   llvm::DenseSet<const llvm::Value*> values_;

@@ -48,6 +48,11 @@ void BlockEmitter::emitInstruction(const llvm::Instruction& instruction, const R
     llvm::Type* type = object->getAllocatedType();
     const uint64_t cells = type->isArrayTy() ? type->getArrayNumElements() : cellsFor(type);
     out_.define(instruction, {out_.newCells(cells, object->getName())});
+    if (type->isStructTy()) {
+      // A read that may lead to several pointers also reads parts that this one never stores.
+      ir::emit(out_.builder, Intrinsic::Clear, nullptr,
+               {out_.valueOf(object), out_.builder.getInt64(cells)});
+    }
   } else if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
     memory_.emitLoad(*load);
   } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
@@ -79,6 +84,9 @@ void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic
       return memory_.emitField(call);
     case Intrinsic::Extent:
       return memory_.emitExtent(call);
+    case Intrinsic::Alive:
+      return memory_.emitAlive(call);
+    case Intrinsic::Lifetime:
     case Intrinsic::OpenPointee:
       return;
     case Intrinsic::PrintValue: {
@@ -148,7 +156,8 @@ void BlockEmitter::emitReturn(const llvm::ReturnInst& source) {
 
 bool needsCallersPredicate(const Instance& instance, const llvm::Instruction& instruction) {
   const auto intrinsic = ir::intrinsicOf(&instruction);
-  if (intrinsic == Intrinsic::Fault || intrinsic == Intrinsic::Bound) {
+  if (intrinsic == Intrinsic::Fault || intrinsic == Intrinsic::Bound ||
+      intrinsic == Intrinsic::Alive) {
     return !isAlways(instruction.getOperand(0), false);
   }
   if (intrinsic != Intrinsic::Element) return instance[instruction].isControlledByCaller;

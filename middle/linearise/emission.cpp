@@ -114,17 +114,39 @@ Parts Emission::withNullAsOffset(Parts pointer) {
   return pointer;
 }
 
-Parts Emission::merge(const Layout& layout, const Parts& value, const Parts& old,
+Parts Emission::merge(const Layout& layout, Value* condition, const Parts& value, const Parts& old,
                       llvm::function_ref<Value*(const Part&)> choose) {
   if (layout.size() == 1) return {choose(layout.front())};
   Value* oldBase = numberOf(partOf(old, ir::kBase));
   Value* leadsSomewhere = builder.CreateIsNotNull(numberOf(partOf(value, ir::kBase)));
   leadsSomewhere =
       builder.CreateAnd(builder.CreateIsNotNull(partOf(value, ir::kCount)), leadsSomewhere);
+  const Part stale = pointerPart(builder.getContext(), kIsStale);
+  const bool mayBeStale =
+      llvm::any_of(layout, [](const Part& part) { return part.position == kIsStale; });
+  Value* ticket = partOf(value, ir::kTicket);
+  Value* oldTicket = partOf(old, ir::kTicket);
+  if (mayBeStale) {
+    // Tickets only grow, and only the latest life of a local can still go on.
+    leadsSomewhere = builder.CreateAnd(
+        leadsSomewhere, builder.CreateOr(builder.CreateICmpSGE(ticket, oldTicket),
+                                         builder.CreateIsNull(partOf(old, ir::kCount))));
+  }
   Value* isBetter = builder.CreateOr(leadsSomewhere, builder.CreateIsNull(oldBase));
   Parts parts;
   for (const Part& part : layout) {
+    if (part.position == kIsStale) continue;
     part.set(parts, part.isPrivate ? choose(part) : select(isBetter, part.in(value), part.in(old)));
+  }
+  if (mayBeStale) {
+    const auto isStale = [&](const Parts& pointer) {
+      Value* own = partOf(pointer, ir::kTicket);
+      Value* isLost = builder.CreateAnd(builder.CreateIsNotNull(own),
+                                        builder.CreateICmpNE(own, partOf(parts, ir::kTicket)));
+      return select(isLost, builder.getTrue(), stale.in(pointer));
+    };
+    Value* ifChosen = isStale(value);
+    stale.set(parts, select(condition, ifChosen, isStale(old)));
   }
   return parts;
 }

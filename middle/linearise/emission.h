@@ -86,9 +86,9 @@ class Emission {
   /// Makes `kIsNull` hold for a pointer whose base is null, so that a choice can forget that base.
   /// An integer stays as it is.
   Parts withNullAsOffset(Parts pointer);
-  /// A value that private data chooses from `value` and `old`: `choose` makes each private part.
-  /// Two such pointers agree on their open parts, unless one is null or leads nowhere.
-  Parts merge(const Layout& layout, const Parts& value, const Parts& old,
+  /// `value` if the private `condition` holds, and else `old`: `choose` makes each private part.
+  /// Two such pointers agree on their open parts, unless one is null, stale or leads nowhere.
+  Parts merge(const Layout& layout, llvm::Value* condition, const Parts& value, const Parts& old,
               llvm::function_ref<llvm::Value*(const Part&)> choose);
 
   /// Faults at `site` if C would, now, find `happens` true.

@@ -18,7 +18,7 @@ struct PointerNeeds {
     traits |= more;
     rows = std::max(rows, rowsKept(secrecy, pointees, more));
     hasTicket = hasTicket || llvm::any_of(pointees, [&](FieldId id) {
-                  return secrecy.fields[id].object->isFromMalloc;
+                  return secrecy.fields[id].object->hasTicket();
                 });
   }
 
@@ -28,12 +28,13 @@ struct PointerNeeds {
       Traits privacy = 0;
       if (position == ir::kIndex) privacy = trait::kPrivateIndex;
       if (position == kIsNull) privacy = trait::kPrivatelyNull;
+      if (position == kIsStale) privacy = trait::kPrivatelyStale;
       if (position >= kFirstRow && (position - kFirstRow) % kRowParts == kRowIndex) {
         privacy = trait::kPrivateRows;
       }
       Part part = pointerPart(context, position);
       part.isPrivate = (traits & privacy) != 0;
-      if (position == ir::kTicket ? hasTicket : position != kIsNull || part.isPrivate) {
+      if (position == ir::kTicket ? hasTicket : !part.type->isIntegerTy(1) || part.isPrivate) {
         parts.push_back(part);
       }
     }
@@ -57,7 +58,7 @@ Part pointerPart(llvm::LLVMContext& context, unsigned position) {
   if (position < ir::kPointerParts) {
     return {position, ir::pointerType(context)->getElementType(position)};
   }
-  return {position, llvm::Type::getIntNTy(context, position == kIsNull ? 1 : 64)};
+  return {position, llvm::Type::getIntNTy(context, position < kFirstRow ? 1 : 64)};
 }
 
 Layout layoutOf(const Secrecy& secrecy, const Instance& instance, const llvm::Value& value) {

@@ -11,9 +11,11 @@ namespace secc::middle {
 using Parts = llvm::SmallVector<llvm::Value*, 4>;
 
 /// The parts that follow those of `ir::PointerPart`. A pointer is null if its base is, or if
-/// `kIsNull` holds. Any number of rows follow; each moves the base by its index times its stride.
+/// `kIsNull` holds. With `kIsStale` it leads to an earlier life of its local than its ticket names.
+/// Any number of rows follow; each moves the base by its index times its stride.
 inline constexpr unsigned kIsNull = ir::kPointerParts;
-inline constexpr unsigned kFirstRow = kIsNull + 1;
+inline constexpr unsigned kIsStale = kIsNull + 1;
+inline constexpr unsigned kFirstRow = kIsStale + 1;
 enum RowPart : unsigned { kRowIndex, kLastRow, kRowStride, kRowParts };
 static_assert(kFirstRow + kRowParts == ir::kPointerCells, "memory has room for one row");
 

@@ -11,6 +11,26 @@ namespace secc::middle {
 
 using llvm::Value;
 
+void MemoryEmitter::emitAlive(const llvm::CallInst& check) {
+  llvm::IRBuilder<>& builder = out_.builder;
+  const auto* base = llvm::cast<llvm::ExtractValueInst>(check.getArgOperand(1));
+  const Parts pointer = out_.partsOf(base->getAggregateOperand());
+  Value* isDead = out_.valueOf(check.getArgOperand(0));
+  Value* site = check.getArgOperand(2);
+  const bool isPrivate = out_.instance.isPrivate(check.getArgOperand(0));
+  out_.faultIf(isDead, isPrivate, site);
+  out_.faultIf(out_.partOf(pointer, kIsStale), true, site);
+  if (isPrivate) {
+    // The host still sees when the cells are given up.
+    Value* ticket = out_.partOf(pointer, ir::kTicket);
+    Value* block = ir::emit(builder, ir::Intrinsic::Block, builder.getPtrTy(), {ticket});
+    Value* isReleased = builder.CreateIsNull(out_.numberOf(block));
+    paths_[base].isOutside = builder.CreateAnd(isReleased, builder.CreateIsNotNull(ticket));
+  } else if (!isAlways(out_.predicate, true)) {
+    paths_[base].isOutside = isDead;
+  }
+}
+
 void MemoryEmitter::emitElement(const llvm::CallInst& element) {
   llvm::IRBuilder<>& builder = out_.builder;
   const auto operand = [&](unsigned number) { return out_.valueOf(element.getArgOperand(number)); };
@@ -141,9 +161,15 @@ void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
                     : readScan(access, out_.layoutOf(source), access.address, 0);
 
   // Open data out of range reads as zero or null, so that a search for the end of a string ends.
-  if (isPointer || (!holdsPrivate && access.path.rows.empty())) {
-    Value*& part = parts[isPointer ? ir::kCount : 0U];
+  const auto clear = [&](unsigned position) {
+    if (position >= parts.size() || parts[position] == nullptr) return;
+    Value*& part = parts[position];
     part = out_.select(access.path.isOutside, llvm::Constant::getNullValue(part->getType()), part);
+  };
+  if (isPointer) {
+    for (const unsigned position : {ir::kBase, ir::kCount, ir::kTicket}) clear(position);
+  } else if (!holdsPrivate && access.path.rows.empty()) {
+    clear(0);
   }
   out_.define(source, std::move(parts));
 }
@@ -217,19 +243,20 @@ MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* 
   return access;
 }
 
-Value* MemoryEmitter::cellAt(const Access& access, Value* address, unsigned part) {
-  Value* cell = out_.offset(address, out_.builder.getInt64(part), out_.builder.getInt64(1));
+Value* MemoryEmitter::cellAt(const Access& access, Value* address, const Part& part) {
+  Value* cell =
+      out_.offset(address, out_.builder.getInt64(part.position), out_.builder.getInt64(1));
   if (isAlways(access.path.isOutside, false)) return cell;
   llvm::Module& module = *out_.target.function->getParent();
-  Value* scratch = out_.module.regions.scratchCell(module, access.region + part);
+  Value* scratch =
+      out_.module.regions.scratchCell(module, access.region + part.position, part.isPrivate);
   return out_.select(access.path.isOutside, scratch, cell);
 }
 
 Parts MemoryEmitter::load(const Access& access, Value* address) {
   Parts parts;
   for (const Part& part : access.layout) {
-    llvm::LoadInst* cell =
-        out_.builder.CreateLoad(part.type, cellAt(access, address, part.position));
+    llvm::LoadInst* cell = out_.builder.CreateLoad(part.type, cellAt(access, address, part));
     setRegion(*cell, access.region + part.position);
     if (part.isPrivate) markPrivate(*cell);
     part.set(parts, cell);
@@ -239,7 +266,7 @@ Parts MemoryEmitter::load(const Access& access, Value* address) {
 
 void MemoryEmitter::store(const Access& access, Value* address, const Parts& parts) {
   for (const Part& part : access.layout) {
-    setRegion(*out_.builder.CreateStore(part.in(parts), cellAt(access, address, part.position)),
+    setRegion(*out_.builder.CreateStore(part.in(parts), cellAt(access, address, part)),
               access.region + part.position);
   }
 }
@@ -260,7 +287,7 @@ Parts MemoryEmitter::readScan(const Access& access, const Layout& layout, Value*
     Value* isReached = out_.builder.CreateICmpSGE(scan.index, position);
     const Parts old = result.read();
     const Parts known = previous.read();
-    result.write(out_.merge(layout, element, old, [&](const Part& part) {
+    result.write(out_.merge(layout, isReached, element, old, [&](const Part& part) {
       return out_.update(isReached, part.in(element), part.in(old), part.in(known));
     }));
     previous.write(element);
@@ -275,9 +302,10 @@ void MemoryEmitter::writeScan(const Access& access, Value* address, unsigned dep
   if (depth == access.path.rows.size()) {
     const Parts old = out_.withNullAsOffset(load(access, address));
     const Parts value = out_.withNullAsOffset(newValue(old));
-    return store(access, address, out_.merge(access.layout, value, old, [&](const Part& part) {
-      return out_.select(enabled, part.in(value), part.in(old));
-    }));
+    return store(access, address,
+                 out_.merge(access.layout, enabled, value, old, [&](const Part& part) {
+                   return out_.select(enabled, part.in(value), part.in(old));
+                 }));
   }
   const Row& scan = access.path.rows[depth];
   llvm::AllocaInst* isReached = out_.newSlot(builder.getInt1Ty());

@@ -11,11 +11,12 @@ namespace secc::middle {
 /// indices.
 ///
 /// Code that is switched off, or that follows a private fault, may compute any index. An access
-/// that is out of range then goes to a scratch cell.
+/// that is out of range, or whose object has died, then goes to a scratch cell.
 class MemoryEmitter {
  public:
   explicit MemoryEmitter(Emission& out) : out_(out) {}
 
+  void emitAlive(const llvm::CallInst& check);
   void emitElement(const llvm::CallInst& element);
   void emitField(const llvm::CallInst& field);
   void emitExtent(const llvm::CallInst& extent);
@@ -61,7 +62,7 @@ class MemoryEmitter {
   /// Adds the open rows to `address`, and drops them.
   llvm::Value* settle(llvm::Value* address, Path& path);
   Access accessTo(const llvm::Value* address, llvm::Type* type);
-  llvm::Value* cellAt(const Access& access, llvm::Value* address, unsigned part);
+  llvm::Value* cellAt(const Access& access, llvm::Value* address, const Part& part);
   Parts load(const Access& access, llvm::Value* address);
   void store(const Access& access, llvm::Value* address, const Parts& parts);
 

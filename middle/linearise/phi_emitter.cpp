@@ -110,9 +110,10 @@ void PhiEmitter::emitEdge(BlockId source, BlockId join, Value* predicate) {
     } else if (phi.getType()->isStructTy()) {
       const Parts pointer = out_.withNullAsOffset(out_.partsOf(value));
       const Parts old = plan.slots->read();
-      plan.slots->write(out_.merge(plan.slots->layout(), pointer, old, [&](const Part& part) {
-        return out_.update(predicate, part.in(pointer), part.in(old), part.in({}));
-      }));
+      plan.slots->write(
+          out_.merge(plan.slots->layout(), predicate, pointer, old, [&](const Part& part) {
+            return out_.update(predicate, part.in(pointer), part.in(old), part.in({}));
+          }));
     } else if (!plan.tree && value != plan.base && !sharedSums_.contains(value)) {
       // An exhausted `bound` is a fault, after which no value matters.
       if (procedure.testsBound(source)) continue;

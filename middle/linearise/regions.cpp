@@ -41,8 +41,8 @@ unsigned Regions::reserve(unsigned count) {
   return std::exchange(count_, count_ + count);
 }
 
-llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region) {
-  llvm::GlobalVariable*& cell = scratchCells_[region];
+llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region, bool isPrivate) {
+  llvm::GlobalVariable*& cell = scratchCells_[{region, isPrivate}];
   if (cell == nullptr) {
     auto* type = llvm::ArrayType::get(llvm::Type::getInt64Ty(module.getContext()), 1);
     cell = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,

@@ -16,8 +16,9 @@ class Regions {
   unsigned at(const Instance& instance, const llvm::Value* address);
   /// Regions that no field is in.
   unsigned reserve(unsigned count);
-  /// The cell that takes the accesses of a region that are out of range.
-  llvm::GlobalVariable* scratchCell(llvm::Module& module, unsigned region);
+  /// The cell that takes the accesses of a region that are out of range. Private ones have their
+  /// own, so that no open read meets a ciphertext.
+  llvm::GlobalVariable* scratchCell(llvm::Module& module, unsigned region, bool isPrivate);
 
   /// `literalTables` are the globals for those of `Secrecy`.
   void markGlobals(llvm::Module& module, llvm::ArrayRef<llvm::GlobalVariable*> literalTables) const;
@@ -33,7 +34,7 @@ class Regions {
   const Secrecy& secrecy_;
   llvm::IntEqClasses classes_;
   llvm::DenseMap<unsigned, Span> spans_;  // By class.
-  llvm::DenseMap<unsigned, llvm::GlobalVariable*> scratchCells_;
+  std::map<std::pair<unsigned, bool>, llvm::GlobalVariable*> scratchCells_;
   unsigned count_ = 0;
 };
 

@@ -79,8 +79,7 @@ std::optional<PrivateRead> privateReadOf(const LoopNest& nest, Value* value) {
 /// Works on one function. Its blocks stay as they are until `finish`.
 class Deriver {
  public:
-  Deriver(llvm::Function& function, const PrivateValues& privateValues,
-          std::optional<OpenRanges>& ranges)
+  Deriver(llvm::Function& function, PrivateValues& privateValues, std::optional<OpenRanges>& ranges)
       : function_(function), nest_(function), privateValues_(privateValues), ranges_(ranges) {}
 
   void run() {
@@ -187,6 +186,12 @@ class Deriver {
       return;
     }
 
+    // The loops of a read must stay if another is carried through them, or itself, as in a walk
+    // such as `n = next[n]`.
+    const auto isOwn = [&](const Web::Tuple& node) { return llvm::is_contained(node, result); };
+    if (passedThrough_.contains(result) || llvm::any_of(web.nodes, isOwn)) return;
+    for (const Web::Tuple& node : web.nodes) passedThrough_.insert(node.begin(), node.end());
+
     const bool hasSentinel = llvm::any_of(web.leaves, [](const Web::Leaf& leaf) {
       using namespace llvm::PatternMatch;
       return llvm::any_of(leaf.values, [](Value* value) { return match(value, m_Negative()); });
@@ -222,6 +227,7 @@ class Deriver {
     Value* carried = carryOnce(web, std::move(entries));
     drop(read);
     result->replaceAllUsesWith(carried);
+    privateValues_.update(function_);
   }
 
   /// A counter that was cut to a short type and extended again is still the counter, if it fits.
@@ -319,6 +325,7 @@ class Deriver {
       changeOnce(*llvm::cast<PHINode>(source), carried, *waits);
     }
     test.replaceAllUsesWith(carried);
+    privateValues_.update(function_);
   }
 
   /// Whether a leaf only ever starts a loop off.
@@ -435,18 +442,19 @@ class Deriver {
 
   llvm::Function& function_;
   const LoopNest nest_;
-  const PrivateValues& privateValues_;
+  PrivateValues& privateValues_;
   const std::optional<OpenRanges>& ranges_;
   std::map<const llvm::Loop*, LoopFacts> facts_;
   std::deque<Web::Images> carried_;
   ValueSet dropped_;
+  ValueSet passedThrough_;
   std::vector<std::pair<Instruction*, Value*>> rareFaults_;
 };
 
 }  // namespace
 
 void carryDerivedValues(llvm::Module& module) {
-  const PrivateValues privateValues(module);
+  PrivateValues privateValues(module);
   std::optional<OpenRanges> ranges;
   std::deque<Deriver> functions;
   for (llvm::Function& function : module) {

@@ -21,6 +21,9 @@ struct Instance;
 using FieldId = unsigned;
 using FieldSet = llvm::SmallVector<FieldId, 2>;  ///< Sorted.
 
+/// Past all real offsets: the field that says whether an object has died.
+inline constexpr uint64_t kFreedFlagOffset = UINT64_MAX;
+
 /// A value, a branch or a store in one instance.
 struct Site {
   const Instance* instance = nullptr;
@@ -45,11 +48,15 @@ struct Object {
   bool isFromMalloc = false;
   /// Of such a block: a pointer to it is stored or returned, so it is judged as a global is.
   bool escapes = false;
+  /// Of a local: a pointer may outlive it. See `lifetimes.h`.
+  bool mayDangle = false;
   /// Private data chooses among pointers into it, so they all keep their subscripts apart.
   bool isChosenFrom = false;
   /// Of a string literal that is so: its row in one of `Secrecy::literalTables`.
   unsigned table = 0;
   unsigned row = 0;
+
+  bool hasTicket() const { return isFromMalloc || mayDangle; }
 };
 
 /// The cells at one offset in an object, in all elements of its arrays: the unit of privacy.

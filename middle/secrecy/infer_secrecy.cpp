@@ -8,6 +8,7 @@
 
 #include "middle/secrecy/facts.h"
 #include "middle/secrecy/instance_table.h"
+#include "middle/secrecy/lifetimes.h"
 #include "middle/secrecy/pointer_choices.h"
 #include "middle/secrecy/promote_slots.h"
 #include "middle/secrecy/shadow_counters.h"
@@ -21,9 +22,6 @@ namespace {
 
 using ir::Intrinsic;
 using llvm::Instruction;
-
-/// Past all real offsets: the field of a block from `malloc` that says whether it was freed.
-constexpr uint64_t kFreedFlagOffset = UINT64_MAX;
 
 /// The cap on one function's patterns of private arguments: at first, its growth, and at last.
 constexpr size_t kFirstPatterns = 256;
@@ -41,10 +39,10 @@ bool unite(FieldSet& set, const FieldSet& more) {
 
 /// Whether `address` is made from an `alloca` without going through a pointer.
 bool isDirect(const llvm::Value* address) {
-  while (isIntrinsic(address, Intrinsic::Element) || isIntrinsic(address, Intrinsic::Field)) {
-    address = llvm::cast<llvm::User>(address)->getOperand(0);
+  if (isIntrinsic(address, Intrinsic::FreedFlag)) {
+    address = llvm::cast<llvm::User>(address)->getOperand(1);
   }
-  return llvm::isa<llvm::AllocaInst>(address);
+  return llvm::isa<llvm::AllocaInst>(addressRoot(address));
 }
 
 /// Whether a pointer's new count is a multiple of its old one, the tag of a `void *` aside.
@@ -57,8 +55,10 @@ bool isScaled(const llvm::Value* count) {
 /// Divergence analysis with points-to sets, as one sparse fixed point. Facts only ever grow.
 class Solver {
  public:
-  Solver(Secrecy& secrecy, const Options& options, size_t mostPatterns)
+  Solver(Secrecy& secrecy, const Options& options, size_t mostPatterns,
+         const DanglingLocals& dangling)
       : secrecy_(secrecy),
+        dangling_(dangling),
         table_(secrecy, mostPatterns),
         work_(std::bind_front(&Solver::visit, this)),
         allowedTraits_(options.strict ? ~trait::kPrivate : ~Traits{0}) {}
@@ -151,7 +151,7 @@ class Solver {
   void visitOperation(Instance& instance, const Instruction& operation) {
     const auto intrinsic = ir::intrinsicOf(&operation);
     if (intrinsic == Intrinsic::Open || intrinsic == Intrinsic::Extent ||
-        intrinsic == Intrinsic::OpenOr) {
+        intrinsic == Intrinsic::OpenOr || intrinsic == Intrinsic::Lifetime) {
       return;
     }
     if (intrinsic == Intrinsic::Field) {
@@ -201,7 +201,14 @@ class Solver {
   /// `to` leads where `from` does.
   void derive(Site from, Instance& instance, const llvm::Value& to, Traits traits) {
     const FieldSet pointees = secrecy_.pointeesOf(*from.instance, from.value);
-    if (llvm::isa<llvm::ReturnInst>(to)) markEscaped(pointees, &instance);
+    if (llvm::isa<llvm::ReturnInst>(to)) {
+      markEscaped(pointees, &instance);
+      // In a recursion, the caller may now hold two lives of one local.
+      for (const FieldId id : pointees) {
+        const Object& object = *secrecy_.fields[id].object;
+        if (object.mayDangle && object.owner == &instance) markReentered({id});
+      }
+    }
     addPointees(instance, to, pointees);
     addTraits(instance, to, traits, from);
   }
@@ -226,6 +233,11 @@ class Solver {
       if (instance.isPrivate(part.value)) addTraits(instance, insert, trait::kPrivateIndex, part);
     } else if (position == ir::kCount && isScaled(part.value)) {
       traits = trait::reshaped(traits);
+    } else if (position == ir::kTicket) {
+      const auto mayDangle = [&](FieldId id) { return secrecy_.fields[id].object->mayDangle; };
+      if (llvm::any_of(secrecy_.pointeesOf(instance, pointer.value), mayDangle)) {
+        traits |= trait::kMayDangle;
+      }
     }
     derive(pointer, instance, insert, traits);
   }
@@ -253,7 +265,7 @@ class Solver {
     FieldSet flags;
     for (const FieldId id : secrecy_.pointeesOf(instance, flag.getOperand(1))) {
       Object& object = *secrecy_.fields[id].object;
-      if (object.isFromMalloc) unite(flags, {fieldAt(object, kFreedFlagOffset)});
+      if (object.hasTicket()) unite(flags, {fieldAt(object, kFreedFlagOffset)});
     }
     addPointees(instance, flag, flags);
   }
@@ -375,6 +387,7 @@ class Solver {
     object.owner = owner;
     object.variable = ir::variableOf(address);
     object.isFromMalloc = isIntrinsic(&address, Intrinsic::Block);
+    object.mayDangle = dangling_.contains(&address);
     if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&address)) {
       object.scope = scopeOf(owner->procedure.graph, *local);
     } else if (owner != nullptr) {
@@ -566,6 +579,7 @@ class Solver {
   }
 
   Secrecy& secrecy_;
+  const DanglingLocals& dangling_;
   InstanceTable table_;
   Worklist work_;
   Traits allowedTraits_;  // Of a C pointer.
@@ -581,13 +595,16 @@ class Solver {
 OwnedSecrecy inferSecrecy(ir::Program& program, const Options& options) {
   std::deque<Procedure> procedures = prepareProcedures(*program.module);
   bool hasShadows = false;
+  bool hasChecks = false;
+  DanglingLocals dangling;
   for (size_t mostPatterns = kFirstPatterns;;) {
     OwnedSecrecy secrecy(new Secrecy);
     secrecy->program = &program;
     secrecy->procedures = std::move(procedures);
-    Solver solver(*secrecy, options, mostPatterns);
+    Solver solver(*secrecy, options, mostPatterns, dangling);
     solver.run(*program.module);
-    if (std::exchange(hasShadows, true) || !shadowCounters(*secrecy)) {
+    if ((std::exchange(hasShadows, true) || !shadowCounters(*secrecy)) &&
+        (std::exchange(hasChecks, true) || !checkLifetimes(program, *secrecy, dangling))) {
       markChosenObjects(*secrecy);
       if (!solver.hasMergedPatterns() || mostPatterns >= kMostPatterns) return secrecy;
       // Merging makes more values private, which must not be why a program is refused.

@@ -92,6 +92,7 @@ void Procedure::promoteLocals() {
   for (llvm::AllocaInst* slot : slots) {
     Local& local = locals_.emplace_back(describeLocal(*slot));
     local.scope = scopeOf(graph, *slot);
+    local.depth = ir::depthOf(*slot);
     for (llvm::User* user : slot->users()) {
       auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
       if (store == nullptr) continue;
@@ -180,6 +181,14 @@ bool isOpenFor(const llvm::Value* value, ir::Role role) {
   if (!isIntrinsic(value, ir::Intrinsic::Open)) return false;
   const auto purpose = ir::purposeOf(*llvm::cast<llvm::Instruction>(value));
   return purpose && purpose->role == role;
+}
+
+const llvm::Value* addressRoot(const llvm::Value* address) {
+  while (isIntrinsic(address, ir::Intrinsic::Element) ||
+         isIntrinsic(address, ir::Intrinsic::Field)) {
+    address = llvm::cast<llvm::User>(address)->getOperand(0);
+  }
+  return address;
 }
 
 const llvm::Value* originOf(const llvm::Value* value) {

@@ -20,6 +20,7 @@ struct Local {
   bool isDeclaredOpen = false;
   bool isOpenResult = false;  ///< It gathers the `return`s of a function with an open result.
   BlockId scope = 0;
+  unsigned depth = 0;                                 ///< See `ir::describeDepth`.
   const llvm::Instruction* lastAssignment = nullptr;  ///< In source order.
 };
 
@@ -91,6 +92,9 @@ bool isOpenFor(const llvm::Value* value, ir::Role role);
 
 /// `value` without the assignments and qualifiers that only pass it on.
 const llvm::Value* originOf(const llvm::Value* value);
+
+/// `address` without its subscripts and fields.
+const llvm::Value* addressRoot(const llvm::Value* address);
 
 /// Whether values of this type are addresses or C pointers.
 inline bool isAddressLike(const llvm::Type* type) {

@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "support/ir/intrinsics.h"
+
 namespace secc::middle {
 namespace {
 
@@ -154,6 +156,8 @@ class Promotion {
 BlockId scopeOf(const FlowGraph& graph, const llvm::AllocaInst& object) {
   std::optional<BlockId> scope;
   for (const llvm::User* user : object.users()) {
+    const std::optional<ir::Intrinsic> use = ir::intrinsicOf(user);
+    if (use == ir::Intrinsic::Lifetime || use == ir::Intrinsic::FreedFlag) continue;
     const BlockId block = blockOf(graph, user);
     scope = graph.commonDominator(scope.value_or(block), block);
   }

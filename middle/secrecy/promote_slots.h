@@ -24,7 +24,7 @@ struct SlotPhi {
 /// LLVM's mem2reg takes time in slots times blocks, and knows only natural loops.
 std::vector<SlotPhi> promoteSlots(const FlowGraph& graph, llvm::ArrayRef<llvm::AllocaInst*> slots);
 
-/// The common dominator of the blocks that use `object`.
+/// The common dominator of the blocks that use the cells of `object`.
 BlockId scopeOf(const FlowGraph& graph, const llvm::AllocaInst& object);
 
 }  // namespace secc::middle

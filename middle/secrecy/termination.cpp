@@ -2,7 +2,9 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
-#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "middle/secrecy/promote_slots.h"
 
 namespace secc::middle {
 namespace {
@@ -25,17 +27,82 @@ std::vector<bool> play(const Instance& instance, BlockId first, BlockId last,
   return wins;
 }
 
-/// For an open value in a loop with a private exit. Such a loop can write no open cell but those of
-/// its own locals, so loads and calls change only with their operands or with a local.
-bool mayChangeIn(const Procedure& procedure, const Loop& loop, const llvm::Value* condition) {
-  llvm::SmallPtrSet<const llvm::Value*, 8> seen;
-  llvm::SmallVector<const llvm::Value*> work = {condition};
-  while (!work.empty()) {
-    const auto* step = llvm::dyn_cast<llvm::Instruction>(work.pop_back_val());
-    if (llvm::isa_and_nonnull<llvm::AllocaInst>(step)) return true;
-    if (step == nullptr || !loop.contains(procedure.blockOf(*step))) continue;
-    if (llvm::isa<llvm::PHINode>(step)) return true;
-    if (seen.insert(step).second) llvm::append_range(work, step->operand_values());
+/// The open tests that decide whether a pass of `loop` is its last.
+std::vector<BlockId> decidingTests(const Instance& instance, const Loop& loop) {
+  const FlowGraph& graph = instance.procedure.graph;
+  const std::vector<bool> wins =
+      play(instance, loop.header, loop.latch, [&](BlockId block) { return block == loop.latch; });
+  // From each block on: the next one whose outcome matters; or else the latch, or `out`.
+  const BlockId out = loop.latch + 1;
+  std::vector<BlockId> fates(wins.size(), loop.latch);
+  const auto fateOf = [&](BlockId block) {
+    return block > loop.latch ? out : fates[block - loop.header];
+  };
+  const auto sidesOf = [&](BlockId block) -> const BlockList& {
+    return graph.isLatch(block) ? graph[block].loop->exits : graph[block].successors;
+  };
+  for (BlockId block = loop.latch; block-- > loop.header;) {
+    BlockList next;
+    for (const BlockId side : sidesOf(block)) next.push_back(fateOf(side));
+    // Both sides of a private branch run, so one that leaves decides nothing.
+    if (instance.hasPrivateBranch(block) && !llvm::all_equal(next)) llvm::erase(next, out);
+    if (!next.empty() && llvm::all_equal(next)) {
+      fates[block - loop.header] = next.front();
+    } else if (wins[block - loop.header] || graph[block].loop != &loop) {
+      fates[block - loop.header] = block;
+    }
+  }
+  std::vector<BlockId> tests;
+  if (!wins.front()) return tests;
+  llvm::SetVector<BlockId> reached;
+  reached.insert(fateOf(loop.header));
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const BlockId block = reached[next];
+    if (block >= loop.latch) continue;
+    if (!graph.isLatch(block) && !instance.hasPrivateBranch(block)) tests.push_back(block);
+    for (const BlockId side : sidesOf(block)) reached.insert(fateOf(side));
+  }
+  return tests;
+}
+
+/// For open tests in a loop with a private exit. Such a loop can write no open cell but those of
+/// its own locals, so all that differs from pass to pass comes from a `phi` of its header.
+bool mayChangeIn(const Instance& instance, const Loop& loop, const std::vector<BlockId>& tests) {
+  const Procedure& procedure = instance.procedure;
+  const FlowGraph& graph = procedure.graph;
+  llvm::SetVector<const llvm::Value*> work;
+  const auto addTests = [&](BlockId first, BlockId end) {
+    for (BlockId block = first; block < end; ++block) {
+      if (const auto* branch = procedure.branchOf(block)) work.insert(branch->getCondition());
+    }
+  };
+  bool readsLocals = false;
+  const auto addWrites = [&] {
+    if (std::exchange(readsLocals, true)) return;
+    addTests(loop.header, loop.latch);
+    for (BlockId block = loop.header; block < loop.latch; ++block) {
+      for (const llvm::Instruction& step : *graph[block].block) {
+        if (!llvm::isa<llvm::StoreInst>(step) && ir::calleeOf(step) == nullptr) continue;
+        if (!instance[step].isControlled) work.insert(step.value_op_begin(), step.value_op_end());
+      }
+    }
+  };
+  for (const BlockId block : tests) addTests(block, block + 1);
+  for (size_t next = 0; next < work.size(); ++next) {
+    const auto* step = llvm::dyn_cast<llvm::Instruction>(work[next]);
+    if (step == nullptr || (instance.isPrivate(step) && !step->getType()->isStructTy())) continue;
+    const auto* local = llvm::dyn_cast<llvm::AllocaInst>(step);
+    const BlockId block = local != nullptr ? scopeOf(graph, *local) : procedure.blockOf(*step);
+    if (!loop.contains(block)) continue;
+    if (llvm::isa<llvm::PHINode>(step)) {
+      if (block == loop.header) return true;
+      // Its value also depends on the way that control takes.
+      addTests(graph[block].dominator, graph.isHeader(block) ? graph[block].loop->latch : block);
+    } else if (local != nullptr || isIntrinsic(step, ir::Intrinsic::Borrow) ||
+               isIntrinsic(step, ir::Intrinsic::Block)) {
+      addWrites();
+    }
+    work.insert(step->value_op_begin(), step->value_op_end());
   }
   return false;
 }
@@ -134,25 +201,9 @@ class RecursionCheck {
 
 }  // namespace
 
+// `while (flag && secret)` would never end.
 bool hasOpenExit(const Instance& instance, const Loop& loop) {
-  const Procedure& procedure = instance.procedure;
-  const std::vector<bool> wins =
-      play(instance, loop.header, loop.latch, [&](BlockId block) { return block == loop.latch; });
-  // Some winning path must pass a test that changes: `while (flag && secret)` would never end.
-  std::vector<bool> isOnPath(wins.size());
-  isOnPath.front() = true;
-  for (BlockId block = loop.header; block < loop.latch; ++block) {
-    if (!isOnPath[block - loop.header] || !wins[block - loop.header]) continue;
-    const llvm::BranchInst* branch = procedure.branchOf(block);
-    if (branch != nullptr && !instance.hasPrivateBranch(block) &&
-        mayChangeIn(procedure, loop, branch->getCondition())) {
-      return true;
-    }
-    for (const BlockId next : procedure.graph[block].successors) {
-      if (loop.contains(next)) isOnPath[next - loop.header] = true;
-    }
-  }
-  return false;
+  return mayChangeIn(instance, loop, decidingTests(instance, loop));
 }
 
 std::vector<std::pair<BlockId, unsigned>> waysOut(const Instance& instance, const Loop& loop) {

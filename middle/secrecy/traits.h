@@ -26,7 +26,10 @@ inline constexpr Traits kMayBeNull = 1 << 17;
 inline constexpr Traits kPrivateIndex = 1 << 18;
 inline constexpr Traits kPrivateRows = 1 << 19;
 inline constexpr Traits kPrivatelyNull = 1 << 20;
-inline constexpr Traits kPrivate = kPrivateIndex | kPrivateRows | kPrivatelyNull;
+inline constexpr Traits kMayDangle = 1 << 21;
+/// Private data chooses between an earlier life of a local and its latest one.
+inline constexpr Traits kPrivatelyStale = 1 << 22;
+inline constexpr Traits kPrivate = kPrivateIndex | kPrivateRows | kPrivatelyNull | kPrivatelyStale;
 
 constexpr Traits depthsIn(Traits traits) {
   return (traits | (traits >> kReshapedShift)) & kDepths;
@@ -50,6 +53,7 @@ constexpr Traits reshaped(Traits traits) {
 constexpr Traits chosen(Traits traits, bool keepsBase) {
   if ((traits & kMoved) != 0) traits |= kPrivateIndex;
   if ((traits & kMayBeNull) != 0) traits |= kPrivatelyNull;
+  if (!keepsBase && (traits & kMayDangle) != 0) traits |= kPrivatelyStale;
   if (!keepsBase && greatestDepth(traits) > 0) traits |= kPrivateRows;
   return traits;
 }

@@ -9,6 +9,7 @@ namespace secc::ir {
 namespace {
 
 constexpr llvm::StringLiteral kVariable = "secc.variable";
+constexpr llvm::StringLiteral kDepth = "secc.depth";
 constexpr llvm::StringLiteral kPurpose = "secc.purpose";
 
 llvm::Metadata* number(llvm::LLVMContext& context, uint64_t value) {
@@ -59,6 +60,16 @@ std::optional<Variable> variableOf(const llvm::Value& object) {
                                static_cast<Qualifier>(numberAt(*node, at + 2))});
   }
   return variable;
+}
+
+void describeDepth(llvm::Instruction& local, unsigned depth) {
+  llvm::LLVMContext& context = local.getContext();
+  if (depth > 0) local.setMetadata(kDepth, llvm::MDNode::get(context, number(context, depth)));
+}
+
+unsigned depthOf(const llvm::Instruction& local) {
+  const llvm::MDNode* node = local.getMetadata(kDepth);
+  return node != nullptr ? static_cast<unsigned>(numberAt(*node, 0)) : 0;
 }
 
 void describePurpose(llvm::Instruction& instruction, const Purpose& purpose) {

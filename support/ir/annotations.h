@@ -33,6 +33,11 @@ struct Variable {
 void describeVariable(llvm::Value& object, const Variable& variable);
 std::optional<Variable> variableOf(const llvm::Value& object);
 
+/// How many blocks of its function lie around an `alloca` or a `Borrow`; it may be an
+/// underestimate. Of two locals that are alive in one call, the deeper one dies no later.
+void describeDepth(llvm::Instruction& local, unsigned depth);
+unsigned depthOf(const llvm::Instruction& local);
+
 /// What an instruction stands for in the source.
 enum class Role {
   Statement,    ///< A branch of `if`, `switch` or a loop's test: what `--strict` refuses.

@@ -168,7 +168,7 @@ bool concernsHeap(const llvm::Instruction& instruction) {
   using enum Intrinsic;
   const std::optional<Intrinsic> intrinsic = intrinsicOf(&instruction);
   return intrinsic == Take || intrinsic == Block || intrinsic == Release ||
-         intrinsic == FreedFlag || intrinsic == Borrow;
+         intrinsic == FreedFlag || intrinsic == Borrow || intrinsic == LocalTicket;
 }
 
 class HeapExpander {
@@ -191,10 +191,10 @@ class HeapExpander {
       for (llvm::BasicBlock& block : *function) {
         if (!llvm::isa<llvm::ReturnInst>(block.getTerminator())) continue;
         builder_.SetInsertPoint(block.getTerminator());
-        for (llvm::AllocaInst* loan : loans) giveBack(loan);
+        for (const Loan& loan : loans) giveBack(loan);
       }
       llvm::DominatorTree dominators(*function);
-      llvm::PromoteMemToReg(loans, dominators);
+      llvm::PromoteMemToReg(llvm::to_vector(llvm::make_first_range(loans)), dominators);
     }
     llvm::BasicBlock& entry = module_.getFunction(kEntryName)->getEntryBlock();
     builder_.SetInsertPoint(&entry, entry.begin());
@@ -205,6 +205,9 @@ class HeapExpander {
   }
 
  private:
+  /// A slot for the place or ticket that a call last gave, and the routine that takes it back.
+  using Loan = std::pair<llvm::AllocaInst*, llvm::StringRef>;
+
   llvm::Value* ask(llvm::StringRef routine, llvm::ArrayRef<llvm::Value*> arguments) {
     return builder_.CreateCall(module_.getFunction(routine), arguments);
   }
@@ -213,8 +216,10 @@ class HeapExpander {
     builder_.CreateStore(value, module_.getNamedGlobal(global));
   }
 
-  llvm::Value* poolOf(const llvm::CallInst& call) {
-    const uint64_t place = kTicketCells + constantArgument(call, 1) * kListsInPool;
+  llvm::Value* poolOf(const llvm::CallInst& call) { return pool(constantArgument(call, 1)); }
+
+  llvm::Value* pool(uint64_t number) {
+    const uint64_t place = kTicketCells + number * kListsInPool;
     endOfLists_ = std::max(endOfLists_, place + kListsInPool);
     return builder_.getInt64(place);
   }
@@ -230,32 +235,37 @@ class HeapExpander {
         return ask("heap.release", {first});
       case Intrinsic::FreedFlag:
         return ask("heap.cell", {first});
+      case Intrinsic::LocalTicket:
+        // No cell of an empty block is ever touched, so any pool will do.
+        return lend(call, "heap.take", {builder_.getInt64(0), pool(0)}, "heap.release");
       default:
-        return borrow(call);
+        return ask("heap.cell",
+                   {lend(call, "heap.borrow", {first, poolOf(call)}, "heap.give_back")});
     }
   }
 
-  llvm::Value* borrow(llvm::CallInst& call) {
+  /// What `taker` gives lasts until `call` is made again, or its function returns.
+  llvm::Value* lend(llvm::CallInst& call, llvm::StringRef taker,
+                    llvm::ArrayRef<llvm::Value*> arguments, llvm::StringRef returner) {
     llvm::IRBuilder<> top(&call.getFunction()->getEntryBlock().front());
-    llvm::AllocaInst* loan = top.CreateAlloca(top.getInt64Ty());
-    top.CreateStore(top.getInt64(0), loan);
+    const Loan loan{top.CreateAlloca(top.getInt64Ty()), returner};
+    top.CreateStore(top.getInt64(0), loan.first);
     loans_[call.getFunction()].push_back(loan);
     giveBack(loan);
-    llvm::Value* place = ask("heap.borrow", {call.getArgOperand(0), poolOf(call)});
-    builder_.CreateStore(place, loan);
+    llvm::Value* taken = ask(taker, arguments);
+    builder_.CreateStore(taken, loan.first);
     emit(builder_, Intrinsic::Fault, nullptr,
-         {builder_.CreateIsNull(place), call.getArgOperand(2)});
-    return ask("heap.cell", {place});
+         {builder_.CreateIsNull(taken), call.getArgOperand(call.arg_size() - 1)});
+    return taken;
   }
 
-  void giveBack(llvm::AllocaInst* loan) {
-    ask("heap.give_back", {builder_.CreateLoad(builder_.getInt64Ty(), loan)});
+  void giveBack(const Loan& loan) {
+    ask(loan.second, {builder_.CreateLoad(builder_.getInt64Ty(), loan.first)});
   }
 
   llvm::Module& module_;
   llvm::IRBuilder<> builder_;
-  /// For each `Borrow`, the place of the block that it last gave.
-  llvm::MapVector<llvm::Function*, std::vector<llvm::AllocaInst*>> loans_;
+  llvm::MapVector<llvm::Function*, std::vector<Loan>> loans_;
   uint64_t endOfLists_ = kTicketCells;
 };
 

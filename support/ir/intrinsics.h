@@ -68,6 +68,8 @@ enum class Intrinsic {
               ///< of some cell of the block follows, to tell the analysis which object it is.
   Borrow,     ///< `ptr (i64 cells, i32 pool, i32 site)`: cells that last until this call is made
               ///< again, or its function returns. With no room it faults, even if switched off.
+  LocalTicket,  ///< `i64 (i32 site)`: a ticket for one life of a local. Its block is empty, and is
+                ///< released as that of a `Borrow` is.
 
   // Source and linear forms.
   PrivateInput,  ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
@@ -83,10 +85,14 @@ enum class Intrinsic {
             ///< data make an address.
   Field,    ///< `ptr (ptr, i64 cells)`: a struct's field, at a constant offset.
   Extent,  ///< `i64 (ptr base, i64 count)`: `count`. It says that `base` becomes part of a pointer.
-  Address,      ///< `i64 (pointer, i64 stride)`: a number that orders pointers, and is 0 for null.
-  OpenOr,       ///< `i64 (i64 value, i64 limit)`: `value` if that is open, else the open `limit`.
-  Private,      ///< `iN (iN)`: the same value, private from here on.
-  Open,         ///< `iN (iN)`: the same value, promised to be open.
+  Address,   ///< `i64 (pointer, i64 stride)`: a number that orders pointers, and is 0 for null.
+  Lifetime,  ///< `void (ptr local, i1 starts)`: the life of a local starts or ends. One that has
+             ///< no such marks lives until its function returns.
+  Alive,     ///< `void (i1 isDead, ptr base, i32 site)`: faults if the object has died. The base is
+             ///< extracted from a pointer, for the next `Element` alone. See `secrecy/lifetimes.h`.
+  OpenOr,    ///< `i64 (i64 value, i64 limit)`: `value` if that is open, else the open `limit`.
+  Private,   ///< `iN (iN)`: the same value, private from here on.
+  Open,      ///< `iN (iN)`: the same value, promised to be open.
   OpenPointee,  ///< `void (ptr base, i64 offset)`: promises that this field of the pointee is open.
   Bound,  ///< `void (i1 exhausted, i32 site)`: follows a loop's test. If `exhausted`, which must be
           ///< open, it faults and the loop ends: a branch on it to the loop's exit comes next.
@@ -116,11 +122,13 @@ enum class Intrinsic {
 };
 
 /// `{ptr base, i64 index, i64 count, i64 ticket}`: element `index` of the `count` that start at
-/// `base`. The ticket is 0 outside a block from `Take`. The null pointer is all zeros.
+/// `base`. The ticket is 0 if no use of it can come too late. The null pointer is all zeros.
 llvm::StructType* pointerType(llvm::LLVMContext& context);
 enum PointerPart : unsigned { kBase, kIndex, kCount, kTicket, kPointerParts };
 /// The cells after the parts are for the middle end, which keeps a private offset there.
-inline constexpr unsigned kPointerCells = kPointerParts + 4;
+inline constexpr unsigned kPointerCells = kPointerParts + 5;
+/// What a pointer counts as in the limits on variables.
+inline constexpr unsigned kCountedPointerCells = 3;
 
 /// How the name of a string literal's global begins.
 inline constexpr const char* kLiteralName = "string.";
