@@ -7,8 +7,7 @@ from random import Random
 
 from benchmarks.catalogue import BENCHMARKS, RETRIEVAL_WIDTHS
 from tests.budgets.growth import growth_checks
-from tests.harness.c_compiler import CProgram
-from tests.harness.inputs import write_inputs
+from tests.harness.inputs import with_other_secrets, write_inputs
 from tests.harness.process import require
 from tests.harness.secc import argument_parser, scratch_folder
 from tests.harness.suite import run_checks
@@ -44,8 +43,9 @@ def check_encrypted(secc, key, benchmark):
     require(counted <= benchmark.budget, f"{counted} G calls; the budget is {benchmark.budget}")
     require_predicted(secc, benchmark, "-O2", first.stats)
 
-    as_c = CProgram.read(benchmark.source, benchmark.flags)
-    others = as_c.with_other_secrets(benchmark.inputs, Random(benchmark.title))
+    declarations = secc.inputs_of(key, benchmark.source, *benchmark.flags)
+    others = with_other_secrets(declarations, benchmark.inputs, Random(benchmark.title))
+    require(others is not None, "it has no private input")
     with scratch_folder() as folder:
         data = write_inputs(folder / "others.json", others)
         second = secc.observe(*run, *benchmark.arguments(data), trace=True)

@@ -1,7 +1,6 @@
 """The independent judge: with its four extra words erased, a program is C."""
 
 import json
-import random
 import re
 import tempfile
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.harness import ROOT
-from tests.harness.inputs import Inputs, IntegerType, Value
+from tests.harness.inputs import Inputs, Value
 from tests.harness.process import Argument, CheckError, Outcome, run
 
 # In secure C, variables without an initialiser start at zero.
@@ -26,7 +25,6 @@ _MARK_WORDS: list[Argument] = [
     ROOT / "stdlib/include",
 ]
 _INPUT_DECLARATION = re.compile(r"([\w\s]*\bINPUT_MARK\b[^;]*);")
-_WIDTHS = {"_Bool": 1, "char": 8, "short": 16, "long": 64}
 
 
 def initialiser(value: Value) -> str:
@@ -34,6 +32,10 @@ def initialiser(value: Value) -> str:
         return "{" + ", ".join(initialiser(element) for element in value) + "}"
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        return (
+            "{" + ", ".join(f".{name} = {initialiser(each)}" for name, each in value.items()) + "}"
+        )
     return f"{value}u" if abs(value) >= 1 << 63 else str(value)
 
 
@@ -77,26 +79,3 @@ class CProgram:
         if outcome is None:
             raise CheckError("the program is not valid C")
         return outcome.expect().stdout
-
-    def with_other_secrets(self, inputs: Inputs, rng: random.Random) -> Inputs:
-        """The same open inputs and lengths, and random private values."""
-        others = dict(inputs)
-        for declaration in _INPUT_DECLARATION.findall(self.text):
-            declarators = [_words_before_brackets(each) for each in declaration.split(",")]
-            specifiers = self._without_typedefs(declarators[0][:-1])
-            if "PRIVATE_MARK" not in specifiers:
-                continue
-            bits = next((_WIDTHS[word] for word in specifiers if word in _WIDTHS), 32)
-            type_ = IntegerType(bits, signed=not {"unsigned", "_Bool", "enum"} & set(specifiers))
-            if "enum" in specifiers:
-                type_ = IntegerType(31, signed=False)
-            for *_, name in declarators:
-                others[name] = type_.draw_like(inputs[name], rng)
-        return others
-
-    def _without_typedefs(self, words: list[str]) -> list[str]:
-        result = []
-        for word in words:
-            typedef = re.search(rf"\btypedef\b([\w\s]*)({{[^}}]*}}\s*)?\b{word}\s*;", self.text)
-            result += self._without_typedefs(typedef[1].split()) if typedef else [word]
-        return result

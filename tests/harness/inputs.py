@@ -2,11 +2,18 @@
 
 import json
 import random
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-Value = int | str | list["Value"]
+from tests.harness.process import CheckError
+
+Value = int | str | list["Value"] | dict[str, "Value"]
 Inputs = dict[str, Value]
+Declaration = dict[str, Any]  # of an input or a field, as `secc inspect --json` gives it
+
+_MOST_DRAWS = 100
 
 
 @dataclass(frozen=True)
@@ -41,13 +48,35 @@ class IntegerType:
         )
         return (value - self.lowest) % (1 << self.bits) + self.lowest
 
-    def draw_like(self, value: Value, rng: random.Random) -> Value:
-        """Random values in the shape of `value`."""
-        if isinstance(value, list):
-            return [self.draw_like(element, rng) for element in value]
-        if isinstance(value, str):
-            return "".join(chr(rng.randint(33, 126)) for _ in value.encode())
-        return self.draw(rng)
+
+def _redrawn(declaration: Declaration, value: Value, rng: random.Random) -> Value:
+    if not declaration["private"]:
+        return value
+    if isinstance(value, list):
+        return [_redrawn(declaration, element, rng) for element in value]
+    if isinstance(value, dict):
+        fields = {field["name"]: field for field in declaration["fields"]}
+        return {name: _redrawn(fields[name], each, rng) for name, each in value.items()}
+    if declaration.get("text") and isinstance(value, str):
+        return "".join(chr(rng.randint(33, 126)) for _ in value.encode() or "?")
+    if declaration["type"] == "bool":
+        return rng.randint(0, 1)
+    integer = re.fullmatch(r"(u?)int(\d+)_t", declaration["type"])
+    type_ = IntegerType(int(integer[2]), not integer[1]) if integer else IntegerType(32, True)
+    return type_.draw(rng)
+
+
+def with_other_secrets(
+    declarations: list[Declaration], inputs: Inputs, rng: random.Random
+) -> Inputs | None:
+    """The same open inputs and lengths, and other private values. None if no input is private."""
+    if not any(each["private"] for each in declarations):
+        return None
+    for _ in range(_MOST_DRAWS):
+        others = {each["name"]: _redrawn(each, inputs[each["name"]], rng) for each in declarations}
+        if others != inputs:
+            return others
+    raise CheckError("its private inputs have no other values to compare traces with")
 
 
 def read_inputs(path: Path) -> Inputs:

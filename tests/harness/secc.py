@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tests.harness import ROOT
+from tests.harness.inputs import Declaration
 from tests.harness.process import Argument, Outcome, run
 
 Stats = dict[str, Any]
@@ -69,6 +70,16 @@ class Secc:
         used = set(re.findall(r"@secc\.(?:select|product|split).*!secc\.bounds (!\d+)", text))
         codes = [int(code) for name in used for code in re.findall(r"i32 (-?\d+)", lists[name])]
         return math.inf if -1 in codes else max([0, *codes])
+
+    def inputs_of(
+        self, key: Path, *arguments: Argument, cwd: Path | None = None
+    ) -> list[Declaration]:
+        """The inputs that a program declares. `key` is the secret half of any pair."""
+        with scratch_folder() as folder:
+            build: list[Argument] = ["build", "--key", key.with_suffix(".pub"), "-O0"]
+            self(*build, *arguments, "-o", folder / "image.sce", cwd=cwd).expect()
+            described = json.loads(self("inspect", "--json", folder / "image.sce").expect().stdout)
+        return list(described["inputs"])
 
     def keygen(self, folder: Path, bits: int) -> Path:
         """Makes a key pair and gives the secret half; the public half ends in `.pub`."""

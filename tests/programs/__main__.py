@@ -2,11 +2,16 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 from tests.harness.secc import argument_parser, scratch_folder
 from tests.harness.suite import run_checks
 from tests.programs.checker import TEST_KEY_BITS, ProgramChecker
+
+
+def check(secc, key, source):
+    ProgramChecker(secc, key, source).check()
 
 
 def main():
@@ -21,10 +26,7 @@ def main():
     with scratch_folder() as folder:
         key = options.secc.keygen(folder, TEST_KEY_BITS)
         return run_checks(
-            {
-                os.path.relpath(each): ProgramChecker(options.secc, key, each).check
-                for each in sources
-            }
+            {os.path.relpath(each): partial(check, options.secc, key, each) for each in sources}
         )
 
 

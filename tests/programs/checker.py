@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from tests.harness.c_compiler import CProgram
-from tests.harness.inputs import read_inputs, write_inputs
+from tests.harness.inputs import read_inputs, with_other_secrets, write_inputs
 from tests.harness.process import require
 from tests.harness.secc import scratch_folder
 from tests.programs.expectations import read_expectations
@@ -54,15 +54,15 @@ class ProgramChecker:
         as_c = CProgram.read(self._source, self._expected.flags)
         self._check_against_c(as_c, inputs)
         self._require_result(self._run("run", "--plain", *self._data))
-        others = as_c.with_other_secrets(inputs, random.Random(self._source.name))
+        others = self._other_secrets(inputs)
         self._require_result(self._run("run", "--simulate", "-O3", *self._data))
         if self._expected.at_level_3:
             self._check_level_3(others)
             return
         if zlib.crc32(self._source.name.encode()) % LEVEL_3_SHARE == 0:
-            self._check_encrypted("-O3", None)
-        self._check_encrypted("-O0", others if others != inputs else None)
-        stats = self._check_encrypted("-O2", others if others != inputs else None)
+            self._check_encrypted("-O3", others)
+        self._check_encrypted("-O0", others)
+        stats = self._check_encrypted("-O2", others)
         if self._expected.status == 0:
             self._check_cost(stats["g_calls"])
         tests = stats.get("sign_tests")
@@ -90,6 +90,12 @@ class ProgramChecker:
         arguments = [command, *self._program, *options]
         return self._secc.observe(*arguments, cwd=self._source.parent, trace=trace)
 
+    def _other_secrets(self, inputs):
+        if not inputs:
+            return None
+        declarations = self._secc.inputs_of(self._key, *self._program, cwd=self._source.parent)
+        return with_other_secrets(declarations, inputs, random.Random(self._source.name))
+
     def _check_against_c(self, as_c, inputs):
         """C's output is the expectation if no file gives one, and must agree with the file."""
         if self._expected.fault_line:
@@ -111,7 +117,7 @@ class ProgramChecker:
                 data = write_inputs(folder / "others.json", other_inputs)
                 second = self._observe(*run, "--input", data, trace=True)
             require(second.outcome.status in (0, 3), second.outcome.stderr)
-            require(first.trace is not None or self._expected.status != 0, "no trace was written")
+            require(first.trace is not None, "no trace was written")
             require(first.trace == second.trace, f"the {level} trace differs for {other_inputs}")
         return first.stats
 

@@ -1,9 +1,34 @@
 """What a test program says about itself, in its comments and in the files beside it."""
 
+import difflib
 import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
+
+from tests.harness.process import require
+
+# What follows each marker's name. The first kind ends a line, and the second has a line to itself.
+_LINE_MARKERS = {"error": r": [a-z0-9-]+", "warning": r": [a-z0-9-]+", "fault": "", "sends": ": .+"}
+_SETTINGS = {
+    "flags": ": .+",
+    "status": r": \d+",
+    "g-calls": r": \d+",
+    "g-budget": r": \d+",
+    "sign-tests": r": \d+",
+    "bounds": r": (\d+|none)",
+    "-O3": r": \w+ (= \w+|<= \d+)",
+    "needs": ": .+",
+}
+_MARKERS = _LINE_MARKERS | _SETTINGS
+_REPEATABLE = {"error", "warning", "sends", "flags", "-O3", "needs"}
+# The checks that a program with the first marker never gets.
+_EXCLUDES = {
+    "error": {"fault", "sends", *_SETTINGS} - {"flags"},
+    "-O3": {"g-calls", "g-budget", "sign-tests", "bounds", "needs", "sends"},
+    "fault": {"status", "g-calls", "g-budget"},
+    "status": {"g-calls", "g-budget"},
+}
 
 
 @dataclass(frozen=True)
@@ -27,8 +52,45 @@ class Expectations:
         return any(severity == "error" for _, severity, _ in self.diagnostics)
 
 
+def _looks_like_marker(comment):
+    """A lower-case word and a colon; or a few words, not a sentence, that start like a marker."""
+    if re.match(r"[a-z0-9_-]+ ?:( |$)", comment):
+        return True
+    label, colon, _ = comment.lower().partition(":")
+    words = label.split()
+    if not colon and (len(words) > 4 or comment.endswith(".")):
+        return False
+    starts = [label] if colon else [" ".join(words[:count]) for count in (1, 2)]
+    names = [name.lower() for name in _MARKERS]
+    return any(difflib.get_close_matches(start, names, cutoff=0.8) for start in starts)
+
+
+def _check_markers(text):
+    """Refuses a marker that would have no effect, since its test could then not fail."""
+    seen = set()
+    for number, line in enumerate(text.split("\n"), start=1):
+        code, *comments = line.rstrip().split("//")
+        for comment in comments:
+            name = next(
+                (n for n, rest in _MARKERS.items() if re.fullmatch(f" {n}{rest} *", comment)), None
+            )
+            place = f"line {number}: `//{comment}`"
+            if name is None:
+                require(not _looks_like_marker(comment.strip()), f"{place} is no marker")
+                continue
+            is_alone = not code.strip() and len(comments) == 1
+            require(name in _LINE_MARKERS or is_alone, f"{place} needs a line of its own")
+            require(name != "fault" or comment is comments[-1], f"{place} must end its line")
+            require(name in _REPEATABLE or name not in seen, f"{place} repeats a marker")
+            seen.add(name)
+    for name in sorted(seen):
+        unchecked = sorted(_EXCLUDES.get(name, set()) & seen)
+        require(not unchecked, f"beside `{name}`, nothing checks `{'`, `'.join(unchecked)}`")
+
+
 def read_expectations(source):
     text = source.read_text(errors="replace")
+    _check_markers(text)
     diagnostics, fault_line = [], None
     for number, line in enumerate(text.split("\n"), start=1):
         for severity, code in re.findall(r"// (error|warning): ([a-z0-9-]+)(?=\s*(?://|$))", line):
