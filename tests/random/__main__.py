@@ -1,9 +1,9 @@
 """Compares `secc` with a C compiler on random programs: `python3 -m tests.random --count 5000`.
 
 Each program is simulated at every level; some also run encrypted and with --plain. Inputs on which
-C meets a wrong index or divisor must give a fault. A failing program is kept as a test, ready to
-move into tests/programs. `--undefined` takes programs and inputs on which C is undefined instead,
-and checks only that every request keeps its bounds.
+C meets a wrong index, divisor or pointer must give a fault. A failing program is kept as a test,
+ready to move into tests/programs. `--undefined` takes programs and inputs on which C is undefined
+instead, and checks only that every request keeps its bounds.
 """
 
 import re

@@ -11,7 +11,7 @@ from random import Random
 
 from tests.harness.inputs import IntegerType
 from tests.random.expressions import Buffer, Depth, Function, Place, Record, Scope
-from tests.random.memory import MemoryStatements
+from tests.random.pointers import PointerStatements
 from tests.random.reductions import Reductions
 from tests.random.statements import indented, print_statement
 
@@ -49,14 +49,15 @@ class Program:
         ]
         loop = f"for (size_t row = 0; row < countof({self.inputs[0].name}); row++) trial(row);"
         lines = [*declarations, *self.lines, "int main(void) {", f"    {loop}", "}", ""]
-        return _HEADERS + "\n".join(lines).translate(str.maketrans("«»", "()", "‹›"))
+        text = re.sub(r"⟦.*?⟧", "", "\n".join(lines))
+        return _HEADERS + text.translate(str.maketrans("«»", "()", "‹›"))
 
 
 def _elements(place):
     return [place.path.format(*indices) for indices in product(*map(range, place.shape))]
 
 
-class _Generator(Reductions, MemoryStatements):
+class _Generator(Reductions, PointerStatements):
     def inputs(self):
         def draw(type_, shape):
             return [draw(type_, ()) for _ in range(shape[0])] if shape else type_.draw(self.rng)
@@ -154,7 +155,7 @@ class _Generator(Reductions, MemoryStatements):
         body += self.block(scope, self.rng.randint(2, 6))
         results = [each for place in scope.places if place.writable for each in _elements(place)]
         body += [print_statement(each) for each in results[: -self.rng.randint(8, 20) : -1]]
-        return ["static void trial(size_t row) {", *indented(body), "}"]
+        return [*self.helpers, "static void trial(size_t row) {", *indented(body), "}"]
 
 
 def generate(seed, is_reckless=False):

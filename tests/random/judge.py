@@ -65,6 +65,7 @@ def _as_c(program, number):
     inputs = [f"{each.declarator()} = {initialiser(each.rows)};" for each in program.inputs]
     text = "\n".join([*inputs, *program.lines])
     text = re.sub(r"‹(.*?) ([-+*^|&])= (.*?)›", r"\1 = «\1 \2 \3»", text)
+    text = re.sub(r"⟦(.*?)⟧", r'if (\1) stop("fault"); ', text)
     return with_own_names(text.replace("«", "UNFOLDED(").replace("»", ")"), number)
 
 
