@@ -1,6 +1,5 @@
 #include "middle/choose_ring.h"
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include <algorithm>
@@ -51,18 +50,14 @@ void chooseRing(ir::Program& program) {
   using enum ir::Intrinsic;
   unsigned bits = 1;
   mpz_class faults;
-  const ir::Recursion calls(*program.module);
-  for (const llvm::Function* function : calls.functions()) {
-    for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
-      const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      if (call == nullptr) continue;
-      const std::optional<ir::Intrinsic> kind = ir::intrinsicOf(call);
-      if (kind == Select) bits = std::max(bits, signedBitsOf(*call));
-      if (kind == Split) bits = std::max(bits, bitsToSplit(*call));
-      if (kind == Output) bits = std::max(bits, bitsToSend(*call));
-      if (kind == PrivateFault) faults += mostFaultsAt(*call);
-    }
-  }
+  for (const llvm::CallInst* call : ir::callsOf(*program.module, Select))
+    bits = std::max(bits, signedBitsOf(*call));
+  for (const llvm::CallInst* call : ir::callsOf(*program.module, Split))
+    bits = std::max(bits, bitsToSplit(*call));
+  for (const llvm::CallInst* call : ir::callsOf(*program.module, Output))
+    bits = std::max(bits, bitsToSend(*call));
+  for (const llvm::CallInst* call : ir::callsOf(*program.module, PrivateFault))
+    faults += mostFaultsAt(*call);
   program.manifest.ringBits = std::min(std::max(bits, bitLength(faults)), kWidestRing);
 }
 

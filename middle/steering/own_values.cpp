@@ -14,21 +14,23 @@ using llvm::BasicBlock;
 using llvm::Instruction;
 using llvm::Value;
 
-OwnValues::OwnValues(llvm::Module& module) : carriers_(module) {
+OwnValues::OwnValues(llvm::Module& module) {
+  for (const llvm::CallInst* read : ir::callsOf(module, Intrinsic::Input)) {
+    if (!ir::countsRows(read)) add(read, ir::constantArgument(*read, 0));
+  }
+  if (pending_.empty()) return;
+  carriers_.emplace(module);
   const ir::Recursion calls(module);
   for (const llvm::Function* function : calls.functions()) {
     for (const Instruction& step : llvm::instructions(*function)) {
-      if (ir::intrinsicOf(&step) == Intrinsic::Input && !ir::countsRows(&step))
-        add(&step, ir::constantArgument(llvm::cast<llvm::CallInst>(step), 0));
       if (!ir::isCipher(step.getType())) {
         if (llvm::isa<llvm::LoadInst>(step) || ir::calleeOf(step) != nullptr)
-          readers_[carriers_.readBy(&step)].push_back(&step);
+          readers_[carriers_->readBy(&step)].push_back(&step);
       } else if (const std::optional<unsigned> region = openRegionOf(step)) {
-        readers_[carriers_.ofRegion(*region)].push_back(&step);
+        readers_[carriers_->ofRegion(*region)].push_back(&step);
       }
     }
   }
-  if (pending_.empty()) return;
   work_.emplace(calls.functions());
   for (; !pending_.empty(); pending_.pop_front()) {
     const Value* value = pending_.front();
@@ -54,13 +56,13 @@ void OwnValues::write(const Value* carrier, unsigned input) {
 void OwnValues::follow(const llvm::Use& use, unsigned input) {
   const auto* user = llvm::cast<Instruction>(use.getUser());
   if (!work_->mayFollow(*user->getParent())) return;
-  if (const Value* carrier = carriers_.writtenBy(use)) return write(carrier, input);
+  if (const Value* carrier = carriers_->writtenBy(use)) return write(carrier, input);
   if (llvm::isa<llvm::BranchInst>(user)) return followBranch(*user->getParent(), {user, input});
   const std::optional<Intrinsic> kind = ir::intrinsicOf(user);
   // A new block is all zeros wherever it lies, so its size does not make it the host's own.
   if (kind == Intrinsic::Take || kind == Intrinsic::Borrow) return;
   if (!work_->isWork(*user)) {
-    llvm::isa<llvm::StoreInst>(user) ? write(carriers_.ofRegion(regionOf(*user)), input)
+    llvm::isa<llvm::StoreInst>(user) ? write(carriers_->ofRegion(regionOf(*user)), input)
                                      : add(user, input);
   } else if (kind != Intrinsic::CipherLift && kind != Intrinsic::CipherScale &&
              kind != Intrinsic::Output) {
@@ -124,7 +126,7 @@ void OwnValues::decide(const BasicBlock& block, const Decision& cause) {
 }
 
 void OwnValues::decideStores(const Instruction& step, unsigned input) {
-  if (llvm::isa<llvm::StoreInst>(step)) return write(carriers_.ofRegion(regionOf(step)), input);
+  if (llvm::isa<llvm::StoreInst>(step)) return write(carriers_->ofRegion(regionOf(step)), input);
   const llvm::Function* callee = ir::calleeOf(step);
   if (callee == nullptr || !decided_.insert(callee).second) return;
   for (const Instruction& inner : llvm::instructions(*callee)) decideStores(inner, input);

@@ -45,7 +45,7 @@ class OwnValues {
   void decideStores(const llvm::Instruction& step, unsigned input);
   const Forks& forksAt(const llvm::BasicBlock& block);
 
-  Carriers carriers_;
+  std::optional<Carriers> carriers_;  ///< This and the next only if there is an open input.
   std::optional<PrivateWork> work_;
   std::map<const llvm::Function*, Forks> forks_;
   /// The loads of each region and the calls of each function, until they are found to be own.

@@ -1,7 +1,6 @@
 #include "middle/steering/steering.h"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
@@ -72,13 +71,9 @@ void flattenOpenFaults(llvm::Module& module) {
 
 void findSteering(ir::Program& program) {
   const OwnValues own(*program.module);
-  for (llvm::Function& function : *program.module) {
-    for (Instruction& step : llvm::instructions(function)) {
-      const std::optional<Intrinsic> kind = ir::intrinsicOf(&step);
-      if ((kind == Intrinsic::CipherLift && own.contains(step.getOperand(0))) ||
-          (kind == Intrinsic::CipherScale && own.contains(step.getOperand(1)))) {
-        ir::markHostsOwn(step);
-      }
+  for (const Intrinsic kind : {Intrinsic::CipherLift, Intrinsic::CipherScale}) {
+    for (llvm::CallInst* call : ir::callsOf(*program.module, kind)) {
+      if (own.contains(call->getArgOperand(call->arg_size() - 1))) ir::markHostsOwn(*call);
     }
   }
   if (own.decisions().empty()) return;

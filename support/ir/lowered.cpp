@@ -53,6 +53,15 @@ void expandConstantExpressions(llvm::Module& module) {
   }
 }
 
+std::vector<llvm::CallInst*> callsOf(llvm::Module& module, Intrinsic intrinsic) {
+  std::vector<llvm::CallInst*> calls;
+  for (llvm::Function& function : module) {
+    if (intrinsicOf(&function) != intrinsic) continue;
+    for (llvm::User* call : function.users()) calls.push_back(llvm::cast<llvm::CallInst>(call));
+  }
+  return calls;
+}
+
 uint64_t cellsOf(const llvm::Value& object) {
   const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&object);
   const llvm::Type* type = local != nullptr

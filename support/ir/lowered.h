@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "support/ir/intrinsics.h"
 #include "support/port_protocol.h"
 
 namespace llvm {
@@ -22,6 +23,9 @@ namespace secc::ir {
 
 /// Replaces each constant expression by instructions, so that readers meet only plain constants.
 void expandConstantExpressions(llvm::Module& module);
+
+/// Every call of one intrinsic, found without a walk through the code.
+std::vector<llvm::CallInst*> callsOf(llvm::Module& module, Intrinsic intrinsic);
 
 /// The size of a global or an `alloca`.
 uint64_t cellsOf(const llvm::Value& object);
