@@ -281,6 +281,8 @@ class CommandBuilder {
   void declareForm() {
     image();
     output("FORM.html", "the page to write")->required();
+    text("--title", "TEXT", options_.title, "the page's heading");
+    text("--instructions", "TEXT", options_.instructions, "what to fill in, and whom to give it");
   }
 
   void declareExec() {

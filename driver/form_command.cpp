@@ -9,7 +9,8 @@ namespace secc::driver {
 ExitStatus formCommand(const Options& options) {
   checkOutputs(options);
   Console console;
-  writeFile(options.output, api::formPage(loadProgram(options.program), console));
+  writeFile(options.output, api::formPage(loadProgram(options.program),
+                                          {options.title, options.instructions}, console));
   return ExitStatus::Success;
 }
 

@@ -95,7 +95,8 @@ inline constexpr CommandHelp kFormHelp = {
     R"(The page is one file that loads and sends nothing. It saves a .enc file, as `encrypt` does.
 
 Examples:
-  secc form tally.sce -o ballot.html)"};
+  secc form tally.sce -o ballot.html
+  secc form tally.sce -o ballot.html --title 'Chair 2030' --instructions 'Mail your file to Kim.')"};
 
 inline constexpr CommandHelp kExecHelp = {
     "run an image on encrypted inputs",

@@ -29,6 +29,8 @@ struct Options {
   std::string trace;
   std::string keep;
   std::string rowList;
+  std::string title;
+  std::string instructions;
   bool json = false;
 
   api::CompileOptions compile;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <string_view>
 #include <vector>
 
@@ -15,42 +16,59 @@
 namespace secc::api {
 namespace {
 
-/// Numbers that may outgrow JavaScript's are strings.
-std::string formCell(const runtime::Slot& slot) {
+/// Numbers that may outgrow JavaScript's are strings. A `bool` is a choice like an enum's.
+std::string formColumn(const runtime::Slot& slot) {
   using namespace runtime;
   const InputDeclaration& type = *slot.type;
+  std::vector<std::string> choices;
+  for (const Choice& choice :
+       type.bits == 1 ? std::vector<Choice>{{"yes", 1}, {"no", 0}} : type.choices) {
+    choices.push_back(jsonObject({{"name", jsonText(choice.name)},
+                                  {"label", jsonText(choice.label)},
+                                  {"value", jsonString(std::to_string(choice.value))}}));
+  }
+  // The label of `marks` or of `zip` does not tell `marks[2]` or `home.zip` from their like.
+  const bool isPart = !type.label.empty() && slot.name != type.name;
   return jsonObject({{"name", jsonText(slot.name)},
+                     {"label", jsonText(type.label + (isPart ? " (" + slot.name + ")" : ""))},
                      {"private", jsonBoolean(type.isPrivate)},
                      {"type", jsonString(slot.isText ? "text" : typeName(type))},
+                     {"bits", std::to_string(type.bits)},
                      {"room", std::to_string(slot.isText ? type.shape.back() : 1)},
                      {"precision", std::to_string(type.fractionBits)},
                      {"least", jsonString(widen(leastOf(type)).get_str())},
-                     {"most", jsonString(widen(mostOf(type)).get_str())}});
+                     {"most", jsonString(widen(mostOf(type)).get_str())},
+                     {"choices", jsonArray(choices)}});
 }
 
-/// An input as `values.js` takes it: an array of the given `shape`, each of whose elements is
-/// typed as the given `cells`.
+/// An input as `sheet.js` takes it: so many `rows`, or any number if that is 0, each of which
+/// `repeats` its `columns`.
 std::string formInput(const InputDeclaration& input) {
   using namespace runtime;
   const std::vector<Slot> slots =
       input.isStruct() ? slotsOf(input) : std::vector<Slot>{{input.name, &input, input.isText}};
-  std::vector<std::string> cells(slots.size());
-  std::ranges::transform(slots, cells.begin(), formCell);
-  std::vector<std::string> shape(input.shape.size() - (input.isText ? 1 : 0));
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    shape[axis] = std::to_string(input.shape[axis]);
-  }
+  std::vector<std::string> columns(slots.size());
+  std::ranges::transform(slots, columns.begin(), formColumn);
+  std::vector<uint64_t> shape(input.shape.begin(), input.shape.end() - (input.isText ? 1 : 0));
+  if (shape.empty() || (input.isOneHot && shape.size() == 1 && !input.isStruct()))
+    shape.insert(shape.begin(), 1);
+  const uint64_t repeats =
+      std::accumulate(shape.begin() + 1, shape.end(), uint64_t{1}, std::multiplies());
   return jsonObject({{"name", jsonText(input.name)},
+                     {"label", jsonText(input.label)},
                      {"isRecord", jsonBoolean(input.isStruct())},
-                     {"shape", jsonArray(shape)},
-                     {"cells", jsonArray(cells)},
-                     {"version", std::to_string(kEncVersion)},
+                     {"isOneHot", jsonBoolean(input.isOneHot)},
+                     {"rows", std::to_string(input.isOneRow ? 1 : shape.front())},
+                     {"repeats", std::to_string(repeats)},
+                     {"columns", jsonArray(columns)},
                      {"rowSize", std::to_string(rowSize(input))},
+                     {"mostValues", std::to_string(kMaxInputValues)},
                      {"declaration", jsonString(toJson(asStored(input, 0)))}});
 }
 
 /// JSON with no `<`, so that no name can end the element that holds it.
-std::string formDescription(const runtime::ProgramFile& program, const runtime::PublicKey& key) {
+std::string formDescription(const runtime::ProgramFile& program, const runtime::PublicKey& key,
+                            const FormOptions& options) {
   using namespace runtime;
   std::vector<std::string> inputs(program.manifest.inputs.size());
   std::ranges::transform(program.manifest.inputs, inputs.begin(), formInput);
@@ -61,7 +79,9 @@ std::string formDescription(const runtime::ProgramFile& program, const runtime::
                   {"isKeyShort", jsonBoolean(key.bits() < kDefaultKeyBits)},
                   {"fingerprint", jsonString(key.fingerprint())},
                   {"shortFingerprint", jsonString(shortFingerprint(key.fingerprint()))},
-                  {"mostValues", std::to_string(kMaxInputValues)},
+                  {"version", std::to_string(kEncVersion)},
+                  {"title", jsonText(options.title)},
+                  {"instructions", jsonText(options.instructions)},
                   {"inputs", jsonArray(inputs)}});
   std::string escaped;
   for (const char byte : json) escaped += byte == '<' ? "\\u003c" : std::string(1, byte);
@@ -70,14 +90,15 @@ std::string formDescription(const runtime::ProgramFile& program, const runtime::
 
 }  // namespace
 
-std::string formPage(const runtime::ProgramFile& program, Observer& observer) {
+std::string formPage(const runtime::ProgramFile& program, const FormOptions& options,
+                     Observer& observer) {
   if (program.manifest.protection == Protection::Embedded) {
     throw InputError(program.name +
                      " holds the secret key, so whoever reads it could decrypt what the form "
                      "saves; build it without --g embedded, under a new key");
   }
   if (program.manifest.inputs.empty()) throw InputError(program.name + " has no inputs to ask for");
-  const std::string description = formDescription(program, keyOf(program, observer));
+  const std::string description = formDescription(program, keyOf(program, observer), options);
   const std::map<std::string_view, std::string_view> parts = {
       {"program.json", description},
 #include "form_texts.inc"

@@ -1,174 +1,111 @@
-// From what was typed to the integers of an input. `form.cpp` describes the inputs.
+// From the text of one cell to its integers, by the rules of `secc encrypt`. `form.cpp` describes the columns.
 
-/** Something that was typed cannot be used; the message says why. */
-class Refusal extends Error {}
+/** Why a text cannot be used. `excuse` is what an owner may say to have it taken all the same. */
+class Refusal {
+  constructor(message, excuse) {
+    Object.assign(this, { message, excuse });
+  }
+}
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const quoted = (text) => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
-const product = (sizes) => sizes.reduce((left, right) => left * right, 1);
 
-/** The number of cells for each index of the first dimension. */
-const rowWidth = (input) => input.cells.length * product(input.shape.slice(1));
-const isList = (input) => input.shape.length === 1 && !input.isRecord && input.cells[0].type !== "text";
-
-const NUMERAL = /^([-−+]?)(?=[.,]?\d)(\d*)(?:([.,])(\d*))?(?:e([-+]?\d{1,3}))?$/i;
+const NUMERAL = /^([-−+]?)(?=[.,]?\d)(\d*)(?:([.,])(\d*))?(?:(e)([-+]?\d{1,4}))?$/i;
+const HEXADECIMAL = /^([-−+]?)(0x[\da-f]+)$/i;
 const MAY_GROUP_THOUSANDS = /^[-−+]?[1-9]\d{0,2}[.,]\d{3}$/;
-const TOTAL_LABEL = /^(totals|total:|sum|(.* )?(sub)?total)$/i;
-const sureDecimalMark = (text) => (MAY_GROUP_THOUSANDS.test(text) ? undefined : NUMERAL.exec(text)?.[3]);
+const UTF8 = new TextEncoder();
 
-function expectation(cell) {
-  if (cell.type === "text") return cell.room ? `text of at most ${counted(cell.room, "byte")}` : "text";
-  if (cell.type === "bool") return "1 for yes or 0 for no";
-  if (cell.type === "double") return "a number such as 0.629";
-  return `a whole number from ${cell.least} to ${cell.most}`;
+const sureDecimalMark = (text) => (MAY_GROUP_THOUSANDS.test(text) || /[.,]$/.test(text) ? undefined : NUMERAL.exec(text)?.[3]);
+const withSign = (sign, magnitude) => (sign === "" || sign === "+" ? magnitude : -magnitude);
+const rangeOf = ({ least, most }) => `from ${least} to ${most}`;
+
+function expectation(column) {
+  if (column.type === "text") return column.room > 1 ? `text of up to ${counted(column.room - 1, "character")}` : "text";
+  if (column.choices.length > 0) return "one of the choices";
+  if (column.type === "double") return "a number, such as 12.5";
+  if (column.bits <= 16) return `a whole number ${rangeOf(column)}`;
+  return "a whole number, in digits only";
 }
 
-function readText(text, cell) {
-  const bytes = new TextEncoder().encode(text);
-  const room = cell.room || bytes.length + 1;
-  if (bytes.length > room) {
-    throw new Refusal(`${quoted(text)} is too long: it takes ${bytes.length} bytes, and there is room for ${room}.`);
+function readText(text, column) {
+  const bytes = UTF8.encode(text);
+  const room = column.room || bytes.length + 1;
+  const tooLong = `${quoted(text)} is too long: there is room for ${counted(Math.max(room - 1, 1), "character")}` +
+    (bytes.length > text.length ? ", and a letter such as é counts as two or more." : ".");
+  if (bytes.length > room) throw new Refusal(tooLong);
+  // With no final zero, a string function would fault on it.
+  if (bytes.length === room && room > 1 && !column.isExcused) {
+    throw new Refusal(tooLong, `I was asked for a code of exactly ${room}`);
   }
-  const wrap = cell.least === "0" ? BigInt.asUintN : BigInt.asIntN;
-  return Array.from({ length: room }, (_, at) => wrap(8, BigInt(bytes[at] ?? 0)));
+  const values = new (column.least === "0" ? Uint8Array : Int8Array)(room);
+  values.set(bytes);
+  return values;
 }
 
 /** Exact arithmetic, with one rounding: half a unit goes away from 0. */
-function readReal(text, cell, decimalMark) {
-  const [, sign, whole, mark, fraction = "", power = 0] = NUMERAL.exec(text) ?? [];
-  if (whole === undefined) throw new Refusal(`${quoted(text)} is not ${expectation(cell)}.`);
-  if (mark !== decimalMark && MAY_GROUP_THOUSANDS.test(text)) {
-    throw new Refusal(
-      `${quoted(text)} is ambiguous. Write ${text.replace(mark, "")} for thousands, or ${text}0 for decimals.`);
-  }
-  const exponent = Number(power) - fraction.length;
+function readReal(text, column, sign, digits, exponent) {
   const scale = 10n ** BigInt(Math.abs(exponent));
-  const scaled = BigInt(whole + fraction) << BigInt(cell.precision);
+  const scaled = digits << BigInt(column.precision);
   const units = exponent >= 0 ? scaled * scale : (scaled + scale / 2n) / scale;
-  if (units > BigInt(cell.most)) {
-    const limit = (BigInt(cell.most) + 1n) >> BigInt(cell.precision);
-    throw new Refusal(`${quoted(text)} is out of range: it must lie between -${limit} and ${limit}.`);
-  }
-  if (units === 0n && scaled !== 0n) {
-    throw new Refusal(`${quoted(text)} is too small for this program to tell from 0. Write 0 if that will do.`);
-  }
-  return sign === "" || sign === "+" ? units : -units;
+  if (units > BigInt(column.most)) throw new Refusal(`${quoted(text)} is too large for this program.`);
+  return withSign(sign, units);
 }
 
-function readInteger(text, cell) {
-  if (cell.type === "bool" && /^(true|false|yes|no)$/i.test(text)) return /^[ty]/i.test(text) ? 1n : 0n;
-  const [, sign, digits] = /^([-−+]?)(\d+|0x[\da-f]+)(?:[.,]00?)?$/i.exec(text) ?? [];
-  if (!digits) throw new Refusal(`${quoted(text)} is not ${expectation(cell)}.`);
-  const value = sign === "" || sign === "+" ? BigInt(digits) : -BigInt(digits);
-  if (value < BigInt(cell.least) || value > BigInt(cell.most)) {
-    throw new Refusal(`${quoted(text)} is out of range: it must be ${expectation(cell)}.`);
+function readInteger(text, column, sign, digits, exponent) {
+  const scale = 10n ** BigInt(Math.abs(exponent));
+  if (exponent < 0 && digits % scale !== 0n) throw new Refusal(`${quoted(text)} is not a whole number.`);
+  const value = withSign(sign, exponent < 0 ? digits / scale : digits * scale);
+  if (value < BigInt(column.least) || value > BigInt(column.most)) {
+    throw new Refusal(`${quoted(text)} is out of range: it must be ${rangeOf(column)}.`);
   }
   return value;
 }
 
-/** The items of one cell, each an integer and whether it is private. */
-function readCell(text, cell, decimalMark = ".") {
-  const item = (value) => ({ value, isPrivate: cell.private });
-  if (cell.type === "text") return readText(text, cell).map(item);
-  if (text === "") throw new Refusal(`A value is missing: give ${expectation(cell)}.`);
-  return [item(cell.type === "double" ? readReal(text, cell, decimalMark) : readInteger(text, cell))];
+/** The exact name wins. Otherwise letter case does not count, and a label serves too. */
+function choiceNamed(text, { choices, bits }) {
+  const word = text.toLowerCase();
+  const exact = choices.find(({ name }) => name === text);
+  const alike = choices.filter(({ name, label }) => [name, label].some((each) => each.toLowerCase() === word));
+  if (bits === 1 && /^(true|false)$/.test(word)) return choices[word === "true" ? 0 : 1];
+  return exact ?? (alike.every(({ value }) => value === alike[0].value) ? alike[0] : undefined);
 }
 
-/** Cells in double quotes may hold the delimiter, and `""` for a quote. */
-function splitLine(line, number, delimiter) {
-  const cell = new RegExp(` *(?:"((?:[^"]|"")*)" *|([^${delimiter}]*))(${delimiter}|$)`, "gy");
-  const cells = [];
-  for (const [, inQuotes, bare, end] of (delimiter === " " ? line.trim() : line).matchAll(cell)) {
-    if (/^"[^"]*$/.test(bare ?? "")) {
-      throw new Refusal(`Line ${number} has a quote that is not closed. A value cannot go on over several lines.`);
-    }
-    cells.push((inQuotes?.replaceAll('""', '"') ?? bare).trim());
-    if (end === "") break;
+function readNumber(text, column) {
+  if (text === "") throw new Refusal(column.choices.length > 0 ? "Make a choice." : "This needs a value.");
+  const read = column.type === "double" ? readReal : readInteger;
+  const hexadecimal = HEXADECIMAL.exec(text);
+  if (hexadecimal) return read(text, column, hexadecimal[1], BigInt(hexadecimal[2]), 0);
+  const [, sign, whole, mark, fraction = "", letter, power = 0] = NUMERAL.exec(text) ?? [];
+  if (whole === undefined || (whole === "" && read === readInteger)) {
+    const choice = choiceNamed(text, column);
+    if (choice) return BigInt(choice.value);
+    const advice = /\d[\s.,'’]+\d/.test(text) ? " Give one number, with no marks or spaces between thousands." : "";
+    throw new Refusal(`${quoted(text)} is not ${expectation(column)}.${advice}`);
   }
-  return cells;
+  if (MAY_GROUP_THOUSANDS.test(text)) {
+    const decimals = `${text.replace(",", ".")}0`.replace(/\.?00+$/, "");
+    throw new Refusal(`${quoted(text)} can be read in two ways. Write ${text.replace(mark, "")} for thousands` +
+      (read === readReal ? `, or ${decimals} for decimals.` : "."));
+  }
+  const value = read(text, column, sign, BigInt(whole + fraction), Number(power) - fraction.length);
+  // R writes `1e+05` where that is shorter, and exact. Spreadsheets round with `E`, and C to six digits.
+  const size = whole.length + Number(power);
+  const isFromR = letter === "e" && text.length - sign.length < size && /^(\d{0,3}[1-9])?$/.test(fraction);
+  if (read === readInteger && letter && size > (isFromR ? 15 : whole.length + fraction.length)) {
+    throw new Refusal(`${quoted(text)} may have been rounded. Write out all its digits.`);
+  }
+  return value;
 }
 
-/** The first mark that every line has, or else that any has. A row of one text is never split. */
-function delimiterOf(text, input) {
-  if (rowWidth(input) === 1 && input.cells[0].type === "text") return "\n";
-  const lines = text.replace(/"[^"\n]*"/g, "x").split("\n").filter((line) => line.trim() !== "");
-  const markOf = (quantifier) => ["\t", ";", ","].find((mark) => lines[quantifier]((line) => line.includes(mark)));
-  return markOf("every") ?? markOf("some") ?? " ";
-}
+const readCell = (text, column) => (column.type === "text" ? readText(text, column) : [readNumber(text, column)]);
 
-/** Drops a first row that names every column, and puts the others in the order of the fields. */
-function followHeadings(rows, input) {
-  if (rowWidth(input) !== input.cells.length) return rows;
-  const fold = (name) => name.toLowerCase().replace(/[\s_\-.[\]]/g, "");
-  const headings = rows[0].cells.map(fold);
-  const columns = input.cells.map((cell) => headings.indexOf(fold(cell.name)));
-  const holds = (row, cell) => row.cells.some((each) => fold(each) === fold(cell.name));
-  const later = input.isRecord && rows.slice(1).find((row) => input.cells.every((cell) => holds(row, cell)));
-  if (later) throw new Refusal(`Line ${later.line} has headings, which may only be on the first line.`);
-  if (columns.every((at) => at === -1)) return rows;
-  if (columns.includes(-1)) {
-    throw new Refusal(`Line ${rows[0].line} has headings, but none is ${quoted(input.cells[columns.indexOf(-1)].name)}.`);
+/** The refusal of a cell, if it has one. */
+function refusalOf(text, column) {
+  try {
+    readCell(text, column);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
   }
-  if (new Set(columns).size < columns.length || columns.some((at) => headings.lastIndexOf(headings[at]) !== at)) {
-    throw new Refusal("Two columns have the same heading. Leave out the line of headings.");
-  }
-  requireWidth(rows, headings.length);
-  return rows.slice(1).map(({ line, cells }) => ({ line, cells: columns.map((at) => cells[at]) }));
-}
-
-function requireWidth(rows, width) {
-  const row = rows.find(({ cells }) => cells.length !== width);
-  if (row) throw new Refusal(`Line ${row.line} has ${counted(row.cells.length, "value")}, but needs ${width}.`);
-}
-
-/** A list is one row or one column, since `1,5` on each line may be decimals. */
-function asColumn(rows, input, delimiter) {
-  const widest = rows.find(({ cells }) => cells.length > 1);
-  if (widest && rows.length > 1 && delimiter !== " ") {
-    throw new Refusal(
-      `Line ${widest.line} has ${counted(widest.cells.length, "value")}. ` +
-      "Give one value on each line, or all on one line, with a point for decimals.");
-  }
-  return rows.flatMap(({ line, cells }) => cells.map((cell) => ({ line, cells: [cell] })));
-}
-
-/** The items of an array, from rows that were typed or pasted, and a few words on how many. */
-function readRows(text, input, mostValues) {
-  const delimiter = delimiterOf(text, input);
-  if (isList(input) && input.cells[0].type === "double" && /^\s*[-−+]?\d+,\d+\s*$/.test(text)) {
-    throw new Refusal(`${quoted(text.trim())} is ambiguous. Write a point for decimals, or a space between two values.`);
-  }
-  let rows = text.split("\n")
-    .map((line, at) => ({ line: at + 1, cells: splitLine(line, at + 1, delimiter) }))
-    .filter(({ cells }) => cells.some((cell) => cell !== ""));
-  const totals = rows.slice(1).find(({ cells }) => cells.length > 1 && TOTAL_LABEL.test(cells[0]));
-  if (totals) throw new Refusal(`Line ${totals.line} seems to hold totals, not data. Remove or rename it.`);
-  if (rows.length > 0) rows = followHeadings(rows, input);
-  if (isList(input)) rows = asColumn(rows, input, delimiter);
-  requireWidth(rows, rowWidth(input));
-  const size = counted(rows.length, isList(input) ? "value" : "row");
-  if (rows.length === 0) throw new Refusal("There are no values here.");
-  if (input.shape[0] !== 0 && rows.length !== input.shape[0]) {
-    throw new Refusal(`This has ${size}, but needs exactly ${input.shape[0]}.`);
-  }
-  if (rows.length * input.rowSize > mostValues) {
-    throw new Refusal(`This has more than the limit of ${counted(mostValues, "value")}.`);
-  }
-
-  const cellAt = (column) => input.cells[column % input.cells.length];
-  const uses = (mark) =>
-    rows.some(({ cells }) => cells.some((each, at) => cellAt(at).type !== "text" && sureDecimalMark(each) === mark));
-  const decimalMark = uses(",") || (delimiter === ";" && !uses(".")) ? "," : ".";
-  const items = rows.flatMap(({ line, cells }, row) => cells.flatMap((each, column) => {
-    try {
-      return readCell(each, cellAt(column), decimalMark);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      const place = isList(input)
-        ? `Value ${row + 1}`
-        : `Line ${line}, ${input.isRecord ? cellAt(column).name : `value ${column + 1}`}`;
-      throw new Refusal(`${place}: ${error.message}`);
-    }
-  }));
-  return { items, size };
 }

@@ -1,100 +1,145 @@
-"""Headless Chromium, driven through the WebDriver protocol of Debian's `chromedriver`."""
+"""A test case with the page of `secc form` open in headless Chromium."""
 
-import json
 import os
-import re
-import subprocess
-import urllib.error
-import urllib.request
+import shutil
+import time
 
-ENTER, TAB = "\ue007", "\ue004"
-TIMEOUT = 60
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+from tests.driver.case import CommandCase
+from tests.driver.paillier import Key, records_of
+from tests.harness.secc import scratch_folder
+
+TIMEOUT = 40
 
 
-class Browser:
-    """A context manager. What a page saves goes to the folder `downloads`."""
+def start_chromium(downloads):
+    options = webdriver.ChromeOptions()
+    for argument in [
+        "--headless=new",
+        "--disable-gpu",
+        "--disable-dev-shm-usage",
+        "--disable-component-update",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        *(["--no-sandbox"] if os.geteuid() == 0 else []),
+    ]:
+        options.add_argument(argument)
+    options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
+    options.ignore_local_proxy_environment_variables()
+    return webdriver.Chrome(options=options, service=Service(shutil.which("chromedriver")))
 
-    def __init__(self, downloads):
-        self.downloads = downloads
-        self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def __enter__(self):
-        self.driver = subprocess.Popen(
-            ["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True
-        )
-        try:
-            self._connect()
-        except BaseException:
-            self._stop()
-            raise
-        return self
+class FormCase(CommandCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.downloads = cls.enterClassContext(scratch_folder())
+        cls.browser = cls.enterClassContext(start_chromium(cls.downloads))
 
-    def __exit__(self, *_):
-        try:
-            self.call("", method="DELETE")
-        finally:
-            self._stop()
+    def tearDown(self):
+        self.assertEqual(list(self.downloads.iterdir()), [], "a file was saved unasked")
 
-    def _connect(self):
-        ports = (re.search(r"successfully on port (\d+)", line) for line in self.driver.stdout)
-        self.url = f"http://127.0.0.1:{next(filter(None, ports))[1]}/session"
-        arguments = [
-            "--headless=new",
-            "--disable-gpu",
-            "--disable-dev-shm-usage",
-            "--disable-component-update",
-            "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
-            *(["--no-sandbox"] if os.geteuid() == 0 else []),
-        ]
-        preferences = {"download.default_directory": str(self.downloads)}
-        wanted = {"goog:chromeOptions": {"args": arguments, "prefs": preferences}}
-        self.url += "/" + self.call("", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
+    def open_form(self, source, flags=""):
+        self.build(source)
+        self.secc(f"form p.sce -o form.html {flags}")
+        self.reload()
 
-    def _stop(self):
-        self.driver.terminate()
-        self.driver.wait()
-        self.driver.stdout.close()
+    def reload(self):
+        self.browser.get((self.folder / "form.html").as_uri())
 
-    def call(self, path, body=None, method=None):
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(self.url + path, data, method=method)
-        try:
-            with self.opener.open(request, timeout=TIMEOUT) as response:
-                return json.load(response)["value"]
-        except urllib.error.HTTPError as error:
-            raise AssertionError(json.load(error)["value"]["message"]) from None
-
-    def open(self, path):
-        self.call("/url", {"url": path.as_uri()})
-
-    def script(self, code, *arguments):
-        return self.call("/execute/sync", {"script": code, "args": arguments})
-
-    def element(self, identifier):
-        found = self.call("/element", {"using": "css selector", "value": f'[id="{identifier}"]'})
-        return "/element/" + next(iter(found.values()))
-
-    def type(self, identifier, keys):
-        self.call(self.element(identifier) + "/value", {"text": keys})
-
-    def click(self, identifier):
-        self.call(self.element(identifier) + "/click", {})
-
-    def paste(self, identifier, text):
-        """Replaces the field's text at once, tabs included, and leaves the field."""
-        self.script(
-            """const field = document.getElementById(arguments[0]);
-            field.value = arguments[1];
-            for (const name of ["input", "change"]) field.dispatchEvent(new Event(name));""",
-            identifier,
-            text,
-        )
+    def find(self, identifier):
+        return self.browser.find_element(By.ID, identifier)
 
     def text(self, identifier):
-        return self.script("return document.getElementById(arguments[0]).innerText", identifier)
+        return self.find(identifier).text
 
-    def set_width(self, pixels):
-        metrics = {"width": pixels, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        self.call(
-            "/goog/cdp/execute", {"cmd": "Emulation.setDeviceMetricsOverride", "params": metrics}
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def with_control(self, key):
+        ActionChains(self.browser).key_down(Keys.CONTROL).send_keys(key).key_up(
+            Keys.CONTROL
+        ).perform()
+
+    def paste(self, identifier, text):
+        """Through the browser's own clipboard."""
+        self.browser.execute_script(
+            """const text = arguments[0];
+            document.oncopy = (event) => {
+              event.clipboardData.setData("text/plain", text);
+              event.preventDefault();
+            };
+            document.getElementById(arguments[1]).focus();""",
+            text,
+            identifier,
         )
+        self.with_control("c")
+        self.with_control("v")
+
+    def cells(self, name):
+        """The rows that a grid shows, without the spare one."""
+        rows = self.browser.execute_script(
+            """return [...document.getElementById(arguments[0]).tBodies].map((row) =>
+              [...row.querySelectorAll("input, select")].map((cell) =>
+                cell.selectedOptions?.[0].text ?? cell.value));""",
+            f"input-{name}",
+        )
+        return rows if any(rows[-1]) else rows[:-1]
+
+    def marked(self):
+        found = self.browser.find_elements(By.CSS_SELECTOR, '[aria-invalid="true"]')
+        return [each.get_attribute("id") for each in found]
+
+    def is_in_sight(self, element):
+        return self.browser.execute_script(
+            """const box = arguments[0].getBoundingClientRect();
+            return box.height > 0 && box.top >= 0 && box.bottom <= innerHeight;""",
+            element,
+        )
+
+    def set_size(self, width, height):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+
+    def wait_until(self, holds):
+        deadline = time.monotonic() + TIMEOUT
+        while not (result := holds()):
+            self.assertNotIn("Nothing was saved", self.text("status"))
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+        return result
+
+    def collect(self, name):
+        """Waits for the file that the page saves, and moves it to `name`."""
+        (saved,) = self.wait_until(
+            lambda: [path for path in self.downloads.glob("*.enc") if path.stat().st_size]
+        )
+        self.write(name, saved.read_bytes())
+        saved.unlink()
+
+    def save(self, name):
+        self.find("save").click()
+        self.collect(name)
+
+    def assert_not_saved(self):
+        self.find("save").click()
+        self.assertIn("Nothing was saved", self.text("status"))
+
+    def contents(self, name):
+        """The header of a `.enc` file, and each value with whether it was encrypted."""
+        key = Key(self.read_json("k.key"))
+
+        def signed(number):
+            return number - key.n if 2 * number > key.n else number
+
+        header, *records, _ = records_of(self.read(name))
+        return header, [
+            (True, signed(key.decrypt(int(each["v"]))))
+            if "v" in each
+            else (False, int(each["open"]))
+            for each in records
+        ]
