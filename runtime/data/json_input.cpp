@@ -62,7 +62,7 @@ class InputListener final : public JsonListener {
       open_.push_back(
           {&type, nullptr, 0, 0, values_->position(), std::vector<bool>(type.fields.size())});
     } else {
-      addSingle(kind, std::move(text), type, axis, line);
+      addSingle(kind, text, type, axis, line);
       finishIfComplete();
     }
   }
@@ -96,7 +96,7 @@ class InputListener final : public JsonListener {
     return type.isStruct() ? "an object" : "a number";
   }
 
-  void addSingle(JsonKind kind, std::string text, const InputDeclaration& type, size_t axis,
+  void addSingle(JsonKind kind, const std::string& text, const InputDeclaration& type, size_t axis,
                  size_t line) {
     const bool takesText = holdsBytes(type) && axis + 1 == type.shape.size();
     if (takesText && kind == JsonKind::String) {

@@ -38,8 +38,7 @@ struct Outline final : JsonListener {
 class Columns final : public JsonListener {
  public:
   void key(std::string name, size_t) override {
-    if (depth_ == 1) columns_.push_back({std::move(name)});
-    if (depth_ == 2) row_ = std::move(name);
+    (depth_ == 1 ? columns_.emplace_back().name : row_) = std::move(name);
   }
 
   void value(JsonKind kind, std::string text, size_t line) override {

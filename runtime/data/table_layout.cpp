@@ -101,7 +101,8 @@ class LayoutFinder {
     const auto isQuoted = [](const Row& row) { return row.text.starts_with('"'); };
     const auto isWider = [&](const Row& row) { return row.size() + hasHash == header.size() + 1; };
     const bool hasRowNames =
-        !rows_.empty() && std::ranges::all_of(rows_, isWider) &&
+        !rows_.empty() && (rows_.size() > 1 || rows_[0][0] == "1" || input_.isText) &&
+        std::ranges::all_of(rows_, isWider) &&
         ((isQuoted(header) && std::ranges::all_of(rows_, isQuoted)) ||
          (countsUp(rows_) && table_.delimiter != ',' && !mayBeOneNumber(rows_[0].text)));
     layout_.headings = {header.line, header.text};
@@ -214,7 +215,8 @@ class LayoutFinder {
       readAsOneColumn();
     }
     const std::optional<size_t> named = column ? findHeader(layout_.slots) : findOwnHeader();
-    const bool isAlone = named && head_[*named].size() == 1;
+    const bool isAlone = named && head_[*named].width() == 1;
+    layout_.hasComments = column || !isAlone || !input_.isText;
     if (!column && !named) return holdsText() ? findTexts() : findNumbers(std::nullopt);
     if (!column && isAlone && !holdsBytes(input_)) return findNumbers(named);
     if (!named) {
@@ -306,12 +308,14 @@ class LayoutFinder {
     std::optional<size_t> header = named;
     if (!named && options_.hasHeader != false) header = findHeaderOfNumbers();
     const bool hasRowNames = header && takeHeader(*header);
-    if (!named && !options_.hasHeader) header ? checkHeader(*header) : checkFirstRow();
+    // A stated length tells whether a row was taken wrongly.
+    if (!named && !options_.hasHeader && hasUnstatedLength(input_))
+      header ? checkHeader(*header) : checkFirstRow();
     if (rows_.empty()) return takeColumnsInOrder(0);
     const Row& headings = layout_.headings;
     const bool hasColumns = header && (hasRowNames || !table_.isSpaced());
     size_t first = hasColumns ? headings.margin() : rows_[0].margin();
-    size_t end = hasColumns ? headings.width() : 1;
+    size_t end = std::max<size_t>(hasColumns ? headings.width() : 0, 1);
     for (const Row& row : rows_) {
       first = std::min(first, row.margin());
       end = std::max(end, row.width());
@@ -345,9 +349,9 @@ class LayoutFinder {
     layout_.note += ", and is left out as an index";
   }
 
-  /// Doubts a first row of numbers. A stated length would tell.
+  /// Doubts a first row of numbers.
   void checkFirstRow() const {
-    if (rows_.size() < 2 || !hasUnstatedLength(input_)) return;
+    if (rows_.size() < 2) return;
     const Row& first = rows_[0];
     if (countsColumns(first) ||
         (holdsYears(first) && std::ranges::count_if(rows_, holdsYears) == 1) ||
