@@ -25,7 +25,13 @@ bool isOneArray(const Object& object) {
 
 }  // namespace
 
-bool leadIntoOneArray(const Secrecy& secrecy, const FieldSet& pointees, Traits traits) {
+bool leadIntoOneArray(const Secrecy& secrecy, FieldSet pointees, Traits traits) {
+  // An instance that only served on the way to the fixed point never runs.
+  llvm::erase_if(pointees, [&](FieldId id) {
+    const Instance* owner = secrecy.fields[id].object->owner;
+    return owner != nullptr && !llvm::is_contained(secrecy.live, owner) &&
+           !llvm::is_contained(secrecy.uncalled, owner);
+  });
   if (pointees.empty()) return true;
   const auto isLiteral = [&](FieldId id) {
     return ir::isStringLiteral(secrecy.fields[id].object->address) && !secrecy.fields[id].isPrivate;

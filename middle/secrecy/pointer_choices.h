@@ -7,7 +7,7 @@
 namespace secc::middle {
 
 /// Whether pointers with these pointees and traits all lead into one array, or to string literals.
-bool leadIntoOneArray(const Secrecy& secrecy, const FieldSet& pointees, Traits traits);
+bool leadIntoOneArray(const Secrecy& secrecy, FieldSet pointees, Traits traits);
 
 /// Whether private data chooses among the pointers of a `phi`, and their bases may differ.
 bool choosesBase(const Instance& instance, const llvm::PHINode& phi);
