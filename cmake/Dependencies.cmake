@@ -1,5 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
 find_package(TBB REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(CLI11 REQUIRED)

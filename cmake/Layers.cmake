@@ -9,9 +9,10 @@ set(SECC_LAYERS
     "runtime/data: support runtime/crypto runtime/formats"
     "runtime/client: support runtime/crypto runtime/formats runtime/data"
     "runtime/machine: support runtime/crypto runtime/formats"
-    "runtime/oracle: support runtime/crypto"
-    "runtime/host: support runtime/crypto runtime/formats runtime/data runtime/machine runtime/oracle"
-    "runtime/cluster: support runtime/crypto runtime/oracle mpi"
+    "runtime/garbling: support runtime/crypto"
+    "runtime/oracle: support runtime/crypto runtime/garbling"
+    "runtime/host: support runtime/crypto runtime/formats runtime/data runtime/machine runtime/garbling runtime/oracle"
+    "runtime/cluster: support runtime/crypto runtime/garbling runtime/oracle mpi"
     "frontend: support support/ir stdlib llvm antlr"
     "middle: support support/ir llvm"
     "backend/assembler: support stdlib runtime/crypto runtime/formats"
@@ -19,7 +20,7 @@ set(SECC_LAYERS
     "backend/evaluate: support support/ir llvm"
     "backend/native: support support/ir llvm"
     "driver/ceal: support stdlib runtime/crypto runtime/formats runtime/machine backend/assembler"
-    "driver/api: support support/ir stdlib frontend middle backend/assembler backend/codegen backend/evaluate backend/native runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/oracle runtime/host"
+    "driver/api: support support/ir stdlib frontend middle backend/assembler backend/codegen backend/evaluate backend/native runtime/crypto runtime/formats runtime/data runtime/client runtime/machine runtime/garbling runtime/oracle runtime/host"
     "driver/mpi: support driver driver/api runtime/crypto runtime/data runtime/oracle runtime/cluster"
     "driver: support driver/api runtime/crypto runtime/formats runtime/data runtime/oracle")
 

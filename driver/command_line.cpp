@@ -168,12 +168,15 @@ class CommandBuilder {
                  "where G lives (default: oracle)");
   }
 
-  void protocol() {
-    using runtime::OracleProtocol;
-    choice<OracleProtocol>(
-        "--oracle-protocol", {{"1", OracleProtocol::Open}, {"2", OracleProtocol::Blind}},
-        options_.protocol, "1: the key holder sees what G tests; 2: insist on a blind oracle");
+  void cells(const std::string& help) {
+    using runtime::Cells;
+    choice<std::optional<Cells>>(
+        "--cells", {{"shares", Cells::Shares}, {"ciphertexts", Cells::Ciphertexts}}, options_.cells,
+        help);
   }
+
+  void cellsOfRun() { cells("what private cells are (default: shares, where they are safe)"); }
+  void cellsOfFile() { cells("seal the file, or not (default: if there is an oracle)"); }
 
   void latency() {
     handled("--latency", "MS", "add so many milliseconds for each round trip (default: 0)",
@@ -223,7 +226,7 @@ class CommandBuilder {
     bits();
     secretKey()->description("use this key instead of a throwaway one");
     whereGLives();
-    protocol();
+    cellsOfRun();
     threads();
     maxSteps();
     stats();
@@ -252,6 +255,7 @@ class CommandBuilder {
     data();
     bits();
     whereGLives();
+    cellsOfRun();
     latency();
     maxSteps();
     stats();
@@ -275,6 +279,7 @@ class CommandBuilder {
     image();
     data();
     output("IN.enc", "the file to write")->required();
+    cellsOfFile();
     threads();
   }
 
@@ -296,9 +301,9 @@ class CommandBuilder {
     app_.add_flag("--unpaired", options_.isUnpaired, "the rows of different inputs are unrelated");
     text("--list-rows", "FILE", options_.rowList, "write which file became which row; - shows it");
     text("--oracle", "COMMAND", options_.oracle, "the shell command that answers G");
-    protocol();
+    cellsOfRun();
     app_.add_flag("--validate", options_.validates,
-                  "check with the oracle that private inputs fit their types");
+                  "use the oracle to check inputs, even if the program needs none");
     number("--oracle-timeout", 0, kMaxTimeoutSeconds, options_.oracleTimeoutSeconds,
            "give up after N silent seconds; 0 never does (default: 120)");
     threads();

@@ -18,7 +18,7 @@ ExitStatus execCommand(const Options& options);
 ExitStatus decryptCommand(const Options& options);
 ExitStatus oracleCommand(const Options& options);
 
-/// `exec`, with something else in the place of `runtime::connectOracle`.
+/// `exec`, with something else in the place of `runtime::connectOracle` for a run on ciphertexts.
 ExitStatus execThrough(const Options& options,
                        const std::function<decltype(runtime::connectOracle)>& connect);
 

@@ -19,6 +19,15 @@ std::string quoted(const SourceLocation& location, const Diagnostics& sources) {
          std::string(trim(sources.sourceLine(location)).substr(0, kWidestQuote));
 }
 
+std::string formatBytes(uint64_t bytes) {
+  constexpr uint64_t kLeastShown = 10;
+  for (const char* unit : {" kB", " MB"}) {
+    bytes = (bytes + 500) / 1000;
+    if (bytes < 1000 * kLeastShown) return std::to_string(bytes) + unit;
+  }
+  return std::to_string((bytes + 500) / 1000) + " GB";
+}
+
 std::string lineTable(const api::CostReport& report, const api::Program& program) {
   using std::to_string;
   const auto row = [&](const std::string& gCalls, const std::string& products,
@@ -77,8 +86,16 @@ std::string advice(const api::CostReport& report, const api::Program& program) {
          "\n";
 }
 
+std::string cellsLine(const api::CostReport& report, const api::Program& program) {
+  const api::Statistics& statistics = report.statistics;
+  std::string text = "cells: " + runtime::cellsName(statistics.cells);
+  if (statistics.bytes != 0) text += ", with about " + formatBytes(statistics.bytes) + " to and from the oracle";
+  if (!report.isSteered) return text + "\n";
+  return text + "\n" + api::describeSteering(*program.code.manifest.steering) + ".\n";
+}
+
 std::string explain(Protection protection, const Manifest& manifest) {
-  if (manifest.defersProducts) return "`decrypt` finishes the products, so it needs no oracle";
+  if (manifest.defersProducts && protection == Protection::Encryption) return "`decrypt` finishes the products, so it needs no oracle";
   if (protection == Protection::Encryption) return "the program needs no G, and so no oracle";
   if (protection == Protection::Oracle) return "the key holder answers requests during the run";
   return "the image holds the key, so a host that reads it learns everything";
@@ -101,13 +118,13 @@ ExitStatus costCommand(const Options& options) {
   };
   const api::CostReport report = api::cost(program, dataOf(options),
                                            {options.keyBits(), options.embedG, options.maxSteps,
-                                            atLevel3, options.latencyMilliseconds / 1000},
+                                            atLevel3, options.latencyMilliseconds / 1000, options.cells},
                                            console);
   if (report.outcome.fault) return reportOutcome(report.outcome);
   const Protection protection = *report.statistics.protection;
   writeFile("-", lineTable(report, program) + roundTripChain(report, program, options) +
                      "\nprotection: " + runtime::protectionName(protection) + " (" +
-                     explain(protection, program.code.manifest) + ")\n" + advice(report, program) +
+                     explain(protection, program.code.manifest) + ")\n" + cellsLine(report, program) + advice(report, program) +
                      "The counts are exact. The times are predictions " + "for executing with a " +
                      std::to_string(options.keyBits()) + "-bit key on one core of this machine.\n");
   statisticsOutput.write(report);

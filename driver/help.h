@@ -114,9 +114,8 @@ inline constexpr CommandHelp kDecryptHelp = {"print the output of a run, or its 
 
 inline constexpr CommandHelp kOracleHelp = {
     "answer a host's requests over standard input and output",
-    R"(`secc exec` starts it. It sees only masked values, unless the host speaks protocol 1. Serve
-only hosts that you trust to follow the protocol: one that makes up its own requests may learn
-about the data.
+    R"(`secc exec` starts it. It sees only shares and masked values. A host that breaks the protocol
+can spoil a result, but learns nothing.
 
 Examples:
   secc exec lookup.sce query.enc -o answer.enc --oracle 'secc oracle --key alice.key')"};

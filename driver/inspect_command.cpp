@@ -35,6 +35,7 @@ std::string descriptionToJson(const api::FileDescription& file) {
        {"holds_secret_key", runtime::jsonBoolean(file.holdsKey)},
        {"protection",
         file.protection ? jsonText(runtime::protectionName(*file.protection)) : "null"},
+       {"cells", file.cells ? jsonText(runtime::cellsName(*file.cells)) : "null"},
        {"image", file.image ? jsonText(*file.image) : "null"},
        {"ciphertexts", number(file.ciphertexts)},
        {"inputs", declarationsToJson(file.inputs)},
@@ -53,6 +54,7 @@ std::string descriptionToText(const api::FileDescription& file) {
   if (file.keyBits) add("key size", counted(*file.keyBits, "bit"));
   add("fingerprint", file.fingerprint);
   if (file.protection) add("protection", runtime::protectionName(*file.protection));
+  if (file.cells) add("cells", runtime::cellsName(*file.cells));
   if (file.image) add(file.kind == api::FileKind::Image ? "checksum" : "of image", *file.image);
   if (file.ciphertexts) add("ciphertexts", std::to_string(*file.ciphertexts));
   const auto declare = [&](const auto& self, const std::string& label,

@@ -45,7 +45,7 @@ struct Options {
   std::optional<uint64_t> maxSteps;
   bool validates = false;
   std::string oracle;
-  runtime::OracleProtocol protocol = runtime::OracleProtocol::Best;
+  std::optional<runtime::Cells> cells;
   unsigned oracleTimeoutSeconds = kDefaultOracleTimeoutSeconds;
 
   unsigned keyBits() const { return bits.value_or(api::kDefaultKeyBits); }

@@ -58,14 +58,15 @@ api::Execution executeWithOracle(const runtime::ProgramFile& program, const Opti
   std::optional<DeferredInterrupt> interrupt;
   api::ExecuteOptions execute{
       .encFiles = {options.encFiles, options.reusedFiles, options.isUnpaired},
-      .protocol = options.protocol,
+      .cells = options.cells,
       .validates = options.validates,
       .machine = controls.machine()};
   if (!options.oracle.empty()) {
-    execute.connect = [&](const runtime::PublicKey& key, runtime::OracleProtocol protocol) {
+    execute.connect = [&](const runtime::PublicKey& key, runtime::Cells cells) {
       interrupt.emplace();
-      return connect(options.oracle, key,
-                     {protocol, std::chrono::seconds(options.oracleTimeoutSeconds),
+      // Shares are not spread over machines.
+      return (cells == runtime::Cells::Shares ? runtime::connectOracle : connect)(options.oracle, key,
+                     {std::chrono::seconds(options.oracleTimeoutSeconds),
                       DeferredInterrupt::flag()});
     };
   }
@@ -95,7 +96,7 @@ ExitStatus runCommand(const Options& options) {
   Controls controls(options, options.embedG);
   Console console;
   const api::RunOptions run{options.compile,   modeOf(options), keyToRunWith(options),
-                            options.keyBits(), options.embedG,  options.protocol,
+                            options.keyBits(), options.embedG,  options.cells,
                             controls.machine()};
   const api::RunReport report =
       api::run(api::loadSources(options.sources), dataOf(options), run, console);
@@ -112,7 +113,7 @@ ExitStatus encryptCommand(const Options& given) {
   const runtime::ProgramFile program = loadProgram(options.program);
   OutputFile file(options.output);
   Console console;
-  api::encrypt(program, dataOf(options), into(file), console);
+  api::encrypt(program, dataOf(options), options.cells, into(file), console);
   file.commit();
   return ExitStatus::Success;
 }

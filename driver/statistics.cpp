@@ -19,6 +19,10 @@ std::string protectionOf(const Statistics& statistics) {
   return statistics.protection ? runtime::protectionName(*statistics.protection) : "none";
 }
 
+std::string cellsOf(const Statistics& statistics) {
+  return statistics.protection ? runtime::cellsName(statistics.cells) : "none";
+}
+
 Fields countFields(const Statistics& statistics) {
   Fields fields = {{"key_bits", to_string(statistics.keyBits)},
                    {"g_calls", to_string(statistics.counts.gCalls)},
@@ -71,6 +75,7 @@ std::string linesToJson(const std::vector<api::LineCost>& lines) {
 
 std::string toJson(const Statistics& statistics, const api::CostReport* report) {
   Fields fields = countFields(statistics);
+  fields.emplace(fields.begin(), "cells", runtime::jsonString(cellsOf(statistics)));
   fields.emplace(fields.begin(), "protection", runtime::jsonString(protectionOf(statistics)));
   fields.emplace_back("instructions",
                       runtime::jsonObject(instructionFields(statistics.counts.instructions)));
@@ -92,7 +97,7 @@ std::string toTable(const Statistics& statistics) {
       table += label + " " + alignRight(value, kWidth - label.size()) + "\n";
     }
   };
-  addRows("", {{"protection", protectionOf(statistics)}});
+  addRows("", {{"protection", protectionOf(statistics)}, {"cells", cellsOf(statistics)}});
   addRows("", countFields(statistics));
   addRows("instructions: ", instructionFields(statistics.counts.instructions));
   addRows("seconds: ", secondFields(statistics.seconds));

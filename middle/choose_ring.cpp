@@ -58,6 +58,7 @@ void chooseRing(ir::Program& program) {
     bits = std::max(bits, bitsToSend(*call));
   for (const llvm::CallInst* call : ir::callsOf(*program.module, PrivateFault))
     faults += mostFaultsAt(*call);
+  program.manifest.hasPrivateFaults = !ir::callsOf(*program.module, PrivateFault).empty();
   program.manifest.ringBits = std::min(std::max(bits, bitLength(faults)), kWidestRing);
 }
 

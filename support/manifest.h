@@ -84,6 +84,8 @@ struct Manifest {
   uint64_t signTestCounter = 0;
   /// The run gives the same results if private values are held modulo 2^this, at most 256.
   unsigned ringBits = 256;
+  /// Whether a fault may depend on a private value, so that only the key holder learns of it.
+  bool hasPrivateFaults = true;
   /// The first place, if any, where the host's own values decide which private values are combined.
   std::optional<Steering> steering{};
   /// Whether it has products but no oracle, so that `decrypt` finishes them.

@@ -115,6 +115,9 @@ inline constexpr const char* kPrintOverflowMessage =
 /// Every live x that G tests, and every live output, has |x| < 2^kPlaintextBits, for every key.
 inline constexpr unsigned kPlaintextBits = 192;
 
+/// The widest `Random`.
+inline constexpr unsigned kRandomBits = 128;
+
 /// No input has more rows: the machine has no more cells.
 inline constexpr uint64_t kMaxRows = uint64_t{1} << 28;
 

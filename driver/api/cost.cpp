@@ -37,12 +37,14 @@ void fillPrivateInputs(runtime::Inputs& inputs) {
 }
 
 /// The schedule depends on every instruction of the image, so the image itself is asked.
-uint64_t countRoundTrips(Program& program, const runtime::Inputs& inputs,
-                         const CostOptions& options) {
-  if (options.embedG || program.code.manifest.protection != Protection::Oracle) return 0;
+runtime::Rehearsal rehearse(Program& program, const runtime::Inputs& inputs,
+                            const CostOptions& options, runtime::Cells cells) {
+  const Manifest& manifest = program.code.manifest;
+  const bool hasRequests = !options.embedG && manifest.protection == Protection::Oracle;
+  if (!hasRequests && cells != runtime::Cells::Shares) return {};
   const runtime::Image image = toImage(program, {powerOfTwo(options.keyBits) - 1, std::nullopt});
-  runtime::InputStream standIns(inputs, {.hidesPrivate = true});
-  return runtime::rehearse(image, program.code.manifest, standIns, std::nullopt).roundTrips;
+  runtime::InputStream standIns(inputs, {.cells = cells, .isRehearsal = true});
+  return runtime::rehearse(image, manifest, standIns, cells, std::nullopt);
 }
 
 std::optional<SourceLocation> onlyOracleLine(const Program& program) {
@@ -50,12 +52,15 @@ std::optional<SourceLocation> onlyOracleLine(const Program& program) {
   return lines.size() == 1 && lines.front().line != 0 ? std::optional(lines.front()) : std::nullopt;
 }
 
-/// The lines of the chain share the time of all round trips.
+/// The lines share the time of the work, and those of the chain that of all round trips.
 void addLines(CostReport& report, const Simulation& simulation, const backend::Chain& chain,
               const TimeModel& model) {
+  const double waiting = model.waiting(report.statistics.counts.roundTrips);
+  const double rough = model.work(simulation.total);
+  const double scale = rough == 0 ? 0 : (report.seconds - waiting) / rough;
   std::map<SourceLocation, LineCost> lines;
   for (const auto& [location, cost] : simulation.costs) {
-    const double seconds = model.work(cost);
+    const double seconds = model.work(cost) * scale;
     if (cost.gCalls + cost.signTests + cost.products + cost.splits + cost.additions != 0 ||
         seconds >= kNoticeableShare * report.seconds) {
       lines[location] = {location, cost.gCalls, cost.products, cost.splits, 0, seconds};
@@ -63,7 +68,6 @@ void addLines(CostReport& report, const Simulation& simulation, const backend::C
   }
   double length = 0;
   for (const backend::ChainLine& link : chain) length += static_cast<double>(link.requests);
-  const double waiting = model.waiting(report.statistics.counts.roundTrips);
   for (const auto& [location, requests] : chain) {
     LineCost& line = lines.at(location);
     line.roundTrips = requests;
@@ -79,15 +83,19 @@ bool isLevel3WorthTrying(const CostReport& report, const CostOptions& options) {
          static_cast<double>(counts.roundTrips) * options.latencySeconds >= kLongWaitSeconds;
 }
 
-void tryLevel3(CostReport& report, const TimeModel& model, const runtime::Inputs& inputs,
-               const CostOptions& options) {
+void tryLevel3(CostReport& report, const runtime::Inputs& inputs, const CostOptions& options) {
   Program program = options.atLevel3();
-  const Simulation simulation =
-      simulate(program, inputs, std::nullopt, backend::PrivateFaults::Ignore);
-  const uint64_t roundTrips = countRoundTrips(program, inputs, options);
-  const CostReport::Alternative other{model.work(simulation.total) + model.waiting(roundTrips),
-                                      roundTrips, program.code.manifest.protection,
-                                      onlyOracleLine(program)};
+  const Manifest& manifest = program.code.manifest;
+  const runtime::Cells cells = cellsOfRun(manifest, manifest.protection, options.cells);
+  const runtime::Rehearsal rehearsal = rehearse(program, inputs, options, cells);
+  const TimeModel model(options.keyBits, options.embedG, cells, options.latencySeconds);
+  const double work =
+      cells == runtime::Cells::Shares
+          ? model.work(rehearsal)
+          : model.work(simulate(program, inputs, std::nullopt, backend::PrivateFaults::Ignore).total);
+  const uint64_t roundTrips = rehearsal.counts.roundTrips;
+  const CostReport::Alternative other{work + model.waiting(roundTrips), roundTrips,
+                                      manifest.protection, onlyOracleLine(program)};
   const bool needsNoOracle = other.protection == Protection::Encryption;
   if (needsNoOracle || other.seconds * kMuchFaster < report.seconds ||
       (other.onlyOracleLine && !report.onlyOracleLine)) {
@@ -117,19 +125,24 @@ CostReport cost(Program& program, const FillInputs& fill, const CostOptions& opt
   });
   report.outcome = simulation.outcome;
   if (report.outcome.fault) return report;
-  predictStatistics(simulation, program, options.embedG, statistics);
-  statistics.counts.roundTrips = countRoundTrips(program, inputs, options);
+  predictStatistics(simulation, program, options.embedG, options.cells, statistics);
+  const runtime::Rehearsal rehearsal = rehearse(program, inputs, options, statistics.cells);
+  statistics.counts.roundTrips = rehearsal.counts.roundTrips;
+  statistics.bytes = rehearsal.forecast.bytes;
 
-  const TimeModel model(options.keyBits, options.embedG, options.latencySeconds);
-  report.seconds = model.work(simulation.total) + model.waiting(statistics.counts.roundTrips);
+  const TimeModel model(options.keyBits, options.embedG, statistics.cells, options.latencySeconds);
+  report.seconds = model.waiting(statistics.counts.roundTrips) +
+                   (statistics.cells == runtime::Cells::Shares ? model.work(rehearsal)
+                                                               : model.work(simulation.total));
   addLines(report, simulation, chain, model);
   std::ranges::stable_sort(report.lines, std::greater(), [&](const LineCost& line) {
     return std::pair(program.level < 3 ? line.gCalls : 0, line.seconds);
   });
   if (!hasOracle) return report;
+  report.isSteered = program.code.manifest.steering && !options.cells;
   report.onlyOracleLine = onlyOracleLine(program);
   if (options.atLevel3 && program.level < 3 && isLevel3WorthTrying(report, options)) {
-    tryLevel3(report, model, inputs, options);
+    tryLevel3(report, inputs, options);
   }
   return report;
 }

@@ -25,10 +25,12 @@ runtime::Outcome decrypt(const runtime::ProgramFile& program, LineReader results
   if (reader.header().program != program.checksum) {
     throw InputError(reader.name() + " holds the results of another image, not of " + program.name);
   }
-  runtime::ResultDecrypter decrypter(program.manifest, key, runtime::ResultDecrypter::Origin::File);
+  using Origin = runtime::ResultDecrypter::Origin;
+  runtime::ResultDecrypter decrypter(program.manifest, key,
+                                     reader.header().isPadded ? Origin::PaddedFile : Origin::File);
   const Observer::Progress progress = observer.begin("decrypting", "record", nullptr);
   for (uint64_t count = 0; std::optional<runtime::Record> record = reader.next(); ++count) {
-    decrypter.add(std::move(*record));
+    withPlace(reader.name(), [&] { decrypter.add(std::move(*record)); });
     progress(count);
   }
   return withPlace(reader.name(), [&] { return decrypter.takeOutcome(); });

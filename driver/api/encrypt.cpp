@@ -12,8 +12,13 @@ runtime::Inputs filledInputs(const Manifest& manifest, const FillInputs& fill) {
   return inputs;
 }
 
-void encrypt(const runtime::ProgramFile& program, const FillInputs& fill, const Output& output,
-             Observer& observer) {
+runtime::Cells cellsOfInputs(const Manifest& manifest, std::optional<runtime::Cells> wanted) {
+  return wanted.value_or(manifest.protection == Protection::Oracle ? runtime::Cells::Shares
+                                                                   : runtime::Cells::Ciphertexts);
+}
+
+void encrypt(const runtime::ProgramFile& program, const FillInputs& fill,
+             std::optional<runtime::Cells> cells, const Output& output, Observer& observer) {
   const runtime::PublicKey key = keyOf(program, observer);
   if (program.manifest.protection == Protection::Embedded) {
     observer.warn(program.name + " holds the secret key: with an embedded G, whoever reads it " +
@@ -25,7 +30,7 @@ void encrypt(const runtime::ProgramFile& program, const FillInputs& fill, const 
     if (inputs.given(index)) runtime::checkOneRow(inputs.declaration(index), inputs.countOf(index));
     total += inputs.countOf(index);
   }
-  runtime::encryptInputs(inputs, key, output,
+  runtime::encryptInputs(inputs, key, cellsOfInputs(program.manifest, cells), output,
                          observer.begin("encrypting", "value", [total] { return total; }));
   observer.inform(inputs.summary(runtime::shortFingerprint(key.fingerprint())));
 }

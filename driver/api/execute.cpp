@@ -1,9 +1,11 @@
 #include <string>
 
 #include "driver/api/steps.h"
+#include "runtime/formats/declaration.h"
 #include "runtime/host/input_stream.h"
-#include "runtime/host/output_keeper.h"
+#include "runtime/host/rehearsal.h"
 #include "runtime/host/result_writer.h"
+#include "support/wording.h"
 
 namespace secc::api {
 namespace {
@@ -28,56 +30,64 @@ void requireAll(const runtime::Inputs& inputs, const runtime::InputFiles& files)
   inputs.requireAll(isInFiles);
 }
 
-std::optional<uint64_t> forecastGCalls(const runtime::ProgramFile& program,
+std::optional<uint64_t> forecastGCalls(const runtime::ProgramFile& program, runtime::Cells cells,
                                        const runtime::Inputs& inputs, runtime::InputFiles& files) {
   if (program.manifest.protection != Protection::Oracle) return std::nullopt;
-  runtime::InputStream standIns(inputs, {.files = &files, .hidesPrivate = true});
+  runtime::InputStream standIns(inputs, {.cells = cells, .files = &files, .isRehearsal = true});
   try {
-    return runtime::rehearse(program.image, program.manifest, standIns, kForecastSteps).gCalls;
+    return runtime::rehearse(program.image, program.manifest, standIns, cells, kForecastSteps)
+        .counts.gCalls;
   } catch (const RunError&) {
     return std::nullopt;
   }
 }
 
-std::unique_ptr<runtime::Oracle> connectIfNeeded(const runtime::ProgramFile& program,
-                                                 const runtime::PublicKey& key,
-                                                 const ExecuteOptions& options,
-                                                 Observer& observer) {
-  const bool hasRequests = program.manifest.protection == Protection::Oracle;
-  if (!hasRequests && !options.validates) return nullptr;
-  if (!options.connect) {
-    throw InputError((hasRequests ? program.name + " needs an oracle to answer G"
-                                  : "--validate needs an oracle") +
-                     "; give --oracle 'COMMAND', such as 'ssh vault secc oracle --key NAME.key'");
+/// What needs an oracle from the start, if anything does.
+std::optional<std::string> needOfOracle(const runtime::ProgramFile& program, runtime::Cells cells,
+                                        const runtime::InputFiles& files, bool validates) {
+  if (program.manifest.protection == Protection::Oracle) {
+    return program.name + " needs an oracle to answer G";
   }
-  std::unique_ptr<runtime::Oracle> oracle =
-      options.connect(key, protocolFor(program.manifest, options.validates, options.protocol));
-  if (options.protocol == runtime::OracleProtocol::Best && !oracle->isBlind()) {
-    observer.warn(
-        "the oracle speaks only protocol 1, so its key holder will see every value that G tests or "
-        "selects; --oracle-protocol 2 refuses such an oracle");
-  }
-  return oracle;
+  if (cells == runtime::Cells::Shares) return "--cells shares needs an oracle";
+  if (validates) return "--validate needs an oracle";
+  const std::optional<std::string> sealed = files.anyFileOf(runtime::Cells::Shares);
+  if (!sealed) return std::nullopt;
+  return *sealed + " is sealed, unlike what `secc encrypt` writes for this image, and so needs an " +
+         "oracle";
 }
 
-void noteOracle(runtime::Oracle* oracle, Statistics& statistics) {
-  if (oracle == nullptr) return;
-  statistics.isBlind = oracle->isBlind();
-  statistics.bytes = oracle->bytes();
-  statistics.spread = oracle->spread();
+runtime::EncHeader headerToKeep(const Manifest& manifest, runtime::EncHeader header, bool hasFlag) {
+  if (hasFlag) header.inputs.push_back(runtime::keptFaultFlag());
+  for (const OutputDeclaration& kept : manifest.outputs) {
+    header.inputs.push_back(runtime::asStored(kept, 0));
+  }
+  return header;
 }
 
 }  // namespace
 
-runtime::OracleProtocol protocolFor(const Manifest& manifest, bool validates,
-                                    runtime::OracleProtocol wanted) {
-  return manifest.protection == Protection::Oracle || validates ? runtime::OracleProtocol::Blind
-                                                                : wanted;
+std::string describeSteering(const Steering& steering) {
+  const SourceLocation& place = steering.location;
+  const std::string cause =
+      place.file.empty()
+          ? "the image is from an earlier release, so the open input " + quote(steering.input) +
+                " may steer private work"
+          : placeOf(place.file, place.line) + ": the open input " + quote(steering.input) +
+                " steers private work";
+  return cause + ", and the cells are ciphertexts. --cells shares is faster, but would show the " +
+         "key holder which private values that input picks";
+}
+
+void noteOracle(const runtime::Oracle* oracle, Statistics& statistics) {
+  if (oracle == nullptr) return;
+  statistics.isBlind = true;
+  statistics.bytes = oracle->bytes();
+  statistics.spread = oracle->spread();
 }
 
 void runMachine(const MachineRun& run, const MachineControls& controls, Statistics& statistics,
                 Observer& observer) {
-  runtime::RunOptions options;
+  runtime::RunOptions options = run.options;
   options.maxSteps = controls.maxSteps;
   options.cancel = controls.cancel;
 
@@ -102,8 +112,7 @@ void runMachine(const MachineRun& run, const MachineControls& controls, Statisti
     progress(hasG ? counts.gCalls : counts.instructions.total());
   };
   statistics.counts =
-      runtime::runProgram(run.image, run.manifest, run.inputs, run.oracle, run.results, options);
-  noteOracle(run.oracle, statistics);
+      runtime::runProgram(run.image, run.manifest, run.inputs, run.results, options);
 }
 
 Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
@@ -121,34 +130,59 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
     throw InputError("--keep has nothing to keep: " + program.name + " has no `output` variables");
   }
 
-  runtime::ResultWriter writer({results, key, {key.fingerprint(), program.checksum, {}}}, manifest,
-                               key);
+  const runtime::Cells cells = cellsOfRun(manifest, manifest.protection, options.cells);
+  const std::optional<std::string> need = needOfOracle(program, cells, files, options.validates);
+  if (need && !options.connect) {
+    throw InputError(*need +
+                     "; give --oracle 'COMMAND', such as 'ssh vault secc oracle --key NAME.key'");
+  }
+  if (manifest.protection == Protection::Oracle && manifest.steering && !options.cells) {
+    observer.inform(describeSteering(*manifest.steering));
+  }
+  const bool validates = need && files.anyFileOf(runtime::Cells::Ciphertexts);
 
-  Execution execution{.outcome = {},
-                      .statistics = {.protection = manifest.protection, .keyBits = key.bits()}};
+  std::unique_ptr<runtime::Oracle> oracle;
+  std::optional<runtime::ResultWriter> keptWriter;
+  runtime::RunOptions run;
+  run.cells = cells;
+  run.padsResults = manifest.hasPrivateFaults || validates || !files.flags().empty();
+  run.oracle = [&] {
+    if (!oracle && options.connect) oracle = options.connect(key, cells);
+    return oracle.get();
+  };
+  if (options.kept) {
+    run.keep = [&](bool hasFlag) -> runtime::RecordSink& {
+      const runtime::EncHeader header{key.fingerprint(), {}, {}, files.countedFiles(), cells};
+      return keptWriter.emplace(
+          runtime::EncWriter(options.kept, key, headerToKeep(manifest, header, hasFlag)), manifest,
+          key);
+    };
+  }
+  runtime::ResultWriter writer(
+      {results, key, {key.fingerprint(), program.checksum, {}, {}, cells, run.padsResults}},
+      manifest, key);
+
+  Execution execution{
+      .outcome = {},
+      .statistics = {.protection = manifest.protection, .cells = cells, .keyBits = key.bits()}};
   Statistics& statistics = execution.statistics;
-  runtime::OutputKeeper keeper(manifest, key, writer);
-  runtime::RecordSink& sink = options.kept ? static_cast<runtime::RecordSink&>(keeper) : writer;
   timed(statistics.seconds.execute, [&] {
-    std::unique_ptr<runtime::Oracle> oracle = connectIfNeeded(program, key, options, observer);
+    if (need) run.oracle();
     std::optional<runtime::InputValidator> validator;
-    if (options.validates) validator.emplace(*oracle, key, writer);
+    if (need) validator.emplace(*oracle, key);
     runtime::InputStream stream(
         inputs, {.files = &files,
                  .validator = validator ? &*validator : nullptr,
                  .progress = observer.begin("reading", "value", [&] { return stream.total(); })});
-    runMachine({program.image, manifest, stream, oracle.get(), sink,
-                [&] { return forecastGCalls(program, inputs, files); }},
+    runMachine({program.image, manifest, stream, writer, run,
+                [&] { return forecastGCalls(program, cells, inputs, files); }},
                options.machine, statistics, observer);
     if (validator) statistics.counts.roundTrips += validator->roundTrips();
-    if (!keeper.isComplete()) return;
-    if (keeper.needsOracle() && !oracle && options.connect) {
-      oracle = options.connect(key, runtime::OracleProtocol::Blind);
-    }
-    keeper.write(options.kept, files.countedFiles(), oracle.get(), statistics.counts);
     noteOracle(oracle.get(), statistics);
-    execution.isKept = true;
+    oracle.reset();
   });
+  if (keptWriter) keptWriter->finish();
+  execution.isKept = keptWriter.has_value();
   execution.outcome = timed(statistics.seconds.encrypt, [&] { return writer.finish(); });
   execution.areResultsOfUse = !execution.outcome.fault || writer.mayHidePrivateFault();
   return execution;

@@ -18,6 +18,7 @@ FileDescription describeEnc(LineReader lines) {
   return {.kind = header.program ? FileKind::Results : FileKind::Inputs,
           .fingerprint = header.key,
           .version = header.version,
+          .cells = header.cells,
           .image = header.program,
           .ciphertexts = ciphertexts,
           .inputs = std::move(header.inputs)};
@@ -32,6 +33,7 @@ FileDescription describeImage(const runtime::ProgramFile& program, unsigned vers
           .version = version,
           .keyBits = key.bits(),
           .protection = program.manifest.protection,
+          .cells = runtime::defaultCells(program.manifest),
           .image = program.checksum,
           .inputs = program.manifest.inputs,
           .outputs = program.manifest.outputs};

@@ -14,6 +14,8 @@ struct FileDescription {
   std::optional<unsigned> version{};       ///< Keys have none.
   std::optional<unsigned> keyBits{};       ///< A `.enc` file does not state it.
   std::optional<Protection> protection{};  ///< Of an image.
+  /// What an image runs on by default, and how a `.enc` file holds its values.
+  std::optional<runtime::Cells> cells{};
   std::optional<std::string> image{};      ///< The checksum of this image, or of these results'.
   std::optional<uint64_t> ciphertexts{};   ///< In a `.enc` file.
   std::vector<InputDeclaration> inputs{};

@@ -58,7 +58,7 @@ Outcome runSimulated(Program& program, const runtime::Inputs& inputs, const RunO
   });
   if (options.mode == RunMode::Simulated) {
     statistics.keyBits = options.keyBits;
-    predictStatistics(simulation, program, options.embedG, statistics);
+    predictStatistics(simulation, program, options.embedG, options.cells, statistics);
   }
   return std::move(simulation.outcome);
 }
@@ -81,21 +81,28 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
   });
   statistics.protection = manifest.protection;
   statistics.keyBits = key.publicKey().bits();
+  statistics.cells = cellsOfRun(manifest, options.embedG ? Protection::Embedded : manifest.protection,
+                                options.cells);
 
-  const std::unique_ptr<runtime::Oracle> oracle = timed(seconds.execute, [&] {
-    if (manifest.protection != Protection::Oracle) return std::unique_ptr<runtime::Oracle>();
-    return runtime::makeLocalOracle(key, {protocolFor(manifest, false, options.protocol)});
-  });
+  std::unique_ptr<runtime::Oracle> oracle;
+  runtime::RunOptions run;
+  run.cells = statistics.cells;
+  run.tellsEachFault = true;
+  run.oracle = [&] {
+    if (!oracle) oracle = runtime::makeLocalOracle(key, {.cancel = options.machine.cancel});
+    return oracle.get();
+  };
   const auto encrypt = [&](std::span<const mpz_class> values) {
     return timed(seconds.encrypt, [&] { return key.encrypt(values); });
   };
   runtime::InputStream stream(
       inputs, {.encrypt = encrypt,
+               .cells = statistics.cells,
                .progress = observer.begin("encrypting", "value", [&] { return stream.total(); })});
   runtime::ResultDecrypter results(manifest, key, runtime::ResultDecrypter::Origin::Machine);
   try {
     timed(seconds.execute, [&] {
-      runMachine({image, manifest, stream, oracle.get(), results,
+      runMachine({image, manifest, stream, results, std::move(run),
                   [&] { return simulatedGCalls(program, inputs); }},
                  options.machine, statistics, observer);
     });
@@ -104,6 +111,7 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
     results.flush();
     if (!results.hasEnded()) throw;
   }
+  noteOracle(oracle.get(), statistics);
   // Inputs were encrypted, and results decrypted, as the machine asked.
   seconds.execute -= seconds.encrypt + results.timeSpent().count();
   Outcome outcome = results.takeOutcome();

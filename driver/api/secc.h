@@ -59,8 +59,9 @@ using FillInputs = std::function<void(runtime::Inputs&)>;
 
 struct Statistics {
   std::optional<Protection> protection;  ///< None in a plain run.
+  runtime::Cells cells = runtime::Cells::Ciphertexts;
   unsigned keyBits = 0;
-  bool isBlind = false;  ///< Whether there is an oracle, and it sees only masked values.
+  bool isBlind = false;  ///< Whether there is an oracle, which always is.
   uint64_t bytes = 0;    ///< To and from the oracle.
   runtime::Spread spread{};
   runtime::RunCounts counts{};
@@ -127,6 +128,7 @@ struct CostOptions {
   /// Compiles the same source with `-O3`. Called only if that may be worth knowing.
   std::function<Program()> atLevel3{};
   double latencySeconds = 0;  ///< What the network adds to each round trip.
+  std::optional<runtime::Cells> cells{};
 };
 
 struct LineCost {
@@ -147,6 +149,7 @@ struct CostReport {
   /// the host cannot hold all at once takes more round trips than this.
   std::vector<LineCost> chain;
   double seconds = 0;
+  bool isSteered = false;  ///< Whether that is why its cells are ciphertexts.
   std::optional<SourceLocation> onlyOracleLine;  ///< Without which it would need no oracle.
 
   struct Alternative {
@@ -163,11 +166,17 @@ struct CostReport {
 CostReport cost(Program& program, const FillInputs& fill, const CostOptions& options,
                 Observer& observer);
 
+/// Names an open input that steers private work, and says what shares would show of it.
+std::string describeSteering(const Steering& steering);
+
 // The data owner
 
+/// How owners write their files: sealed if the image needs an oracle, unless they want otherwise.
+runtime::Cells cellsOfInputs(const Manifest& manifest, std::optional<runtime::Cells> wanted);
+
 /// Writes the inputs that `fill` gives as a `.enc` file.
-void encrypt(const runtime::ProgramFile& program, const FillInputs& fill, const Output& output,
-             Observer& observer);
+void encrypt(const runtime::ProgramFile& program, const FillInputs& fill,
+             std::optional<runtime::Cells> cells, const Output& output, Observer& observer);
 
 // The host
 
@@ -181,10 +190,10 @@ struct ExecuteOptions {
   runtime::InputFileList encFiles;
   /// Called only if the run needs an oracle.
   std::function<std::unique_ptr<runtime::Oracle>(const runtime::PublicKey&,
-                                                 runtime::OracleProtocol)>
+                                                 runtime::Cells)>
       connect{};
-  runtime::OracleProtocol protocol = runtime::OracleProtocol::Best;
-  bool validates = false;  ///< Check that each private input lies inside its type.
+  std::optional<runtime::Cells> cells{};
+  bool validates = false;  ///< Have an oracle check the inputs, even if none is needed.
   MachineControls machine;
   Output kept{};     ///< Gets the `output` variables as a `.enc` file of inputs.
   Output rowList{};  ///< Gets a table of the rows that each file became.
@@ -225,7 +234,7 @@ struct RunOptions {
   std::optional<runtime::PrivateKey> key;  ///< Else a throwaway one of `keyBits`.
   unsigned keyBits = kDefaultKeyBits;
   bool embedG = false;
-  runtime::OracleProtocol protocol = runtime::OracleProtocol::Best;
+  std::optional<runtime::Cells> cells{};
   MachineControls machine;
 };
 

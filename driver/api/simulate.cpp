@@ -16,13 +16,22 @@ Simulation simulate(Program& program, const runtime::Inputs& inputs,
   return simulation;
 }
 
+runtime::Cells cellsOfRun(const Manifest& manifest, Protection protection,
+                          std::optional<runtime::Cells> wanted) {
+  if (protection != Protection::Embedded) return wanted.value_or(runtime::defaultCells(manifest));
+  if (wanted != runtime::Cells::Shares) return runtime::Cells::Ciphertexts;
+  throw InputError("--cells shares needs an oracle, but an embedded G works on ciphertexts");
+}
+
 void predictStatistics(const Simulation& simulation, Program& program, bool embedG,
-                       Statistics& statistics) {
+                       std::optional<runtime::Cells> cells, Statistics& statistics) {
   if (embedG) checkEmbeddable(program);
   const Protection protection = program.code.manifest.protection;
   statistics.protection =
       embedG && protection == Protection::Oracle ? Protection::Embedded : protection;
-  statistics.isBlind = statistics.protection == Protection::Oracle;
+  statistics.cells =
+      cellsOfRun(program.code.manifest, embedG ? Protection::Embedded : protection, cells);
+  statistics.isBlind = statistics.protection == Protection::Oracle || statistics.cells == runtime::Cells::Shares;
   statistics.counts.products = simulation.total.products;
   statistics.counts.splits = simulation.total.splits;
   statistics.counts.gCalls = simulation.total.gCalls;

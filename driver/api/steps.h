@@ -58,17 +58,21 @@ Simulation simulate(Program& program, const runtime::Inputs& inputs,
                     std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults,
                     backend::Chain* longest = nullptr);
 
+/// What private cells are in a run with that protection. Refuses shares with an embedded G.
+runtime::Cells cellsOfRun(const Manifest& manifest, Protection protection,
+                          std::optional<runtime::Cells> wanted);
+
 /// Puts in `statistics` what an encrypted run would count.
 void predictStatistics(const Simulation& simulation, Program& program, bool embedG,
-                       Statistics& statistics);
+                       std::optional<runtime::Cells> cells, Statistics& statistics);
 
 /// One run of an image, as `run` and `execute` both make it.
 struct MachineRun {
   const runtime::Image& image;
   const Manifest& manifest;
   runtime::InputSource& inputs;
-  runtime::Oracle* oracle;
   runtime::RecordSink& results;
+  runtime::RunOptions options;
   Observer::FindTotal forecastGCalls;
 };
 
@@ -76,8 +80,7 @@ struct MachineRun {
 void runMachine(const MachineRun& run, const MachineControls& controls, Statistics& statistics,
                 Observer& observer);
 
-/// The protocol to ask an oracle for. Refuses protocol 1 for a run that needs more than G.
-runtime::OracleProtocol protocolFor(const Manifest& manifest, bool validates,
-                                    runtime::OracleProtocol wanted);
+/// Puts in `statistics` what passed between the host and its oracle, if it had one.
+void noteOracle(const runtime::Oracle* oracle, Statistics& statistics);
 
 }  // namespace secc::api

@@ -27,6 +27,20 @@ constexpr double kRoundTripExponentiations = 12;
 /// Of the base transfers, which no key size changes.
 constexpr double kHandshakeSeconds = 0.02;
 
+/// On shares, what both parties spend: in hashes of a label, and in seconds besides.
+struct ShareCost {
+  double hashes;
+  double seconds;
+};
+constexpr ShareCost kPerTransfer{4, 8e-9};
+constexpr ShareCost kPerAndGate{6, 3e-9};
+constexpr ShareCost kPerWord{1.5, 3e-9};
+constexpr ShareCost kPerExtension{3000, 8e-6};
+constexpr double kByteSeconds = 0.3e-9;
+constexpr double kTapeEntrySeconds = 10e-9;
+constexpr double kInstructionSeconds = 3e-9;
+constexpr double kShareTripSeconds = 20e-6;
+
 double real(uint64_t count) {
   return static_cast<double>(count);
 }
@@ -72,24 +86,60 @@ double exponentiationSeconds(unsigned keyBits) {
          static_cast<double>(ring.lanes());
 }
 
+double hashSeconds() {
+  constexpr size_t kLabels = 1024;
+  const runtime::GateKernel& kernel = runtime::chosenGateKernel();
+  const runtime::AesKey key = kernel.expand({});
+  runtime::Labels labels(kLabels, runtime::Label{});
+  return measure([&] { kernel.hash({&key, {}}, labels.data(), {}, kLabels, labels.data()); }) /
+         kLabels;
+}
+
 }  // namespace
 
-TimeModel::TimeModel(unsigned keyBits, bool embedG, double latencySeconds)
+TimeModel::TimeModel(unsigned keyBits, bool embedG, runtime::Cells cells, double latencySeconds)
     : keyBits_(keyBits),
       embedG_(embedG),
+      isOnShares_(cells == runtime::Cells::Shares),
       latency_(latencySeconds),
-      multiplication_(multiplicationSeconds(keyBits)),
-      exponentiation_(embedG ? 0 : exponentiationSeconds(keyBits)) {}
+      multiplication_(isOnShares_ ? kTapeEntrySeconds : multiplicationSeconds(keyBits)),
+      exponentiation_(embedG || isOnShares_ ? 0 : exponentiationSeconds(keyBits)),
+      hash_(isOnShares_ ? hashSeconds() : 0) {}
 
 double TimeModel::work(const backend::Cost& cost) const {
-  return (embedG_ ? embeddedRequests(cost) : blindRequests(cost)) +
-         real(cost.additions) * multiplication_ + real(cost.openOperations) * kOpenOperationSeconds;
+  const double requests = embedG_       ? embeddedRequests(cost)
+                          : isOnShares_ ? sharedRequests(cost)
+                                        : blindRequests(cost);
+  return requests + real(cost.additions) * multiplication_ +
+         real(cost.openOperations) * kOpenOperationSeconds;
+}
+
+double TimeModel::work(const runtime::Rehearsal& rehearsal) const {
+  const auto& [effort, tapeEntries, extensions, bytes] = rehearsal.forecast;
+  const auto times = [&](uint64_t count, ShareCost each) {
+    return real(count) * (each.hashes * hash_ + each.seconds);
+  };
+  return times(effort.inputBits + effort.turnedBits, kPerTransfer) +
+         times(effort.andGates, kPerAndGate) + times(effort.words + effort.returnedWords, kPerWord) +
+         times(extensions, kPerExtension) + real(bytes) * kByteSeconds +
+         real(tapeEntries) * kTapeEntrySeconds +
+         real(rehearsal.counts.instructions.total()) * kInstructionSeconds;
 }
 
 double TimeModel::waiting(uint64_t roundTrips) const {
   if (roundTrips == 0) return 0;
-  return kHandshakeSeconds +
-         real(roundTrips) * (kRoundTripExponentiations * exponentiation_ + latency_);
+  const double each = isOnShares_ ? kShareTripSeconds : kRoundTripExponentiations * exponentiation_;
+  return kHandshakeSeconds + real(roundTrips) * (each + latency_);
+}
+
+// Each request takes a transfer and an AND gate for each bit of one operand.
+double TimeModel::sharedRequests(const backend::Cost& cost) const {
+  const double operands = real(cost.boundedOperands + cost.unboundedOperands);
+  if (operands == 0) return 0;
+  const double bits = real(cost.boundedBits + cost.unboundedOperands * port::kPlaintextBits);
+  const double perBit = (kPerTransfer.hashes + kPerAndGate.hashes) * hash_ + kPerTransfer.seconds +
+                        kPerAndGate.seconds + runtime::kAndGateBytes * kByteSeconds;
+  return real(cost.signs + cost.splits + cost.products) * bits / operands * perBit;
 }
 
 // It raises x to φ(N) by multiplications, and hides an answer with two more.

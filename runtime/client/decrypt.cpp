@@ -11,6 +11,16 @@
 #include "support/wording.h"
 
 namespace secc::runtime {
+namespace {
+
+/// The residue between -N/2 and N/2.
+mpz_class centred(const mpz_class& number, const mpz_class& modulus) {
+  mpz_class shifted = number + modulus / 2;
+  mpz_mod(shifted.get_mpz_t(), shifted.get_mpz_t(), modulus.get_mpz_t());
+  return shifted - modulus / 2;
+}
+
+}  // namespace
 
 ResultDecrypter::ResultDecrypter(const Manifest& manifest, PrivateKey key, Origin origin)
     : manifest_(manifest), key_(std::move(key)), origin_(origin), transcript_(manifest) {}
@@ -18,6 +28,7 @@ ResultDecrypter::ResultDecrypter(const Manifest& manifest, PrivateKey key, Origi
 Outcome ResultDecrypter::takeOutcome() {
   flush();
   if (privateFaults_.empty()) {
+    removePad();
     if (failure_) std::rethrow_exception(failure_);
     return transcript_.takeOutcome();
   }
@@ -29,14 +40,51 @@ void ResultDecrypter::process(std::vector<Record> records) {
   const auto start = std::chrono::steady_clock::now();
   unpackFactors(records);
   restoreNumbers(records, key_.decrypt(takeCiphertexts(records)));
-  for (const Record& record : records) {
-    if (record.kind != RecordKind::PrivateFault && record.kind != RecordKind::InvalidInput) {
-      addToTranscript(record);
-    } else if (record.item.number != 0) {
-      addPrivateFault(record);
+  for (Record& record : records) {
+    unseal(record);
+    if (isFaultFlag(record.kind)) {
+      if (record.item.number != 0) addPrivateFault(record);
+    } else if (record.kind == RecordKind::Seed) {
+      sealing_.emplace(toSeed(record.item.number));
+    } else if (record.kind == RecordKind::Pad) {
+      if (padSeedBits_ == kSeedBits) throw InputError("the results have too long a pad");
+      padSeed_ += unsignedValue(record.item.number, kPadPartBits) << padSeedBits_;
+      padSeedBits_ += kPadPartBits;
+    } else if (record.kind == RecordKind::Products) {
+      addProducts(record.terms);
+    } else {
+      if (record.kind == RecordKind::Value) record.item.number = withProducts(record.item.number);
+      Plain plain{record.kind, record.operand, std::move(record.item)};
+      origin_ == Origin::PaddedFile ? padded_.push_back(std::move(plain)) : addToTranscript(plain);
     }
   }
   timeSpent_ += std::chrono::steady_clock::now() - start;
+}
+
+void ResultDecrypter::unseal(Record& record) {
+  PortItem& item = record.item;
+  const bool isOpen = record.kind == RecordKind::Value &&
+                      !port::ValueFormat::decode(record.operand).isPrivate;
+  if (item.bits == 0 || isOpen) return;
+  if (!sealing_) throw InputError("the results are sealed, but have no seed");
+  item.number = unsignedValue(item.number - sealing_->takeNumber(item.bits), item.bits);
+}
+
+// After an open fault there is no seed, and the fault is all that is told.
+void ResultDecrypter::removePad() {
+  if (padded_.empty()) return;
+  if (padSeedBits_ != kSeedBits) {
+    if (padded_.back().kind == RecordKind::Fault) addToTranscript(padded_.back());
+    return;
+  }
+  SeedStream pad(toSeed(padSeed_));
+  const mpz_class& modulus = key_.publicKey().modulus();
+  for (; !padded_.empty(); padded_.pop_front()) {
+    PortItem& item = padded_.front().item;
+    item.number -= pad.takeNumber(padBitsOf(item, key_.publicKey()));
+    if (item.isCiphertext) item.number = centred(item.number, modulus);
+    addToTranscript(padded_.front());
+  }
 }
 
 void ResultDecrypter::unpackFactors(std::vector<Record>& records) {
@@ -55,6 +103,9 @@ void ResultDecrypter::addPrivateFault(const Record& record) {
   if (record.kind == RecordKind::InvalidInput) {
     privateFaults_.push_back(
         {{printable(record.file)}, "a private input in this file lies outside its type"});
+  } else if (record.kind == RecordKind::KeptFault) {
+    privateFaults_.push_back({{printable(record.file)},
+                              "this file was kept from a run with a fault or an invalid input"});
   } else if (origin_ == Origin::Machine) {
     transcript_.fault(static_cast<uint64_t>(record.operand));
   } else if (faultedSites_.insert(record.operand).second) {
@@ -62,14 +113,14 @@ void ResultDecrypter::addPrivateFault(const Record& record) {
   }
 }
 
-void ResultDecrypter::addToTranscript(const Record& record) {
+void ResultDecrypter::addToTranscript(const Plain& record) {
   if (failure_ || transcript_.hasEnded()) return;
   const int64_t operand = record.operand;
   try {
     if (record.kind == RecordKind::Print) transcript_.print(static_cast<uint64_t>(operand));
-    if (record.kind == RecordKind::Products) addProducts(record.terms);
     if (record.kind == RecordKind::Value) {
-      addValue(operand, withProducts(record.item.number));
+      const auto& [number, isCiphertext, bits] = record.item;
+      addValue(operand, bits == 0 ? number : signedValue(number, bits));
     }
     if (record.kind == RecordKind::Fault) transcript_.fault(static_cast<uint64_t>(operand));
     if (record.kind == RecordKind::Exit) transcript_.exit(operand);
@@ -98,9 +149,7 @@ void ResultDecrypter::addProducts(std::span<const ProductTerm> terms) {
 
 mpz_class ResultDecrypter::withProducts(const mpz_class& plaintext) {
   if (products_ == 0) return plaintext;
-  const mpz_class& modulus = key_.publicKey().modulus();
-  const mpz_class half = modulus / 2;
-  return (plaintext + half + std::exchange(products_, 0)) % modulus - half;
+  return centred(plaintext + std::exchange(products_, 0), key_.publicKey().modulus());
 }
 
 void ResultDecrypter::addValue(int64_t code, const mpz_class& plaintext) {

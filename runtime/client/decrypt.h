@@ -1,13 +1,16 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <exception>
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
 
 #include "runtime/client/transcript.h"
 #include "runtime/crypto/paillier.h"
+#include "runtime/crypto/seed_stream.h"
 #include "runtime/formats/record.h"
 #include "support/real_format.h"
 
@@ -19,6 +22,7 @@ class ResultDecrypter final : public RecordBatcher {
   enum class Origin {
     Machine,  ///< Straight from the port, in order.
     File,     ///< Perhaps damaged, and perhaps with the private faults merged and last.
+    PaddedFile,  ///< Its values can be read only at its end, and only if there was no fault.
   };
 
   /// `manifest` must outlive the decrypter.
@@ -31,12 +35,21 @@ class ResultDecrypter final : public RecordBatcher {
   std::chrono::duration<double> timeSpent() const { return timeSpent_; }
 
  private:
+  /// A record, decrypted and unsealed.
+  struct Plain {
+    RecordKind kind;
+    int64_t operand;
+    PortItem item;
+  };
+
   void process(std::vector<Record> records) override;
+  void unseal(Record& record);
+  void removePad();
   void unpackFactors(std::vector<Record>& records);
   void addPrivateFault(const Record& record);
   void addProducts(std::span<const ProductTerm> terms);
   mpz_class withProducts(const mpz_class& plaintext);
-  void addToTranscript(const Record& record);
+  void addToTranscript(const Plain& record);
   void addValue(int64_t code, const mpz_class& plaintext);
 
   const Manifest& manifest_;
@@ -49,6 +62,10 @@ class ResultDecrypter final : public RecordBatcher {
   std::vector<FaultSite> privateFaults_;
   std::set<int64_t> faultedSites_;
   std::exception_ptr failure_;
+  std::optional<SeedStream> sealing_;
+  mpz_class padSeed_;
+  unsigned padSeedBits_ = 0;
+  std::deque<Plain> padded_;
   std::vector<Limbs> factors_;   ///< Masked.
   std::vector<mpz_class> sums_;  ///< Of the `Products` records so far.
   mpz_class products_;           ///< What the next value lacks.

@@ -39,7 +39,6 @@ std::string encode(const Connection& connection) {
   std::string bytes(1, kConnect);
   appendText(bytes, connection.command);
   appendNumber(bytes, connection.modulus);
-  wire::appendCount(bytes, static_cast<uint32_t>(connection.options.protocol));
   wire::appendCount(bytes, connection.options.timeout.count());
   wire::appendCount(bytes, connection.threads);
   return bytes;
@@ -49,7 +48,7 @@ Connection parseConnection(std::string_view message) {
   wire::Reader reader(message.substr(1));
   return {readText(reader),
           readNumber(reader),
-          {static_cast<OracleProtocol>(reader.count()), std::chrono::milliseconds(reader.count())},
+          {std::chrono::milliseconds(reader.count())},
           reader.count()};
 }
 

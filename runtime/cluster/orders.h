@@ -21,7 +21,7 @@ struct Connection {
 };
 
 struct Reply {
-  enum Verdict : uint32_t { kOpen, kBlind, kBadInput, kFailed };
+  enum Verdict : uint32_t { kDone, kBadInput, kFailed };
 
   Verdict verdict = kFailed;
   std::string error{};

@@ -35,7 +35,7 @@ class Deputy {
         std::deque<Fraction> fractions;
         reply.totals = oracle_->answerInRing(*ring_, orders::parseBatch(order, *ring_, fractions));
       }
-      reply.verdict = oracle_->isBlind() ? Reply::kBlind : Reply::kOpen;
+      reply.verdict = Reply::kDone;
       reply.oracleBytes = oracle_->bytes() - std::exchange(reportedBytes_, oracle_->bytes());
       return reply;
     } catch (const InputError& error) {

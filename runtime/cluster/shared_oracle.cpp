@@ -57,7 +57,6 @@ class SharedOracle final : public Oracle {
       cluster_.order(rank, orders::encode(connection), patience({}));
     }
     own_ = onRankZero([&] { return connectOracle(connection.command, key, connection.options); });
-    isBlind_ = own_->isBlind();
     for (unsigned rank = 1; rank < ranks_; ++rank) totalsFrom(rank, patience({}));
     connected_ = Clock::now();
   }
@@ -80,7 +79,7 @@ class SharedOracle final : public Oracle {
     return parts.join(ring_);
   }
 
-  bool isBlind() const override { return isBlind_; }
+  Session& session() override { return own_->session(); }
   uint64_t bytes() const override { return own_->bytes() + othersBytes_; }
   Spread spread() const override {
     const std::chrono::duration<double> unshared = Clock::now() - connected_ - shared_;
@@ -150,7 +149,6 @@ class SharedOracle final : public Oracle {
     Reply reply = orders::parseReply(cluster_.awaitReply(rank, patience), ring_);
     if (reply.verdict == Reply::kBadInput) throw InputError(onRank(rank, reply.error));
     if (reply.verdict == Reply::kFailed) throw RunError(onRank(rank, reply.error));
-    isBlind_ = isBlind_ && reply.verdict == Reply::kBlind;
     othersBytes_ += reply.oracleBytes;
     return std::move(reply.totals);
   }
@@ -162,7 +160,6 @@ class SharedOracle final : public Oracle {
   milliseconds timeout_;
   std::unique_ptr<Oracle> own_;
   std::vector<size_t> partAt_;  ///< For each rank: the last that it was handed.
-  bool isBlind_ = false;
   uint64_t partCount_ = 0;
   uint64_t handedRequests_ = 0;
   uint64_t othersBytes_ = 0;

@@ -1,5 +1,5 @@
 secc_library(crypto RECURSE PUBLIC secc_support PkgConfig::GMP
-             PRIVATE OpenSSL::Crypto TBB::tbb Threads::Threads)
+             PRIVATE OpenSSL::Crypto PkgConfig::SODIUM TBB::tbb Threads::Threads)
 
 # Each is entered only on a processor that has its instructions (kernels/choice.cpp).
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -1,5 +1,7 @@
 #include "runtime/crypto/fraction.h"
 
+#include <array>
+#include <cstdlib>
 #include <utility>
 
 #include "runtime/crypto/parallel.h"
@@ -30,6 +32,33 @@ Fraction multiply(const ResidueRing& ring, FractionView x, FractionView y) {
 Fraction addOpen(const ResidueRing& ring, FractionView x, const mpz_class& m) {
   if (!*x.numerator) return {{}, ring.addOpen(*x.denominator, -m)};
   return {ring.addOpen(*x.numerator, m), multiplyParts(ring, *x.denominator, {})};
+}
+
+Fraction power(const ResidueRing& ring, FractionView x, const mpz_class& m) {
+  const Residue& base = *x.numerator ? *x.numerator : *x.denominator;
+  const mpz_class magnitude = abs(m);
+  Residue result = ring.copy(m == 0 ? ring.one() : base);
+  for (size_t bit = mpz_sizeinbase(magnitude.get_mpz_t(), 2) - 1; bit-- > 0;) {
+    result = ring.multiply(result, result);
+    if (mpz_tstbit(magnitude.get_mpz_t(), bit) != 0) result = ring.multiply(result, base);
+  }
+  const bool isNumerator = static_cast<bool>(*x.numerator) == (m >= 0);
+  return isNumerator ? Fraction{std::move(result), {}} : Fraction{{}, std::move(result)};
+}
+
+// Both parts start as x, so that neither is ever 1, which later sums would skip.
+Fraction hiddenPower(const ResidueRing& ring, FractionView x, const mpz_class& m, int width) {
+  const Residue& base = *x.numerator ? *x.numerator : *x.denominator;
+  std::array<Residue, 2> parts = {ring.copy(base), ring.copy(base)};
+  Residue square = ring.copy(base);
+  for (int bit = 0; bit < std::abs(width); ++bit) {
+    if (bit != 0) square = ring.multiply(square, square);
+    const std::array<const Residue*, 2> factors = {&ring.one(), &square};
+    Residue& part = parts[bit + 1 == -width ? 1 : 0];
+    part = ring.multiply(part, *factors[mpz_tstbit(m.get_mpz_t(), bit)]);
+  }
+  if (!*x.numerator) std::swap(parts[0], parts[1]);
+  return {std::move(parts[0]), std::move(parts[1])};
 }
 
 std::optional<mpz_class> openPart(const ResidueRing& ring, FractionView x) {

@@ -35,6 +35,12 @@ Fraction multiply(const ResidueRing& ring, FractionView x, FractionView y);
 /// x·(1 + N·m)
 Fraction addOpen(const ResidueRing& ring, FractionView x, const mpz_class& m);
 
+/// x^m, for an x with one part.
+Fraction power(const ResidueRing& ring, FractionView x, const mpz_class& m);
+/// The same, with the same multiplications for every m of that width. If the width is negative, m
+/// is a two's complement of -width bits.
+Fraction hiddenPower(const ResidueRing& ring, FractionView x, const mpz_class& m, int width);
+
 /// Some t with x = 1 + N·t, if x is open. Finding that it is not takes a word or two.
 std::optional<mpz_class> openPart(const ResidueRing& ring, FractionView x);
 

@@ -103,6 +103,10 @@ bool isIntact(const Pack& pack, mpz_class plaintext) {
 
 }  // namespace
 
+unsigned slotBitsOf(Bound bound, unsigned keyBits) {
+  return bound == Bound::none() ? keyBits : std::min(slotBits(bound), keyBits);
+}
+
 bool isWellFormed(const Pack& pack, const PublicKey& key) {
   if (pack.slots.size() == 1 && pack.slots.front() == Bound::none()) return true;
   size_t bits = 0;

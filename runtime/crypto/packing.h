@@ -34,6 +34,9 @@ struct Pack {
   bool operator==(const Pack&) const = default;
 };
 
+/// The bits of a plaintext that a masked value takes.
+unsigned slotBitsOf(port::Bound bound, unsigned keyBits);
+
 /// Whether a pack has one slot with no bound, or else bounded ones that a plaintext has room for.
 bool isWellFormed(const Pack& pack, const PublicKey& key);
 

@@ -1,34 +1,15 @@
 #include "runtime/crypto/random.h"
 
-#include <sys/random.h>
-
-#include <cerrno>
-#include <span>
-#include <system_error>
+#include <sodium/randombytes.h>
 
 #include "support/error.h"
 #include "support/numbers.h"
 
 namespace secc::runtime {
-namespace {
-
-void fillRandom(std::span<std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t filled = getrandom(bytes.data(), bytes.size(), 0);
-    if (filled >= 0) {
-      bytes = bytes.subspan(filled);
-    } else if (errno != EINTR) {
-      throw RunError("the operating system gave no randomness: " +
-                     std::generic_category().message(errno));
-    }
-  }
-}
-
-}  // namespace
 
 Limbs randomLimbs(size_t width) {
   Limbs limbs(width);
-  fillRandom(std::as_writable_bytes(std::span(limbs)));
+  if (width != 0) randombytes_buf(limbs.data(), width * sizeof(mp_limb_t));
   return limbs;
 }
 

@@ -81,25 +81,6 @@ std::vector<Limbs> Trapdoor::plaintexts(std::span<const mpz_class> ciphertexts) 
   return result;
 }
 
-std::vector<SecretSign> Trapdoor::signs(std::span<const mpz_class> ciphertexts) const {
-  const size_t width = modulus_.root.width();
-  const Limbs zero(width);
-  const Limbs half = toLimbs(toNumber(modulus_.root.limbs()) / 2, width);
-  std::vector<SecretSign> result;
-  for (const Limbs& plaintext : plaintexts(ciphertexts)) {
-    const mp_limb_t isNegative = isLess(half, plaintext);
-    result.push_back({isLess(zero, plaintext) ^ isNegative, isNegative});
-  }
-  return result;
-}
-
-mpz_class Trapdoor::select(mp_limb_t isChosen, const mpz_class& ciphertext,
-                           const Limbs& zero) const {
-  const size_t width = modulus_.square.width();
-  const Limbs chosen = choose(isChosen, toLimbs(ciphertext, width), toLimbs(1, width));
-  return publish(modulus_.square.multiply(chosen, zero));
-}
-
 std::vector<mpz_class> Trapdoor::decrypt(std::span<const mpz_class> ciphertexts) const {
   const mpz_class modulus = toNumber(modulus_.root.limbs());
   std::vector<mpz_class> result;

@@ -12,12 +12,6 @@
 
 namespace secc::runtime {
 
-/// The sign of a plaintext as two flags, each 1 or 0, on which nothing may branch.
-struct SecretSign {
-  mp_limb_t isPositive = 0;
-  mp_limb_t isNegative = 0;
-};
-
 /// What the primes of a key allow, all of it in constant time but for `decrypt`. Whatever it tells
 /// of a ciphertext comes from the plaintext modulo N: an answer modulo one prime gives that prime
 /// away. Each call runs on the calling thread, and is most efficient on a multiple of `lanes()`
@@ -37,12 +31,6 @@ class Trapdoor {
 
   /// Plaintexts from 0 to N − 1, at the width of N. Each ciphertext takes two lanes.
   std::vector<Limbs> plaintexts(std::span<const mpz_class> ciphertexts) const;
-
-  /// The signs of the plaintexts between -N/2 and N/2.
-  std::vector<SecretSign> signs(std::span<const mpz_class> ciphertexts) const;
-
-  /// `zero`·(`isChosen` ? `ciphertext` : 1), for a fresh zero.
-  mpz_class select(mp_limb_t isChosen, const mpz_class& ciphertext, const Limbs& zero) const;
 
   /// Plaintexts between -N/2 and N/2, for the key holder's own eyes.
   std::vector<mpz_class> decrypt(std::span<const mpz_class> ciphertexts) const;

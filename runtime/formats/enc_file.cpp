@@ -1,8 +1,8 @@
 #include "runtime/formats/enc_file.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
+#include <iterator>
 #include <utility>
 
 #include "runtime/crypto/parallel.h"
@@ -24,119 +24,35 @@ constexpr std::string_view kFormatName = "secc-enc";
 /// A thread parses and checks this many ciphertexts at a time.
 constexpr size_t kLinesPerThread = 256;
 
-/// A line that is only a ciphertext, as python-paillier writes one.
-constexpr std::string_view kCiphertextStart = R"({"v": ")";
-constexpr std::string_view kCiphertextEnd = R"(", "e": 0})";
+constexpr size_t kBytesInLine = size_t{48} << 10;
 
-/// The member that tells a record's kind, and holds its operand.
-constexpr auto kKindFields = std::to_array<std::pair<RecordKind, std::string_view>>({
-    {RecordKind::Print, "print"},
-    {RecordKind::Value, "value"},
-    {RecordKind::Fault, "fault"},
-    {RecordKind::PrivateFault, "private_fault"},
-    {RecordKind::Exit, "exit"},
-    {RecordKind::InvalidInput, "invalid_input"},
-    {RecordKind::Factors, "factors"},
-    {RecordKind::Products, "products"},
-});
-
-bool hasItem(RecordKind kind) {
-  return kind == RecordKind::Value || kind == RecordKind::PrivateFault ||
-         kind == RecordKind::InvalidInput || kind == RecordKind::Factors;
+/// 10^0.30103 > 2.
+enc::CiphertextWidth widthFor(const PublicKey& key) {
+  return {size_t{2} * key.bits() * 30103 / 100000 + 1, sliceCount(size_t{2} * key.bits(), 8)};
 }
 
-std::string operandToJson(const Record& record) {
-  if (record.kind == RecordKind::InvalidInput) return jsonString(record.file);
-  std::vector<std::string> items;
-  for (const port::Bound slot : record.slots) items.push_back(std::to_string(slot.encode()));
-  for (const auto& [left, right, weight] : record.terms) {
-    std::vector<std::string> parts = {std::to_string(left)};
-    if (right != kNoSlot) parts.push_back(std::to_string(right));
-    parts.push_back(std::to_string(weight));
-    items.push_back(jsonArray(parts));
-  }
-  return items.empty() ? std::to_string(record.operand) : jsonArray(items);
-}
-
-void readOperand(const Json& json, Record& record) {
-  if (record.kind == RecordKind::InvalidInput) {
-    record.file = json.bytes();
-  } else if (record.kind == RecordKind::Factors) {
-    for (const Json& slot : json.array())
-      record.slots.push_back(port::Bound::decode(slot.integer()));
-  } else if (record.kind == RecordKind::Products) {
-    for (const Json& term : json.array()) {
-      const std::vector<Json> parts = term.array();
-      if (parts.size() != 2 && parts.size() != 3) {
-        throw InputError("a term is not a weight after two slots or a sum");
-      }
-      const auto number = [&](size_t at) {
-        return static_cast<uint32_t>(parts[at].natural(kNoSlot - 1));
-      };
-      record.terms.push_back(
-          {number(0), parts.size() == 3 ? number(1) : kNoSlot, parts.back().integer()});
-    }
-  } else {
-    record.operand = json.integer();
-  }
-}
-
-/// Enough for any ciphertext: 10^0.30103 > 2.
-size_t ciphertextDigits(const PublicKey& key) {
-  return size_t{2} * key.bits() * 30103 / 100000 + 1;
+/// What lies between `start` and `end`, if those are the line's.
+std::optional<std::string_view> inside(std::string_view line, std::string_view start,
+                                       std::string_view end) {
+  if (!consumePrefix(line, start) || !line.ends_with(end)) return std::nullopt;
+  return line.substr(0, line.size() - end.size());
 }
 
 std::string toLine(const EncHeader& header) {
   std::vector<std::string> inputs(header.inputs.size());
   std::ranges::transform(header.inputs, inputs.begin(), toJson);
-  std::string line =
-      jsonObject({{"format", jsonString(kFormatName)},
-                  {"version", std::to_string(header.version)},
-                  {"key", jsonString(header.key)},
-                  {header.program ? "results_of" : "inputs",
-                   header.program ? jsonString(*header.program) : jsonArray(inputs)}});
-  if (header.counted.empty()) return line;
-  std::vector<std::string> counted;
-  for (const std::string& checksum : header.counted) counted.push_back(jsonString(checksum));
-  return line.insert(line.size() - 1, R"(, "counted": )" + jsonArray(counted));
-}
-
-std::string toLine(const Record& record, size_t digits) {
-  std::string line = "{";
-  if (record.kind != RecordKind::Value || record.operand != 0) {
-    const auto field = std::ranges::find(kKindFields, record.kind, [](auto f) { return f.first; });
-    line += jsonString(field->second) + ": " + operandToJson(record);
-    if (!hasItem(record.kind)) return line + "}";
-    line += ", ";
-  }
-  const std::string number = record.item.number.get_str();
-  if (!record.item.isCiphertext) return line + R"("open": ")" + number + R"("})";
-  return line.append(kCiphertextStart.substr(1))
-      .append(digits - std::min(digits, number.size()), '0')
-      .append(number)
-      .append(kCiphertextEnd);
-}
-
-mpz_class parseSigned(std::string_view text) {
-  return consumePrefix(text, "-") ? mpz_class(-parseDecimal(text)) : parseDecimal(text);
-}
-
-Record recordFromJson(const Json& json) {
-  Record record;
-  for (const auto& [kind, field] : kKindFields) {
-    if (!json.has(field)) continue;
-    record = {kind};
-    readOperand(json[field], record);
-  }
-  if (!hasItem(record.kind)) return record;
-  if (json.has("open")) {
-    record.item = {parseSigned(json["open"].string()), false};
-  } else {
-    // python-paillier would scale the plaintext by 16^e.
-    if (json.has("e") && json["e"].integer() != 0) throw InputError("its exponent `e` is not 0");
-    record.item = {parseDecimal(json["v"].string()), true};
-  }
-  return record;
+  std::vector<std::string> counted(header.counted.size());
+  std::ranges::transform(header.counted, counted.begin(), jsonString);
+  std::vector<std::pair<std::string_view, std::string>> members = {
+      {"format", jsonString(kFormatName)},
+      {"version", std::to_string(header.version)},
+      {"key", jsonString(header.key)},
+      {header.program ? "results_of" : "inputs",
+       header.program ? jsonString(*header.program) : jsonArray(inputs)}};
+  if (header.cells == Cells::Shares) members.emplace_back("sealed", jsonBoolean(true));
+  if (header.isPadded) members.emplace_back("padded", jsonBoolean(true));
+  if (!counted.empty()) members.emplace_back("counted", jsonArray(counted));
+  return jsonObject(members);
 }
 
 std::optional<std::string_view> nextFilledLine(LineReader& lines) {
@@ -158,6 +74,8 @@ EncHeader headerOf(LineReader& lines) {
   withPlace(lines.name(), [&] {
     header.version = checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
     header.key = json["key"].string();
+    if (json.has("sealed") && json["sealed"].boolean()) header.cells = Cells::Shares;
+    header.isPadded = json.has("padded") && json["padded"].boolean();
     if (json.has("results_of")) {
       header.program = json["results_of"].string();
       return;
@@ -172,37 +90,46 @@ EncHeader headerOf(LineReader& lines) {
   return header;
 }
 
-Json parseRecordLine(std::string_view line, const LineReader& lines) {
-  if (!trim(line).ends_with('}')) {
-    throw InputError(placeOf(lines.name(), lines.lineNumber()) +
-                     ": the file is cut off or damaged");
-  }
-  return Json::parse(line, lines.name(), lines.lineNumber());
-}
-
-void checkEndMark(const std::string& mark, Checksum& checksum, LineReader& lines) {
-  if (mark != checksum.finish()) {
-    throw InputError(lines.name() + " is damaged: its checksum does not match");
-  }
-  if (nextFilledLine(lines)) {
-    throw InputError(placeOf(lines.name(), lines.lineNumber()) +
-                     ": text follows the end mark; give each file by itself, not joined");
-  }
-}
-
 }  // namespace
 
 EncWriter::EncWriter(Output output, const PublicKey& key, EncHeader header)
-    : output_(std::move(output)), digits_(ciphertextDigits(key)) {
-  writeLine(toLine(header));
+    : output_(std::move(output)), header_(std::move(header)), width_(widthFor(key)) {
+  writeLine(toLine(header_));
 }
 
-void EncWriter::write(const Record& record) {
-  writeLine(toLine(record, digits_));
+void EncWriter::write(Record record) {
+  if (header_.cells == Cells::Shares && enc::isPackable(record)) {
+    if (!header_.program) return writeBits(toBits256(record.item.number), record.item.bits);
+    packed_.push_back(std::move(record));
+    if (packed_.size() == enc::kMostPackedRecords) flush();
+    return;
+  }
+  flush();
+  writeLine(enc::toLine(record, width_));
+}
+
+void EncWriter::writeBits(const Bits256& value, unsigned count) {
+  bits_.append(value, count);
+  if (bits_.size() >= 8 * kBytesInLine && bits_.size() % 8 == 0) flush();
+  if (bits_.size() < 16 * kBytesInLine) return;
+  // No value has ended with a byte, so the last bits go on in the next line.
+  const BitString all = std::exchange(bits_, {});
+  bits_ = BitString(all.bytes().substr(0, all.size() / 8));
+  flush();
+  bits_.append(static_cast<unsigned char>(all.bytes().back()), all.size() % 8);
 }
 
 void EncWriter::finish() {
+  flush();
   output_(jsonObject({{"end", jsonString(checksum_.finish())}}) + "\n");
+}
+
+void EncWriter::flush() {
+  if (!packed_.empty()) writeLine(enc::packedLine(std::exchange(packed_, {})));
+  if (bits_.size() == 0) return;
+  writeLine(std::string(enc::kBitsStart)
+                .append(enc::toBase64(std::exchange(bits_, {}).bytes()))
+                .append(enc::kBitsEnd));
 }
 
 void EncWriter::writeLine(const std::string& line) {
@@ -210,23 +137,16 @@ void EncWriter::writeLine(const std::string& line) {
   output_(line + "\n");
 }
 
-EncReader::EncReader(LineReader lines, PublicKey key)
-    : lines_(std::move(lines)), key_(std::move(key)), digits_(ciphertextDigits(key_)) {
-  readHeader();
-  if (const std::string expected = key_.fingerprint(); header_.key != expected) {
+EncReader::EncReader(LineReader lines, std::optional<PublicKey> key)
+    : lines_(std::move(lines)), key_(std::move(key)), header_(headerOf(lines_)) {
+  checksum_.add(toLine(header_));
+  if (!key_) return;
+  width_ = widthFor(*key_);
+  if (const std::string expected = key_->fingerprint(); header_.key != expected) {
     throw InputError(name() +
                      " was encrypted for another key: " + quote(shortFingerprint(header_.key)) +
                      ", but the image is for " + quote(shortFingerprint(expected)));
   }
-}
-
-std::optional<std::string_view> EncReader::nextLine() {
-  return nextFilledLine(lines_);
-}
-
-void EncReader::readHeader() {
-  header_ = headerOf(lines_);
-  checksum_.add(toLine(header_));
 }
 
 std::optional<Record> EncReader::next() {
@@ -237,55 +157,104 @@ std::optional<Record> EncReader::next() {
   return record;
 }
 
-void EncReader::readBatch() {
-  std::vector<size_t> lineNumbers;
-  const size_t size = kLinesPerThread * threadCount();
-  unparsed_.clear();
-  while (batch_.size() < size && endMark_.empty()) {
-    const std::optional<std::string_view> line = nextLine();
-    if (!line) throw InputError(name() + " is cut off: it has no end mark");
-    lineNumbers.push_back(lines_.lineNumber());
-    readLine(*line);
+void EncReader::readBits(unsigned count) {
+  while (bits_.size() - usedBits_ < count && batch_.empty() && endMark_.empty()) readLine();
+  if (bits_.size() - usedBits_ < count) {
+    throw InputError(name() + " is damaged: it has fewer values than its header says");
   }
+}
+
+bool EncReader::isAtEnd() {
+  while (!hasBits() && batch_.empty() && endMark_.empty()) readLine();
+  return !hasBits() && batch_.empty();
+}
+
+void EncReader::readBatch() {
+  // The bits of sealed inputs follow their seed.
+  const size_t size = header_.cells == Cells::Shares ? 1 : kLinesPerThread * threadCount();
+  std::vector<size_t> lineNumbers;
+  while (batch_.size() < size && endMark_.empty()) {
+    usedBits_ = bits_.size();
+    readLine();
+    lineNumbers.resize(batch_.size(), lines_.lineNumber());
+  }
+  if (!key_) return;
   const auto parse = [&](size_t index) {
     unparsed_[index].first->set_str(unparsed_[index].second, 10);
   };
   parallelFor(unparsed_.size(), parse, kLinesPerThread);
+  unparsed_.clear();
   std::vector<mpz_class> ciphertexts;
   for (const Record& record : batch_) {
     if (record.item.isCiphertext) ciphertexts.push_back(record.item.number);
   }
-  if (key_.areCiphertexts(ciphertexts)) return;
+  if (key_->areCiphertexts(ciphertexts)) return;
   const auto bad = std::ranges::find_if(batch_, [&](const Record& record) {
-    return record.item.isCiphertext && !key_.areCiphertexts({&record.item.number, 1});
+    return record.item.isCiphertext && !key_->areCiphertexts({&record.item.number, 1});
   });
   throw InputError(name() + " is damaged: the number in line " +
                    std::to_string(lineNumbers[bad - batch_.begin()]) +
                    " is not a ciphertext of its key");
 }
 
-void EncReader::readLine(std::string_view line) {
-  // Nearly all of a large file is such lines, just as they were written.
-  if (line.size() == kCiphertextStart.size() + digits_ + kCiphertextEnd.size() &&
-      line.starts_with(kCiphertextStart) && line.ends_with(kCiphertextEnd)) {
-    std::string digits(line.substr(kCiphertextStart.size(), digits_));
-    if (std::strspn(digits.c_str(), "0123456789") == digits_) {
+void EncReader::readLine() {
+  const std::optional<std::string_view> line = nextFilledLine(lines_);
+  if (!line) throw InputError(name() + " is cut off: it has no end mark");
+  // Nearly all of a large file is lines of these two kinds, just as they were written.
+  if (const auto number = inside(*line, enc::kCiphertextStart, enc::kCiphertextEnd);
+      number && key_ && number->size() == width_.digits && header_.cells == Cells::Ciphertexts) {
+    std::string digits(*number);
+    if (std::strspn(digits.c_str(), "0123456789") == digits.size()) {
       batch_.push_back({RecordKind::Value, 0, {{}, true}});
       unparsed_.emplace_back(&batch_.back().item.number, std::move(digits));
-      checksum_.add(line);
-      return;
+      return checksum_.add(*line);
     }
   }
   const std::string place = placeOf(name(), lines_.lineNumber());
-  const Json json = parseRecordLine(line, lines_);
+  if (const auto digits = inside(*line, enc::kBitsStart, enc::kBitsEnd);
+      digits && digits->find('\\') == digits->npos) {
+    return withPlace(place + ": the file is damaged", [&] { addBits(*digits); });
+  }
+  if (!trim(*line).ends_with('}')) throw InputError(place + ": the file is cut off or damaged");
+  const Json json = Json::parse(*line, name(), lines_.lineNumber());
   if (json.has("end")) return checkEnd(withPlace(place, [&] { return json["end"].string(); }));
-  batch_.push_back(
-      withPlace(place + ": the file is damaged", [&] { return recordFromJson(json); }));
-  checksum_.add(toLine(batch_.back(), digits_));
+  withPlace(place + ": the file is damaged", [&] { addRecords(json); });
+}
+
+void EncReader::addRecords(const Json& json) {
+  if (json.has("layout")) {
+    std::ranges::move(enc::packedRecords(json), std::back_inserter(batch_));
+    return checksum_.add(jsonObject({{"layout", jsonString(json["layout"].string())},
+                                     {"sealed", '"' + json["sealed"].string() + '"'}}));
+  }
+  if (json.has("sealed") && !json.has("bits")) return addBits(json["sealed"].string());
+  const Record& record = batch_.emplace_back(enc::recordFromJson(json));
+  // With no key, a ciphertext is taken to be as long as it stands.
+  if (!key_ && record.kind == RecordKind::Seed) {
+    width_.bytes = enc::fromBase64(json["seed"].string()).size();
+  } else if (!key_ && record.item.isCiphertext) {
+    width_.digits = json["v"].string().size();
+  }
+  checksum_.add(enc::toLine(record, width_));
+}
+
+void EncReader::addBits(std::string_view digits) {
+  if (header_.cells != Cells::Shares || header_.program) {
+    throw InputError("only a sealed file of inputs has such a line");
+  }
+  bits_ = BitString(std::string(bits_.bytes().substr(usedBits_ / 8)) + enc::fromBase64(digits));
+  usedBits_ %= 8;
+  for (const std::string_view part : {enc::kBitsStart, digits, enc::kBitsEnd}) checksum_.add(part);
 }
 
 void EncReader::checkEnd(const std::string& mark) {
-  checkEndMark(mark, checksum_, lines_);
+  if (mark != checksum_.finish()) {
+    throw InputError(name() + " is damaged: its checksum does not match");
+  }
+  if (nextFilledLine(lines_)) {
+    throw InputError(placeOf(name(), lines_.lineNumber()) +
+                     ": text follows the end mark; give each file by itself, not joined");
+  }
   endMark_ = mark;
 }
 
@@ -296,23 +265,12 @@ bool looksLikeEnc(std::string_view text) {
 }
 
 EncSummary summariseEnc(LineReader lines) {
-  EncSummary summary{headerOf(lines)};
-  Checksum checksum;
-  checksum.add(toLine(summary.header));
-  while (const std::optional<std::string_view> line = nextFilledLine(lines)) {
-    const Json json = parseRecordLine(*line, lines);
-    const std::string place = placeOf(lines.name(), lines.lineNumber());
-    if (json.has("end")) {
-      checkEndMark(withPlace(place, [&] { return json["end"].string(); }), checksum, lines);
-      return summary;
-    }
-    const Record record =
-        withPlace(place + ": the file is damaged", [&] { return recordFromJson(json); });
-    if (record.item.isCiphertext) ++summary.ciphertexts;
-    // With no key, a ciphertext is taken to be padded as it stands.
-    checksum.add(toLine(record, record.item.isCiphertext ? json["v"].string().size() : 0));
+  EncReader reader(std::move(lines), std::nullopt);
+  EncSummary summary{reader.header()};
+  while (const std::optional<Record> record = reader.next()) {
+    if (record->item.isCiphertext) ++summary.ciphertexts;
   }
-  throw InputError(lines.name() + " is cut off: it has no end mark");
+  return summary;
 }
 
 }  // namespace secc::runtime

@@ -9,8 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/crypto/bit_string.h"
 #include "runtime/crypto/checksum.h"
 #include "runtime/crypto/paillier.h"
+#include "runtime/formats/enc_lines.h"
 #include "runtime/formats/record.h"
 #include "support/file.h"
 #include "support/manifest.h"
@@ -30,8 +32,18 @@ struct EncHeader {
   std::vector<InputDeclaration> inputs;
   /// Of a kept file: the checksums of all the files of inputs that were counted into it.
   std::vector<std::string> counted{};
+  /// A sealed file begins with its `Seed`. Sealed inputs then are just their values' bits.
+  Cells cells = Cells::Ciphertexts;
+  /// Whether its values lie under the stream of a seed that only a run without a fault releases.
+  bool isPadded = false;
   unsigned version = kEncVersion;
 };
+
+/// What a kept file holds before its outputs, if its run could have had a private fault. A sealed
+/// one is 1 if so. A ciphertext is a multiple of 3 other than 0, and so lies outside the type.
+inline InputDeclaration keptFaultFlag() {
+  return {"(faulted)", true, 1, false, {}};
+}
 
 class EncWriter {
  public:
@@ -40,43 +52,66 @@ class EncWriter {
   /// Ciphertexts of `key` are all written with the same number of digits.
   EncWriter(Output output, const PublicKey& key, EncHeader header);
 
-  void write(const Record& record);
+  const EncHeader& header() const { return header_; }
+
+  void write(Record record);
+  /// For sealed inputs: the same as a `Value` of so many bits.
+  void writeBits(const Bits256& value, unsigned count);
   /// Writes the end mark.
   void finish();
 
  private:
+  void flush();
   void writeLine(const std::string& line);
 
   Output output_;
-  size_t digits_;
+  EncHeader header_;
+  enc::CiphertextWidth width_;
   Checksum checksum_;
+  std::vector<Record> packed_;
+  BitString bits_;
 };
 
 /// Refuses what is damaged, cut off, newer, or not under `key`. Damage may show only at the end,
 /// so nothing should be believed until `next` has given nothing.
 class EncReader {
  public:
-  EncReader(LineReader lines, PublicKey key);
+  /// With no key, it takes a file of any.
+  EncReader(LineReader lines, std::optional<PublicKey> key);
 
   const std::string& name() const { return lines_.name(); }
   const EncHeader& header() const { return header_; }
 
+  /// It passes over the bits of sealed inputs.
   std::optional<Record> next();
+  /// The next of those, after the seed.
+  Bits256 takeBits(unsigned count) {
+    if (bits_.size() - usedBits_ < count) readBits(count);
+    usedBits_ += count;
+    return wideBitsAt(bits_.limbs(), usedBits_ - count, count);
+  }
+  /// Whether nothing but the end mark is left. Nothing more may be taken if not.
+  bool isAtEnd();
 
   /// Of the file's content, once the end is reached.
   const std::string& checksum() const { return endMark_; }
 
  private:
-  std::optional<std::string_view> nextLine();
-  void readHeader();
+  /// Other than those that fill the last byte.
+  bool hasBits() const { return bits_.size() - usedBits_ >= 8; }
+  void readBits(unsigned count);
   void readBatch();
-  void readLine(std::string_view line);
+  void readLine();
+  void addRecords(const Json& json);
+  void addBits(std::string_view digits);
   void checkEnd(const std::string& mark);
 
   LineReader lines_;
-  PublicKey key_;
-  size_t digits_;
+  std::optional<PublicKey> key_;
   EncHeader header_;
+  enc::CiphertextWidth width_;
+  BitString bits_;
+  size_t usedBits_ = 0;
   Checksum checksum_;
   std::deque<Record> batch_;
   /// Numbers of the batch that are still to be parsed, with their digits.

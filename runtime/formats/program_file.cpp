@@ -97,6 +97,7 @@ void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) 
     manifest.signTestCounter = json["sign_tests_at"].natural(Image::kMaxCells);
   } else if (kind == "requests") {
     if (json.has("ring_bits")) manifest.ringBits = json["ring_bits"].natural(manifest.ringBits);
+    if (json.has("private_faults")) manifest.hasPrivateFaults = json["private_faults"].boolean();
     manifest.defersProducts = json["defers_products"].boolean();
     manifest.productWeightBits = json["weight_bits"].natural(port::Bound::kMaxBits);
   } else if (kind == "steering") {
@@ -130,6 +131,7 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
                                   {"sign_tests_at", std::to_string(manifest.signTestCounter)}}))};
   lines.push_back(
       entry("requests", jsonObject({{"ring_bits", std::to_string(manifest.ringBits)},
+                                    {"private_faults", jsonBoolean(manifest.hasPrivateFaults)},
                                     {"defers_products", jsonBoolean(manifest.defersProducts)},
                                     {"weight_bits", std::to_string(manifest.productWeightBits)}})));
   if (const std::optional<Steering>& steering = manifest.steering) {
@@ -167,6 +169,7 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name) {
     const Json json = Json::parse(line.json, name, line.line);
     withPlace(placeOf(name, line.line), [&] { addToManifest(line.kind, json, program.manifest); });
   }
+  program.manifest.hasPrivateFaults &= !program.manifest.faults.empty();
   // Before version 3 the compiler did not look for steering, so any open input may steer.
   const std::vector<InputDeclaration>& inputs = program.manifest.inputs;
   const auto open = std::ranges::find_if(inputs, &InputDeclaration::hasOpenValues);

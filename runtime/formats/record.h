@@ -20,6 +20,8 @@ inline constexpr unsigned kMaskedResultBits = port::kPlaintextBits + 41;
 struct PortItem {
   mpz_class number;  ///< A signed integer, or a ciphertext in X form.
   bool isCiphertext = false;
+  /// If not 0, the number is so many bits, which may be sealed and padded.
+  unsigned bits = 0;
 };
 
 enum class RecordKind {
@@ -33,14 +35,41 @@ enum class RecordKind {
   InvalidInput,  ///< A ciphertext that is not 0 if a value in a file lay outside its type.
   Factors,       ///< A pack of masked values. Slots are numbered through all such records.
   Products,      ///< A sum of products of slots, which a `Value` right after it lacks.
+  // From version 3 on.
+  KeptFault,  ///< As `InvalidInput`, for a file that was kept from a run with a private fault.
+  Seed,       ///< The ciphertext of the seed whose stream seals the private items after it.
+  Pad,        ///< The next `kPadPartBits` of the seed that pads the values; noise after a fault.
 };
+
+inline constexpr unsigned kPadPartBits = 32;
+
+/// Whether a record's item is 0 unless there was a private fault.
+inline bool isFaultFlag(RecordKind kind) {
+  return kind == RecordKind::PrivateFault || kind == RecordKind::InvalidInput ||
+         kind == RecordKind::KeptFault;
+}
+
+/// What the private cells of a run are, and so how a file holds its private values.
+enum class Cells {
+  Ciphertexts,
+  Shares,  ///< A file is sealed.
+};
+
+inline std::string cellsName(Cells cells) {
+  return cells == Cells::Shares ? "shares" : "ciphertexts";
+}
+
+/// How many bits of the pad's stream an item of a padded file takes.
+inline size_t padBitsOf(const PortItem& item, const PublicKey& key) {
+  return item.isCiphertext ? key.bits() + 64 : item.bits;
+}
 
 /// One record of a run's results. An input item is a `Value` whose operand is 0.
 struct Record {
   RecordKind kind = RecordKind::Value;
   int64_t operand = 0;  ///< A site, a value format or an exit status.
   PortItem item{};
-  std::string file{};                ///< Of `InvalidInput`.
+  std::string file{};                ///< Of `InvalidInput` and `KeptFault`.
   std::vector<port::Bound> slots{};  ///< Of `Factors`.
   /// Of `Products`. Where `right` is `kNoSlot`, `left` is the number of an earlier such record.
   std::vector<ProductTerm> terms{};

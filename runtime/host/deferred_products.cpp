@@ -24,11 +24,16 @@ uint32_t DeferredProducts::multiply(const BoundedCell& left, const BoundedCell& 
 }
 
 uint32_t DeferredProducts::add(const Cell& a, const Cell& b) {
-  const Sum sum{remainderOf(a), remainderOf(b)};
-  if (std::min(sum.first, sum.second) == 0 && (sum.first == 0 || sum.second == 0)) {
-    return static_cast<uint32_t>(sum.first + sum.second);
+  const int64_t first = remainderOf(a);
+  const int64_t second = remainderOf(b);
+  if (std::min(first, second) == 0 && (first == 0 || second == 0)) {
+    return static_cast<uint32_t>(first + second);
   }
-  return append(sum);
+  return append(Sum{first, second});
+}
+
+uint32_t DeferredProducts::scale(const Cell& cell, mpz_class factor) {
+  return remainderOf(cell) == 0 ? 0 : append(Sum{remainderOf(cell), 0, std::move(factor)});
 }
 
 int64_t DeferredProducts::remainderOf(const Cell& cell) {
@@ -64,6 +69,7 @@ std::vector<DeferredProducts::Expansion> DeferredProducts::expand(
     for (auto& [user, weight] : weights) {
       weight %= modulus;
       if (sum != nullptr) {
+        weight *= sum->factor;
         credit(sum->first, user, weight);
         credit(sum->second, user, weight);
       } else {

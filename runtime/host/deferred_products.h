@@ -29,9 +29,10 @@ class DeferredProducts {
     std::vector<std::pair<size_t, int64_t>> parts;  ///< Later expansions, and their weights.
   };
 
-  /// The remainder for a product, and for a sum.
+  /// The remainder for a product, a sum and a multiple.
   uint32_t multiply(const BoundedCell& left, const BoundedCell& right);
   uint32_t add(const Cell& a, const Cell& b);
+  uint32_t scale(const Cell& cell, mpz_class factor);
 
   /// A cell's remainder, negative if the cell is the negation of its ciphertext.
   static int64_t remainderOf(const Cell& cell);
@@ -45,6 +46,7 @@ class DeferredProducts {
   struct Sum {
     int64_t first;
     int64_t second;
+    mpz_class factor = 1;
   };
 
   uint32_t append(std::variant<Sum, Product> node);

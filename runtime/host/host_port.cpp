@@ -1,10 +1,10 @@
 #include "runtime/host/host_port.h"
 
-#include <algorithm>
-#include <array>
+#include <cstdlib>
 #include <string>
 #include <utility>
 
+#include "runtime/host/deferred_products.h"
 #include "runtime/machine/fault.h"
 
 namespace secc::runtime {
@@ -14,6 +14,7 @@ using port::Tag;
 
 /// The most values on either side of a `Select` record.
 constexpr int64_t kMaxSelectValues = int64_t{1} << 20;
+constexpr int64_t kMaxFactorBits = 1024;
 
 [[noreturn]] void failProtocol(const std::string& how) {
   throw MachineFault("the image does not behave as secc's programs do: it " + how);
@@ -21,27 +22,56 @@ constexpr int64_t kMaxSelectValues = int64_t{1} << 20;
 
 }  // namespace
 
+HostPort::HostPort(const CellArithmetic& arithmetic, PrivateWork& work, InputSource& inputs,
+                   Results& results)
+    : arithmetic_(arithmetic), work_(work), inputs_(inputs), results_(results) {
+  for (std::vector<Cell>* cells : {&record_, &answers_, &items_}) work.watch(*cells);
+}
+
 Cell HostPort::read() {
-  if (!answers_.empty()) {
-    Cell answer = std::move(answers_.back());
-    answers_.pop_back();
-    return answer;
+  if (readAnswers_ < answers_.size()) return std::move(answers_[readAnswers_++]);
+  while (readItems_ == items_.size()) {
+    items_.clear();
+    readItems_ = 0;
+    if (!inputs_.feed(*this)) failProtocol("reads more inputs than it declares");
   }
-  std::optional<PortItem> item = inputs_.next();
-  if (!item) failProtocol("reads more inputs than it declares");
-  if (item->isCiphertext) return work_.admit(std::move(item->number));
-  return arithmetic_.open(std::move(item->number));
+  return std::move(items_[readItems_++]);
+}
+
+void HostPort::addOpen(port::Number value) {
+  items_.push_back(arithmetic_.open(value));
+}
+
+void HostPort::addCiphertext(mpz_class ciphertext, unsigned bits) {
+  items_.push_back(work_.admit(std::move(ciphertext), bits));
+}
+
+void HostPort::beginSealed(const mpz_class& seed, uint64_t position) {
+  work_.beginSealed(seed, position);
+}
+
+void HostPort::addSealed(const Bits256& sealed, const InputDeclaration& type) {
+  items_.push_back(work_.unseal(sealed, type.bits, type.isSigned));
+}
+
+void HostPort::takeAsFlag(RecordKind kind, const std::string& file) {
+  results_.addFlag(kind, file, items_.back());
+  items_.pop_back();
 }
 
 void HostPort::write(const Cell& cell) {
-  if (hasEnded_) failProtocol("writes after its last record");
-  if (!answers_.empty()) failProtocol("leaves answers unread");
   record_.push_back(cell);
-  if (record_.size() < recordSize()) return;
+  if (record_.size() < dueCells_) return;
+  if (hasEnded_) failProtocol("writes after its last record");
+  if (readAnswers_ < answers_.size()) failProtocol("leaves answers unread");
+  dueCells_ = recordSize();
+  if (record_.size() < dueCells_) return;
+  answers_.clear();
+  readAnswers_ = 0;
   finishRecord();
   record_.clear();
-  std::ranges::reverse(answers_);
-  if (!arithmetic_.defers()) work_.settle();
+  dueCells_ = 1;
+  if (!arithmetic_.defers() && arithmetic_.tape() == nullptr) work_.settle();
 }
 
 void HostPort::echo() {
@@ -52,24 +82,19 @@ void HostPort::requireEnd() const {
   if (!hasEnded_) failProtocol("halts without an exit status");
 }
 
-void HostPort::finish() {
-  work_.settle();
-  results_.finish(work_, arithmetic_.modulus().n());
-}
-
-mpz_class HostPort::openField(size_t index) {
-  record_[index] = arithmetic_.settled(record_[index]);
-  std::optional<mpz_class> integer = CellArithmetic::integer(record_[index]);
-  if (!integer) failProtocol("writes a ciphertext where an open number is due");
-  return std::move(*integer);
+const Cell& HostPort::openField(size_t index) {
+  Cell& cell = record_[index];
+  if (cell.isWord()) return cell;
+  cell = arithmetic_.settled(cell);
+  if (!CellArithmetic::integer(cell)) failProtocol("writes a ciphertext where an open number is due");
+  return cell;
 }
 
 int64_t HostPort::field(size_t index) {
-  const Cell& cell = record_[index];
-  if (cell.isIndexBelow(kMaxSelectValues)) return static_cast<int64_t>(cell.index());
-  const mpz_class integer = openField(index);
-  if (!integer.fits_slong_p()) failProtocol("writes a number too large for its record");
-  return integer.get_si();
+  const Cell& cell = openField(index);
+  const auto value = static_cast<int64_t>(cell.index());
+  if (!cell.is(value)) failProtocol("writes a number too large for its record");
+  return value;
 }
 
 size_t HostPort::countField(size_t index) {
@@ -83,13 +108,13 @@ size_t HostPort::countField(size_t index) {
 size_t HostPort::recordSize() {
   switch (static_cast<Tag>(field(0))) {
     case Tag::Select:
-      return record_.size() < 3 ? 4 : 4 + countField(1) + countField(2);
+      return record_.size() < 3 ? 3 : 4 + countField(1) + countField(2);
     case Tag::BoundedSelect:
-      return record_.size() < 3 ? 4 : 5 + 2 * (countField(1) + countField(2));
+      return record_.size() < 3 ? 3 : 5 + 2 * (countField(1) + countField(2));
     case Tag::Product:
       return 5;
     case Tag::Split:
-      return record_.size() < 2 ? 4 : 4 + countField(1);
+      return record_.size() < 2 ? 2 : 4 + countField(1);
     case Tag::Scale:
       return 4;
     case Tag::Lift:
@@ -114,40 +139,30 @@ void HostPort::finishRecord() {
     case Tag::BoundedSelect:
       return finishSelection(tag == Tag::BoundedSelect);
     case Tag::Product:
-      return finishProduct();
+      return answers_.push_back(work_.multiply(operandAt(1), operandAt(3)));
     case Tag::Split:
       return finishSplit();
-    case Tag::Scale: {
-      const mpz_class factor = openField(3);
-      const mpz_class magnitude = abs(factor);
-      const auto negated = [&](const Cell& cell) { return arithmetic_.subtract(Cell(), cell); };
-      Cell product;
-      for (size_t bit = mpz_sizeinbase(magnitude.get_mpz_t(), 2); bit-- > 0;) {
-        product = arithmetic_.subtract(product, negated(product));
-        if (mpz_tstbit(magnitude.get_mpz_t(), bit) == 0) continue;
-        product = arithmetic_.subtract(product, factor < 0 ? record_[2] : negated(record_[2]));
-      }
-      answers_ = {product};
-      return;
-    }
+    case Tag::Scale:
+      return answers_.push_back(scaled(first));
     case Tag::Lift:
-      answers_ = {record_[1]};
-      return;
+      return answers_.push_back(work_.lift(openField(1)));
     case Tag::Random:
-      failProtocol("asks for a random number");
+      if (first < 1 || first > port::kRandomBits) failProtocol("asks for too many random bits");
+      return answers_.push_back(work_.random(first));
     case Tag::Print:
-      return deliver({RecordKind::Print, first});
+      return results_.print(first);
     case Tag::Fault:
-      return deliver({RecordKind::Fault, first});
+      return results_.end({RecordKind::Fault, first});
     case Tag::Exit:
-      return deliver({RecordKind::Exit, first});
+      return results_.end({RecordKind::Exit, first});
     case Tag::Value:
-      if (port::ValueFormat::decode(first).isPrivate) {
-        return deliverCiphertext(RecordKind::Value, first);
-      }
-      return deliver({RecordKind::Value, first, {openField(2)}});
+      return results_.value(first,
+                            port::ValueFormat::decode(first).isPrivate ? record_[2] : openField(2));
     case Tag::PrivateFault:
-      return deliverCiphertext(RecordKind::PrivateFault, first);
+      if (DeferredProducts::remainderOf(record_[2]) != 0) {
+        failProtocol("faults on an unfinished product");
+      }
+      return results_.privateFault(first, record_[2]);
   }
 }
 
@@ -162,49 +177,30 @@ BoundedCell HostPort::operandAt(size_t index, bool mayBeOpen) {
 }
 
 void HostPort::finishSelection(bool hasBounds) {
-  Selection selection;
-  std::vector<BoundedCell> operands;
-  const size_t positiveCount = countField(1);
   for (size_t at = 3; at < record_.size(); at += hasBounds ? 2 : 1) {
-    const auto index = static_cast<uint32_t>(operands.size());
-    operands.push_back(hasBounds ? operandAt(at, index != 0) : BoundedCell{record_[at], {}});
-    if (index == 0) continue;
-    selection.values[index <= positiveCount ? Selection::kPositive : Selection::kNegative]
-        .push_back(index);
+    operands_.push_back(hasBounds ? operandAt(at, at != 3) : BoundedCell{record_[at], {}});
   }
-  answers_ = work_.request(std::move(selection), operands);
-}
-
-void HostPort::finishProduct() {
-  const std::array factors = {operandAt(1), operandAt(3)};
-  if (manifest_.defersProducts) {
-    answers_ = {work_.deferProduct(factors[0], factors[1])};
-  } else {
-    answers_ = work_.request(ProductSum{{{0, 1}}}, factors);
-  }
+  work_.select(operands_, countField(1), answers_);
+  operands_.clear();
 }
 
 void HostPort::finishSplit() {
-  Split split;
+  fields_.clear();
   for (size_t at = 4; at < record_.size(); ++at) {
-    split.fields.push_back(port::Field::decode(field(at)));
-    if (!isValid(split.fields.back())) failProtocol("asks for bits that no value has");
+    fields_.push_back(port::Field::decode(field(at)));
+    if (!isValid(fields_.back())) failProtocol("asks for bits that no value has");
   }
-  answers_ = work_.request(std::move(split), std::array{operandAt(2)});
+  work_.split(operandAt(2), fields_, answers_);
 }
 
-void HostPort::deliver(Record record) {
-  work_.then([this, kind = record.kind, operand = record.operand, item = std::move(record.item)] {
-    results_.add({kind, operand, item});
-  });
-}
-
-void HostPort::deliverCiphertext(RecordKind kind, int64_t operand) {
-  const int64_t remainder = DeferredProducts::remainderOf(record_[2]);
-  if (remainder != 0 && kind != RecordKind::Value) failProtocol("faults on an unfinished product");
-  work_.then(record_[2], [=, this](const mpz_class& x) {
-    results_.add({kind, operand, {x, true}}, remainder);
-  });
+Cell HostPort::scaled(int64_t width) {
+  if (std::abs(width) > kMaxFactorBits) failProtocol("has a factor that is too wide");
+  const Cell& x = record_[2];
+  const Cell& factor = openField(3);
+  if (!CellArithmetic::isOpen(x)) return work_.scale(x, factor, static_cast<int>(width));
+  Cell product = arithmetic_.open(mpz_class(CellArithmetic::integer(openField(2)).value() *
+                                            CellArithmetic::integer(factor).value()));
+  return width == 0 ? product : work_.lift(product);
 }
 
 }  // namespace secc::runtime

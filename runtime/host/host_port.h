@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/host/product_results.h"
-#include "runtime/host/run_ahead.h"
+#include "runtime/host/private_work.h"
+#include "runtime/host/results.h"
 #include "runtime/host/run_program.h"
 #include "runtime/machine/processor.h"
 
@@ -12,15 +12,10 @@ namespace secc::runtime {
 
 /// The host's side of support/port_protocol.h, and the one place that decodes its records.
 /// An image that breaks the protocol throws `MachineFault`.
-class HostPort final : public CellPort {
+class HostPort final : public CellPort, private InputSink {
  public:
-  HostPort(const CellArithmetic& arithmetic, const Manifest& manifest, RunAhead& work,
-           InputSource& inputs, RecordSink& sink)
-      : arithmetic_(arithmetic),
-        manifest_(manifest),
-        work_(work),
-        inputs_(inputs),
-        results_(manifest, sink) {}
+  HostPort(const CellArithmetic& arithmetic, PrivateWork& work, InputSource& inputs,
+           Results& results);
 
   Cell read() override;
   void write(const Cell& cell) override;
@@ -28,11 +23,15 @@ class HostPort final : public CellPort {
 
   /// For when the program has halted.
   void requireEnd() const;
-  /// Does the work that is pending, and delivers the records so far.
-  void finish();
 
  private:
-  mpz_class openField(size_t index);
+  void addOpen(port::Number value) override;
+  void addCiphertext(mpz_class ciphertext, unsigned bits) override;
+  void beginSealed(const mpz_class& seed, uint64_t position) override;
+  void addSealed(const Bits256& sealed, const InputDeclaration& type) override;
+  void takeAsFlag(RecordKind kind, const std::string& file) override;
+
+  const Cell& openField(size_t index);
   int64_t field(size_t index);
   size_t countField(size_t index);
   /// How many cells the record takes, as far as its beginning shows.
@@ -41,18 +40,21 @@ class HostPort final : public CellPort {
   /// A `Bound` and the value after it.
   BoundedCell operandAt(size_t index, bool mayBeOpen = false);
   void finishSelection(bool hasBounds);
-  void finishProduct();
   void finishSplit();
-  void deliver(Record record);
-  void deliverCiphertext(RecordKind kind, int64_t operand);
+  Cell scaled(int64_t width);
 
   const CellArithmetic& arithmetic_;
-  const Manifest& manifest_;
-  RunAhead& work_;
+  PrivateWork& work_;
   InputSource& inputs_;
-  ProductResults results_;
-  std::vector<Cell> record_;   ///< The one being written.
-  std::vector<Cell> answers_;  ///< Those not yet read, the next one last.
+  Results& results_;
+  std::vector<Cell> record_;  ///< The one being written.
+  size_t dueCells_ = 1;       ///< It has at least so many.
+  std::vector<Cell> answers_;
+  size_t readAnswers_ = 0;
+  std::vector<Cell> items_;  ///< Of the inputs.
+  size_t readItems_ = 0;
+  std::vector<BoundedCell> operands_;
+  std::vector<port::Field> fields_;
   bool hasEnded_ = false;
 };
 

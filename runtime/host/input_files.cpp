@@ -82,7 +82,9 @@ void InputFiles::admit(size_t file) {
     }
     for (const InputDeclaration& input : held) addPart(input);
   });
+  files_[file].isSealed = reader_->header().cells == Cells::Shares;
   if (files_[file].usedCount == 0) return checkEnd();
+  if (toJson(held.front()) == toJson(keptFaultFlag())) flags_.push_back({file, 0, 1});
   if (files_[file].isReused) return;
   for (const std::string& checksum : reader_->header().counted) noteCounted(checksum);
 }
@@ -111,12 +113,19 @@ void InputFiles::open(size_t file) {
                       : LineReader::ofText(inputName(path), piped->second, kMaxEncLineBytes),
                   key_);
   current_ = file;
-  position_ = 0;
+  position_ = sealedBits_ = 0;
+  if (reader_->header().cells != Cells::Shares) return;
+  std::optional<Record> seed = reader_->next();
+  if (!seed || seed->kind != RecordKind::Seed) {
+    throw InputError(reader_->name() + " is damaged: it is sealed, but has no seed");
+  }
+  seed_ = std::move(seed->item.number);
 }
 
 void InputFiles::addPart(const InputDeclaration& held) {
   File& file = files_[current_];
   const uint64_t first = std::exchange(file.itemCount, file.itemCount + valueCount(held));
+  if (first == 0 && toJson(held) == toJson(keptFaultFlag())) return;
   if (!inputs_.declares(held.name)) {
     unusedInputs_.insert(quote(held.name));
     return;
@@ -227,9 +236,72 @@ std::vector<std::string> InputFiles::countedFiles() const {
   return {checksums.begin(), checksums.end()};
 }
 
-PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint64_t index) try {
+std::optional<std::string> InputFiles::anyFileOf(Cells cells) const {
+  for (size_t input = 0; input < parts_.size(); ++input) {
+    for (const Part& part : parts_[input]) {
+      if (!inputs_.declaration(input).isPrivate) continue;
+      if (isSealed(part) == (cells == Cells::Shares)) return nameOf(part);
+    }
+  }
+  return std::nullopt;
+}
+
+void InputFiles::seek(const Part& part, uint64_t index) {
   if (!reader_ || current_ != part.file || position_ > part.first + index) open(part.file);
-  while (position_ < part.first + index) nextItem();
+  skipTo(part.first + index);
+}
+
+void InputFiles::skipTo(uint64_t position) {
+  uint64_t first = 0;
+  for (const InputDeclaration& held : reader_->header().inputs) {
+    const uint64_t end = first + valueCount(held);
+    while (position_ < std::min(position, end)) {
+      if (reader_->header().cells == Cells::Shares) {
+        nextBits(typeAt(held, position_ - first));
+      } else {
+        nextItem();
+      }
+    }
+    first = end;
+  }
+}
+
+Bits256 InputFiles::nextBits(const InputDeclaration& type) {
+  ++position_;
+  if (type.isPrivate) sealedBits_ += type.bits;
+  return reader_->takeBits(type.bits);
+}
+
+void InputFiles::checkOpenValue(const InputDeclaration& input, uint64_t index, port::Number value) {
+  if (!input.isOneHot || input.isPrivate) return;
+  hotRow_.resize(index % hotWidth(input));
+  hotRow_.push_back(value);
+  if (hotRow_.size() < hotWidth(input)) return;
+  withPlace(reader_->name(), [&] { checkOneHot(input, hotRow_, index / hotWidth(input)); });
+}
+
+void InputFiles::readSealed(const InputDeclaration& input, const Part& part, Slice items,
+                            InputSink& sink) try {
+  seek(part, items.first);
+  if (input.isPrivate) sink.beginSealed(seed_, sealedBits_);
+  for (uint64_t index = items.first; index < items.first + items.size; ++index) {
+    const InputDeclaration& type = typeAt(input, index);
+    const Bits256 bits = nextBits(type);
+    if (type.isPrivate) {
+      sink.addSealed(bits, type);
+    } else {
+      const auto value = wrapped(port::Number{bits[1]} << 64 | bits[0], type.bits, type.isSigned);
+      checkOpenValue(input, index, value);
+      sink.addOpen(value);
+    }
+  }
+  if (position_ == files_[current_].usedCount) checkEnd();
+} catch (const InputError& error) {
+  refuseWithOthers({{part.file, error.what()}});
+}
+
+PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint64_t index) try {
+  seek(part, index);
   PortItem item = nextItem();
   const InputDeclaration& type = typeAt(input, index);
   if (item.isCiphertext != type.isPrivate ||
@@ -239,13 +311,7 @@ PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint6
                      " is damaged: a value is outside the range or the secrecy of " +
                      describe(input));
   }
-  if (input.isOneHot && !input.isPrivate) {
-    hotRow_.resize(index % hotWidth(input));
-    hotRow_.push_back(narrow(item.number));
-    if (hotRow_.size() == hotWidth(input)) {
-      withPlace(reader_->name(), [&] { checkOneHot(input, hotRow_, index / hotWidth(input)); });
-    }
-  }
+  if (!type.isPrivate) checkOpenValue(input, index, narrow(item.number));
   if (position_ == files_[current_].usedCount) checkEnd();
   return item;
 } catch (const InputError& error) {
@@ -254,7 +320,7 @@ PortItem InputFiles::read(const InputDeclaration& input, const Part& part, uint6
 
 PortItem InputFiles::nextItem() {
   std::optional<Record> record = reader_->next();
-  if (!record || record->kind != RecordKind::Value) {
+  if (!record || record->kind != RecordKind::Value || record->item.bits != 0) {
     throw InputError(reader_->name() + " is damaged: it has fewer values than its header says");
   }
   ++position_;
@@ -263,8 +329,8 @@ PortItem InputFiles::nextItem() {
 
 void InputFiles::checkEnd() {
   File& file = files_[current_];
-  while (position_ < file.itemCount) nextItem();
-  if (reader_->next()) {
+  skipTo(file.itemCount);
+  if (!reader_->isAtEnd()) {
     throw InputError(reader_->name() + " is damaged: it has more values than its header says");
   }
   if (!file.isSound && !file.isReused && file.usedCount != 0) refuseCopy();

@@ -10,8 +10,10 @@
 #include <vector>
 
 #include "runtime/crypto/paillier.h"
+#include "runtime/crypto/parallel.h"
 #include "runtime/data/inputs.h"
 #include "runtime/formats/enc_file.h"
+#include "runtime/host/run_program.h"
 
 namespace secc::runtime {
 
@@ -51,6 +53,13 @@ class InputFiles {
   /// In the order in which they are joined. None is empty.
   const std::vector<Part>& partsOf(size_t input) const { return parts_[input]; }
 
+  /// The `keptFaultFlag`s of the files that the program uses.
+  const std::vector<Part>& flags() const { return flags_; }
+
+  bool isSealed(const Part& part) const { return files_[part.file].isSealed; }
+  /// A file of that kind, from which the program takes private values.
+  std::optional<std::string> anyFileOf(Cells cells) const;
+
   std::string nameOf(const Part& part) const { return inputName(files_[part.file].path); }
 
   /// How many files there are, and the rows of each input.
@@ -65,6 +74,8 @@ class InputFiles {
   /// of a file comes only once the whole file has proved sound, and no copy of another. A refusal
   /// lists the other files that are not.
   PortItem read(const InputDeclaration& input, const Part& part, uint64_t index);
+  /// The same for the items of a sealed file.
+  void readSealed(const InputDeclaration& input, const Part& part, Slice items, InputSink& sink);
 
  private:
   struct File {
@@ -73,6 +84,7 @@ class InputFiles {
     uint64_t itemCount = 0;
     uint64_t usedCount = 0;  ///< The items up to the last that the program takes.
     bool isSound = false;
+    bool isSealed = false;
   };
 
   void open(size_t file);
@@ -81,7 +93,11 @@ class InputFiles {
   void noteCounted(const std::string& checksum);
   uint64_t rowsOf(size_t input, const Part& part) const;
   void refuseUnpairedRows(size_t first, size_t second) const;
+  void seek(const Part& part, uint64_t index);
   PortItem nextItem();
+  Bits256 nextBits(const InputDeclaration& type);
+  void checkOpenValue(const InputDeclaration& input, uint64_t index, port::Number value);
+  void skipTo(uint64_t position);
   void checkEnd();
   void refuseCopy();
   [[noreturn]] void refuseWithOthers(std::map<size_t, std::string> problems);
@@ -90,6 +106,7 @@ class InputFiles {
   PublicKey key_;
   std::vector<File> files_;
   std::vector<std::vector<Part>> parts_;
+  std::vector<Part> flags_;
   std::unordered_map<size_t, std::string> pipedTexts_;  ///< A pipe cannot be opened twice.
   std::set<size_t> given_;
   std::set<std::string> unusedInputs_;
@@ -101,6 +118,8 @@ class InputFiles {
   std::optional<EncReader> reader_;
   size_t current_ = 0;
   uint64_t position_ = 0;
+  mpz_class seed_;
+  uint64_t sealedBits_ = 0;  ///< Of the private items before the position.
 };
 
 }  // namespace secc::runtime

@@ -1,5 +1,6 @@
 #include "runtime/host/input_validator.h"
 
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -7,7 +8,8 @@
 
 namespace secc::runtime {
 
-void InputValidator::check(std::span<const Value> values) {
+void InputValidator::check(std::span<const Value> values, RecordKind kind, InputSink& sink) {
+  if (values.empty()) return;
   // The oracle tests 0 <= x - least < 2^bits.
   Batch batch;
   for (const Value& value : values) {
@@ -21,18 +23,25 @@ void InputValidator::check(std::span<const Value> values) {
   ++roundTrips_;
 
   std::vector<Combination> wanted;
+  std::vector<Combination> flags;
+  std::vector<const std::string*> files;
   for (size_t index = 0; index < values.size(); ++index) {
     const mpz_class* shifted = &answers[2 * index];
     const mpz_class* isInside = shifted + 1;
     wanted.push_back({{{shifted, 1}, {isInside, widen(leastOf(values[index].type))}}});
-    wanted.push_back({{{isInside, -1}}, 1});
+    if (files.empty() || *files.back() != values[index].file) {
+      files.push_back(&values[index].file);
+      flags.emplace_back();
+    }
+    flags.back().terms.push_back({isInside, -1});
+    ++flags.back().constant;
   }
-  std::vector<mpz_class> results = combine(key_, wanted);
-  for (size_t index = 0; index < values.size(); ++index) {
-    values[index].ciphertext = std::move(results[2 * index]);
-    sink_.add({.kind = RecordKind::InvalidInput,
-               .item = {std::move(results[2 * index + 1]), true},
-               .file = values[index].file});
+  auto value = values.begin();
+  for (mpz_class& result : combine(key_, wanted)) value++->ciphertext = std::move(result);
+  auto file = files.begin();
+  for (mpz_class& flag : combine(key_, flags)) {
+    sink.addCiphertext(std::move(flag), std::bit_width(kBatchSize));
+    sink.takeAsFlag(kind, **file++);
   }
 }
 

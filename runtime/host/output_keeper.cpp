@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/formats/declaration.h"
+#include "runtime/host/deferred_products.h"
 #include "support/error.h"
 #include "support/numbers.h"
 
@@ -14,139 +15,120 @@ namespace {
   throw InputError("the results do not match the program's manifest");
 }
 
+bool holdsReal(const OutputDeclaration& output) {
+  return output.isReal() || std::ranges::any_of(output.fields, holdsReal);
+}
+
 }  // namespace
 
-void OutputKeeper::add(Record record) {
-  if (record.kind == RecordKind::Print) {
-    const auto site = static_cast<uint64_t>(record.operand);
-    current_ = site < manifest_.outputs.size() ? &manifest_.outputs[site] : nullptr;
-    position_ = 0;
-  }
-  if (record.kind == RecordKind::Value && current_ != nullptr) addValue(record);
-  if (record.kind == RecordKind::Exit) isComplete_ = record.operand == 0;
-  followsProducts_ = record.kind == RecordKind::Products;
-  next_.add(std::move(record));
+unsigned ringToKeep(const Manifest& manifest) {
+  return std::ranges::any_of(manifest.outputs, holdsReal) ? port::kPlaintextBits + 1
+                                                          : manifest.ringBits;
 }
 
-void OutputKeeper::addValue(const Record& record) {
-  if (followsProducts_) {
+OutputKeeper::OutputKeeper(const WorkContext& context, PrivateWork& work)
+    : context_(context), arithmetic_(context.arithmetic), work_(work) {
+  work.watch(cells_);
+}
+
+void OutputKeeper::print(int64_t site) {
+  const std::vector<OutputDeclaration>& outputs = context_.manifest.outputs;
+  current_ = static_cast<uint64_t>(site) < outputs.size() ? &outputs[site] : nullptr;
+  position_ = 0;
+}
+
+void OutputKeeper::value(int64_t code, const Cell& cell) {
+  if (current_ == nullptr) return;
+  if (DeferredProducts::remainderOf(cell) != 0) {
     throw InputError("--keep cannot keep `" + current_->name +
-                     "`: it holds a product that only `decrypt` can finish; build with -O2, and "
-                     "give --oracle");
+                     "`: it holds a product that only `decrypt` can finish; give --cells shares and "
+                     "--oracle");
   }
-  const auto format = port::ValueScale::formatIn(record.operand);
-  const auto divisor =
-      descaler_.divisorOf(port::ValueScale::decode(record.operand), record.item.number);
+  const auto format = port::ValueScale::formatIn(code);
+  const auto divisor = descaler_.divisorOf(port::ValueScale::decode(code),
+                                           CellArithmetic::integer(cell).value_or(0));
   if (!divisor) return;
   const OutputDeclaration& type = typeAt(*current_, position_++);
-  if (format.bits == 0 ||
-      format.bits > (record.item.isCiphertext ? port::kPlaintextBits : kMaxValueBits) ||
-      (record.item.isCiphertext && !type.isPrivate)) {
+  if (format.bits == 0 || format.bits > (format.isPrivate ? port::kPlaintextBits : kMaxValueBits) ||
+      (format.isPrivate && !type.isPrivate)) {
     refuseResults();
   }
-  mpz_class number = record.item.number;
-  if (record.item.isCiphertext) {
-    const mpz_class& modulus = key_.modulus();
-    if (*divisor != 1 && number % modulus != 1) {
-      unreduced_.push_back({items_.size(), format, current_, &type, *divisor});
-      unreduced_.back().planDivision();
-      return items_.push_back(record.item);
-    }
-    if (number % modulus != 1) {
-      if (!format.isExact) unreduced_.push_back({items_.size(), format, current_, &type});
-      return items_.push_back(record.item);
-    }
-    // The cell was open, and came as 1 + N·m.
-    number = ((number / modulus + modulus / 2) % modulus - modulus / 2) / *divisor;
-  }
-  const mpz_class value =
-      widen(wrapped(narrow(number), std::min(format.bits, kMaxValueBits), format.isSigned));
-  items_.push_back({type.isPrivate ? key_.unhidden(value) : value, type.isPrivate});
+  kept_.push_back({current_, &type, format, *divisor});
+  cells_.push_back(cell);
 }
 
-// A power of two goes first. An odd divisor goes by a reciprocal, with all the bits that a split
-// can reach.
-void OutputKeeper::Unreduced::planDivision() {
-  shift = mpz_scan1(divisor.get_mpz_t(), 0);
-  divisor >>= shift;
-  passes = 1;
-  if (shift == 0) {
-    shift = port::kPlaintextBits - type->bits;
-    factor = powerOfTwo(shift) / divisor;
-    if (factor < 2) refuseResults();
-    passes += type->bits / (bitLength(factor) - 1);
-  }
-  if (shift >= port::kPlaintextBits) refuseResults();
-  const unsigned room = port::kPlaintextBits - shift;
-  format = {divisor == 1 ? std::min(room, type->bits) : room, true};
+// x / 2^shift to the nearest. A signed result is the low bits of that plus half, less half.
+Cell OutputKeeper::field(const Cell& x, unsigned shift, port::ValueFormat format) {
+  const mpz_class half = format.isSigned ? powerOfTwo(format.bits - 1) : 0;
+  const Cell offset = arithmetic_.open(mpz_class((powerOfTwo(shift) >> 1) + (half << shift)));
+  std::vector<Cell> answers;
+  work_.split({arithmetic_.add(x, offset), {}}, std::array{port::Field{shift, format.bits}}, answers);
+  return arithmetic_.subtract(answers.front(), arithmetic_.open(half));
 }
 
-// The value is the low bits of x + half, less half; for an unsigned one, half is 0.
-void OutputKeeper::reduce(Oracle* oracle, RequestCounts& counts) {
-  if (oracle == nullptr || !oracle->isBlind()) {
-    const Unreduced& first = unreduced_.front();
-    throw InputError(
-        "--keep needs an --oracle of protocol 2 to " +
-        std::string(first.shift != 0 ? "round " : "bring ") +
-        (first.type == first.output ? "`" : "the field `" + first.type->name + "` of `") +
-        first.output->name + (first.shift != 0 ? "`" : "` back into its type") +
-        "; a plain sum in an `int`, a `long` or a `double` needs none");
+// A power of two goes first. An odd divisor goes by a reciprocal, with all the bits that a split can
+// reach. That only comes near, so each step divides what the last left over.
+Cell OutputKeeper::quotient(Cell x, mpz_class divisor, unsigned bits) {
+  constexpr int kFactorWidth = port::kPlaintextBits;
+  if (const unsigned twos = mpz_scan1(divisor.get_mpz_t(), 0); twos != 0) {
+    if (twos >= port::kPlaintextBits) refuseResults();
+    divisor >>= twos;
+    const unsigned room = port::kPlaintextBits - twos;
+    x = field(x, twos, {divisor == 1 ? std::min(room, bits) : room, true});
   }
-  const auto plusHalf = [&](const mpz_class& x, port::ValueFormat format, int sign) -> mpz_class {
-    if (!format.isSigned) return x;
-    return x * key_.unhidden(sign * powerOfTwo(format.bits - 1)) % key_.modulusSquared();
-  };
-  const auto times = [&](mpz_class x, const mpz_class& factor) {
-    mpz_powm(x.get_mpz_t(), x.get_mpz_t(), factor.get_mpz_t(), key_.modulusSquared().get_mpz_t());
-    return x;
-  };
-  while (!unreduced_.empty()) {
-    const size_t left = unreduced_.size() - std::min(kValuesInBatch, unreduced_.size());
-    std::vector<Unreduced> values(unreduced_.begin() + std::ptrdiff_t(left), unreduced_.end());
-    unreduced_.resize(left);
-    Batch batch;
-    for (const Unreduced& value : values) {
-      batch.requests.emplace_back(
-          Split{static_cast<uint32_t>(batch.operands.size()), {{value.shift, value.format.bits}}});
-      const mpz_class x = plusHalf(times(items_[value.item].number, value.factor),
-                                   {value.shift, value.shift != 0}, 1);
-      batch.operands.push_back(
-          {plusHalf(x, {value.shift + value.format.bits, value.format.isSigned}, 1),
-           port::Bound::none()});
-    }
-    const std::vector<mpz_class> answers = oracle->answer(batch);
-    for (size_t at = 0; at < values.size(); ++at) {
-      Unreduced& value = values[at];
-      mpz_class& number = items_[value.item].number;
-      const mpz_class part = plusHalf(answers[at], value.format, -1);
-      const bool isOddPart = value.factor != 1;
-      if (isOddPart) value.quotient = value.quotient * part % key_.modulusSquared();
-      if (--value.passes != 0) {
-        number = number * times(part, -value.divisor) % key_.modulusSquared();
-      } else {
-        number = isOddPart ? value.quotient : part;
-        if (isOddPart || value.divisor == 1) continue;
-        value.planDivision();
-      }
-      unreduced_.push_back(std::move(value));
-    }
-    counts.splits += values.size();
-    ++counts.roundTrips;
+  if (divisor == 1) return x;
+  const unsigned shift = port::kPlaintextBits - bits;
+  const mpz_class factor = powerOfTwo(shift) / divisor;
+  if (factor < 2) refuseResults();
+  Cell total;
+  for (size_t steps = 1 + bits / (bitLength(factor) - 1); steps > 0; --steps) {
+    const Cell part =
+        field(work_.scale(x, arithmetic_.open(factor), kFactorWidth), shift, {bits, true});
+    total = arithmetic_.add(total, part);
+    if (steps == 1) break;
+    x = arithmetic_.subtract(x, work_.scale(part, arithmetic_.open(divisor), kFactorWidth));
   }
+  return total;
 }
 
-void OutputKeeper::write(EncWriter::Output output, std::vector<std::string> countedFiles,
-                         Oracle* oracle, RequestCounts& counts) {
-  if (needsOracle()) reduce(oracle, counts);
-  EncHeader header{key_.fingerprint(), std::nullopt, {}, std::move(countedFiles)};
-  for (const OutputDeclaration& kept : manifest_.outputs)
-    header.inputs.push_back(asStored(kept, 0));
-  std::vector<Record> records;
-  for (PortItem& item : items_) records.push_back({.item = std::move(item)});
-  restoreNumbers(records, key_.rerandomise(takeCiphertexts(records)));
-  EncWriter writer(std::move(output), key_, std::move(header));
-  for (const Record& record : records) writer.write(record);
-  writer.finish();
+Cell OutputKeeper::toInput(const Kept& kept, const Cell& cell, std::optional<Cell>& faults) {
+  const auto& [output, type, format, divisor] = kept;
+  if (const std::optional<mpz_class> open = CellArithmetic::integer(cell)) {
+    return Cell(wrapped(narrow(*open / divisor), std::min(format.bits, kMaxValueBits), format.isSigned));
+  }
+  if (divisor == 1 && format.isExact) {
+    // A ciphertext can go on holding a sum that has outgrown its type. Sealed bits cannot.
+    if (work_.cells() == Cells::Ciphertexts || format.bits >= port::kPlaintextBits) return cell;
+    const Cell excess = arithmetic_.subtract(cell, field(cell, 0, format));
+    faults = arithmetic_.add(faults.value_or(Cell()), work_.ifAny(excess, Cell(1)));
+    return cell;
+  }
+  try {
+    context_.oracle();
+  } catch (const NoOracle&) {
+    throw InputError("--keep needs an --oracle to " + std::string(divisor != 1 ? "round " : "bring ") +
+                     (type == output ? "`" : "the field `" + type->name + "` of `") + output->name +
+                     (divisor != 1 ? "`" : "` back into its type") +
+                     "; a plain sum in an `int`, a `long` or a `double` needs none");
+  }
+  return divisor == 1 ? field(cell, 0, format) : quotient(cell, divisor, type->bits);
+}
+
+void OutputKeeper::write(const OpenKeptFile& open, std::optional<Cell> faults) {
+  for (size_t index = 0; index < cells_.size(); ++index) {
+    cells_[index] = toInput(kept_[index], cells_[index], faults);
+  }
+  work_.beginFile(open(faults.has_value()));
+  if (faults) work_.deliverAsInput(work_.ifAny(*faults, Cell(3)), 1);
+  for (size_t index = 0; index < cells_.size(); ++index) {
+    const OutputDeclaration& type = *kept_[index].type;
+    if (type.isPrivate) {
+      work_.deliverAsInput(cells_[index], type.bits);
+      continue;
+    }
+    const unsigned bits = work_.cells() == Cells::Shares ? type.bits : 0;
+    work_.deliver({.item = {CellArithmetic::integer(cells_[index]).value(), false, bits}});
+  }
 }
 
 }  // namespace secc::runtime

@@ -36,8 +36,8 @@ class Factors {
     return {scaled_.back().first, cells_.add(right), 1};
   }
 
-  std::vector<Operand> operands(const RunAhead& work, const PublicKey& key) const {
-    std::vector<Operand> operands = cells_.with(work.toX(cells_.cells()));
+  std::vector<Operand> operands(const CellArithmetic& arithmetic, const PublicKey& key) const {
+    std::vector<Operand> operands = cells_.with(toXForms(arithmetic.ring(), valuesIn(arithmetic, cells_.cells())));
     std::vector<Combination> scalings;
     for (const auto& [index, weight] : scaled_) {
       scalings.push_back({{{&operands[index].ciphertext, weight}}});
@@ -97,21 +97,22 @@ void ProductResults::add(Record record, int64_t remainder) {
   held_.push_back({std::move(record), remainder});
 }
 
-void ProductResults::finish(const RunAhead& work, const mpz_class& modulus) {
+void ProductResults::finish(const DeferredProducts& products, const CellArithmetic& arithmetic) {
   if (held_.empty()) return;
+  const mpz_class& modulus = arithmetic.modulus().n();
   const PublicKey key(modulus);
   std::vector<int64_t> remainders;
   std::ranges::transform(held_, std::back_inserter(remainders), &Held::remainder);
   // A hidden weight needs a factor to go into, which a shared sum is not.
   const auto expansions =
-      work.products().expand(remainders, modulus, manifest_.productWeightBits == 0);
+      products.expand(remainders, modulus, manifest_.productWeightBits == 0);
   Factors factors(manifest_.productWeightBits);
   std::vector<std::vector<ProductTerm>> sums;
   for (const auto& expansion : expansions) {
     std::vector<ProductTerm>& sum = sums.emplace_back();
     for (const auto& term : expansion.terms) sum.push_back(factors.add(term));
   }
-  const std::vector<Operand> operands = factors.operands(work, key);
+  const std::vector<Operand> operands = factors.operands(arithmetic, key);
   Masking masking = maskAndPack(key, operands, std::bind_front(&PublicKey::freshZeros, &key));
 
   std::vector<Combination> wanted;

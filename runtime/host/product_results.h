@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runtime/formats/record.h"
-#include "runtime/host/run_ahead.h"
+#include "runtime/host/deferred_products.h"
 
 namespace secc::runtime {
 
@@ -12,7 +12,7 @@ namespace secc::runtime {
 /// and Fiore (CCS 2015): the masked factors, the products to form of them, and a ciphertext that
 /// takes the masks out again. From the first such result on, it holds all records back.
 ///
-/// Hides: the factors, and the weights other than 0 that open inputs give the products.
+/// Hides: the factors, and the weights that open inputs give the products.
 /// Reveals: how many products a result has, and which of them share a factor.
 /// Checked by: `DegreeTwo` in tests/driver/test_blindness.py.
 class ProductResults {
@@ -23,7 +23,7 @@ class ProductResults {
   void add(Record record, int64_t remainder = 0);
 
   /// Passes on what it holds. No work may be pending.
-  void finish(const RunAhead& work, const mpz_class& modulus);
+  void finish(const DeferredProducts& products, const CellArithmetic& arithmetic);
 
  private:
   struct Held {

@@ -1,14 +1,22 @@
 #include "runtime/host/result_writer.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "runtime/crypto/parallel.h"
 #include "runtime/crypto/random.h"
+#include "support/numbers.h"
+#include "support/real_format.h"
 
 namespace secc::runtime {
 namespace {
 
+constexpr size_t kResultsInSlice = 16;
+
 /// A multiple of 2^bits, which `decrypt` drops when it reduces the value. It hides the rest of any
 /// value below 2^kPlaintextBits up to 2^-40.
 mpz_class highMask(port::ValueFormat format) {
-  if (format.isExact || format.bits > kMaskedResultBits) return 0;
+  if (format.isExact || format.bits == 0 || format.bits > kMaskedResultBits) return 0;
   return randomBits(kMaskedResultBits - format.bits) << format.bits;
 }
 
@@ -23,46 +31,63 @@ Outcome ResultWriter::finish() {
   return ending_;
 }
 
+// A random multiple of a count is 0, or else uniform.
+void ResultWriter::hideCounts(std::vector<Record>& records) const {
+  std::vector<mpz_class*> counts;
+  std::vector<Combination> multiples;
+  for (Record& record : records) {
+    if (!record.item.isCiphertext) continue;
+    if (!isFaultFlag(record.kind) && record.kind != RecordKind::Pad) continue;
+    counts.push_back(&record.item.number);
+    multiples.push_back({{{counts.back(), randomNonZeroBelow(key_.modulus())}}});
+  }
+  auto count = counts.begin();
+  for (mpz_class& multiple : combine(key_, multiples)) **count++ = std::move(multiple);
+}
+
+mpz_class ResultWriter::maskFor(Record& record) {
+  PortItem& item = record.item;
+  if (record.kind == RecordKind::Pad) {
+    releasedBits_ += kPadPartBits;
+    return bitsAt(padSeed_, releasedBits_ - kPadPartBits, kPadPartBits);
+  }
+  const EncHeader& header = writer_.header();
+  if (record.kind != RecordKind::Value || !header.program) return 0;
+  const auto format = port::ValueFormat::decode(record.operand);
+  if (!format.isPrivate && (header.isPadded || header.cells == Cells::Shares)) {
+    // The width must not tell of the value, unless that is an overflow to be reported.
+    const unsigned bits = port::ValueScale::formatIn(record.operand).bits;
+    item.bits = std::clamp(format.isExact ? std::max(bits, bitLength(item.number)) + 1 : bits, 1U, 256U);
+  }
+  const mpz_class pad = header.isPadded ? pad_.takeNumber(padBitsOf(item, key_)) : 0;
+  return item.isCiphertext ? pad + highMask(format) : pad;
+}
+
 void ResultWriter::process(std::vector<Record> records) {
-  std::vector<Record> others;
+  hideCounts(records);
+  std::vector<mpz_class*> ciphertexts;
   std::vector<mpz_class> masks;
   for (Record& record : records) {
-    if (record.kind == RecordKind::PrivateFault || record.kind == RecordKind::InvalidInput) {
-      mergeFault(std::move(record));
-      continue;
-    }
-    if (record.kind == RecordKind::Value && record.item.isCiphertext) {
-      masks.push_back(highMask(port::ValueFormat::decode(record.operand)));
-    }
-    others.push_back(std::move(record));
+    mpz_class mask = maskFor(record);
+    if (record.item.bits != 0) record.item.number += mask;
+    // The key holder makes a seed afresh, and a pack is fresh too.
+    const bool isFresh = record.kind == RecordKind::Seed || record.kind == RecordKind::Factors;
+    if (!record.item.isCiphertext || isFresh) continue;
+    ciphertexts.push_back(&record.item.number);
+    masks.push_back(std::move(mask));
   }
-  restoreNumbers(others, key_.add(takeCiphertexts(others), key_.encrypt(masks)));
+  masks = key_.encrypt(masks);
+  const auto hide = [&](size_t index) {
+    *ciphertexts[index] = *ciphertexts[index] * masks[index] % key_.modulusSquared();
+  };
+  parallelFor(masks.size(), hide, kResultsInSlice);
 
-  for (const Record& record : others) {
+  for (Record& record : records) {
     if (record.kind == RecordKind::Fault) ending_.fault = faultSiteOf(manifest_, record.operand);
     if (record.kind == RecordKind::Exit) ending_.exitStatus = record.operand;
-    if (record.kind == RecordKind::Fault || record.kind == RecordKind::Exit) writeFaults();
-    writer_.write(record);
+    hasFlags_ = hasFlags_ || isFaultFlag(record.kind);
+    writer_.write(std::move(record));
   }
-}
-
-// Each holds 1 or 0, so a sum is 0 only if all are.
-void ResultWriter::mergeFault(Record record) {
-  const auto [place, isNew] =
-      faultPlaces_.try_emplace({record.operand, record.file}, faults_.size());
-  if (isNew) return faults_.push_back(std::move(record));
-  mpz_class& sum = faults_[place->second].item.number;
-  sum = sum * record.item.number % key_.modulusSquared();
-}
-
-// A random multiple of a count is 0, or else uniform.
-void ResultWriter::writeFaults() {
-  std::vector<Combination> multiples;
-  for (const Record& fault : faults_) {
-    multiples.push_back({{{&fault.item.number, randomNonZeroBelow(key_.modulus())}}});
-  }
-  restoreNumbers(faults_, key_.rerandomise(combine(key_, multiples)));
-  for (const Record& fault : faults_) writer_.write(fault);
 }
 
 }  // namespace secc::runtime

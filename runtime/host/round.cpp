@@ -19,7 +19,8 @@ class Destinations {
   explicit Destinations(std::span<const Round> rounds) {
     for (const Round& round : std::views::reverse(rounds)) {
       for (const auto& layer : std::views::reverse(round.layers)) {
-        for (const auto& [sum, result] : layer) {
+        for (const auto& [sum, result, factorWidth] : layer) {
+          if (factorWidth) continue;
           follow(sum.ciphertext, result);
           follow(sum.addend, result);
         }
@@ -112,6 +113,20 @@ std::vector<Operand> OperandList::with(std::vector<mpz_class> numbers) const {
     operands.push_back({std::move(numbers[index]), bounds_[index]});
   }
   return operands;
+}
+
+std::vector<HeldValue> valuesIn(const CellArithmetic& arithmetic, std::span<const Cell> cells) {
+  const Modulus& modulus = arithmetic.modulus();
+  std::vector<HeldValue> values;
+  values.reserve(cells.size());
+  for (const Cell& cell : cells) {
+    if (cell.get<Ciphertext>() != nullptr) {
+      values.emplace_back(cell.fraction());
+    } else {
+      values.emplace_back(mpz_class(modulus.x(arithmetic.toValue(cell)) % modulus.nSquared()));
+    }
+  }
+  return values;
 }
 
 std::vector<Cell> mergeAnswers(std::span<Round> rounds) {

@@ -1,20 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/machine/cell.h"
-#include "runtime/machine/cell_arithmetic.h"
+#include "runtime/host/private_work.h"
 #include "runtime/oracle/requests.h"
 
 namespace secc::runtime {
-
-struct BoundedCell {
-  Cell cell;
-  port::Bound bound;
-};
 
 /// Values that are to be masked, each once: the copies of one ciphertext share a number.
 class OperandList {
@@ -34,9 +29,12 @@ class OperandList {
   std::unordered_map<uintptr_t, uint32_t> numbers_;
 };
 
+/// A sum; or the multiple of `sum.ciphertext` by the open `sum.addend`.
 struct Addition {
   CipherSum sum;
   Cell result;
+  /// Of a multiple, as in `port::Tag::Scale`.
+  std::optional<int> factorWidth{};
 };
 
 /// The work that waits for the same number of round trips: additions, and then one more trip.
@@ -47,6 +45,9 @@ struct Round {
   std::vector<Cell> answers;      ///< Of all the requests; after `mergeAnswers`, of the totals.
   std::vector<uint32_t> totalOf;  ///< As in `RingBatch`. `mergeAnswers` fills it.
 };
+
+/// Cells that are not pending, on their way to X form.
+std::vector<HeldValue> valuesIn(const CellArithmetic& arithmetic, std::span<const Cell> cells);
 
 /// Where answers of a round flow only into one sum, it asks for their total in the first one's
 /// place; products become one request. It returns the others, which are now to be 0.

@@ -47,8 +47,8 @@ struct Ciphertext {
 };
 
 /// What a memory cell holds. Sixteen zero bytes are open 0. A cell is a word, or is absent, or
-/// shares a box, which makes copying and negating a ciphertext free. Copy and destroy the cells
-/// that share a box on one thread only.
+/// names a slot of a `Tape`, or owns a box with others, which makes copying and negating a
+/// ciphertext free. Copy and destroy the cells that own a box on one thread only.
 class Cell {
  public:
   /// An open value too large for a word; a ciphertext; or a literal that arithmetic has not touched
@@ -61,6 +61,10 @@ class Cell {
   static Cell absent() { return {0, kAbsent}; }
   static Cell boxed(Content content) {
     return {reinterpret_cast<uintptr_t>(new Box{1, std::move(content)}), kBoxed};
+  }
+
+  static Cell share(uint32_t slot, uint32_t round) {
+    return {uint64_t{round} << 32 | slot, kShare};
   }
 
   Cell(const Cell& other) : low_(other.low_), high_(other.high_) {
@@ -77,8 +81,13 @@ class Cell {
   }
 
   bool isAbsent() const { return high_ == kAbsent; }
-  bool isWord() const { return high_ > kInverted; }
-  bool isBoxed() const { return high_ == kBoxed || high_ == kInverted; }
+  bool isWord() const { return high_ > (kShare | 1); }
+  bool isBoxed() const { return (high_ & ~1) == kBoxed; }
+  bool isShare() const { return (high_ & ~1) == kShare; }
+
+  /// For a share.
+  uint32_t slot() const { return static_cast<uint32_t>(low_); }
+  uint32_t round() const { return low_ >> 32; }
 
   /// Whether both are words in the inner half of the range, so that their difference is one too.
   static bool areInnerWords(const Cell& x, const Cell& y) {
@@ -106,14 +115,16 @@ class Cell {
     return isBoxed() ? std::get_if<Kind>(&box()->content) : nullptr;
   }
 
-  /// For a ciphertext: its value, and its negation, which shares the box.
+  /// For a ciphertext.
   FractionView fraction() const { return FractionView(get<Ciphertext>()->value, isInverted()); }
-  Cell inverted() const {
+  /// For a ciphertext or a share: its negation, which has the same box or slot.
+  Cell invertedIf(bool condition) const {
     Cell result = *this;
-    result.high_ = isInverted() ? kBoxed : kInverted;
+    result.high_ ^= condition ? 1 : 0;
     return result;
   }
-  bool isInverted() const { return high_ == kInverted; }
+  Cell inverted() const { return invertedIf(true); }
+  bool isInverted() const { return (high_ & 1) != 0; }
   /// How many cells share the box.
   size_t owners() const { return box()->owners; }
   bool sharesBox(const Cell& other) const {
@@ -126,10 +137,10 @@ class Cell {
     Content content;
   };
 
-  /// Values of `high_` that no word has.
+  /// Values of `high_` that no word has. Adding 1 to either of the last two negates the cell.
   static constexpr int64_t kAbsent = std::numeric_limits<int64_t>::min();
-  static constexpr int64_t kBoxed = kAbsent + 1;
-  static constexpr int64_t kInverted = kAbsent + 2;
+  static constexpr int64_t kBoxed = kAbsent + 2;
+  static constexpr int64_t kShare = kAbsent + 4;
 
   Cell(uint64_t low, int64_t high) : low_(low), high_(high) {}
   Box* box() const { return reinterpret_cast<Box*>(low_); }  // NOLINT(performance-no-int-to-ptr)

@@ -119,6 +119,7 @@ Value CellArithmetic::toValue(const Cell& cell) const {
   }
   if (const std::optional<mpz_class> t = integer(cell)) return modulus_.open(*t);
   if (const Value* literal = cell.get<Value>()) return *literal;
+  if (cell.isShare()) throw MachineFault("a share is used as an address or in a jump");
   if (cell.get<Ciphertext>()->isPending()) deferral_->settle();
   return modulus_.fromX(ring().toX(divideOut(ring(), cell.fraction())));
 }
@@ -130,7 +131,7 @@ Cell CellArithmetic::settled(Cell cell) const {
 
 bool CellArithmetic::isOpen(const Cell& cell) {
   if (const Value* literal = cell.get<Value>()) return literal->isOpen();
-  return cell.get<Ciphertext>() == nullptr;
+  return !cell.isShare() && cell.get<Ciphertext>() == nullptr;
 }
 
 bool CellArithmetic::isLeq(const Cell& difference) const {
@@ -147,6 +148,7 @@ Cell CellArithmetic::successor(const Cell& address) const {
 
 Cell CellArithmetic::subtract(const Cell& minuend, const Cell& subtrahend) const {
   if (minuend.isWord() && subtrahend.isWord()) return open(minuend.word() - subtrahend.word());
+  if (minuend.isShare() || subtrahend.isShare()) return tape_->subtract(minuend, subtrahend);
   if (minuend.get<Value>() != nullptr || subtrahend.get<Value>() != nullptr) {
     return subtractLiterals(minuend, subtrahend);
   }
@@ -177,12 +179,12 @@ Cell CellArithmetic::subtractLiterals(const Cell& minuend, const Cell& subtrahen
 }
 
 Cell CellArithmetic::subtractCiphertexts(const Cell& minuend, const Cell& subtrahend) const {
-  if (isOpen(subtrahend)) return add({minuend, subtract(Cell(), subtrahend)});
+  if (isOpen(subtrahend)) return addCiphertexts({minuend, subtract(Cell(), subtrahend)});
   if (minuend.is(0)) return subtrahend.inverted();
-  return add({subtrahend.inverted(), minuend});
+  return addCiphertexts({subtrahend.inverted(), minuend});
 }
 
-Cell CellArithmetic::add(CipherSum sum) const {
+Cell CellArithmetic::addCiphertexts(CipherSum sum) const {
   if (deferral_ != nullptr) return deferral_->defer(std::move(sum));
   if (Ciphertext* doubled = sum.doubledFraction()) {
     doubled->value = {divideOut(ring(), FractionView(doubled->value)), {}};

@@ -7,6 +7,7 @@
 #include "runtime/crypto/residue_ring.h"
 #include "runtime/formats/value.h"
 #include "runtime/machine/cell.h"
+#include "runtime/machine/tape.h"
 
 namespace secc::runtime {
 
@@ -50,6 +51,10 @@ class CellArithmetic {
   void deferTo(Deferral* deferral) { deferral_ = deferral; }
   bool defers() const { return deferral_ != nullptr; }
 
+  /// Lets it take cells that are shares.
+  void recordOn(Tape* tape) { tape_ = tape; }
+  Tape* tape() const { return tape_; }
+
   const Modulus& modulus() const { return modulus_; }
   const WordRange& words() const { return words_; }
   /// There is none if N is 0.
@@ -74,6 +79,7 @@ class CellArithmetic {
 
   /// Throws `MachineFault` where N = 0 gives no result.
   Cell subtract(const Cell& minuend, const Cell& subtrahend) const;
+  Cell add(const Cell& a, const Cell& b) const { return subtract(a, subtract(Cell(), b)); }
   Cell successor(const Cell& address) const;
 
   /// Safe on any thread. The operands must not be pending.
@@ -84,7 +90,7 @@ class CellArithmetic {
   Cell reduced(const Cell& cell) const;
   Cell subtractLiterals(const Cell& minuend, const Cell& subtrahend) const;
   Cell subtractCiphertexts(const Cell& minuend, const Cell& subtrahend) const;
-  Cell add(CipherSum sum) const;
+  Cell addCiphertexts(CipherSum sum) const;
 
   Modulus modulus_;
   /// With N ≠ 0, open values are the integers from `least_` to `greatest_`.
@@ -93,6 +99,7 @@ class CellArithmetic {
   WordRange words_;
   std::optional<ResidueRing> ring_;
   Deferral* deferral_ = nullptr;
+  Tape* tape_ = nullptr;
 };
 
 }  // namespace secc::runtime

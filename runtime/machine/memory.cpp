@@ -1,7 +1,5 @@
 #include "runtime/machine/memory.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -34,27 +32,15 @@ uint64_t packedEnd(const Image& image, const CellArithmetic& arithmetic) {
 CellArray::~CellArray() {
   for (size_t block = 0; block < blockHeldBox_.size(); ++block) {
     if (!blockHeldBox_[block]) continue;
-    const std::span<Cell> rest = cells_.subspan(block * kBlockCells);
+    const std::span<Cell> rest = cells().subspan(block * kBlockCells);
     std::destroy_n(rest.begin(), std::min(kBlockCells, rest.size()));
   }
-  if (!cells_.empty()) munmap(cells_.data(), cells_.size_bytes());
-}
-
-void CellArray::set(size_t index, Cell cell) {
-  if (cell.isBoxed()) blockHeldBox_[index / kBlockCells] = true;
-  cells_[index] = std::move(cell);
 }
 
 void CellArray::growTo(size_t size) {
-  if (size <= cells_.size()) return;
-  const size_t bytes = size * sizeof(Cell);
-  void* pages = cells_.empty() ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
-                               : mremap(cells_.data(), cells_.size_bytes(), bytes, MREMAP_MAYMOVE);
-  if (pages == MAP_FAILED) {
-    throw MachineFault("the system has no memory for " + std::to_string(size) + " cells");
-  }
-  cells_ = {static_cast<Cell*>(pages), size};
+  if (size <= cells().size()) return;
+  cells_.growTo(size * sizeof(Cell));
+  lastSlots_.growTo(size * sizeof(uint32_t));
   blockHeldBox_.resize(size / kBlockCells + 1);
 }
 
@@ -100,6 +86,8 @@ void Memory::put(const Cell& address, Cell cell) {
   if (address.isIndexBelow(arrayLimit_)) {
     reach(address.index());
     array_.set(address.index(), std::move(cell));
+  } else if (cell.isShare()) {
+    throw MachineFault("a share is stored outside the memory's array");
   } else {
     scattered_.insert_or_assign(arithmetic_.toValue(address), std::move(cell));
   }

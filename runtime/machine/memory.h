@@ -8,6 +8,7 @@
 #include "runtime/formats/image.h"
 #include "runtime/machine/cell.h"
 #include "runtime/machine/cell_arithmetic.h"
+#include "support/zeroed_pages.h"
 
 namespace secc::runtime {
 
@@ -19,16 +20,28 @@ class CellArray {
   CellArray(const CellArray&) = delete;
   CellArray& operator=(const CellArray&) = delete;
 
-  /// Through this, only a word may be written, and only over a word.
-  std::span<Cell> cells() const { return cells_; }
-  void set(size_t index, Cell cell);
-  /// May move the cells. Throws `MachineFault` if the system has no room.
+  /// Through this, only a word may be written, and only over a word or a share.
+  std::span<Cell> cells() const { return cells_.as<Cell>(); }
+  void set(size_t index, Cell cell) {
+    if (cell.isShare()) {
+      lastSlots_.as<uint32_t>()[index] = cell.slot();
+      sharesEnd_ = std::max(sharesEnd_, index + 1);
+    } else if (cell.isBoxed()) {
+      blockHeldBox_[index / kBlockCells] = true;
+    }
+    cells()[index] = std::move(cell);
+  }
+  /// For each cell up to the last that ever held a share: the slot of its last share, or 0.
+  std::span<uint32_t> lastSlots() const { return lastSlots_.as<uint32_t>().first(sharesEnd_); }
+  /// May move the cells. Throws `RunError` if the system has no room.
   void growTo(size_t size);
 
  private:
   static constexpr size_t kBlockCells = 256;
 
-  std::span<Cell> cells_;
+  ZeroedPages cells_;
+  ZeroedPages lastSlots_;
+  size_t sharesEnd_ = 0;
   std::vector<bool> blockHeldBox_;  ///< Spares the destructor from touching every page.
 };
 
@@ -40,6 +53,9 @@ class Memory {
 
   /// The cells at the open addresses from 0; some may be absent. Any other call may move them.
   std::span<Cell> array() const { return array_.cells(); }
+  /// For an index within the array.
+  void set(size_t index, Cell cell) { array_.set(index, std::move(cell)); }
+  std::span<uint32_t> lastSlots() const { return array_.lastSlots(); }
 
   /// The cell, which is absent if there is none.
   Cell find(const Cell& address);

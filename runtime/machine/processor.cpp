@@ -22,6 +22,7 @@ constexpr std::chrono::milliseconds kProgressPeriod(20);
 
 Processor::Processor(const Image& image, const CellArithmetic& arithmetic, MachineOptions options)
     : arithmetic_(arithmetic),
+      tape_(arithmetic.tape()),
       options_(std::move(options)),
       memory_(image, arithmetic, options_.growMemory),
       instruction_(arithmetic.fromValue(image.start())) {
@@ -73,14 +74,56 @@ void Processor::runSlice(CellPort& port) {
   }
   const bool isLean = arrayPasses_.empty() && arithmetic_.words() == WordRange();
   uint64_t left = std::min(kWordStepsInSlice, maxSteps - counts_.total());
-  for (uint64_t general = 0; general < kGeneralStepsInSlice && left != 0; ++general, --left) {
-    if (!options_.trace) {
-      left -= isLean ? runWords<true>(left) : runWords<false>(left);
-      if (left == 0) return;
+  for (uint64_t general = 0; general < kGeneralStepsInSlice && left != 0; --left) {
+    if (!options_.trace) left -= isLean ? runWords<true>(left) : runWords<false>(left);
+    if (tape_ != nullptr && tape_->room() <= 0) tape_->makeRoom(memory_);
+    if (left == 0) return;
+    if (!isLean || options_.trace || !transferInArray(port)) {
+      ++general;
+      step(port);
     }
-    step(port);
+    if (tape_ != nullptr && tape_->room() <= 0) tape_->makeRoom(memory_);
     if (instruction_.is(-1)) return;
   }
+}
+
+inline bool Processor::subtractShares(uint64_t address, Cell& target, const Cell& source) {
+  if (!source.isShare()) {
+    if (!source.isWord() || !target.isShare()) return false;
+    if (!source.is(0)) memory_.set(address, tape_->subtract(target, source));
+    ++counts_.mixed;
+  } else if (target.isShare()) {
+    memory_.set(address, tape_->subtractShares(target, source));
+    ++counts_.secure;
+  } else {
+    if (!target.isWord()) return false;
+    memory_.set(address, target.is(0) ? source.inverted() : tape_->subtract(target, source));
+    ++counts_.mixed;
+  }
+  return true;
+}
+
+bool Processor::transferInArray(CellPort& port) {
+  const std::span<Cell> cells = memory_.array();
+  if (!instruction_.isIndexBelow(cells.size()) || instruction_.index() + 3 > cells.size()) {
+    return false;
+  }
+  const Cell& a = cells[instruction_.index()];
+  const Cell& b = cells[instruction_.index() + 1];
+  const Cell& c = cells[instruction_.index() + 2];
+  const Cell& address = a.is(-1) ? b : a;
+  if ((!a.is(-1) && !b.is(-1)) || !address.isIndexBelow(cells.size()) || !c.isWord() ||
+      &cells[address.index()] == &c || cells[address.index()].isAbsent()) {
+    return false;
+  }
+  if (const uint64_t index = address.index(); b.is(-1)) {
+    port.write(cells[index]);
+  } else {
+    memory_.set(index, port.read());
+  }
+  ++counts_.io;
+  instruction_.overwriteWord(c.halves());
+  return true;
 }
 
 template <bool kIsLean>
@@ -91,6 +134,7 @@ uint64_t Processor::runWords(uint64_t limit) {
 
   uint64_t at = instruction_.index();
   uint64_t left = limit;
+  const uint64_t privateBefore = counts_.secure + counts_.mixed;
   for (; left != 0 && at + 3 < size; --left) {
     const Cell& a = cells[at];
     const Cell& b = cells[at + 1];
@@ -99,8 +143,13 @@ uint64_t Processor::runWords(uint64_t limit) {
       break;
     const Cell& source = cells[a.index()];
     Cell& target = cells[b.index()];
-    if (!Cell::areInnerWords(source, target)) [[unlikely]]
-      break;
+    if (!Cell::areInnerWords(source, target)) {
+      if (!kIsLean || tape_ == nullptr || tape_->room() <= 0 || !c.isIndex(at + 3) ||
+          !subtractShares(b.index(), target, source)) [[unlikely]]
+        break;
+      at += 3;
+      continue;
+    }
     const Halves difference = target.halves() - source.halves();
     if (!kIsLean && !arithmetic_.words().contains(difference.word())) [[unlikely]]
       break;
@@ -118,7 +167,7 @@ uint64_t Processor::runWords(uint64_t limit) {
     at = next;
   }
   instruction_.overwriteWord({at, 0});
-  counts_.open += limit - left;
+  counts_.open += limit - left - (counts_.secure + counts_.mixed - privateBefore);
   return limit - left;
 }
 

@@ -23,8 +23,8 @@ class CellPort {
   virtual void echo() = 0;
 };
 
-/// Fetches and executes instructions. A tight loop takes the steps that involve only words in the
-/// memory's array, and hands each other step to the general code.
+/// Fetches and executes instructions. A tight loop takes the steps that involve only words and shares
+/// in the memory's array, and hands each other step to the general code.
 class Processor {
  public:
   Processor(const Image& image, const CellArithmetic& arithmetic, MachineOptions options);
@@ -42,6 +42,10 @@ class Processor {
   /// on an N so large that no word wraps around.
   template <bool kIsLean>
   uint64_t runWords(uint64_t limit);
+  /// For an operand that is no inner word. False if the general code must take the step.
+  bool subtractShares(uint64_t address, Cell& target, const Cell& source);
+  /// Takes the next step if it is on the port and within the array, and says whether it did.
+  bool transferInArray(CellPort& port);
   void step(CellPort& port);
   void observe(const Cell& a, const Cell& b);
   void transfer(CellPort& port, const Cell& a, const Cell& b);
@@ -51,6 +55,7 @@ class Processor {
   void poll();
 
   const CellArithmetic& arithmetic_;
+  Tape* tape_;
   MachineOptions options_;
   Memory memory_;
   Cell instruction_;  ///< The address of the next one.

@@ -1,1 +1,1 @@
-secc_library(oracle PUBLIC secc_crypto PRIVATE OpenSSL::Crypto PkgConfig::SODIUM Threads::Threads)
+secc_library(oracle PUBLIC secc_garbling PRIVATE PkgConfig::SODIUM Threads::Threads)

@@ -5,42 +5,50 @@
 #include <vector>
 
 #include "runtime/crypto/packing.h"
+#include "runtime/garbling/transfer.h"
+#include "runtime/oracle/batch_circuits.h"
 #include "runtime/oracle/messages.h"
-#include "runtime/oracle/transfer.h"
 
 namespace secc::runtime {
 
-/// The host's side of one round trip in protocol 2.
+/// The host's side of one round trip on ciphertexts.
 ///
 /// Hides: every operand, from the key holder; and every outcome, from the host.
 /// Reveals: to the key holder, the requests' kinds and bounds, and which share an operand.
 /// Checked by: tests/driver/test_blindness.py, and `BlindRound.*` in tests/runtime/oracle.
 class BlindRound {
  public:
-  /// `batch` must outlive the round. `tableWords` counts those of the session's earlier rounds.
-  BlindRound(const Batch& batch, const PublicKey& key, TransferReceiver& transfers,
-             const std::function<std::vector<mpz_class>(size_t)>& freshZeros, uint64_t tableWords);
+  using Combine = std::function<decltype(combine)>;
 
-  const wire::BlindRequest& request() const { return request_; }
-  wire::AnswersDue due() const { return wire::answersDue(request_.requests, layout_); }
+  /// `batch` and `transfers` must outlive the round.
+  BlindRound(const Batch& batch, const PublicKey& key, const TransferReceiver& transfers,
+             uint64_t extension, const std::function<std::vector<mpz_class>(size_t)>& freshZeros);
+
+  const std::string& message() const { return message_; }
+  /// The key holder's decryptions and encryptions.
+  size_t operations() const { return request_.packs.size() + replies_; }
+  size_t answerBytes() const { return circuits_.tableBytes() + replies_ * wire::numberBytes(key_); }
 
   /// The host's shares of each circuit's outputs: all that it learns from the table.
-  std::vector<std::vector<Limbs>> shares(const wire::Answers& answers) const;
+  std::vector<std::vector<Limbs>> shares(std::string_view answer) const;
 
-  /// The answers to the batch.
-  std::vector<mpz_class> finish(const wire::Answers& answers) const;
+  /// The answers to the batch. The key holder can time this, and knows its own share of each sign.
+  /// So the arithmetic, which all goes through `arithmetic`, is the same for both of the host's.
+  std::vector<mpz_class> finish(std::string_view answer, const Combine& arithmetic = combine) const;
 
  private:
-  Combination select(uint32_t value, bool isFlipped, const mpz_class& share,
-                     const mpz_class*& reply) const;
+  Combination timesShare(uint32_t value, const mpz_class& share, const mpz_class*& reply) const;
 
   const Batch& batch_;
   const PublicKey& key_;
-  uint64_t tableWords_;
+  const TransferReceiver& transfers_;
+  uint64_t extension_;
   Masking masking_;
   wire::BlindRequest request_;
-  CircuitLayout layout_;
-  std::vector<Label> maskWires_;
+  BatchCircuits circuits_;
+  size_t replies_;
+  std::string message_;
+  Labels maskWires_;
 };
 
 }  // namespace secc::runtime

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <climits>
+#include <cstring>
 #include <system_error>
 #include <utility>
 
@@ -16,7 +16,12 @@ namespace secc::runtime {
 namespace {
 
 constexpr int kPollMilliseconds = 50;
-constexpr size_t kReadBytes = size_t{1} << 16;
+
+/// Less than this is gathered before it is written, and read ahead.
+constexpr size_t kSmallBytes = size_t{1} << 14;
+constexpr size_t kMostReadBytes = size_t{1} << 20;
+/// Of bytes that were received to let the peer go on.
+constexpr size_t kMostUnreadBytes = size_t{1} << 29;
 
 /// Returns if the call that just failed should simply be tried again.
 void checkFailure() {
@@ -44,13 +49,15 @@ Channel::Channel(int input, int output, const std::atomic<bool>* cancel,
                  std::function<void()> whileWaiting)
     : input_(input), output_(output), cancel_(cancel), whileWaiting_(std::move(whileWaiting)) {}
 
-void Channel::await(int descriptor, short event) const {
+bool Channel::await(bool isWriting) const {
   const auto start = std::chrono::steady_clock::now();
+  const bool isReading = !isWriting || (!isInputClosed_ && received() < kMostUnreadBytes);
   while (true) {
     throwIfCancelled(cancel_);
-    pollfd watched{descriptor, event, 0};
-    const int ready = poll(&watched, 1, kPollMilliseconds);
-    if (ready > 0) return;
+    std::array<pollfd, 2> watched = {
+        {{isReading ? input_ : -1, POLLIN, 0}, {isWriting ? output_ : -1, POLLOUT, 0}}};
+    const int ready = poll(watched.data(), watched.size(), kPollMilliseconds);
+    if (ready > 0) return watched.back().revents != 0;
     if (ready < 0) checkFailure();
     const auto waited = std::chrono::duration_cast<std::chrono::milliseconds>(
         std::chrono::steady_clock::now() - start);
@@ -60,49 +67,70 @@ void Channel::await(int descriptor, short event) const {
 }
 
 void Channel::write(std::string_view bytes) {
+  if (bytes.size() < kSmallBytes) {
+    unsent_ += bytes;
+    if (unsent_.size() >= kSmallBytes) flush();
+    return;
+  }
+  flush();
+  send(bytes);
+}
+
+void Channel::flush() {
+  if (!unsent_.empty()) send(std::exchange(unsent_, {}));
+}
+
+void Channel::send(std::string_view bytes) {
   const IgnoredSignal brokenPipe(SIGPIPE);
-  while (!bytes.empty()) {
-    await(output_, POLLOUT);
-    // A pipe that polls as ready takes this much without blocking.
-    const ssize_t written =
-        ::write(output_, bytes.data(), std::min<size_t>(bytes.size(), PIPE_BUF));
-    if (written < 0) {
-      checkFailure();
-    } else {
-      bytes.remove_prefix(written);
-    }
-  }
-}
-
-bool Channel::receive() {
-  std::array<char, kReadBytes> buffer;
   while (true) {
-    await(input_, POLLIN);
-    const ssize_t count = ::read(input_, buffer.data(), buffer.size());
-    if (count >= 0) {
-      received_.append(buffer.data(), count);
-      return count > 0;
-    }
-    checkFailure();
+    const ssize_t written = ::write(output_, bytes.data(), bytes.size());
+    if (written < 0) checkFailure();
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+    if (bytes.empty()) return;
+    while (!await(/*isWriting=*/true)) receive(kMostReadBytes);
   }
 }
 
-std::string Channel::read(size_t count) {
-  while (received_.size() < count) {
-    if (!receive()) throw Closed();
+void Channel::receive(size_t count) {
+  count = std::min(count + kSmallBytes, kMostReadBytes);
+  if (begin_ > received()) {
+    std::memmove(buffer_.data(), &buffer_[begin_], received());
+    end_ -= std::exchange(begin_, 0);
   }
-  std::string bytes = received_.substr(0, count);
-  received_.erase(0, count);
-  return bytes;
+  if (end_ + count > buffer_.size()) buffer_.resize(end_ + count);
+  const ssize_t read = ::read(input_, &buffer_[end_], count);
+  if (read < 0) return checkFailure();
+  end_ += read;
+  isInputClosed_ = read == 0;
+}
+
+std::string_view Channel::read(size_t count) {
+  while (received() < count) {
+    if (isInputClosed_) throw Closed();
+    await(/*isWriting=*/false);
+    receive(count - received());
+  }
+  begin_ += count;
+  return {&buffer_[begin_ - count], count};
+}
+
+bool Channel::has(size_t count) {
+  pollfd watched{input_, POLLIN, 0};
+  if (received() < count && poll(&watched, 1, 0) > 0) receive(count - received());
+  return received() >= count;
 }
 
 bool Channel::isSilent() const {
   pollfd watched{input_, POLLIN, 0};
-  return received_.empty() && poll(&watched, 1, 0) == 0;
+  return received() == 0 && poll(&watched, 1, 0) == 0;
 }
 
 bool Channel::atEnd() {
-  return received_.empty() && !receive();
+  while (received() == 0 && !isInputClosed_) {
+    await(/*isWriting=*/false);
+    receive(0);
+  }
+  return received() == 0;
 }
 
 }  // namespace secc::runtime

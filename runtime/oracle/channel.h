@@ -46,8 +46,16 @@ class Channel {
   /// How long the peer may leave the channel idle from now on; zero, the default, is for ever.
   void setPatience(std::chrono::milliseconds patience) { patience_ = patience; }
 
+  /// Sends the bytes by the next `flush` at the latest.
   void write(std::string_view bytes);
-  std::string read(size_t count);
+  /// While the peer takes nothing, this receives what it sends, so that neither waits for the other.
+  /// For that, `output` must not block.
+  void flush();
+
+  /// The bytes last until the next call.
+  std::string_view read(size_t count);
+  /// Whether `read` would return at once.
+  bool has(size_t count);
 
   /// Waits for the next byte, and says whether the peer closed its end instead.
   bool atEnd();
@@ -55,16 +63,23 @@ class Channel {
   bool isSilent() const;
 
  private:
-  void await(int descriptor, short event) const;
-  /// Adds to `received_`, unless the input is at its end.
-  bool receive();
+  size_t received() const { return end_ - begin_; }
+  /// Waits until there is something to read or, if `isWriting`, room to write. True for the latter.
+  bool await(bool isWriting) const;
+  /// Reads once, about `count` bytes at most.
+  void receive(size_t count);
+  void send(std::string_view bytes);
 
   int input_;
   int output_;
   const std::atomic<bool>* cancel_;
   std::function<void()> whileWaiting_;
   std::chrono::milliseconds patience_{0};
-  std::string received_;
+  std::string unsent_;
+  std::string buffer_;  ///< What was received and not yet read lies from `begin_` to `end_`.
+  size_t begin_ = 0;
+  size_t end_ = 0;
+  bool isInputClosed_ = false;
 };
 
 }  // namespace secc::runtime

@@ -21,6 +21,9 @@ namespace {
 constexpr std::chrono::milliseconds kGracePeriod(250);
 constexpr std::chrono::milliseconds kPollPeriod(1);
 
+/// Room for a few pieces of a batch, so that both sides work at once.
+constexpr int kPipeBytes = 1 << 20;
+
 [[noreturn]] void failToStart(int error) {
   throw RunError("cannot start the oracle's command: " + std::generic_category().message(error));
 }
@@ -75,6 +78,10 @@ ChildProcess::ChildProcess(const std::string& command)
     : id_(spawnInOwnGroup(command, toChild_.readEnd.get(), fromChild_.writeEnd.get())) {
   toChild_.readEnd.close();
   fromChild_.writeEnd.close();
+  for (const int end : {input(), output()}) {
+    fcntl(end, F_SETFL, O_NONBLOCK);
+    fcntl(end, F_SETPIPE_SZ, kPipeBytes);
+  }
 }
 
 ChildProcess::~ChildProcess() {

@@ -27,6 +27,7 @@ class ChildProcess {
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
 
+  /// Neither blocks.
   int input() const { return toChild_.writeEnd.get(); }
   int output() const { return fromChild_.readEnd.get(); }
 

@@ -6,10 +6,14 @@
 #include "runtime/crypto/cancel.h"
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/trapdoor.h"
+#include "runtime/oracle/batch_circuits.h"
+#include "runtime/oracle/messages.h"
+#include "runtime/oracle/session.h"
 
 namespace secc::runtime {
 namespace {
 
+constexpr size_t kRequestsInSlice = 64;
 constexpr size_t kAnswersInSlice = 8;
 /// Enough for the look-ups of several vectors to share the cache.
 constexpr size_t kMostZerosInSlice = 64;
@@ -45,31 +49,95 @@ std::vector<Limbs> replyTo(const Request& request, std::vector<Limbs> shares,
 }  // namespace
 
 KeyHolder::KeyHolder(PrivateKey key, const std::atomic<bool>* cancel)
-    : key_(std::move(key)),
-      cancel_(cancel),
-      zeros_([this](size_t count) { return makeZeros(count); }, key_.trapdoor().lanes()) {}
+    : key_(std::move(key)), cancel_(cancel) {}
 
-wire::Message KeyHolder::reply(const wire::Message& request) {
-  using wire::Kind;
+std::optional<std::string> KeyHolder::take(wire::Kind kind, std::string_view payload) {
   throwIfCancelled(cancel_);
-  const PublicKey& key = key_.publicKey();
-  const bool isOpen = request.kind == Kind::OpenRequest;
-  if (isOpen && request.payload.empty() && !transfers_) {
-    return {Kind::Offer, transfers_.emplace().offer()};
+  wire::Reader reader(payload);
+  std::optional<std::string> answer = dispatch(kind, reader);
+  reader.requireEnd();
+  return answer;
+}
+
+std::optional<std::string> KeyHolder::dispatch(wire::Kind kind, wire::Reader& reader) {
+  using enum wire::Kind;
+  requireOfPeer((kind == Begin) != transfers_.has_value(), "a message is not one that is due");
+  if (kind == Batch) return answerBatch(reader);
+  if (kind == BeginShares && !shares_) {
+    std::string answer;
+    shares_.emplace(key_, *transfers_, extensions_, saltToKeyHolder_, reader, answer);
+    return answer;
   }
-  if (!isOpen && (request.kind != Kind::BlindRequest || !transfers_)) {
-    throw wire::Malformed("a message is not a request that is due");
+  if (kind == Begin) {
+    begin(reader);
+  } else if (kind != Stock && kind != Pause) {
+    return dispatchOnShares(kind, reader);
   }
-  const wire::Answers answers = isOpen
-                                    ? answerOpenly(wire::parseOpenRequest(request.payload, key))
-                                    : answerBlindly(wire::parseBlindRequest(request.payload, key));
-  zeros_.restock();
-  return {isOpen ? Kind::OpenAnswers : Kind::BlindAnswers, wire::encodeAnswers(answers, key)};
+  return std::nullopt;
+}
+
+std::optional<std::string> KeyHolder::dispatchOnShares(wire::Kind kind, wire::Reader& reader) {
+  using enum wire::Kind;
+  using Step = std::pair<wire::Kind, void (KeyHolderShares::*)(wire::Reader&)>;
+  constexpr auto kSteps = std::to_array<Step>({{Tape, &KeyHolderShares::apply},
+                                               {Return, &KeyHolderShares::finish},
+                                               {Resize, &KeyHolderShares::resize},
+                                               {Seeds, &KeyHolderShares::addSeeds},
+                                               {wire::Kind::Load, &KeyHolderShares::load},
+                                               {Import, &KeyHolderShares::import},
+                                               {Compact, &KeyHolderShares::compact}});
+  requireOfPeer(shares_.has_value(), "a message is not one that is due");
+  if (kind == Jobs) return shares_->run(reader);
+  if (kind == wire::Kind::Seal) return shares_->seal(reader);
+  if (kind == Export) return encryptFromStock(shares_->exportSlots(reader));
+  if (kind == NewSeed) return encrypt(std::array{shares_->beginFile()}, makeZeros(1));
+  const auto* step = std::ranges::find(kSteps, kind, &Step::first);
+  requireOfPeer(step != kSteps.end(), "a message is not one that is due");
+  ((*shares_).*step->second)(reader);
+  return std::nullopt;
+}
+
+void KeyHolder::begin(wire::Reader& reader) {
+  const std::string_view point = reader.bytes(kPointBytes);
+  transfers_.emplace(offset_, base_.finish(point), reader.bytes(kTreesBytes),
+                     saltOf(offer(), point, kToHost));
+  saltToKeyHolder_ = saltOf(offer(), point, kToKeyHolder);
+}
+
+std::string KeyHolder::answerBatch(wire::Reader& reader) {
+  const wire::BlindRequest request = wire::readBlindRequest(reader, key_.publicKey());
+  const BatchCircuits circuits(request.requests, wire::boundsIn(request.packs));
+  const size_t replyBytes =
+      wire::replyCount(request.requests) * wire::numberBytes(key_.publicKey());
+  requireOfPeer(circuits.tableBytes() + replyBytes <= wire::kMaxPayloadBytes,
+                "the answers to a request would not fit a message");
+  const uint64_t extension = extensions_++;
+  const Labels masks =
+      transfers_->extend(extension, circuits.inputBits(), reader.bytes(reader.remaining()));
+  const std::vector<Limbs> slots = unpack(key_, request.packs);
+
+  std::string answer(circuits.tableBytes(), '\0');
+  std::vector<std::vector<Limbs>> shares =
+      circuits.run(transfers_->garbler(extension, answer), masks,
+                   circuits.inputs([&](uint32_t slot) { return slots[slot]; }));
+  const auto reply = [&](size_t index) {
+    shares[index] = replyTo(request.requests[index], std::move(shares[index]), slots,
+                            key_.trapdoor().modulus());
+  };
+  parallelFor(shares.size(), reply, kRequestsInSlice);
+  std::vector<Limbs> plaintexts;
+  for (std::vector<Limbs>& each : shares) std::ranges::move(each, std::back_inserter(plaintexts));
+  return answer + encryptFromStock(plaintexts);
+}
+
+ZeroStock<Limbs>& KeyHolder::zeros() {
+  if (!zeros_) zeros_.emplace(std::bind_front(&KeyHolder::makeZeros, this), key_.trapdoor().lanes());
+  return *zeros_;
 }
 
 bool KeyHolder::stockSome() {
-  return zeros_.addIfBelow(windowAnswers(key_.publicKey().bits()),
-                           kMostZerosInSlice * threadCount());
+  return zeros().addIfBelow(windowAnswers(key_.publicKey().bits()),
+                            kMostZerosInSlice * threadCount());
 }
 
 std::vector<Limbs> KeyHolder::makeZeros(size_t count) const {
@@ -84,73 +152,22 @@ std::vector<Limbs> KeyHolder::makeZeros(size_t count) const {
   return zeros;
 }
 
-wire::Answers KeyHolder::answerOpenly(const Batch& batch) {
-  struct Choice {
-    size_t test = 0;
-    mp_limb_t SecretSign::* wanted = nullptr;
-    uint32_t value = 0;
+std::string KeyHolder::encrypt(std::span<const Limbs> plaintexts,
+                               const std::vector<Limbs>& zeros) const {
+  std::vector<mpz_class> ciphertexts(plaintexts.size());
+  const auto encryptOne = [&](size_t index) {
+    ciphertexts[index] = key_.trapdoor().encrypt(plaintexts[index], zeros[index]);
   };
-  std::vector<mpz_class> tested;
-  std::vector<Choice> choices;
-  for (const Request& request : batch.requests) {
-    const auto& [x, values] = std::get<Selection>(request);
-    for (const uint32_t value : values[Selection::kPositive]) {
-      choices.push_back({tested.size(), &SecretSign::isPositive, value});
-    }
-    for (const uint32_t value : values[Selection::kNegative]) {
-      choices.push_back({tested.size(), &SecretSign::isNegative, value});
-    }
-    tested.push_back(batch.operands[x].ciphertext);
-  }
-
-  const Trapdoor& trapdoor = key_.trapdoor();
-  std::vector<SecretSign> signs(tested.size());
-  parallelForSlices(tested.size(), trapdoor.lanes(), [&](Slice slice) {
-    throwIfCancelled(cancel_);
-    std::ranges::copy(trapdoor.signs(slice.of(tested)), slice.of(signs).begin());
-  });
-  const std::vector<Limbs> zeros = zeros_.take(choices.size());
-  wire::Answers answers{{}, std::vector<mpz_class>(choices.size())};
-  const auto select = [&](size_t index) {
-    const auto& [test, wanted, value] = choices[index];
-    answers.ciphertexts[index] =
-        trapdoor.select(signs[test].*wanted, batch.operands[value].ciphertext, zeros[index]);
-  };
-  parallelFor(choices.size(), select, kAnswersInSlice);
-  return answers;
+  parallelFor(plaintexts.size(), encryptOne, kAnswersInSlice);
+  std::string bytes;
+  wire::appendNumbers(bytes, ciphertexts, wire::numberBytes(key_.publicKey()));
+  return bytes;
 }
 
-wire::Answers KeyHolder::answerBlindly(const wire::BlindRequest& request) {
-  const CircuitLayout layout(request.requests, request.packs);
-  const std::vector<Label> masks = transfers_->extend(request.point, request.matrix);
-  const std::vector<Limbs> slots = unpack(key_, request.packs);
-
-  wire::Answers answers{std::vector<uint64_t>(layout.firstWords.back()), {}};
-  std::vector<std::vector<Limbs>> replies(request.requests.size());
-  parallelForSlices(replies.size(), kCircuitsInSlice, [&](Slice slice) {
-    const size_t firstWord = layout.firstWords[slice.first];
-    Garbler garbler(transfers_->offset(), std::span(answers.table).subspan(firstWord),
-                    tableWords_ + firstWord);
-    for (size_t index = slice.first; index < slice.first + slice.size; ++index) {
-      const Circuit& circuit = layout.circuits[index];
-      const auto mask = std::span(masks).subspan(layout.firstBits[index], circuit.inputBits());
-      const Limbs masked = mask.empty() ? Limbs() : circuit.input(slots[circuit.tested()]);
-      replies[index] = replyTo(request.requests[index], circuit.run(garbler, mask, masked), slots,
-                               key_.trapdoor().modulus());
-    }
-  });
-  tableWords_ += answers.table.size();
-
-  std::vector<Limbs> plaintexts;
-  for (std::vector<Limbs>& reply : replies)
-    std::ranges::move(reply, std::back_inserter(plaintexts));
-  const std::vector<Limbs> zeros = zeros_.take(plaintexts.size());
-  answers.ciphertexts.resize(plaintexts.size());
-  const auto encrypt = [&](size_t index) {
-    answers.ciphertexts[index] = key_.trapdoor().encrypt(plaintexts[index], zeros[index]);
-  };
-  parallelFor(plaintexts.size(), encrypt, kAnswersInSlice);
-  return answers;
+std::string KeyHolder::encryptFromStock(std::span<const Limbs> plaintexts) {
+  std::string bytes = encrypt(plaintexts, zeros().take(plaintexts.size()));
+  zeros().restock();
+  return bytes;
 }
 
 }  // namespace secc::runtime

@@ -1,7 +1,7 @@
 // How messages get from a host to a key holder and back.
 
-#include <algorithm>
 #include <cmath>
+#include <deque>
 #include <sstream>
 
 #include "runtime/crypto/cancel.h"
@@ -11,6 +11,7 @@
 #include "runtime/oracle/oracle.h"
 #include "runtime/oracle/session.h"
 #include "support/error.h"
+#include "support/wording.h"
 
 namespace secc::runtime {
 namespace {
@@ -23,6 +24,7 @@ void greet(Channel& channel, wire::Role self, const PublicKey& key) {
   const std::string peer = isHost ? "the oracle" : "the host";
   try {
     channel.write(wire::encodeGreeting(self, key));
+    channel.flush();
   } catch (const Channel::Closed&) {
     // What the peer said before it went tells more than that it went.
     if (channel.atEnd()) throw;
@@ -33,7 +35,7 @@ void greet(Channel& channel, wire::Role self, const PublicKey& key) {
   if (version != wire::kVersion) {
     throw InputError(peer + " speaks version " + std::to_string(version) +
                      " of the protocol, but this secc speaks version " +
-                     std::to_string(wire::kVersion));
+                     std::to_string(wire::kVersion) + "; both need the same release");
   }
   const std::string fingerprint = wire::parseFingerprint(channel.read(wire::kFingerprintBytes));
   if (fingerprint != key.fingerprint()) {
@@ -50,22 +52,36 @@ milliseconds allowance(size_t operations, unsigned keyBits) {
   return milliseconds(std::llround(each * static_cast<double>(operations)));
 }
 
-void send(Channel& channel, const wire::Message& message) {
-  channel.write(wire::encodeHeader(message));
-  channel.write(message.payload);
+void writeMessage(Channel& channel, wire::Kind kind, std::string_view payload) {
+  channel.write(wire::encodeHeader({kind, payload.size()}));
+  channel.write(payload);
+}
+
+void writeAnswer(Channel& channel, std::string_view answer, wire::Kind kind = wire::Kind::Answer) {
+  writeMessage(channel, kind, answer);
+  channel.flush();
 }
 
 class LocalLink final : public Link {
  public:
-  LocalLink(const PrivateKey& key, const std::atomic<bool>* cancel) : keyHolder_(key, cancel) {}
+  LocalLink(const PrivateKey& key, const std::atomic<bool>* cancel)
+      : keyHolder_(key, cancel), answers_{keyHolder_.offer()} {}
 
-  wire::Message exchange(const wire::Message& request, std::span<const wire::Header> /*due*/,
-                         size_t /*operations*/) override {
-    return keyHolder_.reply(request);
+  void send(wire::Kind kind, std::string_view payload, size_t /*operations*/) override {
+    if (auto answer = keyHolder_.take(kind, payload)) answers_.push_back(std::move(*answer));
+  }
+  void flush(bool /*expectsAnswer*/) override {}
+  bool hasAnswer(size_t /*bytes*/) override { return true; }
+  std::string_view receive(size_t /*bytes*/) override {
+    last_ = std::move(answers_.front());
+    answers_.pop_front();
+    return last_;
   }
 
  private:
   KeyHolder keyHolder_;
+  std::deque<std::string> answers_;
+  std::string last_;
 };
 
 class CommandLink final : public Link {
@@ -76,48 +92,72 @@ class CommandLink final : public Link {
         process_(command),
         channel_(process_.output(), process_.input(), options.cancel,
                  [this] { process_.lendTerminalIfWanted(); }) {
-    converse(0, [&] { greet(channel_, wire::Role::Host, key); });
+    converse([&] { greet(channel_, wire::Role::Host, key); });
   }
 
-  wire::Message exchange(const wire::Message& request, std::span<const wire::Header> due,
-                         size_t operations) override {
-    wire::Message reply;
-    converse(operations, [&] {
-      send(channel_, request);
-      reply = receive(due);
+  void send(wire::Kind kind, std::string_view payload, size_t operations) override {
+    operations_ += operations;
+    converse([&] { writeMessage(channel_, kind, payload); });
+  }
+
+  void flush(bool expectsAnswer) override {
+    if (expectsAnswer) allowed_.push_back(std::exchange(operations_, 0));
+    converse([&] { channel_.flush(); });
+  }
+
+  bool hasAnswer(size_t bytes) override {
+    bool isThere = false;
+    converse([&] { isThere = channel_.has(wire::kHeaderBytes + bytes); });
+    return isThere;
+  }
+
+  std::string_view receive(size_t bytes) override {
+    std::string_view answer;
+    converse([&] {
+      requireOfPeer(readHeader() == wire::Header{wire::Kind::Answer, bytes},
+                    "its reply does not hold the answers that were due");
+      answer = channel_.read(bytes);
     });
-    return reply;
-  }
-
-  void hint(wire::Kind kind) override try { send(channel_, {kind}); } catch (const RunError&) {
-    return;  // The next exchange meets the same failure, and words it.
+    if (!allowed_.empty()) allowed_.pop_front();
+    return answer;
   }
 
  private:
-  wire::Message receive(std::span<const wire::Header> due) {
+  static constexpr milliseconds kTimeToExit{500};
+
+  wire::Header readHeader() {
     const wire::Header header = wire::parseHeader(channel_.read(wire::kHeaderBytes));
-    if (header.kind == wire::Kind::Refusal) {
-      throw RunError("the oracle refused: " +
-                     wire::parseRefusal(channel_.read(header.payloadBytes)));
-    }
-    if (std::ranges::find(due, header) == due.end()) {
-      throw wire::Malformed("its reply does not hold the answers that were due");
-    }
-    return {header.kind, channel_.read(header.payloadBytes)};
+    if (header.kind != wire::Kind::Refusal) return header;
+    throw RunError("the oracle refused: " + printable(channel_.read(header.payloadBytes)));
   }
 
-  /// Runs one exchange, and words its failures for the user.
-  template <typename Exchange>
-  void converse(size_t operations, const Exchange& exchange) {
+  /// An oracle that has stopped listening may have said why.
+  void throwIfRefused() try {
+    channel_.setPatience(kTimeToExit);
+    for (size_t left = allowed_.size() + 1; left > 0; --left) {
+      channel_.read(readHeader().payloadBytes);
+    }
+  } catch (const Channel::Closed&) {
+    return;
+  } catch (const Channel::TimedOut&) {
+    return;
+  } catch (const Malformed&) {
+    return;
+  }
+
+  /// Uses the channel, and words its failures for the user.
+  template <typename Use>
+  void converse(const Use& use) {
+    const size_t operations = allowed_.empty() ? operations_ : allowed_.front();
     const bool isPatient = options_.timeout.count() == 0;
     const milliseconds patience =
         isPatient ? options_.timeout : options_.timeout + allowance(operations, keyBits_);
     channel_.setPatience(patience);
     try {
-      exchange();
+      use();
     } catch (const Channel::Closed&) {
       throwIfCancelled(options_.cancel);
-      constexpr milliseconds kTimeToExit(500);
+      throwIfRefused();
       throw RunError("the oracle was lost: its command " +
                      process_.awaitEnd(kTimeToExit).value_or("closed the connection"));
     } catch (const Channel::TimedOut&) {
@@ -133,19 +173,23 @@ class CommandLink final : public Link {
   OracleOptions options_;
   ChildProcess process_;
   Channel channel_;
+  /// The decryptions and encryptions that come before each answer that is due, and after the last.
+  std::deque<size_t> allowed_;
+  size_t operations_ = 0;
 };
 
 void answerRequests(Channel& channel, KeyHolder& keyHolder) {
+  writeAnswer(channel, keyHolder.offer());
   while (!channel.atEnd()) {
     try {
       const wire::Header header = wire::parseHeader(channel.read(wire::kHeaderBytes));
-      if (header == wire::Header{wire::Kind::Stock}) {
-        while (channel.isSilent() && keyHolder.stockSome()) continue;
-      } else if (header != wire::Header{wire::Kind::Pause}) {
-        send(channel, keyHolder.reply({header.kind, channel.read(header.payloadBytes)}));
+      const auto answer = keyHolder.take(header.kind, channel.read(header.payloadBytes));
+      if (answer) writeAnswer(channel, *answer);
+      while (header.kind == wire::Kind::Stock && channel.isSilent() && keyHolder.stockSome()) {
       }
-    } catch (const wire::Malformed& error) {
-      send(channel, wire::refusal(error.what()));
+    } catch (const Malformed& error) {
+      writeAnswer(channel, std::string_view(error.what()).substr(0, wire::kMaxRefusalBytes),
+                  wire::Kind::Refusal);
       throw;
     }
   }
@@ -154,15 +198,15 @@ void answerRequests(Channel& channel, KeyHolder& keyHolder) {
 }  // namespace
 
 std::unique_ptr<Oracle> makeLocalOracle(const PrivateKey& key, const OracleOptions& options) {
-  return startSession(std::make_unique<LocalLink>(key, options.cancel), key.publicKey(),
-                      options.protocol);
+  return std::make_unique<Session>(std::make_unique<LocalLink>(key, options.cancel),
+                                   key.publicKey());
 }
 
 std::unique_ptr<Oracle> connectOracle(const std::string& command, const PublicKey& key,
                                       const OracleOptions& options) {
-  return startSession(
-      blamingTheOracle([&] { return std::make_unique<CommandLink>(command, key, options); }), key,
-      options.protocol);
+  return blamingTheOracle([&] {
+    return std::make_unique<Session>(std::make_unique<CommandLink>(command, key, options), key);
+  });
 }
 
 void serveOracle(const PrivateKey& key, int input, int output, const std::atomic<bool>* cancel) {
@@ -173,7 +217,7 @@ void serveOracle(const PrivateKey& key, int input, int output, const std::atomic
     answerRequests(channel, keyHolder);
   } catch (const Channel::Closed&) {
     throw RunError("the host was lost in the middle of an exchange");
-  } catch (const wire::Malformed& error) {
+  } catch (const Malformed& error) {
     throw InputError(std::string("the host sent nonsense: ") + error.what());
   }
 }

@@ -24,6 +24,8 @@ struct Spread {
   double unsharedSeconds = 0;
 };
 
+class Session;
+
 /// The key holder, as the host sees it.
 class Oracle {
  public:
@@ -36,13 +38,12 @@ class Oracle {
   /// The same round trip for the machine, which gets the batch's totals.
   virtual std::vector<Residue> answerInRing(const ResidueRing& ring, RingBatch batch);
 
-  /// While this host has nothing to do, a blind oracle makes randomness for later answers. It is
+  /// While this host has nothing to do, the oracle makes randomness for later answers. It is
   /// told when that ends, since the two may share a core.
   virtual void setIdle(bool /*isIdle*/) {}
 
-  /// Whether it speaks protocol 2. If not, the key holder sees every operand, and answers only
-  /// selections.
-  virtual bool isBlind() const = 0;
+  /// The connection on which this machine can work on shares.
+  virtual Session& session() = 0;
 
   /// How many have passed so far, both ways together.
   virtual uint64_t bytes() const = 0;
@@ -50,15 +51,8 @@ class Oracle {
   virtual Spread spread() const { return {}; }
 };
 
-enum class OracleProtocol {
-  Best,   ///< 2, or 1 with an oracle that speaks no other.
-  Open,   ///< 1
-  Blind,  ///< 2
-};
-
 /// Both sides make randomness ahead on idle cores, so set the `ThreadLimit` first.
 struct OracleOptions {
-  OracleProtocol protocol = OracleProtocol::Best;
   /// How long a command may stay silent, besides an allowance for the size of the batch.
   /// Zero waits for ever.
   std::chrono::milliseconds timeout = std::chrono::seconds(120);
@@ -70,7 +64,7 @@ struct OracleOptions {
 std::unique_ptr<Oracle> makeLocalOracle(const PrivateKey& key, const OracleOptions& options = {});
 
 /// Starts the shell command `command`, and checks that it is an oracle for `key`: another key or
-/// protocol throws `InputError`, any other failure `RunError`. Destroying the result ends the
+/// release throws `InputError`, any other failure `RunError`. Destroying the result ends the
 /// command and the processes that it started.
 std::unique_ptr<Oracle> connectOracle(const std::string& command, const PublicKey& key,
                                       const OracleOptions& options = {});

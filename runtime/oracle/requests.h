@@ -74,6 +74,14 @@ struct RequestCounts {
   uint64_t products = 0;
   uint64_t splits = 0;
   uint64_t roundTrips = 0;
+
+  void operator+=(const RequestCounts& more) {
+    gCalls += more.gCalls;
+    signTests += more.signTests;
+    products += more.products;
+    splits += more.splits;
+    roundTrips += more.roundTrips;
+  }
 };
 
 }  // namespace secc::runtime

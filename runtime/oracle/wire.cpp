@@ -1,7 +1,5 @@
 #include "runtime/oracle/wire.h"
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <climits>
 
@@ -15,10 +13,6 @@ constexpr size_t kCountBytes = 4;
 constexpr size_t kWordBytes = 8;
 static_assert(sizeof(mp_limb_t) == kWordBytes);
 static_assert(std::endian::native == std::endian::little);
-
-constexpr std::array kKinds = {Kind::OpenRequest,  Kind::OpenAnswers,  Kind::Offer,
-                               Kind::BlindRequest, Kind::BlindAnswers, Kind::Refusal,
-                               Kind::Stock,        Kind::Pause};
 
 size_t wordsOf(const mpz_class& number) {
   return mpz_size(number.get_mpz_t());
@@ -44,10 +38,6 @@ void appendNumbers(std::string& bytes, std::span<const mpz_class> numbers, size_
     mpz_export(bytes.data() + bytes.size() - used, nullptr, 1, kWordBytes, 1, 0,
                number.get_mpz_t());
   }
-}
-
-void appendWords(std::string& bytes, std::span<const uint64_t> words) {
-  bytes.append(reinterpret_cast<const char*>(words.data()), words.size_bytes());
 }
 
 void Reader::requireEnd() const {
@@ -77,16 +67,10 @@ mpz_class Reader::number(size_t numberBytes) {
   return value;
 }
 
-std::vector<mpz_class> Reader::numbers(size_t count, size_t numberBytes) {
+std::vector<mpz_class> Reader::ciphertexts(size_t count, const PublicKey& key) {
   std::vector<mpz_class> values;
-  while (values.size() < count) values.push_back(number(numberBytes));
-  return values;
-}
-
-std::vector<uint64_t> Reader::words(size_t count) {
-  const std::string_view taken = bytes(count * kWordBytes);
-  std::vector<uint64_t> values(count);
-  std::ranges::copy(taken, reinterpret_cast<char*>(values.data()));
+  while (values.size() < count) values.push_back(number(numberBytes(key)));
+  requireOfPeer(key.areCiphertexts(values), "a number is not a ciphertext");
   return values;
 }
 
@@ -122,9 +106,6 @@ std::string parseFingerprint(std::string_view bytes) {
 Header parseHeader(std::string_view bytes) {
   Reader reader(bytes);
   const auto kind = static_cast<Kind>(reader.bytes(1).front());
-  if (std::ranges::find(kKinds, kind) == kKinds.end()) {
-    throw Malformed("a message is of an unknown kind");
-  }
   const size_t payloadBytes = reader.count();
   reader.requireEnd();
   const size_t limit = kind == Kind::Refusal ? kMaxRefusalBytes : kMaxPayloadBytes;
@@ -134,22 +115,14 @@ Header parseHeader(std::string_view bytes) {
   return {kind, payloadBytes};
 }
 
-std::string encodeHeader(const Message& message) {
-  if (message.payload.size() > kMaxPayloadBytes) {
+std::string encodeHeader(Header header) {
+  if (header.payloadBytes > kMaxPayloadBytes) {
     throw RunError("a message of the oracle's protocol would exceed the limit of " +
                    std::to_string(kMaxPayloadBytes) + " bytes");
   }
-  std::string bytes(1, static_cast<char>(message.kind));
-  appendCount(bytes, message.payload.size());
+  std::string bytes(1, static_cast<char>(header.kind));
+  appendCount(bytes, header.payloadBytes);
   return bytes;
-}
-
-Message refusal(std::string_view reason) {
-  return {Kind::Refusal, std::string(reason.substr(0, kMaxRefusalBytes))};
-}
-
-std::string parseRefusal(std::string_view payload) {
-  return printable(payload);
 }
 
 }  // namespace secc::runtime::wire

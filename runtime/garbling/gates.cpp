@@ -1,0 +1,139 @@
+#include "runtime/garbling/gates.h"
+
+#include <algorithm>
+#include <cstring>
+#include <type_traits>
+
+#include "runtime/crypto/parallel.h"
+#include "support/error.h"
+
+namespace secc::runtime {
+namespace {
+
+/// So many hashes stay in the first cache.
+constexpr size_t kPadsAtOnce = 512;
+
+template <typename Word>
+Word wordAt(const char* bytes, size_t index) {
+  Word word;
+  std::memcpy(&word, bytes + index * sizeof(Word), sizeof(Word));
+  return word;
+}
+
+/// Σ ±2^bit·term(wire, value, ones if the wire's label is odd) for each number and value. `count` is
+/// a constant where it is 1, which is by far the most common.
+template <typename Word, typename Count, typename Term>
+void weighBits(std::span<const Label> wires, Factor factor, Count count, Word* __restrict sums,
+               const Term& term) {
+  for (size_t number = 0; number * factor.bits < wires.size(); ++number, sums += count) {
+    for (size_t value = 0; value < count; ++value) sums[value] = Word(0);
+    for (size_t bit = factor.bits; bit-- > 0;) {
+      const size_t wire = number * factor.bits + bit;
+      const Word ifOdd = Word(0) - Word(wires[wire].lowestBit());
+      for (size_t value = 0; value < count; ++value) {
+        sums[value] = sums[value] + sums[value] + term(number, wire, value, ifOdd);
+      }
+      if (!factor.isSigned || bit + 1 != factor.bits) continue;
+      for (size_t value = 0; value < count; ++value) sums[value] = Word(0) - sums[value];
+    }
+  }
+}
+
+}  // namespace
+
+size_t Gates::advance(size_t bytes) {
+  ensure(bytes <= table_.size() - position_, "a circuit's table is as long as was counted");
+  position_ += bytes;
+  return position_ - bytes;
+}
+
+void Gates::flip(std::span<Label> wires, const BitString& bits, size_t first) const {
+  if (!isGarbler_) return;
+  const Label offset = offset_;
+  for (size_t done = 0; done < wires.size(); done += GMP_NUMB_BITS) {
+    mp_limb_t word = bitsAt(bits.limbs(), first + done, GMP_NUMB_BITS);
+    for (Label& wire : wires.subspan(done, std::min<size_t>(wires.size() - done, GMP_NUMB_BITS))) {
+      wire = wire ^ offset.times(word & 1);
+      word >>= 1;
+    }
+  }
+}
+
+void Gates::both(std::span<const Label> a, std::span<const Label> b, std::span<Label> out) {
+  const size_t count = out.size();
+  const size_t at = advance(count * kAndGateBytes);
+  if (isGarbler_) {
+    kernel_.garble(hasher_, offset_, a.data(), b.data(), count, written_ + at, out.data());
+  } else {
+    kernel_.evaluate(hasher_, a.data(), b.data(), count, table_.data() + at, out.data());
+  }
+  hasher_.tweak.low += 2 * count;
+}
+
+const char* Gates::padsOf(std::span<const Label> wires, size_t copies) {
+  if (copies > 1) {
+    copies_.resize(wires.size() * copies);
+    for (size_t wire = 0; wire < wires.size(); ++wire) {
+      std::fill_n(&copies_[wire * copies], copies, wires[wire]);
+    }
+    wires = copies_;
+  }
+  pads_.resize(2 * wires.size());
+  kernel_.hash(hasher_, wires.data(), Label{}, wires.size(), pads_.data());
+  if (isGarbler_) kernel_.hash(hasher_, wires.data(), offset_, wires.size(), &pads_[wires.size()]);
+  hasher_.tweak.low += wires.size();
+  return reinterpret_cast<const char*>(pads_.data());
+}
+
+// The evaluator's share of bit·v is the hash of its label, plus the table's word if the label is
+// odd. With the hashes p0 and p1 of the labels for 0 and 1, that word is ±(v + p0 − p1).
+template <typename Word>
+void Gates::multiply(std::span<const Label> wires, Factor factor, std::span<Word> values) {
+  const size_t copies = sliceCount(factor.values * sizeof(Word), sizeof(Label));
+  const size_t numbers = wires.size() / factor.bits;
+  const size_t atOnce = std::max<size_t>(kPadsAtOnce / (copies * factor.bits), 1);
+  std::vector<Word, UnsetAllocator<Word>> sums(std::min(numbers, atOnce) * factor.values);
+
+  const auto multiplySome = [&](Slice slice, auto count) {
+    const auto some = wires.subspan(slice.first * factor.bits, slice.size * factor.bits);
+    const Word* known = &values[slice.first * count];
+    const size_t stride = copies * sizeof(Label) / sizeof(Word);
+    const char* __restrict pads = padsOf(some, copies);
+    const size_t at = advance(some.size() * count * sizeof(Word));
+    if (isGarbler_) {
+      char* __restrict table = written_ + at;
+      const auto offer = [=](size_t number, size_t wire, size_t value, Word ifOdd) {
+        const Word ifZero = wordAt<Word>(pads, wire * stride + value);
+        const Word ifOne = wordAt<Word>(pads, (some.size() + wire) * stride + value);
+        const Word gap = known[number * count + value] + ifZero - ifOne;
+        const Word sent = gap - (gap & ifOdd) - (gap & ifOdd);
+        std::memcpy(table + (wire * count + value) * sizeof(Word), &sent, sizeof(Word));
+        return (gap & ifOdd) - ifZero;
+      };
+      weighBits(some, factor, count, sums.data(), offer);
+    } else {
+      const char* __restrict table = table_.data() + at;
+      const auto take = [=](size_t /*number*/, size_t wire, size_t value, Word ifOdd) {
+        return wordAt<Word>(pads, wire * stride + value) +
+               (wordAt<Word>(table, wire * count + value) & ifOdd);
+      };
+      weighBits(some, factor, count, sums.data(), take);
+    }
+    std::copy_n(sums.begin(), slice.size * count, &values[slice.first * count]);
+  };
+  for (size_t index = 0; index < sliceCount(numbers, atOnce); ++index) {
+    const Slice slice = sliceAt(index, numbers, atOnce);
+    if (factor.values == 1) {
+      multiplySome(slice, std::integral_constant<size_t, 1>());
+    } else {
+      multiplySome(slice, factor.values);
+    }
+  }
+}
+
+template void Gates::multiply(std::span<const Label>, Factor, std::span<uint32_t>);
+template void Gates::multiply(std::span<const Label>, Factor, std::span<uint64_t>);
+template void Gates::multiply(std::span<const Label>, Factor, std::span<__uint128_t>);
+template void Gates::multiply(std::span<const Label>, Factor, std::span<Word256>);
+
+}  // namespace secc::runtime

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "runtime/garbling/label.h"
+
+/// The inner loops of gates and transfers, once for each set of instructions. All kernels give the
+/// same bytes, and run in constant time. Pointers to `char` need no alignment.
+namespace secc::runtime {
+
+/// A key of AES-128, in the form of the kernel that expanded it.
+struct AesKey {
+  Label rounds[11];
+};
+
+/// A seed tree has 2^this leaves, and makes so many columns of the transfers' matrix.
+inline constexpr unsigned kTreeDepth = 4;
+inline constexpr unsigned kTreeLeaves = 1U << kTreeDepth;
+inline constexpr unsigned kColumns = 128;
+/// A column is a multiple of so many blocks of 128 bits, which fills the widest vector.
+inline constexpr size_t kBlocksAtOnce = 4;
+
+/// H(x, i) = π(π(x) ⊕ i) ⊕ π(x), with AES under `key` as π: the tweakable correlation-robust hash
+/// of Guo, Katz, Wang and Yu (2020). Tweaks count up from `tweak`, in its low half.
+struct Hasher {
+  const AesKey* key;
+  Label tweak;
+};
+
+struct GateKernel {
+  AesKey (*expand)(Label key);
+
+  /// out[i] = H(in[i] ⊕ offset). It takes `count` tweaks.
+  void (*hash)(Hasher hasher, const Label* in, Label offset, size_t count, Label* out);
+
+  /// `count` AND gates, as half gates. Each takes two tweaks, and two labels of the table.
+  void (*garble)(Hasher hasher, Label offset, const Label* a, const Label* b, size_t count,
+                 char* table, Label* out);
+  void (*evaluate)(Hasher hasher, const Label* a, const Label* b, size_t count, const char* table,
+                   Label* out);
+
+  /// Each leaf gives a stream of `blocks` blocks, from `counter` on. Column j becomes the XOR of
+  /// the streams whose number has bit j set, and `total` the XOR of all.
+  void (*expandTree)(const AesKey* leaves, Label counter, size_t blocks, Label* columns,
+                     Label* total);
+
+  /// Σ x[i]·y[i] in GF(2^128), modulo t^128 + t^7 + t^2 + t + 1.
+  Label (*innerProduct)(const Label* x, const Label* y, size_t blocks);
+
+  /// The rows of the bit matrix whose `kColumns` columns lie one after the other.
+  void (*transpose)(const Label* columns, size_t blocks, Label* rows);
+};
+
+extern const GateKernel kVaes512Kernel;
+extern const GateKernel kVaes256Kernel;
+extern const GateKernel kAesNiKernel;
+extern const GateKernel kPortableGateKernel;
+
+/// Those that this processor can run and SECC_KERNEL allows, fastest first.
+std::vector<const GateKernel*> availableGateKernels();
+const GateKernel& chosenGateKernel();
+
+}  // namespace secc::runtime
