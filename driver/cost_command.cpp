@@ -75,6 +75,11 @@ std::string advice(const api::CostReport& report, const api::Program& program) {
     text =
         "Only one line needs the oracle: " + quoted(*report.onlyOracleLine, program.sources) + "\n";
   }
+  if (program.code.needsOracleOnlyForDigits) {
+    text +=
+        "The oracle only cuts reals to their printed digits. An `output` variable is released "
+        "whole, and needs none.\n";
+  }
   if (!report.atLevel3) return text;
   const auto& [seconds, roundTrips, protection, onlyOracleLine] = *report.atLevel3;
   text += "With -O3 it would take about " + formatDuration(seconds);

@@ -94,7 +94,7 @@ std::optional<ir::Program> translate(std::vector<Source> sources, const Options&
   files.clear();  // The IR can have their memory.
   unsigned precision = options.precision != 0 ? options.precision : pragmas.precision;
   if (precision == 0) precision = assumePrecision(unit, reporter);
-  ir::Program program = generate(unit, options.checkOverflow, precision, reporter);
+  ir::Program program = generate(unit, options, precision, reporter);
   applyInputRules(pragmas, unit.main != nullptr, program.manifest.inputs, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   return program;

@@ -18,6 +18,7 @@ struct Options {
   std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
   std::vector<std::string> includeDirectories;
   bool checkOverflow = false;  ///< Make signed overflow and bad shift counts faults.
+  bool wraps = false;          ///< Signed `+`, `-` and `*` wrap around, and so never overflow.
   bool needsMain = true;       ///< If not, the sources may be a library, which can only be checked.
   /// The bits after the point of a real, whatever a pragma says; 0 leaves it to the sources.
   unsigned precision = 0;

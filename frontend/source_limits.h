@@ -38,6 +38,9 @@ inline constexpr uint64_t kMaxProgramCells = uint64_t{1} << 26;
 /// that a few tokens can ask for many times over.
 inline constexpr uint64_t kMaxProgramParts = 3'000'000;
 
+/// Ciphertexts in an image, for the initialisers of private variables.
+inline constexpr uint64_t kMaxPrivateConstants = 262'144;
+
 /// A width or a precision in the format of `printf`.
 inline constexpr uint64_t kMaxFormatWidth = 65'536;
 

@@ -12,6 +12,7 @@
 #include "middle/marks.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
+#include "support/print_format.h"
 
 namespace secc::middle {
 namespace {
@@ -22,15 +23,6 @@ using llvm::Value;
 
 constexpr unsigned kDeepestSearch = 6;
 constexpr unsigned kTermBits = 48;  // No run adds more often.
-
-/// Whether the key holder knows this open value anyway: it follows from the inputs' lengths.
-bool isPublic(const Value* value, unsigned depth = 0) {
-  if (llvm::isa<llvm::Constant>(value) || ir::countsRows(value)) return true;
-  return depth < kDeepestSearch && llvm::isa<llvm::CastInst, llvm::BinaryOperator>(value) &&
-         llvm::all_of(
-             llvm::cast<Instruction>(value)->operand_values(),
-             [&](const Value* operand) { return isPublic(operand, depth + 1); });
-}
 
 /// Of a signed factor.
 unsigned factorBits(const Value* factor) {
@@ -96,7 +88,7 @@ class ProductFlow {
     if (kind == Intrinsic::Output) {
       weightBits = std::max(weightBits, bits);
     } else if (kind == Intrinsic::CipherScale) {
-      hasHiddenWeights = hasHiddenWeights || !isPublic(user->getOperand(1));
+      hasHiddenWeights = hasHiddenWeights || !ir::followsFromLengths(user->getOperand(1));
       reach(user, std::min(bits + factorBits(user->getOperand(1)), port::kPlaintextBits));
     } else if (!kind || kind == Intrinsic::CipherAdd || kind == Intrinsic::CipherSubtract) {
       reach(user, bits);
@@ -112,6 +104,16 @@ class ProductFlow {
   std::vector<const Value*> pending_;
 };
 
+std::set<SourceLocation> placesThatPrintReals(const Manifest& manifest) {
+  std::set<SourceLocation> places;
+  for (const auto& [location, format] : manifest.prints) {
+    for (const FormatPiece& piece : splitFormat(format)) {
+      if (piece.conversion && piece.conversion->isReal()) places.insert(location);
+    }
+  }
+  return places;
+}
+
 void makeProduct(Instruction& gate) {
   llvm::IRBuilder<> builder(&gate);
   Instruction* product = ir::emit(builder, Intrinsic::Product, gate.getType(),
@@ -123,10 +125,6 @@ void makeProduct(Instruction& gate) {
 
 }  // namespace
 
-bool needsOracle(llvm::Module& module) {
-  return !ProductFlow(module).blocking.empty();
-}
-
 void decideProtection(ir::Program& program) {
   const ProductFlow flow(*program.module);
   Manifest& manifest = program.manifest;
@@ -137,6 +135,11 @@ void decideProtection(ir::Program& program) {
     lines.insert(std::move(line));
   }
   program.oracleLines.assign(lines.begin(), lines.end());
+  const std::set<SourceLocation> cuts = placesThatPrintReals(manifest);
+  program.needsOracleOnlyForDigits =
+      !lines.empty() && llvm::all_of(flow.blocking, [&](const Instruction* request) {
+        return cuts.contains(ir::locationOf(*request));
+      });
   manifest.protection = lines.empty() ? Protection::Encryption : Protection::Oracle;
   manifest.defersProducts = lines.empty() && !flow.products.empty();
   if (!manifest.defersProducts) return;

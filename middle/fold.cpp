@@ -6,8 +6,10 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "middle/marks.h"
 #include "support/error.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/overflow.h"
 #include "support/ir/reals.h"
 
 namespace secc::middle {
@@ -61,6 +63,12 @@ Value* foldBinary(const Instruction& source, Value* left, Value* right) {
   const auto* knownLeft = llvm::dyn_cast<ConstantInt>(left);
   const auto* knownRight = llvm::dyn_cast<ConstantInt>(right);
   if (knownLeft != nullptr && knownRight != nullptr) {
+    // The lowering must see an overflow, to ask for its check.
+    llvm::IRBuilder<> builder(source.getContext());
+    if (isUnchecked(source) &&
+        ir::emitOverflowTest(builder, opcode, left, right) != builder.getFalse()) {
+      return nullptr;
+    }
     return ConstantInt::get(type, compute(opcode, knownLeft->getValue(), knownRight->getValue()));
   }
   if (knownRight != nullptr) {
@@ -120,6 +128,11 @@ Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
   }
   if (llvm::isa<llvm::SelectInst>(source) || ir::intrinsicOf(&source) == ir::Intrinsic::Update) {
     return foldChoice(operands[0], operands[1], operands[2]);
+  }
+  if (!operands.empty() && llvm::isa<ConstantInt>(operands[0])) {
+    const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&source);
+    if (intrinsic == ir::Intrinsic::InRange) return operands[0];
+    if (intrinsic == ir::Intrinsic::OutOfRange) return ConstantInt::getFalse(source.getContext());
   }
   if (ir::realOperationOf(&source) && llvm::isa<ConstantInt>(operands[0]) &&
       llvm::isa<ConstantInt>(operands[1])) {

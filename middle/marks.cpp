@@ -14,6 +14,8 @@ namespace {
 
 constexpr llvm::StringLiteral kPrivate = "secc.private";
 constexpr llvm::StringLiteral kGate = "secc.gate";
+constexpr llvm::StringLiteral kOrigins = "secc.origins";
+constexpr llvm::StringLiteral kNeedsRange = "secc.needs_range";
 constexpr llvm::StringLiteral kRegion = "secc.region";
 constexpr llvm::StringLiteral kOpenRegion = "secc.open_region";
 
@@ -62,6 +64,41 @@ void markGate(llvm::Instruction& test) {
 
 bool isGate(const llvm::Instruction& test) {
   return test.hasMetadata(kGate);
+}
+
+void setOrigins(llvm::Instruction& operation, const std::vector<Origin>& origins) {
+  llvm::SmallVector<unsigned> codes;
+  for (const auto& [number, isUnchecked] : origins)
+    codes.push_back(2 * number + (isUnchecked ? 1 : 0));
+  operation.setMetadata(kOrigins,
+                        codes.empty() ? nullptr : numberList(operation.getContext(), codes));
+}
+
+std::vector<Origin> originsOf(const llvm::Instruction& operation) {
+  std::vector<Origin> origins;
+  if (const llvm::MDNode* node = operation.getMetadata(kOrigins)) {
+    for (const llvm::MDOperand& item : node->operands())
+      origins.push_back({numberIn(item) / 2, numberIn(item) % 2 != 0});
+  }
+  return origins;
+}
+
+void addOrigins(llvm::Instruction& operation, const llvm::Instruction& other) {
+  operation.setMetadata(kOrigins, llvm::MDNode::concatenate(operation.getMetadata(kOrigins),
+                                                            other.getMetadata(kOrigins)));
+  if (needsOperandsInRange(other)) markNeedsOperandsInRange(operation);
+}
+
+bool isUnchecked(const llvm::Instruction& operation) {
+  return llvm::any_of(originsOf(operation), [](const Origin& each) { return each.isUnchecked; });
+}
+
+void markNeedsOperandsInRange(llvm::Instruction& operation) {
+  operation.setMetadata(kNeedsRange, numberList(operation.getContext(), {}));
+}
+
+bool needsOperandsInRange(const llvm::Instruction& operation) {
+  return operation.hasMetadata(kNeedsRange);
 }
 
 void setRegion(llvm::Instruction& access, unsigned region) {

@@ -28,6 +28,22 @@ bool hasPrivateResult(const llvm::Function& function);
 void markGate(llvm::Instruction& test);
 bool isGate(const llvm::Instruction& test);
 
+/// An operation of the source form, from which one of the linear form was copied.
+struct Origin {
+  unsigned number = 0;
+  bool isUnchecked = false;  ///< It is signed arithmetic, and no check finds its overflow.
+};
+
+/// An operation has several origins if equal ones were merged, and none if a pass made it.
+void setOrigins(llvm::Instruction& operation, const std::vector<Origin>& origins);
+std::vector<Origin> originsOf(const llvm::Instruction& operation);
+void addOrigins(llvm::Instruction& operation, const llvm::Instruction& other);
+bool isUnchecked(const llvm::Instruction& operation);
+
+/// Marks a cast that a pass made, and that is right only if no operand has overflowed.
+void markNeedsOperandsInRange(llvm::Instruction& operation);
+bool needsOperandsInRange(const llvm::Instruction& operation);
+
 /// Every load and store is in a region. Accesses in different regions never touch the same cell,
 /// and those in one region have one type. Regions are numbered from 0, across the module.
 void setRegion(llvm::Instruction& access, unsigned region);

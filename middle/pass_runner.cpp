@@ -82,7 +82,7 @@ void checkControls(Pipeline pipeline, const PassControls& controls) {
 void runPasses(Pipeline pipeline, Compilation& compilation) {
   const Options& options = compilation.options;
   for (const Pass& pass : pipeline) {
-    if (compilation.diagnostics.hasErrors()) return;
+    if (compilation.diagnostics.hasErrors() || !compilation.missingChecks.empty()) return;
     if (pass.need == Pass::Need::Optimised && options.level == 0) continue;
     if (!isAmong(options.passes.skipped, pass.name)) runObserved(pass, compilation);
   }

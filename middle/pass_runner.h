@@ -4,6 +4,7 @@
 #include <string_view>
 #include <variant>
 
+#include "middle/bounds/overflow_checks.h"
 #include "middle/middle.h"
 #include "middle/secrecy/secrecy.h"
 #include "middle/target.h"
@@ -15,7 +16,8 @@ struct Compilation {
   ir::Program& program;
   const Options& options;
   Diagnostics& diagnostics;
-  OwnedSecrecy secrecy = {};  ///< From its inference until linearisation.
+  OwnedSecrecy secrecy = {};          ///< From its inference until linearisation.
+  OverflowChecks missingChecks = {};  ///< The lowering names them, and no pass runs after that.
 
   Target target() const { return options.level >= 3 ? Target::blindOracle() : Target::gAlone(); }
 };
@@ -42,7 +44,7 @@ const Pass& findPass(Pipeline pipeline, std::string_view name);
 /// Throws `InputError` if `controls` name an unknown pass, or skip a required one.
 void checkControls(Pipeline pipeline, const PassControls& controls);
 
-/// Runs the passes in order, as the options say, until one of them reports an error.
+/// Runs the passes in order, as the options say, until one reports an error or misses a check.
 void runPasses(Pipeline pipeline, Compilation& compilation);
 
 }  // namespace secc::middle

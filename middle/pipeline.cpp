@@ -1,8 +1,10 @@
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
 #include <array>
 #include <utility>
 
 #include "middle/choose_ring.h"
-#include "middle/clear_string_tails.h"
 #include "middle/decide_protection.h"
 #include "middle/linearise/linearise.h"
 #include "middle/lookup/lookup.h"
@@ -84,9 +86,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"scale-reals", scaleReals},
     {"remove-dead-code", removeDeadCode, Optional},
     {"keep-divisors-from-zero", keepDivisorsFromZero},
-    // Just before the lowering, since it must foresee whether that needs an oracle.
-    {"clear-string-tails", forTarget<clearStringTails>},
-    {"lower-private-integers", forTarget<lowerPrivateIntegers>},
+    {"lower-private-integers",
+     [](Compilation& c) { c.missingChecks = lowerPrivateIntegers(*c.program.module, c.target()); }},
 
     // Lowered form.
     {"make-open-operations-total", makeOpenOperationsTotal},
@@ -104,9 +105,14 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"verify-oblivious", [](llvm::Module& module) { verifyOblivious(module); }},
 });
 
-void run(Pipeline passes, Compilation compilation) {
+/// A check seldom shows the need for another. This attempt has them all.
+constexpr unsigned kLastAttempt = 5;
+
+/// Gives the overflow checks that the program lacks.
+OverflowChecks run(Pipeline passes, Compilation compilation) {
   checkControls(kPipeline, compilation.options.passes);
   runPasses(passes, compilation);
+  return std::move(compilation.missingChecks);
 }
 
 }  // namespace
@@ -116,7 +122,23 @@ void checkSecrecy(ir::Program& program, const Options& options, Diagnostics& dia
 }
 
 void lowerProgram(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
-  run(kPipeline, {program, options, diagnostics});
+  const std::unique_ptr<llvm::Module> source =
+      numberOperations(*program.module) ? llvm::CloneModule(*program.module) : nullptr;
+  const Manifest manifest = program.manifest;
+  OverflowChecks checks;
+  OverflowChecks missing = run(kPipeline, {program, options, diagnostics});
+  for (unsigned attempt = 2; !missing.empty(); ++attempt) {
+    ensure(source != nullptr && !checks.coversAllResults, "a checked program lacks no check");
+    checks.results.merge(missing.results);
+    checks.operands.merge(missing.operands);
+    if (attempt == kLastAttempt) checks = {.coversAllResults = true};
+    program.module = llvm::CloneModule(*source);
+    program.manifest = manifest;
+    insertOverflowChecks(program, checks);
+    Diagnostics repeated;
+    missing = run(kPipeline, {program, options, repeated});
+    ensure(!repeated.hasErrors(), "a check makes no leak");
+  }
 }
 
 void runPass(std::string_view name, ir::Program& program) {

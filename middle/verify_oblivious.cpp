@@ -91,7 +91,9 @@ void verifyValues(const Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call == nullptr) return;
   if (call->getCalledFunction() == nullptr) refuse(*call, "a call does not match its function");
-  if (ir::intrinsicOf(call) == ir::Intrinsic::PrivateInput && !ir::isCipher(call->getType())) {
+  const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(call);
+  if ((intrinsic == ir::Intrinsic::PrivateInput || intrinsic == ir::Intrinsic::PrivateConstant) &&
+      !ir::isCipher(call->getType())) {
     refuse(*call, "a private input is read as an open value");
   }
 }

@@ -97,14 +97,20 @@ struct Field {
 struct ValueFormat {
   unsigned bits = 0;  ///< Reduce modulo 2^bits, into the signed or the unsigned range.
   bool isSigned = false;
-  bool isExact = false;    ///< It needs no reduction; if it does, a signed overflow happened.
+  bool isExact = false;    ///< It must be sent whole: outside its type, a signed overflow happened.
   bool isPrivate = false;  ///< It may be a ciphertext.
+  bool fits = false;       ///< It is proven to lie inside its type, and so is not `isExact`.
+
+  /// The bits between this one and `bits` are a `ValueScale`.
+  static constexpr int64_t kFits = int64_t{1} << 20;
 
   constexpr int64_t encode() const {
-    return int64_t{bits} * 8 + (isSigned ? 4 : 0) + (isExact ? 2 : 0) + (isPrivate ? 1 : 0);
+    return int64_t{bits} * 8 + (isSigned ? 4 : 0) + (isExact ? 2 : 0) + (isPrivate ? 1 : 0) +
+           (fits ? kFits : 0);
   }
   static constexpr ValueFormat decode(int64_t code) {
-    return {static_cast<unsigned>(code / 8), (code & 4) != 0, (code & 2) != 0, (code & 1) != 0};
+    return {static_cast<uint8_t>(code / 8), (code & 4) != 0, (code & 2) != 0, (code & 1) != 0,
+            (code & kFits) != 0};
   }
 };
 

@@ -22,7 +22,7 @@ struct ValueScale {
   static constexpr ValueScale decode(int64_t code) {
     return {static_cast<uint8_t>(code / kUnit / 2), (code & kUnit) != 0};
   }
-  static constexpr ValueFormat formatIn(int64_t code) { return ValueFormat::decode(code % kUnit); }
+  static constexpr ValueFormat formatIn(int64_t code) { return ValueFormat::decode(code); }
 };
 
 /// Follows the `Value` records of a run.

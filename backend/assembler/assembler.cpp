@@ -73,6 +73,7 @@ Assembly assemble(std::string_view source, const std::string& name, const Option
   Sources sources;
   const Prologue prologue = readPrologue(sources, sources.addBorrowed(name, source), options);
   Parameters parameters = withPlace(prologue.place, [&] { return Parameters(prologue.pragmas); });
+  if (options.isRehearsal) parameters.useStandIns();
 
   TokenStream tokens(sources, prologue.rest, searchPath(options, prologue.pragmas));
   Expansion expansion{sources, parse(tokens, sources, parameters.modulus()), {}, 0, {}};

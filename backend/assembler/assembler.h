@@ -33,6 +33,9 @@ struct Options {
   /// The labels and definitions whose values are wanted in `Assembly::symbols`.
   std::vector<std::string> wantedSymbols;
 
+  /// Whether the image only serves to count requests. `~` then needs no key, and hides nothing.
+  bool isRehearsal = false;
+
   /// Receives each warning, which names its place.
   std::function<void(const std::string&)> warn;
 };

@@ -126,13 +126,25 @@ const mpz_class& Parameters::draw() {
   return state_.emplace(mpz_class(state * state % modulus().nSquared()));
 }
 
+mpz_class Parameters::freshZero() {
+  constexpr size_t kBatch = 32;
+  if (usesStandIns_) return 2;
+  if (!publicKey_) publicKey_.emplace(modulus().n());
+  if (zeros_.empty()) zeros_ = publicKey_->freshZeros(kBatch);
+  mpz_class zero = std::move(zeros_.back());
+  zeros_.pop_back();
+  return zero;
+}
+
 runtime::Value Parameters::encrypt(const runtime::Value& plaintext) {
   if (!plaintext.isOpen()) {
     throw InputError("only an open value can be encrypted, not " +
                      quote(modulus().format(plaintext)));
   }
-  const mpz_class& mask = draw();
-  const mpz_class encoded = 1 + modulus().n() * k() * modulus().t(plaintext);
+  const bool isPublic = !hasPrimes() && floorLog2(modulus().n()) + 1 >= runtime::kMinKeyBits;
+  const mpz_class mask = isPublic ? freshZero() : draw();
+  const mpz_class encoded =
+      1 + modulus().n() * (isPublic ? mpz_class(1) : k()) * modulus().t(plaintext);
   return modulus().fromX(mask * encoded % modulus().nSquared());
 }
 

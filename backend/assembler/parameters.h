@@ -3,7 +3,9 @@
 #include <gmpxx.h>
 
 #include <optional>
+#include <vector>
 
+#include "runtime/crypto/paillier.h"
 #include "runtime/formats/image.h"
 #include "runtime/formats/pragmas.h"
 
@@ -33,8 +35,12 @@ class Parameters {
   /// Squares the state and returns it. The sequence is reproducible, and no source of secrecy.
   const mpz_class& draw();
 
-  /// ρ·(1 + N·k·m) mod N² for the open value m and one draw ρ.
+  /// ρ·(1 + N·k·m) mod N² for the open value m and one draw ρ. If the pragmas give only N, and
+  /// that is long enough for a public key, k is 1 and ρ is fresh and secret.
   runtime::Value encrypt(const runtime::Value& plaintext);
+
+  /// Makes `encrypt` give cells that only look like ciphertexts, for any odd N.
+  void useStandIns() { usesStandIns_ = true; }
 
   /// Whether a function has put φ or the exponent into the program.
   bool hasSpeltKey() const { return hasSpeltKey_; }
@@ -45,12 +51,16 @@ class Parameters {
   void chooseBeta();
   void chooseSeed();
   void requirePrimes() const;
+  mpz_class freshZero();
 
   runtime::Pragmas pragmas_;
   runtime::ImageHeader header_;
   unsigned long beta_ = 0;
   bool hasSpeltKey_ = false;
+  bool usesStandIns_ = false;
   std::optional<mpz_class> state_;  ///< Made on first use, since that takes an exponentiation.
+  std::optional<runtime::PublicKey> publicKey_;
+  std::vector<mpz_class> zeros_;  ///< Encrypted, and not yet used.
 };
 
 /// a⁻¹ mod n. Throws `InputError` if there is none.

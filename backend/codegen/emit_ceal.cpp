@@ -14,6 +14,7 @@ std::string heading(const Target& target) {
 
 std::string emitCeal(ir::Program& program, const Target& target, const Diagnostics& sources) {
   ir::expandHeap(*program.module);
+  ir::expandPrivateConstants(*program.module, program.privateConstants);
   ir::expandConstantExpressions(*program.module);
   return heading(target) + codegen::ProgramEmitter(program, target, sources).run();
 }

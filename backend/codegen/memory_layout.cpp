@@ -53,6 +53,7 @@ void MemoryLayout::place(const llvm::Value& object, const std::vector<ir::Initia
   const Label name = out.uniqueName("v_" + object.getName().str());
   addresses_[&object] = name;
   const uint64_t cells = ir::cellsOf(object);
+  if (ir::holdsPrivateConstants(object)) return placeEncrypted(name, cells, values);
   if (cells <= values.size() * kCellsToInitialise) return placeInImage(name, cells, values);
   if (cells <= kMaxZerosInObject && zerosInImage_ + cells <= kMaxZerosInImage) {
     zerosInImage_ += cells;
@@ -64,6 +65,19 @@ void MemoryLayout::place(const llvm::Value& object, const std::vector<ir::Initia
     const CellName cell = Assembly::expression(Sum::ofAddress(name) + offset);
     out.assign(cell, Sum::of(cell) + value);
   }
+}
+
+void MemoryLayout::placeEncrypted(const Label& name, uint64_t cells,
+                                  const std::vector<ir::InitialValue>& values) {
+  std::vector<int64_t> all(cells);
+  for (const auto& [offset, value] : values) all[offset] = value;
+  objects_ += "# The private constants. They are in clear here, and encrypted in the image.\n";
+  objects_ += ". " + name + ":";
+  for (size_t offset = 0; offset < cells; ++offset) {
+    if ((offset + 1) % kValuesInLine == 0) objects_ += "\n.";
+    objects_ += " ~" + Assembly::expression(Sum::ofNumber(all[offset]));
+  }
+  objects_ += '\n';
 }
 
 void MemoryLayout::placeInImage(const Label& name, uint64_t cells,

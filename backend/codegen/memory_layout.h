@@ -27,6 +27,8 @@ class MemoryLayout {
 
  private:
   void place(const llvm::Value& object, const std::vector<ir::InitialValue>& values, Assembly& out);
+  void placeEncrypted(const Label& name, uint64_t cells,
+                      const std::vector<ir::InitialValue>& values);
   void placeInImage(const Label& name, uint64_t cells, const std::vector<ir::InitialValue>& values);
 
   std::unordered_map<const llvm::Value*, Label> addresses_;

@@ -402,6 +402,7 @@ void refuseRequest(const Instruction& request, const std::string& flaw) {
 
 Bytecode decode(ir::Program& program) {
   ir::expandHeap(*program.module);
+  ir::expandPrivateConstants(*program.module, program.privateConstants);
   ir::expandConstantExpressions(*program.module);
   return Decoder(program).run();
 }

@@ -167,6 +167,7 @@ class Rewriter {
 
 void makeNative(ir::Program& program) {
   ir::expandHeap(*program.module);
+  ir::expandPrivateConstants(*program.module, program.privateConstants);
   ir::expandReals(*program.module);
   Rewriter rewriter(program);
   for (llvm::Function& function : *program.module) {

@@ -15,8 +15,9 @@ std::string toCeal(Program& program, const backend::Target& target) {
   return text;
 }
 
-assembler::Assembly assemble(const std::string& ceal) {
+assembler::Assembly assemble(const std::string& ceal, bool isRehearsal) {
   assembler::Options options;
+  options.isRehearsal = isRehearsal;
   options.wantedSymbols = {kGCallCounterLabel, kSignTestCounterLabel};
   try {
     return assembler::assemble(ceal, "the compiled program", options);
@@ -46,8 +47,8 @@ backend::Target targetOf(const runtime::PrivateKey& key) {
   return {key.publicKey().modulus(), backend::EmbeddedG{key.signExponent(), key.encryptZero()}};
 }
 
-runtime::Image toImage(Program& program, const backend::Target& target) {
-  assembler::Assembly assembly = assemble(toCeal(program, target));
+runtime::Image toImage(Program& program, const backend::Target& target, bool isRehearsal) {
+  assembler::Assembly assembly = assemble(toCeal(program, target), isRehearsal);
   Manifest& manifest = program.code.manifest;
   if (manifest.protection == Protection::Embedded) {
     const auto addressOf = [&](const char* label) {

@@ -38,6 +38,7 @@ Program translate(std::vector<Source> sources, const CompileOptions& options, bo
                              {.defines = options.defines,
                               .includeDirectories = options.includeDirectories,
                               .checkOverflow = options.checked,
+                              .wraps = options.wraps,
                               .needsMain = needsMain,
                               .precision = options.precision},
                              diagnostics);

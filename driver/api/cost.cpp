@@ -42,7 +42,8 @@ runtime::Rehearsal rehearse(Program& program, const runtime::Inputs& inputs,
   const Manifest& manifest = program.code.manifest;
   const bool hasRequests = !options.embedG && manifest.protection == Protection::Oracle;
   if (!hasRequests && cells != runtime::Cells::Shares) return {};
-  const runtime::Image image = toImage(program, {powerOfTwo(options.keyBits) - 1, std::nullopt});
+  const runtime::Image image =
+      toImage(program, {powerOfTwo(options.keyBits) - 1, std::nullopt}, true);
   runtime::InputStream standIns(inputs, {.cells = cells, .isRehearsal = true});
   return runtime::rehearse(image, manifest, standIns, cells, std::nullopt);
 }

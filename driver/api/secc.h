@@ -90,6 +90,7 @@ struct CompileOptions {
   unsigned level = 2;  ///< Of `-O`.
   bool strict = false;
   bool checked = false;
+  bool wraps = false;      ///< `-fwrapv`.
   unsigned precision = 0;  ///< Of reals, from 8 to 40 bits; 0 leaves it to the sources.
   middle::PassControls passes;
 };

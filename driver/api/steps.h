@@ -42,7 +42,7 @@ backend::Target targetOf(const runtime::PublicKey& key);
 backend::Target targetOf(const runtime::PrivateKey& key);
 
 /// The image of a compiled program, by way of its CEAL text. It completes the manifest.
-runtime::Image toImage(Program& program, const backend::Target& target);
+runtime::Image toImage(Program& program, const backend::Target& target, bool isRehearsal = false);
 
 /// Throws `InputError` if the program was compiled for more than G.
 void checkEmbeddable(const Program& program);

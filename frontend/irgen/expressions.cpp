@@ -4,6 +4,7 @@
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/library_calls.h"
 #include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/private_constants.h"
 #include "frontend/irgen/sort.h"
 #include "frontend/known_names.h"
 #include "frontend/semantics/constants.h"
@@ -292,25 +293,41 @@ class NodeEmitter {
   const Type& type_;
 };
 
-/// Stores the parts of an initialiser in an object that holds zeros, or only the pointers.
+/// What an object holds before its initialiser is stored.
+struct Contents {
+  bool hasOpenNumbers = false;
+  bool hasPrivateNumbers = false;
+  bool isZero = true;  ///< Where it has neither.
+};
+
 void emitInitializer(Emitter& out, const Place& place, const Initializer& initializer,
-                     bool onlyPointers) {
+                     Contents contents) {
+  const Type& type = place.type;
+  const bool hasSecret = !contents.hasPrivateNumbers && hasPrivateConstant(type, initializer);
+  if (hasSecret && (contents.isZero || type.isNumber()))
+    contents.hasPrivateNumbers = storePrivateConstants(out, place, initializer);
+  if (type.isNumber() && type.secrecy() == Qualifier::Private && contents.hasPrivateNumbers) return;
   if (initializer.value != nullptr) {
     const Location location = out.location();
     const Typed value = emitExpression(out, *initializer.value);
     if (llvm::isa<llvm::AllocaInst>(place.address)) out.at(location);
     store(out, place, value);
+    contents.isZero = false;
+  }
+  if (contents.hasPrivateNumbers && type.isArray() && type.innermost().isNumber() &&
+      type.innermost().secrecy() == Qualifier::Private) {
+    return;
   }
   for (const auto& [position, part] : initializer.parts) {
-    const Field* field =
-        place.type.isStruct() ? &place.type.definition().fields[position] : nullptr;
-    if (onlyPointers && !(field != nullptr ? field->type : place.type).holdsPointer()) continue;
+    const Field* field = type.isStruct() ? &type.definition().fields[position] : nullptr;
+    if (contents.hasOpenNumbers && !(field != nullptr ? field->type : type).holdsPointer())
+      continue;
     const Constant* constant = part.value != nullptr ? part.value->as<Constant>() : nullptr;
-    if (constant != nullptr && constant->value == 0 && initializer.value == nullptr) continue;
+    if (constant != nullptr && constant->value == 0 && contents.isZero) continue;
     emitInitializer(out,
                     field != nullptr ? fieldOf(out, place, *field)
                                      : elementOf(out, place, out.builder().getInt64(position)),
-                    part, onlyPointers);
+                    part, contents);
   }
 }
 
@@ -358,7 +375,7 @@ Place emitDefinition(Emitter& out, const Variable& local) {
   } else if (!hasWholeValue || !local.type.isScalar() || local.isReadByInitializer) {
     clear(out, place);
   }
-  if (local.initializer) emitInitializer(out, place, *local.initializer, false);
+  if (local.initializer) emitInitializer(out, place, *local.initializer, {});
   return place;
 }
 
@@ -366,7 +383,7 @@ void emitPendingGlobal(Emitter& out, PendingGlobal global) {
   const Variable& variable = *global.variable;
   out.at(variable.location);
   if (variable.initializer) {
-    emitInitializer(out, out.placeOf(variable), *variable.initializer, global.lacksOnlyPointers);
+    emitInitializer(out, out.placeOf(variable), *variable.initializer, {global.hasOpenNumbers});
   }
 }
 

@@ -33,9 +33,10 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
 
 }  // namespace
 
-ir::Program generate(const Unit& unit, bool checkOverflow, unsigned precision, Reporter& reporter) {
+ir::Program generate(const Unit& unit, const Options& options, unsigned precision,
+                     Reporter& reporter) {
   ir::Program program;
-  ModuleEmitter module(program, checkOverflow, precision, reporter);
+  ModuleEmitter module(program, options, precision, reporter);
   for (const Variable& variable : unit.variables) {
     if (variable.isOutput) declareOutput(module, variable);
   }

@@ -62,17 +62,47 @@ Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
   return {address, input.type, input.name, rows, true};
 }
 
-void sendOutputValue(Emitter& out, const Place& item) {
+void sendOutputValue(Emitter& out, const Typed& value) {
   llvm::IRBuilder<>& builder = out.builder();
-  const auto [bits, isSigned] = portFormatOf(item.type, out.module().precision());
-  llvm::Value* value = load(out, item).value;
-  // An `i8` would be taken for a character of a string.
-  if (bits < 32) value = builder.CreateIntCast(value, builder.getInt32Ty(), isSigned);
+  const auto [bits, isSigned] = portFormatOf(value.type, out.module().precision());
+  llvm::Value* sent = value.value;
+  if (bits < 32) sent = builder.CreateIntCast(sent, builder.getInt32Ty(), isSigned);
   out.call(Intrinsic::PrintValue, nullptr,
-           {value, builder.getInt1(isSigned), builder.getInt32(bits)});
+           {sent, builder.getInt1(isSigned), builder.getInt32(bits)});
+}
+
+void sendOutput(Emitter& out, const Place& place) {
+  const Type& type = place.type;
+  if (type.isStruct()) {
+    for (const Field& field : type.definition().fields) sendOutput(out, fieldOf(out, place, field));
+  } else if (!type.isArray()) {
+    sendOutputValue(out, load(out, place));
+  } else if (type.element().isPlainChar()) {
+    const StringEnd end(out);
+    forEachLeaf(out, place, [&](const Place& character) {
+      sendOutputValue(out, {end.cleared(load(out, character).value), character.type});
+    });
+  } else {
+    out.repeat(lengthOf(out, type), place.name,
+               [&](llvm::Value* index) { sendOutput(out, elementOf(out, place, index)); });
+  }
 }
 
 }  // namespace
+
+StringEnd::StringEnd(Emitter& out)
+    : out_(out), zeros_(makeTemporary(out, Type::intType(), "zeros")) {}
+
+// The count of zeros is a sum, so no test waits for another: a string of any length takes two round
+// trips, and at most three G calls a character.
+llvm::Value* StringEnd::cleared(llvm::Value* character) const {
+  llvm::IRBuilder<>& builder = out_.builder();
+  llvm::Value* zeros = load(out_, zeros_).value;
+  llvm::Value* hasEnded = builder.CreateICmpSGT(zeros, builder.getInt32(0));
+  llvm::Value* isZero = builder.CreateZExt(builder.CreateIsNull(character), zeros->getType());
+  store(out_, zeros_, {builder.CreateNSWAdd(zeros, isZero), zeros_.type});
+  return builder.CreateSelect(hasEnded, builder.getInt8(0), character);
+}
 
 void readInput(Emitter& out, const Variable& input) {
   llvm::IRBuilder<>& builder = out.builder();
@@ -94,6 +124,7 @@ void readInput(Emitter& out, const Variable& input) {
 
 void declareOutput(ModuleEmitter& module, const Variable& output) {
   module.outputs().push_back(&output);
+  module.globalFor(output);  // Its initialiser must run even if no function names it.
   module.manifest().outputs.push_back(declarationOf(output.name, output.type, module.precision()));
   module.manifest().prints.push_back({module.reporter().resolve(output.location), ""});
 }
@@ -104,7 +135,7 @@ void emitExit(Emitter& out, llvm::Value* status) {
   for (const Variable* output : out.module().outputs()) {
     out.at(output->location);
     out.call(Intrinsic::Print, nullptr, {out.builder().getInt32(site++)});
-    forEachLeaf(out, out.placeOf(*output), [&](const Place& item) { sendOutputValue(out, item); });
+    sendOutput(out, out.placeOf(*output));
   }
   out.at(exit);
   out.call(Intrinsic::Exit, nullptr, {status});

@@ -2,6 +2,7 @@
 
 #include "frontend/irgen/real_operations.h"
 #include "support/error.h"
+#include "support/ir/overflow.h"
 
 namespace secc::frontend {
 namespace {
@@ -56,51 +57,11 @@ Predicate predicateOf(Operator op, bool isSigned) {
 }
 
 /// Folds constants, but never to poison: where C is undefined, the instruction stays.
-llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm::Value* right,
-                           bool isSigned) {
+llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm::Value* right) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* result = builder.CreateBinOp(opcode, left, right);
-  if (llvm::isa<llvm::UndefValue>(result)) {
-    return builder.Insert(llvm::BinaryOperator::Create(opcode, left, right));
-  }
-  auto* instruction = llvm::dyn_cast<llvm::Instruction>(result);
-  if (instruction != nullptr && isSigned &&
-      (opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul)) {
-    instruction->setHasNoSignedWrap();
-  }
-  if (instruction != nullptr && isSigned && opcode == Opcode::Shl) {
-    ir::describePurpose(*instruction, {ir::Role::SignedShift, ""});
-  }
-  return result;
-}
-
-std::string overflowIn(Operator op) {
-  return "signed overflow in " + code(spellingOf(op));
-}
-
-/// Repeats the operation at twice the width, where it is exact.
-void checkResultFits(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
-  llvm::IRBuilder<>& builder = out.builder();
-  const unsigned bits = left->getType()->getIntegerBitWidth();
-  llvm::Type* wide = builder.getIntNTy(2 * bits);
-  llvm::Value* wideLeft = builder.CreateSExt(left, wide);
-  llvm::Value* exact =
-      emitOperation(out, opcodeOf(op, true), wideLeft, builder.CreateSExt(right, wide), true);
-  llvm::Value* isBelow = builder.CreateICmpSLT(
-      exact, builder.getInt(llvm::APInt::getSignedMinValue(bits).sext(2 * bits)));
-  llvm::Value* isAbove = builder.CreateICmpSGT(
-      exact, builder.getInt(llvm::APInt::getSignedMaxValue(bits).sext(2 * bits)));
-  out.faultIf(builder.CreateOr(isBelow, isAbove), overflowIn(op));
-}
-
-void checkQuotientFits(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* byMinusOne =
-      builder.CreateICmpEQ(right, llvm::Constant::getAllOnesValue(right->getType()));
-  if (byMinusOne == builder.getFalse()) return;
-  const llvm::APInt lowest = llvm::APInt::getSignedMinValue(left->getType()->getIntegerBitWidth());
-  out.faultIf(builder.CreateAnd(builder.CreateICmpEQ(left, builder.getInt(lowest)), byMinusOne),
-              overflowIn(op));
+  if (!llvm::isa<llvm::UndefValue>(result)) return result;
+  return builder.Insert(llvm::BinaryOperator::Create(opcode, left, right));
 }
 
 /// The count of a shift, in the type of what is shifted.
@@ -119,17 +80,30 @@ llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) 
 Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& right) {
   if (left.type.isReal()) return {emitRealArithmetic(out, op, left.value, right.value), left.type};
   const bool isSigned = left.type.format().isSigned;
-  const bool isChecked = isSigned && out.module().checksOverflow();
+  const Opcode opcode = opcodeOf(op, isSigned);
   llvm::Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
-  if (op == Operator::Divide || op == Operator::Remainder) {
-    out.faultIf(out.builder().CreateIsNull(operand), "division by zero");
-    if (isChecked) checkQuotientFits(out, op, left.value, operand);
-  } else if (isChecked &&
-             (op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply)) {
-    // As in GCC, `<<` may reach the sign bit and pass it.
-    checkResultFits(out, op, left.value, operand);
+  const bool divides = llvm::Instruction::isIntDivRem(opcode);
+  if (divides) out.faultIf(out.builder().CreateIsNull(operand), "division by zero");
+
+  // As in GCC, `<<` may reach the sign bit and pass it, and `-fwrapv` leaves divisions as they are.
+  const bool isPromised = isSigned && !out.module().wraps() &&
+                          (opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul);
+  const bool mayOverflow = isPromised || (isSigned && divides);
+  const bool isChecked = out.module().checksOverflow() || (llvm::isa<llvm::Constant>(left.value) &&
+                                                           llvm::isa<llvm::Constant>(operand));
+  if (mayOverflow && isChecked) {
+    out.faultIf(ir::emitOverflowTest(out.builder(), opcode, left.value, operand),
+                ir::overflowMessage(opcode));
   }
-  return {emitOperation(out, opcodeOf(op, isSigned), left.value, operand, isSigned), left.type};
+  llvm::Value* result = emitOperation(out, opcode, left.value, operand);
+  if (auto* operation = llvm::dyn_cast<llvm::Instruction>(result)) {
+    if (isPromised) operation->setHasNoSignedWrap();
+    if (mayOverflow && !isChecked && opcode != Opcode::SRem)
+      ir::describePurpose(*operation, {ir::Role::SignedArithmetic, ""});
+    if (isSigned && opcode == Opcode::Shl)
+      ir::describePurpose(*operation, {ir::Role::SignedShift, ""});
+  }
+  return {result, left.type};
 }
 
 llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {

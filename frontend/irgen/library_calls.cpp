@@ -126,13 +126,38 @@ void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
   llvm::Value* sent = load(out, count).value;
   llvm::Value* remaining = text.remaining();
   printValue(out, sent);
+  const StringEnd end(out);
   out.repeat(sent, "printf", [&](llvm::Value* index) {
     // After a private index, the array may end before all are sent.
     const Place character = makeTemporary(out, Type::charType(), "character");
     out.when(builder.CreateICmpSLT(index, remaining), "printf",
              [&] { store(out, character, load(out, text.at(index))); });
-    printValue(out, load(out, character).value);
+    printValue(out, end.cleared(load(out, character).value));
   });
+}
+
+/// Sends a real that is cut to the digits of its conversion. `star` is what the last `*` gave.
+void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, llvm::Value* star) {
+  constexpr uint64_t kDefaultDigits = 6;
+  // From so many on, the digits show every unit of a real.
+  const uint64_t most = argument.letter == 'f' ? 12 : 26;
+  llvm::IRBuilder<>& builder = out.builder();
+  printValue(out, builder.getInt32(out.module().precision()));
+  const auto send = [&](uint64_t digits) {
+    if (argument.letter == 'g' && digits != 0) --digits;
+    llvm::Value* cut =
+        ir::emitReal(builder, ir::RealOperation::Cut, real->getType(),
+                     {real, builder.getInt32(digits), builder.getInt1(argument.letter != 'f'),
+                      out.faultSite("overflow: a printed real must stay below 2^48")});
+    printValue(out, cut, true, out.module().realBits() + 1);  // It may round up to 2^48.
+  };
+  if (argument.precision != UINT64_MAX)
+    return send(std::min(argument.precision.value_or(kDefaultDigits), most));
+  llvm::Value* limit = builder.getInt32(most);
+  star = builder.CreateSelect(builder.CreateICmpSGT(star, limit), limit, star);
+  star = builder.CreateSelect(builder.CreateIsNeg(star), builder.getInt32(kDefaultDigits), star);
+  for (uint64_t digits = 0; digits <= most; ++digits)
+    out.when(builder.CreateICmpEQ(star, builder.getInt32(digits)), "printf", [&] { send(digits); });
 }
 
 llvm::Value* emitAbs(Emitter& out, const Typed& value) {
@@ -293,8 +318,7 @@ void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) 
       lastStar = promiseOpen(out, value, "*");
       printValue(out, lastStar);
     } else if (argument.use == PrintArgument::Use::Value && value.type.isReal()) {
-      printValue(out, out.builder().getInt32(out.module().precision()));
-      printValue(out, value.value, true, out.module().realBits());
+      printReal(out, value.value, argument, lastStar);
     } else if (argument.use == PrintArgument::Use::Value) {
       printValue(out, value.value, value.type.format().isSigned, argument.bits);
     }

@@ -10,6 +10,7 @@
 #include <span>
 #include <sstream>
 
+#include "frontend/irgen/private_constants.h"
 #include "frontend/known_names.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/reals.h"
@@ -23,9 +24,9 @@ uint64_t asCell(uint64_t value, const Type& type) {
 
 }  // namespace
 
-ModuleEmitter::ModuleEmitter(ir::Program& program, bool checkOverflow, unsigned precision,
+ModuleEmitter::ModuleEmitter(ir::Program& program, const Options& options, unsigned precision,
                              Reporter& reporter)
-    : program_(program), checkOverflow_(checkOverflow), precision_(precision), reporter_(reporter) {
+    : program_(program), options_(options), precision_(precision), reporter_(reporter) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder builder(module);
@@ -67,10 +68,11 @@ llvm::ConstantInt* ModuleEmitter::realConstant(double value, Location location) 
                                 llvm::APIntOps::RoundDoubleToAPInt(units, ir::kRealTypeBits));
 }
 
-/// Writes the numbers of a static initialiser. Gives false if a real is too large for one cell.
+/// Writes the numbers of a static initialiser that are not private. Gives false if a real is too
+/// large for one cell.
 bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
                               const Initializer& initializer) const {
-  if (type.isNumber() && initializer.value != nullptr) {
+  if (type.isNumber() && type.secrecy() != Qualifier::Private && initializer.value != nullptr) {
     const uint64_t value = initializer.value->as<Constant>()->value;
     if (type.isInteger()) {
       cells[0] = asCell(value, type);
@@ -88,7 +90,7 @@ bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
       fits &= fillCells(cells.subspan(position * type.element().cells()), type.element(), part);
     } else {
       const Field& field = type.definition().fields[position];
-      fits &= fillCells(cells.subspan(field.offset), field.type, part);
+      fits &= fillCells(cells.subspan(field.offset), field.type.within(type.qualifiers()), part);
     }
   }
   return fits;
@@ -147,7 +149,8 @@ llvm::GlobalVariable* ModuleEmitter::globalFor(const Variable& variable) {
   cells.resize(type.cells());
   const bool numbersFit = !variable.initializer || fillCells(cells, type, *variable.initializer);
   global->setInitializer(llvm::ConstantDataArray::get(*program_.context, cells));
-  if (type.holdsPointer() || !numbersFit) {
+  if (type.holdsPointer() || !numbersFit ||
+      (variable.initializer && hasPrivateConstant(type, *variable.initializer))) {
     pendingGlobals_.push_back({&variable, numbersFit});
   } else {
     global->setConstant(variable.text || type.qualifiers().isConst);

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "frontend/frontend.h"
 #include "frontend/semantics/tree.h"
 #include "support/ir/program.h"
 
@@ -44,20 +45,23 @@ struct Variant {
 /// A global whose initial value does not fit the cells of an image.
 struct PendingGlobal {
   const Variable* variable;
-  bool lacksOnlyPointers;
+  bool hasOpenNumbers;  ///< In its cells already.
 };
 
 /// The module that is being emitted. Globals and functions come into it when first asked for.
 class ModuleEmitter {
  public:
-  ModuleEmitter(ir::Program& program, bool checkOverflow, unsigned precision, Reporter& reporter);
+  ModuleEmitter(ir::Program& program, const Options& options, unsigned precision,
+                Reporter& reporter);
 
-  bool checksOverflow() const { return checkOverflow_; }
+  bool checksOverflow() const { return options_.checkOverflow; }
+  bool wraps() const { return options_.wraps; }
   unsigned precision() const { return precision_; }
   /// Of a real's units, with the sign.
   unsigned realBits() const { return 1 + kRealWholeBits + precision_; }
   Reporter& reporter() const { return reporter_; }
   Manifest& manifest() { return program_.manifest; }
+  std::vector<int64_t>& privateConstants() { return program_.privateConstants; }
 
   /// A struct's value is its address.
   llvm::Type* typeOf(const Type& type) const;
@@ -94,7 +98,7 @@ class ModuleEmitter {
   llvm::DIFile* debugFile(uint32_t file);
 
   ir::Program& program_;
-  bool checkOverflow_;
+  const Options& options_;
   unsigned precision_;
   Reporter& reporter_;
   std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;

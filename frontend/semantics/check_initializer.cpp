@@ -72,7 +72,23 @@ class InitializerChecker {
     return false;
   }
 
+  /// A literal that a pointer to private characters starts with is a private array of its own.
+  ExpressionPtr privateCopyOf(const ast::Initializer& literal, const Qualifiers& qualifiers) {
+    const Location location = literal.location;
+    const Type element = Type::charType().withQualifiers(qualifiers);
+    const Type type = makeArray(element, stringIn(literal)->bytes.size() + 1, location, context_);
+    if (!type.isValid()) return nullptr;
+    Variable& copy = context_.addVariable("(string)", location, type, Storage::Static);
+    fillFromString({type, &copy.initializer.emplace()}, literal);
+    return makeExpression(location, Type::pointerTo(element),
+                          AddressOf{makeExpression(location, type, VariableUse{&copy}), true});
+  }
+
   bool fillFromValue(const Target& target, const ast::Initializer& source, ExpressionPtr value) {
+    if (stringIn(source) != nullptr && target.type.isPointer() &&
+        target.type.element().secrecy() == Qualifier::Private) {
+      value = privateCopyOf(source, target.type.element().qualifiers());
+    }
     value = convertForAssignment(std::move(value), target.type, "this initialiser", context_);
     *target.initializer = {};
     if (value == nullptr) return true;

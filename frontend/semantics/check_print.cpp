@@ -1,6 +1,7 @@
 #include "frontend/semantics/check_print.h"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "frontend/semantics/constants.h"
@@ -88,8 +89,13 @@ class FormatChecker {
           kFormatMismatch, value->location,
           code(conversion.text) + " takes a real, but this is " + value->type.shown());
     }
-    return add(PrintArgument::Use::Value, convertForAssignment(std::move(value), Type::realType(),
-                                                               code(conversion.text), context_));
+    value =
+        convertForAssignment(std::move(value), Type::realType(), code(conversion.text), context_);
+    if (!add(PrintArgument::Use::Value, std::move(value))) return false;
+    PrintArgument& argument = print_.arguments.back();
+    argument.letter = static_cast<char>(std::tolower(conversion.letter));
+    if (conversion.precision) argument.precision = formatAmount(*conversion.precision);
+    return true;
   }
 
   bool addString(const FormatConversion& conversion) {

@@ -166,8 +166,9 @@ struct PrintArgument {
   enum class Use { Value, Width, String, Unused };
   Use use;
   ExpressionPtr value;
-  std::optional<uint64_t> precision;  ///< Of a string; `UINT64_MAX` if a `*` gives it.
+  std::optional<uint64_t> precision;  ///< Of a string or a real; `UINT64_MAX` if a `*` gives it.
   unsigned bits = 0;                  ///< Of a value: how many its conversion prints.
+  char letter = 0;                    ///< Of a real: `e`, `f` or `g`.
 };
 
 struct Print {

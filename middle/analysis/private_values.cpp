@@ -17,6 +17,7 @@ namespace {
 bool startsPrivacy(const llvm::Instruction& instruction) {
   if (const llvm::Function* callee = ir::calleeOf(instruction)) return hasPrivateResult(*callee);
   return ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateInput ||
+         ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateConstant ||
          ir::realOperationOf(&instruction) == ir::RealOperation::Fit;
 }
 

@@ -47,8 +47,10 @@ class Ballot {
       vote(&instruction, true, kInputWeight);
       vote(instruction.getOperand(0), true);
     } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
-      const bool isInput =
-          intrinsic == ir::Intrinsic::Input || intrinsic == ir::Intrinsic::PrivateInput;
+      const bool isInput = intrinsic == ir::Intrinsic::Input ||
+                           intrinsic == ir::Intrinsic::PrivateInput ||
+                           intrinsic == ir::Intrinsic::PrivateConstant;
+      if (intrinsic == ir::Intrinsic::InRange) unite(instruction.getOperand(0), &instruction);
       if (isInput || intrinsic == ir::Intrinsic::PrintValue) {
         vote(isInput ? &instruction : instruction.getOperand(0),
              llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->isOne(),

@@ -106,6 +106,8 @@ ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool 
   if (ir::realOperationOf(&instruction) == ir::RealOperation::Fit) {
     return fitted(rangeOf(instruction.getOperand(0)), width);
   }
+  if (ir::intrinsicOf(&instruction) == ir::Intrinsic::InRange)
+    return rangeOf(instruction.getOperand(0));
   if (isTotal && ir::countsRows(&instruction))
     return {APInt(width, 0), APInt(width, port::kMaxRows + 1)};
   return ConstantRange::getFull(width);

@@ -23,7 +23,8 @@ constexpr unsigned kMostSolutions = 6;
 MaskBounds::MaskBounds(llvm::Module& module, const Analyses& analyses)
     : loops_(module),
       openRanges_(module, analyses.carriers, analyses.privateValues, loops_),
-      doubts_(module, analyses, openRanges_) {
+      doubts_(module, analyses, openRanges_),
+      overflows_(module, analyses, openRanges_) {
   // Now, while the module has only its old calls.
   for (const llvm::Function& function : module) {
     if (!function.isDeclaration()) clockOf(nullptr, function);
@@ -102,6 +103,8 @@ LinearForm MaskBounds::related(LinearForm form, Kind kind, const LinearForm& a, 
 }
 
 void MaskBounds::expectToFit(const LinearForm& form, unsigned width, bool isSigned) {
+  if (isSigned && overflows_.mayHaveOverflowed(subject_))
+    overflows_.noteResult(subject_, nodeOf(form));
   if (doubts_.leaveToBounds(subject_, isSigned))
     expectations_.push_back({subject_, nodeOf(form), width, isSigned});
 }
@@ -225,8 +228,8 @@ bool MaskBounds::raiseDoubts(const std::vector<std::optional<Interval>>& bounds)
 }
 
 // If the bounds that follow from the premises bear all of them out, none can be the first to fail.
-void MaskBounds::finish() {
-  if (requests_.empty()) return;
+OverflowChecks MaskBounds::finish() {
+  if (requests_.empty() && !overflows_.needsBounds()) return overflows_.finish({});
   doubts_.start();
   std::vector<std::optional<Interval>> bounds;
   for (unsigned count = 1;; ++count) {
@@ -246,6 +249,7 @@ void MaskBounds::finish() {
     }
     ir::setBounds(*call, found);
   }
+  return overflows_.finish(bounds);
 }
 
 }  // namespace secc::middle

@@ -4,6 +4,7 @@
 
 #include "middle/analysis/open_loops.h"
 #include "middle/bounds/doubts.h"
+#include "middle/bounds/overflows.h"
 #include "middle/lower/linear_form.h"
 
 namespace secc::middle {
@@ -19,6 +20,8 @@ class MaskBounds {
   MaskBounds(llvm::Module& module, const Analyses& analyses);
 
   Doubts& doubts() { return doubts_; }
+  Overflows& overflows() { return overflows_; }
+  const llvm::Value* subject() const { return subject_; }
 
   /// While the result lives, premises are about `value`.
   [[nodiscard]] Scope about(const llvm::Value* value) { return {subject_, value}; }
@@ -28,6 +31,8 @@ class MaskBounds {
 
   /// A new number, always inside `range`.
   Node inside(const Interval& range);
+
+  Node nodeOf(const LinearForm& form);
 
   /// Whether `form` is 0 or 1 on no premise.
   bool isAlwaysBit(const LinearForm& form) const;
@@ -62,8 +67,9 @@ class MaskBounds {
   /// Notes that the subject relies on the sign that a test finds, or on the bits of a field.
   void useTest(const llvm::Value* test);
 
-  /// Gives every request its bounds. The old instructions must still be there.
-  void finish();
+  /// Gives every request its bounds, and tells which checks the program lacks. The old instructions
+  /// must still be there.
+  OverflowChecks finish();
 
  private:
   /// Its operands' nodes, x first; none for an open one.
@@ -77,7 +83,6 @@ class MaskBounds {
   };
 
   Node add(const BoundGraph::Rule& rule, bool isBit = false);
-  Node nodeOf(const LinearForm& form);
   Node carrierNode(const llvm::Value* carrier);
   LinearForm withRule(LinearForm form, BoundGraph::Rule rule, Premise::Kind premise);
   const Clock* clockOf(const llvm::Loop* loop, const llvm::Function& function);
@@ -88,6 +93,7 @@ class MaskBounds {
   OpenLoops loops_;
   ValueRanges openRanges_;
   Doubts doubts_;
+  Overflows overflows_;
   BoundGraph graph_;
   std::vector<bool> isBit_;  ///< By node.
   const llvm::Value* subject_ = nullptr;

@@ -1,5 +1,6 @@
 #include "middle/linearise/emission.h"
 
+#include "middle/marks.h"
 #include "support/error.h"
 
 namespace secc::middle {
@@ -53,6 +54,7 @@ Value* Emission::lateValueOf(const Value* source) {
 llvm::Instruction* Emission::copy(const llvm::Instruction& source) {
   llvm::Instruction* clone = source.clone();
   clone->dropUnknownNonDebugMetadata();
+  addOrigins(*clone, source);
   for (llvm::Use& operand : clone->operands()) operand.set(valueOf(operand));
   define(source, {clone});
   placeAt(source);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "middle/bounds/overflow_checks.h"
 #include "middle/target.h"
 
 namespace llvm {
@@ -20,7 +21,8 @@ void keepDivisorsFromZero(llvm::Module& module);
 /// Rewrites every private integer as ciphertexts, additions and single requests (`IfPositive`,
 /// `IfNegative`, `IfZero`, and `Product` and `BitField` if the target has them), through ranges and
 /// linear forms. Gives each request the bounds of its operands. Leaves much dead code.
-void lowerPrivateIntegers(llvm::Module& module, const Target& target);
+/// The result is wrong after a signed overflow unless it names no check that the module lacks.
+OverflowChecks lowerPrivateIntegers(llvm::Module& module, const Target& target);
 
 /// Gives open operations the meaning that the back end knows: they wrap, no divisor is 0, no shift
 /// is too long, and nothing is undefined.

@@ -232,27 +232,31 @@ class FunctionLowering {
     port::ValueFormat format{printed.bits, printed.isSigned, false, isMarkedPrivate(print)};
     const auto scale =
         static_cast<int64_t>(print.arg_size() > 3 ? ir::constantArgument(print, 3) : 0);
-    Value* sent = printed.value;
-    std::optional<LinearForm> form;
-    if (!isPrivate(sent)) {
-      sent = builder().CreateTrunc(sent, builder().getIntNTy(printed.bits));
-    } else {
-      format.isPrivate = true;
-      const Integer integer = print.arg_size() > 3
-                                  ? Integer{values_.exact(sent, true), widthOf(sent)}
-                                  : values_.congruent(sent);
-      format.isExact = printed.isSigned && integer.isExact(printed.bits, true);
-      form = integer.number.form;
-      sent = circuit_.materialise(*form);
+    const auto send = [&](Value* number) {
+      return ir::emit(builder(), Intrinsic::Output, nullptr,
+                      {builder().getInt32(format.encode() + scale), number});
+    };
+    Value* value = printed.value;
+    if (!isPrivate(value)) {
+      send(builder().CreateTrunc(value, builder().getIntNTy(printed.bits)));
+      return;
     }
-    Instruction* output = ir::emit(builder(), Intrinsic::Output, nullptr,
-                                   {builder().getInt32(format.encode() + scale), sent});
-    if (format.isExact) agreement_.bounds.addOutput(*output, *form);
+    const Integer integer = print.arg_size() > 3
+                                ? Integer{values_.exact(value, true), widthOf(value)}
+                                : values_.congruent(value);
+    format.isPrivate = true;
+    format.isExact = printed.isSigned && integer.isExact(printed.bits, true);
+    const LinearForm& form = integer.number.form;
+    Instruction* output = send(circuit_.materialise(form));
+    MaskBounds& bounds = agreement_.bounds;
+    if (format.isExact) bounds.addOutput(*output, form);
+    bounds.overflows().notePrint(print, value, bounds.nodeOf(form), *output);
   }
 
   bool lowerIntrinsic(llvm::CallInst& call, Intrinsic intrinsic) {
     switch (intrinsic) {
-      case Intrinsic::PrivateInput: {
+      case Intrinsic::PrivateInput:
+      case Intrinsic::PrivateConstant: {
         const bool isSigned = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
         Value* input = ir::emit(builder(), intrinsic, cipher_, {call.getArgOperand(0)});
         const Interval type = Interval::ofType(widthOf(&call), isSigned);
@@ -342,7 +346,8 @@ void applyEdits(const Agreement& agreement) {
 
 }  // namespace
 
-void lowerPrivateIntegers(llvm::Module& module, const Target& target) {
+OverflowChecks lowerPrivateIntegers(llvm::Module& module, const Target& target) {
+  dropOpenOperandChecks(module);
   std::vector<Function*> functions;
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
@@ -352,8 +357,12 @@ void lowerPrivateIntegers(llvm::Module& module, const Target& target) {
   Agreement agreement(module, target);
   for (Function* function : functions) agreement.functions[function] = declareLowered(*function);
   for (Function* function : functions) FunctionLowering(agreement, *function).run();
-  agreement.bounds.finish();
+  OverflowChecks missing = agreement.bounds.finish();
   applyEdits(agreement);
+  for (Function& function : module) {
+    for (Instruction& instruction : llvm::instructions(function)) setOrigins(instruction, {});
+  }
+  return missing;
 }
 
 }  // namespace secc::middle

@@ -22,6 +22,10 @@ void Operators::lower(Instruction& operation) {
     number.bounds = number.bounds.clampedTo(Interval::ofSigned(width));
     return values_.define(&operation, {number, width});
   }
+  if (ir::intrinsicOf(&operation) == ir::Intrinsic::InRange)
+    return values_.define(&operation, values_.congruent(operation.getOperand(0)));
+  if (ir::intrinsicOf(&operation) == ir::Intrinsic::OutOfRange)
+    return values_.define(&operation, {Number::bit(isOutOfRange(operation)), 1});
   if (operation.isShift()) return shift(operation);
   if (operation.getOpcode() == Instruction::And && maskWhole(operation)) return;
   if (operation.isBitwiseLogicOp()) return values_.define(&operation, logic(operation));
@@ -50,6 +54,25 @@ void Operators::lower(Instruction& operation) {
 }
 
 // Comparisons.
+
+LinearForm Operators::isOutOfRange(Instruction& check) {
+  MaskBounds& bounds = circuit_.bounds();
+  if (!bounds.overflows().mayHaveOverflowed(check.getOperand(0))) return 0;
+  const auto [x, range] = values_.congruent(check.getOperand(0)).number;
+  bounds.overflows().noteTest(check, bounds.nodeOf(x));
+  return circuit_.ifPositive(x - LinearForm(range.high), 1) +
+         circuit_.ifPositive(LinearForm(range.low) - x, 1);
+}
+
+/// A sign test is right after an overflow too, unless the range of the difference makes it shorter.
+void Operators::noteComparison(llvm::ICmpInst& test, const Number& difference, bool isShort) {
+  Overflows& overflows = circuit_.bounds().overflows();
+  for (const Value* operand : test.operand_values()) {
+    if (!overflows.mayHaveOverflowed(operand)) continue;
+    overflows.noteTest(test, circuit_.bounds().nodeOf(difference.form));
+    if (isShort) overflows.noteReliance(&test, operand);
+  }
+}
 
 /// `(x & 8) != 0` is a bit of x: a value with one unknown bit is compared for both cases, now.
 std::optional<LinearForm> Operators::compareOneBit(llvm::ICmpInst& test) {
@@ -101,6 +124,7 @@ LinearForm Operators::compare(llvm::ICmpInst& test) {
       const Value* hidden = analyses_.privateValues.contains(left) ? left : right;
       difference = exactDifference(analyses_.signedness.isSigned(hidden));
     }
+    noteComparison(test, difference, difference.bounds.low >= 0 || difference.bounds.high <= 0);
     const LinearForm isEqual = arithmetic_.isZero(difference);
     return test.isTrueWhenEqual() ? isEqual : 1 - isEqual;
   }
@@ -108,8 +132,10 @@ LinearForm Operators::compare(llvm::ICmpInst& test) {
   const bool isInverted = test.isTrueWhenEqual();
   const bool isGreater =
       llvm::ICmpInst::isGT(isInverted ? test.getInversePredicate() : test.getPredicate());
-  const LinearForm isStrict =
-      arithmetic_.isPositive(exactDifference(test.isSigned()).times(isGreater ? 1 : -1));
+  const Number excess = exactDifference(test.isSigned()).times(isGreater ? 1 : -1);
+  const auto& [low, high] = excess.bounds;
+  noteComparison(test, excess, low > 0 || high <= 0 || (low == 0 && high == 1));
+  const LinearForm isStrict = arithmetic_.isPositive(excess);
   return isInverted ? 1 - isStrict : isStrict;
 }
 

@@ -53,6 +53,8 @@ class Operators {
   bool joinsItsUser(const llvm::Value* value) const;
 
   // operators.cpp
+  LinearForm isOutOfRange(llvm::Instruction& check);
+  void noteComparison(llvm::ICmpInst& test, const Number& difference, bool isShort);
   LinearForm compare(llvm::ICmpInst& test);
   std::optional<LinearForm> compareOneBit(llvm::ICmpInst& test);
   void choose(llvm::Instruction& choice);

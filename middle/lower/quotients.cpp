@@ -89,6 +89,7 @@ Integer Operators::divide(Instruction& division) {
     Number result = arithmetic_.divideByConstant(x, abs(d));
     if (!isRemainder) {
       result = result.times(sgn(d));
+      circuit_.bounds().expectToFit(result.form, width, isSigned);
       return {{result.form, result.bounds.clampedTo(Interval::ofType(width, isSigned))}, width};
     }
     const Interval rests = x.bounds.hull({}).clampedTo({1 - abs(d), abs(d) - 1});
@@ -101,6 +102,7 @@ Integer Operators::divide(Instruction& division) {
   if (isRemainder) return {arithmetic_.negateIf(dividend.isNegative, remainder), width};
   quotient =
       arithmetic_.negateIf(divisor.isNegative, arithmetic_.negateIf(dividend.isNegative, quotient));
+  circuit_.bounds().expectToFit(quotient.form, width, isSigned);
   quotient.bounds = quotient.bounds.clampedTo(Interval::ofType(width, isSigned));
   return {quotient, width};
 }

@@ -75,6 +75,7 @@ void Representations::define(const Value* value, Bits bits) {
 
 MaskBounds::Scope Representations::converting(const Value* value) {
   bounds_.doubts().noteConverted(value);
+  bounds_.overflows().noteReliance(bounds_.subject(), value);
   return bounds_.about(value);
 }
 
@@ -190,7 +191,9 @@ Number Representations::exact(Value* value, bool isSigned) {
   }
   const unsigned width = widthOf(value);
   const Integer integer = congruent(value);
+  bounds_.overflows().noteExact(bounds_.subject(), value);
   if (integer.isExact(width, isSigned)) return integer.number;
+  bounds_.overflows().noteReliance(bounds_.subject(), value);
   if (const Number* number = known.find(value)) return *number;
 
   ensure(integer.valid == width, "a value that is needed exactly has all its bits");
@@ -319,6 +322,7 @@ Bits Representations::decomposed(Value* value, unsigned count) {
 }
 
 Bits Representations::bits(Value* value, unsigned count) {
+  bounds_.overflows().noteReliance(bounds_.subject(), value);
   const KeptBits* kept = bits_.find(value);
   if (kept == nullptr) {
     const auto scope = bounds_.about(value);

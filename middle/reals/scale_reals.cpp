@@ -12,6 +12,7 @@
 
 #include "middle/analysis/value_ranges.h"
 #include "middle/marks.h"
+#include "middle/reals/printed_digits.h"
 #include "middle/reals/scaled_arithmetic.h"
 #include "support/ir/reals.h"
 #include "support/manifest.h"
@@ -266,6 +267,16 @@ class RealScaler {
     return x;
   }
 
+  Scaled cut(const llvm::CallInst& call) {
+    const PrintedDigits digits(call);
+    Scaled x = scaledOf(call.getArgOperand(0));
+    if (digits.showAllOf(x.scale)) return x;
+    x = arithmetic_.checked(x, call.getArgOperand(3));
+    x = arithmetic_.at(arithmetic_.rounded(x), {precision_});
+    if (digits.showUnits() || !rewrites_) return x;
+    return digits.cutPrivate(builder_, arithmetic_.sized(x, PrintedDigits::kPrivateBits));
+  }
+
   Scaled choose(Instruction& choice) {
     llvm::SmallVector<Scaled, 3> arms;
     for (Value* operand : choice.operand_values()) {
@@ -296,6 +307,7 @@ class RealScaler {
       return divide(operation.getOperand(0), operation.getOperand(1));
     if (kind == RealOperation::FromInteger) return ofInteger(operation.getOperand(0));
     if (kind == RealOperation::Settle) return settle(operand(0), operation.getOperand(1));
+    if (kind == RealOperation::Cut) return cut(llvm::cast<llvm::CallInst>(operation));
     return std::nullopt;
   }
 
@@ -304,6 +316,11 @@ class RealScaler {
   /// The reader of the results divides: see `support/real_format.h`.
   bool print(llvm::CallInst& call) {
     Scaled x = scaledOf(call.getArgOperand(0));
+    // Divisors go in clear, so the host's own must not.
+    if (!llvm::all_of(x.scale.divisors,
+                      [](const Divisor& each) { return ir::followsFromLengths(each.value); })) {
+      x = arithmetic_.withoutDivisors(x);
+    }
     Scale scale = x.scale.joinedWith({precision_});
     if (ScaledArithmetic::widthAt(x, scale) > ScaledArithmetic::kMostBits) {
       x = arithmetic_.rounded(x);
@@ -319,7 +336,9 @@ class RealScaler {
     Value* number = arithmetic_.sized(x, std::max(x.width, 1 + kRealWholeBits + precision_));
     if (llvm::isa<llvm::Constant>(number))
       number = ir::emitReal(builder_, RealOperation::Fit, number->getType(), {number});
-    send(number, {scale.shift - precision_})->copyMetadata(call);
+    Instruction* sent = send(number, {scale.shift - precision_});
+    sent->copyMetadata(call);
+    setOrigins(*sent, {});
     return true;
   }
 
@@ -349,6 +368,11 @@ class RealScaler {
         values_[&operation] = std::move(*result);
         return true;
       }
+    }
+    if (rewrites_ && ir::realOperationOf(&operation) == RealOperation::Cut) {
+      const PrintedDigits digits(llvm::cast<llvm::CallInst>(operation));
+      if (!digits.showUnits())
+        operation.setOperand(0, digits.cutOpen(builder_, operation.getOperand(0)));
     }
     if (!rewrites_ || llvm::none_of(operation.operand_values(),
                                     [&](Value* each) { return isReal(each) && isPrivate(each); })) {

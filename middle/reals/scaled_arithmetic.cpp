@@ -236,6 +236,17 @@ Scaled ScaledArithmetic::withoutDivisors(const Scaled& x) {
   return reciprocalBits(x, false) ? byReciprocal(x, nullptr) : rounded(x);
 }
 
+Scaled ScaledArithmetic::checked(Scaled x, Value* site) {
+  if (builder_ == nullptr) return x;
+  llvm::Type* type = builder_->getIntNTy(x.width);
+  Value* number = ir::emitReal(*builder_, ir::RealOperation::Fit, type, {sized(x, x.width)});
+  ir::emit(*builder_, ir::Intrinsic::PrivateFault, nullptr,
+           {ir::emit(*builder_, ir::Intrinsic::OutOfRange, builder_->getInt1Ty(), {number}), site});
+  x.number = ir::emit(*builder_, ir::Intrinsic::InRange, type, {number});
+  x.isOpen = false;
+  return x;
+}
+
 Scaled ScaledArithmetic::rounded(Scaled x) {
   if (!x.scale.divisors.empty()) {
     if (!reciprocalBits(x, false)) x = shiftedTo(x, precision_, true);

@@ -43,6 +43,9 @@ class ScaledArithmetic {
   llvm::Value* compare(llvm::CmpInst::Predicate predicate, const Scaled& x, const Scaled& y);
   llvm::Value* floor(Scaled x);
 
+  /// The same, with a private fault at `site` if it has overflowed. C must always run this place.
+  Scaled checked(Scaled x, llvm::Value* site);
+
   /// With no divisors, and no more bits after the point than the precision.
   Scaled rounded(Scaled x);
   /// With no divisors; for no G call, if there is room.

@@ -1,4 +1,5 @@
 #include "middle/analysis/carriers.h"
+#include "middle/marks.h"
 #include "middle/reductions/merge_stack.h"
 #include "middle/reductions/rewrites.h"
 #include "middle/reductions/tournament.h"
@@ -200,6 +201,8 @@ class Rewriter {
       const auto [held, isSigned] = narrowed(key);
       Value* digit =
           builder.CreateIntCast(facts_.recompute(held, builder, members), scoreType(), isSigned);
+      // A key that has overflowed would spill into the next digit, or below the lowest score.
+      if (auto* cast = llvm::dyn_cast<llvm::CastInst>(digit)) markNeedsOperandsInRange(*cast);
       merit = builder.CreateNSWMul(merit, powerOfTwo(widthOf(held)));
       merit =
           key.prefersLess ? builder.CreateNSWSub(merit, digit) : builder.CreateNSWAdd(merit, digit);

@@ -174,7 +174,8 @@ class Solver {
       for (const llvm::Value* operand : operation.operands()) {
         flow({&instance, operand}, instance, operation);
       }
-      if (intrinsic == Intrinsic::Private || intrinsic == Intrinsic::PrivateInput) {
+      if (intrinsic == Intrinsic::Private || intrinsic == Intrinsic::PrivateInput ||
+          intrinsic == Intrinsic::PrivateConstant) {
         makePrivate(instance, operation, {});
       }
       const Fact& fact = instance[operation];

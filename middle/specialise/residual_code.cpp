@@ -158,6 +158,8 @@ Value* ResidualCode::compute(const Instruction& source, ArrayRef<Value*> operand
       expressions_[{operationOf(source), source.getType(), operand(0), operand(1), operand(2)}];
   if (known.first == nullptr || !scopes_.isActive(known.second)) {
     known = {copy(source, operands, mayBePrivate), scopes_.current()};
+  } else {
+    addOrigins(*llvm::cast<Instruction>(known.first), source);
   }
   return known.first;
 }

@@ -96,6 +96,7 @@ Cell OutputKeeper::toInput(const Kept& kept, const Cell& cell, std::optional<Cel
   if (const std::optional<mpz_class> open = CellArithmetic::integer(cell)) {
     return Cell(wrapped(narrow(*open / divisor), std::min(format.bits, kMaxValueBits), format.isSigned));
   }
+  if (divisor == 1 && format.fits) return cell;
   if (divisor == 1 && format.isExact) {
     // A ciphertext can go on holding a sum that has outgrown its type. Sealed bits cannot.
     if (work_.cells() == Cells::Ciphertexts || format.bits >= port::kPlaintextBits) return cell;

@@ -40,12 +40,13 @@ unsigned depthOf(const llvm::Instruction& local);
 
 /// What an instruction stands for in the source.
 enum class Role {
-  Statement,    ///< A branch of `if`, `switch` or a loop's test: what `--strict` refuses.
-  Expression,   ///< A branch of `?:`, or of `&&` or `||` outside a statement's test.
-  Library,      ///< A branch inside one of our headers.
-  Comparison,   ///< An `icmp` that the source spells, as an operator or a `case`.
-  SignedShift,  ///< A `shl` of a signed number, which may overflow into the sign.
-  Assignment,   ///< The rest go on `Open`, `OpenPointee` and `Private`.
+  Statement,         ///< A branch of `if`, `switch` or a loop's test: what `--strict` refuses.
+  Expression,        ///< A branch of `?:`, or of `&&` or `||` outside a statement's test.
+  Library,           ///< A branch inside one of our headers.
+  Comparison,        ///< An `icmp` that the source spells, as an operator or a `case`.
+  SignedShift,       ///< A `shl` of a signed number, which may overflow into the sign.
+  SignedArithmetic,  ///< A `+`, `-`, `*` or `/` on signed integers, with no check for overflow.
+  Assignment,        ///< The rest go on `Open`, `OpenPointee` and `Private`.
   Argument,
   Result,
   Cast,

@@ -32,7 +32,10 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Intrinsic::Borrow, "borrow", false},
     {Intrinsic::LocalTicket, "local_ticket", false},
     {Intrinsic::PrivateInput, "private_input", false},
+    {Intrinsic::PrivateConstant, "private_constant", false},
     {Intrinsic::PrintValue, "print_value", false},
+    {Intrinsic::OutOfRange, "out_of_range", true},
+    {Intrinsic::InRange, "in_range", true},
     {Intrinsic::Fault, "fault", false},
     {Intrinsic::Real, "real", true},
     {Intrinsic::Element, "element", false},
@@ -148,6 +151,15 @@ bool countsRows(const llvm::Value* value) {
            return allocates(user) ||
                   (llvm::isa<llvm::MulOperator>(user) && llvm::any_of(user->users(), allocates));
          });
+}
+
+bool followsFromLengths(const llvm::Value* value, unsigned depth) {
+  constexpr unsigned kDeepestSearch = 6;
+  if (llvm::isa<llvm::Constant>(value) || countsRows(value)) return true;
+  return depth < kDeepestSearch && llvm::isa<llvm::CastInst, llvm::BinaryOperator>(value) &&
+         llvm::all_of(
+             llvm::cast<llvm::Instruction>(value)->operand_values(),
+             [&](const llvm::Value* operand) { return followsFromLengths(operand, depth + 1); });
 }
 
 bool isObject(const llvm::Value* address) {

@@ -72,12 +72,15 @@ enum class Intrinsic {
                 ///< released as that of a `Borrow` is.
 
   // Source and linear forms.
-  PrivateInput,  ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
-  PrintValue,    ///< `void (iN, i1 signed, i32 bits)`: the next value of the record, of which
-                 ///< the low `bits` are printed. A string is its count, then that many `i8`
-                 ///< characters; every other value is wider.
-  Fault,         ///< `void (i1 happens, i32 site)`. Past the source form, `happens` is open.
-  Real,          ///< An operation on reals: see `reals.h`.
+  PrivateInput,     ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
+  PrivateConstant,  ///< `iN (i64 index, i1 signed)`: one of `Program::privateConstants`, by an
+                    ///< open index; lowered, `cipher (i64 index)`.
+  PrintValue,       ///< `void (iN, i1 signed, i32 bits)`: the next value of the record, of which
+                    ///< the low `bits` are printed. A string is its count, then its characters.
+  OutOfRange,  ///< `i1 (iN)`: whether a signed overflow has taken a private value out of its range.
+  InRange,     ///< `iN (iN)`: the same value, after a fault on `OutOfRange`.
+  Fault,       ///< `void (i1 happens, i32 site)`. Past the source form, `happens` is open.
+  Real,        ///< An operation on reals: see `reals.h`.
 
   // Source form.
   Element,  ///< `ptr (ptr base, i64 index, i64 count, i64 stride, i32 site)`: the address
@@ -153,6 +156,9 @@ const llvm::Function* calleeOf(const llvm::Instruction& instruction);
 
 /// Whether `value` is the `Input` that tells how many rows an input of unstated length has.
 bool countsRows(const llvm::Value* value);
+
+/// Whether all can know this open value: it is plainly made of constants and counts of rows.
+bool followsFromLengths(const llvm::Value* value, unsigned depth = 0);
 
 /// Whether `address` is a local, a global or an `Allocate`.
 bool isObject(const llvm::Value* address);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -15,6 +16,7 @@
 namespace secc::ir {
 namespace {
 
+constexpr llvm::StringLiteral kConstantsName = "secc.constants";
 constexpr llvm::StringLiteral kBounds = "secc.bounds";
 constexpr llvm::StringLiteral kHostsOwn = "secc.own";
 
@@ -60,6 +62,29 @@ std::vector<llvm::CallInst*> callsOf(llvm::Module& module, Intrinsic intrinsic) 
     for (llvm::User* call : function.users()) calls.push_back(llvm::cast<llvm::CallInst>(call));
   }
   return calls;
+}
+
+void expandPrivateConstants(llvm::Module& module, std::span<const int64_t> values) {
+  const std::vector<llvm::CallInst*> calls = callsOf(module, Intrinsic::PrivateConstant);
+  if (calls.empty()) return;
+  llvm::Constant* cells = llvm::ConstantDataArray::get(
+      module.getContext(), llvm::ArrayRef(values.data(), values.size()));
+  auto* table = new llvm::GlobalVariable(module, cells->getType(), true,
+                                         llvm::GlobalValue::InternalLinkage, cells, kConstantsName);
+  for (llvm::CallInst* call : calls) {
+    llvm::IRBuilder<> builder(call);
+    llvm::Type* cell = builder.getInt64Ty();
+    llvm::Value* address =
+        builder.Insert(llvm::GetElementPtrInst::Create(cell, table, call->getArgOperand(0)));
+    llvm::Type* type = call->getType();
+    call->replaceAllUsesWith(
+        builder.CreateTrunc(builder.CreateLoad(isCipher(type) ? type : cell, address), type));
+    call->eraseFromParent();
+  }
+}
+
+bool holdsPrivateConstants(const llvm::Value& object) {
+  return object.getName() == kConstantsName;
 }
 
 uint64_t cellsOf(const llvm::Value& object) {

@@ -27,6 +27,12 @@ void expandConstantExpressions(llvm::Module& module);
 /// Every call of one intrinsic, found without a walk through the code.
 std::vector<llvm::CallInst*> callsOf(llvm::Module& module, Intrinsic intrinsic);
 
+/// Turns each `PrivateConstant` into a load from one new global, which holds `values`.
+void expandPrivateConstants(llvm::Module& module, std::span<const int64_t> values);
+
+/// Whether `object` is that global, whose cells an image must hold encrypted.
+bool holdsPrivateConstants(const llvm::Value& object);
+
 /// The size of a global or an `alloca`.
 uint64_t cellsOf(const llvm::Value& object);
 

@@ -19,6 +19,9 @@ Program& Program::operator=(Program&& other) noexcept {
   module = std::move(other.module);  // Before the context that owns the old one.
   context = std::move(other.context);
   manifest = std::move(other.manifest);
+  oracleLines = std::move(other.oracleLines);
+  needsOracleOnlyForDigits = other.needsOracleOnlyForDigits;
+  privateConstants = std::move(other.privateConstants);
   return *this;
 }
 

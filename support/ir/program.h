@@ -26,6 +26,10 @@ struct Program {
   Manifest manifest;
   /// In lowered form, the lines without which it would need no oracle. Every column is 0.
   std::vector<SourceLocation> oracleLines;
+  /// In lowered form, whether it needs an oracle only to cut reals to their printed digits.
+  bool needsOracleOnlyForDigits = false;
+  /// The initial values of private variables. Only the back ends read them.
+  std::vector<int64_t> privateConstants;
 };
 
 /// The function that a run starts in: `void ()`. It reads the inputs, calls `main` and exits.

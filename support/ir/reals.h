@@ -25,6 +25,9 @@ enum class RealOperation {
   FromInteger,  ///< `real (i64)`, signed.
   Floor,        ///< `i64 (real)`.
   Settle,       ///< `real (real, i32 n)`: rounded to the precision, and promised to be below 2^n.
+  /// `real (real, i32 digits, i1 scientific, i32 site)`: a real that prints the same with so many
+  /// digits after the point, and says no more. It faults there if the real has overflowed.
+  Cut,
   /// `iM (iN)`, from `scale-reals` to the lowering: the same signed number, as a private value.
   /// If it does not fit, that is a signed overflow.
   Fit,

@@ -48,12 +48,13 @@ class CProgram:
     """A secure C program after a C compiler's preprocessor."""
 
     text: str
+    flags: Sequence[str] = ()
 
     @staticmethod
     def read(source: Path, flags: Sequence[str] = ()) -> "CProgram":
         kept = [flag for flag in flags if not flag.startswith("--")]
         command = [*GCC, "-E", "-P", *_MARK_WORDS, *kept, "-xc", source.resolve()]
-        return CProgram(run(command, cwd=source.parent).expect().stdout)
+        return CProgram(run(command, cwd=source.parent).expect().stdout, kept)
 
     def run(self, inputs: Inputs) -> Outcome | None:
         """Builds and runs it, with the inputs as initialisers. None if it is not valid C."""
@@ -70,7 +71,7 @@ class CProgram:
         with tempfile.TemporaryDirectory() as folder:
             source, binary = Path(folder, "program.i"), Path(folder, "program")
             source.write_text(text)
-            if run([*GCC, source, "-o", binary]).status != 0:
+            if run([*GCC, *self.flags, source, "-o", binary]).status != 0:
                 return None
             return run([binary])
 

@@ -26,7 +26,7 @@ def values_in(results, key_file):
         if "open" in record:
             values.append(record["open"])
             continue
-        modulus, is_signed = 1 << record["value"] // 8, record["value"] & 4
+        modulus, is_signed = 1 << record["value"] // 8 % 256, record["value"] & 4
         lowest = -modulus // 2 if is_signed else 0
         values.append(f"[{(decrypt(int(record['v'])) - lowest) % modulus + lowest}]")
     return values

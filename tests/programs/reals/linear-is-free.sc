@@ -1,10 +1,13 @@
-// Sums, open factors, open divisors and printing need no oracle.
+// Sums, open factors, open divisors and outputs need no oracle. Nor does a real that is printed
+// exactly.
 // g-calls: 0
 #pragma secc precision 32
 #include <stdio.h>
 
 input private double x[];
 input open double y[];
+input private int cents;
+output private double results[4];
 
 static double mean(const double *values, size_t count) {
     double total = 0;
@@ -19,7 +22,8 @@ int main(void) {
         standard += 0.3 * ((x[i] - 1) / y[i]);
         shares[i] = x[i] / (i + 1);
     }
-    printf("%.4f %.4f %.4e %g\n", weighted, standard, mean(x, countof(x)), shares[2]);
-    printf("[%+9.2f] [%-8.1lf] [%G]\n", x[1] / 7, -x[0], y[4]);
+    results[0] = weighted, results[1] = standard, results[2] = mean(x, countof(x));
+    results[3] = shares[2];
+    printf("%.12f %.2f %G\n", x[1] - x[0], cents / 100.0, y[4]);
     return 0;
 }

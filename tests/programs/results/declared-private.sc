@@ -1,5 +1,4 @@
 // What is declared `private`, or made from it, leaves encrypted even where the host could know it.
-// g-calls: 0
 #include <stdbool.h>
 #include <stdio.h>
 

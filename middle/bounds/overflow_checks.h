@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+#include <utility>
+
+#include "support/ir/program.h"
+
+/// A signed overflow gives the answer of unbounded integers, or a fault. Only the lowering knows
+/// where that takes a check, and only the source form knows when C runs an operation. So the
+/// lowering names the checks that it lacks, and the program is compiled again with them.
+namespace secc::middle {
+
+/// Operations of the source form are named by their origins: see `marks.h`.
+struct OverflowChecks {
+  /// Signed operations whose result must fit its type.
+  std::set<unsigned> results = {};
+  /// Operations, each with the index of an operand that must lie inside its range.
+  std::set<std::pair<unsigned, unsigned>> operands = {};
+  bool coversAllResults = false;
+
+  bool empty() const { return results.empty() && operands.empty(); }
+};
+
+/// Gives each operation of a module in source form its origin. Gives false if none may overflow.
+bool numberOperations(llvm::Module& module);
+
+/// Adds the checks to a program in source form, as faults.
+void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks);
+
+/// In linear form, drops the checks of operands that have turned out open. An open operation is
+/// checked where it overflows.
+void dropOpenOperandChecks(llvm::Module& module);
+
+}  // namespace secc::middle
