@@ -1,9 +1,10 @@
 """Compares `secc` with a C compiler on random programs: `python3 -m tests.random --count 5000`.
 
 Each program is simulated at every level; some also run encrypted and with --plain. Inputs on which
-C meets a wrong index, divisor or pointer must give a fault. A failing program is kept as a test,
-ready to move into tests/programs. `--undefined` takes programs and inputs on which C is undefined
-instead, and checks only that every request keeps its bounds.
+C meets a wrong index, divisor or pointer must give a fault. Those that overflow must give the
+answer of unbounded integers, or a fault. A failing program is kept as a test, ready to move into
+tests/programs. `--undefined` takes programs and inputs on which C is undefined instead, and checks
+only that every request keeps its bounds.
 """
 
 import re
@@ -53,14 +54,15 @@ def undefined_cases_from(first_seed):
         yield Case(program, list(range(CANDIDATE_ROWS)), None)
 
 
-def failure_of(secc, case, mode):
+def failure_of(secc, case, mode, may_fault=False):
     """What is wrong with one way of running the case, or None."""
     with scratch_folder() as folder:
         source = case.write(folder)
         try:
             outcome = secc("run", source, *mode, "--input", source.with_suffix(".json"))
-            if case.output is not None or outcome.status != FAULT:
-                outcome.expect()
+            if outcome.status == FAULT and (may_fault or case.output is None):
+                return None
+            outcome.expect()
             if case.output is not None:
                 require_same_output(case.output, outcome)
         except CheckError as error:
@@ -90,15 +92,25 @@ def check(options, key, case):
                 case = reduce(case, partial(fails_alike, options.secc, mode, failure))
             raise CheckError(f"kept as {case.write(options.keep)}\n{failure}")
     if case.faulty_row is not None:
-        check_fault(options, Case(case.program, [case.faulty_row], None))
+        check_fault(options, Case(case.program, [case.faulty_row], None), modes)
+    if case.overflow is not None:
+        row, output = case.overflow
+        check_overflow(options, Case(case.program, [row], output), modes)
 
 
-def check_fault(options, case):
-    """Every level reports the same first fault."""
+def check_overflow(options, case, modes):
+    for mode in modes:
+        if failure := failure_of(options.secc, case, mode, may_fault=True):
+            options.keep.mkdir(parents=True, exist_ok=True)
+            raise CheckError(f"kept as {case.write(options.keep)}\nafter an overflow, {failure}")
+
+
+def check_fault(options, case, modes):
+    """Every way of running it reports the same first fault."""
     with scratch_folder() as folder:
         source = case.write(folder)
-        command = ["run", source, "--simulate", "--input", source.with_suffix(".json")]
-        outcomes = [options.secc(*command, level) for level in ("-O0", "-O2", "-O3")]
+        command = ["run", source, "--input", source.with_suffix(".json")]
+        outcomes = [options.secc(*command, *mode) for mode in modes]
     faults = {(each.status, *re.findall(r"\d+: fault: .*", each.stderr)) for each in outcomes}
     if len(faults) > 1 or outcomes[0].status != FAULT:
         options.keep.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from random import Random
 
 from tests.harness.inputs import IntegerType
 from tests.random.expressions import Buffer, Depth, Function, Place, Record, Scope
+from tests.random.overflows import OverflowStatements
 from tests.random.pointers import PointerStatements
 from tests.random.reductions import Reductions
 from tests.random.statements import indented, print_statement
@@ -49,15 +50,15 @@ class Program:
         ]
         loop = f"for (size_t row = 0; row < countof({self.inputs[0].name}); row++) trial(row);"
         lines = [*declarations, *self.lines, "int main(void) {", f"    {loop}", "}", ""]
-        text = re.sub(r"⟦.*?⟧", "", "\n".join(lines))
-        return _HEADERS + text.translate(str.maketrans("«»", "()", "‹›"))
+        text = re.sub(r"⟦.*?⟧|⦅\d+, ", "", "\n".join(lines))
+        return _HEADERS + text.translate(str.maketrans("«»", "()", "‹›⦃⦄⦆"))
 
 
 def _elements(place):
     return [place.path.format(*indices) for indices in product(*map(range, place.shape))]
 
 
-class _Generator(Reductions, PointerStatements):
+class _Generator(Reductions, PointerStatements, OverflowStatements):
     def inputs(self):
         def draw(type_, shape):
             return [draw(type_, ()) for _ in range(shape[0])] if shape else type_.draw(self.rng)

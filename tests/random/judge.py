@@ -22,6 +22,8 @@ _PRELUDE = rf"""
 #define open
 #define bound(n)
 #define UNFOLDED(...) ({{ __auto_type kept = (__VA_ARGS__); kept; }})
+#define FITTED(bits, ...) \
+    ({{ __int128 all = (__VA_ARGS__); if (all != (int##bits##_t)all) puts("overflow"); all; }})
 
 // These stand in for the sanitizer's library. A wrong index or a divisor of 0 must be a fault.
 static jmp_buf escape;
@@ -50,6 +52,7 @@ class Case:
     rows: list[int]
     output: str | None  # None if C may not define it
     faulty_row: int | None = None  # another, on which it must fault
+    overflow: tuple[int, str] | None = None  # another, and what it prints unless it faults
 
     def write(self, folder):
         """Writes it as a test program, and gives the source's path."""
@@ -66,6 +69,7 @@ def _as_c(program, number):
     text = "\n".join([*inputs, *program.lines])
     text = re.sub(r"‹(.*?) ([-+*^|&])= (.*?)›", r"\1 = «\1 \2 \3»", text)
     text = re.sub(r"⟦(.*?)⟧", r'if (\1) stop("fault"); ', text)
+    text = re.sub(r"⦃.*?⦄", "__int128", text).replace("⦅", "FITTED(").replace("⦆", ")")
     return with_own_names(text.replace("«", "UNFOLDED(").replace("»", ")"), number)
 
 
@@ -81,9 +85,16 @@ def judge(programs):
     cases = []
     for program in programs:
         printed = [next(outputs) for _ in range(CANDIDATE_ROWS)]
-        rows = [row for row, text in enumerate(printed) if not re.search("undefined|fault", text)]
-        faulty = next((row for row, text in enumerate(printed) if "fault" in text), None)
+        events = [set(re.findall("undefined|fault|overflow", text)) for text in printed]
+        rows = [row for row, each in enumerate(events) if not each]
+        faulty = events.index({"fault"}) if {"fault"} in events else None
+        overflow = None
+        if {"overflow"} in events:
+            row = events.index({"overflow"})
+            overflow = row, printed[row].replace("overflow\n", "")
         rows = rows[: 5 if program.rows_are_counted_at_run_time else 1]
         if rows:
-            cases.append(Case(program, rows, "".join(printed[row] for row in rows), faulty))
+            cases.append(
+                Case(program, rows, "".join(printed[row] for row in rows), faulty, overflow)
+            )
     return cases

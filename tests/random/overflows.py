@@ -1,0 +1,51 @@
+"""Random statements whose signed arithmetic may overflow.
+
+`secc` must then give the answer of unbounded integers, or a fault. For the C compiler a type
+between `⦃` and `⦄` is `__int128`, which none of these outgrow, and `⦅bits, value⦆` notes whether
+the value would have overflowed.
+"""
+
+from tests.random.expressions import COMPARISONS
+from tests.random.memory import MemoryStatements
+from tests.random.statements import indented
+
+
+class OverflowStatements(MemoryStatements):
+    def __init__(self, rng, is_reckless):
+        super().__init__(rng, is_reckless)
+        self._compound[self._overflow] = rng.choice([0.3, 1, 3])
+
+    def _overflow(self, scope):
+        self.work += 10 * scope.passes
+        bits, wide = self.rng.choice([32, 32, 64]), self.name("g")
+        lines = [f"⦃int{bits}_t⦄ {wide} = (int{bits}_t){self.value(scope, 0)};"]
+        for _ in range(self.rng.randint(1, 3)):
+            lines += self._step(scope, bits, wide)
+        other = f"(int{bits}_t){self.value(scope, 0)}"
+        use = self.rng.choice(
+            [
+                f"{wide} {self.rng.choice(COMPARISONS)} {other}",
+                f"{wide} > 100 ? 100 : {wide} < -100 ? -100 : {wide}",
+                f"{wide} % 1000",
+                f"(uint8_t)({wide} / 7)",
+                f"(uint8_t)({wide} >> {bits - 4})",
+                f"(uint16_t){wide}",
+                f'{wide} >= 0 && {wide} < 4 ? "abcd"[{wide}] : 0',
+            ]
+        )
+        return [*lines, self._result(scope, use)]
+
+    def _step(self, scope, bits, wide):
+        """Adds at most 20 bits."""
+        term, factor = (f"(int{width}_t){self.value(scope, 0)}" for width in (bits, 16))
+        result = self.rng.choice(
+            [f"{wide} + {term}", f"{wide} - {term}", f"{wide} * {factor}", f"-{wide}"]
+        )
+        if self.chance(0.2):
+            i = self.name("i")
+            step = f"{wide} = ⦅{bits}, {wide} + {self.rng.choice([wide, term])}⦆;"
+            return [f"for (int {i} = 0; {i} < {self.rng.choice([3, 20])}; {i}++) {step}"]
+        step = [f"{wide} = ⦅{bits}, {result}⦆;"]
+        return (
+            [f"if ({self.condition(scope)}) {{", *indented(step), "}"] if self.chance(0.4) else step
+        )
