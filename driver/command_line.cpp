@@ -171,9 +171,9 @@ class CommandBuilder {
 
   void cells(const std::string& help) {
     using runtime::Cells;
-    choice<std::optional<Cells>>(
-        "--cells", {{"shares", Cells::Shares}, {"ciphertexts", Cells::Ciphertexts}}, options_.cells,
-        help);
+    choice<std::optional<Cells>>("--cells",
+                                 {{"shares", Cells::Shares}, {"ciphertexts", Cells::Ciphertexts}},
+                                 options_.cells, help);
   }
 
   void cellsOfRun() { cells("what private cells are (default: shares, where they are safe)"); }
@@ -289,6 +289,7 @@ class CommandBuilder {
     output("FORM.html", "the page to write")->required();
     text("--title", "TEXT", options_.title, "the page's heading");
     text("--instructions", "TEXT", options_.instructions, "what to fill in, and whom to give it");
+    cellsOfFile();
   }
 
   void declareExec() {

@@ -9,8 +9,8 @@ namespace secc::driver {
 ExitStatus formCommand(const Options& options) {
   checkOutputs(options);
   Console console;
-  writeFile(options.output, api::formPage(loadProgram(options.program),
-                                          {options.title, options.instructions}, console));
+  const api::FormOptions form{options.title, options.instructions, options.cells};
+  writeFile(options.output, api::formPage(loadProgram(options.program), form, console));
   return ExitStatus::Success;
 }
 

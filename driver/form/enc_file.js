@@ -61,7 +61,7 @@ async function streamOf(seed, count) {
   return new Uint8Array(await crypto.subtle.encrypt(mode, key, new Uint8Array(count)));
 }
 
-/** A ciphertext of a fresh seed, and all values' bits, lowest first. Only private ones are XOR its stream, and use it up. */
+/** A ciphertext of a fresh seed, and all values' bits, lowest first. Only private ones are XORed with its stream. */
 async function sealedLines(program, sheets) {
   let size = 0;
   for (const sheet of sheets) sheet.forEachCell((values, { bits }) => (size += values.length * bits));

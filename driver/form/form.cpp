@@ -72,6 +72,7 @@ std::string formDescription(const runtime::ProgramFile& program, const runtime::
   using namespace runtime;
   std::vector<std::string> inputs(program.manifest.inputs.size());
   std::ranges::transform(program.manifest.inputs, inputs.begin(), formInput);
+  const Cells cells = cellsOfInputs(program.manifest, options.cells);
   const std::string json =
       jsonObject({{"name", jsonText(program.name.substr(program.name.rfind('/') + 1))},
                   {"modulus", jsonString(key.modulus().get_str())},
@@ -80,6 +81,7 @@ std::string formDescription(const runtime::ProgramFile& program, const runtime::
                   {"fingerprint", jsonString(key.fingerprint())},
                   {"shortFingerprint", jsonString(shortFingerprint(key.fingerprint()))},
                   {"version", std::to_string(kEncVersion)},
+                  {"isSealed", jsonBoolean(cells == Cells::Shares)},
                   {"title", jsonText(options.title)},
                   {"instructions", jsonText(options.instructions)},
                   {"inputs", jsonArray(inputs)}});

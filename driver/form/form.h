@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "driver/api/secc.h"
@@ -9,6 +10,7 @@ namespace secc::api {
 struct FormOptions {
   std::string title;
   std::string instructions;
+  std::optional<runtime::Cells> cells;  ///< As for `encrypt`.
 };
 
 /// A self-contained HTML page on which a data owner types the inputs of `program` and gets their

@@ -20,16 +20,20 @@ class InspectTest(CommandCase):
             [
                 ("public key", None, 256, False),
                 ("secret key", None, 256, True),
-                ("image", 2, 256, False),
-                ("encrypted inputs", 1, None, False),
-                ("encrypted results", 2, None, False),
+                ("image", 3, 256, False),
+                ("encrypted inputs", 3, None, False),
+                ("encrypted results", 3, None, False),
             ],
         )
         header = json.loads(self.read("in.enc").splitlines()[0])
         self.assertEqual({file["fingerprint"] for file in files}, {header["key"]})
         image, inputs, results = files[2:]
         self.assertEqual((image["protection"], image["outputs"][0]["name"]), ("oracle", "found"))
-        self.assertEqual((inputs["inputs"], inputs["ciphertexts"]), (header["inputs"], 4))
+        self.assertEqual((inputs["inputs"], inputs["ciphertexts"]), (header["inputs"], 1))
+        self.assertEqual([file["cells"] for file in files], [None, None, *["shares"] * 3])
+        self.secc(f"encrypt p.sce {TABLE} --set query=2 --cells ciphertexts -o each.enc")
+        each = self.inspect("each.enc")
+        self.assertEqual((each["cells"], each["ciphertexts"]), ("ciphertexts", 4))
         self.assertEqual(results["image"], image["image"])
         self.assertEqual(self.inspect("-", stdin=self.read("in.enc")), inputs)
         self.assertIn("input        `open int16_t keys[]`\n", self.secc("inspect p.sce"))

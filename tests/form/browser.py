@@ -11,7 +11,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from tests.driver.case import CommandCase
-from tests.driver.paillier import Key, records_of
+from tests.driver.paillier import Key
+from tests.form.contents import contents_of
 from tests.harness.secc import scratch_folder
 
 TIMEOUT = 40
@@ -130,16 +131,4 @@ class FormCase(CommandCase):
         self.assertIn("Nothing was saved", self.text("status"))
 
     def contents(self, name):
-        """The header of a `.enc` file, and each value with whether it was encrypted."""
-        key = Key(self.read_json("k.key"))
-
-        def signed(number):
-            return number - key.n if 2 * number > key.n else number
-
-        header, *records, _ = records_of(self.read(name))
-        return header, [
-            (True, signed(key.decrypt(int(each["v"]))))
-            if "v" in each
-            else (False, int(each["open"]))
-            for each in records
-        ]
+        return contents_of(self.read(name), Key(self.read_json("k.key")))

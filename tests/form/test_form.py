@@ -8,7 +8,7 @@ from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
-from tests.driver.case import SUM
+from tests.driver.case import ORACLE, SUM
 from tests.form.browser import FormCase
 from tests.harness import ROOT
 
@@ -96,7 +96,32 @@ class Form(FormCase):
         self.paste("input-bids", "300\n520\n")
         self.assertIn("It has 2 rows, but there is room for 1", self.text("input-bids-summary"))
         self.paste("input-bids", "1500\n")
-        self.assertEqual(self.values(), [1500])
+        self.save("box/1.enc")
+        self.assertEqual(self.contents("box/1.enc")[1], [(True, 1500)])
+
+    def test_the_manuals_auction_is_sealed_unless_ciphertexts_are_asked_for(self):
+        bids = [("300", ""), ("1500", "--cells ciphertexts"), ("520", ""), ("520", "")]
+        for bidder, (bid, flags) in enumerate(bids):
+            self.open_form(from_the_manual("auction.sc"), flags)
+            self.press(Keys.TAB, bid, Keys.ENTER)
+            self.collect(f"box/{bidder}.enc")
+            self.assertEqual("sealed" in self.contents(f"box/{bidder}.enc")[0], not flags)
+        # Equal bids share neither their seed nor their bits.
+        lines = [set(self.read(f"box/{bidder}.enc").splitlines()[1:]) for bidder in (2, 3)]
+        self.assertFalse(lines[0] & lines[1])
+        self.secc(f"exec p.sce box {ORACLE} -o out.enc")
+        self.assertEqual(self.decrypt(), "bidder 2 pays 520\n")
+
+    def test_ten_thousand_rows_are_sealed(self):
+        self.open_form(WARD, "--cells shares")
+        table = "".join(f"Pat {at}\t{at % 2}\t{at * 7 % 400 - 9}\t{at}.25\n" for at in range(10000))
+        self.paste("input-beds-1-1", table)
+        self.assertIn("10,000 rows", self.text("input-beds-summary"))
+        self.save("form.enc")
+        self.write("t.tsv", table)
+        self.secc("encrypt p.sce --input beds=t.tsv --header no --cells shares -o cli.enc")
+        self.assertTrue(self.contents("form.enc") == self.contents("cli.enc"))
+        self.secc(f"exec p.sce form.enc {ORACLE} -o out.enc")
 
     def test_two_clicks_save_one_file(self):
         self.open_form(from_the_manual("tally.sc"))
@@ -113,7 +138,12 @@ class Form(FormCase):
         self.assertIn(f"If it replaces {first}", self.text("done"))
 
     def test_every_kind_of_value_is_saved_as_encrypt_saves_it(self):
-        self.open_form(EVERY_KIND)
+        for cells in ["ciphertexts", "shares"]:
+            with self.subTest(cells):
+                self.check_every_kind(f"--cells {cells}")
+
+    def check_every_kind(self, flags):
+        self.open_form(EVERY_KIND, flags)
         table = 'Unit Price (EUR)\tID\tmarks1\tname\tmarks0\n-0,629\t7\t127\t"a""\né"\t-128\n'
         table += "1,244\t8\t0\t\t7"
         self.paste("input-items-1-1", table)
@@ -130,10 +160,10 @@ class Form(FormCase):
         self.write("rest.json", '{"note": "Grüße, <b>", "codes": ["a,b", "xy"], "none": []}')
         self.secc(
             "encrypt p.sce --input items=items.tsv --input rest.json --set owner=42,1 -o cli.enc "
-            f"--set large={2**64 - 1} --set rates=1.25,-3,0.5"
+            f"--set large={2**64 - 1} --set rates=1.25,-3,0.5 {flags}"
         )
         self.assertEqual(self.contents("form.enc"), self.contents("cli.enc"))
-        self.secc("exec p.sce form.enc -o out.enc")
+        self.secc(f"exec p.sce form.enc {ORACLE} -o out.enc")
 
         for label in ["items partly encrypted", "age not encrypted", "large encrypted"]:
             self.assertIn(label, self.text("inputs"))
@@ -187,6 +217,21 @@ class Form(FormCase):
         self.assert_not_saved()
         self.paste("input-beds-1-3", "1\t2\t3\n")
         self.assertIn("It has 3 columns, but there is room for 2", self.text("input-beds-summary"))
+
+    def test_a_grid_is_filled_by_keyboard(self):
+        self.open_form(WARD, "--cells shares")
+        self.press(Keys.TAB, "Al", Keys.TAB, "S", Keys.TAB, "3", Keys.TAB, "0.5", Keys.TAB)
+        self.press(Keys.TAB, "Bo", Keys.TAB, "C", Keys.TAB, "x", Keys.TAB, "2")
+        self.find("save").send_keys(Keys.ENTER)
+        self.assertEqual(self.browser.switch_to.active_element, self.find("input-beds-2-3"))
+        self.with_control("a")
+        self.press("4")
+        self.find("save").send_keys(Keys.ENTER)
+        self.collect("form.enc")
+        values = [value for _, value in self.contents("form.enc")[1]]
+        self.assertEqual(
+            values, [*b"Al".ljust(24, b"\0"), 1, 3, 128, *b"Bo".ljust(24, b"\0"), 0, 4, 512]
+        )
 
     def test_a_pasted_column_never_slips(self):
         self.open_form(f"{PRELUDE}input private double kwh[];{MAIN}")

@@ -50,7 +50,23 @@ class ModuleTest(unittest.TestCase):
         source(blocks("docs/python.md", "c")[0], "spread.sc")
         exec("".join(blocks("docs/python.md", "python")), {})
         self.assertEqual(Path("study.key").stat().st_mode & 0o777, 0o600)
-        self.assertIn("patients", secc.form("spread.sce", output="form.html").read_text())
+        page = secc.form("spread.sce", output="form.html", title="Ward 9").read_text()
+        self.assertIn('"title": "Ward 9"', page)
+
+    def test_files_are_sealed_where_there_is_an_oracle(self):
+        path = source("""input private int x[]; output private int most;
+            int main(void) { for (int i = 0; i < countof(x); i++) if (x[i] > most) most = x[i];
+            }""")
+        public, secret = secc.keygen("k", bits=256)
+        image = secc.build(path, key=public, output="p.sce")
+        sealed = secc.encrypt(image, {"x": numpy.array([3, 9])}, output="a.enc")
+        each = secc.encrypt(image, {"x": [7]}, output="b.enc", cells="ciphertexts")
+        self.assertEqual(['"seed"' in file.read_text() for file in (sealed, each)], [True, False])
+        for cells in ["shares", "ciphertexts"]:
+            oracle = secc.oracle(secret)
+            stats = secc.exec(image, [sealed, each], output="out.enc", oracle=oracle, cells=cells)
+            self.assertEqual(stats["cells"], cells)
+            self.assertEqual(secc.decrypt(image, "out.enc", key=secret).outputs, {"most": 9})
 
     def test_retrieval(self):
         path = ROOT / "docs/examples/retrieval.sc"

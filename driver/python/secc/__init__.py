@@ -71,9 +71,9 @@ def encrypt(image: File, inputs: Any, *, output: File, **options: Any) -> Path:
     return Path(output)
 
 
-def form(image: File, *, output: File) -> Path:
+def form(image: File, *, output: File, **options: Any) -> Path:
     """Writes the web page `output`, on which a data owner encrypts inputs, and returns its path."""
-    call("form", [image], {"output": output})
+    call("form", [image], {**options, "output": output})
     return Path(output)
 
 
