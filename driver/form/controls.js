@@ -52,7 +52,7 @@ class View {
     change();
     this.onEdit();
     this.draw();
-    (byId(focused)?.checkVisibility() ? byId(focused) : this.message).focus({ preventScroll: true });
+    (byId(focused)?.offsetParent ? byId(focused) : this.message).focus({ preventScroll: true });
   }
 
   /** Makes a change that a control already shows. */

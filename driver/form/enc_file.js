@@ -10,15 +10,20 @@ async function encryptAll(program, values, onProgress, signal) {
   const count = Math.min(navigator.hardwareConcurrency || 1, Math.ceil(values.length / VALUES_IN_TASK));
   const workers = range(count).map(() => new Worker(script));
   const ciphertexts = Array(values.length);
+  const workOf = (made) => Encrypter.work(made, program.keyBits);
+  const total = count * workOf(values.length / count);
   let [next, done] = [0, 0];
   const work = (worker) => new Promise((finish, fail) => {
+    let made = 0;
     const take = () => {
       const first = next;
       if (first >= values.length) return finish();
       next += VALUES_IN_TASK;
       worker.onmessage = ({ data }) => {
         data.forEach((digits, at) => (ciphertexts[first + at] = digits));
-        onProgress((done += data.length), values.length);
+        done += workOf(made + data.length) - workOf(made);
+        made += data.length;
+        onProgress(done, total);
         take();
       };
       worker.postMessage({ modulus: BigInt(program.modulus), bits: program.keyBits, values: values.slice(first, next) });

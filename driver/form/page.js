@@ -22,7 +22,7 @@ function durationOf(seconds) {
   return seconds < 90 ? counted(Math.ceil(seconds / 5) * 5, "second") : counted(Math.round(seconds / 60), "minute");
 }
 
-/** The pace of the last few seconds tells the time left, since the first values are the slowest. */
+/** The pace of the last few seconds tells the time left. */
 function progressBar() {
   const marks = [{ time: performance.now(), done: 0 }];
   return (done, total) => {
@@ -82,7 +82,7 @@ async function save() {
 }
 
 document.title = byId("title").textContent = program.title || `Your data for ${programName}`;
-byId("instructions").textContent = program.instructions;
+byId("instructions").textContent = byId("reminder").textContent = program.instructions;
 byId("shared").hidden = views.length === 1;
 byId("open-fields").hidden = program.inputs.every(({ columns }) => columns.every((column) => column.private));
 Object.assign(byId("fingerprint"), { textContent: program.shortFingerprint, title: program.fingerprint });

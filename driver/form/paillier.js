@@ -26,6 +26,13 @@ class Encrypter {
   static SPARE_BITS = 128;
   static WINDOW_BITS = 6;
 
+  /** About how many products the first `count` values take. The bases are several times dearer than the rest. */
+  static work(count, bits) {
+    const { BASES, SPARE_BITS, WINDOW_BITS } = Encrypter;
+    const bases = Math.min(count, BASES);
+    return bases * bits * 1.25 + ((count - bases) * (bits + SPARE_BITS)) / WINDOW_BITS;
+  }
+
   constructor(modulus, bits) {
     Object.assign(this, { modulus, bits, square: modulus * modulus, tables: [] });
   }

@@ -81,7 +81,7 @@ class Form(FormCase):
             self.reload()
             self.press(Keys.TAB, keys, Keys.TAB, Keys.ENTER, Keys.ENTER)
             self.collect(f"box/{voter}.enc")
-        self.assertRegex(self.text("done"), "host.*key holder must not get it")
+        self.assertRegex(self.text("done"), "host.*key holder must not get it.*\nMail it to Kim")
         self.secc("exec p.sce box -o out.enc")
         self.assertEqual(self.decrypt(), "Ada 1, Grace 2, Alan 0\n")
 
@@ -213,6 +213,8 @@ class Form(FormCase):
         self.paste("input-beds-1-1", "Cy\tward 9\t\t1.500\n\t\t\t\nDi\tsurgery\t1 200\t7\n")
         bad = ["1-2", "1-3", "1-4", "2-1", "2-2", "2-3", "2-4", "3-3"]
         self.assertEqual(self.marked(), [f"input-beds-{cell}" for cell in bad])
+        scroller = self.browser.find_element(By.CLASS_NAME, "scroller")
+        self.assertEqual(scroller.get_property("scrollWidth"), scroller.get_property("clientWidth"))
         self.assertIn("Ward: “ward 9” is not one of the choices", self.text("input-beds-1-message"))
         self.assert_not_saved()
         self.paste("input-beds-1-3", "1\t2\t3\n")
