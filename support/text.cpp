@@ -32,6 +32,8 @@ std::string_view takeWordOutsideComments(std::string_view& text) {
 }
 
 std::string_view trim(std::string_view text) {
+  const auto isVisibleAscii = [](char byte) { return byte > ' ' && byte <= '~'; };
+  if (text.empty() || (isVisibleAscii(text.front()) && isVisibleAscii(text.back()))) return text;
   for (size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view blank : kBlanks) {
@@ -53,7 +55,8 @@ std::string foldCase(std::string_view text) {
 }
 
 bool consumePrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  // Most texts differ in their first byte, so a loop beats a call of `memcmp`.
+  if (std::ranges::mismatch(prefix, text).in1 != prefix.end()) return false;
   text.remove_prefix(prefix.size());
   return true;
 }

@@ -22,9 +22,11 @@ struct Cursor {
   std::string_view word{};  ///< The bare word for which the parser was last given a 0.
 
   size_t wordSize() const {
-    const std::string_view start = rest.substr(rest.front() == '-' ? 1 : 0);
-    if (!takesWords || isInString ||
-        !(start.starts_with("0x") || start.starts_with("0X") || start.starts_with("NaN") ||
+    const char first = rest.front();
+    if (!takesWords || isInString || (first != '-' && first != '0' && first != 'N' && first != 'I'))
+      return 0;
+    const std::string_view start = rest.substr(first == '-' ? 1 : 0);
+    if (!(start.starts_with("0x") || start.starts_with("0X") || start.starts_with("NaN") ||
           start.starts_with("Infinity"))) {
       return 0;
     }

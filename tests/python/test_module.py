@@ -83,6 +83,7 @@ class ModuleTest(unittest.TestCase):
         records = numpy.array([("NA", 1.244), ('é,"', -2)], [("name", "U4"), ("price", "f8")])
         dated = pandas.DataFrame(items).assign(day=pandas.Timestamp(0))
         flat = pandas.DataFrame([{"id": "a", "m0": 1, "m1": 2}] * 2)
+        nested = numpy.array([(b"a", (1, 2))] * 2, [("id", "S1"), ("m", "i4", 2)])
         mixed = pandas.DataFrame({"a": [True, False], "b": [1.5, 2]})
         flagged = [items[0] | {"price": 1}, items[1] | {"price": 0}]
         Path("x.csv").write_text("1;2\n3;4\n")
@@ -97,6 +98,7 @@ class ModuleTest(unittest.TestCase):
             ("struct item X", dated, items),
             ("struct item X", records, items),
             ("struct item X", dated.assign(band=pandas.cut([1, 2], 2)), items),
+            ("struct pair X", nested, [{"id": "a", "m": [1, 2]}] * 2),
             ("struct pair X", flat, [{"id": "a", "m": [1, 2]}] * 2),
             ("int X[2]", pandas.DataFrame([[5, 6], [7, 8]], columns=["#", ""]), [[5, 6], [7, 8]]),
             ("double X[2]", mixed, [[1, 1.5], [0, 2]]),
@@ -122,6 +124,10 @@ class ModuleTest(unittest.TestCase):
         ]:
             with self.subTest(value=value), self.assertRaisesRegex(secc.InputError, "input `"):
                 echo("long X", 2, value)
+        frame = pandas.DataFrame({"name": ["a", "b"], "price": days})
+        for value in [frame, frame.to_records(index=False)]:
+            with self.assertRaisesRegex(secc.InputError, "field `price`: `2020-01-02"):
+                echo("struct item X", 2, value)
 
     def test_missing_values_never_vanish(self):
         frame = pandas.DataFrame({"a": [1, None], "b": pandas.array([2, None], "Int64")})

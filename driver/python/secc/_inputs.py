@@ -6,7 +6,7 @@ import json
 import numbers
 import os
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,15 +28,25 @@ def _with_bools_as_numbers(frame: Any) -> Any:
     return frame
 
 
+def _records(names: Iterable[Any], columns: Iterable[Any]) -> list[dict[Any, Any]]:
+    """Whole columns become lists many times faster than their cells do one by one."""
+    keys = list(names)
+    return [dict(zip(keys, row, strict=True)) for row in zip(*map(_plain, columns), strict=True)]
+
+
 def _plain(value: Any) -> Any:
     """What JSON lacks, without importing NumPy or pandas."""
     if _is_frame(value):
         if not value.columns.is_unique:
             raise ValueError("two columns of a frame have the same name")
-        return _with_bools_as_numbers(value).to_dict("records")
+        return _records(
+            value.columns, (cells for _, cells in _with_bools_as_numbers(value).items())
+        )
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if names := getattr(getattr(value, "dtype", None), "names", None):
+        if value.ndim == 1:
+            return _records(names, (value[name] for name in names))
         return list(value) if value.ndim else {name: value[name] for name in names}
     if getattr(getattr(value, "dtype", None), "kind", None) == "S":
         return list(value) if value.ndim else value.item().decode()
