@@ -29,7 +29,7 @@ struct Numeral {
 
 std::string_view takeDigits(std::string_view& text, int base) {
   const auto end = std::ranges::find_if_not(text, [&](unsigned char byte) {
-    return base == 16 ? std::isxdigit(byte) : std::isdigit(byte);
+    return isDigit(static_cast<char>(byte)) || (base == 16 && std::isxdigit(byte) != 0);
   });
   const std::string_view digits(text.begin(), end);
   text.remove_prefix(digits.size());
@@ -153,6 +153,11 @@ ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, Nu
     for (const Choice& choice : type.choices) names.push_back(quote(choice.name));
     refuseNumber(text, "is not one of " + listed(names));
   }
+  for (const char mark : {'.', ','}) {
+    if (numeral || style.hasGroups || !split(withoutGroups(text, mark))) continue;
+    refuseNumber(text, std::string("has thousands separators; leave them out, or name a table's ") +
+                           "decimal mark with --decimal " + mark);
+  }
   const bool hasBadComma = numeral && numeral->point == ',' && !style.allowsComma;
   if (numeral && mayGroupThousands(*numeral) && numeral->point != style.decimalMark) {
     refuseNumber(text,
@@ -226,6 +231,7 @@ char sureDecimalMark(std::string_view text) {
 bool isMissing(std::string_view text) {
   constexpr auto kWords =
       std::to_array<std::string_view>({"", "na", "nan", "n/a", "#n/a", "<na>", "null", "\\n"});
+  if (!text.empty() && isDigit(text.front())) return false;
   return text.size() <= 4 && std::ranges::count(kWords, foldCase(text)) != 0;
 }
 

@@ -63,13 +63,13 @@ std::optional<std::string_view> nextFilledLine(LineReader& lines) {
 
 EncHeader headerOf(LineReader& lines) {
   EncHeader header;
-  const std::string_view line = withPlace(
-      lines.name(),
-      [&, raw = nextFilledLine(lines).value_or("")] { return withoutByteOrderMark(raw); });
+  const std::string_view raw = nextFilledLine(lines).value_or("");
+  const std::string_view line = withPlace(lines.name(), [&] { return withoutByteOrderMark(raw); });
   if (line.find(jsonString(kFormatName)) == line.npos) {
     throw InputError(lines.name() +
                      " is cut off, or is not a file from `secc encrypt` or `secc exec`");
   }
+  withPlace(lines.name(), [&] { refuseLoneCarriageReturns(line.substr(0, line.rfind('}'))); });
   const Json json = Json::parse(line, lines.name(), lines.lineNumber());
   withPlace(lines.name(), [&] {
     header.version = checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
@@ -212,7 +212,7 @@ void EncReader::readLine() {
   }
   const std::string place = placeOf(name(), lines_.lineNumber());
   if (const auto digits = inside(*line, enc::kBitsStart, enc::kBitsEnd);
-      digits && digits->find('\\') == digits->npos) {
+      digits && digits->find('\\') == digits->npos && digits->find('"') == digits->npos) {
     return withPlace(place + ": the file is damaged", [&] { addBits(*digits); });
   }
   if (!trim(*line).ends_with('}')) throw InputError(place + ": the file is cut off or damaged");

@@ -1,8 +1,10 @@
 """The host's account of its files: each owner's rows count once, and no file is lost."""
 
+import json
 import re
 
-from tests.driver.case import ENVIRONMENT, SUM, CommandCase
+from tests.driver.case import ENVIRONMENT, LOOKUP, ORACLE, SUM, TABLE, CommandCase
+from tests.driver.paillier import records_of
 
 TILL = """input output private long total;
 input private int sales[];
@@ -136,6 +138,23 @@ class Owners(FilesCase):
         self.write("t.csv", "names\nMinh")
         printed = self.secc("run --plain p.sc --input names=t.csv --encoding CP1258 --json")
         self.assertIn('["Minh"]', printed)
+
+
+class Resaved(FilesCase):
+    def resave(self, name):
+        records = [dict(reversed(record.items())) for record in records_of(self.read(name))]
+        self.write(name, "".join(json.dumps(record) + "\r\n" for record in records))
+
+    def test_a_json_tool_may_reorder_members_but_lines_must_end(self):
+        self.build(LOOKUP)
+        for cells in ["shares", "ciphertexts"]:
+            self.encrypt("in.enc", f"{TABLE} --set query=2 --cells {cells}")
+            self.resave("in.enc")
+            self.secc(f"exec p.sce in.enc {ORACLE} --cells {cells} -o out.enc")
+            self.resave("out.enc")
+            self.assertEqual(self.decrypt(), "-7\n")
+        self.write("in.enc", self.read("in.enc").replace("\n", "\r"))
+        self.refused(f"exec p.sce in.enc {ORACLE} -o new.enc", "in.enc: lines end in CR alone")
 
 
 class KeptFiles(FilesCase):

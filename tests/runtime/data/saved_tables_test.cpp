@@ -80,7 +80,9 @@ TEST(SavedTables, NameEachDoubtAndItsOption) {
                            {"\\N\n1.5\n2.5\n", "d:1: input `x`: a value is missing (`\\N`)"},
                            {"kwh\r\n1.500\r\n2.250\r\n750\r\n", "--decimal"},
                            {"1,5\r\n", "--decimal"},
-                           {"1.234,5\n", "--decimal"}});
+                           {"1.234,5\n", "--decimal"},
+                           {"kwh\n\"1,250.25\"\n", "has thousands separators"},
+                           {"id;x\n1;1.250,25\n", "with --decimal ,"}});
 }
 
 TEST(SavedTables, TakeWhatTheOptionsSay) {
@@ -101,6 +103,8 @@ TEST(SavedTables, TakeWhatTheOptionsSay) {
               gives({1500 * 256, 1000 * 256 + 128, 750 * 256}));
   EXPECT_THAT([] { reading(reals(), "1.500\n1.5\n", {.decimalMark = ','}); }, refuses("ambiguous"));
   EXPECT_THAT(reading(ints({0}), "x\n\"1,200\"\n", {.decimalMark = '.'}), gives({1200}));
+  EXPECT_THAT(reading(reals(), "kwh\n\"1,250.25\"\n3.5\n", {.decimalMark = '.'}),
+              gives({1250 * 256 + 64, 896}));
   EXPECT_THAT(reading(ints({0}), "85,000", {.delimiter = ','}), gives({85, 0}));
 }
 
