@@ -30,11 +30,13 @@ unsigned bitsToSplit(const llvm::CallInst& split) {
   return std::min(top, signedBitsOf(split));
 }
 
-/// An exact result is sent whole, so that its reader sees an overflow.
+/// An exact result is sent whole, so that its reader sees an overflow. One that fits its
+/// type is sign-extended from the ring.
 unsigned bitsToSend(const llvm::CallInst& output) {
   const auto format =
       port::ValueScale::formatIn(static_cast<int64_t>(ir::constantArgument(output, 0)));
   if (!format.isPrivate) return 0;
+  if (format.fits) return std::min(signedBitsOf(output), format.bits);
   return format.isExact ? signedBitsOf(output) : format.bits;
 }
 

@@ -31,6 +31,12 @@ void forTarget(Compilation& c) {
   pass(*c.program.module, c.target());
 }
 
+void decideProtectionAndChecks(Compilation& c) {
+  decideProtection(c.program);
+  if (c.program.manifest.protection == Protection::Oracle)
+    c.missingChecks.results = c.missingChecks.resultsOnShares;
+}
+
 constexpr auto kPipeline = std::to_array<Pass>({
     // Source form. Before any optimisation, so that no diagnostic depends on the level.
     {"infer-secrecy", [](Compilation& c) { c.secrecy = inferSecrecy(c.program, c.options); }},
@@ -95,7 +101,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"flatten-open-faults", flattenOpenFaults},
     {"fuse-zero-tests", fuseZeroTests, Optional},
     {"remove-dead-code", removeDeadCode, Optional},
-    {"decide-protection", [](Compilation& c) { decideProtection(c.program); }},
+    {"decide-protection", decideProtectionAndChecks},
     {"place-computations", placeComputations, Optional},
     {"share-sign-tests", shareSignTests},
     {"simplify-blocks", simplifyBlocks, Optional},

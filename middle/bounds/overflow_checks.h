@@ -16,6 +16,9 @@ struct OverflowChecks {
   std::set<unsigned> results = {};
   /// Operations, each with the index of an operand that must lie inside its range.
   std::set<std::pair<unsigned, unsigned>> operands = {};
+  /// More results, which only a program with an oracle lacks. They are printed with no bound, and a
+  /// multiple of the ring of its shares would pass for 0.
+  std::set<unsigned> resultsOnShares = {};
   bool coversAllResults = false;
 
   bool empty() const { return results.empty() && operands.empty(); }

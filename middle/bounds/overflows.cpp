@@ -5,6 +5,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
+#include <utility>
+
 #include "middle/marks.h"
 #include "support/ir/lowered.h"
 #include "support/ir/reals.h"
@@ -234,6 +236,8 @@ void Overflows::checkPrints(const Bounds& bounds) {
       checkUpstream(value, false);
     } else if (isHash && format.isExact) {
       checkUse(print, print->getOperand(0));
+    } else if (format.isExact && !bounds[node]) {
+      unboundedPrints_.push_back(value);
     }
   }
 }
@@ -304,7 +308,12 @@ OverflowChecks Overflows::finish(const Bounds& bounds) {
     for (const Value* operand : user->operand_values()) checkUpstream(operand, false);
   }
   checkPrints(bounds);
-  return std::move(checks_);
+
+  OverflowChecks missing = std::exchange(checks_, {});
+  traced_.clear();
+  for (const Value* value : unboundedPrints_) checkUpstream(value, false);
+  missing.resultsOnShares = std::move(checks_.results);
+  return missing;
 }
 
 }  // namespace secc::middle

@@ -88,6 +88,7 @@ class Overflows {
   llvm::DenseSet<const llvm::Value*> sources_;  ///< Unchecked operations that may overflow.
   States states_;                               ///< Downstream of those.
   llvm::DenseSet<std::pair<const llvm::Value*, unsigned>> traced_;
+  std::vector<const llvm::Value*> unboundedPrints_;
   OverflowChecks checks_;
 };
 

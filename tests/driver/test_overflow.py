@@ -103,6 +103,26 @@ class OverflowTest(CommandCase):
                         self.assertIn(self.outcome(LARGE, f"--simulate {level}"), (answer, None))
                         self.assertEqual(self.outcome(SMALL, f"--simulate {level}"), plain)
 
+    def test_each_use_on_shares(self):
+        self.secc("keygen --bits 256 -o k")
+        for number, (body, answer) in enumerate(BODIES.items()):
+            with self.subTest(body=body):
+                self.program(body)
+                found = self.outcome(LARGE, f"--key k.key --cells shares {LEVELS[1 + number % 2]}")
+                self.assertIn(found, (answer, None))
+
+    def test_a_sum_that_doubles_does_not_vanish_in_the_ring(self):
+        self.program("int x = a > b; for (int i = 0; i < n; i++) x += x; r = x")
+        for level in LEVELS:
+            self.assertIsNone(self.outcome(LARGE, f"--bits 256 {level}"))
+            self.assertEqual(self.outcome(LARGE | {"n": 30}, f"--bits 256 {level}"), 2**30)
+
+    def test_sums_with_no_bound_need_no_oracle(self):
+        self.program("long x = a; for (int i = 0; i < n; i++) r += x, x += r")
+        self.assertEqual(self.outcome(SMALL, "--bits 256 --stats s.json"), 8)
+        self.assertEqual(self.read_json("s.json")["protection"], "encryption")
+        self.assertIsNone(self.outcome(LARGE, "--bits 256"))
+
     def test_random_expressions(self):
         for seed in range(60):
             rng = random.Random(seed)
