@@ -11,6 +11,7 @@ from tests.harness.inputs import with_other_secrets, write_inputs
 from tests.harness.process import require
 from tests.harness.secc import argument_parser, scratch_folder
 from tests.harness.suite import run_checks
+from tests.programs.cells import CELLS, REQUESTS, factor_layers, require_alike
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 
 RANDOM_RUNS = 2
@@ -18,8 +19,9 @@ SPECK_ROUND_TRIPS = 120
 
 
 def require_predicted(secc, benchmark, level, counted):
-    predicted = secc.cost(*benchmark.arguments(), level, "--bits", TEST_KEY_BITS)
-    for name in ("g_calls", "sign_tests", "products", "splits", "round_trips"):
+    options = [level, "--bits", TEST_KEY_BITS, "--cells", counted["cells"]]
+    predicted = secc.cost(*benchmark.arguments(), *options)
+    for name in (*REQUESTS, "round_trips"):
         require(
             predicted[name] == counted[name],
             f"at {level} `cost` predicts {name} {predicted[name]}, but it took {counted[name]}",
@@ -28,24 +30,31 @@ def require_predicted(secc, benchmark, level, counted):
     require(chain <= counted["round_trips"], f"at {level} `cost` shows a chain of {chain}")
 
 
-def check_level_3(secc, key, benchmark):
-    observed = secc.observe("run", "-O3", "--key", key, *benchmark.arguments())
-    require_same_output(benchmark.expected, observed.outcome.expect())
-    require_predicted(secc, benchmark, "-O3", observed.stats)
+def check_both_cells(secc, key, benchmark, level):
+    stats = []
+    for cells in CELLS:
+        run = ["run", level, "--key", key, "--cells", cells]
+        observed = secc.observe(*run, *benchmark.arguments())
+        require_same_output(benchmark.expected, observed.outcome.expect())
+        require_predicted(secc, benchmark, level, observed.stats)
+        stats.append(observed.stats)
+    program = [benchmark.source, *benchmark.flags, level]
+    require_alike(*stats, lambda: factor_layers(secc, key, program, benchmark.inputs))
 
 
 def check_encrypted(secc, key, benchmark):
-    """The published vector, the budget and the prediction; then the trace for other secrets."""
+    """The published vector and the budget; then the trace for other secrets."""
     run = ["run", "--key", key, "--threads", 1]
     first = secc.observe(*run, *benchmark.arguments(), trace=True)
     require_same_output(benchmark.expected, first.outcome.expect())
     counted = first.stats["g_calls"]
     require(counted <= benchmark.budget, f"{counted} G calls; the budget is {benchmark.budget}")
-    require_predicted(secc, benchmark, "-O2", first.stats)
 
     declarations = secc.inputs_of(key, benchmark.source, *benchmark.flags)
     others = with_other_secrets(declarations, benchmark.inputs, Random(benchmark.title))
-    require(others is not None, "it has no private input")
+    if others is None:
+        require(benchmark.budget == 0, "it has no private input")
+        return
     with scratch_folder() as folder:
         data = write_inputs(folder / "others.json", others)
         second = secc.observe(*run, *benchmark.arguments(data), trace=True)
@@ -92,7 +101,9 @@ def main():
         for each in BENCHMARKS:
             if each.program in options.programs or not options.programs:
                 checks[each.title] = partial(check_encrypted, secc, key, each)
-                checks[f"{each.title}, at -O3"] = partial(check_level_3, secc, key, each)
+                for level in ("-O2", "-O3"):
+                    both = partial(check_both_cells, secc, key, each, level)
+                    checks[f"{each.title}, at {level}"] = both
                 checks[f"{each.title}, random inputs"] = partial(check_random_inputs, secc, each)
                 checks[f"{each.title}, bounds"] = partial(check_bounded, secc, each)
         return run_checks(checks)

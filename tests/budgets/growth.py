@@ -2,11 +2,13 @@
 
 import math
 from functools import partial
+from itertools import product
 
 from tests.harness import ROOT
 from tests.harness.inputs import write_inputs
 from tests.harness.process import require
 from tests.harness.secc import scratch_folder
+from tests.programs.cells import CELLS, EXTRA_ROUND_TRIPS
 
 LENGTHS = [2, 100, 256]
 ROWS = 100_000
@@ -55,13 +57,14 @@ def check_library(secc, use, trips_per_doubling, calls_per_element):
         source.write_text(LIBRARY_USE.replace("USE", use))
         for length in LENGTHS:
             data = write_inputs(folder / "list.json", {"list": [0] * length})
-            for level in ("-O2", "-O3"):
-                cost = secc.cost(source, level, "--input", data, "--bits", 256)
+            for level, cells in product(("-O2", "-O3"), CELLS):
+                cost = secc.cost(source, level, "--input", data, "--bits", 256, "--cells", cells)
+                extra = EXTRA_ROUND_TRIPS if cells == "shares" else 0
                 trips, calls = cost["round_trips"], cost["g_calls"]
                 require(
-                    trips <= trips_per_doubling * _log2(length)
+                    trips <= trips_per_doubling * _log2(length) + extra
                     and calls <= calls_per_element * length,
-                    f"{length} elements take {trips} round trips and {calls} G calls at {level}",
+                    f"{length} {cells} take {trips} round trips and {calls} G calls at {level}",
                 )
 
 

@@ -6,8 +6,7 @@ from fractions import Fraction
 from statistics import covariance, mean, pvariance, variance
 
 from tests.driver.case import ORACLE, CommandCase
-from tests.driver.paillier import records_of
-from tests.programs.results import values_in
+from tests.programs.results import records_in, values_in
 
 HEAD = "#pragma secc precision 32\n#include <stdio.h>\n"
 IS_EXACT = 2
@@ -54,7 +53,7 @@ class ReleasedValuesTest(CommandCase):
         return values_in(self.folder / "out.enc", self.folder / "k.key")
 
     def formats(self):
-        return [each["value"] for each in records_of(self.read("out.enc")) if "value" in each]
+        return [each["value"] for each in records_in(self.folder / "out.enc") if "value" in each]
 
     def test_an_overflowed_hash_is_not_sent_whole(self):
         for level in ["-O0", "-O2", "-O3"]:

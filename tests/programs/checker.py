@@ -11,6 +11,7 @@ from tests.harness.c_compiler import CProgram
 from tests.harness.inputs import read_inputs, with_other_secrets, write_inputs
 from tests.harness.process import require
 from tests.harness.secc import scratch_folder
+from tests.programs.cells import CELLS, REQUESTS, factor_layers, require_alike
 from tests.programs.expectations import read_expectations
 from tests.programs.results import values_in
 
@@ -60,15 +61,15 @@ class ProgramChecker:
             self._check_level_3(others)
             return
         if zlib.crc32(self._source.name.encode()) % LEVEL_3_SHARE == 0:
-            self._check_encrypted("-O3", others)
+            self._check_both_cells("-O3", others)
         self._check_encrypted("-O0", others)
-        stats = self._check_encrypted("-O2", others)
+        stats = self._check_both_cells("-O2", others)
         if self._expected.status == 0:
             self._check_cost(stats["g_calls"])
         tests = stats.get("sign_tests")
         require(self._expected.sign_tests in (None, tests), f"it takes {tests} sign tests")
         for name in self._expected.needed_passes:
-            without = self._check_encrypted("-O2", None, "--skip-pass", name)
+            without = self._check_encrypted("-O2", None, "--cells=ciphertexts", "--skip-pass", name)
             waits_more = without["round_trips"] > stats["round_trips"]
             require(
                 waits_more or _effort(without) > _effort(stats),
@@ -121,14 +122,30 @@ class ProgramChecker:
             require(first.trace == second.trace, f"the {level} trace differs for {other_inputs}")
         return first.stats
 
+    def _check_both_cells(self, level, other_inputs):
+        """Gives the statistics of the run on ciphertexts."""
+        default = self._check_encrypted(level, other_inputs)
+        shares, ciphertexts = (
+            default
+            if cells == default["cells"]
+            else self._check_encrypted(level, None, "--cells", cells)
+            for cells in CELLS
+        )
+        require_alike(shares, ciphertexts, lambda: self._factor_layers(level))
+        return ciphertexts
+
+    def _factor_layers(self, level):
+        inputs = read_inputs(self._expected.inputs) if self._expected.inputs else {}
+        return factor_layers(self._secc, self._key, [*self._program, level], inputs)
+
     def _check_level_3(self, other_inputs):
         self._require_result(self._run("run", "--simulate", "-O2", *self._data))
-        stats = self._check_encrypted("-O3", other_inputs)
+        stats = self._check_both_cells("-O3", other_inputs)
         for name, relation, value in self._expected.at_level_3:
             holds = stats[name] <= int(value) if relation == "<=" else str(stats[name]) == value
             require(holds, f"at -O3 {name} is {stats[name]}, not {relation} {value}")
         predicted = self._observe("cost", "-O3", *self._data).stats
-        for name in ("protection", "g_calls", "sign_tests", "products", "splits"):
+        for name in ("protection", *REQUESTS):
             require(predicted[name] == stats[name], f"`cost` predicts {name} {predicted[name]}")
 
     def _check_bounds(self, other_inputs):
@@ -148,9 +165,11 @@ class ProgramChecker:
             oracle = shlex.join([str(self._secc.path), "oracle", "--key", str(self._key)])
             self._run("build", level, "--key", self._key.with_suffix(".pub"), "-o", image).expect()
             self._secc("encrypt", image, *self._data, "-o", inputs).expect()
-            self._secc("exec", image, inputs, "--oracle", oracle, "-o", results).expect()
-            sent = values_in(results, self._key)
-        require(sent == self._expected.sent, f"at {level} it sends: {' '.join(sent)}")
+            for cells in CELLS:
+                options = ["--cells", cells, "--oracle", oracle]
+                self._secc("exec", image, inputs, *options, "-o", results).expect()
+                sent = " ".join(values_in(results, self._key))
+                require(sent.split() == self._expected.sent, f"at {level}, {cells} send: {sent}")
 
     def _check_cost(self, counted):
         cost = self._observe("cost", *self._data)

@@ -9,7 +9,13 @@ from pathlib import Path
 from tests.harness.process import require
 
 # What follows each marker's name. The first kind ends a line, and the second has a line to itself.
-_LINE_MARKERS = {"error": r": [a-z0-9-]+", "warning": r": [a-z0-9-]+", "fault": "", "sends": ": .+"}
+_LINE_MARKERS = {
+    "error": r": [a-z0-9-]+",
+    "warning": r": [a-z0-9-]+",
+    "fault": "",
+    "sends": ": .+",
+    "steers": r": \w+",
+}
 _SETTINGS = {
     "flags": ": .+",
     "status": r": \d+",
@@ -19,9 +25,13 @@ _SETTINGS = {
     "bounds": r": (\d+|none)",
     "-O3": r": \w+ (= \w+|<= \d+)",
     "needs": ": .+",
+    "ring": r": \d+",
+    "counts": r": \w+",
 }
 _MARKERS = _LINE_MARKERS | _SETTINGS
-_REPEATABLE = {"error", "warning", "sends", "flags", "-O3", "needs"}
+_REPEATABLE = {"error", "warning", "sends", "flags", "-O3", "needs", "counts"}
+# tests/steering checks these, in its one folder.
+_STEERING_MARKERS = {"steers", "ring", "counts"}
 # The checks that a program with the first marker never gets.
 _EXCLUDES = {
     "error": {"fault", "sends", *_SETTINGS} - {"flags"},
@@ -65,7 +75,7 @@ def _looks_like_marker(comment):
     return any(difflib.get_close_matches(start, names, cutoff=0.8) for start in starts)
 
 
-def _check_markers(text):
+def _check_markers(text, folder):
     """Refuses a marker that would have no effect, since its test could then not fail."""
     seen = set()
     for number, line in enumerate(text.split("\n"), start=1):
@@ -82,6 +92,10 @@ def _check_markers(text):
             require(name in _LINE_MARKERS or is_alone, f"{place} needs a line of its own")
             require(name != "fault" or comment is comments[-1], f"{place} must end its line")
             require(name in _REPEATABLE or name not in seen, f"{place} repeats a marker")
+            require(
+                name not in _STEERING_MARKERS or folder == "steering",
+                f"{place} is checked only in the folder `steering`",
+            )
             seen.add(name)
     for name in sorted(seen):
         unchecked = sorted(_EXCLUDES.get(name, set()) & seen)
@@ -90,7 +104,7 @@ def _check_markers(text):
 
 def read_expectations(source):
     text = source.read_text(errors="replace")
-    _check_markers(text)
+    _check_markers(text, source.parent.name)
     diagnostics, fault_line = [], None
     for number, line in enumerate(text.split("\n"), start=1):
         for severity, code in re.findall(r"// (error|warning): ([a-z0-9-]+)(?=\s*(?://|$))", line):

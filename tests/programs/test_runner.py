@@ -39,6 +39,7 @@ class Markers(unittest.TestCase):
             "f();  // fault\ng();  // fault",
             "// g-calls: 3\nf();  // fault",
             "// g-calls: 3\n// -O3: products = 3",
+            "// ring: 32",
         ]:
             with self.subTest(text), self.assertRaises(CheckError):
                 read(text)

@@ -1,22 +1,23 @@
 """Compares `secc` with a C compiler on random programs: `python3 -m tests.random --count 5000`.
 
-Each program is simulated at every level; some also run encrypted and with --plain. Inputs on which
-C meets a wrong index, divisor or pointer must give a fault. Those that overflow must give the
-answer of unbounded integers, or a fault. A failing program is kept as a test, ready to move into
-tests/programs. `--undefined` takes programs and inputs on which C is undefined instead, and checks
-only that every request keeps its bounds.
+Each program is simulated at every level. Some also run on shares at -O2 and -O3, and fewer on
+ciphertexts and with --plain. Inputs on which C meets a wrong index, divisor or pointer must give a
+fault. Those that overflow must give the answer of unbounded integers, or a fault. A failing program
+is kept as a test, ready to move into tests/programs. `--undefined` takes programs and inputs on
+which C is undefined instead, and checks only that every request keeps its bounds.
 """
 
 import re
 import sys
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, product
 from pathlib import Path
 
 from tests.harness import ROOT
 from tests.harness.process import CheckError
 from tests.harness.secc import argument_parser, scratch_folder
 from tests.harness.suite import run_checks
+from tests.programs.cells import CELLS
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 from tests.random.generator import CANDIDATE_ROWS, generate
 from tests.random.judge import Case, judge
@@ -31,11 +32,14 @@ def parse_options():
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="how many programs to compare")
     parser.add_argument(
+        "--shares-every", type=int, default=6, metavar="N", help="run every Nth program on shares"
+    )
+    parser.add_argument(
         "--all-modes-every",
         type=int,
-        default=25,
+        default=24,
         metavar="N",
-        help="run every Nth program encrypted and with --plain too",
+        help="run every Nth program on both kinds of cell, and with --plain",
     )
     parser.add_argument("--undefined", action="store_true", help="overflow, and check only bounds")
     parser.add_argument("--keep", type=Path, default=ROOT / "build/random", metavar="FOLDER")
@@ -81,10 +85,21 @@ def symptom(failure):
     return next((found[0] for each in patterns if (found := re.search(each, failure))), None)
 
 
+def cells_for(options, case):
+    """The kinds of cell on which it runs encrypted."""
+    if options.undefined:
+        return ()
+    if case.program.seed % options.all_modes_every == 0:
+        return CELLS
+    return ("shares",) if case.program.seed % options.shares_every == 0 else ()
+
+
 def check(options, key, case):
+    kinds = cells_for(options, case)
     modes = [["--simulate", level] for level in ("-O0", "-O2", "-O3")]
-    if not options.undefined and case.program.seed % options.all_modes_every == 0:
-        modes += [["--plain"], *([level, "--key", key, "--threads", 1] for level in ("-O2", "-O3"))]
+    modes += [["--plain"]] if kinds == CELLS else []
+    for cells, level in product(kinds, ("-O2", "-O3")):
+        modes.append([level, "--cells", cells, "--key", key, "--threads", 1])
     for mode in modes:
         if failure := failure_of(options.secc, case, mode):
             options.keep.mkdir(parents=True, exist_ok=True)
@@ -127,6 +142,16 @@ def main():
         cases = islice(undefined_cases_from(options.seed), options.count)
     else:
         cases = islice(cases_from(options.seed, min(BATCH, options.count)), options.count)
+    cases = list(cases)
+    print(
+        *(
+            f"{sum(cells in cells_for(options, each) for each in cases)} on {cells},"
+            for cells in CELLS
+        ),
+        f"{sum(each.faulty_row is not None for each in cases)} with a row that faults,",
+        f"{sum(each.overflow is not None for each in cases)} with a row that overflows",
+        flush=True,
+    )
     with scratch_folder() as folder:
         key = options.secc.keygen(folder, TEST_KEY_BITS)
         return run_checks(

@@ -153,6 +153,8 @@ class _Generator(Reductions, PointerStatements, OverflowStatements):
             body += self.declaration(scope)
         if self.chance(0.5):
             body += self.reduction(scope)
+        if self.chance(0.4):
+            body += self.overflow(scope)
         body += self.block(scope, self.rng.randint(2, 6))
         results = [each for place in scope.places if place.writable for each in _elements(place)]
         body += [print_statement(each) for each in results[: -self.rng.randint(8, 20) : -1]]

@@ -13,12 +13,12 @@ from tests.random.statements import indented
 class OverflowStatements(MemoryStatements):
     def __init__(self, rng, is_reckless):
         super().__init__(rng, is_reckless)
-        self._compound[self._overflow] = rng.choice([0.3, 1, 3])
+        self._compound[self.overflow] = rng.choice([0.3, 1, 3])
 
-    def _overflow(self, scope):
+    def overflow(self, scope):
         self.work += 10 * scope.passes
         bits, wide = self.rng.choice([32, 32, 64]), self.name("g")
-        lines = [f"⦃int{bits}_t⦄ {wide} = (int{bits}_t){self.value(scope, 0)};"]
+        lines = [f"⦃int{bits}_t⦄ {wide} = {self._start(scope, bits)};"]
         for _ in range(self.rng.randint(1, 3)):
             lines += self._step(scope, bits, wide)
         other = f"(int{bits}_t){self.value(scope, 0)}"
@@ -34,6 +34,14 @@ class OverflowStatements(MemoryStatements):
             ]
         )
         return [*lines, self._result(scope, use)]
+
+    def _start(self, scope, bits):
+        """Often near an end of its type for some rows, and small for others."""
+        value = f"«{self.value(scope, 0)}»"
+        if self.chance(0.2):
+            return f"(int{bits}_t){value}"
+        end = self.rng.choice([f"INT{bits}_MAX - ", f"INT{bits}_MIN + "])
+        return f"({self.condition(scope)} ? {end}({value} & 3) : (int8_t){value})"
 
     def _step(self, scope, bits, wide):
         """Adds at most 20 bits."""

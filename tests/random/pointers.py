@@ -22,9 +22,9 @@ class PointerStatements(MemoryStatements):
         self._compound[self._walk] = 3 * weight
 
     def _seldom(self, scope):
-        """A condition that mostly never holds, though the compiler cannot tell."""
+        """A condition that seldom or never holds, though the compiler cannot tell."""
         byte = f"«(uint8_t){self.value(scope, 0)}»"
-        return f"{byte} == 77" if self.chance(0.3) else f"{byte} < 3 && {byte} > 5"
+        return f"{byte} % 8 == 5" if self.chance(0.5) else f"{byte} < 3 && {byte} > 5"
 
     def _late_use(self, scope, pointer, type_):
         """An arm that uses a dangling pointer to two elements."""

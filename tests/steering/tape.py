@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import count
 
 from tests.harness.process import CheckError
 
@@ -56,11 +55,17 @@ class Image:
         """The records and the additions on private values, and whether the run reached its exit."""
         return _Run(self, inputs).finish()
 
+    def factor_layers(self, inputs):
+        """The most products with the host's own values on one chain of private values."""
+        run = _Run(self, inputs)
+        run.finish()
+        return max(run.layers)
+
 
 class _Run:
     def __init__(self, image, inputs):
         self._memory = defaultdict(int, enumerate(image.cells))
-        self._names = count()
+        self.layers = []  # of open factors, behind each name
         self._tape = []
         self._unread = []
         self._exits = False
@@ -89,8 +94,10 @@ class _Run:
             at = c
         raise CheckError(f"it does not halt within {MOST_STEPS} steps")
 
-    def _new(self):
-        return Private(next(self._names))
+    def _new(self, operands=(), is_scaled=False):
+        behind = [self.layers[each.name] for each in operands if type(each) is Private]
+        self.layers.append(max(behind, default=0) + is_scaled)
+        return Private(len(self.layers) - 1)
 
     def _subtract(self, b, a):
         """An open addend shows only by making a new value, which an open 0 does not."""
@@ -99,7 +106,7 @@ class _Run:
         if b == 0:
             return Private(a.name, -a.sign)
         self._tape.append(("subtract", *(v if type(v) is Private else "open" for v in (b, a))))
-        return self._new()
+        return self._new((a, b))
 
     def _records(self):
         while True:
@@ -118,8 +125,9 @@ class _Run:
                 more = 1
             for _ in range(more):
                 items.append((yield))
+            is_scaled = tag == Tag.SCALE and items[0] != 0
+            self._unread += [self._new(items, is_scaled) for _ in range(answers)]
             self._note(tag, items)
-            self._unread += [self._new() for _ in range(answers)]
 
     def _note(self, tag, items):
         self._exits = tag == Tag.EXIT and items == [0]

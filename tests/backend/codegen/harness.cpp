@@ -68,11 +68,16 @@ class Host : public port::PlainHost, public runtime::InputSource, public runtime
     return input.isUnsigned ? port::Number{static_cast<uint64_t>(input.value)} : input.value;
   }
 
-  std::optional<runtime::PortItem> next() override {
-    if (taken_ == inputs_.size()) return std::nullopt;
-    const bool isPrivate = inputs_[taken_].isPrivate;
-    const mpz_class number(inputs_[taken_++].value);
-    return runtime::PortItem{isPrivate ? key().encrypt({&number, 1})[0] : number, isPrivate};
+  bool feed(runtime::InputSink& sink) override {
+    if (taken_ == inputs_.size()) return false;
+    const Input& input = inputs_[taken_++];
+    if (input.isPrivate) {
+      const mpz_class number(input.value);
+      sink.addCiphertext(key().encrypt({&number, 1})[0], 64);
+    } else {
+      sink.addOpen(input.value);
+    }
+    return true;
   }
 
   void print(uint64_t /*site*/) override {}
@@ -181,9 +186,11 @@ Outcome execute(ir::Program& program, const std::vector<Input>& inputs, Mode mod
   const auto oracle =
       program.manifest.protection == Protection::Oracle ? runtime::makeLocalOracle(key()) : nullptr;
   runtime::RunOptions options;
+  options.oracle = [&] { return oracle.get(); };
+  options.tellsEachFault = true;
   options.maxSteps = kMaxSteps;
   const runtime::RunCounts counts =
-      runtime::runProgram(image, program.manifest, host, oracle.get(), host, options);
+      runtime::runProgram(image, program.manifest, host, host, options);
   host.outcome.gCalls = counts.gCalls;
   host.outcome.signTests = counts.signTests;
   if (instructions != nullptr) *instructions = counts.instructions.total();

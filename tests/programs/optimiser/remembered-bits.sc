@@ -1,5 +1,6 @@
 // Each cell is taken apart once, and again only after it has changed.
-// g-calls: 182
+// A sum of so many rows may overflow, so 24 of the calls are checks.
+// g-calls: 206
 // needs: remember-bits
 #include <stdbool.h>
 #include <stdint.h>
