@@ -55,9 +55,9 @@ class Records(CommandCase):
 
     def test_only_private_fields_are_encrypted(self):
         self.build(STAFF)
-        self.secc("encrypt p.sce --input staff=t.csv -o in.enc")
+        self.secc("encrypt p.sce --input staff=t.csv --cells ciphertexts -o in.enc")
         header, *values, _ = map(json.loads, self.read("in.enc").splitlines())
-        self.assertEqual(header["version"], 2)
+        self.assertEqual(header["version"], 3)
         row = [False] * 4 + [True, False, True, True]
         self.assertEqual(["v" in value for value in values], row * 2)
         self.refused("exec p.sce --input staff=t.csv -o out.enc", "`staff` is private")
@@ -128,7 +128,7 @@ class Keeping(CommandCase):
         self.refused("exec p.sce in.enc -o out.enc --keep in.enc", "is an input of this command")
         self.refused("exec p.sce in.enc -o - --keep -", "is named as two outputs")
         self.start_with("output private struct { int a; _Bool b; } y;", "y.b = x")
-        self.refused(f"{keep} {ORACLE} --oracle-protocol 1", "the field `b` of `y`")
+        self.refused(keep, "needs an oracle")
         self.start_with("output private int y;", "return 1")
         self.secc(keep, status=3)
         self.assertNotIn("kept.enc", self.files())
