@@ -75,13 +75,16 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
           "; every element is encrypted, so assign those that are no secret in a function");
 }
 
-llvm::Value* readConstant(Emitter& out, const Type& type, const Place& next) {
+llvm::Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
+  const Type& type = leaf.type;
   llvm::IRBuilder<>& builder = out.builder();
   const auto read = [&](unsigned bits, bool isSigned) {
     llvm::Value* index = load(out, next).value;
     store(out, next, {builder.CreateNSWAdd(index, builder.getInt64(1)), next.type});
-    return out.call(ir::Intrinsic::PrivateConstant, builder.getIntNTy(bits),
-                    {index, builder.getInt1(isSigned)});
+    llvm::CallInst* part = out.call(ir::Intrinsic::PrivateConstant, builder.getIntNTy(bits),
+                                    {index, builder.getInt1(isSigned)});
+    ir::describePurpose(*part, {ir::Role::Declaration, leaf.name});
+    return part;
   };
   if (!takesTwoParts(type)) return read(type.format().bits, type.format().isSigned);
   const bool isSigned = type.isReal();
@@ -111,8 +114,7 @@ bool storePrivateConstants(Emitter& out, const Place& object, const Initializer&
   store(out, next, {out.builder().getInt64(out.module().privateConstants().size()), next.type});
   appendConstants(out, object.type, &initializer);
   forEachLeaf(out, object, [&](const Place& leaf) {
-    if (isPrivateNumber(leaf.type))
-      store(out, leaf, {readConstant(out, leaf.type, next), leaf.type});
+    if (isPrivateNumber(leaf.type)) store(out, leaf, {readConstant(out, leaf, next), leaf.type});
   });
   return true;
 }

@@ -116,16 +116,27 @@ TEST(SourceForm, LeavesTakeEveryIndexAsZero) {
 
 TEST(Manifest, ListsInputsInSourceOrder) {
   const Compiled compiled("input private unsigned char a[][3]; input open _Bool b;" + inMain(""));
+  const auto unsignedInput = [](const char* name, bool isPrivate, unsigned bits, auto shape) {
+    return FieldsAre(name, isPrivate, bits, false, shape, 0, false, IsEmpty(), "", IsEmpty(), false,
+                     false);
+  };
   EXPECT_THAT(compiled.program.value().manifest.inputs,
-              ElementsAre(FieldsAre("a", true, 8, false, ElementsAre(0, 3), 0, false, IsEmpty()),
-                          FieldsAre("b", false, 1, false, IsEmpty(), 0, false, IsEmpty())));
+              ElementsAre(unsignedInput("a", true, 8, ElementsAre(0, 3)),
+                          unsignedInput("b", false, 1, IsEmpty())));
 }
 
-TEST(Manifest, OverflowIsAFaultOnlyWhenAskedFor) {
-  const std::string text = inMain("const int x = 2147483647 + 1; return 4 / 2;");
+TEST(Manifest, OverflowIsLeftToTheLoweringUnlessChecked) {
+  const std::string text = inMain("int n = 1; int x = 2147483647 + n; return 4 / 2;");
   EXPECT_THAT(Compiled(text).program.value().manifest.faults, IsEmpty());
   EXPECT_THAT(Compiled(text, {{}, {}, true}).program.value().manifest.faults,
+              ElementsAre(FieldsAre(SourceLocation{"test.sc", 2, 31}, "signed overflow in `+`")));
+}
+
+TEST(Manifest, OverflowOfConstantsIsAFaultUnlessItWraps) {
+  const std::string text = inMain("const int x = 2147483647 + 1; return 4 / 2;");
+  EXPECT_THAT(Compiled(text).program.value().manifest.faults,
               ElementsAre(FieldsAre(SourceLocation{"test.sc", 2, 26}, "signed overflow in `+`")));
+  EXPECT_THAT(Compiled(text, {{}, {}, false, true}).program.value().manifest.faults, IsEmpty());
 }
 
 }  // namespace
