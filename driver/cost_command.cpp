@@ -66,7 +66,9 @@ std::string roundTripChain(const api::CostReport& report, const api::Program& pr
   }
   if (length >= total) return text;
   return text + "That leaves " + counted(total - length, "round trip") +
-         ", since the host holds only part of a long run at a time.\n";
+         (report.statistics.cells == runtime::Cells::Shares
+              ? ", for sealed files, open factors, or the parts of a long run.\n"
+              : ", since the host holds only part of a long run at a time.\n");
 }
 
 std::string advice(const api::CostReport& report, const api::Program& program) {

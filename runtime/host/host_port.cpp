@@ -197,6 +197,8 @@ Cell HostPort::scaled(int64_t width) {
   if (std::abs(width) > kMaxFactorBits) failProtocol("has a factor that is too wide");
   const Cell& x = record_[2];
   const Cell& factor = openField(3);
+  // A public 0 leaves nothing to wait for.
+  if (width == 0 && factor.is(0)) return {};
   if (!CellArithmetic::isOpen(x)) return work_.scale(x, factor, static_cast<int>(width));
   Cell product = arithmetic_.open(mpz_class(CellArithmetic::integer(openField(2)).value() *
                                             CellArithmetic::integer(factor).value()));

@@ -1,6 +1,6 @@
 """Every private operator on every pair of 8-bit operands, against a C compiler.
 
-The whole sweep runs on the simulator, and the operands at the types' edges on the emulator too.
+The whole sweep runs on the simulator, and the operands at the types' edges on both kinds of cell.
 """
 
 import sys
@@ -11,6 +11,7 @@ from tests.harness.c_compiler import CProgram
 from tests.harness.inputs import IntegerType, write_inputs
 from tests.harness.secc import argument_parser, scratch_folder
 from tests.harness.suite import run_checks
+from tests.programs.cells import CELLS
 from tests.programs.checker import TEST_KEY_BITS, require_same_output
 from tests.random.expressions import COMPARISONS
 
@@ -79,8 +80,9 @@ def main():
             operands = list(zip(secrecy, types, strict=True))
             name = " with ".join(f"{word} {type_.name}" for word, type_ in operands)
             checks[name] = partial(check, secc, [level, "--simulate"], operands, every_value)
-            encrypted = [level, "--key", key, "--threads", 1]
-            checks[f"{name}, encrypted"] = partial(check, secc, encrypted, operands, edge_values)
+            for cells in CELLS:
+                mode = [level, "--cells", cells, "--key", key, "--threads", 1]
+                checks[f"{name}, on {cells}"] = partial(check, secc, mode, operands, edge_values)
         return run_checks(checks)
 
 

@@ -15,6 +15,7 @@ from tests.harness.inputs import IntegerType, write_inputs
 from tests.harness.process import require
 from tests.harness.secc import argument_parser, scratch_folder
 from tests.harness.suite import run_checks
+from tests.programs.cells import CELLS, EXTRA_ROUND_TRIPS
 from tests.programs.checker import require_same_output
 
 MOST_ROUND_TRIPS = {"searches": 16, "extremes": 30}
@@ -40,6 +41,13 @@ def inputs_for(source, length, rng):
     }
 
 
+def check_round_trips(secc, program, most):
+    for cells in CELLS:
+        trips = secc.cost(*program, "--cells", cells)["round_trips"]
+        extra = EXTRA_ROUND_TRIPS if cells == "shares" else 0
+        require(0 < trips <= most + extra, f"{cells} take {trips} round trips at {program[1]}")
+
+
 def check(secc, source):
     rng = Random(source.name)
     is_picked = rng.randrange(FIXED_SHARE) == 0
@@ -52,9 +60,7 @@ def check(secc, source):
             outcome = secc("run", *program, "--simulate", "--verify-each").expect()
             require_same_output(CProgram.read(source, flags).output(inputs), outcome)
             if length == LONG:
-                trips = secc.observe("cost", *program).stats["round_trips"]
-                most = MOST_ROUND_TRIPS[source.parent.name]
-                require(0 < trips <= most, f"it takes {trips} round trips at {level}")
+                check_round_trips(secc, program, MOST_ROUND_TRIPS[source.parent.name])
 
 
 def main():
