@@ -15,6 +15,7 @@ if(SKBUILD)
   install(TARGETS secc ceal DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
 endif()
 install(FILES stdlib/include/secure.h TYPE INCLUDE)
+install(DIRECTORY stdlib/include/secure TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -224,6 +224,8 @@ class CommandBuilder {
     CLI::Option* simulate = app_.add_flag("--simulate", options_.simulate,
                                           "run the compiled program on unencrypted integers");
     simulate->excludes(plain->option_text(" "))->option_text(" ");
+    number("--seed", 0, std::numeric_limits<uint64_t>::max(), options_.seed,
+           "repeatable random numbers, with --plain or --simulate");
     bits();
     secretKey()->description("use this key instead of a throwaway one");
     whereGLives();

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include "driver/commands.h"
@@ -82,6 +83,15 @@ std::string advice(const api::CostReport& report, const api::Program& program) {
         "The oracle only cuts reals to their printed digits. An `output` variable is released "
         "whole, and needs none.\n";
   }
+  for (const api::LineCost& line : report.lines) {
+    if (line.gCalls == 0 || std::ranges::count(program.code.pairwiseTests, line.location) == 0)
+      continue;
+    text +=
+        "Nested loops compare every pair from two private arrays: " +
+        quoted(line.location, program.sources) +
+        "\nOn long tables, SECURE_LOOKUP, SECURE_INTERSECTION, SECURE_UNIQUE and SECURE_GROUP of "
+        "<secure.h> take far fewer G calls: they sort.\n";
+  }
   if (!report.atLevel3) return text;
   const auto& [seconds, roundTrips, protection, onlyOracleLine] = *report.atLevel3;
   text += "With -O3 it would take about " + formatDuration(seconds);
@@ -96,13 +106,15 @@ std::string advice(const api::CostReport& report, const api::Program& program) {
 std::string cellsLine(const api::CostReport& report, const api::Program& program) {
   const api::Statistics& statistics = report.statistics;
   std::string text = "cells: " + runtime::cellsName(statistics.cells);
-  if (statistics.bytes != 0) text += ", with about " + formatBytes(statistics.bytes) + " to and from the oracle";
+  if (statistics.bytes != 0)
+    text += ", with about " + formatBytes(statistics.bytes) + " to and from the oracle";
   if (!report.isSteered) return text + "\n";
   return text + "\n" + api::describeSteering(*program.code.manifest.steering) + ".\n";
 }
 
 std::string explain(Protection protection, const Manifest& manifest) {
-  if (manifest.defersProducts && protection == Protection::Encryption) return "`decrypt` finishes the products, so it needs no oracle";
+  if (manifest.defersProducts && protection == Protection::Encryption)
+    return "`decrypt` finishes the products, so it needs no oracle";
   if (protection == Protection::Encryption) return "the program needs no G, and so no oracle";
   if (protection == Protection::Oracle) return "the key holder answers requests during the run";
   return "the image holds the key, so a host that reads it learns everything";
@@ -123,15 +135,17 @@ ExitStatus costCommand(const Options& options) {
     api::Observer silent;
     return api::compile(sources, compile, silent);
   };
-  const api::CostReport report = api::cost(program, dataOf(options),
-                                           {options.keyBits(), options.embedG, options.maxSteps,
-                                            atLevel3, options.latencyMilliseconds / 1000, options.cells},
-                                           console);
+  const api::CostReport report =
+      api::cost(program, dataOf(options),
+                {options.keyBits(), options.embedG, options.maxSteps, atLevel3,
+                 options.latencyMilliseconds / 1000, options.cells},
+                console);
   if (report.outcome.fault) return reportOutcome(report.outcome);
   const Protection protection = *report.statistics.protection;
   writeFile("-", lineTable(report, program) + roundTripChain(report, program, options) +
                      "\nprotection: " + runtime::protectionName(protection) + " (" +
-                     explain(protection, program.code.manifest) + ")\n" + cellsLine(report, program) + advice(report, program) +
+                     explain(protection, program.code.manifest) + ")\n" +
+                     cellsLine(report, program) + advice(report, program) +
                      "The counts are exact. The times are predictions " + "for executing with a " +
                      std::to_string(options.keyBits()) + "-bit key on one core of this machine.\n");
   statisticsOutput.write(report);

@@ -41,6 +41,7 @@ struct Options {
 
   bool plain = false;
   bool simulate = false;
+  std::optional<uint64_t> seed;
   unsigned threads = 0;  ///< 0 is all cores.
   std::optional<uint64_t> maxSteps;
   bool validates = false;

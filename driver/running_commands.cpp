@@ -65,9 +65,9 @@ api::Execution executeWithOracle(const runtime::ProgramFile& program, const Opti
     execute.connect = [&](const runtime::PublicKey& key, runtime::Cells cells) {
       interrupt.emplace();
       // Shares are not spread over machines.
-      return (cells == runtime::Cells::Shares ? runtime::connectOracle : connect)(options.oracle, key,
-                     {std::chrono::seconds(options.oracleTimeoutSeconds),
-                      DeferredInterrupt::flag()});
+      return (cells == runtime::Cells::Shares ? runtime::connectOracle : connect)(
+          options.oracle, key,
+          {std::chrono::seconds(options.oracleTimeoutSeconds), DeferredInterrupt::flag()});
     };
   }
   std::optional<OutputFile> kept;
@@ -95,9 +95,9 @@ ExitStatus runCommand(const Options& options) {
   StatisticsOutput statisticsOutput(options.stats);
   Controls controls(options, options.embedG);
   Console console;
-  const api::RunOptions run{options.compile,   modeOf(options), keyToRunWith(options),
-                            options.keyBits(), options.embedG,  options.cells,
-                            controls.machine()};
+  const api::RunOptions run{options.compile,    modeOf(options), keyToRunWith(options),
+                            options.keyBits(),  options.embedG,  options.cells,
+                            controls.machine(), options.seed};
   const api::RunReport report =
       api::run(api::loadSources(options.sources), dataOf(options), run, console);
   controls.commit();

@@ -56,7 +56,9 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"fprintf sprintf snprintf vprintf fputs fputc putc fwrite fflush fclose perror stdout stderr "
      "FILE",
      "write output with `printf`, `puts` or `putchar`"},
-    {"rand srand random time clock getenv <time.h>", "pass such values as an `input`"},
+    {"rand srand random srandom rand_r drand48 lrand48 arc4random arc4random_uniform RAND_MAX",
+     "`secure_random(limit)` of <secure.h> gives a private number that no party knows or picks"},
+    {"time clock getenv <time.h>", "pass such values as an `input`"},
     {"atoi atol atoll strtol strtoul strtoll strtoull", "pass the number as an `input`"},
     {"public", "write `open`"},
     {"<unistd.h> <fcntl.h> <sys/stat.h> <sys/time.h> read write close sleep getpid gettimeofday",
@@ -64,7 +66,7 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"fseek ftell rewind feof ferror freopen setvbuf vfprintf vsprintf vsnprintf fpos_t "
      "remove rename tmpfile BUFSIZ",
      "programs have no files; use an `input`, and `printf`"},
-    {"time_t clock_t CLOCKS_PER_SEC RAND_MAX __DATE__ __TIME__", "pass such values as an `input`"},
+    {"time_t clock_t CLOCKS_PER_SEC __DATE__ __TIME__", "pass such values as an `input`"},
     {"<wchar.h> <wctype.h> <uchar.h> <locale.h> wchar_t wint_t setlocale", "use `char` and UTF-8"},
     {"<errno.h> <signal.h> errno strerror signal raise", "return a status, or use `assert`"},
     {"<arpa/inet.h> <netinet/in.h> <byteswap.h> htonl htons ntohl ntohs bswap_16 bswap_32 bswap_64",
@@ -96,7 +98,10 @@ constexpr auto kHeaders = std::to_array<Header>({
     {"<stdlib.h>", "EXIT_SUCCESS EXIT_FAILURE div ldiv lldiv div_t ldiv_t lldiv_t"},
     {"<math.h>", "M_PI M_E M_LN2 M_LN10 M_SQRT2 INFINITY HUGE_VAL"},
     {"<float.h>", "DBL_MAX FLT_MAX"},
-    {"<secure.h>", "G"},
+    {"<secure.h>",
+     "G secure_random secure_random_bits secure_laplace SECURE_ADD_NOISE SECURE_SHUFFLE "
+     "SECURE_LOOKUP SECURE_INTERSECTION SECURE_INTERSECTION_SIZE SECURE_UNIQUE SECURE_GROUP "
+     "SECURE_SORT SECURE_STABLE_SORT SECURE_KTH_SMALLEST SECURE_QUANTILES"},
 });
 
 constexpr auto kPreludeFunctions = std::to_array<std::string_view>(

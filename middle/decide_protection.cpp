@@ -68,7 +68,8 @@ class ProductFlow {
     const std::optional<Intrinsic> kind = ir::intrinsicOf(&instruction);
     if (kind == Product || (kind == IfPositive && isGate(instruction))) {
       products.push_back(&instruction);
-    } else if (kind == IfPositive || kind == IfNegative || kind == IfZero || kind == BitField) {
+    } else if (kind == IfPositive || kind == IfNegative || kind == IfZero || kind == BitField ||
+               kind == Random) {
       blocking.push_back(&instruction);
     }
   }
@@ -134,12 +135,16 @@ void decideProtection(ir::Program& program) {
     line.column = 0;
     lines.insert(std::move(line));
   }
+  for (const Instruction* draw : ir::callsOf(*program.module, Intrinsic::Random)) {
+    const SourceLocation place = ir::locationOf(*draw);
+    if (!program.firstDraw || place < *program.firstDraw) program.firstDraw = place;
+  }
   program.oracleLines.assign(lines.begin(), lines.end());
   const std::set<SourceLocation> cuts = placesThatPrintReals(manifest);
-  program.needsOracleOnlyForDigits =
-      !lines.empty() && llvm::all_of(flow.blocking, [&](const Instruction* request) {
-        return cuts.contains(ir::locationOf(*request));
-      });
+  program.needsOracleOnlyForDigits = !lines.empty() && !program.firstDraw &&
+                                     llvm::all_of(flow.blocking, [&](const Instruction* request) {
+                                       return cuts.contains(ir::locationOf(*request));
+                                     });
   manifest.protection = lines.empty() ? Protection::Encryption : Protection::Oracle;
   manifest.defersProducts = lines.empty() && !flow.products.empty();
   if (!manifest.defersProducts) return;

@@ -43,6 +43,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"report-leaks", [](Compilation& c) { reportLeaks(*c.secrecy, c.options, c.diagnostics); }},
     {"report-removed-checks",
      [](Compilation& c) { reportRemovedChecks(*c.secrecy, c.diagnostics); }},
+    {"find-pairwise-tests",
+     [](Compilation& c) { c.program.pairwiseTests = findPairwiseTests(*c.secrecy); }},
     {"linearise", [](Compilation& c) { linearise(c.program, std::move(c.secrecy)); }},
 
     // Linear form. Each stage ends tidy: a dead use would demand bits as a live one does.

@@ -96,6 +96,9 @@ void verifyValues(const Instruction& instruction) {
       !ir::isCipher(call->getType())) {
     refuse(*call, "a private input is read as an open value");
   }
+  if (intrinsic == ir::Intrinsic::Random && !ir::isCipher(call->getType())) {
+    refuse(*call, "a random number is drawn as an open value");
+  }
 }
 
 }  // namespace

@@ -369,6 +369,9 @@ class FunctionEmitter {
       case CipherLift:
         program_.record(port::Tag::Lift, {argument(0)});
         return out_.read(cellOf(call));
+      case Random:
+        program_.record(port::Tag::Random, {argument(0)});
+        return out_.read(cellOf(call));
       case Select:
         return emitSelect(call);
       case Product:

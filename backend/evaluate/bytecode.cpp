@@ -287,6 +287,8 @@ class Decoder {
         return define(Opcode::Input, bitsOf(call), 0);
       case PrivateInput:
         return define(Opcode::PrivateInput, 64, 0);
+      case Random:
+        return define(Opcode::Random, number(0), 0);
       case Allocate:
         return define(Opcode::Allocate, 0, operand(0));
       case Clear:

@@ -62,6 +62,7 @@ enum class Opcode : uint8_t {
 
   Input,         ///< r = the next item, wrapped to `bits`.
   PrivateInput,  ///< r = the next item, unwrapped.
+  Random,        ///< r = `bits` new random bits, unsigned.
   Print,         ///< Site a.
   Output,        ///< b, in the format a.
   Fault,         ///< Site a, if c.

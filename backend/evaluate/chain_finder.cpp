@@ -36,6 +36,7 @@ void ChainFinder::follow(uint32_t position, std::span<const Int256> values) {
     case SignTest:
     case Product:
     case Split:
+    case Random:
       return set(request(position));
     case Load: {
       const auto cell = cells_.find(number(operation.a));

@@ -95,7 +95,7 @@ port::Bound boundIn(const Operation& check) {
 
 class Evaluator {
  public:
-  Evaluator(ir::Program& program, port::PlainHost& host, PrivateFaults privateFaults)
+  Evaluator(ir::Program& program, port::PlainHost& host, PrivateFaults privateFaults, uint64_t seed)
       : manifest_(program.manifest),
         ringBits_(program.manifest.ringBits),
         host_(host),
@@ -103,7 +103,8 @@ class Evaluator {
         code_(evaluator::decode(program)),
         registers_(std::move(code_.registers)),
         passes_(code_.operations.size()),
-        scalingAdditions_(code_.operations.size()) {
+        scalingAdditions_(code_.operations.size()),
+        draws_(seed) {
     memory_.take(code_.firstFreeCell);
     for (const auto& [address, value] : code_.memory) memory_.at(address) = Int256::of(value);
   }
@@ -146,6 +147,8 @@ class Evaluator {
         cost.splits += passes;
       } else if (opcode == Opcode::BitField) {
         cost.fields += passes;
+      } else if (opcode == Opcode::Random) {
+        cost.randomBits += passes * code_.operations[index].bits;
       } else if (opcode == Opcode::CheckBound) {
         const port::Bound bound = boundIn(code_.operations[index]);
         (bound == port::Bound::none() ? cost.unboundedOperands : cost.boundedOperands) += passes;
@@ -225,6 +228,7 @@ class Evaluator {
 
       case Input: return wrap(host_.read());
       case PrivateInput: return set(Int256::of(host_.read()));
+      case Random: return set({draws_() >> (64 - operation.bits), 0});
       case Print: printSite_ = operation.a; return host_.print(printSite_);
       case Output: return output(operation.a, b());
       case Fault: if (holds()) stopAtFault(operation.a); return;
@@ -374,6 +378,7 @@ class Evaluator {
   std::vector<Int256> registers_;
   std::vector<uint64_t> passes_;  ///< By operation, as is the next.
   std::vector<uint64_t> scalingAdditions_;
+  std::mt19937_64 draws_;
   Memory memory_;
   std::vector<Activation> activations_;
   std::vector<Int256> saved_;
@@ -393,15 +398,15 @@ Cost& Cost::operator+=(const Cost& other) {
   for (uint64_t Cost::* count :
        {&Cost::gCalls, &Cost::signTests, &Cost::signs, &Cost::products, &Cost::splits,
         &Cost::fields, &Cost::boundedOperands, &Cost::boundedBits, &Cost::unboundedOperands,
-        &Cost::additions, &Cost::openOperations}) {
+        &Cost::randomBits, &Cost::additions, &Cost::openOperations}) {
     this->*count += other.*count;
   }
   return *this;
 }
 
 CostByLine evaluate(ir::Program& program, port::PlainHost& host, std::optional<uint64_t> maxSteps,
-                    PrivateFaults privateFaults, Chain* longest) {
-  Evaluator evaluator(program, host, privateFaults);
+                    PrivateFaults privateFaults, Chain* longest, uint64_t seed) {
+  Evaluator evaluator(program, host, privateFaults, seed);
   const uint64_t limit = maxSteps.value_or(std::numeric_limits<uint64_t>::max());
   if (longest != nullptr) {
     *longest = evaluator.runForChain(limit);

@@ -20,6 +20,7 @@ struct Cost {
   uint64_t boundedOperands = 0;  ///< Each time that one is sent, though the host may mask it once.
   uint64_t boundedBits = 0;      ///< The sum of their bounds.
   uint64_t unboundedOperands = 0;
+  uint64_t randomBits = 0;
   uint64_t additions = 0;  ///< Of ciphertexts, those inside scalings included.
   uint64_t openOperations = 0;
 
@@ -44,8 +45,10 @@ enum class PrivateFaults { Report, Ignore };
 /// the encrypted run. A private fault is passed to `host` only at the end, as `decrypt` would.
 /// Throws `RunError` after `maxSteps` operations, and `InternalError` if a request breaks a bound
 /// or needs more than `Manifest::ringBits`. It also finds the `longest` chain, unless that is null.
+/// Random numbers follow from `seed`.
 CostByLine evaluate(ir::Program& program, port::PlainHost& host,
                     std::optional<uint64_t> maxSteps = std::nullopt,
-                    PrivateFaults privateFaults = PrivateFaults::Report, Chain* longest = nullptr);
+                    PrivateFaults privateFaults = PrivateFaults::Report, Chain* longest = nullptr,
+                    uint64_t seed = 0);
 
 }  // namespace secc::backend

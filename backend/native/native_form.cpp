@@ -89,6 +89,8 @@ class Rewriter {
       case Intrinsic::Input:
       case Intrinsic::PrivateInput:
         return builder_.CreateTrunc(ask(Service::Read, argument(0)), call.getType());
+      case Intrinsic::Random:
+        return builder_.CreateTrunc(ask(Service::Random, builder_.getInt64(0)), call.getType());
       case Intrinsic::Allocate:
         return builder_.CreateIntToPtr(ask(Service::Allocate, argument(0)), call.getType());
       case Intrinsic::Clear:

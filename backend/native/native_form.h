@@ -7,7 +7,7 @@
 namespace secc::backend {
 
 /// What native code asks of its host. `Fault` and `Exit` do not return.
-enum class Service : uint8_t { Read, Allocate, Print, Value, Fault, Exit };
+enum class Service : uint8_t { Read, Random, Allocate, Print, Value, Fault, Exit };
 
 /// The one external function of native code: `i128 (i64 service, i128 argument)`.
 inline constexpr const char* kServiceName = "secc.service";

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <exception>
 #include <memory>
+#include <random>
 #include <vector>
 
 #include "backend/native/native_form.h"
@@ -21,6 +22,7 @@ constexpr unsigned kMostInstructionsToOptimise = 20'000;
 /// One run. Exceptions cannot pass through the generated code, so it is left by `longjmp`.
 struct Run {
   port::PlainHost& host;
+  std::mt19937_64 draws;
   std::vector<std::unique_ptr<void, void (*)(void*)>> allocations = {};
   std::exception_ptr failure = nullptr;
   std::jmp_buf end = {};
@@ -43,6 +45,8 @@ std::optional<port::Number> answer(Run& run, Service service, port::Number numbe
     switch (service) {
       case Service::Read:
         return run.host.read();
+      case Service::Random:
+        return run.draws();
       case Service::Allocate:
         return allocate(run, argument);
       case Service::Print:
@@ -106,7 +110,7 @@ Result checked(llvm::Expected<Result> result) {
 
 }  // namespace
 
-void runNative(ir::Program& program, port::PlainHost& host) {
+void runNative(ir::Program& program, port::PlainHost& host, uint64_t seed) {
   namespace orc = llvm::orc;
   makeNative(program);
 
@@ -115,7 +119,7 @@ void runNative(ir::Program& program, port::PlainHost& host) {
   auto target = checked(orc::JITTargetMachineBuilder::detectHost());
   const bool isLarge = program.module->getInstructionCount() > kMostInstructionsToOptimise;
   target.setCodeGenOptLevel(isLarge ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
-  Run run{host};
+  Run run{host, std::mt19937_64(seed)};
   const auto jit = checked(orc::LLJITBuilder()
                                .setJITTargetMachineBuilder(std::move(target))
                                .setPlatformSetUp(orc::setUpInactivePlatform)

@@ -3,6 +3,7 @@
 #include "backend/assembler/assembler.h"
 #include "driver/api/steps.h"
 #include "stdlib/library.h"
+#include "support/wording.h"
 
 namespace secc::api {
 namespace {
@@ -62,6 +63,11 @@ runtime::Image toImage(Program& program, const backend::Target& target, bool isR
 }
 
 void checkEmbeddable(const Program& program) {
+  if (const std::optional<SourceLocation>& draw = program.code.firstDraw) {
+    throw InputError(placeOf(draw->file, draw->line) +
+                     ": a private random number needs the oracle's randomness, and with --g "
+                     "embedded the host would know it; use --g oracle");
+  }
   if (program.level < 3) return;
   throw InputError("-O3 needs the oracle's product and split, so --g embedded takes -O0 or -O2");
 }

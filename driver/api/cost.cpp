@@ -62,7 +62,9 @@ void addLines(CostReport& report, const Simulation& simulation, const backend::C
   std::map<SourceLocation, LineCost> lines;
   for (const auto& [location, cost] : simulation.costs) {
     const double seconds = model.work(cost) * scale;
-    if (cost.gCalls + cost.signTests + cost.products + cost.splits + cost.additions != 0 ||
+    if (cost.gCalls + cost.signTests + cost.products + cost.splits + cost.randomBits +
+                cost.additions !=
+            0 ||
         seconds >= kNoticeableShare * report.seconds) {
       lines[location] = {location, cost.gCalls, cost.products, cost.splits, 0, seconds};
     }
@@ -93,7 +95,8 @@ void tryLevel3(CostReport& report, const runtime::Inputs& inputs, const CostOpti
   const double work =
       cells == runtime::Cells::Shares
           ? model.work(rehearsal)
-          : model.work(simulate(program, inputs, std::nullopt, backend::PrivateFaults::Ignore).total);
+          : model.work(
+                simulate(program, inputs, std::nullopt, backend::PrivateFaults::Ignore).total);
   const uint64_t roundTrips = rehearsal.counts.roundTrips;
   const CostReport::Alternative other{work + model.waiting(roundTrips), roundTrips,
                                       manifest.protection, onlyOracleLine(program)};

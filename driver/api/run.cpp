@@ -8,6 +8,7 @@
 #include "driver/api/steps.h"
 #include "runtime/client/decrypt.h"
 #include "runtime/crypto/parallel.h"
+#include "runtime/crypto/random.h"
 #include "runtime/host/input_stream.h"
 
 namespace secc::api {
@@ -44,17 +45,23 @@ std::future<TimedKey> startKey(const RunOptions& options) {
   return key;
 }
 
-Outcome runPlain(Program& program, const runtime::Inputs& inputs, Statistics& statistics) {
+uint64_t seedOf(const RunOptions& options) {
+  return options.seed ? *options.seed : runtime::randomLimbs(1).front();
+}
+
+Outcome runPlain(Program& program, const runtime::Inputs& inputs, const RunOptions& options,
+                 Statistics& statistics) {
   runtime::ClearHost host(program.code.manifest, inputs);
   timed(statistics.seconds.execute,
-        [&] { onLargeStack([&] { backend::runNative(program.code, host); }); });
+        [&] { onLargeStack([&] { backend::runNative(program.code, host, seedOf(options)); }); });
   return host.takeOutcome();
 }
 
 Outcome runSimulated(Program& program, const runtime::Inputs& inputs, const RunOptions& options,
                      Statistics& statistics) {
   Simulation simulation = timed(statistics.seconds.execute, [&] {
-    return simulate(program, inputs, options.machine.maxSteps, backend::PrivateFaults::Report);
+    return simulate(program, inputs, options.machine.maxSteps, backend::PrivateFaults::Report,
+                    nullptr, seedOf(options));
   });
   if (options.mode == RunMode::Simulated) {
     statistics.keyBits = options.keyBits;
@@ -81,8 +88,8 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
   });
   statistics.protection = manifest.protection;
   statistics.keyBits = key.publicKey().bits();
-  statistics.cells = cellsOfRun(manifest, options.embedG ? Protection::Embedded : manifest.protection,
-                                options.cells);
+  statistics.cells = cellsOfRun(
+      manifest, options.embedG ? Protection::Embedded : manifest.protection, options.cells);
 
   std::unique_ptr<runtime::Oracle> oracle;
   runtime::RunOptions run;
@@ -125,6 +132,11 @@ RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOpti
               Observer& observer) {
   const bool isEncrypted = options.mode == RunMode::Encrypted;
   const bool isPlain = options.mode == RunMode::Plain;
+  if (isEncrypted && options.seed) {
+    throw InputError(
+        "--seed needs --plain or --simulate: in an encrypted run, nobody may know or pick the "
+        "random numbers");
+  }
   // Native code counts no steps, so under a limit a plain run is simulated, with the same checks.
   const bool isNative = isPlain && !options.machine.maxSteps;
   std::future<TimedKey> pendingKey = isEncrypted ? startKey(options) : std::future<TimedKey>();
@@ -145,7 +157,7 @@ RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOpti
     warnIfShort(key.publicKey().bits(), observer);
     report.outcome = runEncrypted(program, inputs, key, options, statistics, observer);
   } else if (isNative) {
-    report.outcome = runPlain(program, inputs, statistics);
+    report.outcome = runPlain(program, inputs, options, statistics);
   } else {
     report.outcome = runSimulated(program, inputs, options, statistics);
   }

@@ -150,7 +150,7 @@ struct CostReport {
   /// the host cannot hold all at once takes more round trips than this.
   std::vector<LineCost> chain;
   double seconds = 0;
-  bool isSteered = false;  ///< Whether that is why its cells are ciphertexts.
+  bool isSteered = false;                        ///< Whether that is why its cells are ciphertexts.
   std::optional<SourceLocation> onlyOracleLine;  ///< Without which it would need no oracle.
 
   struct Alternative {
@@ -190,8 +190,7 @@ struct MachineControls {
 struct ExecuteOptions {
   runtime::InputFileList encFiles;
   /// Called only if the run needs an oracle.
-  std::function<std::unique_ptr<runtime::Oracle>(const runtime::PublicKey&,
-                                                 runtime::Cells)>
+  std::function<std::unique_ptr<runtime::Oracle>(const runtime::PublicKey&, runtime::Cells)>
       connect{};
   std::optional<runtime::Cells> cells{};
   bool validates = false;  ///< Have an oracle check the inputs, even if none is needed.
@@ -237,6 +236,8 @@ struct RunOptions {
   bool embedG = false;
   std::optional<runtime::Cells> cells{};
   MachineControls machine;
+  /// Makes the random numbers of an unencrypted run repeatable. An encrypted run refuses it.
+  std::optional<uint64_t> seed{};
 };
 
 struct RunReport {

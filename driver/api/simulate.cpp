@@ -5,11 +5,12 @@ namespace secc::api {
 
 Simulation simulate(Program& program, const runtime::Inputs& inputs,
                     std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults,
-                    backend::Chain* longest) {
+                    backend::Chain* longest, uint64_t seed) {
   Simulation simulation;
   runtime::ClearHost host(program.code.manifest, inputs);
   onLargeStack([&] {
-    simulation.costs = backend::evaluate(program.code, host, maxSteps, privateFaults, longest);
+    simulation.costs =
+        backend::evaluate(program.code, host, maxSteps, privateFaults, longest, seed);
   });
   simulation.outcome = host.takeOutcome();
   for (const auto& [line, cost] : simulation.costs) simulation.total += cost;
@@ -31,7 +32,8 @@ void predictStatistics(const Simulation& simulation, Program& program, bool embe
       embedG && protection == Protection::Oracle ? Protection::Embedded : protection;
   statistics.cells =
       cellsOfRun(program.code.manifest, embedG ? Protection::Embedded : protection, cells);
-  statistics.isBlind = statistics.protection == Protection::Oracle || statistics.cells == runtime::Cells::Shares;
+  statistics.isBlind =
+      statistics.protection == Protection::Oracle || statistics.cells == runtime::Cells::Shares;
   statistics.counts.products = simulation.total.products;
   statistics.counts.splits = simulation.total.splits;
   statistics.counts.gCalls = simulation.total.gCalls;

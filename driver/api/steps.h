@@ -44,7 +44,7 @@ backend::Target targetOf(const runtime::PrivateKey& key);
 /// The image of a compiled program, by way of its CEAL text. It completes the manifest.
 runtime::Image toImage(Program& program, const backend::Target& target, bool isRehearsal = false);
 
-/// Throws `InputError` if the program was compiled for more than G.
+/// Throws `InputError` if the program needs more of an oracle than G.
 void checkEmbeddable(const Program& program);
 
 /// A run of a compiled program on unencrypted integers.
@@ -56,7 +56,7 @@ struct Simulation {
 
 Simulation simulate(Program& program, const runtime::Inputs& inputs,
                     std::optional<uint64_t> maxSteps, backend::PrivateFaults privateFaults,
-                    backend::Chain* longest = nullptr);
+                    backend::Chain* longest = nullptr, uint64_t seed = 0);
 
 /// What private cells are in a run with that protection. Refuses shares with an embedded G.
 runtime::Cells cellsOfRun(const Manifest& manifest, Protection protection,

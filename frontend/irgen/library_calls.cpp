@@ -170,6 +170,15 @@ llvm::Value* emitAbs(Emitter& out, const Typed& value) {
   return load(out, result).value;
 }
 
+/// A draw inside one of our headers stands at the program's call.
+llvm::Value* emitRandom(Emitter& out, unsigned bits) {
+  const Location here = out.location();
+  out.at(out.variant().call.value_or(here));
+  llvm::Value* drawn = out.call(Intrinsic::Random, out.builder().getIntNTy(bits), {});
+  out.at(here);
+  return out.builder().CreateZExt(drawn, out.builder().getInt64Ty());
+}
+
 /// The end of the array is the loop's open exit, so the characters may be private.
 llvm::Value* emitStrlen(Emitter& out, const Elements& text) {
   llvm::IRBuilder<>& builder = out.builder();
@@ -349,6 +358,8 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
     case Builtin::Settle:
       return ir::emitReal(out.builder(), ir::RealOperation::Settle, values[0].value->getType(),
                           {values[0].value, values[1].value});
+    case Builtin::Random:
+      return emitRandom(out, llvm::cast<llvm::ConstantInt>(values[0].value)->getZExtValue());
     case Builtin::Malloc:
     case Builtin::Calloc:
     case Builtin::Realloc:

@@ -105,12 +105,23 @@ ExpressionPtr checkCountof(CallSite& call) {
           (array.type.isPointer() ? "; pass the length beside the pointer" : ""));
 }
 
-/// `constant ? a : b` with the type of the side that is chosen, as C's `_Generic` can give.
-ExpressionPtr checkChoose(CallSite& call) {
-  if (!call.hasArguments(3)) return nullptr;
-  if (const std::optional<uint64_t> choice = constantValue(*call.arguments.front()))
-    return std::move(call.arguments[*choice != 0 ? 1 : 2]);
-  return call.context.fail(kBadCall, call.location, call.describe(0) + " must be a constant");
+/// For our headers: 2 for an array of plain `char`, 1 for any other array, and otherwise 0.
+ExpressionPtr checkArrayKind(CallSite& call) {
+  if (!call.hasArguments(1)) return nullptr;
+  const Type& type = call.arguments.front()->type;
+  return makeConstant(call.location, Type::intType(),
+                      type.isArray() ? 1 + int{type.element().isPlainChar()} : 0);
+}
+
+ExpressionPtr checkRandom(CallSite& call) {
+  if (!call.hasArguments(1)) return nullptr;
+  const std::optional<uint64_t> bits = constantValue(*call.arguments.front());
+  if (!bits || !call.arguments.front()->type.isInteger() || *bits < 1 || *bits > 64) {
+    return call.context.fail(kBadCall, call.location,
+                             "the number of random bits must be a constant from 1 to 64");
+  }
+  call.arguments.front() = makeConstant(call.location, Type::intType(), *bits);
+  return call.finish(Builtin::Random, Type::sizeType());
 }
 
 ExpressionPtr checkAbs(CallSite& call) {
@@ -371,10 +382,11 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"llabs", checkAbs},
     {"exit", checkExit},
     {"abort", checkAbort},
+    {"__secc_array_kind", checkArrayKind},
     {"__secc_assert", checkAssert},
-    {"__secc_choose", checkChoose},
     {"__secc_fault", checkFault},
     {"__secc_if_open", checkIfOpen},
+    {"__secc_random", checkRandom},
     {"__secc_reach", checkReach},
     {"__secc_room", checkReach},
     {"__secc_settle", checkSettle},
@@ -431,6 +443,12 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
   return makeExpression(call.location, result.unqualified(), std::move(node));
 }
 
+/// For our headers: `constant ? a : b`, of which only the side that is chosen is looked at.
+ExpressionPtr checkChoose(const ast::Call& call, Context& context) {
+  const std::optional<uint64_t> choice = checkConstant(*call.arguments[0], "a choice", context);
+  return choice ? checkExpression(*call.arguments[*choice != 0 ? 1 : 2], context) : nullptr;
+}
+
 }  // namespace
 
 bool isBuiltinFunction(std::string_view name) {
@@ -441,6 +459,7 @@ bool isBuiltinFunction(std::string_view name) {
 ExpressionPtr checkCall(const ast::Call& call, Location location, Context& context) {
   const auto* identifier = std::get_if<ast::Identifier>(&call.callee->node);
   const std::string_view name = identifier != nullptr ? identifier->name : "";
+  if (name == "__secc_choose" && call.arguments.size() == 3) return checkChoose(call, context);
   noteSymbol({name, call.callee->location}, context, location);
   const auto* entry = context.find(name);
   if (identifier != nullptr && entry == nullptr && !isBuiltinFunction(name)) {

@@ -81,6 +81,12 @@ Type resolve(const ast::Enumeration& enumeration, Context& context) {
   return resolveEnum(enumeration, context);
 }
 
+/// As C23's `typeof_unqual`.
+Type resolve(const ast::ExpressionPtr& model, Context& context) {
+  const ExpressionPtr checked = checkExpression(*model, context);
+  return checked != nullptr ? checked->type.unqualified() : Type();
+}
+
 /// Applies those of `words` that are qualifiers.
 Type qualify(const Type& type, std::span<const ast::Spelling> words, Context& context) {
   if (words.empty() || !type.isValid()) return type;

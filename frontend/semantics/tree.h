@@ -180,7 +180,7 @@ struct Print {
 /// `Length` checks that of a variable array, given the cells of one element.
 /// `Room` is the number of elements left in a pointer's array, and `Reach` an open one, no less.
 /// `IfOpen` is its `bool` argument if that is open, or else false.
-/// `Settle` is `ir::RealOperation::Settle`.
+/// `Settle` is `ir::RealOperation::Settle`. `Random` draws a constant number of private bits.
 enum class Builtin {
   Abs,
   Exit,
@@ -189,6 +189,7 @@ enum class Builtin {
   Reach,
   IfOpen,
   Settle,
+  Random,
   Strlen,
   Memcpy,
   Memmove,

@@ -35,7 +35,9 @@ initDeclarator : declared=declarator ('=' value=initializer)? ;
 // A typedef name is the type only if no other type came first; after that it is a declared name.
 specifiers
   : modifiers+=modifier*
-    ( (typedefName=TypedefName | record=recordSpecifier | enumeration=enumSpecifier)
+    ( ( typedefName=TypedefName | record=recordSpecifier | enumeration=enumSpecifier
+      | '__secc_typeof' '(' model=assignment ')' // For our headers.
+      )
       modifiers+=modifier*
     | words+=typeWord (words+=typeWord | modifiers+=modifier)*
     )

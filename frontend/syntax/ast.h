@@ -43,8 +43,10 @@ struct Enumeration {
 struct Specifiers {
   Location location;
   std::vector<Spelling> modifiers;  ///< Storage classes and qualifiers.
-  /// Keywords such as `unsigned` and `int`, a typedef name, a struct or an enum.
-  std::variant<std::vector<Spelling>, Spelling, std::unique_ptr<Record>, Enumeration> type;
+  /// Keywords such as `unsigned` and `int`, a typedef name, a struct, an enum, or an expression
+  /// whose type is meant.
+  std::variant<std::vector<Spelling>, Spelling, std::unique_ptr<Record>, Enumeration, ExpressionPtr>
+      type;
 };
 
 struct PointerTo {

@@ -130,6 +130,7 @@ class AstBuilder {
     if (context.typedefName != nullptr) result.type = wordOf(context.typedefName);
     if (context.record != nullptr) result.type = boxed(build(*context.record));
     if (context.enumeration != nullptr) result.type = build(*context.enumeration);
+    if (context.model != nullptr) result.type = buildOptional(context.model);
     return result;
   }
 

@@ -18,6 +18,7 @@ bool startsPrivacy(const llvm::Instruction& instruction) {
   if (const llvm::Function* callee = ir::calleeOf(instruction)) return hasPrivateResult(*callee);
   return ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateInput ||
          ir::intrinsicOf(&instruction) == ir::Intrinsic::PrivateConstant ||
+         ir::intrinsicOf(&instruction) == ir::Intrinsic::Random ||
          ir::realOperationOf(&instruction) == ir::RealOperation::Fit;
 }
 

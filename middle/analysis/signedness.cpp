@@ -51,6 +51,7 @@ class Ballot {
                            intrinsic == ir::Intrinsic::PrivateInput ||
                            intrinsic == ir::Intrinsic::PrivateConstant;
       if (intrinsic == ir::Intrinsic::InRange) unite(instruction.getOperand(0), &instruction);
+      if (intrinsic == ir::Intrinsic::Random) vote(&instruction, false, kInputWeight);
       if (isInput || intrinsic == ir::Intrinsic::PrintValue) {
         vote(isInput ? &instruction : instruction.getOperand(0),
              llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->isOne(),

@@ -263,6 +263,13 @@ class FunctionLowering {
         values_.define(&call, {{circuit_.atomOf(input, type), type}, widthOf(&call)});
         return true;
       }
+      case Intrinsic::Random: {
+        Value* drawn =
+            ir::emit(builder(), intrinsic, cipher_, {builder().getInt32(widthOf(&call))});
+        const Interval type = Interval::ofType(widthOf(&call), false);
+        values_.define(&call, {{circuit_.atomOf(drawn, type), type}, widthOf(&call)});
+        return true;
+      }
       case Intrinsic::PrintValue:
         lowerPrint(call);
         return true;

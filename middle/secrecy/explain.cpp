@@ -5,6 +5,8 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Function.h>
 
+#include "support/ir/intrinsics.h"
+
 namespace secc::middle {
 namespace {
 
@@ -78,6 +80,8 @@ Site Explanation::step(Site site) {
     note(&instruction, "this condition is private");
   } else if (llvm::isa<llvm::LoadInst>(instruction)) {
     note(&instruction, "this element is chosen by a private index");
+  } else if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Random) {
+    note(&instruction, "this random number is private");
   } else if (fact.callee != nullptr) {
     note(&instruction, middle::nameOf(*fact.callee) + " returns a private value here");
   } else if (const std::string& name = procedure.localOf(instruction).name; !name.empty()) {

@@ -175,7 +175,7 @@ class Solver {
         flow({&instance, operand}, instance, operation);
       }
       if (intrinsic == Intrinsic::Private || intrinsic == Intrinsic::PrivateInput ||
-          intrinsic == Intrinsic::PrivateConstant) {
+          intrinsic == Intrinsic::PrivateConstant || intrinsic == Intrinsic::Random) {
         makePrivate(instance, operation, {});
       }
       const Fact& fact = instance[operation];

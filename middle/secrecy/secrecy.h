@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "middle/middle.h"
 
@@ -23,5 +24,9 @@ void reportLeaks(const Secrecy& secrecy, const Options& options, Diagnostics& di
 /// Warns of each comparison of a private input with a constant that the input's type decides. The
 /// lowering trusts that type, so the comparison will not catch a value that lies outside it.
 void reportRemovedChecks(const Secrecy& secrecy, Diagnostics& diagnostics);
+
+/// The lines that test private elements for equality, where each of the two moves with a loop that
+/// leaves the other alone. It only serves the advice of `cost`. Every column is 0.
+std::vector<SourceLocation> findPairwiseTests(const Secrecy& secrecy);
 
 }  // namespace secc::middle

@@ -17,6 +17,8 @@
 #define countof(a) (sizeof(a) / sizeof((a)[0]))
 #endif
 
+#include "secure/generic.h"
+
 /* The machine's one non-linear operation. */
 #define G(x, y) ((x) > 0 ? (y) : 0)
 
@@ -90,43 +92,24 @@ static inline int32_t secure_fixed_div(int32_t a, int32_t b, open int fraction_b
 }
 
 /* Leaves the lesser of two variables of one type in a, and the greater in b. */
-#define SECURE_ORDER(a, b)                 \
-  do {                                     \
-    int64_t secure_low = SECURE_MIN(a, b); \
-    (b) = SECURE_MAX(a, b);                \
-    (a) = secure_low;                      \
+#define SECURE_ORDER(a, b)                         \
+  do {                                             \
+    SECURE_TYPE_(a) secure_low = SECURE_MIN(a, b); \
+    (b) = SECURE_MAX(a, b);                        \
+    (a) = secure_low;                              \
   } while (0)
 
-/* Sorts the first n elements of an array into rising order, for an open n. It is Batcher's odd-even
- * merge network: sorted runs are merged in pairs, by comparing across ever smaller gaps. */
-#define SECURE_SORT(array, n)                                                                     \
-  do {                                                                                            \
-    for (size_t secure_run = 1; secure_run < (size_t)(n); secure_run *= 2)                        \
-      for (size_t secure_gap = secure_run; secure_gap > 0; secure_gap /= 2)                       \
-        for (size_t secure_pair = 0; secure_pair < (size_t)(n); secure_pair += 2 * secure_run)    \
-          for (size_t secure_from = secure_gap == secure_run ? 0 : secure_gap;                    \
-               secure_from + secure_gap < 2 * secure_run; secure_from += 2 * secure_gap)          \
-            for (size_t secure_i = secure_pair + secure_from, secure_end = secure_i + secure_gap; \
-                 secure_i < secure_end && secure_i + secure_gap < (size_t)(n); secure_i++)        \
-              SECURE_ORDER((array)[secure_i], (array)[secure_i + secure_gap]);                    \
+/* Sorts the first n elements of an array into rising order, for an open n. */
+#define SECURE_SORT(array, n)                                                \
+  do {                                                                       \
+    SECURE_EACH_PAIR_(n) SECURE_ORDER((array)[secure_i], (array)[secure_j]); \
   } while (0)
 
-/* Replaces each of the first n elements by the greatest, or the least, up to it, for an open n.
- * This is Brent and Kung's network: up a tree of runs, and down it again. */
+/* Replaces each of the first n elements by the greatest, or the least, up to it, for an open n. */
 #define SECURE_PREFIX_MAX(array, n) SECURE_PREFIX_BY(SECURE_MAX, array, n)
 #define SECURE_PREFIX_MIN(array, n) SECURE_PREFIX_BY(SECURE_MIN, array, n)
-#define SECURE_PREFIX_BY(JOIN, array, n)                                             \
-  do {                                                                               \
-    size_t secure_gap = 1;                                                           \
-    for (; secure_gap < (size_t)(n); secure_gap *= 2)                                \
-      for (size_t secure_i = 2 * secure_gap - 1; secure_i < (size_t)(n);             \
-           secure_i += 2 * secure_gap)                                               \
-        (array)[secure_i] = JOIN((array)[secure_i - secure_gap], (array)[secure_i]); \
-    for (secure_gap /= 2; secure_gap > 0; secure_gap /= 2)                           \
-      for (size_t secure_i = 3 * secure_gap - 1; secure_i < (size_t)(n);             \
-           secure_i += 2 * secure_gap)                                               \
-        (array)[secure_i] = JOIN((array)[secure_i - secure_gap], (array)[secure_i]); \
-  } while (0)
+#define SECURE_PREFIX_BY(JOIN, array, n) \
+  SECURE_SCAN_(n, (array)[secure_i] = JOIN((array)[secure_i - secure_gap], (array)[secure_i]))
 
 struct secure_entry {
   int64_t value;
@@ -187,5 +170,8 @@ static inline void secure_merge_largest(struct secure_entry* a, open size_t a_ru
       (places)[secure_i] = secure_lists[0][secure_i].place;                                   \
     }                                                                                         \
   } while (0)
+
+#include "secure/tables.h"
+#include "secure/random.h"
 
 #endif

@@ -33,6 +33,7 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Intrinsic::LocalTicket, "local_ticket", false},
     {Intrinsic::PrivateInput, "private_input", false},
     {Intrinsic::PrivateConstant, "private_constant", false},
+    {Intrinsic::Random, "random", false},
     {Intrinsic::PrintValue, "print_value", false},
     {Intrinsic::OutOfRange, "out_of_range", true},
     {Intrinsic::InRange, "in_range", true},

@@ -75,6 +75,8 @@ enum class Intrinsic {
   PrivateInput,     ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
   PrivateConstant,  ///< `iN (i64 index, i1 signed)`: one of `Program::privateConstants`, by an
                     ///< open index; lowered, `cipher (i64 index)`.
+  Random,           ///< `iN ()`: a new private number, uniform over the N <= 64 bits; lowered,
+                    ///< `cipher (i32 N)`. It has an effect, so no two calls are ever made one.
   PrintValue,       ///< `void (iN, i1 signed, i32 bits)`: the next value of the record, of which
                     ///< the low `bits` are printed. A string is its count, then its characters.
   OutOfRange,  ///< `i1 (iN)`: whether a signed overflow has taken a private value out of its range.

@@ -21,6 +21,8 @@ Program& Program::operator=(Program&& other) noexcept {
   manifest = std::move(other.manifest);
   oracleLines = std::move(other.oracleLines);
   needsOracleOnlyForDigits = other.needsOracleOnlyForDigits;
+  firstDraw = std::move(other.firstDraw);
+  pairwiseTests = std::move(other.pairwiseTests);
   privateConstants = std::move(other.privateConstants);
   return *this;
 }

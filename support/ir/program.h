@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "support/manifest.h"
@@ -28,6 +29,10 @@ struct Program {
   std::vector<SourceLocation> oracleLines;
   /// In lowered form, whether it needs an oracle only to cut reals to their printed digits.
   bool needsOracleOnlyForDigits = false;
+  /// In lowered form, the first place that draws a random number, if any does.
+  std::optional<SourceLocation> firstDraw;
+  /// The lines where nested loops test every pair from two private arrays. Every column is 0.
+  std::vector<SourceLocation> pairwiseTests;
   /// The initial values of private variables. Only the back ends read them.
   std::vector<int64_t> privateConstants;
 };

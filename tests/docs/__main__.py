@@ -25,6 +25,7 @@ OTHER_TESTED_BLOCKS = {
     "docs/cluster.md": {"sh"},  # tests/cluster
     "docs/commands.md": {"sh"},  # tests/driver
     "docs/data.md": {"sh"},  # tests/driver
+    "docs/joins.md": {"sh"},  # tests/library
     "docs/python.md": {"python"},  # tests/python
     "docs/results.md": {"sh"},  # tests/driver
     "docs/security.md": {"sh"},  # tests/driver
