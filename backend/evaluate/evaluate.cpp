@@ -320,8 +320,9 @@ class Evaluator {
 
   void output(int64_t code, const Int256& value) {
     const auto format = port::ValueScale::formatIn(code);
-    if (format.isPrivate)
-      checkRing(format.isExact || format.fits ? fitsRing(value) : format.bits <= ringBits_);
+    // After a fault, a value that `fits` may not.
+    const bool isWhole = format.isExact || (format.fits && format.bits > ringBits_);
+    if (format.isPrivate) checkRing(isWhole ? fitsRing(value) : format.bits <= ringBits_);
     if (code != format.encode() || format.bits > 128 || descaler_.hasDivisor()) {
       return outputScaled(code, value);
     }

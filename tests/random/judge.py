@@ -69,6 +69,7 @@ def _as_c(program, number):
     text = "\n".join([*inputs, *program.lines])
     text = re.sub(r"‹(.*?) ([-+*^|&])= (.*?)›", r"\1 = «\1 \2 \3»", text)
     text = re.sub(r"⟦(.*?)⟧", r'if (\1) stop("fault"); ', text)
+    text = text.replace("ENDED", '(stop("undefined"), 1)' if "goto" in text else "1")
     text = re.sub(r"⦃.*?⦄", "__int128", text).replace("⦅", "FITTED(").replace("⦆", ")")
     return with_own_names(text.replace("«", "UNFOLDED(").replace("»", ")"), number)
 

@@ -41,7 +41,7 @@ class OverflowStatements(MemoryStatements):
         if self.chance(0.2):
             return f"(int{bits}_t){value}"
         end = self.rng.choice([f"INT{bits}_MAX - ", f"INT{bits}_MIN + "])
-        return f"({self.condition(scope)} ? {end}({value} & 3) : (int8_t){value})"
+        return f"({self.condition(scope)} ? {end}(int)({value} & 3) : (int8_t){value})"
 
     def _step(self, scope, bits, wide):
         """Adds at most 20 bits."""

@@ -1,7 +1,8 @@
 """Random statements on pointers that dangle or are privately null, and walks through open tables.
 
 The sanitizer does not see a dangling or null pointer. So `⟦test⟧` stands before each use that may
-be wrong: `secc` never sees it, and for the C compiler it is a fault if the test holds.
+be wrong: `secc` never sees it, and for the C compiler it is a fault if the test holds. `ENDED`
+in a test says that a local's block has ended, which `secc` need not notice where there is a `goto`.
 """
 
 from dataclasses import replace
@@ -26,12 +27,12 @@ class PointerStatements(MemoryStatements):
         byte = f"«(uint8_t){self.value(scope, 0)}»"
         return f"{byte} % 8 == 5" if self.chance(0.5) else f"{byte} < 3 && {byte} > 5"
 
-    def _late_use(self, scope, pointer, type_):
+    def _late_use(self, scope, pointer, type_, is_wrong="1"):
         """An arm that uses a dangling pointer to two elements."""
         inner = scope.inner(may_print=False)
         inner.places += [Place(f"{pointer}[{{}}]", type_, (2,))] * 3
         use = self._effect(inner, f"{pointer}[{self.index(scope, 2)}]")
-        body = [f"⟦1⟧{use};", *self.block(inner, 1)]
+        body = [f"⟦{is_wrong}⟧{use};", *self.block(inner, 1)]
         return [f"if ({self._seldom(scope)}) {{", *indented(body), "}"]
 
     def _pair(self, scope):
@@ -45,7 +46,8 @@ class PointerStatements(MemoryStatements):
         if self.chance(0.3):
             define = f"{type_.name} {local}[{self._length(scope)}]; {local}[0] = {local}[1] = 1;"
         block = indented([f"{define} {name} = {local};", *self.block(inner, 2)])
-        return [f"{type_.name} *{name};", "{", *block, "}", *self._late_use(scope, name, type_)]
+        use = self._late_use(scope, name, type_, "ENDED")
+        return [f"{type_.name} *{name};", "{", *block, "}", *use]
 
     def _dead_frame(self, scope):
         """The cells of a frame that has ended are taken by another, with open ones among them."""
@@ -103,7 +105,7 @@ class PointerStatements(MemoryStatements):
             f"bool {now} = {self.condition(inner)};",
             f"if ({now}) {name} = {local};",
             f"if ({now} || ({self._seldom(inner)})) "
-            f"{{ ⟦!{now}⟧{self._effect(inner, f'{name}[{self.index(inner, 2)}]')}; }}",
+            f"{{ ⟦!{now} && ENDED⟧{self._effect(inner, f'{name}[{self.index(inner, 2)}]')}; }}",
             f"{self._target(scope)} = {local}[0] ^ {local}[1];",
         ]
         loop = f"for (int {i} = 0; {i} < 3; {i}++) {{"
