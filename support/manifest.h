@@ -10,7 +10,7 @@
 
 namespace secc {
 
-/// A real is a signed integer that counts units of 2^-fractionBits. Its magnitude is below 2^this.
+/// A fixed-point real counts units of 2^-fractionBits. Its magnitude is below 2^this.
 inline constexpr unsigned kRealWholeBits = 48;
 inline constexpr unsigned kMinFractionBits = 8;
 inline constexpr unsigned kMaxFractionBits = 40;
@@ -27,11 +27,12 @@ struct Choice {
 struct InputDeclaration {
   std::string name;
   bool isPrivate = false;  ///< Of a struct: whether any field is.
-  /// 1 for `bool`; 8, 16, 32 or 64; 1 + kRealWholeBits + fractionBits for a real; 0 for a struct.
+  /// 1 for `bool`; 8, 16, 32 or 64; 1 + kRealWholeBits + fractionBits in fixed point; 0 for a
+  /// struct.
   unsigned bits = 0;
   bool isSigned = false;
   std::vector<uint64_t> shape;  ///< Empty for a scalar. A first dimension of 0 is unstated.
-  unsigned fractionBits = 0;    ///< 0 unless it is a real.
+  unsigned fractionBits = 0;    ///< 0 unless it is a fixed-point real.
   bool isText = false;          ///< An array of plain `char`: its last dimension is a string.
   std::vector<InputDeclaration> fields{};
 
@@ -41,7 +42,11 @@ struct InputDeclaration {
   bool isOneRow = false;          ///< Each owner gives exactly one row.
   bool isOneHot = false;          ///< Each row is a single 1 among zeros.
 
-  bool isReal() const { return fractionBits != 0; }
+  /// An IEEE `float` or `double`. Its value is its bits, as a signed integer.
+  bool isFloating = false;
+
+  bool isFixedPoint() const { return fractionBits != 0; }
+  bool isReal() const { return isFloating || isFixedPoint(); }
   bool isStruct() const { return !fields.empty(); }
   bool hasOpenValues() const {
     return !isPrivate || std::ranges::any_of(fields, &InputDeclaration::hasOpenValues);
