@@ -119,6 +119,12 @@ Value* foldChoice(Value* condition, Value* ifTrue, Value* ifFalse) {
 
 }  // namespace
 
+Value* foldPick(Value* index, llvm::ArrayRef<Value*> entries) {
+  if (const auto* known = llvm::dyn_cast<ConstantInt>(index))
+    return entries[std::clamp<int64_t>(known->getSExtValue(), 0, std::ssize(entries) - 1)];
+  return llvm::all_equal(entries) ? entries.front() : nullptr;
+}
+
 Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
   if (source.isBinaryOp()) return foldBinary(source, operands[0], operands[1]);
   if (source.isCast()) return foldCast(source, operands[0]);
@@ -128,6 +134,9 @@ Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
   }
   if (llvm::isa<llvm::SelectInst>(source) || ir::intrinsicOf(&source) == ir::Intrinsic::Update) {
     return foldChoice(operands[0], operands[1], operands[2]);
+  }
+  if (ir::intrinsicOf(&source) == ir::Intrinsic::Pick) {
+    return foldPick(operands[0], operands.slice(1, source.getNumOperands() - 2));
   }
   if (!operands.empty() && llvm::isa<ConstantInt>(operands[0])) {
     const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&source);

@@ -17,6 +17,9 @@ namespace secc::middle {
 /// Unlike LLVM's folder it is total, as the linear form demands: it never makes poison.
 llvm::Value* fold(const llvm::Instruction& source, llvm::ArrayRef<llvm::Value*> operands);
 
+/// The same for a `Pick`.
+llvm::Value* foldPick(llvm::Value* index, llvm::ArrayRef<llvm::Value*> entries);
+
 /// The initial value of a cell of a global, or null if it has no such cell.
 llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* type);
 

@@ -76,6 +76,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"fold-identities", foldIdentities, Optimised},
     {"simplify-blocks", simplifyBlocks, Optimised},
 
+    {"expand-writes", expandWrites},
     {"specialise", specialise, Optimised},
     {"fold-identities", foldIdentities, Optimised},
     {"remove-dead-code", removeDeadCode, Optimised},
@@ -84,8 +85,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     // A value in memory must be exact and whole, so every store that goes may save G calls.
     {"remove-dead-stores", removeDeadStores, Optimised},
     {"promote-cells", promoteCells, Optimised},
-    {"split-unrolled-lookups", splitUnrolledLookups, Optimised},
-    {"split-lookup-loops", splitLookupLoops, Optimised},
+    {"split-lookups", splitLookups, Optimised},
+    {"expand-reads", expandReads},
     {"remember-bits", forTarget<rememberBits>, Optimised},
     {"fold-identities", foldIdentities, Optimised},
     {"remove-dead-code", removeDeadCode, Optimised},

@@ -58,13 +58,16 @@ PrivateValues::PrivateValues(const llvm::Module& module) {
   }
 }
 
+bool PrivateValues::findsPrivateCell(const llvm::Instruction& load) const {
+  return isMarkedPrivate(load) && containsRegion(regionOf(load));
+}
+
 void PrivateValues::update(const llvm::Function& function) {
   const auto isPrivate = [&](const llvm::Value* value) { return contains(value); };
   for (bool hasGrown = true; std::exchange(hasGrown, false);) {
     for (const llvm::Instruction& step : llvm::instructions(function)) {
       if (step.getType()->isVoidTy() || ir::calleeOf(step) != nullptr || contains(&step)) continue;
-      const bool readsPrivate = llvm::isa<llvm::LoadInst>(step) && isMarkedPrivate(step) &&
-                                containsRegion(regionOf(step));
+      const bool readsPrivate = llvm::isa<llvm::LoadInst>(step) && findsPrivateCell(step);
       if (readsPrivate || llvm::any_of(step.operand_values(), isPrivate)) {
         hasGrown = values_.insert(&step).second;
       }

@@ -4,6 +4,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 class Module;
 class Value;
 }  // namespace llvm
@@ -18,6 +19,8 @@ class PrivateValues {
 
   bool contains(const llvm::Value* value) const { return values_.contains(value); }
   bool containsRegion(unsigned region) const { return regions_.contains(region); }
+  /// Whether the cell that a load reads may be private, whatever its address is.
+  bool findsPrivateCell(const llvm::Instruction& load) const;
 
   /// Takes in the instructions that were added to `function`. They store nothing, and load only
   /// from regions as other loads do.

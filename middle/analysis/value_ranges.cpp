@@ -91,6 +91,18 @@ ConstantRange fitted(const ConstantRange& range, unsigned width) {
   return ConstantRange::getNonEmpty(fit(range.getSignedMin()), fit(range.getSignedMax()) + 1);
 }
 
+ConstantRange ofPick(const llvm::CallInst& pick, RangeOf rangeOf) {
+  const ConstantRange index = rangeOf(pick.getArgOperand(0));
+  const auto operandAt = [&](const APInt& position) {
+    return std::clamp<int64_t>(position.getSExtValue(), 0, pick.arg_size() - 2) + 1;
+  };
+  ConstantRange range = ConstantRange::getEmpty(widthOf(&pick));
+  if (index.isEmptySet()) return range;
+  for (int64_t at = operandAt(index.getSignedMin()); at <= operandAt(index.getSignedMax()); ++at)
+    range = range.unionWith(rangeOf(pick.getArgOperand(at)));
+  return range;
+}
+
 /// Of any instruction but a choice or a read of a carrier.
 ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool isTotal) {
   const unsigned width = widthOf(&instruction);
@@ -108,6 +120,8 @@ ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool 
   }
   if (ir::intrinsicOf(&instruction) == ir::Intrinsic::InRange)
     return rangeOf(instruction.getOperand(0));
+  if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Pick)
+    return ofPick(llvm::cast<llvm::CallInst>(instruction), rangeOf);
   if (isTotal && ir::countsRows(&instruction))
     return {APInt(width, 0), APInt(width, port::kMaxRows + 1)};
   return ConstantRange::getFull(width);

@@ -83,13 +83,6 @@ llvm::AllocaInst* Emission::newCells(uint64_t count, const llvm::Twine& name) {
                               firstCode_->getIterator());
 }
 
-Value* Emission::offset(Value* address, Value* index, Value* stride) {
-  Value* cells = stride == builder.getInt64(1) ? index : builder.CreateMul(index, stride);
-  if (isAlways(cells, false)) return address;
-  // Inserted directly: the builder would fold an offset into a global to a constant expression.
-  return builder.Insert(llvm::GetElementPtrInst::Create(builder.getInt64Ty(), address, cells));
-}
-
 Value* Emission::numberOf(Value* address) {
   if (llvm::isa<llvm::ConstantPointerNull>(address)) return builder.getInt64(0);
   return builder.Insert(new llvm::PtrToIntInst(address, builder.getInt64Ty()));

@@ -74,7 +74,6 @@ class Emission {
   const std::vector<llvm::AllocaInst*>& slots() const { return slots_; }
 
   llvm::AllocaInst* newCells(uint64_t count, const llvm::Twine& name);
-  llvm::Value* offset(llvm::Value* address, llvm::Value* index, llvm::Value* stride);
   llvm::Value* numberOf(llvm::Value* address);
 
   llvm::Value* select(llvm::Value* condition, llvm::Value* ifTrue, llvm::Value* ifFalse);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "middle/analysis/private_access.h"
 #include "middle/linearise/regions.h"
+#include "middle/lookup/lookup.h"
 #include "middle/marks.h"
 #include "middle/secrecy/pointer_choices.h"
 #include "support/ir/lowered.h"
@@ -62,7 +64,7 @@ void MemoryEmitter::emitElement(const llvm::CallInst& element) {
     if (rowsKept(out_.module.secrecy, fact.pointees, fact.traits & trait::kForms) > 0) {
       path.rows.push_back({index, count, stride, false});
     } else {
-      address = out_.offset(address, index, stride);
+      address = elementAt(out_.builder, address, index, stride);
     }
   }
   out_.define(element, {address});
@@ -72,7 +74,8 @@ void MemoryEmitter::emitElement(const llvm::CallInst& element) {
 void MemoryEmitter::emitField(const llvm::CallInst& field) {
   const Value* base = field.getArgOperand(0);
   Value* cells = out_.valueOf(field.getArgOperand(1));
-  out_.define(field, {out_.offset(out_.valueOf(base), cells, out_.builder.getInt64(1))});
+  out_.define(field,
+              {elementAt(out_.builder, out_.valueOf(base), cells, out_.builder.getInt64(1))});
   Path path = pathOf(base);
   paths_[&field] = std::move(path);
 }
@@ -156,9 +159,8 @@ void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
     return count != nullptr ? count->getZExtValue() : 0;
   };
   if (!holdsPrivate) std::ranges::stable_sort(access.path.rows, {}, lengthOf);
-  Parts parts = access.path.rows.empty()
-                    ? load(access, access.address)
-                    : readScan(access, out_.layoutOf(source), access.address, 0);
+  Parts parts = access.path.rows.empty() ? load(access, access.address)
+                                         : loadChosen(access, out_.layoutOf(source));
 
   // Open data out of range reads as zero or null, so that a search for the end of a string ends.
   const auto clear = [&](unsigned position) {
@@ -185,19 +187,20 @@ void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rew
   if (isAlways(enabled, true) && access.path.rows.empty()) {
     return store(access, access.address, out_.partsOf(stored));
   }
-  const Rewrites::Steps steps = rewrites.stepsOf(source);
-  writeScan(access, access.address, 0, enabled, [&](const Parts& old) {
-    for (const llvm::Instruction* step : steps) {
-      if (step == steps.front()) {
-        out_.define(*step, old);
-      } else if (originOf(step) != step) {
-        out_.define(*step, out_.partsOf(step->getOperand(0)));
-      } else {
-        out_.copy(*step);
-      }
+  if (access.path.rows.empty() || stored->getType()->isStructTy()) {
+    return writeScan(access, access.address, 0, enabled, out_.partsOf(stored));
+  }
+  Value* cell = cellAt(access, access.address, access.layout.front(), access.path.rows, enabled);
+  for (const llvm::Instruction* step : rewrites.stepsOf(source)) {
+    if (llvm::isa<llvm::LoadInst>(step)) {
+      out_.define(*step, {loadCell(access, access.layout.front(), cell)});
+    } else if (originOf(step) != step) {
+      out_.define(*step, out_.partsOf(step->getOperand(0)));
+    } else {
+      out_.copy(*step);
     }
-    return out_.partsOf(stored);
-  });
+  }
+  setRegion(*out_.builder.CreateStore(out_.valueOf(stored), cell), access.region);
 }
 
 Parts MemoryEmitter::loadParts(const Layout& layout, Value* address, unsigned region) {
@@ -228,7 +231,7 @@ MemoryEmitter::Path MemoryEmitter::pathInto(const Value* pointer) {
 
 Value* MemoryEmitter::settle(Value* address, Path& path) {
   for (const Row& row : path.rows) {
-    if (!row.isPrivate) address = out_.offset(address, row.index, row.stride);
+    if (!row.isPrivate) address = elementAt(out_.builder, address, row.index, row.stride);
   }
   llvm::erase_if(path.rows, [](const Row& row) { return !row.isPrivate; });
   return address;
@@ -243,9 +246,16 @@ MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* 
   return access;
 }
 
-Value* MemoryEmitter::cellAt(const Access& access, Value* address, const Part& part) {
-  Value* cell =
-      out_.offset(address, out_.builder.getInt64(part.position), out_.builder.getInt64(1));
+Value* MemoryEmitter::cellAt(const Access& access, Value* address, const Part& part,
+                             llvm::ArrayRef<Row> rows, Value* enabled) {
+  Value* cell = elementAt(out_.builder, address, out_.builder.getInt64(part.position),
+                          out_.builder.getInt64(1));
+  for (const Row& row : rows) {
+    cell = ir::emit(out_.builder, ir::Intrinsic::Subscript, cell->getType(),
+                    {cell, row.index, row.count, row.stride});
+  }
+  if (enabled != nullptr)
+    cell = ir::emit(out_.builder, ir::Intrinsic::Masked, cell->getType(), {cell, enabled});
   if (isAlways(access.path.isOutside, false)) return cell;
   llvm::Module& module = *out_.target.function->getParent();
   Value* scratch =
@@ -253,14 +263,17 @@ Value* MemoryEmitter::cellAt(const Access& access, Value* address, const Part& p
   return out_.select(access.path.isOutside, scratch, cell);
 }
 
+Value* MemoryEmitter::loadCell(const Access& access, const Part& part, Value* cell) {
+  llvm::LoadInst* load = out_.builder.CreateLoad(part.type, cell);
+  setRegion(*load, access.region + part.position);
+  if (part.isPrivate) markPrivate(*load);
+  return load;
+}
+
 Parts MemoryEmitter::load(const Access& access, Value* address) {
   Parts parts;
-  for (const Part& part : access.layout) {
-    llvm::LoadInst* cell = out_.builder.CreateLoad(part.type, cellAt(access, address, part));
-    setRegion(*cell, access.region + part.position);
-    if (part.isPrivate) markPrivate(*cell);
-    part.set(parts, cell);
-  }
+  for (const Part& part : access.layout)
+    part.set(parts, loadCell(access, part, cellAt(access, address, part)));
   return parts;
 }
 
@@ -271,7 +284,24 @@ void MemoryEmitter::store(const Access& access, Value* address, const Parts& par
   }
 }
 
-// a[i] = a[0] + the sum over j >= 1 of (i >= j ? a[j] - a[j-1] : 0): n - 1 independent G calls.
+Parts MemoryEmitter::loadChosen(const Access& access, const Layout& result) {
+  const auto lookUp = [&](const Part& part) {
+    return loadCell(access, part, cellAt(access, access.address, part, access.path.rows));
+  };
+  if (result.size() == 1) return {lookUp(access.layout.front())};
+  Parts pointer = readScan(access, result, access.address, 0);
+  // In a long table, such as one of names, the open offsets are found faster than by that scan.
+  const auto* count = llvm::dyn_cast<llvm::ConstantInt>(access.path.rows.back().count);
+  if (count == nullptr || count->getSExtValue() < kShortestSplitTable) return pointer;
+  for (const Part& part : access.layout) {
+    const auto chosen = std::ranges::find(result, part.position, &Part::position);
+    if (!part.isPrivate && chosen != result.end() && chosen->isPrivate)
+      part.set(pointer, lookUp(part));
+  }
+  return pointer;
+}
+
+// The scans of pointers are those of `middle/lookup`, with a merge for each choice.
 Parts MemoryEmitter::readScan(const Access& access, const Layout& layout, Value* address,
                               unsigned depth) {
   if (depth == access.path.rows.size()) return out_.withNullAsOffset(load(access, address));
@@ -282,8 +312,8 @@ Parts MemoryEmitter::readScan(const Access& access, const Layout& layout, Value*
   result.write(first);
   previous.write(first);
   forEach(1, scan.count, [&](Value* position) {
-    const Parts element =
-        readScan(access, layout, out_.offset(address, position, scan.stride), depth + 1);
+    const Parts element = readScan(
+        access, layout, elementAt(out_.builder, address, position, scan.stride), depth + 1);
     Value* isReached = out_.builder.CreateICmpSGE(scan.index, position);
     const Parts old = result.read();
     const Parts known = previous.read();
@@ -295,13 +325,12 @@ Parts MemoryEmitter::readScan(const Access& access, const Layout& layout, Value*
   return result.read();
 }
 
-// With s[j] = enabled and i >= j, cell j is hit if s[j] - s[j+1]: two G calls a cell.
 void MemoryEmitter::writeScan(const Access& access, Value* address, unsigned depth, Value* enabled,
-                              NewValue newValue) {
+                              const Parts& stored) {
   llvm::IRBuilder<>& builder = out_.builder;
   if (depth == access.path.rows.size()) {
     const Parts old = out_.withNullAsOffset(load(access, address));
-    const Parts value = out_.withNullAsOffset(newValue(old));
+    const Parts value = out_.withNullAsOffset(stored);
     return store(access, address,
                  out_.merge(access.layout, enabled, value, old, [&](const Part& part) {
                    return out_.select(enabled, part.in(value), part.in(old));
@@ -315,7 +344,8 @@ void MemoryEmitter::writeScan(const Access& access, Value* address, unsigned dep
     Value* isPassed = out_.both(builder.CreateICmpSGE(scan.index, next), enabled);
     Value* isHit = builder.CreateNUWSub(out_.read(isReached), isPassed);
     out_.write(isReached, isPassed);
-    writeScan(access, out_.offset(address, position, scan.stride), depth + 1, isHit, newValue);
+    writeScan(access, elementAt(out_.builder, address, position, scan.stride), depth + 1, isHit,
+              stored);
   });
 }
 

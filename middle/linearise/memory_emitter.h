@@ -7,8 +7,8 @@
 
 namespace secc::middle {
 
-/// Emits addresses, pointers, loads and stores: checks, multiplexers, and scans for private
-/// indices.
+/// Emits addresses, pointers, loads and stores: checks and multiplexers. An integer at a private
+/// index gets a `Subscript`. A pointer there is scanned at once, since its open parts are merged.
 ///
 /// Code that is switched off, or that follows a private fault, may compute any index. An access
 /// that is out of range, or whose object has died, then goes to a scratch cell.
@@ -55,20 +55,22 @@ class MemoryEmitter {
     unsigned region;
   };
 
-  using NewValue = llvm::function_ref<Parts(const Parts& old)>;
-
   Path pathOf(const llvm::Value* address) const;
   Path pathInto(const llvm::Value* pointer);
   /// Adds the open rows to `address`, and drops them.
   llvm::Value* settle(llvm::Value* address, Path& path);
   Access accessTo(const llvm::Value* address, llvm::Type* type);
-  llvm::Value* cellAt(const Access& access, llvm::Value* address, const Part& part);
+  /// `enabled` is the predicate of a store at private indices.
+  llvm::Value* cellAt(const Access& access, llvm::Value* address, const Part& part,
+                      llvm::ArrayRef<Row> rows = {}, llvm::Value* enabled = nullptr);
+  llvm::Value* loadCell(const Access& access, const Part& part, llvm::Value* cell);
   Parts load(const Access& access, llvm::Value* address);
   void store(const Access& access, llvm::Value* address, const Parts& parts);
 
+  Parts loadChosen(const Access& access, const Layout& result);
   Parts readScan(const Access& access, const Layout& result, llvm::Value* address, unsigned depth);
   void writeScan(const Access& access, llvm::Value* address, unsigned depth, llvm::Value* enabled,
-                 NewValue newValue);
+                 const Parts& stored);
   void forEach(uint64_t first, llvm::Value* count, llvm::function_ref<void(llvm::Value*)> body);
 
   Emission& out_;

@@ -6,20 +6,23 @@ namespace llvm {
 class Module;
 }  // namespace llvm
 
-/// Reads of an open table at a private index i, in linear form. The scan that linearisation leaves
-/// tests i >= j for each entry j. These passes cut the table into rows of w entries, and test only
-/// the start of each row. Sums of those tests then give the row of i and its start s, for no G, and
-/// a scan of that row by i >= s + k gives the entry: about 2 sqrt(n) calls, in two round trips.
+/// Loads and stores at private indices. They keep a `Subscript` for their address until one of
+/// these passes chooses how to reach the cell without showing which it is.
 namespace secc::middle {
 
-/// What the second round trip must save.
-inline constexpr int64_t kFewestCallsSaved = 16;
+/// The shortest open table that is read in two levels: 25 calls against 4 + 5.
+inline constexpr int64_t kShortestSplitTable = 26;
 
-/// For the scans that were unrolled. Those may be cheap already, by the index's range, by equal
-/// neighbours or by tests that they share, and are then left alone.
-void splitUnrolledLookups(llvm::Module& module);
+/// Turns each store into a scan of its array, and a load with several indices into a scan of loads
+/// with one. `specialise` can then unroll those scans, and make a `Pick` of each load.
+void expandWrites(llvm::Module& module);
 
-/// For the scans that are still loops.
-void splitLookupLoops(llvm::Module& module);
+/// Cuts an open table into rows of w entries, and tests only the start of each row. Sums of those
+/// tests give the row of i and its start s, for no G. A scan of that row by i >= s + k then gives
+/// the entry: about 2 sqrt(n) calls, in two round trips.
+void splitLookups(llvm::Module& module);
+
+/// Turns each load and each `Pick` that is left into a scan.
+void expandReads(llvm::Module& module);
 
 }  // namespace secc::middle

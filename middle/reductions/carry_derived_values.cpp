@@ -6,6 +6,7 @@
 
 #include <deque>
 
+#include "middle/analysis/private_access.h"
 #include "middle/analysis/value_ranges.h"
 #include "middle/marks.h"
 #include "middle/reductions/magnitudes.h"
@@ -33,49 +34,6 @@ struct OpenRanges {
   ValueRanges ranges;
 };
 
-/// A read at private indices, which the linearisation wrote as one loop for each.
-struct PrivateRead {
-  struct Level {
-    PHINode* result;
-    Value* index;
-    Value* position;
-    Value* count;
-  };
-
-  llvm::SmallVector<Level, 2> levels;
-  llvm::LoadInst* entry = nullptr;
-};
-
-/// `result = Update(index >= position, entry, result, the last pass's entry)`.
-std::optional<PrivateRead> privateReadOf(const LoopNest& nest, Value* value) {
-  using namespace llvm::PatternMatch;
-  PrivateRead read;
-  while (auto* result = llvm::dyn_cast<PHINode>(value)) {
-    const llvm::BasicBlock* header = result->getParent();
-    const llvm::Loop* loop = nest.loops.getLoopFor(header);
-    if (!nest.loops.isLoopHeader(header) || !loop->isLoopSimplifyForm()) return std::nullopt;
-    Value* next = result->getIncomingValueForBlock(loop->getLoopLatch());
-    if (ir::intrinsicOf(next) != ir::Intrinsic::Update) return std::nullopt;
-    const auto& update = *llvm::cast<Instruction>(next);
-    const auto* previous = llvm::dyn_cast<PHINode>(update.getOperand(3));
-    value = update.getOperand(1);
-    PrivateRead::Level& level = read.levels.emplace_back();
-    level.result = result;
-    if (update.getOperand(2) != result || previous == nullptr || previous->getParent() != header ||
-        previous->getIncomingValueForBlock(loop->getLoopLatch()) != value ||
-        !match(update.getOperand(0),
-               m_SpecificICmp(ICmpInst::ICMP_SGE, m_Value(level.index), m_Value(level.position))) ||
-        !match(header->getTerminator(),
-               m_Br(m_SpecificICmp(ICmpInst::ICMP_SLT, m_Specific(level.position),
-                                   m_Value(level.count)),
-                    m_BasicBlock(), m_BasicBlock()))) {
-      return std::nullopt;
-    }
-  }
-  read.entry = llvm::dyn_cast<llvm::LoadInst>(value);
-  return read.entry != nullptr && !read.levels.empty() ? std::optional(read) : std::nullopt;
-}
-
 /// Works on one function. Its blocks stay as they are until `finish`.
 class Deriver {
  public:
@@ -89,7 +47,8 @@ class Deriver {
         candidates.push_back(&instruction);
     }
     for (Instruction* candidate : candidates) {
-      if (const std::optional<PrivateRead> read = privateReadOf(nest_, candidate)) carryRead(*read);
+      if (const std::optional<PrivateAccess> read = PrivateAccess::of(*candidate))
+        carryRead(*candidate, *read);
     }
     for (Instruction* candidate : candidates) {
       if (auto* test = llvm::dyn_cast<ICmpInst>(candidate)) carryTest(*test);
@@ -160,24 +119,16 @@ class Deriver {
 
   // Reads.
 
-  void carryRead(const PrivateRead& read) {
+  void carryRead(Instruction& load, const PrivateAccess& read) {
     Web::Tuple sources;
-    ValueSet given;
-    for (const PrivateRead::Level& level : read.levels) {
-      sources.push_back(sourceOf(level.index));
-      given.insert(sources.back());
-      given.insert(level.position);
-    }
-    PHINode* result = read.levels.front().result;
+    for (const PrivateAccess::Dimension& dimension : read.dimensions)
+      sources.push_back(sourceOf(dimension.index));
+    const ValueSet given(sources.begin(), sources.end());
     const LoopFacts* facts =
-        widest(nest_.loops.getLoopFor(result->getParent())->getParentLoop(), [&](const auto& loop) {
-          return !loop.writes(regionOf(*read.entry)) &&
-                 loop.isInvariant(read.entry->getPointerOperand(), given) &&
-                 llvm::all_of(read.levels, [&](const PrivateRead::Level& level) {
-                   return loop.isInvariant(level.index, given) && loop.isInvariant(level.count);
-                 });
+        widest(nest_.loops.getLoopFor(load.getParent()), [&](const auto& loop) {
+          return !loop.writes(regionOf(load)) && loop.isInvariant(load.getOperand(0), given);
         });
-    if (facts == nullptr || dropped_.contains(result)) return;
+    if (facts == nullptr) return;
     const Web web(*facts, privateValues_, sources);
     const auto isPrivate = [&](const Value* value) { return privateValues_.contains(value); };
     if (!web.isCarried() || llvm::any_of(web.leaves, [&](const Web::Leaf& leaf) {
@@ -186,47 +137,36 @@ class Deriver {
       return;
     }
 
-    // The loops of a read must stay if another is carried through them, or itself, as in a walk
-    // such as `n = next[n]`.
-    const auto isOwn = [&](const Web::Tuple& node) { return llvm::is_contained(node, result); };
-    if (passedThrough_.contains(result) || llvm::any_of(web.nodes, isOwn)) return;
-    for (const Web::Tuple& node : web.nodes) passedThrough_.insert(node.begin(), node.end());
-
     const bool hasSentinel = llvm::any_of(web.leaves, [](const Web::Leaf& leaf) {
       using namespace llvm::PatternMatch;
       return llvm::any_of(leaf.values, [](Value* value) { return match(value, m_Negative()); });
     });
     Web::Images entries;
-    std::vector<Web::Images> isWrong(read.levels.size());
+    std::vector<Web::Images> isWrong(read.dimensions.size());
     for (const Web::Leaf& leaf : web.leaves) {
       llvm::IRBuilder<> builder(web.placeOf(leaf));
       ValueMap values;
       for (const auto& [source, value] : llvm::zip(sources, leaf.values)) values[source] = value;
+      const auto atLeaf = [&](Value* value) { return facts->recompute(value, builder, values); };
       Value* isOutside = builder.getFalse();
-      for (const auto& [level, images] : llvm::zip(read.levels, isWrong)) {
-        Value* index = facts->recompute(level.index, builder, values);
-        Value* count = facts->recompute(level.count, builder, values);
-        values[level.position] = index = withoutRoundTrip(builder, index, leaf);
+      Value* address = atLeaf(read.base);
+      for (const auto& [dimension, images] : llvm::zip(read.dimensions, isWrong)) {
+        Value* index = withoutRoundTrip(builder, atLeaf(dimension.index), leaf);
+        Value* count = atLeaf(dimension.count);
         images[leaf.values] =
             builder.CreateICmp(hasSentinel ? ICmpInst::ICMP_SGE : ICmpInst::ICMP_UGE, index, count);
         isOutside = builder.CreateOr(builder.CreateICmpUGE(index, count), isOutside);
+        address = elementAt(builder, address, index, atLeaf(dimension.stride));
       }
-      Value* address = read.entry->getPointerOperand();
-      if (undiverted(address) != address) {
-        Value* test = llvm::cast<llvm::SelectInst>(address)->getCondition();
-        isOutside = builder.CreateOr(facts->recompute(test, builder, values), isOutside);
-      }
-      Instruction* entry = read.entry->clone();
-      entry->setOperand(
-          0, divertedIf(builder, isOutside, facts->recompute(undiverted(address), builder, values),
-                        regionOf(*read.entry)));
+      if (read.diversion != nullptr)
+        isOutside = builder.CreateOr(atLeaf(read.diversion->getCondition()), isOutside);
+      Instruction* entry = load.clone();
+      entry->setOperand(0, divertedIf(builder, isOutside, address, regionOf(load)));
       entries[leaf.values] = builder.Insert(entry);
     }
-    for (const auto& [level, images] : llvm::zip(read.levels, isWrong))
-      guardFaults(level, web.carry(images, true), hasSentinel);
-    Value* carried = carryOnce(web, std::move(entries));
-    drop(read);
-    result->replaceAllUsesWith(carried);
+    for (const auto& [dimension, images] : llvm::zip(read.dimensions, isWrong))
+      guardFaults(dimension, web.carry(images, true), hasSentinel);
+    load.replaceAllUsesWith(carryOnce(web, std::move(entries)));
     privateValues_.update(function_);
   }
 
@@ -246,12 +186,12 @@ class Deriver {
 
   /// The index is out of range only if some leaf so far was, and that is open. A sentinel always
   /// is, so with one only the test for the end is guarded.
-  void guardFaults(const PrivateRead::Level& level, Value* mayBeWrong, bool hasSentinel) {
+  void guardFaults(const PrivateAccess::Dimension& dimension, Value* mayBeWrong, bool hasSentinel) {
     using namespace llvm::PatternMatch;
-    const auto test =
-        m_SpecificICmp(ICmpInst::ICMP_SGE, m_Specific(level.index), m_Specific(level.count));
-    const auto sign = m_SpecificICmp(ICmpInst::ICMP_SLT, m_Specific(level.index), m_Zero());
-    std::vector<llvm::User*> users(level.index->user_begin(), level.index->user_end());
+    const auto test = m_SpecificICmp(ICmpInst::ICMP_SGE, m_Specific(dimension.index),
+                                     m_Specific(dimension.count));
+    const auto sign = m_SpecificICmp(ICmpInst::ICMP_SLT, m_Specific(dimension.index), m_Zero());
+    std::vector<llvm::User*> users(dimension.index->user_begin(), dimension.index->user_end());
     for (size_t index = 0; index < users.size(); ++index) {
       llvm::User* user = users[index];
       Value* below = nullptr;
@@ -272,22 +212,6 @@ class Deriver {
         }
         rareFaults_.emplace_back(rare, mayBeWrong);
       }
-    }
-  }
-
-  /// Leaves the loops of a read no pass to run.
-  void drop(const PrivateRead& read) {
-    for (const PrivateRead::Level& level : read.levels) {
-      llvm::BasicBlock* header = level.result->getParent();
-      const llvm::BasicBlock* before = nest_.loops.getLoopFor(header)->getLoopPreheader();
-      // The first row has a read of its own. A first entry may just hold the result of another.
-      if (&level != &read.levels.back()) {
-        if (const auto first = privateReadOf(nest_, level.result->getIncomingValueForBlock(before)))
-          drop(*first);
-      }
-      dropped_.insert(level.result);
-      llvm::cast<llvm::BranchInst>(header->getTerminator())
-          ->setCondition(llvm::ConstantInt::getFalse(header->getContext()));
     }
   }
 
@@ -446,8 +370,6 @@ class Deriver {
   const std::optional<OpenRanges>& ranges_;
   std::map<const llvm::Loop*, LoopFacts> facts_;
   std::deque<Web::Images> carried_;
-  ValueSet dropped_;
-  ValueSet passedThrough_;
   std::vector<std::pair<Instruction*, Value*>> rareFaults_;
 };
 

@@ -4,6 +4,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "middle/analysis/carriers.h"
+#include "middle/analysis/private_access.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
 #include "support/ir/intrinsics.h"
@@ -74,8 +75,9 @@ bool goesWith(PHINode& part, PHINode& base) {
   return llvm::any_of(part.users(), [&](llvm::User* user) {
     if (match(user, m_SpecificICmp(ICmpInst::ICMP_EQ, m_Specific(&part), m_Zero()))) {
       return llvm::any_of(user->users(), [&](llvm::User* address) {
+        const std::optional<PrivateAccess> access = PrivateAccess::at(address);
         return undiverted(address) != address &&
-               llvm::getUnderlyingObject(undiverted(address)) == &base;
+               llvm::getUnderlyingObject(access ? access->base : undiverted(address)) == &base;
       });
     }
     return llvm::isa<llvm::SelectInst>(user) &&

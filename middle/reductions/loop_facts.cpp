@@ -77,7 +77,8 @@ llvm::SmallVector<std::pair<Value*, bool>> LoopNest::testsBefore(
 bool isPure(const Instruction& instruction) {
   return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst, llvm::FreezeInst,
                    llvm::GetElementPtrInst>(instruction) ||
-         isChoice(&instruction) || ir::realOperationOf(&instruction);
+         isChoice(&instruction) || ir::realOperationOf(&instruction) ||
+         ir::intrinsicOf(&instruction) == ir::Intrinsic::Subscript;
 }
 
 bool recordsRareFault(const llvm::BasicBlock& block) {

@@ -39,6 +39,13 @@ void Addresses::gather(llvm::Value* value, uint32_t factor, unsigned depth, Term
       take(0, factor);
       take(1, operation->getOpcode() == llvm::Instruction::Sub ? 0 - factor : factor);
       return;
+    case llvm::Instruction::Call:
+      // A private subscript stays in its object, at an offset that only it names.
+      if (ir::intrinsicOf(value) == ir::Intrinsic::Subscript ||
+          ir::intrinsicOf(value) == ir::Intrinsic::Masked) {
+        take(0, factor);
+      }
+      break;
     case llvm::Instruction::Mul:
       for (const unsigned side : {0U, 1U}) {
         if (const auto* by = llvm::dyn_cast<llvm::ConstantInt>(operation->getOperand(side))) {

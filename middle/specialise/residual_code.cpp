@@ -3,6 +3,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/IRBuilder.h>
 
 #include "middle/fold.h"
 #include "middle/marks.h"
@@ -34,6 +35,24 @@ uint64_t operationOf(const Instruction& instruction) {
   const uint64_t predicate = comparison != nullptr ? uint64_t{comparison->getPredicate()} : 0;
   return (predicate << 32) | (uint64_t{instruction.getRawSubclassOptionalData()} << 16) |
          instruction.getOpcode();
+}
+
+/// Rewrites the operands of a `Pick` whose index comes from a table of constants, so that it need
+/// not wait for that one: b[a[i]] is entry i of b[a[0]], b[a[1]], ...
+void composePicks(llvm::SmallVector<Value*>& operands) {
+  llvm::SmallVector<const Instruction*> casts;
+  Value* source = operands.front();
+  for (; llvm::isa<llvm::CastInst>(source); source = casts.back()->getOperand(0))
+    casts.push_back(llvm::cast<Instruction>(source));
+  if (ir::intrinsicOf(source) != ir::Intrinsic::Pick) return;
+  llvm::SmallVector<Value*> composed(llvm::cast<llvm::CallInst>(source)->args());
+  if (composed.size() > operands.size()) return;
+  for (Value*& entry : llvm::drop_begin(composed)) {
+    if (!llvm::isa<ConstantInt>(entry)) return;
+    for (const Instruction* cast : llvm::reverse(casts)) entry = fold(*cast, entry);
+    entry = foldPick(entry, ArrayRef(operands).drop_front());
+  }
+  operands = std::move(composed);
 }
 
 }  // namespace
@@ -149,13 +168,14 @@ Value* ResidualCode::compute(const Instruction& source, ArrayRef<Value*> operand
                              bool mayBePrivate) {
   if (Value* folded = fold(source, operands)) return folded;
   if (Value* folded = foldAddresses(source, operands)) return folded;
-  if (llvm::isa<llvm::CallInst>(source)) return copy(source, operands, mayBePrivate);
+  if (llvm::isa<llvm::CallInst>(source) && ir::intrinsicOf(&source) != ir::Intrinsic::Subscript)
+    return copy(source, operands, mayBePrivate);
 
   const auto operand = [&](size_t index) {
     return index < operands.size() ? operands[index] : nullptr;
   };
-  Scoped& known =
-      expressions_[{operationOf(source), source.getType(), operand(0), operand(1), operand(2)}];
+  Scoped& known = expressions_[{operationOf(source), source.getType(), operand(0), operand(1),
+                                operand(2), operand(3)}];
   if (known.first == nullptr || !scopes_.isActive(known.second)) {
     known = {copy(source, operands, mayBePrivate), scopes_.current()};
   } else {
@@ -192,6 +212,41 @@ Value* ResidualCode::run(const Instruction& source, ArrayRef<Value*> operands, b
     memory_.cleared(addresses_.of(operands[0]).object);
   }
   return copy(source, operands, mayBePrivate);
+}
+
+Value* ResidualCode::pick(const Instruction& source, const PrivateAccess& access, int64_t count,
+                          bool mayBePrivate) {
+  llvm::IRBuilder<> builder(block_);
+  builder.SetCurrentDebugLocation(location_);
+  const auto& [index, length, stride] = access.dimensions.front();
+  auto* offset = llvm::GetElementPtrInst::Create(builder.getInt64Ty(), access.base, stride);
+  const llvm::unique_value owner(offset);
+  const auto isPrivate = [&](const Value* value) { return private_.contains(value); };
+  llvm::SmallVector<Value*> operands = {index};
+  for (Value* cell = access.base; std::ssize(operands) <= count;) {
+    Value* address = cell;
+    if (llvm::SelectInst* choice = access.diversion)
+      address = compute(*choice, {choice->getCondition(), choice->getTrueValue(), cell}, false);
+    operands.push_back(run(source, address, mayBePrivate));
+    cell = llvm::isa<ConstantInt>(stride)
+               ? compute(*offset,
+                         {access.base,
+                          builder.CreateMul(stride, builder.getInt64(operands.size() - 1))},
+                         false)
+               : compute(*offset, {cell, stride}, false);
+  }
+  if (llvm::none_of(llvm::drop_begin(operands), isPrivate)) composePicks(operands);
+  if (Value* folded = foldPick(operands.front(), ArrayRef(operands).drop_front())) return folded;
+  Value* made = ir::emit(builder, ir::Intrinsic::Pick, source.getType(), operands);
+  if (llvm::any_of(operands, isPrivate)) {
+    private_.insert(made);
+    // A choice for each entry, and a test unless an earlier scan at this index has made it.
+    budget_.spent().privateWork +=
+        (count - 1) * (pickedAt_.insert(operands.front()).second ? 3 : 1);
+  } else {
+    budget_.spent().openWork += 2 * count;
+  }
+  return made;
 }
 
 Value* ResidualCode::refined(Value* value) const {

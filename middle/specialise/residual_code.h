@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "middle/analysis/private_access.h"
 #include "middle/specialise/budget.h"
 #include "middle/specialise/known_memory.h"
 
@@ -48,6 +49,10 @@ class ResidualCode {
   llvm::Value* run(const llvm::Instruction& source, llvm::ArrayRef<llvm::Value*> operands,
                    bool mayBePrivate);
 
+  /// Does what the load `source` does at a private index, by a `Pick` among `count` cells.
+  llvm::Value* pick(const llvm::Instruction& source, const PrivateAccess& access, int64_t count,
+                    bool mayBePrivate);
+
   /// The cells of a local. Activations at one depth of recursion share them.
   llvm::Value* local(const llvm::AllocaInst& source, unsigned depth);
 
@@ -77,7 +82,8 @@ class ResidualCode {
   void finish();
 
  private:
-  using Expression = std::tuple<uint64_t, llvm::Type*, llvm::Value*, llvm::Value*, llvm::Value*>;
+  using Expression =
+      std::tuple<uint64_t, llvm::Type*, llvm::Value*, llvm::Value*, llvm::Value*, llvm::Value*>;
   using Scoped = std::pair<llvm::Value*, Scopes::Scope>;
 
   void moveTo(Position position);
@@ -99,6 +105,7 @@ class ResidualCode {
   Addresses addresses_;
   KnownMemory memory_;
   llvm::DenseSet<const llvm::Value*> private_;
+  llvm::DenseSet<const llvm::Value*> pickedAt_;
   llvm::DenseMap<Expression, Scoped> expressions_;
   llvm::DenseMap<llvm::Value*, Scoped> conditions_;
   llvm::DenseMap<std::pair<const llvm::Value*, unsigned>, llvm::Value*> locals_;

@@ -27,6 +27,9 @@ using Values = llvm::SmallVector<Value*, 4>;
 
 constexpr unsigned kDeepestRecursion = 256;
 constexpr uint64_t kMostHelperSteps = 400;
+/// What the scan of an array takes: for each entry if it is unrolled, and else for its loop.
+constexpr uint64_t kStepsOfEntry = 8;
+constexpr uint64_t kOpenWorkOfScan = 4;
 
 /// What all functions share.
 struct Context {
@@ -312,6 +315,25 @@ class Specialiser {
     return operands;
   }
 
+  /// A load at a private index as a `Pick` among its cells, or null if it must stay a load.
+  Value* unrollLoad(const Instruction& load, Value* address) {
+    const std::optional<PrivateAccess> access = PrivateAccess::at(address);
+    if (!access || context_.keepsLoops) return nullptr;
+    const auto* count = llvm::dyn_cast<ConstantInt>(access->dimensions.front().count);
+    const auto entries = count != nullptr ? std::max<int64_t>(count->getSExtValue(), 1) : 0;
+    const Effort least = Effort{.privateWork = 1, .steps = kStepsOfEntry} * entries;
+    if (count != nullptr && context_.budget.allowsAttempts() && context_.budget.allows(least)) {
+      const auto start = code_.checkpoint();
+      context_.budget.spent().steps += least.steps;
+      Value* pick =
+          code_.pick(load, *access, entries, context_.privateValues.findsPrivateCell(load));
+      if (isAffordableSince(start.effort)) return pick;
+      code_.rollBack(start);
+    }
+    context_.budget.spent().openWork += kOpenWorkOfScan;
+    return nullptr;
+  }
+
   /// Gives false if the path ends here.
   bool runInstruction(Activation& activation, const Instruction& instruction) {
     if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
@@ -328,6 +350,12 @@ class Specialiser {
                                     placeOf(instruction, activation));
       if (result) activation.values[&instruction] = *result;
       return result.has_value();
+    }
+
+    if (Value* pick = llvm::isa<llvm::LoadInst>(instruction) ? unrollLoad(instruction, operands[0])
+                                                             : nullptr) {
+      activation.values[&instruction] = pick;
+      return true;
     }
 
     const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&instruction);

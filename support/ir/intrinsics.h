@@ -106,6 +106,14 @@ enum class Intrinsic {
   Update,  ///< `iN (i1 c, iN new, iN old, iN known)`: `c ? new : old`; c implies old == known.
   PrivateFault,  ///< `void (i1 predicate, i32 site)`; lowered, it takes a ciphertext.
 
+  // Linear form, until `middle/lookup` expands them into scans.
+  Subscript,  ///< `ptr (ptr base, i64 index, i64 count, i64 stride)`: base + index * stride, for a
+              ///< private index. Out of range, a load finds the nearest element.
+  Masked,     ///< `ptr (ptr subscript, i1 enabled)`: the address of one store, which has an effect
+              ///< only
+              ///< if enabled. A load from it starts a chain of single uses that ends in that store.
+  Pick,       ///< `iN (i64 index, iN entry...)`: the entry at that index, or the nearest.
+
   // Lowered form.
   CipherConstant,  ///< `cipher (i256 constant)`, signed.
   CipherLift,      ///< `cipher (iN)`: the signed value of an open integer, for N > 1.

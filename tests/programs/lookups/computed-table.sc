@@ -1,6 +1,6 @@
 // 256 entries are 16 rows of 16.
 // g-calls: 30
-// needs: split-unrolled-lookups
+// needs: split-lookups
 #include <stdint.h>
 #include <stdio.h>
 

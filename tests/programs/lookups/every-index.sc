@@ -1,6 +1,6 @@
 // Each entry of a table whose last row is short, and of one that is too long to unroll.
 // g-calls: 1177
-// needs: split-lookup-loops
+// needs: split-lookups
 #include <stdint.h>
 #include <stdio.h>
 

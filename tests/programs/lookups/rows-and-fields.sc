@@ -1,6 +1,6 @@
 // A row, a column, two fields and two private indices.
 // g-calls: 147
-// needs: split-unrolled-lookups
+// needs: split-lookups
 #include <stdint.h>
 #include <stdio.h>
 

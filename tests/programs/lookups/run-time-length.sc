@@ -1,6 +1,6 @@
 // Open inputs of any length; a short one is scanned in one round trip.
 // g-calls: 131
-// needs: split-lookup-loops
+// needs: split-lookups
 #include <stdint.h>
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // An index that is far outside, where C does not read.
 // g-calls: 90
-// needs: split-unrolled-lookups
+// needs: split-lookups
 #include <stdint.h>
 #include <stdio.h>
 

@@ -1,0 +1,71 @@
+#include "middle/analysis/private_access.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "middle/marks.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+
+using llvm::Instruction;
+using llvm::Value;
+
+namespace {
+
+/// Loop-closed form passes a value out of its loop through a `phi`.
+Value* stripLoopExits(Value* value) {
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
+  Value* only = phi != nullptr ? phi->hasConstantValue() : nullptr;
+  return only != nullptr ? stripLoopExits(only) : value;
+}
+
+}  // namespace
+
+std::optional<PrivateAccess> PrivateAccess::at(Value* address) {
+  PrivateAccess access;
+  address = stripLoopExits(address);
+  const auto operand = [&](unsigned index) {
+    return stripLoopExits(llvm::cast<Instruction>(address)->getOperand(index));
+  };
+  if (llvm::isa<llvm::SelectInst>(address) && isScratchCell(*operand(1))) {
+    access.diversion = llvm::cast<llvm::SelectInst>(address);
+    address = operand(2);
+  }
+  if (ir::intrinsicOf(address) == ir::Intrinsic::Masked) {
+    access.enabled = operand(1);
+    address = operand(0);
+  }
+  access.subscript = llvm::dyn_cast<Instruction>(address);
+  for (; ir::intrinsicOf(address) == ir::Intrinsic::Subscript; address = operand(0))
+    access.dimensions.insert(access.dimensions.begin(), {operand(1), operand(2), operand(3)});
+  access.base = address;
+  return access.dimensions.empty() ? std::nullopt : std::optional(access);
+}
+
+std::optional<PrivateAccess> PrivateAccess::of(Instruction& instruction) {
+  Value* address = llvm::getLoadStorePointerOperand(&instruction);
+  return address != nullptr ? at(address) : std::nullopt;
+}
+
+Value* PrivateAccess::diverted(llvm::IRBuilderBase& builder, Value* cell) const {
+  if (diversion == nullptr) return cell;
+  return builder.CreateSelect(diversion->getCondition(), diversion->getTrueValue(), cell);
+}
+
+llvm::SmallVector<Instruction*, 4> updateStepsOf(Instruction& store) {
+  llvm::SmallVector<Instruction*, 4> steps;
+  for (llvm::User* user : store.getOperand(1)->users()) {
+    Instruction* step = llvm::dyn_cast<llvm::LoadInst>(user);
+    for (; step != nullptr && step != &store; step = step->user_back()) steps.push_back(step);
+  }
+  return steps;
+}
+
+Value* elementAt(llvm::IRBuilderBase& builder, Value* base, Value* index, Value* stride) {
+  Value* cells = stride == builder.getInt64(1) ? index : builder.CreateMul(index, stride);
+  if (cells == builder.getInt64(0)) return base;
+  // Inserted directly: the builder would fold an offset into a global to a constant expression.
+  return builder.Insert(llvm::GetElementPtrInst::Create(builder.getInt64Ty(), base, cells));
+}
+
+}  // namespace secc::middle
