@@ -161,7 +161,8 @@ llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* t
       type, initial->getUniqueInteger().sextOrTrunc(type->getIntegerBitWidth()));
 }
 
-void foldConstantBranches(llvm::Function& function) {
+bool foldConstantBranches(llvm::Function& function) {
+  bool hasChanged = false;
   for (llvm::BasicBlock& block : function) {
     auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
     if (branch == nullptr || branch->isUnconditional()) continue;
@@ -170,8 +171,10 @@ void foldConstantBranches(llvm::Function& function) {
     const unsigned taken = constant != nullptr && constant->isZero() ? 1 : 0;
     branch->getSuccessor(1 - taken)->removePredecessor(&block, /*KeepOneInputPHIs=*/true);
     llvm::ReplaceInstWithInst(branch, llvm::BranchInst::Create(branch->getSuccessor(taken)));
+    hasChanged = true;
   }
-  llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
+  return llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true) ||
+         hasChanged;
 }
 
 }  // namespace secc::middle

@@ -24,6 +24,7 @@ llvm::Value* foldPick(llvm::Value* index, llvm::ArrayRef<llvm::Value*> entries);
 llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* type);
 
 /// Makes each branch on a constant unconditional, and erases the blocks that are then unreachable.
-void foldConstantBranches(llvm::Function& function);
+/// Gives whether it changed anything.
+bool foldConstantBranches(llvm::Function& function);
 
 }  // namespace secc::middle

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "middle/tidy/tidy.h"
 #include "support/error.h"
 #include "support/wording.h"
 
@@ -13,17 +14,30 @@ namespace secc::middle {
 namespace {
 
 constexpr std::string_view kEveryPass = "all";
+constexpr Pass kCleanUp = {"clean-up", cleanUp, Pass::Need::Optional};
 
 bool isAmong(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-/// The names of the passes that `isWanted`, each once.
+/// The passes and their steps, each name once.
+void listPasses(Pipeline pipeline, std::vector<const Pass*>& passes) {
+  for (const Pass& pass : pipeline) {
+    if (std::ranges::find(passes, pass.name, &Pass::name) == passes.end()) passes.push_back(&pass);
+    if (const auto* steps = std::get_if<Pipeline>(&pass.run)) listPasses(*steps, passes);
+  }
+}
+
+std::vector<const Pass*> passesOf(Pipeline pipeline) {
+  std::vector<const Pass*> passes = {&kCleanUp};
+  listPasses(pipeline, passes);
+  return passes;
+}
+
 std::string namesOf(Pipeline pipeline, bool (*isWanted)(const Pass&)) {
   std::string names;
-  for (const Pass& pass : pipeline) {
-    if (!isWanted(pass) || &findPass(pipeline, pass.name) != &pass) continue;
-    names.append(names.empty() ? "" : ", ").append(pass.name);
+  for (const Pass* pass : passesOf(pipeline)) {
+    if (isWanted(*pass)) names.append(names.empty() ? "" : ", ").append(pass->name);
   }
   return names;
 }
@@ -47,11 +61,14 @@ void runObserved(const Pass& pass, Compilation& compilation) {
   const auto start = std::chrono::steady_clock::now();
   if (const auto* onModule = std::get_if<Pass::OnModule>(&pass.run)) {
     (*onModule)(*compilation.program.module);
+  } else if (const auto* steps = std::get_if<Pipeline>(&pass.run)) {
+    runPasses(*steps, compilation);
   } else {
     std::get<Pass::OnCompilation>(pass.run)(compilation);
   }
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-  if (controls.onTime) controls.onTime(pass.name, spent.count());
+  if (controls.onTime && !std::holds_alternative<Pipeline>(pass.run))
+    controls.onTime(pass.name, spent.count());
   if (controls.onDump &&
       (isAmong(controls.dumpedAfter, pass.name) || isAmong(controls.dumpedAfter, kEveryPass))) {
     controls.onDump(pass.name, ir::toText(compilation.program));
@@ -62,8 +79,9 @@ void runObserved(const Pass& pass, Compilation& compilation) {
 }  // namespace
 
 const Pass& findPass(Pipeline pipeline, std::string_view name) {
-  const auto found = std::ranges::find(pipeline, name, &Pass::name);
-  if (found != pipeline.end()) return *found;
+  for (const Pass* pass : passesOf(pipeline)) {
+    if (pass->name == name) return *pass;
+  }
   throw InputError("there is no pass " + quote(name) + "; the passes are " +
                    namesOf(pipeline, [](const Pass&) { return true; }));
 }
@@ -84,7 +102,9 @@ void runPasses(Pipeline pipeline, Compilation& compilation) {
   for (const Pass& pass : pipeline) {
     if (compilation.diagnostics.hasErrors() || !compilation.missingChecks.empty()) return;
     if (pass.need == Pass::Need::Optimised && options.level == 0) continue;
-    if (!isAmong(options.passes.skipped, pass.name)) runObserved(pass, compilation);
+    if (isAmong(options.passes.skipped, pass.name)) continue;
+    runObserved(pass, compilation);
+    if (pass.then == Pass::Then::CleanUp) runPasses(kCleanUp, compilation);
   }
 }
 

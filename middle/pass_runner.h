@@ -1,6 +1,7 @@
 #pragma once
 
-#include <span>
+#include <llvm/ADT/ArrayRef.h>
+
 #include <string_view>
 #include <variant>
 
@@ -22,6 +23,9 @@ struct Compilation {
   Target target() const { return options.level >= 3 ? Target::blindOracle() : Target::gAlone(); }
 };
 
+struct Pass;
+using Pipeline = llvm::ArrayRef<Pass>;
+
 struct Pass {
   enum class Need {
     Required,
@@ -30,13 +34,15 @@ struct Pass {
   };
   using OnModule = void (*)(llvm::Module&);
   using OnCompilation = void (*)(Compilation&);
+  /// Whether `cleanUp` follows it. A dead use would demand bits, and cost G calls, as a live one
+  /// does.
+  enum class Then { Nothing, CleanUp };
 
   std::string_view name;
-  std::variant<OnModule, OnCompilation> run;
+  std::variant<OnModule, OnCompilation, Pipeline> run;  ///< A pipeline's passes are its steps.
   Need need = Need::Required;
+  Then then = Then::Nothing;
 };
-
-using Pipeline = std::span<const Pass>;
 
 /// Throws `InputError` if the pipeline has no such pass.
 const Pass& findPass(Pipeline pipeline, std::string_view name);

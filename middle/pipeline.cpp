@@ -25,6 +25,7 @@ namespace secc::middle {
 namespace {
 
 using enum Pass::Need;
+using enum Pass::Then;
 
 template <void (*pass)(llvm::Module&, const Target&)>
 void forTarget(Compilation& c) {
@@ -37,6 +38,18 @@ void decideProtectionAndChecks(Compilation& c) {
     c.missingChecks.results = c.missingChecks.resultsOnShares;
 }
 
+/// These leave a loop with its state in `phi` nodes, where `rewrite-reductions` looks for it.
+constexpr auto kCanonicalLoops = std::to_array<Pass>({
+    {"assume-other-arm", assumeOtherArm, Optimised},
+    {"unroll-copies", unrollCopies, Optimised, CleanUp},
+    {"remove-dead-stores", removeDeadStores, Optimised},
+    {"promote-accumulators", promoteAccumulators, Optimised},
+    {"inline-helpers", inlineHelpers, Optimised, CleanUp},  // It finds what those cells held first.
+    {"fold-steady-values", foldSteadyValues, Optimised, CleanUp},
+    {"narrow-flags", narrowFlags, Optimised, CleanUp},
+    {"carry-derived-values", carryDerivedValues, Optimised, CleanUp},
+});
+
 constexpr auto kPipeline = std::to_array<Pass>({
     // Source form. Before any optimisation, so that no diagnostic depends on the level.
     {"infer-secrecy", [](Compilation& c) { c.secrecy = inferSecrecy(c.program, c.options); }},
@@ -45,69 +58,33 @@ constexpr auto kPipeline = std::to_array<Pass>({
      [](Compilation& c) { reportRemovedChecks(*c.secrecy, c.diagnostics); }},
     {"find-pairwise-tests",
      [](Compilation& c) { c.program.pairwiseTests = findPairwiseTests(*c.secrecy); }},
-    {"linearise", [](Compilation& c) { linearise(c.program, std::move(c.secrecy)); }},
+    {"linearise", [](Compilation& c) { linearise(c.program, std::move(c.secrecy)); }, Required,
+     CleanUp},
 
-    // Linear form. Each stage ends tidy: a dead use would demand bits as a live one does.
-    {"fold-identities", foldIdentities, Optional},
-    {"remove-dead-code", removeDeadCode, Optional},
-    {"simplify-blocks", simplifyBlocks, Optional},
-
-    // Before the unrolling, which would hide that the passes of a loop are alike.
-    {"inline-helpers", inlineHelpers, Optimised},
-    {"fold-identities", foldIdentities, Optimised},
-    {"remove-dead-code", removeDeadCode, Optimised},
-    {"assume-other-arm", assumeOtherArm, Optimised},
-    {"unroll-copies", unrollCopies, Optimised},
-    {"fold-identities", foldIdentities, Optimised},
-    {"remove-dead-code", removeDeadCode, Optimised},
-    {"remove-dead-stores", removeDeadStores, Optimised},
-    {"promote-accumulators", promoteAccumulators, Optimised},
-    {"inline-helpers", inlineHelpers, Optimised},  // It finds what those cells held at first.
-    {"fold-identities", foldIdentities, Optimised},
-    {"fold-steady-values", foldSteadyValues, Optimised},
-    {"fold-identities", foldIdentities, Optimised},
-    {"remove-dead-code", removeDeadCode, Optimised},
-    {"narrow-flags", narrowFlags, Optimised},
-    {"remove-dead-code", removeDeadCode, Optimised},
-    {"carry-derived-values", carryDerivedValues, Optimised},
-    {"fold-identities", foldIdentities, Optimised},
-    {"remove-dead-code", removeDeadCode, Optimised},
-    {"rewrite-reductions", rewriteReductions, Optimised},
-    {"fold-identities", foldIdentities, Optimised},
-    {"simplify-blocks", simplifyBlocks, Optimised},
-
+    // Linear form. Loops go first, since unrolling would hide that their iterations are alike.
+    {"inline-helpers", inlineHelpers, Optimised, CleanUp},
+    {"canonicalise-loops", Pipeline(kCanonicalLoops), Optimised},
+    {"rewrite-reductions", rewriteReductions, Optimised, CleanUp},
     {"expand-writes", expandWrites},
-    {"specialise", specialise, Optimised},
-    {"fold-identities", foldIdentities, Optimised},
-    {"remove-dead-code", removeDeadCode, Optimised},
-    {"simplify-blocks", simplifyBlocks, Optimised},
-
+    {"specialise", specialise, Optimised, CleanUp},
     // A value in memory must be exact and whole, so every store that goes may save G calls.
     {"remove-dead-stores", removeDeadStores, Optimised},
     {"promote-cells", promoteCells, Optimised},
     {"split-lookups", splitLookups, Optimised},
     {"expand-reads", expandReads},
-    {"remember-bits", forTarget<rememberBits>, Optimised},
-    {"fold-identities", foldIdentities, Optimised},
-    {"remove-dead-code", removeDeadCode, Optimised},
-    {"simplify-blocks", simplifyBlocks, Optimised},
-
-    {"scale-reals", scaleReals},
-    {"remove-dead-code", removeDeadCode, Optional},
+    {"remember-bits", forTarget<rememberBits>, Optimised, CleanUp},
+    {"scale-reals", scaleReals, Required, CleanUp},
     {"keep-divisors-from-zero", keepDivisorsFromZero},
     {"lower-private-integers",
      [](Compilation& c) { c.missingChecks = lowerPrivateIntegers(*c.program.module, c.target()); }},
 
     // Lowered form.
-    {"make-open-operations-total", makeOpenOperationsTotal},
-    {"remove-dead-code", removeDeadCode, Optional},  // The next passes decide by a value's uses.
+    {"make-open-operations-total", makeOpenOperationsTotal, Required, CleanUp},
     {"flatten-open-faults", flattenOpenFaults},
-    {"fuse-zero-tests", fuseZeroTests, Optional},
-    {"remove-dead-code", removeDeadCode, Optional},
+    {"fuse-zero-tests", fuseZeroTests, Optional, CleanUp},
     {"decide-protection", decideProtectionAndChecks},
     {"place-computations", placeComputations, Optional},
     {"share-sign-tests", shareSignTests},
-    {"simplify-blocks", simplifyBlocks, Optional},
     {"choose-ring", [](Compilation& c) { chooseRing(c.program); }},
     {"find-steering", [](Compilation& c) { findSteering(c.program); }},
     // Last: any later rewrite could bring a private branch back unseen.
@@ -152,11 +129,11 @@ void lowerProgram(ir::Program& program, const Options& options, Diagnostics& dia
 
 void runPass(std::string_view name, ir::Program& program) {
   const Pass& pass = findPass(kPipeline, name);
-  if (!std::holds_alternative<Pass::OnModule>(pass.run)) {
+  if (std::holds_alternative<Pass::OnCompilation>(pass.run)) {
     throw InputError("the pass " + quote(name) + " cannot run alone");
   }
   Diagnostics none;
-  run({&pass, 1}, {program, {.passes = {.verifiesEach = true}}, none});
+  run(pass, {program, {.passes = {.verifiesEach = true}}, none});
 }
 
 }  // namespace secc::middle

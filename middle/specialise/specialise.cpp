@@ -33,8 +33,9 @@ constexpr uint64_t kOpenWorkOfScan = 4;
 
 /// What all functions share.
 struct Context {
-  Context(llvm::Module& module, bool keepsLoops)
-      : keepsLoops(keepsLoops),
+  Context(llvm::Module& module, const LoopChoice& isChosen)
+      : isChosen(isChosen),
+        keepsLoops(isChosen != nullptr),
         facts(module),
         privateValues(module),
         budget(module.getInstructionCount()) {
@@ -43,6 +44,7 @@ struct Context {
     }
   }
 
+  const LoopChoice& isChosen;  ///< Null if every loop may be unrolled.
   bool keepsLoops;
   SourceFacts facts;
   PrivateValues privateValues;
@@ -201,14 +203,17 @@ class Specialiser {
 
   /// Gives the last pass, or nothing (and no code) if the loop must stay a loop.
   std::optional<Pass> unroll(Activation& activation, const llvm::Loop& loop, Values carried) {
-    if (context_.keepsLoops || !context_.budget.allowsAttempts()) return std::nullopt;
+    if ((context_.keepsLoops && !context_.isChosen(*loop.getHeader())) ||
+        !context_.budget.allowsAttempts())
+      return std::nullopt;
     const auto start = code_.checkpoint();
     std::optional<uint64_t> lastDistance;
     uint64_t lastStride = 0;
     for (;;) {
       const Effort before = context_.budget.spent();
       Pass pass = runPass(activation, &loop, *loop.getHeader(), carried, true);
-      if (pass.exitsAtRunTime() || !isAffordableSince(start.effort)) break;
+      if (pass.exitsAtRunTime() || !context_.budget.allows(context_.budget.spent() - start.effort))
+        break;
       if (pass.back.empty()) return pass;
 
       // A counter with a steady stride tells early that the loop is far too long.
@@ -383,8 +388,8 @@ class Specialiser {
 /// Writes a residual function for the entry and for each function that is still called.
 /// Gives them beside their sources.
 std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module& module,
-                                                                    bool keepsLoops) {
-  Context context(module, keepsLoops);
+                                                                    const LoopChoice& isChosen) {
+  Context context(module, isChosen);
   std::vector<std::pair<Function*, Function*>> functions;
   llvm::DenseMap<Function*, Function*> residuals;
   const auto residualOf = [&](Function* source) {
@@ -415,12 +420,12 @@ std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module
   return functions;
 }
 
-void replaceFunctions(llvm::Module& module, bool keepsLoops) {
+void replaceFunctions(llvm::Module& module, const LoopChoice& isChosen) {
   std::vector<Function*> sources;
   for (Function& function : module) {
     if (!function.isDeclaration()) sources.push_back(&function);
   }
-  for (const auto& [source, residual] : writeResidualFunctions(module, keepsLoops))
+  for (const auto& [source, residual] : writeResidualFunctions(module, isChosen))
     residual->takeName(source);
   for (Function* source : sources) source->dropAllReferences();
   for (Function* source : sources) source->eraseFromParent();
@@ -429,11 +434,15 @@ void replaceFunctions(llvm::Module& module, bool keepsLoops) {
 }  // namespace
 
 void specialise(llvm::Module& module) {
-  replaceFunctions(module, false);
+  replaceFunctions(module, nullptr);
 }
 
 void inlineHelpers(llvm::Module& module) {
-  replaceFunctions(module, true);
+  replaceFunctions(module, [](const BasicBlock&) { return false; });
+}
+
+void unrollLoops(llvm::Module& module, const LoopChoice& isChosen) {
+  replaceFunctions(module, isChosen);
 }
 
 }  // namespace secc::middle

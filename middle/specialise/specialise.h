@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
+
 namespace llvm {
+class BasicBlock;
 class Module;
 }  // namespace llvm
 
@@ -14,5 +17,9 @@ void specialise(llvm::Module& module);
 /// The same, but it unrolls nothing, and inlines only what is called once or is small and has no
 /// loop. A loop then shows all that one of its passes does.
 void inlineHelpers(llvm::Module& module);
+
+/// As `inlineHelpers`, but it unrolls the loops whose headers are chosen.
+using LoopChoice = std::function<bool(const llvm::BasicBlock& header)>;
+void unrollLoops(llvm::Module& module, const LoopChoice& isChosen);
 
 }  // namespace secc::middle

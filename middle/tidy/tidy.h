@@ -8,10 +8,8 @@ class Module;
 namespace secc::middle {
 
 /// Folds constants, identities such as `x + 0`, needless `phi` nodes and branches on constants.
-void foldIdentities(llvm::Module& module);
-
-/// Joins straight runs of blocks, and removes blocks that only jump on.
-void simplifyBlocks(llvm::Module& module);
+/// Then removes dead code, and joins straight runs of blocks.
+void cleanUp(llvm::Module& module);
 
 /// Removes the instructions that no effect depends on, and globals that nothing uses.
 void removeDeadCode(llvm::Module& module);

@@ -63,11 +63,11 @@ TEST(PassRunner, VerifyingNamesThePassThatBrokeTheModule) {
   const Pass faulty{"drop-terminator", [](llvm::Module& module) {
                       module.getFunction("secc.start")->back().back().eraseFromParent();
                     }};
-  ir::Program program = parse("passes/fold-identities.ll");
+  ir::Program program = parse("passes/clean-up.ll");
   Diagnostics diagnostics;
   const Options options{.passes = {.verifiesEach = true}};
   Compilation compilation{program, options, diagnostics};
-  const auto run = [&] { runPasses({&faulty, 1}, compilation); };
+  const auto run = [&] { runPasses(faulty, compilation); };
   EXPECT_THAT(run, ThrowsMessage<InternalError>(HasSubstr("`drop-terminator` leaves invalid IR")));
 }
 

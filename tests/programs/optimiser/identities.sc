@@ -1,7 +1,7 @@
 // Once `mode[0]` is a value of its own, the branch is on a constant. Its arm goes, and with it the
 // need to reduce the sum on each pass.
 // g-calls: 0
-// needs: fold-identities simplify-blocks
+// needs: clean-up
 #include <stdint.h>
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // What is never used costs nothing, and demands no bits of what is used.
 // g-calls: 1
-// needs: remove-dead-code
+// needs: clean-up
 #include <stdint.h>
 #include <stdio.h>
 
