@@ -43,6 +43,7 @@ constexpr auto kCanonicalLoops = std::to_array<Pass>({
     {"assume-other-arm", assumeOtherArm, Optimised},
     {"unroll-copies", unrollCopies, Optimised, CleanUp},
     {"remove-dead-stores", removeDeadStores, Optimised},
+    {"hoist-invariants", hoistInvariants, Optimised, CleanUp},
     {"promote-accumulators", promoteAccumulators, Optimised},
     {"inline-helpers", inlineHelpers, Optimised, CleanUp},  // It finds what those cells held first.
     {"fold-steady-values", foldSteadyValues, Optimised, CleanUp},
@@ -65,6 +66,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"inline-helpers", inlineHelpers, Optimised, CleanUp},
     {"canonicalise-loops", Pipeline(kCanonicalLoops), Optimised},
     {"rewrite-reductions", rewriteReductions, Optimised, CleanUp},
+    {"shift-rows", shiftRows, Optimised, CleanUp},
     {"expand-writes", expandWrites},
     {"specialise", specialise, Optimised, CleanUp},
     // A value in memory must be exact and whole, so every store that goes may save G calls.

@@ -13,6 +13,10 @@ namespace secc::middle {
 /// The shortest open table that is read in two levels: 25 calls against 4 + 5.
 inline constexpr int64_t kShortestSplitTable = 26;
 
+/// Where a loop reads `a[i + k]`, for an open counter i and an invariant private k, rotates the row
+/// by k once, with a barrel shifter: n log n calls for the loop, and not n for each iteration.
+void shiftRows(llvm::Module& module);
+
 /// Turns each store into a scan of its array, and a load with several indices into a scan of loads
 /// with one. `specialise` can then unroll those scans, and make a `Pick` of each load.
 void expandWrites(llvm::Module& module);

@@ -2,9 +2,11 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "middle/analysis/carriers.h"
+#include "middle/analysis/private_access.h"
 #include "middle/analysis/private_values.h"
 #include "middle/marks.h"
-#include "middle/reductions/loop_facts.h"
+#include "middle/reductions/invariants.h"
 #include "middle/reductions/reductions.h"
 #include "middle/specialise/addresses.h"
 #include "support/ir/intrinsics.h"
@@ -18,9 +20,36 @@ using Accesses = llvm::SmallVector<Instruction*, 4>;
 
 constexpr size_t kMostAccessesOfRegion = 256;
 
+/// The one `+` or `-` by which a store at a private index changes its cell, or null.
+Instruction* additionOf(Instruction& store) {
+  const Accesses steps = updateStepsOf(store);
+  const auto isNarrow = [&](const Instruction* step) { return widthOf(step) < widthOf(&store); };
+  const auto isAddition = [](const Instruction* step) { return step->isBinaryOp(); };
+  if (llvm::count_if(steps, isAddition) != 1 || llvm::any_of(steps, isNarrow)) return nullptr;
+  return *llvm::find_if(steps, isAddition);
+}
+
+/// `old + total`, by the `steps` of an update, so that an overflow gets the same checks.
+Value* addTotal(llvm::IRBuilder<>& builder, const Accesses& steps, Value* old, Value* total) {
+  for (const Instruction* step : llvm::drop_begin(steps)) {
+    Instruction* copy = nullptr;
+    if (step->isCast()) {
+      copy = step->clone();
+      copy->setOperand(0, old);
+    } else {
+      copy = llvm::BinaryOperator::CreateAdd(old, builder.CreateSExt(total, old->getType()));
+      copy->setHasNoSignedWrap(step->hasNoSignedWrap());
+      addOrigins(*copy, *step);
+    }
+    old = builder.Insert(copy);
+  }
+  return old;
+}
+
 class Promoter {
  public:
-  Promoter(LoopNest& nest, llvm::Loop& loop) : nest_(nest), facts_(nest, loop) {}
+  Promoter(LoopNest& nest, llvm::Loop& loop)
+      : nest_(nest), facts_(nest, loop), invariants_(facts_) {}
 
   void run(const PrivateValues& privateValues) {
     llvm::MapVector<unsigned, Accesses> regions;
@@ -28,8 +57,6 @@ class Promoter {
       for (Instruction& step : *block) {
         if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(step))
           regions[regionOf(step)].push_back(&step);
-        if (ir::intrinsicOf(&step) == ir::Intrinsic::Clear)
-          cleared_.insert(addresses_.of(step.getOperand(0)).object);
       }
     }
     for (const auto& [region, accesses] : regions) {
@@ -37,9 +64,13 @@ class Promoter {
       const bool isPrivate = privateValues.containsRegion(region);
       std::vector<Accesses> cells;
       for (Instruction* access : accesses) {
-        const auto* store = llvm::dyn_cast<llvm::StoreInst>(access);
-        if (store == nullptr || !isChosen(store->getValueOperand(), isPrivate)) continue;
-        Accesses cell = accessesOfCell(*access, accesses);
+        if (!llvm::isa<llvm::StoreInst>(access)) continue;
+        Accesses cell;
+        if (PrivateAccess::of(*access)) {
+          cell = accessesOfPrivateCell(*access, accesses);
+        } else if (isChosen(access->getOperand(0), isPrivate)) {
+          cell = accessesOfCell(*access, accesses);
+        }
         if (!cell.empty() && !llvm::is_contained(cells, cell)) cells.push_back(std::move(cell));
       }
       for (const Accesses& cell : cells) promote(cell, region, isPrivate);
@@ -58,11 +89,17 @@ class Promoter {
     return undiverted(llvm::getLoadStorePointerOperand(&access));
   }
 
+  bool mayShareObject(Instruction& first, Instruction& second) {
+    const Value* one = addresses_.of(addressOf(first)).object;
+    const Value* other = addresses_.of(addressOf(second)).object;
+    return one == nullptr || other == nullptr || one == other;
+  }
+
   /// None unless the address is the same in each pass, and no other access may touch it.
   Accesses accessesOfCell(Instruction& store, const Accesses& all) {
     const Address cell = addresses_.of(addressOf(store));
     if (!facts_.isInvariant(addressOf(store)) || isScratchCell(*addressOf(store)) ||
-        (cell.object != nullptr ? cleared_.contains(cell.object) : !cleared_.empty())) {
+        invariants_.mayClear(addressOf(store))) {
       return {};
     }
     Accesses found;
@@ -70,7 +107,7 @@ class Promoter {
       const Address other = addresses_.of(addressOf(*access));
       if (other.base == cell.base) {
         if (other.offset == cell.offset) found.push_back(access);
-      } else if (other.object == nullptr || cell.object == nullptr || other.object == cell.object) {
+      } else if (mayShareObject(store, *access)) {
         return {};
       }
     }
@@ -80,27 +117,30 @@ class Promoter {
     return llvm::all_of(found, isFixed) ? found : Accesses();
   }
 
-  /// Whether a test that is the same in each pass keeps `access` from its cell, as one does if the
-  /// cell is out of range.
-  Value* isBarred(llvm::IRBuilder<>& builder, Instruction& access) {
-    Value* barred = builder.getFalse();
-    const auto add = [&](Value* test, bool bars) {
-      if (!facts_.isInvariant(test)) return;
-      test = facts_.recompute(test, builder, hoisted_);
-      barred = builder.CreateOr(bars ? test : builder.CreateNot(test), barred);
-    };
-    Value* address = llvm::getLoadStorePointerOperand(&access);
-    if (address != undiverted(address)) add(llvm::cast<Instruction>(address)->getOperand(0), true);
-    for (const auto& [test, holds] : nest_.testsBefore(*access.getParent())) add(test, !holds);
-    for (llvm::BasicBlock* block : facts_.loop.blocks()) {
-      for (Instruction& step : *block) {
-        if (ir::intrinsicOf(&step) == ir::Intrinsic::Fault &&
-            nest_.dominators.dominates(&step, &access)) {
-          add(step.getOperand(0), true);
-        }
-      }
+  /// Additions commute, so where the loop does nothing else to an array, each has a sum of its own.
+  /// Otherwise all its accesses must be at the one subscript.
+  Accesses accessesOfPrivateCell(Instruction& store, const Accesses& all) {
+    const PrivateAccess cell = *PrivateAccess::of(store);
+    const Value* isOutside =
+        cell.diversion != nullptr ? cell.diversion->getCondition() : cell.subscript;
+    if (!invariants_.contains(cell.subscript) || !invariants_.contains(isOutside) ||
+        invariants_.mayClear(addressOf(store))) {
+      return {};
     }
-    return barred;
+    Accesses found;
+    bool onlyAdds = true;
+    bool isAlone = true;
+    for (Instruction* access : all) {
+      if (!mayShareObject(store, *access)) continue;
+      const std::optional<PrivateAccess> other = PrivateAccess::of(*access);
+      if (!other) return {};
+      found.push_back(access);
+      isAlone = isAlone && other->subscript == cell.subscript;
+      onlyAdds = onlyAdds && other->enabled != nullptr &&
+                 (llvm::isa<llvm::LoadInst>(access) || additionOf(*access) != nullptr);
+    }
+    if (onlyAdds) return {updateStepsOf(store).front(), &store};
+    return isAlone ? found : Accesses();
   }
 
   void promote(const Accesses& cell, unsigned region, bool isPrivate) {
@@ -110,28 +150,56 @@ class Promoter {
     builder.SetInsertPoint(facts_.loop.getLoopPreheader()->getTerminator());
     Value* isUnused = builder.getTrue();
     for (Instruction* access : cell)
-      isUnused = builder.CreateAnd(isBarred(builder, *access), isUnused);
-    Value* address = divertedIf(
-        builder, isUnused, facts_.recompute(addressOf(*cell.front()), builder, hoisted_), region);
-    llvm::LoadInst* initial = builder.CreateLoad(type, address);
-    setRegion(*initial, region);
-    if (isPrivate) markPrivate(*initial);
-    builder.CreateStore(initial, slot);
-    for (Instruction* access : cell) access->setOperand(access->getNumOperands() - 1, slot);
+      isUnused = builder.CreateAnd(invariants_.isBarred(*access), isUnused);
+    const std::optional<PrivateAccess> hidden = PrivateAccess::of(*cell.front());
+    if (hidden) builder.SetCurrentDebugLocation(cell.back()->getDebugLoc());
+    const llvm::DebugLoc place = builder.getCurrentDebugLocation();
+    Value* meant = invariants_.hoist(hidden ? hidden->subscript : addressOf(*cell.front()));
+    Value* address = divertedIf(builder, isUnused, meant, region);
+    const auto load = [&](Value* from) {
+      llvm::LoadInst* value = builder.CreateLoad(type, from);
+      setRegion(*value, region);
+      if (isPrivate) markPrivate(*value);
+      return value;
+    };
+    // A sum starts from 0, so its cell is not read before the loop.
+    const bool isSum = hidden && cell.size() == 2 && llvm::isa<llvm::StoreInst>(cell.back()) &&
+                       additionOf(*cell.back()) != nullptr;
+    const Accesses steps = isSum ? updateStepsOf(*cell.back()) : Accesses();
+    builder.CreateStore(
+        isSum ? static_cast<Value*>(llvm::Constant::getNullValue(type)) : load(address), slot);
+    for (Instruction* access : cell) redirect(*access, *slot);
 
     llvm::SmallVector<llvm::BasicBlock*> exits;
     facts_.loop.getUniqueExitBlocks(exits);
     for (llvm::BasicBlock* exit : exits) {
       builder.SetInsertPoint(exit, exit->getFirstInsertionPt());
-      setRegion(*builder.CreateStore(builder.CreateLoad(type, slot), address), region);
+      Value* value = builder.CreateLoad(type, slot);
+      if (hidden) {
+        builder.SetCurrentDebugLocation(place);
+        Value* masked =
+            ir::emit(builder, ir::Intrinsic::Masked, meant->getType(), {meant, builder.getTrue()});
+        address = divertedIf(builder, isUnused, masked, region);
+      }
+      if (isSum) value = addTotal(builder, steps, load(address), value);
+      setRegion(*builder.CreateStore(value, address), region);
     }
+  }
+
+  static void redirect(Instruction& access, llvm::AllocaInst& slot) {
+    const std::optional<PrivateAccess> hidden = PrivateAccess::of(access);
+    if (hidden && llvm::isa<llvm::StoreInst>(access)) {
+      llvm::IRBuilder<> builder(&access);
+      Value* old = builder.CreateLoad(slot.getAllocatedType(), &slot);
+      access.setOperand(0, builder.CreateSelect(hidden->enabled, access.getOperand(0), old));
+    }
+    access.setOperand(access.getNumOperands() - 1, &slot);
   }
 
   LoopNest& nest_;
   const LoopFacts facts_;
+  Invariants invariants_;
   Addresses addresses_;
-  ValueSet cleared_;
-  ValueMap hoisted_;
   std::vector<llvm::AllocaInst*> slots_;
 };
 

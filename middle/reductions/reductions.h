@@ -18,7 +18,12 @@ void assumeOtherArm(llvm::Module& module);
 /// itself.
 void unrollCopies(llvm::Module& module);
 
-/// Keeps a cell in a `phi` while a loop makes private choices in it.
+/// Does private work before a loop if no iteration changes it, also where it needs a load or is
+/// under a private condition.
+void hoistInvariants(llvm::Module& module);
+
+/// Keeps a cell in a `phi` while a loop makes private choices in it. So too with a cell at an
+/// invariant private index, which then takes one scan after the loop, and none in it.
 void promoteAccumulators(llvm::Module& module);
 
 /// Replaces a carried value that is the same whatever is chosen, such as the array into which a

@@ -1,0 +1,76 @@
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include "middle/analysis/private_values.h"
+#include "middle/reductions/invariants.h"
+#include "middle/reductions/reductions.h"
+#include "support/ir/intrinsics.h"
+
+namespace secc::middle {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+
+/// Whether a private `step` may take a request.
+bool isCostly(const Instruction& step) {
+  return !llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::CastInst, llvm::LoadInst>(step) ||
+         (llvm::isa<llvm::LoadInst>(step) &&
+          ir::intrinsicOf(undiverted(step.getOperand(0))) == ir::Intrinsic::Subscript);
+}
+
+/// The check of a private index is (below && p) + (above && p). If only the predicate p changes,
+/// (below + above) && p takes one call in each iteration, not two.
+void joinBoundsTests(Instruction& fault, Invariants& invariants) {
+  using namespace llvm::PatternMatch;
+  Value* below = nullptr;
+  Value* above = nullptr;
+  Value* predicate = nullptr;
+  Value* sum = fault.getOperand(0);
+  if (!match(sum, m_NUWAdd(m_Select(m_Value(below), m_Value(predicate), m_Zero()),
+                           m_Select(m_Value(above), m_Deferred(predicate), m_Zero()))) ||
+      !invariants.contains(below) || !invariants.contains(above) ||
+      invariants.contains(predicate)) {
+    return;
+  }
+  llvm::IRBuilder<> builder(llvm::cast<Instruction>(sum));
+  sum->replaceAllUsesWith(builder.CreateLogicalAnd(builder.CreateNUWAdd(below, above), predicate));
+}
+
+void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
+  Invariants invariants(facts);
+  // The rest needs no load, so `placeComputations` moves it once the lowering has fused what it
+  // can.
+  ValueSet needsLoad;
+  std::vector<Instruction*> work;
+  std::vector<Instruction*> faults;
+  for (llvm::BasicBlock* block : facts.loop.blocks()) {
+    for (Instruction& step : *block) {
+      if (ir::intrinsicOf(&step) == ir::Intrinsic::PrivateFault) faults.push_back(&step);
+      const auto isListed = [&](const Value* value) { return needsLoad.contains(value); };
+      if (!invariants.contains(&step) ||
+          !(llvm::isa<llvm::LoadInst>(step) || llvm::any_of(step.operand_values(), isListed))) {
+        continue;
+      }
+      needsLoad.insert(&step);
+      if (privateValues.contains(&step) && isCostly(step)) work.push_back(&step);
+    }
+  }
+  for (Instruction* step : work) {
+    if (Value* hoisted = invariants.hoist(step); hoisted != step) step->replaceAllUsesWith(hoisted);
+  }
+  for (Instruction* fault : faults) joinBoundsTests(*fault, invariants);
+}
+
+}  // namespace
+
+void hoistInvariants(llvm::Module& module) {
+  const PrivateValues privateValues(module);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    const LoopNest nest(function);
+    for (llvm::Loop* loop : nest.outerFirst()) hoistFrom(LoopFacts(nest, *loop), privateValues);
+  }
+}
+
+}  // namespace secc::middle
