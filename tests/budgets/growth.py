@@ -86,6 +86,27 @@ def check_qsort_round_trips(secc):
     require(trips <= 150, f"128 structs take {trips} round trips")
 
 
+def check_loop_budget(secc, program, flags, inputs, budget):
+    source = ROOT / f"tests/programs/loops/{program}.sc"
+    with scratch_folder() as folder:
+        data = write_inputs(folder / "inputs.json", inputs)
+        calls = secc.g_calls(source, "-O3", *flags, "--input", data)
+    require(calls <= budget, f"it takes {calls} G calls; the budget is {budget}")
+
+
+def loop_checks(secc):
+    """The limits that docs/language.md states."""
+    tables = {"people": [{"id": 0, "age": 0}] * 100, "claims": [{"id": 0, "cost": 0}] * 100}
+    items = {"weight": [1] * 10, "worth": [1] * 10}
+    sizes = ["-DCAPACITY=250", "-DITEMS=10"]
+    check = partial(partial, check_loop_budget, secc)
+    return {
+        "A join of 100 by 100": check("join", [], tables, 44_000),
+        "A knapsack": check("knapsack", sizes, items, 36_000),
+        "A knapsack in place": check("knapsack", [*sizes, "-DIN_PLACE"], items, 36_000),
+    }
+
+
 def check_heap_is_reused(secc):
     """The blocks together are four times as large as the heap."""
     with scratch_folder() as folder:
@@ -103,4 +124,4 @@ def growth_checks(secc):
     checks["Memory of remembered bits"] = partial(check_remembered_bits_take_little_memory, secc)
     checks["Round trips of qsort"] = partial(check_qsort_round_trips, secc)
     checks["Reuse of the heap"] = partial(check_heap_is_reused, secc)
-    return checks
+    return checks | loop_checks(secc)

@@ -1,5 +1,5 @@
 // An index that is far outside, where C does not read.
-// g-calls: 90
+// g-calls: 96
 // needs: split-lookups
 #include <stdint.h>
 #include <stdio.h>
