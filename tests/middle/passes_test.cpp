@@ -1,10 +1,11 @@
-// Runs each pass alone on `passes/PASS.ll`, whose comments say what must happen to a piece of text:
-// `; removes: TEXT`, `; adds: TEXT` or `; keeps: TEXT`.
+// Runs each pass alone on `passes/PASS.ll` and `passes/PASS.CASE.ll`. FileCheck judges the result.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Program.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include <filesystem>
@@ -28,28 +29,23 @@ ir::Program parse(const std::string& path) {
   return program;
 }
 
-void checkPassOn(const std::filesystem::path& path) {
-  ir::Program program = parse(path);
-  const std::string before = ir::toText(program);
-  runPass(path.stem().string(), program);
-  const std::string after = ir::toText(program);
-
-  size_t changes = 0;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    const auto [verb, text] = llvm::StringRef(line).split("; ").second.split(": ");
-    if (verb != "removes" && verb != "adds" && verb != "keeps") continue;
-    EXPECT_EQ(llvm::StringRef(before).contains(text), verb != "adds") << line;
-    EXPECT_EQ(llvm::StringRef(after).contains(text), verb != "removes") << line << '\n' << after;
-    changes += verb != "keeps" ? 1 : 0;
-  }
-  EXPECT_GT(changes, 0U);
+bool passesChecks(const ir::Program& program, const std::string& checks, bool explains) {
+  llvm::SmallString<128> path;
+  if (llvm::sys::fs::createTemporaryFile("secc-pass", "ll", path)) throw Error("no temporary file");
+  const llvm::FileRemover remover(path);
+  std::ofstream(path.c_str()) << ir::toText(program);
+  const auto errors = explains ? std::nullopt : std::optional<llvm::StringRef>("");
+  return llvm::sys::ExecuteAndWait(SECC_FILECHECK, {"FileCheck", checks}, std::nullopt,
+                                   {path.str(), std::nullopt, errors}) == 0;
 }
 
 TEST(Passes, DoWhatTheirFilesSay) {
   for (const auto& entry : std::filesystem::directory_iterator("passes")) {
     SCOPED_TRACE(entry.path());
-    checkPassOn(entry.path());
+    ir::Program program = parse(entry.path());
+    EXPECT_FALSE(passesChecks(program, entry.path(), false)) << "it holds without the pass";
+    runPass(entry.path().stem().stem().string(), program);
+    EXPECT_TRUE(passesChecks(program, entry.path(), true));
   }
 }
 
@@ -63,7 +59,7 @@ TEST(PassRunner, VerifyingNamesThePassThatBrokeTheModule) {
   const Pass faulty{"drop-terminator", [](llvm::Module& module) {
                       module.getFunction("secc.start")->back().back().eraseFromParent();
                     }};
-  ir::Program program = parse("passes/clean-up.ll");
+  ir::Program program = parse("passes/clean-up.folds.ll");
   Diagnostics diagnostics;
   const Options options{.passes = {.verifiesEach = true}};
   Compilation compilation{program, options, diagnostics};

@@ -1,6 +1,8 @@
+; A loop and a call on constants are run.
+
 declare void @secc.exit(i32)
 
-define internal i32 @twice(i32 %x) {  ; removes: @twice
+define internal i32 @twice(i32 %x) {
   %sum = add i32 %x, %x
   ret i32 %sum
 }
@@ -9,11 +11,13 @@ define void @secc.start() {
 entry:
   br label %loop
 loop:
-  %power = phi i32 [ 1, %entry ], [ %next, %loop ]  ; removes: phi
+  %power = phi i32 [ 1, %entry ], [ %next, %loop ]
   %next = call i32 @twice(i32 %power)
   %again = icmp slt i32 %next, 5
   br i1 %again, label %loop, label %end
 end:
-  call void @secc.exit(i32 %next)  ; adds: @secc.exit(i32 8)
+  call void @secc.exit(i32 %next)
   ret void
 }
+; CHECK-NOT: {{@twice|phi}}
+; CHECK: @secc.exit(i32 8)
