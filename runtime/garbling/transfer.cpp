@@ -130,6 +130,13 @@ Labels TransferReceiver::extend(uint64_t number, const BitString& choices,
                                 std::span<char> message) const {
   ensure(message.size() == extensionBytes(choices.size()), "the transfers have their room");
   if (choices.size() == 0) return {};
+  const Matrix matrix = correct(number, choices, message);
+  prove(number, matrix, message);
+  return rowsOf(matrix.columns, choices.size());
+}
+
+TransferReceiver::Matrix TransferReceiver::correct(uint64_t number, const BitString& choices,
+                                                   std::span<char> message) const {
   const GateKernel& kernel = chosenGateKernel();
   const size_t blocks = blocksFor(choices.size());
   Labels bits(blocks, Label{});
@@ -144,7 +151,13 @@ Labels TransferReceiver::extend(uint64_t number, const BitString& choices,
     for (size_t at = 0; at < blocks; ++at) total[at] = total[at] ^ bits[at];
     std::memcpy(&message[tree * blocks * sizeof(Label)], total.data(), blocks * sizeof(Label));
   }
+  return {std::move(bits), std::move(columns)};
+}
 
+void TransferReceiver::prove(uint64_t number, const Matrix& matrix, std::span<char> message) const {
+  const GateKernel& kernel = chosenGateKernel();
+  const auto& [bits, columns] = matrix;
+  const size_t blocks = bits.size();
   const std::string_view corrections(message.data(), message.size() - sizeof(Proof));
   const Labels weights = challengeOf({&hashKey_, {0, number}}, corrections, blocks);
   std::array<Label, kColumns> hashes;
@@ -154,7 +167,6 @@ Labels TransferReceiver::extend(uint64_t number, const BitString& choices,
   const Proof proof{kernel.innerProduct(bits.data(), weights.data(), blocks),
                     sha256(&hashes, sizeof(hashes))};
   std::memcpy(&message[corrections.size()], &proof, sizeof(proof));
-  return rowsOf(columns, choices.size());
 }
 
 ChosenPads TransferReceiver::padsOf(uint64_t number, std::span<const Label> labels) const {

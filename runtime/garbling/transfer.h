@@ -56,6 +56,14 @@ class TransferReceiver {
   /// The labels for `choices`. It fills `message`, which has `extensionBytes`.
   Labels extend(uint64_t number, const BitString& choices, std::span<char> message) const;
 
+  /// The two steps of that: the choices are fixed, and then proven to be the same in every column.
+  struct Matrix {
+    Labels choices;
+    Labels columns;
+  };
+  Matrix correct(uint64_t number, const BitString& choices, std::span<char> message) const;
+  void prove(uint64_t number, const Matrix& matrix, std::span<char> message) const;
+
   Gates evaluator(uint64_t number, std::string_view table) const {
     return Gates::evaluator({&hashKey_, {0, number}}, table);
   }

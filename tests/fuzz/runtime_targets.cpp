@@ -54,6 +54,13 @@ void enc(std::string_view bytes) {
     EncReader reader(LineReader::ofText("fuzz.enc", std::string(bytes), kMaxEncLineBytes), key);
     while (reader.next()) continue;
   });
+  accepts([&] {
+    EncReader reader(LineReader::ofText("fuzz.enc", std::string(bytes), kMaxEncLineBytes), key);
+    const EncHeader& header = reader.header();
+    if (header.cells != Cells::Shares || header.program || !reader.next()) return;
+    for (size_t left = bytes.size() % 16; left > 0; --left) reader.takeBits(1 + bytes.size() % 128);
+    reader.isAtEnd();
+  });
 }
 
 void key(std::string_view bytes) {
@@ -117,7 +124,8 @@ Targets targets() {
           {"key", key},
           {"json", json},
           {"table", table},
-          {"oracle", openProtocol},
+          {"greeting", greeting},
+          {"shares", sharesSession},
           {"blind-request", blindRequest},
           {"blind-answers", blindAnswers}};
 }

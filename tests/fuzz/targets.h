@@ -24,7 +24,8 @@ bool accepts(const Parser& parse) {
   }
 }
 
-void openProtocol(std::string_view bytes);
+void greeting(std::string_view bytes);
+void sharesSession(std::string_view bytes);
 void blindRequest(std::string_view bytes);
 void blindAnswers(std::string_view bytes);
 

@@ -1,4 +1,5 @@
 add_subdirectory(crypto)
+add_subdirectory(garbling)
 add_subdirectory(formats)
 add_subdirectory(data)
 add_subdirectory(client)

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "runtime/crypto/paillier.h"
+#include "runtime/crypto/packing.h"
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/random.h"
 #include "runtime/crypto/trapdoor.h"
@@ -123,17 +124,32 @@ TEST(Encryption, CoversEveryQuadraticClass) {
   }
 }
 
-// Modulo p, the sign of 2^k is bit k + 1 of 1/p.
-TEST(Trapdoor, TakesSignsModuloNAndNotModuloAPrime) {
+// An answer modulo one prime would give that prime away.
+TEST(Trapdoor, DecryptsModuloNAndNotModuloAPrime) {
   const PrivateKey key = PrivateKey::generate(512);
-  Numbers plaintexts = {0, key.p(), -key.p(), key.q(), -key.q()};
-  for (unsigned exponent = 250; exponent < 510; exponent += 5) {
-    plaintexts.insert(plaintexts.end(), {twoTo(exponent), -twoTo(exponent)});
+  Numbers plaintexts = {0, key.p(), key.q()};
+  for (unsigned exponent = 250; exponent < 510; exponent += 5) plaintexts.push_back(twoTo(exponent));
+  Numbers found;
+  for (const Limbs& limbs : key.trapdoor().plaintexts(key.encrypt(plaintexts))) {
+    found.push_back(toNumber(limbs));
   }
-  const std::vector<SecretSign> signs = key.trapdoor().signs(key.encrypt(plaintexts));
-  for (size_t index = 0; index < plaintexts.size(); ++index) {
-    EXPECT_EQ(signs[index].isPositive, plaintexts[index] > 0) << index;
-    EXPECT_EQ(signs[index].isNegative, plaintexts[index] < 0) << index;
+  EXPECT_EQ(found, plaintexts);
+}
+
+// The key holder can read a ciphertext's randomness, which is the ciphertext modulo N.
+TEST(Packs, HaveFreshRandomnessAtEveryLength) {
+  const PublicKey& key = testKey().publicKey();
+  for (const size_t count : {1, 3, 20, 400}) {
+    for (const port::Bound bound : {port::Bound::below(8), port::Bound::none()}) {
+      const std::vector<Operand> operands(count, {key.unhidden(5), bound});
+      std::set<mpz_class> seen = {1};
+      for (int time = 0; time < 2; ++time) {
+        for (const Pack& pack :
+             maskAndPack(key, operands, std::bind_front(&PublicKey::freshZeros, &key)).packs) {
+          EXPECT_TRUE(seen.insert(pack.ciphertext % key.modulus()).second) << count;
+        }
+      }
+    }
   }
 }
 

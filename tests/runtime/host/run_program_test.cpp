@@ -1,89 +1,22 @@
 #include "runtime/host/run_program.h"
 
 #include <deque>
-#include <tuple>
 
-#include "tests/runtime/fixtures.h"
+#include "runtime/host/rehearsal.h"
+#include "tests/runtime/host/test_host.h"
 #include "tests/runtime/machine/plain_machine.h"
 
 namespace secc::runtime {
 namespace {
 
-using port::Tag;
-
-constexpr port::ValueFormat kPrivate{.bits = 32, .isPrivate = true};
-constexpr port::ValueFormat kOpen{.bits = 32};
-
-const mpz_class& n() {
-  return testKey().publicKey().modulus();
-}
-
-class CompiledProgram : public ProgramBuilder {
- public:
-  CompiledProgram() : ProgramBuilder(n()) {}
-
-  void record(Tag tag, int64_t field) {
-    writeConstant(static_cast<int64_t>(tag));
-    writeConstant(field);
-  }
-
-  void output(int64_t source, port::ValueFormat format = kPrivate) {
-    record(Tag::Value, format.encode());
-    write(source);
-  }
-
-  /// The answers replace the values.
-  void select(int64_t tested, const std::vector<int64_t>& values, int64_t positiveCount) {
-    record(Tag::Select, positiveCount);
-    writeConstant(std::ssize(values) - positiveCount);
-    write(tested);
-    for (const int64_t value : values) write(value);
-    for (const int64_t value : values) read(value);
-  }
-
-  Image exit() {
-    record(Tag::Exit, 0);
-    return finish();
-  }
-};
-
-/// The world of one run.
-struct Host final : InputSource, RecordSink {
-  explicit Host(const Numbers& ciphertexts = {}) {
-    for (const mpz_class& x : ciphertexts) inputs.push_back({x, true});
-  }
-
-  RunCounts run(const Image& image, Oracle* oracle = nullptr) {
-    return runProgram(image, manifest, *this, oracle, *this, options);
-  }
-
-  std::optional<PortItem> next() override {
-    if (inputs.empty()) return {};
-    PortItem item = inputs.front();
-    inputs.pop_front();
-    return item;
-  }
-  void add(Record record) override {
-    const auto& [kind, operand, item] = std::tie(record.kind, record.operand, record.item);
-    if (kind == RecordKind::Print) log += "print " + std::to_string(operand) + ", ";
-    if (kind == RecordKind::Value)
-      log += item.isCiphertext ? "private, " : item.number.get_str() + ", ";
-    if (kind == RecordKind::Fault) log += "fault " + std::to_string(operand);
-    if (kind == RecordKind::PrivateFault) log += "maybe " + std::to_string(operand) + ", ";
-    if (kind == RecordKind::Exit) log += "exit " + std::to_string(operand);
-    if (item.isCiphertext) results.push_back(item.number);
-  }
-
-  Manifest manifest;
-  RunOptions options;
-  std::deque<PortItem> inputs;
-  std::string log;
-  Numbers results;
+struct FakeOracle : Oracle {
+  Session& session() override { throw RunError("this oracle has no shares"); }
+  uint64_t bytes() const override { return 0; }
 };
 
 /// Answers that depend on the request and the position alone, so that two runs can be compared
 /// number by number however they batch their requests.
-struct ScramblingOracle final : Oracle {
+struct ScramblingOracle final : FakeOracle {
   Numbers answer(const Batch& batch) override {
     Numbers answers;
     for (const Request& request : batch.requests) {
@@ -100,8 +33,6 @@ struct ScramblingOracle final : Oracle {
     batchSizes.push_back(answers.size());
     return answers;
   }
-  bool isBlind() const override { return false; }
-  uint64_t bytes() const override { return 0; }
 
   std::vector<size_t> batchSizes;
 };
@@ -241,14 +172,12 @@ TEST(RunProgram, SendsIndependentRequestsInOneRoundTrip) {
 }
 
 TEST(RunProgram, AsksForTheTotalOfAnswersThatFlowOnlyIntoOneSum) {
-  struct Spy final : Oracle {
+  struct Spy final : FakeOracle {
     Numbers answer(const Batch& batch) override { return real->answer(batch); }
     std::vector<Residue> answerInRing(const ResidueRing& ring, RingBatch batch) override {
       totalOf = batch.totalOf;
       return Oracle::answerInRing(ring, std::move(batch));
     }
-    bool isBlind() const override { return true; }
-    uint64_t bytes() const override { return 0; }
 
     std::unique_ptr<Oracle> real = makeLocalOracle(testKey());
     std::vector<uint32_t> totalOf;
@@ -273,7 +202,7 @@ TEST(RunProgram, HasABoundedScheduleThatIgnoresPrivateData) {
 
 TEST(RunProgram, ARehearsalCountsWhatTheRunDoes) {
   Host host(encryptedTable(5000, 0));
-  const RunCounts counts = rehearse(retrieval(5000), {}, host, std::nullopt);
+  const RunCounts counts = rehearse(retrieval(5000), {}, host, Cells::Ciphertexts, std::nullopt).counts;
   EXPECT_EQ(counts.gCalls, 10000);
   EXPECT_EQ(counts.roundTrips, 2);
 }
@@ -300,13 +229,11 @@ Image alternatingProducts(int64_t count) {
 }
 
 TEST(RunProgram, MasksEachFactorOnceAndAsksForASumOfProducts) {
-  struct Spy final : Oracle {
+  struct Spy final : FakeOracle {
     Numbers answer(const Batch& batch) override {
       sizes = {batch.operands.size(), batch.requests.size()};
       return real->answer(batch);
     }
-    bool isBlind() const override { return true; }
-    uint64_t bytes() const override { return 0; }
 
     std::unique_ptr<Oracle> real = makeLocalOracle(testKey());
     std::vector<size_t> sizes;
@@ -334,6 +261,7 @@ TEST(RunProgram, DeliversRecordsInOrder) {
   program.record(Tag::Fault, 9);
 
   Host host(testKey().encrypt(Numbers{1}));
+  host.options.tellsEachFault = true;
   host.inputs.push_back({-twoTo(63), false});
   host.run(program.finish());
   EXPECT_EQ(host.log, "print 4, private, -9223372036854775808, maybe 2, fault 9");

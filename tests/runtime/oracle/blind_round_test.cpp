@@ -1,11 +1,12 @@
 #include "runtime/oracle/blind_round.h"
 
 #include <functional>
+#include <set>
 
-#include "runtime/oracle/key_holder.h"
 #include "runtime/oracle/oracle.h"
 #include "support/numbers.h"
 #include "tests/runtime/fixtures.h"
+#include "tests/runtime/oracle/tapped_session.h"
 
 namespace secc::runtime {
 namespace {
@@ -118,15 +119,17 @@ TEST(BlindRound, AnswersEveryKindOfRequest) {
   }
 }
 
-/// Both sides of a session, with the host's view laid open.
-struct Parties {
-  BlindRound start(const Batch& batch) {
-    return {batch, key, transfers, std::bind_front(&PublicKey::freshZeros, &key), 0};
-  }
+/// One round, with the host's view laid open.
+struct OpenRound {
+  explicit OpenRound(const Batch& batch)
+      : round(batch, key, tapped.session.transfers(), tapped.session.nextExtension(),
+              std::bind_front(&PublicKey::freshZeros, &key)),
+        answer(tapped.keyHolder.take(wire::Kind::Batch, round.message()).value()) {}
 
   const PublicKey& key = testKey().publicKey();
-  KeyHolder keyHolder{testKey(), nullptr};
-  TransferReceiver transfers{keyHolder.reply({wire::Kind::OpenRequest}).payload};
+  TappedSession tapped{testKey()};
+  BlindRound round;
+  std::string answer;
 };
 
 TEST(BlindRound, TheHostsShareOfASignSaysNothingOfTheSign) {
@@ -134,16 +137,14 @@ TEST(BlindRound, TheHostsShareOfASignSaysNothingOfTheSign) {
     const Batch batch{{{testKey().encrypt(Numbers{x})[0], Bound::below(1)},
                        {testKey().publicKey().unhidden(1), Bound::open()}},
                       {1000, Selection{0, {{{1}, {1}}}}}};
-    Parties parties;
-    const BlindRound round = parties.start(batch);
-    const wire::Message reply = parties.keyHolder.reply(
-        {wire::Kind::BlindRequest, wire::encodeBlindRequest(round.request(), parties.key)});
-    const wire::Answers answers = wire::parseAnswers(reply.payload, round.due(), parties.key);
-    const Numbers theirs = testKey().decrypt(answers.ciphertexts);
+    const OpenRound open(batch);
+    const std::string_view replies =
+        std::string_view(open.answer).substr(open.answer.size() - 2000 * wire::numberBytes(open.key));
+    const Numbers theirs = testKey().decrypt(wire::Reader(replies).ciphertexts(2000, open.key));
 
     std::array<int, 2> ones{};
     auto their = theirs.begin();
-    for (const std::vector<Limbs>& shares : round.shares(answers)) {
+    for (const std::vector<Limbs>& shares : open.round.shares(open.answer)) {
       for (const int side : {Selection::kPositive, Selection::kNegative}) {
         const mp_limb_t own = shares[side].front();
         ASSERT_EQ(own != *their++, x == 1 - 2 * side);
@@ -154,19 +155,41 @@ TEST(BlindRound, TheHostsShareOfASignSaysNothingOfTheSign) {
   }
 }
 
+TEST(BlindRound, TheHostDoesTheSameWorkForBothValuesOfItsShare) {
+  const Numbers x = testKey().encrypt(Numbers{1, 5});
+  const Batch batch{{{x[0], Bound::below(4)}, {x[1], Bound::below(4)}},
+                    {Selection{0, {{{1}, {}}}}}};
+  // For each operation, the signs of its weights: a negative one takes an inverse.
+  using Work = std::vector<std::vector<int>>;
+  std::array<std::set<Work>, 2> workOfShare;
+  for (int time = 0; time < 8 || workOfShare[0].empty() || workOfShare[1].empty(); ++time) {
+    const OpenRound open(batch);
+    Work work;
+    const auto counting = [&](const PublicKey& key, std::span<const Combination> operations) {
+      for (const Combination& operation : operations) {
+        work.push_back({sgn(operation.constant)});
+        for (const auto& term : operation.terms) work.back().push_back(sgn(term.weight));
+      }
+      return combine(key, operations);
+    };
+    ASSERT_EQ(testKey().decrypt(open.round.finish(open.answer, counting)), Numbers{5});
+    workOfShare.at(open.round.shares(open.answer)[0][0][0]).insert(work);
+  }
+  EXPECT_THAT(workOfShare[0], testing::ElementsAre(testing::SizeIs(2)));
+  EXPECT_EQ(workOfShare[0], workOfShare[1]);
+}
+
 TEST(BlindRound, ARequestHasOneEncodingAndNoPartOfItPasses) {
   const RandomBatch random(testKey(), 1);
-  Parties parties;
-  const std::string payload =
-      wire::encodeBlindRequest(parties.start(random.batch).request(), parties.key);
-  const auto parse = [&](const std::string& bytes) {
-    return wire::parseBlindRequest(bytes, parties.key);
-  };
-  EXPECT_EQ(wire::encodeBlindRequest(parse(payload), parties.key), payload);
+  const OpenRound open(random.batch);
+  wire::Reader reader(open.round.message());
+  std::string payload;
+  wire::appendBlindRequest(payload, wire::readBlindRequest(reader, open.key), open.key);
+  EXPECT_EQ(payload + std::string(reader.bytes(reader.remaining())), open.round.message());
   for (size_t size = 0; size < payload.size(); size += 1 + size / 16) {
-    EXPECT_THROW(parse(payload.substr(0, size)), wire::Malformed) << size;
+    wire::Reader cut(std::string_view(payload).substr(0, size));
+    EXPECT_THROW(wire::readBlindRequest(cut, open.key), Malformed) << size;
   }
-  EXPECT_THROW(parse(payload + '\0'), wire::Malformed);
 }
 
 }  // namespace

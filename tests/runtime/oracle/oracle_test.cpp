@@ -15,10 +15,9 @@
 #include "runtime/crypto/parallel.h"
 #include "runtime/oracle/channel.h"
 #include "runtime/oracle/child_process.h"
-#include "runtime/oracle/key_holder.h"
 #include "runtime/oracle/messages.h"
-#include "runtime/oracle/transfer.h"
 #include "tests/runtime/fixtures.h"
+#include "tests/runtime/oracle/tapped_session.h"
 
 namespace secc::runtime {
 namespace {
@@ -29,40 +28,20 @@ const PublicKey& publicKey() {
   return testKey().publicKey();
 }
 
-constexpr OracleOptions kOpen{OracleProtocol::Open};
-
 /// `count` requests for (m > 0 ? 5 : 0) and (m < 0 ? -7 : 0), all on the same ciphertexts.
 Batch requests(const mpz_class& m, size_t count = 1, const PrivateKey& key = testKey()) {
   const Numbers x = key.encrypt(Numbers{m, 5, -7});
   return {{{x[0], {}}, {x[1], {}}, {x[2], {}}}, {count, Selection{0, {{{1}, {2}}}}}};
 }
 
-std::string framed(const wire::Message& message) {
-  return wire::encodeHeader(message) + message.payload;
+std::string framed(wire::Kind kind, const std::string& payload = {}) {
+  return wire::encodeHeader({kind, payload.size()}) + payload;
 }
 
-std::string openRequest(const Batch& batch) {
-  return framed({wire::Kind::OpenRequest, wire::encodeOpenRequest(batch, publicKey())});
-}
-
-std::string openAnswers(const Numbers& answers) {
-  return framed({wire::Kind::OpenAnswers, wire::encodeAnswers({{}, answers}, publicKey())});
-}
-
-class EitherProtocol : public testing::TestWithParam<OracleProtocol> {
- protected:
-  static std::unique_ptr<Oracle> oracleFor(const PrivateKey& key) {
-    return makeLocalOracle(key, {GetParam()});
-  }
-};
-
-INSTANTIATE_TEST_SUITE_P(Oracle, EitherProtocol,
-                         testing::Values(OracleProtocol::Open, OracleProtocol::Blind));
-
-TEST_P(EitherProtocol, SelectsBySignWithEveryKindOfKey) {
+TEST(Oracle, SelectsBySignWithEveryKindOfKey) {
   for (const unsigned bits : {256, 257, 386, 1024}) {
     const PrivateKey key = PrivateKey::generate(bits);
-    const auto oracle = oracleFor(key);
+    const auto oracle = makeLocalOracle(key);
     for (const mpz_class& m : Numbers{0, 1, -1, twoTo(64), twoTo(192) - 1, 1 - twoTo(192)}) {
       EXPECT_EQ(key.decrypt(oracle->answer(requests(m, 1, key))),
                 (Numbers{m > 0 ? 5 : 0, m < 0 ? -7 : 0}))
@@ -71,8 +50,8 @@ TEST_P(EitherProtocol, SelectsBySignWithEveryKindOfKey) {
   }
 }
 
-TEST_P(EitherProtocol, AnswersWhateverThePlaintext) {
-  const auto oracle = oracleFor(testKey());
+TEST(Oracle, AnswersWhateverThePlaintext) {
+  const auto oracle = makeLocalOracle(testKey());
   for (const mpz_class& m :
        Numbers{publicKey().modulus() / 2, twoTo(192), -twoTo(300), testKey().p()}) {
     EXPECT_THAT(testKey().decrypt(oracle->answer(requests(m))),
@@ -80,8 +59,8 @@ TEST_P(EitherProtocol, AnswersWhateverThePlaintext) {
   }
 }
 
-TEST_P(EitherProtocol, NeverRepeatsAnAnswer) {
-  const auto oracle = oracleFor(testKey());
+TEST(Oracle, NeverRepeatsAnAnswer) {
+  const auto oracle = makeLocalOracle(testKey());
   std::set<mpz_class> seen = {1};
   Batch batch = requests(1, 0);
   for (const Operand& operand : batch.operands) seen.insert(operand.ciphertext);
@@ -92,7 +71,7 @@ TEST_P(EitherProtocol, NeverRepeatsAnAnswer) {
 }
 
 // If all randomisers had the symbol +1, an answer would have y's symbol exactly when y was chosen.
-TEST_P(EitherProtocol, JacobiSymbolOfAnAnswerSaysNothingAboutTheSign) {
+TEST(Oracle, JacobiSymbolOfAnAnswerSaysNothingAboutTheSign) {
   const auto symbol = [](const mpz_class& x) {
     return mpz_jacobi(x.get_mpz_t(), publicKey().modulus().get_mpz_t());
   };
@@ -101,53 +80,43 @@ TEST_P(EitherProtocol, JacobiSymbolOfAnAnswerSaysNothingAboutTheSign) {
   for (const int m : {1, -1}) {
     const Batch batch{{{testKey().encrypt(Numbers{m})[0], {}}, {y, {}}},
                       {1000, Selection{0, {{{1}, {}}}}}};
-    const Numbers answers = oracleFor(testKey())->answer(batch);
+    const Numbers answers = makeLocalOracle(testKey())->answer(batch);
     EXPECT_NEAR(std::ranges::count(answers, -1, symbol), 500, 105);  // 6.6 deviations.
   }
 }
 
-TEST_P(EitherProtocol, StopsWhenCancelled) {
+TEST(Oracle, StopsWhenCancelled) {
   const std::atomic<bool> cancel = true;
-  const OracleOptions options{.protocol = GetParam(), .cancel = &cancel};
+  const OracleOptions options{.cancel = &cancel};
   EXPECT_THAT([&] { makeLocalOracle(testKey(), options)->answer(requests(1)); },
               throwsSaying<RunError>("interrupted"));
 }
 
 TEST(Wire, HasTheDocumentedLayout) {
   using namespace std::string_literals;
-  const std::string padding(wire::numberBytes(publicKey()) - 2, '\0');
-  const Batch batch{{{0x0102, {}}, {3, {}}}, {Selection{0, {{{}, {1}}}}}};
-  const std::string payload = "\0\0\0\0\0\0\0\1"s + padding + "\1\2" + padding + "\0\3"s;
-  EXPECT_EQ(openRequest(batch), "Q\0\0\0"s + static_cast<char>(payload.size()) + payload);
-  EXPECT_EQ(wire::parseOpenRequest(payload, publicKey()).requests, batch.requests);
   EXPECT_EQ(wire::encodeGreeting(wire::Role::Host, publicKey()),
-            "SECCHOST\0\0\0\1"s + publicKey().fingerprint());
-}
-
-TEST(Wire, RefusesEveryCutOffRequestAndFalseCount) {
-  const std::string payload = wire::encodeOpenRequest(requests(1), publicKey());
-  for (size_t size = 1; size < payload.size(); ++size) {
-    EXPECT_THROW(wire::parseOpenRequest(payload.substr(0, size), publicKey()), wire::Malformed);
-  }
-  EXPECT_THROW(wire::parseOpenRequest(std::string(500, '\xff'), publicKey()), wire::Malformed);
-  EXPECT_THROW(wire::parseHeader("Q\xff\xff\xff\xff"), wire::Malformed);
+            "SECCHOST\0\0\0\3"s + publicKey().fingerprint());
+  EXPECT_EQ(wire::encodeHeader({wire::Kind::Tape, 0x0102}), "T\0\0\1\2"s);
+  EXPECT_THROW(wire::parseHeader("T\xff\xff\xff\xff"), Malformed);
 }
 
 TEST(KeyHolder, StocksOneWindowOfZerosAndGivesEachOutOnce) {
   const ThreadLimit limit(1);
-  KeyHolder keyHolder(testKey(), nullptr);
+  TappedSession tapped(testKey());
   const auto stepsToFill = [&] {
     size_t steps = 0;
-    while (keyHolder.stockSome()) ++steps;
+    while (tapped.keyHolder.stockSome()) ++steps;
     return steps;
   };
-  const wire::Message request{wire::Kind::OpenRequest,
-                              wire::encodeOpenRequest(requests(1, 2048), publicKey())};
+  const Batch batch = requests(1, 1024);
   std::set<mpz_class> seen;
   const auto ask = [&] {
-    const Numbers answers =
-        wire::parseAnswers(keyHolder.reply(request).payload, {0, 4096}, publicKey()).ciphertexts;
-    seen.insert(answers.begin(), answers.end());
+    tapped.session.answer(batch);
+    const std::string_view answer = tapped.answers.back();
+    wire::Reader replies(answer.substr(answer.size() - 4096 * wire::numberBytes(publicKey())));
+    for (const mpz_class& reply : replies.ciphertexts(4096, publicKey())) {
+      seen.insert(reply % publicKey().modulus());
+    }
   };
   const size_t steps = stepsToFill();
   EXPECT_GT(steps, 1);
@@ -195,13 +164,14 @@ class RemoteOracle : public testing::Test {
   }
   std::string greet() { return say(wire::encodeGreeting(wire::Role::Oracle, publicKey())); }
   std::string reply(const std::string& bytes) { return greet() + say(bytes) + "cat >/dev/null"; }
+  static std::string offer() { return framed(wire::Kind::Answer, BaseChooser({}).offer()); }
 
   /// Connects to `command`, and asks once.
   auto asking(const std::string& command, size_t count = 1) {
     return [=, this] { connectOracle(command, publicKey(), options_)->answer(requests(1, count)); };
   }
 
-  OracleOptions options_ = kOpen;
+  OracleOptions options_;
 
  private:
   std::filesystem::path folder_ =
@@ -235,13 +205,14 @@ TEST_F(RemoteOracle, RefusesAnotherKeyOrVersion) {
   const PublicKey other = PrivateKey::generate(256).publicKey();
   EXPECT_THAT(asking(say(wire::encodeGreeting(wire::Role::Oracle, other))),
               throwsSaying<InputError>("another key"));
-  EXPECT_THAT(asking(say(std::string("SECCORCL\0\0\0\2", wire::kPreambleBytes))),
-              throwsSaying<InputError>("version 2"));
+  // Version 1 could show an oracle every operand.
+  EXPECT_THAT(asking(say(std::string("SECCORCL\0\0\0\1", wire::kPreambleBytes))),
+              throwsSaying<InputError>("version 1"));
 }
 
 TEST_F(RemoteOracle, ReportsAnOracleThatDies) {
   EXPECT_THAT(asking("exit 7"), throwsSaying<RunError>("exited with status 7"));
-  EXPECT_THAT(asking(greet() + "kill -9 $$", 5000), throwsSaying<RunError>("killed by signal 9"));
+  EXPECT_THAT(asking(greet() + say(offer()) + "kill -9 $$", 500), throwsSaying<RunError>("killed by signal 9"));
   EXPECT_THAT(asking(greet() + say("A")), throwsSaying<RunError>("was lost"));
 }
 
@@ -249,39 +220,23 @@ TEST_F(RemoteOracle, ReportsNonsense) {
   EXPECT_THAT(asking("cat"), throwsSaying<RunError>("began with `SECCHOST"));
   EXPECT_THAT(asking("yes Welcome"), throwsSaying<RunError>("began with `Welcome?"));
   EXPECT_THAT(asking(reply("hello")), throwsSaying<RunError>("unknown kind"));
-  EXPECT_THAT(asking(reply(openAnswers({1}))), throwsSaying<RunError>("answers that were due"));
-  EXPECT_THAT(asking(reply(openAnswers({1, testKey().p()}))),
-              throwsSaying<RunError>("not a ciphertext"));
-  EXPECT_THAT(asking(reply(framed(wire::refusal("no\x1b")))),
-              throwsSaying<RunError>("refused: no?"));
-}
-
-TEST_F(RemoteOracle, ReportsNonsenseStallsAndDeathInProtocol2) {
-  options_ = {.timeout = 300ms};
-  const std::string offer = framed({wire::Kind::Offer, TransferSender().offer()});
-  EXPECT_THAT(asking(reply(framed({wire::Kind::Offer, std::string(kOfferBytes, '\xff')}))),
+  EXPECT_THAT(asking(reply(framed(wire::Kind::Answer, std::string(kOfferBytes, '\xff')))),
               throwsSaying<RunError>("nonsense: a key for the transfers"));
-  EXPECT_THAT(asking(reply(offer + openAnswers({1, 1}))),
+  EXPECT_THAT(asking(reply(framed(wire::Kind::Answer))),
               throwsSaying<RunError>("answers that were due"));
-  EXPECT_THAT(asking(reply(offer)), throwsSaying<RunError>("stalled"));
-  EXPECT_THAT(asking(greet() + say(offer)), throwsSaying<RunError>("was lost"));
-}
-
-TEST_F(RemoteOracle, FallsBackToAnOracleOfProtocol1UnlessToldNotTo) {
-  const Numbers answers = testKey().encrypt(Numbers{5, 0});
-  const std::string old = reply(openAnswers({}) + openAnswers(answers));
-  const auto oracle = connectOracle(old, publicKey());
-  EXPECT_FALSE(oracle->isBlind());
-  EXPECT_EQ(oracle->answer(requests(1)), answers);
-  options_.protocol = OracleProtocol::Blind;
-  EXPECT_THAT(asking(old), throwsSaying<InputError>("speaks only protocol 1"));
+  EXPECT_THAT(asking(reply(offer() + offer())), throwsSaying<RunError>("answers that were due"));
+  EXPECT_THAT(asking(reply(offer() + framed(wire::Kind::Refusal, "no\x1b"))),
+              throwsSaying<RunError>("refused: no?"));
 }
 
 TEST_F(RemoteOracle, GivesUpOnAnOracleThatStalls) {
   options_.timeout = 100ms;
   EXPECT_THAT(asking("sleep 60"), throwsSaying<RunError>("stalled"));
-  // This request is larger than a pipe, so it is the write that stalls.
-  EXPECT_THAT(asking(greet() + "sleep 60", 500), throwsSaying<RunError>("stalled"));
+  EXPECT_THAT(asking(reply(offer())), throwsSaying<RunError>("stalled"));
+  // This message is larger than a pipe, so it is the write that stalls.
+  const auto oracle = connectOracle(greet() + say(offer()) + "sleep 60", publicKey(), options_);
+  EXPECT_THAT([&] { oracle->session().tell(wire::Kind::Tape, std::string(1 << 24, '\0')); },
+              throwsSaying<RunError>("stalled"));
 }
 
 TEST_F(RemoteOracle, StopsWaitingWhenCancelled) {
@@ -298,7 +253,7 @@ TEST_F(RemoteOracle, LeavesNoProcessBehind) {
   // Every process of the command inherits this pipe, which closes when the last of them has gone.
   Pipe witness;
   ASSERT_EQ(fcntl(witness.writeEnd.get(), F_SETFD, 0), 0);
-  connectOracle("trap '' TERM; sleep 60 & " + greet() + "sleep 60 | sleep 60", publicKey(), kOpen);
+  connectOracle("trap '' TERM; sleep 60 & " + greet() + say(offer()) + "sleep 60 | sleep 60", publicKey());
   witness.writeEnd.close();
   Channel channel(witness.readEnd.get(), -1, nullptr);
   channel.setPatience(20s);
@@ -322,7 +277,7 @@ TEST(ChildProcess, MayAskForAPasswordOnTheTerminal) {
   if (session == 0) _exit(lendsAndReclaimsTheTerminal() ? 0 : 1);
 
   const Descriptor owner(keyboard);
-  Channel(-1, keyboard, nullptr).write("sesame\n");
+  ASSERT_EQ(write(keyboard, "sesame\n", 7), 7);
   int status = -1;
   waitpid(session, &status, 0);
   EXPECT_EQ(status, 0);
@@ -331,7 +286,7 @@ TEST(ChildProcess, MayAskForAPasswordOnTheTerminal) {
 /// Serves a host that says `bytes` and hangs up, and keeps what the oracle said.
 struct Conversation {
   void serve(const std::string& bytes) {
-    Channel(-1, toOracle.writeEnd.get(), nullptr).write(bytes);
+    ASSERT_EQ(write(toOracle.writeEnd.get(), bytes.data(), bytes.size()), bytes.size());
     toOracle.writeEnd.close();
     serveOracle(testKey(), toOracle.readEnd.get(), toHost.writeEnd.get());
   }
@@ -345,31 +300,26 @@ TEST(ServeOracle, ChecksTheKeyFirstAndRefusesNonsense) {
     return [=] { Conversation().serve(bytes); };
   };
   const std::string greeting = wire::encodeGreeting(wire::Role::Host, publicKey());
-  const std::string request = openRequest(requests(1));
+  const std::string begin = framed(wire::Kind::Begin, TappedSession(testKey()).sent[0].second);
 
-  EXPECT_NO_THROW(serving(greeting + request)());
-  EXPECT_THAT(
-      serving(wire::encodeGreeting(wire::Role::Host, PrivateKey::generate(256).publicKey()) +
-              request),
-      throwsSaying<InputError>("another key"));
-  EXPECT_NO_THROW(serving(greeting + framed({wire::Kind::Stock}) + request)());
-  EXPECT_THAT(serving(greeting + framed({wire::Kind::Stock, "x"})),
-              throwsSaying<InputError>("nonsense"));
-  EXPECT_THAT(serving(request), throwsSaying<InputError>("nonsense"));
-  EXPECT_THAT(serving(greeting + request.substr(0, 50)), throwsSaying<RunError>("host was lost"));
+  EXPECT_NO_THROW(serving(greeting)());
+  EXPECT_THAT(serving(wire::encodeGreeting(wire::Role::Host, PrivateKey::generate(256).publicKey())),
+              throwsSaying<InputError>("another key"));
+  EXPECT_THAT(serving(begin), throwsSaying<InputError>("nonsense"));
+  EXPECT_THAT(serving(greeting + begin), throwsSaying<InputError>("consistency check"));
+  EXPECT_THAT(serving(greeting + begin.substr(0, 50)), throwsSaying<RunError>("host was lost"));
 }
 
 TEST(ServeOracle, TellsTheHostWhyItRefuses) {
   const std::string greeting = wire::encodeGreeting(wire::Role::Host, publicKey());
-  const Batch batch{{{testKey().q(), {}}}, {Selection{0, {{{0}, {}}}}}};
   Conversation conversation;
-  EXPECT_THROW(conversation.serve(greeting + openRequest(batch)), InputError);
+  EXPECT_THROW(conversation.serve(greeting + framed(wire::Kind::Batch)), InputError);
 
   Channel host(conversation.toHost.readEnd.get(), -1, nullptr);
-  host.read(greeting.size());
+  host.read(greeting.size() + wire::kHeaderBytes + kOfferBytes);
   const wire::Header header = wire::parseHeader(host.read(wire::kHeaderBytes));
   EXPECT_EQ(header.kind, wire::Kind::Refusal);
-  EXPECT_THAT(host.read(header.payloadBytes), testing::HasSubstr("not a ciphertext"));
+  EXPECT_EQ(host.read(header.payloadBytes), "a message is not one that is due");
 }
 
 }  // namespace

@@ -9,7 +9,10 @@
 #include <array>
 
 #include "runtime/crypto/declassify.h"
+#include "runtime/crypto/random.h"
 #include "runtime/crypto/trapdoor.h"
+#include "runtime/garbling/circuits.h"
+#include "tests/runtime/garbling/parties.h"
 
 /// Takes the place of the C library's.
 extern "C" ssize_t getrandom(void* bytes, size_t count, unsigned flags) {
@@ -38,13 +41,17 @@ bool isSecret(const mp_limb_t& limb) {
   return VALGRIND_GET_VBITS(&limb, &undefinedBits, sizeof limb) == 1 && undefinedBits != 0;
 }
 
+void beginChecks() {
+  ASSERT_TRUE(RUNNING_ON_VALGRIND);
+  onDeclassify = [](std::span<const std::byte> bytes) {
+    VALGRIND_MAKE_MEM_DEFINED(bytes.data(), bytes.size());
+  };
+}
+
 class ConstantTime : public testing::TestWithParam<const Kernel*> {
  protected:
   void SetUp() override {
-    ASSERT_TRUE(RUNNING_ON_VALGRIND);
-    onDeclassify = [](std::span<const std::byte> bytes) {
-      VALGRIND_MAKE_MEM_DEFINED(bytes.data(), bytes.size());
-    };
+    beginChecks();
     leaksBefore_ = VALGRIND_COUNT_ERRORS;
   }
 
@@ -62,12 +69,10 @@ class ConstantTime : public testing::TestWithParam<const Kernel*> {
 TEST_P(ConstantTime, TheKeyHolderDecryptsAndAnswers) {
   const Trapdoor key = trapdoor();
   const std::vector<Limbs> plaintexts = key.plaintexts(ciphertexts_);  // The last goes narrow.
-  const SecretSign sign = key.signs(ciphertexts_).front();
   const Limbs zero = key.freshZeros(1).front();
   EXPECT_TRUE(isSecret(plaintexts[0][0]) && isSecret(zero[0]));
-  EXPECT_TRUE(isSecret(sign.isPositive) && isSecret(sign.isNegative));
 
-  const std::array answers = {key.select(sign.isPositive, ciphertexts_[0], zero),
+  const std::array answers = {key.encrypt(choose(plaintexts[0][0] & 1, plaintexts[0], plaintexts[2]), zero),
                               key.encrypt(plaintexts[0], zero)};
   for (const Limbs& plaintext : key.plaintexts(answers)) EXPECT_EQ(publish(plaintext), 5);
   EXPECT_EQ(leaks(), 0);
@@ -84,14 +89,47 @@ TEST_P(ConstantTime, RandomisersComeFromPowersAndThenFromTables) {
 
 // Valgrind's complaints about the next test are expected.
 TEST_P(ConstantTime, APlantedLeakIsFound) {
-  const SecretSign sign = trapdoor().signs(ciphertexts_).front();
+  const mp_limb_t bit = trapdoor().plaintexts(ciphertexts_)[0][0] & 1;
   ASSERT_EQ(leaks(), 0);
-  if (sign.isPositive == 1) getpid();
+  if (bit == 1) getpid();
   EXPECT_EQ(leaks(), 1);
 
   static std::array<volatile int, 2> table;
-  table[sign.isNegative] = 1;
+  table[bit] = 1;
   EXPECT_EQ(leaks(), 2);
+}
+
+// All labels, seeds and choices come from the system's randomness. What is sent is no secret.
+TEST(ConstantTimeGates, TransfersGarblingAndProducts) {
+  beginChecks();
+  const unsigned before = VALGRIND_COUNT_ERRORS;
+  const Parties parties(randomOffset(), [](std::string& message) {
+    VALGRIND_MAKE_MEM_DEFINED(message.data(), message.size());
+  });
+  constexpr unsigned kBits = 8;
+  constexpr size_t kLanes = 24;
+  const auto secretBits = [] {
+    BitString bits;
+    bits.append(randomLimbs(kBits * kLanes / GMP_NUMB_BITS), kBits * kLanes);
+    return bits;
+  };
+  uint64_t number = 0;
+  for (const Circuit& circuit : {Circuit{Circuit::Kind::Xor, kBits}, Circuit{Circuit::Kind::Bits, kBits},
+                                 Circuit{Circuit::Kind::Sign, kBits, true, true, true},
+                                 Circuit{.kind = Circuit::Kind::Range, .inputBits = kBits, .rangeBits = 3}}) {
+    const auto [zeros, chosen] = parties.transfer(++number, secretBits());
+    std::string table(kLanes * (circuit.andGates() * kAndGateBytes +
+                                circuit.outputBits() * sizeof(mp_limb_t)), '\0');
+    const auto play = [&](Gates gates, const Labels& wires) {
+      const Labels outputs = circuit.run(gates, wires, secretBits(), 0);
+      Limbs values = randomLimbs(kLanes);
+      gates.multiply<uint64_t>(outputs, {circuit.outputBits(), true}, values);
+      EXPECT_TRUE(gates.isTableUsedUp() && isSecret(outputs.back().low) && isSecret(values.back()));
+    };
+    play(parties.sender.garbler(number, table), zeros);
+    play(parties.receiver.evaluator(number, table), chosen);
+  }
+  EXPECT_EQ(VALGRIND_COUNT_ERRORS, before);
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, ConstantTime, testing::ValuesIn(availableKernels()),

@@ -1,0 +1,1 @@
+secc_unit_test(garbling secc_garbling secc_formats)
