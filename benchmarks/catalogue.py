@@ -241,3 +241,34 @@ BATCHES = [
     batch("multiply", 1000, "1,000 products, each printed"),
     Job("Variance of 3,000", PROGRAMS / "variance.sc", _samples(3000), only_level="-O3"),
 ]
+
+
+def large_jobs() -> list[Job]:
+    """Private computations of a useful size, on uniform 16-bit values."""
+    rng = Random(0)
+
+    def row(length: int) -> list[Value]:
+        return [rng.randint(_INT16.lowest, _INT16.highest) for _ in range(length)]
+
+    def rows(count: int, length: int) -> list[Value]:
+        return [row(length) for _ in range(count)]
+
+    # The wanted key and the least value are there once, so that any order of work finds them.
+    others: list[Value] = [rng.randint(_INT16.lowest + 1, _INT16.highest) for _ in range(100_000)]
+    others[rng.randrange(len(others))] = _INT16.lowest
+    jobs: dict[str, tuple[str, Inputs]] = {
+        "comparisons": ("100,000 comparisons", {"a": row(100_000), "b": row(100_000)}),
+        "retrieval": (
+            "Retrieval from 100,000 pairs",
+            {"keys": others, "values": row(100_000), "query": _INT16.lowest},
+        ),
+        "sort": ("Sorting 1,024", {"a": row(1024)}),
+        "matrix": ("64 by 64 matrix product", {"a": rows(64, 64), "b": rows(64, 64)}),
+        "products": ("10,000 products", {"a": row(10_000), "b": row(10_000)}),
+        "minimum": ("Minimum of 100,000", {"a": others}),
+        "network": (
+            "Neural network, 784-128-10",
+            {"x": row(784), "w1": rows(128, 784), "w2": rows(10, 128)},
+        ),
+    }
+    return [Job(title, PROGRAMS / f"large/{name}.sc", data) for name, (title, data) in jobs.items()]

@@ -113,8 +113,8 @@ TEST(ProgramFile, KeepsItsManifestButNoFolder) {
 TEST(ProgramFile, RefusesDamageAndNewerVersions) {
   const auto read = [](const std::string& text) { readProgramFile(text, "p.sce"); };
   expectEveryDamageRefused(sampleProgram(), read);
-  EXPECT_THAT([&] { read(replaced(sampleProgram(), "\"version\": 1", "\"version\": 3")); },
-              refuses("p.sce: image format version 3 is newer"));
+  EXPECT_THAT([&] { read(replaced(sampleProgram(), "\"version\": 3", "\"version\": 4")); },
+              refuses("p.sce: image format version 4 is newer"));
 }
 
 EncWriter writerTo(std::string& text) {
@@ -157,8 +157,8 @@ TEST(EncFile, KeepsItsRecordsThroughAnyJsonLayout) {
 TEST(EncFile, RefusesDamageOtherKeysAndNewerVersions) {
   expectEveryDamageRefused(sampleEnc(), [](const std::string& text) { readEnc(text); });
   EXPECT_THAT([] { readEnc(sampleEnc(), PrivateKey::generate(256)); }, refuses("another key"));
-  EXPECT_THAT([] { readEnc(replaced(sampleEnc(), "\"version\": 1", "\"version\": 3")); },
-              refuses("format version 3 is newer"));
+  EXPECT_THAT([] { readEnc(replaced(sampleEnc(), "\"version\": 3", "\"version\": 4")); },
+              refuses("format version 4 is newer"));
   EXPECT_THAT([] { readEnc(sampleEnc() + sampleEnc()); }, refuses("text follows the end mark"));
   for (const mpz_class& number : {mpz_class(0), key().p(), key().publicKey().modulusSquared()}) {
     std::vector<Record> records(700, {RecordKind::Value, 0, {2, true}});

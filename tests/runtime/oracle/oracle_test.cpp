@@ -219,7 +219,7 @@ TEST_F(RemoteOracle, ReportsAnOracleThatDies) {
 TEST_F(RemoteOracle, ReportsNonsense) {
   EXPECT_THAT(asking("cat"), throwsSaying<RunError>("began with `SECCHOST"));
   EXPECT_THAT(asking("yes Welcome"), throwsSaying<RunError>("began with `Welcome?"));
-  EXPECT_THAT(asking(reply("hello")), throwsSaying<RunError>("unknown kind"));
+  EXPECT_THAT(asking(reply("hello")), throwsSaying<RunError>("nonsense: a message exceeds"));
   EXPECT_THAT(asking(reply(framed(wire::Kind::Answer, std::string(kOfferBytes, '\xff')))),
               throwsSaying<RunError>("nonsense: a key for the transfers"));
   EXPECT_THAT(asking(reply(framed(wire::Kind::Answer))),
