@@ -48,6 +48,10 @@ enum class Tag : int64_t {
   /// An open width. The program then reads a private number that is uniform below 2^width, and that
   /// neither the host nor the key holder knows or picks.
   Random = 12,
+  /// An open count, then x and so many values y, each after its open `Bound`. The program then
+  /// reads
+  /// G(x, y) + G(-x, y) for each: y unless x is 0. That counts as both calls.
+  SelectNonZero = 13,
 };
 
 /// What the compiler knows of a value that the host must mask. It holds for all inputs inside their

@@ -107,15 +107,20 @@ void emitEmbedded(Assembly& out, const Target& target, const EmbeddedG& g,
   }
 }
 
+// A test of zero sends one side only, whose answers then stand for both.
 void emitRequest(Assembly& out, const Selection& selection) {
-  out.write(Sum::ofNumber(static_cast<int64_t>(port::Tag::BoundedSelect)));
+  const bool testsZero = selection.testsZero;
+  const size_t count = testsZero ? selection.positives : selection.values.size();
+  out.write(Sum::ofNumber(
+      static_cast<int64_t>(testsZero ? port::Tag::SelectNonZero : port::Tag::BoundedSelect)));
   out.write(Sum::ofNumber(selection.positives));
-  out.write(Sum::ofNumber(selection.values.size() - selection.positives));
-  for (size_t index = 0; index <= selection.values.size(); ++index) {
+  if (!testsZero) out.write(Sum::ofNumber(count - selection.positives));
+  for (size_t index = 0; index <= count; ++index) {
     out.write(Sum::ofNumber(selection.bounds.at(index).encode()));
     out.write(index == 0 ? selection.tested : selection.values[index - 1]);
   }
-  for (const CellName& answer : selection.answers) out.read(answer);
+  for (const CellName& answer : std::span(selection.answers).first(count)) out.read(answer);
+  for (const CellName& answer : std::span(selection.answers).subspan(count)) out.assign(answer, {});
 }
 
 }  // namespace

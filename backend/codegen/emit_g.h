@@ -13,6 +13,7 @@ struct Selection {
   size_t positives = 0;             ///< This many values come first, and are kept if `tested` > 0.
   std::vector<CellName> answers;    ///< No answer's cell is a term of a value.
   std::vector<port::Bound> bounds;  ///< Of `tested`, then of each value.
+  bool testsZero = false;           ///< As `ir::isTestOfZero`.
 };
 
 /// A request on the port, or calls of the target's embedded G, which is emitted on first use.

@@ -433,6 +433,7 @@ class FunctionEmitter {
     for (const Temporary answer : folding_.defines(call)) {
       selection.answers.push_back(cells_[frame_.slots[answer]]);
     }
+    selection.testsZero = ir::isTestOfZero(call);
     program_.select(selection);
   }
 

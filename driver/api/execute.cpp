@@ -52,7 +52,8 @@ std::optional<std::string> needOfOracle(const runtime::ProgramFile& program, run
   if (validates) return "--validate needs an oracle";
   const std::optional<std::string> sealed = files.anyFileOf(runtime::Cells::Shares);
   if (!sealed) return std::nullopt;
-  return *sealed + " is sealed, unlike what `secc encrypt` writes for this image, and so needs an " +
+  return *sealed +
+         " is sealed, unlike what `secc encrypt` writes for this image, and so needs an " +
          "oracle";
 }
 
@@ -68,12 +69,11 @@ runtime::EncHeader headerToKeep(const Manifest& manifest, runtime::EncHeader hea
 
 std::string describeSteering(const Steering& steering) {
   const SourceLocation& place = steering.location;
-  const std::string cause =
-      place.file.empty()
-          ? "the image is from an earlier release, so the open input " + quote(steering.input) +
-                " may steer private work"
-          : placeOf(place.file, place.line) + ": the open input " + quote(steering.input) +
-                " steers private work";
+  const std::string cause = place.file.empty()
+                                ? "the image is from an earlier release, so the open input " +
+                                      quote(steering.input) + " may steer private work"
+                                : placeOf(place.file, place.line) + ": the open input " +
+                                      quote(steering.input) + " steers private work";
   return cause + ", and the cells are ciphertexts. --cells shares is faster, but would show the " +
          "key holder which private values that input picks";
 }

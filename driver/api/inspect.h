@@ -16,8 +16,8 @@ struct FileDescription {
   std::optional<Protection> protection{};  ///< Of an image.
   /// What an image runs on by default, and how a `.enc` file holds its values.
   std::optional<runtime::Cells> cells{};
-  std::optional<std::string> image{};      ///< The checksum of this image, or of these results'.
-  std::optional<uint64_t> ciphertexts{};   ///< In a `.enc` file.
+  std::optional<std::string> image{};     ///< The checksum of this image, or of these results'.
+  std::optional<uint64_t> ciphertexts{};  ///< In a `.enc` file.
   std::vector<InputDeclaration> inputs{};
   std::vector<OutputDeclaration> outputs{};
 };

@@ -120,9 +120,9 @@ double TimeModel::work(const runtime::Rehearsal& rehearsal) const {
     return real(count) * (each.hashes * hash_ + each.seconds);
   };
   return times(effort.inputBits + effort.turnedBits, kPerTransfer) +
-         times(effort.andGates, kPerAndGate) + times(effort.words + effort.returnedWords, kPerWord) +
-         times(extensions, kPerExtension) + real(bytes) * kByteSeconds +
-         real(tapeEntries) * kTapeEntrySeconds +
+         times(effort.andGates, kPerAndGate) +
+         times(effort.words + effort.returnedWords, kPerWord) + times(extensions, kPerExtension) +
+         real(bytes) * kByteSeconds + real(tapeEntries) * kTapeEntrySeconds +
          real(rehearsal.counts.instructions.total()) * kInstructionSeconds;
 }
 

@@ -168,6 +168,10 @@ class BlockScheduler {
     Instruction* select = ir::emit(builder, Intrinsic::Select, answers, arguments);
     llvm::append_range(bounds[0], bounds[1]);
     ir::setBounds(*select, bounds[0]);
+    const auto testsZero = [](const Instruction* test) {
+      return ir::intrinsicOf(test) == Intrinsic::IfZero;
+    };
+    if (llvm::all_of(group, testsZero)) ir::markTestOfZero(*select);
 
     for (Instruction* test : group) {
       builder.SetCurrentDebugLocation(test->getDebugLoc());

@@ -63,8 +63,8 @@ void ResultDecrypter::process(std::vector<Record> records) {
 
 void ResultDecrypter::unseal(Record& record) {
   PortItem& item = record.item;
-  const bool isOpen = record.kind == RecordKind::Value &&
-                      !port::ValueFormat::decode(record.operand).isPrivate;
+  const bool isOpen =
+      record.kind == RecordKind::Value && !port::ValueFormat::decode(record.operand).isPrivate;
   if (item.bits == 0 || isOpen) return;
   if (!sealing_) throw InputError("the results are sealed, but have no seed");
   item.number = unsignedValue(item.number - sealing_->takeNumber(item.bits), item.bits);

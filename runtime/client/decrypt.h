@@ -20,8 +20,8 @@ namespace secc::runtime {
 class ResultDecrypter final : public RecordBatcher {
  public:
   enum class Origin {
-    Machine,  ///< Straight from the port, in order.
-    File,     ///< Perhaps damaged, and perhaps with the private faults merged and last.
+    Machine,     ///< Straight from the port, in order.
+    File,        ///< Perhaps damaged, and perhaps with the private faults merged and last.
     PaddedFile,  ///< Its values can be read only at its end, and only if there was no fault.
   };
 

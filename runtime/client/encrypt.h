@@ -12,7 +12,6 @@ namespace secc::runtime {
 /// Writes the inputs that are given as a `.enc` file, the private ones encrypted under `key`.
 /// `progress` hears how many values are done.
 void encryptInputs(const Inputs& inputs, const PublicKey& key, Cells cells,
-                   EncWriter::Output output,
-                   const std::function<void(uint64_t done)>& progress);
+                   EncWriter::Output output, const std::function<void(uint64_t done)>& progress);
 
 }  // namespace secc::runtime

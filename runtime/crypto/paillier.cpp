@@ -20,9 +20,6 @@
 namespace secc::runtime {
 namespace {
 
-/// For GMP this means the Baillie-PSW test and one more round of Miller-Rabin.
-constexpr int kPrimalityRounds = 25;
-
 static_assert(kMaxKeyBits <= kMaxRootBits);
 
 /// Nine in ten damaged moduli have a factor below this.
@@ -53,8 +50,13 @@ mpz_class randomPrime(unsigned bits) {
   }
 }
 
+/// Fermat's test, for an odd number. It finds damage and mistakes, and every command pays for it.
 bool isPrime(const mpz_class& number) {
-  return number > 1 && mpz_probab_prime_p(number.get_mpz_t(), kPrimalityRounds) != 0;
+  if (number <= 1) return false;
+  mpz_class power = 2;
+  mpz_powm_sec(power.get_mpz_t(), power.get_mpz_t(), mpz_class(number - 1).get_mpz_t(),
+               number.get_mpz_t());
+  return power == 1;
 }
 
 mpz_class totient(const mpz_class& p, const mpz_class& q) {

@@ -163,7 +163,8 @@ Record recordFromJson(const Json& json) {
 }
 
 bool isPackable(const Record& record) {
-  return (record.kind == RecordKind::Print || (record.kind == RecordKind::Value && record.item.bits != 0)) &&
+  return (record.kind == RecordKind::Print ||
+          (record.kind == RecordKind::Value && record.item.bits != 0)) &&
          record.operand == static_cast<int32_t>(record.operand);
 }
 

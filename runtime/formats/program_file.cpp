@@ -150,8 +150,8 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
     lines.push_back(entry("fault", siteToJson(site.location, site.message)));
   }
   std::string text = writeImage(image);
-  const std::string seal = jsonObject({{"version", std::to_string(kImageVersion)},
-                                       {"sha256", jsonString(checksumOf(text, ""))}});
+  const std::string seal = jsonObject(
+      {{"version", std::to_string(kImageVersion)}, {"sha256", jsonString(checksumOf(text, ""))}});
   return std::move(text.insert(text.find('\n') + 1, entry("image", seal) + "\n"));
 }
 
@@ -173,8 +173,14 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name) {
   // Before version 3 the compiler did not look for steering, so any open input may steer.
   const std::vector<InputDeclaration>& inputs = program.manifest.inputs;
   const auto open = std::ranges::find_if(inputs, &InputDeclaration::hasOpenValues);
-  if (open != inputs.end() && imageVersionOf(text, name) < 3) {
-    program.manifest.steering = {open->name, {}};
+  const bool isOld = imageVersionOf(text, name) < 3;
+  if (open != inputs.end() && isOld) program.manifest.steering = {open->name, {}};
+  // The checksum leaves the version out.
+  const auto namesRing = [](const Entry& line) {
+    return line.kind == "requests" && Json::parse(line.json, {}, line.line).has("ring_bits");
+  };
+  if (isOld == std::ranges::any_of(entries, namesRing)) {
+    throw InputError(name + ": the image is damaged: its manifest is not of its version");
   }
   program.image = readImage(text, name);
   return program;

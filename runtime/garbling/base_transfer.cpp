@@ -114,7 +114,8 @@ Label saltOf(std::string_view offer, std::string_view point, char purpose) {
   const std::string input = std::string(offer).append(point) + purpose;
   Label salt;
   crypto_generichash(reinterpret_cast<unsigned char*>(&salt), sizeof(salt),
-                     reinterpret_cast<const unsigned char*>(input.data()), input.size(), nullptr, 0);
+                     reinterpret_cast<const unsigned char*>(input.data()), input.size(), nullptr,
+                     0);
   return salt;
 }
 

@@ -9,40 +9,46 @@ namespace {
 class Lanes {
  public:
   Lanes(Gates& gates, unsigned bits, std::span<const Label> r, const BitString& z, size_t firstBit)
-      : gates_(gates), bits_(bits), count_(r.size() / bits), r_(r), z_(r.size(), Label{}) {
-    gates.flip(z_, z, firstBit);
-  }
+      : gates_(gates), bits_(bits), count_(r.size() / bits), r_(r), z_(z), firstBit_(firstBit) {}
 
-  /// The low bits of z − r − `borrowed`.
-  Labels difference(Label borrowed) {
-    Labels bits(r_.size());
-    Labels rows(3 * count_, borrowed);
-    const std::span<Label> borrow = std::span(rows).first(count_);
-    const std::span<Label> left = std::span(rows).subspan(count_, count_);
-    const std::span<Label> right = std::span(rows).last(count_);
+  /// The bits of z − r − `borrowed` from `lowest` on, each as a column.
+  std::vector<Labels> difference(Label borrowed, size_t lowest) {
+    std::vector<Labels> bits;
+    Labels borrow(count_, borrowed);
+    Labels left(count_, Label{});
+    Labels right(count_);
     const Label one = gates_.one();
     // The next borrow is the majority of this one, r and not z.
     for (size_t bit = 0; bit < bits_; ++bit) {
-      for (size_t lane = 0; lane < count_; ++lane) {
-        const size_t at = lane * bits_ + bit;
-        const Label now = bit == 0 ? borrowed : borrow[lane] ^ left[lane];
-        const Label z = z_[at];
-        const Label r = r_[at];
+      forEachLane(bit, [=, borrow = borrow.data(), left = left.data(), right = right.data()](
+                           size_t lane, Label z, Label r) {
+        const Label now = borrow[lane] ^ left[lane];
         borrow[lane] = now;
         left[lane] = now ^ z ^ one;
         right[lane] = now ^ r;
-        bits[at] = now ^ r ^ z;
+      });
+      if (bit >= lowest) {
+        Labels& column = bits.emplace_back(count_);
+        for (size_t lane = 0; lane < count_; ++lane) {
+          column[lane] = left[lane] ^ right[lane] ^ borrow[lane] ^ one;
+        }
       }
       if (bit + 1 < bits_) gates_.both(left, right, left);
     }
     return bits;
   }
 
-  /// Wire `bit` of each lane, XOR `flip`.
-  Labels column(const Labels& wires, size_t bit, Label flip = {}) const {
-    Labels result(count_);
-    for (size_t lane = 0; lane < count_; ++lane) result[lane] = wires[lane * bits_ + bit] ^ flip;
-    return result;
+  Labels isEqual() {
+    Labels all(count_);
+    Labels same(count_);
+    const Label one = gates_.one();
+    for (size_t bit = 0; bit < bits_; ++bit) {
+      forEachLane(bit, [=, wires = (bit == 0 ? all : same).data()](size_t lane, Label z, Label r) {
+        wires[lane] = z ^ r ^ one;
+      });
+      if (bit != 0) gates_.both(all, same, all);
+    }
+    return all;
   }
 
   Labels negated(Labels wires) const {
@@ -66,11 +72,29 @@ class Lanes {
   }
 
  private:
+  /// Calls `visit` with each lane's wires for that bit of z and of r.
+  template <typename Visit>
+  void forEachLane(size_t bit, const Visit& visit) const {
+    const Label one = gates_.one();
+    const size_t count = count_;
+    const size_t bits = bits_;
+    const Label* r = r_.data() + bit;
+    if (!gates_.isGarbler()) {
+      for (size_t lane = 0; lane < count; ++lane) visit(lane, Label{}, r[lane * bits]);
+      return;
+    }
+    const mp_limb_t* z = z_.limbs().data();
+    for (size_t lane = 0, at = firstBit_ + bit; lane < count; ++lane, at += bits) {
+      visit(lane, one.times(z[at / GMP_NUMB_BITS] >> at % GMP_NUMB_BITS & 1), r[lane * bits]);
+    }
+  }
+
   Gates& gates_;
   size_t bits_;
   size_t count_;
   std::span<const Label> r_;
-  Labels z_;
+  const BitString& z_;
+  size_t firstBit_;
 };
 
 // A value that may not fit can have the low bits 100…0, for which x is negative and x − 1 is not.
@@ -80,10 +104,10 @@ Labels testSign(const Circuit& circuit, Lanes& lanes, Label one) {
   Labels isPositive;
   Labels isNegative;
   if (circuit.wantsPositive || circuit.mayNotFit) {
-    isPositive = lanes.column(lanes.difference(one), top, one);
+    isPositive = lanes.negated(lanes.difference(one, top).front());
   }
   if (circuit.wantsNegative || circuit.mayNotFit) {
-    isNegative = lanes.column(lanes.difference({}), top);
+    isNegative = lanes.difference({}, top).front();
   }
   std::vector<Labels> signs;
   const auto add = [&](const Labels& wanted, const Labels& other) {
@@ -94,18 +118,16 @@ Labels testSign(const Circuit& circuit, Lanes& lanes, Label one) {
   return lanes.interleave(signs);
 }
 
-Labels testRange(const Circuit& circuit, Lanes& lanes, Label one) {
-  const Labels bits = lanes.difference({});
-  Labels isInside = lanes.column(bits, circuit.rangeBits, one);
+Labels testRange(const Circuit& circuit, Lanes& lanes) {
+  std::vector<Labels> bits = lanes.difference({}, 0);
+  Labels isInside = lanes.negated(bits[circuit.rangeBits]);
   for (size_t bit = circuit.rangeBits + 1; bit < circuit.inputBits; ++bit) {
-    isInside = lanes.both(lanes.column(bits, bit, one), isInside);
+    isInside = lanes.both(lanes.negated(bits[bit]), isInside);
   }
-  std::vector<Labels> outputs;
-  for (size_t bit = 0; bit < circuit.rangeBits; ++bit) {
-    outputs.push_back(lanes.both(lanes.column(bits, bit), isInside));
-  }
-  outputs.push_back(isInside);
-  return lanes.interleave(outputs);
+  bits.resize(circuit.rangeBits);
+  for (Labels& bit : bits) bit = lanes.both(bit, isInside);
+  bits.push_back(isInside);
+  return lanes.interleave(bits);
 }
 
 }  // namespace
@@ -121,7 +143,13 @@ Circuit Circuit::sign(port::Bound bound, unsigned mostBits, bool wantsPositive,
           signedBits(bound, most + 1) > most};
 }
 
+// The top bit does not count, since 100…0 has no sign.
+Circuit Circuit::nonZero(port::Bound bound, unsigned mostBits) {
+  return {Kind::NonZero, std::max(sign(bound, mostBits, true, true).inputBits - 1, 1U)};
+}
+
 unsigned Circuit::outputBits() const {
+  if (kind == Kind::NonZero) return 1;
   if (kind == Kind::Sign) return (wantsPositive ? 1 : 0) + (wantsNegative ? 1 : 0);
   return kind == Kind::Range ? rangeBits + 1 : inputBits;
 }
@@ -132,7 +160,7 @@ size_t Circuit::andGates() const {
     return mayNotFit ? 2 * difference + outputBits() : outputBits() * difference;
   }
   if (kind == Kind::Range) return 2 * difference;
-  return kind == Kind::Bits ? difference : 0;
+  return kind == Kind::Xor ? 0 : difference;
 }
 
 Labels Circuit::run(Gates& gates, std::span<const Label> r, const BitString& z,
@@ -145,7 +173,8 @@ Labels Circuit::run(Gates& gates, std::span<const Label> r, const BitString& z,
   }
   Lanes lanes(gates, inputBits, r, z, firstBit);
   if (kind == Kind::Sign) return testSign(*this, lanes, gates.one());
-  return kind == Kind::Range ? testRange(*this, lanes, gates.one()) : lanes.difference({});
+  if (kind == Kind::NonZero) return lanes.negated(lanes.isEqual());
+  return kind == Kind::Range ? testRange(*this, lanes) : lanes.interleave(lanes.difference({}, 0));
 }
 
 }  // namespace secc::runtime

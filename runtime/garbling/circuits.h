@@ -9,13 +9,14 @@
 namespace secc::runtime {
 
 /// A circuit on a number z of the key holder's and a number r of the host's. All but the first kind
-/// find x = z − r, at one AND gate a bit.
+/// tell of x = z − r, at one AND gate a bit.
 struct Circuit {
   enum class Kind {
-    Xor,    ///< The bits of z XOR r.
-    Bits,   ///< The bits of x.
-    Sign,   ///< Whether x > 0, and whether x < 0, each if it is wanted.
-    Range,  ///< The low `rangeBits` bits of x and a 1 if x has no other bits; else zeros.
+    Xor,      ///< The bits of z XOR r.
+    Bits,     ///< The bits of x.
+    Sign,     ///< Whether x > 0, and whether x < 0, each if it is wanted.
+    Range,    ///< The low `rangeBits` bits of x and a 1 if x has no other bits; else zeros.
+    NonZero,  ///< Whether x is not 0.
   };
 
   Kind kind = Kind::Xor;
@@ -28,6 +29,8 @@ struct Circuit {
 
   /// The test of a sign on at most `mostBits`.
   static Circuit sign(port::Bound bound, unsigned mostBits, bool wantsPositive, bool wantsNegative);
+  /// Whether that test would give either sign.
+  static Circuit nonZero(port::Bound bound, unsigned mostBits);
 
   auto operator<=>(const Circuit&) const = default;
 

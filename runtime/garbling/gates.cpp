@@ -20,8 +20,8 @@ Word wordAt(const char* bytes, size_t index) {
   return word;
 }
 
-/// Σ ±2^bit·term(wire, value, ones if the wire's label is odd) for each number and value. `count` is
-/// a constant where it is 1, which is by far the most common.
+/// Σ ±2^bit·term(wire, value, ones if the wire's label is odd) for each number and value. `count`
+/// is a constant where it is 1, which is by far the most common.
 template <typename Word, typename Count, typename Term>
 void weighBits(std::span<const Label> wires, Factor factor, Count count, Word* __restrict sums,
                const Term& term) {

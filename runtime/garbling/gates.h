@@ -46,18 +46,15 @@ class Gates {
   void both(std::span<const Label> a, std::span<const Label> b, std::span<Label> out);
 
   /// Multiplies numbers on wires by values that the garbler knows (Gilboa, 1999). Number i takes
-  /// the values from i·`factor.values` on, and each is replaced by this side's share of its product.
-  /// The evaluator's values do not count. It takes a word of the table for each bit and value.
+  /// the values from i·`factor.values` on, and each is replaced by this side's share of its
+  /// product. The evaluator's values do not count. It takes a word of the table for each bit and
+  /// value.
   template <typename Word>
   void multiply(std::span<const Label> wires, Factor factor, std::span<Word> values);
 
  private:
   Gates(bool isGarbler, Hasher hasher, Label offset, char* written, std::string_view table)
-      : hasher_(hasher),
-        offset_(offset),
-        isGarbler_(isGarbler),
-        written_(written),
-        table_(table) {}
+      : hasher_(hasher), offset_(offset), isGarbler_(isGarbler), written_(written), table_(table) {}
 
   /// Where the next `bytes` of the table begin.
   size_t advance(size_t bytes);

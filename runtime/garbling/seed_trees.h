@@ -18,8 +18,8 @@ inline constexpr size_t kTreesBytes = (2 * kColumns + 4 * kTrees) * sizeof(Label
 std::vector<Label> growTrees(const PadPairs& pads, std::string& message);
 
 /// The sender's leaves, where leaf i of a tree is the receiver's leaf i XOR the tree's bits of
-/// `offset`. So leaf 0 is the unknown one, and holds no secret. It runs in constant time, and throws
-/// `Malformed` if the check fails.
+/// `offset`. So leaf 0 is the unknown one, and holds no secret. It runs in constant time, and
+/// throws `Malformed` if the check fails.
 std::vector<Label> climbTrees(const ChosenPads& pads, Label offset, std::string_view message);
 
 }  // namespace secc::runtime

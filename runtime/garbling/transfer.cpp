@@ -84,8 +84,8 @@ TransferSender::TransferSender(Label offset, const ChosenPads& pads, std::string
       hashKey_(chosenGateKernel().expand(salt)),
       leaves_(expandAll(climbTrees(pads, offset, trees))) {}
 
-// A tree gives the sender the receiver's column, XOR its total where Δ has a 1. The correction, which
-// is that total XOR the choices, puts the choices in its place.
+// A tree gives the sender the receiver's column, XOR its total where Δ has a 1. The correction,
+// which is that total XOR the choices, puts the choices in its place.
 Labels TransferSender::extend(uint64_t number, size_t bits, std::string_view message) const {
   requireOfPeer(message.size() == extensionBytes(bits), "the transfers have a wrong size");
   if (bits == 0) return {};
@@ -108,7 +108,8 @@ Labels TransferSender::extend(uint64_t number, size_t bits, std::string_view mes
       const uint64_t bit = offset_.bit(index);
       Label* column = &columns[index * blocks];
       for (size_t at = 0; at < blocks; ++at) column[at] = column[at] ^ correction[at].times(bit);
-      hashes[index] = kernel.innerProduct(column, weights.data(), blocks) ^ proof.choices.times(bit);
+      hashes[index] =
+          kernel.innerProduct(column, weights.data(), blocks) ^ proof.choices.times(bit);
     }
   }
   int mismatch =

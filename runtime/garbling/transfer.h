@@ -10,15 +10,16 @@
 #include "runtime/garbling/seed_trees.h"
 
 /// Correlated oblivious transfer. For each bit r of the receiver's, the sender gets a label q and
-/// the receiver gets q ⊕ r·Δ. The sender learns nothing of r, and the receiver nothing of the offset
-/// Δ. So they are the input wires of a circuit that the sender garbles.
+/// the receiver gets q ⊕ r·Δ. The sender learns nothing of r, and the receiver nothing of the
+/// offset Δ. So they are the input wires of a circuit that the sender garbles.
 ///
 /// This is SoftSpoken (Roy, 2022) with k = 4, at 4 bytes a bit. Its consistency check, made
-/// non-interactive as by Fiat and Shamir, stops a receiver that cheats. Checked by: `Transfers.*` in
-/// tests/runtime/garbling.
+/// non-interactive as by Fiat and Shamir, stops a receiver that cheats. Checked by: `Transfers.*`
+/// in tests/runtime/garbling.
 ///
-/// Transfers come in *extensions*, which both sides number alike. The number keeps their streams and
-/// their gates' tweaks apart, so each must be used once. Several threads may work on extensions.
+/// Transfers come in *extensions*, which both sides number alike. The number keeps their streams
+/// and their gates' tweaks apart, so each must be used once. Several threads may work on
+/// extensions.
 namespace secc::runtime {
 
 /// What the receiver sends for so many bits.

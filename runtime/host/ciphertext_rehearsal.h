@@ -5,8 +5,8 @@
 
 namespace secc::runtime {
 
-/// Keeps the schedule and the counts of `CiphertextWork`, and computes nothing. Its cells are shares
-/// on a tape, which knows their rounds. Checked by: `RehearsalCountsAsTheRunDoes` in
+/// Keeps the schedule and the counts of `CiphertextWork`, and computes nothing. Its cells are
+/// shares on a tape, which knows their rounds. Checked by: `RehearsalCountsAsTheRunDoes` in
 /// tests/runtime/host.
 class CiphertextRehearsal final : public PrivateWork {
  public:

@@ -70,7 +70,8 @@ void divideOutInPlace(const ResidueRing& ring, std::span<Ciphertext* const> ciph
 }  // namespace
 
 WindowLimits windowLimits(const mpz_class& modulus, unsigned ranks) {
-  return {ranks * kBlockedPerReady * readyLimitFor(modulus), ranks * windowAnswers(bitLength(modulus))};
+  return {ranks * kBlockedPerReady * readyLimitFor(modulus),
+          ranks * windowAnswers(bitLength(modulus))};
 }
 
 CiphertextWork::CiphertextWork(WorkContext context, unsigned ranks)

@@ -86,7 +86,8 @@ const Cell& HostPort::openField(size_t index) {
   Cell& cell = record_[index];
   if (cell.isWord()) return cell;
   cell = arithmetic_.settled(cell);
-  if (!CellArithmetic::integer(cell)) failProtocol("writes a ciphertext where an open number is due");
+  if (!CellArithmetic::integer(cell))
+    failProtocol("writes a ciphertext where an open number is due");
   return cell;
 }
 
@@ -111,6 +112,8 @@ size_t HostPort::recordSize() {
       return record_.size() < 3 ? 3 : 4 + countField(1) + countField(2);
     case Tag::BoundedSelect:
       return record_.size() < 3 ? 3 : 5 + 2 * (countField(1) + countField(2));
+    case Tag::SelectNonZero:
+      return record_.size() < 2 ? 2 : 4 + 2 * countField(1);
     case Tag::Product:
       return 5;
     case Tag::Split:
@@ -137,7 +140,8 @@ void HostPort::finishRecord() {
   switch (tag) {
     case Tag::Select:
     case Tag::BoundedSelect:
-      return finishSelection(tag == Tag::BoundedSelect);
+    case Tag::SelectNonZero:
+      return finishSelection(tag);
     case Tag::Product:
       return answers_.push_back(work_.multiply(operandAt(1), operandAt(3)));
     case Tag::Split:
@@ -176,11 +180,17 @@ BoundedCell HostPort::operandAt(size_t index, bool mayBeOpen) {
   return {cell, bound};
 }
 
-void HostPort::finishSelection(bool hasBounds) {
-  for (size_t at = 3; at < record_.size(); at += hasBounds ? 2 : 1) {
-    operands_.push_back(hasBounds ? operandAt(at, at != 3) : BoundedCell{record_[at], {}});
+void HostPort::finishSelection(Tag tag) {
+  const bool hasBounds = tag != Tag::Select;
+  const size_t first = tag == Tag::SelectNonZero ? 2 : 3;
+  for (size_t at = first; at < record_.size(); at += hasBounds ? 2 : 1) {
+    operands_.push_back(hasBounds ? operandAt(at, at != first) : BoundedCell{record_[at], {}});
   }
-  work_.select(operands_, countField(1), answers_);
+  if (tag == Tag::SelectNonZero) {
+    work_.selectNonZero(operands_, arithmetic_, answers_);
+  } else {
+    work_.select(operands_, countField(1), answers_);
+  }
   operands_.clear();
 }
 

@@ -39,7 +39,7 @@ class HostPort final : public CellPort, private InputSink {
   void finishRecord();
   /// A `Bound` and the value after it.
   BoundedCell operandAt(size_t index, bool mayBeOpen = false);
-  void finishSelection(bool hasBounds);
+  void finishSelection(port::Tag tag);
   void finishSplit();
   Cell scaled(int64_t width);
 

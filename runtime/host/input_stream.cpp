@@ -80,8 +80,9 @@ void InputStream::feedFlags(InputSink& sink) {
     sink.takeAsFlag(RecordKind::KeptFault, files.nameOf(part));
   }
   for (size_t batch = 0; batch < sliceCount(checked.size(), InputValidator::kBatchSize); ++batch) {
-    options_.validator->check(sliceAt(batch, checked.size(), InputValidator::kBatchSize).of(checked),
-                              RecordKind::KeptFault, sink);
+    options_.validator->check(
+        sliceAt(batch, checked.size(), InputValidator::kBatchSize).of(checked),
+        RecordKind::KeptFault, sink);
   }
 }
 

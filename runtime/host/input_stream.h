@@ -23,7 +23,7 @@ class InputStream final : public InputSource {
     Cells cells = Cells::Ciphertexts;  ///< Whether those are sealed.
     InputFiles* files = nullptr;
     InputValidator* validator = nullptr;  ///< For the ciphertexts in files.
-    bool isRehearsal = false;  ///< Whether anything may stand in for the private values.
+    bool isRehearsal = false;             ///< Whether anything may stand in for the private values.
     std::function<void(uint64_t done)> progress{};
   };
 

@@ -40,9 +40,10 @@ void OutputKeeper::print(int64_t site) {
 void OutputKeeper::value(int64_t code, const Cell& cell) {
   if (current_ == nullptr) return;
   if (DeferredProducts::remainderOf(cell) != 0) {
-    throw InputError("--keep cannot keep `" + current_->name +
-                     "`: it holds a product that only `decrypt` can finish; give --cells shares and "
-                     "--oracle");
+    throw InputError(
+        "--keep cannot keep `" + current_->name +
+        "`: it holds a product that only `decrypt` can finish; give --cells shares and "
+        "--oracle");
   }
   const auto format = port::ValueScale::formatIn(code);
   const auto divisor = descaler_.divisorOf(port::ValueScale::decode(code),
@@ -62,12 +63,13 @@ Cell OutputKeeper::field(const Cell& x, unsigned shift, port::ValueFormat format
   const mpz_class half = format.isSigned ? powerOfTwo(format.bits - 1) : 0;
   const Cell offset = arithmetic_.open(mpz_class((powerOfTwo(shift) >> 1) + (half << shift)));
   std::vector<Cell> answers;
-  work_.split({arithmetic_.add(x, offset), {}}, std::array{port::Field{shift, format.bits}}, answers);
+  work_.split({arithmetic_.add(x, offset), {}}, std::array{port::Field{shift, format.bits}},
+              answers);
   return arithmetic_.subtract(answers.front(), arithmetic_.open(half));
 }
 
-// A power of two goes first. An odd divisor goes by a reciprocal, with all the bits that a split can
-// reach. That only comes near, so each step divides what the last left over.
+// A power of two goes first. An odd divisor goes by a reciprocal, with all the bits that a split
+// can reach. That only comes near, so each step divides what the last left over.
 Cell OutputKeeper::quotient(Cell x, mpz_class divisor, unsigned bits) {
   constexpr int kFactorWidth = port::kPlaintextBits;
   if (const unsigned twos = mpz_scan1(divisor.get_mpz_t(), 0); twos != 0) {
@@ -94,7 +96,8 @@ Cell OutputKeeper::quotient(Cell x, mpz_class divisor, unsigned bits) {
 Cell OutputKeeper::toInput(const Kept& kept, const Cell& cell, std::optional<Cell>& faults) {
   const auto& [output, type, format, divisor] = kept;
   if (const std::optional<mpz_class> open = CellArithmetic::integer(cell)) {
-    return Cell(wrapped(narrow(*open / divisor), std::min(format.bits, kMaxValueBits), format.isSigned));
+    return Cell(
+        wrapped(narrow(*open / divisor), std::min(format.bits, kMaxValueBits), format.isSigned));
   }
   if (divisor == 1 && format.fits) return cell;
   if (divisor == 1 && format.isExact) {
@@ -107,7 +110,8 @@ Cell OutputKeeper::toInput(const Kept& kept, const Cell& cell, std::optional<Cel
   try {
     context_.oracle();
   } catch (const NoOracle&) {
-    throw InputError("--keep needs an --oracle to " + std::string(divisor != 1 ? "round " : "bring ") +
+    throw InputError("--keep needs an --oracle to " +
+                     std::string(divisor != 1 ? "round " : "bring ") +
                      (type == output ? "`" : "the field `" + type->name + "` of `") + output->name +
                      (divisor != 1 ? "`" : "` back into its type") +
                      "; a plain sum in an `int`, a `long` or a `double` needs none");

@@ -37,10 +37,10 @@ struct WorkContext {
 
 /// All that a run does with private cells besides subtracting them, for one kind of cell.
 ///
-/// The open machine runs ahead of this work: each call returns *pending* cells at once, and the work
-/// queues up until the *window* is full. It is then done in rounds. Each round has every sum that no
-/// further answer is needed for, and then all the requests that have become ready, in one round
-/// trip. The schedule depends on the shape of the work alone.
+/// The open machine runs ahead of this work: each call returns *pending* cells at once, and the
+/// work queues up until the *window* is full. It is then done in rounds. Each round has every sum
+/// that no further answer is needed for, and then all the requests that have become ready, in one
+/// round trip. The schedule depends on the shape of the work alone.
 class PrivateWork {
  public:
   virtual ~PrivateWork() = default;
@@ -49,7 +49,8 @@ class PrivateWork {
   /// What has been answered.
   const RequestCounts& asked() const { return asked_; }
 
-  /// `cells` hold private values outside the machine's memory, and must outlive the work's last step.
+  /// `cells` hold private values outside the machine's memory, and must outlive the work's last
+  /// step.
   virtual void watch(std::vector<Cell>& /*cells*/) {}
 
   // Values from outside.
@@ -65,6 +66,18 @@ class PrivateWork {
   /// `operands` are x, and then the values, of which so many are for x > 0.
   virtual void select(std::span<const BoundedCell> operands, size_t positiveCount,
                       std::vector<Cell>& answers) = 0;
+  /// The same, with the values for every x but 0.
+  virtual void selectNonZero(std::span<const BoundedCell> operands,
+                             const CellArithmetic& arithmetic, std::vector<Cell>& answers) {
+    const size_t count = operands.size() - 1;
+    std::vector both(operands.begin(), operands.end());
+    both.insert(both.end(), operands.begin() + 1, operands.end());
+    std::vector<Cell> sides;
+    select(both, count, sides);
+    for (size_t index = 0; index < count; ++index) {
+      answers.push_back(arithmetic.add(sides[index], sides[count + index]));
+    }
+  }
   virtual void split(const BoundedCell& x, std::span<const port::Field> fields,
                      std::vector<Cell>& answers) = 0;
   virtual Cell multiply(const BoundedCell& left, const BoundedCell& right) = 0;

@@ -15,12 +15,14 @@ constexpr size_t kMostValuesInRow = 256;
 
 }  // namespace
 
-void ProductGroups::add(std::span<const Product> products, size_t slots, std::vector<Group>& groups) {
+void ProductGroups::add(std::span<const Product> products, size_t slots,
+                        std::vector<Group>& groups) {
   if (products.empty()) return;
   marks_.growTo(slots * sizeof(uint32_t));
   const std::span<uint32_t> marks = marks_.as<uint32_t>();
   const auto clearMarks = [&] {
-    for (const Product& product : products) marks[product.factors[0]] = marks[product.factors[1]] = 0;
+    for (const Product& product : products)
+      marks[product.factors[0]] = marks[product.factors[1]] = 0;
   };
 
   // First a mark counts the uses of its slot.
@@ -60,7 +62,8 @@ void ProductGroups::add(std::span<const Product> products, size_t slots, std::ve
     all.insert(all.end(), row.begin(), row.end());
   }
   for (auto& [shape, all] : byShape) {
-    groups.push_back({{{Circuit::Kind::Bits, shape.first}, true, {shape.second, 0}}, std::move(all)});
+    groups.push_back(
+        {{{Circuit::Kind::Bits, shape.first}, true, {shape.second, 0}}, std::move(all)});
   }
 }
 

@@ -16,8 +16,8 @@ struct Product {
   uint32_t answer;
 };
 
-/// Turns the products of a round into jobs. One factor of each is split into bits, and a split serves
-/// all the products of its factor.
+/// Turns the products of a round into jobs. One factor of each is split into bits, and a split
+/// serves all the products of its factor.
 class ProductGroups {
  public:
   /// There are so many `slots`.

@@ -37,7 +37,8 @@ class Factors {
   }
 
   std::vector<Operand> operands(const CellArithmetic& arithmetic, const PublicKey& key) const {
-    std::vector<Operand> operands = cells_.with(toXForms(arithmetic.ring(), valuesIn(arithmetic, cells_.cells())));
+    std::vector<Operand> operands =
+        cells_.with(toXForms(arithmetic.ring(), valuesIn(arithmetic, cells_.cells())));
     std::vector<Combination> scalings;
     for (const auto& [index, weight] : scaled_) {
       scalings.push_back({{{&operands[index].ciphertext, weight}}});
@@ -104,8 +105,7 @@ void ProductResults::finish(const DeferredProducts& products, const CellArithmet
   std::vector<int64_t> remainders;
   std::ranges::transform(held_, std::back_inserter(remainders), &Held::remainder);
   // A hidden weight needs a factor to go into, which a shared sum is not.
-  const auto expansions =
-      products.expand(remainders, modulus, manifest_.productWeightBits == 0);
+  const auto expansions = products.expand(remainders, modulus, manifest_.productWeightBits == 0);
   Factors factors(manifest_.productWeightBits);
   std::vector<std::vector<ProductTerm>> sums;
   for (const auto& expansion : expansions) {

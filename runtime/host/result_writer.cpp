@@ -57,7 +57,8 @@ mpz_class ResultWriter::maskFor(Record& record) {
   if (!format.isPrivate && (header.isPadded || header.cells == Cells::Shares)) {
     // The width must not tell of the value, unless that is an overflow to be reported.
     const unsigned bits = port::ValueScale::formatIn(record.operand).bits;
-    item.bits = std::clamp(format.isExact ? std::max(bits, bitLength(item.number)) + 1 : bits, 1U, 256U);
+    item.bits =
+        std::clamp(format.isExact ? std::max(bits, bitLength(item.number)) + 1 : bits, 1U, 256U);
   }
   const mpz_class pad = header.isPadded ? pad_.takeNumber(padBitsOf(item, key_)) : 0;
   return item.isCiphertext ? pad + highMask(format) : pad;

@@ -65,7 +65,8 @@ class ProgramRun {
       const unsigned bits = options_.keep ? ringToKeep(manifest_) : manifest_.ringBits;
       return onTape(std::make_unique<ShareWork>(context_, ringFor(bits), forecast));
     }
-    if (forecast != nullptr) return onTape(std::make_unique<CiphertextRehearsal>(context_, *forecast));
+    if (forecast != nullptr)
+      return onTape(std::make_unique<CiphertextRehearsal>(context_, *forecast));
     const Oracle* spreading =
         manifest_.protection == Protection::Oracle && options_.oracle ? options_.oracle() : nullptr;
     auto work = std::make_unique<CiphertextWork>(
@@ -141,9 +142,9 @@ Rehearsal rehearse(const Image& image, const Manifest& manifest, InputSource& in
   rehearsal.counts = ProgramRun(image, manifest, options, &rehearsal.forecast).run(inputs, sink);
   if (rehearsal.counts.roundTrips != 0) {
     const size_t directions = cells == Cells::Shares ? 2 : 1;
-    rehearsal.forecast.bytes += kOfferBytes + directions * kTreesBytes +
-                                (cells == Cells::Shares ? 1 : rehearsal.counts.roundTrips) *
-                                    extensionBytes(kColumns);
+    rehearsal.forecast.bytes +=
+        kOfferBytes + directions * kTreesBytes +
+        (cells == Cells::Shares ? 1 : rehearsal.counts.roundTrips) * extensionBytes(kColumns);
   }
   return rehearsal;
 }

@@ -48,7 +48,8 @@ struct RunCounts : RequestCounts {
 
 struct RunOptions {
   Cells cells = Cells::Ciphertexts;
-  /// Gives the oracle, or null if there is none. A program without requests calls it only if it must.
+  /// Gives the oracle, or null if there is none. A program without requests calls it only if it
+  /// must.
   std::function<Oracle*()> oracle;
   /// Whether the records end with the parts of a `Pad`.
   bool padsResults = false;

@@ -116,15 +116,11 @@ Cell ShareWork::load(uint32_t seed, uint64_t position, const Bits256& own, unsig
   return cell;
 }
 
-uint32_t ShareWork::addSelection(std::span<const BoundedCell> operands, size_t positiveCount,
+uint32_t ShareWork::addSelection(std::span<const BoundedCell> operands,
                                  std::vector<Cell>& answers) {
   uint32_t round = 0;
   for (const auto& [cell, bound] : operands) round = std::max(round, tape_.roundOf(cell));
-  const std::array counts = {static_cast<uint32_t>(positiveCount),
-                             static_cast<uint32_t>(operands.size() - 1 - positiveCount)};
   if (operands.size() == 1) return round;
-  describe(Circuit::sign(operands.front().bound, ringBits(), counts[0] != 0, counts[1] != 0),
-           /*isSigned=*/false, counts);
   std::vector<uint32_t>& rows = rowsIn(round);
   rows.push_back(tape_.plain(operands.front().cell).slot());
   for (const auto& [cell, bound] : operands.subspan(1)) {
@@ -139,9 +135,18 @@ uint32_t ShareWork::addSelection(std::span<const BoundedCell> operands, size_t p
 
 void ShareWork::select(std::span<const BoundedCell> operands, size_t positiveCount,
                        std::vector<Cell>& answers) {
-  RequestCounts& counts = requestsIn(addSelection(operands, positiveCount, answers)).counts;
-  ++counts.signTests;
-  counts.gCalls += operands.size() - 1;
+  const std::array sides = {static_cast<uint32_t>(positiveCount),
+                            static_cast<uint32_t>(operands.size() - 1 - positiveCount)};
+  describe(Circuit::sign(operands.front().bound, ringBits(), sides[0] != 0, sides[1] != 0),
+           /*isSigned=*/false, sides);
+  requestsIn(addSelection(operands, answers)).counts += {operands.size() - 1, 1};
+}
+
+void ShareWork::selectNonZero(std::span<const BoundedCell> operands,
+                              const CellArithmetic& /*arithmetic*/, std::vector<Cell>& answers) {
+  const auto values = static_cast<uint32_t>(operands.size() - 1);
+  describe(Circuit::nonZero(operands.front().bound, ringBits()), /*isSigned=*/false, {values, 0});
+  requestsIn(addSelection(operands, answers)).counts += {2 * uint64_t{values}, 1};
 }
 
 uint32_t ShareWork::addSplit(const BoundedCell& x, std::span<const port::Field> fields,
@@ -151,7 +156,8 @@ uint32_t ShareWork::addSplit(const BoundedCell& x, std::span<const port::Field> 
   unsigned top = 0;
   for (const auto [first, width] : fields) top = std::max(top, first + width);
   describe({Circuit::Kind::Bits, signedBits(x.bound, std::min(top, ringBits()))}, false, {});
-  for (const auto [first, width] : fields) job_.fields.push_back({first, std::min(width, ringBits())});
+  for (const auto [first, width] : fields)
+    job_.fields.push_back({first, std::min(width, ringBits())});
   std::vector<uint32_t>& rows = rowsIn(round);
   rows.push_back(tape_.plain(x.cell).slot());
   rows.push_back(tape_.shares().size());
@@ -185,7 +191,8 @@ Cell ShareWork::multiply(const BoundedCell& left, const BoundedCell& right) {
 Cell ShareWork::scale(const Cell& x, const Cell& factor, int width) {
   if (width == 0) return tape_.multiply(x, CellArithmetic::integer(factor).value());
   const uint32_t round = tape_.roundOf(x);
-  describe({Circuit::Kind::Xor, std::min<unsigned>(std::abs(width), ringBits())}, width < 0, {1, 0});
+  describe({Circuit::Kind::Xor, std::min<unsigned>(std::abs(width), ringBits())}, width < 0,
+           {1, 0});
   std::vector<uint32_t>& rows = rowsIn(round);
   rows.push_back(tape_.lift(factor).slot());
   rows.push_back(x.slot());
@@ -202,8 +209,9 @@ Cell ShareWork::lift(const Cell& open) {
 
 Cell ShareWork::ifAny(const Cell& count, const Cell& value) {
   std::vector<Cell> answers;
-  addSelection(std::to_array<BoundedCell>({{count, {}}, {value, {}}, {value, {}}}), 1, answers);
-  return tape_.subtractShares(answers[0], answers[1].inverted());
+  describe(Circuit::nonZero({}, ringBits()), /*isSigned=*/false, {1, 0});
+  addSelection(std::to_array<BoundedCell>({{count, {}}, {value, {}}}), answers);
+  return answers.front();
 }
 
 void ShareWork::beginFile(RecordSink& sink) {

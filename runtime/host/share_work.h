@@ -32,6 +32,8 @@ class ShareWork final : public PrivateWork {
 
   void select(std::span<const BoundedCell> operands, size_t positiveCount,
               std::vector<Cell>& answers) override;
+  void selectNonZero(std::span<const BoundedCell> operands, const CellArithmetic& arithmetic,
+                     std::vector<Cell>& answers) override;
   void split(const BoundedCell& x, std::span<const port::Field> fields,
              std::vector<Cell>& answers) override;
   Cell multiply(const BoundedCell& left, const BoundedCell& right) override;
@@ -75,9 +77,8 @@ class ShareWork final : public PrivateWork {
   /// The rows of `job_` in a round.
   std::vector<uint32_t>& rowsIn(uint32_t round);
   void describe(Circuit circuit, bool isSigned, std::array<uint32_t, 2> values);
-  /// These two count nothing, and return their round.
-  uint32_t addSelection(std::span<const BoundedCell> operands, size_t positiveCount,
-                        std::vector<Cell>& answers);
+  /// These two count nothing, and return their round. The first takes the job as described.
+  uint32_t addSelection(std::span<const BoundedCell> operands, std::vector<Cell>& answers);
   uint32_t addSplit(const BoundedCell& x, std::span<const port::Field> fields,
                     std::vector<Cell>& answers);
   Cell load(uint32_t seed, uint64_t position, const Bits256& own, unsigned bits, bool isSigned);

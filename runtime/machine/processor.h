@@ -23,8 +23,8 @@ class CellPort {
   virtual void echo() = 0;
 };
 
-/// Fetches and executes instructions. A tight loop takes the steps that involve only words and shares
-/// in the memory's array, and hands each other step to the general code.
+/// Fetches and executes instructions. A tight loop takes the steps that involve only words and
+/// shares in the memory's array, and hands each other step to the general code.
 class Processor {
  public:
   Processor(const Image& image, const CellArithmetic& arithmetic, MachineOptions options);

@@ -65,7 +65,8 @@ void Tape::beginWindow() {
 }
 
 bool Tape::shouldCollect(const Memory& memory) const {
-  return shares_.size() > liveSlots_ + std::max(liveSlots_, memory.lastSlots().size()) / 2 + kSpareSlots;
+  return shares_.size() >
+         liveSlots_ + std::max(liveSlots_, memory.lastSlots().size()) / 2 + kSpareSlots;
 }
 
 // A cell keeps its last slot alive even after an open value has replaced it. Open work could

@@ -75,7 +75,8 @@ std::vector<Limbs> sharesOf(const Request& request, Gates& gates, std::span<cons
 
 std::vector<port::Field> fieldsOf(const Request& request) {
   if (const auto* split = std::get_if<Split>(&request)) return split->fields;
-  if (const auto* test = std::get_if<RangeTest>(&request)) return {{0, test->bits}, {test->bits, 1}};
+  if (const auto* test = std::get_if<RangeTest>(&request))
+    return {{0, test->bits}, {test->bits, 1}};
   return {};
 }
 

@@ -59,7 +59,8 @@ Combination BlindRound::timesShare(uint32_t value, const mpz_class& share,
 
 // A sign is the key holder's share π, or 1 − π if the host's share flips it. So a selection gives
 // π·y or y − π·y. Both are computed, and one is chosen by a conditional copy.
-std::vector<mpz_class> BlindRound::finish(std::string_view answer, const Combine& arithmetic) const {
+std::vector<mpz_class> BlindRound::finish(std::string_view answer,
+                                          const Combine& arithmetic) const {
   const std::vector<std::vector<Limbs>> allShares = shares(answer);
   wire::Reader reader(answer.substr(circuits_.tableBytes()));
   const std::vector<mpz_class> replies = reader.ciphertexts(replies_, key_);
@@ -96,14 +97,15 @@ std::vector<mpz_class> BlindRound::finish(std::string_view answer, const Combine
 
   wanted.clear();
   for (const Choice& choice : choices) {
-    wanted.push_back({{{&batch_.operands[choice.value].ciphertext, 1}, {&results[choice.result], -1}}});
+    wanted.push_back(
+        {{{&batch_.operands[choice.value].ciphertext, 1}, {&results[choice.result], -1}}});
   }
   const std::vector<mpz_class> complements = arithmetic(key_, wanted);
   const size_t width = mpz_size(key_.modulusSquared().get_mpz_t());
   for (size_t index = 0; index < choices.size(); ++index) {
     mpz_class& result = results[choices[index].result];
-    result = toNumber(
-        choose(choices[index].isFlipped, toLimbs(complements[index], width), toLimbs(result, width)));
+    result = toNumber(choose(choices[index].isFlipped, toLimbs(complements[index], width),
+                             toLimbs(result, width)));
   }
   return results;
 }

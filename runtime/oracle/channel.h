@@ -48,8 +48,8 @@ class Channel {
 
   /// Sends the bytes by the next `flush` at the latest.
   void write(std::string_view bytes);
-  /// While the peer takes nothing, this receives what it sends, so that neither waits for the other.
-  /// For that, `output` must not block.
+  /// While the peer takes nothing, this receives what it sends, so that neither waits for the
+  /// other. For that, `output` must not block.
   void flush();
 
   /// The bytes last until the next call.

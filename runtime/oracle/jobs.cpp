@@ -23,7 +23,7 @@ bool isTurned(const Job& job) {
 }
 
 Factor factorOf(const Job& job, size_t side) {
-  return {job.circuit.kind == Circuit::Kind::Sign ? 1 : job.circuit.inputBits, job.isSigned,
+  return {job.circuit.kind == Circuit::Kind::Sign ? 1 : job.circuit.outputBits(), job.isSigned,
           job.values[side]};
 }
 
@@ -48,7 +48,8 @@ template <typename Word>
 void shareFields(const Group& group, Gates& gates, std::span<const Label> wires, Word* slots) {
   const Job& job = group.job;
   // Several fields go through the gates together, as single bits.
-  const Factor factor = job.fields.size() == 1 ? Factor{job.fields[0].width, job.isSigned} : Factor{};
+  const Factor factor =
+      job.fields.size() == 1 ? Factor{job.fields[0].width, job.isSigned} : Factor{};
   RingWords<Word> shares(wires.size() / factor.bits, Word(1));
   gates.multiply(wires, factor, std::span(shares));
   const Word* share = shares.data();
@@ -115,13 +116,14 @@ Job readJob(wire::Reader& reader, unsigned ringBits) {
   job.fields = reader.list([&] { return port::Field::decode(reader.count()); });
   Circuit& circuit = job.circuit;
   if (circuit.kind == Kind::Sign) {
-    circuit = {Kind::Sign, circuit.inputBits, job.values[0] != 0, job.values[1] != 0, flags[2] != 0};
+    circuit = {Kind::Sign, circuit.inputBits, job.values[0] != 0, job.values[1] != 0,
+               flags[2] != 0};
   }
   const bool hasValues = job.values != decltype(job.values){};
-  const bool isSound = circuit.kind == Kind::Sign
-                           ? hasValues
-                           : (circuit.kind == Kind::Xor || circuit.kind == Kind::Bits) &&
-                                 job.values[1] == 0;
+  const bool isTest = circuit.kind == Kind::Sign || circuit.kind == Kind::NonZero;
+  const bool isSound =
+      (isTest ? hasValues : circuit.kind == Kind::Xor || circuit.kind == Kind::Bits) &&
+      (circuit.kind == Kind::Sign || job.values[1] == 0);
   requireOfPeer(isSound && hasValues == job.fields.empty(), "a job is of an unknown kind");
   requireOfPeer(circuit.inputBits != 0 && circuit.inputBits <= ringBits &&
                     std::ranges::all_of(job.fields, isValid),
@@ -263,7 +265,8 @@ Piece readPiece(wire::Reader& reader, const Shares& shares) {
     requireOfPeer(rows != 0 && rows <= reader.remaining() / group.job.rowSize(),
                   "a job has no rows, or more than the message");
     group.rows = reader.items<uint32_t>(rows * group.job.rowSize());
-    requireOfPeer(namesOnlySlotsBelow(group, shares.size()), "a job names a slot that is not there");
+    requireOfPeer(namesOnlySlotsBelow(group, shares.size()),
+                  "a job names a slot that is not there");
     piece.effort.add(group.job, rows);
     requireOfPeer(piece.effort.words <= kMostTableBytes &&
                       piece.effort.tableBytes(shares.ringBits()) <= kMostTableBytes,

@@ -21,14 +21,14 @@ namespace secc::runtime {
 
 /// What is done for each of some rows of slots.
 ///
-///     a selection   `Sign`, times `values` on each side
+///     a selection   `Sign`, times `values` on each side; or `NonZero`, times those of one
 ///     a product     `Bits` of one factor, times the others
 ///     an open factor  `Xor` on a slot that only the host fills, times one value
 ///     a split       `fields` of `Bits`. The top bit of the source repeats above it
 ///     unsealing     one field of `Xor`
 ///
-/// A row with fields is the source and the first of the answers' slots. Any other is the source, and
-/// then the slots of each value and its answer.
+/// A row with fields is the source and the first of the answers' slots. Any other is the source,
+/// and then the slots of each value and its answer.
 struct Job {
   Circuit circuit;
   bool isSigned = false;  ///< Whether the top bit of a factor or a field counts as negative.

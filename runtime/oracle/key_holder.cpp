@@ -131,7 +131,8 @@ std::string KeyHolder::answerBatch(wire::Reader& reader) {
 }
 
 ZeroStock<Limbs>& KeyHolder::zeros() {
-  if (!zeros_) zeros_.emplace(std::bind_front(&KeyHolder::makeZeros, this), key_.trapdoor().lanes());
+  if (!zeros_)
+    zeros_.emplace(std::bind_front(&KeyHolder::makeZeros, this), key_.trapdoor().lanes());
   return *zeros_;
 }
 

@@ -41,7 +41,8 @@ void appendRequest(std::string& bytes, const Request& request) {
 Request readRequest(Reader& reader, std::span<const port::Bound> bounds) {
   const auto slotOrOpen = [&] {
     const uint32_t index = reader.count();
-    requireOfPeer(index < bounds.size() || index == kNoSlot, "a request names a slot that is not there");
+    requireOfPeer(index < bounds.size() || index == kNoSlot,
+                  "a request names a slot that is not there");
     return index;
   };
   const auto slot = [&] {
@@ -62,14 +63,13 @@ Request readRequest(Reader& reader, std::span<const port::Bound> bounds) {
     case Letter::RangeTest: {
       const RangeTest test{slot(), reader.count()};
       requireOfPeer(test.bits != 0 && test.bits <= kMaxRangeBits &&
-                  bounds[test.tested] == port::Bound::none(),
-              "a request tests a range that no type has, or a value with a bound");
+                        bounds[test.tested] == port::Bound::none(),
+                    "a request tests a range that no type has, or a value with a bound");
       return test;
     }
     case Letter::ProductSum:
-      return ProductSum{reader.list([&] {
-        return ProductTerm{slot(), slot(), static_cast<int32_t>(reader.count())};
-      })};
+      return ProductSum{reader.list(
+          [&] { return ProductTerm{slot(), slot(), static_cast<int32_t>(reader.count())}; })};
   }
   throw Malformed("a request is of an unknown kind");
 }

@@ -19,6 +19,7 @@ namespace {
 constexpr llvm::StringLiteral kConstantsName = "secc.constants";
 constexpr llvm::StringLiteral kBounds = "secc.bounds";
 constexpr llvm::StringLiteral kHostsOwn = "secc.own";
+constexpr llvm::StringLiteral kTestOfZero = "secc.zero";
 
 void expandOperands(llvm::Instruction& user) {
   auto* phi = llvm::dyn_cast<llvm::PHINode>(&user);
@@ -131,6 +132,14 @@ port::Bound boundOf(const llvm::Instruction& request, unsigned index) {
   ensure(index < codes->getNumOperands(), "a request has a bound for each operand");
   return port::Bound::decode(
       llvm::mdconst::extract<llvm::ConstantInt>(codes->getOperand(index))->getSExtValue());
+}
+
+void markTestOfZero(llvm::Instruction& select) {
+  select.setMetadata(kTestOfZero, llvm::MDNode::get(select.getContext(), {}));
+}
+
+bool isTestOfZero(const llvm::Instruction& select) {
+  return select.hasMetadata(kTestOfZero);
 }
 
 void markHostsOwn(llvm::Instruction& call) {

@@ -56,6 +56,10 @@ port::Bound boundOf(const llvm::Instruction& request, unsigned index);
 void markHostsOwn(llvm::Instruction& call);
 bool takesHostsOwn(const llvm::Instruction& call);
 
+/// Marks a `Select` with the same values on both sides, whose two answers are only used as a sum.
+void markTestOfZero(llvm::Instruction& select);
+bool isTestOfZero(const llvm::Instruction& select);
+
 /// The fault of a call that would pass `port::kMaxCallDepth` or `port::kMaxStackCells`.
 inline constexpr const char* kStackFaultMessage = "stack exhausted: the recursion is too deep";
 

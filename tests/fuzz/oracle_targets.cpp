@@ -50,11 +50,13 @@ void takeEveryStep(HostShares& host, Shares& shares) {
   using enum Circuit::Kind;
   shares.growTo(12);
   host.resize();
-  host.load(std::array{mpz_class(2)}, std::array{Load{5, 0, 1, 2, 8}, Load{0, Load::kRandom, 3, 1, 8}});
+  host.load(std::array{mpz_class(2)},
+            std::array{Load{5, 0, 1, 2, 8}, Load{0, Load::kRandom, 3, 1, 8}});
   host.import(std::array{Operand{2, Bound::below(5)}}, std::array{4U});
   host.apply(std::array{TapeEntry{5, 1, 2, TapeEntry::kAdd}});
   host.run(std::array{Group{{{Sign, 8, true, true}, false, {1, 1}}, {1, 2, 6, 3, 7}},
                       Group{{{Bits, 8}, true, {1, 0}}, {1, 2, 8}},
+                      Group{{{NonZero, 8}, false, {1, 0}}, {1, 2, 8}},
                       Group{{{Xor, 8}, true, {1, 0}}, {1, 2, 9}},
                       Group{{{Bits, 8}, false, {}, {{0, 1}, {2, 9}}}, {1, 10}}});
   mpz_class seed;
@@ -83,7 +85,8 @@ void greeting(std::string_view bytes) {
 
 void blindRequest(std::string_view bytes) {
   const PublicKey& key = honest().key;
-  for (const std::string& payload : {std::string(bytes), damaged(honest().round.message(), bytes)}) {
+  for (const std::string& payload :
+       {std::string(bytes), damaged(honest().round.message(), bytes)}) {
     accepts<Malformed>([&] {
       wire::Reader reader(payload);
       const wire::BlindRequest request = wire::readBlindRequest(reader, key);
@@ -110,7 +113,8 @@ void blindAnswers(std::string_view bytes) {
   const std::string& answer = honest().answer;
   accepts<Malformed>([&] {
     // The replies come last.
-    std::string reversed = damaged({answer.rbegin(), answer.rend()}, bytes.substr(0, answer.size()));
+    std::string reversed =
+        damaged({answer.rbegin(), answer.rend()}, bytes.substr(0, answer.size()));
     const auto answers = honest().round.finish(std::string(reversed.rbegin(), reversed.rend()));
     ensure(honest().key.areCiphertexts(answers), "a reply that is taken gives ciphertexts");
   });

@@ -38,7 +38,8 @@ struct PortableUnit {
 
   static Vector spread(const Label& label) {
     Vector vector{};
-    for (size_t word = 0; word < kWords; ++word) vector[word] = word % 2 == 0 ? label.low : label.high;
+    for (size_t word = 0; word < kWords; ++word)
+      vector[word] = word % 2 == 0 ? label.low : label.high;
     return vector;
   }
 

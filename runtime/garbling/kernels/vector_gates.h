@@ -50,7 +50,8 @@ struct Blocks {
                                           const TweakOf& tweakOf) {
     Unit::template encrypt<0>(hasher.key, vectors);
     Vector tweaked[kCount];
-    for (size_t i = 0; i < kCount; ++i) tweaked[i] = vectors[i] ^ counting(hasher.tweak, tweakOf(i));
+    for (size_t i = 0; i < kCount; ++i)
+      tweaked[i] = vectors[i] ^ counting(hasher.tweak, tweakOf(i));
     Unit::template encrypt<0>(hasher.key, tweaked);
     for (size_t i = 0; i < kCount; ++i) vectors[i] ^= tweaked[i];
   }
@@ -159,7 +160,8 @@ class VectorGates {
         totals[half] = x[0];
       }
       for (size_t column = 0; column < kTreeDepth; ++column) {
-        B::store(columns + column * blocks + at, column + 1 < kTreeDepth ? sums[column] : totals[1]);
+        B::store(columns + column * blocks + at,
+                 column + 1 < kTreeDepth ? sums[column] : totals[1]);
       }
       B::store(total + at, totals[0] ^ totals[1]);
     }

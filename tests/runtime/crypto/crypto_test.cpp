@@ -5,8 +5,8 @@
 #include <set>
 #include <tuple>
 
-#include "runtime/crypto/paillier.h"
 #include "runtime/crypto/packing.h"
+#include "runtime/crypto/paillier.h"
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/random.h"
 #include "runtime/crypto/trapdoor.h"
@@ -128,7 +128,8 @@ TEST(Encryption, CoversEveryQuadraticClass) {
 TEST(Trapdoor, DecryptsModuloNAndNotModuloAPrime) {
   const PrivateKey key = PrivateKey::generate(512);
   Numbers plaintexts = {0, key.p(), key.q()};
-  for (unsigned exponent = 250; exponent < 510; exponent += 5) plaintexts.push_back(twoTo(exponent));
+  for (unsigned exponent = 250; exponent < 510; exponent += 5)
+    plaintexts.push_back(twoTo(exponent));
   Numbers found;
   for (const Limbs& limbs : key.trapdoor().plaintexts(key.encrypt(plaintexts))) {
     found.push_back(toNumber(limbs));

@@ -91,9 +91,8 @@ TEST(Transfers, GiveTheLabelOfEachChoice) {
 // Equal seeds would cancel, and leave the choices or a repeated pad in the message.
 TEST(Transfers, TheMessageShowsNothingOfTheChoices) {
   Blocks16 seen;
-  const Parties parties(randomOffset(), [&](std::string& message) {
-    EXPECT_TRUE(seen.areAllNew(message));
-  });
+  const Parties parties(randomOffset(),
+                        [&](std::string& message) { EXPECT_TRUE(seen.areAllNew(message)); });
   for (uint64_t number = 0; number < 3; ++number) {
     EXPECT_TRUE(seen.areAllNew(parties.transfer(number, zeroChoices(1000)).second));
   }
@@ -203,6 +202,7 @@ TEST(Circuits, AreRightOnAllInputs) {
   const auto bits = truthTable({Bits, 4});
   const auto signs = truthTable({Sign, 4, true, true});
   const auto carefulSigns = truthTable({Sign, 4, true, true, true});
+  const auto nonZeros = truthTable({NonZero, 4});
   const auto ranges = truthTable({.kind = Range, .inputBits = 4, .rangeBits = 2});
   for (unsigned both = 0; both < 256; ++both) {
     const unsigned x = (both / 16 - both % 16) % 16;
@@ -210,6 +210,7 @@ TEST(Circuits, AreRightOnAllInputs) {
     EXPECT_EQ(bits[both], x);
     EXPECT_EQ(carefulSigns[both], x % 8 == 0 ? 0 : 1 + x / 8);
     EXPECT_TRUE(x == 8 || signs[both] == carefulSigns[both]);
+    EXPECT_EQ(nonZeros[both], x != 0);
     EXPECT_EQ(ranges[both], x < 4 ? x + 4 : 0);
   }
 }

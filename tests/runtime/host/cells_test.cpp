@@ -54,7 +54,7 @@ class RandomRequests {
     const mpz_class a = values_[x];
     const mpz_class b = values_[y];
     const int64_t factor = dice_.oneIn(4) ? dice_.roll(uint64_t{1} << 40) : dice_.roll(256) - 128;
-    const int64_t kind = dice_.roll(6);
+    const int64_t kind = dice_.roll(7);
     if (kind == 0 && fits(a * b)) {
       writeOperand(x, true, Tag::Product);
       writeOperand(y);
@@ -66,8 +66,14 @@ class RandomRequests {
       for (const size_t index : {x, y, x}) writeOperand(index);
       readInto(z, sgn(a) == (positives > 0 ? 1 : -1) ? b : 0);
       readInto(y, sgn(a) == (positives > 1 ? 1 : -1) ? a : 0);
+    } else if (kind == 6) {
+      program_.record(Tag::SelectNonZero, 1);
+      for (const size_t index : {x, y}) writeOperand(index);
+      readInto(z, a != 0 ? b : 0);
     } else if (kind == 2) {
-      const auto field = [&] { return port::Field{unsigned(dice_.roll(12)), 1 + unsigned(dice_.roll(16))}; };
+      const auto field = [&] {
+        return port::Field{unsigned(dice_.roll(12)), 1 + unsigned(dice_.roll(16))};
+      };
       const std::array fields = {field(), field()};
       program_.record(Tag::Split, fields.size());
       writeOperand(x);
@@ -113,7 +119,8 @@ TEST(Cells, OfBothKindsGiveThePlainAnswerAndTheRehearsedCounts) {
       ASSERT_EQ(cells == Cells::Shares ? host.unsealed : testKey().decrypt(host.results), expected)
           << seed << " on " << cellsName(cells);
       Host standIn(random.inputs);
-      ASSERT_EQ(flat(rehearse(random.image, host.manifest, standIn, cells, {}).counts), flat(counts))
+      ASSERT_EQ(flat(rehearse(random.image, host.manifest, standIn, cells, {}).counts),
+                flat(counts))
           << seed << " on " << cellsName(cells);
     }
   }

@@ -202,7 +202,8 @@ TEST(RunProgram, HasABoundedScheduleThatIgnoresPrivateData) {
 
 TEST(RunProgram, ARehearsalCountsWhatTheRunDoes) {
   Host host(encryptedTable(5000, 0));
-  const RunCounts counts = rehearse(retrieval(5000), {}, host, Cells::Ciphertexts, std::nullopt).counts;
+  const RunCounts counts =
+      rehearse(retrieval(5000), {}, host, Cells::Ciphertexts, std::nullopt).counts;
   EXPECT_EQ(counts.gCalls, 10000);
   EXPECT_EQ(counts.roundTrips, 2);
 }

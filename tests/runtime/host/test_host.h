@@ -84,7 +84,8 @@ struct Host final : InputSource, RecordSink {
     if (record.kind == RecordKind::Exit) log += "exit " + operand;
     if (item.isCiphertext) results.push_back(item.number);
     if (item.bits != 0) {
-      unsealed.push_back(unsignedValue(item.number - stream.value().takeNumber(item.bits), item.bits));
+      unsealed.push_back(
+          unsignedValue(item.number - stream.value().takeNumber(item.bits), item.bits));
     }
   }
 

@@ -139,7 +139,8 @@ TEST(BlindRound, TheHostsShareOfASignSaysNothingOfTheSign) {
                       {1000, Selection{0, {{{1}, {1}}}}}};
     const OpenRound open(batch);
     const std::string_view replies =
-        std::string_view(open.answer).substr(open.answer.size() - 2000 * wire::numberBytes(open.key));
+        std::string_view(open.answer)
+            .substr(open.answer.size() - 2000 * wire::numberBytes(open.key));
     const Numbers theirs = testKey().decrypt(wire::Reader(replies).ciphertexts(2000, open.key));
 
     std::array<int, 2> ones{};

@@ -36,7 +36,8 @@ struct Sharing {
   uint32_t select(const mpz_class& x, const mpz_class& y, uint32_t count = 1) {
     const std::array operands = {lift(x), lift(y)};
     const uint32_t first = slots(count);
-    Group group{{Circuit::sign(port::Bound::below(8), shares.ringBits(), true, false), false, {1, 0}}, {}};
+    Group group{
+        {Circuit::sign(port::Bound::below(8), shares.ringBits(), true, false), false, {1, 0}}, {}};
     for (uint32_t answer = first; answer < first + count; ++answer) {
       group.rows.insert(group.rows.end(), {operands[0], operands[1], answer});
     }
@@ -55,7 +56,8 @@ TEST(HostShares, EachPartysShareOfAnAnswerIsUniform) {
   for (const int x : {0, 1}) {
     Sharing sharing;
     const uint32_t first = sharing.select(x, 7, kCount);
-    for (const Shares* shares : {&std::as_const(sharing.shares), &sharing.tapped.keyHolder.shares()}) {
+    for (const Shares* shares :
+         {&std::as_const(sharing.shares), &sharing.tapped.keyHolder.shares()}) {
       std::array<int, 32> ones{};
       for (uint32_t slot = first; slot < first + kCount; ++slot) {
         ASSERT_EQ(sharing.value(slot), 7 * x);
@@ -98,7 +100,9 @@ TEST(CheatingHost, IsRefusedForInconsistentTransfersOnShares) {
 
 TEST(CheatingHost, IsRefusedForInconsistentTransfersOnCiphertexts) {
   TappedSession tapped(testKey());
-  tapped.onSend = [](wire::Kind /*kind*/, std::string& message) { message[message.size() - 100] ^= 1; };
+  tapped.onSend = [](wire::Kind /*kind*/, std::string& message) {
+    message[message.size() - 100] ^= 1;
+  };
   const Batch batch{{{2, port::Bound::below(8)}}, {Selection{0, {{{0}, {}}}}}};
   EXPECT_THAT([&] { tapped.session.answer(batch); }, throwsSaying<Malformed>("consistency check"));
 }
@@ -125,7 +129,8 @@ TEST(CheatingHost, IsNotRefusedForAnyPlaintext) {
   for (const mpz_class& ciphertext : testKey().encrypt(Numbers{0, -1, n / 2, testKey().p()})) {
     const uint32_t slot = sharing.slots(1);
     EXPECT_NO_THROW(sharing.host.load({&ciphertext, 1}, {}));
-    EXPECT_NO_THROW(sharing.host.import(std::array{Operand{ciphertext, port::Bound::below(3)}}, {&slot, 1}));
+    EXPECT_NO_THROW(
+        sharing.host.import(std::array{Operand{ciphertext, port::Bound::below(3)}}, {&slot, 1}));
   }
 }
 
@@ -135,9 +140,12 @@ TEST(CheatingHost, CannotNameASlotOrASeedThatIsNotThere) {
     sharing.slots(3);
     EXPECT_THROW(step(sharing.host, sharing.tapped.session), Malformed);
   };
-  for (const TapeEntry entry : {TapeEntry{4, 0, 0, TapeEntry::kAdd}, TapeEntry{1, 4, 0, TapeEntry::kMultiply},
-                                TapeEntry{1, 0, 4, TapeEntry::kSubtract}}) {
-    refused([&](auto&, Session& session) { session.tell(wire::Kind::Tape, wire::bytesOf<TapeEntry>({&entry, 1})); });
+  for (const TapeEntry entry :
+       {TapeEntry{4, 0, 0, TapeEntry::kAdd}, TapeEntry{1, 4, 0, TapeEntry::kMultiply},
+        TapeEntry{1, 0, 4, TapeEntry::kSubtract}}) {
+    refused([&](auto&, Session& session) {
+      session.tell(wire::Kind::Tape, wire::bytesOf<TapeEntry>({&entry, 1}));
+    });
   }
   for (const Load load : {Load{0, 0, 1, 1, 8}, Load{0, Load::kRandom, 3, 2, 8}}) {
     refused([&](HostShares& host, auto&) { host.load({}, {&load, 1}); });

@@ -212,7 +212,8 @@ TEST_F(RemoteOracle, RefusesAnotherKeyOrVersion) {
 
 TEST_F(RemoteOracle, ReportsAnOracleThatDies) {
   EXPECT_THAT(asking("exit 7"), throwsSaying<RunError>("exited with status 7"));
-  EXPECT_THAT(asking(greet() + say(offer()) + "kill -9 $$", 500), throwsSaying<RunError>("killed by signal 9"));
+  EXPECT_THAT(asking(greet() + say(offer()) + "kill -9 $$", 500),
+              throwsSaying<RunError>("killed by signal 9"));
   EXPECT_THAT(asking(greet() + say("A")), throwsSaying<RunError>("was lost"));
 }
 
@@ -253,7 +254,8 @@ TEST_F(RemoteOracle, LeavesNoProcessBehind) {
   // Every process of the command inherits this pipe, which closes when the last of them has gone.
   Pipe witness;
   ASSERT_EQ(fcntl(witness.writeEnd.get(), F_SETFD, 0), 0);
-  connectOracle("trap '' TERM; sleep 60 & " + greet() + say(offer()) + "sleep 60 | sleep 60", publicKey());
+  connectOracle("trap '' TERM; sleep 60 & " + greet() + say(offer()) + "sleep 60 | sleep 60",
+                publicKey());
   witness.writeEnd.close();
   Channel channel(witness.readEnd.get(), -1, nullptr);
   channel.setPatience(20s);
@@ -303,8 +305,9 @@ TEST(ServeOracle, ChecksTheKeyFirstAndRefusesNonsense) {
   const std::string begin = framed(wire::Kind::Begin, TappedSession(testKey()).sent[0].second);
 
   EXPECT_NO_THROW(serving(greeting)());
-  EXPECT_THAT(serving(wire::encodeGreeting(wire::Role::Host, PrivateKey::generate(256).publicKey())),
-              throwsSaying<InputError>("another key"));
+  EXPECT_THAT(
+      serving(wire::encodeGreeting(wire::Role::Host, PrivateKey::generate(256).publicKey())),
+      throwsSaying<InputError>("another key"));
   EXPECT_THAT(serving(begin), throwsSaying<InputError>("nonsense"));
   EXPECT_THAT(serving(greeting + begin), throwsSaying<InputError>("consistency check"));
   EXPECT_THAT(serving(greeting + begin.substr(0, 50)), throwsSaying<RunError>("host was lost"));

@@ -72,8 +72,9 @@ TEST_P(ConstantTime, TheKeyHolderDecryptsAndAnswers) {
   const Limbs zero = key.freshZeros(1).front();
   EXPECT_TRUE(isSecret(plaintexts[0][0]) && isSecret(zero[0]));
 
-  const std::array answers = {key.encrypt(choose(plaintexts[0][0] & 1, plaintexts[0], plaintexts[2]), zero),
-                              key.encrypt(plaintexts[0], zero)};
+  const std::array answers = {
+      key.encrypt(choose(plaintexts[0][0] & 1, plaintexts[0], plaintexts[2]), zero),
+      key.encrypt(plaintexts[0], zero)};
   for (const Limbs& plaintext : key.plaintexts(answers)) EXPECT_EQ(publish(plaintext), 5);
   EXPECT_EQ(leaks(), 0);
 }
@@ -114,12 +115,15 @@ TEST(ConstantTimeGates, TransfersGarblingAndProducts) {
     return bits;
   };
   uint64_t number = 0;
-  for (const Circuit& circuit : {Circuit{Circuit::Kind::Xor, kBits}, Circuit{Circuit::Kind::Bits, kBits},
-                                 Circuit{Circuit::Kind::Sign, kBits, true, true, true},
-                                 Circuit{.kind = Circuit::Kind::Range, .inputBits = kBits, .rangeBits = 3}}) {
+  for (const Circuit& circuit :
+       {Circuit{Circuit::Kind::Xor, kBits}, Circuit{Circuit::Kind::Bits, kBits},
+        Circuit{Circuit::Kind::NonZero, kBits},
+        Circuit{Circuit::Kind::Sign, kBits, true, true, true},
+        Circuit{.kind = Circuit::Kind::Range, .inputBits = kBits, .rangeBits = 3}}) {
     const auto [zeros, chosen] = parties.transfer(++number, secretBits());
-    std::string table(kLanes * (circuit.andGates() * kAndGateBytes +
-                                circuit.outputBits() * sizeof(mp_limb_t)), '\0');
+    std::string table(
+        kLanes * (circuit.andGates() * kAndGateBytes + circuit.outputBits() * sizeof(mp_limb_t)),
+        '\0');
     const auto play = [&](Gates gates, const Labels& wires) {
       const Labels outputs = circuit.run(gates, wires, secretBits(), 0);
       Limbs values = randomLimbs(kLanes);
