@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from tests.docs.pages import blocks
-from tests.driver.case import ENVIRONMENT, ORACLE, TIMEOUT, CommandCase
+from tests.driver.case import CIPHERTEXTS, ENVIRONMENT, ORACLE, TIMEOUT, CommandCase
 from tests.driver.paillier import Key, ciphertexts_of, with_ciphertexts
 
 MIXED = r"""#include <stdio.h>
@@ -48,7 +48,7 @@ int main(void) {
 }
 """
 
-HANDSHAKE_BYTES = 81
+HANDSHAKE_BYTES = 6257
 COUNTS = ["g_calls", "sign_tests", "products", "splits", "instructions", "blind"]
 RECORDING = "--oracle 'tee heard.$SECC_RANK | secc oracle --key k.key'"
 TELLING = "--oracle 'echo $$ $PPID > pids.$SECC_RANK; exec secc oracle --key k.key'"
@@ -74,14 +74,14 @@ class ClusterCase(CommandCase):
         self.addCleanup(job.terminate)
         return job
 
-    def spread(self, ranks, arguments, status=0):
-        job = self.launch(ranks, f"exec p.sce in.enc -o out.enc --stats stats.json {arguments}")
+    def spread(self, ranks, arguments, status=0, cells=CIPHERTEXTS):
+        job = self.launch(ranks, f"exec p.sce in.enc -o out.enc --stats stats.json {cells} {arguments}")
         _, self.stderr = job.communicate(timeout=TIMEOUT)
         self.assertEqual(job.returncode, status, self.stderr)
 
     def prepare_comparisons(self):
         self.build(COMPARISONS)
-        self.secc("encrypt p.sce --set x=77 -o in.enc")
+        self.secc(f"encrypt p.sce --set x=77 {CIPHERTEXTS} -o in.enc")
 
     def heard(self, ranks):
         return [(self.folder / f"heard.{rank}").stat().st_size for rank in range(ranks)]
@@ -103,8 +103,8 @@ class Results(ClusterCase):
         self.write("in.json", json.dumps({"a": a, "b": b}))
         for level in ("-O2", "-O3"):
             self.build(MIXED, f"--key k.pub {level}")
-            self.secc("encrypt p.sce --input in.json -o in.enc")
-            self.secc(f"exec p.sce in.enc -o out.enc --stats alone.json {ORACLE}")
+            self.secc(f"encrypt p.sce --input in.json {CIPHERTEXTS} -o in.enc")
+            self.secc(f"exec p.sce in.enc -o out.enc --stats alone.json {CIPHERTEXTS} {ORACLE}")
             alone = self.read_json("alone.json")
             for ranks in (1, 2, 3):
                 with self.subTest(level=level, ranks=ranks):
@@ -120,26 +120,33 @@ class Results(ClusterCase):
         source = MIXED.replace("above +=", "//").replace("low +=", "//")
         self.build(source, "--key k.pub -O3")
         self.write("in.json", json.dumps({"a": list(range(600)), "b": [-3] * 600}))
-        self.secc("encrypt p.sce --input in.json -o in.enc")
+        self.secc(f"encrypt p.sce --input in.json {CIPHERTEXTS} -o in.enc")
         self.spread(2, RECORDING)
         self.assertEqual(self.decrypt(), f"0 {-3 * sum(range(600))} 0 0\n")
         self.assertLess(max(self.heard(2)), 1.5 * min(self.heard(2)))
 
     def test_the_manual_s_command(self):
         self.build(COMPARISONS)
-        self.secc("encrypt p.sce --set x=77 --set rows=500 -o values.enc")
+        self.secc(f"encrypt p.sce --set x=77 --set rows=500 {CIPHERTEXTS} -o values.enc")
         self.shell(f"cp p.sce count.sce; cp k.key owner.key; {blocks('docs/cluster.md', 'sh')[0]}")
         self.assertEqual(self.secc("decrypt p.sce count.enc --key k.key"), "77\n")
+
+    def test_shares_stay_on_rank_0(self):
+        self.build(COMPARISONS)
+        self.secc("encrypt p.sce --set x=77 -o in.enc")
+        self.spread(2, f"--set rows=5000 {RECORDING}", cells="")
+        self.assertEqual((self.read_json("stats.json")["cells"], self.decrypt()), ("shares", "77\n"))
+        self.assertEqual([name for name in self.files() if "heard" in name], ["heard.0"])
 
     def test_a_small_batch_stays_on_rank_0(self):
         self.prepare_comparisons()
         self.spread(2, f"--set rows=10 {RECORDING}")
         self.assertEqual(self.decrypt(), "10\n")
-        self.assertLess(self.heard(2)[1], 100)
+        self.assertLess(self.heard(2)[1], HANDSHAKE_BYTES + 20)
 
     def test_the_window_grows_with_the_ranks(self):
         self.prepare_comparisons()
-        for ranks, round_trips in ((1, 2), (2, 1)):
+        for ranks, round_trips in ((1, 3), (2, 2)):
             self.spread(ranks, f"--set rows=10000 {ORACLE}")
             self.assertEqual(self.read_json("stats.json")["round_trips"], round_trips)
             self.assertEqual(self.decrypt(), "77\n")
@@ -147,7 +154,7 @@ class Results(ClusterCase):
     def test_inputs_are_validated_on_all_ranks(self):
         self.build(MIXED, "--key k.pub -O3")
         self.write("in.json", json.dumps({"a": [1] * 100, "b": [1] * 100}))
-        self.secc("encrypt p.sce --input in.json -o in.enc")
+        self.secc(f"encrypt p.sce --input in.json {CIPHERTEXTS} -o in.enc")
         *others, last = ciphertexts_of(self.read("in.enc"))
         too_large = pow(last, 70_000, Key(self.read_json("k.key")).n ** 2)
         self.write("in.enc", with_ciphertexts(self.read("in.enc"), [*others, too_large]))
@@ -165,11 +172,11 @@ class Dealing(ClusterCase):
         self.secc("keygen --bits 2048 -o big")
         self.write("p.sc", RANKING)
         self.secc("build p.sc --key big.pub -o p.sce")
-        self.secc("encrypt p.sce --set x=3000 -o in.enc")
+        self.secc(f"encrypt p.sce --set x=3000 {CIPHERTEXTS} -o in.enc")
 
     def start_job(self, oracle):
         self.write("oracle.sh", oracle)
-        files = "p.sce in.enc -o out.enc --stats stats.json"
+        files = f"p.sce in.enc {CIPHERTEXTS} -o out.enc --stats stats.json"
         return self.launch(2, f"exec {files} --threads 1 --oracle 'sh oracle.sh'")
 
     def expect_others_to_take_over_from(self, slow):
@@ -178,15 +185,15 @@ class Dealing(ClusterCase):
             until [ $SECC_RANK != {slow} -o -e go ]; do sleep 0.05; done
             cat; }} | tee heard.$SECC_RANK | secc oracle --key big.key"""
         )
-        # The transfers alone take 16 bytes for each of a comparison's 17 bits.
+        # A comparison sends some 104 bytes, and the last part begins at five eighths.
         fast = self.folder / f"heard.{1 - slow}"
-        self.await_that(lambda: fast.exists() and fast.stat().st_size > 0.74 * 4200 * 16 * 17)
+        self.await_that(lambda: fast.exists() and fast.stat().st_size > 0.69 * 4200 * 104)
         self.write("go", "")
         _, stderr = job.communicate(timeout=TIMEOUT)
         self.assertEqual(job.returncode, 0, stderr)
         self.assertEqual(self.secc("decrypt p.sce out.enc --key big.key"), "3000 -1200 1\n")
         stats = self.read_json("stats.json")
-        self.assertEqual([stats[key] for key in ("g_calls", "round_trips", "parts")], [4200, 1, 6])
+        self.assertEqual([stats[key] for key in ("g_calls", "round_trips", "parts")], [4200, 2, 7])
         self.assertEqual(stats["handed_requests"], 1050 if slow else 3150)
         heard = self.heard(2)
         self.assertAlmostEqual(heard[slow] / sum(heard), 1 / 4, delta=0.02)
@@ -210,7 +217,7 @@ class Dealing(ClusterCase):
     def test_an_oracle_is_lost_while_parts_are_dealt(self):
         for rank in (0, 1):
             job = self.start_job(
-                f"""if [ $SECC_RANK = {rank} ]; then dd bs=1 count=1000; else cat; fi 2>/dev/null |
+                f"""if [ $SECC_RANK = {rank} ]; then dd bs=1 count=8000; else cat; fi 2>/dev/null |
                 secc oracle --key big.key"""
             )
             _, stderr = job.communicate(timeout=TIMEOUT)
@@ -228,7 +235,7 @@ class Failures(ClusterCase):
     def start_long_job(self, options=""):
         """Gives the job, and for each rank the process ids of its oracle and of itself."""
         job = self.launch(
-            3, f"exec p.sce in.enc --set rows=90000000 -o out.enc {TELLING} {options}"
+            3, f"exec p.sce in.enc --set rows=90000000 -o out.enc {CIPHERTEXTS} {TELLING} {options}"
         )
         paths = [self.folder / f"pids.{rank}" for rank in range(3)]
         self.await_that(lambda: all(path.exists() and path.read_text() for path in paths))

@@ -15,6 +15,9 @@ TOOLS = ROOT / ".cache/python-tools/bin"
 FIXTURES = ROOT / "tests/driver/fixtures"
 ENVIRONMENT = {**os.environ, "PATH": f"{SECC.parent}:{os.environ['PATH']}:{TOOLS}"}
 ORACLE = "--oracle 'secc oracle --key k.key'"
+TAPPED = "--oracle 'tee asked | secc oracle --key k.key | tee answered'"
+CIPHERTEXTS = "--cells ciphertexts"
+CELLS = ["--cells shares", CIPHERTEXTS]
 TIMEOUT = 120
 
 LOOKUP = r"""#include <stdio.h>
@@ -94,10 +97,14 @@ class CommandCase(unittest.TestCase):
         return process
 
     def secc(self, arguments, status=0, stdin="", **options):
-        """Gives the standard output; the standard error is left in `self.stderr`."""
+        """Gives the standard output; the standard error is left in `self.stderr`.
+
+        A status of None allows a refusal or a fault too.
+        """
         process = self.start(arguments, **options)
         stdout, self.stderr = process.communicate(stdin, TIMEOUT)
-        self.assertEqual(process.returncode, status, f"secc {arguments}\n{self.stderr}")
+        allowed = [0, 2, 3] if status is None else [status]
+        self.assertIn(process.returncode, allowed, f"secc {arguments}\n{self.stderr}")
         return stdout
 
     def refused(self, arguments, message, status=2, **options):

@@ -39,6 +39,10 @@ def with_ciphertexts(text, ciphertexts):
     places = [record for record in records if "v" in record]
     for record, ciphertext in zip(places, ciphertexts, strict=True):
         record["v"] = str(ciphertext).zfill(len(record["v"]))
+    return with_end_mark(records)
+
+
+def with_end_mark(records):
     lines = [json.dumps(record) for record in records]
     end = json.dumps({"end": hashlib.sha256("".join(lines).encode()).hexdigest()})
     return "".join(line + "\n" for line in [*lines, end])

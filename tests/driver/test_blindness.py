@@ -1,24 +1,16 @@
-"""A key holder who studies all that it gets, and an owner who cheats."""
+"""On ciphertexts: a key holder who studies all that it gets, and an owner who cheats."""
 
 import statistics
 
-from tests.driver.case import LOOKUP, ORACLE, SUM, TABLE
+from tests.driver.case import CELLS, CIPHERTEXTS, ORACLE, SUM, TAPPED
 from tests.driver.paillier import ciphertexts_of, with_ciphertexts
 from tests.driver.test_privacy import PrivacyCase
-from tests.driver.wiretap import RequestView, ResultView
+from tests.driver.wiretap import RequestView, ResultView, Slot
 from tests.harness import ROOT
 from tests.harness.c_compiler import CProgram
 from tests.harness.inputs import read_inputs
 
-TAPPED = "--oracle 'tee asked | secc oracle --key k.key | tee answered'"
 ROWS = 300
-
-# It is ours, but for the first request, which it answers as protocol 1 does.
-OLD_ORACLE = (
-    "{ dd bs=1 count=76 status=none; dd bs=1 count=5 status=none >/dev/null; cat; } | "
-    "secc oracle --key k.key | "
-    "{ dd bs=1 count=76 status=none; printf 'A\\0\\0\\0\\0'; cat; }"
-)
 
 COMPARISONS = r"""#include <stdio.h>
 input private short a[], b[];
@@ -165,7 +157,12 @@ class CuriousKeyHolder(PrivacyCase):
 
     def check(self, source, secrets):
         self.assertTrue(self.learns_nothing(source, secrets))
-        self.assertFalse(self.learns_nothing(source, secrets, "--oracle-protocol 1"))
+
+    def test_the_judge_sees_through_weak_masks(self):
+        slots = self.view_of(COMPARISONS, repeated(a=0, b=0)).slots
+        self.assertTrue(looks_masked(slots))
+        for weakened in [lambda value: value >> 1, lambda value: value | 1]:
+            self.assertFalse(looks_masked([Slot(weakened(s.value), s.size) for s in slots]))
 
     def test_sees_the_same_for_different_secrets(self):
         self.check(COMPARISONS, [repeated(a=0, b=0), repeated(a=-32768, b=32767)])
@@ -178,7 +175,7 @@ class CuriousKeyHolder(PrivacyCase):
 
     def check_level_3(self, source, secrets, letters):
         views = [self.view_of(source, private, flags="-O3") for private in secrets]
-        self.assertEqual(views[0].letters, set(letters))
+        self.assertEqual(views[0].letters, {"V", *letters})
         self.assertGreaterEqual(len(views[0].slots), ROWS)
         self.assertTrue(tell_nothing(views))
 
@@ -210,10 +207,10 @@ class CuriousKeyHolder(PrivacyCase):
         self.assertTrue(all(looks_masked(view.slots) for view in views))
         self.assertEqual(len({tuple(view.shape) for view in views}), 1)
 
-    def test_sees_the_same_for_weights_of_1_and_minus_1(self):
+    def test_sees_the_same_for_weights_of_0_1_and_minus_1(self):
         for level in ["-O2", "-O3"]:
             shapes = set()
-            for weights in [(1, 1, 1, 1), (1, -1, -1, 1), (5, -2, 1, 300)]:
+            for weights in [(1, 1, 1, 1), (1, -1, -1, 1), (5, 0, 1, 300)]:
                 options = f"--set weights={','.join(map(str, weights))}"
                 view = self.view_of(LONE_WEIGHTS, "--set a=2,2,2,2 --set b=3,3,3,3", options, level)
                 self.assertEqual(self.decrypt(), f"{sum(6 * w + (w > 0) for w in weights)}\n")
@@ -250,7 +247,7 @@ class DegreeTwo(PrivacyCase):
 
     def test_a_result_file_shows_no_weight(self):
         views = []
-        for weight in [1, 2, -1, 77, -32768]:
+        for weight in [0, 1, 2, -1, 77, -32768]:
             views.append(self.view_of(WEIGHTED, repeated(a=3, b=-5), repeated(weights=weight)))
             self.assertEqual(self.decrypt(), f"{-15 * ROWS * weight}\n")
         self.assertTrue(tell_nothing(views))
@@ -309,50 +306,12 @@ class DegreeTwo(PrivacyCase):
         self.refused("decrypt p.sce out.enc --key k.key", "a ciphertext was damaged")
 
 
-class Protocols(PrivacyCase):
-    def test_products_and_splits_need_protocol_2(self):
-        for source in [CUBES, BITS]:
-            self.execute(source, "--set a=1 --set b=2", flags="-O3")
-            for command in [
-                f"exec p.sce in.enc {ORACLE} -o x.enc",
-                "run -O3 p.sc --set a=1 --set b=2 --key k.key",
-            ]:
-                self.refused(f"{command} --oracle-protocol 1", "built with -O3 needs protocol 2")
-        self.write("old.sh", OLD_ORACLE)
-        self.refused("exec p.sce in.enc --oracle 'sh old.sh' -o x.enc", "speaks only protocol 1")
-
-    def test_statistics_tell_the_protocol_and_its_bytes(self):
-        for option, is_blind in [
-            ("", True),
-            ("--oracle-protocol 2", True),
-            ("--oracle-protocol 1", False),
-        ]:
-            self.execute(LOOKUP, f"{TABLE} --set query=2", f"{TAPPED} {option} --stats s.json")
-            self.assertEqual(self.decrypt(), "-7\n")
-            stats = self.read_json("s.json")
-            self.assertEqual((stats["protection"], stats["blind"]), ("oracle", is_blind))
-            self.assertEqual(stats["bytes"], len(self.files()["asked"] + self.files()["answered"]))
-            self.secc(f"run p.sc {TABLE} --set query=2 --key k.key {option} --stats r.json")
-            for field in ["blind", "bytes", "g_calls", "round_trips"]:
-                self.assertEqual(self.read_json("r.json")[field], stats[field], field)
-
-    def test_an_oracle_of_protocol_1_draws_a_warning_or_is_refused(self):
-        self.write("old.sh", OLD_ORACLE)
-        self.execute(LOOKUP, f"{TABLE} --set query=2", "--oracle 'sh old.sh' --stats s.json")
-        self.assertIn("will see every value that G tests", self.stderr)
-        self.assertFalse(self.read_json("s.json")["blind"])
-        self.assertEqual(self.decrypt(), "-7\n")
-        for option in ["--oracle-protocol 2", "--validate"]:
-            command = f"exec p.sce in.enc --oracle 'sh old.sh' {option} -o x.enc"
-            self.refused(command, "speaks only protocol 1")
-
-
 class Validation(PrivacyCase):
     def forge(self, name, assignment, values):
-        text = self.secc(f"encrypt p.sce --set {assignment} -o -")
+        text = self.secc(f"encrypt p.sce --set {assignment} {CIPHERTEXTS} -o -")
         self.write(name, with_ciphertexts(text, [self.key().encrypt(value) for value in values]))
 
-    def test_a_forged_ballot_counts_as_nothing_and_is_named(self):
+    def test_a_forged_ballot_is_named(self):
         self.build(BALLOTS)
         seen = set()
         for ballot, status in [((0, 0, 1), 0), ((3, -2, 0), 3)]:
@@ -363,10 +322,18 @@ class Validation(PrivacyCase):
             seen.add((self.stderr, *sizes))
             self.assertEqual(self.decrypt(status), "" if status else "1 0 1\n")
         self.assertRegex(self.stderr, r"^b\.enc: fault: .* outside its type\n$")
-        totals = [self.key().decrypt(each) for each in ciphertexts_of(self.read("out.enc"))[:3]]
-        self.assertEqual([total % 2**32 for total in totals], [1, 0, 0])
         self.assertEqual(len(seen), 1)
         self.assertEqual(self.read_json("s.json")["round_trips"], 1)
+
+    def test_every_run_with_an_oracle_checks_its_ciphertexts(self):
+        self.build(COMPARISONS)
+        self.secc("encrypt p.sce --set a=1 -o a.enc")
+        for cells in CELLS:
+            for value, printed in [(32767, "32767\n"), (32768, "")]:
+                self.forge("b.enc", "b=0", [value])
+                self.secc(f"exec p.sce a.enc b.enc {cells} {ORACLE} -o out.enc")
+                self.assertEqual(self.decrypt(0 if printed else 3), printed)
+            self.assertIn("b.enc: fault: ", self.stderr)
 
     def test_every_type_is_checked_to_its_ends(self):
         for name, least, most in [
@@ -399,8 +366,6 @@ class Validation(PrivacyCase):
                 is_inside = abs(value) < end
                 self.assertEqual(self.decrypt(0 if is_inside else 3), f"{value > 0:d}" * is_inside)
 
-    def test_it_needs_a_blind_oracle(self):
+    def test_it_needs_an_oracle(self):
         self.execute(SUM, "--set rows=1,2", "")
         self.refused("exec p.sce in.enc --validate -o x.enc", "--validate needs an oracle")
-        command = f"exec p.sce in.enc --validate {ORACLE} --oracle-protocol 1 -o x.enc"
-        self.refused(command, "--validate needs protocol 2")

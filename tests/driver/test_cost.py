@@ -2,7 +2,7 @@
 
 import re
 
-from tests.driver.case import SUM, CommandCase
+from tests.driver.case import CIPHERTEXTS, SUM, CommandCase
 
 # Line 6 is wide and shallow. Lines 7 and 3 each wait for themselves, and 3 for 7.
 CHAIN = r"""#include <stdio.h>
@@ -46,7 +46,7 @@ class Cost(CommandCase):
 
     def test_the_chain_holds_the_lines_that_set_the_round_trips(self):
         for level in ["-O0", "-O2", "-O3"]:
-            cost = self.cost(CHAIN, level)
+            cost = self.cost(CHAIN, f"{level} {CIPHERTEXTS}")
             self.assertEqual(cost["round_trips"], 30)
             chain = [(link["line"], link["round_trips"]) for link in cost["chain"]]
             self.assertEqual(chain, [(7, 20), (3, 10)])
@@ -57,7 +57,7 @@ class Cost(CommandCase):
             )
 
     def test_it_tells_of_round_trips_that_no_chain_explains(self):
-        cost = self.cost(CHAIN.replace("50", "20000"))
+        cost = self.cost(CHAIN.replace("50", "20000"), CIPHERTEXTS)
         self.assertGreater(cost["round_trips"], 30)
         self.assertIn(f"That leaves {cost['round_trips'] - 30} round trip", self.table)
 
@@ -69,11 +69,11 @@ class Cost(CommandCase):
             self.assertIn("round trips: 0\nprotection", self.table)
 
     def test_latency_is_added_to_the_lines_of_the_chain(self):
-        cost = self.cost(CHAIN, "--bits 256 --latency 1000000")
+        cost = self.cost(CHAIN, f"--bits 256 --latency 1000000 {CIPHERTEXTS}")
         self.assertEqual(round(cost["predicted_seconds"], -2), 30_000)
         seconds = {line["line"]: round(line["seconds"], -2) for line in cost["lines"]}
         self.assertEqual([seconds[line] for line in (7, 3, 6)], [20_000, 10_000, 0])
-        self.cost(CHAIN, "--latency 0.5")
+        self.cost(CHAIN, f"--latency 0.5 {CIPHERTEXTS}")
         self.assertRegex(self.table, r"round trips: 30, .* 15(\.0)? ms of latency")
         for bad in ["-1", "40ms", "nan", "inf", "''", "1e9"]:
             self.refused(f"cost p.sc --latency={bad}", "--latency")

@@ -6,7 +6,7 @@ import resource
 import shutil
 from pathlib import Path
 
-from tests.driver.case import FAULTS, FIXTURES, LOOKUP, ORACLE, SUM, TABLE, CommandCase
+from tests.driver.case import CELLS, CIPHERTEXTS, FAULTS, FIXTURES, LOOKUP, ORACLE, SUM, TABLE, TAPPED, CommandCase
 from tests.harness import ROOT
 
 
@@ -120,15 +120,15 @@ class Outsourcing(CommandCase):
 
     def test_host_sees_the_same_for_all_secrets(self):
         self.build(LOOKUP)
-        oracle = "--oracle 'tee asked | secc oracle --key k.key | tee answered'"
-        seen = set()
-        for values, query in [("0,0,0", 0), ("-32768,1,32767", 3), ("5,6,7", -32768)]:
-            self.secc(f"encrypt p.sce --set values={values} --set query={query} -o in.enc")
-            self.secc(f"exec p.sce in.enc --set keys=1,2,3 {oracle} -o out.enc --trace t")
-            sizes = [len(self.files()[name]) for name in ["in.enc", "asked", "answered", "out.enc"]]
-            seen.add((self.read("t"), *sizes))
-        self.assertEqual(len(seen), 1)
-        self.assertTrue(all(seen.pop()))
+        for cells in CELLS:
+            seen = set()
+            for values, query in [("0,0,0", 0), ("-32768,1,32767", 3), ("5,6,7", -32768)]:
+                self.secc(f"encrypt p.sce --set values={values} --set query={query} {cells} -o in.enc")
+                self.secc(f"exec p.sce in.enc --set keys=1,2,3 {cells} {TAPPED} -o out.enc --trace t")
+                files = [self.files()[name] for name in ["in.enc", "asked", "answered", "out.enc"]]
+                seen.add((self.read("t"), *map(len, files)))
+            self.assertEqual(len(seen), 1)
+            self.assertTrue(all(seen.pop()))
 
     def test_inputs_never_repeat_a_ciphertext(self):
         self.build(SUM)
@@ -142,19 +142,23 @@ class StoredFormats(CommandCase):
         shutil.copytree(FIXTURES / "version-1", self.folder, dirs_exist_ok=True)
         self.assertEqual(self.decrypt(), "-7\n")
         self.secc("encrypt p.sce --set query=3 -o query.enc")
-        self.secc(f"exec p.sce table.enc query.enc {ORACLE} -o out.enc")
-        self.assertEqual(self.decrypt(), "8\n")
+        for cells in [*CELLS, ""]:
+            self.secc(f"exec p.sce table.enc query.enc {cells} {ORACLE} -o out.enc")
+            self.assertEqual("`keys` may steer private work" in self.stderr, not cells)
+            self.assertEqual(self.decrypt(), "8\n")
 
     def test_files_of_version_2_still_run(self):
         shutil.copytree(FIXTURES / "version-2", self.folder, dirs_exist_ok=True)
         expected = '{"text": "fig 1.25\\n", "outputs": {"squares": 25, "dearest": 1.25}}\n'
         self.assertEqual(self.secc("decrypt p.sce out.enc --key k.key --json"), expected)
-        self.secc(f"exec p.sce items.enc {ORACLE} --validate -o new.enc")
-        self.assertEqual(self.secc("decrypt p.sce new.enc --key k.key --json"), expected)
+        for cells in CELLS:
+            self.secc(f"exec p.sce items.enc {cells} {ORACLE} -o new.enc")
+            self.assertEqual(self.secc("decrypt p.sce new.enc --key k.key --json"), expected)
 
         self.assertEqual(self.secc("decrypt degree-2.sce degree-2.enc --key k.key"), "25\n")
-        self.secc("exec degree-2.sce items.enc -o new.enc")
-        self.assertEqual(self.secc("decrypt degree-2.sce new.enc --key k.key"), "25\n")
+        for options in ["", f"--cells shares {ORACLE}"]:
+            self.secc(f"exec degree-2.sce items.enc {options} -o new.enc")
+            self.assertEqual(self.secc("decrypt degree-2.sce new.enc --key k.key"), "25\n")
 
     def test_newer_versions_are_refused_by_name(self):
         shutil.copytree(FIXTURES / "version-1", self.folder, dirs_exist_ok=True)
@@ -176,12 +180,15 @@ class StoredFormats(CommandCase):
 
     def execute_with_pheutil_as_judge(self):
         self.build(LOOKUP)
-        self.secc(f"encrypt p.sce {TABLE} --set query=2 -o in.enc")
+        self.secc(f"encrypt p.sce {TABLE} --set query=2 {CIPHERTEXTS} -o in.enc")
         self.secc(f"exec p.sce in.enc {ORACLE} -o out.enc")
         self.assertEqual(self.decrypt(), "-7\n")
-        for name, expected in {"in.enc": "2\n", "out.enc": "-7\n"}.items():
+        self.build(SUM)
+        self.secc("encrypt p.sce --set rows=-7,0 -o rows.enc")
+        self.secc("exec p.sce rows.enc -o out.enc")
+        for name, place, expected in [("in.enc", -1, "2\n"), ("out.enc", 0, "-7\n")]:
             records = [json.loads(line) for line in self.read(name).splitlines()]
-            self.write("ours.json", json.dumps([each for each in records if "v" in each][-1]))
+            self.write("ours.json", json.dumps([each for each in records if "v" in each][place]))
             self.assertEqual(self.shell("pheutil decrypt k.key ours.json"), expected)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from tests.driver.paillier import records_of
 
 GREETING_BYTES = 76
-POINT_BYTES = 32
 MASK_MARGIN = 42
 NO_BOUND = -1
 
@@ -43,17 +42,28 @@ class View:
         self.shape.append(tuple(bounds))
 
 
+def messages_of(sent):
+    """The kind and the content of each."""
+    stream = io.BytesIO(sent[GREETING_BYTES:])
+    while kind := stream.read(1):
+        yield kind.decode(), stream.read(int.from_bytes(stream.read(4), "big"))
+
+
+def steps_on_shares(sent):
+    """All that is plain to the key holder: the steps that name slots, and the others' sizes."""
+    return [(kind, body if kind in "ZLTCV" else len(body)) for kind, body in messages_of(sent)]
+
+
 class RequestView(View):
-    """Of what a host has sent to its oracle."""
+    """Of what a host has sent to its oracle, in a run on ciphertexts."""
 
     def __init__(self, sent, key):
         super().__init__(key)
-        self.letters = set()  # Of the requests of protocol 2.
-        stream = io.BytesIO(sent[GREETING_BYTES:])
-        while kind := stream.read(1):
-            payload = stream.read(self._count(stream))
+        self.letters = set()  # Of the requests.
+        for kind, payload in messages_of(sent):
             self.shape.append((kind, len(payload)))
-            {b"Q": self._read_open, b"B": self._read_blind}[kind](io.BytesIO(payload), len(payload))
+            if kind == "B":
+                self._read_batch(io.BytesIO(payload))
 
     @staticmethod
     def _count(stream):
@@ -66,13 +76,7 @@ class RequestView(View):
         size = ((self._key.n**2).bit_length() + 63) // 64 * 8
         self._unpack(int.from_bytes(stream.read(size), "big"), bounds)
 
-    def _read_open(self, stream, size):
-        while stream.tell() < size:
-            for _ in range(1 + self._count(stream) + self._count(stream)):
-                self._read_ciphertext(stream, [NO_BOUND])
-
-    def _read_blind(self, stream, _size):
-        stream.read(POINT_BYTES)
+    def _read_batch(self, stream):
         for _ in range(self._count(stream)):
             self._read_ciphertext(stream, self._list(stream))
         parts = {

@@ -27,6 +27,7 @@ class Tag(IntEnum):
     SPLIT = 9
     SCALE = 10
     LIFT = 11
+    SELECT_NON_ZERO = 13
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,8 @@ class _Run:
                 items.append((yield))
                 answers = sum(items)
                 more = 2 + 2 * answers
+            elif tag == Tag.SELECT_NON_ZERO:
+                more, answers = 2 + 2 * items[0], items[0]
             elif tag == Tag.SPLIT:
                 more, answers = 2 + items[0], items[0]
             elif tag in (Tag.PRODUCT, Tag.SCALE, Tag.LIFT):
