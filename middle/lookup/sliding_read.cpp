@@ -20,6 +20,16 @@ using llvm::Value;
 constexpr unsigned kNarrowestIndex = 32;
 constexpr unsigned kDeepestEvaluation = 12;
 
+/// For `(int)x % count`, x: the row is rotated, so its index matters only modulo its length.
+Value* dividendOf(Value* index, Value* count) {
+  using namespace llvm::PatternMatch;
+  Value* dividend = nullptr;
+  uint64_t length = 0;
+  const bool isCyclic = match(count, m_ConstantInt(length)) &&
+                        match(index, m_SExt(m_SRem(m_Value(dividend), m_SpecificInt(length))));
+  return isCyclic ? dividend : index;
+}
+
 /// Finds the sliding reads that are in one loop, and in no loop inside it.
 class ReadFinder {
  public:
@@ -42,10 +52,12 @@ class ReadFinder {
     SlidingRead read{&load, access, facts_.loop.getLoopPreheader()};
     Value* isOutside = access.diversion != nullptr ? access.diversion->getCondition() : count;
     const auto isInvariant = [&](const Value* value) { return invariants_.contains(value); };
+    Value* sum = dividendOf(index, count);
     if (access.dimensions.size() != 1 || !privateValues_.findsPrivateCell(load) ||
         !llvm::all_of(std::array{access.base, count, stride, isOutside}, isInvariant) ||
         facts_.callsTouch(regionOf(load)) || invariants_.mayClear(load.getOperand(0)) ||
-        !addTerms(index, false, read) || read.moving.empty() || !findStores(read)) {
+        !addTerms(sum, false, read) || read.moving.empty() || !findStores(read) ||
+        (sum != index && (read.wraps || read.looksBack))) {
       return std::nullopt;
     }
     findSpan(read);

@@ -37,16 +37,32 @@ void joinBoundsTests(Instruction& fault, Invariants& invariants) {
   sum->replaceAllUsesWith(builder.CreateLogicalAnd(builder.CreateNUWAdd(below, above), predicate));
 }
 
+/// (p && a) && b is p && (a && b), which takes one call in each iteration if only p changes.
+void joinFilters(Instruction& outer, const LoopFacts& facts, Invariants& invariants) {
+  using namespace llvm::PatternMatch;
+  Value* first = nullptr;
+  Value* second = nullptr;
+  Value* predicate = nullptr;
+  const auto inner = m_OneUse(m_Select(m_Value(first), m_Value(predicate), m_Zero()));
+  if (!outer.getType()->isIntegerTy(1) ||
+      !match(&outer, m_Select(m_Value(second), inner, m_Zero())) || !invariants.contains(first) ||
+      !invariants.contains(second) || invariants.contains(predicate)) {
+    return;
+  }
+  llvm::IRBuilder<> builder(facts.loop.getLoopPreheader()->getTerminator());
+  builder.SetCurrentDebugLocation(outer.getDebugLoc());
+  outer.setOperand(0, builder.CreateLogicalAnd(invariants.hoist(second), invariants.hoist(first)));
+  outer.setOperand(1, predicate);
+}
+
 void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
   Invariants invariants(facts);
   // The rest needs no load, so `placeComputations` moves it once the lowering has fused what it
   // can.
   ValueSet needsLoad;
   std::vector<Instruction*> work;
-  std::vector<Instruction*> faults;
   for (llvm::BasicBlock* block : facts.loop.blocks()) {
     for (Instruction& step : *block) {
-      if (ir::intrinsicOf(&step) == ir::Intrinsic::PrivateFault) faults.push_back(&step);
       const auto isListed = [&](const Value* value) { return needsLoad.contains(value); };
       if (!invariants.contains(&step) ||
           !(llvm::isa<llvm::LoadInst>(step) || llvm::any_of(step.operand_values(), isListed))) {
@@ -59,7 +75,12 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
   for (Instruction* step : work) {
     if (Value* hoisted = invariants.hoist(step); hoisted != step) step->replaceAllUsesWith(hoisted);
   }
-  for (Instruction* fault : faults) joinBoundsTests(*fault, invariants);
+  for (llvm::BasicBlock* block : facts.loop.blocks()) {
+    for (Instruction& step : *block) {
+      if (ir::intrinsicOf(&step) == ir::Intrinsic::PrivateFault) joinBoundsTests(step, invariants);
+      if (privateValues.contains(&step)) joinFilters(step, facts, invariants);
+    }
+  }
 }
 
 }  // namespace
