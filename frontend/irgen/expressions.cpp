@@ -52,6 +52,12 @@ Place emitPlace(Emitter& out, const Expression& expression) {
   return {emitExpression(out, expression).value, expression.type, nameOf(expression)};
 }
 
+/// `pow(x, 2)`, which is exactly a product. Each call of `pow` would get its own copy of that.
+bool isSquare(const Call& call) {
+  const std::string& name = call.callee->name;
+  return (name == "__secc_pow" || name == "__secc_powf") && realValue(*call.arguments.back()) == 2;
+}
+
 /// Evaluates one node. Its own instructions come after its operands', at its own location.
 class NodeEmitter {
  public:
@@ -205,6 +211,10 @@ class NodeEmitter {
   }
 
   llvm::Value* emitCall(const Call& node, const Type& allocated) {
+    if (isSquare(node)) {
+      const Typed base = value(*node.arguments.front());
+      return emitArithmetic(out_, Operator::Multiply, base, base).value;
+    }
     Variant callee{node.callee, allocated};
     if (node.callee->name.starts_with(kPreludePrefix)) {
       callee.call = out_.variant().call.value_or(expression_.location);

@@ -117,6 +117,31 @@ Integer Representations::composed(Value* value) {
   return {arithmetic_.compose(spelt, isSigned), count};
 }
 
+// `composed` would make a field of every bit, and then join them into these two. Each rescaling of
+// a real is such a shift, so that took most of the time and memory of their lowering.
+std::optional<Integer> Representations::shiftedWhole(Value* value, const Wiring& wiring) {
+  Value* operand = wiring.operand;
+  if (!analyses_.target.hasProductAndSplit || !llvm::isa<llvm::AShrOperator>(value) ||
+      !operand->hasOneUse() || hasBits(operand) || bits_.find(value) != nullptr ||
+      analyses_.bitUse.wiringOf(operand).kind != Kind::None) {
+    return std::nullopt;
+  }
+  const Integer whole = congruent(operand);
+  const Number& x = whole.number;
+  const unsigned demand = analyses_.bitUse.demandOf(value);
+  const unsigned signPlace = x.bounds.signedWidth() - 1;
+  if (!whole.isExact(widthOf(operand), true) || signPlace <= wiring.count ||
+      signPlace + 1 >= wiring.count + demand ||
+      (demand == widthOf(value) && !analyses_.signedness.isSigned(value))) {
+    return std::nullopt;
+  }
+  bounds_.overflows().noteReliance(value, operand);
+  const auto scope = bounds_.about(operand);
+  const unsigned width = signPlace - wiring.count;
+  const Number low = arithmetic_.field(x, wiring.count, width);
+  return Integer{low - arithmetic_.field(x, signPlace, 1).times(powerOfTwo(width)), demand};
+}
+
 Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
   const unsigned width = widthOf(value);
   const unsigned demand = analyses_.bitUse.demandOf(value);
@@ -152,6 +177,8 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
       congruent(wiring.operand);  // In a rotation this half decomposes what the other then reuses.
       return sum(*llvm::cast<Instruction>(value));
     case Kind::ShiftRight:
+      if (std::optional<Integer> fields = shiftedWhole(value, wiring)) return *fields;
+      return composed(value);
     case Kind::None:
       return composed(value);
   }
