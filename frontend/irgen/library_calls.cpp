@@ -160,16 +160,6 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
     out.when(builder.CreateICmpEQ(star, builder.getInt32(digits)), "printf", [&] { send(digits); });
 }
 
-llvm::Value* emitAbs(Emitter& out, const Typed& value) {
-  const Place result{out.allocate(value.type, "abs"), value.type.unqualified(), "abs"};
-  store(out, result, value);
-  out.when(out.builder().CreateIsNeg(value.value), "abs", [&] {
-    const Typed zero{llvm::Constant::getNullValue(value.value->getType()), value.type};
-    store(out, result, emitArithmetic(out, Operator::Subtract, zero, value));
-  });
-  return load(out, result).value;
-}
-
 /// A draw inside one of our headers stands at the program's call.
 llvm::Value* emitRandom(Emitter& out, unsigned bits) {
   const Location here = out.location();
@@ -177,24 +167,6 @@ llvm::Value* emitRandom(Emitter& out, unsigned bits) {
   llvm::Value* drawn = out.call(Intrinsic::Random, out.builder().getIntNTy(bits), {});
   out.at(here);
   return out.builder().CreateZExt(drawn, out.builder().getInt64Ty());
-}
-
-/// The end of the array is the loop's open exit, so the characters may be private.
-llvm::Value* emitStrlen(Emitter& out, const Elements& text) {
-  llvm::IRBuilder<>& builder = out.builder();
-  const Place length = makeTemporary(out, Type::longType(), "length");
-  llvm::BasicBlock* found = out.newBlock("strlen.end");
-  out.repeat(text.reach(), "strlen", [&](llvm::Value* index) {
-    llvm::BasicBlock* more = out.newBlock("strlen.more");
-    out.branch(builder.CreateIsNotNull(load(out, text.at(index)).value), more, found,
-               {ir::Role::Library, "strlen"});
-    out.start(more);
-    store(out, length,
-          {builder.CreateNSWAdd(load(out, length).value, builder.getInt64(1)), length.type});
-  });
-  out.faultIf(builder.getTrue(), "`strlen` found no terminating zero in the array");
-  out.start(found);
-  return load(out, length).value;
 }
 
 void emitMemcpy(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size) {
@@ -340,8 +312,6 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
   };
   if (call.isUntyped && values[0].type.isVoidPointer()) return emitUntyped(out, call, values);
   switch (call.builtin) {
-    case Builtin::Abs:
-      return emitAbs(out, values[0]);
     case Builtin::Exit:
       emitExit(out, promiseOpen(out, values[0], "status"));
       return nullptr;
@@ -369,8 +339,6 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
       return nullptr;
     case Builtin::Length:
       return emitLength(out, values[0].value, values[1].value);
-    case Builtin::Strlen:
-      return emitStrlen(out, elements(0));
     case Builtin::Memset:
       emitMemset(out, elements(0), values[1].value, values[2].value);
       return values[0].value;

@@ -124,12 +124,6 @@ ExpressionPtr checkRandom(CallSite& call) {
   return call.finish(Builtin::Random, Type::sizeType());
 }
 
-ExpressionPtr checkAbs(CallSite& call) {
-  const Type type = call.name == "abs" ? Type::intType() : Type::longType();
-  return call.hasArguments(1) && call.convertArgument(0, type) ? call.finish(Builtin::Abs, type)
-                                                               : nullptr;
-}
-
 ExpressionPtr checkExit(CallSite& call) {
   if (!call.hasArguments(1) || !call.convertArgument(0, Type::intType())) return nullptr;
   return call.finish(Builtin::Exit, Type::voidType());
@@ -180,18 +174,6 @@ ExpressionPtr checkSettle(CallSite& call) {
   }
   call.arguments[1] = makeConstant(call.location, Type::intType(), *bits);
   return call.finish(Builtin::Settle, Type::realType());
-}
-
-ExpressionPtr checkStrlen(CallSite& call) {
-  if (!call.hasArguments(1)) return nullptr;
-  ExpressionPtr& text = call.arguments.front();
-  text = toString(toValue(std::move(text), call.context), call.describe(0), call.context);
-  if (text == nullptr) return nullptr;
-  if (const std::string* literal = literalText(*text)) {
-    return makeConstant(call.location, Type::sizeType(),
-                        std::min(literal->find('\0'), literal->size()));
-  }
-  return call.finish(Builtin::Strlen, Type::sizeType());
 }
 
 bool checkSize(CallSite& call, const Type& element) {
@@ -377,9 +359,6 @@ struct BuiltinFunction {
 
 constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"countof", checkCountof},
-    {"abs", checkAbs},
-    {"labs", checkAbs},
-    {"llabs", checkAbs},
     {"exit", checkExit},
     {"abort", checkAbort},
     {"__secc_array_kind", checkArrayKind},
@@ -390,7 +369,6 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"__secc_reach", checkReach},
     {"__secc_room", checkReach},
     {"__secc_settle", checkSettle},
-    {"strlen", checkStrlen},
     {"memset", checkMemset},
     {"memcpy", checkMemoryPair},
     {"memmove", checkMemoryPair},
@@ -415,6 +393,11 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
   }
   if (!call.hasArguments(callee.parameters.size())) return nullptr;
   callee.statesParameters = true;
+  const std::string* literal =
+      callee.name == "__secc_strlen" ? literalText(*call.arguments.front()) : nullptr;
+  if (literal != nullptr)
+    return makeConstant(call.location, callee.result,
+                        std::min(literal->find('\0'), literal->size()));
   bool isValid = true;
   for (size_t at = 0; at < call.arguments.size(); ++at) {
     const Variable& parameter = *callee.parameters[at];

@@ -182,7 +182,6 @@ struct Print {
 /// `IfOpen` is its `bool` argument if that is open, or else false.
 /// `Settle` is `ir::RealOperation::Settle`. `Random` draws a constant number of private bits.
 enum class Builtin {
-  Abs,
   Exit,
   Assert,
   Room,
@@ -190,7 +189,6 @@ enum class Builtin {
   IfOpen,
   Settle,
   Random,
-  Strlen,
   Memcpy,
   Memmove,
   Memset,

@@ -1,5 +1,5 @@
-/* The functions of <ctype.h> and <string.h> that are not built in. The compiler puts this before a
- * source that names one of them, and takes an `f` that the program does not define as `__secc_f`.
+/* The functions of <ctype.h>, <stdlib.h> and <string.h> that are not built in. The compiler puts
+ * this before a source that names one, and takes an `f` that it does not define as `__secc_f`.
  *
  * The characters may be private, so each loop also ends with its array: `__secc_reach(p)` is open,
  * and no less than the number of elements from `p` on. */
@@ -21,6 +21,18 @@ static int __secc_isxdigit(int c) {
 }
 static int __secc_tolower(int c) { return c + __secc_isupper(c) * ('a' - 'A'); }
 static int __secc_toupper(int c) { return c - __secc_islower(c) * ('a' - 'A'); }
+
+static int __secc_abs(int x) { return x < 0 ? -x : x; }
+static long __secc_labs(long x) { return x < 0 ? -x : x; }
+static long __secc_llabs(long x) { return __secc_labs(x); }
+
+static unsigned long __secc_strlen(const char *s) {
+  long length = 0;
+  for (long i = 0; i < __secc_reach(s); i++, length++)
+    if (!s[i]) return length;
+  __secc_fault("`strlen` found no terminating zero in the array");
+  return length;
+}
 
 static unsigned long __secc_strnlen(const char *s, unsigned long n) {
   for (long i = 0; i < __secc_reach(s); i++)

@@ -1,4 +1,4 @@
-/* abs, labs, llabs, exit, abort, malloc, calloc, realloc, free and qsort are built in. */
+/* exit, abort, malloc, calloc, realloc, free and qsort are built in. abs is in <__prelude.h>. */
 #ifndef __SECC_STDLIB_H
 #define __SECC_STDLIB_H
 

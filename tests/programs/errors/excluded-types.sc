@@ -23,6 +23,6 @@ static int (*const table[])(void) = {indirect};
 int main(void) {
     union word word;
     flags *state;
-    int (*magnitude)(int) = abs;  // error: function-pointer
+    void (*leave)(int) = exit;  // error: function-pointer
     return sizeof(struct packet) + table[0]();
 }
