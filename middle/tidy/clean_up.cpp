@@ -1,5 +1,4 @@
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -14,28 +13,29 @@
 namespace secc::middle {
 namespace {
 
+/// What is folded stays behind as dead code.
 void foldValues(llvm::Function& function) {
-  llvm::SetVector<llvm::Instruction*> pending;
-  for (llvm::BasicBlock& block : llvm::reverse(function)) {
-    for (llvm::Instruction& instruction : llvm::reverse(block)) pending.insert(&instruction);
-  }
-  while (!pending.empty()) {
-    llvm::Instruction* instruction = pending.pop_back_val();
-    const auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction);
+  std::vector<llvm::User*> pending;
+  const auto visit = [&](llvm::Instruction& instruction) {
+    if (instruction.use_empty()) return;
+    const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction);
     llvm::Value* same = phi != nullptr
                             ? phi->hasConstantValue()
-                            : fold(*instruction, llvm::to_vector(instruction->operand_values()));
-    if (same == nullptr || same == instruction) continue;
-    for (llvm::User* user : instruction->users()) {
-      if (user != instruction) pending.insert(llvm::cast<llvm::Instruction>(user));
-    }
-    instruction->replaceAllUsesWith(same);
-    instruction->eraseFromParent();
+                            : fold(instruction, llvm::to_vector(instruction.operand_values()));
+    if (same == nullptr || same == &instruction) return;
+    llvm::append_range(pending, instruction.users());
+    instruction.replaceAllUsesWith(same);
+  };
+  llvm::for_each(llvm::instructions(function), visit);
+  while (!pending.empty()) {
+    llvm::User* user = pending.back();
+    pending.pop_back();
+    visit(*llvm::cast<llvm::Instruction>(user));
   }
 }
 
 void sweep(llvm::Function& function) {
-  llvm::DenseSet<const llvm::Value*> live;
+  llvm::DenseSet<const llvm::Value*> live(function.getInstructionCount());
   std::vector<const llvm::Instruction*> pending;
   const auto keep = [&](const llvm::Value* value) {
     const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
