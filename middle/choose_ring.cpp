@@ -42,7 +42,7 @@ unsigned bitsToSend(const llvm::CallInst& output) {
 
 mpz_class mostFaultsAt(const llvm::CallInst& fault) {
   const port::Bound bound = ir::boundOf(fault, 0);
-  if (bound.kind != port::Bound::Kind::Bits) return {kMostPasses};
+  if (bound.kind != port::Bound::Kind::Bits) return {kMostIterations};
   return powerOfTwo(bound.bits) - 1;
 }
 

@@ -52,7 +52,7 @@ APInt compute(unsigned opcode, const APInt& left, const APInt& right) {
     case Instruction::Xor:
       return left ^ right;
     default:
-      throw InternalError("the linear form has only integer arithmetic");
+      throw InternalError("the predicated form has only integer arithmetic");
   }
 }
 

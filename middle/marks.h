@@ -12,7 +12,7 @@ class Module;
 class Value;
 }  // namespace llvm
 
-/// What the secrecy analysis leaves on the linear form. Privacy starts at `PrivateInput` and at
+/// What the secrecy analysis leaves on the predicated form. Privacy starts at `PrivateInput` and at
 /// these marks, and flows through operands; nothing else is private.
 namespace secc::middle {
 
@@ -28,7 +28,7 @@ bool hasPrivateResult(const llvm::Function& function);
 void markGate(llvm::Instruction& test);
 bool isGate(const llvm::Instruction& test);
 
-/// An operation of the source form, from which one of the linear form was copied.
+/// An operation of the source form, from which one of the predicated form was copied.
 struct Origin {
   unsigned number = 0;
   bool isUnchecked = false;  ///< It is signed arithmetic, and no check finds its overflow.

@@ -62,7 +62,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"linearise", [](Compilation& c) { linearise(c.program, std::move(c.secrecy)); }, Required,
      CleanUp},
 
-    // Linear form. Loops go first, since unrolling would hide that their iterations are alike.
+    // Predicated form. Loops go first, since unrolling would hide that their iterations are alike.
     {"inline-helpers", inlineHelpers, Optimised, CleanUp},
     {"canonicalise-loops", Pipeline(kCanonicalLoops), Optimised},
     {"rewrite-reductions", rewriteReductions, Optimised, CleanUp},

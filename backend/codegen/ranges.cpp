@@ -16,7 +16,7 @@ using llvm::ICmpInst;
 using llvm::Instruction;
 
 /// One to bound a counter by its test, one to see that it cannot wrap, one to use that.
-constexpr unsigned kPassesForLoops = 3;
+constexpr unsigned kWalksForLoops = 3;
 constexpr unsigned kMaxFactDepth = 4;
 /// More than a machine's memory, so a run with a longer input ends before it has read it.
 constexpr int kMaxAllocation = 1 << 30;
@@ -110,7 +110,7 @@ Interval comparisonOf(ICmpInst::Predicate predicate, const Interval& a, const In
 
 }  // namespace
 
-/// One pass down the dominator tree. Each pass starts from sound ranges, and so leaves sound ones.
+/// One walk down the dominator tree. Each walk starts from sound ranges, and so leaves sound ones.
 class Ranges::Walk {
  public:
   Walk(Ranges& ranges, llvm::Function& function) : ranges_(ranges), tree_(function) {
@@ -308,7 +308,7 @@ class Ranges::Walk {
 Ranges::Ranges(llvm::Function& function) {
   Walk walk(*this, function);
   if (!walk.run()) return;
-  for (unsigned pass = 1; pass < kPassesForLoops; ++pass) walk.run();
+  for (unsigned round = 1; round < kWalksForLoops; ++round) walk.run();
 }
 
 Interval Ranges::of(const llvm::Value* value) const {

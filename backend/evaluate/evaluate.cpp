@@ -102,7 +102,7 @@ class Evaluator {
         privateFaults_(privateFaults),
         code_(evaluator::decode(program)),
         registers_(std::move(code_.registers)),
-        passes_(code_.operations.size()),
+        executions_(code_.operations.size()),
         scalingAdditions_(code_.operations.size()),
         draws_(seed) {
     memory_.take(code_.firstFreeCell);
@@ -117,7 +117,7 @@ class Evaluator {
         throw RunError("the program did not end within " + std::to_string(maxSteps) + " steps");
       }
       const uint32_t position = next_++;
-      ++passes_[position];
+      ++executions_[position];
       execute(code_.operations[position]);
       watch(position);
     }
@@ -131,34 +131,35 @@ class Evaluator {
 
   CostByLine costs() const {
     CostByLine byLine;
-    for (size_t index = 0; index < passes_.size(); ++index) {
-      const uint64_t passes = passes_[index];
+    for (size_t index = 0; index < executions_.size(); ++index) {
+      const uint64_t executions = executions_[index];
       const Opcode opcode = code_.operations[index].opcode;
-      if (passes == 0 || opcode == Opcode::Copy) continue;
+      if (executions == 0 || opcode == Opcode::Copy) continue;
       Cost& cost = byLine[code_.lineOf(index)];
       if (opcode == Opcode::IfPositive || opcode == Opcode::IfNegative) {
-        cost.gCalls += passes;
-        if (code_.operations[index - 1].opcode != opcode) cost.signs += passes;
+        cost.gCalls += executions;
+        if (code_.operations[index - 1].opcode != opcode) cost.signs += executions;
       } else if (opcode == Opcode::SignTest) {
-        cost.signTests += passes;
+        cost.signTests += executions;
       } else if (opcode == Opcode::Product) {
-        cost.products += passes;
+        cost.products += executions;
       } else if (opcode == Opcode::Split) {
-        cost.splits += passes;
+        cost.splits += executions;
       } else if (opcode == Opcode::BitField) {
-        cost.fields += passes;
+        cost.fields += executions;
       } else if (opcode == Opcode::Random) {
-        cost.randomBits += passes * code_.operations[index].bits;
+        cost.randomBits += executions * code_.operations[index].bits;
       } else if (opcode == Opcode::CheckBound) {
         const port::Bound bound = boundIn(code_.operations[index]);
-        (bound == port::Bound::none() ? cost.unboundedOperands : cost.boundedOperands) += passes;
-        cost.boundedBits += passes * bound.bits;
+        (bound == port::Bound::none() ? cost.unboundedOperands : cost.boundedOperands) +=
+            executions;
+        cost.boundedBits += executions * bound.bits;
       } else if (opcode == Opcode::CipherAdd || opcode == Opcode::CipherSubtract) {
-        cost.additions += passes;
+        cost.additions += executions;
       } else if (opcode == Opcode::CipherScale) {
         cost.additions += scalingAdditions_[index];
       } else {
-        cost.openOperations += passes;
+        cost.openOperations += executions;
       }
     }
     return byLine;
@@ -377,7 +378,7 @@ class Evaluator {
   PrivateFaults privateFaults_;
   Bytecode code_;
   std::vector<Int256> registers_;
-  std::vector<uint64_t> passes_;  ///< By operation, as is the next.
+  std::vector<uint64_t> executions_;  ///< By operation, as is the next.
   std::vector<uint64_t> scalingAdditions_;
   std::mt19937_64 draws_;
   Memory memory_;

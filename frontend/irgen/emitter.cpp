@@ -84,12 +84,12 @@ void Emitter::loop(llvm::Value* first, Step holds, Step step, const std::string&
   llvm::Value* counter = allocate(Type::longType(), "index");
   builder_.CreateStore(first, counter);
   llvm::BasicBlock* head = newBlock("repeat");
-  llvm::BasicBlock* pass = newBlock("repeat.body");
+  llvm::BasicBlock* iteration = newBlock("repeat.body");
   llvm::BasicBlock* end = newBlock("repeat.end");
   start(head);
   llvm::Value* index = builder_.CreateLoad(builder_.getInt64Ty(), counter);
-  branch(holds(index), pass, end, {ir::Role::Library, subject});
-  start(pass);
+  branch(holds(index), iteration, end, {ir::Role::Library, subject});
+  start(iteration);
   body(index);
   start(newBlock("repeat.next"));
   builder_.CreateStore(step(index), counter);

@@ -77,10 +77,11 @@ class Elements {
     checkRoomFor(count, function);
     llvm::Value* most = reach();
     llvm::Value* wanted = openOr(count, most);
-    llvm::Value* passes = builder.CreateSelect(builder.CreateICmpULT(wanted, most), wanted, most);
-    llvm::Value* last = builder.CreateSub(passes, builder.getInt64(1));
-    out_.repeat(passes, function, [&](llvm::Value* pass) {
-      llvm::Value* index = builder.CreateSub(last, pass);
+    llvm::Value* iterations =
+        builder.CreateSelect(builder.CreateICmpULT(wanted, most), wanted, most);
+    llvm::Value* last = builder.CreateSub(iterations, builder.getInt64(1));
+    out_.repeat(iterations, function, [&](llvm::Value* iteration) {
+      llvm::Value* index = builder.CreateSub(last, iteration);
       out_.when(builder.CreateICmpULT(index, count), function, [&] { visit(index); });
     });
   }

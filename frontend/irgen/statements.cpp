@@ -54,7 +54,7 @@ class BodyEmitter {
   /// The hidden state of a `bound`.
   struct Budget {
     Typed limit;
-    Place passes;
+    Place iterations;
   };
 
   void warnOfMissingReturn() {
@@ -203,21 +203,22 @@ class BodyEmitter {
     const Typed limit = emitExpression(out_, *node.bound);
     out_.at(node.boundLocation);
     const Type type = limit.type.isLike(Type::sizeType()) ? Type::sizeType() : Type::longType();
-    return {emitConversion(out_, limit, type), makeTemporary(out_, type, "passes")};
+    return {emitConversion(out_, limit, type), makeTemporary(out_, type, "iterations")};
   }
 
   void spend(const Budget& budget, Location location, llvm::BasicBlock* end) {
     llvm::IRBuilder<>& builder = out_.builder();
     out_.at(location);
-    const Typed passes = load(out_, budget.passes);
-    llvm::Value* exhausted = emitComparison(out_, Operator::GreaterOrEqual, passes, budget.limit);
+    const Typed iterations = load(out_, budget.iterations);
+    llvm::Value* exhausted =
+        emitComparison(out_, Operator::GreaterOrEqual, iterations, budget.limit);
     out_.call(ir::Intrinsic::Bound, nullptr,
-              {exhausted, out_.faultSite("the loop needs more passes than its `bound`")});
+              {exhausted, out_.faultSite("the loop needs more iterations than its `bound`")});
     llvm::BasicBlock* within = out_.newBlock("loop.within");
     out_.branch(exhausted, end, within, {ir::Role::Statement, "bound"});
     out_.start(within);
-    store(out_, budget.passes,
-          {builder.CreateNSWAdd(passes.value, builder.getInt64(1)), passes.type});
+    store(out_, budget.iterations,
+          {builder.CreateNSWAdd(iterations.value, builder.getInt64(1)), iterations.type});
   }
 
   void emit(Jump node, Location /*location*/) {

@@ -58,7 +58,7 @@ Settings lastSettings(std::span<Statement> statements) {
   return settings;
 }
 
-/// Reads a loop as one store of a byte, and locals that go up or down by one in each pass.
+/// Reads a loop as one store of a byte, and locals that go up or down by one in each iteration.
 class FillingLoop {
  public:
   explicit FillingLoop(const Settings& settings) : settings_(settings) {}

@@ -255,7 +255,7 @@ class FlowGraph {
                        isNeededNear(*llvm::cast<Instruction>(node->value), component));
       }
     }
-    group.held = group.start + group.step * kMostPasses;
+    group.held = group.start + group.step * kMostIterations;
     const bool isLate = mayWrap && isEligible && group.held <= powerOfTwo(kMostHeldBits) &&
                         (group.step != 0 || !component.front()->isNeededExact);
     for (FlowNode* node : component) {

@@ -40,12 +40,13 @@ std::optional<Counter> asCounter(const llvm::PHINode& phi, const llvm::Loop& loo
   return Counter{phi.getIncomingValueForBlock(before), next, rises ? *step : -*step};
 }
 
-/// How many values in a row a counter can take inside `allowed`. It must not leap the rest.
+/// How many consecutive values a counter can take inside `allowed`, unless its step can skip the
+/// gap.
 double valuesInside(const ConstantRange& allowed, const ConstantRange& start, const APInt& step) {
   const ConstantRange first = start.intersectWith(allowed);
   if (first.isEmptySet()) return 0;
   if (allowed.isFullSet() || (allowed.getLower() - allowed.getUpper()).ult(step.abs()))
-    return kMostPasses;
+    return kMostIterations;
   const APInt last = allowed.getUpper() - 1;
   const ConstantRange distance =
       step.isNegative() ? first.sub(allowed.getLower()) : ConstantRange(last).sub(first);
@@ -98,7 +99,7 @@ void OpenLoops::addGuards(const BasicBlock& block) {
   const auto add = [&](const Value* value, const Guard& guard) {
     const auto* made = llvm::dyn_cast<llvm::Instruction>(value);
     if (made == nullptr || !llvm::isa<llvm::PHINode, llvm::BinaryOperator>(made)) return;
-    // Anything else could be hoisted past the test, with its users.
+    // Only values made from a `phi` of this loop count. Others could be hoisted above the test.
     const Value* phi = llvm::isa<llvm::PHINode>(made) ? made : made->getOperand(0);
     if (!llvm::isa<llvm::PHINode>(phi) || loopOf(*made->getParent()) != loop ||
         loopOf(*llvm::cast<llvm::PHINode>(phi)->getParent()) != loop) {
@@ -143,16 +144,16 @@ ConstantRange OpenLoops::allowedAt(const Value* value, const BasicBlock& block,
   return result;
 }
 
-double OpenLoops::passesOf(const llvm::Loop& loop, RangeOf rangeOf) const {
-  double passes = kMostPasses;
+double OpenLoops::iterationsOf(const llvm::Loop& loop, RangeOf rangeOf) const {
+  double iterations = kMostIterations;
   for (const llvm::PHINode* phi : tested_.at(&loop)) {
     const auto [start, next, step] = *asCounter(*phi, loop);
     const BasicBlock& latch = *loop.getLoopLatch();
     const ConstantRange goesOn = allowedAt(phi, latch, rangeOf)
                                      .intersectWith(allowedAt(next, latch, rangeOf).subtract(step));
-    passes = std::min(passes, valuesInside(goesOn, rangeOf(start), step) + 1);
+    iterations = std::min(iterations, valuesInside(goesOn, rangeOf(start), step) + 1);
   }
-  return passes;
+  return iterations;
 }
 
 ConstantRange OpenLoops::ofCounter(const llvm::PHINode& phi, RangeOf rangeOf) const {
@@ -160,9 +161,9 @@ ConstantRange OpenLoops::ofCounter(const llvm::PHINode& phi, RangeOf rangeOf) co
   const llvm::Loop* loop = loopOf(*phi.getParent());
   const std::optional<Counter> counter = loop != nullptr ? asCounter(phi, *loop) : std::nullopt;
   if (!counter) return ConstantRange::getFull(width);
-  const auto passes = static_cast<uint64_t>(passesOf(*loop, rangeOf));
-  if (!llvm::isUIntN(width, passes)) return ConstantRange::getFull(width);
-  const ConstantRange steps(APInt(width, 0), APInt(width, passes));
+  const auto iterations = static_cast<uint64_t>(iterationsOf(*loop, rangeOf));
+  if (!llvm::isUIntN(width, iterations)) return ConstantRange::getFull(width);
+  const ConstantRange steps(APInt(width, 0), APInt(width, iterations));
   const ConstantRange way = steps.multiply(counter->step.abs());
   const ConstantRange start = rangeOf(counter->start);
   return counter->step.isNegative() ? start.sub(way) : start.add(way);

@@ -17,9 +17,8 @@ class PHINode;
 
 namespace secc::middle {
 
-/// No run gets this far: not in the passes of a loop, the calls of a function or the terms of a
-/// sum.
-inline constexpr double kMostPasses = 0x1p48;
+/// An upper bound on the iterations of a loop, the calls of a function and the terms of a sum.
+inline constexpr double kMostIterations = 0x1p48;
 
 /// What the tests in a module's loops tell of their counters, without trust in `nsw`.
 class OpenLoops {
@@ -38,9 +37,9 @@ class OpenLoops {
                                 RangeOf rangeOf) const;
 
   /// The most times that the header runs for one entry to the loop.
-  double passesOf(const llvm::Loop& loop, RangeOf rangeOf) const;
+  double iterationsOf(const llvm::Loop& loop, RangeOf rangeOf) const;
 
-  /// The range of a `phi` that moves by a constant in each pass; full for any other.
+  /// The range of a `phi` that moves by a constant in each iteration; full for any other.
   llvm::ConstantRange ofCounter(const llvm::PHINode& phi, RangeOf rangeOf) const;
 
  private:

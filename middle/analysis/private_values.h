@@ -11,7 +11,7 @@ class Value;
 
 namespace secc::middle {
 
-/// The values of a module in linear form that may be ciphertexts, and the regions that may hold
+/// The values of a module in predicated form that may be ciphertexts, and the regions that may hold
 /// one.
 class PrivateValues {
  public:

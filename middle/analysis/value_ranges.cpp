@@ -78,7 +78,8 @@ ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeO
   if (!isTotal && flags != nullptr && flags->getNoWrapKind() != 0 && !operation.isShift()) {
     result = left.overflowingBinaryOp(operation.getOpcode(), right, flags->getNoWrapKind());
   }
-  // Undefined on all operands: it is never live, so any range will do. Keep it monotone.
+  // The operation is undefined for all operands, so it is never live. The full range stays
+  // monotone.
   return result.isEmptySet() ? ConstantRange::getFull(width) : result;
 }
 
@@ -203,7 +204,7 @@ bool ValueRanges::sweep(const Instruction& instruction, unsigned round) {
   return grew;
 }
 
-/// Widening loses where a counter ends, and the passes of its loop tell again.
+/// Recovers the induction variable's bound from the trip count, since widening loses it.
 bool ValueRanges::limitCounter(const llvm::PHINode& phi, unsigned round) {
   const unsigned width = widthOf(&phi);
   const ConstantRange needed = round < kRoundsBeforeGivingUp

@@ -13,7 +13,7 @@ class Instruction;
 
 namespace secc::middle {
 
-/// A range for each integer of a module in linear form. It holds whenever the value is live:
+/// A range for each integer of a module in predicated form. It holds whenever the value is live:
 /// switched-off code, and code whose behaviour C leaves undefined, may be outside it.
 /// Checked by: tests/middle/value_ranges_test.cpp.
 class ValueRanges {

@@ -217,15 +217,15 @@ class Solver {
     const bool isLocal = clocks.size() == loops.size();
     double steps = 0;
     for (const Clock* clock : clocks) {
-      double passes = 1;
+      double iterations = 1;
       double counted = 1;
       for (; clock != nullptr; clock = clock->outer) {
-        passes = std::min(passes * clock->passes, kMostPasses);
-        if (!isLocal || loops.contains(clock)) counted = passes;
+        iterations = std::min(iterations * clock->iterations, kMostIterations);
+        if (!isLocal || loops.contains(clock)) counted = iterations;
       }
       steps += counted;
     }
-    return std::min(steps, kMostPasses);
+    return std::min(steps, kMostIterations);
   }
 
   /// Takes every carrier one step on. Gives the farthest that an end moved, and the largest gain.

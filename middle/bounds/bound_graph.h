@@ -14,7 +14,7 @@ class Value;
 
 namespace secc::middle {
 
-/// What a rule takes for granted about one value of the linear form. `Doubts` decides.
+/// What a rule takes for granted about one value of the predicated form. `Assumptions` decides.
 struct Premise {
   enum Kind : uint8_t {
     Nothing,
@@ -30,7 +30,7 @@ struct Premise {
 /// How often a loop's header runs each time that `outer` does; without one, a function's entry.
 struct Clock {
   const Clock* outer = nullptr;
-  double passes = 1;
+  double iterations = 1;
 };
 
 /// Rules that bound each plaintext of a program by others, with cycles where the program has them.

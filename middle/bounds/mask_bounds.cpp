@@ -15,7 +15,7 @@ using Kind = BoundGraph::Kind;
 
 constexpr size_t kMostParts = 6;
 
-/// New doubts seldom lead to more. After this many solutions, no premise is kept.
+/// A dropped assumption seldom breaks another. After this many solutions, all are dropped.
 constexpr unsigned kMostSolutions = 6;
 
 }  // namespace
@@ -23,7 +23,7 @@ constexpr unsigned kMostSolutions = 6;
 MaskBounds::MaskBounds(llvm::Module& module, const Analyses& analyses)
     : loops_(module),
       openRanges_(module, analyses.carriers, analyses.privateValues, loops_),
-      doubts_(module, analyses, openRanges_),
+      assumptions_(module, analyses, openRanges_),
       overflows_(module, analyses, openRanges_) {
   // Now, while the module has only its old calls.
   for (const llvm::Function& function : module) {
@@ -50,25 +50,25 @@ MaskBounds::Node MaskBounds::inside(const Interval& range) {
              range.low >= 0 && range.high <= 1);
 }
 
-bool MaskBounds::isAlwaysBit(const LinearForm& form) const {
+bool MaskBounds::isAlwaysBit(const AffineExpr& form) const {
   const auto& [constant, terms] = form.parts();
   if (terms.empty()) return constant == 0 || constant == 1;
   if (terms.size() > 1 || !isBit_[terms[0].atom]) return false;
   return (constant == 0 && terms[0].factor == 1) || (constant == 1 && terms[0].factor == -1);
 }
 
-MaskBounds::Node MaskBounds::nodeOf(const LinearForm& form) {
+MaskBounds::Node MaskBounds::nodeOf(const AffineExpr& form) {
   if (form.parts().isOneAtom()) return form.parts().terms[0].atom;
   graph_.sums.push_back(form.parts());
   return add({Kind::Sum, 0, static_cast<unsigned>(graph_.sums.size() - 1)}, isAlwaysBit(form));
 }
 
-LinearForm MaskBounds::shortened(LinearForm form) {
+AffineExpr MaskBounds::shortened(AffineExpr form) {
   if (form.parts().terms.size() > kMostParts) form.setParts(WeightedSum::of(nodeOf(form)));
   return form;
 }
 
-LinearForm MaskBounds::withRule(LinearForm form, BoundGraph::Rule rule, Premise::Kind premise) {
+AffineExpr MaskBounds::withRule(AffineExpr form, BoundGraph::Rule rule, Premise::Kind premise) {
   const bool keepsBits = rule.kind == Kind::OneOf || rule.kind == Kind::Product;
   const bool isBit = premise == Premise::Nothing ? keepsBits && isBit_[rule.a] && isBit_[rule.b]
                                                  : isAlwaysBit(form);
@@ -80,7 +80,7 @@ LinearForm MaskBounds::withRule(LinearForm form, BoundGraph::Rule rule, Premise:
   return form;
 }
 
-LinearForm MaskBounds::promised(LinearForm form, const Interval& live) {
+AffineExpr MaskBounds::promised(AffineExpr form, const Interval& live) {
   if (form.isConstant() || isAlwaysBit(form)) return form;
   graph_.ranges.push_back(live);
   const BoundGraph::Rule rule{Kind::Within, nodeOf(form),
@@ -88,7 +88,7 @@ LinearForm MaskBounds::promised(LinearForm form, const Interval& live) {
   return withRule(std::move(form), rule, Premise::InRange);
 }
 
-LinearForm MaskBounds::constructed(LinearForm form, const Interval& live) {
+AffineExpr MaskBounds::constructed(AffineExpr form, const Interval& live) {
   if (form.isConstant() || isAlwaysBit(form)) return form;
   graph_.ranges.push_back(live);
   return withRule(std::move(form),
@@ -96,16 +96,16 @@ LinearForm MaskBounds::constructed(LinearForm form, const Interval& live) {
                   Premise::InRange);
 }
 
-LinearForm MaskBounds::related(LinearForm form, Kind kind, const LinearForm& a, const LinearForm& b,
+AffineExpr MaskBounds::related(AffineExpr form, Kind kind, const AffineExpr& a, const AffineExpr& b,
                                Premise::Kind premise) {
   if (form.isConstant()) return form;
   return withRule(std::move(form), {kind, nodeOf(a), nodeOf(b)}, premise);
 }
 
-void MaskBounds::expectToFit(const LinearForm& form, unsigned width, bool isSigned) {
+void MaskBounds::expectToFit(const AffineExpr& form, unsigned width, bool isSigned) {
   if (isSigned && overflows_.mayHaveOverflowed(subject_))
     overflows_.noteResult(subject_, nodeOf(form));
-  if (doubts_.leaveToBounds(subject_, isSigned))
+  if (assumptions_.leaveToBounds(subject_, isSigned))
     expectations_.push_back({subject_, nodeOf(form), width, isSigned});
 }
 
@@ -115,32 +115,32 @@ const Clock* MaskBounds::clockOf(const llvm::Loop* loop, const llvm::Function& f
   std::unique_ptr<Clock>& slot =
       clocks_[loop != nullptr ? static_cast<const void*>(loop) : &function];
   if (slot != nullptr) return slot.get();
-  // A recursion meets this first guess.
-  slot = std::make_unique<Clock>(nullptr, kMostPasses);
+  // A recursive call sees this upper bound.
+  slot = std::make_unique<Clock>(nullptr, kMostIterations);
   Clock& clock = *slot;
   if (loop == nullptr) {
-    clock.passes = callsOf(function);
+    clock.iterations = callsOf(function);
   } else {
     clock = {clockOf(loop->getParentLoop(), function),
-             loops_.passesOf(*loop, [&](const Value* value) { return openRanges_.of(value); })};
+             loops_.iterationsOf(*loop, [&](const Value* value) { return openRanges_.of(value); })};
   }
   return &clock;
 }
 
 double MaskBounds::runsOf(const llvm::BasicBlock& block) {
-  double passes = 1;
+  double iterations = 1;
   for (const Clock* clock = clockOf(loops_.loopOf(block), *block.getParent()); clock != nullptr;
        clock = clock->outer) {
-    passes *= clock->passes;
+    iterations *= clock->iterations;
   }
-  return std::min(passes, kMostPasses);
+  return std::min(iterations, kMostIterations);
 }
 
 double MaskBounds::callsOf(const llvm::Function& function) {
   double calls = 0;
   for (const llvm::User* call : function.users())
     calls += runsOf(*llvm::cast<llvm::Instruction>(call)->getParent());
-  return std::clamp(calls, 1.0, kMostPasses);
+  return std::clamp(calls, 1.0, kMostIterations);
 }
 
 MaskBounds::Node MaskBounds::carrierNode(const Value* carrier) {
@@ -161,7 +161,7 @@ MaskBounds::Node MaskBounds::read(const Value* carrier) {
   return add({Kind::OneOf, node, node});
 }
 
-void MaskBounds::write(const Value* carrier, const LinearForm& form,
+void MaskBounds::write(const Value* carrier, const AffineExpr& form,
                        const llvm::BasicBlock& block) {
   const auto* phi = llvm::dyn_cast<llvm::PHINode>(carrier);
   const BoundGraph::Write write{
@@ -179,8 +179,8 @@ void MaskBounds::write(const Value* carrier, const Interval& range) {
 
 // Requests.
 
-MaskBounds::Node MaskBounds::addTest(llvm::Instruction& test, const LinearForm& x,
-                                     const LinearForm& y) {
+MaskBounds::Node MaskBounds::addTest(llvm::Instruction& test, const AffineExpr& x,
+                                     const AffineExpr& y) {
   Request& request = requests_[&test];
   request = {nodeOf(x), std::nullopt};
   if (y.isConstant()) return inside(Interval{}.hull({y.constant(), y.constant()}));
@@ -188,21 +188,21 @@ MaskBounds::Node MaskBounds::addTest(llvm::Instruction& test, const LinearForm& 
   return add({Kind::OneOf, *request[1], nodeOf(0)}, isAlwaysBit(y));
 }
 
-MaskBounds::Node MaskBounds::addProduct(llvm::Instruction& product, const LinearForm& x,
-                                        const LinearForm& y) {
+MaskBounds::Node MaskBounds::addProduct(llvm::Instruction& product, const AffineExpr& x,
+                                        const AffineExpr& y) {
   const Node a = nodeOf(x);
   const Node b = nodeOf(y);
   requests_[&product] = {a, b};
   return add({Kind::Product, a, b}, isBit_[a] && isBit_[b]);
 }
 
-MaskBounds::Node MaskBounds::addField(llvm::Instruction& field, const LinearForm& x,
+MaskBounds::Node MaskBounds::addField(llvm::Instruction& field, const AffineExpr& x,
                                       unsigned width) {
   requests_[&field] = {nodeOf(x)};
   return inside(Interval::ofUnsigned(width));
 }
 
-void MaskBounds::addOutput(llvm::Instruction& output, const LinearForm& value) {
+void MaskBounds::addOutput(llvm::Instruction& output, const AffineExpr& value) {
   requests_[&output] = {nodeOf(value)};
 }
 
@@ -215,27 +215,27 @@ void MaskBounds::useTest(const Value* test) {
   expectations_.push_back({subject_, *request.front()});
 }
 
-bool MaskBounds::raiseDoubts(const std::vector<std::optional<Interval>>& bounds) {
-  bool hasNews = false;
+bool MaskBounds::dropRefuted(const std::vector<std::optional<Interval>>& bounds) {
+  bool hasDropped = false;
   for (const auto& [subject, node, width, isSigned] : expectations_) {
     if (width == 0) {
-      if (!bounds[node]) hasNews = doubts_.doubtTests(subject) || hasNews;
+      if (!bounds[node]) hasDropped = assumptions_.dropTests(subject) || hasDropped;
     } else if (!bounds[node] || !Interval::ofType(width, isSigned).contains(*bounds[node])) {
-      hasNews = doubts_.doubtRange(subject) || hasNews;
+      hasDropped = assumptions_.dropRange(subject) || hasDropped;
     }
   }
-  return hasNews;
+  return hasDropped;
 }
 
-// If the bounds that follow from the premises bear all of them out, none can be the first to fail.
+// By induction over a run: if the bounds derived from the premises confirm them all, none fails.
 OverflowChecks MaskBounds::finish() {
   if (requests_.empty() && !overflows_.needsBounds()) return overflows_.finish({});
-  doubts_.start();
+  assumptions_.start();
   std::vector<std::optional<Interval>> bounds;
   for (unsigned count = 1;; ++count) {
-    if (count == kMostSolutions) doubts_.doubtAll();
-    bounds = solve(graph_, [&](const Premise& premise) { return doubts_.holds(premise); });
-    if (count == kMostSolutions || !raiseDoubts(bounds)) break;
+    if (count == kMostSolutions) assumptions_.dropAll();
+    bounds = solve(graph_, [&](const Premise& premise) { return assumptions_.holds(premise); });
+    if (count == kMostSolutions || !dropRefuted(bounds)) break;
   }
   for (const auto& [call, request] : requests_) {
     std::vector<port::Bound> found;

@@ -3,9 +3,9 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "middle/analysis/open_loops.h"
-#include "middle/bounds/doubts.h"
+#include "middle/bounds/assumptions.h"
 #include "middle/bounds/overflows.h"
-#include "middle/lower/linear_form.h"
+#include "middle/lower/affine_expr.h"
 
 namespace secc::middle {
 
@@ -19,7 +19,7 @@ class MaskBounds {
 
   MaskBounds(llvm::Module& module, const Analyses& analyses);
 
-  Doubts& doubts() { return doubts_; }
+  Assumptions& assumptions() { return assumptions_; }
   Overflows& overflows() { return overflows_; }
   const llvm::Value* subject() const { return subject_; }
 
@@ -32,37 +32,37 @@ class MaskBounds {
   /// A new number, always inside `range`.
   Node inside(const Interval& range);
 
-  Node nodeOf(const LinearForm& form);
+  Node nodeOf(const AffineExpr& form);
 
   /// Whether `form` is 0 or 1 on no premise.
-  bool isAlwaysBit(const LinearForm& form) const;
+  bool isAlwaysBit(const AffineExpr& form) const;
 
   /// With few parts.
-  LinearForm shortened(LinearForm form);
+  AffineExpr shortened(AffineExpr form);
 
   /// Inside `live` if the subject is in range. `promised` may still be bounded better by its parts;
   /// `constructed` no longer depends on them, and so ends a cycle.
-  LinearForm promised(LinearForm form, const Interval& live);
-  LinearForm constructed(LinearForm form, const Interval& live);
+  AffineExpr promised(AffineExpr form, const Interval& live);
+  AffineExpr constructed(AffineExpr form, const Interval& live);
 
   /// Related to `a` and `b` as `kind` says, if `premise` holds.
-  LinearForm related(LinearForm form, BoundGraph::Kind kind, const LinearForm& a,
-                     const LinearForm& b, Premise::Kind premise);
+  AffineExpr related(AffineExpr form, BoundGraph::Kind kind, const AffineExpr& a,
+                     const AffineExpr& b, Premise::Kind premise);
 
   /// The subject is in range only if `form`, its exact result, fits its type.
-  void expectToFit(const LinearForm& form, unsigned width, bool isSigned);
+  void expectToFit(const AffineExpr& form, unsigned width, bool isSigned);
 
   /// A carrier is named as by `Carriers`, but a `phi` by the one that holds the ciphertext.
   Node read(const llvm::Value* carrier);
-  void write(const llvm::Value* carrier, const LinearForm& form, const llvm::BasicBlock& block);
+  void write(const llvm::Value* carrier, const AffineExpr& form, const llvm::BasicBlock& block);
   void write(const llvm::Value* carrier, const Interval& range);
 
   /// Notes a new test of x that answers y or 0, and gives that answer.
-  Node addTest(llvm::Instruction& test, const LinearForm& x, const LinearForm& y);
-  Node addProduct(llvm::Instruction& product, const LinearForm& x, const LinearForm& y);
-  Node addField(llvm::Instruction& field, const LinearForm& x, unsigned width);
+  Node addTest(llvm::Instruction& test, const AffineExpr& x, const AffineExpr& y);
+  Node addProduct(llvm::Instruction& product, const AffineExpr& x, const AffineExpr& y);
+  Node addField(llvm::Instruction& field, const AffineExpr& x, unsigned width);
   /// These two are bounded only so that `chooseRing` leaves them room.
-  void addOutput(llvm::Instruction& output, const LinearForm& value);
+  void addOutput(llvm::Instruction& output, const AffineExpr& value);
   void addFault(llvm::Instruction& fault);
   /// Notes that the subject relies on the sign that a test finds, or on the bits of a field.
   void useTest(const llvm::Value* test);
@@ -84,15 +84,15 @@ class MaskBounds {
 
   Node add(const BoundGraph::Rule& rule, bool isBit = false);
   Node carrierNode(const llvm::Value* carrier);
-  LinearForm withRule(LinearForm form, BoundGraph::Rule rule, Premise::Kind premise);
+  AffineExpr withRule(AffineExpr form, BoundGraph::Rule rule, Premise::Kind premise);
   const Clock* clockOf(const llvm::Loop* loop, const llvm::Function& function);
   double runsOf(const llvm::BasicBlock& block);
   double callsOf(const llvm::Function& function);
-  bool raiseDoubts(const std::vector<std::optional<Interval>>& bounds);
+  bool dropRefuted(const std::vector<std::optional<Interval>>& bounds);
 
   OpenLoops loops_;
   ValueRanges openRanges_;
-  Doubts doubts_;
+  Assumptions assumptions_;
   Overflows overflows_;
   BoundGraph graph_;
   std::vector<bool> isBit_;  ///< By node.

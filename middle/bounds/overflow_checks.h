@@ -30,7 +30,7 @@ bool numberOperations(llvm::Module& module);
 /// Adds the checks to a program in source form, as faults.
 void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks);
 
-/// In linear form, drops the checks of operands that have turned out open. An open operation is
+/// In predicated form, drops the checks of operands that have turned out open. An open operation is
 /// checked where it overflows.
 void dropOpenOperandChecks(llvm::Module& module);
 

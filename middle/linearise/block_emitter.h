@@ -1,7 +1,7 @@
 #pragma once
 
 #include "middle/linearise/memory_emitter.h"
-#include "middle/linearise/mishap_watch.h"
+#include "middle/linearise/undefined_watch.h"
 
 namespace secc::middle {
 
@@ -12,7 +12,7 @@ class BlockEmitter {
   explicit BlockEmitter(Emission& out);
 
   void emit(const llvm::BasicBlock& block);
-  MishapWatch& watch() { return watch_; }
+  UndefinedWatch& watch() { return watch_; }
 
  private:
   void emitInstruction(const llvm::Instruction& instruction, const Rewrites& rewrites);
@@ -22,7 +22,7 @@ class BlockEmitter {
 
   Emission& out_;
   MemoryEmitter memory_;
-  MishapWatch watch_;
+  UndefinedWatch watch_;
 };
 
 /// Whether `instruction` does anything that a caller's private condition must switch off.

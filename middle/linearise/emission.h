@@ -8,7 +8,7 @@
 
 namespace secc::middle {
 
-class Mishaps;
+class UndefinedBehaviour;
 class Regions;
 
 /// The function that an instance becomes. It takes the parts of its parameters, then the caller's
@@ -25,17 +25,17 @@ struct Linearisation {
 
   const Secrecy& secrecy;
   Regions& regions;
-  const Mishaps& mishaps;
+  const UndefinedBehaviour& undefined;
   Manifest& manifest;
   Targets targets;
   /// One global for each of `Secrecy::literalTables`.
   std::vector<llvm::GlobalVariable*> literalTables = {};
   /// The region of the cell that hands `Emission::mayBeLive` to a callee, and back.
-  unsigned mishapRegion = 0;
+  unsigned mayBeLiveRegion = 0;
   unsigned pools = 0;
 };
 
-/// The linear form of one instance while it is built. Blocks are laid out as they are started.
+/// The predicated form of one instance while it is built. Blocks are laid out as they are started.
 class Emission {
  public:
   Emission(Linearisation& module, const Instance& instance);
@@ -46,7 +46,7 @@ class Emission {
   llvm::IRBuilder<> builder;
   /// Whether C would run the code that is being emitted.
   llvm::Value* predicate = nullptr;
-  /// Open: false once a mishap has shown that C would not.
+  /// Open: false once undefined behaviour has shown that C would not.
   llvm::Value* mayBeLive = nullptr;
 
   void define(const llvm::Value& source, Parts parts) { values_[&source] = std::move(parts); }
@@ -60,7 +60,7 @@ class Emission {
   llvm::Value* valueOf(const llvm::Value* source) const { return partsOf(source).front(); }
   /// `valueOf`, also where open branches may have passed its definition by; it is then zero.
   llvm::Value* lateValueOf(const llvm::Value* source);
-  /// A copy of `source` on the linear forms of its operands.
+  /// A copy of `source` on the predicated forms of its operands.
   llvm::Instruction* copy(const llvm::Instruction& source);
   void placeAt(const llvm::Instruction& source);
 

@@ -134,7 +134,7 @@ class ControlEmitter {
       waiting = enter(state.pastChoices);
     }
     if (instance_.blocks[block].privateExit != nullptr) {
-      // An earlier pass may have reached any of the loop's exits.
+      // An earlier iteration may have reached any of the loop's exits.
       for (const BlockId exit : graph_[block].loop->exits) waiting[states_[exit].turn] = false;
     }
     if (block != 0) {

@@ -4,7 +4,7 @@
 
 namespace secc::middle {
 
-/// Gives the target of `instance` its body, in linear form.
+/// Gives the target of `instance` its body, in predicated form.
 void emitFunction(Linearisation& module, const Instance& instance);
 
 }  // namespace secc::middle

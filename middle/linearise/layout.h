@@ -4,10 +4,10 @@
 
 #include "middle/secrecy/facts.h"
 
-/// How a value of the source form is split into values of the linear form.
+/// How a value of the source form is split into values of the predicated form.
 namespace secc::middle {
 
-/// A value in linear form: one, or the parts of a C pointer. Those past its end are zero.
+/// A value in predicated form: one, or the parts of a C pointer. Those past its end are zero.
 using Parts = llvm::SmallVector<llvm::Value*, 4>;
 
 /// The parts that follow those of `ir::PointerPart`. A pointer is null if its base is, or if

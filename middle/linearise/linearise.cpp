@@ -5,8 +5,8 @@
 
 #include "middle/linearise/block_emitter.h"
 #include "middle/linearise/emit_function.h"
-#include "middle/linearise/mishaps.h"
 #include "middle/linearise/regions.h"
+#include "middle/linearise/undefined_behaviour.h"
 #include "middle/marks.h"
 #include "support/ir/lowered.h"
 
@@ -15,12 +15,12 @@ namespace {
 
 /// Any other instance may run as if C called it: where C would not, its result is not used.
 llvm::DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy,
-                                                            const Mishaps& mishaps) {
+                                                            const UndefinedBehaviour& undefined) {
   llvm::DenseMap<const Instance*, std::vector<const Instance*>> callers;
   std::vector<const Instance*> work;
   for (const Instance* instance : secrecy.live) {
     if (!instance->isPredicated) continue;
-    if (mishaps.concerns(*instance)) work.push_back(instance);
+    if (undefined.concerns(*instance)) work.push_back(instance);
     for (const llvm::Instruction& instruction : llvm::instructions(instance->procedure.function)) {
       if (needsCallersPredicate(*instance, instruction)) work.push_back(instance);
       if (const Instance* callee = (*instance)[instruction].callee)
@@ -108,14 +108,14 @@ void replaceSources(llvm::Module& module, const Linearisation& linearisation) {
 
 void linearise(ir::Program& program, OwnedSecrecy secrecy) {
   Regions regions(*secrecy);
-  const Mishaps mishaps(*secrecy);
-  Linearisation linearisation{*secrecy, regions, mishaps, program.manifest,
+  const UndefinedBehaviour undefined(*secrecy);
+  Linearisation linearisation{*secrecy, regions, undefined, program.manifest,
                               Linearisation::Targets()};
-  linearisation.mishapRegion = regions.reserve(1);
+  linearisation.mayBeLiveRegion = regions.reserve(1);
   for (const auto& literals : secrecy->literalTables) {
     linearisation.literalTables.push_back(tabulate(*program.module, literals));
   }
-  const auto predicated = instancesThatNeedAPredicate(*secrecy, mishaps);
+  const auto predicated = instancesThatNeedAPredicate(*secrecy, undefined);
   for (const Instance* instance : secrecy->live) {
     linearisation.targets[instance] =
         declareTarget(*secrecy, *instance, predicated.contains(instance), regions);

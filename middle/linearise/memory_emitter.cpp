@@ -353,14 +353,14 @@ void MemoryEmitter::forEach(uint64_t first, Value* count, llvm::function_ref<voi
   llvm::IRBuilder<>& builder = out_.builder;
   llvm::AllocaInst* counter = out_.newSlot(builder.getInt64Ty());
   llvm::BasicBlock* test = out_.newBlock();
-  llvm::BasicBlock* pass = out_.newBlock();
+  llvm::BasicBlock* iteration = out_.newBlock();
   llvm::BasicBlock* done = out_.newBlock();
   out_.write(counter, builder.getInt64(first));
   builder.CreateBr(test);
   out_.start(test);
   Value* position = out_.read(counter);
-  builder.CreateCondBr(builder.CreateICmpSLT(position, count), pass, done);
-  out_.start(pass);
+  builder.CreateCondBr(builder.CreateICmpSLT(position, count), iteration, done);
+  out_.start(iteration);
   body(position);
   out_.write(counter, builder.CreateNSWAdd(position, builder.getInt64(1)));
   builder.CreateBr(test);

@@ -9,7 +9,7 @@
 
 namespace secc::middle {
 
-/// All that the lowering knows of a module in linear form.
+/// All that the lowering knows of a module in predicated form.
 struct Analyses {
   explicit Analyses(llvm::Module& module, const Target& target = Target::gAlone())
       : target(target),

@@ -35,12 +35,12 @@ void Operators::shift(Instruction& shift) {
   const bool isOpen = !analyses_.privateValues.contains(shift.getOperand(1));
   if (isOpen && (!goesLeft || values_.hasBits(operand) || analyses_.bitUse.wantsBits(&shift))) {
     Bits bits = values_.bits(operand, goesLeft ? demand : width);
-    const LinearForm fill = isSigned ? bits.back() : 0;
+    const AffineExpr fill = isSigned ? bits.back() : 0;
     for (unsigned stage = 0; stage < count.size(); ++stage) {
       const Bits before = bits;
       for (size_t place = 0; place < bits.size(); ++place) {
         const size_t from = goesLeft ? place - (size_t{1} << stage) : place + (size_t{1} << stage);
-        const LinearForm& moved = from < before.size() ? before[from] : fill;
+        const AffineExpr& moved = from < before.size() ? before[from] : fill;
         bits[place] = circuit_.shortened(arithmetic_.choose(count[stage], moved, before[place]), 1);
       }
     }
@@ -54,7 +54,7 @@ void Operators::shift(Instruction& shift) {
   for (unsigned stage = 0; stage < count.size(); ++stage) {
     const Number& before = moved.number;
     const mpz_class factor = powerOfTwo(1U << stage);
-    const LinearForm gated = circuit_.gate(goesLeft ? count[stage] : 1 - count[stage], before.form);
+    const AffineExpr gated = circuit_.gate(goesLeft ? count[stage] : 1 - count[stage], before.form);
     moved.number = {circuit_.shortened(before.form + gated.times(factor - 1), 1),
                     before.bounds.hull(before.times(factor).bounds)};
   }

@@ -14,8 +14,8 @@ using llvm::Value;
 constexpr unsigned kConstantBits = 256;
 
 /// For uses that look at no parts.
-LinearForm bare(unsigned atom) {
-  return LinearForm::ofAtom(atom, 0);
+AffineExpr bare(unsigned atom) {
+  return AffineExpr::ofAtom(atom, 0);
 }
 
 unsigned trailingZeros(const mpz_class& number) {
@@ -30,18 +30,18 @@ unsigned Circuit::indexOf(Value* value) {
   return found->second;
 }
 
-LinearForm Circuit::atomOf(Value* value, MaskBounds::Node node) {
-  return LinearForm::ofAtom(indexOf(value), node);
+AffineExpr Circuit::atomOf(Value* value, MaskBounds::Node node) {
+  return AffineExpr::ofAtom(indexOf(value), node);
 }
 
-const Circuit::Atom* Circuit::soleAtom(const LinearForm& form) const {
+const Circuit::Atom* Circuit::soleAtom(const AffineExpr& form) const {
   if (form.terms().size() != 1 || form.constant() != 0 || form.terms()[0].factor != 1)
     return nullptr;
   return &atoms_[form.terms()[0].atom];
 }
 
-bool Circuit::isOpen(const LinearForm& form) const {
-  return std::ranges::none_of(form.terms(), [&](const LinearForm::Term& term) {
+bool Circuit::isOpen(const AffineExpr& form) const {
+  return std::ranges::none_of(form.terms(), [&](const AffineExpr::Term& term) {
     return ir::isCipher(atoms_[term.atom].value->getType());
   });
 }
@@ -60,10 +60,10 @@ Value* Circuit::scaled(Value* cipher, const mpz_class& factor) {
 }
 
 // Horner's rule over the factors' powers of two, so that n bits make an integer in 2n additions.
-Value* Circuit::sum(const LinearForm& form) {
-  std::vector<LinearForm::Term> terms = form.terms();
+Value* Circuit::sum(const AffineExpr& form) {
+  std::vector<AffineExpr::Term> terms = form.terms();
   std::ranges::stable_sort(terms, std::greater(),
-                           [](const LinearForm::Term& term) { return trailingZeros(term.factor); });
+                           [](const AffineExpr::Term& term) { return trailingZeros(term.factor); });
   Value* total = nullptr;
   bool isNegated = false;
   unsigned shift = 0;
@@ -79,7 +79,7 @@ Value* Circuit::sum(const LinearForm& form) {
       isNegated = false;
     }
   };
-  for (const LinearForm::Term& term : terms) {
+  for (const AffineExpr::Term& term : terms) {
     const unsigned zeros = trailingZeros(term.factor);
     if (total != nullptr) total = scaled(total, powerOfTwo(shift - zeros));
     shift = zeros;
@@ -87,12 +87,12 @@ Value* Circuit::sum(const LinearForm& form) {
   }
   total = scaled(total, powerOfTwo(shift));
   if (isNegated)
-    return call(Intrinsic::CipherSubtract, {materialise(LinearForm(form.constant())), total});
+    return call(Intrinsic::CipherSubtract, {materialise(AffineExpr(form.constant())), total});
   if (form.constant() == 0) return total;
-  return call(Intrinsic::CipherSubtract, {total, materialise(LinearForm(-form.constant()))});
+  return call(Intrinsic::CipherSubtract, {total, materialise(AffineExpr(-form.constant()))});
 }
 
-Value* Circuit::materialise(const LinearForm& form) {
+Value* Circuit::materialise(const AffineExpr& form) {
   const Atom* atom = soleAtom(form);
   if (atom != nullptr && ir::isCipher(atom->value->getType())) return atom->value;
   if (Value* const* known = values_.find(form)) return *known;
@@ -102,22 +102,22 @@ Value* Circuit::materialise(const LinearForm& form) {
   return values_.set(form, sum(form));
 }
 
-LinearForm Circuit::shortened(const LinearForm& form, size_t mostTerms) {
+AffineExpr Circuit::shortened(const AffineExpr& form, size_t mostTerms) {
   if (form.terms().size() <= mostTerms || isOpen(form)) return bounds_.shortened(form);
   const unsigned atom = indexOf(materialise(form));
   atoms_[atom].definition = form;
-  LinearForm result = bare(atom);
+  AffineExpr result = bare(atom);
   result.setParts(form.parts());
   return bounds_.shortened(std::move(result));
 }
 
-LinearForm Circuit::difference(const LinearForm& left, const LinearForm& right) const {
-  LinearForm result = left - right;
+AffineExpr Circuit::difference(const AffineExpr& left, const AffineExpr& right) const {
+  AffineExpr result = left - right;
   for (size_t index = result.terms().size(); index-- > 0;) {
-    const LinearForm::Term term = result.terms()[index];
-    const std::optional<LinearForm>& definition = atoms_[term.atom].definition;
+    const AffineExpr::Term term = result.terms()[index];
+    const std::optional<AffineExpr>& definition = atoms_[term.atom].definition;
     if (!definition || definition->terms().size() > 2 * result.terms().size()) continue;
-    LinearForm expanded = result;
+    AffineExpr expanded = result;
     expanded.add(bare(term.atom), -term.factor).add(*definition, term.factor);
     if (expanded.terms().size() < result.terms().size()) {
       expanded.setParts(result.parts());
@@ -136,14 +136,14 @@ unsigned Circuit::once(const Operation& operation, llvm::function_ref<Atom()> ma
   return results_.set(operation, atom);
 }
 
-LinearForm Circuit::product(const LinearForm& left, const LinearForm& right) {
+AffineExpr Circuit::product(const AffineExpr& left, const AffineExpr& right) {
   if (right.isConstant()) return left.times(right.constant());
   if (left.isConstant() || !isOpen(right)) {
     return product(right, left);  // NOLINT(readability-suspicious-call-argument): it commutes.
   }
   if (left.leadsNegative()) return -product(-left, right);
-  LinearForm result = left.times(right.constant());
-  for (const LinearForm::Term& term : right.terms()) {
+  AffineExpr result = left.times(right.constant());
+  for (const AffineExpr::Term& term : right.terms()) {
     const Operation scaling{Intrinsic::CipherScale, left, bare(term.atom)};
     const unsigned atom = once(scaling, [&] {
       return Atom{call(scaling.intrinsic, {materialise(left), atoms_[term.atom].value})};
@@ -154,7 +154,7 @@ LinearForm Circuit::product(const LinearForm& left, const LinearForm& right) {
                          Premise::Nothing);
 }
 
-LinearForm Circuit::blindProduct(const LinearForm& x, const LinearForm& y) {
+AffineExpr Circuit::blindProduct(const AffineExpr& x, const AffineExpr& y) {
   if (x.leadsNegative()) return -blindProduct(-x, y);
   if (y.leadsNegative()) return -blindProduct(x, -y);
   if (const unsigned* swapped = results_.find({Intrinsic::Product, y, x}))
@@ -165,12 +165,12 @@ LinearForm Circuit::blindProduct(const LinearForm& x, const LinearForm& y) {
   }));
 }
 
-LinearForm Circuit::field(const LinearForm& x, port::Field field) {
+AffineExpr Circuit::field(const AffineExpr& x, port::Field field) {
   // A field of a field need not wait for it. Low bits are congruent, so a constant may be added.
-  if (const FieldOf* outer = asField(x - LinearForm(x.constant()));
+  if (const FieldOf* outer = asField(x - AffineExpr(x.constant()));
       outer != nullptr && field.first + field.width <= outer->field.width &&
       (x.constant() == 0 || outer->field.first == 0)) {
-    return this->field(outer->x + LinearForm(x.constant()),
+    return this->field(outer->x + AffineExpr(x.constant()),
                        {outer->field.first + field.first, field.width});
   }
   const auto code = static_cast<int>(field.encode());
@@ -185,13 +185,13 @@ LinearForm Circuit::field(const LinearForm& x, port::Field field) {
   return answerOf(atom);
 }
 
-const Circuit::FieldOf* Circuit::asField(const LinearForm& form) const {
+const Circuit::FieldOf* Circuit::asField(const AffineExpr& form) const {
   const Atom* atom = soleAtom(form);
   return atom != nullptr && atom->field ? &*atom->field : nullptr;
 }
 
 // G is linear in y, so G(x, -y) reuses G(x, y), and every open y reuses G(x, 1).
-LinearForm Circuit::test(Intrinsic kind, const LinearForm& x, const LinearForm& y) {
+AffineExpr Circuit::test(Intrinsic kind, const AffineExpr& x, const AffineExpr& y) {
   if (y == 0) return y;
   if (y != 1 && isOpen(y)) return product(test(kind, x, 1), y);
   if (y.leadsNegative()) return -test(kind, x, -y);
@@ -205,18 +205,18 @@ LinearForm Circuit::test(Intrinsic kind, const LinearForm& x, const LinearForm& 
 }
 
 // One spelling for each threshold: x > 0 is not (1 - x > 0), and the constant is never positive.
-LinearForm Circuit::ifPositive(const LinearForm& x, const LinearForm& y) {
+AffineExpr Circuit::ifPositive(const AffineExpr& x, const AffineExpr& y) {
   if (x.isConstant()) return x.constant() > 0 ? y : 0;
   if (x.constant() > 0) return y - ifPositive(1 - x, y);
   return x.leadsNegative() ? test(Intrinsic::IfNegative, -x, y) : test(Intrinsic::IfPositive, x, y);
 }
 
-LinearForm Circuit::ifZero(const LinearForm& x, const LinearForm& y) {
+AffineExpr Circuit::ifZero(const AffineExpr& x, const AffineExpr& y) {
   if (x.isConstant()) return x.constant() == 0 ? y : 0;
   return test(Intrinsic::IfZero, x.leadsNegative() ? -x : x, y);
 }
 
-LinearForm Circuit::gateOnce(const LinearForm& bit, const LinearForm& y) {
+AffineExpr Circuit::gateOnce(const AffineExpr& bit, const AffineExpr& y) {
   if (bit.leadsNegative()) return y - gateOnce(1 - bit, y);
   // G(G(x, 1), y) is G(x, y). For a test of zero that pays only if the bit has few other uses,
   // which `fuseZeroTests` sees later.
@@ -224,7 +224,7 @@ LinearForm Circuit::gateOnce(const LinearForm& bit, const LinearForm& y) {
   if (atom != nullptr && isSumOfTests(bit) && atom->test->intrinsic != Intrinsic::IfZero) {
     return test(atom->test->intrinsic, atom->test->x, y);
   }
-  LinearForm gated = test(Intrinsic::IfPositive, bit, y);
+  AffineExpr gated = test(Intrinsic::IfPositive, bit, y);
   if (target_.hasProductAndSplit) {
     markGate(*llvm::cast<llvm::Instruction>(atoms_[gated.terms().front().atom].value));
   }
@@ -232,10 +232,10 @@ LinearForm Circuit::gateOnce(const LinearForm& bit, const LinearForm& y) {
 }
 
 // Where a bit is 1, so is it, and so is what a gate passed to make it.
-std::optional<LinearForm> Circuit::impliedProduct(const LinearForm& bit,
-                                                  const LinearForm& y) const {
+std::optional<AffineExpr> Circuit::impliedProduct(const AffineExpr& bit,
+                                                  const AffineExpr& y) const {
   const auto made = passed_.find(bit);
-  for (const LinearForm* one : {&bit, made != passed_.end() ? &made->second : &bit}) {
+  for (const AffineExpr* one : {&bit, made != passed_.end() ? &made->second : &bit}) {
     if (y == *one) return bit;
     if (y == -*one) return -bit;
     if (y == 1 - *one || y == *one - 1) return 0;
@@ -243,37 +243,37 @@ std::optional<LinearForm> Circuit::impliedProduct(const LinearForm& bit,
   return std::nullopt;
 }
 
-LinearForm Circuit::gate(const LinearForm& bit, const LinearForm& y) {
+AffineExpr Circuit::gate(const AffineExpr& bit, const AffineExpr& y) {
   if (isOpen(bit) || isOpen(y)) return product(bit, y);
-  if (std::optional<LinearForm> product = impliedProduct(bit, y)) return *product;
-  if (const std::optional<LinearForm> rest = impliedProduct(1 - bit, y)) return y - *rest;
+  if (std::optional<AffineExpr> product = impliedProduct(bit, y)) return *product;
+  if (const std::optional<AffineExpr> rest = impliedProduct(1 - bit, y)) return y - *rest;
   // A test is always a bit, so the two factors may change places.
   if (isBetterCondition(y, bit)) {
-    const LinearForm::Term& term = y.terms().front();
+    const AffineExpr::Term& term = y.terms().front();
     return bit.times(y.constant()).add(gate(answerOf(term.atom), bit), term.factor);
   }
-  LinearForm gated = gateOnce(bit, y);
+  AffineExpr gated = gateOnce(bit, y);
   passed_.try_emplace(gated, y);
   return gated;
 }
 
-Premise::Kind Circuit::premiseOfGate(const LinearForm& gated, const LinearForm& bit,
-                                     const LinearForm& y) const {
+Premise::Kind Circuit::premiseOfGate(const AffineExpr& gated, const AffineExpr& bit,
+                                     const AffineExpr& y) const {
   const auto made = passed_.find(gated);
   const bool isAnswer = made != passed_.end() && made->second == y;
   const bool isScaled = (isOpen(bit) || isOpen(y)) && bounds_.isAlwaysBit(bit);
   return isAnswer || isScaled ? Premise::Nothing : Premise::InRange;
 }
 
-bool Circuit::isSumOfTests(const LinearForm& form) const {
-  return std::ranges::all_of(form.terms(), [&](const LinearForm::Term& term) {
+bool Circuit::isSumOfTests(const AffineExpr& form) const {
+  return std::ranges::all_of(form.terms(), [&](const AffineExpr::Term& term) {
     return atoms_[term.atom].test && atoms_[term.atom].test->y == 1;
   });
 }
 
 // The newest plain test is the likeliest to have no other use.
-bool Circuit::isBetterCondition(const LinearForm& first, const LinearForm& second) const {
-  const auto merit = [&](const LinearForm& bit) {
+bool Circuit::isBetterCondition(const AffineExpr& first, const AffineExpr& second) const {
+  const auto merit = [&](const AffineExpr& bit) {
     return bit.terms().size() == 1 && isSumOfTests(bit) ? bit.terms().front().atom + 1 : 0;
   };
   return merit(first) > merit(second);

@@ -6,14 +6,14 @@
 #include <optional>
 
 #include "middle/bounds/mask_bounds.h"
+#include "middle/lower/affine_expr.h"
 #include "middle/lower/emitter.h"
-#include "middle/lower/linear_form.h"
 #include "support/ir/intrinsics.h"
 #include "support/port_protocol.h"
 
 namespace secc::middle {
 
-/// Writes additions and requests for linear forms, each at most once. Everything here is an
+/// Writes additions and requests for predicated forms, each at most once. Everything here is an
 /// identity on integers, so it holds for the garbage of switched-off code too; a "bit" must be 0 or
 /// 1 only where the contract says so. It writes freely what may prove unused: dead code goes
 /// afterwards.
@@ -26,50 +26,50 @@ class Circuit {
   MaskBounds& bounds() { return bounds_; }
 
   /// A form for a ciphertext, or for the signed value of an open integer of more than one bit.
-  LinearForm atomOf(llvm::Value* value, MaskBounds::Node node);
-  LinearForm atomOf(llvm::Value* value, const Interval& always) {
+  AffineExpr atomOf(llvm::Value* value, MaskBounds::Node node);
+  AffineExpr atomOf(llvm::Value* value, const Interval& always) {
     return atomOf(value, bounds_.inside(always));
   }
   /// A form for an atom that a request made.
-  LinearForm answerOf(unsigned atom) const { return LinearForm::ofAtom(atom, atoms_[atom].answer); }
-  llvm::Value* materialise(const LinearForm& form);
+  AffineExpr answerOf(unsigned atom) const { return AffineExpr::ofAtom(atom, atoms_[atom].answer); }
+  llvm::Value* materialise(const AffineExpr& form);
 
   /// The same number, with at most `mostTerms` terms.
-  LinearForm shortened(const LinearForm& form, size_t mostTerms = kMostTerms);
+  AffineExpr shortened(const AffineExpr& form, size_t mostTerms = kMostTerms);
 
-  bool isOpen(const LinearForm& form) const;
+  bool isOpen(const AffineExpr& form) const;
 
   /// The product of two forms, one of them open. No G.
-  LinearForm product(const LinearForm& left, const LinearForm& right);
+  AffineExpr product(const AffineExpr& left, const AffineExpr& right);
 
   /// The product of two private forms, and a field of one. Each is one request.
-  LinearForm blindProduct(const LinearForm& x, const LinearForm& y);
-  LinearForm field(const LinearForm& x, port::Field field);
+  AffineExpr blindProduct(const AffineExpr& x, const AffineExpr& y);
+  AffineExpr field(const AffineExpr& x, port::Field field);
 
   struct FieldOf {
-    LinearForm x;
+    AffineExpr x;
     port::Field field;
   };
 
   /// Null unless `form` is just the answer of `field`.
-  const FieldOf* asField(const LinearForm& form) const;
+  const FieldOf* asField(const AffineExpr& form) const;
 
   /// `x > 0 ? y : 0` and `x == 0 ? y : 0`, for one G and two.
-  LinearForm ifPositive(const LinearForm& x, const LinearForm& y);
-  LinearForm ifZero(const LinearForm& x, const LinearForm& y);
+  AffineExpr ifPositive(const AffineExpr& x, const AffineExpr& y);
+  AffineExpr ifZero(const AffineExpr& x, const AffineExpr& y);
 
   /// `bit * y`, for one G at most. If y is 0, so is the result, whatever `bit` holds.
-  LinearForm gate(const LinearForm& bit, const LinearForm& y);
+  AffineExpr gate(const AffineExpr& bit, const AffineExpr& y);
 
   /// What it takes for `gated`, which is `gate(bit, y)`, to be y or 0.
-  Premise::Kind premiseOfGate(const LinearForm& gated, const LinearForm& bit,
-                              const LinearForm& y) const;
+  Premise::Kind premiseOfGate(const AffineExpr& gated, const AffineExpr& bit,
+                              const AffineExpr& y) const;
 
   /// `left - right`, with as much cancelled as can be.
-  LinearForm difference(const LinearForm& left, const LinearForm& right) const;
+  AffineExpr difference(const AffineExpr& left, const AffineExpr& right) const;
 
   /// Whether each atom is the result of G(x, 1) or a test of zero, and so always a bit.
-  bool isSumOfTests(const LinearForm& form) const;
+  bool isSumOfTests(const AffineExpr& form) const;
 
  private:
   static constexpr size_t kMostTerms = 6;
@@ -77,22 +77,22 @@ class Circuit {
   /// A call of a two-operand intrinsic.
   struct Operation {
     ir::Intrinsic intrinsic;
-    LinearForm x;
-    LinearForm y;
+    AffineExpr x;
+    AffineExpr y;
 
     bool operator==(const Operation&) const = default;
   };
 
   struct Atom {
     llvm::Value* value;
-    std::optional<LinearForm> definition = {};  ///< The longer form that it stands for.
+    std::optional<AffineExpr> definition = {};  ///< The longer form that it stands for.
     std::optional<Operation> test = {};         ///< The G that made it.
     std::optional<FieldOf> field = {};
     MaskBounds::Node answer = 0;  ///< Set if a request made it.
   };
 
   struct Hash {
-    size_t operator()(const LinearForm& form) const { return form.hash(); }
+    size_t operator()(const AffineExpr& form) const { return form.hash(); }
     size_t operator()(const Operation& operation) const {
       return (operation.x.hash() * 31 + operation.y.hash()) * 31 +
              static_cast<size_t>(operation.intrinsic);
@@ -100,14 +100,14 @@ class Circuit {
   };
 
   unsigned indexOf(llvm::Value* value);
-  const Atom* soleAtom(const LinearForm& form) const;
-  bool isBetterCondition(const LinearForm& first, const LinearForm& second) const;
-  std::optional<LinearForm> impliedProduct(const LinearForm& bit, const LinearForm& y) const;
-  LinearForm gateOnce(const LinearForm& bit, const LinearForm& y);
+  const Atom* soleAtom(const AffineExpr& form) const;
+  bool isBetterCondition(const AffineExpr& first, const AffineExpr& second) const;
+  std::optional<AffineExpr> impliedProduct(const AffineExpr& bit, const AffineExpr& y) const;
+  AffineExpr gateOnce(const AffineExpr& bit, const AffineExpr& y);
   /// The atom for `operation`; `make` emits it, the first time.
   unsigned once(const Operation& operation, llvm::function_ref<Atom()> make);
-  LinearForm test(ir::Intrinsic kind, const LinearForm& x, const LinearForm& y);
-  llvm::Value* sum(const LinearForm& form);
+  AffineExpr test(ir::Intrinsic kind, const AffineExpr& x, const AffineExpr& y);
+  llvm::Value* sum(const AffineExpr& form);
   llvm::Value* scaled(llvm::Value* cipher, const mpz_class& factor);
   llvm::Value* constant(const mpz_class& number);
   llvm::Instruction* call(ir::Intrinsic intrinsic, std::initializer_list<llvm::Value*> arguments);
@@ -117,8 +117,8 @@ class Circuit {
   const Target& target_;
   std::deque<Atom> atoms_;
   llvm::DenseMap<llvm::Value*, unsigned> indices_;
-  std::unordered_map<LinearForm, LinearForm, Hash> passed_;  ///< For a result of `gate`, its y.
-  DominatedMap<LinearForm, llvm::Value*, Hash> values_;
+  std::unordered_map<AffineExpr, AffineExpr, Hash> passed_;  ///< For a result of `gate`, its y.
+  DominatedMap<AffineExpr, llvm::Value*, Hash> values_;
   DominatedMap<Operation, unsigned, Hash> results_;
 };
 

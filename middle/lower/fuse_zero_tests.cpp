@@ -26,7 +26,7 @@ void fuse(llvm::CallInst& bit) {
   for (const llvm::Use& use : bit.uses()) {
     auto* user = llvm::cast<llvm::Instruction>(use.getUser());
     const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(user);
-    // A fault in a block of its own is behind an open test, which all but never passes.
+    // A fault in a block of its own is behind an open test, which almost never holds.
     if (intrinsic == Intrinsic::PrivateFault && user->getParent() != bit.getParent()) continue;
     if (intrinsic != Intrinsic::IfPositive || use.getOperandNo() != 0) return;
     gates.push_back(llvm::cast<llvm::CallInst>(user));

@@ -7,7 +7,7 @@ namespace llvm {
 class Module;
 }  // namespace llvm
 
-/// The passes from linear form to lowered form, in the order in which they run.
+/// The passes from predicated form to lowered form, in the order in which they run.
 namespace secc::middle {
 
 /// Gives an array whose cells a loop takes apart again and again a shadow array of their bits, so
@@ -20,8 +20,8 @@ void keepDivisorsFromZero(llvm::Module& module);
 
 /// Rewrites every private integer as ciphertexts, additions and single requests (`IfPositive`,
 /// `IfNegative`, `IfZero`, and `Product` and `BitField` if the target has them), through ranges and
-/// linear forms. Gives each request the bounds of its operands. Leaves much dead code.
-/// The result is wrong after a signed overflow unless it names no check that the module lacks.
+/// affine expressions. Gives each request the bounds of its operands. Leaves much dead code. The
+/// result is wrong after a signed overflow unless it names no check that the module lacks.
 OverflowChecks lowerPrivateIntegers(llvm::Module& module, const Target& target);
 
 /// Gives open operations the meaning that the back end knows: they wrap, no divisor is 0, no shift

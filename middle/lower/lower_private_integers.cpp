@@ -125,16 +125,16 @@ class FunctionLowering {
     values_.define(value, {{held(ciphertext, holder), bounds}, widthOf(value)});
   }
 
-  LinearForm held(Value* ciphertext, const Value* holder) {
+  AffineExpr held(Value* ciphertext, const Value* holder) {
     return circuit_.atomOf(ciphertext, agreement_.bounds.read(holder));
   }
 
-  Value* handedTo(const Value* holder, const LinearForm& form) {
+  Value* handedTo(const Value* holder, const AffineExpr& form) {
     agreement_.bounds.write(holder, form, *builder().GetInsertBlock());
     return circuit_.materialise(form);
   }
 
-  LinearForm carried(const llvm::Use& use) {
+  AffineExpr carried(const llvm::Use& use) {
     const Value* carrier = analyses_.carriers.writtenBy(use);
     return analyses_.lateWrapping.groupOf(carrier)
                ? values_.entering(use, carrier).number.form
@@ -246,7 +246,7 @@ class FunctionLowering {
                                 : values_.congruent(value);
     format.isPrivate = true;
     format.isExact = printed.isSigned && integer.isExact(printed.bits, true);
-    const LinearForm& form = integer.number.form;
+    const AffineExpr& form = integer.number.form;
     Instruction* output = send(circuit_.materialise(form));
     MaskBounds& bounds = agreement_.bounds;
     if (format.isExact) bounds.addOutput(*output, form);
@@ -274,7 +274,7 @@ class FunctionLowering {
         lowerPrint(call);
         return true;
       case Intrinsic::PrivateFault:
-        if (const LinearForm happens = values_.bit(call.getArgOperand(0)); happens != 0) {
+        if (const AffineExpr happens = values_.bit(call.getArgOperand(0)); happens != 0) {
           agreement_.bounds.addFault(
               *ir::emit(builder(), intrinsic, nullptr,
                         {circuit_.materialise(happens), call.getArgOperand(1)}));

@@ -37,14 +37,16 @@ void Operators::lower(Instruction& operation) {
     case Instruction::Mul:
       return values_.define(&operation, multiply(operation));
     case Instruction::ICmp: {
-      const LinearForm bit = compare(llvm::cast<llvm::ICmpInst>(operation));
-      if (circuit_.bounds().isAlwaysBit(bit)) circuit_.bounds().doubts().noteAlwaysBit(&operation);
+      const AffineExpr bit = compare(llvm::cast<llvm::ICmpInst>(operation));
+      if (circuit_.bounds().isAlwaysBit(bit))
+        circuit_.bounds().assumptions().noteAlwaysBit(&operation);
       return values_.define(&operation, {Number::bit(bit), 1});
     }
     case Instruction::Freeze: {
-      LinearForm bit = values_.bit(operation.getOperand(0));
+      AffineExpr bit = values_.bit(operation.getOperand(0));
       if (!circuit_.bounds().isAlwaysBit(bit)) bit = circuit_.ifPositive(bit, 1);
-      if (circuit_.bounds().isAlwaysBit(bit)) circuit_.bounds().doubts().noteAlwaysBit(&operation);
+      if (circuit_.bounds().isAlwaysBit(bit))
+        circuit_.bounds().assumptions().noteAlwaysBit(&operation);
       return values_.define(&operation, {Number::bit(bit), 1});
     }
     default:
@@ -55,13 +57,13 @@ void Operators::lower(Instruction& operation) {
 
 // Comparisons.
 
-LinearForm Operators::isOutOfRange(Instruction& check) {
+AffineExpr Operators::isOutOfRange(Instruction& check) {
   MaskBounds& bounds = circuit_.bounds();
   if (!bounds.overflows().mayHaveOverflowed(check.getOperand(0))) return 0;
   const auto [x, range] = values_.congruent(check.getOperand(0)).number;
   bounds.overflows().noteTest(check, bounds.nodeOf(x));
-  return circuit_.ifPositive(x - LinearForm(range.high), 1) +
-         circuit_.ifPositive(LinearForm(range.low) - x, 1);
+  return circuit_.ifPositive(x - AffineExpr(range.high), 1) +
+         circuit_.ifPositive(AffineExpr(range.low) - x, 1);
 }
 
 /// A sign test is right after an overflow too, unless the range of the difference makes it shorter.
@@ -75,7 +77,7 @@ void Operators::noteComparison(llvm::ICmpInst& test, const Number& difference, b
 }
 
 /// `(x & 8) != 0` is a bit of x: a value with one unknown bit is compared for both cases, now.
-std::optional<LinearForm> Operators::compareOneBit(llvm::ICmpInst& test) {
+std::optional<AffineExpr> Operators::compareOneBit(llvm::ICmpInst& test) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(test.getOperand(1));
   const auto* masked = llvm::dyn_cast<llvm::BinaryOperator>(test.getOperand(0));
   if (constant == nullptr || masked == nullptr || masked->getOpcode() != Instruction::And ||
@@ -83,7 +85,7 @@ std::optional<LinearForm> Operators::compareOneBit(llvm::ICmpInst& test) {
     return std::nullopt;
   }
   const Bits bits = values_.bits(test.getOperand(0), widthOf(masked));
-  const auto isUnknown = [](const LinearForm& bit) { return !bit.isConstant(); };
+  const auto isUnknown = [](const AffineExpr& bit) { return !bit.isConstant(); };
   if (llvm::count_if(bits, isUnknown) != 1) return std::nullopt;
   const auto holdsFor = [&](bool unknown) {
     llvm::APInt value(widthOf(masked), 0);
@@ -92,12 +94,12 @@ std::optional<LinearForm> Operators::compareOneBit(llvm::ICmpInst& test) {
     }
     return llvm::ICmpInst::compare(value, constant->getValue(), test.getPredicate()) ? 1 : 0;
   };
-  return arithmetic_.choose(*llvm::find_if(bits, isUnknown), LinearForm(holdsFor(true)),
-                            LinearForm(holdsFor(false)));
+  return arithmetic_.choose(*llvm::find_if(bits, isUnknown), AffineExpr(holdsFor(true)),
+                            AffineExpr(holdsFor(false)));
 }
 
-LinearForm Operators::compare(llvm::ICmpInst& test) {
-  if (const std::optional<LinearForm> bit = compareOneBit(test)) return *bit;
+AffineExpr Operators::compare(llvm::ICmpInst& test) {
+  if (const std::optional<AffineExpr> bit = compareOneBit(test)) return *bit;
   Value* left = test.getOperand(0);
   Value* right = test.getOperand(1);
   const unsigned width = widthOf(left);
@@ -113,8 +115,8 @@ LinearForm Operators::compare(llvm::ICmpInst& test) {
            analyses_.ranges.of(operand).getActiveBits() <= 1;
   };
   if (test.isEquality() && target_.hasProductAndSplit && isFlag(left) && isFlag(right)) {
-    const LinearForm first = values_.bits(left, 1).front();
-    const LinearForm differs = arithmetic_.parity({first, values_.bits(right, 1).front()});
+    const AffineExpr first = values_.bits(left, 1).front();
+    const AffineExpr differs = arithmetic_.parity({first, values_.bits(right, 1).front()});
     return test.isTrueWhenEqual() ? 1 - differs : differs;
   }
   if (test.isEquality()) {
@@ -125,7 +127,7 @@ LinearForm Operators::compare(llvm::ICmpInst& test) {
       difference = exactDifference(analyses_.signedness.isSigned(hidden));
     }
     noteComparison(test, difference, difference.bounds.low >= 0 || difference.bounds.high <= 0);
-    const LinearForm isEqual = arithmetic_.isZero(difference);
+    const AffineExpr isEqual = arithmetic_.isZero(difference);
     return test.isTrueWhenEqual() ? isEqual : 1 - isEqual;
   }
   // a <= b is not a > b, and a >= b is not a < b.
@@ -135,7 +137,7 @@ LinearForm Operators::compare(llvm::ICmpInst& test) {
   const Number excess = exactDifference(test.isSigned()).times(isGreater ? 1 : -1);
   const auto& [low, high] = excess.bounds;
   noteComparison(test, excess, low > 0 || high <= 0 || (low == 0 && high == 1));
-  const LinearForm isStrict = arithmetic_.isPositive(excess);
+  const AffineExpr isStrict = arithmetic_.isPositive(excess);
   return isInverted ? 1 - isStrict : isStrict;
 }
 
@@ -161,7 +163,7 @@ Operators::Choice Operators::flatten(Instruction& choice) {
         !analyses_.privateValues.contains(inner->getCondition()))
       continue;
     if (isMereTest && inner->getCondition()->hasOneUse()) continue;
-    const LinearForm test = values_.bit(inner->getCondition());
+    const AffineExpr test = values_.bit(inner->getCondition());
     if (inner->getFalseValue() == outer.ifFalse)
       return {circuit_.gate(test, outer.condition), inner->getTrueValue(), outer.ifFalse};
     if (inner->getTrueValue() == outer.ifFalse)
@@ -180,7 +182,7 @@ void Operators::choose(Instruction& choice) {
   // An update adds G(c, new - known), which does not wait for the old value. That needs old and
   // known to be one number, not just congruent; a chain that starts from 0 stays exactly 0 until it
   // is hit.
-  std::optional<LinearForm> known;
+  std::optional<AffineExpr> known;
   if (llvm::isa<llvm::CallInst>(choice)) {
     const Integer promised = arm(choice, choice.getOperand(3));
     const bool startsFromZero =

@@ -20,12 +20,12 @@ class Operators {
 
  private:
   struct SignAndMagnitude {
-    LinearForm isNegative;
+    AffineExpr isNegative;
     Number magnitude;
   };
 
   struct Choice {
-    LinearForm condition;
+    AffineExpr condition;
     llvm::Value* ifTrue;
     llvm::Value* ifFalse;
   };
@@ -53,10 +53,10 @@ class Operators {
   bool joinsItsUser(const llvm::Value* value) const;
 
   // operators.cpp
-  LinearForm isOutOfRange(llvm::Instruction& check);
+  AffineExpr isOutOfRange(llvm::Instruction& check);
   void noteComparison(llvm::ICmpInst& test, const Number& difference, bool isShort);
-  LinearForm compare(llvm::ICmpInst& test);
-  std::optional<LinearForm> compareOneBit(llvm::ICmpInst& test);
+  AffineExpr compare(llvm::ICmpInst& test);
+  std::optional<AffineExpr> compareOneBit(llvm::ICmpInst& test);
   void choose(llvm::Instruction& choice);
   Choice flatten(llvm::Instruction& choice);
   Integer arm(llvm::Instruction& choice, llvm::Value* value);

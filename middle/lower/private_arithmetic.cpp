@@ -6,49 +6,49 @@ namespace secc::middle {
 
 using Rule = BoundGraph::Kind;
 
-LinearForm PrivateArithmetic::isPositive(const Number& x) {
+AffineExpr PrivateArithmetic::isPositive(const Number& x) {
   if (x.bounds.low > 0) return 1;
   if (x.bounds.high <= 0) return 0;
   if (Interval{0, 1}.contains(x.bounds)) return x.form;
   return circuit_.ifPositive(x.form, 1);
 }
 
-LinearForm PrivateArithmetic::isZero(const Number& x) {
+AffineExpr PrivateArithmetic::isZero(const Number& x) {
   if (x.bounds.low > 0 || x.bounds.high < 0) return 0;
   if (x.bounds.low == 0) return 1 - isPositive(x);
   if (x.bounds.high == 0) return 1 - isPositive(x.times(-1));
   return circuit_.ifZero(x.form, 1);
 }
 
-LinearForm PrivateArithmetic::choose(const LinearForm& bit, const LinearForm& x,
-                                     const LinearForm& y) {
+AffineExpr PrivateArithmetic::choose(const AffineExpr& bit, const AffineExpr& x,
+                                     const AffineExpr& y) {
   if (bit.isConstant()) return bit == 0 ? y : x;
   // Counted from a constant, the other arm is used only once, so a test there may still be fused.
   if (x.isConstant() && !y.isConstant()) return choose(1 - bit, y, x);
-  const LinearForm change = circuit_.difference(x, y);
-  const LinearForm gated = circuit_.gate(bit, change);
+  const AffineExpr change = circuit_.difference(x, y);
+  const AffineExpr gated = circuit_.gate(bit, change);
   return circuit_.bounds().related(circuit_.shortened(y + gated), Rule::OneOf, x, y,
                                    circuit_.premiseOfGate(gated, bit, change));
 }
 
-LinearForm PrivateArithmetic::update(const LinearForm& bit, const LinearForm& x,
-                                     const LinearForm& y, const LinearForm& known) {
-  const LinearForm change = circuit_.difference(x, known);
-  const LinearForm gated = circuit_.gate(bit, change);
+AffineExpr PrivateArithmetic::update(const AffineExpr& bit, const AffineExpr& x,
+                                     const AffineExpr& y, const AffineExpr& known) {
+  const AffineExpr change = circuit_.difference(x, known);
+  const AffineExpr gated = circuit_.gate(bit, change);
   const bool isGate =
       gated.isConstant() || circuit_.premiseOfGate(gated, bit, change) == Premise::Nothing;
   return circuit_.bounds().related(y + gated, Rule::OneOf, x, y,
                                    isGate ? Premise::SameNumber : Premise::InRange);
 }
 
-Number PrivateArithmetic::choose(const LinearForm& bit, const Number& x, const Number& y) {
+Number PrivateArithmetic::choose(const AffineExpr& bit, const Number& x, const Number& y) {
   if (bit.isConstant()) return bit == 0 ? y : x;
   return {choose(bit, x.form, y.form), x.bounds.hull(y.bounds)};
 }
 
-Number PrivateArithmetic::negateIf(const LinearForm& bit, const Number& x) {
+Number PrivateArithmetic::negateIf(const AffineExpr& bit, const Number& x) {
   if (bit.isConstant()) return bit == 0 ? x : x.times(-1);
-  const LinearForm gated = circuit_.gate(bit, x.form);
+  const AffineExpr gated = circuit_.gate(bit, x.form);
   return {circuit_.bounds().related(x.form - gated.times(2), Rule::OneOf, x.form, -x.form,
                                     circuit_.premiseOfGate(gated, bit, x.form)),
           x.bounds.hull(x.times(-1).bounds)};
@@ -60,7 +60,7 @@ PrivateArithmetic::Division PrivateArithmetic::divide(const Number& x, const Num
   const Interval divisors = {std::max<mpz_class>(d.bounds.low, 1),
                              std::max<mpz_class>(d.bounds.high, 1)};
   const unsigned count = std::min(mostBits, bitLength(x.bounds.high / divisors.low));
-  std::vector<LinearForm> multiples = {d.form};
+  std::vector<AffineExpr> multiples = {d.form};
   while (multiples.size() < count) {
     multiples.push_back(circuit_.shortened(multiples.back().times(2), 0));
   }
@@ -71,14 +71,14 @@ PrivateArithmetic::Division PrivateArithmetic::divide(const Number& x, const Num
   for (unsigned place = count; place-- > 0;) {
     const Number multiple{multiples[place], {divisors.low << place, divisors.high << place}};
     rest.form = circuit_.shortened(rest.form, 1);
-    const LinearForm bit = isPositive(rest - multiple + Number::constant(1));
+    const AffineExpr bit = isPositive(rest - multiple + Number::constant(1));
     result.quotient[place] = bit;
     if (bit == 0) continue;
     const mpz_class least =
         bit == 1 ? mpz_class(rest.bounds.low - multiple.bounds.high) : mpz_class(0);
     const mpz_class most =
         bit == 1 ? mpz_class(rest.bounds.high - multiple.bounds.low) : rest.bounds.high;
-    LinearForm left = rest.form - circuit_.gate(bit, multiple.form);
+    AffineExpr left = rest.form - circuit_.gate(bit, multiple.form);
     if (!d.form.isConstant() && !bit.isConstant() && bounds.isAlwaysBit(bit)) {
       left = bounds.related(left, Rule::Remainder, rest.form, multiple.form, Premise::ExactTests);
     }
@@ -110,7 +110,7 @@ Bits PrivateArithmetic::decompose(const Number& x, unsigned count) {
   }
   const Number one = Number::constant(1);
   const unsigned signPlace = x.bounds.signedWidth() - 1;
-  LinearForm fill = 0;
+  AffineExpr fill = 0;
   if (x.bounds.low < 0 && signPlace < count) {
     // In x + 2^s, bit s is the opposite of the sign, and the bits below it are those of x.
     bits = divide(x + Number::constant(powerOfTwo(signPlace)), one).quotient;
@@ -143,11 +143,11 @@ void PrivateArithmetic::joinFields(Bits& bits, size_t count) {
 
 Number PrivateArithmetic::multiply(Bits bits, bool isSigned, const Number& y) {
   while (isSigned && bits.size() > 1 && bits.back() == bits[bits.size() - 2]) bits.pop_back();
-  const LinearForm factor = circuit_.shortened(y.form, 1);
+  const AffineExpr factor = circuit_.shortened(y.form, 1);
   const bool isOpen = circuit_.isOpen(factor);
   Bits joined = bits;
   if (splits()) joinFields(joined, bits.size() - (isSigned ? 1 : 0));
-  LinearForm total;
+  AffineExpr total;
   Interval spelt;
   for (unsigned place = 0; place < bits.size(); ++place) {
     const bool isSign = isSigned && place + 1 == bits.size();
@@ -196,40 +196,40 @@ Number PrivateArithmetic::divideByConstant(const Number& x, const mpz_class& d) 
 
 // Barrett's reduction: the estimate is the quotient, or one less.
 std::pair<Number, Number> PrivateArithmetic::divideByReciprocal(const Number& x, const Number& d,
-                                                                const LinearForm& reciprocal) {
+                                                                const AffineExpr& reciprocal) {
   MaskBounds& bounds = circuit_.bounds();
   const unsigned places = bitLength(x.bounds.high);
   const Number scaled{circuit_.product(x.form, reciprocal), {0, x.bounds.high << places}};
-  const LinearForm estimate = field(scaled, places, places).form;
+  const AffineExpr estimate = field(scaled, places, places).form;
   const Interval divisors{1, std::max<mpz_class>(d.bounds.high, 1)};
   Number rest{x.form - circuit_.product(estimate, d.form),
               {0, std::min<mpz_class>(x.bounds.high, 2 * divisors.high - 1)}};
   rest.form = bounds.constructed(std::move(rest.form), rest.bounds);
-  const LinearForm isShort = isPositive(rest - Number{d.form, divisors} + Number::constant(1));
+  const AffineExpr isShort = isPositive(rest - Number{d.form, divisors} + Number::constant(1));
   rest.bounds = rest.bounds.clampedTo({0, divisors.high - 1});
   rest.form = bounds.constructed(rest.form - circuit_.gate(isShort, d.form), rest.bounds);
   return {{estimate + isShort, {0, x.bounds.high}}, rest};
 }
 
-LinearForm PrivateArithmetic::carry(const LinearForm& first, const LinearForm& second, bool isOr) {
+AffineExpr PrivateArithmetic::carry(const AffineExpr& first, const AffineExpr& second, bool isOr) {
   if (circuit_.isOpen(first) || circuit_.isOpen(second) || first == second)
     return isOr ? either(first, second) : circuit_.gate(first, second);
   const Number sum = Number::bit(first) + Number::bit(second) + Number::constant(isOr ? 1 : 0);
   return field(sum, 1, 1).form;
 }
 
-LinearForm PrivateArithmetic::either(const LinearForm& first, const LinearForm& second) {
+AffineExpr PrivateArithmetic::either(const AffineExpr& first, const AffineExpr& second) {
   return 1 - circuit_.gate(1 - first, 1 - second);
 }
 
-LinearForm PrivateArithmetic::differs(const LinearForm& first, const LinearForm& second) {
+AffineExpr PrivateArithmetic::differs(const AffineExpr& first, const AffineExpr& second) {
   return first + second - circuit_.gate(first, second).times(2);
 }
 
-LinearForm PrivateArithmetic::parity(const Bits& bits) {
+AffineExpr PrivateArithmetic::parity(const Bits& bits) {
   Bits hidden;
   Bits open;
-  for (const LinearForm& bit : bits) {
+  for (const AffineExpr& bit : bits) {
     Bits& kind = circuit_.isOpen(bit) ? open : hidden;
     const auto twin = std::ranges::find(kind, bit);
     if (twin != kind.end()) {
@@ -238,15 +238,15 @@ LinearForm PrivateArithmetic::parity(const Bits& bits) {
       kind.push_back(bit);
     }
   }
-  LinearForm result;
+  AffineExpr result;
   if (hidden.size() == 2) {
     result = differs(hidden[0], hidden[1]);
   } else {
     Number count;
-    for (const LinearForm& bit : hidden) count = count + Number::bit(bit);
+    for (const AffineExpr& bit : hidden) count = count + Number::bit(bit);
     result = reduce(count, 1, false).form;
   }
-  for (const LinearForm& bit : open) result = differs(circuit_.shortened(result, 1), bit);
+  for (const AffineExpr& bit : open) result = differs(circuit_.shortened(result, 1), bit);
   return result;
 }
 
@@ -259,29 +259,29 @@ Bits PrivateArithmetic::takeCarry(Pairs& ands) const {
   const auto [a, b] = *found;
   ands.erase(found);
   // ab + ac + bc is the majority, and so the carry of all three.
-  const auto partner = [](const Pairs::value_type& pair, const LinearForm& bit) {
+  const auto partner = [](const Pairs::value_type& pair, const AffineExpr& bit) {
     return pair.first == bit ? &pair.second : pair.second == bit ? &pair.first : nullptr;
   };
   for (size_t side = 0; ands.size() == 2 && side < 2; ++side) {
-    const LinearForm* ofA = partner(ands[side], a);
-    const LinearForm* ofB = partner(ands[1 - side], b);
+    const AffineExpr* ofA = partner(ands[side], a);
+    const AffineExpr* ofB = partner(ands[1 - side], b);
     if (ofA == nullptr || ofB == nullptr || *ofA != *ofB) continue;
-    const LinearForm c = *ofA;
+    const AffineExpr c = *ofA;
     ands.clear();
     return {a, b, c};
   }
   return {a, b};
 }
 
-LinearForm PrivateArithmetic::parityOfSum(Bits bits, Pairs ands) {
+AffineExpr PrivateArithmetic::parityOfSum(Bits bits, Pairs ands) {
   const Bits carried = takeCarry(ands);
   for (const auto& [first, second] : ands) bits.push_back(carry(first, second, false));
-  const auto isHidden = [&](const LinearForm& bit) { return !circuit_.isOpen(bit); };
+  const auto isHidden = [&](const AffineExpr& bit) { return !circuit_.isOpen(bit); };
   if (carried.empty() && llvm::count_if(bits, isHidden) < 2) return parity(bits);
   const unsigned place = carried.empty() ? 0 : 1;
   Number sum;
-  for (const LinearForm& bit : carried) sum = sum + Number::bit(bit);
-  for (const LinearForm& bit : bits) sum = sum + Number::bit(bit).times(powerOfTwo(place));
+  for (const AffineExpr& bit : carried) sum = sum + Number::bit(bit);
+  for (const AffineExpr& bit : bits) sum = sum + Number::bit(bit).times(powerOfTwo(place));
   return field(sum, place, 1).form;
 }
 

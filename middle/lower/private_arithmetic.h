@@ -9,11 +9,11 @@ namespace secc::middle {
 
 /// A plaintext, and bounds that hold when it is live. Nothing wraps.
 struct Number {
-  LinearForm form;
+  AffineExpr form;
   Interval bounds;
 
-  static Number constant(const mpz_class& value) { return {LinearForm(value), {value, value}}; }
-  static Number bit(const LinearForm& form) {
+  static Number constant(const mpz_class& value) { return {AffineExpr(value), {value, value}}; }
+  static Number bit(const AffineExpr& form) {
     return form.isConstant() ? constant(form.constant()) : Number{form, {0, 1}};
   }
 
@@ -25,7 +25,7 @@ struct Number {
 };
 
 /// Two's complement, lowest first.
-using Bits = std::vector<LinearForm>;
+using Bits = std::vector<AffineExpr>;
 
 /// Integer arithmetic from additions and G. Each routine states its G calls; where the target
 /// has a split, `reduce` and `decompose` take one of those instead.
@@ -39,19 +39,19 @@ class PrivateArithmetic {
   explicit PrivateArithmetic(Circuit& circuit) : circuit_(circuit) {}
 
   /// The bits `x > 0` (1) and `x == 0` (2); fewer if the bounds tell.
-  LinearForm isPositive(const Number& x);
-  LinearForm isZero(const Number& x);
+  AffineExpr isPositive(const Number& x);
+  AffineExpr isZero(const Number& x);
 
   /// `bit ? x : y`, as y + G(bit, x - y): 1.
-  LinearForm choose(const LinearForm& bit, const LinearForm& x, const LinearForm& y);
-  Number choose(const LinearForm& bit, const Number& x, const Number& y);
+  AffineExpr choose(const AffineExpr& bit, const AffineExpr& x, const AffineExpr& y);
+  Number choose(const AffineExpr& bit, const Number& x, const Number& y);
 
   /// `bit ? x : y`, as y + G(bit, x - known), where `bit` implies that y is `known`: 1.
-  LinearForm update(const LinearForm& bit, const LinearForm& x, const LinearForm& y,
-                    const LinearForm& known);
+  AffineExpr update(const AffineExpr& bit, const AffineExpr& x, const AffineExpr& y,
+                    const AffineExpr& known);
 
   /// `bit ? -x : x`: 1.
-  Number negateIf(const LinearForm& bit, const Number& x);
+  Number negateIf(const AffineExpr& bit, const Number& x);
 
   /// x modulo 2^width, in the signed or the unsigned range: 1 for each bit too many.
   Number reduce(const Number& x, unsigned width, bool isSigned);
@@ -78,26 +78,26 @@ class PrivateArithmetic {
   /// The quotient and the remainder of x >= 0 by an open d > 0, given 2^n / d rounded down for the
   /// n bits of x: one field, then 1.
   std::pair<Number, Number> divideByReciprocal(const Number& x, const Number& d,
-                                               const LinearForm& reciprocal);
+                                               const AffineExpr& reciprocal);
 
   /// The and of two bits, or their or: one field if both are private.
-  LinearForm carry(const LinearForm& first, const LinearForm& second, bool isOr);
+  AffineExpr carry(const AffineExpr& first, const AffineExpr& second, bool isOr);
 
   /// The or of two bits: 1. Their and is `Circuit::gate`.
-  LinearForm either(const LinearForm& first, const LinearForm& second);
+  AffineExpr either(const AffineExpr& first, const AffineExpr& second);
 
   /// The exclusive or of n bits: log2(n), rounded down.
-  LinearForm parity(const Bits& bits);
+  AffineExpr parity(const Bits& bits);
 
   /// The exclusive or of `bits` and `ands`: one field, and one for each and but the first.
-  using Pairs = std::vector<std::pair<LinearForm, LinearForm>>;
-  LinearForm parityOfSum(Bits bits, Pairs ands);
+  using Pairs = std::vector<std::pair<AffineExpr, AffineExpr>>;
+  AffineExpr parityOfSum(Bits bits, Pairs ands);
 
  private:
   bool splits() const { return circuit_.target().hasProductAndSplit; }
   Bits takeCarry(Pairs& ands) const;
   void joinFields(Bits& bits, size_t count);
-  LinearForm differs(const LinearForm& first, const LinearForm& second);
+  AffineExpr differs(const AffineExpr& first, const AffineExpr& second);
 
   Circuit& circuit_;
 };

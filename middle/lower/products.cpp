@@ -42,7 +42,7 @@ std::optional<Integer> Operators::multiplyByTests(Instruction& product, Value* f
   // A reduction by G may leave a sum of tests; one by a split never does.
   const Integer tests = target_.hasProductAndSplit ? values_.congruent(first)
                                                    : values_.bounded(first, widthOf(first));
-  const LinearForm& form = tests.number.form;
+  const AffineExpr& form = tests.number.form;
   if (!circuit_.isSumOfTests(form) || tests.number.bounds.magnitudeBits() > widthOf(first))
     return std::nullopt;
   const auto count = static_cast<double>(form.terms().size());
@@ -52,9 +52,9 @@ std::optional<Integer> Operators::multiplyByTests(Instruction& product, Value* f
   if (count * target_.gate(heldBits(second)) > otherwise) return std::nullopt;
   const Integer other =
       values_.bounded(second, Representations::kMostBits - tests.number.bounds.magnitudeBits());
-  const LinearForm y = circuit_.shortened(other.number.form, 1);
+  const AffineExpr y = circuit_.shortened(other.number.form, 1);
   Number result{y.times(form.constant()), tests.number.bounds * other.number.bounds};
-  for (const LinearForm::Term& term : form.terms())
+  for (const AffineExpr::Term& term : form.terms())
     result.form.add(circuit_.gate(circuit_.answerOf(term.atom), y), term.factor);
   return values_.withoutOverflow(product, {result, std::min(tests.valid, other.valid)}, tests,
                                  other);
@@ -100,7 +100,7 @@ Integer Operators::multiply(Instruction& product) {
   Integer result{arithmetic_.multiply(bits, isSigned, other.number), std::min(demand, other.valid)};
   MaskBounds& bounds = circuit_.bounds();
   if (demand < width) {
-    bounds.doubts().excuseOverflow(&product);
+    bounds.assumptions().excuseOverflow(&product);
     return result;
   }
   // The bits may spell less than their count allows.

@@ -35,8 +35,8 @@ Operators::SignAndMagnitude Operators::splitSign(Value* value, bool isSigned) {
 
   const Interval magnitudes{0, bounds.magnitude()};
   if (analyses_.privateValues.contains(value)) {
-    const LinearForm isNegative = arithmetic_.isPositive(number.times(-1));
-    LinearForm magnitude = arithmetic_.negateIf(isNegative, number).form;
+    const AffineExpr isNegative = arithmetic_.isPositive(number.times(-1));
+    AffineExpr magnitude = arithmetic_.negateIf(isNegative, number).form;
     magnitude = circuit_.bounds().related(magnitude, BoundGraph::Kind::Magnitude, number.form, 0,
                                           Premise::ExactTests);
     return {isNegative, {magnitude, magnitudes}};

@@ -49,7 +49,8 @@ uint64_t staticCellsOf(const Value& array) {
   return llvm::isa<llvm::CallInst>(array) ? 0 : ir::cellsOf(array);
 }
 
-/// Whether the passes of `loop` may give `value` different values, leaving inner counters aside.
+/// Whether the iterations of `loop` may give `value` different values, leaving inner counters
+/// aside.
 bool variesWith(const Value* value, const llvm::Loop& loop, unsigned depth = 0) {
   constexpr unsigned kDeepestSearch = 12;
   const auto* instruction = llvm::dyn_cast<Instruction>(value);

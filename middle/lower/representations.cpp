@@ -37,7 +37,7 @@ Integer Representations::refined(const Value* value, Integer integer) const {
   for (const bool isSigned : {false, true}) {
     const Interval possible = ir::toInterval(range, isSigned);
     if (possible.isPoint() && (isSigned || !analyses_.signedness.isSigned(value))) {
-      if (!number.form.isConstant()) bounds_.doubts().noteConverted(value);
+      if (!number.form.isConstant()) bounds_.assumptions().noteConverted(value);
       return {Number::constant(possible.low), width};
     }
     if (possible.hull(number.bounds).isNarrowerThan(integer.valid)) {
@@ -64,17 +64,17 @@ void Representations::define(const Value* value, Integer integer) {
 
 void Representations::define(const Value* value, Bits bits) {
   const auto scope = bounds_.about(value);
-  for (LinearForm& bit : bits) {
+  for (AffineExpr& bit : bits) {
     // Predicates keep their terms, since sums of them often cancel.
     bit = bounds_.constructed(
         widthOf(value) == 1 ? circuit_.shortened(bit) : circuit_.shortened(bit, 1), {0, 1});
   }
-  if (widthOf(value) > 1) bounds_.doubts().noteConverted(value);
+  if (widthOf(value) > 1) bounds_.assumptions().noteConverted(value);
   bits_.set(value, {std::move(bits), false});
 }
 
 MaskBounds::Scope Representations::converting(const Value* value) {
-  bounds_.doubts().noteConverted(value);
+  bounds_.assumptions().noteConverted(value);
   bounds_.overflows().noteReliance(bounds_.subject(), value);
   return bounds_.about(value);
 }
@@ -323,7 +323,7 @@ Bits Representations::wiredBits(Value* value, const Wiring& wiring, unsigned cou
       result = bits(wiring.operand, std::min(count, wiring.count));
       break;
     case Kind::Invert:
-      for (const LinearForm& bit : bits(wiring.operand, count)) result.push_back(1 - bit);
+      for (const AffineExpr& bit : bits(wiring.operand, count)) result.push_back(1 - bit);
       return result;
     case Kind::Concatenate:
       result = bits(wiring.high, count);
@@ -332,7 +332,7 @@ Bits Representations::wiredBits(Value* value, const Wiring& wiring, unsigned cou
     default:
       result = bits(wiring.operand, std::min(count, available));
   }
-  const LinearForm fill = extendsSign ? result.back() : 0;
+  const AffineExpr fill = extendsSign ? result.back() : 0;
   result.resize(count, fill);
   return result;
 }

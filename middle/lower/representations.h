@@ -29,7 +29,7 @@ class Representations {
 
   Integer congruent(llvm::Value* value);
   Number exact(llvm::Value* value, bool isSigned);
-  LinearForm bit(llvm::Value* value) { return exact(value, false).form; }
+  AffineExpr bit(llvm::Value* value) { return exact(value, false).form; }
   Bits bits(llvm::Value* value, unsigned count);
 
   /// Congruent, and below 2^mostBits if that is not less than its width.

@@ -37,7 +37,7 @@ bool isField(const Instruction& instruction) {
 }
 
 /// The tests that wait for another test of something that their loop carries. A test that joined
-/// one would wait for the last pass too.
+/// one would wait for the last iteration too.
 llvm::DenseSet<const Value*> lateTestsOf(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
   const llvm::LoopInfo loops(dominators);

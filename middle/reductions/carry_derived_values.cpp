@@ -9,8 +9,8 @@
 #include "middle/analysis/private_access.h"
 #include "middle/analysis/value_ranges.h"
 #include "middle/marks.h"
+#include "middle/reductions/iteration_model.h"
 #include "middle/reductions/magnitudes.h"
-#include "middle/reductions/pass_model.h"
 #include "middle/reductions/reductions.h"
 #include "middle/reductions/web.h"
 #include "support/ir/intrinsics.h"
@@ -85,7 +85,7 @@ class Deriver {
     return found;
   }
 
-  /// Of one leaf. No loop in which they are carried writes what they read.
+  /// Structural equality. Loads may match, since the loop does not write their region.
   static bool isSameImage(Value* first, Value* second) {
     auto* left = llvm::dyn_cast<Instruction>(first);
     auto* right = llvm::dyn_cast<Instruction>(second);
@@ -151,7 +151,7 @@ class Deriver {
       Value* isOutside = builder.getFalse();
       Value* address = atLeaf(read.base);
       for (const auto& [dimension, images] : llvm::zip(read.dimensions, isWrong)) {
-        Value* index = withoutRoundTrip(builder, atLeaf(dimension.index), leaf);
+        Value* index = stripTruncExt(builder, atLeaf(dimension.index), leaf);
         Value* count = atLeaf(dimension.count);
         images[leaf.values] =
             builder.CreateICmp(hasSentinel ? ICmpInst::ICMP_SGE : ICmpInst::ICMP_UGE, index, count);
@@ -170,8 +170,8 @@ class Deriver {
     privateValues_.update(function_);
   }
 
-  /// A counter that was cut to a short type and extended again is still the counter, if it fits.
-  Value* withoutRoundTrip(llvm::IRBuilder<>& builder, Value* index, const Web::Leaf& leaf) {
+  /// Removes a `trunc` and the extension that follows it, if the counter fits the narrow type.
+  Value* stripTruncExt(llvm::IRBuilder<>& builder, Value* index, const Web::Leaf& leaf) {
     using namespace llvm::PatternMatch;
     Value* narrow = nullptr;
     Value* counter = nullptr;
@@ -184,8 +184,8 @@ class Deriver {
     return fits ? builder.CreateZExt(counter, index->getType()) : index;
   }
 
-  /// The index is out of range only if some leaf so far was, and that is open. A sentinel always
-  /// is, so with one only the test for the end is guarded.
+  /// Puts the bounds check behind an open test of whether any leaf so far was out of range. A
+  /// sentinel such as -1 always is, so with one only the upper check moves.
   void guardFaults(const PrivateAccess::Dimension& dimension, Value* mayBeWrong, bool hasSentinel) {
     using namespace llvm::PatternMatch;
     const auto test = m_SpecificICmp(ICmpInst::ICMP_SGE, m_Specific(dimension.index),
@@ -252,7 +252,7 @@ class Deriver {
     privateValues_.update(function_);
   }
 
-  /// Whether a leaf only ever starts a loop off.
+  /// Whether a leaf is only ever the initial value of a loop.
   bool isOnlyInitial(const Web& web, const Web::Leaf& leaf) const {
     return llvm::all_of(leaf.takenIn, [&](const llvm::BasicBlock* block) {
       const llvm::BasicBlock* next = block->getSingleSuccessor();
@@ -272,7 +272,7 @@ class Deriver {
     llvm::Loop* loop = nest_.loops.getLoopFor(test.getParent());
     if (phi == nullptr || phi->getParent() != loop->getHeader()) return std::nullopt;
     const ValueSet open;
-    PassModel model(facts_.at(loop), phi, open);
+    IterationModel model(facts_.at(loop), phi, open);
     const Diagrams::Node changes = model.changes(*phi);
     for (const bool holds : {true, false}) {
       const Diagrams::Node guard = holds ? model.of(&test) : model.negate(model.of(&test));
@@ -281,7 +281,8 @@ class Deriver {
     return std::nullopt;
   }
 
-  /// To replace a sentinel with itself is no change. So the only one is where the flag flips.
+  /// Lets `phi` change only where its flag flips. Any other update replaces the sentinel with
+  /// itself.
   void changeOnce(PHINode& phi, Value* carried, bool waitsWhileSet) {
     auto* flag = llvm::dyn_cast<PHINode>(carried);
     if (flag == nullptr) return;
@@ -294,7 +295,7 @@ class Deriver {
         latch, builder.CreateSelect(flips, phi.getIncomingValueForBlock(latch), &phi));
   }
 
-  /// What `test` gives wherever the leaf takes the place of `source`, if that is known.
+  /// The result of `test` with the leaf substituted for `source`, if it is a constant.
   std::optional<bool> outcomeOf(ICmpInst& test, Value* source, const Web::Leaf& leaf) {
     std::optional<bool> outcome;
     for (const llvm::BasicBlock* block : leaf.takenIn) {
@@ -316,7 +317,7 @@ class Deriver {
       return std::nullopt;
     }
     const ValueSet open;
-    PassModel model(facts_.at(loop), phi, open);
+    IterationModel model(facts_.at(loop), phi, open);
     const Diagrams::Node changes = model.changes(*phi);
     for (const Diagrams::Atom atom : model.atomsOf(changes)) {
       for (const bool holds : {true, false}) {

@@ -1,5 +1,5 @@
 #include "middle/analysis/carriers.h"
-#include "middle/reductions/pass_model.h"
+#include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"
 
 namespace secc::middle {
@@ -11,15 +11,15 @@ using Node = Diagrams::Node;
 
 /// A value that only ever moves one way, to the offer that it is compared with.
 struct Extreme {
-  PassModel::Comparison pair;
+  IterationModel::Comparison pair;
   Node isPassed;  ///< The offer is strictly beyond it.
 };
 
-std::optional<Extreme> extremeOf(PassModel& model, PHINode& phi, bool rises) {
+std::optional<Extreme> extremeOf(IterationModel& model, PHINode& phi, bool rises) {
   auto offers = model.leavesOf(model.nextOf(phi));
   offers.remove(&phi);
   const Node changes = model.changes(phi);
-  for (const PassModel::Comparison& pair : model.comparisons()) {
+  for (const IterationModel::Comparison& pair : model.comparisons()) {
     if (offers.size() != 1 || !pair.isLess || unextended(pair.held) != &phi ||
         !model.facts.isSame(pair.held, pair.offered, {{&phi, offers.front()}})) {
       continue;
@@ -35,7 +35,7 @@ std::optional<Extreme> extremeOf(PassModel& model, PHINode& phi, bool rises) {
 bool untie(const Site& site, PHINode& low, PHINode& high) {
   const auto state = llvm::to_vector(
       llvm::make_filter_range(site.carried, [&](const PHINode* phi) { return widthOf(phi) > 1; }));
-  PassModel model(site.facts, state, site.open);
+  IterationModel model(site.facts, state, site.open);
   const std::optional<Extreme> least = extremeOf(model, low, false);
   const std::optional<Extreme> most = extremeOf(model, high, true);
   if (!least || !most || least->pair.offered != most->pair.offered ||

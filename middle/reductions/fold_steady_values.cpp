@@ -9,7 +9,7 @@
 #include "middle/reductions/reductions.h"
 #include "support/ir/intrinsics.h"
 
-// In the linear form, a pointer that private data chooses is an open base and count, a private
+// In the predicated form, a pointer that private data chooses is an open base and count, a private
 // index, and a private flag. It is null if the base is, or if the flag is set.
 namespace secc::middle {
 namespace {
@@ -19,8 +19,8 @@ using llvm::Instruction;
 using llvm::PHINode;
 using llvm::Value;
 
-/// The one value that the choices behind `start` lead back to, or null. They end at `merge`, and at
-/// what is known before its block.
+/// The only value that can flow into `start` through choices, or null. The search stops at `merge`,
+/// and at values that dominate its block.
 Value* onlySourceOf(const LoopNest& nest, Value* start, const Instruction& merge) {
   constexpr size_t kMostValues = 64;
   llvm::SmallSetVector<Value*, 8> reached;

@@ -31,7 +31,7 @@ bool readsFixedCell(const llvm::LoadInst& load) {
   return llvm::isa<llvm::GlobalVariable>(object);
 }
 
-/// The load that is meant, where open data that is out of range would read as zero.
+/// Strips the `select` that makes an open load give zero when it is out of range.
 Value* unguarded(Value* value) {
   auto* choice = llvm::dyn_cast<llvm::SelectInst>(value);
   auto* load =
@@ -201,15 +201,16 @@ bool LoopFacts::isSame(Value* first, Value* second, const ValueMap& values, unsi
   });
 }
 
-ValueSet LoopFacts::dependents(llvm::ArrayRef<PHINode*> sources, bool acrossPasses) const {
+ValueSet LoopFacts::dependents(llvm::ArrayRef<PHINode*> sources, bool acrossIterations) const {
   ValueSet found(sources.begin(), sources.end());
   for (std::vector<const Value*> pending(sources.begin(), sources.end()); !pending.empty();) {
     const Value* value = pending.back();
     pending.pop_back();
     for (const llvm::User* user : value->users()) {
       const llvm::BasicBlock* block = llvm::cast<Instruction>(user)->getParent();
-      const bool isNextPass = llvm::isa<PHINode>(user) && block == loop.getHeader();
-      if (loop.contains(block) && (acrossPasses || !isNextPass) && found.insert(user).second)
+      const bool isNextIteration = llvm::isa<PHINode>(user) && block == loop.getHeader();
+      if (loop.contains(block) && (acrossIterations || !isNextIteration) &&
+          found.insert(user).second)
         pending.push_back(user);
     }
   }

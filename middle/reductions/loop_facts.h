@@ -29,7 +29,7 @@ struct LoopNest {
 /// Whether `instruction` is a function of its operands alone.
 bool isPure(const llvm::Instruction& instruction);
 
-/// Whether `block` ends in a private fault, behind an open test that all but never passes.
+/// Whether `block` ends in a private fault, behind an open test that almost never holds.
 bool recordsRareFault(const llvm::BasicBlock& block);
 
 /// Whether `value` is chosen: by a `select`, an `Update` or a `phi`.
@@ -38,7 +38,7 @@ llvm::iterator_range<llvm::Use*> armsOf(llvm::Instruction& merge);
 
 const llvm::Value* unextended(const llvm::Value* value);
 
-/// The address that is meant, where one that is out of range would go to a scratch cell.
+/// Strips the `select` that sends an address which is out of range to a scratch cell.
 llvm::Value* undiverted(llvm::Value* address);
 
 /// `address`, or else a scratch cell of `region`.
@@ -62,15 +62,15 @@ class LoopFacts {
   /// Computes such a value afresh, with `values` in the place of some of its inputs.
   llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder, ValueMap& values) const;
 
-  /// Whether the two are equal in any one pass, once `first` has `values` put into it.
+  /// Whether the two are equal within an iteration, after `values` are substituted into `first`.
   bool isSame(llvm::Value* first, llvm::Value* second, const ValueMap& values = ValueMap()) const;
 
-  /// What `sources` flow into inside the loop, themselves included: in one pass, or in any.
-  ValueSet dependents(llvm::ArrayRef<llvm::PHINode*> sources, bool acrossPasses) const;
+  /// What `sources` flow into inside the loop, themselves included: in one iteration, or in any.
+  ValueSet dependents(llvm::ArrayRef<llvm::PHINode*> sources, bool acrossIterations) const;
 
-  /// Whether `phi` may take its own value round, by the look of it.
+  /// Whether `phi` may keep its value through an iteration. The test is syntactic.
   bool mayKeep(const llvm::PHINode& phi) const;
-  /// Whether its next value is a chain of `Update` calls that do not wait for it.
+  /// Whether `phi` only accumulates `Update` calls, whose requests do not depend on it.
   bool isSum(const llvm::PHINode& phi) const;
 
   const LoopNest& nest;

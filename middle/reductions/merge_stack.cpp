@@ -15,7 +15,7 @@ using llvm::PHINode;
 using llvm::Value;
 using Entry = MergeStack::Entry;
 
-/// No loop makes 2^48 passes. Entries start in row 1, and row 0 hands the winner over.
+/// No loop makes 2^48 iterations. Entries start in row 1, and row 0 hands the winner over.
 constexpr uint64_t kRows = 50;
 constexpr const char* kPushName = "tournament.push";
 

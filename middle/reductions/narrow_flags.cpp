@@ -36,7 +36,7 @@ bool fitsIn(Value* value, unsigned bits) {
   return true;
 }
 
-/// Whether its result is zero or not follows from the same of its operands.
+/// Whether the truth of the result depends only on the truth of the operands.
 bool passesTruth(const Instruction& step) {
   const auto fits = [&](unsigned bits) {
     return llvm::all_of(step.operands(), [&](Value* operand) { return fitsIn(operand, bits); });

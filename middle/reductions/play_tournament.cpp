@@ -13,7 +13,7 @@ using llvm::Instruction;
 using llvm::PHINode;
 using llvm::Value;
 using Node = Diagrams::Node;
-using Writer = PassModel::Writer;
+using Writer = IterationModel::Writer;
 
 /// A score has at most 127 bits, of which the count of forced offers may take 48.
 constexpr unsigned kMostKeyBits = 76;
@@ -41,16 +41,16 @@ unsigned keyBitsOf(const Tournament& tournament) {
 
 /// Who needs the members of a tournament.
 struct Readers {
-  /// After the loop, or in a fault behind an open test that all but never passes.
+  /// After the loop, or in a fault behind an open test that almost never holds.
   std::vector<llvm::Use*> rare;
-  bool isEachPass = false;
+  bool isEachIteration = false;
   bool onlyReduces = true;  ///< Nothing is stored, printed or passed to a function.
 };
 
 /// Whether `phi` is a choice or a sum. One that is both, as a count that starts again is, waits for
-/// the pass before in any case.
+/// the iteration before in any case.
 bool gainsFromIt(const Site& site, PHINode& phi) {
-  PassModel model(site.facts, &phi, site.open);
+  IterationModel model(site.facts, &phi, site.open);
   if (!model.dependsOnState(site.facts.nextOf(phi))) return false;
   auto leaves = model.leavesOf(model.nextOf(phi));
   leaves.remove(&phi);
@@ -74,7 +74,7 @@ Readers readersOf(const Site& site, const Tournament& tournament) {
       } else if (isPure(*user) || (isPhi && !facts.nest.loops.isLoopHeader(user->getParent()))) {
         reached.insert(user);
       } else {
-        readers.isEachPass = true;
+        readers.isEachIteration = true;
         const bool isReduced = isPhi && user->getParent() == facts.loop.getHeader() &&
                                gainsFromIt(site, *llvm::cast<PHINode>(user));
         readers.onlyReduces =
@@ -86,20 +86,20 @@ Readers readersOf(const Site& site, const Tournament& tournament) {
   return readers;
 }
 
-/// Each pass pushes its offer on a `MergeStack`, under one number that decides every match: its
-/// key, or else a *score*. From the top, a score holds the count of offers that were forced so far,
-/// and the keys; or, for an offer that does not compete, something lower than any keys. Keys that
-/// do not fit, such as reals, stay apart, and a match then takes two round trips.
+/// Each iteration pushes its offer on a `MergeStack`, under one number that decides every match:
+/// its key, or else a *score*. From the top, a score holds the count of offers that were forced so
+/// far, and the keys; or, for an offer that does not compete, something lower than any keys. Keys
+/// that do not fit, such as reals, stay apart, and a match then takes two round trips.
 class Rewriter {
  public:
-  Rewriter(const Site& site, PassModel& model, const Tournament& tournament, bool isRunning)
+  Rewriter(const Site& site, IterationModel& model, const Tournament& tournament, bool isRunning)
       : facts_(site.facts),
         model_(model),
         tournament_(tournament),
         end_(model, *facts_.loop.getLoopLatch()->getTerminator()),
         keyBits_(keyBitsOf(tournament) <= kMostKeyBits ? keyBitsOf(tournament) : 0) {
     llvm::IRBuilder<>& builder = end_.builder;
-    const Node enabled = model.possibly(tournament.competes, std::not_fn(PassModel::isOpen));
+    const Node enabled = model.possibly(tournament.competes, std::not_fn(IterationModel::isOpen));
     competes_ = model.within(enabled, tournament.competes);
     depth_ = carry(builder.getInt32(0));
     Value* depth = depth_;
@@ -139,7 +139,7 @@ class Rewriter {
   }
 
   void serve(const Readers& readers) {
-    if (readers.isEachPass) {
+    if (readers.isEachIteration) {
       for (const auto& [phi, value] : heldAt(*facts_.loop.getHeader()->getFirstInsertionPt()))
         const_cast<Value*>(phi)->replaceAllUsesWith(value);
       return;
@@ -173,7 +173,7 @@ class Rewriter {
     phi->addIncoming(next, facts_.loop.getLoopLatch());
   }
 
-  /// The same in every pass.
+  /// The same in every iteration.
   bool isFixed(Node offer) const {
     return model_[offer].leaf != nullptr && facts_.isInvariant(model_[offer].leaf);
   }
@@ -264,8 +264,8 @@ class Rewriter {
     return wins;
   }
 
-  /// What the members hold in this pass. Their initial values come in last, for the sake of a loop
-  /// around this one.
+  /// What the members hold in this iteration. Their initial values come in last, for the sake of a
+  /// loop around this one.
   ValueMap heldAt(Instruction& place) {
     llvm::IRBuilder<> builder(&place);
     builder.SetCurrentDebugLocation(end_.builder.getCurrentDebugLocation());
@@ -309,11 +309,11 @@ class Rewriter {
   }
 
   const LoopFacts& facts_;
-  PassModel& model_;
+  IterationModel& model_;
   const Tournament& tournament_;
   Writer end_;
   unsigned keyBits_;   ///< In the score.
-  Node competes_ = 0;  ///< In the passes that push an offer.
+  Node competes_ = 0;  ///< In the iterations that push an offer.
   PHINode* depth_ = nullptr;
   PHINode* forced_ = nullptr;     ///< The count in the score, if forcing is private.
   PHINode* wasForced_ = nullptr;  ///< If it is open. Each time, it empties the stack.
@@ -322,7 +322,7 @@ class Rewriter {
 };
 
 bool isWorthPlaying(const Tournament& tournament, const Readers& readers, Tournaments kind) {
-  if (readers.isEachPass) return kind == Tournaments::Running && readers.onlyReduces;
+  if (readers.isEachIteration) return kind == Tournaments::Running && readers.onlyReduces;
   return !tournament.keys.empty() || kind != Tournaments::Compared;
 }
 
@@ -342,7 +342,7 @@ bool playTournament(const Site& site, Tournaments kind) {
       if (followsSeed.contains(phi) || (!followsPhi.contains(seed) && !facts.isSum(*phi)))
         state.push_back(phi);
     }
-    PassModel model(facts, state, site.open);
+    IterationModel model(facts, state, site.open);
     std::optional<Tournament> best;
     for (PHINode* leader : state) {
       if (!followsSeed.contains(leader)) continue;
@@ -356,7 +356,7 @@ bool playTournament(const Site& site, Tournaments kind) {
     if (!best) continue;
     const Readers readers = readersOf(site, *best);
     if (!isWorthPlaying(*best, readers, kind)) continue;
-    Rewriter(site, model, *best, readers.isEachPass).serve(readers);
+    Rewriter(site, model, *best, readers.isEachIteration).serve(readers);
     return true;
   }
   return false;

@@ -95,7 +95,7 @@ class Promoter {
     return one == nullptr || other == nullptr || one == other;
   }
 
-  /// None unless the address is the same in each pass, and no other access may touch it.
+  /// None unless the address is the same in each iteration, and no other access may touch it.
   Accesses accessesOfCell(Instruction& store, const Accesses& all) {
     const Address cell = addresses_.of(addressOf(store));
     if (!facts_.isInvariant(addressOf(store)) || isScratchCell(*addressOf(store)) ||

@@ -5,8 +5,9 @@ class Module;
 }  // namespace llvm
 
 /// A reduction is a loop that carries a choice among values, as a search or a minimum does. Each
-/// pass then waits for the oracle's answers to the pass before. These passes take that wait away;
-/// `docs/architecture.md` tells how. They work on the linear form, before any loop is unrolled.
+/// iteration then waits for the oracle's answers to the one before. These passes take that wait
+/// away; `docs/architecture.md` tells how. They work on the predicated form, before any loop is
+/// unrolled.
 namespace secc::middle {
 
 /// Behind a test that `c ? 0 : x` is not 0, it is `x`. The length of a row has this form in code

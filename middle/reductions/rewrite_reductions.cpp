@@ -7,7 +7,7 @@
 #include "middle/analysis/carriers.h"
 #include "middle/analysis/private_values.h"
 #include "middle/marks.h"
-#include "middle/reductions/pass_model.h"
+#include "middle/reductions/iteration_model.h"
 #include "middle/reductions/reductions.h"
 #include "middle/reductions/rewrites.h"
 #include "middle/tidy/tidy.h"
@@ -23,11 +23,12 @@ using llvm::PHINode;
 constexpr unsigned kMostRounds = 48;
 constexpr size_t kMostCarried = 80;
 
-/// As that of `a[best]` in `best < 0 || a[i] < a[best]`, which would need `best` in each pass.
+/// Removes a fault that cannot happen, such as the bounds check in `best < 0 || a[i] < a[best]`. It
+/// would need `best` in each iteration.
 bool dropImpossibleFault(const Site& site) {
   const auto flags = llvm::to_vector(
       llvm::make_filter_range(site.carried, [](const PHINode* phi) { return widthOf(phi) == 1; }));
-  PassModel model(site.facts, flags, site.open);
+  IterationModel model(site.facts, flags, site.open);
   for (llvm::BasicBlock* block : site.facts.loop.blocks()) {
     for (llvm::Instruction& fault : *block) {
       if (ir::intrinsicOf(&fault) == ir::Intrinsic::PrivateFault && model.dependsOnState(&fault) &&
@@ -40,16 +41,16 @@ bool dropImpossibleFault(const Site& site) {
   return false;
 }
 
-/// A latch that a minimum sets is better carried along by its tournament, and a first match is
-/// better found by its latch than by a tournament.
+/// The order matters. A tournament carries a sticky flag that its minimum sets more cheaply than a
+/// count does, but a count finds a first match more cheaply than a tournament.
 bool rewriteOne(const Site& site) {
   return dropImpossibleFault(site) || stopAtExit(site) || dropNeedlessElse(site) ||
-         playTournament(site, Tournaments::Compared) || countLatch(site) ||
+         playTournament(site, Tournaments::Compared) || countStickyFlag(site) ||
          playTournament(site, Tournaments::Final) || playTournament(site, Tournaments::Running);
 }
 
-/// The rewrites give a loop's results at the top of each pass. Where only an exit or a rare fault
-/// needs one, it is computed there instead.
+/// The rewrites give a loop's results at the top of each iteration. Where only an exit or a rare
+/// fault needs one, it is computed there instead.
 void sinkIntoRareBlocks(Function& function) {
   const LoopNest nest(function);
   for (llvm::BasicBlock* block : llvm::post_order(&function)) {

@@ -24,18 +24,20 @@ bool stopAtExit(const Site& site);
 /// between them, which makes one wait for the other, can go.
 bool dropNeedlessElse(const Site& site);
 
-/// A latch is a flag that changes at most once. Replaces one with a count of the passes that would
+/// A sticky flag changes at most once. Replaces one with a count of the iterations that would
 /// change it, which is a sum, and so waits for nothing.
-bool countLatch(const Site& site);
+bool countStickyFlag(const Site& site);
 
 /// Which tournaments to look for. Each kind includes those before it.
 enum class Tournaments : uint8_t {
   Compared,  ///< Minima and maxima.
   Final,     ///< Last matches too.
-  Running,   ///< Also those whose value other reductions need in each pass, at 4 times the G calls.
+  Running,   ///< Also those whose value other reductions need in each iteration, at 4 times the G
+             ///< calls.
 };
 
-/// Replaces values that a pass either keeps or replaces with a tree of choices among the passes.
+/// Replaces values that an iteration either keeps or replaces with a tree of choices among the
+/// iterations.
 bool playTournament(const Site& site, Tournaments kind);
 
 }  // namespace secc::middle

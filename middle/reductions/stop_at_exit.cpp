@@ -1,5 +1,5 @@
 #include "middle/analysis/carriers.h"
-#include "middle/reductions/pass_model.h"
+#include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"
 #include "support/ir/intrinsics.h"
 
@@ -10,7 +10,8 @@ using llvm::Instruction;
 using llvm::PHINode;
 using llvm::Value;
 
-/// A loop runs on while a predicate, `runs`, holds. As that falls, *copies* take what it carries.
+/// A loop with a private exit. It is live while the predicate `runs` holds. When that turns false,
+/// *copies* take the values that the loop carries.
 class Exit {
  public:
   Exit(const Site& site, PHINode& runs)
@@ -21,7 +22,7 @@ class Exit {
     const Diagrams::Node goesOn = model_.nextOf(runs_);
     if (!model_.implies(goesOn, runs)) return false;
     findStopped();
-    // The exit comes before the changes of a pass, or after them.
+    // The exit comes before the changes of an iteration, or after them.
     for (const Diagrams::Node gate : {goesOn, runs}) {
       gate_ = gate == runs ? &runs_ : facts_.nextOf(runs_);
       const Diagrams::Node leaves = model_.both(runs, model_.negate(goesOn));
@@ -86,7 +87,7 @@ class Exit {
     }
   }
 
-  /// Whether nothing takes its value once `runs` has fallen. If so, notes the sums that it reaches.
+  /// Whether `phi` is unused once `runs` is false. If so, notes the sums that it reaches.
   bool isUnseenAfterExit(PHINode& phi) {
     llvm::SetVector<Value*> reached;
     llvm::SmallVector<PHINode*> copies;
@@ -118,7 +119,7 @@ class Exit {
     return true;
   }
 
-  /// For the `phi` that takes a value out of the loop.
+  /// Whether an exit `phi` is used only where the loop was still running.
   bool isTakenWhileRunning(const Instruction& closing) {
     return llvm::all_of(closing.uses(), [&](const llvm::Use& use) {
       if (!isChoice(use.getUser()) || use.getOperandNo() != 1) return false;
@@ -132,11 +133,11 @@ class Exit {
   const Site& site_;
   const LoopFacts& facts_;
   PHINode& runs_;
-  PassModel model_;
+  IterationModel model_;
   ValueSet sums_;
   llvm::SmallVector<PHINode*> stopped_;
   llvm::MapVector<PHINode*, PHINode*> copies_;  ///< Each with its original.
-  Value* gate_ = nullptr;                       ///< Whether the changes of a pass count.
+  Value* gate_ = nullptr;                       ///< Whether the changes of an iteration count.
 };
 
 }  // namespace

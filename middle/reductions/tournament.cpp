@@ -13,11 +13,11 @@ using llvm::PHINode;
 using llvm::Value;
 using Node = Diagrams::Node;
 using Atom = Diagrams::Atom;
-using Comparison = PassModel::Comparison;
+using Comparison = IterationModel::Comparison;
 
 class Finder {
  public:
-  Finder(PassModel& model, PHINode& leader) : model_(model), takes_(model.changes(leader)) {}
+  Finder(IterationModel& model, PHINode& leader) : model_(model), takes_(model.changes(leader)) {}
 
   std::optional<Tournament> run(PHINode& leader, llvm::ArrayRef<PHINode*> others) {
     const auto readsState = [&](Atom atom) { return model_.dependsOnState(model_.valueOf(atom)); };
@@ -126,7 +126,7 @@ class Finder {
     });
   }
 
-  /// For an unsigned count: no loop makes 2^48 passes.
+  /// The count is unsigned, and fits since no loop makes 2^48 iterations.
   bool cannotWrap(const PHINode& count) const {
     const auto* initial = llvm::dyn_cast<llvm::ConstantInt>(model_.facts.initialOf(count));
     return widthOf(&count) == 64 && initial != nullptr && initial->getValue().ule(1);
@@ -148,7 +148,7 @@ class Finder {
     });
   }
 
-  PassModel& model_;
+  IterationModel& model_;
   Node takes_;
   Node isHeld_ = Diagrams::kTrue;
   Node isCompared_ = 0;
@@ -158,7 +158,7 @@ class Finder {
 
 }  // namespace
 
-std::optional<Tournament> findTournament(PassModel& model, PHINode& leader,
+std::optional<Tournament> findTournament(IterationModel& model, PHINode& leader,
                                          llvm::ArrayRef<PHINode*> others) {
   for (const PHINode* other : others) model.nextOf(*other);  // Brings in all the comparisons.
   return Finder(model, leader).run(leader, others);

@@ -2,11 +2,12 @@
 
 #include <optional>
 
-#include "middle/reductions/pass_model.h"
+#include "middle/reductions/iteration_model.h"
 
 namespace secc::middle {
 
-/// Carried values that each pass either keeps, or replaces together with the values of an *offer*:
+/// Carried values that each iteration either keeps, or replaces together with the values of an
+/// *offer*:
 ///
 ///     if (forces || (competes && the offer is better than what is held)) held = offer;
 ///
@@ -42,7 +43,7 @@ struct Tournament {
 };
 
 /// The tournament of `leader`, with those of `others` that change just when it does.
-std::optional<Tournament> findTournament(PassModel& model, llvm::PHINode& leader,
+std::optional<Tournament> findTournament(IterationModel& model, llvm::PHINode& leader,
                                          llvm::ArrayRef<llvm::PHINode*> others);
 
 }  // namespace secc::middle

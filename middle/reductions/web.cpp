@@ -102,7 +102,7 @@ Value* Web::imageOf(const Tuple& node, llvm::Type* type, Images& images, bool ta
     return phi;
   }
 
-  // The way round a loop may have led back here.
+  // The recursion may have reached this node through the loop's back edge.
   Value*& image = images[node];
   if (image != nullptr) return image;
   if (first.isCast()) return image = parts[0];

@@ -27,7 +27,7 @@ class Web {
   Web(const LoopFacts& facts, const PrivateValues& privateValues, const Tuple& root,
       Filter passes = nullptr, Filter ends = nullptr);
 
-  /// Whether it goes round a loop, and is small enough to copy.
+  /// Whether it has a loop-carried cycle, and is small enough to copy.
   bool isCarried() const { return hasCycle_ && isSmall(); }
   bool isSmall() const { return !leaves.empty() && nodes.size() <= kMostNodes; }
 

@@ -102,7 +102,7 @@ struct Fact {
 /// The last private branch that decides whether a block runs.
 struct Control {
   const llvm::BranchInst* branch = nullptr;
-  /// The branch's block. If it decides a later pass of a loop, the block before that loop.
+  /// The branch's block. If it decides a later iteration of a loop, the block before that loop.
   BlockId since = 0;
 
   explicit operator bool() const { return branch != nullptr; }
@@ -151,7 +151,7 @@ struct Instance {
   }
   bool hasPrivateResult() const { return (*this)[procedure.function.back().back()].isPrivate; }
 
-  /// Whether private data decides on which pass a loop leaves through its exit `block`.
+  /// Whether private data decides on which iteration a loop leaves through its exit `block`.
   bool isPrivateExit(BlockId block) const;
 };
 

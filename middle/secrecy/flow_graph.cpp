@@ -143,7 +143,7 @@ Divergence divergenceAt(const FlowGraph& graph, BlockId branch) {
 
     divergence.arms.push_back(block);
     if (graph.isLatch(block)) {
-      // One path goes round again while another has left: a later pass may take any exit.
+      // One path goes round again while another has left: a later iteration may take any exit.
       divergence.loops.push_back(graph[block].loop);
       for (const BlockId exit : graph[block].loop->exits) waiting[exit].isJoin = true;
       continue;

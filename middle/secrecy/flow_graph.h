@@ -83,7 +83,7 @@ struct Divergence {
   /// The branch decides whether these run, and so all that they dominate.
   BlockList arms;
   std::vector<Join> joins;
-  /// The branch decides on which pass these end.
+  /// The branch decides on which iteration these end.
   llvm::SmallVector<const Loop*, 1> loops;
 };
 

@@ -386,10 +386,10 @@ class LeakFinder {
       if (!instance.procedure.testsBound(block)) continue;
       return report(kLeakLoop, keyword, "the `bound` of this loop is private",
                     why().ofValue({&instance, instance.procedure.branchOf(block)->getCondition()}),
-                    "give an open bound: the most passes that any input needs");
+                    "give an open bound: the most iterations that any input needs");
     }
     if (hasOpenExit(instance, loop)) return;
-    report(kLeakLoop, keyword, "the number of passes of this loop depends on private data",
+    report(kLeakLoop, keyword, "the number of iterations of this loop depends on private data",
            why().ofValue({&instance, exit}), fixForLoop(instance, loop));
   }
 
@@ -405,8 +405,8 @@ class LeakFinder {
       return "count in a local integer whose address is not taken: " + quoted(nameOf(field)) +
              " is private because this loop writes it";
     }
-    return "put `bound(n)` before its body, with the most passes that it needs, or add an open "
-           "test that every pass makes, as in `i < n && ...`";
+    return "put `bound(n)` before its body, with the most iterations that it needs, or add an open "
+           "test that every iteration makes, as in `i < n && ...`";
   }
 
   void report(const EndlessRecursion& cycle) {

@@ -18,7 +18,7 @@ std::vector<bool> play(const Instance& instance, BlockId first, BlockId last,
   const auto winsFrom = [&](BlockId block) { return block > last || wins[block - first]; };
   for (BlockId block = last + 1; block-- > first;) {
     if (loses(block)) continue;
-    // A later pass of an inner loop may take any of its exits.
+    // A later iteration of an inner loop may take any of its exits.
     const bool isLatch = graph.isLatch(block);
     const BlockList& next = isLatch ? graph[block].loop->exits : graph[block].successors;
     const bool needsAll = isLatch || next.empty() || instance.hasPrivateBranch(block);
@@ -27,7 +27,7 @@ std::vector<bool> play(const Instance& instance, BlockId first, BlockId last,
   return wins;
 }
 
-/// The open tests that decide whether a pass of `loop` is its last.
+/// The open tests that decide whether an iteration of `loop` is its last.
 std::vector<BlockId> decidingTests(const Instance& instance, const Loop& loop) {
   const FlowGraph& graph = instance.procedure.graph;
   const std::vector<bool> wins =
@@ -66,7 +66,8 @@ std::vector<BlockId> decidingTests(const Instance& instance, const Loop& loop) {
 }
 
 /// For open tests in a loop with a private exit. Such a loop can write no open cell but those of
-/// its own locals, so all that differs from pass to pass comes from a `phi` of its header.
+/// its own locals, so all that differs from iteration to iteration comes from a `phi` of its
+/// header.
 bool mayChangeIn(const Instance& instance, const Loop& loop, const std::vector<BlockId>& tests) {
   const Procedure& procedure = instance.procedure;
   const FlowGraph& graph = procedure.graph;

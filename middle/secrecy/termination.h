@@ -10,7 +10,7 @@
 /// they can is a game: at an open branch one side that stops is enough, at a private one both must.
 namespace secc::middle {
 
-/// Whether `loop` can end by an open test that may change from pass to pass.
+/// Whether `loop` can end by an open test that may change from iteration to iteration.
 bool hasOpenExit(const Instance& instance, const Loop& loop);
 
 /// The open branches of `loop` that decide whether it ends, each with the side that lets it.

@@ -21,8 +21,9 @@ struct Address {
   bool isStatic = false;  ///< The base is the object's start.
 };
 
-/// Splits addresses, also ones cast to integers. It computes modulo 2^32, which is more cells than
-/// any memory has, so it may look through casts and wrapping arithmetic of 32 bits and more.
+/// Decomposes addresses into base and offset, also ones cast to integers. It computes modulo 2^32,
+/// which is more cells than any memory has, so it may look through casts and wrapping arithmetic of
+/// 32 bits and more.
 class Addresses {
  public:
   Address of(llvm::Value* address);

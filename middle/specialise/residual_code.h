@@ -78,7 +78,8 @@ class ResidualCode {
   Checkpoint checkpoint();
   void rollBack(const Checkpoint& checkpoint);
 
-  /// Frees what was rolled back. It is kept until then, so that no table sees an address reused.
+  /// Frees the code that was rolled back. Doing so sooner could reuse a pointer that is a key in a
+  /// table.
   void finish();
 
  private:

@@ -58,13 +58,13 @@ struct Context {
 struct Activation {
   const FunctionShape& shape;
   unsigned depth;         ///< The activations of the same function that enclose it.
-  llvm::DebugLoc caller;  ///< Stands for places inside our own headers.
+  llvm::DebugLoc caller;  ///< The location reported for code in our own headers.
   llvm::DenseMap<const Value*, Value*> values{0};
   std::vector<Edge> returns = {};
 };
 
-/// One pass through a loop's body, or through a function's.
-struct Pass {
+/// One iteration through a loop's body, or through a function's.
+struct Iteration {
   const llvm::Loop* loop = nullptr;
   std::map<unsigned, std::pair<const BasicBlock*, std::vector<Edge>>> waiting = {};
   std::vector<Edge> back = {};
@@ -113,42 +113,44 @@ class Specialiser {
 
   // Control flow.
 
-  static void route(Pass& pass, const Activation& activation, const BasicBlock* target, Edge edge) {
-    if (pass.loop != nullptr && target == pass.loop->getHeader()) {
-      pass.back.push_back(std::move(edge));
-    } else if (pass.loop != nullptr && !pass.loop->contains(target)) {
-      pass.exits.emplace_back(target, std::move(edge));
+  static void route(Iteration& iteration, const Activation& activation, const BasicBlock* target,
+                    Edge edge) {
+    if (iteration.loop != nullptr && target == iteration.loop->getHeader()) {
+      iteration.back.push_back(std::move(edge));
+    } else if (iteration.loop != nullptr && !iteration.loop->contains(target)) {
+      iteration.exits.emplace_back(target, std::move(edge));
     } else {
-      auto& [block, edges] = pass.waiting[activation.shape.rank.lookup(target)];
+      auto& [block, edges] = iteration.waiting[activation.shape.rank.lookup(target)];
       block = target;
       edges.push_back(std::move(edge));
     }
   }
 
-  void follow(Pass& pass, const Activation& activation, const llvm::BranchInst& branch,
+  void follow(Iteration& iteration, const Activation& activation, const llvm::BranchInst& branch,
               unsigned side) {
     Edge edge{code_.position(), {}};
     for (const llvm::PHINode& phi : branch.getSuccessor(side)->phis()) {
       edge.values.push_back(valueOf(phi.getIncomingValueForBlock(branch.getParent()), activation));
     }
-    route(pass, activation, branch.getSuccessor(side), std::move(edge));
+    route(iteration, activation, branch.getSuccessor(side), std::move(edge));
   }
 
-  void runBranch(Pass& pass, const Activation& activation, const llvm::BranchInst& branch) {
-    if (branch.isUnconditional()) return follow(pass, activation, branch, 0);
+  void runBranch(Iteration& iteration, const Activation& activation,
+                 const llvm::BranchInst& branch) {
+    if (branch.isUnconditional()) return follow(iteration, activation, branch, 0);
     Value* condition = valueOf(branch.getCondition(), activation);
     if (const auto* known = llvm::dyn_cast<llvm::Constant>(condition)) {
-      return follow(pass, activation, branch, known->isOneValue() ? 0 : 1);
+      return follow(iteration, activation, branch, known->isOneValue() ? 0 : 1);
     }
     const auto sides = code_.branch(condition);
     for (const unsigned side : {0U, 1U}) {
       code_.join(Edge{sides[side], {}});
       code_.assume(condition, side == 0);
-      follow(pass, activation, branch, side);
+      follow(iteration, activation, branch, side);
     }
   }
 
-  void runBlock(Pass& pass, Activation& activation, const BasicBlock& block,
+  void runBlock(Iteration& iteration, Activation& activation, const BasicBlock& block,
                 ArrayRef<Value*> merged) {
     for (const auto& [phi, value] : llvm::zip(block.phis(), merged))
       activation.values[&phi] = value;
@@ -156,7 +158,7 @@ class Specialiser {
       ++context_.budget.spent().steps;
       code_.setLocation(placeOf(instruction, activation));
       if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction)) {
-        runBranch(pass, activation, *branch);
+        runBranch(iteration, activation, *branch);
       } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
         activation.returns.push_back({code_.position(), operandsOf(instruction, activation)});
       } else if (!runInstruction(activation, instruction)) {
@@ -166,29 +168,31 @@ class Specialiser {
   }
 
   /// Runs from `first` until every path has left the loop or come back to its header.
-  /// `isUnrolling` ends it early once the number of passes proves to depend on run-time values.
-  Pass runPass(Activation& activation, const llvm::Loop* loop, const BasicBlock& first,
-               ArrayRef<Value*> merged, bool isUnrolling) {
-    Pass pass{loop};
-    runBlock(pass, activation, first, merged);
-    while (!pass.waiting.empty() && !(isUnrolling && pass.exitsAtRunTime())) {
-      const auto [block, edges] = std::move(pass.waiting.extract(pass.waiting.begin()).mapped());
+  /// `isUnrolling` ends it early once the number of iterations proves to depend on run-time values.
+  Iteration runIteration(Activation& activation, const llvm::Loop* loop, const BasicBlock& first,
+                         ArrayRef<Value*> merged, bool isUnrolling) {
+    Iteration iteration{loop};
+    runBlock(iteration, activation, first, merged);
+    while (!iteration.waiting.empty() && !(isUnrolling && iteration.exitsAtRunTime())) {
+      const auto [block, edges] =
+          std::move(iteration.waiting.extract(iteration.waiting.begin()).mapped());
       const Values values = code_.join(edges);
       const llvm::Loop* inner = activation.shape.loops.getLoopFor(block);
       if (inner == loop) {
-        runBlock(pass, activation, *block, values);
+        runBlock(iteration, activation, *block, values);
         continue;
       }
-      std::optional<Pass> last = unroll(activation, *inner, values);
+      std::optional<Iteration> last = unroll(activation, *inner, values);
       if (!last) last = keepLoop(activation, *inner, values);
-      for (auto& [target, edge] : last->exits) route(pass, activation, target, std::move(edge));
+      for (auto& [target, edge] : last->exits)
+        route(iteration, activation, target, std::move(edge));
     }
-    return pass;
+    return iteration;
   }
 
   // Loops.
 
-  /// How far apart the two constants in the header's test were, in the pass that just ran.
+  /// How far apart the two constants in the header's test were, in the iteration that just ran.
   std::optional<uint64_t> distanceToExit(const Activation& activation,
                                          const llvm::Loop& loop) const {
     const auto* branch = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
@@ -201,8 +205,8 @@ class Specialiser {
     return (left->getValue() - right->getValue()).abs().getLimitedValue(uint64_t{1} << 32);
   }
 
-  /// Gives the last pass, or nothing (and no code) if the loop must stay a loop.
-  std::optional<Pass> unroll(Activation& activation, const llvm::Loop& loop, Values carried) {
+  /// Gives the last iteration, or nothing (and no code) if the loop must stay a loop.
+  std::optional<Iteration> unroll(Activation& activation, const llvm::Loop& loop, Values carried) {
     if ((context_.keepsLoops && !context_.isChosen(*loop.getHeader())) ||
         !context_.budget.allowsAttempts())
       return std::nullopt;
@@ -211,10 +215,11 @@ class Specialiser {
     uint64_t lastStride = 0;
     for (;;) {
       const Effort before = context_.budget.spent();
-      Pass pass = runPass(activation, &loop, *loop.getHeader(), carried, true);
-      if (pass.exitsAtRunTime() || !context_.budget.allows(context_.budget.spent() - start.effort))
+      Iteration iteration = runIteration(activation, &loop, *loop.getHeader(), carried, true);
+      if (iteration.exitsAtRunTime() ||
+          !context_.budget.allows(context_.budget.spent() - start.effort))
         break;
-      if (pass.back.empty()) return pass;
+      if (iteration.back.empty()) return iteration;
 
       // A counter with a steady stride tells early that the loop is far too long.
       const std::optional<uint64_t> distance = distanceToExit(activation, loop);
@@ -226,13 +231,13 @@ class Specialiser {
         lastStride = stride;
       }
       lastDistance = distance;
-      carried = code_.join(pass.back);
+      carried = code_.join(iteration.back);
     }
     code_.rollBack(start);
     return std::nullopt;
   }
 
-  Pass keepLoop(Activation& activation, const llvm::Loop& loop, ArrayRef<Value*> initial) {
+  Iteration keepLoop(Activation& activation, const llvm::Loop& loop, ArrayRef<Value*> initial) {
     code_.forget(context_.facts.writtenBy(loop));
     code_.setLocation(placeOf(*loop.getHeader()->getTerminator(), activation));
     const Values carried = code_.beginLoop(initial);
@@ -240,12 +245,12 @@ class Specialiser {
     for (const auto& [phi, value] : llvm::zip(loop.getHeader()->phis(), carried)) {
       if (context_.privateValues.contains(&phi)) code_.notePrivate(value);
     }
-    Pass pass = runPass(activation, &loop, *loop.getHeader(), carried, false);
-    if (!pass.back.empty()) {
-      const Values next = code_.join(pass.back);
+    Iteration iteration = runIteration(activation, &loop, *loop.getHeader(), carried, false);
+    if (!iteration.back.empty()) {
+      const Values next = code_.join(iteration.back);
       code_.closeLoop(header, next);
     }
-    return pass;
+    return iteration;
   }
 
   // Calls.
@@ -256,7 +261,7 @@ class Specialiser {
     for (const auto& [parameter, value] : llvm::zip(callee.args(), arguments)) {
       activation.values[&parameter] = value;
     }
-    runPass(activation, nullptr, callee.getEntryBlock(), {}, false);
+    runIteration(activation, nullptr, callee.getEntryBlock(), {}, false);
     --active_[&callee];
     if (activation.returns.empty()) return std::nullopt;
     const Values result = code_.join(activation.returns);

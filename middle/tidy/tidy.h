@@ -4,7 +4,7 @@ namespace llvm {
 class Module;
 }  // namespace llvm
 
-/// Clean-ups that never reason about poison, and so are safe on the linear form.
+/// Clean-ups that never reason about poison, and so are safe on the predicated form.
 namespace secc::middle {
 
 /// Folds constants, identities such as `x + 0`, needless `phi` nodes and branches on constants.

@@ -34,7 +34,7 @@ class Value;
 ///   Terminators are `br`, one `ret` in the last block, and no others. C's conditions branch.
 /// - Signed `+ - *` carry `nsw`. `Fault` precedes each division. `annotations.h` has the rest.
 ///
-/// LINEAR form, inside the middle end: no branch or address depends on a private value.
+/// PREDICATED form, inside the middle end: no branch or address depends on a private value.
 /// - It has SSA values, `getelementptr i64` with one index, and no aggregates.
 /// - Every operation is total: a division by zero, a long shift or a broken `nsw` or `nuw` gives
 ///   some number, never poison. That happens only in switched-off code, after a fault, or where C
@@ -71,7 +71,7 @@ enum class Intrinsic {
   LocalTicket,  ///< `i64 (i32 site)`: a ticket for one life of a local. Its block is empty, and is
                 ///< released as that of a `Borrow` is.
 
-  // Source and linear forms.
+  // Source and predicated forms.
   PrivateInput,     ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
   PrivateConstant,  ///< `iN (i64 index, i1 signed)`: one of `Program::privateConstants`, by an
                     ///< open index; lowered, `cipher (i64 index)`.
@@ -102,11 +102,11 @@ enum class Intrinsic {
   Bound,  ///< `void (i1 exhausted, i32 site)`: follows a loop's test. If `exhausted`, which must be
           ///< open, it faults and the loop ends: a branch on it to the loop's exit comes next.
 
-  // Linear form.
+  // Predicated form.
   Update,  ///< `iN (i1 c, iN new, iN old, iN known)`: `c ? new : old`; c implies old == known.
   PrivateFault,  ///< `void (i1 predicate, i32 site)`; lowered, it takes a ciphertext.
 
-  // Linear form, until `middle/lookup` expands them into scans.
+  // Predicated form, until `middle/lookup` expands them into scans.
   Subscript,  ///< `ptr (ptr base, i64 index, i64 count, i64 stride)`: base + index * stride, for a
               ///< private index. Out of range, a load finds the nearest element.
   Masked,     ///< `ptr (ptr subscript, i1 enabled)`: the address of one store, which has an effect

@@ -10,9 +10,10 @@ namespace llvm {
 class Module;
 }  // namespace llvm
 
-/// Reals in the source form, and in the linear form until `scale-reals`. A real is an `i96`, which
-/// nothing else is, and counts units of 2^-precision. It is added, compared, chosen and printed as
-/// an integer. The rest are calls of `Intrinsic::Real`, whose last argument is the operation.
+/// Reals in the source form, and in the predicated form until `scale-reals`. A real is an `i96`,
+/// which nothing else is, and counts units of 2^-precision. It is added, compared, chosen and
+/// printed as an integer. The rest are calls of `Intrinsic::Real`, whose last argument is the
+/// operation.
 namespace secc::ir {
 
 inline constexpr unsigned kRealTypeBits = 96;

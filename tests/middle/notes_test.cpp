@@ -77,7 +77,7 @@ int main(void) {
     n = 2;
   while (n > 0) n--;
 })"),
-              ElementsAre("7:3 the number of passes of this loop depends on private data",
+              ElementsAre("7:3 the number of iterations of this loop depends on private data",
                           says(7, "this condition is private"),
                           says(6, "`n` is assigned here, under a private condition"),
                           says(5, "this condition is private"), kInput, says(7, "`bound(n)`")));

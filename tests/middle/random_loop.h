@@ -16,7 +16,7 @@
 
 namespace secc::middle {
 
-/// A loop in linear form, of random operations on private inputs, `phi` nodes and one cell of
+/// A loop in predicated form, of random operations on private inputs, `phi` nodes and one cell of
 /// memory, with a plain interpreter to hold an analysis against.
 class RandomLoop {
   using APInt = llvm::APInt;

@@ -1,4 +1,4 @@
-#include "middle/reductions/pass_model.h"
+#include "middle/reductions/iteration_model.h"
 
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
@@ -27,24 +27,25 @@ bool isCondition(const Value* value) {
 
 }  // namespace
 
-PassModel::PassModel(const LoopFacts& facts, llvm::ArrayRef<PHINode*> state, const ValueSet& open)
+IterationModel::IterationModel(const LoopFacts& facts, llvm::ArrayRef<PHINode*> state,
+                               const ValueSet& open)
     : Diagrams(facts.loop.getHeader()->getContext()),
       facts(facts),
       open_(open),
       state_(state.begin(), state.end()),
       dependents_(facts.dependents(state, false)) {}
 
-PassModel::Drafts::~Drafts() {
+IterationModel::Drafts::~Drafts() {
   for (Instruction* instruction : llvm::reverse(*this)) instruction->deleteValue();
 }
 
-Value* PassModel::draft(Instruction* instruction) {
+Value* IterationModel::draft(Instruction* instruction) {
   if (llvm::any_of(instruction->operands(), [&](Value* value) { return dependsOnState(value); }))
     dependents_.insert(instruction);
   return drafts_.emplace_back(instruction);
 }
 
-Diagrams::Atom PassModel::atomOf(Value* condition) {
+Diagrams::Atom IterationModel::atomOf(Value* condition) {
   const bool isOpen = open_.contains(condition) || edgeTests_.contains(condition);
   const auto [found, isNew] =
       atoms_.try_emplace(condition, atoms_.size() + (isOpen ? 0 : kFirstPrivateAtom));
@@ -52,13 +53,13 @@ Diagrams::Atom PassModel::atomOf(Value* condition) {
   return found->second;
 }
 
-Node PassModel::whole(Value* value) {
+Node IterationModel::whole(Value* value) {
   if (llvm::isa<llvm::UndefValue>(value)) value = llvm::Constant::getNullValue(value->getType());
   return isCondition(value) && !llvm::isa<llvm::ConstantInt>(value) ? test(atomOf(value))
                                                                     : leaf(value);
 }
 
-Node PassModel::of(Value* value, unsigned depth) {
+Node IterationModel::of(Value* value, unsigned depth) {
   if (const auto known = nodes_.find(value); known != nodes_.end()) return known->second;
   auto* instruction = llvm::dyn_cast<Instruction>(value);
   if (instruction == nullptr || !facts.loop.contains(instruction) || depth == kDeepest)
@@ -83,7 +84,7 @@ Node PassModel::of(Value* value, unsigned depth) {
   return nodes_[value] = result;
 }
 
-std::optional<Node> PassModel::lookInto(Instruction& instruction, unsigned depth) {
+std::optional<Node> IterationModel::lookInto(Instruction& instruction, unsigned depth) {
   const auto operand = [&](unsigned index) { return of(instruction.getOperand(index), depth); };
   if (auto* join = llvm::dyn_cast<PHINode>(&instruction)) {
     if (join->getNumIncomingValues() == 1) return operand(0);
@@ -122,7 +123,7 @@ std::optional<Node> PassModel::lookInto(Instruction& instruction, unsigned depth
   return hasFailed ? std::nullopt : std::optional(node);
 }
 
-std::optional<Node> PassModel::apply(Instruction& operation, llvm::ArrayRef<Value*> operands) {
+std::optional<Node> IterationModel::apply(Instruction& operation, llvm::ArrayRef<Value*> operands) {
   using namespace llvm::PatternMatch;
   if (Value* folded = fold(operation, operands))
     return isCondition(folded) && !dependsOnState(folded) ? of(folded) : whole(folded);
@@ -149,7 +150,7 @@ std::optional<Node> PassModel::apply(Instruction& operation, llvm::ArrayRef<Valu
   return whole(draft(copy));
 }
 
-Node PassModel::compare(CmpInst::Predicate predicate, Value* held, Value* offered) {
+Node IterationModel::compare(CmpInst::Predicate predicate, Value* held, Value* offered) {
   const bool isEquality = CmpInst::isEquality(predicate);
   const bool isSigned = CmpInst::isSigned(predicate);
   const auto newAtom = [&](CmpInst::Predicate relation) {
@@ -170,7 +171,7 @@ Node PassModel::compare(CmpInst::Predicate predicate, Value* held, Value* offere
   return choose(test(pair->isEqual), ifEqual, wantsLess ? isLess : negate(isLess));
 }
 
-Value* PassModel::cameFrom(llvm::BasicBlock& join, llvm::BasicBlock* source) {
+Value* IterationModel::cameFrom(llvm::BasicBlock& join, llvm::BasicBlock* source) {
   Value*& known = edges_[{&join, source}];
   if (known == nullptr) {
     llvm::IRBuilder<> builder(&join, join.begin());
@@ -182,7 +183,7 @@ Value* PassModel::cameFrom(llvm::BasicBlock& join, llvm::BasicBlock* source) {
   return known;
 }
 
-Node PassModel::changes(PHINode& phi) {
+Node IterationModel::changes(PHINode& phi) {
   const Node next = nextOf(phi);
   if (!isCondition(&phi))
     return replaceLeaves(next, [&](const Value* value) { return value != &phi ? kTrue : kFalse; });
@@ -190,21 +191,21 @@ Node PassModel::changes(PHINode& phi) {
   return either(given(next, atomOf(&phi), false), negate(ifSet));
 }
 
-bool PassModel::isOpenCondition(Node node) const {
+bool IterationModel::isOpenCondition(Node node) const {
   return llvm::all_of(atomsOf(node), isOpen);
 }
 
-bool PassModel::usesState(Node node) const {
+bool IterationModel::usesState(Node node) const {
   return llvm::any_of(atomsOf(node), [&](Atom atom) { return dependsOnState(valueOf(atom)); }) ||
          llvm::any_of(leavesOf(node), [&](const Value* value) { return dependsOnState(value); });
 }
 
 // Writing.
 
-PassModel::Writer::Writer(PassModel& model, Instruction& before, ValueMap values)
+IterationModel::Writer::Writer(IterationModel& model, Instruction& before, ValueMap values)
     : builder(&before), model_(model), values_(std::move(values)) {}
 
-Value* PassModel::Writer::write(Node node) {
+Value* IterationModel::Writer::write(Node node) {
   const auto [atom, ifTrue, ifFalse, leaf] = model_[node];
   if (leaf != nullptr) return write(leaf);
   if (Value* known = nodes_.lookup(node)) return known;
@@ -223,7 +224,7 @@ Value* PassModel::Writer::write(Node node) {
   return nodes_[node] = result;
 }
 
-Value* PassModel::Writer::write(Value* value) {
+Value* IterationModel::Writer::write(Value* value) {
   if (Value* known = values_.lookup(value)) return known;
   auto* source = llvm::dyn_cast<Instruction>(value);
   if (source == nullptr || model_.state_.contains(value)) return value;
@@ -246,7 +247,7 @@ Value* PassModel::Writer::write(Value* value) {
   return values_[value] = result;
 }
 
-Value* PassModel::Writer::carriedHere(Instruction& value) {
+Value* IterationModel::Writer::carriedHere(Instruction& value) {
   llvm::SSAUpdater updater;
   updater.Initialize(value.getType(), "");
   updater.AddAvailableValue(model_.facts.loop.getHeader(),
@@ -255,7 +256,7 @@ Value* PassModel::Writer::carriedHere(Instruction& value) {
   return updater.GetValueInMiddleOfBlock(builder.GetInsertBlock());
 }
 
-Value* PassModel::Writer::chosen(PHINode& join) {
+Value* IterationModel::Writer::chosen(PHINode& join) {
   Value* result = write(join.getIncomingValue(0));
   for (unsigned edge = 1; edge < join.getNumIncomingValues(); ++edge) {
     Value* isTaken = write(model_.cameFrom(*join.getParent(), join.getIncomingBlock(edge)));
@@ -264,7 +265,7 @@ Value* PassModel::Writer::chosen(PHINode& join) {
   return result;
 }
 
-Value* PassModel::Writer::count(Value* condition, llvm::Type* type) {
+Value* IterationModel::Writer::count(Value* condition, llvm::Type* type) {
   if (!llvm::isa<llvm::Constant>(condition)) condition = builder.CreateFreeze(condition);
   return builder.CreateZExt(condition, type);
 }

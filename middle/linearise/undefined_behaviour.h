@@ -6,14 +6,14 @@
 
 namespace secc::middle {
 
-/// A *mishap* is an operation on open values that C leaves undefined: an overflow, a read out of
-/// range, a division by zero. It shows the host that the code is switched off, or else is wrong.
-/// What it gives may keep a loop or a recursion from ending, so the host may then leave that.
+/// Undefined behaviour on open values in switched-off code: an overflow, a read out of range, a
+/// division by zero. The host can then tell that the code is switched off, or else is faulty. The
+/// result may keep a loop or a recursion from ending, so the host may leave that early.
 ///
 /// This finds where that can happen. Other code is emitted without any watch.
-class Mishaps {
+class UndefinedBehaviour {
  public:
-  explicit Mishaps(const Secrecy& secrecy);
+  explicit UndefinedBehaviour(const Secrecy& secrecy);
 
   /// Whether an instance has, or calls, any of the following.
   bool concerns(const Instance& instance) const { return instances_.contains(&instance); }

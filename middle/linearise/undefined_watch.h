@@ -6,11 +6,11 @@
 
 namespace secc::middle {
 
-/// Keeps `Emission::mayBeLive` in the instances that `Mishaps` concerns, and acts on it. The bit
-/// travels along edges as a predicate does, but is open.
-class MishapWatch {
+/// Keeps `Emission::mayBeLive` in the instances that `UndefinedBehaviour` concerns, and acts on it.
+/// The bit travels along edges as a predicate does, but is open.
+class UndefinedWatch {
  public:
-  explicit MishapWatch(Emission& out);
+  explicit UndefinedWatch(Emission& out);
 
   void enter(BlockId block);
   void passTo(BlockId target, bool isFromLatch);

@@ -1,8 +1,8 @@
-#include "middle/linearise/mishap_watch.h"
+#include "middle/linearise/undefined_watch.h"
 
 #include <llvm/IR/Module.h>
 
-#include "middle/linearise/mishaps.h"
+#include "middle/linearise/undefined_behaviour.h"
 #include "middle/marks.h"
 
 namespace secc::middle {
@@ -19,19 +19,19 @@ constexpr const char* kRunawayMessage =
 
 using llvm::Value;
 
-MishapWatch::MishapWatch(Emission& out)
-    : out_(out), isActive_(out.module.mishaps.concerns(out.instance)) {
+UndefinedWatch::UndefinedWatch(Emission& out)
+    : out_(out), isActive_(out.module.undefined.concerns(out.instance)) {
   out.mayBeLive = out.builder.getTrue();
   if (isActive_ && out.instance.isPredicated) receive();
 }
 
-void MishapWatch::enter(BlockId block) {
+void UndefinedWatch::enter(BlockId block) {
   if (!isActive_ || block == 0) return;
   const bool isLive = !out_.instance.isPredicated && !out_.instance.blocks[block].control;
   out_.mayBeLive = isLive ? out_.builder.getTrue() : out_.read(arrivals_.lookup(block));
 }
 
-void MishapWatch::passTo(BlockId target, bool isFromLatch) {
+void UndefinedWatch::passTo(BlockId target, bool isFromLatch) {
   if (!isActive_) return;
   llvm::IRBuilder<>& builder = out_.builder;
   llvm::AllocaInst* arrival = slotAt(arrivals_, target, builder.getInt1Ty());
@@ -44,13 +44,13 @@ void MishapWatch::passTo(BlockId target, bool isFromLatch) {
   }
 }
 
-void MishapWatch::notice(const llvm::Instruction& operation) {
-  if (!isActive_ || !out_.module.mishaps.isWatched(out_.instance, operation)) return;
+void UndefinedWatch::notice(const llvm::Instruction& operation) {
+  if (!isActive_ || !out_.module.undefined.isWatched(out_.instance, operation)) return;
   out_.mayBeLive =
       out_.builder.CreateAnd(out_.builder.CreateNot(goesWrong(operation)), out_.mayBeLive);
 }
 
-Value* MishapWatch::goesWrong(const llvm::Instruction& operation) {
+Value* UndefinedWatch::goesWrong(const llvm::Instruction& operation) {
   llvm::IRBuilder<>& builder = out_.builder;
   const auto operand = [&](unsigned number) { return out_.valueOf(operation.getOperand(number)); };
   if (!operation.isBinaryOp()) return builder.CreateICmpUGE(operand(1), operand(2));
@@ -72,8 +72,8 @@ Value* MishapWatch::goesWrong(const llvm::Instruction& operation) {
   return builder.CreateOr(isBelow, builder.CreateICmpSGE(exact, builder.getInt(limit)));
 }
 
-void MishapWatch::beforeBranch(BlockId block, const std::array<llvm::BasicBlock*, 2>& edges) {
-  const std::optional<unsigned> side = out_.module.mishaps.wayOut(out_.instance, block);
+void UndefinedWatch::beforeBranch(BlockId block, const std::array<llvm::BasicBlock*, 2>& edges) {
+  const std::optional<unsigned> side = out_.module.undefined.wayOut(out_.instance, block);
   if (!side) return;
   llvm::IRBuilder<>& builder = out_.builder;
   llvm::BasicBlock* late = out_.newBlock();
@@ -92,12 +92,12 @@ void MishapWatch::beforeBranch(BlockId block, const std::array<llvm::BasicBlock*
   out_.start(test);
 }
 
-Parts MishapWatch::aroundCall(const llvm::CallInst& call, llvm::function_ref<Parts()> emitCall) {
+Parts UndefinedWatch::aroundCall(const llvm::CallInst& call, llvm::function_ref<Parts()> emitCall) {
   const Instance& callee = *out_.instance[call].callee;
-  if (!isActive_ || !callee.isPredicated || !out_.module.mishaps.concerns(callee))
+  if (!isActive_ || !callee.isPredicated || !out_.module.undefined.concerns(callee))
     return emitCall();
   send();
-  const bool mayLeaveOut = out_.module.mishaps.mayRecurseForEver(out_.instance) &&
+  const bool mayLeaveOut = out_.module.undefined.mayRecurseForEver(out_.instance) &&
                            callee.procedure.cycle == out_.instance.procedure.cycle;
   Parts result;
   if (mayLeaveOut) {
@@ -121,39 +121,39 @@ Parts MishapWatch::aroundCall(const llvm::CallInst& call, llvm::function_ref<Par
   return result;
 }
 
-void MishapWatch::beforeReturn() {
+void UndefinedWatch::beforeReturn() {
   if (isActive_ && out_.instance.isPredicated) send();
 }
 
-llvm::AllocaInst* MishapWatch::slotAt(llvm::DenseMap<BlockId, llvm::AllocaInst*>& slots,
-                                      BlockId block, llvm::Type* type) {
+llvm::AllocaInst* UndefinedWatch::slotAt(llvm::DenseMap<BlockId, llvm::AllocaInst*>& slots,
+                                         BlockId block, llvm::Type* type) {
   llvm::AllocaInst*& slot = slots[block];
   if (slot == nullptr) slot = out_.newSlot(type);
   return slot;
 }
 
-Value* MishapWatch::sharedCell() {
+Value* UndefinedWatch::sharedCell() {
   constexpr llvm::StringLiteral kName = "secc.may_be_live";
   llvm::Module& module = *out_.target.function->getParent();
   if (llvm::GlobalVariable* known = module.getNamedGlobal(kName)) return known;
   auto* type = llvm::ArrayType::get(out_.builder.getInt64Ty(), 1);
   auto* cell = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
                                         llvm::Constant::getNullValue(type), kName);
-  setRegions(*cell, {out_.module.mishapRegion});
+  setRegions(*cell, {out_.module.mayBeLiveRegion});
   return cell;
 }
 
-void MishapWatch::send() {
-  setRegion(*out_.builder.CreateStore(out_.mayBeLive, sharedCell()), out_.module.mishapRegion);
+void UndefinedWatch::send() {
+  setRegion(*out_.builder.CreateStore(out_.mayBeLive, sharedCell()), out_.module.mayBeLiveRegion);
 }
 
-void MishapWatch::receive() {
+void UndefinedWatch::receive() {
   llvm::LoadInst* bit = out_.builder.CreateLoad(out_.builder.getInt1Ty(), sharedCell());
-  setRegion(*bit, out_.module.mishapRegion);
+  setRegion(*bit, out_.module.mayBeLiveRegion);
   out_.mayBeLive = bit;
 }
 
-void MishapWatch::faultIfLive() {
+void UndefinedWatch::faultIfLive() {
   std::vector<FaultSite>& sites = out_.module.manifest.faults;
   llvm::CallInst* fault = ir::emit(out_.builder, ir::Intrinsic::PrivateFault, nullptr,
                                    {out_.predicate, out_.builder.getInt32(sites.size())});

@@ -6,18 +6,18 @@
 
 namespace secc::middle {
 
-/// A linear form: a constant plus a sum of multiples of atoms, which a `Circuit` numbers.
+/// An affine expression: a constant plus a sum of multiples of atoms, which a `Circuit` numbers.
 /// Equal sums are equal forms, whatever the order in which they were built.
-class LinearForm {
+class AffineExpr {
  public:
   using Term = WeightedSum::Term;
 
-  LinearForm() = default;
-  LinearForm(int constant)  // NOLINT(google-explicit-constructor)
-      : LinearForm(mpz_class(constant)) {}
-  explicit LinearForm(mpz_class constant) : sum_{std::move(constant), {}}, parts_(sum_) {}
+  AffineExpr() = default;
+  AffineExpr(int constant)  // NOLINT(google-explicit-constructor)
+      : AffineExpr(mpz_class(constant)) {}
+  explicit AffineExpr(mpz_class constant) : sum_{std::move(constant), {}}, parts_(sum_) {}
   /// One atom, for which `node` stands among the parts.
-  static LinearForm ofAtom(unsigned atom, unsigned node);
+  static AffineExpr ofAtom(unsigned atom, unsigned node);
 
   const mpz_class& constant() const { return sum_.constant; }
   const std::vector<Term>& terms() const { return sum_.terms; }  ///< Oldest atom first.
@@ -34,20 +34,20 @@ class LinearForm {
   bool leadsNegative() const { return !isConstant() && terms().back().factor < 0; }
 
   /// Adds `factor` times `other`.
-  LinearForm& add(const LinearForm& other, const mpz_class& factor);
-  LinearForm times(const mpz_class& factor) const {
-    return std::move(LinearForm().add(*this, factor));
+  AffineExpr& add(const AffineExpr& other, const mpz_class& factor);
+  AffineExpr times(const mpz_class& factor) const {
+    return std::move(AffineExpr().add(*this, factor));
   }
 
-  friend LinearForm operator+(LinearForm left, const LinearForm& right) {
+  friend AffineExpr operator+(AffineExpr left, const AffineExpr& right) {
     return std::move(left.add(right, 1));
   }
-  friend LinearForm operator-(LinearForm left, const LinearForm& right) {
+  friend AffineExpr operator-(AffineExpr left, const AffineExpr& right) {
     return std::move(left.add(right, -1));
   }
-  LinearForm operator-() const { return times(-1); }
+  AffineExpr operator-() const { return times(-1); }
 
-  bool operator==(const LinearForm& other) const { return sum_ == other.sum_; }
+  bool operator==(const AffineExpr& other) const { return sum_ == other.sum_; }
   size_t hash() const;
 
  private:

@@ -2,7 +2,7 @@
 
 #include "middle/analysis/carriers.h"
 #include "middle/marks.h"
-#include "middle/reductions/pass_model.h"
+#include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"
 #include "middle/specialise/addresses.h"
 #include "support/ir/intrinsics.h"
@@ -14,13 +14,13 @@ using llvm::Instruction;
 using llvm::PHINode;
 using llvm::Value;
 using Node = Diagrams::Node;
-using Writer = PassModel::Writer;
+using Writer = IterationModel::Writer;
 
 /// A flag that *waits* in one state until the first *hit*, and then stays in the other.
-class Latch {
+class StickyFlag {
  public:
   /// `followers` are the carried values that depend on the flag, the flag included.
-  Latch(const Site& site, PHINode& flag, llvm::ArrayRef<PHINode*> followers)
+  StickyFlag(const Site& site, PHINode& flag, llvm::ArrayRef<PHINode*> followers)
       : facts_(site.facts),
         flag_(flag),
         followers_(followers),
@@ -62,7 +62,7 @@ class Latch {
     Value* initial = facts_.initialOf(flag_);
     waitsAtFirst_ = waitsWhileSet_ ? initial : before.builder.CreateNot(initial);
     Value* start = before.builder.getInt64(0);
-    // A loop around this one may have the same latch, and must be able to see that.
+    // A loop around this one may have the same sticky flag, and must be able to see that.
     if (loop.isOutermost()) {
       start = before.count(before.builder.CreateNot(waitsAtFirst_), type);
       waitsAtFirst_ = before.builder.getTrue();
@@ -100,7 +100,7 @@ class Latch {
     Node guard = Diagrams::kTrue;  ///< A part of the condition that is steady.
   };
 
-  /// Whether a pass tests what the last one stored under the flag, as an insertion sort does.
+  /// Whether an iteration tests what the last one stored under the flag, as an insertion sort does.
   bool waitsThroughMemory(const ValueSet& later) {
     llvm::SetVector<Value*> tested;
     for (const Diagrams::Atom atom : model_.atomsOf(hit_)) tested.insert(model_.valueOf(atom));
@@ -171,7 +171,7 @@ class Latch {
     return writer.builder.CreateICmpSGT(holds, hits_);
   }
 
-  /// The one change finds the value as it was at first, so it need not wait for it.
+  /// The value changes at most once, from its initial value, so the update is a sum.
   void sumUp(const FirstMatch& match, llvm::IRBuilder<>& top, Writer& end) {
     llvm::Loop& loop = facts_.loop;
     Value* changes = isFirst(end, match.condition);
@@ -192,7 +192,7 @@ class Latch {
       return;
     }
 
-    // What a loop around this one carries comes in last.
+    // Apply the outer loop's carried value last, so that it stays a reduction of that loop.
     ValueMap none;
     value = facts_.isInvariant(value) ? facts_.recompute(value, top, none)
                                       : once(value, llvm::Constant::getNullValue(value->getType()));
@@ -207,7 +207,7 @@ class Latch {
   const LoopFacts& facts_;
   PHINode& flag_;
   llvm::ArrayRef<PHINode*> followers_;
-  PassModel model_;
+  IterationModel model_;
   bool waitsWhileSet_ = false;
   Node flips_ = 0;
   Node hit_ = 0;
@@ -223,7 +223,7 @@ class Latch {
 
 }  // namespace
 
-bool countLatch(const Site& site) {
+bool countStickyFlag(const Site& site) {
   // A flag in a loop's condition comes after the predicate that it ends, and is better taken first.
   for (PHINode* flag : llvm::reverse(site.carried)) {
     if (!flag->getType()->isIntegerTy(1) || site.facts.isSum(*flag)) continue;
@@ -236,9 +236,9 @@ bool countLatch(const Site& site) {
         followers.push_back(&phi);
       }
     }
-    Latch latch(site, *flag, followers);
-    if (!latch.recognise()) continue;
-    latch.rewrite();
+    StickyFlag sticky(site, *flag, followers);
+    if (!sticky.recognise()) continue;
+    sticky.rewrite();
     return true;
   }
   return false;

@@ -1,4 +1,4 @@
-#include "middle/linearise/mishaps.h"
+#include "middle/linearise/undefined_behaviour.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
@@ -185,7 +185,7 @@ std::vector<Tests> testsInSwitchedOffCode(const Secrecy& secrecy) {
 
 }  // namespace
 
-Mishaps::Mishaps(const Secrecy& secrecy) {
+UndefinedBehaviour::UndefinedBehaviour(const Secrecy& secrecy) {
   const std::vector<Tests> all = testsInSwitchedOffCode(secrecy);
   if (all.empty()) return;
   Flows flows(secrecy);
@@ -217,7 +217,7 @@ Mishaps::Mishaps(const Secrecy& secrecy) {
   }
 }
 
-std::optional<unsigned> Mishaps::wayOut(const Instance& instance, BlockId block) const {
+std::optional<unsigned> UndefinedBehaviour::wayOut(const Instance& instance, BlockId block) const {
   const auto found = waysOut_.find({&instance, block});
   return found != waysOut_.end() ? std::optional(found->second) : std::nullopt;
 }

@@ -1,15 +1,15 @@
-#include "middle/lower/linear_form.h"
+#include "middle/lower/affine_expr.h"
 
 namespace secc::middle {
 
-LinearForm LinearForm::ofAtom(unsigned atom, unsigned node) {
-  LinearForm form;
+AffineExpr AffineExpr::ofAtom(unsigned atom, unsigned node) {
+  AffineExpr form;
   form.sum_ = WeightedSum::of(atom);
   form.parts_ = WeightedSum::of(node);
   return form;
 }
 
-LinearForm& LinearForm::add(const LinearForm& other, const mpz_class& factor) {
+AffineExpr& AffineExpr::add(const AffineExpr& other, const mpz_class& factor) {
   if (factor == 0) return *this;
   sum_.add(other.sum_, factor);
   if (isConstant()) {
@@ -20,7 +20,7 @@ LinearForm& LinearForm::add(const LinearForm& other, const mpz_class& factor) {
   return *this;
 }
 
-size_t LinearForm::hash() const {
+size_t AffineExpr::hash() const {
   constexpr size_t kMixer = 0x9e3779b97f4a7c15;
   constexpr unsigned long kPrime = 0xffffffffffffffc5;
   size_t hash = mpz_fdiv_ui(constant().get_mpz_t(), kPrime);

@@ -11,10 +11,11 @@ namespace secc::middle {
 
 /// Decides the premises. Switched-off code is only code that runs on other values, so a private
 /// value leaves its range only downstream of what C leaves undefined: a signed overflow, a division
-/// by zero or a shift that is too long. Every premise holds until there is a reason to doubt it.
-class Doubts {
+/// by zero or a shift that is too long. Every premise is assumed until such an operation can reach
+/// it.
+class Assumptions {
  public:
-  Doubts(const llvm::Module& module, const Analyses& analyses, const ValueRanges& openRanges);
+  Assumptions(const llvm::Module& module, const Analyses& analyses, const ValueRanges& openRanges);
 
   // What only the lowering knows.
 
@@ -28,13 +29,13 @@ class Doubts {
   /// `value` was reduced or folded, which gives another number if it is out of range.
   void noteConverted(const llvm::Value* value) { converted_.insert(value); }
 
-  /// Draws the conclusions, once the lowering is done.
+  /// Drops the assumptions that these notes refute, once the lowering is done.
   void start();
 
-  /// Each gives true if that is news.
-  bool doubtRange(const llvm::Value* value);
-  bool doubtTests(const llvm::Value* value);
-  void doubtAll() { doubtsAll_ = true; }
+  /// Each gives true if the assumption had held until now.
+  bool dropRange(const llvm::Value* value);
+  bool dropTests(const llvm::Value* value);
+  void dropAll() { hasDroppedAll_ = true; }
 
   bool holds(const Premise& premise) const;
 
@@ -46,7 +47,7 @@ class Doubts {
   bool mayBeUndefined(const llvm::Instruction& operation) const;
   bool trustsTooMuch(const llvm::Value* arm, const llvm::User& test, unsigned depth) const;
   const llvm::Value* receiverOf(const llvm::Use& use) const;
-  void doubtSameNumber(const llvm::Value* value);
+  void dropSameNumber(const llvm::Value* value);
 
   const Analyses& analyses_;
   const ValueRanges& openRanges_;
@@ -61,7 +62,7 @@ class Doubts {
   Values inexact_;     ///< Nodes.
   Values outOfRange_;  ///< Nodes.
   Values drifting_;
-  bool doubtsAll_ = false;
+  bool hasDroppedAll_ = false;
 };
 
 }  // namespace secc::middle

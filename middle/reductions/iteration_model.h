@@ -9,10 +9,10 @@
 
 namespace secc::middle {
 
-/// One pass of a loop, as decision diagrams. The *state* is some of the loop's `phi` nodes. All
-/// that chooses by the state is looked into, so `if`, `?:`, `continue` and predicates come out
+/// One iteration of a loop, as decision diagrams. The *state* is some of the loop's `phi` nodes.
+/// All that chooses by the state is looked into, so `if`, `?:`, `continue` and predicates come out
 /// alike. What does not depend on the state stays whole, as an atom or a leaf.
-class PassModel : public Diagrams {
+class IterationModel : public Diagrams {
  public:
   /// A value that depends on the state, compared with one that does not.
   struct Comparison {
@@ -24,11 +24,12 @@ class PassModel : public Diagrams {
   };
 
   /// `open` has the instructions and arguments that are known to be open.
-  PassModel(const LoopFacts& facts, llvm::ArrayRef<llvm::PHINode*> state, const ValueSet& open);
+  IterationModel(const LoopFacts& facts, llvm::ArrayRef<llvm::PHINode*> state,
+                 const ValueSet& open);
 
   Node of(llvm::Value* value) { return of(value, 0); }
   Node nextOf(const llvm::PHINode& phi) { return of(facts.nextOf(phi)); }
-  /// When a pass gives `phi` some other value than the one that it had.
+  /// When an iteration gives `phi` some other value than the one that it had.
   Node changes(llvm::PHINode& phi);
 
   llvm::Value* valueOf(Atom atom) const { return atomValues_.lookup(atom); }
@@ -42,10 +43,11 @@ class PassModel : public Diagrams {
   class Writer {
    public:
     /// `values` stand in for some of the state.
-    Writer(PassModel& model, llvm::Instruction& before, ValueMap values = ValueMap());
+    Writer(IterationModel& model, llvm::Instruction& before, ValueMap values = ValueMap());
 
     llvm::Value* write(Node node);
-    /// The value that `value` had in this pass. It may be anything if the pass did not compute it.
+    /// The value that `value` had in this iteration. It may be anything if the iteration did not
+    /// compute it.
     llvm::Value* write(llvm::Value* value);
     /// A condition as a number, which is 0 or 1 even in switched-off code.
     llvm::Value* count(llvm::Value* condition, llvm::Type* type);
@@ -56,7 +58,7 @@ class PassModel : public Diagrams {
     llvm::Value* carriedHere(llvm::Instruction& value);
     llvm::Value* chosen(llvm::PHINode& join);
 
-    PassModel& model_;
+    IterationModel& model_;
     ValueMap values_;
     llvm::DenseMap<Node, llvm::Value*> nodes_;
   };

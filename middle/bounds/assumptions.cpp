@@ -1,4 +1,4 @@
-#include "middle/bounds/doubts.h"
+#include "middle/bounds/assumptions.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -14,7 +14,8 @@ using llvm::ConstantRange;
 using llvm::Instruction;
 using llvm::Value;
 
-Doubts::Doubts(const llvm::Module& module, const Analyses& analyses, const ValueRanges& openRanges)
+Assumptions::Assumptions(const llvm::Module& module, const Analyses& analyses,
+                         const ValueRanges& openRanges)
     : analyses_(analyses), openRanges_(openRanges) {
   const auto addReader = [&](const Value& value) {
     if (analyses.privateValues.contains(&value))
@@ -43,17 +44,17 @@ Doubts::Doubts(const llvm::Module& module, const Analyses& analyses, const Value
   }
 }
 
-const Value* Doubts::receiverOf(const llvm::Use& use) const {
+const Value* Assumptions::receiverOf(const llvm::Use& use) const {
   const Value* carrier = analyses_.carriers.writtenBy(use);
   return carrier != nullptr ? carrier : use.getUser();
 }
 
-bool Doubts::isNarrowedChoice(const Instruction& operation) const {
+bool Assumptions::isNarrowedChoice(const Instruction& operation) const {
   return isChoice(&operation) &&
          (analyses_.ranges.narrows(operation, true) || analyses_.ranges.narrows(operation, false));
 }
 
-void Doubts::inspect(const Instruction& operation) {
+void Assumptions::inspect(const Instruction& operation) {
   const ValueRanges& ranges = analyses_.ranges;
   if (isNarrowedChoice(operation)) narrowedChoices_.push_back(&operation);
   if (mayBeUndefined(operation)) suspects_.push_back(&operation);
@@ -78,7 +79,7 @@ void Doubts::inspect(const Instruction& operation) {
   }
 }
 
-bool Doubts::mayBeUndefined(const Instruction& operation) const {
+bool Assumptions::mayBeUndefined(const Instruction& operation) const {
   if (!operation.isShift() && !operation.isIntDivRem()) return false;
   const unsigned width = widthOf(&operation);
   const Value* right = operation.getOperand(1);
@@ -91,11 +92,11 @@ bool Doubts::mayBeUndefined(const Instruction& operation) const {
          analyses_.ranges.of(operation.getOperand(0)).contains(APInt::getSignedMinValue(width));
 }
 
-bool Doubts::leaveToBounds(const Value* operation, bool isSigned) {
+bool Assumptions::leaveToBounds(const Value* operation, bool isSigned) {
   return mayOverflow_.erase({operation, isSigned});
 }
 
-void Doubts::excuseOverflow(const Value* product) {
+void Assumptions::excuseOverflow(const Value* product) {
   // Whatever those bits are, some member of the range has them.
   const unsigned demand = analyses_.bitUse.demandOf(product);
   if (analyses_.ranges.of(product).truncate(demand).isFullSet() &&
@@ -105,7 +106,7 @@ void Doubts::excuseOverflow(const Value* product) {
 }
 
 /// Whether the range of `arm`, as `test` narrows it, may rest on an `nsw` that nothing checks.
-bool Doubts::trustsTooMuch(const Value* arm, const llvm::User& test, unsigned depth) const {
+bool Assumptions::trustsTooMuch(const Value* arm, const llvm::User& test, unsigned depth) const {
   if (excused_.contains(arm)) return true;
   if (depth == ValueRanges::kDeepestRefinement || llvm::is_contained(test.operand_values(), arm) ||
       !llvm::isa<llvm::BinaryOperator, llvm::CastInst>(arm)) {
@@ -117,32 +118,32 @@ bool Doubts::trustsTooMuch(const Value* arm, const llvm::User& test, unsigned de
   });
 }
 
-void Doubts::start() {
-  for (const auto& [operation, isSigned] : mayOverflow_) doubtRange(operation);
-  for (const Value* suspect : suspects_) doubtRange(suspect);
+void Assumptions::start() {
+  for (const auto& [operation, isSigned] : mayOverflow_) dropRange(operation);
+  for (const Value* suspect : suspects_) dropRange(suspect);
   for (const Instruction* choice : narrowedChoices_) {
     const auto& test = *llvm::cast<llvm::User>(choice->getOperand(0));
     for (const bool side : {true, false}) {
       if (analyses_.ranges.narrows(*choice, side) &&
           trustsTooMuch(choice->getOperand(side ? 1 : 2), test, 0)) {
-        doubtRange(choice);
+        dropRange(choice);
       }
     }
   }
 }
 
-bool Doubts::doubtRange(const Value* value) {
+bool Assumptions::dropRange(const Value* value) {
   std::vector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
-  const bool isNews = !outOfRange_.contains(pending.front());
+  const bool wasAssumed = !outOfRange_.contains(pending.front());
   while (!pending.empty()) {
     const Value* node = pending.back();
     pending.pop_back();
     if (!outOfRange_.insert(node).second) continue;
     for (const Value* reader : readers_.lookup(node)) {
-      if (converted_.contains(reader)) doubtSameNumber(reader);
+      if (converted_.contains(reader)) dropSameNumber(reader);
       for (const llvm::Use& use : reader->uses()) {
         const llvm::User* user = use.getUser();
-        if (isChoice(user) && use.getOperandNo() == 0) doubtSameNumber(user);
+        if (isChoice(user) && use.getOperandNo() == 0) dropSameNumber(user);
         if (!alwaysBits_.contains(user)) {
           pending.push_back(receiverOf(use));
           continue;
@@ -154,26 +155,26 @@ bool Doubts::doubtRange(const Value* value) {
       }
     }
   }
-  return isNews;
+  return wasAssumed;
 }
 
-bool Doubts::doubtTests(const Value* value) {
+bool Assumptions::dropTests(const Value* value) {
   std::vector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
-  const bool isNews = !inexact_.contains(pending.front());
+  const bool wasAssumed = !inexact_.contains(pending.front());
   while (!pending.empty()) {
     const Value* node = pending.back();
     pending.pop_back();
     if (!inexact_.insert(node).second) continue;
-    doubtRange(node);
+    dropRange(node);
     for (const Value* reader : readers_.lookup(node)) {
       for (const llvm::Use& use : reader->uses()) pending.push_back(receiverOf(use));
     }
   }
-  return isNews;
+  return wasAssumed;
 }
 
-/// Old and known come to an `Update` through choices and `phi` nodes alone.
-void Doubts::doubtSameNumber(const Value* value) {
+/// The `old` and `known` operands of an `Update` come only through choices and `phi` nodes.
+void Assumptions::dropSameNumber(const Value* value) {
   for (std::vector<const Value*> pending = {value}; !pending.empty();) {
     const Value* next = pending.back();
     pending.pop_back();
@@ -184,9 +185,9 @@ void Doubts::doubtSameNumber(const Value* value) {
   }
 }
 
-bool Doubts::holds(const Premise& premise) const {
+bool Assumptions::holds(const Premise& premise) const {
   if (premise.kind == Premise::Nothing) return true;
-  if (doubtsAll_) return false;
+  if (hasDroppedAll_) return false;
   const Value* node = analyses_.carriers.nodeOf(premise.subject);
   if (premise.kind == Premise::ExactTests) return !inexact_.contains(node);
   if (!outOfRange_.contains(node)) return true;
