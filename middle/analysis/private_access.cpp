@@ -12,11 +12,20 @@ using llvm::Value;
 
 namespace {
 
-/// Loop-closed form passes a value out of its loop through a `phi`.
-Value* stripLoopExits(Value* value) {
-  const auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
-  Value* only = phi != nullptr ? phi->hasConstantValue() : nullptr;
-  return only != nullptr ? stripLoopExits(only) : value;
+bool isDiversion(const Value* address) {
+  const auto* choice = llvm::dyn_cast<llvm::SelectInst>(address);
+  return choice != nullptr && isScratchCell(*choice->getTrueValue());
+}
+
+/// Loop-closed form hands a private address out of its loop through a `phi`; no other `phi` takes
+/// one. Those others must stay, since the specialiser asks while they still lack their back edges.
+Value* stripLoopExits(Value* address) {
+  Value* source = address;
+  while (const auto* phi = llvm::dyn_cast_or_null<llvm::PHINode>(source))
+    source = phi->hasConstantValue();
+  const bool isPart = source != nullptr &&
+                      (isDiversion(source) || ir::intrinsicOf(source) == ir::Intrinsic::Subscript);
+  return isPart ? source : address;
 }
 
 }  // namespace
@@ -25,9 +34,10 @@ std::optional<PrivateAccess> PrivateAccess::at(Value* address) {
   PrivateAccess access;
   address = stripLoopExits(address);
   const auto operand = [&](unsigned index) {
-    return stripLoopExits(llvm::cast<Instruction>(address)->getOperand(index));
+    Value* value = llvm::cast<Instruction>(address)->getOperand(index);
+    return value->getType()->isPointerTy() ? stripLoopExits(value) : value;
   };
-  if (llvm::isa<llvm::SelectInst>(address) && isScratchCell(*operand(1))) {
+  if (isDiversion(address)) {
     access.diversion = llvm::cast<llvm::SelectInst>(address);
     address = operand(2);
   }

@@ -110,6 +110,11 @@ void expandWrites(llvm::Module& module) {
 }
 
 void expandReads(llvm::Module& module) {
+  const auto isLookUp = [](const llvm::Function& function) {
+    return ir::intrinsicOf(&function) == ir::Intrinsic::Subscript ||
+           ir::intrinsicOf(&function) == ir::Intrinsic::Pick;
+  };
+  if (llvm::none_of(module, isLookUp)) return;
   for (llvm::Function& function : module) llvm::for_each(function, expandPicks);
   expandLoads(module, 0);
   removeDeadCode(module);  // The lowering knows no `Subscript`, not even a dead one.
