@@ -5,32 +5,27 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import cluster, earlier_release, outsourcing, peers, scaling, suite
-from benchmarks.catalogue import BATCHES, BENCHMARKS
+from benchmarks import cluster, outsourcing, peers, scaling, suite
+from benchmarks.catalogue import BENCHMARKS, LARGE
 from benchmarks.headlines import headlines
 from benchmarks.reference import Reference
 from benchmarks.report import MissingPeerError, Setting, hardware, read_section, replace_section
 from tests.harness import ROOT
 from tests.harness.process import CheckError
-from tests.harness.secc import Secc, argument_parser
+from tests.harness.secc import argument_parser
 
 PAGE = ROOT / "docs/benchmarks.md"
 DOCUMENTED_BITS = 2048
 LEVELS = ["2", "3"]
 SECTIONS: dict[str, Callable[[Setting], str]] = {
+    "peers": peers.peers,
     "programs": suite.programs,
-    "release": earlier_release.release,
-    "batches": earlier_release.batches,
-    "avx512": earlier_release.with_avx512,
-    "tno": peers.tno,
-    "mcl": peers.mcl,
     "reference": suite.reference,
     "ceal": suite.ceal,
     "machine": suite.machine,
     "oracle": outsourcing.oracle,
     "cluster": cluster.cluster,
-    "tfhe": peers.tfhe,
-    "tally": scaling.tally,
+    "input": scaling.data,
     "editor": scaling.edits,
     "source": scaling.source,
 }
@@ -49,20 +44,18 @@ def parse_options() -> argparse.Namespace:
     add("--bits", type=int, default=DOCUMENTED_BITS, help="the key size (default: %(default)s)")
     add("--levels", nargs="+", choices=["0", "2", "3"], default=LEVELS, help="of optimisation")
     add("--g", choices=["oracle", "embedded"], default="oracle", help="the G for `programs`")
-    names = sorted({each.program for each in BENCHMARKS} | {each.source.stem for each in BATCHES})
+    names = sorted({each.program for each in BENCHMARKS} | {each.stem for each in LARGE.iterdir()})
     add = parser.add_mutually_exclusive_group().add_argument
     add("--only", nargs="+", choices=names, default=[], metavar="NAME", help="such as speck32")
     add("--update-docs", action="store_true", help="write the figures into the docs and the README")
     add = parser.add_argument_group("peers").add_argument
-    add("--release", type=existing, metavar="SECC", help="the `secc` of an earlier release")
-    add("--tno", type=existing, metavar="PROGRAM", help="prints TNO's time as JSON")
-    add("--mcl", type=existing, metavar="PROGRAM", help="prints mcl's figures as JSON")
+    add("--emp", type=existing, metavar="PROGRAM", help="runs a job on EMP-toolkit")
+    add("--spu", type=existing, metavar="PROGRAM", help="runs a job on SPU")
     add("--reference", type=existing, metavar="CEAL", help="the reference `ceal` program")
     add("--reference-libraries", type=existing, metavar="FOLDER", help="where its secure.lib is")
     add("--terminator", type=existing, metavar="FOLDER", help="a checkout of the TERMinator suite")
     add("--reference-limit", type=float, default=600, metavar="SECONDS", help="project longer runs")
     add("--reference-times", type=Path, metavar="FILE", help="keep and reuse its times here")
-    add("--tfhe", type=existing, metavar="PROGRAM", help="prints TFHE-rs's times as JSON")
     options = parser.parse_args()
     if options.sections == ["all"]:
         options.sections = list(SECTIONS)
@@ -82,14 +75,11 @@ def setting_from(options: argparse.Namespace) -> Setting:
         g_mode=options.g,
         levels=[f"-O{level}" for level in options.levels],
         only=options.only,
-        release=Secc(options.release) if options.release else None,
+        peers={name: path for name, path in [("EMP", options.emp), ("SPU", options.spu)] if path},
         chart=chart_folder / "benchmarks.svg",
         reference=Reference(*peer) if all(peer) else None,
         reference_limit=options.reference_limit,
         reference_times=options.reference_times,
-        tfhe=options.tfhe,
-        tno=options.tno,
-        mcl=options.mcl,
     )
 
 

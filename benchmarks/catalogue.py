@@ -11,6 +11,7 @@ from tests.harness.inputs import Inputs, IntegerType, Value, read_inputs
 from tests.harness.process import Argument
 
 PROGRAMS = Path(__file__).parent / "programs"
+LARGE = PROGRAMS / "large"
 README_RETRIEVAL = ROOT / "docs/examples/retrieval.sc"
 README_PAIRS = 1000
 
@@ -26,7 +27,6 @@ class Job:
     source: Path
     inputs: Inputs
     flags: Sequence[str] = ()
-    only_level: str | None = None  # if any other would take many minutes
 
 
 @dataclass(frozen=True)
@@ -209,38 +209,14 @@ BENCHMARKS = [
     *_CHEAPER_RETRIEVALS,
 ]
 
-# The ciphers and the array kernels, whose speed-ups are summed up in one mean.
-_KERNEL_NAMES = "speck32 simon32 insertion-sort set-intersection deduplication matrix-product"
-KERNELS = [each for each in TERMINATOR if each.program in _KERNEL_NAMES.split()]
 
-
-def batch(operation: str, count: int, title: str = "") -> Job:
-    """`count` independent operations on random 16-bit values."""
-    rng, word = Random(0), IntegerType(16, signed=operation == "inner-product")
-    lengths = {"a": count, "b": count}
-    if operation == "retrieval":
-        lengths = {"keys": 16, "values": 16, "queries": count}
-    inputs: Inputs = {
-        name: [rng.randint(word.lowest, word.highest) for _ in range(length)]
-        for name, length in lengths.items()
-    }
-    return Job(title, PROGRAMS / f"batch-{operation}.sc", inputs)
-
-
-def _samples(count: int) -> Inputs:
+def pairs(first: int, second: int) -> Inputs:
+    """Two arrays of uniform 16-bit values, of these lengths."""
     rng = Random(0)
-    return {"x": [rng.randint(-4000, 3000) for _ in range(count)]}
-
-
-COMPARISONS = 4000
-COUNTED_COMPARISONS = batch("count", COMPARISONS, f"{COMPARISONS:,} comparisons, counted")
-LONG_INNER_PRODUCT = batch("inner-product", 1000, "Inner product of 1,000")
-BATCHES = [
-    COUNTED_COMPARISONS,
-    batch("compare", COMPARISONS, f"{COMPARISONS:,} comparisons, each printed"),
-    batch("multiply", 1000, "1,000 products, each printed"),
-    Job("Variance of 3,000", PROGRAMS / "variance.sc", _samples(3000), only_level="-O3"),
-]
+    return {
+        name: [rng.randint(_INT16.lowest, _INT16.highest) for _ in range(length)]
+        for name, length in {"a": first, "b": second}.items()
+    }
 
 
 def large_jobs() -> list[Job]:
@@ -257,18 +233,18 @@ def large_jobs() -> list[Job]:
     others: list[Value] = [rng.randint(_INT16.lowest + 1, _INT16.highest) for _ in range(100_000)]
     others[rng.randrange(len(others))] = _INT16.lowest
     jobs: dict[str, tuple[str, Inputs]] = {
-        "comparisons": ("100,000 comparisons", {"a": row(100_000), "b": row(100_000)}),
+        "comparisons": ("100,000 comparisons", pairs(100_000, 100_000)),
         "retrieval": (
             "Retrieval from 100,000 pairs",
             {"keys": others, "values": row(100_000), "query": _INT16.lowest},
         ),
         "sort": ("Sorting 1,024", {"a": row(1024)}),
         "matrix": ("64 by 64 matrix product", {"a": rows(64, 64), "b": rows(64, 64)}),
-        "products": ("10,000 products", {"a": row(10_000), "b": row(10_000)}),
+        "products": ("10,000 products", pairs(10_000, 10_000)),
         "minimum": ("Minimum of 100,000", {"a": others}),
         "network": (
             "Neural network, 784-128-10",
             {"x": row(784), "w1": rows(128, 784), "w2": rows(10, 128)},
         ),
     }
-    return [Job(title, PROGRAMS / f"large/{name}.sc", data) for name, (title, data) in jobs.items()]
+    return [Job(title, LARGE / f"{name}.sc", data) for name, (title, data) in jobs.items()]

@@ -3,17 +3,18 @@
 import os
 import shlex
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median
 
-from benchmarks.catalogue import PROGRAMS, Job, batch
+from benchmarks.catalogue import LARGE, PROGRAMS, Job, pairs
 from benchmarks.deployment import Deployment
 from benchmarks.report import MissingPeerError, Setting, duration, ratio, table
 from tests.harness.process import run
 from tests.harness.secc import Stats, scratch_folder
 
 _COMPARISONS = 20_000
-_ROUNDS = 11
+_CELLS = ["--cells", "ciphertexts"]
+_ROUNDS = 5
 _PROJECTED_RANKS = (8, 64)
 _LINK_BYTES_A_SECOND = 10e9 / 8
 
@@ -25,17 +26,16 @@ class _Run:
 
 
 def _jobs() -> list[Job]:
-    pairs = {"a": batch("count", 200).inputs["a"], "b": batch("count", 100).inputs["b"]}
     return [
-        Job("200 values with 100", PROGRAMS / "batch-pairs.sc", pairs),
-        replace(batch("count", _COMPARISONS), title="20,000 separate pairs"),
+        Job("200 values with 100", PROGRAMS / "batch-pairs.sc", pairs(200, 100)),
+        Job("20,000 separate pairs", LARGE / "comparisons.sc", pairs(_COMPARISONS, _COMPARISONS)),
     ]
 
 
 def _run(host: Deployment, cores: list[int], expected: str) -> _Run:
     oracle = shlex.join(map(str, [host.secc.path, "oracle", "--key", host.key]))
     execute = [str(host.secc.path.with_name("secc-mpi")), "exec", "image.sce", "in.enc"]
-    execute += ["--oracle", oracle, "-o", "out.enc", "--stats", "stats.json"]
+    execute += [*_CELLS, "--oracle", oracle, "-o", "out.enc", "--stats", "stats.json"]
     command = ["mpiexec"]
     for core in cores:
         command += ["-n", "1", "taskset", "-c", str(core), *execute, ":"]
@@ -60,6 +60,7 @@ def cluster(setting: Setting) -> str:
         with scratch_folder() as folder:
             host = Deployment.within(folder, "host", setting.secc, setting.bits)
             expected = host.prepare(job.source, job.inputs)
+            host.encrypt(job.inputs, *_CELLS)
             rounds = [[_run(host, cores[:n], expected) for n in (1, 2)] for _ in range(_ROUNDS)]
         one, two = ([each.seconds for each in runs] for runs in zip(*rounds, strict=True))
         gains = [alone / both for alone, both in zip(one, two, strict=True)]

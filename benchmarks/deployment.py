@@ -32,27 +32,25 @@ class Deployment:
         image, public_key = self.folder / "image.sce", self.key.with_suffix(".pub")
         return self.secc("build", source, *flags, "--key", public_key, "-o", image).expect()
 
-    def encrypt(self, inputs: Inputs) -> Outcome:
+    def encrypt(self, inputs: Inputs, *options: str) -> Outcome:
         write_inputs(self.folder / "in.json", inputs)
-        return self._step("encrypt", "--input", "in.json", "-o", "in.enc")
+        return self._step("encrypt", ["--input", "in.json", *options, "-o", "in.enc"])
 
     def execute_once(
         self,
         files: Sequence[str] = ("in.enc",),
         launcher: Sequence[Argument] = (),
         relay: Sequence[Argument] = (),
-        with_oracle: bool = True,
     ) -> Outcome:
         """The host starts the oracle and waits for its end, so the CPU time is that of both."""
         command = [*launcher, self.secc.path, "exec", "image.sce", *files]
-        if with_oracle:
-            oracle = [*relay, self.secc.path, "oracle", "--key", self.key]
-            command += ["--oracle", shlex.join(map(str, oracle))]
+        oracle = [*relay, self.secc.path, "oracle", "--key", self.key]
+        command += ["--oracle", shlex.join(map(str, oracle))]
         command += ["-o", "out.enc", "--stats", "stats.json"]
         return run(command, self.folder, timeout=3600).expect()
 
-    def decrypt(self, expected: str) -> Outcome:
-        outcome = self._step("decrypt", "out.enc", "--key", self.key)
+    def decrypt(self, expected: str, launcher: Sequence[Argument] = ()) -> Outcome:
+        outcome = self._step("decrypt", ["out.enc", "--key", self.key], launcher)
         require(outcome.stdout == expected, f"`{outcome.command}` gave:\n{outcome.stdout[:2000]}")
         return outcome
 
@@ -72,14 +70,14 @@ class Deployment:
         stats: Stats = json.loads((self.folder / "stats.json").read_text())
         return stats
 
-    def result_bytes(self) -> int:
-        return (self.folder / "out.enc").stat().st_size
-
     def prepare(self, source: Path, inputs: Inputs, *flags: str) -> str:
         """Builds and encrypts, and gives C's answer."""
         self.build(source, *flags)
         self.encrypt(inputs)
         return CProgram.read(source, flags).output(inputs)
 
-    def _step(self, command: str, *arguments: Argument) -> Outcome:
-        return self.secc(command, "image.sce", *arguments, cwd=self.folder).expect()
+    def _step(
+        self, command: str, arguments: Sequence[Argument], launcher: Sequence[Argument] = ()
+    ) -> Outcome:
+        words = [*launcher, self.secc.path, command, "image.sce", *arguments]
+        return run(words, self.folder).expect()

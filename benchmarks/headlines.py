@@ -22,34 +22,37 @@ def _against_reference(page: str) -> tuple[str, str]:
     projected = sum(row["Its time is"] == "projected" for row in rows)
     mean = re.findall(r"\*\*(.+)\*\*", read_section(page, "reference"))[0]
     return (
-        f"Time against the reference tool on those {len(rows)} programs "
+        f"Those {len(rows)} programs with an embedded G, against the reference tool "
         f"({projected} of its times are projected)",
         f"{mean} faster, as a geometric mean",
     )
 
 
+def _against_peers(page: str) -> list[tuple[str, str]]:
+    rows = read_table(page, "peers")
+    mean = re.findall(r"\*\*(.+?)\*\*", read_section(page, "peers"))[0]
+    shares = {name: row["Share of the better peer's time"].split()[0] for name, row in rows.items()}
+    behind = [f"{name}: {share}" for name, share in shares.items() if float(share) > 1]
+    comparisons = rows["100,000 comparisons"]
+    return [
+        (
+            "CPU time of seven large programs, as a share of the better of EMP-toolkit and SPU",
+            f"{mean}, as a geometric mean",
+        ),
+        ("Where we are behind", "; ".join(behind) or "nowhere"),
+        ("100,000 private comparisons", f"{comparisons['secc']}; EMP takes {comparisons['EMP']}"),
+    ]
+
+
 def headlines(page: str) -> str:
     retrieval = read_table(page, "oracle")["2 cores"]
-    trips = retrieval["Round trips"]
-    tally = read_table(page, "tally")["Tallying 10,000 ballots"]
-    _, same_libraries, ours = (row["Faster by"] for row in read_table(page, "ceal").values())
     rows = [
+        *_against_peers(page),
         (
-            "G calls, the dear operation, against the hand-written TERMinator programs",
-            _fewer_calls(page),
+            "Retrieval from 1,000 private pairs",
+            f"{retrieval['Time']}, in {retrieval['Round trips']} round trips",
         ),
+        ("G calls, against the hand-written TERMinator programs", _fewer_calls(page)),
         _against_reference(page),
-        (
-            "Retrieval from 1,000 private pairs, 2048-bit key",
-            f"{retrieval['Time']}, in {trips} round trip{'s' * (trips != '1')}",
-        ),
-        (
-            "Tally of 100,000 encrypted ballots, 1024-bit key",
-            f"{tally['Time at ten times']} and {tally['Memory at ten times']}, with no G",
-        ),
-        (
-            "An existing CEAL program on our `ceal`",
-            f"{same_libraries} faster; {ours} with our libraries",
-        ),
     ]
     return table(["What", "Figure"], rows)

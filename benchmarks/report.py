@@ -20,14 +20,11 @@ class Setting:
     g_mode: str
     levels: Sequence[str]
     only: Sequence[str]  # programs, by the name of their source; none means all
-    release: Secc | None
+    peers: dict[str, Path]
     chart: Path
     reference: Reference | None
     reference_limit: float
     reference_times: Path | None
-    tfhe: Path | None
-    tno: Path | None
-    mcl: Path | None
 
     def includes(self, program: str) -> bool:
         return not self.only or program in self.only
@@ -69,10 +66,6 @@ def duration(seconds: float) -> str:
 
 def ratio(value: float) -> str:
     return f"{figure(value)}×"
-
-
-def size(count: float) -> str:
-    return f"{figure(count / 1000)} kB"
 
 
 def memory(outcome: Outcome) -> str:

@@ -1,6 +1,5 @@
 """How time and memory grow with the source, the image and the input; the time of an edit."""
 
-import shutil
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -17,6 +16,7 @@ from tests.harness.secc import scratch_folder
 
 _BITS = 1024
 _BALLOTS = 10_000
+_PAIRS = 100_000
 _LINES = 2_000
 _EDITS = 10
 _HEADER = ["Job", "Time", "Time at ten times", "Time grows"]
@@ -117,22 +117,35 @@ def edits(setting: Setting) -> str:
     return table(["File", f"Median of {_EDITS} edits", "Slowest"], rows)
 
 
-def tally(setting: Setting) -> str:
-    with scratch_folder() as folder:
-        host = Deployment(setting.secc, setting.secc.keygen(folder, _BITS), folder)
-        host.build(catalogue.TALLY.source)
-        tenth = catalogue.ballots(_BALLOTS // 10)(Random(0))
-        ballots = catalogue.ballots(_BALLOTS)(Random(0))
-        title = f"Encrypting {_BALLOTS // 10:,} ballots"
-        rows = [_row(title, host.encrypt(tenth), host.encrypt(ballots))]
-
-        copies = [str(shutil.copy(folder / "in.enc", folder / f"{n}.enc")) for n in range(10)]
-        assert isinstance(ballots["ballots"], list)
-        usual = host.execute(catalogue.TALLY.answer_in_c(ballots))
-        trips = [host.stats()["round_trips"]]
-        answer = catalogue.TALLY.answer_in_c({"ballots": ballots["ballots"] * len(copies)})
-        tenfold = host.execute(answer, [f"--reuse={copy}" for copy in copies])
-        trips.append(host.stats()["round_trips"])
-        rows.append(_row(f"Tallying {_BALLOTS:,} ballots", usual, tenfold, trips))
+def _tally_rows(host: Deployment) -> list[list[str]]:
+    host.build(catalogue.TALLY.source)
+    encrypted, tallied = [], []
+    for count in (_BALLOTS // 10, _BALLOTS):
+        ballots = catalogue.ballots(count)(Random(0))
+        encrypted.append(host.encrypt(ballots))
+        tallied.append(host.execute(catalogue.TALLY.answer_in_c(ballots)))
         require(host.stats()["g_calls"] == 0, "the tally called G")
-    return table(_HEADER, rows)
+    return [
+        _row(f"Encrypting {_BALLOTS // 10:,} ballots", encrypted[0], encrypted[1]),
+        _row("Tallying them", tallied[0], tallied[1], [0, 0]),
+    ]
+
+
+def _comparison_row(host: Deployment) -> list[str]:
+    """Each file holds a tenth of the smaller job, so that this process stays small."""
+    source, pairs = catalogue.LARGE / "comparisons.sc", catalogue.pairs(_PAIRS, _PAIRS)
+    answer = int(host.prepare(source, pairs, "-O3"))
+    files = [f"{n}.enc" for n in range(100)]
+    for name in files:
+        host.secc("encrypt", "image.sce", "--input", "in.json", "-o", name, cwd=host.folder).expect()
+    runs, trips = [], []
+    for count in (10, 100):
+        runs.append(host.execute(f"{count * answer}\n", files[:count]))
+        trips.append(host.stats()["round_trips"])
+    return _row(f"{10 * _PAIRS:,} comparisons", runs[0], runs[1], trips)
+
+
+def data(setting: Setting) -> str:
+    with scratch_folder() as folder:
+        host = Deployment(setting.secc, setting.secc.keygen(folder, setting.bits), folder)
+        return table(_HEADER, [_comparison_row(host), *_tally_rows(host)])

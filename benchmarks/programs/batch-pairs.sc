@@ -2,8 +2,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-input private uint16_t a[];
-input private uint16_t b[];
+input private int16_t a[];
+input private int16_t b[];
 
 int main(void) {
     int count = 0;

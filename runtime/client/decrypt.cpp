@@ -52,7 +52,7 @@ void ResultDecrypter::process(std::vector<Record> records) {
       padSeedBits_ += kPadPartBits;
     } else if (record.kind == RecordKind::Products) {
       addProducts(record.terms);
-    } else {
+    } else if (record.kind != RecordKind::Factors) {
       if (record.kind == RecordKind::Value) record.item.number = withProducts(record.item.number);
       Plain plain{record.kind, record.operand, std::move(record.item)};
       origin_ == Origin::PaddedFile ? padded_.push_back(std::move(plain)) : addToTranscript(plain);

@@ -10,6 +10,7 @@ namespace secc::runtime {
 namespace {
 
 constexpr size_t kTransferBytes = kTrees / 8;
+constexpr size_t kTermBytes = 3 * sizeof(uint32_t);
 
 size_t circuitBytes(const Circuit& circuit) {
   return circuit.inputBits * kTransferBytes + circuit.andGates() * kAndGateBytes;
@@ -68,6 +69,7 @@ void CiphertextRehearsal::split(const BoundedCell& x, std::span<const port::Fiel
 Cell CiphertextRehearsal::multiply(const BoundedCell& left, const BoundedCell& right) {
   ++asked_.products;
   if (manifest_.defersProducts) return tape_.fresh(0);
+  forecast_.bytes += kTermBytes + keyBits_ / 4;
   std::vector<Cell> answers;
   request(std::array{left, right}, 1, answers);
   return answers.front();

@@ -16,7 +16,8 @@ constexpr size_t kResultsInSlice = 16;
 /// A multiple of 2^bits, which `decrypt` drops when it reduces the value. It hides the rest of any
 /// value below 2^kPlaintextBits up to 2^-40.
 mpz_class highMask(port::ValueFormat format) {
-  if (format.isExact || format.bits == 0 || format.bits > kMaskedResultBits) return 0;
+  if (format.isExact || format.fits) return 0;
+  if (format.bits == 0 || format.bits > kMaskedResultBits) return 0;
   return randomBits(kMaskedResultBits - format.bits) << format.bits;
 }
 

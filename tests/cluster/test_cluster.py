@@ -180,8 +180,9 @@ class Dealing(ClusterCase):
         return self.launch(2, f"exec {files} --threads 1 --oracle 'sh oracle.sh'")
 
     def expect_others_to_take_over_from(self, slow):
+        # It stops in its first part, after the handshake and the validation of the input.
         job = self.start_job(
-            f"""{{ dd bs=1 count={HANDSHAKE_BYTES} 2>/dev/null
+            f"""{{ dd bs=1 count=40000 2>/dev/null
             until [ $SECC_RANK != {slow} -o -e go ]; do sleep 0.05; done
             cat; }} | tee heard.$SECC_RANK | secc oracle --key big.key"""
         )

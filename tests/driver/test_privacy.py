@@ -117,7 +117,10 @@ class Results(PrivacyCase):
 
     def test_a_real_made_an_integer_shows_no_more_digits_and_no_divisor(self):
         for model in ["--set weight=0.371 --set parts=3", "--set weight=0.8702 --set parts=7"]:
-            self.execute(SCORE, "--set x=2", f"{ORACLE} {model}")
+            self.build(SCORE)
+            # A sealed input needs no validation, so the result has no pad.
+            self.secc("encrypt p.sce --set x=2 -o in.enc")
+            self.secc(f"exec p.sce in.enc {ORACLE} {model} {CIPHERTEXTS} -o out.enc")
             self.assertEqual(self.plaintexts(), [24])
             self.assertFalse([each for each in records_of(self.read("out.enc")) if "open" in each])
 
@@ -130,7 +133,8 @@ class Results(PrivacyCase):
         self.assertRegex(self.stderr, r"^p.sc:6: fault: [^\n]*\n$")
         self.assertEqual(len(sizes), 1)
         # Two passes faulted at the one site, and none at the other.
-        faulted, clean = self.plaintexts()[-2:]
+        flags = [each for each in records_of(self.read("out.enc")) if "private_fault" in each]
+        faulted, clean = (self.key().decrypt(int(each["v"])) for each in flags)
         self.assertGreater(faulted, 2**192)
         self.assertEqual(clean, 0)
 

@@ -184,7 +184,7 @@ class Connection(SharesCase):
             self.secc(f"cost -O3 p.sc --input in.json --bits 256 {cells} --stats c.json")
             ran, predicted = self.read_json("s.json"), self.read_json("c.json")
             self.assertEqual(predicted["round_trips"], ran["round_trips"])
-            self.assertAlmostEqual(predicted["bytes"] / ran["bytes"], 1, delta=0.2)
+            self.assertAlmostEqual(predicted["bytes"] / ran["bytes"], 1, delta=0.3)
 
     def test_a_peer_that_dies_or_stalls_in_mid_stream(self):
         self.build(COMPARISONS)

@@ -77,8 +77,8 @@ class RequestView(View):
         self._unpack(int.from_bytes(stream.read(size), "big"), bounds)
 
     def _read_batch(self, stream):
-        for _ in range(self._count(stream)):
-            self._read_ciphertext(stream, self._list(stream))
+        for bounds in [self._list(stream) for _ in range(self._count(stream))]:
+            self._read_ciphertext(stream, bounds)
         parts = {
             b"S": [self._count, self._list, self._list],
             b"F": [self._count, self._list],

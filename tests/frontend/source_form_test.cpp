@@ -118,7 +118,7 @@ TEST(Manifest, ListsInputsInSourceOrder) {
   const Compiled compiled("input private unsigned char a[][3]; input open _Bool b;" + inMain(""));
   const auto unsignedInput = [](const char* name, bool isPrivate, unsigned bits, auto shape) {
     return FieldsAre(name, isPrivate, bits, false, shape, 0, false, IsEmpty(), "", IsEmpty(), false,
-                     false);
+                     false, false);
   };
   EXPECT_THAT(compiled.program.value().manifest.inputs,
               ElementsAre(unsignedInput("a", true, 8, ElementsAre(0, 3)),

@@ -1,9 +1,9 @@
 ; A helper is inlined, and the loop stays though it is short.
 
-declare void @use(i32)
+@seen = global i32 0
 
 define internal void @report(i32 %x) {
-  call void @use(i32 %x)
+  store i32 %x, ptr @seen, !secc.region !0
   ret void
 }
 
@@ -15,7 +15,8 @@ header:
   %more = icmp slt i64 %i, 2
   br i1 %more, label %body, label %exit
 body:
-  call void @report(i32 7)
+  %x = trunc i64 %i to i32
+  call void @report(i32 %x)
   %i.next = add nsw i64 %i, 1
   br label %header
 exit:
@@ -23,4 +24,6 @@ exit:
 }
 ; CHECK-NOT: @report
 ; CHECK: phi i64
-; CHECK: @use(i32 7)
+; CHECK: store i32 {{.*}}, ptr @seen
+
+!0 = !{i32 0}
