@@ -16,6 +16,7 @@ constexpr llvm::StringLiteral kPrivate = "secc.private";
 constexpr llvm::StringLiteral kGate = "secc.gate";
 constexpr llvm::StringLiteral kOrigins = "secc.origins";
 constexpr llvm::StringLiteral kNeedsRange = "secc.needs_range";
+constexpr llvm::StringLiteral kLimit = "secc.limit";
 constexpr llvm::StringLiteral kRegion = "secc.region";
 constexpr llvm::StringLiteral kOpenRegion = "secc.open_region";
 
@@ -99,6 +100,16 @@ void markNeedsOperandsInRange(llvm::Instruction& operation) {
 
 bool needsOperandsInRange(const llvm::Instruction& operation) {
   return operation.hasMetadata(kNeedsRange);
+}
+
+void setLimit(llvm::Instruction& difference, unsigned limit) {
+  difference.setMetadata(kLimit, numberList(difference.getContext(), {limit}));
+}
+
+std::optional<unsigned> limitOf(const llvm::Value& value) {
+  const auto* difference = llvm::dyn_cast<llvm::Instruction>(&value);
+  const llvm::MDNode* node = difference != nullptr ? difference->getMetadata(kLimit) : nullptr;
+  return node != nullptr ? std::optional(numberIn(node->getOperand(0))) : std::nullopt;
 }
 
 void setRegion(llvm::Instruction& access, unsigned region) {

@@ -44,6 +44,10 @@ bool isUnchecked(const llvm::Instruction& operation);
 void markNeedsOperandsInRange(llvm::Instruction& operation);
 bool needsOperandsInRange(const llvm::Instruction& operation);
 
+/// Marks a difference that a pass made, and that it knows to lie between 0 and `limit`.
+void setLimit(llvm::Instruction& difference, unsigned limit);
+std::optional<unsigned> limitOf(const llvm::Value& value);
+
 /// Every load and store is in a region. Accesses in different regions never touch the same cell,
 /// and those in one region have one type. Regions are numbered from 0, across the module.
 void setRegion(llvm::Instruction& access, unsigned region);

@@ -107,6 +107,8 @@ ConstantRange ofPick(const llvm::CallInst& pick, RangeOf rangeOf) {
 /// Of any instruction but a choice or a read of a carrier.
 ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool isTotal) {
   const unsigned width = widthOf(&instruction);
+  if (const std::optional<unsigned> limit = limitOf(instruction); limit && !isTotal)
+    return {APInt(width, 0), APInt(width, *limit + 1)};
   if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
     return ofComparison(*test, rangeOf);
   if (const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&instruction)) {

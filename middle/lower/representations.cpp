@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "middle/marks.h"
 #include "support/error.h"
 #include "support/ir/big_numbers.h"
 
@@ -54,7 +55,7 @@ void Representations::define(const Value* value, Integer integer) {
   integer.number.form = circuit_.shortened(integer.number.form);
   integer = refined(value, std::move(integer));
   // A sum keeps its parts, so that they cancel in `if (c) sum += x`.
-  if (widthOf(value) == 1 ||
+  if (widthOf(value) == 1 || limitOf(*value) ||
       !llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::CastInst>(value)) {
     const auto scope = bounds_.about(value);
     integer.number.form = bounds_.promised(std::move(integer.number.form), integer.number.bounds);

@@ -17,6 +17,8 @@ using Entry = MergeStack::Entry;
 
 /// No loop makes 2^48 iterations. Entries start in row 1, and row 0 hands the winner over.
 constexpr uint64_t kRows = 50;
+/// 15 matches of 16 are between entries of at most this k.
+constexpr unsigned kSmallSize = 3;
 constexpr const char* kPushName = "tournament.push";
 
 BasicBlock* newBlock(Function* function) {
@@ -144,9 +146,12 @@ Value* MergeStack::tally(IRBuilder<>& builder, Value* wins, Value* winsOrTies, V
   return builder.CreateNSWAdd(kept, builder.CreateSelect(winsOrTies, later, zero));
 }
 
-Entry MergeStack::match(IRBuilder<>& builder, const Entry& earlier, const Entry& later) const {
-  Value* wins = laterWins(builder, earlier, later, false);
-  Value* winsOrTies = laterWins(builder, earlier, later, true);
+Entry MergeStack::match(IRBuilder<>& builder, const Entry& earlier, const Entry& later, Value* wins) const {
+  Value* winsOrTies = wins;
+  if (wins == nullptr) {
+    wins = laterWins(builder, earlier, later, false);
+    winsOrTies = laterWins(builder, earlier, later, true);
+  }
   Entry winner;
   for (const auto& [first, second] : llvm::zip(earlier, later)) {
     if (winner.empty() && rules_.firstNeverFalls) {
@@ -196,8 +201,21 @@ void MergeStack::definePush() {
   setRegion(*other, firstRegion_ + sizes);
   leaveUnless(builder, builder.CreateICmpEQ(other, size), done);
   const Entry earlier = load(builder, cells, below, false);
-  store(builder, cells, below, false, match(builder, earlier, load(builder, cells, top, false)));
-  closeLoop(builder, header, {builder.CreateSub(below, one), builder.CreateAdd(size, one)});
+  const Entry later = load(builder, cells, top, false);
+  const auto play = [&](Value* wins) {
+    store(builder, cells, below, false, match(builder, earlier, later, wins));
+    closeLoop(builder, header, {builder.CreateSub(below, one), builder.CreateAdd(size, one)});
+  };
+  // The counts of two neighbours of 2^k entries differ by at most 2^k, and a narrow test is cheap.
+  if (rules_.firstCounts) {
+    BasicBlock* large = newBlock(push_);
+    leaveUnless(builder, builder.CreateICmpSLE(size, builder.getInt32(kSmallSize)), large);
+    Value* lead = builder.CreateNSWSub(later[0], earlier[0]);
+    setLimit(*llvm::cast<llvm::Instruction>(lead), 1U << kSmallSize);
+    play(builder.CreateICmpSGT(lead, llvm::Constant::getNullValue(lead->getType())));
+    builder.SetInsertPoint(large);
+  }
+  play(nullptr);
 
   builder.SetInsertPoint(done);
   setRegion(*builder.CreateStore(size, cell(builder, cells, top, sizes)), firstRegion_ + sizes);

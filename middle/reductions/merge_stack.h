@@ -22,6 +22,7 @@ class MergeStack {
     bool takesEqual = false;
     size_t tallies = 0;            ///< So many of the last values are added up in a tie.
     bool firstNeverFalls = false;  ///< From one entry to the next, so that it needs no choice.
+    bool firstCounts = false;      ///< Nor does it rise by more than 1, and it is the only key.
     /// `winner` is called after each `push`, and then takes one match each time (a Fenwick tree).
     bool isRunning = false;
   };
@@ -49,7 +50,9 @@ class MergeStack {
   void defineWinner();
   llvm::Value* laterWins(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later,
                          bool takesEqual) const;
-  Entry match(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later) const;
+  /// `wins` may give the outcome, where there can be no tie.
+  Entry match(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later,
+              llvm::Value* wins = nullptr) const;
   llvm::Value* cell(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row,
                     size_t column) const;
   Entry load(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row, bool isTotal) const;

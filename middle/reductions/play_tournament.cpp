@@ -117,6 +117,8 @@ class Rewriter {
     MergeStack::Rules rules{.takesEqual = tournament.takesEqual && !tournament.keys.empty(),
                             .tallies = tournament.tallies.size(),
                             .firstNeverFalls = tournament.keys.empty(),
+                            .firstCounts = tournament.keys.empty() && forced_ != nullptr &&
+                                           tournament.tallies.empty() && enabled == Diagrams::kTrue,
                             .isRunning = isRunning};
     MergeStack::Entry entry = keysOf(offers, rules);
     for (const auto& [phi, offer] : tournament.members) {

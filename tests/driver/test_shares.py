@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 
+from benchmarks.catalogue import LARGE
 from tests.driver.case import CELLS, LOOKUP, ORACLE, SUM, TABLE, TAPPED, CommandCase
 from tests.driver.paillier import Key, records_of, with_end_mark
 from tests.driver.test_blindness import BITS, COMPARISONS, CUBES, GUARDED, INNER_PRODUCT, MODEL
@@ -185,6 +186,13 @@ class Connection(SharesCase):
             ran, predicted = self.read_json("s.json"), self.read_json("c.json")
             self.assertEqual(predicted["round_trips"], ran["round_trips"])
             self.assertAlmostEqual(predicted["bytes"] / ran["bytes"], 1, delta=0.3)
+
+    def test_a_search_tests_few_bits_of_its_counts(self):
+        self.build((LARGE / "retrieval.sc").read_text())
+        for keys in [[5] * 2000, [5, 6] * 1000, [6] * 1999 + [5], [5] + [6] * 1999]:
+            self.write("in.json", json.dumps({"keys": keys, "values": [*range(2000)], "query": 5}))
+            self.assertLess(self.execute("--input in.json")["bytes"], 2000 * 1250)
+            self.assertEqual(self.decrypt(), f"{1999 - keys[::-1].index(5)}\n")
 
     def test_a_peer_that_dies_or_stalls_in_mid_stream(self):
         self.build(COMPARISONS)
