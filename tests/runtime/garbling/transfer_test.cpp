@@ -171,6 +171,28 @@ TEST(Gates, UseNoTweakTwice) {
   }
 }
 
+TEST(Gates, BeginAfterTheLastTweakOfTheGatesBefore) {
+  const AesKey key = chosenGateKernel().expand(randomOffset());
+  const Labels wires(100, randomOffset());
+  const std::string table(1 << 16, '\0');
+  const auto nextGate = [&](Gates gates) {
+    Labels out(wires.size());
+    gates.both(wires, wires, out);
+    return out.front();
+  };
+  const auto gateAt = [&](uint64_t tweak) {
+    return nextGate(Gates::evaluator({&key, {tweak, 0}}, table));
+  };
+  Gates gates = Gates::evaluator({&key, {}}, table);
+  Labels out(wires.size());
+  gates.both(wires, wires, out);
+  EXPECT_TRUE(nextGate(gates) == gateAt(200));
+  std::vector<Word256> values(wires.size(), Word256(0));
+  gates.multiply<Word256>(wires, {}, values);
+  EXPECT_TRUE(nextGate(gates) == gateAt(400));
+  EXPECT_FALSE(gateAt(200) == gateAt(400));
+}
+
 /// The outputs of a circuit of 4 bits, for every z and r.
 std::vector<unsigned> truthTable(const Circuit& circuit) {
   BitString z;
