@@ -13,8 +13,6 @@
 
 #ifdef SECC_SANITIZE
 #include <sanitizer/lsan_interface.h>
-#else
-#include <mimalloc.h>
 #endif
 
 namespace secc::driver {
@@ -24,14 +22,6 @@ namespace {
 constexpr unsigned kGraceSeconds = 5;
 /// Shells report a signal as this plus its number.
 constexpr int kSignalStatusBase = 128;
-
-#ifndef SECC_SANITIZE
-// Huge pages halve the page faults of a run on shares. A library's constructor makes the first
-// allocation, and only this section runs before that.
-[[gnu::used, gnu::section(".preinit_array")]] void (*const kAsksForHugePages)() = [] {
-  mi_option_enable(mi_option_large_os_pages);
-};
-#endif
 
 std::atomic<bool> isDeferring;
 std::atomic<bool> isInterrupted;

@@ -8,15 +8,14 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kBlanks = {" ", "\t", "\u00a0", "\u202f"};
 
-bool isSpace(char c) {
-  return c == ' ' || (c >= '\t' && c <= '\r');
-}
+/// Not a function, which the algorithms would call through a pointer.
+constexpr auto kIsSpace = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
 
 }  // namespace
 
 std::string_view takeWord(std::string_view& text) {
-  const auto* const begin = std::ranges::find_if_not(text, isSpace);
-  const auto* const end = std::find_if(begin, text.end(), isSpace);
+  const auto* const begin = std::ranges::find_if_not(text, kIsSpace);
+  const auto* const end = std::find_if(begin, text.end(), kIsSpace);
   text = {end, text.end()};
   return {begin, end};
 }

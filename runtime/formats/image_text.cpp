@@ -61,7 +61,8 @@ class ImageReader {
     while (!(current_ = takeWord(rest_)).empty()) {
       const bool startsLine = current_.data() != text_.data() && current_.data()[-1] == '\n';
       std::string_view value = current_;
-      if (const size_t colon = value.find(':'); colon != std::string_view::npos) {
+      if (const size_t colon = std::ranges::find(value, ':') - value.begin();
+          colon < value.size()) {
         image_.moveTo(modulus.parse(value.substr(0, colon), notation));
         value = colon + 1 == value.size() ? takeWord(rest_) : value.substr(colon + 1);
       }

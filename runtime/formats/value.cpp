@@ -149,6 +149,13 @@ Value Modulus::successor(const Value& address, size_t steps) const {
 }
 
 Value Modulus::parse(std::string_view word, Notation notation) const {
+  // Nearly every cell of an image is a small open integer.
+  if (notation == Notation::Ts && word.size() <= kSmallDigits) {
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    const bool isWhole = error == std::errc() && end == word.data() + word.size();
+    if (isWhole && (narrow_ == 0 || number < narrow_)) return Value(static_cast<int64_t>(number));
+  }
   const std::string_view negated = negatedPart(word);
   const std::string_view body = negated.empty() ? word : negated;
   const bool isTs = notation == Notation::Ts || !negated.empty();
@@ -163,13 +170,8 @@ Value Modulus::parse(std::string_view word, Notation notation) const {
     value = fromX(parseDecimal(first));
   } else if (dot != std::string_view::npos) {
     value = fromParts(parseDecimal(first), parseDecimal(body.substr(dot + 1)));
-  } else if (first.size() > kSmallDigits) {
-    value = fromParts(parseDecimal(first), 0);
   } else {
-    uint64_t number = 0;
-    std::from_chars(first.data(), first.data() + first.size(), number);
-    value = narrow_ == 0 || number < narrow_ ? Value(static_cast<int64_t>(number))
-                                             : fromParts(number, 0);
+    value = negated.empty() ? fromParts(parseDecimal(first), 0) : parse(first, Notation::Ts);
   }
   requireUnit(value);
   return negated.empty() ? value : negate(value);
