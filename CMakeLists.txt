@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(secc VERSION 0.1.0 LANGUAGES C CXX
+project(secc VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A compiler from secure C to the Cryptoleq encrypted machine")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

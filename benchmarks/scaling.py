@@ -137,7 +137,9 @@ def _comparison_row(host: Deployment) -> list[str]:
     answer = int(host.prepare(source, pairs, "-O3"))
     files = [f"{n}.enc" for n in range(100)]
     for name in files:
-        host.secc("encrypt", "image.sce", "--input", "in.json", "-o", name, cwd=host.folder).expect()
+        host.secc(
+            "encrypt", "image.sce", "--input", "in.json", "-o", name, cwd=host.folder
+        ).expect()
     runs, trips = [], []
     for count in (10, 100):
         runs.append(host.execute(f"{count * answer}\n", files[:count]))

@@ -11,8 +11,14 @@ if(TARGET secc-mpi)
   install(TARGETS secc-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
 endif()
 if(SKBUILD)
-  # All that a Python wheel takes from the build.
-  install(TARGETS secc ceal DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
+  # All that a Python wheel takes from the build: the programs, and every library but glibc's.
+  # An RPATH, unlike a RUNPATH, also serves the libraries' own needs.
+  set_property(TARGET secc ceal PROPERTY INSTALL_RPATH "$ORIGIN/../lib/secc")
+  set_property(TARGET secc ceal APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+  install(TARGETS secc ceal RUNTIME_DEPENDENCY_SET libraries
+          DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
+  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION "${SKBUILD_DATA_DIR}/lib/secc"
+          COMPONENT python PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|pthread|rt)\\.so")
 endif()
 install(FILES stdlib/include/secure.h TYPE INCLUDE)
 install(DIRECTORY stdlib/include/secure TYPE INCLUDE)
@@ -31,7 +37,7 @@ add_custom_target(man_pages ALL DEPENDS "${man_folder}/secc.1" "${man_folder}/ce
 install(DIRECTORY "${man_folder}" TYPE MAN)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/secc")
-write_basic_package_version_file(secc-config-version.cmake COMPATIBILITY SameMinorVersion
+write_basic_package_version_file(secc-config-version.cmake COMPATIBILITY SameMajorVersion
                                  ARCH_INDEPENDENT)
 install(EXPORT secc-targets NAMESPACE secc:: DESTINATION "${package_folder}")
 install(FILES cmake/secc-config.cmake "${PROJECT_BINARY_DIR}/secc-config-version.cmake"

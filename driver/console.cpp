@@ -47,14 +47,6 @@ size_t terminalWidth() {
   return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-void writeAll(std::string_view text) noexcept {
-  while (!text.empty()) {
-    const ssize_t count = ::write(STDERR_FILENO, text.data(), text.size());
-    if (count < 0 && errno != EINTR) return;
-    if (count > 0) text.remove_prefix(static_cast<size_t>(count));
-  }
-}
-
 std::string placeOfFault(const FaultSite& fault) {
   const SourceLocation& location = fault.location;
   return location.line == 0 && !location.file.empty() ? location.file
@@ -113,7 +105,7 @@ void ProgressBar::update(uint64_t done) {
   nextDrawing_ = now + kDrawingInterval;
   const std::string line = describe(done, std::chrono::duration<double>(now - *start_).count());
   isBarShown = true;
-  writeAll("\r" + line.substr(0, terminalWidth() - 1) + "\033[K");
+  writeAll(STDERR_FILENO, "\r" + line.substr(0, terminalWidth() - 1) + "\033[K");
 }
 
 std::string ProgressBar::describe(uint64_t done, double seconds) const {
@@ -130,8 +122,8 @@ std::string ProgressBar::describe(uint64_t done, double seconds) const {
 }  // namespace
 
 void say(std::string_view text) noexcept {
-  if (isBarShown.exchange(false)) writeAll("\r\033[K");
-  writeAll(text);
+  if (isBarShown.exchange(false)) writeAll(STDERR_FILENO, "\r\033[K");
+  writeAll(STDERR_FILENO, text);
 }
 
 void warn(const std::string& message) {

@@ -81,6 +81,8 @@ void guardProcess() {
   occupyStandardStreams();
   // The write then fails, and is reported like any other.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  // A parent that ignores this would make the oracle's exit status vanish.
+  std::signal(SIGCHLD, SIG_DFL);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM}) handleIfDefault(signal, onInterrupt);
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
     handleIfDefault(signal, onCrash);

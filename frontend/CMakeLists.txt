@@ -2,7 +2,7 @@ include(Antlr)
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 add_custom_command(OUTPUT "${generated}/SecureCParser.cpp" "${generated}/SecureCParser.h"
-                   COMMAND "${SECC_ANTLR}" -Dlanguage=Cpp -no-listener
+                   COMMAND ${SECC_ANTLR_COMMAND} -Dlanguage=Cpp -no-listener
                            -package secc::frontend::grammar -o "${generated}" SecureC.g4
                    DEPENDS syntax/SecureC.g4
                    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/syntax"

@@ -1,6 +1,7 @@
 #include "support/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -82,10 +83,8 @@ Descriptor openToRead(const std::string& path) {
 /// Appends the next block of `file` to `text`. False at the end.
 bool appendBlock(const Descriptor& file, const std::string& name, std::string& text) {
   std::array<char, kBlockSize> block;
-  ssize_t count = 0;
-  while ((count = ::read(file.get(), block.data(), block.size())) < 0) {
-    if (errno != EINTR) failTo("read", name);
-  }
+  const ptrdiff_t count = readSome(file.get(), block);
+  if (count < 0) failTo("read", name);
   text.append(block.data(), static_cast<size_t>(count));
   return count != 0;
 }
@@ -127,7 +126,29 @@ std::optional<Descriptor> openStream(const std::string& path) {
   throw InputError(name + " already exists, and is never overwritten");
 }
 
+/// Whether the call that has just failed is worth another try.
+bool awaitReady(int descriptor, short event) noexcept {
+  pollfd wanted{descriptor, event, 0};
+  return (errno == EAGAIN && ::poll(&wanted, 1, -1) >= 0) || errno == EINTR;
+}
+
 }  // namespace
+
+ptrdiff_t readSome(int descriptor, std::span<char> bytes) noexcept {
+  while (true) {
+    const ssize_t count = ::read(descriptor, bytes.data(), bytes.size());
+    if (count >= 0 || !awaitReady(descriptor, POLLIN)) return count;
+  }
+}
+
+bool writeAll(int descriptor, std::string_view bytes) noexcept {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && !awaitReady(descriptor, POLLOUT)) return false;
+    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
+  }
+  return true;
+}
 
 std::string inputName(const std::string& path) {
   return path == "-" ? "<stdin>" : path;
@@ -265,11 +286,7 @@ void OutputFile::write(std::string_view text) {
 }
 
 void OutputFile::flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
-    const ssize_t count = ::write(file_.get(), rest.data(), rest.size());
-    if (count < 0 && errno != EINTR) fail();
-    if (count > 0) rest.remove_prefix(static_cast<size_t>(count));
-  }
+  if (!writeAll(file_.get(), buffer_)) fail();
   buffer_.clear();
 }
 

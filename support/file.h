@@ -24,6 +24,12 @@ std::string readStart(const std::string& path);
 /// Whether both paths lead to one regular file, or would once it is made.
 bool isSameFile(const std::string& first, const std::string& second);
 
+/// One `read`, and as many `write`s as it takes. Both outlast a signal, and wait on a descriptor
+/// that does not block. They give -1 and false on an error, with `errno` set, and are safe in a
+/// signal handler.
+ptrdiff_t readSome(int descriptor, std::span<char> bytes) noexcept;
+bool writeAll(int descriptor, std::string_view bytes) noexcept;
+
 /// Owns a file descriptor.
 class Descriptor {
  public:

@@ -146,7 +146,8 @@ Value* MergeStack::tally(IRBuilder<>& builder, Value* wins, Value* winsOrTies, V
   return builder.CreateNSWAdd(kept, builder.CreateSelect(winsOrTies, later, zero));
 }
 
-Entry MergeStack::match(IRBuilder<>& builder, const Entry& earlier, const Entry& later, Value* wins) const {
+Entry MergeStack::match(IRBuilder<>& builder, const Entry& earlier, const Entry& later,
+                        Value* wins) const {
   Value* winsOrTies = wins;
   if (wins == nullptr) {
     wins = laterWins(builder, earlier, later, false);

@@ -80,6 +80,9 @@ Post::Post(const std::atomic<bool>* cancel) : cancel_(cancel) {
   int rank = 0;
   int ranks = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading);
+  if (threading < MPI_THREAD_SERIALIZED) {
+    throw RunError("this MPI cannot be called from several threads (MPI_THREAD_SERIALIZED)");
+  }
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);

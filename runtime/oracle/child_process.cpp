@@ -33,6 +33,8 @@ pid_t spawnInOwnGroup(std::string command, int input, int output) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  // MPI's sockets, for one, are open across `exec`.
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
 
   // The command should not inherit how this process treats signals.
   sigset_t none;

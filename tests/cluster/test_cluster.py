@@ -75,7 +75,9 @@ class ClusterCase(CommandCase):
         return job
 
     def spread(self, ranks, arguments, status=0, cells=CIPHERTEXTS):
-        job = self.launch(ranks, f"exec p.sce in.enc -o out.enc --stats stats.json {cells} {arguments}")
+        job = self.launch(
+            ranks, f"exec p.sce in.enc -o out.enc --stats stats.json {cells} {arguments}"
+        )
         _, self.stderr = job.communicate(timeout=TIMEOUT)
         self.assertEqual(job.returncode, status, self.stderr)
 
@@ -135,7 +137,9 @@ class Results(ClusterCase):
         self.build(COMPARISONS)
         self.secc("encrypt p.sce --set x=77 -o in.enc")
         self.spread(2, f"--set rows=5000 {RECORDING}", cells="")
-        self.assertEqual((self.read_json("stats.json")["cells"], self.decrypt()), ("shares", "77\n"))
+        self.assertEqual(
+            (self.read_json("stats.json")["cells"], self.decrypt()), ("shares", "77\n")
+        )
         self.assertEqual([name for name in self.files() if "heard" in name], ["heard.0"])
 
     def test_a_small_batch_stays_on_rank_0(self):

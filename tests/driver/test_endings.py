@@ -11,6 +11,11 @@ from pathlib import Path
 
 from tests.driver.case import ENDLESS, ENVIRONMENT, LOOKUP, ORACLE, TABLE, TIMEOUT, CommandCase
 
+COUNTING = r"""#include <stdio.h>
+input open int last;
+int main(void) { for (int i = 0; i <= last; i++) printf("%d\n", i); }
+"""
+
 
 class Outputs(CommandCase):
     def setUp(self):
@@ -42,6 +47,23 @@ class Outputs(CommandCase):
             "cannot write in.enc: file too large",
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
         )
+
+    def test_pipes_that_do_not_block(self):
+        def unblock():
+            for stream in (0, 1):
+                os.set_blocking(stream, False)
+
+        self.write("p.sc", COUNTING)
+        process = self.start("run p.sc --plain --input -", preexec_fn=unblock)
+        for text in ['{"last"', ": 99999}"]:
+            time.sleep(0.2)
+            process.stdin.write(text)
+            process.stdin.flush()
+        process.stdin.close()
+        select.select([process.stdout], [], [], TIMEOUT)
+        time.sleep(0.2)
+        self.assertEqual(process.stdout.read().split(), [str(n) for n in range(100_000)])
+        self.assertEqual(process.wait(TIMEOUT), 0)
 
     def test_closed_pipe(self):
         reader, writer = os.pipe()
@@ -141,6 +163,19 @@ class LongRuns(CommandCase):
             self.refused(
                 f"{self.execute} --oracle '{command}' --oracle-timeout 1", message, status=3
             )
+
+    def test_the_oracle_s_status_is_told_though_the_parent_ignores_children(self):
+        self.refused(
+            f"{self.execute} --oracle 'exit 7'",
+            "exited with status 7",
+            status=3,
+            preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        )
+
+    def test_the_oracle_inherits_only_the_standard_streams(self):
+        with (self.folder / "p.sc").open() as file:
+            oracle = f"--oracle 'test -e /dev/fd/{file.fileno()}; exit 1$?'"
+            self.refused(f"{self.execute} {oracle}", "status 11", 3, pass_fds=[file.fileno()])
 
     def test_oracle_that_stalls(self):
         oracle = "--oracle 'echo $$ > pid; exec sleep 600' --oracle-timeout 1"

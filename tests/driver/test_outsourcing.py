@@ -6,7 +6,18 @@ import resource
 import shutil
 from pathlib import Path
 
-from tests.driver.case import CELLS, CIPHERTEXTS, FAULTS, FIXTURES, LOOKUP, ORACLE, SUM, TABLE, TAPPED, CommandCase
+from tests.driver.case import (
+    CELLS,
+    CIPHERTEXTS,
+    FAULTS,
+    FIXTURES,
+    LOOKUP,
+    ORACLE,
+    SUM,
+    TABLE,
+    TAPPED,
+    CommandCase,
+)
 from tests.harness import ROOT
 
 
@@ -123,8 +134,12 @@ class Outsourcing(CommandCase):
         for cells in CELLS:
             seen = set()
             for values, query in [("0,0,0", 0), ("-32768,1,32767", 3), ("5,6,7", -32768)]:
-                self.secc(f"encrypt p.sce --set values={values} --set query={query} {cells} -o in.enc")
-                self.secc(f"exec p.sce in.enc --set keys=1,2,3 {cells} {TAPPED} -o out.enc --trace t")
+                self.secc(
+                    f"encrypt p.sce --set values={values} --set query={query} {cells} -o in.enc"
+                )
+                self.secc(
+                    f"exec p.sce in.enc --set keys=1,2,3 {cells} {TAPPED} -o out.enc --trace t"
+                )
                 files = [self.files()[name] for name in ["in.enc", "asked", "answered", "out.enc"]]
                 seen.add((self.read("t"), *map(len, files)))
             self.assertEqual(len(seen), 1)

@@ -216,4 +216,6 @@ class Connection(SharesCase):
         greeting = "secc oracle --key k.key | stdbuf -o0 head -c 76"
         self.write("old.sh", f"head -c 76 | {greeting}; printf 'A\\0\\0\\0\\0'; cat > /dev/null")
         self.refused("exec p.sce in.enc --oracle 'sh old.sh' -o x.enc", "sent nonsense", 3)
-        self.refused(f"exec p.sce in.enc {ORACLE} --oracle-protocol 1 -o x.enc", "--oracle-protocol")
+        self.refused(
+            f"exec p.sce in.enc {ORACLE} --oracle-protocol 1 -o x.enc", "--oracle-protocol"
+        )

@@ -97,6 +97,13 @@ class ServerTest(CommandCase):
                 self.assertIn(expected, self.ask("hover", PROGRAM, marked)["contents"]["value"])
         self.assertIsNone(self.ask("hover", PROGRAM, "f|or ("))
 
+    def test_hover_is_plain_for_a_client_without_markdown(self):
+        self.editor = self.enterContext(editor(SECC, hover="plaintext"))
+        self.editor.edit(self.path, LEAK)
+        contents = self.ask("hover", LEAK, "int |s;")["contents"]
+        self.assertEqual(contents["kind"], "plaintext")
+        self.assertIn("`s` is private", contents["value"])
+
     def test_definitions(self):
         self.editor.edit(self.path, PROGRAM)
         for use, definition in {

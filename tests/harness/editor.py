@@ -66,14 +66,15 @@ class Editor:
 
 
 @contextmanager
-def editor(secc: Path, *options: str) -> Iterator[Editor]:
+def editor(secc: Path, *options: str, hover: str = "markdown") -> Iterator[Editor]:
     command = [str(secc), "lsp", *options]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         watchdog = threading.Timer(_TIMEOUT, process.kill)
         watchdog.start()
         try:
             client = Editor(process)
-            client.request("initialize", {"capabilities": {}})
+            capabilities = {"textDocument": {"hover": {"contentFormat": [hover]}}}
+            client.request("initialize", {"capabilities": capabilities})
             yield client
         finally:
             watchdog.cancel()

@@ -1,11 +1,10 @@
-#include "driver/lsp_wire.h"
+#include "driver/lsp/wire.h"
 
 #include <poll.h>
 #include <unistd.h>
 
 #include <array>
 #include <cctype>
-#include <cerrno>
 #include <charconv>
 #include <mutex>
 
@@ -69,10 +68,7 @@ bool Inbox::hasMore() const {
 
 bool Inbox::readMore() {
   std::array<char, 65536> block;
-  ssize_t count = 0;
-  do {
-    count = ::read(STDIN_FILENO, block.data(), block.size());
-  } while (count < 0 && errno == EINTR);
+  const ptrdiff_t count = readSome(STDIN_FILENO, block);
   if (count > 0) buffer_.append(block.data(), static_cast<size_t>(count));
   return count > 0;
 }

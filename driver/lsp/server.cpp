@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <limits>
@@ -8,8 +9,8 @@
 
 #include "driver/commands.h"
 #include "driver/console.h"
-#include "driver/lsp_wire.h"
-#include "driver/lsp_workspace.h"
+#include "driver/lsp/wire.h"
+#include "driver/lsp/workspace.h"
 #include "driver/process.h"
 #include "runtime/formats/json.h"
 
@@ -70,6 +71,15 @@ std::string uriFrom(const Json& message) {
   return message["params"]["textDocument"]["uri"].string();
 }
 
+bool takesMarkdown(Json json) {
+  for (const char* name : {"params", "capabilities", "textDocument", "hover", "contentFormat"}) {
+    if (!json.has(name)) return false;
+    json = json[name];
+  }
+  return std::ranges::any_of(json.array(),
+                             [](const Json& format) { return format.string() == "markdown"; });
+}
+
 class Server {
  public:
   explicit Server(const Options& options) : workspace_(options) {}
@@ -125,16 +135,21 @@ class Server {
       refuse(id, ErrorCode::InvalidRequest, "the server is shut down");
     } else if (method == "initialize") {
       isInitialized_ = true;
-      answer(id, [] { return kCapabilities; });
+      answer(id, [&] {
+        takesMarkdown_ = takesMarkdown(message);
+        return kCapabilities;
+      });
     } else if (!isInitialized_) {
       refuse(id, ErrorCode::NotInitialized, "`initialize` must come first");
     } else if (method == "shutdown") {
       isShutDown_ = true;
       answer(id, [] { return "null"; });
     } else if (method == "textDocument/hover" || method == "textDocument/definition") {
-      const auto ask = method.ends_with("hover") ? &Workspace::hover : &Workspace::definition;
       answer(id, [&] {
-        return (workspace_.*ask)(uriFrom(message), positionFrom(message["params"]["position"]));
+        const Position position = positionFrom(message["params"]["position"]);
+        return method.ends_with("hover")
+                   ? workspace_.hover(uriFrom(message), position, takesMarkdown_)
+                   : workspace_.definition(uriFrom(message), position);
       });
     } else if (method == "textDocument/inlayHint") {
       attempt(id, [&] { startCounting(id, message); });
@@ -190,6 +205,7 @@ class Server {
   Workspace workspace_;
   std::shared_ptr<Counting> counting_ = std::make_shared<Counting>();
   bool isInitialized_ = false;
+  bool takesMarkdown_ = false;
   bool isShutDown_ = false;
   bool hasExited_ = false;
 };

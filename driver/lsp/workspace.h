@@ -31,7 +31,7 @@ class Workspace {
   std::vector<std::string> refresh();
 
   // These throw `InputError` if the file is not open.
-  std::string hover(const std::string& uri, Position position) const;
+  std::string hover(const std::string& uri, Position position, bool isMarkdown) const;
   std::string definition(const std::string& uri, Position position) const;
   std::string inlayHints(const std::string& uri, unsigned firstLine, unsigned lastLine) const;
 

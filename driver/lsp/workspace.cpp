@@ -1,10 +1,10 @@
-#include "driver/lsp_workspace.h"
+#include "driver/lsp/workspace.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "driver/lsp_wire.h"
+#include "driver/lsp/wire.h"
 #include "runtime/formats/json.h"
 #include "support/encoding.h"
 #include "support/wording.h"
@@ -42,16 +42,17 @@ std::string shortPlace(const SourceLocation& place) {
   return placeOf(std::filesystem::path(place.file).filename(), place.line);
 }
 
-std::string sentenceOf(const middle::Verdict& verdict) {
+std::string sentenceOf(const middle::Verdict& verdict, bool isMarkdown) {
+  const auto bold = [&](const std::string& word) { return isMarkdown ? "**" + word + "**" : word; };
   std::string text = verdict.subject + " is ";
   if (!verdict.isEverPrivate) {
-    text += verdict.isDeclaredOpen ? "**open**: it is declared `open`."
-                                   : "**open**: no private value has reached it.";
+    text += verdict.isDeclaredOpen ? bold("open") + ": it is declared `open`."
+                                   : bold("open") + ": no private value has reached it.";
     if (verdict.isUnderPrivateCondition) text += " But this code runs under a private condition.";
     return text;
   }
-  text += verdict.isEverOpen ? "**private** at some assignments or calls, and open at others"
-                             : "**private**";
+  text += verdict.isEverOpen ? bold("private") + " at some assignments or calls, and open at others"
+                             : bold("private");
   text += verdict.flow.empty() ? "." : ":\n";
   for (const Note& note : verdict.flow) {
     text += "\n- `" + shortPlace(note.location) + "`: " + note.message;
@@ -200,20 +201,21 @@ std::optional<api::Meaning> Workspace::meaningAt(const std::string& uri, Positio
       {file, position.line + 1, columnAfter(lines[position.line], position.character)});
 }
 
-std::string Workspace::hover(const std::string& uri, Position position) const {
+std::string Workspace::hover(const std::string& uri, Position position, bool isMarkdown) const {
   const std::optional<api::Meaning> meaning = meaningAt(uri, position);
   if (!meaning || (meaning->type.empty() && meaning->verdicts.empty())) return "null";
   std::string text =
       "`" + meaning->name + "`" + (meaning->type.empty() ? "" : ": " + meaning->type);
   for (size_t at = 0; at < std::min(meaning->verdicts.size(), kMostVerdicts); ++at) {
-    text += "\n\n" + sentenceOf(meaning->verdicts[at]);
+    text += "\n\n" + sentenceOf(meaning->verdicts[at], isMarkdown);
   }
   if (meaning->verdicts.size() > kMostVerdicts) text += "\n\nMore are left out.";
   if (meaning->verdicts.empty() && meaning->sources.hasErrors()) {
     text += "\n\nWhether it is private shows once the errors are mended.";
   }
+  const char* kind = isMarkdown ? "markdown" : "plaintext";
   return jsonObject(
-      {{"contents", jsonObject({{"kind", R"("markdown")"}, {"value", jsonText(text)}})},
+      {{"contents", jsonObject({{"kind", jsonText(kind)}, {"value", jsonText(text)}})},
        {"range", rangeOf(meaning->place, meaning->sources)}});
 }
 
