@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import cluster, outsourcing, peers, scaling, suite
+from benchmarks import cluster, outsourcing, peers, reals, scaling, suite
 from benchmarks.catalogue import BENCHMARKS, LARGE
 from benchmarks.headlines import headlines
 from benchmarks.reference import Reference
@@ -25,6 +25,7 @@ SECTIONS: dict[str, Callable[[Setting], str]] = {
     "machine": suite.machine,
     "oracle": outsourcing.oracle,
     "cluster": cluster.cluster,
+    "reals": reals.reals,
     "input": scaling.data,
     "editor": scaling.edits,
     "source": scaling.source,
@@ -56,6 +57,7 @@ def parse_options() -> argparse.Namespace:
     add("--terminator", type=existing, metavar="FOLDER", help="a checkout of the TERMinator suite")
     add("--reference-limit", type=float, default=600, metavar="SECONDS", help="project longer runs")
     add("--reference-times", type=Path, metavar="FILE", help="keep and reuse its times here")
+    add("--emp-float", type=existing, metavar="PROGRAM", help="prints EMP's float times as JSON")
     options = parser.parse_args()
     if options.sections == ["all"]:
         options.sections = list(SECTIONS)
@@ -80,6 +82,7 @@ def setting_from(options: argparse.Namespace) -> Setting:
         reference=Reference(*peer) if all(peer) else None,
         reference_limit=options.reference_limit,
         reference_times=options.reference_times,
+        emp_float=options.emp_float,
     )
 
 

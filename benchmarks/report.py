@@ -25,6 +25,7 @@ class Setting:
     reference: Reference | None
     reference_limit: float
     reference_times: Path | None
+    emp_float: Path | None
 
     def includes(self, program: str) -> bool:
         return not self.only or program in self.only

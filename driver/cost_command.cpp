@@ -92,6 +92,13 @@ std::string advice(const api::CostReport& report, const api::Program& program) {
         "\nOn long tables, SECURE_LOOKUP, SECURE_INTERSECTION, SECURE_UNIQUE and SECURE_GROUP of "
         "<secure.h> take far fewer G calls: they sort.\n";
   }
+  if (const auto& fixed = report.inFixedPoint) {
+    text += "In fixed point, with --precision 32, it would take about " +
+            formatDuration(fixed->seconds) +
+            (fixed->protection == Protection::Encryption
+                 ? ", and need no oracle.\n"
+                 : ", in " + counted(fixed->roundTrips, "round trip") + ".\n");
+  }
   if (!report.atLevel3) return text;
   const auto& [seconds, roundTrips, protection, onlyOracleLine] = *report.atLevel3;
   text += "With -O3 it would take about " + formatDuration(seconds);
@@ -135,10 +142,17 @@ ExitStatus costCommand(const Options& options) {
     api::Observer silent;
     return api::compile(sources, compile, silent);
   };
+  const auto inFixedPoint = [&] {
+    api::CompileOptions compile = options.compile;
+    compile.precision = 32;
+    compile.passes = {};
+    api::Observer silent;
+    return api::compile(sources, compile, silent);
+  };
   const api::CostReport report =
       api::cost(program, dataOf(options),
                 {options.keyBits(), options.embedG, options.maxSteps, atLevel3,
-                 options.latencyMilliseconds / 1000, options.cells},
+                 options.latencyMilliseconds / 1000, options.cells, inFixedPoint},
                 console);
   if (report.outcome.fault) return reportOutcome(report.outcome);
   const Protection protection = *report.statistics.protection;

@@ -99,8 +99,16 @@ runtime::PrivateKey loadPrivateKey(const std::string& path) {
 }
 
 api::FillInputs dataOf(const Options& options) {
-  return [&options](runtime::Inputs& inputs) {
-    for (const std::string& warning : runtime::readData(options.data, inputs)) warn(warning);
+  // A program may be tried with the other kind of real. A pipe can be read only once.
+  return [&options, pipes = std::map<std::string, DecodedText>(),
+          isFirst = true](runtime::Inputs& inputs) mutable {
+    const std::vector<std::string> warnings = runtime::readData(options.data, inputs, pipes);
+    std::erase_if(pipes, [](const auto& entry) {
+      std::error_code unreadable;
+      return entry.first != "-" && fs::is_regular_file(entry.first, unreadable);
+    });
+    if (!std::exchange(isFirst, false)) return;
+    for (const std::string& warning : warnings) warn(warning);
   };
 }
 

@@ -56,7 +56,6 @@ inline constexpr DiagnosticKind kFormatMismatch{"format-mismatch", Severity::War
 inline constexpr DiagnosticKind kMissingReturn{"missing-return", Severity::Warning};
 inline constexpr DiagnosticKind kConstantOverflow{"constant-overflow", Severity::Warning};
 inline constexpr DiagnosticKind kConstantUnderflow{"constant-underflow", Severity::Warning};
-inline constexpr DiagnosticKind kFixedPoint{"fixed-point", Severity::Warning};
 inline constexpr DiagnosticKind kDiscardsConst{"discards-const", Severity::Warning};
 
 }  // namespace secc::frontend

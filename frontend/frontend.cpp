@@ -1,6 +1,7 @@
 #include "frontend/frontend.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "frontend/irgen/generate.h"
@@ -13,35 +14,78 @@ namespace secc::frontend {
 
 namespace {
 
-std::optional<ast::TranslationUnit> readSyntax(Source source, const Options& options,
-                                               Pragmas& pragmas, TextPool& pool,
-                                               Reporter& reporter) {
-  const size_t errors = reporter.errorCount();
-  std::vector<Token> tokens =
-      preprocess(source.file, std::move(source.text), options, pragmas, pool, reporter);
-  if (reporter.errorCount() != errors) return std::nullopt;
-  for (const auto& [header, declares] :
-       {std::pair("__prelude.h", &isPreludeFunction), std::pair("__math.h", &isMathFunction)}) {
-    if (std::ranges::none_of(tokens, declares, &Token::text)) continue;
-    const std::vector<Token> prelude = preprocess(
-        "<prelude>", "#include <" + std::string(header) + ">\n", {}, pragmas, pool, reporter);
-    tokens.insert(tokens.begin(), prelude.begin(), prelude.end());
+/// The text that defines the functions of <math.h> that `tokens` may call; empty if there are none.
+std::string mathPrelude(std::span<const Token> tokens, bool isFixedPoint) {
+  const bool namesReals = std::ranges::any_of(
+      tokens, [](const Token& token) { return token.is("double") || token.is("float"); });
+  std::set<std::string_view> names;
+  std::string definitions;
+  bool needsExtended = false;
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const std::string_view name = tokens[at].text;
+    const std::optional<MathFunction> function = findMathFunction(name);
+    const bool mayBeUsed = namesReals || tokens[at + 1].is("(");
+    if (!function || !mayBeUsed || !names.insert(name).second) continue;
+    const bool isFloat = !isFixedPoint && name != function->name && name.ends_with('f');
+    definitions.append("__MATH_").append(function->name).append("(").append(name);
+    definitions += isFloat ? ", float)\n" : ", double)\n";
+    needsExtended |= isFixedPoint ? function->isExtendedInFixedPoint : function->isExtended;
   }
-  return parse(std::move(tokens), reporter);
+  if (names.empty()) return "";
+  return std::string(isFixedPoint ? "#define __SECC_FIXED_POINT\n" : "") +
+         (needsExtended ? "#define __SECC_EXTENDED\n" : "") + "#include <__math.h>\n" + definitions;
 }
 
-unsigned assumePrecision(const Unit& unit, Reporter& reporter) {
-  constexpr unsigned kDefaultPrecision = 32;
-  const auto user = std::ranges::find_if(unit.reaches, [](const Reach& reach) {
-    return reach.isReached && reach.firstReal.line != 0;
-  });
-  if (user != unit.reaches.end()) {
-    reporter.report(kFixedPoint, user->firstReal,
-                    "`float` and `double` are fixed point here, with 32 bits after the point and "
-                    "magnitudes below 2^48; to accept that, write `#pragma secc precision 32`");
+/// Reads the sources, each behind the parts of the library that it names.
+class SyntaxReader {
+ public:
+  SyntaxReader(const Options& options, Reporter& reporter)
+      : options_(options), reporter_(reporter) {}
+
+  const Pragmas& pragmas() const { return pragmas_; }
+
+  unsigned precision() const {
+    if (options_.ignoresPrecision) return 0;
+    return options_.precision != 0 ? options_.precision : pragmas_.precision;
   }
-  return kDefaultPrecision;
-}
+
+  /// Leaves out a source that has errors. All are preprocessed first, since any may hold the
+  /// pragma.
+  std::vector<ast::TranslationUnit> read(std::vector<Source> sources) {
+    std::vector<std::vector<Token>> texts;
+    for (Source& source : sources) {
+      const size_t errors = reporter_.errorCount();
+      texts.push_back(
+          preprocess(source.file, std::move(source.text), options_, pragmas_, pool_, reporter_));
+      if (reporter_.errorCount() != errors) texts.pop_back();
+    }
+    std::vector<ast::TranslationUnit> files;
+    for (std::vector<Token>& tokens : texts) {
+      std::string prelude = mathPrelude(tokens, precision() != 0);
+      if (std::ranges::any_of(tokens, isPreludeFunction, &Token::text))
+        prelude += "#include <__prelude.h>\n";
+      if (auto syntax = parseBehind(prelude, std::move(tokens)))
+        files.push_back(std::move(*syntax));
+    }
+    return files;
+  }
+
+  std::optional<ast::TranslationUnit> parseBehind(const std::string& prelude,
+                                                  std::vector<Token> tokens) {
+    if (!prelude.empty()) {
+      const std::vector<Token> front =
+          preprocess(kPreludeFile, prelude, {}, pragmas_, pool_, reporter_);
+      tokens.insert(tokens.begin(), front.begin(), front.end());
+    }
+    return parse(std::move(tokens), reporter_);
+  }
+
+ private:
+  const Options& options_;
+  Reporter& reporter_;
+  TextPool pool_;
+  Pragmas pragmas_;
+};
 
 bool holdsOnlyIntegers(const InputDeclaration& type) {
   return !type.isReal() && std::ranges::all_of(type.fields, [](const InputDeclaration& field) {
@@ -80,22 +124,16 @@ void applyInputRules(const Pragmas& pragmas, bool isWhole, std::vector<InputDecl
 
 std::optional<ir::Program> translate(std::vector<Source> sources, const Options& options,
                                      Reporter& reporter) {
-  TextPool pool;
-  Pragmas pragmas;
-  std::vector<ast::TranslationUnit> files;
-  for (Source& source : sources) {
-    if (auto syntax = readSyntax(std::move(source), options, pragmas, pool, reporter)) {
-      files.push_back(std::move(*syntax));
-    }
-  }
-  if (files.size() != sources.size()) return std::nullopt;
-  const Unit unit = analyse(files, options.needsMain, reporter);
+  SyntaxReader reader(options, reporter);
+  const size_t count = sources.size();
+  std::vector<ast::TranslationUnit> files = reader.read(std::move(sources));
+  if (files.size() != count) return std::nullopt;
+  const auto floatLibrary = [&] { return reader.parseBehind("#include <__float.h>\n", {}); };
+  const Unit unit = analyse(files, {options.needsMain, reader.precision(), floatLibrary}, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   files.clear();  // The IR can have their memory.
-  unsigned precision = options.precision != 0 ? options.precision : pragmas.precision;
-  if (precision == 0) precision = assumePrecision(unit, reporter);
-  ir::Program program = generate(unit, options, precision, reporter);
-  applyInputRules(pragmas, unit.main != nullptr, program.manifest.inputs, reporter);
+  ir::Program program = generate(unit, options, reader.precision(), reporter);
+  applyInputRules(reader.pragmas(), unit.main != nullptr, program.manifest.inputs, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   return program;
 }

@@ -22,6 +22,8 @@ struct Options {
   bool needsMain = true;       ///< If not, the sources may be a library, which can only be checked.
   /// The bits after the point of a real, whatever a pragma says; 0 leaves it to the sources.
   unsigned precision = 0;
+  bool ignoresRange = false;      ///< A fixed-point real may leave its range with no fault.
+  bool ignoresPrecision = false;  ///< Reals are floating point, whatever is said of a precision.
 };
 
 /// Compiles one or more files of secure C, with C's linkage, to LLVM IR in source form.

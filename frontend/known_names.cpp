@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
+#include <unordered_map>
 
 namespace secc::frontend {
 namespace {
@@ -19,12 +21,10 @@ struct Feature {
 };
 
 constexpr auto kFeatures = std::to_array<Feature>({
-    {&kFloatingPoint, "floating point",
-     "its reals are fixed point, with the functions that docs/reals.md lists",
+    {&kFloatingPoint, "complex numbers, rounding modes or parsing of reals",
+     "its reals have the functions that docs/reals.md lists",
      "_Complex _Imaginary _Complex_I creal cimag cabs conj cexp cpow csqrt "
-     "<fenv.h> <tgmath.h> tan asin acos atan atan2 sinh cosh cbrt "
-     "hypot erf exp2 expm1 log1p log2 log10 fmod modf frexp ldexp lround isnan isinf NAN "
-     "DBL_MIN FLT_MIN DBL_EPSILON FLT_EPSILON atof strtod strtof"},
+     "<fenv.h> <tgmath.h> atof strtod strtof"},
     {&kUnion, "unions", "use a struct, or shifts and masks to take an integer apart", ""},
     {&kBitField, "bit-fields", "use a whole integer field, with shifts and masks", ""},
     {&kFunctionPointer, "pointers to the library's functions",
@@ -96,8 +96,8 @@ constexpr auto kHeaders = std::to_array<Header>({
     {"<inttypes.h>", "PRId8 PRId16 PRId32 PRId64 PRIu8 PRIu16 PRIu32 PRIu64 PRIx32 PRIx64"},
     {"<assert.h>", "assert static_assert"},
     {"<stdlib.h>", "EXIT_SUCCESS EXIT_FAILURE div ldiv lldiv div_t ldiv_t lldiv_t"},
-    {"<math.h>", "M_PI M_E M_LN2 M_LN10 M_SQRT2 INFINITY HUGE_VAL"},
-    {"<float.h>", "DBL_MAX FLT_MAX"},
+    {"<math.h>", "M_PI M_E M_LN2 M_LN10 M_SQRT2 INFINITY HUGE_VAL NAN"},
+    {"<float.h>", "DBL_MAX FLT_MAX DBL_MIN FLT_MIN DBL_EPSILON FLT_EPSILON"},
     {"<secure.h>",
      "G secure_random secure_random_bits secure_laplace SECURE_ADD_NOISE SECURE_SHUFFLE "
      "SECURE_LOOKUP SECURE_INTERSECTION SECURE_INTERSECTION_SIZE SECURE_UNIQUE SECURE_GROUP "
@@ -120,13 +120,29 @@ bool isPreludeFunction(std::string_view name) {
   return std::ranges::binary_search(kPreludeFunctions, name);
 }
 
-bool isMathFunction(std::string_view name) {
-  static constexpr auto kNames =
-      std::to_array<std::string_view>({"ceil", "cos", "exp", "fabs", "floor", "fmax", "fmin", "log",
-                                       "pow", "round", "sin", "sqrt", "tanh", "trunc"});
-  if (std::ranges::binary_search(kNames, name)) return true;
-  if (name.ends_with('f') || name.ends_with('l')) name.remove_suffix(1);
-  return std::ranges::binary_search(kNames, name);
+std::optional<MathFunction> findMathFunction(std::string_view name) {
+  static const auto kFunctions = [] {
+    std::unordered_map<std::string_view, MathFunction> functions;
+    const auto add = [&](std::string_view names, bool isExtended, bool isExtendedInFixedPoint) {
+      for (const auto word : std::views::split(names, ' ')) {
+        const std::string_view each(word.begin(), word.end());
+        functions[each] = {each, isExtended, isExtendedInFixedPoint};
+      }
+    };
+    add("ceil copysign fabs fdim floor fmax fmin fpclassify isfinite isinf islessgreater isnan "
+        "isnormal isunordered llrint llround lrint lround modf nan nearbyint nextafter nexttoward "
+        "rint round signbit sqrt trunc",
+        false, false);
+    add("cos exp fma fmod log pow remainder remquo sin tanh", true, false);
+    add("acos acosh asin asinh atan atan2 atanh cbrt cosh erf erfc exp2 expm1 frexp hypot ilogb "
+        "ldexp lgamma log10 log1p log2 logb scalbln scalbn sinh tan tgamma",
+        true, true);
+    return functions;
+  }();
+  auto found = kFunctions.find(name);
+  if (found == kFunctions.end() && (name.ends_with('f') || name.ends_with('l')))
+    found = kFunctions.find(name.substr(0, name.size() - 1));
+  return found != kFunctions.end() ? std::optional(found->second) : std::nullopt;
 }
 
 bool isSecureWord(std::string_view name) {

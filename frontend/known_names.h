@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,8 +14,16 @@ bool isSecureWord(std::string_view name);
 
 /// Whether `<__prelude.h>` or `<stdlib.h>` defines this function, with `kPreludePrefix` before it.
 bool isPreludeFunction(std::string_view name);
-/// The same for the functions of <math.h>, which have a prelude of their own.
-bool isMathFunction(std::string_view name);
+
+/// A function of <math.h>. Those have a prelude of their own.
+struct MathFunction {
+  std::string_view name;  ///< With no `f` or `l` at its end.
+  /// Whether it needs <__extended_math.h>, in floating point and in fixed point.
+  bool isExtended = false;
+  bool isExtendedInFixedPoint = false;
+};
+std::optional<MathFunction> findMathFunction(std::string_view name);
+
 inline constexpr std::string_view kPreludePrefix = "__secc_";
 /// Ends the name of a prelude function that gives only the truth of another.
 inline constexpr std::string_view kDiffersSuffix = "_differs";

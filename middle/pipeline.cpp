@@ -27,6 +27,13 @@ namespace {
 using enum Pass::Need;
 using enum Pass::Then;
 
+void lowerAndFindChecks(Compilation& c) {
+  OverflowChecks ofReals =
+      std::exchange(c.missingChecks, lowerPrivateIntegers(*c.program.module, c.target()));
+  c.missingChecks.results.merge(ofReals.results);
+  c.missingChecks.operands.merge(ofReals.operands);
+}
+
 template <void (*pass)(llvm::Module&, const Target&)>
 void forTarget(Compilation& c) {
   pass(*c.program.module, c.target());
@@ -65,6 +72,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     // Predicated form. Loops go first, since unrolling would hide that their iterations are alike.
     {"inline-helpers", inlineHelpers, Optimised, CleanUp},
     {"canonicalise-loops", Pipeline(kCanonicalLoops), Optimised},
+    {"add-as-trees", forTarget<addAsTrees>, Optimised},
     {"rewrite-reductions", rewriteReductions, Optimised, CleanUp},
     {"shift-rows", shiftRows, Optimised, CleanUp},
     {"expand-writes", expandWrites},
@@ -75,10 +83,10 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"split-lookups", splitLookups, Optimised},
     {"expand-reads", expandReads},
     {"remember-bits", forTarget<rememberBits>, Optimised, CleanUp},
-    {"scale-reals", scaleReals, Required, CleanUp},
+    {"scale-reals", [](Compilation& c) { c.missingChecks = scaleReals(*c.program.module); },
+     Required, CleanUp},
     {"keep-divisors-from-zero", keepDivisorsFromZero},
-    {"lower-private-integers",
-     [](Compilation& c) { c.missingChecks = lowerPrivateIntegers(*c.program.module, c.target()); }},
+    {"lower-private-integers", lowerAndFindChecks},
 
     // Lowered form.
     {"make-open-operations-total", makeOpenOperationsTotal, Required, CleanUp},

@@ -36,6 +36,12 @@ struct FormatPiece {
 
 std::vector<FormatPiece> splitFormat(std::string_view format);
 
+/// What `printf` sends for a floating-point number, after a precision of 0. The low 64 bits are
+/// those of a `double` if the rest is 0. Otherwise they are a sign bit and a whole number of
+/// digits, and the rest is this much more than their power of ten.
+inline constexpr int kPrintedExponentBias = 400;
+inline constexpr unsigned kPrintedFloatBits = 76;
+
 /// A width or a precision: 0 for no digits, and `UINT64_MAX` for `*` or too many.
 uint64_t formatAmount(std::string_view amount);
 

@@ -406,7 +406,24 @@ Bytecode decode(ir::Program& program) {
   ir::expandHeap(*program.module);
   ir::expandPrivateConstants(*program.module, program.privateConstants);
   ir::expandConstantExpressions(*program.module);
-  return Decoder(program).run();
+  Bytecode code = Decoder(program).run();
+  const auto isInLibrary = [&](size_t position) {
+    return code.lineOf(position).file.starts_with("<__");
+  };
+  std::vector<bool> isRoutine;
+  for (const Function& function : code.functions) {
+    const llvm::Function& source = *code.origins[function.start]->getFunction();
+    isRoutine.push_back(source.getName().starts_with("__") ||
+                        llvm::any_of(source.getEntryBlock(), [](const Instruction& step) {
+                          return ir::locationOf(step).file.starts_with("<__");
+                        }));
+  }
+  for (size_t position = 0; position < code.operations.size(); ++position) {
+    if (code.operations[position].opcode != Opcode::Call) continue;
+    CallSite& site = code.calls[code.operations[position].a];
+    site.entersLibrary = isRoutine[site.callee] && !isInLibrary(position);
+  }
+  return code;
 }
 
 }  // namespace secc::backend::evaluator

@@ -91,6 +91,7 @@ struct CallSite {
   uint32_t callee = 0;
   std::vector<uint32_t> arguments;
   bool mayReenter = false;
+  bool entersLibrary = false;  ///< From the program's own code into one of our headers.
 };
 
 struct Bytecode {

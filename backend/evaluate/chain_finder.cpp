@@ -61,6 +61,9 @@ void ChainFinder::follow(uint32_t position, std::span<const Int256> values) {
 }
 
 ChainFinder::Wait ChainFinder::request(uint32_t position) {
+  const auto entry = std::ranges::find_if(
+      calls_, [&](const Operation* call) { return code_.calls[call->a].entersLibrary; });
+  if (entry != calls_.end()) position = *entry - code_.operations.data();
   const Wait last = std::exchange(operands_, nullptr);
   const bool repeats = last && last->position == position;
   Wait made = std::make_shared<Link>(repeats ? last->earlier : last, position, lengthOf(last) + 1);

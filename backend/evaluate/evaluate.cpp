@@ -117,7 +117,11 @@ class Evaluator {
         throw RunError("the program did not end within " + std::to_string(maxSteps) + " steps");
       }
       const uint32_t position = next_++;
-      ++executions_[position];
+      if (libraryCost_ == nullptr) {
+        ++executions_[position];
+      } else {
+        count(*libraryCost_, position, 1, 0);
+      }
       execute(code_.operations[position]);
       watch(position);
     }
@@ -132,36 +136,10 @@ class Evaluator {
   CostByLine costs() const {
     CostByLine byLine;
     for (size_t index = 0; index < executions_.size(); ++index) {
-      const uint64_t executions = executions_[index];
-      const Opcode opcode = code_.operations[index].opcode;
-      if (executions == 0 || opcode == Opcode::Copy) continue;
-      Cost& cost = byLine[code_.lineOf(index)];
-      if (opcode == Opcode::IfPositive || opcode == Opcode::IfNegative) {
-        cost.gCalls += executions;
-        if (code_.operations[index - 1].opcode != opcode) cost.signs += executions;
-      } else if (opcode == Opcode::SignTest) {
-        cost.signTests += executions;
-      } else if (opcode == Opcode::Product) {
-        cost.products += executions;
-      } else if (opcode == Opcode::Split) {
-        cost.splits += executions;
-      } else if (opcode == Opcode::BitField) {
-        cost.fields += executions;
-      } else if (opcode == Opcode::Random) {
-        cost.randomBits += executions * code_.operations[index].bits;
-      } else if (opcode == Opcode::CheckBound) {
-        const port::Bound bound = boundIn(code_.operations[index]);
-        (bound == port::Bound::none() ? cost.unboundedOperands : cost.boundedOperands) +=
-            executions;
-        cost.boundedBits += executions * bound.bits;
-      } else if (opcode == Opcode::CipherAdd || opcode == Opcode::CipherSubtract) {
-        cost.additions += executions;
-      } else if (opcode == Opcode::CipherScale) {
-        cost.additions += scalingAdditions_[index];
-      } else {
-        cost.openOperations += executions;
-      }
+      if (executions_[index] == 0 || code_.operations[index].opcode == Opcode::Copy) continue;
+      count(byLine[code_.lineOf(index)], index, executions_[index], scalingAdditions_[index]);
     }
+    for (const auto& [call, cost] : libraryCosts_) byLine[code_.lineOf(call)] += cost;
     return byLine;
   }
 
@@ -169,7 +147,38 @@ class Evaluator {
   struct Activation {
     uint32_t call = 0;  ///< The position of the operation.
     uint64_t memoryEnd = 0;
+    Cost* libraryCost = nullptr;
   };
+
+  /// Adds so many executions of one operation. `additions` are those of its scalings.
+  void count(Cost& cost, size_t index, uint64_t executions, uint64_t additions) const {
+    const Opcode opcode = code_.operations[index].opcode;
+    if (opcode == Opcode::Copy) return;
+    if (opcode == Opcode::IfPositive || opcode == Opcode::IfNegative) {
+      cost.gCalls += executions;
+      if (code_.operations[index - 1].opcode != opcode) cost.signs += executions;
+    } else if (opcode == Opcode::SignTest) {
+      cost.signTests += executions;
+    } else if (opcode == Opcode::Product) {
+      cost.products += executions;
+    } else if (opcode == Opcode::Split) {
+      cost.splits += executions;
+    } else if (opcode == Opcode::BitField) {
+      cost.fields += executions;
+    } else if (opcode == Opcode::Random) {
+      cost.randomBits += executions * code_.operations[index].bits;
+    } else if (opcode == Opcode::CheckBound) {
+      const port::Bound bound = boundIn(code_.operations[index]);
+      (bound == port::Bound::none() ? cost.unboundedOperands : cost.boundedOperands) += executions;
+      cost.boundedBits += executions * bound.bits;
+    } else if (opcode == Opcode::CipherAdd || opcode == Opcode::CipherSubtract) {
+      cost.additions += executions;
+    } else if (opcode == Opcode::CipherScale) {
+      cost.additions += additions;
+    } else {
+      cost.openOperations += executions;
+    }
+  }
 
   [[gnu::always_inline]] void execute(const Operation& operation) {
     const auto a = [&]() -> const Int256& { return registers_[operation.a]; };
@@ -217,7 +226,8 @@ class Evaluator {
       case CipherAdd: return set(asPlaintext(a() + b()));
       case CipherSubtract: return set(asPlaintext(a() - b()));
       case CipherScale:
-        scalingAdditions_[next_ - 1] += additionsToScale(b());
+        (libraryCost_ != nullptr ? libraryCost_->additions : scalingAdditions_[next_ - 1]) +=
+            additionsToScale(b());
         return set(plaintextProduct(a(), b()));
       case CheckBound: return checkBound(a(), boundIn(operation));
       case SignTest: checkRing(fitsRing(a())); return set(asSeen(a()));
@@ -288,7 +298,8 @@ class Evaluator {
     if (site.mayReenter) save(code_.functions[site.caller].lasting);
     save(site.arguments);
     restore(callee.parameters);
-    activations_.push_back({next_ - 1, memory_.end()});
+    activations_.push_back({next_ - 1, memory_.end(), libraryCost_});
+    if (site.entersLibrary) libraryCost_ = &libraryCosts_[next_ - 1];
     next_ = callee.start;
   }
 
@@ -304,6 +315,7 @@ class Evaluator {
     }
     if (site.mayReenter) restore(code_.functions[site.caller].lasting);
     memory_.giveBack(activation.memoryEnd);
+    libraryCost_ = activation.libraryCost;
     registers_[operation.result] = result;
     next_ = activation.call + 1;
   }
@@ -381,6 +393,9 @@ class Evaluator {
   std::vector<uint64_t> executions_;  ///< By operation, as is the next.
   std::vector<uint64_t> scalingAdditions_;
   std::mt19937_64 draws_;
+  /// Work inside our headers counts for the call that entered them, by its position.
+  std::map<uint32_t, Cost> libraryCosts_;
+  Cost* libraryCost_ = nullptr;
   Memory memory_;
   std::vector<Activation> activations_;
   std::vector<Int256> saved_;

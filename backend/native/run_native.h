@@ -11,4 +11,7 @@ namespace secc::backend {
 /// Random numbers follow from `seed`.
 void runNative(ir::Program& program, port::PlainHost& host, uint64_t seed);
 
+/// Makes a program in source form fault once its loops have gone round so often, all together.
+void limitIterations(ir::Program& program, uint64_t most);
+
 }  // namespace secc::backend

@@ -40,7 +40,9 @@ Program translate(std::vector<Source> sources, const CompileOptions& options, bo
                               .checkOverflow = options.checked,
                               .wraps = options.wraps,
                               .needsMain = needsMain,
-                              .precision = options.precision},
+                              .precision = options.precision,
+                              .ignoresRange = options.ignoresRange,
+                              .ignoresPrecision = options.ignoresPrecision},
                              diagnostics);
     if (!code) return;
     middleEnd(*code, {.level = options.level, .strict = options.strict, .passes = options.passes},

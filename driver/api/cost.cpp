@@ -6,6 +6,7 @@
 #include "driver/api/time_model.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/host/input_stream.h"
+#include "support/ir/real_kind.h"
 #include "support/numbers.h"
 
 namespace secc::api {
@@ -86,8 +87,8 @@ bool isLevel3WorthTrying(const CostReport& report, const CostOptions& options) {
          static_cast<double>(counts.roundTrips) * options.latencySeconds >= kLongWaitSeconds;
 }
 
-void tryLevel3(CostReport& report, const runtime::Inputs& inputs, const CostOptions& options) {
-  Program program = options.atLevel3();
+CostReport::Alternative predict(Program& program, const runtime::Inputs& inputs,
+                                const CostOptions& options) {
   const Manifest& manifest = program.code.manifest;
   const runtime::Cells cells = cellsOfRun(manifest, manifest.protection, options.cells);
   const runtime::Rehearsal rehearsal = rehearse(program, inputs, options, cells);
@@ -98,8 +99,26 @@ void tryLevel3(CostReport& report, const runtime::Inputs& inputs, const CostOpti
           : model.work(
                 simulate(program, inputs, std::nullopt, backend::PrivateFaults::Ignore).total);
   const uint64_t roundTrips = rehearsal.counts.roundTrips;
-  const CostReport::Alternative other{work + model.waiting(roundTrips), roundTrips,
-                                      manifest.protection, onlyOracleLine(program)};
+  return {work + model.waiting(roundTrips), roundTrips, manifest.protection,
+          onlyOracleLine(program)};
+}
+
+void tryFixedPoint(CostReport& report, const FillInputs& fill, const CostOptions& options) try {
+  Program program = options.inFixedPoint();
+  runtime::Inputs inputs = filledInputs(program.code.manifest, fill);
+  fillPrivateInputs(inputs);
+  const CostReport::Alternative other = predict(program, inputs, options);
+  if (other.protection == Protection::Encryption || other.seconds * kMuchFaster < report.seconds)
+    report.inFixedPoint = other;
+} catch (const InternalError&) {
+  throw;
+} catch (const Error&) {
+  report.inFixedPoint.reset();  // The program or its data do not suit fixed point.
+}
+
+void tryLevel3(CostReport& report, const runtime::Inputs& inputs, const CostOptions& options) {
+  Program program = options.atLevel3();
+  const CostReport::Alternative other = predict(program, inputs, options);
   const bool needsNoOracle = other.protection == Protection::Encryption;
   if (needsNoOracle || other.seconds * kMuchFaster < report.seconds ||
       (other.onlyOracleLine && !report.onlyOracleLine)) {
@@ -148,6 +167,8 @@ CostReport cost(Program& program, const FillInputs& fill, const CostOptions& opt
   if (options.atLevel3 && program.level < 3 && isLevel3WorthTrying(report, options)) {
     tryLevel3(report, inputs, options);
   }
+  if (options.inFixedPoint && ir::usesFloatingPoint(program.code))
+    tryFixedPoint(report, fill, options);
   return report;
 }
 

@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "backend/native/run_native.h"
+#include "driver/api/compare_reals.h"
 #include "driver/api/steps.h"
 #include "runtime/client/decrypt.h"
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/random.h"
 #include "runtime/host/input_stream.h"
+#include "support/ir/real_kind.h"
 
 namespace secc::api {
 namespace {
@@ -49,11 +51,11 @@ uint64_t seedOf(const RunOptions& options) {
   return options.seed ? *options.seed : runtime::randomLimbs(1).front();
 }
 
-Outcome runPlain(Program& program, const runtime::Inputs& inputs, const RunOptions& options,
+Outcome runPlain(Program& program, const runtime::Inputs& inputs, uint64_t seed,
                  Statistics& statistics) {
   runtime::ClearHost host(program.code.manifest, inputs);
   timed(statistics.seconds.execute,
-        [&] { onLargeStack([&] { backend::runNative(program.code, host, seedOf(options)); }); });
+        [&] { onLargeStack([&] { backend::runNative(program.code, host, seed); }); });
   return host.takeOutcome();
 }
 
@@ -143,8 +145,7 @@ RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOpti
 
   CompileOptions compileOptions = options.compile;
   compileOptions.checked = compileOptions.checked || isPlain;
-  Program program =
-      (isNative ? checkProgram : compile)(std::move(sources), compileOptions, observer);
+  Program program = (isNative ? checkProgram : compile)(sources, compileOptions, observer);
   const runtime::Inputs inputs = filledInputs(program.code.manifest, fill);
   inputs.requireAll();
 
@@ -157,7 +158,12 @@ RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOpti
     warnIfShort(key.publicKey().bits(), observer);
     report.outcome = runEncrypted(program, inputs, key, options, statistics, observer);
   } else if (isNative) {
-    report.outcome = runPlain(program, inputs, options, statistics);
+    const bool isFixedPoint = ir::precisionOf(program.code) != 0;
+    const uint64_t seed = seedOf(options);
+    report.outcome = runPlain(program, inputs, seed, statistics);
+    if (isFixedPoint)
+      compareWithFloatingPoint(std::move(sources), compileOptions, fill, seed, report.outcome,
+                               observer);
   } else {
     report.outcome = runSimulated(program, inputs, options, statistics);
   }

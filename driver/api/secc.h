@@ -90,8 +90,10 @@ struct CompileOptions {
   unsigned level = 2;  ///< Of `-O`.
   bool strict = false;
   bool checked = false;
-  bool wraps = false;      ///< `-fwrapv`.
-  unsigned precision = 0;  ///< Of reals, from 8 to 40 bits; 0 leaves it to the sources.
+  bool wraps = false;             ///< `-fwrapv`.
+  unsigned precision = 0;         ///< Of reals, from 8 to 40 bits; 0 leaves it to the sources.
+  bool ignoresRange = false;      ///< With `--plain`, a fixed-point real may leave its range.
+  bool ignoresPrecision = false;  ///< Reals are floating point, whatever is said of a precision.
   middle::PassControls passes;
 };
 
@@ -130,6 +132,8 @@ struct CostOptions {
   std::function<Program()> atLevel3{};
   double latencySeconds = 0;  ///< What the network adds to each round trip.
   std::optional<runtime::Cells> cells{};
+  /// Compiles the same source with a precision of 32 bits. Called only if it uses floating point.
+  std::function<Program()> inFixedPoint{};
 };
 
 struct LineCost {
@@ -161,6 +165,7 @@ struct CostReport {
   };
   /// If that is much faster, or needs no oracle, or leaves only one of several lines that need it.
   std::optional<Alternative> atLevel3;
+  std::optional<Alternative> inFixedPoint;  ///< If that is much faster, or needs no oracle.
 };
 
 /// What an encrypted run would cost. Private inputs of stated length may be left out.

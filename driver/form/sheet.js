@@ -160,7 +160,7 @@ class Sheet {
       ...(!headed && mayBeHeadings(cells, columnAt) ? [[0, "a heading"]] : []),
       ...(this.input.rows === 0 && !this.input.isOneHot ? findTotals(body) : []).map((at) => [at, "a row of totals"]),
     ];
-    settleDecimalMarks(cells, delimiter, (place) => columnAt(place).type === "double");
+    settleDecimalMarks(cells, delimiter, (place) => holdsReals(columnAt(place)));
 
     // A table or a column from the top takes the place of what was there.
     if (row === 0 && cells.length > 1) {

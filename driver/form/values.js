@@ -17,12 +17,13 @@ const UTF8 = new TextEncoder();
 
 const sureDecimalMark = (text) => (MAY_GROUP_THOUSANDS.test(text) || /[.,]$/.test(text) ? undefined : NUMERAL.exec(text)?.[3]);
 const withSign = (sign, magnitude) => (sign === "" || sign === "+" ? magnitude : -magnitude);
+const holdsReals = ({ type }) => type === "double" || type === "float";
 const rangeOf = ({ least, most }) => `from ${least} to ${most}`;
 
 function expectation(column) {
   if (column.type === "text") return column.room > 1 ? `text of up to ${counted(column.room - 1, "character")}` : "text";
   if (column.choices.length > 0) return "one of the choices";
-  if (column.type === "double") return "a number, such as 12.5";
+  if (holdsReals(column)) return "a number, such as 12.5";
   if (column.bits <= 16) return `a whole number ${rangeOf(column)}`;
   return "a whole number, in digits only";
 }
@@ -42,9 +43,32 @@ function readText(text, column) {
   return values;
 }
 
+const fractionBits = ({ bits }) => (bits === 32 ? 23n : 52n);
+const infinityBits = (column) => BigInt(column.most) + 1n - (1n << fractionBits(column));
+const withSignBit = (sign, size, column) => (withSign(sign, 1n) < 0n ? size + BigInt(column.least) : size);
+
+/** The bits of the IEEE number that is nearest to a fraction. A tie goes to the even one. */
+function floatBits(above, below, column) {
+  if (above === 0n) return 0n;
+  const places = fractionBits(column);
+  const least = column.bits === 32 ? -149n : -1074n;
+  const inUnits = (unit) => (unit < 0n ? [above << -unit, below] : [above, below << unit]);
+  let unit = BigInt(above.toString(2).length - below.toString(2).length) - places;
+  if (inUnits(unit)[0] < inUnits(unit)[1] << places) unit -= 1n;
+  if (unit < least) unit = least;
+  const [top, bottom] = inUnits(unit);
+  const whole = top / bottom;
+  return ((unit - least) << places) + whole + BigInt(2n * (top % bottom) + (whole & 1n) > bottom);
+}
+
 /** Exact arithmetic, with one rounding: half a unit goes away from 0. */
 function readReal(text, column, sign, digits, exponent) {
   const scale = 10n ** BigInt(Math.abs(exponent));
+  if (column.precision === 0) {
+    const size = exponent >= 0 ? floatBits(digits * scale, 1n, column) : floatBits(digits, scale, column);
+    if (size >= infinityBits(column)) throw new Refusal(`${quoted(text)} is too large for this program.`);
+    return withSignBit(sign, size, column);
+  }
   const scaled = digits << BigInt(column.precision);
   const units = exponent >= 0 ? scaled * scale : (scaled + scale / 2n) / scale;
   if (units > BigInt(column.most)) throw new Refusal(`${quoted(text)} is too large for this program.`);
@@ -72,7 +96,11 @@ function choiceNamed(text, { choices, bits }) {
 
 function readNumber(text, column) {
   if (text === "") throw new Refusal(column.choices.length > 0 ? "Make a choice." : "This needs a value.");
-  const read = column.type === "double" ? readReal : readInteger;
+  const read = holdsReals(column) ? readReal : readInteger;
+  const special = read === readReal && column.precision === 0 && /^([-+]?)(?:inf|infinity|(nan))$/i.exec(text);
+  if (special) {
+    return withSignBit(special[1], infinityBits(column) + (special[2] ? 1n << (fractionBits(column) - 1n) : 0n), column);
+  }
   const hexadecimal = HEXADECIMAL.exec(text);
   if (hexadecimal) return read(text, column, hexadecimal[1], BigInt(hexadecimal[2]), 0);
   const [, sign, whole, mark, fraction = "", letter, power = 0] = NUMERAL.exec(text) ?? [];

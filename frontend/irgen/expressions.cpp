@@ -1,5 +1,6 @@
 #include "frontend/irgen/expressions.h"
 
+#include "frontend/irgen/float_operations.h"
 #include "frontend/irgen/heap.h"
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/library_calls.h"
@@ -253,6 +254,9 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const BuiltinCall& node) {
+    const Builtin builtin = node.builtin;
+    if (builtin == Builtin::Wide || builtin == Builtin::Bits || builtin == Builtin::Like)
+      return emitRealBuiltin(out_, builtin, valuesOf(node), type_);
     return emitBuiltin(out_, node, valuesOf(node));
   }
 
@@ -346,7 +350,8 @@ void emitInitializer(Emitter& out, const Place& place, const Initializer& initia
 Typed emitExpression(Emitter& out, const Expression& expression) {
   if (const auto real = expression.type.isReal() ? realValue(expression) : std::nullopt) {
     out.at(expression.location);
-    return {out.module().realConstant(*real, expression.location), expression.type};
+    return {out.module().realConstant(*real, expression.type, expression.location),
+            expression.type};
   }
   return {std::visit(NodeEmitter(out, expression), expression.node), expression.type};
 }

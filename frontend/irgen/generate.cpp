@@ -36,7 +36,7 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
 ir::Program generate(const Unit& unit, const Options& options, unsigned precision,
                      Reporter& reporter) {
   ir::Program program;
-  ModuleEmitter module(program, options, precision, reporter);
+  ModuleEmitter module(program, unit, options, precision, reporter);
   for (const Variable& variable : unit.variables) {
     if (variable.isOutput) declareOutput(module, variable);
   }

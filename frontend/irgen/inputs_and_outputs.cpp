@@ -7,9 +7,9 @@ namespace {
 
 using ir::Intrinsic;
 
-/// A real passes the port as the number of its units.
+/// A real passes the port as the number of its units, or as its bits.
 IntegerFormat portFormatOf(const Type& type, unsigned precision) {
-  return type.isReal() ? IntegerFormat{1 + kRealWholeBits + precision, true} : type.format();
+  return type.isFixedPoint() ? IntegerFormat{1 + kRealWholeBits + precision, true} : type.format();
 }
 
 InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned precision);
@@ -42,7 +42,8 @@ InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned
   declaration.isPrivate = element.secrecy() == Qualifier::Private;
   declaration.bits = portFormatOf(element, precision).bits;
   declaration.isSigned = portFormatOf(element, precision).isSigned;
-  declaration.fractionBits = element.isReal() ? precision : 0;
+  declaration.fractionBits = element.isFixedPoint() ? precision : 0;
+  declaration.isFloating = element.isFloating();
   declaration.isText = type.isArray() && element.isPlainChar();
   if (element.choices() != nullptr) declaration.choices = *element.choices();
   return declaration;

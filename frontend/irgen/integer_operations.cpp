@@ -1,5 +1,6 @@
 #include "frontend/irgen/integer_operations.h"
 
+#include "frontend/irgen/float_operations.h"
 #include "frontend/irgen/real_operations.h"
 #include "support/error.h"
 #include "support/ir/overflow.h"
@@ -78,7 +79,12 @@ llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) 
 }  // namespace
 
 Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& right) {
+  if (left.type.isFloating()) return {emitFloatArithmetic(out, op, left, right), left.type};
   if (left.type.isReal()) return {emitRealArithmetic(out, op, left.value, right.value), left.type};
+  if (left.type.isWide()) {
+    llvm::Value* operand = out.builder().CreateZExt(right.value, left.value->getType());
+    return {emitOperation(out, opcodeOf(op, false), left.value, operand), left.type};
+  }
   const bool isSigned = left.type.format().isSigned;
   const Opcode opcode = opcodeOf(op, isSigned);
   llvm::Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
@@ -107,7 +113,8 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
 }
 
 llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
-  if (left.type.isReal())
+  if (left.type.isFloating()) return emitFloatComparison(out, op, left, right);
+  if (left.type.isReal() || left.type.isWide())
     return out.builder().CreateICmp(predicateOf(op, true), left.value, right.value);
   if (left.type.isInteger()) {
     llvm::Value* holds = out.builder().CreateICmp(predicateOf(op, left.type.format().isSigned),
@@ -124,7 +131,13 @@ llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const 
 Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
   llvm::IRBuilder<>& builder = out.builder();
   if (value.type.isPointer()) return {builder.CreateIsNotNull(addressOf(out, value)), type};
+  if (type.isBool() && value.type.isFloating()) {
+    const Typed zero{llvm::Constant::getNullValue(value.value->getType()), value.type};
+    return {emitFloatComparison(out, Operator::NotEqual, value, zero), type};
+  }
   if (type.isBool() && !value.type.isBool()) return {builder.CreateIsNotNull(value.value), type};
+  if (type.isFloating() || value.type.isFloating())
+    return {emitFloatConversion(out, value, type), type};
   if (type.isReal() != value.type.isReal()) return {emitRealConversion(out, value, type), type};
   return {
       builder.CreateIntCast(value.value, out.module().typeOf(type), value.type.format().isSigned),

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "frontend/irgen/float_operations.h"
 #include "frontend/irgen/heap.h"
 #include "frontend/irgen/inputs_and_outputs.h"
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/pointer_casts.h"
 #include "support/ir/reals.h"
+#include "support/print_format.h"
 
 namespace secc::frontend {
 namespace {
@@ -144,6 +146,9 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
   const uint64_t most = argument.letter == 'f' ? 12 : 26;
   llvm::IRBuilder<>& builder = out.builder();
   printValue(out, builder.getInt32(out.module().precision()));
+  if (out.module().precision() == 0) {
+    return printValue(out, emitPrintedFloat(out, real, argument, star), true, kPrintedFloatBits);
+  }
   const auto send = [&](uint64_t digits) {
     if (argument.letter == 'g' && digits != 0) --digits;
     llvm::Value* cut =
@@ -196,10 +201,10 @@ void emitMemmove(Emitter& out, const Elements& to, const Elements& from, llvm::V
 llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Type* stored = out.module().typeOf(type);
-  if (!type.isInteger()) {
-    out.faultIf(builder.CreateIsNotNull(byte), std::string("`memset` can fill ") +
-                                                   (type.isReal() ? "reals" : "pointers") +
-                                                   " only with 0");
+  if (!type.isInteger() && !type.isFloating()) {
+    out.faultIf(builder.CreateIsNotNull(byte),
+                std::string("`memset` can fill ") +
+                    (type.isReal() ? "fixed-point reals" : "pointers") + " only with 0");
     return llvm::Constant::getNullValue(stored);
   }
   if (type.isBool()) return builder.CreateIsNotNull(byte);
@@ -246,7 +251,7 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
     const Typed a = load(out, leftLeaf);
     const Typed b = load(out, rightLeaf);
     if (type.isBool()) return stopIf(builder.CreateICmpNE(a.value, b.value), builder.getTrue());
-    if (a.type.isReal()) {  // It has no bytes.
+    if (a.type.isFixedPoint()) {  // It has no bytes.
       stopIf(builder.CreateICmpSLT(a.value, b.value), builder.getInt32(-1));
       return stopIf(builder.CreateICmpSGT(a.value, b.value), builder.getInt32(1));
     }
@@ -331,6 +336,10 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
                           {values[0].value, values[1].value});
     case Builtin::Random:
       return emitRandom(out, llvm::cast<llvm::ConstantInt>(values[0].value)->getZExtValue());
+    case Builtin::Wide:
+    case Builtin::Bits:
+    case Builtin::Like:
+      break;  // See `emitRealBuiltin`.
     case Builtin::Malloc:
     case Builtin::Calloc:
     case Builtin::Realloc:

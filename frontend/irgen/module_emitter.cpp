@@ -22,10 +22,21 @@ uint64_t asCell(uint64_t value, const Type& type) {
   return type.isBool() ? -value : IntegerFormat{type.format().bits, true}.convert(value);
 }
 
+llvm::APInt floatBits(double value, const Type& type) {
+  const unsigned bits = type.format().bits;
+  if (bits == 32) return llvm::APInt::floatToBits(static_cast<float>(value));
+  if (bits == 64) return llvm::APInt::doubleToBits(value);
+  // The extended format is binary128 with a shorter significand.
+  llvm::APFloat quadruple(value);
+  bool isInexact = false;
+  quadruple.convert(llvm::APFloat::IEEEquad(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
+  return quadruple.bitcastToAPInt().extractBits(bits, 128 - bits);
+}
+
 }  // namespace
 
-ModuleEmitter::ModuleEmitter(ir::Program& program, const Options& options, unsigned precision,
-                             Reporter& reporter)
+ModuleEmitter::ModuleEmitter(ir::Program& program, const Unit& unit, const Options& options,
+                             unsigned precision, Reporter& reporter)
     : program_(program), options_(options), precision_(precision), reporter_(reporter) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
@@ -33,20 +44,26 @@ ModuleEmitter::ModuleEmitter(ir::Program& program, const Options& options, unsig
   debugUnit_ = builder.createCompileUnit(llvm::dwarf::DW_LANG_C11, debugFile(0), "secc", false, "",
                                          0, "", llvm::DICompileUnit::LineTablesOnly);
   builder.finalize();
+  for (const Function& function : unit.functions) {
+    if (reporter.isInLibrary(function.location)) routines_.emplace(function.name, &function);
+  }
+}
+
+llvm::Function* ModuleEmitter::routine(const std::string& name) {
+  return functionFor({routines_.at(name)});
 }
 
 llvm::Type* ModuleEmitter::typeOf(const Type& type) const {
   llvm::LLVMContext& context = *program_.context;
-  if (type.isInteger()) return llvm::Type::getIntNTy(context, type.format().bits);
-  if (type.isReal()) {
-    ir::setPrecision(*program_.module, precision_);
-    return llvm::Type::getIntNTy(context, ir::kRealTypeBits);
-  }
+  if (type.isFixedPoint()) ir::setPrecision(*program_.module, precision_);
+  if (type.isNumber()) return llvm::Type::getIntNTy(context, type.format().bits);
   if (type.isPointer()) return ir::pointerType(context);
   return type.isVoid() ? llvm::Type::getVoidTy(context) : llvm::PointerType::get(context, 0);
 }
 
-llvm::ConstantInt* ModuleEmitter::realConstant(double value, Location location) const {
+llvm::ConstantInt* ModuleEmitter::realConstant(double value, const Type& type,
+                                               Location location) const {
+  if (type.isFloating()) return llvm::ConstantInt::get(*program_.context, floatBits(value, type));
   const double largest = std::ldexp(1, kRealWholeBits) - 1;
   const bool isTooLarge = std::abs(value) >= largest + 1;
   const double units = std::round(
@@ -64,7 +81,7 @@ llvm::ConstantInt* ModuleEmitter::realConstant(double value, Location location) 
                            " bits after the point; raise the precision, or use a larger unit");
     }
   }
-  return llvm::ConstantInt::get(typeOf(Type::realType())->getContext(),
+  return llvm::ConstantInt::get(typeOf(type)->getContext(),
                                 llvm::APIntOps::RoundDoubleToAPInt(units, ir::kRealTypeBits));
 }
 
@@ -79,8 +96,12 @@ bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
       return true;
     }
     const auto real = std::bit_cast<double>(value);
+    if (type.isFloating()) {
+      cells[0] = floatBits(real, type).getSExtValue();
+      return true;
+    }
     if (std::abs(real) >= std::ldexp(1, static_cast<int>(62 - precision_))) return false;
-    const int64_t units = realConstant(real, initializer.value->location)->getSExtValue();
+    const int64_t units = realConstant(real, type, initializer.value->location)->getSExtValue();
     cells[0] = units;
     cells[1] = units < 0 ? UINT64_MAX : 0;
   }

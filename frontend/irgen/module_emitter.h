@@ -51,10 +51,11 @@ struct PendingGlobal {
 /// The module that is being emitted. Globals and functions come into it when first asked for.
 class ModuleEmitter {
  public:
-  ModuleEmitter(ir::Program& program, const Options& options, unsigned precision,
+  ModuleEmitter(ir::Program& program, const Unit& unit, const Options& options, unsigned precision,
                 Reporter& reporter);
 
   bool checksOverflow() const { return options_.checkOverflow; }
+  bool ignoresRange() const { return options_.ignoresRange; }
   bool wraps() const { return options_.wraps; }
   unsigned precision() const { return precision_; }
   /// Of a real's units, with the sign.
@@ -67,7 +68,10 @@ class ModuleEmitter {
   llvm::Type* typeOf(const Type& type) const;
 
   /// The nearest real, with a warning if that is far off.
-  llvm::ConstantInt* realConstant(double value, Location location) const;
+  llvm::ConstantInt* realConstant(double value, const Type& type, Location location) const;
+
+  /// A function of <__float.h>.
+  llvm::Function* routine(const std::string& name);
 
   /// A struct result goes through a first parameter.
   llvm::Function* functionFor(const Variant& variant);
@@ -106,6 +110,7 @@ class ModuleEmitter {
   std::map<std::tuple<const Function*, unsigned, SourceLocation>, llvm::Function*> functions_;
   std::unordered_map<const Variable*, llvm::GlobalVariable*> globals_;
   std::unordered_map<const Variable*, UnstatedInput> unstatedInputs_;
+  std::unordered_map<std::string_view, const Function*> routines_;
   std::vector<const Variable*> outputs_;
   std::vector<Type> taggedTypes_;
   std::vector<std::function<void()>> lastBodies_;

@@ -18,7 +18,7 @@ bool isPrivateNumber(const Type& type) {
 }
 
 bool takesTwoParts(const Type& number) {
-  return number.isReal() || (number.format().bits == 64 && !number.format().isSigned);
+  return number.isFixedPoint() || (number.format().bits == 64 && !number.format().isSigned);
 }
 
 Type typeOfPart(const Type& aggregate, uint64_t position) {
@@ -57,7 +57,8 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
   const Expression* given = initializer != nullptr ? initializer->value.get() : nullptr;
   llvm::APInt value(128, 0);
   if (given != nullptr && type.isReal()) {
-    value = out.module().realConstant(*realValue(*given), given->location)->getValue().sext(128);
+    value =
+        out.module().realConstant(*realValue(*given), type, given->location)->getValue().sext(128);
   } else if (given != nullptr) {
     value = llvm::APInt(128, *constantValue(*given), type.format().isSigned);
   }
@@ -87,7 +88,7 @@ llvm::Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
     return part;
   };
   if (!takesTwoParts(type)) return read(type.format().bits, type.format().isSigned);
-  const bool isSigned = type.isReal();
+  const bool isSigned = type.isFixedPoint();
   llvm::IntegerType* whole = builder.getIntNTy(isSigned ? out.module().realBits() : 64);
   llvm::Value* high =
       builder.CreateIntCast(read(whole->getBitWidth() - kLowBits, isSigned), whole, isSigned);

@@ -52,21 +52,28 @@ llvm::Value* overflowsReals(Emitter& out, Operator op, llvm::Value* left, llvm::
                          builder.CreateSelect(grows, other, one)));
 }
 
-/// Faults unless `low <= value < high`, for a signed 64-bit value.
-void checkConverted(Emitter& out, llvm::Value* value, int64_t low, int64_t high, const Type& type) {
-  llvm::IRBuilder<>& builder = out.builder();
+/// A private real is checked where it is rounded, unless all are to be checked at once.
+void faultIfOutOfRange(Emitter& out, llvm::Value* overflows, const std::string& message) {
+  llvm::Value* never = out.builder().getFalse();
+  if (overflows == never || out.module().ignoresRange()) return;
+  if (!out.module().checksOverflow())
+    overflows = out.call(ir::Intrinsic::OpenOr, never->getType(), {overflows, never});
+  out.faultIf(overflows, message);
+}
+
+/// Whether a signed 64-bit value lies outside [low, high).
+llvm::Value* isOutside(llvm::IRBuilder<>& builder, llvm::Value* value, int64_t low, int64_t high) {
   llvm::Value* isBelow = builder.CreateICmpSLT(value, builder.getInt64(low));
-  out.faultIf(builder.CreateOr(isBelow, builder.CreateICmpSGE(value, builder.getInt64(high))),
-              "overflow in the conversion to " + type.unqualified().shown());
+  return builder.CreateOr(isBelow, builder.CreateICmpSGE(value, builder.getInt64(high)));
 }
 
 }  // namespace
 
 llvm::Value* emitRealArithmetic(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right) {
   if (op == Operator::Divide) out.faultIf(out.builder().CreateIsNull(right), "division by zero");
-  if (out.module().checksOverflow() && left != llvm::Constant::getNullValue(left->getType())) {
-    out.faultIf(overflowsReals(out, op, left, right),
-                "overflow in " + code(spellingOf(op)) + ": a real must stay below 2^48");
+  if (left != llvm::Constant::getNullValue(left->getType())) {
+    faultIfOutOfRange(out, overflowsReals(out, op, left, right),
+                      "overflow in " + code(spellingOf(op)) + ": a real must stay below 2^48");
   }
   return applyToReals(out, op, left, right);
 }
@@ -75,11 +82,11 @@ llvm::Value* emitRealConversion(Emitter& out, const Typed& value, const Type& ty
   llvm::IRBuilder<>& builder = out.builder();
   constexpr int64_t kLimit = int64_t{1} << kRealWholeBits;
   const auto [bits, isSigned] = (type.isReal() ? value.type : type).format();
+  const std::string message = "overflow in the conversion to " + type.unqualified().shown();
   if (type.isReal()) {
     llvm::Value* whole = builder.CreateIntCast(value.value, builder.getInt64Ty(), isSigned);
-    if (out.module().checksOverflow() && bits > kRealWholeBits) {
-      checkConverted(out, whole, isSigned ? 1 - kLimit : 0, kLimit, type);
-    }
+    if (bits > kRealWholeBits)
+      faultIfOutOfRange(out, isOutside(builder, whole, isSigned ? 1 - kLimit : 0, kLimit), message);
     return ir::emitReal(builder, RealOperation::FromInteger, out.module().typeOf(type), {whole});
   }
   // C rounds towards zero.
@@ -90,7 +97,7 @@ llvm::Value* emitRealConversion(Emitter& out, const Typed& value, const Type& ty
                                     {builder.CreateNSWAdd(value.value, lift)});
   if (out.module().checksOverflow()) {
     const int64_t high = int64_t{1} << std::min(isSigned ? bits - 1 : bits, kRealWholeBits);
-    checkConverted(out, whole, isSigned ? -high : 0, high, type);
+    out.faultIf(isOutside(builder, whole, isSigned ? -high : 0, high), message);
   }
   return builder.CreateTrunc(whole, out.module().typeOf(type));
 }

@@ -2,7 +2,7 @@
 
 #include "frontend/irgen/memory.h"
 
-/// C's operators on reals, in the form that `support/ir/reals.h` describes.
+/// C's operators on fixed-point reals, in the form that `support/ir/reals.h` describes.
 namespace secc::frontend {
 
 llvm::Value* emitRealArithmetic(Emitter& out, Operator op, llvm::Value* left, llvm::Value* right);

@@ -108,7 +108,8 @@ std::optional<RealLiteral> readReal(const Token& token, Reporter& reporter) {
   const double value = std::strtod(text.c_str(), &end);
   const std::string_view suffix = end;
   if (suffix.size() <= 1 && suffix.find_first_not_of("fFlL") == std::string_view::npos) {
-    return RealLiteral{value};
+    if (suffix != "f" && suffix != "F") return RealLiteral{value};
+    return RealLiteral{value, std::strtof(text.c_str(), nullptr)};
   }
   reporter.report(kBadLiteral, token.location, code(token.text) + " is not a valid number");
   return std::nullopt;

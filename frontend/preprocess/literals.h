@@ -18,6 +18,7 @@ struct IntegerLiteral {
 
 struct RealLiteral {
   double value = 0;
+  std::optional<float> single = {};  ///< If it has the suffix `f`.
 };
 
 /// Whether it is a `Number` with a point or an exponent.

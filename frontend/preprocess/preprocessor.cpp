@@ -373,7 +373,8 @@ class Preprocessor {
 
 std::vector<Token> preprocess(const std::string& file, std::string text, const Options& options,
                               Pragmas& pragmas, TextPool& pool, Reporter& reporter) {
-  return Preprocessor(options, pragmas, pool, reporter).run({file, std::move(text)});
+  return Preprocessor(options, pragmas, pool, reporter)
+      .run({file, std::move(text), file == kPreludeFile});
 }
 
 }  // namespace secc::frontend

@@ -8,6 +8,9 @@
 
 namespace secc::frontend {
 
+/// The name of a text that the compiler writes itself, and that counts as one of our headers.
+inline constexpr const char* kPreludeFile = "<__definitions.h>";
+
 /// What the sources of a program ask for together.
 struct Pragmas {
   unsigned precision = 0;  ///< 0 if none states it.

@@ -99,19 +99,26 @@ void checkDefinitions(Context& context) {
 
 }  // namespace
 
-Unit analyse(std::span<const ast::TranslationUnit> files, bool needsMain, Reporter& reporter) {
+Unit analyse(std::span<const ast::TranslationUnit> files, const AnalysisOptions& options,
+             Reporter& reporter) {
   Unit unit;
   Context context{reporter, unit};
+  context.precision = options.precision;
   predeclare(context);
   for (const ast::TranslationUnit& file : files) {
     listDefinitions(file, false, context.exportedFunctions);
   }
   for (; context.file < files.size(); ++context.file) checkFile(files[context.file], context);
+  const auto isFloatRoutine = [](const Function& each) { return each.name == "__real_add_double"; };
+  if (context.usesReals && context.precision == 0 &&
+      std::ranges::none_of(unit.functions, isFloatRoutine)) {
+    if (const auto library = options.floatLibrary()) checkFile(*library, context);
+  }
   markReached(findRoots(context));
   checkDefinitions(context);
   releaseDiagnostics(unit.reaches, reporter);
   if (reporter.errorCount() != 0) return unit;
-  if (unit.main == nullptr && needsMain) {
+  if (unit.main == nullptr && options.needsMain) {
     context.fail(kBadMain, {0, 1, 1}, "the program has no `int main(void)`");
   }
   defineDispatchers(context);

@@ -8,6 +8,7 @@
 #include "frontend/semantics/check_expression.h"
 #include "frontend/semantics/check_operator.h"
 #include "frontend/semantics/check_print.h"
+#include "frontend/semantics/check_reals.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/function_pointers.h"
@@ -162,18 +163,6 @@ ExpressionPtr checkReach(CallSite& call) {
 ExpressionPtr checkIfOpen(CallSite& call) {
   if (!call.hasArguments(1) || !call.convertArgument(0, Type::boolType())) return nullptr;
   return call.finish(Builtin::IfOpen, Type::boolType());
-}
-
-/// For our headers: a real, and the bits that it has before the point.
-ExpressionPtr checkSettle(CallSite& call) {
-  if (!call.hasArguments(2) || !call.convertArgument(0, Type::realType())) return nullptr;
-  const std::optional<uint64_t> bits = constantValue(*call.arguments[1]);
-  if (!bits || *bits > kRealWholeBits) {
-    return call.context.fail(kBadCall, call.location,
-                             call.describe(1) + " must be a constant up to 48");
-  }
-  call.arguments[1] = makeConstant(call.location, Type::intType(), *bits);
-  return call.finish(Builtin::Settle, Type::realType());
 }
 
 bool checkSize(CallSite& call, const Type& element) {
@@ -368,7 +357,6 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"__secc_random", checkRandom},
     {"__secc_reach", checkReach},
     {"__secc_room", checkReach},
-    {"__secc_settle", checkSettle},
     {"memset", checkMemset},
     {"memcpy", checkMemoryPair},
     {"memmove", checkMemoryPair},
@@ -445,7 +433,8 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
   if (name == "__secc_choose" && call.arguments.size() == 3) return checkChoose(call, context);
   noteSymbol({name, call.callee->location}, context, location);
   const auto* entry = context.find(name);
-  if (identifier != nullptr && entry == nullptr && !isBuiltinFunction(name)) {
+  const bool isOfReals = entry == nullptr && isRealBuiltin(name, location, context);
+  if (identifier != nullptr && entry == nullptr && !isBuiltinFunction(name) && !isOfReals) {
     context.reportUndeclaredOnce("function", {name, location});
     return nullptr;
   }
@@ -474,6 +463,7 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
     return checkIndirectCall(std::move(pointer), std::move(site.arguments), location, context);
   }
   if (function != nullptr) return checkFunctionCall(site, *function);
+  if (isOfReals) return checkRealBuiltin(name, std::move(site.arguments), location, context);
   return std::ranges::find(kBuiltinFunctions, name, &BuiltinFunction::name)->check(site);
 }
 

@@ -129,7 +129,8 @@ Function signatureFrom(const Type& type, const BaseType& base, const ast::Spelli
 /// A prototype of such a function says nothing new.
 bool isLibraryFunction(std::string_view name, const Context& context) {
   return !context.ownFunctions.contains(name) && !context.exportedFunctions.contains(name) &&
-         (isBuiltinFunction(name) || isPreludeFunction(name) || isExcluded(name));
+         (isBuiltinFunction(name) || isPreludeFunction(name) || findMathFunction(name) ||
+          isExcluded(name));
 }
 
 bool agree(const Function& a, const Function& b) {

@@ -27,7 +27,10 @@ class ExpressionChecker {
     return makeConstant(location_, Type::integer(node.format), node.value);
   }
 
-  ExpressionPtr operator()(const RealLiteral& node) { return makeReal(location_, node.value); }
+  ExpressionPtr operator()(const RealLiteral& node) {
+    const Type type = context_.realType(node.single.has_value());
+    return makeReal(location_, type, type.isFloating() && node.single ? *node.single : node.value);
+  }
 
   ExpressionPtr operator()(const ast::StringLiteral& node) {
     context_.reporter.charge(node.bytes.size(), location_);

@@ -99,7 +99,7 @@ class InitializerChecker {
     const std::optional<uint64_t> constant =
         isStatic_ || isTable_ ? constantValue(*value) : std::nullopt;
     if (const auto real = value->type.isReal() ? realValue(*value) : std::nullopt) {
-      value = makeReal(value->location, *real);
+      value = makeReal(value->location, value->type, *real);
     } else if (constant) {
       value = makeConstant(value->location, value->type, *constant);
     } else if (isStatic_ && !isStaticValue(*value)) {

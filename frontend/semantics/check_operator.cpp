@@ -136,9 +136,10 @@ ExpressionPtr checkUnary(ast::UnaryOperator op, ExpressionPtr operand, Location 
   if (operand == nullptr || op == ast::UnaryOperator::Plus) return operand;
   const Type type = operand->type.unqualified();
   if (op == ast::UnaryOperator::Minus) {
-    return makeExpression(
-        location, type,
-        Arithmetic{Operator::Subtract, makeConstant(location, type, 0), std::move(operand)});
+    ExpressionPtr zero = type.isReal() ? makeReal(location, type, -0.0)
+                                       : convert(makeConstant(location, Type::intType(), 0), type);
+    return makeExpression(location, type,
+                          Arithmetic{Operator::Subtract, std::move(zero), std::move(operand)});
   }
   return makeExpression(
       location, type,

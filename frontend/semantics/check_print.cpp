@@ -89,8 +89,8 @@ class FormatChecker {
           kFormatMismatch, value->location,
           code(conversion.text) + " takes a real, but this is " + value->type.shown());
     }
-    value =
-        convertForAssignment(std::move(value), Type::realType(), code(conversion.text), context_);
+    value = convertForAssignment(std::move(value), context_.realType(), code(conversion.text),
+                                 context_);
     if (!add(PrintArgument::Use::Value, std::move(value))) return false;
     PrintArgument& argument = print_.arguments.back();
     argument.letter = static_cast<char>(std::tolower(conversion.letter));

@@ -20,7 +20,8 @@ Result evaluate(const Constant& node) {
 Result evaluate(const Conversion& node) {
   if (!node.operand->type.isReal()) return constantValue(*node.operand);
   const std::optional<double> real = realValue(*node.operand);
-  return real && std::abs(*real) < 0x1p63 ? Result(static_cast<int64_t>(*real)) : std::nullopt;
+  if (real >= 0x1p63 && real < 0x1p64) return static_cast<uint64_t>(*real);
+  return real && std::abs(*real) <= 0x1p63 ? Result(static_cast<int64_t>(*real)) : std::nullopt;
 }
 
 Result evaluate(const Load& node) {
@@ -43,6 +44,7 @@ Result evaluate(const Comparison& node) {
   const std::optional<double> a = realValue(*node.left);
   const std::optional<double> b = a ? realValue(*node.right) : std::nullopt;
   if (!a || !b) return std::nullopt;
+  if (std::isunordered(*a, *b)) return node.op == Operator::NotEqual ? 1 : 0;
   return fold(node.op, *a > *b ? 1 : 0, *a < *b ? 1 : 0, Type::intType().format());
 }
 
@@ -66,11 +68,29 @@ Result evaluate(const Conditional& node) {
 std::optional<double> realValueOf(const Arithmetic& node) {
   const std::optional<double> a = realValue(*node.left);
   const std::optional<double> b = a ? realValue(*node.right) : std::nullopt;
-  if (!a || !b || !std::isfinite(*a) || !std::isfinite(*b)) return std::nullopt;
+  if (!a || !b) return std::nullopt;
+  if (node.op == Operator::Subtract && *a == 0 && std::signbit(*a)) return -*b;
+  const Type& type = node.left->type;
+  if (type.isExtended() || (type.isFixedPoint() && !(std::isfinite(*a) && std::isfinite(*b))))
+    return std::nullopt;
   if (node.op == Operator::Add) return *a + *b;
   if (node.op == Operator::Subtract) return *a - *b;
   if (node.op == Operator::Multiply) return *a * *b;
-  return *b != 0 ? std::optional(*a / *b) : std::nullopt;
+  return *b != 0 || type.isFloating() ? std::optional(*a / *b) : std::nullopt;
+}
+
+/// An operation in `double`, rounded again, is that operation in `float`.
+std::optional<double> roundedTo(const Type& type, std::optional<long double> value) {
+  if (!value) return std::nullopt;
+  return type.format().bits == 32 ? static_cast<float>(*value) : static_cast<double>(*value);
+}
+
+std::optional<long double> exactValue(const Expression& expression) {
+  if (expression.type.isReal()) return realValue(expression);
+  const Result value = constantValue(expression);
+  if (!value) return std::nullopt;
+  return expression.type.format().isSigned ? static_cast<long double>(static_cast<int64_t>(*value))
+                                           : static_cast<long double>(*value);
 }
 
 bool isStaticObject(const Expression& object) {
@@ -86,20 +106,18 @@ bool isStaticObject(const Expression& object) {
 }  // namespace
 
 std::optional<uint64_t> constantValue(const Expression& expression) {
-  if (!expression.type.isInteger()) return std::nullopt;
+  if (!expression.type.isInteger() || expression.type.isWide()) return std::nullopt;
   const Result value = std::visit([](const auto& node) { return evaluate(node); }, expression.node);
   return value ? Result(expression.type.format().convert(*value)) : std::nullopt;
 }
 
 std::optional<double> realValue(const Expression& expression) {
-  if (!expression.type.isReal()) {
-    const Result value = constantValue(expression);
-    if (!value) return std::nullopt;
-    return expression.type.format().isSigned ? static_cast<double>(static_cast<int64_t>(*value))
-                                             : static_cast<double>(*value);
-  }
-  if (const auto* conversion = expression.as<Conversion>()) return realValue(*conversion->operand);
-  if (const auto* arithmetic = expression.as<Arithmetic>()) return realValueOf(*arithmetic);
+  const Type& type = expression.type;
+  if (!type.isReal()) return roundedTo(Type::floating(64), exactValue(expression));
+  if (const auto* conversion = expression.as<Conversion>())
+    return roundedTo(type, exactValue(*conversion->operand));
+  if (const auto* arithmetic = expression.as<Arithmetic>())
+    return roundedTo(type, realValueOf(*arithmetic));
   if (const auto* choice = expression.as<Conditional>()) {
     const Result condition = constantValue(*choice->condition);
     if (!condition) return std::nullopt;

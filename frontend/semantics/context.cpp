@@ -23,9 +23,14 @@ void Context::contributeTo(Reach*& thing) {
   thing->needs.push_back({declaration, {}});
 }
 
+Type Context::realType(bool isFloat) {
+  usesReals = true;
+  return precision != 0 ? Type::fixedPoint() : Type::floating(isFloat ? 32 : 64);
+}
+
 const ScopedNames<Symbol>::Entry* Context::find(std::string_view name) const {
   const auto* entry = symbols.find(name);
-  if (entry != nullptr || (!isPreludeFunction(name) && !isMathFunction(name))) return entry;
+  if (entry != nullptr || (!isPreludeFunction(name) && !findMathFunction(name))) return entry;
   return symbols.find(std::string(kPreludePrefix) + std::string(name));
 }
 

@@ -96,6 +96,11 @@ struct Context {
   std::unordered_set<std::string_view> reportedUndeclared = {};
   Function* function = nullptr;  ///< The one whose body is being checked.
   uint64_t cellsInUse = 0;
+  unsigned precision = 0;  ///< Of fixed-point reals; 0 if reals are floating point.
+  bool usesReals = false;
+
+  /// `float` or `double`. In fixed point they are one type.
+  Type realType(bool isFloat = false);
 
   /// Reports an error, and gives the null that stands for a faulty expression.
   std::nullptr_t fail(const DiagnosticKind& kind, Location location, std::string message);

@@ -148,11 +148,12 @@ ExpressionPtr convert(ExpressionPtr value, const Type& type) {
   if (value == nullptr || value->type.isLike(type)) return value;
   const Location location = value->location;
   if (type.isBool() && value->type.isReal()) {
+    ExpressionPtr zero = makeReal(location, value->type, 0);
     return makeExpression(location, Type::boolType(),
-                          Comparison{Operator::NotEqual, std::move(value), makeReal(location, 0)});
+                          Comparison{Operator::NotEqual, std::move(value), std::move(zero)});
   }
   if (const auto* constant = value->as<Constant>();
-      constant != nullptr && !type.isReal() && !value->type.isReal()) {
+      constant != nullptr && !type.isReal() && !type.isWide() && !value->type.isReal()) {
     return makeConstant(location, type.unqualified(), constant->value);
   }
   if (auto* widened = value->as<Conversion>();

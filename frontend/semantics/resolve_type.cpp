@@ -40,7 +40,11 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
     Location& first = context.declaration->firstReal;
     if (first.line == 0 && !context.reporter.isInLibrary(words.front().location))
       first = words.front().location;
-    return Type::realType();
+    return context.realType(count("float") != 0);
+  }
+  if (context.reporter.isInLibrary(words.front().location)) {
+    if (count("long") == 3) return Type::wide();
+    if (count("long") == 1 && count("float") == 1) return Type::extended();
   }
   if (words.size() == 1 && count("void") == 1) return Type::voidType();
   if (words.size() == 1 && count("_Bool") == 1) return Type::boolType();

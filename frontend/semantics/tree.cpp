@@ -44,8 +44,8 @@ ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value) 
                         Constant{type.isInteger() ? type.format().convert(value) : 0});
 }
 
-ExpressionPtr makeReal(Location location, double value) {
-  return makeExpression(location, Type::realType(), Constant{std::bit_cast<uint64_t>(value)});
+ExpressionPtr makeReal(Location location, const Type& type, double value) {
+  return makeExpression(location, type.unqualified(), Constant{std::bit_cast<uint64_t>(value)});
 }
 
 Type Function::type() const {

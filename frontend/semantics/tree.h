@@ -94,7 +94,8 @@ struct QualifierCast {
   ExpressionPtr operand;
 };
 
-/// On numbers of the node's type, though a shift's count keeps its own. `-x` is `0 - x`.
+/// On numbers of the node's type, though a shift's count keeps its own. `-x` is `0 - x`, or
+/// on reals `-0.0 - x`.
 struct Arithmetic {
   Operator op;
   ExpressionPtr left, right;
@@ -180,7 +181,9 @@ struct Print {
 /// `Length` checks that of a variable array, given the cells of one element.
 /// `Room` is the number of elements left in a pointer's array, and `Reach` an open one, no less.
 /// `IfOpen` is its `bool` argument if that is open, or else false.
-/// `Settle` is `ir::RealOperation::Settle`. `Random` draws a constant number of private bits.
+/// `Settle` is `ir::RealOperation::Settle`, and `Wide` the operation that its last argument names.
+/// `Bits` reads a number as the node's type. `Like` is its first argument, but private if the
+/// second is. `Random` draws a constant number of private bits.
 enum class Builtin {
   Exit,
   Assert,
@@ -188,6 +191,9 @@ enum class Builtin {
   Reach,
   IfOpen,
   Settle,
+  Wide,
+  Bits,
+  Like,
   Random,
   Memcpy,
   Memmove,
@@ -234,7 +240,7 @@ struct Expression {
 
 ExpressionPtr makeExpression(Location location, Type type, Expression::Node node);
 ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value);
-ExpressionPtr makeReal(Location location, double value);
+ExpressionPtr makeReal(Location location, const Type& type, double value);
 
 /// What messages call the object that an expression names or points to.
 std::string nameOf(const Expression& expression);

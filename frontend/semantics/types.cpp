@@ -74,6 +74,16 @@ Type Type::integer(IntegerFormat format) {
   return type;
 }
 
+Type Type::fixedPoint() {
+  return floating(ir::kRealTypeBits);
+}
+
+Type Type::floating(unsigned bits) {
+  Type type(Kind::Real);
+  type.format_ = {bits, true};
+  return type;
+}
+
 Type Type::enumType(IntegerFormat format, const std::vector<Choice>& choices) {
   Type type = integer(format);
   type.choices_ = &choices;
@@ -142,7 +152,7 @@ Type Type::within(const Qualifiers& outer) const {
 uint64_t Type::cells() const {
   if (isArray()) return length_ * element().cells();
   if (isStruct()) return (definition_->isComplete ? *definition_ : definition_->original()).cells;
-  if (isReal()) return ir::kRealCells;
+  if (isNumber() && format_.bits > 64) return ir::kRealCells;
   return isPointer() ? ir::kPointerCells : 1;
 }
 
@@ -157,7 +167,7 @@ uint64_t Type::countedCells() const {
 uint64_t Type::bytes() const {
   if (isArray()) return length_ * element().bytes();
   if (isStruct()) return definition_->bytes;
-  if (isReal()) return sizeof(double);
+  if (isReal()) return std::min(format_.bits, 64U) / 8;
   return isPointer() ? kPointerBytes : std::max(format_.bits / 8, 1U);
 }
 
@@ -220,7 +230,7 @@ std::string Type::spelledAround(const std::string& declarator) const {
   }
   std::string base = "void";
   if (isInteger()) base = spell(format_);
-  if (isReal()) base = "double";
+  if (isReal()) base = format_.bits == 32 ? "float" : "double";
   if (isStruct()) base = definition_->name;
   const bool needsSpace = !declarator.empty() && declarator.front() != '[';
   return spell(qualifiers_) + base + (needsSpace ? " " : "") + declarator;
@@ -268,7 +278,11 @@ Type promoted(const Type& integer) {
 }
 
 Type commonType(const Type& left, const Type& right) {
-  if (left.isReal() || right.isReal()) return Type::realType();
+  if (left.isExtended() || right.isExtended()) return Type::extended();
+  if (left.isReal() || right.isReal()) {
+    const auto rank = [](const Type& type) { return type.isReal() ? type.format().bits : 0; };
+    return (rank(left) > rank(right) ? left : right).unqualified();
+  }
   const IntegerFormat a = promoted(left).format();
   const IntegerFormat b = promoted(right).format();
   if (a.bits != b.bits) return Type::integer(a.bits > b.bits ? a : b);

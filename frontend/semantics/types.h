@@ -40,8 +40,13 @@ class Type {
   static Type intType() { return integer({32, true}); }
   static Type longType() { return integer({64, true}); }
   static Type sizeType() { return integer({64, false}); }
-  /// `float` and `double`.
-  static Type realType() { return Type(Kind::Real); }
+  /// `float` and `double` under a precision.
+  static Type fixedPoint();
+  /// An IEEE format, which is held as a signed integer of so many bits.
+  static Type floating(unsigned bits);
+  /// Only our headers have these two: see <__float.h>.
+  static Type extended() { return floating(75); }
+  static Type wide() { return integer({128, true}); }
   static Type integer(IntegerFormat format);
   /// An integer type that remembers its constants, whose names may be data. They must outlive it.
   static Type enumType(IntegerFormat format, const std::vector<Choice>& choices);
@@ -60,6 +65,10 @@ class Type {
   bool isBool() const { return isInteger() && format_.bits == 1; }
   bool isPointer() const { return kind_ == Kind::Pointer; }
   bool isReal() const { return kind_ == Kind::Real; }
+  bool isFixedPoint() const { return isLike(fixedPoint()); }
+  bool isFloating() const { return isReal() && !isFixedPoint(); }
+  bool isExtended() const { return isLike(extended()); }
+  bool isWide() const { return isLike(wide()); }
   bool isNumber() const { return isInteger() || isReal(); }
   bool isScalar() const { return isNumber() || isPointer(); }
   bool isArray() const { return kind_ == Kind::Array; }

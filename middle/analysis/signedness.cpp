@@ -46,6 +46,10 @@ class Ballot {
     } else if (ir::realOperationOf(&instruction) == ir::RealOperation::Fit) {
       vote(&instruction, true, kInputWeight);
       vote(instruction.getOperand(0), true);
+    } else if (ir::isWide(ir::realOperationOf(&instruction))) {
+      vote(&instruction, true, kInputWeight);
+      for (const Value* operand : llvm::cast<llvm::CallInst>(instruction).args())
+        vote(operand, true, kInputWeight);
     } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
       const bool isInput = intrinsic == ir::Intrinsic::Input ||
                            intrinsic == ir::Intrinsic::PrivateInput ||

@@ -9,6 +9,7 @@
 
 #include "middle/marks.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/lowered.h"
 #include "support/ir/reals.h"
 #include "support/port_protocol.h"
 
@@ -104,6 +105,19 @@ ConstantRange ofPick(const llvm::CallInst& pick, RangeOf rangeOf) {
   return range;
 }
 
+ConstantRange ofWideOperation(const llvm::CallInst& call, RangeOf rangeOf) {
+  using enum ir::RealOperation;
+  const std::optional<ir::RealOperation> operation = ir::realOperationOf(&call);
+  const auto size = static_cast<unsigned>(ir::constantArgument(call, call.arg_size() - 2));
+  const APInt zero(ir::kWideBits, 0);
+  const auto power = [&](unsigned exponent) { return (zero + 1).shl(exponent); };
+  if (operation == Zeros) return {zero, zero + size};
+  if (operation == Normalised) return {power(size - 1), power(size)};
+  if (operation != Shift)
+    return ConstantRange::getNonEmpty(zero, power(operation == Root ? (size + 1) / 2 : size));
+  return rangeOf(call.getArgOperand(0)).multiply({zero + 1, power(size) + 1});
+}
+
 /// Of any instruction but a choice or a read of a carrier.
 ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool isTotal) {
   const unsigned width = widthOf(&instruction);
@@ -121,6 +135,8 @@ ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool 
   if (ir::realOperationOf(&instruction) == ir::RealOperation::Fit) {
     return fitted(rangeOf(instruction.getOperand(0)), width);
   }
+  if (ir::isWide(ir::realOperationOf(&instruction)))
+    return ofWideOperation(llvm::cast<llvm::CallInst>(instruction), rangeOf);
   if (ir::intrinsicOf(&instruction) == ir::Intrinsic::InRange)
     return rangeOf(instruction.getOperand(0));
   if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Pick)

@@ -12,6 +12,7 @@
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 #include "support/ir/overflow.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
@@ -20,6 +21,8 @@ using ir::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
 
+constexpr const char* kRealMessage = "overflow: a real must stay below 2^48";
+
 std::vector<Instruction*> instructionsIn(llvm::Module& module) {
   std::vector<Instruction*> all;
   for (llvm::Function& function : module)
@@ -27,16 +30,34 @@ std::vector<Instruction*> instructionsIn(llvm::Module& module) {
   return all;
 }
 
+/// Where the program itself reaches `operation`. A header's function that can fault has one caller.
+SourceLocation placeOf(const Instruction& operation) {
+  SourceLocation place = ir::locationOf(operation);
+  const llvm::Function& function = *operation.getFunction();
+  if (!place.file.starts_with("<__") || function.use_empty()) return place;
+  const auto& call = *llvm::cast<Instruction>(function.user_back());
+  return call.getFunction() != &function ? placeOf(call) : place;
+}
+
+bool isOnReals(const Instruction& operation) {
+  const std::optional<ir::RealOperation> kind = ir::realOperationOf(&operation);
+  return kind ? !ir::isWide(kind)
+              : llvm::isa<llvm::BinaryOperator>(operation) && ir::isReal(operation.getType());
+}
+
 void faultBefore(Instruction& operation, Value* happens, std::string message, Manifest& manifest) {
   llvm::IRBuilder<> builder(&operation);
   ir::emit(builder, Intrinsic::Fault, nullptr, {happens, builder.getInt32(manifest.faults.size())});
-  manifest.faults.push_back({ir::locationOf(operation), std::move(message)});
+  manifest.faults.push_back({placeOf(operation), std::move(message)});
 }
 
 void checkOperand(Instruction& operation, llvm::Use& operand, Manifest& manifest) {
   llvm::IRBuilder<> builder(&operation);
   faultBefore(operation, ir::emit(builder, Intrinsic::OutOfRange, builder.getInt1Ty(), {operand}),
-              "signed overflow: a value that is used here does not fit its type", manifest);
+              ir::isReal(operand->getType())
+                  ? kRealMessage
+                  : "signed overflow: a value that is used here does not fit its type",
+              manifest);
   operand.set(ir::emit(builder, Intrinsic::InRange, operand->getType(), {operand}));
 }
 
@@ -48,6 +69,35 @@ void checkResult(Instruction& operation, Manifest& manifest) {
               ir::overflowMessage(operation.getOpcode()), manifest);
 }
 
+// A quotient has only the bits that fit, so its test is |x| / 2^47 >= 2 |y|.
+void checkRealResult(Instruction& operation, Manifest& manifest) {
+  llvm::IRBuilder<> builder(&operation);
+  llvm::Type* type = operation.getType();
+  if (ir::realOperationOf(&operation) == ir::RealOperation::Divide) {
+    const auto magnitude = [&](Value* x) {
+      Value* isNegative = builder.CreateIsNeg(x);
+      return builder.CreateSelect(isNegative, builder.CreateNSWNeg(x), x);
+    };
+    Value* limit = builder.getInt(llvm::APInt::getOneBitSet(
+        ir::kRealTypeBits, kRealWholeBits - 1 + ir::precisionOf(*operation.getModule())));
+    Value* left = ir::emitReal(builder, ir::RealOperation::Divide, type,
+                               {magnitude(operation.getOperand(0)), limit});
+    Value* right = magnitude(operation.getOperand(1));
+    faultBefore(operation, builder.CreateICmpSGE(left, builder.CreateNSWAdd(right, right)),
+                kRealMessage, manifest);
+  } else if (ir::isReal(type)) {
+    Instruction& next = *operation.getNextNode();
+    builder.SetInsertPoint(&next);
+    builder.SetCurrentDebugLocation(operation.getDebugLoc());
+    Instruction* checked = ir::emit(builder, Intrinsic::InRange, type, {&operation});
+    operation.replaceUsesWithIf(checked, [&](llvm::Use& use) { return use.getUser() != checked; });
+    builder.SetInsertPoint(checked);
+    faultBefore(*checked,
+                ir::emit(builder, Intrinsic::OutOfRange, builder.getInt1Ty(), {&operation}),
+                kRealMessage, manifest);
+  }
+}
+
 }  // namespace
 
 bool numberOperations(llvm::Module& module) {
@@ -55,13 +105,16 @@ bool numberOperations(llvm::Module& module) {
   bool mayOverflow = false;
   for (Instruction* operation : instructionsIn(module)) {
     if (!llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst>(operation) &&
-        ir::intrinsicOf(operation) != Intrinsic::PrintValue) {
+        ir::intrinsicOf(operation) != Intrinsic::PrintValue && !isOnReals(*operation)) {
       continue;
     }
+    // An integer is checked before it enters the routines of floating point, which all callers
+    // share.
+    if (ir::locationOf(*operation).file.starts_with("<__float")) continue;
     const std::optional<ir::Purpose> purpose = ir::purposeOf(*operation);
     const bool isUnchecked = purpose && purpose->role == ir::Role::SignedArithmetic;
     setOrigins(*operation, {{count++, isUnchecked}});
-    mayOverflow = mayOverflow || isUnchecked;
+    mayOverflow = mayOverflow || isUnchecked || isOnReals(*operation);
   }
   return mayOverflow;
 }
@@ -73,9 +126,14 @@ void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks) {
         if (checks.operands.contains({number, operand.getOperandNo()}))
           checkOperand(*operation, operand, program.manifest);
       }
-      if (!isUnchecked || !(checks.coversAllResults || checks.results.contains(number))) continue;
-      checkResult(*operation, program.manifest);
-      setOrigins(*operation, {{number, false}});
+      if (!checks.coversAllResults && !checks.results.contains(number)) continue;
+      if (isOnReals(*operation)) {
+        checkRealResult(*operation, program.manifest);
+        setOrigins(*operation, {});
+      } else if (isUnchecked) {
+        checkResult(*operation, program.manifest);
+        setOrigins(*operation, {{number, false}});
+      }
     }
   }
 }

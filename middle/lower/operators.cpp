@@ -22,6 +22,8 @@ void Operators::lower(Instruction& operation) {
     number.bounds = number.bounds.clampedTo(Interval::ofSigned(width));
     return values_.define(&operation, {number, width});
   }
+  if (ir::isWide(ir::realOperationOf(&operation)))
+    return values_.define(&operation, wide(llvm::cast<llvm::CallInst>(operation)));
   if (ir::intrinsicOf(&operation) == ir::Intrinsic::InRange)
     return values_.define(&operation, values_.congruent(operation.getOperand(0)));
   if (ir::intrinsicOf(&operation) == ir::Intrinsic::OutOfRange)

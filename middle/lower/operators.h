@@ -44,6 +44,13 @@ class Operators {
                                              const Number& d);
   SignAndMagnitude splitSign(llvm::Value* value, bool isSigned);
 
+  // wide_operators.cpp
+  Integer wide(llvm::CallInst& call);
+  Number bitsIn(const Number& x, unsigned first, unsigned width);
+  Number shiftedLeft(Number x, Number count, unsigned most);
+  std::pair<Number, Number> normalised(Number x, unsigned width);
+  Number rootByBits(const Number& x);
+
   // bit_operators.cpp
   void shift(llvm::Instruction& shift);
   Bits shiftCount(llvm::Value* count);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "middle/lower/newton.h"
 #include "middle/lower/operators.h"
 #include "support/ir/big_numbers.h"
 #include "support/ir/reals.h"
@@ -12,6 +13,9 @@ using llvm::Instruction;
 using llvm::Value;
 
 namespace {
+
+/// A quotient of more bits takes fewer round trips by Newton's method.
+constexpr unsigned kMostBitsOfLongDivision = 17;
 
 bool isSignedDivision(const Instruction& division) {
   return division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem;
@@ -69,6 +73,12 @@ std::pair<Number, Number> Operators::divideMagnitudes(Instruction& division, con
         builder.getInt(llvm::APInt::getOneBitSet(widthOf(wide), places)), magnitude);
     return arithmetic_.divideByReciprocal(
         x, d, circuit_.atomOf(reciprocal, Interval{0, powerOfTwo(places)}));
+  }
+  // Products have room for the dividend, once the divisor's leading zeros are gone.
+  const unsigned bits = std::min(steps, promisedBits(division));
+  if (target_.hasProductAndSplit && bits > kMostBitsOfLongDivision && d.bounds.high > 1 &&
+      !d.form.isConstant() && bits + bitLength(d.bounds.high) < port::kPlaintextBits) {
+    return Newton(circuit_).divide(x, d, bits);
   }
   const PrivateArithmetic::Division parts = arithmetic_.divide(x, d, promisedBits(division));
   const bool isQuotient =

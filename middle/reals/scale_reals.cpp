@@ -13,7 +13,9 @@
 #include "middle/analysis/value_ranges.h"
 #include "middle/marks.h"
 #include "middle/reals/printed_digits.h"
+#include "middle/reals/range_watch.h"
 #include "middle/reals/scaled_arithmetic.h"
+#include "support/ir/lowered.h"
 #include "support/ir/reals.h"
 #include "support/manifest.h"
 #include "support/real_format.h"
@@ -58,7 +60,7 @@ class RealScaler {
     }
   }
 
-  void run() {
+  OverflowChecks run() {
     pinSharedMemory();
     // What flowed from a carrier before it was pinned is stale, so then all start again.
     for (size_t pinned = SIZE_MAX; std::exchange(pinned, pinned_.size()) != pinned_.size();) {
@@ -68,8 +70,10 @@ class RealScaler {
     rewrites_ = true;
     arithmetic_ = ScaledArithmetic(precision_, &builder_);
     declareFunctions();
+    watch_.takeChecks();
     walk();
     applyEdits();
+    return watch_.takeChecks();
   }
 
  private:
@@ -150,7 +154,14 @@ class RealScaler {
   /// What goes into a carrier for this use.
   Value* written(const llvm::Use& use) {
     const Value* carrier = carriers_.writtenBy(use);
-    if (!isScaled(carrier)) return unitsOf(use);
+    const unsigned cuts = arithmetic_.cuts();
+    Value* number = isScaled(carrier) ? scaledFor(carrier, use) : unitsOf(use);
+    if (arithmetic_.cuts() != cuts) watch_.requireInRange(use);
+    if (carrier != nullptr && watch_.noteFlow(use, carrier)) hasGrown_ = true;
+    return number;
+  }
+
+  Value* scaledFor(const Value* carrier, const llvm::Use& use) {
     Scaled x = scaledOf(use);
     if (!llvm::all_of(x.scale.divisors,
                       [&](const Divisor& each) { return isSteadyFor(carrier, each); })) {
@@ -170,6 +181,7 @@ class RealScaler {
 
   void read(Value* old, Value* fresh) {
     const Value* carrier = carriers_.readBy(old);
+    if (carrier != nullptr) watch_.noteFlow(carrier, old);
     if (isScaled(carrier)) {
       (values_[old] = holdings_[carrier].form).number = fresh;
     } else if (rewrites_) {
@@ -294,6 +306,49 @@ class RealScaler {
     return result;
   }
 
+  bool isPrivateProduct(const Instruction& operation) const {
+    return ir::realOperationOf(&operation) == RealOperation::Multiply &&
+           isPrivate(operation.getOperand(0)) && isPrivate(operation.getOperand(1));
+  }
+
+  bool multipliesAgain(const Instruction& operation) const {
+    return isPrivateProduct(operation) &&
+           (watch_.isProduct(operation.getOperand(0)) || watch_.isProduct(operation.getOperand(1)));
+  }
+
+  /// The number of x, as one that may have overflowed its width.
+  Value* fitted(const Scaled& x) {
+    return ir::emitReal(builder_, RealOperation::Fit, builder_.getIntNTy(x.width),
+                        {arithmetic_.sized(x, x.width)});
+  }
+
+  Scaled inRange(Scaled x) {
+    if (rewrites_)
+      x.number =
+          ir::emit(builder_, ir::Intrinsic::InRange, builder_.getIntNTy(x.width), {fitted(x)});
+    x.isOpen = false;
+    return x;
+  }
+
+  void watch(const Instruction& operation, const Scaled& result, bool hasCut) {
+    const std::optional<RealOperation> kind = ir::realOperationOf(&operation);
+    const bool isChecked =
+        kind == RealOperation::Cut || ir::intrinsicOf(&operation) == ir::Intrinsic::InRange;
+    const bool relies =
+        !isChecked && (hasCut || kind == RealOperation::Settle || multipliesAgain(operation));
+    for (const llvm::Use& use : operation.operands()) {
+      if (relies) watch_.requireInRange(use);
+    }
+    const bool isFull = result.width >= ScaledArithmetic::fullWidth(result.scale);
+    const bool isQuotient = kind == RealOperation::Divide && isPrivate(operation.getOperand(1));
+    if (isQuotient && isFull) watch_.requireResultInRange(operation);
+    const bool isProduct =
+        isPrivateProduct(operation) || (isChecked && watch_.isProduct(operation.getOperand(0)));
+    watch_.noteResult(operation, relies || isChecked,
+                      isFull && !isQuotient && !isChecked && kind != RealOperation::Settle,
+                      isProduct);
+  }
+
   /// Nothing if it treats reals as plain integers.
   std::optional<Scaled> compute(Instruction& operation) {
     const auto operand = [&](unsigned index) { return scaledOf(operation.getOperand(index)); };
@@ -302,7 +357,9 @@ class RealScaler {
       return arithmetic_.add(operand(0), operand(1), llvm::isa<llvm::SubOperator>(operation));
     }
     const std::optional<RealOperation> kind = ir::realOperationOf(&operation);
-    if (kind == RealOperation::Multiply) return arithmetic_.multiply(operand(0), operand(1));
+    if (kind == RealOperation::Multiply)
+      return arithmetic_.multiply(operand(0), operand(1), multipliesAgain(operation));
+    if (ir::intrinsicOf(&operation) == ir::Intrinsic::InRange) return inRange(operand(0));
     if (kind == RealOperation::Divide)
       return divide(operation.getOperand(0), operation.getOperand(1));
     if (kind == RealOperation::FromInteger) return ofInteger(operation.getOperand(0));
@@ -352,6 +409,7 @@ class RealScaler {
   }
 
   bool visitRead(Instruction& instruction) {
+    if (isReal(&instruction)) watch_.noteFlow(carriers_.readBy(&instruction), &instruction);
     if (!isScaled(carriers_.readBy(&instruction))) return false;
     Instruction* fresh = nullptr;
     if (rewrites_) {
@@ -362,9 +420,24 @@ class RealScaler {
     return true;
   }
 
+  /// Null unless it is a test of reals, or their conversion.
+  Value* toInteger(Instruction& operation) {
+    const Scaled first = scaledOf(operation.getOperand(0));
+    if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&operation);
+        test != nullptr && !test->isUnsigned()) {
+      return arithmetic_.compare(test->getPredicate(), first, scaledOf(test->getOperand(1)));
+    }
+    if (ir::intrinsicOf(&operation) == ir::Intrinsic::OutOfRange)
+      return ir::emit(builder_, ir::Intrinsic::OutOfRange, builder_.getInt1Ty(), {fitted(first)});
+    return ir::realOperationOf(&operation) == RealOperation::Floor ? arithmetic_.floor(first)
+                                                                   : nullptr;
+  }
+
   bool visitOperation(Instruction& operation) {
+    const unsigned cuts = arithmetic_.cuts();
     if (isReal(&operation) && isPrivate(&operation)) {
       if (std::optional<Scaled> result = compute(operation)) {
+        watch(operation, *result, arithmetic_.cuts() != cuts);
         values_[&operation] = std::move(*result);
         return true;
       }
@@ -380,15 +453,11 @@ class RealScaler {
     }
     if (ir::intrinsicOf(&operation) == ir::Intrinsic::PrintValue)
       return print(llvm::cast<llvm::CallInst>(operation));
-    const Scaled first = scaledOf(operation.getOperand(0));
-    if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&operation);
-        test != nullptr && !test->isUnsigned()) {
-      substitutes_.emplace_back(&operation, arithmetic_.compare(test->getPredicate(), first,
-                                                                scaledOf(test->getOperand(1))));
-      return true;
-    }
-    if (ir::realOperationOf(&operation) == RealOperation::Floor) {
-      substitutes_.emplace_back(&operation, arithmetic_.floor(first));
+    if (Value* result = toInteger(operation)) {
+      for (const llvm::Use& use : operation.operands()) {
+        if (arithmetic_.cuts() != cuts) watch_.requireInRange(use);
+      }
+      substitutes_.emplace_back(&operation, result);
       return true;
     }
     for (llvm::Use& use : operation.operands()) use.set(unitsOf(use));
@@ -473,6 +542,7 @@ class RealScaler {
   llvm::DenseMap<const Value*, std::vector<const Instruction*>> accesses_;  ///< By region.
   llvm::IRBuilder<> builder_;
   ScaledArithmetic arithmetic_;
+  RangeWatch watch_;
 
   llvm::DenseSet<const Value*> pinned_;  ///< Carriers that hold plain units.
   llvm::DenseMap<const Value*, Holding> holdings_;
@@ -487,15 +557,22 @@ class RealScaler {
 
 }  // namespace
 
-void scaleReals(llvm::Module& module) {
-  if (ir::precisionOf(module) == 0) return;
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    llvm::EliminateUnreachableBlocks(function);
-    llvm::SplitAllCriticalEdges(function);  // Rounding for a `phi` runs on its own edge only.
+OverflowChecks scaleReals(llvm::Module& module) {
+  OverflowChecks missing;
+  if (ir::precisionOf(module) != 0) {
+    for (llvm::Function& function : module) {
+      if (function.isDeclaration()) continue;
+      llvm::EliminateUnreachableBlocks(function);
+      llvm::SplitAllCriticalEdges(function);  // Rounding for a `phi` runs on its own edge only.
+    }
+    missing = RealScaler(module).run();
   }
-  RealScaler(module).run();
-  ir::expandReals(module);
+  if (ir::callsOf(module, ir::Intrinsic::Real).empty()) return missing;
+  const PrivateValues privateValues(module);
+  ir::expandReals(module, [&](const Value* call) {
+    return ir::isWide(ir::realOperationOf(call)) && privateValues.contains(call);
+  });
+  return missing;
 }
 
 }  // namespace secc::middle

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "middle/bounds/overflow_checks.h"
+
 namespace llvm {
 class Module;
 }
@@ -7,7 +9,8 @@ class Module;
 namespace secc::middle {
 
 /// Turns the reals of `support/ir/reals.h` into integers. Each private one gets a scale of its own,
-/// and is rounded only where it would outgrow what G can test.
-void scaleReals(llvm::Module& module);
+/// and is rounded only where it would outgrow what G can test. Gives the checks of range that the
+/// program lacks.
+OverflowChecks scaleReals(llvm::Module& module);
 
 }  // namespace secc::middle

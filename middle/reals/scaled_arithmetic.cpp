@@ -154,7 +154,7 @@ Scaled ScaledArithmetic::add(const Scaled& x, const Scaled& y, bool subtracts) {
                  std::min(width + 1, fullWidth(scale)));
 }
 
-Scaled ScaledArithmetic::multiply(Scaled x, Scaled y) {
+Scaled ScaledArithmetic::multiply(Scaled x, Scaled y, bool mustFit) {
   for (std::array factors{std::move(x), std::move(y)};;
        finest(factors, precision_) = rounded(finest(factors, precision_))) {
     const auto& [a, b] = factors;
@@ -162,8 +162,8 @@ Scaled ScaledArithmetic::multiply(Scaled x, Scaled y) {
                 a.scale.isRough || b.scale.isRough};
     llvm::append_range(scale.divisors, b.scale.divisors);
     const unsigned width = std::min(a.width + b.width, fullWidth(scale));
-    if (width <= kMostBits && scale.shift <= kMostBits - kWholeWidth &&
-        scale.divisorBits() <= kMostDivisorBits) {
+    if ((mustFit ? a.width + b.width : width) <= kMostBits &&
+        scale.shift <= kMostBits - kWholeWidth && scale.divisorBits() <= kMostDivisorBits) {
       return combine(Instruction::Mul, a, b, scale, width);
     }
   }
@@ -173,6 +173,7 @@ Scaled ScaledArithmetic::multiply(Scaled x, Scaled y) {
 
 Scaled ScaledArithmetic::shiftedTo(const Scaled& x, unsigned shift, bool toNearest) {
   if (x.scale.shift <= shift) return x;
+  ++cuts_;
   const unsigned places = x.scale.shift - shift;
   const unsigned width =
       std::max(std::min({x.width + 1, fullWidth(x.scale), kMostBits}), places + 2);
@@ -330,6 +331,7 @@ bool ScaledArithmetic::hasRoomToDivide(const Scaled& x, const Scaled& y) const {
 
 /// For a y without divisors.
 Scaled ScaledArithmetic::quotient(const Scaled& x, const Scaled& y) {
+  ++cuts_;
   const unsigned shift = std::max(x.scale.shift, precision_ + y.scale.shift);
   const Scaled dividend = at(x, {shift, x.scale.divisors});
   Scaled divisor = at(y, {shift - precision_, x.scale.divisors});

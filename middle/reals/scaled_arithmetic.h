@@ -37,7 +37,8 @@ class ScaledArithmetic {
   unsigned align(llvm::MutableArrayRef<Scaled> values);
 
   Scaled add(const Scaled& x, const Scaled& y, bool subtracts);
-  Scaled multiply(Scaled x, Scaled y);
+  /// If it `mustFit`, the product is rounded so that it can be tested even past the range.
+  Scaled multiply(Scaled x, Scaled y, bool mustFit);
   Scaled divide(const Scaled& x, const Scaled& y);
   Scaled divide(Scaled x, const Divisor& divisor);
   llvm::Value* compare(llvm::CmpInst::Predicate predicate, const Scaled& x, const Scaled& y);
@@ -50,6 +51,9 @@ class ScaledArithmetic {
   Scaled rounded(Scaled x);
   /// With no divisors; for no G call, if there is room.
   Scaled withoutDivisors(const Scaled& x);
+
+  /// How often it has dropped bits or divided, which is right only inside the range.
+  unsigned cuts() const { return cuts_; }
 
   /// As an open `i64`.
   llvm::Value* magnitudeOf(const Divisor& divisor);
@@ -67,6 +71,7 @@ class ScaledArithmetic {
   bool hasRoomToDivide(const Scaled& x, const Scaled& y) const;
 
   unsigned precision_;
+  unsigned cuts_ = 0;
   llvm::IRBuilder<>* builder_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> magnitudes_;
 };

@@ -148,6 +148,8 @@ Value* MergeStack::tally(IRBuilder<>& builder, Value* wins, Value* winsOrTies, V
 
 Entry MergeStack::match(IRBuilder<>& builder, const Entry& earlier, const Entry& later,
                         Value* wins) const {
+  if (rules_.combine != nullptr)
+    return {builder.CreateCall(rules_.combine, {earlier[0], later[0]})};
   Value* winsOrTies = wins;
   if (wins == nullptr) {
     wins = laterWins(builder, earlier, later, false);

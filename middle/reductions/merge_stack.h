@@ -25,6 +25,7 @@ class MergeStack {
     bool firstCounts = false;      ///< Nor does it rise by more than 1, and it is the only key.
     /// `winner` is called after each `push`, and then takes one match each time (a Fenwick tree).
     bool isRunning = false;
+    llvm::Function* combine = nullptr;  ///< If set, a match is a call of this on the only values.
   };
 
   /// Takes its regions from `regionCount`.

@@ -81,7 +81,7 @@ class Promoter {
  private:
   /// An open cell may hold the array or the count of a pointer that private data chooses.
   bool isChosen(const Value* value, bool isPrivate) const {
-    return isPrivate ? isMerge(value)
+    return isPrivate ? isMerge(value) || isFloatSum(value)
                      : llvm::isa<llvm::SelectInst>(value) || facts_.isInvariant(value);
   }
 

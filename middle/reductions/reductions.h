@@ -1,7 +1,10 @@
 #pragma once
 
+#include "middle/target.h"
+
 namespace llvm {
 class Module;
+class Value;
 }  // namespace llvm
 
 /// A reduction is a loop that carries a choice among values, as a search or a minimum does. Each
@@ -37,6 +40,13 @@ void narrowFlags(llvm::Module& module);
 /// Where a loop tests a value that it carries, or reads an array at it, the loop carries the result
 /// too: f(c ? x : y) is c ? f(x) : f(y).
 void carryDerivedValues(llvm::Module& module);
+
+/// Where the target has products, adds up a loop's floating-point sum as a tree. That changes the
+/// order of the roundings.
+void addAsTrees(llvm::Module& module, const Target& target);
+
+/// Whether `value` is a sum of two private floating-point numbers.
+bool isFloatSum(const llvm::Value* value);
 
 /// Rewrites searches as counts, and other reductions as tournaments.
 void rewriteReductions(llvm::Module& module);

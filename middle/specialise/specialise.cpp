@@ -13,6 +13,7 @@
 #include "middle/specialise/source_facts.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/program.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
@@ -279,6 +280,8 @@ class Specialiser {
                  const llvm::DebugLoc& place) {
     const Function& callee = *call.getCalledFunction();
     const bool isRecursive = context_.facts.shapeOf(callee).isRecursive;
+    if (ir::isRealRoutine(callee) && !llvm::all_of(arguments, llvm::IsaPred<llvm::Constant>))
+      return keepCall(call, arguments, place);
     if (!isRecursive && context_.calledOnce.contains(&callee))
       return expandCall(callee, arguments, place);
     if (context_.keepsLoops && (isRecursive || !context_.facts.shapeOf(callee).loops.empty()))

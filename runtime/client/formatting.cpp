@@ -1,6 +1,7 @@
 #include "runtime/client/formatting.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -118,9 +119,20 @@ class Formatter {
     append(conversion, "ll", value);
   }
 
-  /// A real comes as its precision, and then the number of its units.
+  /// A `long double` holds the 17 digits that may come, and prints them as they are.
+  static long double floatOf(port::Number printed) {
+    const auto bits = static_cast<uint64_t>(printed);
+    const auto exponent = static_cast<int>(printed >> 64);
+    if (exponent == 0) return std::bit_cast<double>(bits);
+    const std::string text = (bits >> 63 != 0 ? "-" : "") + std::to_string(bits << 1 >> 1) + "e" +
+                             std::to_string(exponent - kPrintedExponentBias);
+    return std::strtold(text.c_str(), nullptr);
+  }
+
+  /// A fixed-point real comes as its precision, and then the number of its units.
   void convertReal(const Conversion& conversion) {
     const port::Number precision = takeValue();
+    if (precision == 0) return append(conversion, "L", floatOf(takeValue()));
     if (precision < kMinFractionBits || precision > kMaxFractionBits) refuse();
     append(conversion, "L",
            std::ldexp(static_cast<long double>(takeValue()), -static_cast<int>(precision)));
@@ -128,16 +140,21 @@ class Formatter {
 
   template <typename Number>
   void append(const Conversion& conversion, const char* length, Number value) {
-    constexpr int64_t kLongestNumber = 64;
-    const int64_t room = std::max(conversion.width, conversion.precision) + kLongestNumber;
+    const std::string format = "%" + conversion.flags + "*.*" + length + conversion.letter;
+    const auto write = [&](char* text, int64_t room) {
+      const int size = std::snprintf(text, static_cast<size_t>(room), format.c_str(),
+                                     static_cast<int>(conversion.width),
+                                     static_cast<int>(conversion.precision), value);
+      if (size < 0) throw std::bad_alloc();
+      return size;
+    };
+    constexpr int64_t kLongestInteger = 64;
+    int64_t room = std::max(conversion.width, conversion.precision) + kLongestInteger;
     reserve(room);
+    if (conversion.isReal) room = write(nullptr, 0) + 1;
     const size_t start = output_.size();
     output_.resize(start + static_cast<size_t>(room));
-    const std::string format = "%" + conversion.flags + "*.*" + length + conversion.letter;
-    const int size = std::snprintf(&output_[start], static_cast<size_t>(room), format.c_str(),
-                                   static_cast<int>(conversion.width),
-                                   static_cast<int>(conversion.precision), value);
-    if (size < 0) throw std::bad_alloc();
+    const int size = write(&output_[start], room);
     output_.resize(start + static_cast<size_t>(size));
   }
 

@@ -64,7 +64,9 @@ bool isSurelyWestern(std::string_view text) {
 
 void ValueCollector::addNumber(std::string_view text, const InputDeclaration& type,
                                NumberStyle style, size_t line) {
-  const bool standsIn = isMissing(text) && !valueNamed(text, type);
+  // NaN is a floating-point value, unless another is to stand in for it.
+  const bool standsIn = isMissing(text) && (!valueNamed(text, type) ||
+                                            (type.isFloating && !source_.options.missing.empty()));
   if (standsIn) {
     allowMissing(text, type);
     text = source_.options.missing;
@@ -74,8 +76,12 @@ void ValueCollector::addNumber(std::string_view text, const InputDeclaration& ty
       withPlace([&] { return subject(type) + (standsIn ? ": --missing" : ""); },
                 [&] { return parseNumber(text, type, style); });
   if (number.vanishes && vanished_++ == 0) {
-    firstVanished_ = place(line) + ": " + subject(type) + ": " + quote(text) +
-                     " becomes 0 with a precision of " + counted(type.fractionBits, "bit");
+    firstVanished_ =
+        place(line) + ": " + subject(type) + ": " + quote(text) +
+        (type.isFloating ? " becomes 0 as a `" + typeName(type) + "`"
+                         : " becomes 0 with a precision of " + counted(type.fractionBits, "bit"));
+    vanishedAdvice_ =
+        type.isFloating ? "; use a smaller unit" : "; raise the precision, or use a smaller unit";
   }
   add(number.value);
 }
@@ -123,7 +129,7 @@ void ValueCollector::finish(size_t line) {
   if (vanished_ != 0) {
     inputs_.warn(firstVanished_ +
                  (vanished_ > 1 ? ", like " + counted(vanished_ - 1, "other value") : "") +
-                 "; raise the precision, or use a smaller unit");
+                 vanishedAdvice_);
   }
   inputs_.give(index_, {place(line), std::move(values_)});
 }

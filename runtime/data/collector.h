@@ -47,6 +47,7 @@ class ValueCollector {
   size_t position_ = 0;
   size_t vanished_ = 0;
   std::string firstVanished_;
+  std::string vanishedAdvice_;
   bool hasGuessedText_ = false;
   bool hasFullText_ = false;
 };

@@ -69,9 +69,9 @@ std::vector<std::string> dataFiles(const DataOptions& options) {
   return paths;
 }
 
-std::vector<std::string> readData(const DataOptions& options, Inputs& inputs) {
+std::vector<std::string> readData(const DataOptions& options, Inputs& inputs,
+                                  std::map<std::string, DecodedText>& texts) {
   const ReadOptions& reading = options.reading;
-  std::map<std::string, DecodedText> texts;
   for (const std::string& option : options.inputs) {
     const FileOption parts = splitOption(option);
     const std::string name = inputName(parts.path);

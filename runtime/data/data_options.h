@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "runtime/data/inputs.h"
+#include "support/encoding.h"
 #include "support/file.h"
 
 namespace secc::runtime {
@@ -21,7 +23,13 @@ struct DataOptions {
 std::vector<std::string> dataFiles(const DataOptions& options);
 
 /// Gives `inputs` all that `options` names, and returns the warnings. A file is read only once, so
-/// several columns may come from one pipe.
-std::vector<std::string> readData(const DataOptions& options, Inputs& inputs);
+/// several columns may come from one pipe. `texts` keeps the files by path, for a later call.
+std::vector<std::string> readData(const DataOptions& options, Inputs& inputs,
+                                  std::map<std::string, DecodedText>& texts);
+
+inline std::vector<std::string> readData(const DataOptions& options, Inputs& inputs) {
+  std::map<std::string, DecodedText> texts;
+  return readData(options, inputs, texts);
+}
 
 }  // namespace secc::runtime

@@ -1,5 +1,9 @@
 #include "runtime/data/json_output.h"
 
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,6 +29,16 @@ std::string realToJson(port::Number units, unsigned fractionBits) {
   }
 }
 
+/// The same in floating point. What JSON lacks is spelt as Python reads it.
+template <typename Float>
+std::string floatToJson(Float value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
+  std::array<char, 32> digits{};
+  const std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
 std::string valueToJson(const OutputDeclaration& type, size_t axis,
                         std::span<const port::Number> values) {
   if (type.isText && axis + 1 == type.shape.size()) {
@@ -48,6 +62,11 @@ std::string valueToJson(const OutputDeclaration& type, size_t axis,
       values = values.subspan(valueCount(field));
     }
     return jsonObject(members);
+  }
+  if (type.isFloating) {
+    return type.bits == 32
+               ? floatToJson(std::bit_cast<float>(static_cast<int32_t>(values.front())))
+               : floatToJson(std::bit_cast<double>(static_cast<int64_t>(values.front())));
   }
   if (type.isReal()) return realToJson(values.front(), type.fractionBits);
   return type.bits == 1 ? jsonBoolean(values.front() != 0) : widen(values.front()).get_str();

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
 #include <optional>
 #include <set>
 #include <string>
@@ -139,6 +141,31 @@ ParsedNumber toReal(std::string_view text, const Numeral& numeral, const InputDe
   return {numeral.isNegative ? -narrow(units) : narrow(units), units == 0 && significand != 0};
 }
 
+/// From a text with no decimal mark, which every locale reads alike.
+port::Number floatBits(const std::string& text, const InputDeclaration& type) {
+  if (type.bits == 32) return std::bit_cast<int32_t>(std::strtof(text.c_str(), nullptr));
+  return std::bit_cast<int64_t>(std::strtod(text.c_str(), nullptr));
+}
+
+ParsedNumber toFloat(std::string_view text, const Numeral& numeral, const InputDeclaration& type) {
+  const std::string digits = std::string(numeral.whole).append(numeral.fraction);
+  const int64_t exponent = numeral.exponent.value_or(0) - std::ssize(numeral.fraction);
+  const port::Number size =
+      floatBits(numeral.base == 16 ? "0x" + digits : digits + "e" + std::to_string(exponent), type);
+  if (size == floatBits("inf", type))
+    refuseNumber(text, "is outside the range of `" + typeName(type) + "`");
+  return {numeral.isNegative ? size + leastOf(type) : size,
+          size == 0 && digits.find_first_not_of('0') != std::string::npos};
+}
+
+std::optional<port::Number> floatNamed(std::string_view text, const InputDeclaration& type) {
+  const std::string word = foldCase(text);
+  const std::string_view bare =
+      std::string_view(word).substr(word.find_first_of("+-") == 0 ? 1 : 0);
+  if (bare != "inf" && bare != "infinity" && bare != "nan") return std::nullopt;
+  return floatBits(word, type);
+}
+
 }  // namespace
 
 ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, NumberStyle style) {
@@ -171,11 +198,13 @@ ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, Nu
   if (!numeral || hasBadComma) {
     refuseNumber(text, "is not an integer; write plain decimal digits, or 0x and hexadecimal ones");
   }
+  if (type.isFloating) return toFloat(text, *numeral, type);
   if (type.isReal()) return toReal(text, *numeral, type);
   return {toInteger(text, *numeral, type, style)};
 }
 
 std::optional<port::Number> valueNamed(std::string_view text, const InputDeclaration& type) {
+  if (type.isFloating) return floatNamed(text, type);
   if (text.empty() || (type.bits != 1 && type.choices.empty())) return std::nullopt;
   const std::string word = foldCase(text);
   if (type.bits == 1 && (word == "true" || word == "yes")) return 1;

@@ -24,7 +24,8 @@ struct ParsedNumber {
 /// The value of `type` that `text` gives: exactly that integer, or else the nearest real.
 ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, NumberStyle style);
 
-/// The value of a word: `yes` and its like for a `bool`, and a constant or its label for an enum.
+/// The value of a word: `yes` and its like for a `bool`, `inf` and `nan` in floating point, and a
+/// constant or its label for an enum.
 std::optional<port::Number> valueNamed(std::string_view text, const InputDeclaration& type);
 
 /// Whether a cell is meant as a number, be it a bad one (`$3`, `1O`, `N/A`), and not as a heading.

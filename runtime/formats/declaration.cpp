@@ -24,7 +24,10 @@ void setIntegerType(InputDeclaration& input, const std::string& name) {
 /// Gives the number of values in one element.
 uint64_t setType(InputDeclaration& input, const Json& json) {
   const std::string& name = json["type"].string();
-  if (name == "double") {
+  if (name == "float" || (name == "double" && !json.has("precision"))) {
+    input.bits = name == "float" ? 32 : 64;
+    input.isSigned = input.isFloating = true;
+  } else if (name == "double") {
     input.fractionBits = json["precision"].natural(kMaxFractionBits);
     if (input.fractionBits < kMinFractionBits) throw InputError("a precision is too low");
     input.bits = 1 + kRealWholeBits + input.fractionBits;
@@ -108,7 +111,7 @@ port::Number narrow(const mpz_class& number) {
 
 std::string typeName(const InputDeclaration& input) {
   if (input.isStruct()) return "struct";
-  if (input.isReal()) return "double";
+  if (input.isReal()) return input.bits == 32 ? "float" : "double";
   if (input.bits == 1) return "bool";
   return (input.isSigned ? "int" : "uint") + std::to_string(input.bits) + "_t";
 }
@@ -119,7 +122,8 @@ std::string describe(const InputDeclaration& input) {
   for (const uint64_t size : input.shape) {
     text += size == 0 ? "[]" : "[" + std::to_string(size) + "]";
   }
-  return text + (input.isReal() ? "` of precision " + std::to_string(input.fractionBits) : "`");
+  return text +
+         (input.isFixedPoint() ? "` of precision " + std::to_string(input.fractionBits) : "`");
 }
 
 InputDeclaration asStored(InputDeclaration input, uint64_t count) {
@@ -139,7 +143,7 @@ std::string toJson(const InputDeclaration& input) {
       {"private", jsonBoolean(input.isPrivate)},
       {"type", jsonString(typeName(input))},
       {"shape", jsonArray(shape)}};
-  if (input.isReal()) members.emplace_back("precision", std::to_string(input.fractionBits));
+  if (input.isFixedPoint()) members.emplace_back("precision", std::to_string(input.fractionBits));
   if (input.isText) members.emplace_back("text", "true");
   if (!input.label.empty()) members.emplace_back("label", jsonString(input.label));
   if (input.isOneRow) members.emplace_back("one_row", "true");

@@ -35,6 +35,16 @@ std::string describeBeside(const InputDeclaration& input, const InputDeclaration
          (others == other.fields.end() ? describe(*own) : describeBeside(*own, *others));
 }
 
+/// The option that would give the program the file's kind of real, if that is where they differ.
+std::string adviceOnPrecision(const InputDeclaration& held, const InputDeclaration& declared) {
+  const auto [own, other] = std::ranges::mismatch(held.fields, declared.fields, fits);
+  if (own != held.fields.end() && other != declared.fields.end())
+    return adviceOnPrecision(*own, *other);
+  if (!held.isReal() || !declared.isReal() || held.fractionBits == declared.fractionBits) return "";
+  if (held.isFloating) return "; build the program with no --precision and no such pragma";
+  return "; build the program with --precision " + std::to_string(held.fractionBits);
+}
+
 std::string csvCell(const std::string& text) {
   if (text.find_first_of(",\"\n") == std::string::npos) return text;
   std::string cell = "\"";
@@ -134,7 +144,8 @@ void InputFiles::addPart(const InputDeclaration& held) {
   const InputDeclaration& declared = inputs_.declaration(index);
   if (!fits(held, declared)) {
     throw InputError("the file holds " + describeBeside(held, declared) +
-                     ", but the program's input is " + describeBeside(declared, held));
+                     ", but the program's input is " + describeBeside(declared, held) +
+                     adviceOnPrecision(held, declared));
   }
   std::vector<Part>& parts = parts_[index];
   if (!parts.empty() && (!hasUnstatedLength(declared) || parts.back().file == current_)) {

@@ -16,7 +16,7 @@ namespace {
 }
 
 bool holdsReal(const OutputDeclaration& output) {
-  return output.isReal() || std::ranges::any_of(output.fields, holdsReal);
+  return output.isFixedPoint() || std::ranges::any_of(output.fields, holdsReal);
 }
 
 }  // namespace

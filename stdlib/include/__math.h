@@ -1,146 +1,158 @@
-/* The functions of <math.h>, which come before a source as those of <__prelude.h> do.
+/* The functions of <math.h>. The compiler puts this before a source that names one of them, and then
+ * `__MATH_sin(sinf, float)` and its like for each name. It takes an `f` that the program does not
+ * define as `__secc_f`. In fixed point the type is always `double`.
  *
- * `__secc_settle(x, n)` rounds x to the precision, and promises that it is below 2^n, so that its
- * products are cheap. A constant that a large number multiplies is written 65536 times too large,
- * and so has 16 more bits. */
+ * `__secc_like(x, y)` is x, but private if y is. With it no open argument steers private work. */
 
-static double __secc_fabs(double x) { return x < 0 ? -x : x; }
-static double __secc_fmin(double x, double y) { return y < x ? y : x; }
-static double __secc_fmax(double x, double y) { return y > x ? y : x; }
-static double __secc_trunc(double x) { return (long)x; }
-static double __secc_round(double x) { return (long)(x + (x < 0 ? -0.5 : 0.5)); }
+#include <__float.h>
+#ifdef __SECC_EXTENDED
+#include <__extended_math.h>
+#endif
 
-static double __secc_floor(double x) {
-  long whole = (long)x;
-  return whole - (whole > x);
-}
+#define __UNARY(f, T, result) static T __secc_##f(T x) { return result; }
+#define __BINARY(f, T, result) \
+  static T __secc_##f(T x, T y) { x = __secc_like(x, y), y = __secc_like(y, x); return result; }
+#define __GIVES(R, f, T, result) static R __secc_##f(T x) { return result; }
+#define __WIDE_1(f, T, routine) __UNARY(f, T, __OUT(T, routine(__IN(x))))
+#define __WIDE_2(f, T, routine) __BINARY(f, T, __OUT(T, routine(__IN(x), __IN(y))))
 
-static double __secc_ceil(double x) {
-  long whole = (long)x;
-  return whole + (whole < x);
-}
+#ifdef __SECC_FIXED_POINT
+#include <__fixed_math.h>
 
-/* Bit by bit, so the root of a square is exact. After the point, `rest` is in units of `bit`. */
-static double __secc_sqrt(double x) {
-  double rest = __secc_settle(x, 48);
-  if (rest < 0) __secc_fault("`sqrt` of a negative number");
-  double root = 0;
-  for (long bit = 1L << 23; bit > 0; bit /= 2) {
-    double step = (2 * root + bit) * bit;
-    if (rest >= step) {
-      rest -= step;
-      root += bit;
-    }
+#define __IN(x) __fixed_to_extended(x)
+#define __OUT(T, x) __secc_extended_to_fixed(x)
+#define __WHOLE_BY(T, x, name, direction) __secc_fixed_##name(x)
+#define __REMQUO(T, x, y, quotient) __secc_fixed_rest(x, y, 1, quotient)
+#define __COPYSIGN(T, x, y) (((x) < 0) != ((y) < 0) ? -(x) : (x))
+#define __CLASS(T, x) ((x) == 0 ? 2 : 4)
+#define __IS_NAN(T, x) 0
+#define __IS_FINITE(T, x) 1
+
+#define __MATH_cos(f, T) __UNARY(f, T, __secc_fixed_cos(x))
+#define __MATH_exp(f, T) __UNARY(f, T, __secc_fixed_exp(x))
+#define __MATH_fabs(f, T) __UNARY(f, T, __secc_fixed_fabs(x))
+#define __MATH_log(f, T) __UNARY(f, T, __secc_fixed_log(x))
+#define __MATH_sin(f, T) __UNARY(f, T, __secc_fixed_sin(x))
+#define __MATH_sqrt(f, T) __UNARY(f, T, __secc_fixed_sqrt(x))
+#define __MATH_tanh(f, T) __UNARY(f, T, __secc_fixed_tanh(x))
+#define __MATH_fmax(f, T) static T __secc_##f(T x, T y) { return __secc_fixed_fmax(x, y); }
+#define __MATH_fmin(f, T) static T __secc_##f(T x, T y) { return __secc_fixed_fmin(x, y); }
+#define __MATH_pow(f, T) static T __secc_##f(T x, T y) { return __secc_fixed_pow(x, y); }
+#define __MATH_fmod(f, T) __BINARY(f, T, __secc_fixed_rest(x, y, 0, 0))
+#define __MATH_fma(f, T) static T __secc_##f(T x, T y, T z) { return x * y + z; }
+#define __MATH_signbit(f, T) __GIVES(int, f, T, x < 0)
+#define __MATH_nan(f, T) \
+  static T __secc_##f(const char *tag) { __secc_fault("fixed point has no NaN"); }
+#define __MATH_nextafter(f, T) __BINARY(f, T, x + ((y > x) - (y < x)) * __secc_real(1, x))
+
+#else
+
+#define __IN(x) ((__extended)(x))
+#define __OUT(T, x) ((T)(x))
+#define __WHOLE_BY(T, x, name, direction) __real_round_##T(x, direction)
+#define __REMQUO(T, x, y, quotient) ((T)__real_remquo(x, y, quotient))
+#define __COPYSIGN(T, x, y) __copysign_##T(x, y)
+#define __IS_NAN(T, x) (__size_##T(x) > __INFINITY(T))
+#define __IS_FINITE(T, x) (__size_##T(x) < __INFINITY(T))
+#define __CLASS(T, x)                                                         \
+  (__IS_NAN(T, x) ? 0 : !__IS_FINITE(T, x) ? 1 : __size_##T(x) < 1 ? 2 \
+                      : __size_##T(x) < __BIT(__P(T) - 1) ? 3 : 4)
+
+#define __MATH_cos(f, T) __WIDE_1(f, T, __real_cos)
+#define __MATH_exp(f, T) __WIDE_1(f, T, __real_exp)
+#define __MATH_log(f, T) __WIDE_1(f, T, __real_log)
+#define __MATH_sin(f, T) __WIDE_1(f, T, __real_sin)
+#define __MATH_tanh(f, T) __WIDE_1(f, T, __real_tanh)
+#define __MATH_fmod(f, T) __WIDE_2(f, T, __real_fmod)
+#define __MATH_pow(f, T) __WIDE_2(f, T, __real_pow)
+#define __MATH_fabs(f, T) __UNARY(f, T, __fabs_##T(x))
+#define __MATH_sqrt(f, T) __UNARY(f, T, __real_sqrt_##T(x))
+#define __MATH_fmax(f, T) __BINARY(f, T, y > x || __IS_NAN(T, x) ? y : x)
+#define __MATH_fmin(f, T) __BINARY(f, T, y < x || __IS_NAN(T, x) ? y : x)
+#define __MATH_signbit(f, T) __GIVES(int, f, T, __signbit_##T(x))
+#define __MATH_nan(f, T) \
+  static T __secc_##f(const char *tag) { return __REAL(T, __INFINITY(T) + __BIT(__P(T) - 2)); }
+#define __MATH_fma(f, T)                                       \
+  static T __secc_##f(T x, T y, T z) {                         \
+    x = __secc_like(__secc_like(x, y), z);                     \
+    return __real_fma(x, __secc_like(y, x), __secc_like(z, x)); \
   }
-  for (long parts = 2; 1.0 / parts > 0; parts *= 2) {
-    double bit = 1.0 / parts;
-    double step = 2 * root + bit;
-    rest *= 2;
-    if (rest >= step) {
-      rest -= step;
-      root += bit;
-    }
+#define __MATH_nextafter(f, T)                                                  \
+  __BINARY(f, T, x == y ? y : !(x < y || x > y) ? x + y                         \
+               : x == 0 ? __copysign_##T(__REAL(T, 1), y)                       \
+               : __REAL(T, __secc_bits(x) + ((x < y) == (x > 0) ? 1 : -1)))
+#endif
+
+#define __MATH_acos(f, T) __WIDE_1(f, T, __real_acos)
+#define __MATH_acosh(f, T) __WIDE_1(f, T, __real_acosh)
+#define __MATH_asin(f, T) __WIDE_1(f, T, __real_asin)
+#define __MATH_asinh(f, T) __WIDE_1(f, T, __real_asinh)
+#define __MATH_atan(f, T) __WIDE_1(f, T, __real_atan)
+#define __MATH_atanh(f, T) __WIDE_1(f, T, __real_atanh)
+#define __MATH_cbrt(f, T) __WIDE_1(f, T, __real_cbrt)
+#define __MATH_cosh(f, T) __WIDE_1(f, T, __real_cosh)
+#define __MATH_erf(f, T) __WIDE_1(f, T, __real_erf)
+#define __MATH_erfc(f, T) __WIDE_1(f, T, __real_erfc)
+#define __MATH_exp2(f, T) __WIDE_1(f, T, __real_exp2)
+#define __MATH_expm1(f, T) __WIDE_1(f, T, __real_expm1)
+#define __MATH_lgamma(f, T) __WIDE_1(f, T, __real_lgamma)
+#define __MATH_log10(f, T) __WIDE_1(f, T, __real_log10)
+#define __MATH_log1p(f, T) __WIDE_1(f, T, __real_log1p)
+#define __MATH_log2(f, T) __WIDE_1(f, T, __real_log2)
+#define __MATH_sinh(f, T) __WIDE_1(f, T, __real_sinh)
+#define __MATH_tan(f, T) __WIDE_1(f, T, __real_tan)
+#define __MATH_tgamma(f, T) __WIDE_1(f, T, __real_tgamma)
+#define __MATH_atan2(f, T) __WIDE_2(f, T, __real_atan2)
+#define __MATH_hypot(f, T) __WIDE_2(f, T, __real_hypot)
+
+#define __MATH_trunc(f, T) __UNARY(f, T, __WHOLE_BY(T, x, trunc, __TOWARDS_ZERO))
+#define __MATH_floor(f, T) __UNARY(f, T, __WHOLE_BY(T, x, floor, __DOWNWARDS))
+#define __MATH_ceil(f, T) __UNARY(f, T, __WHOLE_BY(T, x, ceil, __UPWARDS))
+#define __MATH_round(f, T) __UNARY(f, T, __WHOLE_BY(T, x, round, __HALF_AWAY))
+#define __MATH_rint(f, T) __UNARY(f, T, __WHOLE_BY(T, x, rint, __HALF_EVEN))
+#define __MATH_lround(f, T) __GIVES(long, f, T, __WHOLE_BY(T, x, round, __HALF_AWAY))
+#define __MATH_lrint(f, T) __GIVES(long, f, T, __WHOLE_BY(T, x, rint, __HALF_EVEN))
+#define __MATH_llround __MATH_lround
+#define __MATH_llrint __MATH_lrint
+#define __MATH_nearbyint __MATH_rint
+#define __MATH_modf(f, T)                                      \
+  static T __secc_##f(T x, T *whole) {                         \
+    T part = *whole = __WHOLE_BY(T, x, trunc, __TOWARDS_ZERO); \
+    part = part == x ? 0 : x - part;                           \
+    return __COPYSIGN(T, part, x);                             \
   }
-  return __secc_settle(root, 24);
-}
 
-/* e^x = 2^k e^r with |r| < 0.36, by Taylor's series. */
-static double __secc_exp(double x) {
-  double excess = x > 33.27 ? 0x1p47 : 0;
-  (void)(excess + excess); /* An overflow, where those are checked. */
-  x = __secc_settle(__secc_fmin(__secc_fmax(x, -29), 33.27), 6);
-  long k = (long)__secc_settle(x * (1.4426950408889634 * 256) / 256 + 64.5, 7) - 64;
-  double r = __secc_settle(x - k * (0.6931471805599453 * 65536) / 65536, 0);
-  double sum = 1.0 / 5040 + r * (1.0 / 40320 + r * (1.0 / 362880 + r * (1.0 / 3628800)));
-  sum = 1.0 / 24 + r * (1.0 / 120 + r * (1.0 / 720 + r * __secc_settle(sum, 0)));
-  sum = 1 + r * (1 + r * (0.5 + r * __secc_settle(1.0 / 6 + r * __secc_settle(sum, 0), 0)));
-  double power = 1L << (k > 0 ? k - 1 : k + 43);
-  return 2 * __secc_settle(sum, 1) * (k > 0 ? power : power / 0x1p44);
-}
-
-/* log x = k log 2 + 2 atanh((m - 1) / (m + 1)), with m near 1. */
-static double __secc_log(double x) {
-  double m = __secc_settle(x, 48);
-  if (m <= 0) __secc_fault("`log` of a number that is not positive");
-  int k = 0;
-#define __SECC_RAISE(n) if (m < 1.0 / (1L << (n - 1))) m *= 1L << n, k -= n;
-#define __SECC_LOWER(n) if (m >= 1L << n) m /= 1L << n, k += n;
-  __SECC_RAISE(32) __SECC_RAISE(16) __SECC_RAISE(8) __SECC_RAISE(4) __SECC_RAISE(2) __SECC_RAISE(1)
-  __SECC_LOWER(32) __SECC_LOWER(16) __SECC_LOWER(8) __SECC_LOWER(4) __SECC_LOWER(2) __SECC_LOWER(1)
-  if (m > 1.4142) m /= 2, k++;
-  m = __secc_settle(m, 1);
-  double z = __secc_settle((m - 1) / (m + 1), 0);
-  double s = __secc_settle(z * z, 0);
-  double sum = 2.0 / 7 + s * (2.0 / 9 + s * (2.0 / 11 + s * (2.0 / 13)));
-  sum = 2 + s * (2.0 / 3 + s * (2.0 / 5 + s * __secc_settle(sum, 0)));
-  return z * __secc_settle(sum, 2) + k * (0.6931471805599453 * 65536) / 65536;
-}
-
-static double __secc_pow(double x, double y) {
-  long n = (long)y;
-  if (n == y && n > -64 && n < 64) {
-    double base = n < 0 ? 1 / x : x;
-    double result = 1;
-    unsigned char count = n < 0 ? -n : n;
-#define __SECC_SQUARE(bit) if (count & bit) result *= base; if (count >= 2 * bit) base *= base;
-    __SECC_SQUARE(1) __SECC_SQUARE(2) __SECC_SQUARE(4) __SECC_SQUARE(8) __SECC_SQUARE(16)
-    return count & 32 ? result * base : result;
+#define __MATH_remquo(f, T)                                                     \
+  static T __secc_##f(T x, T y, int *quotient) {                                \
+    return __REMQUO(T, __secc_like(x, y), __secc_like(y, x), quotient);         \
   }
-  if (x == 0 && y > 0) return 0;
-  if (x <= 0 && (n != y || x == 0)) __secc_fault("`pow` has no real value here");
-  double size = __secc_exp(y * __secc_log(__secc_fabs(x)));
-  return x < 0 && (n & 1) ? -size : size;
-}
+#define __MATH_remainder(f, T) __BINARY(f, T, __REMQUO(T, x, y, &(int){0}))
+#define __MATH_copysign(f, T) __BINARY(f, T, __COPYSIGN(T, x, y))
+#define __MATH_fdim(f, T) __BINARY(f, T, x <= y ? 0 : x - y)
+#define __MATH_nexttoward(f, T) __MATH_nextafter(f, T)
 
-static double __secc_tanh(double x) {
-  return 1 - 2 / (__secc_exp(2 * __secc_fmin(__secc_fmax(x, -16), 16)) + 1);
-}
+#define __SCALES(f, T, N) \
+  static T __secc_##f(T x, N n) { return __OUT(T, __real_ldexp(__IN(__secc_like(x, n)), __secc_like(n, x))); }
+#define __MATH_ldexp(f, T) __SCALES(f, T, int)
+#define __MATH_scalbn __MATH_ldexp
+#define __MATH_scalbln(f, T) __SCALES(f, T, long)
+#define __MATH_frexp(f, T)                                \
+  static T __secc_##f(T x, int *exponent) {               \
+    __extended wide = __IN(x);                            \
+    __wide n = (__wide)__real_exponent(wide, -1) + 1;     \
+    *exponent = n;                                        \
+    return __OUT(T, __real_ldexp(wide, -n));              \
+  }
+#define __MATH_ilogb(f, T) \
+  __GIVES(int, f, T, __CLASS(T, x) == 1 ? 0x7fffffff : __real_exponent(__IN(x), -0x7fffffff - 1))
+#define __MATH_logb(f, T) \
+  __UNARY(f, T, x == 0 ? __OUT(T, -__HUGE) : __IS_FINITE(T, x) ? __real_exponent(__IN(x), 0) : x * x)
 
-/* sin(x + h pi) = (-1)^k sin 2u, with |u| near or below pi / 4, by Taylor's series. */
-static double __secc_sine(double x, double h) {
-  x = __secc_settle(x, 48);
-  if (x <= -0x1p30 || x >= 0x1p30) __secc_fault("`sin` and `cos` need an angle below 2^30");
-  x = __secc_settle(x, 30);
-  long k = (long)__secc_settle(x * (0.3183098861837907 * 65536) / 65536 + h + (0x1p30 + 0.5), 31);
-  double turns = k - 0x1p30 - h;
-  double u = __secc_settle((x - turns * (3.141592653589793 * 65536) / 65536) / 2, 2);
-  double s = __secc_settle(u * u, 4);
-  double sum = 8192.0 / 6227020800 + s * (-32768.0 / 1307674368000 + s * (131072.0 / 355687428096000));
-  sum = -128.0 / 5040 + s * (512.0 / 362880 + s * (-2048.0 / 39916800 + s * __secc_settle(sum, 0)));
-  sum = 2 + s * (-8.0 / 6 + s * (32.0 / 120 + s * __secc_settle(sum, 0)));
-  double sine = __secc_settle(u * __secc_settle(sum, 2), 2);
-  return k & 1 ? -sine : sine;
-}
-
-static double __secc_sin(double x) { return __secc_sine(x, 0); }
-static double __secc_cos(double x) { return __secc_sine(x, 0.5); }
-
-static float __secc_fabsf(float x) { return __secc_fabs(x); }
-static float __secc_truncf(float x) { return __secc_trunc(x); }
-static float __secc_roundf(float x) { return __secc_round(x); }
-static float __secc_floorf(float x) { return __secc_floor(x); }
-static float __secc_ceilf(float x) { return __secc_ceil(x); }
-static float __secc_sqrtf(float x) { return __secc_sqrt(x); }
-static float __secc_expf(float x) { return __secc_exp(x); }
-static float __secc_logf(float x) { return __secc_log(x); }
-static float __secc_tanhf(float x) { return __secc_tanh(x); }
-static float __secc_sinf(float x) { return __secc_sin(x); }
-static float __secc_cosf(float x) { return __secc_cos(x); }
-static float __secc_fminf(float x, float y) { return __secc_fmin(x, y); }
-static float __secc_fmaxf(float x, float y) { return __secc_fmax(x, y); }
-static float __secc_powf(float x, float y) { return __secc_pow(x, y); }
-
-static double __secc_fabsl(double x) { return __secc_fabs(x); }
-static double __secc_truncl(double x) { return __secc_trunc(x); }
-static double __secc_roundl(double x) { return __secc_round(x); }
-static double __secc_floorl(double x) { return __secc_floor(x); }
-static double __secc_ceill(double x) { return __secc_ceil(x); }
-static double __secc_sqrtl(double x) { return __secc_sqrt(x); }
-static double __secc_expl(double x) { return __secc_exp(x); }
-static double __secc_logl(double x) { return __secc_log(x); }
-static double __secc_tanhl(double x) { return __secc_tanh(x); }
-static double __secc_sinl(double x) { return __secc_sin(x); }
-static double __secc_cosl(double x) { return __secc_cos(x); }
-static double __secc_fminl(double x, double y) { return __secc_fmin(x, y); }
-static double __secc_fmaxl(double x, double y) { return __secc_fmax(x, y); }
-static double __secc_powl(double x, double y) { return __secc_pow(x, y); }
+#define __MATH_fpclassify(f, T) __GIVES(int, f, T, __CLASS(T, x))
+#define __MATH_isnormal(f, T) __GIVES(int, f, T, __CLASS(T, x) == 4)
+#define __MATH_isnan(f, T) __GIVES(int, f, T, __IS_NAN(T, x))
+#define __MATH_isfinite(f, T) __GIVES(int, f, T, __IS_FINITE(T, x))
+#define __MATH_isinf(f, T) __GIVES(int, f, T, __CLASS(T, x) != 1 ? 0 : x < 0 ? -1 : 1)
+#define __MATH_islessgreater(f, T) static int __secc_##f(T x, T y) { return x < y || x > y; }
+#define __MATH_isunordered(f, T) \
+  static int __secc_##f(T x, T y) { return __IS_NAN(T, x) || __IS_NAN(T, y); }

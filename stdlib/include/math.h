@@ -15,6 +15,31 @@
 #define M_SQRT1_2 0.7071067811865476
 #define M_SQRT2 1.4142135623730951
 
-/* No real is infinite. These are the largest whole one. */
-#define HUGE_VAL 281474976710655.0
-#define INFINITY HUGE_VAL
+typedef float float_t;
+typedef double double_t;
+
+/* In fixed point no real is infinite, and these are the largest whole one. */
+#define HUGE_VAL __secc_choose(__secc_precision(), 281474976710655.0, 1e999)
+#define HUGE_VALF __secc_choose(__secc_precision(), 281474976710655.0, 1e999f)
+#define HUGE_VALL HUGE_VAL
+#define INFINITY HUGE_VALF
+#define NAN __secc_nan_constant()
+
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#define FP_ILOGB0 (-0x7fffffff - 1)
+#define FP_ILOGBNAN FP_ILOGB0
+#define MATH_ERRNO 1
+#define MATH_ERREXCEPT 2
+#define math_errhandling 0
+
+/* A subnormal `float` is a normal `double`. */
+#define fpclassify(x) __secc_choose(sizeof(x) == 4, fpclassifyf(x), fpclassify(x))
+#define isnormal(x) __secc_choose(sizeof(x) == 4, isnormalf(x), isnormal(x))
+#define isgreater(x, y) ((x) > (y))
+#define isgreaterequal(x, y) ((x) >= (y))
+#define isless(x, y) ((x) < (y))
+#define islessequal(x, y) ((x) <= (y))

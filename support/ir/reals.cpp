@@ -4,6 +4,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include <bit>
+
 #include "support/ir/lowered.h"
 
 namespace secc::ir {
@@ -38,7 +40,71 @@ llvm::Value* multiplyOrDivide(llvm::IRBuilderBase& builder, bool divides, llvm::
   return negatedIf(builder, isNegative, builder.CreateTrunc(result, left->getType()));
 }
 
+llvm::Value* wide(llvm::IRBuilderBase& builder, uint64_t number) {
+  return builder.getIntN(kWideBits, number);
+}
+
+llvm::Value* lowBits(llvm::IRBuilderBase& builder, llvm::Value* x, unsigned width) {
+  return builder.CreateAnd(x, llvm::APInt::getLowBitsSet(kWideBits, width));
+}
+
+/// Gives the leading zeros, and x without them, by bisection.
+std::pair<llvm::Value*, llvm::Value*> normalise(llvm::IRBuilderBase& builder, llvm::Value* x,
+                                                unsigned width) {
+  x = builder.CreateSelect(builder.CreateIsNull(x), wide(builder, 1), x);
+  llvm::Value* zeros = wide(builder, 0);
+  for (unsigned step = std::bit_floor(width - 1); step != 0; step /= 2) {
+    llvm::Value* isShort = builder.CreateICmpULT(
+        x, builder.getInt(llvm::APInt::getOneBitSet(kWideBits, width - step)));
+    // Only a short number is shifted, so that a long one need not wrap.
+    llvm::Value* moved =
+        builder.CreateShl(builder.CreateSelect(isShort, x, wide(builder, 0)), step);
+    x = builder.CreateSelect(isShort, moved, x);
+    zeros = builder.CreateSelect(isShort, builder.CreateAdd(zeros, wide(builder, step)), zeros);
+  }
+  return {zeros, x};
+}
+
+/// Heron's method, from a power of two that is at most twice the root. Each step doubles the bits.
+llvm::Value* root(llvm::IRBuilderBase& builder, llvm::Value* x, unsigned width) {
+  llvm::Value* isZero = builder.CreateIsNull(x);
+  llvm::Value* length =
+      builder.CreateSub(wide(builder, width + 1), normalise(builder, x, width).first);
+  llvm::Value* guess = builder.CreateShl(wide(builder, 1), builder.CreateLShr(length, 1));
+  x = builder.CreateSelect(isZero, wide(builder, 1), x);
+  for (unsigned bits = 1; bits < width; bits *= 2) {
+    llvm::Value* next =
+        builder.CreateLShr(builder.CreateAdd(guess, builder.CreateUDiv(x, guess)), 1);
+    guess = builder.CreateSelect(builder.CreateICmpULT(next, guess), next, guess);
+  }
+  return builder.CreateSelect(isZero, wide(builder, 0), guess);
+}
+
+llvm::Value* expandWide(llvm::IRBuilderBase& builder, const llvm::CallInst& call,
+                        std::span<llvm::Value* const> operands) {
+  using enum RealOperation;
+  const std::optional<RealOperation> operation = realOperationOf(&call);
+  const auto size = static_cast<unsigned>(constantArgument(call, call.arg_size() - 2));
+  if (operation == Field)
+    return lowBits(builder, builder.CreateAShr(operands[0], constantArgument(call, 1)), size);
+  if (operation == Shift) {
+    llvm::Value* most = wide(builder, size);
+    llvm::Value* count =
+        builder.CreateSelect(builder.CreateICmpSGT(operands[1], most), most, operands[1]);
+    return builder.CreateShl(
+        operands[0], builder.CreateSelect(builder.CreateIsNeg(count), wide(builder, 0), count));
+  }
+  llvm::Value* x = lowBits(builder, operands[0], size);
+  if (operation == Root) return root(builder, x, size);
+  const auto [zeros, normalised] = normalise(builder, x, size);
+  return operation == Zeros ? zeros : lowBits(builder, normalised, size);
+}
+
 }  // namespace
+
+bool isRealRoutine(const llvm::Function& function) {
+  return function.getName().starts_with("__real_");
+}
 
 bool isReal(const llvm::Type* type) {
   return type->isIntegerTy(kRealTypeBits);
@@ -72,6 +138,7 @@ llvm::Value* expandReal(llvm::IRBuilderBase& builder, const llvm::CallInst& call
   using enum RealOperation;
   const unsigned precision = precisionOf(*call.getCalledFunction()->getParent());
   const std::optional<RealOperation> operation = realOperationOf(&call);
+  if (isWide(operation)) return expandWide(builder, call, operands);
   if (operation == Multiply || operation == Divide) {
     return multiplyOrDivide(builder, operation == Divide, operands[0], operands[1], precision);
   }
@@ -83,10 +150,11 @@ llvm::Value* expandReal(llvm::IRBuilderBase& builder, const llvm::CallInst& call
       call.getType());
 }
 
-void expandReals(llvm::Module& module) {
+void expandReals(llvm::Module& module, const std::function<bool(const llvm::Value*)>& stays) {
   for (llvm::Function& function : module) {
     for (llvm::Instruction& call : llvm::make_early_inc_range(llvm::instructions(function))) {
       if (realOperationOf(&call).value_or(RealOperation::Fit) == RealOperation::Fit) continue;
+      if (stays && stays(&call)) continue;
       llvm::IRBuilder<> builder(&call);
       const auto operands = llvm::to_vector(call.operand_values());
       call.replaceAllUsesWith(expandReal(builder, llvm::cast<llvm::CallInst>(call),

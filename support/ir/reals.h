@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -10,9 +11,11 @@ namespace llvm {
 class Module;
 }  // namespace llvm
 
-/// Reals in the source form, and in the predicated form until `scale-reals`. A real is an `i96`,
-/// which nothing else is, and counts units of 2^-precision. It is added, compared, chosen and
-/// printed as an integer. The rest are calls of `Intrinsic::Real`, whose last argument is the
+/// A floating-point real is an integer that holds its bits, and <__float.h> computes on it.
+///
+/// Fixed-point reals in the source form, and in the predicated form until `scale-reals`. A real is an
+/// `i96`, which nothing else is, and counts units of 2^-precision. It is added, compared, chosen
+/// and printed as an integer. The rest are calls of `Intrinsic::Real`, whose last argument is the
 /// operation.
 namespace secc::ir {
 
@@ -32,7 +35,26 @@ enum class RealOperation {
   /// `iM (iN)`, from `scale-reals` to the lowering: the same signed number, as a private value.
   /// If it does not fit, that is a signed overflow.
   Fit,
+
+  // On the `i128` of our headers, until the lowering. Widths and limits are constants. Each gives a
+  // result for all operands.
+  Field,  ///< `(x, i32 first, i32 width)`: the unsigned number in those bits.
+  /// `(x, n, i32 most)`: x 2^n, with n held between 0 and `most`, which is 2^k - 1.
+  Shift,
+  /// `(x, i32 width)`: the leading zeros among the low `width` bits, where 0 counts as 1.
+  Zeros,
+  Normalised,  ///< `(x, i32 width)`: those bits, shifted left by so many.
+  Root,        ///< `(x, i32 width)`: the square root of those bits, rounded down.
 };
+
+inline constexpr unsigned kWideBits = 128;
+
+inline bool isWide(std::optional<RealOperation> operation) {
+  return operation >= RealOperation::Field;
+}
+
+/// Whether `function` is one of our headers' routines that the optimiser should leave a call.
+bool isRealRoutine(const llvm::Function& function);
 
 bool isReal(const llvm::Type* type);
 
@@ -48,7 +70,7 @@ std::optional<RealOperation> realOperationOf(const llvm::Value* value);
 llvm::Value* expandReal(llvm::IRBuilderBase& builder, const llvm::CallInst& call,
                         std::span<llvm::Value* const> operands);
 
-/// Expands every operation but `Fit`.
-void expandReals(llvm::Module& module);
+/// Expands every operation but `Fit`, and those that `stays` names.
+void expandReals(llvm::Module& module, const std::function<bool(const llvm::Value*)>& stays = {});
 
 }  // namespace secc::ir

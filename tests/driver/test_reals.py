@@ -1,9 +1,10 @@
-"""Reals against gcc's `double`, within the errors that docs/reals.md states."""
+"""Fixed-point reals against gcc's `double`, within the errors that docs/reals.md states."""
 
 import json
 import math
 import random
 from dataclasses import dataclass
+from itertools import product
 
 from tests.driver.case import ORACLE, CommandCase
 
@@ -70,6 +71,13 @@ FUNCTIONS = {
     "pow(x, 3)": (-99, 99, 8 * 3),
     "pow(x, -1.5)": (0.25, 99, 8 * 1.5),
     "pow(1.25, x)": (-9, 9, 8 * 9),
+    "rint(x) + lround(x)": (-9, 9, 0),
+    "fmod(x, 1.75) + remainder(x, 0.5)": (-99, 99, 0),
+    "copysign(2.5, x) + isnan(x)": (-9, 9, 0),
+    "atan2(x, -3)": (-9, 9, 1),
+    "log10(x)": (1 / 256, 2**40, 1),
+    "erf(x)": (-4, 4, 1),
+    "ldexp(x, 7)": (-99, 99, 1),
 }
 
 
@@ -164,20 +172,44 @@ class RealTest(CommandCase):
         self.secc("exec p.sce kept.enc -o out.enc")
         self.assertEqual(self.decrypt(), "-2.250000000000 -3.375000000000\n")
 
-    def test_overflow_is_reported_where_it_is_checked(self):
-        for expression in [
-            "x * x",
-            "x / 0.00000001",
-            "x * 1e7 + x * 1e7",
-            "exp(x)",
-            "(short)x + 0.",
+    def test_leaving_the_range_is_a_fault(self):
+        for secrecy, expression in [
+            *product(["private", "open"], ["x * x", "x / 0.00000001", "x * 1e7 + x * 1e7"]),
+            *product(["private", "open"], ["exp(x)", "sinh(x)", "(double)((long)x * 100000000)"]),
+            ("private", "sqrt(x * x * x) / 1e9"),
+            ("private", "(x * x) * (x * x) > 0 ? 1.0 : 2.0"),
+            ("private", "x / (1 / x) / x"),
+            ("private", "power(x, 9) / 1e9"),
         ]:
             self.write(
                 "p.sc",
-                f'{HEAD}input private double x;\nint main(void) {{ printf("%f", {expression}); }}',
+                f"{HEAD}input {secrecy} double x; input open int one;\n"
+                "double power(double b, int n) { double y = 1; while (n--) y *= b * one; return y; } "
+                f'int main(void) {{ printf("%f", x < 3e7 ? {expression} : 0); }}',
             )
-            for mode in ["--plain", "--simulate --checked"]:
-                self.secc(f"run p.sc --precision 32 --set x=2 {mode}")
-                self.secc(f"run p.sc --precision 32 --set x=2e7 {mode}", 3)
-                self.assertIn("p.sc:4", self.stderr)
-                self.assertIn("overflow", self.stderr)
+            for mode in ["--plain", "--simulate", "--simulate -O3"]:
+                run = f"run p.sc --precision 32 --set one=1 {mode}"
+                with self.subTest(secrecy=secrecy, expression=expression, mode=mode):
+                    self.assertEqual(self.secc(f"{run} --set x=4e7"), "0.000000")
+                    self.secc(f"{run} --set x=2e7", 3)
+                    self.assertRegex(self.stderr, "p.sc:4.*overflow")
+
+    def test_a_checked_conversion_must_fit(self):
+        self.write("p.sc", f'{HEAD}input private double x; int main() {{ printf("%d", (short)x); }}')
+        for mode in ["--plain", "--simulate --checked"]:
+            self.assertEqual(self.secc(f"run p.sc --precision 32 --set x=2 {mode}"), "2")
+            self.secc(f"run p.sc --precision 32 --set x=2e7 {mode}", 3)
+
+    def test_plain_reports_what_floating_point_would_print(self):
+        self.write(
+            "p.sc",
+            f"#pragma secc precision 32\n{HEAD}input private double x, y;\n"
+            'int main(void) { printf("%.1f\\n", sqrt(x * x)); printf("y %.4f\\n", sqrt(y * y) / y); }',
+        )
+        report = "in line 2 of the output, fixed point gives `0.0000` and floating point `1.0000`"
+        self.secc("run p.sc --plain --input -", stdin='{"x": 2, "y": 0.5}')
+        self.assertEqual(self.stderr, "")
+        self.secc("run p.sc --plain --input -", stdin='{"x": 2, "y": 1e-6}')
+        self.assertIn(report, self.stderr)
+        self.secc("run p.sc --plain --set x=1e9 --set y=1e-6", 3)
+        self.assertIn(report, self.stderr)

@@ -12,6 +12,8 @@ def types_of(declaration):
     kind = declaration["type"]
     if kind == "struct":
         element = [each for field in declaration["fields"] for each in types_of(field)]
+    elif kind in ("float", "double") and "precision" not in declaration:
+        element = [(declaration["private"], 32 if kind == "float" else 64, True)]
     elif kind == "double":
         element = [(declaration["private"], 49 + declaration["precision"], True)]
     else:

@@ -183,8 +183,10 @@ class Form(FormCase):
 
     def test_the_form_and_encrypt_read_a_value_alike(self):
         vectors = json.loads(Path(__file__).with_name("values.json").read_text())
-        for declaration, cases in vectors.items():
-            self.open_form(f"{PRELUDE}input private struct {{ {declaration}; }} r[];{MAIN}")
+        for name, cases in vectors.items():
+            declaration = name.removesuffix(" in floating point")
+            prelude = PRELUDE if declaration == name else ""
+            self.open_form(f"{prelude}input private struct {{ {declaration}; }} r[];{MAIN}")
             for text, value in cases:
                 with self.subTest(declaration=declaration, text=text):
                     self.write("t.tsv", f"id\tx\n1\t{text}\n")

@@ -36,7 +36,7 @@ def initialiser(value: Value) -> str:
         return (
             "{" + ", ".join(f".{name} = {initialiser(each)}" for name, each in value.items()) + "}"
         )
-    return f"{value}u" if abs(value) >= 1 << 63 else str(value)
+    return f"{value}u" if isinstance(value, int) and abs(value) >= 1 << 63 else str(value)
 
 
 def _words_before_brackets(declarator: str) -> list[str]:
@@ -71,7 +71,7 @@ class CProgram:
         with tempfile.TemporaryDirectory() as folder:
             source, binary = Path(folder, "program.i"), Path(folder, "program")
             source.write_text(text)
-            if run([*GCC, *self.flags, source, "-o", binary]).status != 0:
+            if run([*GCC, *self.flags, source, "-o", binary, "-lm"]).status != 0:
                 return None
             return run([binary])
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from tests.harness.process import CheckError
 
-Value = int | str | list["Value"] | dict[str, "Value"]
+Value = int | float | str | list["Value"] | dict[str, "Value"]
 Inputs = dict[str, Value]
 Declaration = dict[str, Any]  # of an input or a field, as `secc inspect --json` gives it
 

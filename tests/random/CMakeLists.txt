@@ -3,3 +3,4 @@ secc_python_test(random/bounds tests.random --undefined --count 80 --keep "${CMA
 secc_python_test(random/sweep tests.random.sweep)
 secc_python_test(random/sweep-O3 tests.random.sweep --level 3)
 secc_python_test(random/image-size tests.random.image_size)
+secc_python_test(random/reals tests.random.reals --count 75 --keep "${CMAKE_CURRENT_BINARY_DIR}/failed")

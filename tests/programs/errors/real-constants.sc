@@ -1,6 +1,7 @@
+#pragma secc precision 32
 #include <stdio.h>
 
-double tiny = 1e-12;  // warning: fixed-point // warning: constant-underflow
+double tiny = 1e-12;  // warning: constant-underflow
 
 int main(void) {
     double huge = 1e18;  // warning: constant-overflow

@@ -1,0 +1,100 @@
+/* IEEE 754 arithmetic on integers. The compiler calls these routines for C's operators.
+ *
+ * Only our own headers have the two types below, and the operations on `__wide` that
+ * support/ir/reals.h describes. A `__wide` has 128 bits and wraps, and its `/` and `%` are unsigned.
+ * Every range follows from intervals alone, so nothing here needs a check or can fault.
+ * A function whose name starts with `__real_` stays a call, unless its arguments are constants. */
+#pragma once
+
+typedef long long long __wide;
+typedef long float __extended;
+
+/* The formats, with the bits of their significand and exponent. <math.h> computes in the last. */
+#define __TYPE_float float
+#define __TYPE_double double
+#define __TYPE_extended __extended
+#define __P_float 24
+#define __P_double 53
+#define __P_extended 60
+#define __E_float 8
+#define __E_double 11
+#define __E_extended 15
+
+#define __JOIN(a, b) a##b
+#define __TYPE(F) __JOIN(__TYPE_, F)
+#define __P(F) __JOIN(__P_, F)
+#define __E(F) __JOIN(__E_, F)
+#define __BIT(n) ((__wide)1 << (n))
+#define __BIAS(F) ((1 << (__E(F) - 1)) - 1)
+#define __TOP(F) ((1 << __E(F)) - 1)
+#define __INFINITY(F) ((__wide)__TOP(F) << (__P(F) - 1))
+#define __SIGN(F) __BIT(__P(F) + __E(F) - 1)
+#define __REAL(F, bits) __secc_real(bits, (__TYPE(F))0)
+/* A shift by this much takes a significand below a quarter of its last place. */
+#define __FAR(F) (__P(F) < 29 ? 31 : 63)
+#define __SIGNED(x, first, width) \
+  (__secc_field((x) + __BIT((first) + (width) - 1), first, width) - __BIT((width) - 1))
+
+/* Declares the parts of x. Its magnitude is `Digits` 2^(`Scale` - P + 1), and also `Normalised`
+ * 2^(`Exponent` - P + 1) unless it is zero. What is not used costs nothing. */
+#define __UNPACK(F, x)                                                          \
+  __wide x##Bits = __secc_bits(x);                                              \
+  __wide x##Sign = __secc_field(x##Bits, __P(F) + __E(F) - 1, 1);               \
+  __wide x##Field = __secc_field(x##Bits, __P(F) - 1, __E(F));                  \
+  __wide x##Fraction = __secc_field(x##Bits, 0, __P(F) - 1);                    \
+  __wide x##IsNormal = x##Field > 0, x##IsSpecial = x##Field >= __TOP(F);       \
+  __wide x##Class = x##Field + (x##Fraction > 0);                               \
+  __wide x##IsZero = x##Class < 1, x##IsNan = x##Class > __TOP(F);              \
+  __wide x##Digits = x##Fraction + (x##IsNormal << (__P(F) - 1));               \
+  __wide x##Scale = x##Field - x##IsNormal + (1 - __BIAS(F));                   \
+  __wide x##Normalised = __secc_normalised(x##Digits, __P(F));                  \
+  __wide x##Exponent = x##Scale - __secc_zeros(x##Digits, __P(F))
+
+/* What takes an exponent of format F to zero, or with priority to infinity. */
+#define __FORCE(F, isZero, isSpecial) (((isSpecial) << (__E(F) + 3)) - ((isZero) << (__E(F) + 1)))
+
+/* A normalised number of so many bits, as the P + 4 that `pack` takes. */
+#define __EXCESS(F, bits) ((bits) > __P(F) + 3 ? (bits) - __P(F) - 3 : 0)
+#define __NARROWED(F, x, bits)                                        \
+  ((__secc_field(x, __EXCESS(F, bits), (bits) - __EXCESS(F, bits))    \
+    << (__P(F) + 4 - (bits) + __EXCESS(F, bits))) +                   \
+   (__secc_field(x, 0, __EXCESS(F, bits)) > 0))
+
+/* The whole part of an unpacked |x| 2^places. From 2^(63 + most) on it stays near that. */
+#define __WHOLE(F, x, places, most)                                                          \
+  __secc_shift(__secc_field(__secc_shift(x##Digits, x##Scale + (places) + 1, 63), __P(F), 63), \
+               x##Scale + (places) - 62, most)
+
+enum { __TOWARDS_ZERO, __DOWNWARDS, __UPWARDS, __HALF_AWAY, __HALF_EVEN };
+
+#define __CONVERSION(From, To)                                                               \
+  static __TYPE(To) __real_##From##_to_##To(__TYPE(From) x) {                                \
+    __UNPACK(From, x);                                                                       \
+    return __pack_##To(xSign, xExponent + __FORCE(extended, xIsZero, xIsSpecial),            \
+                       __NARROWED(To, xNormalised, __P(From)), xIsNan);                      \
+  }
+
+#ifdef __SECC_EXTENDED
+#define __F extended
+#include <__float_format.h>
+#undef __F
+#endif
+
+#ifndef __SECC_FIXED_POINT
+#define __F float
+#include <__float_format.h>
+#undef __F
+#define __F double
+#include <__float_format.h>
+#undef __F
+#include <__float_digits.h>
+
+__CONVERSION(float, double)
+__CONVERSION(double, float)
+#ifdef __SECC_EXTENDED
+__CONVERSION(float, extended)
+__CONVERSION(double, extended)
+__CONVERSION(extended, float)
+__CONVERSION(extended, double)
+#endif
+#endif
