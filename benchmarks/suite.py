@@ -1,44 +1,62 @@
 """The benchmark programs on their own, and beside the reference tool."""
 
+import csv
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from statistics import geometric_mean
 
 from benchmarks.catalogue import TERMINATOR, Benchmark
-from benchmarks.chart import draw_chart
 from benchmarks.reference import PAPER_RETRIEVAL, Reference, measure
 from benchmarks.report import (
     MissingPeerError,
     Setting,
     at_level,
     duration,
-    memory,
     ratio,
     table,
     typical,
 )
 from tests.harness.process import Argument, Outcome, require, run
-from tests.harness.secc import Observed, Secc
+from tests.harness.secc import Secc, scratch_folder
 
 _PAPER_BITS = 1024
+_CHART_BITS = (256, 512, 1024, 2048)
 
 
-def _checked_run(secc: Secc, benchmark: Benchmark, bits: int, g_mode: str, level: str) -> Observed:
-    observed = secc.observe("run", *benchmark.arguments(), level, "--bits", bits, "--g", g_mode)
-    printed = observed.outcome.expect().stdout
-    require(printed == benchmark.expected, f"{benchmark.title} printed:\n{printed}")
-    return observed
+def _bench(setting: Setting, arguments: Sequence[Argument], name: Path) -> list[dict[str, str]]:
+    setting.secc("bench", *arguments, "--g", setting.g_mode, "-o", name).expect()
+    return list(csv.DictReader(name.with_suffix(".csv").read_text().splitlines()))
 
 
-def _default_level_cells(benchmark: Benchmark, observed: Observed) -> list[str | int]:
-    stats, published = observed.stats, benchmark.published
+def _measure(setting: Setting, benchmark: Benchmark, level: str) -> dict[str, str]:
+    with scratch_folder() as folder:
+        arguments = [*benchmark.arguments(), level, "--bits", setting.bits]
+        return _bench(setting, arguments, folder / "study")[0]
+
+
+def _draw_chart(setting: Setting) -> None:
+    sources = [each.source for each in setting.programs if each in TERMINATOR]
+    sizes = ",".join(str(bits) for bits in {*_CHART_BITS, setting.bits} if bits <= setting.bits)
+    if sources:
+        with scratch_folder() as folder:
+            _bench(setting, [*sources, "--bits", sizes], folder / "study")
+            setting.chart.write_text((folder / "study.svg").read_text())
+
+
+def _whole_run(measured: dict[str, str]) -> str:
+    return duration(sum(float(cell) for name, cell in measured.items() if "seconds" in name))
+
+
+def _default_level_cells(benchmark: Benchmark, measured: dict[str, str]) -> list[str | int]:
+    calls, published = int(measured["g_calls"]), benchmark.published
     return [
-        stats["g_calls"],
+        calls,
         "" if published is None else published,
-        ratio(published / stats["g_calls"]) if published and stats["g_calls"] else "",
-        stats["sign_tests"],
-        stats["instructions"]["total"],
-        duration(stats["seconds"]["compile"]),
-        memory(observed.outcome),
+        ratio(published / calls) if published and calls else "",
+        int(measured["sign_tests"]),
+        int(measured["total_instructions"]),
+        duration(float(measured["compile_seconds"])),
     ]
 
 
@@ -46,22 +64,17 @@ def programs(setting: Setting) -> str:
     # Published counts are of G alone, so they stand beside -O2 only. An embedded G has no -O3.
     others = [level for level in setting.levels if level != "-O2" and setting.g_mode == "oracle"]
     header = ["Program", "G calls", "Published", "Fewer by", "Sign tests", "Instructions"]
-    header += ["Compile", "Memory"]
+    header += ["Compile"]
     for level in ["-O2", *others]:
         header += at_level(level, "Round trips", "Whole run")
-    rows, bars = [], []
+    rows = []
     for benchmark in setting.programs:
-        runs = [
-            _checked_run(setting.secc, benchmark, setting.bits, setting.g_mode, level)
-            for level in ["-O2", *others]
-        ]
+        runs = [_measure(setting, benchmark, level) for level in ["-O2", *others]]
         row = [benchmark.title, *_default_level_cells(benchmark, runs[0])]
         for each in runs:
-            row += [each.stats["round_trips"], duration(each.outcome.seconds)]
+            row += [int(each["round_trips"]), _whole_run(each)]
         rows.append(row)
-        if benchmark.published and benchmark in TERMINATOR:
-            bars.append((benchmark.title, benchmark.published, runs[0].stats["g_calls"]))
-    setting.chart.write_text(draw_chart(bars))
+    _draw_chart(setting)
     return f"With `--bits {setting.bits} --g {setting.g_mode}`:\n\n{table(header, rows)}"
 
 
@@ -72,7 +85,9 @@ def _reference(setting: Setting) -> Reference:
 
 
 def _embedded_run(secc: Secc, benchmark: Benchmark) -> Outcome:
-    return _checked_run(secc, benchmark, _PAPER_BITS, "embedded", "-O2").outcome
+    outcome = secc("run", *benchmark.arguments(), "--bits", _PAPER_BITS, "--g", "embedded").expect()
+    require(outcome.stdout == benchmark.expected, f"{benchmark.title} printed:\n{outcome.stdout}")
+    return outcome
 
 
 def reference(setting: Setting) -> str:

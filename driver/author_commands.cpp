@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include "driver/commands.h"
@@ -9,7 +10,24 @@
 namespace secc::driver {
 namespace {
 
-api::Built translate(api::Program& program, const Options& options, Console& console) {
+bool isCeal(const std::string& path) {
+  return path.ends_with(".ceal") || path.ends_with(".sca");
+}
+
+api::Built assemble(const Options& options, Console& console) {
+  if (options.sources.size() > 1 || options.emit != Emit::Image) {
+    throw InputError("a CEAL text is built alone, and only into an image");
+  }
+  const std::string& path = options.sources.front();
+  std::optional<runtime::PublicKey> key;
+  if (!options.key.empty())
+    key = options.embedG ? loadPrivateKey(options.key).publicKey() : loadPublicKey(options.key);
+  return api::buildFromCeal({path, readFile(path, runtime::kMaxImageFileBytes)}, key, console);
+}
+
+api::Built translate(const Options& options, Console& console) {
+  if (std::ranges::any_of(options.sources, isCeal)) return assemble(options, console);
+  api::Program program = api::compile(api::loadSources(options.sources), options.compile, console);
   if (options.emit == Emit::Llvm) return {ir::toText(program.code)};
   if (options.key.empty()) {
     throw InputError(std::string("an image is made for one key: give --key ") +
@@ -28,8 +46,7 @@ ExitStatus buildCommand(const Options& options) {
   }
   checkOutputs(options);
   Console console;
-  api::Program program = api::compile(api::loadSources(options.sources), options.compile, console);
-  const auto [text, holdsKey] = translate(program, options, console);
+  const auto [text, holdsKey] = translate(options, console);
 
   OutputFile output(options.output.empty() ? "-" : options.output, {.isSecret = holdsKey});
   if (holdsKey && output.isStandardStream()) {

@@ -42,6 +42,14 @@ char delimiterNamed(const std::string& name) {
       quote(name));
 }
 
+uint64_t numberIn(std::string_view text, const std::string& option, uint64_t least, uint64_t most) {
+  uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error == std::errc() && end == text.end() && value >= least && value <= most) return value;
+  throw InputError(option + " takes a whole number from " + std::to_string(least) + " to " +
+                   std::to_string(most) + ", not " + quote(text));
+}
+
 /// Declares the options of one command, in groups that several commands share.
 class CommandBuilder {
  public:
@@ -65,14 +73,7 @@ class CommandBuilder {
   void number(const std::string& name, uint64_t least, uint64_t most, Target& target,
               const std::string& help) {
     handled(name, "N", help, [=, &target](const std::string& text) {
-      uint64_t value = 0;
-      const char* const last = text.data() + text.size();
-      const auto [end, error] = std::from_chars(text.data(), last, value);
-      if (error != std::errc() || end != last || value < least || value > most) {
-        throw InputError(name + " takes a whole number from " + std::to_string(least) + " to " +
-                         std::to_string(most) + ", not " + quote(text));
-      }
-      target = static_cast<Target>(value);
+      target = static_cast<Target>(numberIn(text, name, least, most));
     })->take_last();
   }
 
@@ -112,6 +113,11 @@ class CommandBuilder {
     choice<bool>("-f", {{"wrapv", true}}, compile.wraps, "make signed overflow wrap around");
     number("--precision", kMinFractionBits, kMaxFractionBits, compile.precision,
            "the bits after the point of float and double");
+    list("--private", "NAME", compile.privateNames, "treat that global as private");
+    number("--bound", 0, std::numeric_limits<uint32_t>::max(), compile.bound,
+           "bound each loop and recursion that only private data ends");
+    app_.add_flag("--private-output", compile.hasPrivateOutput,
+                  "let private conditions decide output and the exit status");
     passes(compile.passes);
   }
 
@@ -159,9 +165,10 @@ class CommandBuilder {
     app_.add_flag("--json", options_.json, "print the text and the `output` variables as JSON");
   }
 
-  void bits() {
-    number("--bits", runtime::kMinKeyBits, runtime::kMaxKeyBits, options_.bits,
-           "size of the modulus, 256 to 8192 (default: 2048)");
+  void bits(unsigned least = runtime::kMinKeyBits) {
+    number("--bits", least, runtime::kMaxKeyBits, options_.bits,
+           "size of the modulus, 256 to 8192 (default: 2048)" +
+               std::string(least < runtime::kMinKeyBits ? "; from 64 with --g embedded" : ""));
   }
 
   void whereGLives() {
@@ -207,7 +214,8 @@ class CommandBuilder {
   }
 
   CLI::Option* trace() {
-    return text("--trace", "FILE", options_.trace, "write the addresses of every instruction");
+    return text("--trace", "FILE", options_.trace,
+                "write the addresses and the source line of every instruction");
   }
 
   CLI::Option* output(const std::string& placeholder, const std::string& help) {
@@ -226,7 +234,7 @@ class CommandBuilder {
     simulate->excludes(plain->option_text(" "))->option_text(" ");
     number("--seed", 0, std::numeric_limits<uint64_t>::max(), options_.seed,
            "repeatable random numbers, with --plain or --simulate");
-    bits();
+    bits(runtime::kMinToyKeyBits);
     secretKey()->description("use this key instead of a throwaway one");
     whereGLives();
     cellsOfRun();
@@ -262,6 +270,25 @@ class CommandBuilder {
     latency();
     maxSteps();
     stats();
+  }
+
+  void declareBench() {
+    source();
+    app_.get_option("PROG.sc")->description("the programs");
+    data();
+    output("NAME", "write NAME.csv and NAME.svg")->required();
+    handled("--bits", "N,N,...", "the sizes of the modulus (default: 256,512,1024,2048)",
+            [&sizes = options_.keySizes](const std::string& text) {
+              sizes.clear();
+              for (const std::string& size : CLI::detail::split(text, ','))
+                sizes.push_back(
+                    numberIn(size, "--bits", runtime::kMinToyKeyBits, runtime::kMaxKeyBits));
+            })
+        ->take_last();
+    whereGLives();
+    cellsOfRun();
+    threads();
+    maxSteps();
   }
 
   void declareKeygen() {
@@ -353,6 +380,7 @@ constexpr Command kCommands[] = {
     {"run", kRunHelp, &CommandBuilder::declareRun, runCommand},
     {"check", kCheckHelp, &CommandBuilder::declareCheck, checkCommand},
     {"cost", kCostHelp, &CommandBuilder::declareCost, costCommand},
+    {"bench", kBenchHelp, &CommandBuilder::declareBench, benchCommand},
     {"lsp", kLspHelp, &CommandBuilder::declareLsp, lspCommand},
     {"inspect", kInspectHelp, &CommandBuilder::declareInspect, inspectCommand},
     {"keygen", kKeygenHelp, &CommandBuilder::declareKeygen, keygenCommand},

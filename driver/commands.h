@@ -8,6 +8,7 @@ namespace secc::driver {
 ExitStatus runCommand(const Options& options);
 ExitStatus checkCommand(const Options& options);
 ExitStatus costCommand(const Options& options);
+ExitStatus benchCommand(const Options& options);
 ExitStatus lspCommand(const Options& options);
 ExitStatus inspectCommand(const Options& options);
 ExitStatus keygenCommand(const Options& options);

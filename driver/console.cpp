@@ -151,6 +151,7 @@ ExitStatus reportOutcome(const runtime::Outcome& outcome, bool asJson) {
     }
     return ExitStatus::Fault;
   }
+  say(outcome.errorOutput);
   if (asJson) {
     writeFile("-", runtime::resultsToJson(outcome) + "\n");
   } else if (!outcome.output.empty()) {

@@ -48,6 +48,16 @@ Examples:
   secc cost lookup.sc --input table.json
   secc cost lookup.sc --input table.json --latency 40 --stats cost.json)"};
 
+inline constexpr CommandHelp kBenchHelp = {
+    "measure programs at several key sizes, as a table and a chart",
+    R"(Each PROG is one program: a file, a folder of sources, or several of those joined by commas. With
+no --input or --set, a file NAME.json beside NAME.sc gives its inputs. Every run is checked against
+--plain.
+
+Examples:
+  secc bench lookup.sc --input table.json --set query=3 -o lookup
+  secc bench sort.c --private data --private-output --g embedded --bits 64,128,256 -o sort)"};
+
 inline constexpr CommandHelp kLspHelp = {
     "serve an editor with the Language Server Protocol",
     R"(The editor starts it, and talks to it over standard input and output. Each open file is checked
@@ -79,7 +89,8 @@ inline constexpr CommandHelp kBuildHelp = {
 
 Examples:
   secc build lookup.sc --key alice.pub -o lookup.sce
-  secc build lookup.sc --key alice.pub --emit ceal -o lookup.sca
+  secc build lookup.sc --key alice.pub --emit ceal -o lookup.ceal
+  secc build lookup.ceal -o lookup.sce
   secc build lookup.sc --emit llvm)"};
 
 inline constexpr CommandHelp kEncryptHelp = {

@@ -37,6 +37,7 @@ struct Options {
   Emit emit = Emit::Image;
   bool embedG = false;
   std::optional<unsigned> bits;
+  std::vector<unsigned> keySizes = {256, 512, 1024, 2048};  ///< Of `bench`.
   double latencyMilliseconds = 0;
 
   bool plain = false;

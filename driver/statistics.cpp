@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/console.h"
+#include "driver/study.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/program_file.h"
 
@@ -105,6 +106,32 @@ std::string toTable(const Statistics& statistics) {
 }
 
 }  // namespace
+
+std::string studyToCsv(const std::vector<Series>& study) {
+  std::string header;
+  std::string rows;
+  for (const auto& [program, runs] : study) {
+    std::string name;
+    for (const char letter : program) name.append(letter == '"' ? 2 : 1, letter);
+    if (name.find_first_of("\",\r\n") != std::string::npos) name = '"' + name + '"';
+    for (const Statistics& run : runs) {
+      header = "program";
+      rows += name;
+      const auto addColumns = [&](const Fields& fields, std::string_view suffix) {
+        for (const auto& [field, value] : fields) {
+          header.append(",").append(field).append(suffix);
+          rows.append(",").append(value);
+        }
+      };
+      addColumns({{"protection", protectionOf(run)}, {"cells", cellsOf(run)}}, "");
+      addColumns(countFields(run), "");
+      addColumns(instructionFields(run.counts.instructions), "_instructions");
+      addColumns(secondFields(run.seconds), "_seconds");
+      rows += '\n';
+    }
+  }
+  return header + '\n' + rows;
+}
 
 StatisticsOutput::StatisticsOutput(const std::string& path) : showsTable_(path == "-") {
   if (!path.empty() && !showsTable_) file_.emplace(path);

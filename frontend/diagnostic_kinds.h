@@ -19,8 +19,6 @@ inline constexpr DiagnosticKind kLimit{"limit"};
 
 // Parts of C that secure C leaves out.
 inline constexpr DiagnosticKind kFloatingPoint{"floating-point"};
-inline constexpr DiagnosticKind kUnion{"union"};
-inline constexpr DiagnosticKind kBitField{"bit-field"};
 inline constexpr DiagnosticKind kFunctionPointer{"function-pointer"};
 inline constexpr DiagnosticKind kGoto{"goto"};
 inline constexpr DiagnosticKind kVariableLengthArray{"variable-length-array"};

@@ -123,13 +123,16 @@ void applyInputRules(const Pragmas& pragmas, bool isWhole, std::vector<InputDecl
 }
 
 std::optional<ir::Program> translate(std::vector<Source> sources, const Options& options,
-                                     Reporter& reporter) {
+                                     Reporter& reporter, bool* hasLoopBounds) {
   SyntaxReader reader(options, reporter);
   const size_t count = sources.size();
   std::vector<ast::TranslationUnit> files = reader.read(std::move(sources));
   if (files.size() != count) return std::nullopt;
   const auto floatLibrary = [&] { return reader.parseBehind("#include <__float.h>\n", {}); };
-  const Unit unit = analyse(files, {options.needsMain, reader.precision(), floatLibrary}, reporter);
+  const auto& loopBounds = reader.pragmas().loopBounds;
+  if (hasLoopBounds != nullptr) *hasLoopBounds = !loopBounds.empty();
+  const Unit unit =
+      analyse(files, options, {reader.precision(), loopBounds, floatLibrary}, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   files.clear();  // The IR can have their memory.
   ir::Program program = generate(unit, options, reader.precision(), reporter);
@@ -141,10 +144,11 @@ std::optional<ir::Program> translate(std::vector<Source> sources, const Options&
 }  // namespace
 
 std::optional<ir::Program> compile(std::vector<Source> sources, const Options& options,
-                                   Diagnostics& diagnostics) {
+                                   Diagnostics& diagnostics, bool* hasLoopBounds) {
   Reporter reporter(diagnostics);
   try {
-    std::optional<ir::Program> program = translate(std::move(sources), options, reporter);
+    std::optional<ir::Program> program =
+        translate(std::move(sources), options, reporter, hasLoopBounds);
     reporter.flush();
     return program;
   } catch (const Abandoned&) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,11 +26,21 @@ struct Options {
   unsigned precision = 0;
   bool ignoresRange = false;      ///< A fixed-point real may leave its range with no fault.
   bool ignoresPrecision = false;  ///< Reals are floating point, whatever is said of a precision.
+  /// Variables of static storage that are private, whatever is stored in them.
+  std::vector<std::string> privateNames{};
+  /// Output, `exit` and the result of `main` may depend on private conditions.
+  bool hasPrivateOutput = false;
+  /// The loops that need a bound. Each takes that of its `loopbound` pragma, or else `bound`.
+  std::set<SourceLocation> unboundedLoops{};
+  /// Recursive calls, of which at most `bound` are to be active at once.
+  std::set<SourceLocation> unboundedCalls{};
+  std::optional<uint64_t> bound{};
 };
 
 /// Compiles one or more files of secure C, with C's linkage, to LLVM IR in source form.
+/// `hasLoopBounds` learns whether they have a `loopbound` pragma.
 /// Gives nothing if it reported an error. The deepest source that it accepts needs 64 MiB of stack.
 std::optional<ir::Program> compile(std::vector<Source> sources, const Options& options,
-                                   Diagnostics& diagnostics);
+                                   Diagnostics& diagnostics, bool* hasLoopBounds = nullptr);
 
 }  // namespace secc::frontend

@@ -25,8 +25,6 @@ constexpr auto kFeatures = std::to_array<Feature>({
      "its reals have the functions that docs/reals.md lists",
      "_Complex _Imaginary _Complex_I creal cimag cabs conj cexp cpow csqrt "
      "<fenv.h> <tgmath.h> atof strtod strtof"},
-    {&kUnion, "unions", "use a struct, or shifts and masks to take an integer apart", ""},
-    {&kBitField, "bit-fields", "use a whole integer field, with shifts and masks", ""},
     {&kFunctionPointer, "pointers to the library's functions",
      "write a function of your own that calls it", "bsearch atexit"},
     {&kGoto, "jumps into a loop, out of a function or to a computed place",
@@ -42,9 +40,8 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {&kStreamInput, "input streams",
      "declare a global such as `input private int x;`, which gets its value at run time",
      "scanf fscanf sscanf getchar getc fgetc gets fgets getline fread fopen stdin"},
-    {&kPointerCast, "way to read an object as another type, or a pointer as an integer",
-     "keep one element type, use an index for a position, and use shifts for the bytes of a value",
-     ""},
+    {&kPointerCast, "pointers that are integers, or that change their type unasked",
+     "use an index for a position, and a cast to read an object as another type", ""},
 });
 
 struct Unsupported {
@@ -53,9 +50,9 @@ struct Unsupported {
 };
 
 constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
-    {"fprintf sprintf snprintf vprintf fputs fputc putc fwrite fflush fclose perror stdout stderr "
-     "FILE",
+    {"sprintf snprintf vprintf fwrite fclose perror FILE",
      "write output with `printf`, `puts` or `putchar`"},
+    {"stdout stderr", "name it only in a call of `fprintf`, `fputs`, `fputc`, `putc` or `fflush`"},
     {"rand srand random srandom rand_r drand48 lrand48 arc4random arc4random_uniform RAND_MAX",
      "`secure_random(limit)` of <secure.h> gives a private number that no party knows or picks"},
     {"time clock getenv <time.h>", "pass such values as an `input`"},
@@ -67,16 +64,16 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
      "remove rename tmpfile BUFSIZ",
      "programs have no files; use an `input`, and `printf`"},
     {"time_t clock_t CLOCKS_PER_SEC __DATE__ __TIME__", "pass such values as an `input`"},
-    {"<wchar.h> <wctype.h> <uchar.h> <locale.h> wchar_t wint_t setlocale", "use `char` and UTF-8"},
+    {"<wctype.h> <uchar.h> <locale.h> wint_t wprintf wcslen setlocale", "use `char` and UTF-8"},
     {"<errno.h> <signal.h> errno strerror signal raise", "return a status, or use `assert`"},
     {"<arpa/inet.h> <netinet/in.h> <byteswap.h> htonl htons ntohl ntohs bswap_16 bswap_32 bswap_64",
      "move the bytes with shifts"},
-    {"_Generic typeof __typeof __typeof__ __auto_type", "name the type"},
-    {"__int128 __int128_t __uint128_t _BitInt", "the widest integers have 64 bits"},
-    {"_Atomic _Thread_local __thread _Alignas <stdatomic.h> <threads.h>",
-     "leave it out: programs have one thread and no alignment"},
+    {"typeof __typeof __typeof__ __auto_type", "name the type"},
+    {"_BitInt", "use the integer types of <stdint.h>, or `__int128`"},
+    {"_Atomic _Thread_local __thread <stdatomic.h> <threads.h>",
+     "leave it out: programs have one thread"},
     {"asm __asm __asm__", "write the code in C"},
-    {"offsetof __builtin_offsetof", "name the field itself"},
+    {"__builtin_offsetof", "use `offsetof` of <stddef.h>"},
 });
 
 struct Header {
@@ -89,7 +86,7 @@ constexpr auto kHeaders = std::to_array<Header>({
      "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intmax_t uintmax_t "
      "INT8_MIN INT16_MIN INT32_MIN INT64_MIN INT8_MAX INT16_MAX INT32_MAX INT64_MAX UINT8_MAX "
      "UINT16_MAX UINT32_MAX UINT64_MAX SIZE_MAX INT32_C INT64_C UINT32_C UINT64_C"},
-    {"<stddef.h>", "size_t ptrdiff_t NULL"},
+    {"<stddef.h>", "size_t ptrdiff_t wchar_t NULL offsetof"},
     {"<limits.h>",
      "CHAR_BIT CHAR_MIN CHAR_MAX UCHAR_MAX SHRT_MIN SHRT_MAX USHRT_MAX INT_MIN INT_MAX UINT_MAX "
      "LONG_MIN LONG_MAX ULONG_MAX LLONG_MIN LLONG_MAX ULLONG_MAX"},

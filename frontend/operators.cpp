@@ -106,7 +106,7 @@ int precedenceOf(Operator op) {
 
 uint64_t IntegerFormat::convert(uint64_t value) const {
   if (bits == 1) return value != 0 ? 1 : 0;
-  const unsigned spare = 64 - bits;
+  const unsigned spare = 64 - std::min(bits, 64U);
   return isSigned ? static_cast<int64_t>(value << spare) >> spare : value << spare >> spare;
 }
 

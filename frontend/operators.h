@@ -45,6 +45,7 @@ inline bool isLogical(Operator op) {
 }
 
 /// An integer type. Its values are kept in a `uint64_t`, extended by their signedness.
+/// A constant of 128 bits has only these 64, and is extended by its sign.
 struct IntegerFormat {
   unsigned bits = 0;  ///< 1 for `bool`.
   bool isSigned = false;

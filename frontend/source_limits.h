@@ -46,4 +46,6 @@ inline constexpr uint64_t kMaxFormatWidth = 65'536;
 
 inline constexpr size_t kMaxErrors = 100;
 
+inline constexpr uint64_t kMaxAlignment = 4096;
+
 }  // namespace secc::frontend

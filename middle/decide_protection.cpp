@@ -107,9 +107,9 @@ class ProductFlow {
 
 std::set<SourceLocation> placesThatPrintReals(const Manifest& manifest) {
   std::set<SourceLocation> places;
-  for (const auto& [location, format] : manifest.prints) {
-    for (const FormatPiece& piece : splitFormat(format)) {
-      if (piece.conversion && piece.conversion->isReal()) places.insert(location);
+  for (const PrintSite& site : manifest.prints) {
+    for (const FormatPiece& piece : splitFormat(site.format)) {
+      if (piece.conversion && piece.conversion->isReal()) places.insert(site.location);
     }
   }
   return places;

@@ -53,14 +53,20 @@ struct InputDeclaration {
   }
 };
 
-/// An `output` variable is described as the input that it can become. Every length is stated.
+/// An `output` variable is described as the input that it can become.
 using OutputDeclaration = InputDeclaration;
 
 /// One output statement; `puts` and `putchar` are written as formats too. Each conversion and each
 /// `*` takes one value, but `%s` takes a count and then that many characters.
 struct PrintSite {
+  /// The one value of `Status` stands in for the exit status that the host sees.
+  enum class Stream { Output, Error, Status };
+
   SourceLocation location;
   std::string format;
+  Stream stream = Stream::Output;
+  /// A first value says whether C would print. If it is 0, so are all private ones after it.
+  bool hasFlag = false;
 };
 
 /// A place where a run can fault.

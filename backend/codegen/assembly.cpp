@@ -66,7 +66,7 @@ void Assembly::comment(std::string_view text) {
 void Assembly::macro(std::string_view name, std::initializer_list<std::string_view> arguments) {
   flushJump();
   code_.append("    .").append(name);
-  for (const std::string_view argument : arguments) code_.append(" ").append(argument);
+  for (const std::string_view argument : arguments) code_.append(" ").append(shown(argument));
   code_ += '\n';
 }
 
@@ -79,6 +79,23 @@ CellName Assembly::variable(CellName name, std::string_view value) {
     data_.append(". ").append(name).append(":").append(value).append("\n");
   }
   return name;
+}
+
+void Assembly::showAs(const CellName& cell, std::string_view variable) {
+  if (variable.empty() || std::isalpha(static_cast<unsigned char>(variable.front())) == 0) {
+    shownNames_.erase(cell);
+    return;
+  }
+  std::string name = std::string(variable) + "_" + cell;
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  if (defined_.insert(name).second) data_.append(name).append("=").append(cell).append("\n");
+  shownNames_[cell] = std::move(name);
+}
+
+std::string_view Assembly::shown(std::string_view operand) const {
+  const auto found = shownNames_.find(operand);
+  return found != shownNames_.end() ? found->second : operand;
 }
 
 CellName Assembly::constant(const mpz_class& number) {
@@ -286,15 +303,18 @@ std::string Assembly::finish() && {
     if (!text) throw InternalError("the library `" + name + "` is missing");
     code_.append("\n").append(*text);
   }
-  code_.append("\n# Variables and constants. _5 holds 5, and _m5 holds -5.\n").append(data_);
+  code_.append("\n# Variables and constants. _5 holds 5, and _m5 holds -5.\n")
+      .append(
+          "# x_t0_1 is the cell t0_1 while it holds the variable x, or a step on the way to it.\n")
+      .append(data_);
   return std::move(code_);
 }
 
 void Assembly::instruction(std::string_view a, std::string_view b, std::string_view c) {
   if (!pendingJump_.empty()) flushJump();
-  code_.append(isLineOpen_ ? "; " : "    ").append(a);
+  code_.append(isLineOpen_ ? "; " : "    ").append(shown(a));
   isLineOpen_ = true;
-  if (!b.empty()) code_.append(" ").append(b);
+  if (!b.empty()) code_.append(" ").append(shown(b));
   if (c.empty()) return;
   code_.append(" ").append(c);
   unusedLabels_.erase(Label(c));

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -47,6 +48,9 @@ class Assembly {
 
   /// Makes a data cell, unless one of that name exists. `value` is a CEAL expression.
   CellName variable(CellName name, std::string_view value = "0");
+  /// From now on, the text calls `cell` by a second name that starts with `variable`; or by its
+  /// own, if that is empty.
+  void showAs(const CellName& cell, std::string_view variable);
   /// A cell that always holds `number`.
   CellName constant(const mpz_class& number);
   /// The CEAL expression for a sum without variables.
@@ -92,6 +96,7 @@ class Assembly {
  private:
   /// Adds an instruction to the current line; `b` and `c` may be left out.
   void instruction(std::string_view a, std::string_view b = {}, std::string_view c = {});
+  std::string_view shown(std::string_view operand) const;
   void endLine();
   /// Ends the line, and emits the jump that was held back.
   void flushJump();
@@ -110,6 +115,7 @@ class Assembly {
   std::unordered_set<std::string> defined_;
   std::unordered_set<Label> unusedLabels_;
   std::unordered_map<std::string, CellName> addressCells_;
+  std::map<CellName, std::string, std::less<>> shownNames_;
   std::set<std::string, std::less<>> libraries_;
 };
 

@@ -105,12 +105,20 @@ class FunctionEmitter {
     return {cellOf(instruction), bitsOf(instruction.getType()), ranges_.exact(instruction)};
   }
 
+  void name(Temporary temporary) {
+    const llvm::Value* definer = folding_.definerOf(temporary);
+    if (frame_.slots[temporary] < cells_.size() && !folding_.isDirect(definer))
+      out_.showAs(cells_[frame_.slots[temporary]], program_.variableOf(*definer));
+  }
+
   void emitBlock(const BasicBlock& block) {
     if (!block.isEntryBlock()) out_.label(blockLabels_.at(&block));
     for (const Instruction& instruction : block) {
       if (!folding_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
       const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
       if (branch == nullptr || branch->isConditional()) program_.quote(instruction);
+      for (const Temporary read : folding_.reads(instruction)) name(read);
+      for (const Temporary result : folding_.defines(instruction)) name(result);
       emitInstruction(instruction);
     }
   }
@@ -265,7 +273,9 @@ class FunctionEmitter {
       if (!folding_.isEmitted(phi)) continue;
       const llvm::Value* incoming = phi.getIncomingValueForBlock(branch.getParent());
       Assignment assignment{cellOf(phi), sumOf(incoming)};
-      if (!assignment.changesNothing()) edge.phis.push_back(std::move(assignment));
+      if (assignment.changesNothing()) continue;
+      if (branch.isUnconditional()) name(folding_.defines(phi).front());
+      edge.phis.push_back(std::move(assignment));
     }
     edge.start = edge.phis.empty() ? edge.block : out_.newLabel();
     return edge;

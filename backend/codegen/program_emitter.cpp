@@ -1,6 +1,7 @@
 #include "backend/codegen/program_emitter.h"
 
 #include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
 
 namespace secc::backend::codegen {
 namespace {
@@ -12,6 +13,7 @@ constexpr size_t kMaxQuotedLength = 100;
 ProgramEmitter::ProgramEmitter(ir::Program& program, const Target& target,
                                const Diagnostics& sources)
     : manifest_(program.manifest),
+      assignedNames_(program.assignedNames),
       target_(target),
       sources_(sources),
       recursion_(*program.module),
@@ -43,6 +45,21 @@ const Label& ProgramEmitter::labelOf(const llvm::Function& function) const {
 
 CellName ProgramEmitter::slotOf(const llvm::Function& function, unsigned slot) {
   return out_.variable(names_.at(&function).slotPrefix + std::to_string(slot));
+}
+
+std::string_view ProgramEmitter::variableOf(const llvm::Value& value) const {
+  const auto nameOf = [&](const llvm::Value* each) -> std::string_view {
+    const auto* operation = llvm::dyn_cast<llvm::Instruction>(each);
+    const auto found = operation != nullptr ? assignedNames_.find(ir::locationOf(*operation))
+                                            : assignedNames_.end();
+    return found != assignedNames_.end() ? std::string_view(found->second) : "";
+  };
+  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&value)) {
+    for (const llvm::Value* incoming : llvm::reverse(phi->incoming_values())) {
+      if (!nameOf(incoming).empty()) return nameOf(incoming);
+    }
+  }
+  return nameOf(&value);
 }
 
 void ProgramEmitter::quote(const llvm::Instruction& instruction) {

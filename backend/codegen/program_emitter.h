@@ -30,6 +30,8 @@ class ProgramEmitter {
   /// A cell of a function's static frame.
   CellName slotOf(const llvm::Function& function, unsigned slot);
 
+  /// The variable that `value` is computed for, or nothing.
+  std::string_view variableOf(const llvm::Value& value) const;
   /// Quotes the source line, unless it was the last one quoted.
   void quote(const llvm::Instruction& instruction);
   void select(const Selection& selection);
@@ -46,6 +48,7 @@ class ProgramEmitter {
   };
 
   Manifest& manifest_;
+  const std::map<SourceLocation, std::string>& assignedNames_;
   const Target& target_;
   const Diagnostics& sources_;
   Assembly out_;

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <utility>
 
 #include "backend/assembler/assembler.h"
+#include "driver/api/source_map.h"
 #include "driver/api/steps.h"
 #include "stdlib/library.h"
 #include "support/wording.h"
@@ -16,24 +18,41 @@ std::string toCeal(Program& program, const backend::Target& target) {
   return text;
 }
 
-assembler::Assembly assemble(const std::string& ceal, bool isRehearsal) {
-  assembler::Options options;
-  options.isRehearsal = isRehearsal;
+/// Completes the manifest, and fills `sourceMap` if there is one.
+assembler::Assembly assemble(Source ceal, assembler::Options options, Manifest& manifest,
+                             runtime::SourceMap* sourceMap) {
+  const SourceLabels labels = sourceMap != nullptr ? labelSourceLines(ceal.text) : SourceLabels();
   options.wantedSymbols = {kGCallCounterLabel, kSignTestCounterLabel};
-  try {
-    return assembler::assemble(ceal, "the compiled program", options);
-  } catch (const assembler::LimitError&) {
-    throw;
-  } catch (const InputError& error) {
-    // We wrote this text, so its size is all that can be the user's doing.
-    throw InternalError(error.what());
+  for (const auto& [label, place] : labels) options.wantedSymbols.push_back(label);
+  assembler::Assembly assembly = assembler::assemble(ceal.text, ceal.file, options);
+  const auto addressOf = [&](const std::string& label) {
+    if (!assembly.symbols.contains(label))
+      throw InputError(ceal.file + " lacks the label `" + label + "`");
+    return static_cast<uint64_t>(assembly.symbols.at(label).small());
+  };
+  for (const auto& [label, place] : labels) {
+    if (assembly.symbols.contains(label)) (*sourceMap)[addressOf(label)] = place;
   }
+  if (manifest.protection == Protection::Embedded) {
+    manifest.gCallCounter = addressOf(kGCallCounterLabel);
+    manifest.signTestCounter = addressOf(kSignTestCounterLabel);
+  }
+  return assembly;
+}
+
+/// The manifest goes first, in comments.
+std::string toEditableCeal(Program& program, const backend::Target& target) {
+  const std::string code = toCeal(program, target);
+  std::string text;
+  for (const std::string& line : runtime::manifestLines(program.code.manifest))
+    text.append(line) += '\n';
+  return text + code;
 }
 
 Built buildFor(Program& program, const backend::Target& target, BuildFormat format) {
   const Manifest& manifest = program.code.manifest;
   std::string text = format == BuildFormat::Ceal
-                         ? toCeal(program, target)
+                         ? toEditableCeal(program, target)
                          : runtime::writeProgramFile(toImage(program, target), manifest);
   return {std::move(text), manifest.protection == Protection::Embedded};
 }
@@ -48,18 +67,40 @@ backend::Target targetOf(const runtime::PrivateKey& key) {
   return {key.publicKey().modulus(), backend::EmbeddedG{key.signExponent(), key.encryptZero()}};
 }
 
-runtime::Image toImage(Program& program, const backend::Target& target, bool isRehearsal) {
-  assembler::Assembly assembly = assemble(toCeal(program, target), isRehearsal);
-  Manifest& manifest = program.code.manifest;
-  if (manifest.protection == Protection::Embedded) {
-    const auto addressOf = [&](const char* label) {
-      ensure(assembly.symbols.contains(label), "the embedded G has no counter");
-      return static_cast<uint64_t>(assembly.symbols.at(label).small());
-    };
-    manifest.gCallCounter = addressOf(kGCallCounterLabel);
-    manifest.signTestCounter = addressOf(kSignTestCounterLabel);
+runtime::Image toImage(Program& program, const backend::Target& target, bool isRehearsal,
+                       runtime::SourceMap* sourceMap) {
+  Source ceal{"the compiled program", toCeal(program, target)};
+  assembler::Options options;
+  options.isRehearsal = isRehearsal;
+  try {
+    return assemble(std::move(ceal), std::move(options), program.code.manifest, sourceMap).image;
+  } catch (const assembler::LimitError&) {
+    throw;
+  } catch (const InputError& error) {
+    // We wrote this text, so its size is all that can be the user's doing.
+    throw InternalError(error.what());
   }
-  return std::move(assembly.image);
+}
+
+Built buildFromCeal(const Source& ceal, const std::optional<runtime::PublicKey>& key,
+                    Observer& observer) {
+  Manifest manifest = runtime::readManifest(ceal.text, ceal.file);
+  // An edit may widen a value, add a private fault, or let an open input steer private work.
+  manifest.ringBits = Manifest().ringBits;
+  manifest.hasPrivateFaults = true;
+  const auto open = std::ranges::find_if(manifest.inputs, &InputDeclaration::hasOpenValues);
+  if (open != manifest.inputs.end() && !manifest.steering) manifest.steering = {open->name, {}};
+  assembler::Options options;
+  options.includeFiles = true;
+  options.warn = [&](const std::string& message) { observer.warn(message); };
+  runtime::ProgramFile program{ceal.file, {}, {}, {}};
+  assembler::Assembly assembly = assemble(ceal, std::move(options), manifest, &program.sourceMap);
+  program.image = std::move(assembly.image);
+  const mpz_class modulus = keyOf(program, observer).modulus();
+  if (key && key->modulus() != modulus)
+    throw InputError(ceal.file + " was made for another key, which its `.pragma N` states");
+  return {runtime::writeProgramFile(std::move(program.image), manifest, program.sourceMap),
+          assembly.holdsKey || manifest.protection == Protection::Embedded};
 }
 
 void checkEmbeddable(const Program& program) {

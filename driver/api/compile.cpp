@@ -5,6 +5,7 @@
 #include "driver/api/translate.h"
 #include "frontend/frontend.h"
 #include "frontend/source_limits.h"
+#include "middle/diagnostic_kinds.h"
 #include "runtime/formats/key_file.h"
 
 namespace secc::api {
@@ -22,6 +23,18 @@ Source loadSource(const std::string& path) {
   return source;
 }
 
+/// Notes the loops and calls that leak for want of a bound, and says whether any is new.
+bool addUnbounded(const Diagnostics& diagnostics, frontend::Options& options) {
+  bool isNew = false;
+  for (const Diagnostic& leak : diagnostics.all()) {
+    if (leak.kind.code == middle::diagnostic::kLeakLoop.code)
+      isNew |= options.unboundedLoops.insert(leak.location).second;
+    if (leak.kind.code == middle::diagnostic::kLeakRecursion.code && options.bound)
+      isNew |= options.unboundedCalls.insert(leak.location).second;
+  }
+  return isNew;
+}
+
 }  // namespace
 
 Program translate(std::vector<Source> sources, const CompileOptions& options, bool needsMain,
@@ -32,21 +45,28 @@ Program translate(std::vector<Source> sources, const CompileOptions& options, bo
   for (auto& [file, text] : sources) files.push_back({std::move(file), std::move(text)});
   Diagnostics diagnostics;
   std::optional<ir::Program> code;
+  frontend::Options settings{.defines = options.defines,
+                             .includeDirectories = options.includeDirectories,
+                             .checkOverflow = options.checked,
+                             .wraps = options.wraps,
+                             .needsMain = needsMain,
+                             .precision = options.precision,
+                             .ignoresRange = options.ignoresRange,
+                             .ignoresPrecision = options.ignoresPrecision,
+                             .privateNames = options.privateNames,
+                             .hasPrivateOutput = options.hasPrivateOutput,
+                             .bound = options.bound};
+  // Only the middle end can tell which loops need a bound, and the front end then gives them one.
   const auto runStages = [&] {
-    const frontend::Watching watching(view);
-    code = frontend::compile(std::move(files),
-                             {.defines = options.defines,
-                              .includeDirectories = options.includeDirectories,
-                              .checkOverflow = options.checked,
-                              .wraps = options.wraps,
-                              .needsMain = needsMain,
-                              .precision = options.precision,
-                              .ignoresRange = options.ignoresRange,
-                              .ignoresPrecision = options.ignoresPrecision},
-                             diagnostics);
-    if (!code) return;
-    middleEnd(*code, {.level = options.level, .strict = options.strict, .passes = options.passes},
-              diagnostics);
+    bool hasLoopBounds = false;
+    do {
+      diagnostics = {};
+      const frontend::Watching watching(std::exchange(view, nullptr));
+      code = frontend::compile(files, settings, diagnostics, &hasLoopBounds);
+      if (!code) return;
+      middleEnd(*code, {.level = options.level, .strict = options.strict, .passes = options.passes},
+                diagnostics);
+    } while ((options.bound || hasLoopBounds) && addUnbounded(diagnostics, settings));
   };
   double seconds = 0;
   timed(seconds, [&] { onLargeStack(runStages); });

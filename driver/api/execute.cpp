@@ -57,10 +57,11 @@ std::optional<std::string> needOfOracle(const runtime::ProgramFile& program, run
          "oracle";
 }
 
-runtime::EncHeader headerToKeep(const Manifest& manifest, runtime::EncHeader header, bool hasFlag) {
+runtime::EncHeader headerToKeep(const Manifest& manifest, runtime::EncHeader header, bool hasFlag,
+                                const std::vector<uint64_t>& counts) {
   if (hasFlag) header.inputs.push_back(runtime::keptFaultFlag());
-  for (const OutputDeclaration& kept : manifest.outputs) {
-    header.inputs.push_back(runtime::asStored(kept, 0));
+  for (size_t index = 0; index < counts.size(); ++index) {
+    header.inputs.push_back(runtime::asStored(manifest.outputs[index], counts[index]));
   }
   return header;
 }
@@ -69,11 +70,11 @@ runtime::EncHeader headerToKeep(const Manifest& manifest, runtime::EncHeader hea
 
 std::string describeSteering(const Steering& steering) {
   const SourceLocation& place = steering.location;
-  const std::string cause = place.file.empty()
-                                ? "the image is from an earlier release, so the open input " +
-                                      quote(steering.input) + " may steer private work"
-                                : placeOf(place.file, place.line) + ": the open input " +
-                                      quote(steering.input) + " steers private work";
+  const std::string cause =
+      place.file.empty() ? "the image is from an earlier release or from CEAL, so the open input " +
+                               quote(steering.input) + " may steer private work"
+                         : placeOf(place.file, place.line) + ": the open input " +
+                               quote(steering.input) + " steers private work";
   return cause + ", and the cells are ciphertexts. --cells shares is faster, but would show the " +
          "key holder which private values that input picks";
 }
@@ -92,6 +93,7 @@ void runMachine(const MachineRun& run, const MachineControls& controls, Statisti
   options.cancel = controls.cancel;
 
   std::string line;
+  std::string_view place = "-";
   if (controls.trace) {
     options.trace = [&](const runtime::Value& at, const runtime::Value& a,
                         const runtime::Value& b) {
@@ -100,6 +102,11 @@ void runMachine(const MachineRun& run, const MachineControls& controls, Statisti
         run.image.header.modulus.append(line, *address, runtime::Notation::Ts);
         line += ' ';
       }
+      // A shared routine works for the line that called it.
+      const auto next = run.sourceMap.upper_bound(at.isSmall() ? at.small() : 0);
+      if (next != run.sourceMap.begin() && !std::prev(next)->second.empty())
+        place = std::prev(next)->second;
+      if (!run.sourceMap.empty()) line.append(place) += ' ';
       line.back() = '\n';
       controls.trace(line);
     };
@@ -151,11 +158,11 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
     return oracle.get();
   };
   if (options.kept) {
-    run.keep = [&](bool hasFlag) -> runtime::RecordSink& {
+    run.keep = [&](bool hasFlag, const std::vector<uint64_t>& counts) -> runtime::RecordSink& {
       const runtime::EncHeader header{key.fingerprint(), {}, {}, files.countedFiles(), cells};
       return keptWriter.emplace(
-          runtime::EncWriter(options.kept, key, headerToKeep(manifest, header, hasFlag)), manifest,
-          key);
+          runtime::EncWriter(options.kept, key, headerToKeep(manifest, header, hasFlag, counts)),
+          manifest, key);
     };
   }
   runtime::ResultWriter writer(
@@ -175,7 +182,7 @@ Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
                  .validator = validator ? &*validator : nullptr,
                  .progress = observer.begin("reading", "value", [&] { return stream.total(); })});
     runMachine({program.image, manifest, stream, writer, run,
-                [&] { return forecastGCalls(program, cells, inputs, files); }},
+                [&] { return forecastGCalls(program, cells, inputs, files); }, program.sourceMap},
                options.machine, statistics, observer);
     if (validator) statistics.counts.roundTrips += validator->roundTrips();
     noteOracle(oracle.get(), statistics);

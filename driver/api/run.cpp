@@ -31,9 +31,13 @@ struct TimedKey {
 /// nobody waits for it.
 std::future<TimedKey> startKey(const RunOptions& options) {
   if (options.key) return std::async(std::launch::deferred, [&] { return TimedKey{*options.key}; });
+  if (options.keyBits < runtime::kMinKeyBits && !options.embedG) {
+    throw InputError("a key of under " + std::to_string(runtime::kMinKeyBits) +
+                     " bits needs --g embedded");
+  }
   const auto make = [bits = options.keyBits] {
     double seconds = 0;
-    PrivateKey key = timed(seconds, [&] { return PrivateKey::generate(bits); });
+    PrivateKey key = timed(seconds, [&] { return PrivateKey::generateToy(bits); });
     return TimedKey{std::move(key), seconds};
   };
   if (runtime::threadCount() == 1) return std::async(std::launch::deferred, make);
@@ -85,8 +89,10 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
                      const RunOptions& options, Statistics& statistics, Observer& observer) {
   Statistics::Seconds& seconds = statistics.seconds;
   const Manifest& manifest = program.code.manifest;
+  runtime::SourceMap sourceMap;
   const runtime::Image image = timed(seconds.compile, [&] {
-    return toImage(program, options.embedG ? targetOf(key) : targetOf(key.publicKey()));
+    return toImage(program, options.embedG ? targetOf(key) : targetOf(key.publicKey()), false,
+                   options.machine.trace ? &sourceMap : nullptr);
   });
   statistics.protection = manifest.protection;
   statistics.keyBits = key.publicKey().bits();
@@ -112,7 +118,7 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
   try {
     timed(seconds.execute, [&] {
       runMachine({image, manifest, stream, results, std::move(run),
-                  [&] { return simulatedGCalls(program, inputs); }},
+                  [&] { return simulatedGCalls(program, inputs); }, sourceMap},
                  options.machine, statistics, observer);
     });
   } catch (const RunError&) {
@@ -156,6 +162,8 @@ RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOpti
     const auto [key, seconds] = pendingKey.get();
     statistics.seconds.keygen = seconds;
     warnIfShort(key.publicKey().bits(), observer);
+    if (key.publicKey().bits() < runtime::kMinKeyBits)
+      checkValuesFit(program, inputs, key.publicKey().bits(), options.machine);
     report.outcome = runEncrypted(program, inputs, key, options, statistics, observer);
   } else if (isNative) {
     const bool isFixedPoint = ir::precisionOf(program.code) != 0;

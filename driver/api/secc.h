@@ -34,6 +34,12 @@ class ProgramRefused : public Error {
   ProgramRefused() : Error("the program was refused") {}
 };
 
+/// A key under `runtime::kMinKeyBits` has no room for the values of a run.
+class KeyTooShort : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Hears what a user may want to know along the way.
 class Observer {
  public:
@@ -94,6 +100,9 @@ struct CompileOptions {
   unsigned precision = 0;         ///< Of reals, from 8 to 40 bits; 0 leaves it to the sources.
   bool ignoresRange = false;      ///< With `--plain`, a fixed-point real may leave its range.
   bool ignoresPrecision = false;  ///< Reals are floating point, whatever is said of a precision.
+  std::vector<std::string> privateNames;  ///< Of `--private`.
+  std::optional<uint64_t> bound;          ///< For each loop and recursion that would leak without.
+  bool hasPrivateOutput = false;
   middle::PassControls passes;
 };
 
@@ -123,6 +132,11 @@ Built build(Program& program, const runtime::PublicKey& key, BuildFormat format,
             Observer& observer);
 Built build(Program& program, const runtime::PrivateKey& key, BuildFormat format,
             Observer& observer);
+
+/// The image for the text of `BuildFormat::Ceal`, perhaps edited. What the compiler had proved of
+/// that text counts for nothing.
+Built buildFromCeal(const Source& ceal, const std::optional<runtime::PublicKey>& key,
+                    Observer& observer);
 
 struct CostOptions {
   unsigned keyBits = kDefaultKeyBits;
@@ -237,7 +251,7 @@ struct RunOptions {
   CompileOptions compile;
   RunMode mode = RunMode::Encrypted;
   std::optional<runtime::PrivateKey> key;  ///< Else a throwaway one of `keyBits`.
-  unsigned keyBits = kDefaultKeyBits;
+  unsigned keyBits = kDefaultKeyBits;  ///< With an embedded G, from `runtime::kMinToyKeyBits` on.
   bool embedG = false;
   std::optional<runtime::Cells> cells{};
   MachineControls machine;

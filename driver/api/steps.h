@@ -42,10 +42,15 @@ backend::Target targetOf(const runtime::PublicKey& key);
 backend::Target targetOf(const runtime::PrivateKey& key);
 
 /// The image of a compiled program, by way of its CEAL text. It completes the manifest.
-runtime::Image toImage(Program& program, const backend::Target& target, bool isRehearsal = false);
+runtime::Image toImage(Program& program, const backend::Target& target, bool isRehearsal = false,
+                       runtime::SourceMap* sourceMap = nullptr);
 
 /// Throws `InputError` if the program needs more of an oracle than G.
 void checkEmbeddable(const Program& program);
+
+/// Throws `KeyTooShort` unless the values of this run, with an embedded G, fit in a key of `bits`.
+void checkValuesFit(Program& program, const runtime::Inputs& inputs, unsigned bits,
+                    const MachineControls& controls);
 
 /// A run of a compiled program on unencrypted integers.
 struct Simulation {
@@ -74,6 +79,7 @@ struct MachineRun {
   runtime::RecordSink& results;
   runtime::RunOptions options;
   Observer::FindTotal forecastGCalls;
+  const runtime::SourceMap& sourceMap;
 };
 
 /// Puts its counts in `statistics`.

@@ -2,6 +2,7 @@
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "frontend/irgen/views.h"
 #include "support/wording.h"
 
 namespace secc::frontend {
@@ -110,11 +111,12 @@ llvm::Value* Emitter::allocate(const Type& type, const std::string& name) {
 }
 
 Place Emitter::placeOf(const Variable& variable) {
-  Place place{nullptr, variable.type, variable.name, nullptr, variable.storage == Storage::Input};
+  Place place{nullptr, variable.storedType(), variable.name, nullptr,
+              variable.storage == Storage::Input};
   if (variable.storage == Storage::Local) {
     llvm::Value*& address = locals_[&variable];
     if (address == nullptr) {
-      address = allocate(variable.type, variable.name);
+      address = allocate(place.type, variable.name);
       module_.describe(*address, variable);
     }
     place.address = address;
@@ -125,7 +127,7 @@ Place Emitter::placeOf(const Variable& variable) {
     place.address = builder_.CreateLoad(builder_.getPtrTy(), input.address);
     place.rows = builder_.CreateLoad(builder_.getInt64Ty(), input.rows);
   }
-  return place;
+  return variable.storedAs ? viewOf(place, variable.type) : place;
 }
 
 void Emitter::finish() {

@@ -2,7 +2,9 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include <functional>
 #include <initializer_list>
+#include <memory>
 #include <string>
 #include <unordered_map>
 
@@ -13,6 +15,8 @@
 
 namespace secc::frontend {
 
+struct View;
+
 /// An object in memory.
 struct Place {
   llvm::Value* address = nullptr;
@@ -20,6 +24,9 @@ struct Place {
   std::string name;             ///< As messages call it.
   llvm::Value* rows = nullptr;  ///< The length of an input whose type leaves it unstated.
   bool isInput = false;
+  const Field* bitField = nullptr;
+  /// If it is read as another type than it has. There is then no address.
+  std::shared_ptr<const View> view = nullptr;
 };
 
 /// Builds one function. Blocks are laid out in the order in which they are started.
@@ -67,6 +74,15 @@ class Emitter {
   /// A local gets its `alloca` when it is first asked for; a variable array, by `bind`.
   Place placeOf(const Variable& variable);
 
+  /// What expressions need of the body that they are in.
+  struct Body {
+    std::function<void(const Block&)> emit;
+    std::function<void()> leave;
+    /// How many calls that `--bound` limits are active.
+    llvm::Value* boundedCalls = nullptr;
+  };
+  Body& body() { return body_; }
+
   /// Drops the blocks that nothing reaches.
   void finish();
 
@@ -74,6 +90,7 @@ class Emitter {
   ModuleEmitter& module_;
   llvm::Function& function_;
   Variant variant_;
+  Body body_;
   llvm::IRBuilder<> builder_;
   Location location_;
   unsigned depth_ = 0;

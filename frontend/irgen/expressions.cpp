@@ -7,7 +7,9 @@
 #include "frontend/irgen/pointer_casts.h"
 #include "frontend/irgen/private_constants.h"
 #include "frontend/irgen/sort.h"
+#include "frontend/irgen/views.h"
 #include "frontend/known_names.h"
+#include "frontend/semantics/allocations.h"
 #include "frontend/semantics/constants.h"
 
 namespace secc::frontend {
@@ -28,7 +30,7 @@ Place emitSubscript(Emitter& out, const Subscript& node, const Expression& expre
   }
   const Typed pointer = emitExpression(out, *node.base);
   llvm::Value* index = emitIndex();
-  return pointeeOf(out, unpack(out, pointer.value), index, expression.type, nameOf(expression));
+  return pointeeOf(out, unpack(out, pointer), index, expression.type, nameOf(expression));
 }
 
 /// The object that an expression names, or that holds its struct value.
@@ -77,7 +79,7 @@ class NodeEmitter {
   llvm::Value* operator()(const Constant& node) {
     llvm::Type* type = out_.module().typeOf(type_);
     if (type_.isPointer()) return llvm::Constant::getNullValue(type);
-    return llvm::ConstantInt::get(type, node.value, type_.format().isSigned);
+    return llvm::ConstantInt::get(type, node.value, type_.format().isSigned || type_.isInt128());
   }
 
   llvm::Value* operator()(const Load& node) { return load(out_, place(*node.object)).value; }
@@ -153,11 +155,15 @@ class NodeEmitter {
 
   llvm::Value* operator()(const PointerOffset& node) {
     const Typed pointer = value(*node.pointer);
-    return movePointer(out_, pointer.value, node.op, value(*node.offset));
+    return movePointer(out_, pointer, node.op, value(*node.offset));
   }
 
   llvm::Value* operator()(const PointerDifference& node) {
     llvm::IRBuilder<>& builder = out_.builder();
+    if (countsBytes(out_, node.left->type)) {
+      const Typed left = value(*node.left);
+      return subtractViews(out_, left, value(*node.right));
+    }
     llvm::Value* left = addressOf(out_, value(*node.left));
     llvm::Value* cells = builder.CreateSub(left, addressOf(out_, value(*node.right)));
     llvm::Value* stride = cellsOf(out_, node.left->type.element());
@@ -189,7 +195,7 @@ class NodeEmitter {
 
   llvm::Value* operator()(const Assignment& node) {
     const Typed assigned = value(*node.value);
-    return store(out_, place(*node.target), assigned).value;
+    return assign(*node.target, place(*node.target), assigned).value;
   }
 
   llvm::Value* operator()(const Update& node) {
@@ -198,12 +204,12 @@ class NodeEmitter {
     const Typed old = load(out_, target);
     const Typed updated =
         type_.isPointer()
-            ? Typed{movePointer(out_, old.value, node.op, operand), type_}
+            ? Typed{movePointer(out_, {old.value, type_}, node.op, operand), type_}
             : emitConversion(out_,
                              emitArithmetic(out_, node.op,
                                             emitConversion(out_, old, node.computation), operand),
                              type_);
-    const Typed stored = store(out_, target, updated);
+    const Typed stored = assign(*node.target, target, updated);
     return node.givesOldValue ? old.value : stored.value;
   }
 
@@ -231,8 +237,16 @@ class NodeEmitter {
       out_.faultIf(out_.builder().CreateIsNull(addressOf(out_, target)),
                    "call through a null pointer");
     }
-    llvm::Value* result = out_.builder().CreateCall(out_.module().functionFor(callee), arguments);
+    llvm::Value* result = callWithinBound(*out_.module().functionFor(callee), arguments);
+    if (out_.module().mayExit(*node.callee))
+      out_.when(load(out_, out_.placeOf(out_.module().hasExited())).value, "exit",
+                out_.body().leave);
     return type_.isStruct() ? arguments.front() : result;
+  }
+
+  llvm::Value* operator()(const Statements& node) {
+    out_.body().emit(node.block);
+    return nullptr;
   }
 
   llvm::Value* operator()(const Sort& node) {
@@ -261,6 +275,32 @@ class NodeEmitter {
   }
 
  private:
+  Typed assign(const Expression& target, const Place& place, const Typed& value) {
+    if (target.as<VariableUse>() != nullptr && type_.isScalar())
+      out_.module().noteAssignment(*value.value, expression_.location, place.name);
+    return store(out_, place, value);
+  }
+
+  llvm::Value* callWithinBound(llvm::Function& callee, std::vector<llvm::Value*> arguments) {
+    llvm::IRBuilder<>& builder = out_.builder();
+    const Options& options = out_.module().options();
+    llvm::Value* active = out_.body().boundedCalls;
+    if (callee.arg_size() == arguments.size()) return builder.CreateCall(&callee, arguments);
+    arguments.push_back(active);
+    if (!options.unboundedCalls.contains(out_.module().reporter().resolve(expression_.location)))
+      return builder.CreateCall(&callee, arguments);
+    const Place result = type_.isScalar() ? makeTemporary(out_, type_, "result") : Place();
+    llvm::Value* isWithin =
+        builder.CreateICmpSLT(active, builder.getInt64(options.bound.value_or(0)));
+    out_.faultIf(builder.CreateNot(isWithin), "the recursion is deeper than `--bound`");
+    out_.when(isWithin, "bound", [&] {
+      arguments.back() = builder.CreateNSWAdd(active, builder.getInt64(1));
+      llvm::Value* answer = builder.CreateCall(&callee, arguments);
+      if (type_.isScalar()) store(out_, result, {answer, type_});
+    });
+    return type_.isScalar() ? load(out_, result).value : nullptr;
+  }
+
   std::vector<Typed> valuesOf(const BuiltinCall& node) {
     std::vector<Typed> values;
     values.reserve(node.arguments.size());
@@ -320,11 +360,15 @@ void emitInitializer(Emitter& out, const Place& place, const Initializer& initia
   const bool hasSecret = !contents.hasPrivateNumbers && hasPrivateConstant(type, initializer);
   if (hasSecret && (contents.isZero || type.isNumber()))
     contents.hasPrivateNumbers = storePrivateConstants(out, place, initializer);
-  if (type.isNumber() && type.secrecy() == Qualifier::Private && contents.hasPrivateNumbers) return;
+  if (type.isNumber() && type.secrecy() == Qualifier::Private && contents.hasPrivateNumbers &&
+      !type.isInt128())
+    return;
   if (initializer.value != nullptr) {
     const Location location = out.location();
     const Typed value = emitExpression(out, *initializer.value);
-    if (llvm::isa<llvm::AllocaInst>(place.address)) out.at(location);
+    if (llvm::isa_and_present<llvm::AllocaInst>(place.address)) out.at(location);
+    if (llvm::isa_and_present<llvm::AllocaInst>(place.address) && type.isScalar())
+      out.module().noteAssignment(*value.value, location, place.name);
     store(out, place, value);
     contents.isZero = false;
   }
@@ -386,7 +430,7 @@ Place emitDefinition(Emitter& out, const Variable& local) {
   const bool hasWholeValue = local.initializer && local.initializer->value != nullptr;
   if (local.isSkippable && !local.type.isScalar()) {
     // `Clear` also acts in switched-off code, where the old value may still be wanted.
-    forEachLeaf(out, place, [&](const Place& leaf) { clear(out, leaf); });
+    forEachLeaf(out, storageOf(place), [&](const Place& leaf) { clear(out, leaf); });
   } else if (!hasWholeValue || !local.type.isScalar() || local.isReadByInitializer) {
     clear(out, place);
   }
@@ -397,6 +441,12 @@ Place emitDefinition(Emitter& out, const Variable& local) {
 void emitPendingGlobal(Emitter& out, PendingGlobal global) {
   const Variable& variable = *global.variable;
   out.at(variable.location);
+  // The compiler must not know its zeros either.
+  if (variable.type.qualifiers().conceals) {
+    forEachLeaf(out, storageOf(out.placeOf(variable)), [&](const Place& leaf) {
+      if (leaf.type.isNumber()) clear(out, leaf);
+    });
+  }
   if (variable.initializer) {
     emitInitializer(out, out.placeOf(variable), *variable.initializer, {global.hasOpenNumbers});
   }

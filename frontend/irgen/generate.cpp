@@ -23,10 +23,17 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* status = builder.getInt32(0);
   if (unit.main != nullptr) {
-    llvm::Value* result = builder.CreateCall(module.functionFor({unit.main}));
+    llvm::Function* main = module.functionFor({unit.main});
+    llvm::Value* result =
+        builder.CreateCall(main, std::vector<llvm::Value*>(main->arg_size(), builder.getInt64(0)));
     if (!unit.main->result.isVoid()) status = result;
+    if (module.mayExit(*unit.main)) {
+      llvm::Value* hasExited = load(out, out.placeOf(module.hasExited())).value;
+      status = builder.CreateSelect(hasExited, load(out, out.placeOf(module.exitStatus())).value,
+                                    status);
+    }
   }
-  emitExit(out, status);
+  emitEnd(out, status);
   builder.CreateRetVoid();
   out.finish();
 }
@@ -37,6 +44,8 @@ ir::Program generate(const Unit& unit, const Options& options, unsigned precisio
                      Reporter& reporter) {
   ir::Program program;
   ModuleEmitter module(program, unit, options, precision, reporter);
+  // What is stored in these variables is added to an encrypted 0.
+  if (!options.privateNames.empty()) program.privateConstants.push_back(0);
   for (const Variable& variable : unit.variables) {
     if (variable.isOutput) declareOutput(module, variable);
   }

@@ -1,8 +1,11 @@
 #include "frontend/irgen/heap.h"
 
 #include <algorithm>
+#include <array>
 
+#include "frontend/irgen/library_calls.h"
 #include "frontend/irgen/pointer_casts.h"
+#include "frontend/semantics/allocations.h"
 #include "frontend/source_limits.h"
 
 namespace secc::frontend {
@@ -10,24 +13,10 @@ namespace {
 
 using ir::Intrinsic;
 
-/// The first type whose `sizeof` is a term or a factor of `size`, if there is one.
-const Type* measuredIn(const Expression& size) {
-  if (const auto* constant = size.as<Constant>()) return constant->measured.get();
-  const auto* operation = size.as<Arithmetic>();
-  if (operation == nullptr) return nullptr;
-  const Type* left = measuredIn(*operation->left);
-  return left != nullptr ? left : measuredIn(*operation->right);
-}
-
 Type elementFor(Emitter& out, const BuiltinCall& call, const Type& type) {
-  for (const Type& pointer : {type, call.arguments.front()->type}) {
-    if (pointer.isPointer() && pointer.element().isComplete()) return pointer.element();
-  }
-  if (out.variant().allocated.isValid()) return out.variant().allocated;
-  for (const ExpressionPtr& argument : call.arguments) {
-    if (const Type* measured = measuredIn(*argument)) return *measured;
-  }
-  return Type::charType();
+  if (Type stated = statedElement(call, type); stated.isValid()) return stated;
+  const Type& allocated = out.variant().allocated;
+  return allocated.isValid() ? allocated.innermost().unqualified() : guessedElement(call);
 }
 
 llvm::Value* pointerToBlock(Emitter& out, llvm::Value* block) {
@@ -37,22 +26,31 @@ llvm::Value* pointerToBlock(Emitter& out, llvm::Value* block) {
 }
 
 /// A block with as many elements as fit in `bytes`, or null.
-llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& element) {
+llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& stored) {
   llvm::IRBuilder<>& builder = out.builder();
+  const bool isHeaded = stored.isStruct() && stored.definition().kind == Struct::Kind::Headed;
+  const Field* tail = isHeaded ? &stored.definition().fields.back() : nullptr;
+  const Type& element = isHeaded ? tail->type.element() : stored;
+  if (isHeaded) bytes = builder.CreateSub(bytes, builder.getInt64(tail->byteOffset));
+  if (element.isStoredLike(wordType())) {
+    llvm::Value* more = builder.CreateAdd(bytes, builder.getInt64(element.bytes() - 1));
+    bytes = builder.CreateSelect(builder.CreateICmpULT(more, bytes), bytes, more);
+  }
   const uint64_t cells = std::max<uint64_t>(element.cells(), 1);
   llvm::Value* count =
       element.bytes() > 1 ? builder.CreateUDiv(bytes, builder.getInt64(element.bytes())) : bytes;
   const uint64_t most = kMaxObjectCells / std::max<uint64_t>(element.countedCells(), 1);
   llvm::Value* fits = builder.CreateICmpULE(count, builder.getInt64(most));
-  llvm::Value* wanted = builder.CreateSelect(
-      fits, builder.CreateMul(count, builder.getInt64(cells)), builder.getInt64(UINT64_MAX));
+  llvm::Value* wanted = builder.CreateMul(count, builder.getInt64(cells));
+  if (isHeaded) wanted = builder.CreateAdd(wanted, builder.getInt64(tail->offset));
+  wanted = builder.CreateSelect(fits, wanted, builder.getInt64(UINT64_MAX));
   llvm::Value* ticket =
       out.call(Intrinsic::Take, builder.getInt64Ty(), {wanted, builder.getInt32(0)});
   llvm::Value* block = out.call(Intrinsic::Block, builder.getPtrTy(), {ticket});
   Variable described;
   described.name = "(allocated)";
   described.location = out.variant().call.value_or(out.location());
-  described.type = element;
+  described.type = stored;
   out.module().describe(*block, described);
   count = builder.CreateSelect(builder.CreateIsNull(ticket), builder.getInt64(0), count);
   return builder.CreateInsertValue(
@@ -60,10 +58,34 @@ llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& element) {
       ir::kTicket);
 }
 
+/// Copies what fits of a block that views read. They take it as `asked` for.
+void copyViewed(Emitter& out, const Typed& old, const Typed& block, const Type& asked) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const auto hasWords = [&](const Typed& pointer) {
+    return std::ranges::all_of(
+        asView(out, pointer, asked).type.targets()->elements,
+        [](const Type& element) { return element.isStoredLike(wordType()); });
+  };
+  const Type element = hasWords(old) && hasWords(block) ? wordType() : asked;
+  const Typed from = asView(out, old, element);
+  const Typed to = asView(out, block, element);
+  llvm::Value* had = bytesInObject(out, from.value);
+  llvm::Value* has = bytesInObject(out, to.value);
+  const BuiltinCall copy{Builtin::Memcpy, {}, "realloc"};
+  emitBuiltin(out, copy,
+              std::array{to, from,
+                         Typed{builder.CreateSelect(builder.CreateICmpSLT(had, has), had, has),
+                               Type::sizeType()}});
+}
+
 /// Copies what fits of a block into a new one, and frees it.
-void moveBlock(Emitter& out, const Typed& old, const Typed& block) {
+void moveBlock(Emitter& out, const Typed& old, const Typed& block, const Type& asked) {
   llvm::IRBuilder<>& builder = out.builder();
   const auto move = [&] {
+    if (old.type.isView() || block.type.isView()) {
+      copyViewed(out, old, block, asked);
+      return emitFree(out, old);
+    }
     const Type& element = block.type.element();
     const Pointer from = unpack(
         out, old.type.isStoredLike(block.type) ? old.value : emitPointerCast(out, old, block.type));
@@ -94,21 +116,28 @@ llvm::Value* cappedProduct(Emitter& out, llvm::Value* left, llvm::Value* right) 
   return builder.CreateMul(left, capped(right));
 }
 
-bool isAllocation(const Expression& expression) {
-  const auto* call = expression.as<BuiltinCall>();
-  return call != nullptr && (call->builtin == Builtin::Malloc || call->builtin == Builtin::Calloc ||
-                             call->builtin == Builtin::Realloc);
-}
-
 llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
                             const Type& type) {
   llvm::Value* bytes = values.back().value;
   if (call.builtin == Builtin::Calloc) bytes = cappedProduct(out, values.front().value, bytes);
   bytes = openSize(out, bytes, "the size of a block of memory");
-  const Type element = elementFor(out, call, type).innermost().unqualified();
-  const Typed block{take(out, bytes, element), Type::pointerTo(element)};
-  if (call.builtin == Builtin::Realloc) moveBlock(out, values.front(), block);
-  return block.type.isStoredLike(type) ? block.value : emitPointerCast(out, block, type);
+  const Type element = elementFor(out, call, type);
+  const Type stored = storedElement(call, element);
+  Typed block{take(out, bytes, stored), Type::pointerTo(stored)};
+  if (!stored.isStoredLike(element)) {
+    llvm::IRBuilder<>& builder = out.builder();
+    llvm::Value* ticket = builder.CreateExtractValue(block.value, ir::kTicket);
+    if (stored.isStoredLike(wordType()))
+      bytes = builder.CreateAnd(builder.CreateAdd(bytes, builder.getInt64(stored.bytes() - 1)),
+                                -stored.bytes());
+    bytes = builder.CreateSelect(builder.CreateIsNull(ticket), builder.getInt64(0), bytes);
+    block = {eraseWithSize(out, block.value, stored, bytes),
+             Type::pointerTo(element).leadingTo(
+                 std::make_shared<const Targets>(Targets{{stored}, true}))};
+  }
+  if (call.builtin == Builtin::Realloc) moveBlock(out, values.front(), block, element);
+  const bool fits = block.type.isStoredLike(type) && block.type.isView() == type.isView();
+  return fits ? block.value : emitPointerCast(out, block, type);
 }
 
 void emitFree(Emitter& out, const Typed& pointer) {

@@ -7,8 +7,6 @@
 /// Memory whose size is set at run time.
 namespace secc::frontend {
 
-bool isAllocation(const Expression& expression);
-
 /// `malloc`, `calloc` or `realloc`, as a pointer of `type`. If that is `void *`, the elements are
 /// those of the pointer that is resized, or of the function's `Variant`, or of a `sizeof`, or
 /// bytes.

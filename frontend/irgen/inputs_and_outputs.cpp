@@ -1,6 +1,7 @@
 #include "frontend/irgen/inputs_and_outputs.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace secc::frontend {
 namespace {
@@ -49,18 +50,27 @@ InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned
   return declaration;
 }
 
-/// Reads the number of rows of an input of unstated length, and makes room for them.
+Place allocateRows(Emitter& out, const Variable& array, llvm::Value* rows) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* address =
+      out.call(Intrinsic::Allocate, builder.getPtrTy(),
+               {builder.CreateNSWMul(rows, builder.getInt64(array.type.element().cells()))});
+  out.module().describe(*address, array);
+  const UnstatedInput globals = out.module().unstatedInputFor(array);
+  builder.CreateStore(address, globals.address);
+  builder.CreateStore(rows, globals.rows);
+  return {address, array.type, array.name, rows, true};
+}
+
+/// Reads the number of rows of an input of unstated length, and makes room for them, and for the
+/// outputs that have as many.
 Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* rows = out.call(Intrinsic::Input, builder.getInt64Ty(), {number, builder.getTrue()});
-  llvm::Value* address =
-      out.call(Intrinsic::Allocate, builder.getPtrTy(),
-               {builder.CreateNSWMul(rows, builder.getInt64(input.type.element().cells()))});
-  out.module().describe(*address, input);
-  const UnstatedInput globals = out.module().unstatedInputFor(input);
-  builder.CreateStore(address, globals.address);
-  builder.CreateStore(rows, globals.rows);
-  return {address, input.type, input.name, rows, true};
+  for (const Variable* output : out.module().outputs()) {
+    if (output->rowsOf == &input) allocateRows(out, *output, rows);
+  }
+  return allocateRows(out, input, rows);
 }
 
 void sendOutputValue(Emitter& out, const Typed& value) {
@@ -84,7 +94,7 @@ void sendOutput(Emitter& out, const Place& place) {
       sendOutputValue(out, {end.cleared(load(out, character).value), character.type});
     });
   } else {
-    out.repeat(lengthOf(out, type), place.name,
+    out.repeat(place.rows != nullptr ? place.rows : lengthOf(out, type), place.name,
                [&](llvm::Value* index) { sendOutput(out, elementOf(out, place, index)); });
   }
 }
@@ -119,18 +129,20 @@ void readInput(Emitter& out, const Variable& input) {
     const auto [bits, isSigned] = portFormatOf(item.type, out.module().precision());
     llvm::Value* value = out.call(isPrivate ? Intrinsic::PrivateInput : Intrinsic::Input,
                                   builder.getIntNTy(bits), {number, builder.getInt1(isSigned)});
+    if (input.type.isScalar()) out.module().noteAssignment(*value, input.location, input.name);
     builder.CreateStore(builder.CreateSExt(value, out.module().typeOf(item.type)), item.address);
   });
 }
 
 void declareOutput(ModuleEmitter& module, const Variable& output) {
   module.outputs().push_back(&output);
-  module.globalFor(output);  // Its initialiser must run even if no function names it.
+  // Its initialiser must run even if no function names it.
+  if (output.rowsOf == nullptr) module.globalFor(output);
   module.manifest().outputs.push_back(declarationOf(output.name, output.type, module.precision()));
   module.manifest().prints.push_back({module.reporter().resolve(output.location), ""});
 }
 
-void emitExit(Emitter& out, llvm::Value* status) {
+void emitEnd(Emitter& out, llvm::Value* status) {
   const Location exit = out.location();
   uint32_t site = 0;
   for (const Variable* output : out.module().outputs()) {
@@ -139,7 +151,26 @@ void emitExit(Emitter& out, llvm::Value* status) {
     sendOutput(out, out.placeOf(*output));
   }
   out.at(exit);
+  llvm::IRBuilder<>& builder = out.builder();
+  if (out.module().options().hasPrivateOutput) {
+    std::vector<PrintSite>& sites = out.module().manifest().prints;
+    out.call(Intrinsic::Print, nullptr, {builder.getInt32(sites.size())});
+    sites.push_back({out.module().reporter().resolve(exit), "", PrintSite::Stream::Status});
+    sendOutputValue(out, {std::exchange(status, builder.getInt32(0)), Type::intType()});
+  }
   out.call(Intrinsic::Exit, nullptr, {status});
+}
+
+void emitExit(Emitter& out, llvm::Value* status) {
+  const ModuleEmitter& module = out.module();
+  if (!module.options().hasPrivateOutput) {
+    const Type open = Type::intType().withQualifiers({false, Qualifier::Open, out.location()});
+    return emitEnd(out,
+                   qualify(out, {status, Type::intType()}, open, {ir::Role::Argument, "status"}));
+  }
+  store(out, out.placeOf(module.exitStatus()), {status, Type::intType()});
+  store(out, out.placeOf(module.hasExited()), {out.builder().getTrue(), Type::boolType()});
+  out.body().leave();
 }
 
 }  // namespace secc::frontend

@@ -24,6 +24,9 @@ void readInput(Emitter& out, const Variable& input);
 void declareOutput(ModuleEmitter& module, const Variable& output);
 
 /// Sends the outputs, and ends the run.
+void emitEnd(Emitter& out, llvm::Value* status);
+
+/// C's `exit`.
 void emitExit(Emitter& out, llvm::Value* status);
 
 }  // namespace secc::frontend

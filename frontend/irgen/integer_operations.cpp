@@ -2,6 +2,7 @@
 
 #include "frontend/irgen/float_operations.h"
 #include "frontend/irgen/real_operations.h"
+#include "frontend/irgen/views.h"
 #include "support/error.h"
 #include "support/ir/overflow.h"
 
@@ -124,12 +125,22 @@ llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const 
     }
     return holds;
   }
+  if (countsBytes(out, left.type) && !llvm::isa<llvm::Constant>(left.value) &&
+      !llvm::isa<llvm::Constant>(right.value))
+    return compareViews(out, predicateOf(op, true), left, right);
   llvm::Value* leftAddress = addressOf(out, left);
   return out.builder().CreateICmp(predicateOf(op, true), leftAddress, addressOf(out, right));
 }
 
 Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
   llvm::IRBuilder<>& builder = out.builder();
+  if (value.type.isPointer() && !type.isBool()) {
+    // Every array counts as aligned to all that a program may ask.
+    llvm::Value* offset = unpack(out, value.value).index;
+    if (!countsBytes(out, value.type))
+      offset = builder.CreateMul(offset, bytesOf(out, value.type.element()));
+    return emitConversion(out, {offset, Type::longType()}, type);
+  }
   if (value.type.isPointer()) return {builder.CreateIsNotNull(addressOf(out, value)), type};
   if (type.isBool() && value.type.isFloating()) {
     const Typed zero{llvm::Constant::getNullValue(value.value->getType()), value.type};

@@ -11,7 +11,7 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
 /// Of two integers or two pointers.
 llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right);
 
-/// To an integer type from an integer, or to `bool` from a pointer.
+/// To an integer type from an integer, or from a pointer to `bool` or to its low bits.
 Typed emitConversion(Emitter& out, const Typed& value, const Type& type);
 
 }  // namespace secc::frontend

@@ -1,12 +1,14 @@
 #include "frontend/irgen/library_calls.h"
 
 #include <algorithm>
+#include <array>
 
 #include "frontend/irgen/float_operations.h"
 #include "frontend/irgen/heap.h"
 #include "frontend/irgen/inputs_and_outputs.h"
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/pointer_casts.h"
+#include "frontend/semantics/pointer_graph.h"
 #include "support/ir/reals.h"
 #include "support/print_format.h"
 
@@ -20,11 +22,17 @@ llvm::Value* promiseOpen(Emitter& out, const Typed& value, const std::string& pa
                  {ir::Role::Argument, parameter});
 }
 
-void printValue(Emitter& out, llvm::Value* value, bool isSigned = true, unsigned mostBits = 64) {
+llvm::CallInst* printValue(Emitter& out, llvm::Value* value, bool isSigned = true,
+                           unsigned mostBits = 64) {
   llvm::IRBuilder<>& builder = out.builder();
   const unsigned bits = std::min(mostBits, value->getType()->getIntegerBitWidth());
-  out.call(Intrinsic::PrintValue, nullptr,
-           {value, builder.getInt1(isSigned), builder.getInt32(bits)});
+  return out.call(Intrinsic::PrintValue, nullptr,
+                  {value, builder.getInt1(isSigned), builder.getInt32(bits)});
+}
+
+/// Sends an open number that says how to read the others.
+void printSize(Emitter& out, llvm::Value* size) {
+  ir::describePurpose(*printValue(out, size), {ir::Role::Size, ""});
 }
 
 /// What a pointer points to, from there to the end of its array.
@@ -32,7 +40,7 @@ class Elements {
  public:
   Elements(Emitter& out, const Typed& pointer, std::string name)
       : out_(out),
-        pointer_(unpack(out, pointer.value)),
+        pointer_(unpack(out, pointer)),
         type_(pointer.type.element()),
         name_(std::move(name)) {}
 
@@ -128,7 +136,7 @@ void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
   }
   llvm::Value* sent = load(out, count).value;
   llvm::Value* remaining = text.remaining();
-  printValue(out, sent);
+  printSize(out, sent);
   const StringEnd end(out);
   out.repeat(sent, "printf", [&](llvm::Value* index) {
     // After a private index, the array may end before all are sent.
@@ -145,7 +153,7 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
   // From so many on, the digits show every unit of a real.
   const uint64_t most = argument.letter == 'f' ? 12 : 26;
   llvm::IRBuilder<>& builder = out.builder();
-  printValue(out, builder.getInt32(out.module().precision()));
+  printSize(out, builder.getInt32(out.module().precision()));
   if (out.module().precision() == 0) {
     return printValue(out, emitPrintedFloat(out, real, argument, star), true, kPrintedFloatBits);
   }
@@ -214,11 +222,24 @@ llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
       builder.getInt(llvm::APInt::getSplat(type.format().bits, llvm::APInt(8, 1))));
 }
 
+/// `byte`, rotated so that it starts where a bit-field does.
+llvm::Value* fromFirstBit(Emitter& out, llvm::Value* byte, const Field& field) {
+  llvm::IRBuilder<>& builder = out.builder();
+  if (field.firstBit != 0)
+    byte = builder.CreateOr(builder.CreateLShr(byte, field.firstBit),
+                            builder.CreateShl(byte, 8 - field.firstBit));
+  return field.type.isBool() ? builder.CreateAnd(byte, 1) : byte;
+}
+
 void emitMemset(Emitter& out, const Elements& to, llvm::Value* fill, llvm::Value* size) {
   llvm::Value* byte = out.builder().CreateTrunc(fill, out.builder().getInt8Ty());
   to.forEachIn(size, "memset", [&](llvm::Value* index) {
     forEachLeaf(out, to.at(index), [&](const Place& leaf) {
-      store(out, leaf, {filledWith(out, byte, leaf.type), leaf.type});
+      store(out, leaf,
+            {filledWith(out,
+                        leaf.bitField != nullptr ? fromFirstBit(out, byte, *leaf.bitField) : byte,
+                        leaf.type),
+             leaf.type});
     });
   });
 }
@@ -274,11 +295,79 @@ llvm::Value* emitUntyped(Emitter& out, const BuiltinCall& call, std::span<const 
   Type result = Type::voidType();
   if (call.builtin == Builtin::Memcmp) result = Type::intType();
   if (call.builtin == Builtin::MemoryDiffers) result = Type::boolType();
-  llvm::Value* answer = emitForPointee(out, call.text, values, result,
-                                       [&call](Emitter& arm, std::span<const Typed> typed) {
-                                         return emitBuiltin(arm, call, typed);
-                                       });
+  llvm::Value* answer = emitForPointee(
+      out, call.text, values, result,
+      [&call](Emitter& arm, std::span<const Typed> typed) { return emitBuiltin(arm, call, typed); },
+      call.mixesTypes);
   return result.isVoid() ? values[0].value : answer;
+}
+
+llvm::Value* emitOnElements(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+  const auto elements = [&](size_t at) {
+    return Elements(out, values[at],
+                    call.arguments.empty() ? "(allocated)" : nameOf(*call.arguments[at]));
+  };
+  const Elements first = elements(0);
+  llvm::Value* size = values[2].value;
+  if (call.builtin == Builtin::Memset) {
+    emitMemset(out, first, values[1].value, size);
+  } else if (call.builtin == Builtin::Memcpy) {
+    emitMemcpy(out, first, elements(1), size);
+  } else if (call.builtin == Builtin::Memmove) {
+    const Elements from = elements(1);
+    const Type& element = values[0].type.element();
+    const bool hasView = values[0].type.isView() || values[1].type.isView();
+    const auto place = [&](size_t at) {
+      return hasView ? asView(out, values[at], element) : values[at];
+    };
+    const Typed to = place(0);
+    emitMemmove(out, first, from, size, emitComparison(out, Operator::Greater, to, place(1)));
+  } else {
+    return emitMemcmp(out, first, elements(1), size,
+                      call.builtin == Builtin::Memcmp ? Type::intType() : Type::boolType());
+  }
+  return values[0].value;
+}
+
+/// Through a view, the size need not be a whole number of elements. What is left goes by bytes, as
+/// does all that lies behind a header.
+llvm::Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Type& element = values[0].type.element();
+  const Field* tail = nullptr;
+  bool isForeign = false;
+  for (const Typed& value : values) {
+    if (!value.type.isView()) continue;
+    for (const Type& target : value.type.targets()->elements) {
+      isForeign |= element.isNumber() || (!target.isStoredLike(element) && !element.holdsPointer());
+      if (isHeadedBy(target, element)) tail = &target.definition().fields.back();
+    }
+  }
+  llvm::Value* size = values[2].value;
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(size);
+  const bool isWhole =
+      constant != nullptr && (tail == nullptr || constant->equalsInt(element.bytes()));
+  if (element.bytes() == 1 || (!isForeign && tail == nullptr) || isWhole)
+    return emitOnElements(out, call, values);
+  std::array parts{values[0], values[1], values[2]};
+  llvm::Value* done = builder.getInt64(0);
+  if (call.builtin == Builtin::Memset || call.builtin == Builtin::Memcpy) {
+    llvm::Value* each = builder.getInt64(element.bytes());
+    parts[2].value =
+        tail != nullptr ? each
+                        : out.call(Intrinsic::OpenOr, size->getType(),
+                                   {builder.CreateSub(size, builder.CreateURem(size, each)), done});
+    emitOnElements(out, call, parts);
+    done = tail != nullptr ? builder.getInt64(tail->byteOffset) : parts[2].value;
+  }
+  for (Typed& part : parts) {
+    if (!part.type.isPointer()) continue;
+    part = asView(out, part, Type::byteType());
+    part.value = movePointer(out, part, Operator::Add, {done, Type::longType()});
+  }
+  parts[2].value = builder.CreateSub(size, done);
+  llvm::Value* answer = emitOnElements(out, call, parts);
+  return answer->getType()->isStructTy() ? values[0].value : answer;
 }
 
 }  // namespace
@@ -286,7 +375,11 @@ llvm::Value* emitUntyped(Emitter& out, const BuiltinCall& call, std::span<const 
 void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) {
   std::vector<PrintSite>& sites = out.module().manifest().prints;
   out.call(Intrinsic::Print, nullptr, {out.builder().getInt32(sites.size())});
-  sites.push_back({out.module().reporter().resolve(out.location()), print.format});
+  const bool hasFlag = out.module().options().hasPrivateOutput;
+  sites.push_back(
+      {out.module().reporter().resolve(out.location()), print.format, print.stream, hasFlag});
+  // Linearisation clears this with the other values.
+  if (hasFlag) printValue(out, out.builder().getInt32(1));
   llvm::Value* lastStar = nullptr;
   for (size_t at = 0; at < values.size(); ++at) {
     const PrintArgument& argument = print.arguments[at];
@@ -303,7 +396,7 @@ void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) 
       printString(out, text, precision);
     } else if (argument.use == PrintArgument::Use::Width) {
       lastStar = promiseOpen(out, value, "*");
-      printValue(out, lastStar);
+      printSize(out, lastStar);
     } else if (argument.use == PrintArgument::Use::Value && value.type.isReal()) {
       printReal(out, value.value, argument, lastStar);
     } else if (argument.use == PrintArgument::Use::Value) {
@@ -319,7 +412,7 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
   if (call.isUntyped && values[0].type.isVoidPointer()) return emitUntyped(out, call, values);
   switch (call.builtin) {
     case Builtin::Exit:
-      emitExit(out, promiseOpen(out, values[0], "status"));
+      emitExit(out, values[0].value);
       return nullptr;
     case Builtin::Assert:
       out.faultIf(out.builder().CreateNot(values[0].value), call.text);
@@ -350,26 +443,11 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
     case Builtin::Length:
       return emitLength(out, values[0].value, values[1].value);
     case Builtin::Memset:
-      emitMemset(out, elements(0), values[1].value, values[2].value);
-      return values[0].value;
-    case Builtin::Memcpy: {
-      const Elements to = elements(0);
-      emitMemcpy(out, to, elements(1), values[2].value);
-      return values[0].value;
-    }
-    case Builtin::Memmove: {
-      const Elements to = elements(0);
-      const Elements from = elements(1);
-      emitMemmove(out, to, from, values[2].value,
-                  emitComparison(out, Operator::Greater, values[0], values[1]));
-      return values[0].value;
-    }
+    case Builtin::Memcpy:
+    case Builtin::Memmove:
     case Builtin::Memcmp:
-    case Builtin::MemoryDiffers: {
-      const Elements left = elements(0);
-      return emitMemcmp(out, left, elements(1), values[2].value,
-                        call.builtin == Builtin::Memcmp ? Type::intType() : Type::boolType());
-    }
+    case Builtin::MemoryDiffers:
+      return emitOnMemory(out, call, values);
   }
   return nullptr;
 }

@@ -1,7 +1,10 @@
 #include "frontend/irgen/memory.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/views.h"
 #include "support/ir/intrinsics.h"
 
 namespace secc::frontend {
@@ -38,14 +41,14 @@ void markOpenPointee(Emitter& out, const Typed& pointer, const Type& type,
                      const ir::Purpose& purpose) {
   const Type& pointee = type.element();
   if (pointee.secrecy() != Qualifier::Open || pointer.type.element().secrecy() == Qualifier::Open ||
-      llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) {
+      llvm::isa<llvm::ConstantAggregateZero>(pointer.value) || pointer.type.isView()) {
     return;
   }
   const std::vector<ir::Leaf> before = leavesOf(pointer.type.element(), "");
   const std::vector<ir::Leaf> after = leavesOf(pointee, "");
   out.module().reporter().charge(after.size(), out.location());
   llvm::Value* base = out.builder().CreateExtractValue(pointer.value, ir::kBase);
-  for (size_t at = 0; at < after.size(); ++at) {
+  for (size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
     if (after[at].qualifier != Qualifier::Open || before[at].qualifier == Qualifier::Open) continue;
     ir::describePurpose(*out.call(Intrinsic::OpenPointee, nullptr,
                                   {base, out.builder().getInt64(after[at].offset)}),
@@ -65,6 +68,10 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
   if (first.type.isArray()) {
     out.repeat(rowsOf(out, first), first.name, [&](llvm::Value* index) {
       descend([&](const Place& array) { return elementOf(out, array, index); });
+    });
+  } else if (first.type.isUnion()) {
+    descend([&](const Place& object) {
+      return fieldOf(out, object, object.type.definition().storage);
     });
   } else if (first.type.isStruct()) {
     for (const Field& field : first.type.definition().fields) {
@@ -90,6 +97,13 @@ llvm::Value* cellsOf(Emitter& out, const Type& type) {
   return out.builder().CreateMul(length, cellsOf(out, type.element()));
 }
 
+llvm::Value* rowLength(Emitter& out, const Type& type) {
+  if (!type.isArray()) return out.builder().getInt64(1);
+  llvm::Value* length = lengthOf(out, type);
+  if (!type.element().isArray()) return length;
+  return out.builder().CreateMul(length, rowLength(out, type.element()));
+}
+
 llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use) {
   if (llvm::isa<llvm::Constant>(size)) return size;
   llvm::CallInst* promised = out.call(Intrinsic::Open, size->getType(), {size});
@@ -104,7 +118,20 @@ Pointer unpack(Emitter& out, llvm::Value* pointer) {
           builder.CreateExtractValue(pointer, ir::kCount)};
 }
 
+Pointer unpack(Emitter& out, const Typed& pointer) {
+  Pointer parts = unpack(out, pointer.value);
+  if (!pointer.type.isView() || pointer.type.isVoidPointer()) return parts;
+  parts.count = bytesInObject(out, pointer.value);
+  parts.view = pointer;
+  if (const uint64_t size = pointer.type.element().bytes(); size > 1) {
+    for (llvm::Value** part : {&parts.index, &parts.count})
+      *part = out.builder().CreateSDiv(*part, out.builder().getInt64(size));
+  }
+  return parts;
+}
+
 llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
+  if (object.view != nullptr) return pointerToView(out, object, isDecay);
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* count =
       out.call(Intrinsic::Extent, builder.getInt64Ty(),
@@ -116,12 +143,14 @@ llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
   return builder.CreateInsertValue(based, count, ir::kCount);
 }
 
-llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const Typed& offset) {
+llvm::Value* movePointer(Emitter& out, const Typed& pointer, Operator op, const Typed& offset) {
   llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* index = builder.CreateExtractValue(pointer, ir::kIndex);
+  llvm::Value* index = builder.CreateExtractValue(pointer.value, ir::kIndex);
   llvm::Value* step = toIndex(out, offset);
+  if (pointer.type.isView())
+    step = builder.CreateNSWMul(step, bytesOf(out, pointer.type.element()));
   return builder.CreateInsertValue(
-      pointer,
+      pointer.value,
       op == Operator::Add ? builder.CreateAdd(index, step) : builder.CreateSub(index, step),
       ir::kIndex);
 }
@@ -129,6 +158,7 @@ llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const 
 llvm::Value* flattenPointer(Emitter& out, const Typed& pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* flat = pointer.value;
+  if (pointer.type.isView()) return flat;
   for (const unsigned part : {ir::kIndex, ir::kCount}) {
     llvm::Value* rows = builder.CreateExtractValue(flat, part);
     flat = builder.CreateInsertValue(
@@ -141,7 +171,8 @@ llvm::Value* addressOf(Emitter& out, const Typed& pointer) {
   llvm::IRBuilder<>& builder = out.builder();
   if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return builder.getInt64(0);
   return out.call(Intrinsic::Address, builder.getInt64Ty(),
-                  {pointer.value, cellsOf(out, pointer.type.element())});
+                  {pointer.value, pointer.type.isView() ? builder.getInt64(1)
+                                                        : cellsOf(out, pointer.type.element())});
 }
 
 llvm::Value* toIndex(Emitter& out, const Typed& index) {
@@ -150,6 +181,7 @@ llvm::Value* toIndex(Emitter& out, const Typed& index) {
 }
 
 Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
+  if (array.view != nullptr) return elementOfView(out, array, index);
   const Type& element = array.type.element();
   return {emitElement(out, {array.address, index, rowsOf(out, array)}, element,
                       "index out of range for " + code(array.name)),
@@ -158,14 +190,24 @@ Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
 
 Place fieldOf(Emitter& out, const Place& object, const Field& field) {
   llvm::IRBuilder<>& builder = out.builder();
-  return {out.call(Intrinsic::Field, builder.getPtrTy(),
-                   {object.address, builder.getInt64(field.offset)}),
-          field.type.within(object.type.qualifiers()), fieldPath(object.name, field)};
+  Place part{nullptr, field.type.within(object.type.qualifiers()), fieldPath(object.name, field)};
+  if (field.width != 0) part.bitField = &field;
+  if (object.view != nullptr) {
+    part.view = fieldOfView(object, field);
+  } else if (const Field& storage = object.type.definition().storage;
+             object.type.isUnion() && &field != &storage) {
+    part.view = viewOf(fieldOf(out, object, storage), part.type).view;
+  } else {
+    part.address = out.call(Intrinsic::Field, builder.getPtrTy(),
+                            {object.address, builder.getInt64(field.offset)});
+  }
+  return part;
 }
 
 Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
                 std::string name) {
   llvm::IRBuilder<>& builder = out.builder();
+  if (pointer.view) return viewAt(out, *pointer.view, index, type, std::move(name));
   llvm::Value* position =
       index == builder.getInt64(0) ? pointer.index : builder.CreateAdd(pointer.index, index);
   return {emitElement(out, {pointer.base, position, pointer.count}, type,
@@ -185,8 +227,27 @@ llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
   return promised;
 }
 
+llvm::Value* narrowed(Emitter& out, llvm::Value* value, const Field& bitField) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const unsigned spare = value->getType()->getIntegerBitWidth() - bitField.width;
+  if (spare == 0) return value;
+  if (bitField.type.format().isSigned)
+    return builder.CreateAShr(builder.CreateShl(value, spare), spare);
+  return builder.CreateAnd(value, (uint64_t{1} << bitField.width) - 1);
+}
+
 Typed load(Emitter& out, const Place& place) {
   const Type& type = place.type;
+  if (place.view != nullptr && type.isStruct()) {
+    const Place copy = makeTemporary(out, type.unqualified(), place.name);
+    forEachLeaf(out, copy, place,
+                [&](const Place& to, const Place& from) { store(out, to, load(out, from)); });
+    return {copy.address, type};
+  }
+  if (place.view != nullptr) {
+    const Typed value{loadThroughView(out, place), type};
+    return {qualify(out, value, type, {ir::Role::Assignment, place.name}), type};
+  }
   if (type.isStruct()) return {place.address, type};
   llvm::LoadInst* value = out.builder().CreateLoad(out.module().typeOf(type), place.address);
   if (type.isNumber() && type.secrecy() == Qualifier::Open) {
@@ -200,14 +261,21 @@ Typed store(Emitter& out, const Place& place, const Typed& value, ir::Role role)
   if (place.type.isStruct()) {
     forEachLeaf(out, place, {value.value, value.type, place.name},
                 [&](const Place& to, const Place& from) { store(out, to, load(out, from), role); });
-    return {place.address, place.type};
+    return {place.view != nullptr ? value.value : place.address, place.type};
   }
-  llvm::Value* stored = qualify(out, value, place.type, {role, place.name});
-  out.builder().CreateStore(stored, place.address);
+  Typed fitted = value;
+  if (place.bitField != nullptr) fitted.value = narrowed(out, value.value, *place.bitField);
+  llvm::Value* stored = qualify(out, fitted, place.type, {role, place.name});
+  if (place.view != nullptr) {
+    storeThroughView(out, place, stored);
+  } else {
+    out.builder().CreateStore(stored, place.address);
+  }
   return {stored, place.type};
 }
 
 void clear(Emitter& out, const Place& local) {
+  if (local.view != nullptr) return clear(out, storageOf(local));
   if (local.type.isScalar()) {
     out.builder().CreateStore(llvm::Constant::getNullValue(out.module().typeOf(local.type)),
                               local.address);

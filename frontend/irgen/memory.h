@@ -16,22 +16,29 @@ struct Pointer {
   llvm::Value* base;
   llvm::Value* index;
   llvm::Value* count;
+  /// If it is a view. The index and the count are then in its own elements, and rounded down.
+  std::optional<Typed> view{};
 };
 
 /// The length of a complete array type, and the cells of any type.
 llvm::Value* lengthOf(Emitter& out, const Type& array);
 llvm::Value* cellsOf(Emitter& out, const Type& type);
 
+/// How many of the innermost elements make one `type`.
+llvm::Value* rowLength(Emitter& out, const Type& type);
+
 /// Promises that `size` is open. `use` says what it is.
 llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use);
 
 Pointer unpack(Emitter& out, llvm::Value* pointer);
+Pointer unpack(Emitter& out, const Typed& pointer);
 
-/// A pointer to an object or, with `isDecay`, to the first element of an array.
+/// A pointer to an object or, with `isDecay`, to the first element of an array. It is a view if
+/// the place is one.
 llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay);
 
 /// `pointer + offset` or `pointer - offset`.
-llvm::Value* movePointer(Emitter& out, llvm::Value* pointer, Operator op, const Typed& offset);
+llvm::Value* movePointer(Emitter& out, const Typed& pointer, Operator op, const Typed& offset);
 
 /// The same place as a pointer to a row, counted in the row's elements.
 llvm::Value* flattenPointer(Emitter& out, const Typed& pointer);
@@ -52,6 +59,9 @@ Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const 
 /// Marks a scalar as it becomes one of `type`, whose qualifiers it takes on.
 llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
                      const ir::Purpose& purpose);
+
+/// What a bit-field gives back once `value` is stored in it.
+llvm::Value* narrowed(Emitter& out, llvm::Value* value, const Field& bitField);
 
 Typed load(Emitter& out, const Place& place);
 

@@ -18,6 +18,27 @@
 namespace secc::frontend {
 namespace {
 
+Variable makeGlobal(const std::string& name, const Type& type) {
+  Variable global;
+  global.name = name;
+  global.type = type;
+  global.storage = Storage::Static;
+  return global;
+}
+
+std::unordered_set<const Reach*> findExiting(const Unit& unit, bool exitsIndirectly) {
+  std::vector<const Reach*> callers;
+  for (const Reach& reach : unit.reaches) {
+    if (reach.callsExit || (exitsIndirectly && reach.callsIndirectly)) callers.push_back(&reach);
+  }
+  return allThatLeadTo(callers);
+}
+
+uint64_t lowBits(uint64_t value, unsigned width, bool isSigned) {
+  const llvm::APInt bits = llvm::APInt(64, value).trunc(width);
+  return isSigned ? bits.getSExtValue() : bits.getZExtValue();
+}
+
 uint64_t asCell(uint64_t value, const Type& type) {
   return type.isBool() ? -value : IntegerFormat{type.format().bits, true}.convert(value);
 }
@@ -37,7 +58,13 @@ llvm::APInt floatBits(double value, const Type& type) {
 
 ModuleEmitter::ModuleEmitter(ir::Program& program, const Unit& unit, const Options& options,
                              unsigned precision, Reporter& reporter)
-    : program_(program), options_(options), precision_(precision), reporter_(reporter) {
+    : program_(program),
+      unit_(unit),
+      options_(options),
+      precision_(precision),
+      reporter_(reporter),
+      hasExited_(makeGlobal("(exited)", Type::boolType())),
+      exitStatus_(makeGlobal("(exit status)", Type::intType())) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder builder(module);
@@ -47,6 +74,23 @@ ModuleEmitter::ModuleEmitter(ir::Program& program, const Unit& unit, const Optio
   for (const Function& function : unit.functions) {
     if (reporter.isInLibrary(function.location)) routines_.emplace(function.name, &function);
   }
+  if (!options.hasPrivateOutput) return;
+  exiting_ = findExiting(unit, false);
+  exitsIndirectly_ = std::ranges::any_of(unit.functions, [&](const Function& function) {
+    return function.address != nullptr && exiting_.contains(function.reach);
+  });
+  if (exitsIndirectly_) exiting_ = findExiting(unit, true);
+}
+
+bool ModuleEmitter::mayExit(const Function& function) const {
+  return function.reach != nullptr ? exiting_.contains(function.reach) : exitsIndirectly_;
+}
+
+Type ModuleEmitter::inMemory(const Type& pointer) const {
+  for (const Type& stored : unit_.storedPointers) {
+    if (stored.isStoredLike(pointer)) return stored;
+  }
+  return pointer;
 }
 
 llvm::Function* ModuleEmitter::routine(const std::string& name) {
@@ -85,12 +129,14 @@ llvm::ConstantInt* ModuleEmitter::realConstant(double value, const Type& type,
                                 llvm::APIntOps::RoundDoubleToAPInt(units, ir::kRealTypeBits));
 }
 
-/// Writes the numbers of a static initialiser that are not private. Gives false if a real is too
-/// large for one cell.
+/// Writes the numbers of a static initialiser that are not private. Gives false if one has no
+/// cell of its own, or is too large for that. `width` is that of a bit-field.
 bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
-                              const Initializer& initializer) const {
+                              const Initializer& initializer, unsigned width) const {
+  if (type.isUnion() || type.isInt128()) return false;
   if (type.isNumber() && type.secrecy() != Qualifier::Private && initializer.value != nullptr) {
-    const uint64_t value = initializer.value->as<Constant>()->value;
+    uint64_t value = initializer.value->as<Constant>()->value;
+    if (width != 0 && !type.isBool()) value = lowBits(value, width, type.format().isSigned);
     if (type.isInteger()) {
       cells[0] = asCell(value, type);
       return true;
@@ -111,7 +157,8 @@ bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
       fits &= fillCells(cells.subspan(position * type.element().cells()), type.element(), part);
     } else {
       const Field& field = type.definition().fields[position];
-      fits &= fillCells(cells.subspan(field.offset), field.type.within(type.qualifiers()), part);
+      fits &= fillCells(cells.subspan(field.offset), field.type.within(type.qualifiers()), part,
+                        field.width);
     }
   }
   return fits;
@@ -128,6 +175,10 @@ llvm::Function* ModuleEmitter::functionFor(const Variant& variant) {
   for (const Variable* parameter : function.parameters) {
     parameters.push_back(typeOf(parameter->type));
   }
+  // The depth that `--bound` limits. The routines of floating point never lead to a recursion.
+  if (!options_.unboundedCalls.empty() &&
+      !reporter_.fileName(function.location.file).starts_with("<__float"))
+    parameters.push_back(typeOf(Type::longType()));
   llvm::Type* result = typeOf(function.result.isStruct() ? Type::voidType() : function.result);
   llvm::StringRef name = function.name;
   if (variant.call && name.consume_front(kPreludePrefix)) name.consume_back(kDiffersSuffix);
@@ -159,9 +210,13 @@ llvm::Function* ModuleEmitter::addFunction(const std::string& name, llvm::Functi
 llvm::GlobalVariable* ModuleEmitter::globalFor(const Variable& variable) {
   llvm::GlobalVariable*& global = globals_[&variable];
   if (global != nullptr) return global;
-  const Type& type = variable.type;
+  const Type& type = variable.storedType();
   global = addGlobal(variable.text ? ir::kLiteralName : variable.name, type.cells());
   describe(*global, variable);
+  if (type.qualifiers().conceals || (variable.storedAs && variable.initializer)) {
+    if (variable.storage != Storage::Input) pendingGlobals_.push_back({&variable, false});
+    return global;
+  }
   if (!variable.text && !variable.initializer) return global;
   std::vector<uint64_t> cells;
   if (variable.text) {
@@ -205,9 +260,16 @@ unsigned ModuleEmitter::tagOf(const Type& element) {
 
 void ModuleEmitter::describe(llvm::Value& object, const Variable& variable) const {
   const ir::Variable description{reporter_.resolve(variable.location),
-                                 leavesOf(variable.type, variable.name)};
+                                 leavesOf(variable.storedType(), variable.name)};
   reporter_.charge(description.leaves.size(), variable.location);
   ir::describeVariable(object, description);
+}
+
+void ModuleEmitter::noteAssignment(const llvm::Value& value, Location location,
+                                   const std::string& name) {
+  program_.assignedNames.try_emplace(reporter_.resolve(location), name);
+  if (const auto* operation = llvm::dyn_cast<llvm::Instruction>(&value))
+    program_.assignedNames.try_emplace(ir::locationOf(*operation), name);
 }
 
 llvm::DILocation* ModuleEmitter::debugLocation(Location location, llvm::Function& function) {

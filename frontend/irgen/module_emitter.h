@@ -7,6 +7,7 @@
 #include <string>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "frontend/frontend.h"
@@ -54,6 +55,15 @@ class ModuleEmitter {
   ModuleEmitter(ir::Program& program, const Unit& unit, const Options& options, unsigned precision,
                 Reporter& reporter);
 
+  const Options& options() const { return options_; }
+  bool hasViews() const { return unit_.hasViews; }
+  /// The type, with its targets, that such a pointer has in memory.
+  Type inMemory(const Type& pointer) const;
+  /// With `--private-output`, `exit` sets these two, and every function on its way then returns.
+  const Variable& hasExited() const { return hasExited_; }
+  const Variable& exitStatus() const { return exitStatus_; }
+  bool mayExit(const Function& function) const;
+
   bool checksOverflow() const { return options_.checkOverflow; }
   bool ignoresRange() const { return options_.ignoresRange; }
   bool wraps() const { return options_.wraps; }
@@ -92,19 +102,26 @@ class ModuleEmitter {
   /// Each emits the body of a function that must wait until all tags are known.
   std::vector<std::function<void()>>& lastBodies() { return lastBodies_; }
 
+  /// Notes that `value` is assigned, here, to the variable `name`.
+  void noteAssignment(const llvm::Value& value, Location location, const std::string& name);
   void describe(llvm::Value& object, const Variable& variable) const;
   llvm::DILocation* debugLocation(Location location, llvm::Function& function);
   uint32_t faultSite(Location location, const std::string& message);
 
  private:
-  bool fillCells(std::span<uint64_t> cells, const Type& type, const Initializer& initializer) const;
+  bool fillCells(std::span<uint64_t> cells, const Type& type, const Initializer& initializer,
+                 unsigned width = 0) const;
   llvm::GlobalVariable* addGlobal(const std::string& name, uint64_t cells);
   llvm::DIFile* debugFile(uint32_t file);
 
   ir::Program& program_;
+  const Unit& unit_;
   const Options& options_;
   unsigned precision_;
   Reporter& reporter_;
+  Variable hasExited_, exitStatus_;
+  std::unordered_set<const Reach*> exiting_;
+  bool exitsIndirectly_ = false;
   std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;
   llvm::DICompileUnit* debugUnit_ = nullptr;
   std::map<std::tuple<const Function*, unsigned, SourceLocation>, llvm::Function*> functions_;

@@ -9,14 +9,6 @@ namespace {
 
 constexpr unsigned kCountBits = 40;
 
-/// How many of the innermost elements make one `type`.
-llvm::Value* rowLength(Emitter& out, const Type& type) {
-  if (!type.isArray()) return out.builder().getInt64(1);
-  llvm::Value* length = lengthOf(out, type);
-  if (!type.element().isArray()) return length;
-  return out.builder().CreateMul(length, rowLength(out, type.element()));
-}
-
 llvm::Value* scaled(Emitter& out, llvm::Value* value, llvm::Value* factor) {
   return factor == out.builder().getInt64(1) ? value : out.builder().CreateMul(value, factor);
 }
@@ -31,9 +23,12 @@ llvm::Value* taggedBase(Emitter& out, llvm::Value* base, ir::TypeTag tag) {
 Pointer eraseType(Emitter& out, const Pointer& pointer, const Type& element) {
   llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
-  return {taggedBase(out, pointer.base, {tag, false}),
-          scaled(out, pointer.index, builder.getInt64(std::max<uint64_t>(element.cells(), 1))),
-          builder.CreateAdd(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits))};
+  llvm::Value* stride = builder.getInt64(erasedStride(out, element));
+  llvm::Value* mark = builder.getInt64(uint64_t{tag} << kCountBits);
+  // A count that starts with a product would tell the middle end of rows of another shape.
+  return {taggedBase(out, pointer.base, {tag, false}), scaled(out, pointer.index, stride),
+          out.module().hasViews() ? builder.CreateAdd(mark, scaled(out, pointer.count, stride))
+                                  : builder.CreateAdd(pointer.count, mark)};
 }
 
 /// The count of a `void *` if it has `tag`, and whether it does.
@@ -50,17 +45,18 @@ Pointer restoreType(Emitter& out, const Typed& erased, const Pointer& pointer,
                     const Type& element) {
   llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
-  const auto [count, matches] = removeTag(out, pointer, tag);
+  auto [count, matches] = removeTag(out, pointer, tag);
   // A pointer that private data made null still has its tag.
   out.when(builder.CreateNot(matches), "(cast)", [&] {
     out.faultIf(builder.CreateIsNotNull(addressOf(out, erased)),
-                "this `void *` does not point to " + element.unqualified().shown() +
-                    ", and an object cannot be read as another type");
+                "this `void *` does not point to " + element.unqualified().shown());
   });
-  const uint64_t cells = element.cells();
+  const uint64_t stride = erasedStride(out, element);
+  if (out.module().hasViews() && stride > 1)
+    count = builder.CreateSDiv(count, builder.getInt64(stride));
   // Switched-off code goes on past the fault, so it gets a pointer to no elements.
   return {taggedBase(out, pointer.base, {tag, true}),
-          cells > 1 ? builder.CreateSDiv(pointer.index, builder.getInt64(cells)) : pointer.index,
+          stride > 1 ? builder.CreateSDiv(pointer.index, builder.getInt64(stride)) : pointer.index,
           builder.CreateSelect(matches, count, builder.getInt64(0))};
 }
 
@@ -112,15 +108,42 @@ Pointer groupInRows(Emitter& out, const Typed& source, const Pointer& pointer, c
           out.call(ir::Intrinsic::Extent, builder.getInt64Ty(), {base, rows})};
 }
 
+llvm::Value* withParts(Emitter& out, llvm::Value* pointer, const Pointer& parts) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* result = builder.CreateInsertValue(pointer, parts.base, ir::kBase);
+  result = builder.CreateInsertValue(result, parts.index, ir::kIndex);
+  return builder.CreateInsertValue(result, parts.count, ir::kCount);
+}
+
+/// Whether all the pointers lead to whole `element`s, and the size is a whole number of them.
+llvm::Value* areWhole(Emitter& out, std::span<const Typed> values, const Type& element) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const auto isMultiple = [&](llvm::Value* bytes) {
+    llvm::Value* holds =
+        builder.CreateIsNull(builder.CreateURem(bytes, builder.getInt64(element.bytes())));
+    return out.call(ir::Intrinsic::OpenOr, holds->getType(), {holds, builder.getFalse()});
+  };
+  llvm::Value* all = isMultiple(values.back().value);
+  for (const Typed& value : values) {
+    if (!value.type.isVoidPointer()) continue;
+    all = builder.CreateAnd(all, leadsTo(out, value.value, element));
+    if (value.type.isView())
+      all = builder.CreateAnd(all, isMultiple(unpack(out, value.value).index));
+  }
+  return all;
+}
+
 /// Bytes come last, and also take null and what has no size.
 void emitArms(Emitter& out, const std::string& name, std::span<const Typed> values,
-              const Type& resultType, const TypedOperation& operation) {
+              const Type& resultType, const TypedOperation& operation, bool mixesTypes) {
   const Place result = resultType.isVoid() ? Place() : makeTemporary(out, resultType, name);
-  const auto emitArm = [&](const Type& element) {
+  const auto emitArm = [&](const Type& element, bool isView) {
     const Type pointer = Type::pointerTo(element.unqualified());
     std::vector<Typed> typed(values.begin(), values.end());
     for (Typed& value : typed) {
-      if (value.type.isVoidPointer()) value = {emitPointerCast(out, value, pointer), pointer};
+      if (!value.type.isVoidPointer()) continue;
+      value = isView ? asView(out, value, element)
+                     : Typed{emitPointerCast(out, value, pointer), pointer};
     }
     llvm::Value* answer = operation(out, typed);
     if (!resultType.isVoid()) store(out, result, {answer, resultType});
@@ -129,15 +152,18 @@ void emitArms(Emitter& out, const std::string& name, std::span<const Typed> valu
   llvm::BasicBlock* end = out.newBlock("pointee.end");
   const std::vector<Type> elements = out.module().taggedTypes();
   for (const Type& element : elements) {
-    if (!element.isComplete() || element.bytes() == 0 || element.isStoredLike(Type::charType())) {
+    if (!element.isComplete() || element.bytes() == 0 || element.isStoredLike(Type::charType()) ||
+        (element.isStruct() && element.definition().kind == Struct::Kind::Headed)) {
       continue;
     }
-    out.when(removeTag(out, first, out.module().tagOf(element)).second, name, [&] {
-      emitArm(element);
-      out.jump(end);
-    });
+    out.when(mixesTypes ? areWhole(out, values, element)
+                        : removeTag(out, first, out.module().tagOf(element)).second,
+             name, [&] {
+               emitArm(element, false);
+               out.jump(end);
+             });
   }
-  emitArm(Type::charType());
+  emitArm(Type::charType(), mixesTypes);
   out.start(end);
   out.builder().CreateRet(resultType.isVoid() ? nullptr : load(out, result).value);
   out.finish();
@@ -146,7 +172,7 @@ void emitArms(Emitter& out, const std::string& name, std::span<const Typed> valu
 }  // namespace
 
 llvm::Value* emitForPointee(Emitter& out, const std::string& name, std::span<const Typed> values,
-                            const Type& result, TypedOperation operation) {
+                            const Type& result, TypedOperation operation, bool mixesTypes) {
   ModuleEmitter& module = out.module();
   std::vector<llvm::Value*> arguments;
   std::vector<llvm::Type*> types;
@@ -166,7 +192,7 @@ llvm::Value* emitForPointee(Emitter& out, const std::string& name, std::span<con
   module.lastBodies().emplace_back(
       [=, &module, caller = out.variant(), operation = std::move(operation)] {
         Emitter body(module, *function, location, caller);
-        emitArms(body, name, parameters, result, operation);
+        emitArms(body, name, parameters, result, operation, mixesTypes);
       });
   return out.builder().CreateCall(function, arguments);
 }
@@ -175,17 +201,63 @@ llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& typ
   if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return pointer.value;
   const Type& from = pointer.type.element();
   const Type& to = type.element();
-  Pointer parts = unpack(out, pointer.value);
+  const bool isErased = from.isVoid() || pointer.type.isView();
+  const bool erases = to.isVoid() || type.isView();
+  if (isErased && erases) return pointer.value;
+  llvm::Value* result = pointer.value;
+  Pointer parts = unpack(out, result);
   parts.index = scaled(out, parts.index, rowLength(out, from));
   parts.count = scaled(out, parts.count, rowLength(out, from));
-  if (from.isVoid()) parts = restoreType(out, pointer, parts, to.innermost());
-  if (to.isVoid()) parts = eraseType(out, parts, from.innermost());
+  if (from.isArray() && out.module().hasViews()) result = withParts(out, result, parts);
+  if (isErased) parts = restoreType(out, pointer, parts, to.innermost());
+  if (erases) return withParts(out, result, eraseType(out, parts, from.innermost()));
   if (rowLength(out, to) != out.builder().getInt64(1)) parts = groupInRows(out, pointer, parts, to);
+  return withParts(out, result, parts);
+}
 
+bool countsBytes(Emitter& out, const Type& pointer) {
+  return out.module().hasViews() && (pointer.isVoidPointer() || pointer.isView());
+}
+
+uint64_t erasedStride(Emitter& out, const Type& element) {
+  return std::max<uint64_t>(out.module().hasViews() ? element.bytes() : element.cells(), 1);
+}
+
+llvm::Value* eraseWithSize(Emitter& out, llvm::Value* pointer, const Type& element,
+                           llvm::Value* bytes) {
   llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* result = builder.CreateInsertValue(pointer.value, parts.base, ir::kBase);
-  result = builder.CreateInsertValue(result, parts.index, ir::kIndex);
-  return builder.CreateInsertValue(result, parts.count, ir::kCount);
+  const unsigned tag = out.module().tagOf(element);
+  llvm::Value* base = taggedBase(out, unpack(out, pointer).base, {tag, false});
+  return withParts(out, pointer,
+                   {base, builder.getInt64(0),
+                    builder.CreateAdd(builder.getInt64(uint64_t{tag} << kCountBits), bytes)});
+}
+
+llvm::Value* bytesInObject(Emitter& out, llvm::Value* pointer) {
+  return out.builder().CreateAnd(out.builder().CreateExtractValue(pointer, ir::kCount),
+                                 (uint64_t{1} << kCountBits) - 1);
+}
+
+llvm::Value* leadsTo(Emitter& out, llvm::Value* pointer, const Type& element) {
+  const Pointer parts{nullptr, nullptr, out.builder().CreateExtractValue(pointer, ir::kCount)};
+  return removeTag(out, parts, out.module().tagOf(element)).second;
+}
+
+llvm::Value* baseAs(Emitter& out, llvm::Value* pointer, const Type& element) {
+  llvm::IRBuilder<>& builder = out.builder();
+  llvm::Value* base = taggedBase(out, builder.CreateExtractValue(pointer, ir::kBase),
+                                 {out.module().tagOf(element), true});
+  // An access finds its pointer's ticket beside the base.
+  return builder.CreateExtractValue(builder.CreateInsertValue(pointer, base, ir::kBase), ir::kBase);
+}
+
+Typed asView(Emitter& out, const Typed& pointer, const Type& element) {
+  const Type& own = pointer.type.element();
+  Targets targets{{own.innermost().unqualified()}, true};
+  if (countsBytes(out, pointer.type)) targets.elements = pointer.type.targets()->elements;
+  const Type type = Type::pointerTo(element.withQualifiers(own.qualifiers()))
+                        .leadingTo(std::make_shared<const Targets>(std::move(targets)));
+  return {emitPointerCast(out, pointer, type), type};
 }
 
 }  // namespace secc::frontend

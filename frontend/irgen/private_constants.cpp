@@ -14,7 +14,7 @@ namespace {
 constexpr unsigned kLowBits = 32;
 
 bool isPrivateNumber(const Type& type) {
-  return type.isNumber() && type.secrecy() == Qualifier::Private;
+  return type.isNumber() && !type.isInt128() && type.secrecy() == Qualifier::Private;
 }
 
 bool takesTwoParts(const Type& number) {
@@ -110,7 +110,8 @@ bool hasPrivateConstant(const Type& type, const Initializer& initializer) {
 }
 
 bool storePrivateConstants(Emitter& out, const Place& object, const Initializer& initializer) {
-  if (!arePrivateNumbersConstant(object.type, initializer)) return false;
+  if (object.type.holdsUnion() || !arePrivateNumbersConstant(object.type, initializer))
+    return false;
   const Place next{out.allocate(Type::longType(), "constant"), Type::longType(), "constant"};
   store(out, next, {out.builder().getInt64(out.module().privateConstants().size()), next.type});
   appendConstants(out, object.type, &initializer);

@@ -1,6 +1,7 @@
 #include "frontend/irgen/scopes.h"
 
 #include "frontend/irgen/expressions.h"
+#include "frontend/irgen/views.h"
 
 namespace secc::frontend {
 namespace {
@@ -20,7 +21,7 @@ void Scopes::define(const Variable& local) {
   const size_t count = innermost_ != nullptr ? innermost_->count + 1 : 1;
   enter(&locals_.emplace_back(Local{innermost_, local.depth, count}));
   const auto start = [&] {
-    innermost_->address = out_.placeOf(local).address;
+    innermost_->address = storageOf(out_.placeOf(local)).address;
     innermost_->marks.push_back(mark(*innermost_, true));
   };
   const bool isVariableArray = local.type.variableLength() != nullptr;

@@ -52,7 +52,7 @@ void forEachPair(Emitter& out, Value* count, llvm::function_ref<void(Value*, Val
 }
 
 /// Faults unless `count` elements follow the pointer. Switched-off code goes on, with none.
-Value* countWithin(Emitter& out, Value* pointer, Value* count) {
+Value* countWithin(Emitter& out, const Typed& pointer, Value* count) {
   llvm::IRBuilder<>& builder = out.builder();
   const Pointer array = unpack(out, pointer);
   out.faultIf(builder.CreateICmpUGT(count, builder.CreateSub(array.count, array.index)),
@@ -71,7 +71,7 @@ void exchange(Emitter& out, const Place& first, const Place& second) {
 
 // Behind a `void *`, what is sorted is a run of as many elements as fill `size` bytes.
 
-/// Given the pointer, the count and the size: the cells of a run, or 0 if nothing is to be sorted.
+/// Given the pointer, the count and the size: the stride of a run, or 0 if nothing is to be sorted.
 Value* measureRun(Emitter& out, std::span<const Typed> values) {
   llvm::IRBuilder<>& builder = out.builder();
   const Type& element = values[0].type.element();
@@ -79,9 +79,10 @@ Value* measureRun(Emitter& out, std::span<const Typed> values) {
   out.faultIf(builder.CreateIsNotNull(builder.CreateURem(values[2].value, bytes)),
               "the size is not a whole number of elements");
   Value* length = builder.CreateUDiv(values[2].value, bytes);
-  Value* total = countWithin(out, values[0].value, cappedProduct(out, values[1].value, length));
-  return builder.CreateSelect(builder.CreateIsNull(total), total,
-                              builder.CreateMul(length, builder.getInt64(element.cells())));
+  Value* total = countWithin(out, values[0], cappedProduct(out, values[1].value, length));
+  return builder.CreateSelect(
+      builder.CreateIsNull(total), total,
+      builder.CreateMul(length, builder.getInt64(erasedStride(out, element))));
 }
 
 /// Given the two pointers and the size.
@@ -121,13 +122,13 @@ void emitSort(Emitter& out, const Sort& sort) {
   } else {
     out.faultIf(builder.CreateICmpNE(size.value, valueOf(*sort.wantedSize)),
                 "`qsort` is not given the size of one element");
-    count = countWithin(out, elements.value, count);
+    count = countWithin(out, elements, count);
   }
 
-  const Pointer array = unpack(out, elements.value);
+  const Pointer array = unpack(out, elements);
   const auto pointerAt = [&](Value* index) {
     const Typed offset{isUntyped ? builder.CreateMul(index, stride) : index, Type::longType()};
-    return Typed{movePointer(out, elements.value, Operator::Add, offset), sort.left->type};
+    return Typed{movePointer(out, elements, Operator::Add, offset), sort.left->type};
   };
   const auto elementAt = [&](Value* index) {
     return pointeeOf(out, array, index, elements.type.element(), nameOf(*sort.elements));

@@ -32,6 +32,8 @@ class BodyEmitter {
       store(out_, result_, {llvm::Constant::getNullValue(emitted_.getReturnType()), type});
     }
     for (const Variable* parameter : function_.parameters) receive(*parameter, *argument++);
+    out_.body() = {[this](const Block& block) { emit(block); }, [this] { leaveFor(return_); },
+                   argument != emitted_.arg_end() ? argument : nullptr};
     for (const Variable* local : function_.skippable) clear(out_, out_.placeOf(*local));
     if (function_.body) emit(*function_.body);
     const llvm::BasicBlock& last = *out_.builder().GetInsertBlock();

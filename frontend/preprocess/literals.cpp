@@ -7,6 +7,7 @@
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
+#include <vector>
 
 namespace secc::frontend {
 namespace {
@@ -62,7 +63,8 @@ std::optional<IntegerLiteral> readNumber(const Token& token, Reporter& reporter)
   }
   const bool isUnsigned = rest.find('u') != std::string_view::npos;
   const bool isLong = rest.find('l') != std::string_view::npos;
-  return IntegerLiteral{*value, formatOf(*value, base == 10, isUnsigned, isLong), isUnsigned};
+  return IntegerLiteral{*value, formatOf(*value, base == 10, isUnsigned, isLong), isUnsigned,
+                        rest.find("ll") != std::string_view::npos};
 }
 
 std::optional<std::string> takeUniversalCharacter(std::string_view& text, size_t digits) {
@@ -119,6 +121,11 @@ std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter
   if (token.kind == TokenKind::Number) return readNumber(token, reporter);
   const std::optional<std::string> bytes = readQuoted(token, reporter);
   if (!bytes) return std::nullopt;
+  if (token.text.starts_with('L')) {
+    const std::optional<std::u32string> characters = widened(*bytes, token, reporter);
+    if (!characters) return std::nullopt;
+    if (characters->size() == 1) return IntegerLiteral{characters->front(), kInt};
+  }
   if (bytes->size() != 1) {
     reporter.report(kBadLiteral, token.location,
                     "a character literal holds one byte, but " + code(token.text) + " has " +
@@ -131,9 +138,10 @@ std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter
 std::optional<std::string> readQuoted(const Token& token, Reporter& reporter) {
   std::string_view text = token.text;
   if (text.starts_with("u8")) text.remove_prefix(2);
+  if (text.starts_with('L')) text.remove_prefix(1);
   if (text.front() != text.back()) {
     reporter.report(kUnsupported, token.location,
-                    "wide characters are not part of secure C; use `char` and UTF-8");
+                    "`u` and `U` literals are not part of secure C; use `char` and UTF-8");
     return std::nullopt;
   }
   text = text.substr(1, text.size() - 2);
@@ -153,6 +161,25 @@ std::optional<std::string> readQuoted(const Token& token, Reporter& reporter) {
     }
   }
   return bytes;
+}
+
+std::optional<std::u32string> widened(const std::string& bytes, const Token& token,
+                                      Reporter& reporter) {
+  // An escape beyond ASCII would be a character of its own, and not a byte of one.
+  bool isValid = true;
+  for (const std::string_view escape : {"\\x", "\\2", "\\3"})
+    isValid &= token.text.find(escape) == std::string_view::npos;
+  isValid |= std::ranges::all_of(
+      bytes, [](char byte) { return static_cast<unsigned char>(byte) <= INT8_MAX; });
+  std::vector<llvm::UTF32> characters(bytes.size());
+  const auto* next = reinterpret_cast<const llvm::UTF8*>(bytes.data());
+  llvm::UTF32* end = characters.data();
+  if (isValid && llvm::ConvertUTF8toUTF32(&next, next + bytes.size(), &end, end + bytes.size(),
+                                          llvm::strictConversion) == llvm::conversionOK)
+    return std::u32string(characters.data(), end);
+  reporter.report(kBadLiteral, token.location,
+                  "a wide literal takes UTF-8, and `\\u` for an escape beyond ASCII");
+  return std::nullopt;
 }
 
 }  // namespace secc::frontend

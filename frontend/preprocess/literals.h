@@ -14,6 +14,7 @@ struct IntegerLiteral {
   uint64_t value = 0;
   IntegerFormat format;
   bool hasUnsignedSuffix = false;
+  bool isLongLong = false;
 };
 
 struct RealLiteral {
@@ -30,5 +31,9 @@ std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter
 
 /// The bytes between the quotes of a `String` or a `Character`.
 std::optional<std::string> readQuoted(const Token& token, Reporter& reporter);
+
+/// The characters of a wide literal whose bytes are `bytes`.
+std::optional<std::u32string> widened(const std::string& bytes, const Token& token,
+                                      Reporter& reporter);
 
 }  // namespace secc::frontend

@@ -24,6 +24,8 @@ inline constexpr std::string_view kPredefined = R"(#define __SECC__ 1
 #define __unix__ 1
 #define __unix 1
 #define __ELF__ 1
+#define __int128_t __int128
+#define __uint128_t unsigned __int128
 #define __LP64__ 1
 #define _LP64 1
 #define __ORDER_LITTLE_ENDIAN__ 1234

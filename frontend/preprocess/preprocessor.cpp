@@ -113,6 +113,8 @@ class Preprocessor {
         file.at += line.size();
         if (!line.empty()) runDirective({line.front(), line.subspan(1)});
       } else if (isActive()) {
+        if (const auto most = std::exchange(loopBound_, std::nullopt))
+          pragmas_.loopBounds[reporter_.resolve(token.location)] = *most;
         return token;
       }
     }
@@ -185,6 +187,8 @@ class Preprocessor {
       addInputRules(words.subspan(1));
     } else if (pragma.is("secc")) {
       setPrecision(words);
+    } else if (pragma.is("loopbound")) {
+      setLoopBound(words);
     } else if (pragma.is("push_macro") || pragma.is("pop_macro")) {
       saveOrRestoreMacro(words);
     } else if (pragma.is("pack") || pragma.is("scalar_storage_order") ||
@@ -193,6 +197,19 @@ class Preprocessor {
           kUnsupported, pragma.location,
           code("#pragma " + std::string(pragma.text)) + " is not part of secure C; leave it out");
     }
+  }
+
+  /// `loopbound min A max B`. Other tools spell it in other ways, which do nothing.
+  void setLoopBound(std::span<const Token> words) {
+    const auto max = std::ranges::find(words, "max", &Token::text);
+    if (words.end() - max < 2) return;
+    const std::string_view digits = max[1].text;
+    uint32_t most = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), most);
+    if (error != std::errc() || end != digits.end()) return;
+    loopBound_ = most;
+    // A macro that holds both the pragma and the loop gives them one place.
+    pragmas_.loopBounds[reporter_.resolve(max->location)] = most;
   }
 
   void setPrecision(std::span<const Token> words) {
@@ -367,6 +384,7 @@ class Preprocessor {
   std::set<std::string> includedOnce_;
   size_t bytesRead_ = 0;
   size_t includes_ = 0;
+  std::optional<uint64_t> loopBound_;  ///< For the next token.
 };
 
 }  // namespace

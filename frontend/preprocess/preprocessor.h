@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct Pragmas {
     Token rule;
   };
   std::vector<InputRule> inputRules;
+  /// The most iterations of the loop that starts at each place, by its `loopbound` pragma.
+  std::map<SourceLocation, uint64_t> loopBounds;
 };
 
 /// Runs the directives of a source file and expands its macros. The tokens point into `pool`.

@@ -5,6 +5,7 @@
 #include "frontend/semantics/check_declaration.h"
 #include "frontend/semantics/context.h"
 #include "frontend/semantics/function_pointers.h"
+#include "frontend/semantics/views.h"
 
 namespace secc::frontend {
 namespace {
@@ -97,13 +98,25 @@ void checkDefinitions(Context& context) {
   }
 }
 
+void checkPrivateNames(Context& context) {
+  for (const std::string& name : context.options.privateNames) {
+    const auto isNamed = [&](const Variable& variable) {
+      return variable.name == name && variable.type.qualifiers().conceals;
+    };
+    if (std::ranges::any_of(context.unit.variables, isNamed)) continue;
+    context.fail(
+        kUndeclared, {0, 1, 1},
+        "`--private` names " + code(name) + ", but no global or `static` variable has that name");
+  }
+}
+
 }  // namespace
 
-Unit analyse(std::span<const ast::TranslationUnit> files, const AnalysisOptions& options,
-             Reporter& reporter) {
+Unit analyse(std::span<const ast::TranslationUnit> files, const Options& options,
+             const Reading& reading, Reporter& reporter) {
   Unit unit;
-  Context context{reporter, unit};
-  context.precision = options.precision;
+  Context context{reporter, unit, options, reading.loopBounds};
+  context.precision = reading.precision;
   predeclare(context);
   for (const ast::TranslationUnit& file : files) {
     listDefinitions(file, false, context.exportedFunctions);
@@ -112,7 +125,7 @@ Unit analyse(std::span<const ast::TranslationUnit> files, const AnalysisOptions&
   const auto isFloatRoutine = [](const Function& each) { return each.name == "__real_add_double"; };
   if (context.usesReals && context.precision == 0 &&
       std::ranges::none_of(unit.functions, isFloatRoutine)) {
-    if (const auto library = options.floatLibrary()) checkFile(*library, context);
+    if (const auto library = reading.floatLibrary()) checkFile(*library, context);
   }
   markReached(findRoots(context));
   checkDefinitions(context);
@@ -122,6 +135,8 @@ Unit analyse(std::span<const ast::TranslationUnit> files, const AnalysisOptions&
     context.fail(kBadMain, {0, 1, 1}, "the program has no `int main(void)`");
   }
   defineDispatchers(context);
+  checkPrivateNames(context);
+  findViews(context);
   return unit;
 }
 

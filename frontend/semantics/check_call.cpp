@@ -26,6 +26,7 @@ struct CallSite {
   std::vector<ExpressionPtr> arguments;
   Location location;
   Context& context;
+  PrintSite::Stream stream = PrintSite::Stream::Output;
 
   std::string describe(size_t index) const {
     return "argument " + std::to_string(index + 1) + " of " + code(name);
@@ -127,6 +128,7 @@ ExpressionPtr checkRandom(CallSite& call) {
 
 ExpressionPtr checkExit(CallSite& call) {
   if (!call.hasArguments(1) || !call.convertArgument(0, Type::intType())) return nullptr;
+  call.context.declaration->callsExit = true;
   return call.finish(Builtin::Exit, Type::voidType());
 }
 
@@ -165,15 +167,28 @@ ExpressionPtr checkIfOpen(CallSite& call) {
   return call.finish(Builtin::IfOpen, Type::boolType());
 }
 
-bool checkSize(CallSite& call, const Type& element) {
-  if (!call.convertArgument(2, Type::sizeType())) return false;
-  const Expression& size = *call.arguments[2];
-  if (element.bytes() == 0 || constantValue(size).value_or(0) % element.bytes() == 0) return true;
-  call.context.fail(
-      kBadCall, size.location,
-      code(call.name) + " works on whole elements, so its size must be a multiple of " +
-          std::to_string(element.bytes()) + ", the size of " + element.unqualified().shown());
-  return false;
+/// Gives the pointers of `memset` or a relative one type of element, and gives that type. It is the
+/// widest of theirs that a constant size is a multiple of, or else a byte.
+std::optional<Type> agreeOnElement(CallSite& call, size_t pointers) {
+  if (!call.convertArgument(2, Type::sizeType())) return std::nullopt;
+  const uint64_t size = constantValue(*call.arguments[2]).value_or(0);
+  const Type first = call.arguments.front()->type.element();
+  const Type last = call.arguments[pointers - 1]->type.element();
+  if (first.isVoid()) return first;
+  const bool areAlike = first.isStoredLike(last);
+  Type element = Type::byteType();
+  for (const Type* own : {&last, &first}) {
+    // A copy of a struct's fields would leave out its padding.
+    const bool suits = (areAlike && (own->isPlainData() || call.name != "memcmp")) ||
+                       own->holdsPointer() ||
+                       (own->isStruct() ? own == &first && call.name != "memcmp" : !own->isBool());
+    const bool hasTail = own->isStruct() && own->definition().flexible;
+    if (suits && own->bytes() >= element.bytes() && (size % own->bytes() == 0 || hasTail))
+      element = *own;
+  }
+  for (size_t at = 0; at < pointers; ++at)
+    call.arguments[at] = castPointer(std::move(call.arguments[at]), Type::pointerTo(element));
+  return call.arguments.front()->type.element();
 }
 
 bool checkDestination(CallSite& call, const Type& element) {
@@ -185,9 +200,9 @@ bool checkDestination(CallSite& call, const Type& element) {
 
 ExpressionPtr checkMemset(CallSite& call) {
   if (!call.hasArguments(3)) return nullptr;
-  const std::optional<Type> element = call.pointerArgument(0);
-  if (!element || !checkDestination(call, *element) || !call.convertArgument(1, Type::intType()) ||
-      !checkSize(call, *element)) {
+  const std::optional<Type> element =
+      call.pointerArgument(0) ? agreeOnElement(call, 1) : std::nullopt;
+  if (!element || !checkDestination(call, *element) || !call.convertArgument(1, Type::intType())) {
     return nullptr;
   }
   if (element->holdsPointer() && !isNullConstant(*call.arguments[1])) {
@@ -204,15 +219,8 @@ ExpressionPtr checkMemoryPair(CallSite& call) {
   const std::optional<Type> second = call.pointerArgument(1);
   if (first && second && first->isVoid()) first = call.pointerArgument(0);
   if (!first || !second) return nullptr;
-  const bool differInSignOnly =
-      first->isInteger() && second->isInteger() && first->format().bits == second->format().bits;
-  if (!first->isLike(*second) && !differInSignOnly) {
-    reportExcluded(kPointerCast,
-                   code(call.name) + " cannot mix " + first->shown() + " and " + second->shown(),
-                   call.location, call.context.reporter);
-    return nullptr;
-  }
-  if (!checkSize(call, *first)) return nullptr;
+  first = agreeOnElement(call, 2);
+  if (!first) return nullptr;
   if (call.name != "memcmp") {
     return checkDestination(call, *first)
                ? call.finishOnElements(call.name == "memcpy" ? Builtin::Memcpy : Builtin::Memmove,
@@ -321,24 +329,50 @@ ExpressionPtr checkQsort(CallSite& call) {
 }
 
 ExpressionPtr checkOutput(CallSite& call) {
-  if (call.name != "printf" && !call.hasArguments(1)) return nullptr;
+  const bool isFormatted = call.name.ends_with("printf");
+  if (!isFormatted && !call.hasArguments(1)) return nullptr;
   for (ExpressionPtr& argument : call.arguments) {
     argument = toValue(std::move(argument), call.context);
     if (argument == nullptr) return nullptr;
   }
-  if (call.name != "printf") {
-    return checkPrint(call.name == "puts" ? "%s\n" : "%c", std::move(call.arguments), call.location,
-                      call.context);
+  std::string_view format = call.name == "puts" ? "%s\n" : "%c";
+  if (call.name == "fputs") format = "%s";
+  if (isFormatted) {
+    const std::string* text =
+        call.arguments.empty() ? nullptr : literalText(*call.arguments.front());
+    if (text == nullptr) {
+      return call.context.fail(kBadFormat, call.location,
+                               "the format of " + code(call.name) +
+                                   " must be a string literal; print other text with `%s`");
+    }
+    format = *text;
+    call.arguments.erase(call.arguments.begin());
   }
-  const std::string* format =
-      call.arguments.empty() ? nullptr : literalText(*call.arguments.front());
-  if (format == nullptr) {
-    return call.context.fail(
-        kBadFormat, call.location,
-        "the format of `printf` must be a string literal; print other text with `%s`");
-  }
-  call.arguments.erase(call.arguments.begin());
-  return checkPrint(*format, std::move(call.arguments), call.location, call.context);
+  ExpressionPtr print = checkPrint(format, std::move(call.arguments), call.location, call.context);
+  if (print != nullptr) print->as<Print>()->stream = call.stream;
+  return print;
+}
+
+/// Output is written when it is decrypted, so there is nothing to flush.
+ExpressionPtr checkFlush(CallSite& call) {
+  return call.arguments.size() <= 1 || call.hasArguments(1)
+             ? makeConstant(call.location, Type::intType(), 0)
+             : nullptr;
+}
+
+/// Which argument of a built-in function names a stream, if any.
+std::optional<size_t> streamPositionIn(std::string_view function) {
+  if (function == "fprintf" || function == "fflush") return 0;
+  if (function == "fputs" || function == "fputc" || function == "putc") return 1;
+  return std::nullopt;
+}
+
+/// Gives false unless `argument` is `stdout` or `stderr`.
+bool takeStream(const ast::Expression& argument, CallSite& call) {
+  const auto* stream = std::get_if<ast::Identifier>(&argument.node);
+  if (stream == nullptr || (stream->name != "stdout" && stream->name != "stderr")) return false;
+  if (stream->name == "stderr") call.stream = PrintSite::Stream::Error;
+  return true;
 }
 
 struct BuiltinFunction {
@@ -347,29 +381,20 @@ struct BuiltinFunction {
 };
 
 constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
-    {"countof", checkCountof},
-    {"exit", checkExit},
-    {"abort", checkAbort},
-    {"__secc_array_kind", checkArrayKind},
-    {"__secc_assert", checkAssert},
-    {"__secc_fault", checkFault},
-    {"__secc_if_open", checkIfOpen},
-    {"__secc_random", checkRandom},
-    {"__secc_reach", checkReach},
-    {"__secc_room", checkReach},
-    {"memset", checkMemset},
-    {"memcpy", checkMemoryPair},
-    {"memmove", checkMemoryPair},
-    {"memcmp", checkMemoryPair},
-    {"malloc", checkAllocation},
-    {"__secc_malloc", checkAllocation},
-    {"calloc", checkAllocation},
-    {"realloc", checkRelease},
-    {"free", checkRelease},
-    {"qsort", checkQsort},
-    {"printf", checkOutput},
-    {"puts", checkOutput},
-    {"putchar", checkOutput},
+    {"countof", checkCountof},       {"exit", checkExit},
+    {"abort", checkAbort},           {"__secc_array_kind", checkArrayKind},
+    {"__secc_assert", checkAssert},  {"__secc_fault", checkFault},
+    {"__secc_if_open", checkIfOpen}, {"__secc_random", checkRandom},
+    {"__secc_reach", checkReach},    {"__secc_room", checkReach},
+    {"memset", checkMemset},         {"memcpy", checkMemoryPair},
+    {"memmove", checkMemoryPair},    {"memcmp", checkMemoryPair},
+    {"malloc", checkAllocation},     {"__secc_malloc", checkAllocation},
+    {"calloc", checkAllocation},     {"realloc", checkRelease},
+    {"free", checkRelease},          {"qsort", checkQsort},
+    {"printf", checkOutput},         {"puts", checkOutput},
+    {"putchar", checkOutput},        {"fprintf", checkOutput},
+    {"fputs", checkOutput},          {"fputc", checkOutput},
+    {"putc", checkOutput},           {"fflush", checkFlush},
 });
 
 ExpressionPtr checkFunctionCall(CallSite& call, Function& callee) {
@@ -453,8 +478,16 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
   if (function != nullptr && !function->isValid) return nullptr;
 
   CallSite site{name, {}, location, context};
-  for (const ast::ExpressionPtr& argument : call.arguments) {
-    site.arguments.push_back(checkExpression(*argument, context));
+  const std::optional<size_t> stream = entry == nullptr ? streamPositionIn(name) : std::nullopt;
+  const bool hasStream =
+      stream && *stream < call.arguments.size() && takeStream(*call.arguments[*stream], site);
+  if (stream && !hasStream && name != "fflush") {
+    return context.fail(kUnsupported, location,
+                        code(name) + " can write only to `stdout` and `stderr`, by those names");
+  }
+  for (size_t at = 0; at < call.arguments.size(); ++at) {
+    if (!hasStream || at != *stream)
+      site.arguments.push_back(checkExpression(*call.arguments[at], context));
   }
   if (std::ranges::find(site.arguments, nullptr, &ExpressionPtr::get) != site.arguments.end()) {
     return nullptr;

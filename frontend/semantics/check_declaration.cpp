@@ -11,7 +11,6 @@
 #include "frontend/semantics/check_statement.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/semantics/tags.h"
-#include "frontend/semantics/wipes.h"
 
 namespace secc::frontend {
 namespace {
@@ -33,7 +32,8 @@ bool agree(const Type& a, const Type& b) {
 /// The type that two agreeing declarations give together.
 Type merged(const Type& earlier, const Type& later) {
   if (!earlier.isValid() || !later.isValid()) return {};
-  const Qualifiers stated = {false, earlier.secrecy(), earlier.qualifiers().declared};
+  const Qualifiers stated = {false, earlier.secrecy(), earlier.qualifiers().declared,
+                             earlier.qualifiers().conceals};
   return later.isComplete() ? later.within(stated) : earlier.within(later.qualifiers());
 }
 
@@ -86,7 +86,8 @@ void adjustMain(Function& main, Context& context) {
     context.fail(kBadMain, main.location,
                  "`main` must return `int`, which is open: write `int main(void)`");
   }
-  if (returnsInt) main.result = main.result.withQualifiers({false, Qualifier::Open, main.location});
+  if (returnsInt && !context.options.hasPrivateOutput)
+    main.result = main.result.withQualifiers({false, Qualifier::Open, main.location});
   main.parameters.clear();
 }
 
@@ -222,7 +223,7 @@ void declareTypedef(const ast::Spelling& name, const Type& type, Context& contex
 
 /// What is wrong with the declaration of an input or an output, if anything.
 std::string inputOrOutputProblem(const BaseType& base, const ast::InitDeclarator& item,
-                                 const Type& type, const Context& context) {
+                                 const Type& type, bool hasRows, const Context& context) {
   const std::string kind = base.output ? "an `output`" : "an `input`";
   if (context.function != nullptr || base.is("typedef")) {
     return "only a global variable can be " + kind;
@@ -231,6 +232,7 @@ std::string inputOrOutputProblem(const BaseType& base, const ast::InitDeclarator
   if (!element.isComplete() || element.holdsPointer() || element.cells() == 0) {
     return kind + " must be made of numbers, in arrays or structs, not " + type.shown();
   }
+  if (!element.isPlainData()) return kind + " cannot hold a union, a bit-field or an `__int128`";
   for (const ir::Leaf& leaf : leavesOf(type, std::string(item.declarator.name.text))) {
     if (leaf.qualifier != Qualifier::Inferred) continue;
     return kind + " must be declared `private` or `open`" +
@@ -241,8 +243,11 @@ std::string inputOrOutputProblem(const BaseType& base, const ast::InitDeclarator
   if (base.input && item.initializer) {
     return "an `input` gets its value at run time, so it takes no initialiser";
   }
-  if (base.output && !type.isComplete() && !item.initializer) {
-    return "an `output` needs a stated length";
+  if (hasRows && (base.input || item.initializer)) {
+    return "an `output` with the length of an input has no initialiser, and is no `input`";
+  }
+  if (base.output && !type.isComplete() && !item.initializer && !hasRows) {
+    return "an `output` needs a stated length, or `countof` of an input";
   }
   return {};
 }
@@ -307,7 +312,7 @@ void define(Variable& variable, const ast::InitDeclarator& item, Context& contex
   } else if (item.initializer) {
     checkInitializer(variable, *item.initializer, context);
     variable.isReadByInitializer = variable.lastUse != 0;
-  } else if (variable.storage != Storage::Input &&
+  } else if (variable.storage != Storage::Input && variable.rowsOf == nullptr &&
              !checkComplete(variable.type, item.declarator.name, context)) {
     variable.type = {};
   }
@@ -316,6 +321,33 @@ void define(Variable& variable, const ast::InitDeclarator& item, Context& contex
   if (variable.storage == Storage::Local && canBeStatic(variable)) {
     variable.storage = Storage::Static;
   }
+}
+
+/// The input of unstated length in a declarator such as `name[countof(input)]`, or null.
+const Variable* rowsAskedFor(const ast::Declarator& declarator, Context& context) {
+  const auto* array = declarator.derivations.empty()
+                          ? nullptr
+                          : std::get_if<ast::ArrayOf>(&declarator.derivations.back());
+  if (array == nullptr || array->length == nullptr ||
+      !std::holds_alternative<ast::Call>(array->length->node))
+    return nullptr;
+  const ExpressionPtr length = checkExpression(*array->length, context);
+  const auto* rows = length != nullptr ? length->as<RowCount>() : nullptr;
+  return rows != nullptr ? rows->input : nullptr;
+}
+
+/// The type of a variable that `--private` names.
+Type concealed(const Type& type, const ast::Spelling& name, Context& context) {
+  const std::vector<ir::Leaf> leaves =
+      type.innermost().isComplete() ? leavesOf(type, "") : std::vector<ir::Leaf>();
+  const bool isOpen = std::ranges::count(leaves, Qualifier::Open, &ir::Leaf::qualifier) != 0;
+  if (isOpen || type.innermost().isPointer()) {
+    context.fail(kBadQualifier, name.location,
+                 "`--private` names " + code(name.text) +
+                     (isOpen ? ", which is declared `open`"
+                             : ", which is a pointer; name what it points to"));
+  }
+  return type.withQualifiers({type.qualifiers().isConst, Qualifier::Private, name.location, true});
 }
 
 bool hasName(const ast::Declarator& declarator, Context& context) {
@@ -354,25 +386,36 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
     }
     Lengths lengths;
     const bool isLocal = context.function != nullptr && !base.is("extern") && !base.is("static");
-    Type type =
-        resolveObjectType(base.type, item.declarator, context, isLocal ? &lengths : nullptr);
+    const Variable* rowsOf = base.output ? rowsAskedFor(item.declarator, context) : nullptr;
+    Type type = rowsOf != nullptr ? resolveRowsType(base.type, item.declarator, context)
+                                  : resolveObjectType(base.type, item.declarator, context,
+                                                      isLocal ? &lengths : nullptr);
     for (Variable* length : lengths) definitions.push_back({name.location, Definition{length}});
     if (type.isFunction() && !base.is("typedef")) {
       declareFunction(name, signatureFrom(type, base, name, context), base, false, context);
       continue;
     }
+    if (!isLocal && !base.is("typedef") && type.isValid() &&
+        std::ranges::count(context.options.privateNames, name.text) != 0) {
+      type = concealed(type, name, context);
+    }
     if ((base.input || base.output) && type.isValid()) {
-      const std::string problem = inputOrOutputProblem(base, item, type, context);
+      const std::string problem =
+          inputOrOutputProblem(base, item, type, rowsOf != nullptr, context);
       if (!problem.empty()) {
         context.fail(base.output ? kBadOutput : kBadInput, name.location, problem);
         type = {};
       }
     }
     if (base.is("typedef")) {
-      declareTypedef(name, type, context);
+      declareTypedef(
+          name,
+          declaration.layout.alignment != 0 ? type.alignedTo(declaration.layout.alignment) : type,
+          context);
       continue;
     }
     Variable& variable = declareVariable(base, item, type, context);
+    if (rowsOf != nullptr) variable.rowsOf = rowsOf;
     if (base.input) {
       variable.label =
           labelOf(declaration.specifiers, name, declaration.declarators.size(), context);
@@ -414,7 +457,6 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
   context.function = &function;
   function.body.emplace();  // Prototypes inside the body must find it defined.
   function.body = checkFunctionBody(definition.body, context);
-  turnWipeIntoMemset(function, context);
   function.end = definition.body.end;
   context.function = nullptr;
 }

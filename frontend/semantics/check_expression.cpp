@@ -6,6 +6,7 @@
 #include "frontend/semantics/check_call.h"
 #include "frontend/semantics/check_initializer.h"
 #include "frontend/semantics/check_operator.h"
+#include "frontend/semantics/check_selection.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/function_pointers.h"
@@ -24,7 +25,10 @@ class ExpressionChecker {
   ExpressionPtr operator()(const ast::Invalid& /*node*/) { return nullptr; }
 
   ExpressionPtr operator()(const IntegerLiteral& node) {
-    return makeConstant(location_, Type::integer(node.format), node.value);
+    return makeConstant(
+        location_,
+        node.isLongLong ? Type::longLongType(node.format.isSigned) : Type::integer(node.format),
+        node.value);
   }
 
   ExpressionPtr operator()(const RealLiteral& node) {
@@ -34,6 +38,7 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::StringLiteral& node) {
     context_.reporter.charge(node.bytes.size(), location_);
+    if (node.wide) return use(wideLiteral(*node.wide));
     const Type type = makeArray(Type::charType(), node.bytes.size() + 1, location_, context_);
     Variable& literal = context_.addVariable("(string)", location_, type, Storage::Static);
     literal.text = node.bytes;
@@ -79,7 +84,12 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Binary& node) {
     ExpressionPtr left = value(*node.left);
-    return checkBinary(node.op, std::move(left), value(*node.right), location_, context_);
+    const std::optional<uint64_t> known =
+        isLogical(node.op) && left != nullptr ? constantValue(*left) : std::nullopt;
+    const bool isSkipped = known && (*known != 0) == (node.op == Operator::LogicalOr);
+    return checkBinary(node.op, std::move(left),
+                       toValue(checkOperand(*node.right, isSkipped), context_), location_,
+                       context_);
   }
 
   ExpressionPtr operator()(const ast::Assignment& node) {
@@ -91,8 +101,11 @@ class ExpressionChecker {
   }
 
   ExpressionPtr operator()(const ast::Conditional& node) {
-    Conditional parts{checkCondition(*node.condition, context_), check(*node.ifTrue),
-                      check(*node.ifFalse)};
+    ExpressionPtr condition = checkCondition(*node.condition, context_);
+    const std::optional<uint64_t> known =
+        condition != nullptr ? constantValue(*condition) : std::nullopt;
+    Conditional parts{std::move(condition), checkOperand(*node.ifTrue, known == uint64_t{0}),
+                      checkOperand(*node.ifFalse, known == uint64_t{1})};
     return checkConditional(std::move(parts), location_, context_);
   }
 
@@ -139,6 +152,9 @@ class ExpressionChecker {
                   object->type.shown() +
                       (needsArrow ? " is a pointer; write `->` for `.`" : " has no fields"));
     }
+    if (const auto& flexible = object->type.definition().flexible;
+        flexible && flexible->name == node.field.text)
+      return flexibleArray(std::move(object), *flexible);
     const std::vector<size_t> path = findField(object->type, node.field, context_);
     if (path.empty()) return nullptr;
     for (const size_t position : path) {
@@ -151,6 +167,16 @@ class ExpressionChecker {
   }
 
   ExpressionPtr operator()(const ast::Call& node) { return checkCall(node, location_, context_); }
+
+  ExpressionPtr operator()(const ast::Selection& node) {
+    return checkSelection(node, location_, context_);
+  }
+
+  ExpressionPtr operator()(const ast::StatementExpression& node) {
+    if (context_.function == nullptr)
+      return fail(kMisplacedStatement, "a statement expression must be inside a function");
+    return context_.checkStatements(std::get<ast::Block>(node.block->node), location_);
+  }
 
   ExpressionPtr operator()(const ast::Cast& node) {
     Lengths lengths;
@@ -203,6 +229,34 @@ class ExpressionChecker {
   }
   ExpressionPtr fail(const DiagnosticKind& kind, std::string message) {
     return context_.fail(kind, location_, std::move(message));
+  }
+
+  /// Output that never runs may pass for the `int` that C's functions give.
+  ExpressionPtr checkOperand(const ast::Expression& expression, bool isSkipped) {
+    ExpressionPtr operand = check(expression);
+    if (!isSkipped || operand == nullptr || operand->as<Print>() == nullptr) return operand;
+    return makeConstant(operand->location, Type::intType(), 0);
+  }
+
+  Variable& wideLiteral(const std::u32string& characters) {
+    const Type type = makeArray(Type::intType(), characters.size() + 1, location_, context_);
+    Variable& literal = context_.addVariable("(string)", location_, type, Storage::Static);
+    Initializer& initializer = literal.initializer.emplace();
+    for (size_t at = 0; at < characters.size(); ++at)
+      initializer.parts[at].value = makeConstant(location_, Type::intType(), characters[at]);
+    return literal;
+  }
+
+  /// It is a view of what lies behind the rest of the struct.
+  ExpressionPtr flexibleArray(ExpressionPtr object, const Field& field) {
+    const Type element = field.type.within(object->type.qualifiers()).element();
+    ExpressionPtr start = takeAddress(std::move(object));
+    if (start == nullptr) return nullptr;
+    start = checkBinary(
+        Operator::Add, castPointer(std::move(start), Type::pointerTo(Type::byteType())),
+        makeConstant(location_, Type::sizeType(), field.byteOffset), location_, context_);
+    const Type type = Type::pointerTo(element);
+    return makeExpression(location_, type, QualifierCast{castPointer(std::move(start), type)});
   }
 
   Lengths* inFunction(Lengths& lengths) const {
@@ -279,8 +333,11 @@ class ExpressionChecker {
     if (object == nullptr) return nullptr;
     if (!isLvalue(*object)) {
       if (object->type.isFunctionPointer()) return object;
+      // As in `offsetof` of an array of unstated length.
+      if (object->as<QualifierCast>() != nullptr && offsetFromNull(*object)) return object;
       return fail(kNotAssignable, "`&` needs a variable, an element or a field");
     }
+    if (bitFieldOf(*object) != nullptr) return fail(kNotAssignable, "a bit-field has no address");
     if (auto* subscript = object->as<Subscript>()) {
       return addressOfElement(std::move(*subscript), location_, context_);
     }
@@ -330,6 +387,8 @@ std::optional<uint64_t> checkConstant(const ast::Expression& expression, const s
 ExpressionPtr lengthOf(const Expression& array, Location location, Context& context) {
   if (array.type.isComplete()) return lengthOf(array.type, location);
   const auto* use = array.as<VariableUse>();
+  if (use != nullptr && use->variable->rowsOf != nullptr)
+    return makeExpression(location, Type::sizeType(), RowCount{use->variable->rowsOf});
   if (use == nullptr || use->variable->storage != Storage::Input) {
     return context.fail(kTypeMismatch, location,
                         "the length of " + code(nameOf(array)) + " is not known here");

@@ -24,26 +24,39 @@ struct Target {
 struct Cursor {
   Target aggregate;
   uint64_t position = 0;
+  bool isFilled = false;  ///< A union takes one value.
+
+  void step() {
+    ++position;
+    isFilled = true;
+  }
 
   bool isAtEnd() const {
     const Type& type = aggregate.type;
+    if (type.isUnion() && isFilled) return true;
     if (type.isStruct()) return position >= type.definition().fields.size();
     return position >= (type.isComplete() ? type.length() : kMaxObjectCells);
   }
 
   Target part() const {
     const Type& type = aggregate.type;
+    if (type.isUnion())
+      std::erase_if(aggregate.initializer->parts,
+                    [&](const auto& other) { return other.first != position; });
     return {type.isArray() ? type.element() : type.definition().fields[position].type,
             &aggregate.initializer->parts[position]};
   }
 };
 
-bool isCharacterArray(const Type& type) {
-  return type.isArray() && type.element().isInteger() && type.element().format().bits == 8;
-}
-
 const ast::StringLiteral* stringIn(const ast::Initializer& source) {
   return source.value != nullptr ? std::get_if<ast::StringLiteral>(&source.value->node) : nullptr;
+}
+
+/// Whether `source` is a string that spells the elements of an array of `type`.
+bool spells(const ast::Initializer& source, const Type& type) {
+  const ast::StringLiteral* text = stringIn(source);
+  return text != nullptr && type.isArray() && type.element().isInteger() &&
+         type.element().format().bits == (text->wide ? 32 : 8);
 }
 
 /// Each function gives false after a mistake that hides where the rest of the list belongs.
@@ -57,7 +70,7 @@ class InitializerChecker {
   bool fill(const Target& target, const ast::Initializer& source) {
     *target.initializer = {};
     if (source.value == nullptr) return fillFromList(target, source);
-    if (stringIn(source) != nullptr && isCharacterArray(target.type)) {
+    if (spells(source, target.type)) {
       return fillFromString(target, source);
     }
     if (target.type.isArray()) {
@@ -85,13 +98,17 @@ class InitializerChecker {
   }
 
   bool fillFromValue(const Target& target, const ast::Initializer& source, ExpressionPtr value) {
-    if (stringIn(source) != nullptr && target.type.isPointer() &&
+    if (stringIn(source) != nullptr && !stringIn(source)->wide && target.type.isPointer() &&
         target.type.element().secrecy() == Qualifier::Private) {
       value = privateCopyOf(source, target.type.element().qualifiers());
     }
     value = convertForAssignment(std::move(value), target.type, "this initialiser", context_);
     *target.initializer = {};
     if (value == nullptr) return true;
+    if (target.type.isInt128() && target.type.secrecy() == Qualifier::Private &&
+        isStaticValue(*value))
+      return fail(source.location,
+                  "a `private __int128` cannot start with a constant, which the host would see");
     const auto* literal = std::get_if<ast::CompoundLiteral>(&source.value->node);
     if (literal != nullptr && isStatic_ && target.type.isStruct()) {
       return fill(target, *literal->initializer);
@@ -116,7 +133,9 @@ class InitializerChecker {
   }
 
   bool fillFromString(const Target& target, const ast::Initializer& source) {
-    const std::string& bytes = stringIn(source)->bytes;
+    const ast::StringLiteral& text = *stringIn(source);
+    const std::u32string bytes =
+        text.wide.value_or(std::u32string(text.bytes.begin(), text.bytes.end()));
     const uint64_t length = target.type.isComplete() ? target.type.length() : bytes.size() + 1;
     if (bytes.size() > length) {
       return fail(source.location, "this string is too long for " + target.type.shown());
@@ -124,8 +143,7 @@ class InitializerChecker {
     context_.reporter.charge(bytes.size(), source.location);
     const Type element = target.type.element().unqualified();
     for (size_t at = 0; at < std::min<uint64_t>(bytes.size() + 1, length); ++at) {
-      target.initializer->parts[at].value =
-          makeConstant(source.location, element, static_cast<unsigned char>(bytes[at]));
+      target.initializer->parts[at].value = makeConstant(source.location, element, bytes[at]);
     }
     return true;
   }
@@ -133,8 +151,7 @@ class InitializerChecker {
   bool fillFromList(const Target& target, const ast::Initializer& list) {
     const std::vector<ast::Initializer>& items = list.items;
     const bool isLoneItem = items.size() == 1 && items.front().designators.empty();
-    const bool isBracedString =
-        isLoneItem && stringIn(items.front()) != nullptr && isCharacterArray(target.type);
+    const bool isBracedString = isLoneItem && spells(items.front(), target.type);
     if (isBracedString || (isLoneItem && target.type.isScalar())) {
       return fill(target, items.front());
     }
@@ -203,7 +220,7 @@ class InitializerChecker {
   bool place(std::vector<Cursor>& cursors, const ast::Initializer& item) {
     while (cursors.back().isAtEnd() && cursors.size() > 1) {
       cursors.pop_back();
-      ++cursors.back().position;
+      cursors.back().step();
     }
     if (cursors.back().isAtEnd()) {
       return fail(item.location, "too many values for " + cursors.back().aggregate.type.shown());
@@ -211,7 +228,7 @@ class InitializerChecker {
     context_.reporter.charge(1, item.location);
     const bool isPlaced =
         item.value != nullptr ? placeValue(cursors, item) : fill(cursors.back().part(), item);
-    ++cursors.back().position;
+    cursors.back().step();
     return isPlaced;
   }
 
@@ -221,7 +238,7 @@ class InitializerChecker {
     if (value == nullptr) return false;
     while (true) {
       const Target part = cursors.back().part();
-      if (stringIn(item) != nullptr && isCharacterArray(part.type)) return fill(part, item);
+      if (spells(item, part.type)) return fill(part, item);
       if (part.type.isScalar() || part.type.isLike(value->type)) {
         return fillFromValue(part, item, std::move(value));
       }

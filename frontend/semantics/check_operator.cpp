@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "frontend/known_names.h"
 #include "frontend/semantics/conversions.h"
 
 namespace secc::frontend {
@@ -89,7 +88,7 @@ ExpressionPtr checkPointers(Operator op, ExpressionPtr left, ExpressionPtr right
   if (!type.isPointer() || (!isOffset && !isDifference)) {
     return refuseOperands(spellingOf(op), *left, *right, location, context);
   }
-  if (!checkPointee(type.element(), location, context)) return nullptr;
+  if (!type.isVoidPointer() && !checkPointee(type.element(), location, context)) return nullptr;
   if (isOffset) {
     return makeExpression(location, type, PointerOffset{op, std::move(left), std::move(right)});
   }
@@ -190,7 +189,9 @@ ExpressionPtr checkAssignment(ExpressionPtr target, ExpressionPtr value, Locatio
   value = convertForAssignment(std::move(value), target->type, "this assignment", context);
   if (value == nullptr) return nullptr;
   const Type type = target->type.isStruct() ? target->type : target->type.unqualified();
-  return makeExpression(location, type, Assignment{std::move(target), std::move(value)});
+  const Type read = typeOfValueIn(*target);
+  return convert(makeExpression(location, type, Assignment{std::move(target), std::move(value)}),
+                 read);
 }
 
 ExpressionPtr checkUpdate(Operator op, ExpressionPtr target, ExpressionPtr operand,
@@ -205,15 +206,18 @@ ExpressionPtr checkUpdate(Operator op, ExpressionPtr target, ExpressionPtr opera
   }
   Type computation = type;
   if (!movesPointer) {
-    computation = isShift(op) ? promoted(type) : commonType(type, operand->type);
+    const Type read = typeOfValueIn(*target);
+    computation = isShift(op) ? promoted(read) : commonType(read, operand->type);
     const Type operandType = isShift(op) ? promoted(operand->type) : computation;
     operand = convert(std::move(operand), operandType);
-  } else if (!checkPointee(type.element(), location, context)) {
+  } else if (!type.isVoidPointer() && !checkPointee(type.element(), location, context)) {
     return nullptr;
   }
-  return makeExpression(
-      location, type,
-      Update{op, std::move(target), std::move(operand), computation, givesOldValue});
+  const Type read = typeOfValueIn(*target);
+  return convert(
+      makeExpression(location, type,
+                     Update{op, std::move(target), std::move(operand), computation, givesOldValue}),
+      read);
 }
 
 ExpressionPtr addressOfElement(Subscript element, Location location, Context& context) {
@@ -243,8 +247,8 @@ bool isLvalue(const Expression& expression) {
 bool checkPointee(const Type& element, Location location, Context& context) {
   if (element.isComplete()) return true;
   if (element.isVoid()) {
-    reportExcluded(kPointerCast, "a `void *` must first be cast to the type that it points to",
-                   location, context.reporter);
+    context.fail(kPointerCast, location,
+                 "a `void *` must first be cast to the type that it points to");
   } else if (!element.isStruct() || !element.definition().hasErrors) {
     context.fail(kTypeMismatch, location, "the size of " + element.shown() + " is not known here");
   }

@@ -79,7 +79,9 @@ bool refuseUnknownPointerType(const ast::Expression& statement, Context& context
 /// Each `add` appends to a block what one statement does.
 class StatementChecker {
  public:
-  explicit StatementChecker(Context& context) : context_(context), jumps_(context) {}
+  explicit StatementChecker(Context& context) : context_(context), jumps_(context) {
+    context.checkStatements = std::bind_front(&StatementChecker::checkAsExpression, this);
+  }
 
   Block checkBody(const ast::Block& body) {
     Block block;
@@ -96,6 +98,54 @@ class StatementChecker {
     size_t loopDepth;
     size_t knownLocals;  ///< How many of those in scope are outside it, or already skippable.
   };
+
+  /// The value of a last expression is kept in a local outside the block.
+  ExpressionPtr checkAsExpression(const ast::Block& node, Location location) {
+    Statements inner;
+    const Scope scope(context_);
+    const size_t locals = jumps_.localCount();
+    ++depth_;
+    jumps_.enterLoop();  // No jump may lead into it.
+    Variable* result = nullptr;
+    bool isValid = true;
+    const auto use = [&] { return makeExpression(location, result->type, VariableUse{result}); };
+    for (const ast::Statement& statement : node.statements) {
+      add(statement, inner.block);
+      if (&statement != &node.statements.back() || inner.block.empty() ||
+          !std::holds_alternative<ast::ExpressionStatement>(statement.node)) {
+        continue;
+      }
+      auto* last = std::get_if<ExpressionPtr>(&inner.block.back().node);
+      if (last != nullptr && *last != nullptr && (*last)->type.isVoid()) continue;
+      ExpressionPtr value = last != nullptr ? toValue(std::move(*last), context_) : nullptr;
+      isValid = value != nullptr;
+      if (!isValid) continue;
+      result =
+          &context_.addVariable("(value)", location, value->type.unqualified(), Storage::Local);
+      *last = makeExpression(location, result->type, Assignment{use(), std::move(value)});
+    }
+    jumps_.leaveLoop();
+    leaveScope(locals, inner.block);
+    if (!isValid) return nullptr;
+    ExpressionPtr statements = makeExpression(location, Type::voidType(), std::move(inner));
+    if (result == nullptr) return statements;
+    ExpressionPtr rest = makeExpression(location, result->type,
+                                        Sequence{std::move(statements), toValue(use(), context_)});
+    return makeExpression(
+        location, result->type,
+        Sequence{makeExpression(location, result->type, LocalLiteral{result}), std::move(rest)});
+  }
+
+  /// The bound that a pragma or an option gives the loop at `location`, if it needs one.
+  ExpressionPtr givenBound(Location location) const {
+    if (context_.options.unboundedLoops.empty()) return nullptr;
+    const SourceLocation place = context_.reporter.resolve(location);
+    const auto stated = context_.loopBounds.find(place);
+    const std::optional<uint64_t> bound =
+        stated != context_.loopBounds.end() ? stated->second : context_.options.bound;
+    if (!bound || !context_.options.unboundedLoops.contains(place)) return nullptr;
+    return makeConstant(location, Type::longType(), *bound);
+  }
 
   void add(const ast::Statement& statement, Block& block) {
     ++context_.statements;
@@ -157,6 +207,8 @@ class StatementChecker {
     Switch result;
     result.value =
         toPromotedInteger(checkValue(*node.value, context_), "the value of a `switch`", context_);
+    if (result.value != nullptr && result.value->type.isInt128())
+      context_.fail(kUnsupported, location, "the value of a `switch` has at most 64 bits");
     OpenSwitch open{
         result,
         LabelSet((result.value != nullptr ? result.value->type : Type::longType()).format()),
@@ -210,23 +262,28 @@ class StatementChecker {
     if (node.step != nullptr) loop.step = checkExpression(*node.step, context_);
     if (node.bound != nullptr) {
       loop.bound = toPromotedInteger(checkValue(*node.bound, context_), "a `bound`", context_);
+    } else {
+      loop.bound = givenBound(location);
+      loop.boundLocation = location;
     }
     jumps_.enterLoop();
+    ++loops_;
     add(*node.body, loop.body);
+    --loops_;
     jumps_.leaveLoop();
     block.push_back({location, std::move(loop)});
     leaveScope(locals, block);
   }
 
   void add(const ast::Break& /*node*/, Location location, Block& block) {
-    if (jumps_.loopDepth() == 0 && switch_ == nullptr) {
+    if (loops_ == 0 && switch_ == nullptr) {
       context_.fail(kMisplacedStatement, location, "`break` is not inside a loop or a `switch`");
     }
     block.push_back({location, Jump::Break});
   }
 
   void add(const ast::Continue& /*node*/, Location location, Block& block) {
-    if (jumps_.loopDepth() == 0) {
+    if (loops_ == 0) {
       context_.fail(kMisplacedStatement, location, "`continue` is not inside a loop");
     }
     block.push_back({location, Jump::Continue});
@@ -256,6 +313,7 @@ class StatementChecker {
   Jumps jumps_;
   OpenSwitch* switch_ = nullptr;
   unsigned depth_ = 0;
+  unsigned loops_ = 0;
 };
 
 }  // namespace

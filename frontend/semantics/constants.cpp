@@ -106,7 +106,7 @@ bool isStaticObject(const Expression& object) {
 }  // namespace
 
 std::optional<uint64_t> constantValue(const Expression& expression) {
-  if (!expression.type.isInteger() || expression.type.isWide()) return std::nullopt;
+  if (!expression.type.isInteger() || expression.type.format().bits > 64) return std::nullopt;
   const Result value = std::visit([](const auto& node) { return evaluate(node); }, expression.node);
   return value ? Result(expression.type.format().convert(*value)) : std::nullopt;
 }
@@ -139,7 +139,33 @@ bool isStaticValue(const Expression& expression) {
   if (const auto* offset = expression.as<PointerOffset>()) {
     return isStaticValue(*offset->pointer) && constantValue(*offset->offset);
   }
+  if (const auto* conversion = expression.as<Conversion>();
+      conversion != nullptr && expression.type.isInt128())
+    return isStaticValue(*conversion->operand);
+  if (const auto* operation = expression.as<Arithmetic>();
+      operation != nullptr && expression.type.isInt128())
+    return isStaticValue(*operation->left) && isStaticValue(*operation->right);
   return expression.as<Constant>() != nullptr || constantValue(expression);
+}
+
+std::optional<uint64_t> offsetFromNull(const Expression& place) {
+  const auto movedBy = [](const Expression& start, const Expression* index, uint64_t size) {
+    const Result offset = offsetFromNull(start);
+    const Result count = index != nullptr ? constantValue(*index) : 0;
+    return offset && count ? Result(*offset + *count * size) : std::nullopt;
+  };
+  if (place.type.isPointer() && place.as<Constant>() != nullptr) return 0;
+  if (const auto* address = place.as<AddressOf>()) return offsetFromNull(*address->object);
+  if (const auto* flat = place.as<Flatten>()) return offsetFromNull(*flat->pointer);
+  if (const auto* cast = place.as<PointerCast>()) return offsetFromNull(*cast->pointer);
+  if (const auto* cast = place.as<QualifierCast>()) return offsetFromNull(*cast->operand);
+  if (const auto* element = place.as<Subscript>())
+    return movedBy(*element->base, element->index.get(), place.type.bytes());
+  if (const auto* sum = place.as<PointerOffset>(); sum != nullptr && sum->op == Operator::Add)
+    return movedBy(*sum->pointer, sum->offset.get(), place.type.element().bytes());
+  const auto* member = place.as<Member>();
+  const Result start = member != nullptr ? offsetFromNull(*member->base) : std::nullopt;
+  return start ? Result(*start + member->field->byteOffset) : std::nullopt;
 }
 
 const std::string* literalText(const Expression& expression) {

@@ -20,4 +20,8 @@ bool isStaticValue(const Expression& expression);
 /// The bytes of a string literal, decayed or not, without its terminator. Null for anything else.
 const std::string* literalText(const Expression& expression);
 
+/// The bytes from the null pointer to a pointer or an object that is made from it, as in
+/// `offsetof`.
+std::optional<uint64_t> offsetFromNull(const Expression& place);
+
 }  // namespace secc::frontend

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -7,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "frontend/frontend.h"
 #include "frontend/semantics/tree.h"
 #include "frontend/syntax/ast.h"
 
@@ -80,6 +83,8 @@ struct TakenAddress {
 struct Context {
   Reporter& reporter;
   Unit& unit;
+  const Options& options;
+  const std::map<SourceLocation, uint64_t>& loopBounds;
   ScopedNames<Symbol> symbols = {};
   ScopedNames<Tag> tags = {};
   /// The globals and functions of this source, which `extern` reaches from any scope.
@@ -96,6 +101,8 @@ struct Context {
   std::unordered_set<std::string_view> reportedUndeclared = {};
   Function* function = nullptr;  ///< The one whose body is being checked.
   uint64_t cellsInUse = 0;
+  /// Checks the block of a statement expression, inside a function.
+  std::function<ExpressionPtr(const ast::Block&, Location)> checkStatements = {};
   unsigned precision = 0;  ///< Of fixed-point reals; 0 if reals are floating point.
   bool usesReals = false;
 

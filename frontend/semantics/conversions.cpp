@@ -44,7 +44,9 @@ std::nullptr_t refusePointerCast(const Expression& value, const Type& type, Loca
 /// Bytes count only if they fill the struct, since such a cast is meant to read all of it.
 std::vector<const Field*> leadingFields(const Type& whole, const Type& element) {
   std::vector<const Field*> path;
-  for (const Type* type = &whole; type->isStruct() && !type->definition().fields.empty();) {
+  for (const Type* type = &whole;
+       type->isStruct() && !type->isUnion() && !type->definition().fields.empty();) {
+    if (type->definition().fields.front().width != 0) break;
     type = &path.emplace_back(&type->definition().fields.front())->type;
     if (type->innermost().isStoredLike(element) &&
         (!element.isStoredLike(Type::charType()) || type->bytes() == whole.bytes())) {
@@ -54,9 +56,11 @@ std::vector<const Field*> leadingFields(const Type& whole, const Type& element) 
   return {};
 }
 
-/// `pointer ? (type)&pointer->path : 0`.
-ExpressionPtr toLeadingField(ExpressionPtr pointer, const std::vector<const Field*>& path,
-                             const Type& type, Context& context) {
+}  // namespace
+
+ExpressionPtr toLeadingField(ExpressionPtr pointer, const Type& type, Context& context) {
+  const std::vector<const Field*> path =
+      leadingFields(pointer->type.element(), type.element().innermost());
   const Location location = pointer->location;
   const auto addressWithin = [&](ExpressionPtr object) {
     for (const Field* field : path) {
@@ -84,7 +88,8 @@ ExpressionPtr toLeadingField(ExpressionPtr pointer, const std::vector<const Fiel
   return makeExpression(location, result, std::move(choice));
 }
 
-/// Converts a pointer, unless it is already plain that its target would be read as another type.
+namespace {
+
 ExpressionPtr convertPointer(ExpressionPtr value, const Type& type, Location location,
                              Context& context) {
   if (!type.isVoidPointer()) value = withoutErasure(std::move(value));
@@ -98,9 +103,16 @@ ExpressionPtr convertPointer(ExpressionPtr value, const Type& type, Location loc
     return value;
   }
   if (!from.isVoid() && !to.isVoid() && !from.innermost().isStoredLike(to.innermost())) {
-    const std::vector<const Field*> path = leadingFields(from, to.innermost());
-    if (path.empty()) return refusePointerCast(*value, type, location, context);
-    return toLeadingField(std::move(value), path, type, context);
+    // A pointer to a field does not lead on to the rest of its struct.
+    if (from.isFunction() || to.isFunction() ||
+        (from.isStruct() && !leadingFields(to, from).empty()))
+      return refusePointerCast(*value, type, location, context);
+    if (!leadingFields(from, to.innermost()).empty()) {
+      if (!to.innermost().isNumber()) return toLeadingField(std::move(value), type, context);
+      value = castPointer(std::move(value), type);
+      value->as<PointerCast>()->mayStayInField = true;
+      return value;
+    }
   }
   value = castPointer(std::move(value), type);
   if (value->as<PointerCast>() != nullptr) value->location = location;
@@ -140,12 +152,27 @@ ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
   if (!type.isComplete()) {
     return context.fail(kTypeMismatch, location, type.shown() + " is not defined here");
   }
-  return makeExpression(location, type.isStruct() ? type : type.unqualified(),
-                        Load{std::move(expression)});
+  const Type read = typeOfValueIn(*expression);
+  return convert(makeExpression(location, type.isStruct() ? type : type.unqualified(),
+                                Load{std::move(expression)}),
+                 read);
+}
+
+Type typeOfValueIn(const Expression& object) {
+  const Field* field = bitFieldOf(object);
+  if (field == nullptr || field->width > 32 || object.type.isBool())
+    return object.type.unqualified();
+  return Type::integer({32, field->width < 32 || object.type.format().isSigned});
 }
 
 ExpressionPtr convert(ExpressionPtr value, const Type& type) {
-  if (value == nullptr || value->type.isLike(type)) return value;
+  if (value == nullptr) return nullptr;
+  if (value->type.isLike(type)) {
+    if (type.isInteger() && (type.isLongLong() != value->type.isLongLong() ||
+                             type.isPlainChar() != value->type.isPlainChar()))
+      value->type = type.withQualifiers(value->type.qualifiers());
+    return value;
+  }
   const Location location = value->location;
   if (type.isBool() && value->type.isReal()) {
     ExpressionPtr zero = makeReal(location, value->type, 0);
@@ -153,7 +180,7 @@ ExpressionPtr convert(ExpressionPtr value, const Type& type) {
                           Comparison{Operator::NotEqual, std::move(value), std::move(zero)});
   }
   if (const auto* constant = value->as<Constant>();
-      constant != nullptr && !type.isReal() && !type.isWide() && !value->type.isReal()) {
+      constant != nullptr && !type.isReal() && !value->type.isReal() && type.format().bits <= 64) {
     return makeConstant(location, type.unqualified(), constant->value);
   }
   if (auto* widened = value->as<Conversion>();
@@ -250,7 +277,14 @@ ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location l
     return makeExpression(location, type, QualifierCast{std::move(value)});
   }
   if (value->type.isPointer() && !type.isBool()) {
-    return refusePointerCast(*value, type, location, context);
+    if (type.isReal()) return refusePointerCast(*value, type, location, context);
+    if (const auto offset = offsetFromNull(*value))
+      return makeConstant(location, type.unqualified(), *offset);
+    value->location = location;  // `views.h` checks that only its low bits are used.
+  }
+  if (type.isReal() != value->type.isReal() && (type.isInt128() || value->type.isInt128())) {
+    return context.fail(kUnsupported, location,
+                        "convert between a real and `__int128` by way of `long`");
   }
   value = convert(std::move(value), type);
   if (type.secrecy() == Qualifier::Inferred) return value;

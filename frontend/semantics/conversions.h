@@ -10,6 +10,9 @@ namespace secc::frontend {
 /// Reads an object, or lets an array decay. A `void` expression is an error.
 ExpressionPtr toValue(ExpressionPtr expression, Context& context);
 
+/// The type that an object's value has: `int` for a narrow bit-field.
+Type typeOfValueIn(const Expression& object);
+
 /// Converts an integer value to another integer type.
 ExpressionPtr convert(ExpressionPtr value, const Type& type);
 
@@ -27,9 +30,12 @@ ExpressionPtr convertForAssignment(ExpressionPtr value, const Type& type, const 
 ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location location,
                              Context& context);
 
-/// Makes a pointer value point to the elements of `type`, which it can: they are stored alike, or
-/// one side is `void`. It gains no qualifier.
+/// Makes a pointer value point to the elements of `type`.
+/// It gains no qualifier.
 ExpressionPtr castPointer(ExpressionPtr pointer, const Type& type);
+
+/// `pointer ? (type)&pointer->first : 0`, for the first field at any depth that suits `type`.
+ExpressionPtr toLeadingField(ExpressionPtr pointer, const Type& type, Context& context);
 
 /// The pointer that a `void *` was just made from, or else the `void *`.
 ExpressionPtr withoutErasure(ExpressionPtr pointer);

@@ -125,6 +125,7 @@ ExpressionPtr checkIndirectCall(ExpressionPtr pointer, std::vector<ExpressionPtr
   }
   const Type& result = stated.result();
   if (result.isStruct() && !checkPointee(result, location, context)) return nullptr;
+  context.declaration->callsIndirectly = true;
   Call call{&dispatcherFor(Type::functionType(result, signature), location, context), {}};
   call.arguments.push_back(std::move(pointer));
   for (size_t at = 0; at < arguments.size(); ++at) {

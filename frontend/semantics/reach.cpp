@@ -8,9 +8,9 @@ namespace secc::frontend {
 namespace {
 
 bool refusesFeature(const Diagnostic& diagnostic) {
-  static constexpr auto kKinds = std::to_array(
-      {kFloatingPoint, kUnion, kBitField, kFunctionPointer, kGoto, kVariableLengthArray,
-       kDynamicMemory, kVariadic, kStreamInput, kPointerCast, kUnsupported, kBadFormat});
+  static constexpr auto kKinds =
+      std::to_array({kFloatingPoint, kFunctionPointer, kGoto, kVariableLengthArray, kDynamicMemory,
+                     kVariadic, kStreamInput, kPointerCast, kUnsupported, kBadFormat});
   return std::ranges::find(kKinds, diagnostic.kind.code, &DiagnosticKind::code) != kKinds.end();
 }
 
@@ -55,6 +55,16 @@ void releaseDiagnostics(std::deque<Reach>& all, Reporter& reporter) {
     }
     for (Diagnostic& diagnostic : reach.diagnostics) reporter.release(std::move(diagnostic));
   }
+}
+
+std::unordered_set<const Reach*> allThatLeadTo(std::vector<const Reach*> targets) {
+  std::unordered_set<const Reach*> found(targets.begin(), targets.end());
+  for (size_t next = 0; next < targets.size(); ++next) {
+    for (const Reach* user : targets[next]->users) {
+      if (found.insert(user).second) targets.push_back(user);
+    }
+  }
+  return found;
 }
 
 }  // namespace secc::frontend

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "frontend/reporter.h"
@@ -20,6 +21,8 @@ struct Reach {
   std::vector<Diagnostic> diagnostics;  ///< Held until `releaseDiagnostics`.
   bool isLeftOut = false;  ///< It uses what secure C lacks or, in the end, needs one that does.
   bool isReached = false;
+  bool callsExit = false;
+  bool callsIndirectly = false;
   Location firstReal;  ///< Where it first computes with a real, if it does.
   Location reachedAt;  ///< A use in reached code; line 0 for a root.
   std::vector<Reach*> users;
@@ -31,5 +34,8 @@ void markReached(std::span<Reach* const> roots);
 /// Spreads `isLeftOut`, and reports what is held. What is left out and not reached stays silent,
 /// since its other mistakes may only follow from that.
 void releaseDiagnostics(std::deque<Reach>& all, Reporter& reporter);
+
+/// `targets`, and all that need one of them, directly or not. It follows `releaseDiagnostics`.
+std::unordered_set<const Reach*> allThatLeadTo(std::vector<const Reach*> targets);
 
 }  // namespace secc::frontend

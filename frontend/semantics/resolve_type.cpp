@@ -49,7 +49,7 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
   if (words.size() == 1 && count("void") == 1) return Type::voidType();
   if (words.size() == 1 && count("_Bool") == 1) return Type::boolType();
   if (words.size() == 1 && count("char") == 1) return Type::charType();
-  const auto sizes = count("char") + count("short") + (count("long") + 1) / 2;
+  const auto sizes = count("char") + count("short") + count("__int128") + (count("long") + 1) / 2;
   if (count("void") + count("_Bool") + count("float") + count("double") != 0 ||
       count("signed") + count("unsigned") > 1 || sizes > 1 || count("int") + count("char") > 1) {
     return refuse(kBadDeclaration, words.front().location, "these type keywords do not go together",
@@ -59,6 +59,8 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
   if (count("char") != 0) bits = 8;
   if (count("short") != 0) bits = 16;
   if (count("long") != 0) bits = 64;
+  if (count("__int128") != 0) bits = 128;
+  if (count("long") == 2) return Type::longLongType(count("unsigned") == 0);
   return Type::integer({bits, count("unsigned") == 0});
 }
 
@@ -256,6 +258,13 @@ const ast::FunctionOf* functionOf(const ast::Declarator& declarator) {
 Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context,
                        Lengths* lengths) {
   return derive(base, declarator.derivations, declarator.name, lengths, context);
+}
+
+Type resolveRowsType(const Type& base, const ast::Declarator& declarator, Context& context) {
+  const std::span<const ast::Derivation> all = declarator.derivations;
+  const Type row = derive(base, all.first(all.size() - 1), declarator.name, nullptr, context);
+  return row.isValid() ? deriveArray(row, nullptr, declarator.name.location, nullptr, context)
+                       : row;
 }
 
 Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context) {

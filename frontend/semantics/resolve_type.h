@@ -30,6 +30,9 @@ const ast::FunctionOf* functionOf(const ast::Declarator& declarator);
 Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context,
                        Lengths* lengths = nullptr);
 
+/// The type of a declarator of an array, with its first length left unstated.
+Type resolveRowsType(const Type& base, const ast::Declarator& declarator, Context& context);
+
 /// The result of a declarator for which `functionOf` holds.
 Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context);
 

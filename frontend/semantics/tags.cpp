@@ -14,9 +14,16 @@
 namespace secc::frontend {
 namespace {
 
-Struct& addStruct(const ast::Spelling& tag, Context& context) {
+Struct::Kind kindOf(const ast::Record& record) {
+  return record.keyword.text == "union" ? Struct::Kind::Union : Struct::Kind::Plain;
+}
+
+Struct& addStruct(const ast::Record& record, Context& context) {
+  const ast::Spelling& tag = record.tag;
   Struct& definition = context.unit.structs.emplace_back();
-  definition.name = "struct " + std::string(tag.text.empty() ? "{...}" : tag.text);
+  definition.kind = kindOf(record);
+  definition.name =
+      std::string(record.keyword.text) + " " + std::string(tag.text.empty() ? "{...}" : tag.text);
   definition.reach = &context.unit.reaches.emplace_back();
   definition.file = context.file;
   if (!tag.text.empty()) context.tags.add(tag, &definition);
@@ -34,28 +41,51 @@ bool fitsLimits(const Struct& definition, Location location, Context& context) {
   return false;
 }
 
+/// Nothing after a mistake.
+std::optional<unsigned> widthOf(const ast::Field& field, const Type& type, Context& context) {
+  const std::optional<uint64_t> width =
+      checkConstant(*field.width, "the width of a field", context);
+  if (!width || !type.isValid()) return std::nullopt;
+  const uint64_t least = field.declarator.name.text.empty() ? 0 : 1;
+  if (type.isInteger() && !type.isInt128() && *width >= least && *width <= type.format().bits)
+    return *width;
+  context.fail(
+      kBadDeclaration, field.width->location,
+      "a bit-field is an integer of up to 64 bits, with a width from 1 to that of its type");
+  return std::nullopt;
+}
+
 /// Gives false if the field was refused.
-bool addField(Struct& definition, const Type& base, const ast::Field& field, Context& context) {
+bool addField(Struct& definition, const Type& base, const ast::Field& field, bool isPacked,
+              Context& context) {
   const ast::Spelling& name = field.declarator.name;
   const Type type = resolveObjectType(base, field.declarator, context);
-  if (field.hasWidth) {
-    reportExcluded(kBitField, "cannot give a field a width", name.location, context.reporter);
+  const Placement placement{field.width != nullptr ? widthOf(field, type, context) : std::nullopt,
+                            isPacked || field.layout.isPacked, field.layout.alignment};
+  const bool isFlexible = type.isArray() && !type.isComplete() && !definition.fields.empty() &&
+                          definition.kind == Struct::Kind::Plain;
+  if (field.width != nullptr && !placement.width) return false;
+  if (definition.flexible) {
+    context.fail(kBadDeclaration, name.location, "only the last field may leave out its length");
+  } else if (name.text.empty() && placement.width) {
+    definition.addField("", type, placement);
+    return true;
   } else if (name.text.empty()) {
     context.fail(kSyntax, name.location, "expected a name for this field");
-  } else if (type.isArray() && type.length() == 0) {
+  } else if (type.isArray() && type.length() == 0 && !isFlexible) {
     reportExcluded(kVariableLengthArray, code(name.text) + " has no constant length", name.location,
                    context.reporter);
   } else if (!definition.pathTo(name.text).empty()) {
     context.fail(kRedeclared, name.location, "this struct already has a field " + code(name.text));
-  } else if (checkComplete(type, name, context)) {
-    definition.addField(name.text, type);
+  } else if (isFlexible || checkComplete(type, name, context)) {
+    definition.addField(name.text, type, placement);
     noteField(&definition, name.text, name.location);
     return true;
   }
   return false;
 }
 
-void addFields(Struct& definition, const ast::FieldGroup& group, Context& context) {
+void addFields(Struct& definition, const ast::FieldGroup& group, bool isPacked, Context& context) {
   const BaseType base = resolveSpecifiers(group.specifiers, context);
   if (!refuseInputOrOutput(base, context) && base.storage) {
     context.fail(kBadDeclaration, base.storage->location,
@@ -65,16 +95,15 @@ void addFields(Struct& definition, const ast::FieldGroup& group, Context& contex
   const auto* inner = std::get_if<std::unique_ptr<ast::Record>>(&group.specifiers.type);
   if (group.fields.empty() && inner != nullptr && (*inner)->tag.text.empty() &&
       base.type.isStruct()) {
-    definition.addField("", base.type);
+    definition.addField("", base.type, {.isPacked = isPacked});
   }
   for (const ast::Field& field : group.fields) {
     if (definition.leaves > kMaxStructLeaves) return;
-    if (addField(definition, base.type, field, context)) {
-      definition.fields.back().label =
-          labelOf(group.specifiers, field.declarator.name, group.fields.size(), context);
-    } else {
-      definition.hasErrors = true;
-    }
+    const size_t count = definition.fields.size();
+    definition.hasErrors |= !addField(definition, base.type, field, isPacked, context);
+    if (definition.fields.size() == count) continue;
+    definition.fields.back().label =
+        labelOf(group.specifiers, field.declarator.name, group.fields.size(), context);
   }
 }
 
@@ -82,17 +111,20 @@ Type defineStruct(const ast::Record& record, Context& context) {
   Struct* definition = nullptr;
   if (const auto* earlier = context.tags.findInnermost(record.tag.text)) {
     Struct* const* declared = std::get_if<Struct*>(&earlier->meaning);
-    if (declared != nullptr && !(*declared)->isComplete && !(*declared)->isBeingDefined) {
+    if (declared != nullptr && !(*declared)->isComplete && !(*declared)->isBeingDefined &&
+        (*declared)->kind == kindOf(record)) {
       definition = *declared;
     } else {
       context.reportRedeclared(record.tag, earlier->location, "is already defined");
     }
   }
-  if (definition == nullptr) definition = &addStruct(record.tag, context);
+  if (definition == nullptr) definition = &addStruct(record, context);
   definition->isBeingDefined = true;
   context.contributeTo(definition->reach);
   const Struct& elsewhere = definition->original();
-  for (const ast::FieldGroup& group : record.groups) addFields(*definition, group, context);
+  for (const ast::FieldGroup& group : record.groups)
+    addFields(*definition, group, record.layout.isPacked, context);
+  definition->alignment = std::max(definition->alignment, record.layout.alignment);
   for (const ast::StaticAssertion& assertion : record.assertions) {
     checkStaticAssertion(assertion, context);
   }
@@ -101,12 +133,13 @@ Type defineStruct(const ast::Record& record, Context& context) {
     context.declaration->isLeftOut = true;  // GNU C allows it.
     definition->hasErrors = true;
   }
+  if (!definition->hasErrors) definition->complete();
   if (definition->hasErrors || !fitsLimits(*definition, record.keyword.location, context)) {
     definition->hasErrors = true;
+    definition->isComplete = false;
     if (!record.tag.text.empty()) context.tags.add(record.tag, Type());
     return {};
   }
-  definition->complete();
   if (!elsewhere.isComplete) {
     definition->twin = nullptr;
     elsewhere.twin = definition;
@@ -141,9 +174,10 @@ Type defineEnum(const ast::Enumeration& enumeration, Context& context) {
     next = static_cast<int64_t>(static_cast<uint64_t>(next) + 1);
   }
   const bool isSigned = lowest < 0;
-  const bool isNarrow =
-      lowest >= INT32_MIN && highest <= (isSigned ? int64_t{INT32_MAX} : int64_t{UINT32_MAX});
-  return Type::enumType({isNarrow ? 32U : 64U, isSigned}, choices);
+  IntegerFormat format{enumeration.layout.isPacked ? 8U : 32U, isSigned};
+  const auto holds = [&](uint64_t value) { return format.convert(value) == value; };
+  while (!holds(lowest) || !holds(highest)) format.bits *= 2;
+  return Type::enumType(format, choices);
 }
 
 Type refuseTag(const ast::Spelling& tag, const std::string& keyword, Context& context) {
@@ -162,15 +196,12 @@ Type resolveStruct(const ast::Record& record, Context& context) {
     context.need(entry->origin, record.tag.location);
     return {};
   }
-  if (record.keyword.text == "union") {
-    reportExcluded(kUnion, "cannot use `union`", record.keyword.location, context.reporter);
-    if (!record.tag.text.empty()) context.tags.add(record.tag, Type());
-    return {};
-  }
   if (record.hasBody) return defineStruct(record, context);
-  if (refused != nullptr) return refuseTag(record.tag, "struct", context);
+  if (refused != nullptr ||
+      (entry != nullptr && std::get<Struct*>(entry->meaning)->kind != kindOf(record)))
+    return refuseTag(record.tag, std::string(record.keyword.text), context);
   const Struct& definition =
-      entry != nullptr ? *std::get<Struct*>(entry->meaning) : addStruct(record.tag, context);
+      entry != nullptr ? *std::get<Struct*>(entry->meaning) : addStruct(record, context);
   context.need(definition.reach, record.tag.location);
   return Type::structType(definition);
 }

@@ -48,6 +48,11 @@ ExpressionPtr makeReal(Location location, const Type& type, double value) {
   return makeExpression(location, type.unqualified(), Constant{std::bit_cast<uint64_t>(value)});
 }
 
+const Field* bitFieldOf(const Expression& expression) {
+  const auto* member = expression.as<Member>();
+  return member != nullptr && member->field->width != 0 ? member->field : nullptr;
+}
+
 Type Function::type() const {
   Signature signature{{}, statesParameters};
   for (const Variable* parameter : parameters) signature.parameters.push_back(parameter->type);

@@ -74,9 +74,12 @@ struct Flatten {
 };
 
 /// The same place as a pointer of the node's type: to or from `void *`, or to rows of another
-/// shape.
+/// shape, or to a view.
 struct PointerCast {
   ExpressionPtr pointer;
+  /// It leads from a struct to the number that starts it, and `views.h` is yet to say whether it
+  /// goes further.
+  bool mayStayInField = false;
 };
 
 /// The length of an input whose length is unstated.
@@ -84,7 +87,7 @@ struct RowCount {
   const Variable* input;
 };
 
-/// To a number from a number, to `bool` from a pointer, or to `void`.
+/// To a number from a number, to `bool` or to its low bits from a pointer, or to `void`.
 struct Conversion {
   ExpressionPtr operand;
 };
@@ -158,6 +161,11 @@ struct Sort {
   const Variable *left, *right;
 };
 
+/// The statements of GNU C's `({ ... })`.
+struct Statements {
+  std::vector<Statement> block;
+};
+
 /// Stops the program.
 struct CertainFault {
   std::string message;
@@ -175,6 +183,7 @@ struct PrintArgument {
 struct Print {
   std::string format;
   std::vector<PrintArgument> arguments;
+  PrintSite::Stream stream = PrintSite::Stream::Output;
 };
 
 /// `MemoryDiffers` is a `memcmp` of which only the truth is used.
@@ -210,8 +219,11 @@ enum class Builtin {
 struct BuiltinCall {
   Builtin builtin;
   std::vector<ExpressionPtr> arguments;
-  std::string text;        ///< The message of an assertion, or the name of an untyped call.
-  bool isUntyped = false;  ///< It works on elements whose type only the run knows.
+  std::string text;         ///< The message of an assertion, or the name of an untyped call.
+  bool isUntyped = false;   ///< It works on elements whose type only the run knows.
+  bool mixesTypes = false;  ///< Those of its two pointers may differ, or it may work on parts.
+  /// Of an allocation: elements that it is asked for, with those that it makes instead.
+  std::vector<std::pair<Type, Type>> layouts{};
 };
 
 struct Expression {
@@ -219,7 +231,7 @@ struct Expression {
       std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf, Flatten,
                    PointerCast, RowCount, Conversion, QualifierCast, Arithmetic, Comparison,
                    Logical, Not, PointerOffset, PointerDifference, Conditional, Sequence,
-                   Assignment, Update, Call, Sort, CertainFault, Print, BuiltinCall>;
+                   Assignment, Update, Call, Sort, CertainFault, Print, BuiltinCall, Statements>;
   Location location;
   Type type;
   Node node;
@@ -241,6 +253,9 @@ struct Expression {
 ExpressionPtr makeExpression(Location location, Type type, Expression::Node node);
 ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value);
 ExpressionPtr makeReal(Location location, const Type& type, double value);
+
+/// The field, if the expression names a bit-field.
+const Field* bitFieldOf(const Expression& expression);
 
 /// What messages call the object that an expression names or points to.
 std::string nameOf(const Expression& expression);
@@ -331,7 +346,11 @@ struct Variable {
   /// A parameter that points to rows of variable length is passed as a pointer to their elements.
   /// These locals then start the body: the lengths, and last the pointer to rows.
   std::vector<Variable*> regrouping;
-  std::string label;  ///< Of an input.
+  std::string label;                 ///< Of an input.
+  const Variable* rowsOf = nullptr;  ///< Of an output: the input that gives it its length.
+  std::optional<Type> storedAs;      ///< Of an array of bytes in which pointers are kept.
+
+  const Type& storedType() const { return storedAs ? *storedAs : type; }
 };
 
 struct Function {
@@ -360,6 +379,9 @@ struct Unit {
   std::deque<Function> functions;
   std::deque<Reach> reaches;
   const Function* main = nullptr;  ///< Null for a library.
+  bool hasViews = false;
+  /// The types of pointers in arrays, in structs and behind other pointers, with their targets.
+  std::vector<Type> storedPointers;
 };
 
 }  // namespace secc::frontend

@@ -1,6 +1,7 @@
 #include "frontend/semantics/types.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "support/ir/intrinsics.h"
@@ -19,6 +20,7 @@ std::string spell(IntegerFormat format) {
   if (format.bits == 1) return "bool";
   const std::string sign = format.isSigned ? "" : "unsigned ";
   if (format.bits <= 16) return sign + (format.bits == 8 ? "char" : "short");
+  if (format.bits > 64) return sign + "__int128";
   return sign + (format.bits == 32 ? "int" : "long");
 }
 
@@ -35,8 +37,13 @@ void collectLeaves(const Type& type, const std::string& name, uint64_t offset,
     // A pointer in a `private` struct is private only if its offset turns out to be.
     const bool isInferred = item.isPointer() && item.secrecy() == Qualifier::Private;
     leaves.push_back({offset, name, isInferred ? Qualifier::Inferred : item.secrecy()});
+    if (item.isNumber() && item.qualifiers().conceals)
+      leaves.back().concealsSigned = item.format().isSigned;
     return;
   }
+  if (item.isUnion())
+    return collectLeaves(item.definition().storage.type.within(item.qualifiers()), name, offset,
+                         leaves);
   for (const Field& field : item.definition().fields) {
     collectLeaves(field.type.within(item.qualifiers()), fieldPath(name, field),
                   offset + field.offset, leaves);
@@ -84,6 +91,18 @@ Type Type::floating(unsigned bits) {
   return type;
 }
 
+Type Type::wide() {
+  Type type = integer({ir::kWideBits, true});
+  type.isWide_ = true;
+  return type;
+}
+
+Type Type::longLongType(bool isSigned) {
+  Type type = integer({64, isSigned});
+  type.isLongLong_ = true;
+  return type;
+}
+
 Type Type::enumType(IntegerFormat format, const std::vector<Choice>& choices) {
   Type type = integer(format);
   type.choices_ = &choices;
@@ -128,6 +147,26 @@ Type Type::functionType(Type result, Signature signature) {
   return type;
 }
 
+bool Type::isUnion() const {
+  return isStruct() && definition_->kind == Struct::Kind::Union;
+}
+
+Type Type::leadingTo(std::shared_ptr<const Targets> targets) const {
+  Type type = *this;
+  type.targets_ = std::move(targets);
+  return type;
+}
+
+bool Type::isView() const {
+  return targets_ != nullptr && targets_->isView;
+}
+
+Type Type::alignedTo(uint64_t alignment) const {
+  Type type = *this;
+  type.alignment_ = alignment;
+  return type;
+}
+
 bool Type::isComplete() const {
   if (isArray()) return length_ != 0 || variableLength_ != nullptr;
   return isStruct() ? definition_->isComplete : isScalar();
@@ -166,14 +205,15 @@ uint64_t Type::countedCells() const {
 
 uint64_t Type::bytes() const {
   if (isArray()) return length_ * element().bytes();
-  if (isStruct()) return definition_->bytes;
+  if (isStruct()) return (definition_->isComplete ? *definition_ : definition_->original()).bytes;
   if (isReal()) return std::min(format_.bits, 64U) / 8;
   return isPointer() ? kPointerBytes : std::max(format_.bits / 8, 1U);
 }
 
 uint64_t Type::alignment() const {
-  const Type& item = innermost();
-  return item.isStruct() ? item.definition_->alignment : item.bytes();
+  if (alignment_ != 0) return alignment_;
+  if (isArray()) return element().alignment();
+  return isStruct() ? definition_->alignment : bytes();
 }
 
 unsigned Type::depth() const {
@@ -190,6 +230,20 @@ unsigned Type::depth() const {
 bool Type::holdsPointer() const {
   const Type& item = innermost();
   return item.isStruct() ? item.definition_->holdsPointer : item.isPointer();
+}
+
+bool Type::holdsUnion() const {
+  return innermost().isStruct() && innermost().definition_->holdsUnion;
+}
+
+bool Type::isPlainData() const {
+  const Type& item = innermost();
+  return item.isStruct() ? item.definition_->isPlainData : item.isNumber() && !item.isInt128();
+}
+
+uint64_t Type::granule() const {
+  const Type& item = innermost();
+  return item.isStruct() ? item.definition_->granule : item.bytes();
 }
 
 bool Type::isLike(const Type& other) const {
@@ -236,13 +290,38 @@ std::string Type::spelledAround(const std::string& declarator) const {
   return spell(qualifiers_) + base + (needsSpace ? " " : "") + declarator;
 }
 
-void Struct::addField(std::string_view fieldName, const Type& type) {
+void Struct::addField(std::string_view fieldName, const Type& type, const Placement& placement) {
   const Type& item = type.innermost();
-  fields.push_back({fieldName, type, cells});
+  const bool isUnion = kind == Kind::Union;
+  const uint64_t aligned = std::max(placement.isPacked ? 1 : type.alignment(), placement.alignment);
+  uint64_t start = isUnion ? 0 : bitsUsed;
+  const uint64_t unit = 8 * type.bytes();
+  const uint64_t width = placement.width.value_or(unit);
+  if (!placement.width || placement.alignment != 0) {
+    start = roundedUp(start, 8 * aligned);
+  } else if (width == 0 || (!placement.isPacked && start % unit + width > unit)) {
+    start = roundedUp(start, unit);
+  }
+  bitsUsed = std::max(bitsUsed, start + width);
+  if (placement.width && fieldName.empty()) return;
+  alignment = std::max(alignment, aligned);
+  const Field field{fieldName,
+                    type,
+                    isUnion ? 0 : cells,
+                    "",
+                    start / 8,
+                    placement.width.value_or(0),
+                    static_cast<unsigned>(start % 8)};
+  if (!type.isComplete()) {
+    flexible = field;
+    return;
+  }
+  fields.push_back(field);
   cells += type.cells();
   countedCells += type.countedCells();
-  bytes = roundedUp(bytes, type.alignment()) + type.bytes();
-  alignment = std::max(alignment, type.alignment());
+  granule = placement.width ? 1 : std::gcd(std::min(granule, type.granule()), field.byteOffset);
+  holdsUnion |= type.holdsUnion();
+  isPlainData &= !placement.width && type.isPlainData();
   leaves += item.isStruct() ? item.definition().leaves : 1;
   depth = std::max(depth, type.depth() + 1);
   holdsPointer |= type.holdsPointer();
@@ -250,13 +329,25 @@ void Struct::addField(std::string_view fieldName, const Type& type) {
 }
 
 bool Struct::matches(const Struct& other) const {
-  return std::ranges::equal(fields, other.fields, [](const Field& a, const Field& b) {
-    return a.name == b.name && a.type.secrecy() == b.type.secrecy() && a.type.isLike(b.type);
-  });
+  return bytes == other.bytes &&
+         std::ranges::equal(fields, other.fields, [](const Field& a, const Field& b) {
+           return a.name == b.name && a.width == b.width && a.byteOffset == b.byteOffset &&
+                  a.type.secrecy() == b.type.secrecy() && a.type.isLike(b.type);
+         });
 }
 
 void Struct::complete() {
-  bytes = roundedUp(bytes, alignment);
+  bytes = roundedUp(roundedUp(bitsUsed, 8) / 8, alignment);
+  granule = holdsPointer && kind == Kind::Union ? 1 : std::gcd(granule, bytes);
+  if (kind == Kind::Union) {
+    const Type unit =
+        holdsPointer ? wordType() : Type::integer({8 * static_cast<unsigned>(granule), false});
+    storage.type = Type::arrayOf(unit, roundedUp(bytes, unit.bytes()) / unit.bytes());
+    cells = storage.type.cells();
+    countedCells = storage.type.countedCells();
+    holdsUnion = true;
+    isPlainData = false;
+  }
   isBeingDefined = false;
   isComplete = true;
 }
@@ -273,7 +364,24 @@ std::vector<size_t> Struct::pathTo(std::string_view fieldName) const {
   return {};
 }
 
+Type wordType() {
+  static const Struct word = [] {
+    Struct made;
+    made.kind = Struct::Kind::Word;
+    made.name = "(word)";
+    made.addField("", Type::arrayOf(Type::byteType(), kPointerBytes));
+    made.addField("", Type::pointerTo(Type::voidType()));
+    made.addField("", Type::boolType());
+    made.complete();
+    made.bytes = kPointerBytes;
+    return made;
+  }();
+  return Type::structType(word);
+}
+
 Type promoted(const Type& integer) {
+  if (integer.isWide()) return Type::wide();
+  if (integer.isLongLong()) return Type::longLongType(integer.format().isSigned);
   return integer.format().bits < 32 ? Type::intType() : Type::integer(integer.format());
 }
 
@@ -283,9 +391,11 @@ Type commonType(const Type& left, const Type& right) {
     const auto rank = [](const Type& type) { return type.isReal() ? type.format().bits : 0; };
     return (rank(left) > rank(right) ? left : right).unqualified();
   }
+  if (left.isWide() || right.isWide()) return Type::wide();
   const IntegerFormat a = promoted(left).format();
   const IntegerFormat b = promoted(right).format();
-  if (a.bits != b.bits) return Type::integer(a.bits > b.bits ? a : b);
+  if (a.bits != b.bits) return promoted(a.bits > b.bits ? left : right);
+  if (left.isLongLong() || right.isLongLong()) return Type::longLongType(a.isSigned && b.isSigned);
   return Type::integer({a.bits, a.isSigned && b.isSigned});
 }
 

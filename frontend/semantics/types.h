@@ -18,12 +18,14 @@ using ir::Qualifier;
 struct Reach;
 struct Signature;
 struct Struct;
+struct Targets;
 struct Variable;
 
 struct Qualifiers {
   bool isConst = false;
   Qualifier secrecy = Qualifier::Inferred;
-  Location declared;  ///< Where the secrecy was stated.
+  Location declared;      ///< Where the secrecy was stated.
+  bool conceals = false;  ///< Of what `--private` names: see `ir::Leaf`.
 };
 
 /// The type of an object, value or function. Integer types of one width and signedness are the same
@@ -46,8 +48,11 @@ class Type {
   static Type floating(unsigned bits);
   /// Only our headers have these two: see <__float.h>.
   static Type extended() { return floating(75); }
-  static Type wide() { return integer({128, true}); }
+  static Type wide();
   static Type integer(IntegerFormat format);
+  /// `long long`, which only `_Generic` tells from `long`.
+  static Type longLongType(bool isSigned);
+  static Type byteType() { return integer({8, false}); }
   /// An integer type that remembers its constants, whose names may be data. They must outlive it.
   static Type enumType(IntegerFormat format, const std::vector<Choice>& choices);
   static Type pointerTo(Type element);
@@ -62,17 +67,22 @@ class Type {
   bool isVoid() const { return kind_ == Kind::Void; }
   bool isInteger() const { return kind_ == Kind::Integer; }
   bool isPlainChar() const { return isPlainChar_; }
+  bool isLongLong() const { return isLongLong_; }
+  bool isByte() const { return isInteger() && format_.bits == 8; }
+  bool isInt128() const { return isInteger() && format_.bits > 64 && !isWide_; }
   bool isBool() const { return isInteger() && format_.bits == 1; }
   bool isPointer() const { return kind_ == Kind::Pointer; }
   bool isReal() const { return kind_ == Kind::Real; }
   bool isFixedPoint() const { return isLike(fixedPoint()); }
   bool isFloating() const { return isReal() && !isFixedPoint(); }
   bool isExtended() const { return isLike(extended()); }
-  bool isWide() const { return isLike(wide()); }
+  bool isWide() const { return isWide_; }
   bool isNumber() const { return isInteger() || isReal(); }
   bool isScalar() const { return isNumber() || isPointer(); }
   bool isArray() const { return kind_ == Kind::Array; }
   bool isStruct() const { return kind_ == Kind::Struct; }
+  /// A union is a struct too.
+  bool isUnion() const;
   bool isFunction() const { return kind_ == Kind::Function; }
   bool isVoidPointer() const { return isPointer() && element().isVoid(); }
   bool isFunctionPointer() const { return isPointer() && element().isFunction(); }
@@ -92,6 +102,13 @@ class Type {
   /// The type inside all array dimensions.
   const Type& innermost() const { return isArray() ? element().innermost() : *this; }
 
+  /// What a pointer may lead into. Null unless the program has views: see `views.h`.
+  const Targets* targets() const { return targets_.get(); }
+  Type leadingTo(std::shared_ptr<const Targets> targets) const;
+  /// Whether it is a pointer that may read its object as another type.
+  bool isView() const;
+  Type alignedTo(uint64_t alignment) const;
+
   /// An array's qualifiers are those of its elements.
   const Qualifiers& qualifiers() const { return innermost().qualifiers_; }
   Qualifier secrecy() const { return qualifiers().secrecy; }
@@ -107,6 +124,11 @@ class Type {
   uint64_t alignment() const;
   unsigned depth() const;
   bool holdsPointer() const;
+  bool holdsUnion() const;
+  /// Whether it is made of whole numbers of at most 64 bits, as inputs and outputs are.
+  bool isPlainData() const;
+  /// A power of two. So many bytes, from a multiple of it on, never lie in two of its scalars.
+  uint64_t granule() const;
 
   /// Whether the types are the same, but for qualifiers at any level.
   bool isLike(const Type& other) const;
@@ -125,13 +147,22 @@ class Type {
   Kind kind_ = Kind::Invalid;
   IntegerFormat format_;
   bool isPlainChar_ = false;
+  bool isLongLong_ = false;
+  bool isWide_ = false;
+  uint16_t alignment_ = 0;  ///< If a `typedef` states it.
   Qualifiers qualifiers_;
   uint64_t length_ = 0;
   const Variable* variableLength_ = nullptr;
   std::shared_ptr<const Type> element_;
   std::shared_ptr<const Signature> signature_;
+  std::shared_ptr<const Targets> targets_;
   const Struct* definition_ = nullptr;
   const std::vector<Choice>* choices_ = nullptr;
+};
+
+struct Targets {
+  std::vector<Type> elements;  ///< The types that the objects have, inside all array dimensions.
+  bool isView = false;
 };
 
 struct Signature {
@@ -144,11 +175,36 @@ struct Field {
   Type type;
   uint64_t offset = 0;  ///< In cells.
   std::string label{};
+  uint64_t byteOffset = 0;
+  unsigned width = 0;     ///< Of a bit-field, which has a cell of its own.
+  unsigned firstBit = 0;  ///< Of a bit-field, in its first byte.
+
+  /// How many it touches.
+  uint64_t bytes() const { return width != 0 ? (firstBit + width + 7) / 8 : type.bytes(); }
+};
+
+/// What a declaration asks of a field's place.
+struct Placement {
+  std::optional<unsigned> width{};
+  bool isPacked = false;
+  uint64_t alignment = 0;
 };
 
 struct Struct {
+  /// The last two are the compiler's own: see `views.h`.
+  enum class Kind { Plain, Union, Word, Headed };
+
+  Kind kind = Kind::Plain;
   std::string name;
   std::vector<Field> fields;
+  /// Of a union: the array that holds its bytes. Its fields are views of that, and have no cells.
+  Field storage;
+  /// A last array of unstated length, which is not among the fields.
+  std::optional<Field> flexible;
+  uint64_t bitsUsed = 0;
+  uint64_t granule = 8;
+  bool holdsUnion = false;
+  bool isPlainData = true;
   bool isBeingDefined = false;
   bool isComplete = false;
   bool hasErrors = false;  ///< A field was refused, so a missing one is no news.
@@ -170,12 +226,17 @@ struct Struct {
   /// Whether both have the same fields.
   bool matches(const Struct& other) const;
 
-  void addField(std::string_view fieldName, const Type& type);
+  /// Lays it out as GCC does. A bit-field without a name only takes room.
+  void addField(std::string_view fieldName, const Type& type, const Placement& placement = {});
   void complete();
 
   /// The positions that lead to a field, through anonymous structs. Empty if there is none.
   std::vector<size_t> pathTo(std::string_view fieldName) const;
 };
+
+/// Eight bytes that may hold a pointer instead. Its fields are the bytes, the pointer, and a `bool`
+/// that says which it holds.
+Type wordType();
 
 /// C's integer promotions.
 Type promoted(const Type& integer);

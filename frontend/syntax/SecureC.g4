@@ -52,7 +52,7 @@ qualifier : 'const' | 'volatile' | 'restrict' | 'private' | 'open' ;
 
 typeWord
   : 'void' | '_Bool' | 'char' | 'short' | 'int' | 'long' | 'signed' | 'unsigned'
-  | 'float' | 'double' | '_Complex'
+  | 'float' | 'double' | '_Complex' | '__int128'
   ;
 
 recordSpecifier : ('struct' | 'union') (tag=name body=recordBody? | body=recordBody) ;
@@ -180,6 +180,12 @@ postfix
   | '--'
   ;
 
-primary : Identifier | Number | Character | text=strings | '(' (inner=expression | statements=block) ')' ;
+primary
+  : Identifier | Number | Character | text=strings
+  | '(' (inner=expression | statements=block) ')'
+  | '_Generic' '(' control=assignment (',' associations+=association)+ ')'
+  ;
+
+association : (type=typeName | 'default') ':' value=assignment ;
 
 strings : pieces+=String+ ;

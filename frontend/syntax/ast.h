@@ -30,6 +30,12 @@ struct Spelling {
 
 // Types
 
+/// What `packed`, `aligned` and `_Alignas` ask for.
+struct Layout {
+  bool isPacked = false;
+  uint64_t alignment = 0;
+};
+
 struct Enumerator {
   Spelling name;
   ExpressionPtr value;  ///< Optional.
@@ -38,6 +44,7 @@ struct Enumerator {
 struct Enumeration {
   Spelling tag;
   std::vector<Enumerator> enumerators;  ///< Empty unless this is the definition.
+  Layout layout{};
 };
 
 struct Specifiers {
@@ -83,7 +90,8 @@ struct StaticAssertion {
 
 struct Field {
   Declarator declarator;
-  bool hasWidth = false;
+  ExpressionPtr width;  ///< Optional.
+  Layout layout{};
 };
 
 struct FieldGroup {
@@ -97,6 +105,7 @@ struct Record {
   bool hasBody = false;
   std::vector<FieldGroup> groups;
   std::vector<StaticAssertion> assertions;
+  Layout layout{};
 };
 
 // Initialisers
@@ -126,6 +135,7 @@ struct Identifier {
 
 struct StringLiteral {
   std::string bytes;
+  std::optional<std::u32string> wide{};
 };
 
 enum class UnaryOperator { Plus, Minus, Complement, Not, AddressOf, Dereference };
@@ -192,10 +202,25 @@ struct Measure {
   ExpressionPtr operand;
 };
 
+/// `_Generic`.
+struct Selection {
+  struct Association {
+    std::unique_ptr<TypeName> type;  ///< Null for `default`.
+    ExpressionPtr value;
+  };
+  ExpressionPtr control;
+  std::vector<Association> associations;
+};
+
+/// GNU C's `({ ... })`.
+struct StatementExpression {
+  StatementPtr block;
+};
+
 struct Expression {
   using Node = std::variant<Invalid, IntegerLiteral, RealLiteral, StringLiteral, Identifier, Unary,
                             Step, Binary, Assignment, Conditional, Comma, Subscript, Member, Call,
-                            Cast, CompoundLiteral, Measure>;
+                            Cast, CompoundLiteral, Measure, Selection, StatementExpression>;
   Location location;  ///< Of its operator.
   Node node;
 };
@@ -210,6 +235,7 @@ struct InitDeclarator {
 struct Declaration {
   Specifiers specifiers;
   std::vector<InitDeclarator> declarators;
+  Layout layout{};  ///< Of a `typedef`.
 };
 
 struct Block {

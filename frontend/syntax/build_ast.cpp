@@ -1,5 +1,6 @@
 #include "frontend/syntax/build_ast.h"
 
+#include <algorithm>
 #include <ranges>
 #include <utility>
 
@@ -41,14 +42,16 @@ ast::UnaryOperator unaryOperatorSpelled(char spelling) {
 /// Has one `build` for each rule of the grammar.
 class AstBuilder {
  public:
-  AstBuilder(std::span<const Token> tokens, Reporter& reporter)
-      : tokens_(tokens), reporter_(reporter) {}
+  AstBuilder(std::span<const Token> tokens, Extensions& extensions, Reporter& reporter)
+      : tokens_(tokens), extensions_(extensions), reporter_(reporter) {}
 
   ast::Statement build(const Parser::DeclarationContext& context) {
     const Location location = locationOf(context);
     if (context.assertion != nullptr) return {location, build(*context.assertion)};
     ast::Declaration declaration{build(*context.base),
                                  buildAll<ast::InitDeclarator>(context.declarators)};
+    if (std::ranges::count(declaration.specifiers.modifiers, "typedef", &ast::Spelling::text) != 0)
+      declaration.layout = layoutIn(context);
     if (context.body == nullptr) return {location, std::move(declaration)};
     auto& [declarator, initializer] = declaration.declarators.front();
     if (initializer) {
@@ -82,6 +85,13 @@ class AstBuilder {
   }
   ast::Spelling wordOf(const antlr4::Token* token) const {
     return {tokenOf(token).text, tokenOf(token).location};
+  }
+
+  /// What is asked for before, in or right after `context`, and was not taken by a part of it.
+  ast::Layout layoutIn(const antlr4::ParserRuleContext& context, size_t skipped = 0) {
+    const size_t last = context.stop->getTokenIndex();
+    return extensions_.takeLayout(context.start->getTokenIndex() + skipped,
+                                  tokens_[last].is(";") ? last : last + 1);
   }
 
   /// The name in `context`, or an absent name at the start of `around`.
@@ -140,22 +150,32 @@ class AstBuilder {
     if (record.hasBody) {
       record.groups = buildAll<ast::FieldGroup>(context.body->members);
       record.assertions = buildAll<ast::StaticAssertion>(context.body->assertions);
+      record.layout = layoutIn(context, 1);
     }
     return record;
   }
 
   ast::FieldGroup build(const Parser::MemberContext& context) {
-    return {build(*context.base), buildAll<ast::Field>(context.fields)};
+    ast::FieldGroup group{build(*context.base), {}};
+    const ast::Layout shared = layoutIn(*context.base);
+    group.fields = buildAll<ast::Field>(context.fields);
+    for (ast::Field& field : group.fields) {
+      field.layout.isPacked |= shared.isPacked;
+      field.layout.alignment = std::max(field.layout.alignment, shared.alignment);
+    }
+    return group;
   }
 
   ast::Field build(const Parser::FieldContext& context) {
-    return {buildDeclarator(context.declared, context), context.width != nullptr};
+    return {buildDeclarator(context.declared, context), buildOptional(context.width),
+            layoutIn(context)};
   }
 
   ast::Enumeration build(const Parser::EnumSpecifierContext& context) {
     ast::Enumeration enumeration{nameOf(context.tag, context), {}};
     if (context.body != nullptr) {
       enumeration.enumerators = buildAll<ast::Enumerator>(context.body->enumerators);
+      enumeration.layout = layoutIn(context, 1);
     }
     return enumeration;
   }
@@ -436,15 +456,24 @@ class AstBuilder {
   ExpressionPtr build(const Parser::PrimaryContext& context) {
     if (context.inner != nullptr) return build(*context.inner);
     const Token& token = tokenOf(context.start);
+    if (context.control != nullptr) {
+      return makeExpression(
+          token.location,
+          ast::Selection{build(*context.control),
+                         buildAll<ast::Selection::Association>(context.associations)});
+    }
     if (token.kind == TokenKind::Word) {
       return makeExpression(token.location, ast::Identifier{token.text});
     }
     if (context.statements != nullptr) {
-      reporter_.report(kUnsupported, token.location,
-                       "statement expressions are not part of secure C; write a function");
-    } else if (context.text != nullptr) {
+      return makeExpression(token.location, ast::StatementExpression{boxed(ast::Statement{
+                                                token.location, build(*context.statements)})});
+    }
+    if (context.text != nullptr) {
       if (auto bytes = build(*context.text)) {
-        return makeExpression(token.location, ast::StringLiteral{std::move(*bytes)});
+        auto wide = token.text.starts_with('L') ? widened(*bytes, token, reporter_) : std::nullopt;
+        return makeExpression(token.location,
+                              ast::StringLiteral{std::move(*bytes), std::move(wide)});
       }
     } else if (isRealLiteral(token)) {
       if (const auto real = readReal(token, reporter_))
@@ -453,6 +482,11 @@ class AstBuilder {
       return makeExpression(token.location, *literal);
     }
     return makeExpression(token.location, ast::Invalid{});
+  }
+
+  ast::Selection::Association build(const Parser::AssociationContext& context) {
+    const Descent descent(*this, context);
+    return {context.type != nullptr ? boxed(build(*context.type)) : nullptr, build(*context.value)};
   }
 
   std::optional<std::string> build(const Parser::StringsContext& context) {
@@ -466,6 +500,7 @@ class AstBuilder {
   }
 
   std::span<const Token> tokens_;
+  Extensions& extensions_;
   Reporter& reporter_;
   size_t depth_ = 0;
 };
@@ -473,8 +508,8 @@ class AstBuilder {
 }  // namespace
 
 ast::Statement buildAst(const Parser::DeclarationContext& declaration,
-                        std::span<const Token> tokens, Reporter& reporter) {
-  return AstBuilder(tokens, reporter).build(declaration);
+                        std::span<const Token> tokens, Extensions& extensions, Reporter& reporter) {
+  return AstBuilder(tokens, extensions, reporter).build(declaration);
 }
 
 }  // namespace secc::frontend

@@ -127,7 +127,7 @@ std::optional<ast::TranslationUnit> parse(std::vector<Token> tokens, Reporter& r
       ast::ExternalDeclaration& item = unit.emplace_back();
       reporter.holdIn(&item.diagnostics);
       extensions.refuseBefore(stream.index());
-      item.statement = buildAst(*declaration, tokens, reporter);
+      item.statement = buildAst(*declaration, tokens, extensions, reporter);
       reporter.holdIn(nullptr);
     }
     extensions.refuseBefore(stream.index());

@@ -122,7 +122,7 @@ bool TokenFeed::precedesType(size_t index) const {
   for (size_t at = index + 1; at <= index + kMostModifiers && isWord(at); ++at) {
     if (isTypedef(textAt(at)) ||
         isOneOf(textAt(at), {"void", "_Bool", "char", "short", "int", "long", "signed", "unsigned",
-                             "float", "double", "struct", "enum"})) {
+                             "float", "double", "struct", "union", "enum", "__int128"})) {
       return true;
     }
   }

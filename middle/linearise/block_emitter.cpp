@@ -17,6 +17,11 @@ bool isPointerArithmetic(const llvm::Instruction& operation) {
   return llvm::isa<llvm::ExtractValueInst>(left) || isIntrinsic(left, Intrinsic::Address);
 }
 
+/// Where C would not print, such a value is sent as 0. A size is open, and stays as it is.
+bool isPrintedValue(const llvm::Instruction& instruction) {
+  return isIntrinsic(&instruction, Intrinsic::PrintValue) && !ir::purposeOf(instruction);
+}
+
 }  // namespace
 
 BlockEmitter::BlockEmitter(Emission& out) : out_(out), memory_(out), watch_(out) {
@@ -90,8 +95,14 @@ void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic
     case Intrinsic::OpenPointee:
       return;
     case Intrinsic::PrintValue: {
+      Value* value = out_.valueOf(call.getArgOperand(0));
+      const bool isCleared =
+          isPrintedValue(call) && (out_.instance.isPredicated || out_.instance.controlAt(call));
+      if (isCleared)
+        value = out_.select(out_.predicate, value, llvm::Constant::getNullValue(value->getType()));
       llvm::Instruction* print = out_.copy(call);
-      if (out_.instance.isPrivate(call.getArgOperand(0))) markPrivate(*print);
+      print->setOperand(0, value);
+      if (isCleared || out_.instance.isPrivate(call.getArgOperand(0))) markPrivate(*print);
       return;
     }
     case Intrinsic::Fault:
@@ -160,6 +171,7 @@ bool needsCallersPredicate(const Instance& instance, const llvm::Instruction& in
       intrinsic == Intrinsic::Alive) {
     return !isAlways(instruction.getOperand(0), false);
   }
+  if (isPrintedValue(instruction)) return true;
   if (intrinsic != Intrinsic::Element) return instance[instruction].isControlledByCaller;
   const auto* index = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
   const auto* count = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(2));

@@ -8,6 +8,7 @@
 #include "middle/marks.h"
 #include "middle/secrecy/pointer_choices.h"
 #include "support/ir/lowered.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 
@@ -185,7 +186,7 @@ void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rew
                  {out_.select(enabled, out_.valueOf(stored), out_.valueOf(earlier))});
   }
   if (isAlways(enabled, true) && access.path.rows.empty()) {
-    return store(access, access.address, out_.partsOf(stored));
+    return store(access, access.address, concealed(source));
   }
   if (access.path.rows.empty() || stored->getType()->isStructTy()) {
     return writeScan(access, access.address, 0, enabled, out_.partsOf(stored));
@@ -201,6 +202,21 @@ void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rew
     }
   }
   setRegion(*out_.builder.CreateStore(out_.valueOf(stored), cell), access.region);
+}
+
+Parts MemoryEmitter::concealed(const llvm::StoreInst& source) {
+  const Secrecy& secrecy = out_.module.secrecy;
+  const Value* stored = source.getValueOperand();
+  Parts parts = out_.partsOf(stored);
+  if (out_.instance.isPrivate(originOf(stored)) || ir::isReal(stored->getType())) return parts;
+  for (const FieldId id : secrecy.pointeesOf(out_.instance, source.getPointerOperand())) {
+    const ir::Leaf* leaf = secrecy.fields[id].leaf;
+    if (leaf == nullptr || !leaf->concealsSigned) continue;
+    return {ir::emit(
+        out_.builder, ir::Intrinsic::PrivateConstant, stored->getType(),
+        {out_.builder.getInt64(0), out_.builder.getInt1(*leaf->concealsSigned), parts.front()})};
+  }
+  return parts;
 }
 
 Parts MemoryEmitter::loadParts(const Layout& layout, Value* address, unsigned region) {

@@ -55,6 +55,8 @@ class MemoryEmitter {
     unsigned region;
   };
 
+  /// What `source` stores, with an open value made a secret if its target asks for that.
+  Parts concealed(const llvm::StoreInst& source);
   Path pathOf(const llvm::Value* address) const;
   Path pathInto(const llvm::Value* pointer);
   /// Adds the open rows to `address`, and drops them.

@@ -259,6 +259,10 @@ class FunctionLowering {
       case Intrinsic::PrivateConstant: {
         const bool isSigned = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
         Value* input = ir::emit(builder(), intrinsic, cipher_, {call.getArgOperand(0)});
+        if (call.arg_size() > 2) {
+          Value* addend = circuit_.materialise(values_.exact(call.getArgOperand(2), isSigned).form);
+          input = ir::emit(builder(), Intrinsic::CipherAdd, cipher_, {input, addend});
+        }
         const Interval type = Interval::ofType(widthOf(&call), isSigned);
         values_.define(&call, {{circuit_.atomOf(input, type), type}, widthOf(&call)});
         return true;

@@ -44,7 +44,7 @@ Bits Newton::leadingZeros(const Number& x, unsigned width) {
   Number less = arithmetic_.compose(reversed, false) - Number::constant(1);
   less.form = circuit_.shortened(less.form, 1);
   Bits result(count);
-  LinearForm above;
+  AffineExpr above;
   for (unsigned place = count; place > 0; --place) {
     above = above.times(2) + reversed[place] - arithmetic_.field(less, place, 1).form;
     if (!above.isConstant()) above = circuit_.atomOf(circuit_.materialise(above), {0, 1});
@@ -92,14 +92,14 @@ Newton::Fraction Newton::interpolate(const Fraction& x, unsigned degree, double 
   const auto valueAt = [&](double point) {
     return lowered * std::exp2(places + slopePlaces + ((places - std::log2(point)) / degree));
   };
-  LinearForm line{mpz_class(valueAt(knot(0)))};
+  AffineExpr line{mpz_class(valueAt(knot(0)))};
   mpz_class slope;
   for (int piece = 0; piece < pieces; ++piece) {
     const double start = knot(piece);
     const double end = knot(piece + 1);
     if (start == end) continue;
     const mpz_class next(std::round((valueAt(end) - valueAt(start)) / (end - start)));
-    const LinearForm past = top.form - LinearForm(mpz_class(start));
+    const AffineExpr past = top.form - AffineExpr(mpz_class(start));
     line.add(piece == 0 ? past : circuit_.ifPositive(past, past), next - slope);
     slope = next;
   }
@@ -145,13 +145,13 @@ std::pair<Number, Number> Newton::divide(const Number& x, const Number& d, unsig
     rest = rest - product(digit, scaled.number).times(powerOfTwo(place));
   }
   rest = within(rest, Interval::ofUnsigned(width + 1));
-  const LinearForm isShort = arithmetic_.isPositive(rest - scaled.number + Number::constant(1));
+  const AffineExpr isShort = arithmetic_.isPositive(rest - scaled.number + Number::constant(1));
   if (!scaled.power.form.isConstant() || scaled.power.form != 1) {
     rest = x - product(quotient, divisor);
   }
   // A field is bounded even if the divisor is 0.
   const Interval rests{0, std::min<mpz_class>(x.bounds.high, d.bounds.high - 1)};
-  LinearForm remainder = rest.form - circuit_.gate(isShort, d.form);
+  AffineExpr remainder = rest.form - circuit_.gate(isShort, d.form);
   if (d.bounds.low < 1) remainder = circuit_.field(remainder, {0, bitLength(rests.high)});
   return {{quotient.form + isShort,
            {0, std::min<mpz_class>(x.bounds.high / divisor.bounds.low, powerOfTwo(bits) - 1)}},

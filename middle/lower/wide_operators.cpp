@@ -28,12 +28,12 @@ Number Operators::shiftedLeft(Number x, Number count, unsigned most) {
     const unsigned step = std::max(span / radix, 1U);
     x.form = circuit_.shortened(x.form, 1);
     count.form = circuit_.shortened(count.form, 1);
-    LinearForm moved;
-    LinearForm reached = x.form;
+    AffineExpr moved;
+    AffineExpr reached = x.form;
     Number taken;
     for (unsigned places = step; places < span; places += step) {
-      const LinearForm reaches = arithmetic_.isPositive(count - Number::constant(places - 1));
-      const LinearForm gated = circuit_.gate(reaches, x.form);
+      const AffineExpr reaches = arithmetic_.isPositive(count - Number::constant(places - 1));
+      const AffineExpr gated = circuit_.gate(reaches, x.form);
       moved.add(circuit_.shortened(reached - gated, 1), powerOfTwo(places - step));
       reached = gated;
       taken = taken + Number::bit(reaches).times(step);
@@ -58,7 +58,7 @@ std::pair<Number, Number> Operators::normalised(Number x, unsigned width) {
   } else {
     x = x + Number::bit(1 - arithmetic_.isPositive(x));
     for (unsigned step = std::bit_floor(length - 1); step != 0; step /= 2) {
-      const LinearForm isShort =
+      const AffineExpr isShort =
           arithmetic_.isPositive(Number::constant(powerOfTwo(length - step)) - x);
       x.form = circuit_.shortened(x.form, 1);
       x.form.add(circuit_.gate(isShort, x.form), powerOfTwo(step) - 1);
@@ -79,7 +79,7 @@ Number Operators::rootByBits(const Number& x) {
     const mpz_class bit = powerOfTwo(place);
     root.form = circuit_.shortened(root.form, 1);
     const Number step = (root.times(2) + Number::constant(bit)).times(bit);
-    const LinearForm fits = arithmetic_.isPositive(rest - step + Number::constant(1));
+    const AffineExpr fits = arithmetic_.isPositive(rest - step + Number::constant(1));
     rest.bounds = Interval::ofUnsigned(std::min(2 * places, places + place + 1));
     rest.form = circuit_.bounds().constructed(
         circuit_.shortened(rest.form - circuit_.gate(fits, step.form), 1), rest.bounds);

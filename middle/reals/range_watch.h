@@ -23,7 +23,7 @@ class RangeWatch {
   bool isProduct(const llvm::Value* value) const { return facts_.lookup(value).isProduct; }
 
   /// Notes a private operation. If it `relies` on the range of its operands, its result does not
-  /// inherit their doubts. One that `mayExceed` the range has its own.
+  /// inherit their assumptions. One that `mayExceed` the range has its own.
   void noteResult(const llvm::Instruction& operation, bool relies, bool mayExceed, bool isProduct);
 
   /// `to` holds what `from` does. Gives true if that is news.

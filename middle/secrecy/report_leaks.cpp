@@ -117,6 +117,7 @@ class LeakFinder {
     } else if (const auto use = fixedUseOf(promise)) {
       what = "used as " + *use + ", which is open";
       fix = "print the private value or `assert` it, and use an open one here";
+      if (purpose.subject != "*") fix += "; or give `--private-output`";
     } else if (purpose.role == ir::Role::Cast) {
       what = "cast to `open`";
       fix = "remove the cast and keep the value private: only `secc decrypt` can open it";
@@ -130,7 +131,8 @@ class LeakFinder {
 
   static std::string fixForResult(const Instance& instance) {
     if (instance.procedure.function.getName() == "main") {
-      return "print the private value or `assert` it, and return an open status";
+      return "print the private value or `assert` it, and return an open status; or give "
+             "`--private-output`";
     }
     return adviseDeclaring("the result of " + nameOf(instance));
   }
@@ -178,14 +180,15 @@ class LeakFinder {
     if (!control && !instance.isPredicated) return;
     const bool exits = isIntrinsic(&call, Intrinsic::Exit);
     // An `output` variable is sent only before an exit, which is reported itself.
-    const size_t outputCount = secrecy_.program->manifest.outputs.size();
-    if (!exits && ir::constantArgument(llvm::cast<llvm::CallInst>(call), 0) < outputCount) return;
+    const Manifest& manifest = secrecy_.program->manifest;
+    const uint64_t site = exits ? 0 : ir::constantArgument(llvm::cast<llvm::CallInst>(call), 0);
+    if (!exits && (site < manifest.outputs.size() || manifest.prints[site].hasFlag)) return;
     report(kLeakBranch, {&instance, &call},
            std::string(exits ? "`exit`" : "output") + " under a private condition",
            why().ofControl(instance, control.branch),
-           exits ? "use `assert`, whose failure stays encrypted"
+           exits ? "use `assert`, whose failure stays encrypted; or give `--private-output`"
                  : "always print, and let the condition choose the value, as in "
-                   "`printf(\"%d\", c ? x : 0)`");
+                   "`printf(\"%d\", c ? x : 0)`; or give `--private-output`");
   }
 
   void reportOpenWrite(Site write, const std::string& name, const llvm::BranchInst* branch,
@@ -406,7 +409,7 @@ class LeakFinder {
              " is private because this loop writes it";
     }
     return "put `bound(n)` before its body, with the most iterations that it needs, or add an open "
-           "test that every iteration makes, as in `i < n && ...`";
+           "test that every iteration makes, as in `i < n && ...`; or give `--bound N`";
   }
 
   void report(const EndlessRecursion& cycle) {
@@ -415,7 +418,8 @@ class LeakFinder {
            "only private conditions guard this recursive call of " +
                nameOf(*(*call.instance)[*call.value].callee),
            why().ofValue(cycle.branch),
-           "add an open depth parameter, and return before the call when it runs out");
+           "add an open depth parameter, and return before the call when it runs out; or give "
+           "`--bound N`");
   }
 
   void checkBranch(const Instance& instance, const Instruction& branch) {

@@ -41,7 +41,7 @@ void Transcript::exit(int64_t status) {
   if (hasEnded_) return;
   finishPrint();
   if (outcome_.results.size() != manifest_.outputs.size()) refuseResults();
-  outcome_.exitStatus = status;
+  if (status != 0) outcome_.exitStatus = status;
   hasEnded_ = true;
 }
 
@@ -59,15 +59,30 @@ void Transcript::finishPrint() {
   if (printSite_ && *printSite_ < manifest_.outputs.size()) {
     addResult(manifest_.outputs[*printSite_]);
   } else if (printSite_) {
-    appendFormatted(outcome_.output, currentPrint().format, values_);
+    addPrint(currentPrint());
   }
   values_.clear();
 }
 
-void Transcript::addResult(const OutputDeclaration& output) {
-  if (printSite_ != outcome_.results.size() || values_.size() != valueCount(output)) {
-    refuseResults();
+void Transcript::addPrint(const PrintSite& site) {
+  const bool isStatus = site.stream == PrintSite::Stream::Status;
+  if ((isStatus || site.hasFlag) && values_.empty()) refuseResults();
+  if (isStatus) {
+    outcome_.exitStatus = static_cast<int64_t>(values_.front());
+  } else if (!site.hasFlag || values_.front() != 0) {
+    if (site.hasFlag) values_.erase(values_.begin());
+    appendFormatted(
+        site.stream == PrintSite::Stream::Error ? outcome_.errorOutput : outcome_.output,
+        site.format, values_);
   }
+}
+
+void Transcript::addResult(OutputDeclaration output) {
+  const bool hasRows = hasUnstatedLength(output);
+  if (hasRows) output.shape.front() = values_.size() / rowSize(output);
+  const uint64_t count =
+      hasRows ? output.shape.front() * rowSize(manifest_.outputs[*printSite_]) : valueCount(output);
+  if (printSite_ != outcome_.results.size() || values_.size() != count) refuseResults();
   for (size_t index = 0; index < values_.size(); ++index) {
     const OutputDeclaration& type = typeAt(output, index);
     values_[index] = wrapped(values_[index], type.bits, type.isSigned);

@@ -32,7 +32,8 @@ class Transcript {
  private:
   const PrintSite& currentPrint() const;
   void finishPrint();
-  void addResult(const OutputDeclaration& output);
+  void addPrint(const PrintSite& site);
+  void addResult(OutputDeclaration output);
   void endWith(const FaultSite& fault);
 
   const Manifest& manifest_;

@@ -30,9 +30,10 @@ constexpr unsigned kSmallFactorLimit = 1U << 16;
                    ", so it protects nothing; the key is damaged or badly made");
 }
 
-void requireKeySize(size_t bits) {
-  if (bits >= kMinKeyBits && bits <= kMaxKeyBits) return;
-  throw InputError("a key must have " + std::to_string(kMinKeyBits) + " to " +
+void requireKeySize(size_t bits, bool mayBeToy) {
+  const unsigned least = mayBeToy ? kMinToyKeyBits : kMinKeyBits;
+  if (bits >= least && bits <= kMaxKeyBits) return;
+  throw InputError("a key must have " + std::to_string(least) + " to " +
                    std::to_string(kMaxKeyBits) + " bits, not " + std::to_string(bits));
 }
 
@@ -112,12 +113,12 @@ PublicKey::PublicKey(const mpz_class& modulus) : PublicKey(modulus, KnownComposi
   if (isPrime(modulus)) refuseWeakModulus("is prime");
 }
 
-PublicKey::PublicKey(const mpz_class& modulus, KnownComposite) {
-  requireKeySize(bitLength(modulus));
+PublicKey::PublicKey(const mpz_class& modulus, KnownComposite known) {
+  requireKeySize(bitLength(modulus), known.mayBeToy);
   if (modulus < 0 || mpz_even_p(modulus.get_mpz_t())) {
     throw InputError("the modulus of a key must be positive and odd");
   }
-  if (bitLength(negativeRange(modulus)) <= port::kPlaintextBits + 1) {
+  if (!known.mayBeToy && bitLength(negativeRange(modulus)) <= port::kPlaintextBits + 1) {
     throw InputError("the modulus of the key lies within 2^" +
                      std::to_string(port::kPlaintextBits + 1) +
                      " of a power of two, which leaves too few negative numbers; make a new key");
@@ -241,17 +242,24 @@ struct PrivateKey::State {
 };
 
 PrivateKey PrivateKey::generate(unsigned bits) {
-  requireKeySize(bits);
+  requireKeySize(bits, false);
+  return generateToy(bits);
+}
+
+PrivateKey PrivateKey::generateToy(unsigned bits) {
+  requireKeySize(bits, true);
   const std::array<unsigned, 2> sizes = {bits - bits / 2, bits / 2};
   std::array<mpz_class, 2> primes;
   do {
     parallelFor(primes.size(), [&](size_t index) { primes[index] = randomPrime(sizes[index]); });
   } while (!canDecrypt(primes[0], primes[1]));
-  return {primes[0], primes[1]};
+  return {primes[0], primes[1], bits < kMinKeyBits};
 }
 
-PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q) {
-  PublicKey publicKey(p * q, PublicKey::KnownComposite());
+PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q) : PrivateKey(p, q, false) {}
+
+PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q, bool mayBeToy) {
+  PublicKey publicKey(p * q, PublicKey::KnownComposite{mayBeToy});
   parallelFor(2, [&](size_t index) {
     if (!isPrime(index == 0 ? p : q)) throw InputError("a factor of the key is not prime");
   });

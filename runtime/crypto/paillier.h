@@ -14,6 +14,10 @@
 namespace secc::runtime {
 
 inline constexpr unsigned kMinKeyBits = 256;
+/// A shorter key serves only to measure an embedded G, and no file holds one.
+inline constexpr unsigned kMinToyKeyBits = 64;
+/// Any key that `generate` makes has room for the open values that are so many bits shorter.
+inline constexpr unsigned kKeyHeadroomBits = 4;
 inline constexpr unsigned kMaxKeyBits = 8192;
 
 class Trapdoor;
@@ -78,8 +82,10 @@ class PublicKey {
  private:
   friend class PrivateKey;
   /// Leaves out the one costly check, that the modulus is not prime.
-  struct KnownComposite {};
-  PublicKey(const mpz_class& modulus, KnownComposite);
+  struct KnownComposite {
+    bool mayBeToy = false;
+  };
+  PublicKey(const mpz_class& modulus, KnownComposite known);
 
   struct State;
   std::shared_ptr<const State> state_;
@@ -95,6 +101,8 @@ class PrivateKey {
  public:
   /// A new key whose modulus has exactly `bits` bits. Throws `InputError` for a size out of range.
   static PrivateKey generate(unsigned bits);
+  /// The same, from `kMinToyKeyBits` on. The caller must know that its values fit.
+  static PrivateKey generateToy(unsigned bits);
 
   /// Throws `InputError` unless p and q are distinct primes that make a fit key.
   PrivateKey(const mpz_class& p, const mpz_class& q);
@@ -119,6 +127,8 @@ class PrivateKey {
   const Trapdoor& trapdoor() const;
 
  private:
+  PrivateKey(const mpz_class& p, const mpz_class& q, bool mayBeToy);
+
   struct State;
   std::shared_ptr<const State> state_;
 };

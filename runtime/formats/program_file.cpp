@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::string_view kMark = "#secc ";
 
+using JsonMembers = std::vector<std::pair<std::string_view, std::string>>;
+
 /// A leading line `#secc KIND JSON`.
 struct Entry {
   size_t line = 0;
@@ -62,10 +64,21 @@ std::string checksumOf(std::string_view before, std::string_view after) {
   return checksum.finish();
 }
 
-std::string siteToJson(const SourceLocation& location, const std::string& text) {
-  return jsonObject({{"file", jsonString(location.file.substr(location.file.rfind('/') + 1))},
-                     {"line", std::to_string(location.line)},
-                     {"text", jsonString(text)}});
+std::string siteToJson(const SourceLocation& location, const std::string& text,
+                       JsonMembers more = {}) {
+  more.insert(more.begin(),
+              {{"file", jsonString(location.file.substr(location.file.rfind('/') + 1))},
+               {"line", std::to_string(location.line)},
+               {"text", jsonString(text)}});
+  return jsonObject(more);
+}
+
+std::string printToJson(const PrintSite& site) {
+  JsonMembers more;
+  if (site.stream == PrintSite::Stream::Error) more.emplace_back("stderr", jsonBoolean(true));
+  if (site.stream == PrintSite::Stream::Status) more.emplace_back("status", jsonBoolean(true));
+  if (site.hasFlag) more.emplace_back("flag", jsonBoolean(true));
+  return siteToJson(site.location, site.format, std::move(more));
 }
 
 template <typename Site>
@@ -86,9 +99,12 @@ void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) 
     manifest.inputs.push_back(declarationFromJson(json));
   } else if (kind == "output") {
     manifest.outputs.push_back(declarationFromJson(json));
-    if (hasUnstatedLength(manifest.outputs.back())) throw InputError("an output has no length");
   } else if (kind == "print") {
-    manifest.prints.push_back(siteFromJson<PrintSite>(json));
+    PrintSite& site = manifest.prints.emplace_back(siteFromJson<PrintSite>(json));
+    const auto isSet = [&](const char* name) { return json.has(name) && json[name].boolean(); };
+    if (isSet("stderr")) site.stream = PrintSite::Stream::Error;
+    if (isSet("status")) site.stream = PrintSite::Stream::Status;
+    site.hasFlag = isSet("flag");
   } else if (kind == "fault") {
     manifest.faults.push_back(siteFromJson<FaultSite>(json));
   } else if (kind == "g") {
@@ -108,6 +124,16 @@ void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) 
   }
 }
 
+void addEntries(std::span<const Entry> entries, ProgramFile& program) {
+  for (const Entry& line : entries) {
+    const Json json = Json::parse(line.json, program.name, line.line);
+    withPlace(placeOf(program.name, line.line), [&] {
+      if (line.kind != "source") return addToManifest(line.kind, json, program.manifest);
+      program.sourceMap[json["at"].natural(Image::kMaxCells)] = printable(json["text"].bytes());
+    });
+  }
+}
+
 /// Checks the version and the checksum that `seal`, a line of `text`, states; gives the checksum.
 std::string checkSeal(const Entry& seal, std::string_view text, const std::string& name) {
   const Json json = Json::parse(seal.json, name, seal.line);
@@ -124,11 +150,11 @@ std::string checkSeal(const Entry& seal, std::string_view text, const std::strin
 
 }  // namespace
 
-std::string writeProgramFile(Image image, const Manifest& manifest) {
-  std::vector<std::string>& lines = image.header.comments;
-  lines = {entry("g", jsonObject({{"protection", jsonString(protectionName(manifest.protection))},
-                                  {"g_calls_at", std::to_string(manifest.gCallCounter)},
-                                  {"sign_tests_at", std::to_string(manifest.signTestCounter)}}))};
+std::vector<std::string> manifestLines(const Manifest& manifest) {
+  std::vector<std::string> lines = {
+      entry("g", jsonObject({{"protection", jsonString(protectionName(manifest.protection))},
+                             {"g_calls_at", std::to_string(manifest.gCallCounter)},
+                             {"sign_tests_at", std::to_string(manifest.signTestCounter)}}))};
   lines.push_back(
       entry("requests", jsonObject({{"ring_bits", std::to_string(manifest.ringBits)},
                                     {"private_faults", jsonBoolean(manifest.hasPrivateFaults)},
@@ -144,10 +170,32 @@ std::string writeProgramFile(Image image, const Manifest& manifest) {
     lines.push_back(entry("output", toJson(output)));
   }
   for (const PrintSite& site : manifest.prints) {
-    lines.push_back(entry("print", siteToJson(site.location, site.format)));
+    lines.push_back(entry("print", printToJson(site)));
   }
   for (const FaultSite& site : manifest.faults) {
     lines.push_back(entry("fault", siteToJson(site.location, site.message)));
+  }
+  return lines;
+}
+
+Manifest readManifest(std::string_view text, const std::string& name) {
+  const std::vector<Entry> entries =
+      entriesOf(withPlace(name, [&] { return withoutByteOrderMark(text); }));
+  if (entries.empty()) {
+    throw InputError(name +
+                     " does not start with the `#secc` lines that `secc build --emit ceal` writes");
+  }
+  ProgramFile program;
+  program.name = name;
+  addEntries(entries, program);
+  return std::move(program.manifest);
+}
+
+std::string writeProgramFile(Image image, const Manifest& manifest, const SourceMap& sourceMap) {
+  image.header.comments = manifestLines(manifest);
+  for (const auto& [address, place] : sourceMap) {
+    image.header.comments.push_back(entry(
+        "source", jsonObject({{"at", std::to_string(address)}, {"text", jsonString(place)}})));
   }
   std::string text = writeImage(image);
   const std::string seal = jsonObject(
@@ -165,10 +213,7 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name) {
   ProgramFile program;
   program.name = name;
   program.checksum = checkSeal(entries.front(), text, name);
-  for (const Entry& line : std::span(entries).subspan(1)) {
-    const Json json = Json::parse(line.json, name, line.line);
-    withPlace(placeOf(name, line.line), [&] { addToManifest(line.kind, json, program.manifest); });
-  }
+  addEntries(std::span(entries).subspan(1), program);
   program.manifest.hasPrivateFaults &= !program.manifest.faults.empty();
   // Before version 3 the compiler did not look for steering, so any open input may steer.
   const std::vector<InputDeclaration>& inputs = program.manifest.inputs;

@@ -118,6 +118,7 @@ struct Outcome {
   /// Private faults that happened too. A result file does not say in which order.
   std::vector<FaultSite> otherFaults{};
   std::vector<NamedResult> results{};  ///< None after a fault.
+  std::string errorOutput{};           ///< What it wrote to `stderr`.
 };
 
 }  // namespace secc::runtime

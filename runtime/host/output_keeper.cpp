@@ -123,7 +123,10 @@ void OutputKeeper::write(const OpenKeptFile& open, std::optional<Cell> faults) {
   for (size_t index = 0; index < cells_.size(); ++index) {
     cells_[index] = toInput(kept_[index], cells_[index], faults);
   }
-  work_.beginFile(open(faults.has_value()));
+  const std::vector<OutputDeclaration>& outputs = context_.manifest.outputs;
+  std::vector<uint64_t> counts(outputs.size());
+  for (const Kept& kept : kept_) ++counts[kept.output - outputs.data()];
+  work_.beginFile(open(faults.has_value(), counts));
   if (faults) work_.deliverAsInput(work_.ifAny(*faults, Cell(3)), 1);
   for (size_t index = 0; index < cells_.size(); ++index) {
     const OutputDeclaration& type = *kept_[index].type;

@@ -91,6 +91,7 @@ class ProgramRun {
     machine.maxSteps = options_.maxSteps;
     machine.growMemory = true;
     machine.trace = options_.trace;
+    machine.traceTest = options_.traceTest;
     machine.progress = [this](uint64_t /*steps*/) { reportProgress(); };
     machine.cancel = options_.cancel;
     return machine;

@@ -40,7 +40,8 @@ class InputSource {
 };
 
 /// Opens the file of a run's kept outputs, which begins with a `keptFaultFlag` if so told.
-using OpenKeptFile = std::function<RecordSink&(bool hasFlag)>;
+using OpenKeptFile =
+    std::function<RecordSink&(bool hasFlag, const std::vector<uint64_t>& valuesByOutput)>;
 
 struct RunCounts : RequestCounts {
   InstructionCounts instructions;
@@ -59,6 +60,7 @@ struct RunOptions {
   OpenKeptFile keep;
   std::optional<uint64_t> maxSteps;
   decltype(MachineOptions::trace) trace;
+  decltype(MachineOptions::traceTest) traceTest;
   /// Called now and then on the calling thread; it counts the calls of G that are finished.
   std::function<void(const RunCounts&)> progress;
   const std::atomic<bool>* cancel = nullptr;

@@ -45,6 +45,8 @@ struct MachineOptions {
   std::vector<Value> watch;
   /// Called before each step with its address and its A and B.
   std::function<void(const Value& address, const Value& a, const Value& b)> trace;
+  /// Called, only while there is a trace, with each open difference that decides a jump.
+  std::function<void(const mpz_class&)> traceTest;
   /// Called now and then on the running thread, at most 50 times a second.
   std::function<void(uint64_t steps)> progress;
   /// Once it is true, the run soon throws `RunError`.

@@ -188,6 +188,9 @@ void Processor::step(CellPort& port) {
   Cell next = arithmetic_.successor(addressOfC);
   // Where C is the next instruction anyway, a ciphertext need not be worked out for Leq.
   const bool mayJump = !next.isWord() || !memory_.find(addressOfC).is(next.word());
+  if (mayJump && options_.traceTest) {
+    if (const auto open = CellArithmetic::integer(difference)) options_.traceTest(*open);
+  }
   instruction_ = mayJump && arithmetic_.isLeq(difference) ? fetch(addressOfC) : std::move(next);
 }
 

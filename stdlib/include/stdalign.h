@@ -1,3 +1,3 @@
-/* `alignas` is refused where the program reaches it. */
+/* Alignment shows only in the sizes and offsets of structs. */
 #define alignas _Alignas
 #define alignof _Alignof

@@ -4,7 +4,9 @@
 
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
+typedef int wchar_t;
 
 #define NULL ((void *)0)
+#define offsetof(type, field) ((size_t)&((type *)0)->field)
 
 #endif

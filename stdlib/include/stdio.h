@@ -1,4 +1,5 @@
-/* printf, puts and putchar are built in. */
+/* printf, puts and putchar are built in. So are fprintf, fputs, fputc, putc and fflush, for stdout
+ * and stderr. */
 #ifndef __SECC_STDIO_H
 #define __SECC_STDIO_H
 

@@ -27,7 +27,7 @@ std::string textAt(const llvm::MDNode& node, unsigned index) {
 
 }  // namespace
 
-// The node is: file, line, column, then offset, name and qualifier for each leaf.
+// The node is: file, line, column, then offset, name, qualifier and concealment for each leaf.
 void describeVariable(llvm::Value& object, const Variable& variable) {
   llvm::LLVMContext& context = object.getContext();
   std::vector<llvm::Metadata*> items = {llvm::MDString::get(context, variable.location.file),
@@ -36,7 +36,8 @@ void describeVariable(llvm::Value& object, const Variable& variable) {
   for (const Leaf& leaf : variable.leaves) {
     items.insert(items.end(),
                  {number(context, leaf.offset), llvm::MDString::get(context, leaf.name),
-                  number(context, static_cast<uint64_t>(leaf.qualifier))});
+                  number(context, static_cast<uint64_t>(leaf.qualifier)),
+                  number(context, leaf.concealsSigned ? 1 + unsigned{*leaf.concealsSigned} : 0)});
   }
   llvm::MDNode* node = llvm::MDNode::get(context, items);
   if (auto* global = llvm::dyn_cast<llvm::GlobalObject>(&object)) {
@@ -55,9 +56,11 @@ std::optional<Variable> variableOf(const llvm::Value& object) {
   Variable variable;
   variable.location = {textAt(*node, 0), static_cast<unsigned>(numberAt(*node, 1)),
                        static_cast<unsigned>(numberAt(*node, 2))};
-  for (unsigned at = 3; at < node->getNumOperands(); at += 3) {
+  for (unsigned at = 3; at < node->getNumOperands(); at += 4) {
     variable.leaves.push_back({numberAt(*node, at), textAt(*node, at + 1),
                                static_cast<Qualifier>(numberAt(*node, at + 2))});
+    if (const uint64_t concealment = numberAt(*node, at + 3); concealment != 0)
+      variable.leaves.back().concealsSigned = concealment == 2;
   }
   return variable;
 }

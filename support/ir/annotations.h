@@ -22,6 +22,8 @@ struct Leaf {
   uint64_t offset = 0;  ///< In cells, with every array index taken as 0.
   std::string name;     ///< As a user writes it: `total`, `notice.seat`.
   Qualifier qualifier = Qualifier::Inferred;
+  /// If set, even an open value is stored as a secret; it says whether that is signed.
+  std::optional<bool> concealsSigned{};
 };
 
 /// Describes an `alloca`, a global or an `Allocate`. The compiler's temporaries may have none.
@@ -50,7 +52,7 @@ enum class Role {
   Argument,
   Result,
   Cast,
-  Size,         ///< Of memory, or of a sort. The subject says which.
+  Size,         ///< Of memory, or of a sort, as the subject says; or a `PrintValue` of one.
   Declaration,  ///< A read or write of something declared `private`, placed at its declaration.
 };
 

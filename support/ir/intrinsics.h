@@ -74,7 +74,8 @@ enum class Intrinsic {
   // Source and predicated forms.
   PrivateInput,     ///< `iN (i32 input, i1 signed)`; lowered, `cipher (i32 input)`.
   PrivateConstant,  ///< `iN (i64 index, i1 signed)`: one of `Program::privateConstants`, by an
-                    ///< open index; lowered, `cipher (i64 index)`.
+                    ///< open index; lowered, `cipher (i64 index)`. In predicated form an open `iN`
+                    ///< may follow, to be added: the first constant is then 0.
   Random,           ///< `iN ()`: a new private number, uniform over the N <= 64 bits; lowered,
                     ///< `cipher (i32 N)`. It has an effect, so no two calls are ever made one.
   PrintValue,       ///< `void (iN, i1 signed, i32 bits)`: the next value of the record, of which

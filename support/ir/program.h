@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "support/manifest.h"
@@ -35,6 +37,8 @@ struct Program {
   std::vector<SourceLocation> pairwiseTests;
   /// The initial values of private variables. Only the back ends read them.
   std::vector<int64_t> privateConstants;
+  /// The variable that the value of the operation at each place is assigned to.
+  std::map<SourceLocation, std::string> assignedNames;
 };
 
 /// The function that a run starts in: `void ()`. It reads the inputs, calls `main` and exits.

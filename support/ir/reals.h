@@ -13,8 +13,8 @@ class Module;
 
 /// A floating-point real is an integer that holds its bits, and <__float.h> computes on it.
 ///
-/// Fixed-point reals in the source form, and in the predicated form until `scale-reals`. A real is an
-/// `i96`, which nothing else is, and counts units of 2^-precision. It is added, compared, chosen
+/// Fixed-point reals in the source form, and in the predicated form until `scale-reals`. A real is
+/// an `i96`, which nothing else is, and counts units of 2^-precision. It is added, compared, chosen
 /// and printed as an integer. The rest are calls of `Intrinsic::Real`, whose last argument is the
 /// operation.
 namespace secc::ir {

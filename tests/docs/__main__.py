@@ -27,6 +27,7 @@ OTHER_TESTED_BLOCKS = {
     "docs/data.md": {"sh"},  # tests/driver
     "docs/joins.md": {"sh"},  # tests/library
     "docs/python.md": {"python"},  # tests/python
+    "docs/research.md": {"sh"},  # tests/driver
     "docs/results.md": {"sh"},  # tests/driver
     "docs/security.md": {"sh"},  # tests/driver
     "docs/installing.md": {"cmake"},  # tests/packaging

@@ -162,7 +162,7 @@ class Run(CommandCase):
         self.secc(f"run p.sc --key k.key {TABLE} --set query=2 --trace t --stats s.json")
         *kinds, total = self.read_json("s.json")["instructions"].values()
         self.assertEqual(sum(kinds), total)
-        self.assertEqual([len(line.split()) for line in self.read("t").splitlines()], [3] * total)
+        self.assertEqual([len(line.split()) for line in self.read("t").splitlines()], [4] * total)
 
 
 class CheckAndCost(CommandCase):

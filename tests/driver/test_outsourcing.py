@@ -222,6 +222,9 @@ class Manual(CommandCase):
     def test_data_page(self):
         self.follow("data.md")
 
+    def test_research_page(self):
+        self.follow("research.md")
+
     def test_results_page(self):
         self.follow("results.md")
 

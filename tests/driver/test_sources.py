@@ -60,8 +60,8 @@ class Sources(CommandCase):
             self.refused(f"{command} bank.c", "[bad-main]", status=1)
 
     def test_check_finds_the_mistakes_of_a_library(self):
-        self.write("a.c", "union u { int a; };\nint f(void) { union u x; return 0; }\n")
-        self.refused("check a.c", "a.c:2:21: note: the program reaches it from here", status=1)
+        self.write("a.c", "struct u { _Complex a; };\nint f(void) { struct u x; return 0; }\n")
+        self.refused("check a.c", "a.c:2:22: note: the program reaches it from here", status=1)
         self.write("a.c", "private int key;\nopen int f(void) { return key; }\n")
         self.refused("check a.c", "[leak-assign]", status=1)
 

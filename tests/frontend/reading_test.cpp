@@ -192,9 +192,9 @@ TEST(Attributes, OnlyThoseWithoutEffectAreDropped) {
   EXPECT_THAT(
       Compiled("__attribute__((unused, format(printf, 1, 2))) int x;" + inMain("")).reports(),
       IsEmpty());
-  EXPECT_THAT(
-      Compiled("struct __attribute__((packed)) S { int a; } s;" + inMain("return s.a;")).reports(),
-      ElementsAre("1:23 unsupported"));
+  EXPECT_THAT(Compiled("struct __attribute__((ms_struct)) S { int a; } s;" + inMain("return s.a;"))
+                  .reports(),
+              ElementsAre("1:23 unsupported"));
 }
 
 TEST(SyntaxErrors, SayWhatWasExpected) {

@@ -6,11 +6,11 @@ the value would have overflowed.
 """
 
 from tests.random.expressions import COMPARISONS
-from tests.random.memory import MemoryStatements
 from tests.random.statements import indented
+from tests.random.views import ViewStatements
 
 
-class OverflowStatements(MemoryStatements):
+class OverflowStatements(ViewStatements):
     def __init__(self, rng, is_reckless):
         super().__init__(rng, is_reckless)
         self._compound[self.overflow] = rng.choice([0.3, 1, 3])

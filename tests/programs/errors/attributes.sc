@@ -1,4 +1,4 @@
-struct __attribute__((__packed__)) header { char kind; int length; };  // error: unsupported
+struct __attribute__((aligned(sizeof(long)))) header { char kind; int length; };  // error: unsupported
 
 __attribute__((__constructor__)) static void early(void) {}  // error: unsupported
 

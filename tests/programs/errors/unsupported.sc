@@ -5,9 +5,8 @@
 int main(void) {
     int order = atoi("12");         // error: unsupported
     int noise = rand();             // error: unsupported
-    int wide = L'x';                // error: unsupported
-    int block = ({ order + 1; });   // error: unsupported
-    fprintf(stderr, "done\n");      // error: unsupported
+    int wide = u'x';                // error: unsupported
+    fprintf(order, "done\n");       // error: unsupported
     int nested(void) { return 1; }  // error: unsupported
     return 0;
 }

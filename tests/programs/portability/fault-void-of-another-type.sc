@@ -2,15 +2,19 @@
 
 input private int word;
 
-static int firstByte(const void *data) {
-    const unsigned char *bytes = data;  // fault
-    return bytes[0];
+struct point { int x; };
+struct label { char text[4]; };
+
+static int firstOf(const void *data) {
+    const struct point *point = data;  // fault
+    return point->x;
 }
 
 int main(void) {
-    char text[2] = "a";
-    int other = 5, result = firstByte(text);
-    if (word > 0) result = firstByte(&other);
+    struct point point = {5};
+    struct label other = {"a"};
+    int result = firstOf(&point);
+    if (word > 0) result = firstOf(&other);
     printf("%d\n", result);
     return 0;
 }

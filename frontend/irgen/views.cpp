@@ -1,0 +1,374 @@
+#include "frontend/irgen/views.h"
+
+#include <algorithm>
+
+#include "frontend/irgen/byte_access.h"
+#include "frontend/source_limits.h"
+
+namespace secc::frontend {
+
+/// A place, as a `root` somewhere in an array of another type, and a way into that.
+struct View {
+  /// To a field, or else to an element.
+  struct Step {
+    const Field* field;
+    llvm::Value* index;
+    uint64_t stride;
+  };
+
+  std::optional<Place> storage;  ///< The array, if it is known.
+  Typed pointer;                 ///< Otherwise, what leads into it.
+  Type root;
+  Offset offset{};  ///< Of the root, from the start of the storage or from the pointer.
+  std::vector<Step> path{};
+  bool entersWord = false;  ///< As the copy of a union with pointers does.
+};
+
+namespace {
+
+using llvm::Value;
+
+constexpr const char* kAccess = "(view)";
+/// More than the bytes of any scalar and the padding after it.
+constexpr uint64_t kPositionsPerCell = 2 * kMaxAlignment;
+
+Type untyped() {
+  return Type::pointerTo(Type::voidType());
+}
+
+bool isHeaded(const Type& element) {
+  return element.isStruct() && element.definition().kind == Struct::Kind::Headed;
+}
+
+void addTerm(Offset& offset, Value* value, uint64_t factor) {
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
+    offset.constant += static_cast<int64_t>(constant->getZExtValue() * factor);
+  } else {
+    offset.terms.emplace_back(value, factor);
+  }
+}
+
+Offset alongPath(Offset offset, const View& view) {
+  for (const auto& [field, index, stride] : view.path) {
+    if (field != nullptr) offset.constant += static_cast<int64_t>(field->byteOffset);
+    if (field == nullptr) addTerm(offset, index, stride);
+  }
+  return offset;
+}
+
+/// The two ways in which an access may go.
+struct Access {
+  llvm::function_ref<void(const Place&)> asItself;
+  llvm::function_ref<void(const Place& array, const Offset&)> asBytes;
+};
+
+/// Where the root is the type that the object has, its fields are reached as ever. So they are
+/// still judged one by one.
+void accessArray(Emitter& out, const View& view, const Place& array, const Offset& offset,
+                 const Access& access) {
+  if (view.root.isNumber() &&
+      (!view.root.isReal() || !array.type.element().isStoredLike(view.root)))
+    return access.asBytes(array, offset);
+  if (!array.type.element().isStoredLike(view.root)) {
+    if (!view.entersWord) return access.asBytes(array, alongPath(offset, view));
+    return out.faultIf(out.builder().getTrue(),
+                       "a union with pointers cannot be copied as a part of another type");
+  }
+  const auto [index, rest] = offset.divide(out, view.root.bytes());
+  out.faultIf(out.builder().CreateIsNotNull(rest.total(out)),
+              "this pointer leads into the middle of " + view.root.shown());
+  Place place = elementOf(out, array, index);
+  for (const auto& [field, subscript, stride] : view.path)
+    place = field != nullptr ? fieldOf(out, place, *field) : elementOf(out, place, subscript);
+  access.asItself(place);
+}
+
+/// `bytes` is the size of the object, or 0 if it has no such elements.
+void accessObject(Emitter& out, const Place& place, const Type& element, Value* bytes,
+                  const Access& access) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const View& view = *place.view;
+  const auto countOf = [&](Value* size, const Type& item) {
+    return item.bytes() == 1 ? size : builder.CreateUDiv(size, builder.getInt64(item.bytes()));
+  };
+  Offset offset = view.offset;
+  offset.start = builder.CreateExtractValue(view.pointer.value, ir::kIndex);
+  Place array{baseAs(out, view.pointer.value, element), Type::arrayOf(element, 0), place.name};
+  if (!isHeaded(element)) {
+    array.rows = countOf(bytes, element);
+    return accessArray(out, view, array, offset, access);
+  }
+  array.rows = builder.CreateZExt(builder.CreateIsNotNull(bytes), builder.getInt64Ty());
+  const Field& header = element.definition().fields.front();
+  const Field& tail = element.definition().fields.back();
+  const bool isHeader = header.type.isStoredLike(view.root);
+  Place part = fieldOf(out, elementOf(out, array, builder.getInt64(0)), isHeader ? header : tail);
+  if (isHeader) {
+    part.type = Type::arrayOf(header.type, 1);
+  } else {
+    Value* start = builder.getInt64(tail.byteOffset);
+    Value* rest = builder.CreateSelect(builder.CreateICmpULT(bytes, start), builder.getInt64(0),
+                                       builder.CreateSub(bytes, start));
+    part.rows = countOf(rest, tail.type.element());
+    offset.start = builder.CreateNSWSub(offset.start, start);
+  }
+  accessArray(out, view, part, offset, access);
+}
+
+/// Emits an arm for each type that the object may have.
+void resolve(Emitter& out, const Place& place, const Access& access) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const View& view = *place.view;
+  if (view.storage) return accessArray(out, view, *view.storage, view.offset, access);
+  std::vector<Type> elements = view.pointer.type.targets()->elements;
+  std::erase_if(elements, [](const Type& element) { return !element.isComplete(); });
+  Value* pointer = view.pointer.value;
+  if (elements.empty() || llvm::isa<llvm::Constant>(pointer))
+    return out.faultIf(builder.getTrue(), "access out of range, or through a null pointer");
+  Value* bytes = bytesInObject(out, pointer);
+  llvm::BasicBlock* end = out.newBlock("view.end");
+  for (const Type& element : llvm::drop_end(elements)) {
+    out.when(leadsTo(out, pointer, element), kAccess, [&] {
+      accessObject(out, place, element, bytes, access);
+      out.jump(end);
+    });
+  }
+  const Type& last = elements.back();
+  accessObject(out, place, last,
+               builder.CreateSelect(leadsTo(out, pointer, last), bytes, builder.getInt64(0)),
+               access);
+  out.start(end);
+}
+
+Value* loadFromBytes(Emitter& out, const Place& place, const Place& array, const Offset& offset) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Type& type = place.type;
+  llvm::Type* own = out.module().typeOf(type);
+  if (type.isPointer())
+    return emitPointerCast(out, {readPointer(out, array, offset), untyped()},
+                           out.module().inMemory(type));
+  if (!checkHasBytes(out, type)) return llvm::Constant::getNullValue(own);
+  const Field* field = place.bitField;
+  Value* bits = readBytes(out, array, offset, field != nullptr ? field->bytes() : type.bytes());
+  if (field == nullptr)
+    return type.isBool() ? builder.CreateIsNotNull(bits) : builder.CreateBitCast(bits, own);
+  return narrowed(out, builder.CreateZExtOrTrunc(builder.CreateLShr(bits, field->firstBit), own),
+                  *field);
+}
+
+void storeInBytes(Emitter& out, const Place& place, const Place& array, const Offset& offset,
+                  Value* value) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Type& type = place.type;
+  if (type.isPointer())
+    return writePointer(out, array, offset,
+                        emitPointerCast(out, {value, out.module().inMemory(type)}, untyped()));
+  if (!checkHasBytes(out, type)) return;
+  const Field* field = place.bitField;
+  if (field == nullptr)
+    return writeBytes(out, array, offset, type.bytes(),
+                      builder.CreateZExtOrBitCast(value, builder.getIntNTy(8 * type.bytes())));
+  Value* old = readBytes(out, array, offset, field->bytes());
+  const llvm::APInt mask = llvm::APInt::getBitsSet(old->getType()->getIntegerBitWidth(),
+                                                   field->firstBit, field->firstBit + field->width);
+  Value* bits =
+      builder.CreateShl(builder.CreateZExtOrTrunc(value, old->getType()), field->firstBit);
+  writeBytes(out, array, offset, field->bytes(),
+             builder.CreateNUWAdd(builder.CreateAnd(old, ~mask), builder.CreateAnd(bits, mask)));
+}
+
+Value* movedByBytes(Emitter& out, Value* pointer, const Offset& offset) {
+  return movePointer(out, {pointer, untyped()}, Operator::Add,
+                     {offset.total(out), Type::longType()});
+}
+
+Value* erasedPointerTo(Emitter& out, const Place& place, bool isDecay) {
+  Value* pointer = pointerTo(out, place, isDecay);
+  if (place.view != nullptr) return pointer;
+  return emitPointerCast(
+      out, {pointer, Type::pointerTo(isDecay ? place.type.element() : place.type)}, untyped());
+}
+
+/// Where byte `offset` of a `type` lies: its cell, and its place there, as one number.
+Value* positionIn(Emitter& out, const Type& type, Value* offset) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const auto after = [&](Value* cells, const Type& part, Value* rest) {
+    return builder.CreateNSWAdd(builder.CreateNSWMul(cells, builder.getInt64(kPositionsPerCell)),
+                                positionIn(out, part, rest));
+  };
+  out.module().reporter().charge(1, out.location());
+  if (type.isUnion()) return positionIn(out, type.definition().storage.type, offset);
+  if (type.isArray()) {
+    const Type& element = type.element();
+    if (isHeaded(element)) return positionIn(out, element, offset);
+    Value* size = builder.getInt64(element.bytes());
+    Value* index = element.bytes() == 1 ? offset : builder.CreateSDiv(offset, size);
+    return after(builder.CreateNSWMul(index, builder.getInt64(element.cells())), element,
+                 builder.CreateNSWSub(offset, builder.CreateNSWMul(index, size)));
+  }
+  if (!type.isStruct()) return offset;
+  Value* position = nullptr;
+  for (const Field& field : type.definition().fields) {
+    if (position != nullptr && (field.firstBit != 0 || type.isStoredLike(wordType()))) continue;
+    Value* rest = builder.CreateNSWSub(offset, builder.getInt64(field.byteOffset));
+    Value* within = after(builder.getInt64(field.offset), field.type, rest);
+    position = position != nullptr
+                   ? builder.CreateSelect(builder.CreateIsNeg(rest), position, within)
+                   : within;
+  }
+  return position;
+}
+
+/// The address of the array that a pointer leads into.
+Value* startOf(Emitter& out, const Typed& pointer) {
+  return out.call(ir::Intrinsic::Address, out.builder().getInt64Ty(),
+                  {pointer.value, out.builder().getInt64(0)});
+}
+
+/// A number that orders pointers to different fields of one object.
+Value* positionOf(Emitter& out, const Typed& pointer) {
+  llvm::IRBuilder<>& builder = out.builder();
+  Value* offset = unpack(out, pointer.value).index;
+  const Place position = makeTemporary(out, Type::longType(), "position");
+  for (const Type& element : pointer.type.targets()->elements) {
+    if (!element.isComplete()) continue;
+    out.when(leadsTo(out, pointer.value, element), kAccess, [&] {
+      store(out, position, {positionIn(out, Type::arrayOf(element, 0), offset), position.type});
+    });
+  }
+  Value* start = startOf(out, pointer);
+  Value* sum = builder.CreateNSWAdd(
+      builder.CreateNSWMul(start, builder.getInt64(kPositionsPerCell)), load(out, position).value);
+  return builder.CreateSelect(builder.CreateIsNull(start), start, sum);
+}
+
+Value* leadIntoOneArray(Emitter& out, const Typed& left, const Typed& right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const auto kindOf = [&](const Typed& pointer) {
+    Value* count = builder.CreateExtractValue(pointer.value, ir::kCount);
+    return builder.CreateSub(count, bytesInObject(out, pointer.value));
+  };
+  Value* start = startOf(out, left);
+  Value* isSame = builder.CreateICmpEQ(start, startOf(out, right));
+  Value* kind = kindOf(left);
+  return builder.CreateAnd(isSame, builder.CreateICmpEQ(kind, kindOf(right)));
+}
+
+}  // namespace
+
+Value* bytesOf(Emitter& out, const Type& type) {
+  return out.builder().CreateMul(rowLength(out, type),
+                                 out.builder().getInt64(type.innermost().bytes()));
+}
+
+Place viewAt(Emitter& out, const Typed& pointer, Value* index, const Type& type, std::string name) {
+  const View start{std::nullopt, pointer, type.innermost().unqualified()};
+  const Place array{.type = Type::arrayOf(type, 0),
+                    .name = std::move(name),
+                    .view = std::make_shared<const View>(start)};
+  return elementOfView(out, array, index);
+}
+
+Place viewOf(const Place& storage, const Type& type) {
+  const View view{storage, {}, type.innermost().unqualified()};
+  return {.type = type, .name = storage.name, .view = std::make_shared<const View>(view)};
+}
+
+Place storageOf(const Place& place) {
+  return place.view != nullptr ? place.view->storage.value() : place;
+}
+
+Place elementOfView(Emitter& out, const Place& array, Value* index) {
+  const Type& element = array.type.element();
+  View view = *array.view;
+  if (!view.path.empty()) {
+    view.path.push_back({nullptr, index, element.bytes()});
+  } else if (element.variableLength() != nullptr) {
+    addTerm(view.offset, out.builder().CreateNSWMul(index, rowLength(out, element)),
+            view.root.bytes());
+  } else {
+    addTerm(view.offset, index, element.bytes());
+  }
+  return {
+      .type = element, .name = array.name, .view = std::make_shared<const View>(std::move(view))};
+}
+
+std::shared_ptr<const View> fieldOfView(const Place& object, const Field& field) {
+  View view = *object.view;
+  view.path.push_back({&field, nullptr, 0});
+  view.entersWord |= object.type.isStoredLike(wordType());
+  return std::make_shared<const View>(std::move(view));
+}
+
+Value* loadThroughView(Emitter& out, const Place& place) {
+  const Place result = makeTemporary(out, place.type.unqualified(), place.name);
+  const auto asItself = [&](const Place& own) {
+    out.builder().CreateStore(load(out, own).value, result.address);
+  };
+  const auto asBytes = [&](const Place& array, const Offset& offset) {
+    out.builder().CreateStore(loadFromBytes(out, place, array, offset), result.address);
+  };
+  resolve(out, place, {asItself, asBytes});
+  return load(out, result).value;
+}
+
+void storeThroughView(Emitter& out, const Place& place, Value* value) {
+  const auto asItself = [&](const Place& own) { store(out, own, {value, own.type}); };
+  const auto asBytes = [&](const Place& array, const Offset& offset) {
+    storeInBytes(out, place, array, offset, value);
+  };
+  resolve(out, place, {asItself, asBytes});
+}
+
+Value* pointerToView(Emitter& out, const Place& place, bool isDecay) {
+  const View& view = *place.view;
+  const auto moved = [&] {
+    Value* start = view.storage ? erasedPointerTo(out, *view.storage, true) : view.pointer.value;
+    return movedByBytes(out, start, alongPath(view.offset, view));
+  };
+  if (view.storage || view.path.empty()) return moved();
+  const Place result = makeTemporary(out, untyped(), place.name);
+  const auto asItself = [&](const Place& own) {
+    store(out, result, {erasedPointerTo(out, own, isDecay), result.type});
+  };
+  const auto asBytes = [&](const Place& /*array*/, const Offset& /*offset*/) {
+    store(out, result, {moved(), result.type});
+  };
+  resolve(out, place, {asItself, asBytes});
+  return load(out, result).value;
+}
+
+Value* compareViews(Emitter& out, llvm::CmpInst::Predicate predicate, const Typed& left,
+                    const Typed& right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  const Place result = makeTemporary(out, Type::boolType(), "order");
+  const auto compare = [&](Value* a, Value* b) {
+    store(out, result, {builder.CreateICmp(predicate, a, b), result.type});
+  };
+  llvm::BasicBlock* end = out.newBlock("view.end");
+  Value* isSimple = out.call(ir::Intrinsic::OpenOr, builder.getInt1Ty(),
+                             {leadIntoOneArray(out, left, right), builder.getFalse()});
+  out.when(isSimple, kAccess, [&] {
+    Value* first = unpack(out, left.value).index;
+    compare(first, unpack(out, right.value).index);
+    out.jump(end);
+  });
+  Value* first = positionOf(out, left);
+  compare(first, positionOf(out, right));
+  out.start(end);
+  return load(out, result).value;
+}
+
+Value* subtractViews(Emitter& out, const Typed& left, const Typed& right) {
+  llvm::IRBuilder<>& builder = out.builder();
+  out.faultIf(
+      builder.CreateNot(leadIntoOneArray(out, left, right)),
+      "these pointers lead into different arrays or fields; for a field's place use `offsetof`");
+  Value* first = unpack(out, left.value).index;
+  Value* bytes = builder.CreateNSWSub(first, unpack(out, right.value).index);
+  Value* size = bytesOf(out, left.type.element());
+  out.faultIf(builder.CreateIsNull(size), "these pointers lead to empty elements");
+  return size == builder.getInt64(1) ? bytes : builder.CreateSDiv(bytes, size);
+}
+
+}  // namespace secc::frontend

@@ -1,0 +1,2 @@
+/* The type `wchar_t`, and none of the functions. */
+#include <stddef.h>
