@@ -155,7 +155,8 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
   llvm::IRBuilder<>& builder = out.builder();
   printSize(out, builder.getInt32(out.module().precision()));
   if (out.module().precision() == 0) {
-    return printValue(out, emitPrintedFloat(out, real, argument, star), true, kPrintedFloatBits);
+    printValue(out, emitPrintedFloat(out, real, argument, star), true, kPrintedFloatBits);
+    return;
   }
   const auto send = [&](uint64_t digits) {
     if (argument.letter == 'g' && digits != 0) --digits;

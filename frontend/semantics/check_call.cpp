@@ -6,6 +6,7 @@
 
 #include "frontend/known_names.h"
 #include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/check_memory.h"
 #include "frontend/semantics/check_operator.h"
 #include "frontend/semantics/check_print.h"
 #include "frontend/semantics/check_reals.h"
@@ -19,83 +20,6 @@
 
 namespace secc::frontend {
 namespace {
-
-/// A call by name whose arguments are checked, and none of them null.
-struct CallSite {
-  std::string_view name;
-  std::vector<ExpressionPtr> arguments;
-  Location location;
-  Context& context;
-  PrintSite::Stream stream = PrintSite::Stream::Output;
-
-  std::string describe(size_t index) const {
-    return "argument " + std::to_string(index + 1) + " of " + code(name);
-  }
-
-  bool hasArguments(size_t wanted) const {
-    if (arguments.size() == wanted) return true;
-    context.fail(kBadCall, location,
-                 code(name) + " takes " + counted(wanted, "argument") + ", but is given " +
-                     std::to_string(arguments.size()));
-    return false;
-  }
-
-  bool convertArgument(size_t index, const Type& type) {
-    arguments[index] = convertForAssignment(toValue(std::move(arguments[index]), context), type,
-                                            describe(index), context);
-    return arguments[index] != nullptr;
-  }
-
-  /// A `void *` points to what it was just made from, or to what the other pointer among the
-  /// arguments does, which the run checks. Failing both, it stays a `void *`.
-  ExpressionPtr guessPointee(ExpressionPtr pointer, size_t index) const {
-    pointer = withoutErasure(std::move(pointer));
-    if (!pointer->type.isVoidPointer() || arguments.size() == 1) return pointer;
-    const ExpressionPtr& other = arguments[1 - index];
-    if (other == nullptr || (!other->type.isPointer() && !other->type.isArray()) ||
-        !other->type.element().isComplete()) {
-      return pointer;
-    }
-    const Type& element = other->type.element().innermost();
-    const Type type = Type::pointerTo(element.withQualifiers(pointer->type.element().qualifiers()));
-    return castPointer(std::move(pointer), type);
-  }
-
-  /// Makes an argument a pointer to elements that are not arrays, and gives their type.
-  std::optional<Type> pointerArgument(size_t index) {
-    // A private offset is cheaper in one row than in a whole matrix.
-    ExpressionPtr& argument = arguments[index];
-    const std::optional<uint64_t> size = arguments.size() == 3 && arguments[2] != nullptr
-                                             ? constantValue(*arguments[2])
-                                             : std::nullopt;
-    const bool staysInRow = size && argument->type.isArray() && *size <= argument->type.bytes();
-    argument = staysInRow ? toValue(std::move(argument), context)
-                          : toWidestPointer(std::move(argument), context);
-    if (argument == nullptr) return std::nullopt;
-    if (argument->type.isVoidPointer()) argument = guessPointee(std::move(argument), index);
-    if (!argument->type.isPointer()) {
-      context.fail(kTypeMismatch, argument->location,
-                   describe(index) + " needs a pointer, not " + argument->type.shown());
-      return std::nullopt;
-    }
-    if (argument->type.isVoidPointer() && arguments.size() > 1) return argument->type.element();
-    if (!checkPointee(argument->type.element(), argument->location, context)) return std::nullopt;
-    while (argument->type.element().isArray()) argument = flatten(std::move(argument));
-    return argument->type.element();
-  }
-
-  ExpressionPtr finish(Builtin builtin, const Type& result, std::string text = {}) {
-    return makeExpression(location, result,
-                          BuiltinCall{builtin, std::move(arguments), std::move(text)});
-  }
-
-  /// For `memset` and its relatives.
-  ExpressionPtr finishOnElements(Builtin builtin, const Type& result) {
-    const bool isUntyped = arguments.front()->type.isVoidPointer();
-    return makeExpression(location, result,
-                          BuiltinCall{builtin, std::move(arguments), std::string(name), isUntyped});
-  }
-};
 
 ExpressionPtr checkCountof(CallSite& call) {
   if (!call.hasArguments(1)) return nullptr;
@@ -165,96 +89,6 @@ ExpressionPtr checkReach(CallSite& call) {
 ExpressionPtr checkIfOpen(CallSite& call) {
   if (!call.hasArguments(1) || !call.convertArgument(0, Type::boolType())) return nullptr;
   return call.finish(Builtin::IfOpen, Type::boolType());
-}
-
-/// Gives the pointers of `memset` or a relative one type of element, and gives that type. It is the
-/// widest of theirs that a constant size is a multiple of, or else a byte.
-std::optional<Type> agreeOnElement(CallSite& call, size_t pointers) {
-  if (!call.convertArgument(2, Type::sizeType())) return std::nullopt;
-  const uint64_t size = constantValue(*call.arguments[2]).value_or(0);
-  const Type first = call.arguments.front()->type.element();
-  const Type last = call.arguments[pointers - 1]->type.element();
-  if (first.isVoid()) return first;
-  const bool areAlike = first.isStoredLike(last);
-  Type element = Type::byteType();
-  for (const Type* own : {&last, &first}) {
-    // A copy of a struct's fields would leave out its padding.
-    const bool suits = (areAlike && (own->isPlainData() || call.name != "memcmp")) ||
-                       own->holdsPointer() ||
-                       (own->isStruct() ? own == &first && call.name != "memcmp" : !own->isBool());
-    const bool hasTail = own->isStruct() && own->definition().flexible;
-    if (suits && own->bytes() >= element.bytes() && (size % own->bytes() == 0 || hasTail))
-      element = *own;
-  }
-  for (size_t at = 0; at < pointers; ++at)
-    call.arguments[at] = castPointer(std::move(call.arguments[at]), Type::pointerTo(element));
-  return call.arguments.front()->type.element();
-}
-
-bool checkDestination(CallSite& call, const Type& element) {
-  if (!element.qualifiers().isConst) return true;
-  call.context.fail(kNotAssignable, call.location,
-                    code(call.name) + " cannot write to `const` elements");
-  return false;
-}
-
-ExpressionPtr checkMemset(CallSite& call) {
-  if (!call.hasArguments(3)) return nullptr;
-  const std::optional<Type> element =
-      call.pointerArgument(0) ? agreeOnElement(call, 1) : std::nullopt;
-  if (!element || !checkDestination(call, *element) || !call.convertArgument(1, Type::intType())) {
-    return nullptr;
-  }
-  if (element->holdsPointer() && !isNullConstant(*call.arguments[1])) {
-    return call.context.fail(kBadCall, call.location,
-                             "`memset` can fill pointers only with the constant 0");
-  }
-  return call.finishOnElements(Builtin::Memset, Type(call.arguments.front()->type));
-}
-
-/// `memcpy`, `memmove` or `memcmp`.
-ExpressionPtr checkMemoryPair(CallSite& call) {
-  if (!call.hasArguments(3)) return nullptr;
-  std::optional<Type> first = call.pointerArgument(0);
-  const std::optional<Type> second = call.pointerArgument(1);
-  if (first && second && first->isVoid()) first = call.pointerArgument(0);
-  if (!first || !second) return nullptr;
-  first = agreeOnElement(call, 2);
-  if (!first) return nullptr;
-  if (call.name != "memcmp") {
-    return checkDestination(call, *first)
-               ? call.finishOnElements(call.name == "memcpy" ? Builtin::Memcpy : Builtin::Memmove,
-                                       Type(call.arguments.front()->type))
-               : nullptr;
-  }
-  if (first->holdsPointer()) {
-    return call.context.fail(kBadCall, call.location, "`memcmp` cannot compare pointers; use `==`");
-  }
-  return call.finishOnElements(Builtin::Memcmp, Type::intType());
-}
-
-/// `malloc` or `calloc`. IR generation finds the type of the elements.
-ExpressionPtr checkAllocation(CallSite& call) {
-  const bool isCalloc = call.name == "calloc";
-  if (!call.hasArguments(isCalloc ? 2 : 1) || !call.convertArgument(0, Type::sizeType()) ||
-      (isCalloc && !call.convertArgument(1, Type::sizeType()))) {
-    return nullptr;
-  }
-  return call.finish(isCalloc ? Builtin::Calloc : Builtin::Malloc,
-                     Type::pointerTo(Type::voidType()));
-}
-
-/// `free` or `realloc`. Their pointer keeps its own type.
-ExpressionPtr checkRelease(CallSite& call) {
-  const bool isFree = call.name == "free";
-  const Type untyped = Type::pointerTo(Type::voidType());
-  if (!call.hasArguments(isFree ? 1 : 2) || !call.convertArgument(0, untyped) ||
-      (!isFree && !call.convertArgument(1, Type::sizeType()))) {
-    return nullptr;
-  }
-  call.arguments.front() = withoutErasure(std::move(call.arguments.front()));
-  return isFree ? call.finish(Builtin::Free, Type::voidType())
-                : call.finish(Builtin::Realloc, untyped);
 }
 
 ExpressionPtr checkFunctionCall(CallSite& call, Function& callee);
@@ -360,11 +194,11 @@ ExpressionPtr checkFlush(CallSite& call) {
              : nullptr;
 }
 
-/// Which argument of a built-in function names a stream, if any.
-std::optional<size_t> streamPositionIn(std::string_view function) {
+/// Which argument of a built-in function names a stream; `SIZE_MAX` if none does.
+size_t streamPositionIn(std::string_view function) {
   if (function == "fprintf" || function == "fflush") return 0;
   if (function == "fputs" || function == "fputc" || function == "putc") return 1;
-  return std::nullopt;
+  return SIZE_MAX;
 }
 
 /// Gives false unless `argument` is `stdout` or `stderr`.
@@ -478,15 +312,15 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
   if (function != nullptr && !function->isValid) return nullptr;
 
   CallSite site{name, {}, location, context};
-  const std::optional<size_t> stream = entry == nullptr ? streamPositionIn(name) : std::nullopt;
+  const size_t stream = entry == nullptr ? streamPositionIn(name) : SIZE_MAX;
   const bool hasStream =
-      stream && *stream < call.arguments.size() && takeStream(*call.arguments[*stream], site);
-  if (stream && !hasStream && name != "fflush") {
+      stream < call.arguments.size() && takeStream(*call.arguments[stream], site);
+  if (stream != SIZE_MAX && !hasStream && name != "fflush") {
     return context.fail(kUnsupported, location,
                         code(name) + " can write only to `stdout` and `stderr`, by those names");
   }
   for (size_t at = 0; at < call.arguments.size(); ++at) {
-    if (!hasStream || at != *stream)
+    if (!hasStream || at != stream)
       site.arguments.push_back(checkExpression(*call.arguments[at], context));
   }
   if (std::ranges::find(site.arguments, nullptr, &ExpressionPtr::get) != site.arguments.end()) {

@@ -102,10 +102,10 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Conditional& node) {
     ExpressionPtr condition = checkCondition(*node.condition, context_);
-    const std::optional<uint64_t> known =
-        condition != nullptr ? constantValue(*condition) : std::nullopt;
-    Conditional parts{std::move(condition), checkOperand(*node.ifTrue, known == uint64_t{0}),
-                      checkOperand(*node.ifFalse, known == uint64_t{1})};
+    const bool isNever = condition != nullptr && constantValue(*condition).value_or(1) == 0;
+    const bool isAlways = condition != nullptr && constantValue(*condition).value_or(0) == 1;
+    Conditional parts{std::move(condition), checkOperand(*node.ifTrue, isNever),
+                      checkOperand(*node.ifFalse, isAlways)};
     return checkConditional(std::move(parts), location_, context_);
   }
 

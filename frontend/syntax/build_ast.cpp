@@ -6,38 +6,13 @@
 
 #include "frontend/known_names.h"
 #include "frontend/source_limits.h"
+#include "frontend/syntax/make_nodes.h"
 
 namespace secc::frontend {
 namespace {
 
 using Parser = grammar::SecureCParser;
 using ast::ExpressionPtr;
-
-ExpressionPtr makeExpression(Location location, ast::Expression::Node node) {
-  return std::make_unique<ast::Expression>(ast::Expression{location, std::move(node)});
-}
-
-template <typename Node>
-std::unique_ptr<Node> boxed(Node node) {
-  return std::make_unique<Node>(std::move(node));
-}
-
-ast::UnaryOperator unaryOperatorSpelled(char spelling) {
-  switch (spelling) {
-    case '+':
-      return ast::UnaryOperator::Plus;
-    case '-':
-      return ast::UnaryOperator::Minus;
-    case '~':
-      return ast::UnaryOperator::Complement;
-    case '!':
-      return ast::UnaryOperator::Not;
-    case '&':
-      return ast::UnaryOperator::AddressOf;
-    default:
-      return ast::UnaryOperator::Dereference;
-  }
-}
 
 /// Has one `build` for each rule of the grammar.
 class AstBuilder {
@@ -425,11 +400,6 @@ class AstBuilder {
     if (op.is("++") || op.is("--")) return makeStep(op, false, build(*context.prefixed));
     return makeExpression(
         op.location, ast::Unary{unaryOperatorSpelled(op.text.front()), build(*context.prefixed)});
-  }
-
-  static ExpressionPtr makeStep(const Token& op, bool isPostfix, ExpressionPtr target) {
-    return makeExpression(op.location, ast::Step{op.is("++") ? Operator::Add : Operator::Subtract,
-                                                 isPostfix, std::move(target)});
   }
 
   ExpressionPtr applySuffixes(ExpressionPtr base,

@@ -1,0 +1,231 @@
+#include "middle/reals/scaled_values.h"
+
+#include "middle/marks.h"
+#include "middle/reals/printed_digits.h"
+#include "support/ir/lowered.h"
+#include "support/ir/reals.h"
+#include "support/manifest.h"
+#include "support/real_format.h"
+
+namespace secc::middle {
+
+using ir::RealOperation;
+using llvm::Instruction;
+using llvm::Value;
+
+namespace {
+
+/// A wider integer is divided by at once.
+constexpr unsigned kIntegerDivisorBits = 33;
+
+/// `n - 1` moves up to `n`, so that it is steady for as much as `n` is.
+void hoist(Value* integer) {
+  auto* step = llvm::dyn_cast<Instruction>(integer);
+  if (step == nullptr) return;
+  const bool isOffset = llvm::isa<llvm::AddOperator, llvm::SubOperator>(step) &&
+                        llvm::isa<llvm::Constant>(step->getOperand(1));
+  auto* source =
+      isOffset || step->isCast() ? llvm::dyn_cast<Instruction>(step->getOperand(0)) : nullptr;
+  if (source == nullptr) return;
+  hoist(source);
+  const auto place = *source->getInsertionPointAfterDef();
+  if (&*place != step) step->moveBefore(&*place);
+}
+
+}  // namespace
+
+Value* ScaledValues::withoutCasts(Value* integer) const {
+  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(integer)) {
+    Value* source = llvm::cast<Instruction>(integer)->getOperand(0);
+    const llvm::ConstantRange range = ranges_.of(source);
+    if (widthOf(source) == 1 || widthOf(source) > 64 ||
+        range.getMinSignedBits() > widthOf(integer) ||
+        (llvm::isa<llvm::ZExtInst>(integer) && !range.isAllNonNegative())) {
+      break;
+    }
+    integer = source;
+  }
+  return integer;
+}
+
+Value* ScaledValues::integerIn(Value* real) const {
+  if (isPrivate(real) || ir::realOperationOf(real) != RealOperation::FromInteger) return nullptr;
+  return withoutCasts(llvm::cast<Instruction>(real)->getOperand(0));
+}
+
+Scaled ScaledValues::ofInteger(Value* integer) const {
+  unsigned width = widthOf(integer);
+  if (!isPrivate(integer)) {
+    width = ranges_.of(integer).getMinSignedBits();
+  } else if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(integer)) {
+    width = widthOf(llvm::cast<Instruction>(integer)->getOperand(0)) + 1;
+  }
+  return {integer, {}, std::clamp(width, 2U, 1 + kRealWholeBits), !isPrivate(integer)};
+}
+
+Scaled ScaledValues::scaledOf(Value* real) const {
+  if (const auto found = values_.find(real); found != values_.end()) return found->second;
+  if (Value* integer = integerIn(real)) return ofInteger(integer);
+  return arithmetic_.ofUnits(real, !isPrivate(real));
+}
+
+Value* ScaledValues::unitsOf(Value* value) {
+  if (!rewrites_ || !values_.contains(value)) return value;
+  return arithmetic_.sized(arithmetic_.at(arithmetic_.rounded(scaledOf(value)), {precision_}),
+                           ir::kRealTypeBits);
+}
+
+Scaled ScaledValues::divide(Value* dividend, Value* divisor) {
+  const Scaled x = scaledOf(dividend);
+  if (isPrivate(divisor)) {
+    Scaled y = scaledOf(divisor);
+    y.number = arithmetic_.sized(y, y.width);
+    y.isOpen = false;
+    return arithmetic_.divide(x, y);
+  }
+  if (Value* integer = integerIn(divisor)) {
+    const llvm::ConstantRange range = ranges_.of(integer);
+    const unsigned bits = range.getMinSignedBits() - 1;
+    if (bits <= kIntegerDivisorBits) {
+      if (!rewrites_) hoist(integer);
+      return arithmetic_.divide(x, Divisor{integer, std::max(bits, 1U), !range.isAllNonNegative()});
+    }
+  }
+  return arithmetic_.divide(x, arithmetic_.ofUnits(divisor, true));
+}
+
+Scaled ScaledValues::settle(Scaled x, const Value* wholeBits) {
+  const uint64_t bits = llvm::cast<llvm::ConstantInt>(wholeBits)->getZExtValue();
+  x.width = std::clamp<unsigned>(1 + bits + x.scale.bits(), 2, x.width);
+  x = arithmetic_.rounded(x);
+  x.width = std::clamp<unsigned>(1 + bits + x.scale.bits(), 2, x.width);
+  x.number = arithmetic_.sized(x, x.width);
+  x.isOpen = false;
+  return x;
+}
+
+Scaled ScaledValues::cut(const llvm::CallInst& call) {
+  const PrintedDigits digits(call);
+  Scaled x = scaledOf(call.getArgOperand(0));
+  if (digits.showAllOf(x.scale)) return x;
+  x = arithmetic_.checked(x, call.getArgOperand(3));
+  x = arithmetic_.at(arithmetic_.rounded(x), {precision_});
+  if (digits.showUnits() || !rewrites_) return x;
+  return digits.cutPrivate(builder_, arithmetic_.sized(x, PrintedDigits::kPrivateBits));
+}
+
+Scaled ScaledValues::choose(Instruction& choice) {
+  llvm::SmallVector<Scaled, 3> arms;
+  for (Value* operand : choice.operand_values()) {
+    if (ir::isReal(operand->getType())) arms.push_back(scaledOf(operand));
+  }
+  const unsigned width = arithmetic_.align(arms);
+  Scaled result{nullptr, arms[0].scale, width};
+  if (!rewrites_) return result;
+  std::vector<Value*> operands = {choice.getOperand(0)};
+  for (const Scaled& arm : arms) operands.push_back(arithmetic_.sized(arm, width));
+  result.number = llvm::isa<llvm::SelectInst>(choice)
+                      ? builder_.CreateSelect(operands[0], operands[1], operands[2])
+                      : ir::emit(builder_, ir::Intrinsic::Update, operands[1]->getType(), operands);
+  return result;
+}
+
+bool ScaledValues::isPrivateProduct(const Instruction& operation) const {
+  return ir::realOperationOf(&operation) == RealOperation::Multiply &&
+         isPrivate(operation.getOperand(0)) && isPrivate(operation.getOperand(1));
+}
+
+bool ScaledValues::multipliesAgain(const Instruction& operation) const {
+  return isPrivateProduct(operation) &&
+         (watch_.isProduct(operation.getOperand(0)) || watch_.isProduct(operation.getOperand(1)));
+}
+
+Value* ScaledValues::fitted(const Scaled& x) {
+  return ir::emitReal(builder_, RealOperation::Fit, builder_.getIntNTy(x.width),
+                      {arithmetic_.sized(x, x.width)});
+}
+
+Scaled ScaledValues::inRange(Scaled x) {
+  if (rewrites_)
+    x.number = ir::emit(builder_, ir::Intrinsic::InRange, builder_.getIntNTy(x.width), {fitted(x)});
+  x.isOpen = false;
+  return x;
+}
+
+void ScaledValues::watch(const Instruction& operation, const Scaled& result, bool hasCut) {
+  const std::optional<RealOperation> kind = ir::realOperationOf(&operation);
+  const bool isChecked =
+      kind == RealOperation::Cut || ir::intrinsicOf(&operation) == ir::Intrinsic::InRange;
+  const bool relies =
+      !isChecked && (hasCut || kind == RealOperation::Settle || multipliesAgain(operation));
+  for (const llvm::Use& use : operation.operands()) {
+    if (relies) watch_.requireInRange(use);
+  }
+  const bool isFull = result.width >= ScaledArithmetic::fullWidth(result.scale);
+  const bool isQuotient = kind == RealOperation::Divide && isPrivate(operation.getOperand(1));
+  if (isQuotient && isFull) watch_.requireResultInRange(operation);
+  const bool isProduct =
+      isPrivateProduct(operation) || (isChecked && watch_.isProduct(operation.getOperand(0)));
+  watch_.noteResult(operation, relies || isChecked,
+                    isFull && !isQuotient && !isChecked && kind != RealOperation::Settle,
+                    isProduct);
+}
+
+std::optional<Scaled> ScaledValues::compute(Instruction& operation) {
+  const auto operand = [&](unsigned index) { return scaledOf(operation.getOperand(index)); };
+  if (isChoice(&operation)) return choose(operation);
+  if (llvm::isa<llvm::AddOperator, llvm::SubOperator>(operation) && operation.hasNoSignedWrap()) {
+    return arithmetic_.add(operand(0), operand(1), llvm::isa<llvm::SubOperator>(operation));
+  }
+  const std::optional<RealOperation> kind = ir::realOperationOf(&operation);
+  if (kind == RealOperation::Multiply)
+    return arithmetic_.multiply(operand(0), operand(1), multipliesAgain(operation));
+  if (ir::intrinsicOf(&operation) == ir::Intrinsic::InRange) return inRange(operand(0));
+  if (kind == RealOperation::Divide)
+    return divide(operation.getOperand(0), operation.getOperand(1));
+  if (kind == RealOperation::FromInteger) return ofInteger(operation.getOperand(0));
+  if (kind == RealOperation::Settle) return settle(operand(0), operation.getOperand(1));
+  if (kind == RealOperation::Cut) return cut(llvm::cast<llvm::CallInst>(operation));
+  return std::nullopt;
+}
+
+Value* ScaledValues::toInteger(Instruction& operation) {
+  const Scaled first = scaledOf(operation.getOperand(0));
+  if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&operation);
+      test != nullptr && !test->isUnsigned()) {
+    return arithmetic_.compare(test->getPredicate(), first, scaledOf(test->getOperand(1)));
+  }
+  if (ir::intrinsicOf(&operation) == ir::Intrinsic::OutOfRange)
+    return ir::emit(builder_, ir::Intrinsic::OutOfRange, builder_.getInt1Ty(), {fitted(first)});
+  return ir::realOperationOf(&operation) == RealOperation::Floor ? arithmetic_.floor(first)
+                                                                 : nullptr;
+}
+
+void ScaledValues::print(llvm::CallInst& call) {
+  Scaled x = scaledOf(call.getArgOperand(0));
+  // Divisors go in clear, so the host's own must not.
+  if (!llvm::all_of(x.scale.divisors,
+                    [](const Divisor& each) { return ir::followsFromLengths(each.value); })) {
+    x = arithmetic_.withoutDivisors(x);
+  }
+  Scale scale = x.scale.joinedWith({precision_});
+  if (ScaledArithmetic::widthAt(x, scale) > ScaledArithmetic::kMostBits) {
+    x = arithmetic_.rounded(x);
+    scale = {precision_};
+  }
+  x = arithmetic_.at(x, scale);
+  const auto send = [&](Value* number, port::ValueScale how) {
+    return ir::emit(builder_, ir::Intrinsic::PrintValue, nullptr,
+                    {number, builder_.getTrue(), builder_.getInt32(widthOf(number)),
+                     builder_.getInt32(how.encode())});
+  };
+  for (const Divisor& divisor : scale.divisors) send(arithmetic_.magnitudeOf(divisor), {0, true});
+  Value* number = arithmetic_.sized(x, std::max(x.width, 1 + kRealWholeBits + precision_));
+  if (llvm::isa<llvm::Constant>(number))
+    number = ir::emitReal(builder_, RealOperation::Fit, number->getType(), {number});
+  Instruction* sent = send(number, {scale.shift - precision_});
+  sent->copyMetadata(call);
+  setOrigins(*sent, {});
+}
+
+}  // namespace secc::middle
