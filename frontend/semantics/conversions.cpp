@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "frontend/known_names.h"
+#include "frontend/semantics/check_operator.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/function_pointers.h"
 
@@ -146,6 +147,10 @@ ExpressionPtr toValue(ExpressionPtr expression, Context& context) {
   }
   if (!expression->namesObject()) return expression;
   if (type.isArray()) {
+    // `*m` is how C passes a matrix as one run of its elements.
+    const auto* row = expression->as<Subscript>();
+    if (row != nullptr && row->index == nullptr && row->base->type.isArray())
+      return toWidestPointer(std::move(expression), context);
     return makeExpression(location, Type::pointerTo(type.element()),
                           AddressOf{std::move(expression), true});
   }

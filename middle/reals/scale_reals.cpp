@@ -25,12 +25,15 @@ using llvm::Instruction;
 using llvm::Value;
 
 constexpr unsigned kMostScaleRaises = 8;
+/// A loop that keeps dividing what it carries is better rounded at once, by a reciprocal.
+constexpr unsigned kMostDivisorRaises = 2;
 constexpr unsigned kMostWidthRaises = 3;
 
 /// What a `phi`, a parameter, a result or a region of memory holds.
 struct Holding {
   Scaled form;
   unsigned scaleRaises = 0;
+  unsigned divisorRaises = 0;
   unsigned widthRaises = 0;
 };
 
@@ -139,7 +142,9 @@ class RealScaler {
     hasGrown_ = true;
     if (!isFiner && ++holding.widthRaises > kMostWidthRaises)
       width = ScaledArithmetic::fullWidth(scale);
+    const bool dividesMore = scale.divisors.size() > holding.form.scale.divisors.size();
     if (width > ScaledArithmetic::kMostBits ||
+        (dividesMore && ++holding.divisorRaises > kMostDivisorRaises) ||
         scale.divisorBits() > ScaledArithmetic::kMostDivisorBits ||
         (isFiner && ++holding.scaleRaises > kMostScaleRaises)) {
       pinned_.insert(carrier);

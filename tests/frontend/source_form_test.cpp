@@ -109,9 +109,10 @@ TEST(SourceForm, LeavesTakeEveryIndexAsZero) {
   const Compiled compiled("struct { int *p; struct { open int a[4]; private int b; } in[2]; } s;" +
                           inMain("s.p = 0;"));
   EXPECT_THAT(ir::variableOf(*compiled.program.value().module->getNamedGlobal("s")).value().leaves,
-              ElementsAre(FieldsAre(0, "s.p", ir::Qualifier::Inferred),
-                          FieldsAre(ir::kPointerCells, "s.in.a", ir::Qualifier::Open),
-                          FieldsAre(ir::kPointerCells + 4, "s.in.b", ir::Qualifier::Private)));
+              ElementsAre(FieldsAre(0, "s.p", ir::Qualifier::Inferred, std::nullopt),
+                          FieldsAre(ir::kPointerCells, "s.in.a", ir::Qualifier::Open, std::nullopt),
+                          FieldsAre(ir::kPointerCells + 4, "s.in.b", ir::Qualifier::Private,
+                                    std::nullopt)));
 }
 
 TEST(Manifest, ListsInputsInSourceOrder) {

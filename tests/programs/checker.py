@@ -68,13 +68,7 @@ class ProgramChecker:
             self._check_cost(stats["g_calls"])
         tests = stats.get("sign_tests")
         require(self._expected.sign_tests in (None, tests), f"it takes {tests} sign tests")
-        for name in self._expected.needed_passes:
-            without = self._check_encrypted("-O2", None, "--cells=ciphertexts", "--skip-pass", name)
-            waits_more = without["round_trips"] > stats["round_trips"]
-            require(
-                waits_more or _effort(without) > _effort(stats),
-                f"{_effort(without)} without {name}, {_effort(stats)} with it",
-            )
+        self._check_needed_passes("-O2", stats)
         if self._expected.widest_bound is not None:
             self._check_bounds(others)
         if self._expected.sent:
@@ -138,12 +132,22 @@ class ProgramChecker:
         inputs = read_inputs(self._expected.inputs) if self._expected.inputs else {}
         return factor_layers(self._secc, self._key, [*self._program, level], inputs)
 
+    def _check_needed_passes(self, level, stats):
+        for name in self._expected.needed_passes:
+            without = self._check_encrypted(level, None, "--cells=ciphertexts", "--skip-pass", name)
+            waits_more = without["round_trips"] > stats["round_trips"]
+            require(
+                waits_more or _effort(without) > _effort(stats),
+                f"{_effort(without)} without {name}, {_effort(stats)} with it",
+            )
+
     def _check_level_3(self, other_inputs):
         self._require_result(self._run("run", "--simulate", "-O2", *self._data))
         stats = self._check_both_cells("-O3", other_inputs)
         for name, relation, value in self._expected.at_level_3:
             holds = stats[name] <= int(value) if relation == "<=" else str(stats[name]) == value
             require(holds, f"at -O3 {name} is {stats[name]}, not {relation} {value}")
+        self._check_needed_passes("-O3", stats)
         predicted = self._observe("cost", "-O3", *self._data).stats
         for name in ("protection", *REQUESTS):
             require(predicted[name] == stats[name], f"`cost` predicts {name} {predicted[name]}")

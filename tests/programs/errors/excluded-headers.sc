@@ -6,7 +6,7 @@
 #include <time.h>
 
 int main(void) {
-    int root = cbrt(8);       // error: floating-point
+    double root = atof("8");  // error: floating-point
     va_list list;             // error: variadic
     jmp_buf escape;           // error: goto
     char *room = alloca(4);   // error: dynamic-memory
