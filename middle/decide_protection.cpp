@@ -4,6 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include <algorithm>
 #include <functional>
 #include <set>
 #include <vector>
@@ -105,6 +106,28 @@ class ProductFlow {
   std::vector<const Value*> pending_;
 };
 
+/// Where the program's own text makes the requests, or calls the headers' functions that do. A
+/// request that has lost its place gives an empty one.
+std::set<SourceLocation> placesOf(std::vector<const Instruction*> requests) {
+  std::set<SourceLocation> places;
+  llvm::DenseSet<const llvm::Function*> seen;
+  while (!requests.empty()) {
+    const Instruction* request = requests.back();
+    requests.pop_back();
+    const SourceLocation place = ir::locationOf(*request);
+    const llvm::Function* function = request->getFunction();
+    if (!place.file.starts_with("<__")) {
+      places.insert(place);
+    } else if (function->use_empty()) {
+      places.emplace();
+    } else if (seen.insert(function).second) {
+      for (const llvm::User* call : function->users())
+        requests.push_back(llvm::cast<Instruction>(call));
+    }
+  }
+  return places;
+}
+
 std::set<SourceLocation> placesThatPrintReals(const Manifest& manifest) {
   std::set<SourceLocation> places;
   for (const PrintSite& site : manifest.prints) {
@@ -130,8 +153,8 @@ void decideProtection(ir::Program& program) {
   const ProductFlow flow(*program.module);
   Manifest& manifest = program.manifest;
   std::set<SourceLocation> lines;
-  for (const Instruction* request : flow.blocking) {
-    SourceLocation line = ir::locationOf(*request);
+  const std::set<SourceLocation> places = placesOf({flow.blocking.begin(), flow.blocking.end()});
+  for (SourceLocation line : places) {
     line.column = 0;
     lines.insert(std::move(line));
   }
@@ -141,10 +164,8 @@ void decideProtection(ir::Program& program) {
   }
   program.oracleLines.assign(lines.begin(), lines.end());
   const std::set<SourceLocation> cuts = placesThatPrintReals(manifest);
-  program.needsOracleOnlyForDigits = !lines.empty() && !program.firstDraw &&
-                                     llvm::all_of(flow.blocking, [&](const Instruction* request) {
-                                       return cuts.contains(ir::locationOf(*request));
-                                     });
+  program.needsOracleOnlyForDigits =
+      !lines.empty() && !program.firstDraw && std::ranges::includes(cuts, places);
   manifest.protection = lines.empty() ? Protection::Encryption : Protection::Oracle;
   manifest.defersProducts = lines.empty() && !flow.products.empty();
   if (!manifest.defersProducts) return;

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "runtime/crypto/random.h"
 #include "support/error.h"
 #include "support/wording.h"
 
@@ -129,7 +130,10 @@ const mpz_class& Parameters::draw() {
 mpz_class Parameters::freshZero() {
   constexpr size_t kBatch = 32;
   if (usesStandIns_) return 2;
-  if (!publicKey_) publicKey_.emplace(modulus().n());
+  const mpz_class& n = modulus().n();
+  if (floorLog2(n) + 1 < runtime::kMinKeyBits)  // No `PublicKey` is so short.
+    return powerModulo(runtime::randomNonZeroBelow(n), n, modulus().nSquared());
+  if (!publicKey_) publicKey_.emplace(n);
   if (zeros_.empty()) zeros_ = publicKey_->freshZeros(kBatch);
   mpz_class zero = std::move(zeros_.back());
   zeros_.pop_back();
@@ -141,7 +145,7 @@ runtime::Value Parameters::encrypt(const runtime::Value& plaintext) {
     throw InputError("only an open value can be encrypted, not " +
                      quote(modulus().format(plaintext)));
   }
-  const bool isPublic = !hasPrimes() && floorLog2(modulus().n()) + 1 >= runtime::kMinKeyBits;
+  const bool isPublic = !hasPrimes() && floorLog2(modulus().n()) + 1 >= runtime::kMinToyKeyBits;
   const mpz_class mask = isPublic ? freshZero() : draw();
   const mpz_class encoded =
       1 + modulus().n() * (isPublic ? mpz_class(1) : k()) * modulus().t(plaintext);

@@ -59,7 +59,8 @@ std::string_view ProgramEmitter::variableOf(const llvm::Value& value) const {
       if (!nameOf(incoming).empty()) return nameOf(incoming);
     }
   }
-  return nameOf(&value);
+  // The check and the address of an element stand at the same place as its value.
+  return value.getType()->isIntegerTy(1) || value.getType()->isPointerTy() ? "" : nameOf(&value);
 }
 
 void ProgramEmitter::quote(const llvm::Instruction& instruction) {

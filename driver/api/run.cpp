@@ -32,8 +32,8 @@ struct TimedKey {
 std::future<TimedKey> startKey(const RunOptions& options) {
   if (options.key) return std::async(std::launch::deferred, [&] { return TimedKey{*options.key}; });
   if (options.keyBits < runtime::kMinKeyBits && !options.embedG) {
-    throw InputError("a key of under " + std::to_string(runtime::kMinKeyBits) +
-                     " bits needs --g embedded");
+    throw InputError("--bits takes from " + std::to_string(runtime::kMinKeyBits) + " to " +
+                     std::to_string(runtime::kMaxKeyBits) + "; a shorter key needs --g embedded");
   }
   const auto make = [bits = options.keyBits] {
     double seconds = 0;

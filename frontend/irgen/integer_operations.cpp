@@ -1,6 +1,8 @@
 #include "frontend/irgen/integer_operations.h"
 
+#include "frontend/diagnostic_kinds.h"
 #include "frontend/irgen/float_operations.h"
+#include "frontend/irgen/int128_operations.h"
 #include "frontend/irgen/real_operations.h"
 #include "frontend/irgen/views.h"
 #include "support/error.h"
@@ -91,6 +93,9 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   llvm::Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
   const bool divides = llvm::Instruction::isIntDivRem(opcode);
   if (divides) out.faultIf(out.builder().CreateIsNull(operand), "division by zero");
+  if (left.type.isInt128()) {
+    if (llvm::Value* result = emitInt128InSteps(out, op, left, operand)) return {result, left.type};
+  }
 
   // As in GCC, `<<` may reach the sign bit and pass it, and `-fwrapv` leaves divisions as they are.
   const bool isPromised = isSigned && !out.module().wraps() &&
@@ -147,6 +152,11 @@ Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
     return {emitFloatComparison(out, Operator::NotEqual, value, zero), type};
   }
   if (type.isBool() && !value.type.isBool()) return {builder.CreateIsNotNull(value.value), type};
+  if (type.isReal() != value.type.isReal() && (type.isInt128() || value.type.isInt128())) {
+    out.module().reporter().report(kUnsupported, out.location(),
+                                   "convert between a real and `__int128` by way of `long`");
+    return {llvm::Constant::getNullValue(out.module().typeOf(type)), type};
+  }
   if (type.isFloating() || value.type.isFloating())
     return {emitFloatConversion(out, value, type), type};
   if (type.isReal() != value.type.isReal()) return {emitRealConversion(out, value, type), type};

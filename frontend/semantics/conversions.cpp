@@ -287,10 +287,6 @@ ExpressionPtr convertForCast(ExpressionPtr operand, const Type& type, Location l
       return makeConstant(location, type.unqualified(), *offset);
     value->location = location;  // `views.h` checks that only its low bits are used.
   }
-  if (type.isReal() != value->type.isReal() && (type.isInt128() || value->type.isInt128())) {
-    return context.fail(kUnsupported, location,
-                        "convert between a real and `__int128` by way of `long`");
-  }
   value = convert(std::move(value), type);
   if (type.secrecy() == Qualifier::Inferred) return value;
   return makeExpression(location, type, QualifierCast{std::move(value)});

@@ -153,7 +153,14 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
     case Kind::Truncate:
       return isMadeOfBits(value) ? composed(value) : congruent(wiring.operand);
     case Kind::ShiftLeft: {
-      const Integer operand = bounded(wiring.operand, kMostBits - wiring.count);
+      Integer operand = bounded(wiring.operand, kMostBits - wiring.count);
+      // A whole `__int128` has no room to move far. A wider type is a real, which is known to fit.
+      if (width <= 128 && wiring.count < width &&
+          operand.number.bounds.magnitudeBits() + wiring.count > kMostBits) {
+        const auto scope = converting(wiring.operand);
+        operand.valid = std::min(operand.valid, width - wiring.count);
+        operand.number = arithmetic_.reduce(operand.number, operand.valid, true);
+      }
       const Integer shifted = {operand.number.times(powerOfTwo(wiring.count)),
                                operand.valid + wiring.count};
       // Bits that fall off the top would have to be taken off again later.

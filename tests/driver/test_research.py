@@ -40,7 +40,7 @@ class Bench(CommandCase):
         self.write("two/main.c", "extern int data; int main(void) { return data < 3; }")
         self.write("two/data.c", "int data = 4;")
         self.secc("bench 'a&b.sc' two/ --private data --private-output --bits 256 -o study")
-        self.assertEqual([(row["program"], row["g_calls"]) for row in self.rows()], [("a&b", "3"), ("two", "1")])
+        self.assertEqual([(row["program"], row["g_calls"]) for row in self.rows()], [("a&b", "4"), ("two", "1")])
         words = set(ElementTree.fromstring(self.read("study.svg")).itertext())
         self.assertLessEqual({"a&b", "two", "256"}, words)
 
@@ -78,14 +78,13 @@ class Ceal(CommandCase):
         self.build(LOOKUP)
         self.secc("build p.sc --key k.pub --emit ceal -o p.ceal")
         text = self.read("p.ceal")
-        self.assertRegex(text, r"\bfound_t\d+_\d+\b")
         self.assertRegex(text, r"\bi_t\d+_\d+\b")
-        edited = re.sub(r"(found_t\d+_\d+) \(-1\)(?!(?s:.*)found_t\w+ \(-1\))", r"_1 \1; \1 (-1)", text)
+        edited = re.sub(r"\(-1\) (query_t\d+_\d+)", r"(-1) \1; _m1 \1", text, count=1)
         self.write("p.ceal", edited)
         self.secc("build p.ceal -o p.sce")
         self.secc(f"encrypt p.sce {TABLE} --set query=2 -o in.enc")
         self.secc(f"exec p.sce in.enc {ORACLE} -o out.enc --trace t")
-        self.assertEqual(self.decrypt(), "-8\n")
+        self.assertEqual(self.decrypt(), "8\n")
         self.assertIn("p.sc:10", self.places())
 
     def test_mistakes_name_their_place(self):
