@@ -1,60 +1,63 @@
 """What each operation on private reals costs, in floating and in fixed point."""
 
 import json
+import math
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
 from benchmarks.deployment import Deployment
 from benchmarks.report import Setting, figure, table, typical
-from tests.harness.c_compiler import CProgram
 from tests.harness.process import require, run
 from tests.harness.secc import scratch_folder
 
-_OPERATIONS = ["x + y", "x * y", "x < y", "x / y", "sqrt(x)", "exp(x)", "log(x)", "sin(x)"]
-_KINDS = {
+KINDS: dict[str, tuple[str, list[str]]] = {
     "`double`": ("double", []),
     "`float`": ("float", []),
     "Fixed point": ("double", ["--precision", "32"]),
 }
-_BATCH = 1000
+_OPERATIONS: dict[str, Callable[[float, float], float]] = {
+    "x + y": lambda x, y: x + y,
+    "x * y": lambda x, y: x * y,
+    "x < y": lambda x, y: x < y,
+    "x / y": lambda x, y: x / y,
+    "sqrt(x)": lambda x, _: math.sqrt(x),
+    "exp(x)": lambda x, _: math.exp(x),
+    "log(x)": lambda x, _: math.log(x),
+}
+_BATCH = 5000
 _BITS = 1024
-_SOURCE = """#include <math.h>
-input private {kind} pairs[][2];
-output private {kind} results[{count}];
-int main(void) {{
-    for (int i = 0; i < countof(pairs); i++) {{
-        {kind} x = pairs[i][0], y = pairs[i][1];
-        results[i] = {operation};
-    }}
-}}
-"""
 
 
-def _expected(source: Path, pairs: list[list[float]]) -> list[float]:
-    text = source.read_text().replace("output ", "").removesuffix("}\n")
-    twin = source.with_name("twin.sc")
-    prints = f'for (int i = 0; i < {_BATCH}; i++) printf("%.17g ", results[i]);'
-    twin.write_text(f"#include <stdio.h>\n{text}{prints} }}\n")
-    return [float(word) for word in CProgram.read(twin).output({"pairs": pairs}).split()]
+def write_program(folder: Path, operation: str, kind: str, count: int) -> Path:
+    """It applies the operation to `count` pairs."""
+    call = operation.replace("(", "f(") if kind == "float" else operation
+    source = folder / "p.sc"
+    source.write_text(
+        f"#include <math.h>\ninput private {kind} pairs[{count}][2];\n"
+        f"output private {'int' if '<' in call else kind} results[{count}];\n"
+        f"int main(void) {{\n    for (int i = 0; i < {count}; i++) {{\n"
+        f"        {kind} x = pairs[i][0], y = pairs[i][1];\n"
+        f"        results[i] = {call};\n    }}\n}}\n"
+    )
+    return source
 
 
 def _measure(host: Deployment, operation: str, kind: str, flags: list[str]) -> str:
     rng = Random(0)
-    pairs = [[rng.randint(1, 2000) / 256, rng.randint(1, 2000) / 256] for _ in range(_BATCH)]
-    call = operation.replace("(", "f(") if kind == "float" else operation
-    source = host.folder / "p.sc"
-    source.write_text(_SOURCE.format(kind=kind, count=_BATCH, operation=call))
-    trips = host.secc.cost(source, "-O3", *flags, "--set", "pairs=1,1")["round_trips"]
-    host.build(source, "-O3", *flags)
+    pairs = [[rng.randint(1, 2000) / 256 for _ in "xy"] for _ in range(_BATCH)]
+    host.build(write_program(host.folder, operation, kind, _BATCH), "-O3", *flags)
     (host.folder / "in.json").write_text(json.dumps({"pairs": pairs}))
     shares = ["--cells", "shares"]
-    host.secc("encrypt", "image.sce", "--input", "in.json", *shares, "-o", "in.enc", cwd=host.folder).expect()
+    encrypt = ["encrypt", "image.sce", "--input", "in.json", *shares, "-o", "in.enc"]
+    host.secc(*encrypt, cwd=host.folder).expect()
     seconds = typical(lambda: host.execute_once(["in.enc", *shares])).cpu_seconds
-    decrypted = host.secc("decrypt", "image.sce", "out.enc", "--key", host.key, "--json", cwd=host.folder)
-    results = json.loads(decrypted.expect().stdout)["outputs"]["results"]
-    for found, wanted in zip(results, _expected(source, pairs), strict=True):
-        require(abs(found - wanted) <= 1e-6 * max(1, abs(wanted)), f"{call} gave {found}")
-    return f"{figure(seconds / _BATCH * 1e6)} µs, {trips}"
+    decrypt = ["decrypt", "image.sce", "out.enc", "--key", host.key, "--json"]
+    printed = host.secc(*map(str, decrypt), cwd=host.folder).expect().stdout
+    for found, pair in zip(json.loads(printed)["outputs"]["results"], pairs, strict=True):
+        wanted = _OPERATIONS[operation](*pair)
+        require(abs(found - wanted) <= 1e-6 * max(1, abs(wanted)), f"{operation} gave {found}")
+    return f"{figure(seconds / _BATCH * 1e6)} µs"
 
 
 def reals(setting: Setting) -> str:
@@ -64,8 +67,8 @@ def reals(setting: Setting) -> str:
         host = Deployment(setting.secc, setting.secc.keygen(folder, _BITS), folder)
         for operation in _OPERATIONS:
             row: list[str | int] = [f"`{operation}`"]
-            row += [_measure(host, operation, *kind) for kind in _KINDS.values()]
+            row += [_measure(host, operation, *kind) for kind in KINDS.values()]
             if theirs:
-                row.append(f"{figure(theirs[operation] * 1e6)} µs" if operation in theirs else "")
+                row.append(f"{figure(theirs[operation] * 1e6)} µs")
             rows.append(row)
-    return table(["Operation", *_KINDS, *(["EMP's `float`"] if theirs else [])], rows)
+    return table(["Operation", *KINDS, *(["EMP's `float`"] if theirs else [])], rows)

@@ -6,6 +6,7 @@ from random import Random
 
 from benchmarks.catalogue import BENCHMARKS, README_PAIRS, README_RETRIEVAL, table
 from benchmarks.headlines import headlines
+from benchmarks.reals import KINDS, write_program
 from benchmarks.report import read_section, read_table
 from tests.docs.pages import read
 from tests.harness.inputs import write_inputs
@@ -36,6 +37,24 @@ def cost_checks(secc, name):
     return {
         f"{name}: {use}": partial(check_cost, secc, declarations, use, int(calls))
         for use, calls in re.findall(r"(?m)^\| `([^`]+)` \|.*\| (\d+) \|$", tables)
+    }
+
+
+def check_cost_of_reals(secc, operation, cells):
+    for (kind, flags), documented in zip(KINDS.values(), cells, strict=True):
+        with scratch_folder() as folder:
+            source = write_program(folder, operation, kind, 1)
+            low, high = (secc.cost(source, level, *flags) for level in ("-O2", "-O3"))
+        found = f"{low['g_calls']:,}; {high['round_trips']}"
+        require(found == documented, f"it takes {found}, not {documented}")
+
+
+def real_checks(secc):
+    rows = re.findall(r"(?m)^\| `([^`]+)` \| ([\d,]+; .*) \|$", read("docs/reals.md"))
+    require(bool(rows), "docs/reals.md has no table of costs")
+    return {
+        f"docs/reals.md: {operation}": partial(check_cost_of_reals, secc, operation, cells.split(" | "))
+        for operation, cells in rows
     }
 
 
@@ -72,4 +91,4 @@ def figure_checks(secc):
     }
     for page in ["tutorial", "language", "library"]:
         checks |= cost_checks(secc, f"docs/{page}.md")
-    return checks
+    return checks | real_checks(secc)
