@@ -3,6 +3,8 @@
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
 
+#include "support/ir/intrinsics.h"
+
 namespace secc::backend::codegen {
 namespace {
 
@@ -60,7 +62,8 @@ std::string_view ProgramEmitter::variableOf(const llvm::Value& value) const {
     }
   }
   // The check and the address of an element stand at the same place as its value.
-  return value.getType()->isIntegerTy(1) || value.getType()->isPointerTy() ? "" : nameOf(&value);
+  const llvm::Type* type = value.getType();
+  return type->isIntegerTy(1) || (type->isPointerTy() && !ir::isCipher(type)) ? "" : nameOf(&value);
 }
 
 void ProgramEmitter::quote(const llvm::Instruction& instruction) {

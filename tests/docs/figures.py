@@ -53,7 +53,9 @@ def real_checks(secc):
     rows = re.findall(r"(?m)^\| `([^`]+)` \| ([\d,]+; .*) \|$", read("docs/reals.md"))
     require(bool(rows), "docs/reals.md has no table of costs")
     return {
-        f"docs/reals.md: {operation}": partial(check_cost_of_reals, secc, operation, cells.split(" | "))
+        f"docs/reals.md: {operation}": partial(
+            check_cost_of_reals, secc, operation, cells.split(" | ")
+        )
         for operation, cells in rows
     }
 

@@ -112,7 +112,7 @@ def check_format_samples(secc):
         for command in [
             "keygen --bits 256 -o k",
             "build lookup.sc --key k.pub -o lookup.sce",
-            "encrypt lookup.sce --set query=20 -o query.enc",
+            "encrypt lookup.sce --set query=20 --cells ciphertexts -o query.enc",
         ]:
             secc(*_words(command), cwd=folder).expect()
         made = "".join(path.read_text() for path in folder.iterdir())

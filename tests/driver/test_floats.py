@@ -30,7 +30,10 @@ FUNCTIONS = {
             *(f"{name}(x, y)" for name in "fmod remainder fdim copysign nextafter".split()),
             *["fmin(x, y) + 1", "fmax(x, y) + 1", "isunordered(x, y)", "!!signbit(x)"],
             *["ldexp(x, -1030)", "frexp(x, &n)", "(frexp(x, &n), n)", "modf(x, &whole)"],
-            *["lround(fabs(x) < 1e18 ? x : 0)", "(remquo(x, y, &n), fabs(y) > 1e-9 && fabs(x) < 1e9 ? n % 8 : 0)"],
+            *[
+                "lround(fabs(x) < 1e18 ? x : 0)",
+                "(remquo(x, y, &n), fabs(y) > 1e-9 && fabs(x) < 1e9 ? n % 8 : 0)",
+            ],
         ],
         (1e4, 0),
     ),

@@ -195,7 +195,9 @@ class RealTest(CommandCase):
                     self.assertRegex(self.stderr, "p.sc:4.*overflow")
 
     def test_a_checked_conversion_must_fit(self):
-        self.write("p.sc", f'{HEAD}input private double x; int main() {{ printf("%d", (short)x); }}')
+        self.write(
+            "p.sc", f'{HEAD}input private double x; int main() {{ printf("%d", (short)x); }}'
+        )
         for mode in ["--plain", "--simulate --checked"]:
             self.assertEqual(self.secc(f"run p.sc --precision 32 --set x=2 {mode}"), "2")
             self.secc(f"run p.sc --precision 32 --set x=2e7 {mode}", 3)

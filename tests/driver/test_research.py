@@ -28,7 +28,9 @@ class Bench(CommandCase):
         self.secc(f"bench p.sc {TABLE} --set query=2 --bits 512,256 -o study")
         self.secc(f"run p.sc {TABLE} --set query=2 --bits 512 --stats s.json")
         rows, stats = self.rows(), self.read_json("s.json")
-        self.assertEqual([(row["program"], row["key_bits"]) for row in rows], [("p", "256"), ("p", "512")])
+        self.assertEqual(
+            [(row["program"], row["key_bits"]) for row in rows], [("p", "256"), ("p", "512")]
+        )
         for name in ["g_calls", "round_trips", "bytes"]:
             self.assertEqual(int(rows[1][name]), stats[name])
         for kind, count in stats["instructions"].items():
@@ -40,7 +42,9 @@ class Bench(CommandCase):
         self.write("two/main.c", "extern int data; int main(void) { return data < 3; }")
         self.write("two/data.c", "int data = 4;")
         self.secc("bench 'a&b.sc' two/ --private data --private-output --bits 256 -o study")
-        self.assertEqual([(row["program"], row["g_calls"]) for row in self.rows()], [("a&b", "4"), ("two", "1")])
+        self.assertEqual(
+            [(row["program"], row["g_calls"]) for row in self.rows()], [("a&b", "4"), ("two", "1")]
+        )
         words = set(ElementTree.fromstring(self.read("study.svg")).itertext())
         self.assertLessEqual({"a&b", "two", "256"}, words)
 
@@ -54,7 +58,9 @@ class Bench(CommandCase):
 
     def test_short_keys_serve_where_the_values_fit(self):
         self.write("p.sc", LOOKUP)
-        self.assertEqual(self.secc(f"run p.sc {TABLE} --set query=2 --g embedded --bits 64"), "-7\n")
+        self.assertEqual(
+            self.secc(f"run p.sc {TABLE} --set query=2 --g embedded --bits 64"), "-7\n"
+        )
         self.refused(f"run p.sc {TABLE} --set query=2 --bits 128", "needs --g embedded")
         self.refused("keygen --bits 128 -o k", "from 256")
         self.write("wide.sc", WIDE)
@@ -107,12 +113,16 @@ class Outputs(CommandCase):
         self.secc("encrypt p.sce --set x=1,2,3 -o in.enc")
         self.secc("exec p.sce in.enc -o out.enc --keep kept.enc")
         self.assertIn('"twice": [2, 4, 6]', self.secc("decrypt p.sce out.enc --key k.key --json"))
-        self.build("input private int twice[];\noutput private int last;\nint main(void) { last = twice[countof(twice) - 1]; }")
+        self.build(
+            "input private int twice[];\noutput private int last;\nint main(void) { last = twice[countof(twice) - 1]; }"
+        )
         self.secc("exec p.sce kept.enc -o out.enc")
         self.assertIn('"last": 6', self.secc("decrypt p.sce out.enc --key k.key --json"))
 
     def test_only_the_key_holder_learns_a_private_status_and_stderr(self):
-        source = 'input private int x;\nint main(void) { if (x) fputs("bad\\n", stderr); return x; }'
+        source = (
+            'input private int x;\nint main(void) { if (x) fputs("bad\\n", stderr); return x; }'
+        )
         self.build(source, "--key k.pub --private-output")
         self.secc("encrypt p.sce --set x=5 -o in.enc")
         self.secc(f"exec p.sce in.enc {ORACLE} -o out.enc")

@@ -35,7 +35,7 @@ _STEERING_MARKERS = {"steers", "ring", "counts"}
 # The checks that a program with the first marker never gets.
 _EXCLUDES = {
     "error": {"fault", "sends", *_SETTINGS} - {"flags"},
-    "-O3": {"g-calls", "g-budget", "sign-tests", "bounds", "needs", "sends"},
+    "-O3": {"g-calls", "g-budget", "sign-tests", "bounds", "sends"},
     "fault": {"status", "g-calls", "g-budget"},
     "status": {"g-calls", "g-budget"},
 }

@@ -111,7 +111,9 @@ def source(seeds):
             f"static double through_{kind.replace(' ', '_')}(double x) "
             f"{{ return x > {least} && x < {most} ? ({kind})x : 0; }}\n"
         )
-    calls = "".join(f"program_{seed}(&rows[{len(seeds)} * i + {at}]);\n" for at, seed in enumerate(seeds))
+    calls = "".join(
+        f"program_{seed}(&rows[{len(seeds)} * i + {at}]);\n" for at, seed in enumerate(seeds)
+    )
     main = f"int main(void) {{ for (int i = 0; i < countof(rows) / {len(seeds)}; i++) {{\n{calls}}} }}\n"
     return text + "".join(map(program, seeds)) + main
 
@@ -181,7 +183,9 @@ def main():
     options = parser.parse_args()
     end = options.seed + options.count
     batches = [range(first, min(first + BATCH, end)) for first in range(options.seed, end, BATCH)]
-    return run_checks({f"seeds from {each.start}": partial(check, options, each) for each in batches})
+    return run_checks(
+        {f"seeds from {each.start}": partial(check, options, each) for each in batches}
+    )
 
 
 if __name__ == "__main__":

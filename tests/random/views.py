@@ -35,7 +35,10 @@ class ViewStatements(MemoryStatements):
         name, view = self.name("v"), self.name("p")
         (own, length), (other, count) = self._two_arrays()
         values = ", ".join(self.value(scope, 0) for _ in range(min(length, 3)))
-        scope.places += [Place(f"{name}[{{}}]", own, (length,)), Place(f"{view}[{{}}]", other, (count,))]
+        scope.places += [
+            Place(f"{name}[{{}}]", own, (length,)),
+            Place(f"{view}[{{}}]", other, (count,)),
+        ]
         self.work += 4 * scope.passes
         return [
             f"_Alignas(8) {own.name} {name}[{length}] = {{{values}}};",
@@ -51,7 +54,9 @@ class ViewStatements(MemoryStatements):
         )
         record = f"struct {self.rng.choice(['', '__attribute__((packed)) '])}{{ {fields} }}"
         if self.chance(0.5):
-            lines = [f"union {{ uint8_t all[24]; {record} s; }} {name} = {{{{{self.value(scope, 0)}}}}};"]
+            lines = [
+                f"union {{ uint8_t all[24]; {record} s; }} {name} = {{{{{self.value(scope, 0)}}}}};"
+            ]
         else:
             lines = [f"struct {{ {record} s; }} {name}; memset(&{name}, 0, sizeof {name});"]
         for at in range(3):
