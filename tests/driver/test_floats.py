@@ -25,9 +25,12 @@ FUNCTIONS = {
     "fma(x, y, -x * y + 1e-30)": (99, 2),
     **dict.fromkeys(
         [
-            *(f"{name}(x)" for name in "sqrt floor ceil trunc round rint logb ilogb".split()),
-            *(f"{name}(x)" for name in "isnan isinf isfinite isnormal fpclassify".split()),
-            *(f"{name}(x, y)" for name in "fmod remainder fdim copysign nextafter".split()),
+            *(
+                f"{name}(x)"
+                for name in ["sqrt", "floor", "ceil", "trunc", "round", "rint", "logb", "ilogb"]
+            ),
+            *(f"{name}(x)" for name in ["isnan", "isinf", "isfinite", "isnormal", "fpclassify"]),
+            *(f"{name}(x, y)" for name in ["fmod", "remainder", "fdim", "copysign", "nextafter"]),
             *["fmin(x, y) + 1", "fmax(x, y) + 1", "isunordered(x, y)", "!!signbit(x)"],
             *["ldexp(x, -1030)", "frexp(x, &n)", "(frexp(x, &n), n)", "modf(x, &whole)"],
             *[

@@ -2,6 +2,7 @@
 
 from tests.driver.case import CIPHERTEXTS, LOOKUP, ORACLE, SUM, TABLE, CommandCase
 from tests.driver.paillier import Key, ciphertexts_of, records_of, with_ciphertexts
+from tests.programs.results import values_in
 
 # The signs of 2^i modulo a number M are the binary digits of 1/M.
 DOUBLING = r"""#include <stdio.h>
@@ -118,10 +119,9 @@ class Results(PrivacyCase):
     def test_a_real_made_an_integer_shows_no_more_digits_and_no_divisor(self):
         for model in ["--set weight=0.371 --set parts=3", "--set weight=0.8702 --set parts=7"]:
             self.build(SCORE)
-            # A sealed input needs no validation, so the result has no pad.
             self.secc("encrypt p.sce --set x=2 -o in.enc")
             self.secc(f"exec p.sce in.enc {ORACLE} {model} {CIPHERTEXTS} -o out.enc")
-            self.assertEqual(self.plaintexts(), [24])
+            self.assertEqual(values_in(self.folder / "out.enc", self.folder / "k.key"), ["[24]"])
             self.assertFalse([each for each in records_of(self.read("out.enc")) if "open" in each])
 
     def test_fault_records_say_only_whether_a_site_faulted(self):

@@ -184,7 +184,8 @@ class RealTest(CommandCase):
             self.write(
                 "p.sc",
                 f"{HEAD}input {secrecy} double x; input open int one;\n"
-                "double power(double b, int n) { double y = 1; while (n--) y *= b * one; return y; } "
+                "double power(double b, int n) { "
+                "double y = 1; while (n--) y *= b * one; return y; } "
                 f'int main(void) {{ printf("%f", x < 3e7 ? {expression} : 0); }}',
             )
             for mode in ["--plain", "--simulate", "--simulate -O3"]:
@@ -206,7 +207,8 @@ class RealTest(CommandCase):
         self.write(
             "p.sc",
             f"#pragma secc precision 32\n{HEAD}input private double x, y;\n"
-            'int main(void) { printf("%.1f\\n", sqrt(x * x)); printf("y %.4f\\n", sqrt(y * y) / y); }',
+            'int main(void) { printf("%.1f\\n", sqrt(x * x)); '
+            'printf("y %.4f\\n", sqrt(y * y) / y); }',
         )
         report = "in line 2 of the output, fixed point gives `0.0000` and floating point `1.0000`"
         self.secc("run p.sc --plain --input -", stdin='{"x": 2, "y": 0.5}')

@@ -114,7 +114,8 @@ class Outputs(CommandCase):
         self.secc("exec p.sce in.enc -o out.enc --keep kept.enc")
         self.assertIn('"twice": [2, 4, 6]', self.secc("decrypt p.sce out.enc --key k.key --json"))
         self.build(
-            "input private int twice[];\noutput private int last;\nint main(void) { last = twice[countof(twice) - 1]; }"
+            "input private int twice[];\noutput private int last;\n"
+            "int main(void) { last = twice[countof(twice) - 1]; }"
         )
         self.secc("exec p.sce kept.enc -o out.enc")
         self.assertIn('"last": 6', self.secc("decrypt p.sce out.enc --key k.key --json"))

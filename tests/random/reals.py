@@ -114,7 +114,8 @@ def source(seeds):
     calls = "".join(
         f"program_{seed}(&rows[{len(seeds)} * i + {at}]);\n" for at, seed in enumerate(seeds)
     )
-    main = f"int main(void) {{ for (int i = 0; i < countof(rows) / {len(seeds)}; i++) {{\n{calls}}} }}\n"
+    loop = f"for (int i = 0; i < countof(rows) / {len(seeds)}; i++)"
+    main = f"int main(void) {{ {loop} {{\n{calls}}} }}\n"
     return text + "".join(map(program, seeds)) + main
 
 

@@ -1,5 +1,5 @@
 // Two minima: one is kept in globals by a helper, and the other is known only by its place.
-// needs: inline-helpers promote-accumulators carry-derived-values
+// needs: canonicalise-loops inline-helpers promote-accumulators carry-derived-values
 #include <stdio.h>
 
 input private short a[];
