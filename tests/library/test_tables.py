@@ -152,7 +152,7 @@ class Uses(CommandCase):
         for keys, message in [
             ("int a[2]; char b[2][4];", "keys must all be integers, all texts or all arrays"),
             ("double a[2], b[2];", "does not apply to `double`"),
-            ("int a[2][2], b[2][2];", "[pointer-cast]"),
+            ("int a[2][2], b[2][2];", "a key that is an array holds bytes"),
         ]:
             self.program(keys, "int count; SECURE_INTERSECTION_SIZE(a, 2, b, 2, count);")
             self.refused("check p.sc", message, 1)

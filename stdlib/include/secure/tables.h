@@ -41,7 +41,13 @@ static inline void __secc_unpack(unsigned char* key, int size, const int64_t* wo
 
 /* A C compiler checks both sides of a choice, so each side has a stand-in for the other kind. */
 #define SECURE_NUMBER_(key) SECURE_CHOOSE_(SECURE_ARRAY_KIND_(key), (int){0}, key)
-#define SECURE_BYTES_(key) ((unsigned char*)SECURE_CHOOSE_(SECURE_ARRAY_KIND_(key), key, 0))
+#define SECURE_STRING_(key) SECURE_CHOOSE_(SECURE_ARRAY_KIND_(key), key, "")
+#define SECURE_BYTES_(key)                                                                    \
+  ((void)sizeof(struct {                                                                      \
+     _Static_assert(sizeof(*SECURE_STRING_(key)) == 1, "a key that is an array holds bytes"); \
+     int unused;                                                                              \
+   }),                                                                                        \
+   (unsigned char*)SECURE_STRING_(key))
 #define SECURE_WIDE_(key) (SECURE_NUMBER_(key) + (int64_t)0)
 
 /* The words must be zeros. */
