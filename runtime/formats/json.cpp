@@ -23,9 +23,12 @@ struct Cursor {
 
   size_t wordSize() const {
     const char first = rest.front();
-    if (!takesWords || isInString || (first != '-' && first != '0' && first != 'N' && first != 'I'))
-      return 0;
-    const std::string_view start = rest.substr(first == '-' ? 1 : 0);
+    const bool mayStart = first == '-' || first == '0' || first == 'N' || first == 'I';
+    return mayStart && takesWords && !isInString ? sizeIfWord() : 0;
+  }
+
+  size_t sizeIfWord() const {
+    const std::string_view start = rest.substr(rest.front() == '-' ? 1 : 0);
     if (!(start.starts_with("0x") || start.starts_with("0X") || start.starts_with("NaN") ||
           start.starts_with("Infinity"))) {
       return 0;
