@@ -110,6 +110,7 @@ def read_table(page: str, section: str) -> dict[str, dict[str, str]]:
 
 
 def replace_section(page: Path, name: str, text: str) -> None:
-    """Puts `text` where `read_section` finds it."""
+    """Puts `text` where `read_section` finds it, without the padding of its tables."""
+    text = re.sub(r"-{4,}", "---", re.sub(r" {2,}", " ", text))
     before, mark, rest = page.read_text().partition(f"<!-- {name} -->\n")
     page.write_text(f"{before}{mark}{text}\n{rest[rest.index('<!-- end -->') :]}")

@@ -23,13 +23,9 @@ OTHER_TESTED_BLOCKS = {
     "docs/formats.md": {""},
     "docs/ceal.md": {"ceal", "sce"},  # tests/ceal
     "docs/cluster.md": {"sh"},  # tests/cluster
-    "docs/commands.md": {"sh"},  # tests/driver
     "docs/data.md": {"sh"},  # tests/driver
-    "docs/joins.md": {"sh"},  # tests/library
     "docs/python.md": {"python"},  # tests/python
     "docs/research.md": {"sh"},  # tests/driver
-    "docs/results.md": {"sh"},  # tests/driver
-    "docs/security.md": {"sh"},  # tests/driver
     "docs/installing.md": {"cmake"},  # tests/packaging
 }
 
@@ -57,10 +53,17 @@ def check_diagnostics_are_covered():
     require(not undocumented, f"the manual has no entry for {sorted(undocumented)}")
 
 
+def anchors_of(path):
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text())
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 def check_links(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", read(page))
-    for target in re.findall(r"\]\((?!\w+:)([^)#]+)", prose):
-        require(((ROOT / page).parent / target).exists(), f"the link to {target} is broken")
+    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", prose):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        is_there = path.exists() and (not anchor or anchor in anchors_of(path))
+        require(is_there, f"the link to {target}#{anchor} is broken")
 
 
 def main():

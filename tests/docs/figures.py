@@ -7,7 +7,7 @@ from random import Random
 from benchmarks.catalogue import BENCHMARKS, README_PAIRS, README_RETRIEVAL, table
 from benchmarks.headlines import headlines
 from benchmarks.reals import KINDS, write_program
-from benchmarks.report import read_section, read_table
+from benchmarks.report import read_table
 from tests.docs.pages import read
 from tests.harness.inputs import write_inputs
 from tests.harness.process import require
@@ -70,8 +70,11 @@ def check_benchmark_calls(secc):
 
 def check_headlines():
     measured = headlines(read("docs/benchmarks.md"))
-    stated = read_section(read("README.md"), "headlines")
-    require(stated == measured, f"they should be:\n{measured}\n{UPDATE}")
+    cells = read_table(f"<!-- headlines -->\n{measured}", "headlines")
+    require(
+        read_table(read("README.md"), "headlines") == cells,
+        f"they should be:\n{measured}\n{UPDATE}",
+    )
 
 
 def check_measured_retrieval(secc):

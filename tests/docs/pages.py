@@ -5,7 +5,7 @@ import re
 from tests.harness import ROOT
 from tests.harness.process import require
 
-PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
+PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md"))]
 
 _FENCE = re.compile(r"(?ms)^ *```(\w*)\n(.*?)^ *```$")
 

@@ -139,7 +139,6 @@ def walkthrough_checks(secc, key):
     }
     for command in blocks("docs/benchmarks.md", "sh")[0].splitlines():
         checks[command] = partial(check_python_command, secc, command, "Measured on")
-    for page in ["docs/architecture.md", "docs/installing.md"]:
-        for command in spans(page, "python3 -m tests.random"):
-            checks[command] = partial(check_python_command, secc, f"{command} --count 2", "2 of 2")
+    for command in spans("docs/contributing.md", "python3 -m tests.random"):
+        checks[command] = partial(check_python_command, secc, f"{command} --count 2", "2 of 2")
     return checks

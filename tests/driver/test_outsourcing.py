@@ -216,21 +216,20 @@ class Manual(CommandCase):
         for script, printed in blocks:
             self.assertEqual(self.shell(script), printed)
 
-    def test_commands_page(self):
-        self.follow("commands.md")
-
     def test_data_page(self):
         self.follow("data.md")
 
     def test_research_page(self):
+        shutil.copy(ROOT / "docs/examples/study/sort.c", self.folder)
         self.follow("research.md")
 
-    def test_results_page(self):
-        self.follow("results.md")
-
-    def test_security_page(self):
-        self.follow("security.md")
-        holders = {path.parent.name for path in self.folder.rglob("*.key")}
+    def test_the_gallery(self):
+        shutil.copytree(ROOT / "docs/examples", self.folder, dirs_exist_ok=True)
+        for name in re.findall(r"\((\w+)/run.sh\)", self.read("README.md")):
+            with self.subTest(name):
+                printed = self.shell(f"cd {name} && ./run.sh")
+                self.assertEqual(printed, self.read(f"{name}/expected.txt"))
+        holders = {path.parent.name for path in self.folder.glob("*/*/*.key")}
         self.assertEqual(holders, {"vault", "official", "notary"})
 
     def test_security_page_names_tests_that_exist(self):

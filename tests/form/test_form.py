@@ -60,8 +60,8 @@ texts.forEach((text, at) => {
 
 
 def from_the_manual(name):
-    text = (ROOT / "docs/security.md").read_text()
-    return re.search(rf"(?s){name} <<'END'\n(.*?)END\n", text)[1]
+    (source,) = ROOT.glob(f"docs/examples/*/{name}")
+    return source.read_text()
 
 
 class Form(FormCase):

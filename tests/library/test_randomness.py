@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from decimal import Decimal, localcontext
 
-from tests.docs.pages import blocks
 from tests.driver.case import ORACLE, CommandCase
+from tests.harness import ROOT
 from tests.harness.c_compiler import CProgram
 
 SEEDED = [
@@ -284,12 +284,9 @@ class Refusals(RandomCase):
 
 
 class WalkThrough(CommandCase):
-    def test_joins_page(self):
-        """The seeded run prints what the page shows, and the encrypted one the same groups."""
-        page = "docs/joins.md"
-        program, tables, seeded, encrypted = blocks(page, "sh")
-        (shown,) = blocks(page, "text")
-        self.assertEqual(self.shell(program + tables + seeded), shown)
+    def test_the_join_of_the_gallery(self):
+        """The seeded run and the encrypted one show the same groups, with counts near the truth."""
+        shown = self.shell(f"cp '{ROOT}'/docs/examples/join/* . && ./run.sh")
         true_counts = Counter(
             self.shell("""
             awk -F, 'NR == FNR { paid[$1] = $2; next } FNR > 1 && paid[$1] >= 1000 { print $2 }' \
@@ -297,7 +294,7 @@ class WalkThrough(CommandCase):
         )
         large = {name: count for name, count in true_counts.items() if count >= 10}
         self.assertTrue({9, 10} <= set(true_counts.values()))
-        for printed in (shown, self.shell(encrypted)):
+        for printed in (shown, self.read("results.txt")):
             counts = dict(re.findall(r"(?m)^(\w+) +(-?\d+)$", printed))
             self.assertEqual(set(counts), set(large))
             for name, count in large.items():
