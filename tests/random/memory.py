@@ -118,7 +118,7 @@ class MemoryStatements(Statements):
 
     def _sort(self, scope):
         place, row = self._row(scope)
-        if not place:
+        if not place or place.type not in self._types:
             return None
         self.work += 5 * scope.passes
         order = _order_name(place.type)
