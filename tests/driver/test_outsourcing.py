@@ -175,6 +175,18 @@ class StoredFormats(CommandCase):
             self.secc(f"exec degree-2.sce items.enc {options} -o new.enc")
             self.assertEqual(self.secc("decrypt degree-2.sce new.enc --key k.key"), "25\n")
 
+    def test_files_of_version_3_still_run(self):
+        shutil.copytree(FIXTURES / "version-3", self.folder, dirs_exist_ok=True)
+        expected = '{"text": "fig 1.25\\n", "outputs": {"total": %d}}\n'
+        for kind in ["shares", "ciphertexts"]:
+            stored = self.secc(f"decrypt p.sce out-{kind}.enc --key k.key --json")
+            self.assertEqual(stored, expected % 125)
+            for cells in CELLS:
+                inputs = f"kept-{kind}.enc items-{kind}.enc"
+                self.secc(f"exec p.sce {inputs} {cells} {ORACLE} -o new.enc")
+                again = self.secc("decrypt p.sce new.enc --key k.key --json")
+                self.assertEqual(again, expected % 150)
+
     def test_newer_versions_are_refused_by_name(self):
         shutil.copytree(FIXTURES / "version-1", self.folder, dirs_exist_ok=True)
         for name in ["out.enc", "p.sce"]:
