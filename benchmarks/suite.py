@@ -101,12 +101,10 @@ def reference(setting: Setting) -> str:
         if theirs is None:
             theirs, origin = times.projected(benchmark.published or 0), "projected"
         ratios.append(theirs / ours)
-        trips = setting.secc.cost(*benchmark.arguments(), "--bits", _PAPER_BITS)["round_trips"]
-        times_taken = [duration(theirs), origin, duration(ours), ratio(ratios[-1])]
-        rows.append([benchmark.title, *times_taken, trips])
+        rows.append([benchmark.title, duration(theirs), origin, duration(ours), ratio(ratios[-1])])
     header = ["Program", "Reference", "Its time is", "secc run", "Faster by"]
     return (
-        f"{table([*header, 'Round trips with an oracle'], rows)}\n\n"
+        f"{table(header, rows)}\n\n"
         f"The geometric mean is **{ratio(geometric_mean(ratios))}**. The reference took "
         f"{duration(times.start_up)} to start and {duration(times.per_g)} for each G."
     )

@@ -136,7 +136,7 @@ Outcome runEncrypted(Program& program, const runtime::Inputs& inputs, const Priv
 
 }  // namespace
 
-RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOptions& options,
+RunReport run(const std::vector<Source>& sources, const FillInputs& fill, const RunOptions& options,
               Observer& observer) {
   const bool isEncrypted = options.mode == RunMode::Encrypted;
   const bool isPlain = options.mode == RunMode::Plain;
@@ -170,8 +170,7 @@ RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOpti
     const uint64_t seed = seedOf(options);
     report.outcome = runPlain(program, inputs, seed, statistics);
     if (isFixedPoint)
-      compareWithFloatingPoint(std::move(sources), compileOptions, fill, seed, report.outcome,
-                               observer);
+      compareWithFloatingPoint(sources, compileOptions, fill, seed, report.outcome, observer);
   } else {
     report.outcome = runSimulated(program, inputs, options, statistics);
   }

@@ -264,7 +264,7 @@ struct RunReport {
   Statistics statistics;
 };
 
-RunReport run(std::vector<Source> sources, const FillInputs& fill, const RunOptions& options,
+RunReport run(const std::vector<Source>& sources, const FillInputs& fill, const RunOptions& options,
               Observer& observer);
 
 }  // namespace secc::api

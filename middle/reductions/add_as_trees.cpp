@@ -20,8 +20,8 @@ class RunningSum {
   /// Whether the loop only adds to it.
   bool find() {
     members_.insert(&start_);
-    for (size_t next = 0; next < members_.size();
-         ++next) {  // NOLINT(modernize-loop-convert): it grows.
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows.
+    for (size_t next = 0; next < members_.size(); ++next) {
       llvm::Instruction* member = members_[next];
       for (llvm::User* user : member->users()) {
         if (!admit(*llvm::cast<llvm::Instruction>(user), member)) return false;

@@ -175,7 +175,8 @@ class VectorGates {
       const Vector a = B::load(x + at);
       const Vector b = B::load(y + at);
       low ^= Wide::template multiply<0x00>(a, b);
-      middle ^= Wide::template multiply<0x01>(a, b) ^ Wide::template multiply<0x10>(a, b);
+      middle ^= Wide::template multiply<0x01>(a, b);
+      middle ^= Wide::template multiply<0x10>(a, b);
       high ^= Wide::template multiply<0x11>(a, b);
     }
     // t^128 = t^7 + t^2 + t + 1 folds the top half of `high` into `middle`, and so on down.

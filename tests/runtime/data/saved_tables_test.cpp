@@ -36,8 +36,10 @@ TEST(SavedTables, OfRecordsAllReadAlike) {
   input.fields[1].label = "How many?";
   const Values both = {'A', 0, 1, 640, 'B', 'o', 2, 640};
   for (const char* text :
-       {"\"name\" \"units\" \"price\" \"city\"\n\"1\" \"A\" 1 2.5 \"L A\"\n\"2\" \"Bo\" 2 2.5 "
-        "\"Y\"\n",
+       {R"("name" "units" "price" "city"
+"1" "A" 1 2.5 "L A"
+"2" "Bo" 2 2.5 "Y"
+)",
         "name\tunits\tprice\n1\tA\t1\t2.5\n2\tBo\t2\t2.5\n",
         "Name,Units [kg],Price (EUR)\nA,1,2.5\nBo,2,2.5\n",
         "name,how many?,price,price (old)\nA,1,2.5,9\nBo,2,2.5,9\n",

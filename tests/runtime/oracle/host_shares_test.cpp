@@ -65,7 +65,7 @@ TEST(HostShares, EachPartysShareOfAnAnswerIsUniform) {
           ones[bit] += static_cast<int>(shares->get(slot)[0] >> bit & 1);
         }
       }
-      for (const int count : ones) EXPECT_NEAR(count, kCount / 2, 155);  // 6.9 deviations.
+      for (const int count : ones) EXPECT_NEAR(count, kCount / 2.0, 155);  // 6.9 deviations.
     }
   }
 }
