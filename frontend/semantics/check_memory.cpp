@@ -8,7 +8,7 @@ namespace {
 std::optional<Type> agreeOnElement(CallSite& call, size_t pointers) {
   if (!call.convertArgument(2, Type::sizeType())) return std::nullopt;
   const uint64_t size = constantValue(*call.arguments[2]).value_or(0);
-  Type first = call.arguments.front()->type.element();
+  const Type first = call.arguments.front()->type.element();
   const Type last = call.arguments[pointers - 1]->type.element();
   if (first.isVoid()) return first;
   const bool areAlike = first.isStoredLike(last);
