@@ -79,7 +79,10 @@ Node IterationModel::of(Value* value, unsigned depth) {
       node.reset();
     }
   }
-  if (node && !dependsOnState(value)) atHand_.try_emplace(*node, instruction);
+  // A private condition may equal an open one, but a branch cannot test it.
+  const bool isDisguised =
+      node && isCondition(value) && isOpenCondition(*node) && !open_.contains(value);
+  if (node && !dependsOnState(value) && !isDisguised) atHand_.try_emplace(*node, instruction);
   const Node result = node ? *node : whole(value);
   return nodes_[value] = result;
 }
