@@ -56,7 +56,8 @@ ExitStatus takePart(std::vector<std::string> arguments) {
     runtime::serveCluster(post, DeferredInterrupt::flag());
   }
   lookout.leaveWord("");
-  if (!isOrderly) post.abort(static_cast<int>(status));
+  // MPICH 4.2's launcher may lose the status of a rank that leaves, but not of one that aborts.
+  if (!isOrderly || status != ExitStatus::Success) post.abort(static_cast<int>(status));
   post.leave();
   return status;
 }
