@@ -35,18 +35,16 @@ endfunction()
 function(secc_choose_antlr)
   execute_process(COMMAND "${SECC_ANTLR}" OUTPUT_VARIABLE banner ERROR_QUIET)
   string(REGEX MATCH "4\\.[0-9]+[.0-9]*" tool "${banner}")
-  try_run(status isBuilt SOURCE_FROM_CONTENT antlr_version.cpp [[
-    #include <cstdio>
-    #include <string>
-    #include "RuntimeMetaData.h"
-    int main() { std::puts(std::string(antlr4::RuntimeMetaData::VERSION).c_str()); }]]
-          CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${SECC_ANTLR_INCLUDE_DIR}"
-          LINK_LIBRARIES "${SECC_ANTLR_RUNTIME}" RUN_OUTPUT_VARIABLE printed)
-  string(REGEX MATCH "^4\\.[0-9]+[.0-9]*" runtime "${printed}")
+  # Version.h came with 4.10.
+  set(runtime "4.9 or earlier")
+  if(EXISTS "${SECC_ANTLR_INCLUDE_DIR}/Version.h")
+    file(STRINGS "${SECC_ANTLR_INCLUDE_DIR}/Version.h" minor REGEX "define ANTLRCPP_VERSION_MINOR ")
+    string(REGEX REPLACE ".* " "4." runtime "${minor}")
+  endif()
   secc_antlr_generation("${tool}" made)
   secc_antlr_generation("${runtime}" needed)
   set(command "${SECC_ANTLR}")
-  if(tool AND runtime AND NOT made STREQUAL needed)
+  if(tool AND NOT made STREQUAL needed)
     set(command "")
     if(DEFINED antlr_tool_${needed})
       secc_download_antlr(command ${antlr_tool_${needed}})

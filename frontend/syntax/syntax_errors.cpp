@@ -14,7 +14,7 @@ using Parser = grammar::SecureCParser;
 std::string expectation(antlr4::Parser& parser, const antlr4::RecognitionException& error) {
   if (dynamic_cast<const antlr4::InputMismatchException*>(&error) != nullptr) {
     const antlr4::misc::IntervalSet expected = error.getExpectedTokens();
-    const std::string quoted = parser.getVocabulary().getLiteralName(expected.getMinElement());
+    const std::string quoted(parser.getVocabulary().getLiteralName(expected.getMinElement()));
     if (expected.size() == 1 && !quoted.empty()) return code(quoted.substr(1, quoted.size() - 2));
   }
   const size_t rule = parser.getContext()->getRuleIndex();

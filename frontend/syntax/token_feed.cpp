@@ -47,7 +47,7 @@ void TokenFeed::findLabels() {
 
 void TokenFeed::learn(const antlr4::dfa::Vocabulary& vocabulary) {
   for (size_t type = 1; type <= vocabulary.getMaxTokenType(); ++type) {
-    const std::string quoted = vocabulary.getLiteralName(type);
+    const std::string quoted(vocabulary.getLiteralName(type));
     if (!quoted.empty()) typesBySpelling_[quoted.substr(1, quoted.size() - 2)] = type;
   }
 }

@@ -162,7 +162,8 @@ bool PublicKey::areCiphertexts(std::span<const mpz_class> numbers) const {
     Residues products = ring.one();
     for (size_t vector = 0; vector < sliceCount(slice.size, ring.lanes()); ++vector) {
       std::vector<Limbs> group;
-      for (const mpz_class& number : sliceAt(vector, slice.size, ring.lanes()).of(ofSlice)) {
+      const Slice lanes = sliceAt(vector, slice.size, ring.lanes());
+      for (const mpz_class& number : lanes.of(ofSlice)) {
         if (number <= 0 || number >= modulusSquared()) return;
         group.push_back(toLimbs(number));
       }

@@ -23,7 +23,7 @@ void setIntegerType(InputDeclaration& input, const std::string& name) {
 
 /// Gives the number of values in one element.
 uint64_t setType(InputDeclaration& input, const Json& json) {
-  const std::string& name = json["type"].string();
+  const std::string name = json["type"].string();
   if (name == "float" || (name == "double" && !json.has("precision"))) {
     input.bits = name == "float" ? 32 : 64;
     input.isSigned = input.isFloating = true;

@@ -52,7 +52,7 @@ std::string label(const char* kind, const PublicKey& key) {
 void checkLabel(const Json& json, const mpz_class& modulus) {
   if (!json.has("kid") || !json["kid"].isString()) return;
   const std::string start = labelStart("public");
-  const std::string& text = json["kid"].string();
+  const std::string text = json["kid"].string();
   const std::string actual = shortFingerprint(fingerprintOf(modulus));
   if (!text.starts_with(start) || text.size() != start.size() + actual.size() ||
       text.find_first_not_of("0123456789abcdef", start.size()) != text.npos) {

@@ -81,9 +81,7 @@ def check_wrong_include_is_refused(user, header):
 def check_unmatched_antlr_is_named():
     """Debian's tool, beside a stand-in for the header of a runtime from a later release."""
     with scratch_folder() as folder:
-        (folder / "RuntimeMetaData.h").write_text(
-            'namespace antlr4::RuntimeMetaData { const char* const VERSION = "4.99"; }\n'
-        )
+        (folder / "Version.h").write_text("#define ANTLRCPP_VERSION_MINOR 99\n")
         (folder / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.25)\nproject(probe CXX)\n"
             f'include("{ROOT}/cmake/Antlr.cmake")\n'
