@@ -8,8 +8,8 @@ namespace {
 std::optional<Type> agreeOnElement(CallSite& call, size_t pointers) {
   if (!call.convertArgument(2, Type::sizeType())) return std::nullopt;
   const uint64_t size = constantValue(*call.arguments[2]).value_or(0);
-  const Type first = call.arguments.front()->type.element();
-  const Type last = call.arguments[pointers - 1]->type.element();
+  Type first = call.arguments.front()->type.element();
+  Type last = call.arguments[pointers - 1]->type.element();
   if (first.isVoid()) return first;
   const bool areAlike = first.isStoredLike(last);
   Type element = Type::byteType();
