@@ -102,8 +102,8 @@ def check_table_of_passes(secc):
         secc(*build, "--skip-pass", name).expect(2 if runs == "always" else 0)
         require(runs == "always" or name in needed, f"no program says `// needs: {name}`")
     refusal = secc(*build, "--dump-after", "inline").expect(2).stderr
-    named = refusal.partition("no pass `inline`; the passes are ")[2].strip().split(", ")
-    require(sorted(named) == sorted(rows), refusal)
+    names = ", ".join(dict.fromkeys(["clean-up", *rows]))
+    require(f"no pass `inline`; the passes are {names}\n" in refusal, refusal)
 
 
 def check_format_samples(secc):
