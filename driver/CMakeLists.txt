@@ -1,10 +1,7 @@
 add_subdirectory(api)
 add_subdirectory(form)
 
-secc_library(driver PUBLIC secc_api PRIVATE secc_form CLI11::CLI11)
-file(GLOB server CONFIGURE_DEPENDS lsp/*.cpp)
-target_sources(secc_driver PRIVATE ${server})
-secc_group_by_folder(secc_driver ${server})
+secc_library(driver FOLDERS cli lsp PUBLIC secc_api PRIVATE secc_form CLI11::CLI11)
 target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}")
 
 if(SECC_SANITIZE)

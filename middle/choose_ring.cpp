@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "middle/analysis/open_loops.h"
+#include "support/image/real_format.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
-#include "support/real_format.h"
 
 namespace secc::middle {
 namespace {

@@ -11,9 +11,9 @@
 
 #include "middle/analysis/carriers.h"
 #include "middle/marks.h"
+#include "support/image/print_format.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
-#include "support/print_format.h"
 
 namespace secc::middle {
 namespace {

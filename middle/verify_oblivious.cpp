@@ -9,9 +9,9 @@
 
 #include "middle/marks.h"
 #include "support/error.h"
+#include "support/image/port_protocol.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/program.h"
-#include "support/port_protocol.h"
 
 namespace secc::middle {
 namespace {

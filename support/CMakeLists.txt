@@ -1,2 +1,2 @@
-secc_library(support)
+secc_library(support FOLDERS image)
 add_subdirectory(ir)

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "support/error.h"
+#include "support/image/port_protocol.h"
 #include "support/interval.h"
-#include "support/port_protocol.h"
 
 namespace secc::backend::codegen {
 namespace {

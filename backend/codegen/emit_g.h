@@ -2,7 +2,7 @@
 
 #include "backend/codegen/assembly.h"
 #include "backend/codegen/emit_ceal.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::backend::codegen {
 

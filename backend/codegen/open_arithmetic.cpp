@@ -1,7 +1,7 @@
 #include "backend/codegen/open_arithmetic.h"
 
 #include "backend/codegen/bit_ladder.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::backend::codegen {
 namespace {

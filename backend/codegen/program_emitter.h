@@ -8,7 +8,7 @@
 #include "backend/codegen/emit_ceal.h"
 #include "backend/codegen/emit_g.h"
 #include "backend/codegen/memory_layout.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::backend::codegen {
 
@@ -35,7 +35,7 @@ class ProgramEmitter {
   /// Quotes the source line, unless it was the last one quoted.
   void quote(const llvm::Instruction& instruction);
   void select(const Selection& selection);
-  /// Writes a record of `support/port_protocol.h`.
+  /// Writes a record of `support/image/port_protocol.h`.
   void record(port::Tag tag, std::initializer_list<Sum> items);
   /// Code that reports the fault and halts.
   Label faultLabel(uint64_t site);

@@ -11,7 +11,7 @@
 #include "backend/evaluate/chain_finder.h"
 #include "backend/evaluate/plaintexts.h"
 #include "support/error.h"
-#include "support/real_format.h"
+#include "support/image/real_format.h"
 
 namespace secc::backend {
 namespace {

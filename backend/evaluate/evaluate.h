@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "support/image/port_protocol.h"
 #include "support/ir/program.h"
-#include "support/port_protocol.h"
 
 namespace secc::backend {
 

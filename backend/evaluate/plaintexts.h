@@ -3,7 +3,7 @@
 #include <string>
 
 #include "backend/evaluate/int256.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 /// Arithmetic on plaintexts. It is exact up to 2^250, far past any bound. Beyond that it works as a
 /// key does, modulo a large odd number: garbage still cancels, and never looks small.

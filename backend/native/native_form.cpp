@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "support/error.h"
+#include "support/image/port_protocol.h"
 #include "support/ir/heap.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 #include "support/ir/reals.h"
-#include "support/port_protocol.h"
 
 namespace secc::backend {
 namespace {

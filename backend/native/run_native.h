@@ -1,7 +1,7 @@
 #pragma once
 
+#include "support/image/port_protocol.h"
 #include "support/ir/program.h"
-#include "support/port_protocol.h"
 
 namespace secc::backend {
 

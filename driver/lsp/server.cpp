@@ -7,11 +7,11 @@
 #include <thread>
 #include <utility>
 
-#include "driver/commands.h"
-#include "driver/console.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/process.h"
 #include "driver/lsp/wire.h"
 #include "driver/lsp/workspace.h"
-#include "driver/process.h"
 #include "runtime/formats/json.h"
 
 namespace secc::driver {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "driver/api/editor.h"
-#include "driver/options.h"
+#include "driver/cli/options.h"
 
 namespace secc::driver::lsp {
 

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <tuple>
 
-#include "driver/console.h"
+#include "driver/cli/console.h"
 #include "runtime/oracle/child_process.h"
 
 namespace secc::driver {

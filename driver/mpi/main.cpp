@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "driver/command_line.h"
-#include "driver/commands.h"
+#include "driver/cli/command_line.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/process.h"
 #include "driver/mpi/lookout.h"
-#include "driver/process.h"
 #include "runtime/cluster/cluster.h"
 #include "runtime/cluster/shared_oracle.h"
 #include "runtime/crypto/parallel.h"

@@ -1,5 +1,5 @@
-#include "driver/command_line.h"
-#include "driver/process.h"
+#include "driver/cli/command_line.h"
+#include "driver/cli/process.h"
 #include "runtime/crypto/parallel.h"
 
 int main(int argc, char** argv) {

@@ -9,8 +9,8 @@
 #include "frontend/irgen/integer_operations.h"
 #include "frontend/irgen/pointer_casts.h"
 #include "frontend/semantics/pointer_graph.h"
+#include "support/image/print_format.h"
 #include "support/ir/reals.h"
-#include "support/print_format.h"
 
 namespace secc::frontend {
 namespace {

@@ -8,7 +8,7 @@
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
-#include "support/manifest.h"
+#include "support/image/manifest.h"
 #include "support/wording.h"
 
 namespace secc::frontend {

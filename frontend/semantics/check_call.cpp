@@ -15,7 +15,7 @@
 #include "frontend/semantics/function_pointers.h"
 #include "frontend/semantics/mentions.h"
 #include "frontend/semantics/resolve_type.h"
-#include "support/manifest.h"
+#include "support/image/manifest.h"
 #include "support/wording.h"
 
 namespace secc::frontend {

@@ -7,7 +7,7 @@
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/source_limits.h"
-#include "support/print_format.h"
+#include "support/image/print_format.h"
 #include "support/wording.h"
 
 namespace secc::frontend {

@@ -9,8 +9,8 @@
 
 #include "frontend/operators.h"
 #include "frontend/reporter.h"
+#include "support/image/manifest.h"
 #include "support/ir/annotations.h"
-#include "support/manifest.h"
 
 namespace secc::frontend {
 

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "middle/marks.h"
+#include "support/image/port_protocol.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 #include "support/ir/reals.h"
-#include "support/port_protocol.h"
 
 namespace secc::middle {
 namespace {

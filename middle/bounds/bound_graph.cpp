@@ -8,7 +8,7 @@
 
 #include "middle/analysis/open_loops.h"
 #include "support/error.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::middle {
 namespace {

@@ -8,8 +8,8 @@
 #include "middle/bounds/mask_bounds.h"
 #include "middle/lower/affine_expr.h"
 #include "middle/lower/emitter.h"
+#include "support/image/port_protocol.h"
 #include "support/ir/intrinsics.h"
-#include "support/port_protocol.h"
 
 namespace secc::middle {
 

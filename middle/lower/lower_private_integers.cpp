@@ -11,10 +11,10 @@
 #include "middle/lower/operators.h"
 #include "middle/marks.h"
 #include "support/error.h"
+#include "support/image/port_protocol.h"
+#include "support/image/real_format.h"
 #include "support/ir/big_numbers.h"
 #include "support/ir/lowered.h"
-#include "support/port_protocol.h"
-#include "support/real_format.h"
 
 namespace secc::middle {
 namespace {

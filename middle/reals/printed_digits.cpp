@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "support/image/manifest.h"
 #include "support/ir/lowered.h"
 #include "support/ir/reals.h"
-#include "support/manifest.h"
 
 namespace secc::middle {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "support/image/manifest.h"
 #include "support/ir/reals.h"
-#include "support/manifest.h"
 
 namespace secc::middle {
 namespace {

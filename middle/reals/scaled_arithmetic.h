@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "middle/reals/scale.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::middle {
 

@@ -2,10 +2,10 @@
 
 #include "middle/marks.h"
 #include "middle/reals/printed_digits.h"
+#include "support/image/manifest.h"
+#include "support/image/real_format.h"
 #include "support/ir/lowered.h"
 #include "support/ir/reals.h"
-#include "support/manifest.h"
-#include "support/real_format.h"
 
 namespace secc::middle {
 

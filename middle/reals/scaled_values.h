@@ -38,7 +38,7 @@ class ScaledValues {
   std::optional<Scaled> compute(llvm::Instruction& operation);
   /// Null unless it is a test of reals, or their conversion.
   llvm::Value* toInteger(llvm::Instruction& operation);
-  /// The reader of the results divides: see `support/real_format.h`.
+  /// The reader of the results divides: see `support/image/real_format.h`.
   void print(llvm::CallInst& call);
 
  private:

@@ -6,9 +6,9 @@
 
 #include <vector>
 
+#include "support/image/real_format.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
-#include "support/real_format.h"
 
 namespace secc::middle {
 namespace {

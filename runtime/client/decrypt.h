@@ -12,7 +12,7 @@
 #include "runtime/crypto/paillier.h"
 #include "runtime/crypto/seed_stream.h"
 #include "runtime/formats/record.h"
-#include "support/real_format.h"
+#include "support/image/real_format.h"
 
 namespace secc::runtime {
 

@@ -8,8 +8,8 @@
 
 #include "support/error.h"
 #include "support/file.h"
-#include "support/manifest.h"
-#include "support/print_format.h"
+#include "support/image/manifest.h"
+#include "support/image/print_format.h"
 #include "support/wording.h"
 
 namespace secc::runtime {

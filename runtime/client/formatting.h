@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::runtime {
 

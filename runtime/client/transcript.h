@@ -7,8 +7,8 @@
 
 #include "runtime/data/inputs.h"
 #include "runtime/formats/record.h"
-#include "support/manifest.h"
-#include "support/port_protocol.h"
+#include "support/image/manifest.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::runtime {
 

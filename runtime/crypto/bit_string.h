@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "runtime/crypto/fixed_width.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::runtime {
 

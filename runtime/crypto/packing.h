@@ -10,7 +10,7 @@
 #include "runtime/crypto/combination.h"
 #include "runtime/crypto/fixed_width.h"
 #include "runtime/crypto/paillier.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 /// How the host shows values to the key holder without showing them: each is masked, and many share
 /// one ciphertext, as in TASTY (Henecka and others, 2010).

@@ -14,8 +14,8 @@
 #include "runtime/crypto/randomiser.h"
 #include "runtime/crypto/trapdoor.h"
 #include "support/error.h"
+#include "support/image/port_protocol.h"
 #include "support/numbers.h"
-#include "support/port_protocol.h"
 
 namespace secc::runtime {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "runtime/formats/record.h"
-#include "support/manifest.h"
+#include "support/image/manifest.h"
 
 namespace secc::runtime {
 

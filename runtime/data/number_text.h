@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "support/manifest.h"
-#include "support/port_protocol.h"
+#include "support/image/manifest.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::runtime {
 

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "runtime/formats/json.h"
-#include "support/manifest.h"
-#include "support/port_protocol.h"
+#include "support/image/manifest.h"
+#include "support/image/port_protocol.h"
 
 /// What the files and the host need to know of an `input` or `output` variable.
 namespace secc::runtime {

@@ -15,8 +15,8 @@
 #include "runtime/formats/enc_lines.h"
 #include "runtime/formats/record.h"
 #include "support/file.h"
-#include "support/manifest.h"
-#include "support/port_protocol.h"
+#include "support/image/manifest.h"
+#include "support/image/port_protocol.h"
 
 /// The `.enc` file: JSON Lines with a header, one record a line, and an end mark with a checksum.
 namespace secc::runtime {

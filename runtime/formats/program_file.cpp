@@ -11,7 +11,7 @@
 #include "runtime/formats/summary.h"
 #include "support/encoding.h"
 #include "support/error.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 #include "support/text.h"
 #include "support/wording.h"
 

@@ -7,7 +7,7 @@
 
 #include "runtime/formats/image.h"
 #include "support/file.h"
-#include "support/manifest.h"
+#include "support/image/manifest.h"
 
 /// The `.sce` file of a compiled program: an image with its manifest in `#secc` lines.
 namespace secc::runtime {

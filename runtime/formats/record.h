@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/crypto/packing.h"
-#include "support/manifest.h"
-#include "support/port_protocol.h"
+#include "support/image/manifest.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::runtime {
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "runtime/garbling/gates.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::runtime {
 

@@ -10,7 +10,7 @@
 
 namespace secc::runtime {
 
-/// The host's side of support/port_protocol.h, and the one place that decodes its records.
+/// The host's side of support/image/port_protocol.h, and the one place that decodes its records.
 /// An image that breaks the protocol throws `MachineFault`.
 class HostPort final : public CellPort, private InputSink {
  public:

@@ -5,7 +5,7 @@
 
 #include "runtime/host/private_work.h"
 #include "runtime/host/run_program.h"
-#include "support/real_format.h"
+#include "support/image/real_format.h"
 
 namespace secc::runtime {
 

@@ -61,7 +61,7 @@ class PrivateWork {
   virtual void beginSealed(const mpz_class& seed, uint64_t position) = 0;
   virtual Cell unseal(const Bits256& sealed, unsigned bits, bool isSigned) = 0;
 
-  // The records of support/port_protocol.h. Those with several answers append them.
+  // The records of support/image/port_protocol.h. Those with several answers append them.
 
   /// `operands` are x, and then the values, of which so many are for x > 0.
   virtual void select(std::span<const BoundedCell> operands, size_t positiveCount,

@@ -5,8 +5,8 @@
 
 #include "runtime/crypto/parallel.h"
 #include "runtime/crypto/random.h"
+#include "support/image/real_format.h"
 #include "support/numbers.h"
-#include "support/real_format.h"
 
 namespace secc::runtime {
 namespace {

@@ -12,12 +12,12 @@
 #include "runtime/formats/record.h"
 #include "runtime/machine/machine.h"
 #include "runtime/oracle/oracle.h"
-#include "support/manifest.h"
-#include "support/port_protocol.h"
+#include "support/image/manifest.h"
+#include "support/image/port_protocol.h"
 
 namespace secc::runtime {
 
-/// Takes the input items, in the order of support/port_protocol.h.
+/// Takes the input items, in the order of support/image/port_protocol.h.
 class InputSink {
  public:
   virtual ~InputSink() = default;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/crypto/packing.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 
 /// What a host may ask of an oracle. A request names values by number: as operands of its batch, or
 /// on the wire as slots.

@@ -1,5 +1,5 @@
 /* Cuts a `double` to the digits that `printf` shows, so that the key holder learns no more of it.
- * Each routine gives what support/print_format.h describes, and gives the same for all
+ * Each routine gives what support/image/print_format.h describes, and gives the same for all
  * numbers that print alike. From 17 digits on, those name one `double`, which is sent as it is. */
 
 /* 5^i; and the first 126 bits of 5^(16 (j - 20)), in halves. */

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "support/image/port_protocol.h"
 #include "support/ir/intrinsics.h"
-#include "support/port_protocol.h"
 
 namespace llvm {
 class CallInst;

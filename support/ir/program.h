@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "support/manifest.h"
+#include "support/image/manifest.h"
 #include "support/source_location.h"
 
 namespace llvm {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "middle/lower/analyses.h"
-#include "support/port_protocol.h"
+#include "support/image/port_protocol.h"
 #include "tests/middle/random_loop.h"
 
 namespace secc::middle {

@@ -1,6 +1,6 @@
 """Runs an image with names in place of private values, and lists what the key holder could see.
 
-It follows support/port_protocol.h, and shares no code with the runtime.
+It follows support/image/port_protocol.h, and shares no code with the runtime.
 """
 
 import json

@@ -1,6 +1,6 @@
-#include "driver/commands.h"
-#include "driver/console.h"
-#include "driver/files.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/files.h"
 #include "driver/form/form.h"
 #include "support/file.h"
 

@@ -1,4 +1,4 @@
-#include "support/print_format.h"
+#include "support/image/print_format.h"
 
 #include <algorithm>
 #include <array>

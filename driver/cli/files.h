@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/options.h"
+#include "driver/cli/options.h"
 #include "runtime/crypto/paillier.h"
 #include "runtime/data/inputs.h"
 #include "runtime/formats/program_file.h"

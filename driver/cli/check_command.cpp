@@ -1,6 +1,6 @@
 #include "driver/api/editor.h"
-#include "driver/commands.h"
-#include "driver/console.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
 #include "runtime/formats/json.h"
 
 namespace secc::driver {

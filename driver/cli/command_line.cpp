@@ -1,4 +1,4 @@
-#include "driver/command_line.h"
+#include "driver/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -6,9 +6,9 @@
 #include <functional>
 #include <limits>
 
-#include "driver/commands.h"
-#include "driver/console.h"
-#include "driver/help.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/help.h"
 #include "runtime/crypto/paillier.h"
 #include "support/error.h"
 #include "support/file.h"

@@ -1,4 +1,4 @@
-#include "driver/process.h"
+#include "driver/cli/process.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,8 +7,8 @@
 #include <csignal>
 #include <new>
 
-#include "driver/console.h"
-#include "driver/options.h"
+#include "driver/cli/console.h"
+#include "driver/cli/options.h"
 #include "support/file.h"
 
 #ifdef SECC_SANITIZE

@@ -2,11 +2,11 @@
 #include <optional>
 #include <vector>
 
-#include "driver/commands.h"
-#include "driver/console.h"
-#include "driver/files.h"
-#include "driver/process.h"
-#include "driver/statistics.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/files.h"
+#include "driver/cli/process.h"
+#include "driver/cli/statistics.h"
 
 namespace secc::driver {
 namespace {

@@ -1,4 +1,4 @@
-#include "driver/console.h"
+#include "driver/cli/console.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

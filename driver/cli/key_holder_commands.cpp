@@ -3,10 +3,10 @@
 #include <array>
 #include <string>
 
-#include "driver/commands.h"
-#include "driver/console.h"
-#include "driver/files.h"
-#include "driver/process.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/files.h"
+#include "driver/cli/process.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/oracle/oracle.h"

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <string>
 
-#include "driver/commands.h"
-#include "driver/console.h"
-#include "driver/files.h"
-#include "driver/statistics.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/files.h"
+#include "driver/cli/statistics.h"
 #include "support/text.h"
 #include "support/wording.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "driver/options.h"
+#include "driver/cli/options.h"
 #include "support/diagnostics.h"
 
 /// What `secc` says on standard error. Colour and progress are for terminals only.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/options.h"
+#include "driver/cli/options.h"
 
 /// The commands of `secc`, as `docs/commands.md` describes them. They throw `secc::Error`.
 namespace secc::driver {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "support/image/port_protocol.h"
 #include "support/numbers.h"
-#include "support/port_protocol.h"
 
 /// A private real leaves the machine unrounded, since rounding it there would take an oracle. Its
 /// reader divides. A library that includes this links GMP.

@@ -1,4 +1,4 @@
-#include "driver/files.h"
+#include "driver/cli/files.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <set>
 #include <system_error>
 
-#include "driver/console.h"
+#include "driver/cli/console.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/summary.h"
 #include "support/error.h"

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <string>
 
-#include "driver/commands.h"
-#include "driver/console.h"
-#include "driver/files.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/files.h"
 #include "support/error.h"
 #include "support/file.h"
 

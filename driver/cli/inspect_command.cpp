@@ -2,7 +2,7 @@
 #include <array>
 
 #include "driver/api/inspect.h"
-#include "driver/commands.h"
+#include "driver/cli/commands.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
 #include "support/wording.h"

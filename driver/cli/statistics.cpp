@@ -1,11 +1,11 @@
-#include "driver/statistics.h"
+#include "driver/cli/statistics.h"
 
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "driver/console.h"
-#include "driver/study.h"
+#include "driver/cli/console.h"
+#include "driver/cli/study.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/program_file.h"
 

@@ -4,10 +4,10 @@
 #include <set>
 #include <sstream>
 
-#include "driver/commands.h"
-#include "driver/console.h"
-#include "driver/files.h"
-#include "driver/study.h"
+#include "driver/cli/commands.h"
+#include "driver/cli/console.h"
+#include "driver/cli/files.h"
+#include "driver/cli/study.h"
 #include "runtime/data/json_output.h"
 #include "support/wording.h"
 
