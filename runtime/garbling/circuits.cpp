@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/crypto/parallel.h"
+
 namespace secc::runtime {
 namespace {
 
@@ -9,47 +11,19 @@ namespace {
 class Lanes {
  public:
   Lanes(Gates& gates, unsigned bits, std::span<const Label> r, const BitString& z, size_t firstBit)
-      : gates_(gates), bits_(bits), count_(r.size() / bits), r_(r), z_(z), firstBit_(firstBit) {}
-
-  /// The bits of z − r − `borrowed` from `lowest` on, each as a column.
-  std::vector<Labels> difference(Label borrowed, size_t lowest) {
-    std::vector<Labels> bits;
-    Labels borrow(count_, borrowed);
-    Labels left(count_, Label{});
-    Labels right(count_);
-    const Label one = gates_.one();
-    // The next borrow is the majority of this one, r and not z.
-    for (size_t bit = 0; bit < bits_; ++bit) {
-      forEachLane(bit, [=, borrow = borrow.data(), left = left.data(), right = right.data()](
-                           size_t lane, Label z, Label r) {
-        const Label now = borrow[lane] ^ left[lane];
-        borrow[lane] = now;
-        left[lane] = now ^ z ^ one;
-        right[lane] = now ^ r;
-      });
-      if (bit >= lowest) {
-        Labels& column = bits.emplace_back(count_);
-        for (size_t lane = 0; lane < count_; ++lane) {
-          column[lane] = left[lane] ^ right[lane] ^ borrow[lane] ^ one;
-        }
+      : gates_(gates), bits_(bits), count_(r.size() / bits), r_(r) {
+    if (!gates.isGarbler()) return;
+    z_.reserve(count_ * sliceCount(bits, GMP_NUMB_BITS));
+    for (size_t bit = 0; bit < bits; bit += GMP_NUMB_BITS) {
+      for (size_t lane = 0; lane < count_; ++lane) {
+        z_.push_back(bitsAt(z.limbs(), firstBit + lane * bits + bit, GMP_NUMB_BITS));
       }
-      if (bit + 1 < bits_) gates_.both(left, right, left);
     }
-    return bits;
   }
 
-  Labels isEqual() {
-    Labels all(count_);
-    Labels same(count_);
-    const Label one = gates_.one();
-    for (size_t bit = 0; bit < bits_; ++bit) {
-      forEachLane(bit, [=, wires = (bit == 0 ? all : same).data()](size_t lane, Label z, Label r) {
-        wires[lane] = z ^ r ^ one;
-      });
-      if (bit != 0) gates_.both(all, same, all);
-    }
-    return all;
-  }
+  /// Each lane's bits of z − r − `borrowed`, from `lowest` on.
+  Labels difference(Label borrowed, size_t lowest) { return ripple(false, borrowed, lowest); }
+  Labels differs() { return ripple(true, {}, bits_ - 1); }
 
   Labels negated(Labels wires) const {
     for (Label& wire : wires) wire = wire ^ gates_.one();
@@ -61,7 +35,14 @@ class Lanes {
     return a;
   }
 
-  Labels interleave(const std::vector<Labels>& columns) const {
+  Labels column(const Labels& wires, size_t index) const {
+    Labels result(count_);
+    for (size_t lane = 0; lane < count_; ++lane) result[lane] = wires[lane * bits_ + index];
+    return result;
+  }
+
+  Labels interleave(std::vector<Labels> columns) const {
+    if (columns.size() == 1) return std::move(columns.front());
     Labels wires(count_ * columns.size());
     for (size_t at = 0; at < columns.size(); ++at) {
       for (size_t lane = 0; lane < count_; ++lane) {
@@ -72,29 +53,17 @@ class Lanes {
   }
 
  private:
-  /// Calls `visit` with each lane's wires for that bit of z and of r.
-  template <typename Visit>
-  void forEachLane(size_t bit, const Visit& visit) const {
-    const Label one = gates_.one();
-    const size_t count = count_;
-    const size_t bits = bits_;
-    const Label* r = r_.data() + bit;
-    if (!gates_.isGarbler()) {
-      for (size_t lane = 0; lane < count; ++lane) visit(lane, Label{}, r[lane * bits]);
-      return;
-    }
-    const mp_limb_t* z = z_.limbs().data();
-    for (size_t lane = 0, at = firstBit_ + bit; lane < count; ++lane, at += bits) {
-      visit(lane, one.times(z[at / GMP_NUMB_BITS] >> at % GMP_NUMB_BITS & 1), r[lane * bits]);
-    }
+  Labels ripple(bool isTest, Label borrowed, size_t lowest) {
+    Labels out(count_ * (bits_ - lowest));
+    gates_.ripple({count_, bits_, r_.data(), z_.data(), isTest, borrowed, lowest, out.data()});
+    return out;
   }
 
   Gates& gates_;
   size_t bits_;
   size_t count_;
   std::span<const Label> r_;
-  const BitString& z_;
-  size_t firstBit_;
+  std::vector<uint64_t> z_;
 };
 
 // A value that may not fit can have the low bits 100…0, for which x is negative and x − 1 is not.
@@ -104,10 +73,10 @@ Labels testSign(const Circuit& circuit, Lanes& lanes, Label one) {
   Labels isPositive;
   Labels isNegative;
   if (circuit.wantsPositive || circuit.mayNotFit) {
-    isPositive = lanes.negated(lanes.difference(one, top).front());
+    isPositive = lanes.negated(lanes.difference(one, top));
   }
   if (circuit.wantsNegative || circuit.mayNotFit) {
-    isNegative = lanes.difference({}, top).front();
+    isNegative = lanes.difference({}, top);
   }
   std::vector<Labels> signs;
   const auto add = [&](const Labels& wanted, const Labels& other) {
@@ -115,19 +84,21 @@ Labels testSign(const Circuit& circuit, Lanes& lanes, Label one) {
   };
   if (circuit.wantsPositive) add(isPositive, isNegative);
   if (circuit.wantsNegative) add(isNegative, isPositive);
-  return lanes.interleave(signs);
+  return lanes.interleave(std::move(signs));
 }
 
 Labels testRange(const Circuit& circuit, Lanes& lanes) {
-  std::vector<Labels> bits = lanes.difference({}, 0);
-  Labels isInside = lanes.negated(bits[circuit.rangeBits]);
+  const Labels x = lanes.difference({}, 0);
+  Labels isInside = lanes.negated(lanes.column(x, circuit.rangeBits));
   for (size_t bit = circuit.rangeBits + 1; bit < circuit.inputBits; ++bit) {
-    isInside = lanes.both(lanes.negated(bits[bit]), isInside);
+    isInside = lanes.both(lanes.negated(lanes.column(x, bit)), isInside);
   }
-  bits.resize(circuit.rangeBits);
-  for (Labels& bit : bits) bit = lanes.both(bit, isInside);
-  bits.push_back(isInside);
-  return lanes.interleave(bits);
+  std::vector<Labels> bits;
+  for (size_t bit = 0; bit < circuit.rangeBits; ++bit) {
+    bits.push_back(lanes.both(lanes.column(x, bit), isInside));
+  }
+  bits.push_back(std::move(isInside));
+  return lanes.interleave(std::move(bits));
 }
 
 }  // namespace
@@ -173,8 +144,8 @@ Labels Circuit::run(Gates& gates, std::span<const Label> r, const BitString& z,
   }
   Lanes lanes(gates, inputBits, r, z, firstBit);
   if (kind == Kind::Sign) return testSign(*this, lanes, gates.one());
-  if (kind == Kind::NonZero) return lanes.negated(lanes.isEqual());
-  return kind == Kind::Range ? testRange(*this, lanes) : lanes.interleave(lanes.difference({}, 0));
+  if (kind == Kind::NonZero) return lanes.differs();
+  return kind == Kind::Range ? testRange(*this, lanes) : lanes.difference({}, 0);
 }
 
 }  // namespace secc::runtime

@@ -65,7 +65,18 @@ void Gates::both(std::span<const Label> a, std::span<const Label> b, std::span<L
   if (isGarbler_) {
     kernel_.garble(hasher_, offset_, a.data(), b.data(), count, written_ + at, out.data());
   } else {
-    kernel_.evaluate(hasher_, a.data(), b.data(), count, table_.data() + at, out.data());
+    kernel_.evaluate(hasher_, {}, a.data(), b.data(), count, table_.data() + at, out.data());
+  }
+  hasher_.tweak.low += 2 * count;
+}
+
+void Gates::ripple(const Ripple& ripple) {
+  const size_t count = ripple.lanes * (ripple.bits - 1);
+  const size_t at = advance(count * kAndGateBytes);
+  if (isGarbler_) {
+    kernel_.garbleRipple(hasher_, offset_, ripple, written_ + at);
+  } else {
+    kernel_.evaluateRipple(hasher_, {}, ripple, table_.data() + at);
   }
   hasher_.tweak.low += 2 * count;
 }

@@ -45,6 +45,8 @@ class Gates {
   /// out[i] = a[i] AND b[i]. `out` may be one of the two.
   void both(std::span<const Label> a, std::span<const Label> b, std::span<Label> out);
 
+  void ripple(const Ripple& ripple);
+
   /// Multiplies numbers on wires by values that the garbler knows (Gilboa, 1999). Number i takes
   /// the values from i·`factor.values` on, and each is replaced by this side's share of its
   /// product. The evaluator's values do not count. It takes a word of the table for each bit and

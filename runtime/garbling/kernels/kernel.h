@@ -28,6 +28,20 @@ struct Hasher {
   Label tweak;
 };
 
+/// A carry that ripples through z − r, or through the test z ≠ r, in many lanes. It takes the table
+/// and the tweaks of `bits` − 1 rows of `lanes` AND gates.
+struct Ripple {
+  size_t lanes;
+  size_t bits;
+  const Label* r;  ///< Lane by lane.
+  const uint64_t*
+      z;  ///< The garbler's: the low 64 bits of every lane, then the next 64, and so on.
+  bool isTest;
+  Label borrow;   ///< Into a difference.
+  size_t lowest;  ///< `out` gets each lane's bits from this one on. A test has the last alone.
+  Label* out;
+};
+
 struct GateKernel {
   AesKey (*expand)(Label key);
 
@@ -37,8 +51,11 @@ struct GateKernel {
   /// `count` AND gates, as half gates. Each takes two tweaks, and two labels of the table.
   void (*garble)(Hasher hasher, Label offset, const Label* a, const Label* b, size_t count,
                  char* table, Label* out);
-  void (*evaluate)(Hasher hasher, const Label* a, const Label* b, size_t count, const char* table,
-                   Label* out);
+  void (*evaluate)(Hasher hasher, Label zeros, const Label* a, const Label* b, size_t count,
+                   const char* table, Label* out);
+
+  void (*garbleRipple)(Hasher hasher, Label offset, const Ripple& ripple, char* table);
+  void (*evaluateRipple)(Hasher hasher, Label zeros, const Ripple& ripple, const char* table);
 
   /// Each leaf gives a stream of `blocks` blocks, from `counter` on. Column j becomes the XOR of
   /// the streams whose number has bit j set, and `total` the XOR of all.

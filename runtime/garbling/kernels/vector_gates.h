@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "runtime/garbling/kernels/kernel.h"
@@ -24,6 +25,23 @@ struct Blocks {
     return vector;
   }
   static void store(void* to, Vector vector) { std::memcpy(to, &vector, sizeof(vector)); }
+
+  /// Block i is `blockAt(i)`.
+  template <typename BlockAt>
+  static Vector gather(const BlockAt& blockAt) {
+    Vector vector{};
+    for (size_t i = 0; i < kWidth; ++i) {
+      const Vector numbers = counting({}, 0);
+      vector |= Unit::spread(blockAt(i)) & Vector(halves<0>(numbers, numbers) == i);
+    }
+    return vector;
+  }
+  static void scatter(Label* to, size_t stride, Vector vector) {
+    for (size_t i = 0; i < kWidth; ++i) {
+      std::memcpy(to + i * stride, reinterpret_cast<const char*>(&vector) + i * sizeof(Label),
+                  sizeof(Label));
+    }
+  }
 
   /// In each block, half `kHalf` of a, and then that of b.
   template <size_t kHalf>
@@ -55,6 +73,45 @@ struct Blocks {
     Unit::template encrypt<0>(hasher.key, tweaked);
     for (size_t i = 0; i < kCount; ++i) vectors[i] ^= tweaked[i];
   }
+
+  /// a = a AND b, for the gates from `at` on in a row of `count`. The row's table has the garbler's
+  /// halves of all its gates, and then the evaluator's.
+  template <size_t kCount>
+  [[gnu::always_inline]] static void both(Hasher hasher, Vector delta, Vector (&a)[kCount],
+                                          const Vector (&b)[kCount], size_t at, size_t count,
+                                          char* table) {
+    Vector h[4 * kCount];
+    for (size_t i = 0; i < 2 * kCount; ++i) {
+      h[2 * i] = i % 2 == 0 ? a[i / 2] : b[i / 2];
+      h[2 * i + 1] = h[2 * i] ^ delta;
+    }
+    hash(hasher, h, [&](size_t i) { return at + i / 4 * kWidth + i / 2 % 2 * count; });
+    for (size_t i = 0; i < kCount; ++i) {
+      const size_t gate = at + i * kWidth;
+      const Vector garblers = h[4 * i] ^ h[4 * i + 1] ^ (delta & ifOdd(b[i]));
+      const Vector rights = h[4 * i + 2] ^ h[4 * i + 3];
+      store(table + gate * sizeof(Label), garblers);
+      store(table + (count + gate) * sizeof(Label), rights ^ a[i]);
+      a[i] = h[4 * i] ^ (garblers & ifOdd(a[i])) ^ h[4 * i + 2] ^ (rights & ifOdd(b[i]));
+    }
+  }
+
+  /// The evaluator's side of that.
+  template <size_t kCount>
+  [[gnu::always_inline]] static void both(Hasher hasher, Vector /*delta*/, Vector (&a)[kCount],
+                                          const Vector (&b)[kCount], size_t at, size_t count,
+                                          const char* table) {
+    Vector h[2 * kCount];
+    for (size_t i = 0; i < 2 * kCount; ++i) h[i] = i % 2 == 0 ? a[i / 2] : b[i / 2];
+    hash(hasher, h, [&](size_t i) { return at + i / 2 * kWidth + i % 2 * count; });
+    for (size_t i = 0; i < kCount; ++i) {
+      const size_t gate = at + i * kWidth;
+      const Vector garblers = load(table + gate * sizeof(Label));
+      const Vector evaluators = load(table + (count + gate) * sizeof(Label));
+      a[i] =
+          h[2 * i] ^ (garblers & ifOdd(a[i])) ^ h[2 * i + 1] ^ ((evaluators ^ a[i]) & ifOdd(b[i]));
+    }
+  }
 };
 
 /// `Narrow` takes the single blocks that fill no vector.
@@ -62,7 +119,9 @@ template <typename Wide, typename Narrow>
 class VectorGates {
  public:
   static constexpr GateKernel kernel(AesKey (*expand)(Label)) {
-    return {expand, hash, garble, evaluate, expandTree, innerProduct, transpose};
+    return {expand,           hash,         both<char>,
+            both<const char>, ripple<char>, ripple<const char>,
+            expandTree,       innerProduct, transpose};
   }
 
  private:
@@ -92,50 +151,79 @@ class VectorGates {
     });
   }
 
-  // The table has the garbler's halves of all gates, and then the evaluator's.
-  static void garble(Hasher hasher, Label offset, const Label* a, const Label* b, size_t count,
-                     char* table, Label* out) {
-    sweep<2>(count, [=]<typename Unit, size_t kCount>(size_t at) {
+  /// The evaluator, whose table is constant, has half the hashes for each gate.
+  template <typename Byte>
+  static constexpr size_t kGatesAtOnce = std::is_const_v<Byte> ? 4 : 2;
+
+  template <typename Byte>
+  static void both(Hasher hasher, Label offset, const Label* a, const Label* b, size_t count,
+                   Byte* table, Label* out) {
+    sweep<kGatesAtOnce<Byte>>(count, [=]<typename Unit, size_t kCount>(size_t at) {
       using U = Blocks<Unit>;
-      const auto delta = Unit::spread(offset);
-      typename U::Vector h[4 * kCount];
-      for (size_t i = 0; i < 2 * kCount; ++i) {
-        h[2 * i] = U::load((i % 2 == 0 ? a : b) + at + i / 2 * U::kWidth);
-        h[2 * i + 1] = h[2 * i] ^ delta;
-      }
-      U::hash(hasher, h, [&](size_t i) { return at + i / 4 * U::kWidth + i / 2 % 2 * count; });
+      typename U::Vector x[kCount];
+      typename U::Vector y[kCount];
       for (size_t i = 0; i < kCount; ++i) {
-        const size_t gate = at + i * U::kWidth;
-        const auto left = U::load(a + gate);
-        const auto isRightOdd = U::ifOdd(U::load(b + gate));
-        const auto garblers = h[4 * i] ^ h[4 * i + 1] ^ (delta & isRightOdd);
-        const auto rights = h[4 * i + 2] ^ h[4 * i + 3];
-        U::store(table + gate * sizeof(Label), garblers);
-        U::store(table + (count + gate) * sizeof(Label), rights ^ left);
-        U::store(out + gate,
-                 h[4 * i] ^ (garblers & U::ifOdd(left)) ^ h[4 * i + 2] ^ (rights & isRightOdd));
+        x[i] = U::load(a + at + i * U::kWidth);
+        y[i] = U::load(b + at + i * U::kWidth);
       }
+      U::both(hasher, Unit::spread(offset), x, y, at, count, table);
+      for (size_t i = 0; i < kCount; ++i) U::store(out + at + i * U::kWidth, x[i]);
     });
   }
 
-  static void evaluate(Hasher hasher, const Label* a, const Label* b, size_t count,
-                       const char* table, Label* out) {
-    sweep<4>(count, [=]<typename Unit, size_t kCount>(size_t at) {
-      using U = Blocks<Unit>;
-      typename U::Vector h[2 * kCount];
-      for (size_t i = 0; i < 2 * kCount; ++i) {
-        h[i] = U::load((i % 2 == 0 ? a : b) + at + i / 2 * U::kWidth);
-      }
-      U::hash(hasher, h, [&](size_t i) { return at + i / 2 * U::kWidth + i % 2 * count; });
+  // The next borrow is this one where z and r agree, and else r. A test carries whether all agree.
+  template <typename Unit, size_t kCount, typename Byte>
+  static void rippleLanes(Hasher hasher, Label offset, const Ripple job, Byte* table, size_t at) {
+    using U = Blocks<Unit>;
+    using Wires = typename U::Vector[kCount];
+    const auto one = Unit::spread(offset);
+    const size_t outputs = job.bits - job.lowest;
+    Wires carry;
+    Wires z{};
+    for (auto& wire : carry) wire = Unit::spread(job.borrow);
+    for (size_t bit = 0; bit < job.bits; ++bit) {
+      Wires r;
+      Wires agrees;
+      Wires output;
       for (size_t i = 0; i < kCount; ++i) {
-        const size_t gate = at + i * U::kWidth;
-        const auto left = U::load(a + gate);
-        const auto garblers = U::load(table + gate * sizeof(Label));
-        const auto evaluators = U::load(table + (count + gate) * sizeof(Label));
-        U::store(out + gate, h[2 * i] ^ (garblers & U::ifOdd(left)) ^ h[2 * i + 1] ^
-                                 ((evaluators ^ left) & U::ifOdd(U::load(b + gate))));
+        const size_t lane = at + i * U::kWidth;
+        r[i] = U::gather([&](size_t j) -> auto& { return job.r[(lane + j) * job.bits + bit]; });
+        if (!std::is_const_v<Byte> && bit % 64 == 0) {
+          const uint64_t* words = job.z + bit / 64 * job.lanes + lane;
+          z[i] = U::gather([&](size_t j) { return Label{words[j], words[j]}; });
+        }
+        agrees[i] = std::is_const_v<Byte> ? r[i] : r[i] ^ (one & ((z[i] & 1) - 1));
+        z[i] >>= 1;
+        output[i] = agrees[i] ^ carry[i];
+        if (job.isTest) r[i] = typename U::Vector{};
+        carry[i] = job.isTest && bit == 0 ? agrees[i] : carry[i] ^ r[i];
       }
-    });
+      if (bit != (job.isTest ? 0 : job.bits - 1)) {
+        U::both(hasher, one, carry, agrees, at, job.lanes, table);
+        hasher.tweak.low += 2 * job.lanes;
+        table += 2 * job.lanes * sizeof(Label);
+        for (size_t i = 0; i < kCount; ++i) carry[i] ^= r[i];
+      }
+      for (size_t i = 0; bit >= job.lowest && i < kCount; ++i) {
+        U::scatter(job.out + (at + i * U::kWidth) * outputs + bit - job.lowest, outputs,
+                   (job.isTest ? carry[i] : output[i]) ^ one);
+      }
+    }
+  }
+
+  // Few lanes would wait for AES at every bit, so the last step reaches back and does some again.
+  template <typename Byte>
+  static void ripple(Hasher hasher, Label offset, const Ripple& job, Byte* table) {
+    const auto cover = [&]<typename Unit, size_t kCount>() {
+      constexpr size_t kLanes = kCount * Blocks<Unit>::kWidth;
+      for (size_t at = 0; job.lanes >= kLanes && at < job.lanes; at += kLanes) {
+        rippleLanes<Unit, kCount>(hasher, offset, job, table,
+                                  at + kLanes > job.lanes ? job.lanes - kLanes : at);
+      }
+      return job.lanes >= kLanes;
+    };
+    if (cover.template operator()<Wide, kGatesAtOnce<Byte>>()) return;
+    if (!cover.template operator()<Wide, 1>()) cover.template operator()<Narrow, 1>();
   }
 
   static void expandTree(const AesKey* leaves, Label counter, size_t blocks, Label* columns,
@@ -225,12 +313,9 @@ class VectorGates {
         for (size_t i = 0; i < 8; ++i) square[first + i] = x[i];
       }
       for (size_t row = 0; row < 64; ++row) {
-        const Vector both[] = {B::template halves<0>(square[row], square[64 + row]),
-                               B::template halves<1>(square[row], square[64 + row])};
-        for (size_t i = 0; i < 2 * B::kWidth; ++i) {
-          std::memcpy(rows + (at + i % B::kWidth) * kColumns + i / B::kWidth * 64 + row,
-                      reinterpret_cast<const char*>(both) + i * sizeof(Label), sizeof(Label));
-        }
+        Label* to = rows + at * kColumns + row;
+        B::scatter(to, kColumns, B::template halves<0>(square[row], square[64 + row]));
+        B::scatter(to + 64, kColumns, B::template halves<1>(square[row], square[64 + row]));
       }
     }
   }

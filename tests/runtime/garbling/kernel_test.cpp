@@ -57,9 +57,48 @@ TEST_P(GateKernels, GarbleAndEvaluateAnAnd) {
     Labels y = b;
     for (Label& wire : x) wire = wire ^ offset_.times(bits & 1);
     for (Label& wire : y) wire = wire ^ offset_.times(bits >> 1);
-    kernel_.evaluate(hasher_, x.data(), y.data(), kCount, table.data(), x.data());
+    kernel_.evaluate(hasher_, {}, x.data(), y.data(), kCount, table.data(), x.data());
     for (size_t at = 0; at < kCount; ++at) {
       ASSERT_TRUE(x[at] == (zeros[at] ^ offset_.times(bits == 3 ? 1 : 0))) << at;
+    }
+  }
+}
+
+// The portable kernel garbles. The lanes fill no step, one vector, and several steps but not whole.
+TEST_P(GateKernels, RippleThroughADifferenceAndATest) {
+  constexpr size_t kBits = 70;
+  const AesKey portableKey = kPortableGateKernel.expand(seed_);
+  for (const size_t lanes : {1, 5, 19}) {
+    for (const bool isTest : {false, true}) {
+      const Labels zeros = randomLabels(lanes * kBits);
+      const Labels numbers = randomLabels(2 * lanes);
+      const auto zOf = [&](size_t lane) { return numbers[lane]; };
+      const auto rOf = [&](size_t lane) { return numbers[lane % 2 == 0 ? lane : lanes + lane]; };
+      std::vector<uint64_t> z(2 * lanes);
+      Labels r = zeros;
+      for (size_t at = 0; at < r.size(); ++at) {
+        r[at] = r[at] ^ offset_.times(rOf(at / kBits).bit(at % kBits));
+        z[at / kBits] = zOf(at / kBits).low;
+        z[lanes + at / kBits] = zOf(at / kBits).high;
+      }
+      const size_t outputs = isTest ? 1 : kBits;
+      Labels garbled(lanes * outputs);
+      Labels found(lanes * outputs);
+      Ripple job{lanes, kBits, zeros.data(), z.data(), isTest, {}, kBits - outputs, garbled.data()};
+      std::string table(lanes * (kBits - 1) * kAndGateBytes, '\0');
+      std::string own = table;
+      kernel_.garbleRipple(hasher_, offset_, job, own.data());
+      kPortableGateKernel.garbleRipple({&portableKey, hasher_.tweak}, offset_, job, table.data());
+      ASSERT_TRUE(own == table);
+      job.r = r.data();
+      job.out = found.data();
+      kernel_.evaluateRipple(hasher_, {}, job, table.data());
+      for (size_t at = 0; at < found.size(); ++at) {
+        const __uint128_t difference = std::bit_cast<__uint128_t>(zOf(at / outputs)) -
+                                       std::bit_cast<__uint128_t>(rOf(at / outputs));
+        const uint64_t bit = isTest ? at % 2 : difference >> at % kBits & 1;
+        ASSERT_TRUE(found[at] == (garbled[at] ^ offset_.times(bit))) << lanes << " " << at;
+      }
     }
   }
 }
