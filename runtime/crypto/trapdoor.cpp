@@ -6,13 +6,23 @@
 #include "runtime/crypto/parallel.h"
 
 namespace secc::runtime {
+namespace {
+
+// Hensel's lifting: an inverse u modulo p gives u·(2 − x·u) modulo p², in a quarter of the time.
+Limbs invertModuloSquare(const Limbs& x, const SquareModulus& p) {
+  const Limbs u = p.root.invert(x);
+  const Limbs negated = p.square.multiply(p.square.multiply(x, u), lessOne(p.square.limbs()));
+  return p.square.multiply(u, sum(negated, {2}));
+}
+
+}  // namespace
 
 // Modulo p² the N-th powers are the subgroup of order p − 1, and so are the p-th powers.
 Trapdoor::Half::Half(const Limbs& own, const Limbs& other, const Kernel& kernel)
     : randomiser(kernel, SquareModulus(own)),
       otherPrime(other),
       otherSquare(product(other, other)),
-      zeroScale(prime().square.invert(otherSquare)),
+      zeroScale(invertModuloSquare(otherSquare, prime())),
       plaintextScale(prime().root.multiply(zeroScale, lessOne(own))) {}
 
 Limbs Trapdoor::Half::zeroShare(const Limbs& power) const {

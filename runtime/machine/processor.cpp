@@ -74,20 +74,24 @@ void Processor::runSlice(CellPort& port) {
   }
   const bool isLean = arrayPasses_.empty() && arithmetic_.words() == WordRange();
   uint64_t left = std::min(kWordStepsInSlice, maxSteps - counts_.total());
-  for (uint64_t general = 0; general < kGeneralStepsInSlice && left != 0; --left) {
-    if (!options_.trace) left -= isLean ? runWords<true>(left) : runWords<false>(left);
-    if (tape_ != nullptr && tape_->room() <= 0) tape_->makeRoom(memory_);
-    if (left == 0) return;
-    if (!isLean || options_.trace || !transferInArray(port)) {
+  for (uint64_t general = 0; general < kGeneralStepsInSlice && left != 0;) {
+    uint64_t taken = 0;
+    if (!options_.trace) {
+      taken = !isLean ? runWords<false>(left) : transferInArray(port) ? 1 : runWords<true>(left);
+    }
+    if (taken == 0) {
       ++general;
       step(port);
     }
+    left -= std::max<uint64_t>(taken, 1);
     if (tape_ != nullptr && tape_->room() <= 0) tape_->makeRoom(memory_);
     if (instruction_.is(-1)) return;
   }
 }
 
-inline bool Processor::subtractShares(uint64_t address, Cell& target, const Cell& source) {
+[[gnu::flatten]] bool Processor::subtractShares(uint64_t address, Cell& target,
+                                                const Cell& source) {
+  if (tape_ == nullptr || tape_->room() <= 0) return false;
   if (!source.isShare()) {
     if (!source.isWord() || !target.isShare()) return false;
     if (!source.is(0)) memory_.set(address, tape_->subtract(target, source));
@@ -103,7 +107,7 @@ inline bool Processor::subtractShares(uint64_t address, Cell& target, const Cell
   return true;
 }
 
-bool Processor::transferInArray(CellPort& port) {
+[[gnu::always_inline]] inline bool Processor::transferInArray(CellPort& port) {
   const std::span<Cell> cells = memory_.array();
   if (!instruction_.isIndexBelow(cells.size()) || instruction_.index() + 3 > cells.size()) {
     return false;
@@ -132,41 +136,38 @@ uint64_t Processor::runWords(uint64_t limit) {
   const uint64_t size = memory_.array().size();
   if (!instruction_.isIndexBelow(size)) return 0;
 
-  uint64_t at = instruction_.index();
+  const Cell* at = cells + instruction_.index();
+  const Cell* const last = cells + size - std::min<uint64_t>(size, 3);
   uint64_t left = limit;
   const uint64_t privateBefore = counts_.secure + counts_.mixed;
-  for (; left != 0 && at + 3 < size; --left) {
-    const Cell& a = cells[at];
-    const Cell& b = cells[at + 1];
-    const Cell& c = cells[at + 2];
-    if (!a.isIndexBelow(size) || !b.isIndexBelow(size) || b.index() == at + 2) [[unlikely]]
+  for (; left != 0 && at < last; --left) {
+    const uint64_t a = at[0].index();
+    const uint64_t b = at[1].index();
+    const uint64_t c = at[2].index();
+    if ((at[0].halves().high | at[1].halves().high | at[2].halves().high) != 0) [[unlikely]]
       break;
-    const Cell& source = cells[a.index()];
-    Cell& target = cells[b.index()];
-    if (!Cell::areInnerWords(source, target)) {
-      if (!kIsLean || tape_ == nullptr || tape_->room() <= 0 || !c.isIndex(at + 3) ||
-          !subtractShares(b.index(), target, source)) [[unlikely]]
-        break;
+    if (a >= size || b >= size || c >= size || cells + b == at + 2) [[unlikely]]
+      break;
+    const Cell& source = cells[a];
+    Cell& target = cells[b];
+    if (!Cell::areInnerWords(source, target)) [[unlikely]] {
+      if (!kIsLean || cells + c != at + 3 || !subtractShares(b, target, source)) break;
       at += 3;
       continue;
     }
-    const Halves difference = target.halves() - source.halves();
-    if (!kIsLean && !arithmetic_.words().contains(difference.word())) [[unlikely]]
+    const Word difference = target.word() - source.word();
+    if (!kIsLean && !arithmetic_.words().contains(difference)) [[unlikely]]
       break;
-
+    target.overwriteWord(Halves::of(difference));
+    if (!kIsLean && std::cmp_less(at - cells, arrayPasses_.size())) ++arrayPasses_[at - cells];
+    at += 3;
     // Most instructions go on to the next either way. Testing for that first keeps the host's own
     // branches predictable, and lets it start on the next step before this one has a result.
-    uint64_t next = at + 3;
-    if (!c.isIndex(next) && difference.isLeq()) {
-      if (!c.isIndexBelow(size)) [[unlikely]]
-        break;
-      next = c.index();
+    if (cells + c != at) [[unlikely]] {
+      if (difference <= 0) at = cells + c;
     }
-    target.overwriteWord(difference);
-    if (!kIsLean && at < arrayPasses_.size()) ++arrayPasses_[at];
-    at = next;
   }
-  instruction_.overwriteWord({at, 0});
+  instruction_ = Cell(at - cells);
   counts_.open += limit - left - (counts_.secure + counts_.mixed - privateBefore);
   return limit - left;
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ constexpr std::chrono::milliseconds kGracePeriod(250);
 constexpr std::chrono::milliseconds kPollPeriod(1);
 
 /// Room for a few pieces of a batch, so that both sides work at once.
-constexpr int kPipeBytes = 1 << 20;
+constexpr int kPipeBytes = 1 << 19;
 
 [[noreturn]] void failToStart(int error) {
   throw RunError("cannot start the oracle's command: " + std::generic_category().message(error));
@@ -71,19 +72,17 @@ std::optional<siginfo_t> peekState(pid_t id, int states) {
 
 Pipe::Pipe() {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) failToStart(errno);
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) failToStart(errno);
   readEnd = Descriptor(ends[0]);
   writeEnd = Descriptor(ends[1]);
+  setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &kPipeBytes, sizeof(kPipeBytes));
 }
 
 ChildProcess::ChildProcess(const std::string& command)
     : id_(spawnInOwnGroup(command, toChild_.readEnd.get(), fromChild_.writeEnd.get())) {
   toChild_.readEnd.close();
   fromChild_.writeEnd.close();
-  for (const int end : {input(), output()}) {
-    fcntl(end, F_SETFL, O_NONBLOCK);
-    fcntl(end, F_SETPIPE_SZ, kPipeBytes);
-  }
+  for (const int end : {input(), output()}) fcntl(end, F_SETFL, O_NONBLOCK);
 }
 
 ChildProcess::~ChildProcess() {
