@@ -1,5 +1,7 @@
 #include "runtime/crypto/shares.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -14,9 +16,23 @@ unsigned ringFor(unsigned bits) {
   return std::bit_ceil(std::clamp(bits, 32U, 256U));
 }
 
+// Slots are used from the first on, so huge pages waste little, and save most page faults.
+void Shares::reserve() {
+  constexpr size_t kHugePageBytes = size_t{1} << 21;
+  const size_t bytes = (size_ + size_ / 2 + 4096) * wordBytes_;
+  pages_.growTo(bytes < kHugePageBytes / 2 ? bytes : (bytes / kHugePageBytes + 2) * kHugePageBytes);
+  if (pages_.size() > kHugePageBytes)
+    madvise(pages_.as<char>().data(), pages_.size(), MADV_HUGEPAGE);
+}
+
 void Shares::apply(std::span<const TapeEntry> tape) {
   visit([&]<typename Word>(Word* words) {
-    for (const TapeEntry entry : tape) {
+    constexpr size_t kAhead = 32;
+    for (size_t at = 0; at < tape.size(); ++at) {
+      const TapeEntry later = tape[std::min(at + kAhead, tape.size() - 1)];
+      __builtin_prefetch(words + later.left);
+      __builtin_prefetch(words + std::min<size_t>(later.right, size_));
+      const TapeEntry entry = tape[at];
       const Word left = words[entry.left];
       if (entry.operation == TapeEntry::kMultiply) {
         words[entry.result] = left * Word(uint32_t{entry.right});

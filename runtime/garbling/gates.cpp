@@ -20,21 +20,27 @@ Word wordAt(const char* bytes, size_t index) {
   return word;
 }
 
-/// Σ ±2^bit·term(wire, value, ones if the wire's label is odd) for each number and value. `count`
-/// is a constant where it is 1, which is by far the most common.
-template <typename Word, typename Count, typename Term>
-void weighBits(std::span<const Label> wires, Factor factor, Count count, Word* __restrict sums,
-               const Term& term) {
-  for (size_t number = 0; number * factor.bits < wires.size(); ++number, sums += count) {
-    for (size_t value = 0; value < count; ++value) sums[value] = Word(0);
-    for (size_t bit = factor.bits; bit-- > 0;) {
-      const size_t wire = number * factor.bits + bit;
+/// Calls `action` with the count, as a constant if it is 1. That is by far the most common.
+template <typename Action>
+void withCount(size_t count, const Action& action) {
+  count == 1 ? action(std::integral_constant<size_t, 1>()) : action(count);
+}
+
+/// Σ ±2^bit·term(number, wire, value, ones if the wire's label is odd) for each number and value.
+template <typename Word>
+void weighBits(std::span<const Label> wires, auto bits, bool isSigned, auto count,
+               Word* __restrict sums, const auto& term) {
+  for (size_t number = 0; number * bits < wires.size(); ++number, sums += count) {
+    const auto addBit = [&](size_t bit, const auto& add) {
+      const size_t wire = number * bits + bit;
       const Word ifOdd = Word(0) - Word(wires[wire].lowestBit());
       for (size_t value = 0; value < count; ++value) {
-        sums[value] = sums[value] + sums[value] + term(number, wire, value, ifOdd);
+        sums[value] = add(sums[value], term(number, wire, value, ifOdd));
       }
-      if (!factor.isSigned || bit + 1 != factor.bits) continue;
-      for (size_t value = 0; value < count; ++value) sums[value] = Word(0) - sums[value];
+    };
+    addBit(bits - 1, [&](Word /*sum*/, Word top) { return isSigned ? Word(0) - top : top; });
+    for (size_t bit = bits - 1; bit-- > 0;) {
+      addBit(bit, [](Word sum, Word next) { return sum + sum + next; });
     }
   }
 }
@@ -105,7 +111,7 @@ void Gates::multiply(std::span<const Label> wires, Factor factor, std::span<Word
   const size_t atOnce = std::max<size_t>(kPadsAtOnce / (copies * factor.bits), 1);
   std::vector<Word, UnsetAllocator<Word>> sums(std::min(numbers, atOnce) * factor.values);
 
-  const auto multiplySome = [&](Slice slice, auto count) {
+  const auto multiplySome = [&](Slice slice, auto bits, auto count) {
     const auto some = wires.subspan(slice.first * factor.bits, slice.size * factor.bits);
     const Word* known = &values[slice.first * count];
     const size_t stride = copies * sizeof(Label) / sizeof(Word);
@@ -121,24 +127,22 @@ void Gates::multiply(std::span<const Label> wires, Factor factor, std::span<Word
         std::memcpy(table + (wire * count + value) * sizeof(Word), &sent, sizeof(Word));
         return (gap & ifOdd) - ifZero;
       };
-      weighBits(some, factor, count, sums.data(), offer);
+      weighBits(some, bits, factor.isSigned, count, sums.data(), offer);
     } else {
       const char* __restrict table = table_.data() + at;
       const auto take = [=](size_t /*number*/, size_t wire, size_t value, Word ifOdd) {
         return wordAt<Word>(pads, wire * stride + value) +
                (wordAt<Word>(table, wire * count + value) & ifOdd);
       };
-      weighBits(some, factor, count, sums.data(), take);
+      weighBits(some, bits, factor.isSigned, count, sums.data(), take);
     }
     std::copy_n(sums.begin(), slice.size * count, &values[slice.first * count]);
   };
   for (size_t index = 0; index < sliceCount(numbers, atOnce); ++index) {
     const Slice slice = sliceAt(index, numbers, atOnce);
-    if (factor.values == 1) {
-      multiplySome(slice, std::integral_constant<size_t, 1>());
-    } else {
-      multiplySome(slice, factor.values);
-    }
+    withCount(factor.bits, [&](auto bits) {
+      withCount(factor.values, [&](auto count) { multiplySome(slice, bits, count); });
+    });
   }
 }
 

@@ -83,9 +83,7 @@ Cell CiphertextRehearsal::random(unsigned bits) {
 
 // Sums that wait for no answer take no room, so what they took of the tape's comes back.
 void CiphertextRehearsal::makeRoom(Memory& memory) {
-  std::vector<TapeEntry>& ready = tape_.rounds().front();
-  tape_.takeRoom(-std::ssize(ready));
-  ready.clear();
+  for (const Tape::Entries& ready : tape_.takeEntries(0)) tape_.takeRoom(-std::ssize(ready));
   if (tape_.room() <= 0 || waitingAnswers_ >= limits_.answers) settle();
   if (trips_ == 0 && tape_.shouldCollect(memory)) tape_.shares().compact(tape_.collect(&memory));
 }

@@ -59,9 +59,12 @@ void HostPort::takeAsFlag(RecordKind kind, const std::string& file) {
   items_.pop_back();
 }
 
-void HostPort::write(const Cell& cell) {
+[[gnu::flatten]] void HostPort::write(const Cell& cell) {
   record_.push_back(cell);
-  if (record_.size() < dueCells_) return;
+  if (record_.size() >= dueCells_) advance();
+}
+
+[[gnu::noinline]] void HostPort::advance() {
   if (hasEnded_) failProtocol("writes after its last record");
   if (readAnswers_ < answers_.size()) failProtocol("leaves answers unread");
   dueCells_ = recordSize();
@@ -91,8 +94,8 @@ const Cell& HostPort::openField(size_t index) {
   return cell;
 }
 
-int64_t HostPort::field(size_t index) {
-  const Cell& cell = openField(index);
+[[gnu::always_inline]] inline int64_t HostPort::field(size_t index) {
+  const Cell& cell = record_[index].isWord() ? record_[index] : openField(index);
   const auto value = static_cast<int64_t>(cell.index());
   if (!cell.is(value)) failProtocol("writes a number too large for its record");
   return value;

@@ -36,6 +36,8 @@ class HostPort final : public CellPort, private InputSink {
   size_t countField(size_t index);
   /// How many cells the record takes, as far as its beginning shows.
   size_t recordSize();
+  /// For when the record has the cells that were due.
+  void advance();
   void finishRecord();
   /// A `Bound` and the value after it.
   BoundedCell operandAt(size_t index, bool mayBeOpen = false);

@@ -124,7 +124,7 @@ uint32_t ShareWork::addSelection(std::span<const BoundedCell> operands,
   std::vector<uint32_t>& rows = rowsIn(round);
   rows.push_back(tape_.plain(operands.front().cell).slot());
   for (const auto& [cell, bound] : operands.subspan(1)) {
-    const Cell value = cell.isShare() ? cell : tape_.lift(cell);
+    const Cell value = cell.isShare() ? cell : tape_.lift(cell, round);
     answers.push_back(tape_.fresh(round + 1).invertedIf(value.isInverted()));
     rows.push_back(value.slot());
     rows.push_back(answers.back().slot());
@@ -160,8 +160,11 @@ uint32_t ShareWork::addSplit(const BoundedCell& x, std::span<const port::Field> 
     job_.fields.push_back({first, std::min(width, ringBits())});
   std::vector<uint32_t>& rows = rowsIn(round);
   rows.push_back(tape_.plain(x.cell).slot());
-  rows.push_back(tape_.shares().size());
-  for (size_t left = fields.size(); left > 0; --left) answers.push_back(tape_.fresh(round + 1));
+  const Cell first = tape_.fresh(round + 1, fields.size());
+  rows.push_back(first.slot());
+  for (uint32_t at = 0; at < fields.size(); ++at) {
+    answers.push_back(Cell::share(first.slot() + at, first.round()));
+  }
   tape_.takeRoom(kRequestRoom + std::ssize(fields));
   return round;
 }
@@ -278,7 +281,7 @@ void ShareWork::workOff(const std::function<void()>& inFirstTrip) {
     host().load(newSeeds_, loads_);
     host().import(imports_, importSlots_);
   }
-  for (uint32_t round = 0; round < tape_.rounds().size(); ++round) {
+  for (uint32_t round = 0; round < tape_.rounds(); ++round) {
     throwIfCancelled(context_.cancel);
     bool isTrip = runRound(round);
     if (round == 0 && inFirstTrip) inFirstTrip();
@@ -300,15 +303,19 @@ void ShareWork::workOff(const std::function<void()>& inFirstTrip) {
 }
 
 bool ShareWork::runRound(uint32_t round) {
-  const std::vector<TapeEntry>& entries = tape_.rounds()[round];
   Requests requests = round < requests_.size() ? std::move(requests_[round]) : Requests();
   productGroups_.add(requests.products, tape_.shares().size(), requests.groups);
+  for (const Tape::Entries& entries : tape_.takeEntries(round)) {
+    if (forecast_ == nullptr) {
+      host().apply(entries);
+    } else {
+      forecast_->tapeEntries += entries.size();
+      forecast_->bytes += entries.size() * sizeof(TapeEntry);
+    }
+  }
   if (forecast_ == nullptr) {
-    host().apply(entries);
     host().run(requests.groups);
   } else {
-    forecast_->tapeEntries += entries.size();
-    forecast_->bytes += entries.size() * sizeof(TapeEntry);
     cutIntoPieces(requests.groups, ringBits(),
                   [&](const Piece& piece) { addTo(*forecast_, piece, ringBits()); });
   }

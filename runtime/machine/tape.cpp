@@ -13,21 +13,44 @@ namespace {
 
 /// So many dead slots are not worth collecting.
 constexpr size_t kSpareSlots = size_t{1} << 21;
+constexpr uint32_t kMostSlotsInBlock = 4096;
+constexpr size_t kMostEntriesInList = 8192;
 
 }  // namespace
 
-void Tape::reach(uint32_t round) {
-  if (shares_.size() == TapeEntry::kLimit) {
+// Blocks grow with the round, so that few slots stay unused.
+void Tape::takeBlock(uint32_t round, uint32_t count) {
+  if (round >= rounds_.size()) rounds_.resize(round + 1);
+  auto& [earlier, entries, next, end, taken] = rounds_[round];
+  const size_t size = std::max(count, std::min(taken / 8, kMostSlotsInBlock));
+  if (shares_.size() + size > TapeEntry::kLimit) {
     throw MachineFault("the run holds more than the limit of " + std::to_string(TapeEntry::kLimit) +
                        " private values");
   }
-  rounds_.resize(round + 1);
+  next = shares_.size();
+  end = next + size;
+  taken += size;
+  shares_.growTo(end);
 }
 
-Cell Tape::lift(const Cell& open) {
+// A list that grew in place would copy its entries, and touch twice the memory.
+void Tape::beginList(Round& round) {
+  const size_t size = std::clamp<size_t>(4 * round.entries.size(), 8, kMostEntriesInList);
+  if (round.entries.size() == kMostEntriesInList)
+    round.earlier.push_back(std::exchange(round.entries, {}));
+  round.entries.reserve(size);
+}
+
+std::vector<Tape::Entries> Tape::takeEntries(uint32_t round) {
+  Round& taken = rounds_[round];
+  if (!taken.entries.empty()) taken.earlier.push_back(std::exchange(taken.entries, {}));
+  return std::exchange(taken.earlier, {});
+}
+
+Cell Tape::lift(const Cell& open, uint32_t round) {
   const mpz_class* wide = open.get<mpz_class>();
   if (!open.isWord() && wide == nullptr) throw MachineFault("a ciphertext meets a share");
-  Cell share = fresh(0);
+  Cell share = fresh(round);
   shares_.set(share.slot(), wide != nullptr ? toBits256(*wide) : toBits256(open.word()));
   return share;
 }
@@ -35,8 +58,15 @@ Cell Tape::lift(const Cell& open) {
 Cell Tape::subtract(const Cell& minuend, const Cell& subtrahend) {
   if (subtrahend.is(0)) return minuend;
   if (minuend.is(0)) return subtrahend.inverted();
-  return subtractShares(minuend.isShare() ? minuend : lift(minuend),
-                        subtrahend.isShare() ? subtrahend : lift(subtrahend));
+  if (minuend.isShare() && subtrahend.isShare()) return subtractShares(minuend, subtrahend);
+  // The slot of the open value takes the result too.
+  const Cell& share = minuend.isShare() ? minuend : subtrahend;
+  const uint32_t round = roundOf(share);
+  const Cell result = lift(minuend.isShare() ? subtrahend : minuend, round);
+  record({result.slot(), result.slot(), share.slot(),
+          share.isInverted() ? TapeEntry::kAdd : TapeEntry::kSubtract},
+         rounds_[round]);
+  return result.invertedIf(minuend.isShare());
 }
 
 // By Horner's rule, on digits that fit an entry.
@@ -60,8 +90,7 @@ Cell Tape::multiply(const Cell& share, const mpz_class& factor) {
 
 void Tape::beginWindow() {
   firstRound_ += rounds_.size() - 1;
-  rounds_.resize(1);
-  rounds_.front().clear();
+  rounds_.assign(1, {});
 }
 
 bool Tape::shouldCollect(const Memory& memory) const {
@@ -108,6 +137,7 @@ Limbs Tape::collect(Memory* memory) {
   }
   forEachWatched(renumber);
   firstRound_ = 0;
+  rounds_.assign(1, {});
   return isLive;
 }
 

@@ -16,7 +16,7 @@ class Memory;
 /// those of round i wait for the answers of i round trips.
 class Tape {
  public:
-  using Rounds = std::vector<std::vector<TapeEntry>>;
+  using Entries = std::vector<TapeEntry>;
 
   /// `onFull` is called between two instructions, once the room is used up.
   Tape(unsigned ringBits, std::function<void(Memory&)> onFull)
@@ -35,17 +35,18 @@ class Tape {
     return cell.isShare() ? std::max(cell.round(), firstRound_) - firstRound_ : 0;
   }
 
-  /// A new slot, whose shares are 0 until someone writes them in that round.
-  Cell fresh(uint32_t round) {
-    const size_t slot = shares_.size();
-    if (slot == TapeEntry::kLimit || round >= rounds_.size()) [[unlikely]]
-      reach(round);
-    shares_.growTo(slot + 1);
-    return Cell::share(slot, firstRound_ + round);
+  /// The first of some new slots in a row, whose shares are 0 until someone writes them in that
+  /// round. A round takes its slots in blocks, so that working it off streams through memory.
+  Cell fresh(uint32_t round, uint32_t count = 1) {
+    if (round >= rounds_.size() || rounds_[round].endSlot - rounds_[round].nextSlot < count)
+        [[unlikely]]
+      takeBlock(round, count);
+    uint32_t& next = rounds_[round].nextSlot;
+    return Cell::share(std::exchange(next, next + count), firstRound_ + round);
   }
 
   /// An open value as a share: the host's is the value, and the key holder's 0. It takes no entry.
-  Cell lift(const Cell& open);
+  Cell lift(const Cell& open, uint32_t round = 0);
   /// A share that is not negated, for any share or open cell.
   Cell plain(const Cell& cell) {
     if (!cell.isShare()) return lift(cell);
@@ -66,8 +67,9 @@ class Tape {
   /// The key holder sees the factor.
   Cell multiply(const Cell& share, const mpz_class& factor);
 
-  /// The entries so far. Clearing a round saves its memory for the next window.
-  Rounds& rounds() { return rounds_; }
+  size_t rounds() const { return rounds_.size(); }
+  /// Hands over the entries of a round, in lists that are short enough for one message.
+  std::vector<Entries> takeEntries(uint32_t round);
   /// From now on, every cell so far is known in round 0.
   void beginWindow();
 
@@ -80,18 +82,32 @@ class Tape {
   Limbs collect(Memory* memory);
 
  private:
+  struct Round {
+    std::vector<Entries> earlier;
+    Entries entries;
+    uint32_t nextSlot = 0;
+    uint32_t endSlot = 0;
+    uint32_t takenSlots = 0;
+  };
+
   Cell append(TapeEntry::Operation operation, uint32_t left, uint32_t right, uint32_t round) {
     Cell result = fresh(round);
-    rounds_[round].push_back({result.slot(), left, right, operation});
-    --room_;
+    record({result.slot(), left, right, operation}, rounds_[round]);
     return result;
   }
-  void reach(uint32_t round);
+  void record(TapeEntry entry, Round& round) {
+    if (round.entries.size() == round.entries.capacity()) [[unlikely]]
+      beginList(round);
+    round.entries.push_back(entry);
+    --room_;
+  }
+  static void beginList(Round& round);
+  void takeBlock(uint32_t round, uint32_t count);
 
   Shares shares_;
   std::function<void(Memory&)> onFull_;
   int64_t room_ = 0;
-  Rounds rounds_{1};
+  std::vector<Round> rounds_{1};
   uint32_t firstRound_ = 0;  ///< Of the window. Cells count their rounds from the last `collect`.
   size_t liveSlots_ = 0;     ///< After that.
   std::vector<std::vector<Cell>*> watched_;

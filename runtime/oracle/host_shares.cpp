@@ -57,10 +57,8 @@ void HostShares::compact(std::span<const mp_limb_t> isLive) {
 }
 
 void HostShares::apply(std::span<const TapeEntry> tape) {
-  inMessages(tape, kSmallItemsInMessage, [&](auto entries) {
-    session_.tell(Kind::Tape, wire::bytesOf(entries));
-    shares_.apply(entries);
-  });
+  session_.tell(Kind::Tape, wire::bytesOf(tape));
+  shares_.apply(tape);
 }
 
 void HostShares::load(std::span<const mpz_class> seeds, std::span<const Load> loads) {

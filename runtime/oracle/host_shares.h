@@ -25,6 +25,7 @@ class HostShares {
   /// Gives the key holder as many slots as the host has. Later steps may name them.
   void resize();
   void compact(std::span<const mp_limb_t> isLive);
+  /// The entries must fit one message.
   void apply(std::span<const TapeEntry> tape);
 
   /// The key holder fills its side of the slots. `seeds` are ciphertexts.

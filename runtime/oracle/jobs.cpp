@@ -164,6 +164,7 @@ BitString Piece::inputs(const Shares& shares, bool isHost) const {
   BitString bits;
   shares.visit([&]<typename Word>(const Word* slots) {
     for (const auto& [job, rows] : groups) {
+      for (const uint32_t slot : rows) __builtin_prefetch(slots + slot);
       // The circuits subtract, and h + k = k − (−h).
       const bool isNegated = isHost && job.circuit.kind != Circuit::Kind::Xor;
       const size_t rowSize = job.rowSize();

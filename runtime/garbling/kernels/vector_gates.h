@@ -187,6 +187,11 @@ class VectorGates {
       Wires output;
       for (size_t i = 0; i < kCount; ++i) {
         const size_t lane = at + i * U::kWidth;
+        // For the next step's lanes: each of their labels, and their part of this row of the table.
+        const size_t later = lane + kCount * U::kWidth;
+        __builtin_prefetch(job.r + later * job.bits + bit * U::kWidth);
+        __builtin_prefetch(table + later * sizeof(Label));
+        __builtin_prefetch(table + (job.lanes + later) * sizeof(Label));
         r[i] = U::gather([&](size_t j) -> auto& { return job.r[(lane + j) * job.bits + bit]; });
         if (!std::is_const_v<Byte> && bit % 64 == 0) {
           const uint64_t* words = job.z + bit / 64 * job.lanes + lane;
