@@ -22,8 +22,8 @@ namespace {
 constexpr std::chrono::milliseconds kGracePeriod(250);
 constexpr std::chrono::milliseconds kPollPeriod(1);
 
-/// Room for a few pieces of a batch, so that both sides work at once.
-constexpr int kPipeBytes = 1 << 19;
+/// Room for the answers to a few pieces of a batch, so that both sides work at once.
+constexpr int kAnswerBytes = 1 << 19;
 
 [[noreturn]] void failToStart(int error) {
   throw RunError("cannot start the oracle's command: " + std::generic_category().message(error));
@@ -75,11 +75,11 @@ Pipe::Pipe() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) failToStart(errno);
   readEnd = Descriptor(ends[0]);
   writeEnd = Descriptor(ends[1]);
-  setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &kPipeBytes, sizeof(kPipeBytes));
 }
 
 ChildProcess::ChildProcess(const std::string& command)
     : id_(spawnInOwnGroup(command, toChild_.readEnd.get(), fromChild_.writeEnd.get())) {
+  setsockopt(fromChild_.writeEnd.get(), SOL_SOCKET, SO_SNDBUF, &kAnswerBytes, sizeof(kAnswerBytes));
   toChild_.readEnd.close();
   fromChild_.writeEnd.close();
   for (const int end : {input(), output()}) fcntl(end, F_SETFL, O_NONBLOCK);
