@@ -30,6 +30,7 @@ constexpr auto kRealBuiltins = std::to_array<RealBuiltin>({
     {"__secc_shift", Builtin::Wide, 2, ir::RealOperation::Shift},
     {"__secc_zeros", Builtin::Wide, 1, ir::RealOperation::Zeros},
     {"__secc_normalised", Builtin::Wide, 1, ir::RealOperation::Normalised},
+    {"__secc_rounded", Builtin::Wide, 2, ir::RealOperation::Rounded},
     {"__secc_root", Builtin::Wide, 1, ir::RealOperation::Root},
 });
 

@@ -21,14 +21,10 @@ Number Newton::product(const Number& x, const Number& y) {
           x.bounds * y.bounds};
 }
 
-Number Newton::within(const Number& x, const Interval& bounds) {
-  if (x.form.isConstant()) return Number::constant(x.form.constant());
-  return {circuit_.bounds().constructed(circuit_.shortened(x.form, 1), bounds), bounds};
-}
-
 /// x / 2^places rounded down, where that is known to lie in [0, 2^width).
 Number Newton::shiftedRight(const Number& x, int places, unsigned width) {
-  if (places <= 0) return within(x.times(powerOfTwo(-places)), Interval::ofUnsigned(width));
+  if (places <= 0)
+    return arithmetic_.within(x.times(powerOfTwo(-places)), Interval::ofUnsigned(width));
   return arithmetic_.field(x, places, width);
 }
 
@@ -67,7 +63,7 @@ Newton::Normalised Newton::normalise(const Number& x, unsigned width, unsigned s
   const mpz_class least = powerOfTwo(width - step);
   result.number = product(x, result.power);
   if (zeros.size() == width) result.number = result.number + Number::bit(zeros.back()).times(least);
-  result.number = within(result.number, {least, powerOfTwo(width) - 1});
+  result.number = arithmetic_.within(result.number, {least, powerOfTwo(width) - 1});
   return result;
 }
 
@@ -103,7 +99,8 @@ Newton::Fraction Newton::interpolate(const Fraction& x, unsigned degree, double 
     line.add(piece == 0 ? past : circuit_.ifPositive(past, past), next - slope);
     slope = next;
   }
-  return {within({line, {}}, Interval::ofUnsigned(places + slopePlaces + 2)), places + slopePlaces};
+  return {arithmetic_.within({line, {}}, Interval::ofUnsigned(places + slopePlaces + 2)),
+          places + slopePlaces};
 }
 
 // For 2^-degree <= x < 1, a little less than x^(-1/degree), by at most 2^-accuracy of it. A step is
@@ -136,7 +133,7 @@ std::pair<Number, Number> Newton::divide(const Number& x, const Number& d, unsig
     const unsigned length = width + left;
     const unsigned dropped = length - std::min(length, accuracy + 2);
     const unsigned place = left == bits ? left - std::min(left, accuracy + 1) : 0;
-    rest = within(rest, Interval::ofUnsigned(length));
+    rest = arithmetic_.within(rest, Interval::ofUnsigned(length));
     const Number top = arithmetic_.field(rest, dropped, length - dropped);
     const Number digit =
         shiftedRight(product(top, reciprocal.number),
@@ -144,7 +141,7 @@ std::pair<Number, Number> Newton::divide(const Number& x, const Number& d, unsig
     quotient = quotient + digit.times(powerOfTwo(place));
     rest = rest - product(digit, scaled.number).times(powerOfTwo(place));
   }
-  rest = within(rest, Interval::ofUnsigned(width + 1));
+  rest = arithmetic_.within(rest, Interval::ofUnsigned(width + 1));
   const AffineExpr isShort = arithmetic_.isPositive(rest - scaled.number + Number::constant(1));
   if (!scaled.power.form.isConstant() || scaled.power.form != 1) {
     rest = x - product(quotient, divisor);
@@ -155,7 +152,7 @@ std::pair<Number, Number> Newton::divide(const Number& x, const Number& d, unsig
   if (d.bounds.low < 1) remainder = circuit_.field(remainder, {0, bitLength(rests.high)});
   return {{quotient.form + isShort,
            {0, std::min<mpz_class>(x.bounds.high / divisor.bounds.low, powerOfTwo(bits) - 1)}},
-          within({remainder, {}}, rests)};
+          arithmetic_.within({remainder, {}}, rests)};
 }
 
 // s = x y is right to half the bits, and s + (x - s^2) y / 2 to all but the last (Karp and
@@ -174,11 +171,13 @@ Number Newton::root(const Number& x) {
   };
   Number root = timesInverse(square, 2 * half, 0);
   const unsigned length = 2 * half + 3 - std::min(accuracy, half);
-  root = root + timesInverse(within(square - product(root, root), Interval::ofUnsigned(length)),
-                             length, 1);
-  const Number rest = within(square - product(root, root), Interval::ofUnsigned(half + 2));
-  root = within(root + Number::bit(arithmetic_.isPositive(rest - root.times(2))),
-                Interval::ofUnsigned(half));
+  root = root + timesInverse(
+                    arithmetic_.within(square - product(root, root), Interval::ofUnsigned(length)),
+                    length, 1);
+  const Number rest =
+      arithmetic_.within(square - product(root, root), Interval::ofUnsigned(half + 2));
+  root = arithmetic_.within(root + Number::bit(arithmetic_.isPositive(rest - root.times(2))),
+                            Interval::ofUnsigned(half));
   // Zero was taken as 1.
   const Number result = arithmetic_.field(product(root, scaled.back), half - 1, half);
   return x.bounds.low > 0 ? result : result - Number::bit(1 - arithmetic_.isPositive(x));

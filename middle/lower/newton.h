@@ -36,7 +36,6 @@ class Newton {
 
   Bits leadingZeros(const Number& x, unsigned width);
   Number product(const Number& x, const Number& y);
-  Number within(const Number& x, const Interval& bounds);
   Number shiftedRight(const Number& x, int places, unsigned width);
   Fraction roundedUp(const Fraction& x, unsigned places);
   Fraction interpolate(const Fraction& x, unsigned degree, double accuracy);

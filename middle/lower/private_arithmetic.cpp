@@ -6,6 +6,11 @@ namespace secc::middle {
 
 using Rule = BoundGraph::Kind;
 
+Number PrivateArithmetic::within(const Number& x, const Interval& bounds) {
+  if (x.form.isConstant()) return Number::constant(x.form.constant());
+  return {circuit_.bounds().constructed(circuit_.shortened(x.form, 1), bounds), bounds};
+}
+
 AffineExpr PrivateArithmetic::isPositive(const Number& x) {
   if (x.bounds.low > 0) return 1;
   if (x.bounds.high <= 0) return 0;

@@ -38,6 +38,9 @@ class PrivateArithmetic {
 
   explicit PrivateArithmetic(Circuit& circuit) : circuit_(circuit) {}
 
+  /// The same number, which its construction keeps inside `bounds`: 0.
+  Number within(const Number& x, const Interval& bounds);
+
   /// The bits `x > 0` (1) and `x == 0` (2); fewer if the bounds tell.
   AffineExpr isPositive(const Number& x);
   AffineExpr isZero(const Number& x);

@@ -5,6 +5,7 @@
 
 #include "middle/lower/newton.h"
 #include "middle/lower/operators.h"
+#include "middle/lower/rounding.h"
 #include "support/ir/lowered.h"
 #include "support/ir/reals.h"
 
@@ -97,6 +98,10 @@ Integer Operators::wide(llvm::CallInst& call) {
   if (operation == Shift) {
     const Number x = values_.bounded(operand, Representations::kMostBits - size).number;
     return result(shiftedLeft(x, values_.exact(call.getArgOperand(1), true), size));
+  }
+  if (operation == Rounded) {
+    return result(roundToFormat(circuit_, values_.congruent(operand).number,
+                                values_.exact(call.getArgOperand(1), true), ir::Rounding(call)));
   }
   const Number x = bitsIn(values_.congruent(operand).number,
                           operation == Field ? ir::constantArgument(call, 1) : 0, size);

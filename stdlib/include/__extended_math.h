@@ -40,8 +40,7 @@ static __extended __real_from_long_fixed(__wide x, __wide exponent) {
 static __extended __real_ldexp(__extended x, __wide n) {
   __UNPACK(extended, x);
   n = n > 4096 ? 4096 : n < -4096 ? -4096 : n;
-  return __pack_extended(xSign, xExponent + n + __FORCE(extended, xIsZero, xIsSpecial),
-                         xNormalised << 4, xIsNan);
+  return __SCALED(extended, extended, x, n, 1);
 }
 
 /* Of a number that is neither zero nor special; else `otherwise`. */

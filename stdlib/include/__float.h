@@ -51,14 +51,16 @@ typedef long float __extended;
   __wide x##Exponent = x##Scale - __secc_zeros(x##Digits, __P(F))
 
 /* What takes an exponent of format F to zero, or with priority to infinity. */
-#define __FORCE(F, isZero, isSpecial) (((isSpecial) << (__E(F) + 3)) - ((isZero) << (__E(F) + 1)))
+#define __FORCE(F, isZero, isSpecial) \
+  (((__wide)(isSpecial) << (__E(F) + 3)) - ((__wide)(isZero) << (__E(F) + 1)))
 
-/* A normalised number of so many bits, as the P + 4 that `pack` takes. */
-#define __EXCESS(F, bits) ((bits) > __P(F) + 3 ? (bits) - __P(F) - 3 : 0)
-#define __NARROWED(F, x, bits)                                        \
-  ((__secc_field(x, __EXCESS(F, bits), (bits) - __EXCESS(F, bits))    \
-    << (__P(F) + 4 - (bits) + __EXCESS(F, bits))) +                   \
-   (__secc_field(x, 0, __EXCESS(F, bits)) > 0))
+/* A magnitude, as `__secc_rounded` gives it, with its sign. A NaN has the magnitude of infinity. */
+#define __WITH_SIGN(F, sign, size, isNan) \
+  __REAL(F, (size) + ((__wide)(isNan) << (__P(F) - 2)) - ((__wide)(sign) << (__P(F) + __E(F) - 1)))
+
+/* The magnitude that is nearest to m 2^exponent. Unless that is subnormal, m has `fewest` to `most` bits. */
+#define __NEAREST(F, m, exponent, fewest, most) \
+  __secc_rounded(m, 2 - __BIAS(F) - __P(F) - (exponent), fewest, most, __P(F), __P(F) + __E(F) - 1)
 
 /* The whole part of an unpacked |x| 2^places. From 2^(63 + most) on it stays near that. */
 #define __WHOLE(F, x, places, most)                                                          \
@@ -67,11 +69,18 @@ typedef long float __extended;
 
 enum { __TOWARDS_ZERO, __DOWNWARDS, __UPWARDS, __HALF_AWAY, __HALF_EVEN };
 
-#define __CONVERSION(From, To)                                                               \
-  static __TYPE(To) __real_##From##_to_##To(__TYPE(From) x) {                                \
-    __UNPACK(From, x);                                                                       \
-    return __pack_##To(xSign, xExponent + __FORCE(extended, xIsZero, xIsSpecial),            \
-                       __NARROWED(To, xNormalised, __P(From)), xIsNan);                      \
+/* An unpacked x of the format `From`, times 2^n. */
+#define __SCALED(From, To, x, n, fewest)                                                      \
+  __WITH_SIGN(To, x##Sign,                                                                    \
+              __NEAREST(To, x##Digits,                                                        \
+                        x##Scale + (n) + 1 - __P(From) + __FORCE(extended, 0, x##IsSpecial),  \
+                        fewest, __P(From)),                                                   \
+              x##IsNan)
+
+#define __CONVERSION(From, To)                                            \
+  static __TYPE(To) __real_##From##_to_##To(__TYPE(From) x) {             \
+    __UNPACK(From, x);                                                    \
+    return __SCALED(From, To, x, 0, __E(From) < __E(To) ? 1 : __P(From)); \
   }
 
 #ifdef __SECC_EXTENDED

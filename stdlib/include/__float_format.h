@@ -1,27 +1,13 @@
 /* The arithmetic of the format `__F`. <__float.h> includes this once for each format.
  *
- * A NaN keeps its sign and has no payload. As on x86-64, the first NaN among the operands is the
- * result, and an invalid operation makes a negative one. */
+ * A NaN keeps its sign and has no payload. As on x86-64, a NaN among the operands is the result,
+ * and an invalid operation makes a negative one. */
 
 #define __T __TYPE(__F)
 #define __NAMED(prefix, format) __JOIN(prefix, format)
 #define __N(prefix) __NAMED(prefix, __F)
 #define __DIGITS __P(__F)
 #define __SIGN_OF(isInvalid, sign) (aIsNan ? aSign : bIsNan ? bSign : (isInvalid) ? 1 : (sign))
-
-/* Rounds m 2^(exponent - P - 3) to the nearest, and a tie to even. m has P + 4 bits, of which the
- * last is set if any later one would be. A carry out of the significand raises the exponent. */
-static __T __N(__pack_)(__wide sign, __wide exponent, __wide m, __wide isNan) {
-  enum { kPlace = __FAR(__F) + 4 };
-  __wide field = exponent + (__BIAS(__F) - 1);
-  __wide raised = __secc_shift(m, field + __FAR(__F), __FAR(__F)) + __BIT(kPlace - 1);
-  __wide isOdd = __secc_field(raised, kPlace, 1);
-  __wide staysOdd = __secc_field(raised, 0, kPlace) + (isOdd << kPlace) > __BIT(kPlace);
-  __wide size = ((field > 0 ? field : 0) << (__DIGITS - 1)) +
-                (__secc_field(raised, kPlace + 1, __DIGITS) << 1) + staysOdd;
-  size = size < __INFINITY(__F) ? size : __INFINITY(__F);
-  return __REAL(__F, size + (isNan << (__DIGITS - 2)) - (sign << (__DIGITS + __E(__F) - 1)));
-}
 
 /* The sum is exact, unless the smaller term is so far down that only its presence counts. */
 static __T __N(__sum_)(__T a, __T b, _Bool subtracts) {
@@ -30,25 +16,23 @@ static __T __N(__sum_)(__T a, __T b, _Bool subtracts) {
   __UNPACK(__F, b);
   __wide termSign = subtracts ? 1 - bSign : bSign;
   _Bool opposes = subtracts ? aSign == bSign : aSign != bSign;
-  _Bool swaps = ((bField - aField) << (__DIGITS - 1)) + bFraction > aFraction;
+  /* Of two equal magnitudes the positive one counts as larger, so that they cancel to +0. */
+  _Bool swaps = ((bField - aField) << __DIGITS) + (bFraction - aFraction) * 2 + aSign > termSign;
   __wide bigField = swaps ? bField : aField, smallField = swaps ? aField : bField;
-  __wide big = swaps ? bFraction : aFraction, small = swaps ? aFraction : bFraction;
-  __wide sign = swaps ? termSign : aSign;
+  __wide bigFraction = swaps ? bFraction : aFraction, small = swaps ? aFraction : bFraction;
+  __wide bigSign = swaps ? bSign : aSign, sign = swaps ? termSign : aSign;
   __wide isBigNormal = bigField > 0, isSmallNormal = smallField > 0;
   __wide takesOne = smallField + ((__wide)opposes << __E(__F)) > __BIT(__E(__F));
-  big += isBigNormal << (__DIGITS - 1);
+  __wide big = bigFraction + (isBigNormal << (__DIGITS - 1));
   small = (opposes ? -small : small) + ((isSmallNormal - (takesOne << 1)) << (__DIGITS - 1));
   __wide scale = bigField - isBigNormal;
   __wide total = (big << kFar) + __secc_shift(small, kFar - scale + smallField - isSmallNormal, kFar);
-
-  __wide top = __secc_field(total, kFar - 2, __DIGITS + 3);
-  __wide m = (__secc_normalised(top, __DIGITS + 3) << 1) + (__secc_field(total, 0, kFar - 2) > 0);
-  __wide zeros = __secc_zeros(top, __DIGITS + 3);
-  __wide isZero = top < 1, isSpecial = bigField >= __TOP(__F);
-  __wide isInvalid = smallField + opposes > __TOP(__F);
-  return __N(__pack_)(__SIGN_OF(isInvalid, isZero + opposes > 1 ? 0 : sign),
-                      scale + (2 - __BIAS(__F)) - zeros + __FORCE(__F, isZero, isSpecial), m,
-                      aIsNan + bIsNan + isInvalid > 0);
+  __wide isSpecial = bigField >= __TOP(__F), isInvalid = smallField + opposes > __TOP(__F);
+  __wide passesNan = isSpecial + (bigFraction > 0) > 1;
+  __wide exponent = scale + (2 - __BIAS(__F) - __DIGITS - kFar) + __FORCE(__F, 0, isSpecial);
+  return __WITH_SIGN(__F, passesNan ? bigSign : isInvalid ? 1 : sign,
+                     __NEAREST(__F, total + isSpecial, exponent, kFar, kFar + __DIGITS + 1),
+                     passesNan + isInvalid > 0);
 }
 
 static __T __N(__real_add_)(__T a, __T b) { return __N(__sum_)(a, b, 0); }
@@ -57,16 +41,12 @@ static __T __N(__real_subtract_)(__T a, __T b) { return __N(__sum_)(a, b, 1); }
 static __T __N(__real_multiply_)(__T a, __T b) {
   __UNPACK(__F, a);
   __UNPACK(__F, b);
-  __wide product = aNormalised * bNormalised;
-  __wide isLong = __secc_field(product, 2 * __DIGITS - 1, 1);
-  __wide rest = __secc_field(product, __DIGITS - 2, __DIGITS + 1);
-  __wide m = ((isLong ? rest + __BIT(__DIGITS + 1) : rest << 1) << 2) +
-             (__secc_field(product, 0, __DIGITS - 2) > 0);
-  __wide isZero = aIsZero + bIsZero > 0, isSpecial = aIsSpecial + bIsSpecial > 0;
-  __wide isInvalid = isZero + isSpecial > 1;
-  return __N(__pack_)(__SIGN_OF(isInvalid, (__wide)(aSign != bSign)),
-                      aExponent + bExponent + isLong + __FORCE(__F, isZero, isSpecial), m,
-                      aIsNan + bIsNan + isInvalid > 0);
+  __wide isSpecial = aIsSpecial + bIsSpecial > 0;
+  __wide isInvalid = aIsZero + bIsZero + 2 * isSpecial > 2;
+  __wide exponent = aScale + bScale + (2 - 2 * __DIGITS) + __FORCE(__F, 0, isSpecial);
+  return __WITH_SIGN(__F, __SIGN_OF(isInvalid, (__wide)(aSign != bSign)),
+                     __NEAREST(__F, aDigits * bDigits + isSpecial, exponent, __DIGITS, 2 * __DIGITS),
+                     aIsNan + bIsNan + isInvalid > 0);
 }
 
 static __T __N(__real_divide_)(__T a, __T b) {
@@ -74,30 +54,30 @@ static __T __N(__real_divide_)(__T a, __T b) {
   __UNPACK(__F, b);
   _Bool isShort = aNormalised < bNormalised;
   __wide dividend = (isShort ? aNormalised << 1 : aNormalised) << __DIGITS;
-  __wide m = (dividend / bNormalised << 3) + (dividend % bNormalised > 0);
+  __wide m = (dividend / bNormalised << 1) + (dividend % bNormalised > 0);
   __wide isZero = aIsZero + bIsSpecial > 0, isInfinite = aIsSpecial + bIsZero > 0;
   __wide isInvalid = isZero + isInfinite > 1, isSpecial = aIsSpecial + bIsZero + bIsNan > 0;
-  return __N(__pack_)(__SIGN_OF(isInvalid, (__wide)(aSign != bSign)),
-                      aExponent - bExponent - isShort + __FORCE(__F, isZero, isSpecial), m,
-                      aIsNan + bIsNan + isInvalid > 0);
+  __wide exponent = aExponent - bExponent - isShort - (__DIGITS + 1) + __FORCE(__F, isZero, isSpecial);
+  return __WITH_SIGN(__F, __SIGN_OF(isInvalid, (__wide)(aSign != bSign)),
+                     __NEAREST(__F, m, exponent, __DIGITS + 2, __DIGITS + 2),
+                     aIsNan + bIsNan + isInvalid > 0);
 }
 
-/* No root lies halfway between two numbers, so it may always count as inexact. */
+/* No root is subnormal, or lies halfway between two numbers. */
 static __T __N(__real_sqrt_)(__T x) {
   __UNPACK(__F, x);
   __wide square = __secc_field(xExponent, 0, 1) ? xNormalised << 1 : xNormalised;
   __wide root = __secc_root(square << (__DIGITS + 1), 2 * __DIGITS + 2);
   __wide isNan = xIsNan + xSign - xIsZero > 0, isSpecial = xIsSpecial + isNan > 0;
-  return __N(__pack_)(xSign, __SIGNED(xExponent, 1, __E(__F)) + __FORCE(__F, xIsZero, isSpecial),
-                      (root << 3) + 1, isNan);
+  __wide size = ((__SIGNED(xExponent, 1, __E(__F)) + __BIAS(__F) - 1) << (__DIGITS - 1)) +
+                __secc_field(root + 1, 1, __DIGITS + 1);
+  size = xIsZero + isSpecial > 0 ? isSpecial * __INFINITY(__F) : size;
+  return __WITH_SIGN(__F, xSign, size, isNan);
 }
 
 /* size 2^exponent, for a size below 2^64. */
 static __T __N(__real_make_)(__wide sign, __wide size, __wide exponent) {
-  __wide normalised = __secc_normalised(size, 64), isZero = size < 1;
-  exponent += 63 - __secc_zeros(size, 64);
-  return __N(__pack_)(sign, exponent + __FORCE(__F, isZero, (__wide)0),
-                      __NARROWED(__F, normalised, 64), 0);
+  return __WITH_SIGN(__F, sign, __NEAREST(__F, size, exponent, 1, 64), 0);
 }
 
 static __T __N(__real_from_integer_)(__wide whole) {

@@ -80,6 +80,42 @@ llvm::Value* root(llvm::IRBuilderBase& builder, llvm::Value* x, unsigned width) 
   return builder.CreateSelect(isZero, wide(builder, 0), guess);
 }
 
+llvm::Value* rounded(llvm::IRBuilderBase& builder, llvm::Value* x, llvm::Value* least,
+                     Rounding format) {
+  const auto number = [&](int value) { return llvm::ConstantInt::getSigned(x->getType(), value); };
+  const auto larger = [&](llvm::Value* a, llvm::Value* b) {
+    return builder.CreateSelect(builder.CreateICmpSGT(a, b), a, b);
+  };
+  x = lowBits(builder, x, format.width);
+  const auto [zeros, normalised] = normalise(builder, x, format.width);
+  llvm::Value* ofNormal = builder.CreateSub(number(format.width - format.digits), zeros);
+  llvm::Value* last = larger(larger(ofNormal, number(format.fewest - format.digits)), least);
+  // The machine shifts to the right only by constants cheaply. So the digits, one more bit and a
+  // sticky bit go to the left by as much as they do not go to the right.
+  const int excess = std::max(format.width - format.digits - 1, 0);
+  const int far = format.digits + 1;
+  llvm::Value* top = builder.CreateLShr(normalised, excess);
+  llvm::Value* isInexact = builder.CreateICmpNE(builder.CreateShl(top, excess), normalised);
+  llvm::Value* digits =
+      builder.CreateAdd(builder.CreateShl(top, format.digits + 2 + excess - format.width),
+                        builder.CreateZExt(isInexact, x->getType()));
+  llvm::Value* count = builder.CreateAdd(builder.CreateSub(ofNormal, last), number(far));
+  llvm::Value* raised = builder.CreateAdd(builder.CreateShl(digits, larger(count, number(0))),
+                                          builder.CreateShl(number(1), far + 1));
+  llvm::Value* half = builder.CreateLShr(raised, far + 3);
+  llvm::Value* staysOdd =
+      builder.CreateICmpSGT(builder.CreateSub(raised, builder.CreateShl(half, far + 3)),
+                            builder.CreateShl(number(1), far + 2));
+  llvm::Value* kept =
+      builder.CreateAdd(builder.CreateShl(half, 1), builder.CreateZExt(staysOdd, x->getType()));
+  llvm::Value* field = builder.CreateSub(last, least);
+  llvm::Value* overflows = builder.CreateICmpSGE(field, number(format.infinity - 1));
+  field = builder.CreateSelect(overflows, number(format.infinity), field);
+  llvm::Value* size = builder.CreateAdd(builder.CreateShl(field, format.digits - 1),
+                                        builder.CreateSelect(overflows, number(0), kept));
+  return builder.CreateSelect(builder.CreateIsNull(x), x, size);
+}
+
 llvm::Value* expandWide(llvm::IRBuilderBase& builder, const llvm::CallInst& call,
                         std::span<llvm::Value* const> operands) {
   using enum RealOperation;
@@ -94,6 +130,7 @@ llvm::Value* expandWide(llvm::IRBuilderBase& builder, const llvm::CallInst& call
     return builder.CreateShl(
         operands[0], builder.CreateSelect(builder.CreateIsNeg(count), wide(builder, 0), count));
   }
+  if (operation == Rounded) return rounded(builder, operands[0], operands[1], Rounding(call));
   llvm::Value* x = lowBits(builder, operands[0], size);
   if (operation == Root) return root(builder, x, size);
   const auto [zeros, normalised] = normalise(builder, x, size);
@@ -101,6 +138,12 @@ llvm::Value* expandWide(llvm::IRBuilderBase& builder, const llvm::CallInst& call
 }
 
 }  // namespace
+
+Rounding::Rounding(const llvm::CallInst& call)
+    : fewest(static_cast<int>(constantArgument(call, 2))),
+      width(static_cast<int>(constantArgument(call, 3))),
+      digits(static_cast<int>(constantArgument(call, 4))),
+      infinity((2 << (constantArgument(call, 5) - digits)) - 1) {}
 
 bool isRealRoutine(const llvm::Function& function) {
   return function.getName().starts_with("__real_");

@@ -45,6 +45,21 @@ enum class RealOperation {
   Zeros,
   Normalised,  ///< `(x, i32 width)`: those bits, shifted left by so many.
   Root,        ///< `(x, i32 width)`: the square root of those bits, rounded down.
+  /// `(x, least, i32 fewest, i32 width, i32 digits, i32 size)`: the `size` bits, all but the sign,
+  /// of the floating-point number that is nearest to the low `width` bits of x, where 2^least is
+  /// the smallest subnormal. A tie goes to even. Unless it is 0, x counts as at least `fewest`
+  /// long.
+  Rounded,
+};
+
+/// The constants of `Rounded`.
+struct Rounding {
+  explicit Rounding(const llvm::CallInst& call);
+
+  int fewest;
+  int width;
+  int digits;
+  int infinity;  ///< Its exponent's field.
 };
 
 inline constexpr unsigned kWideBits = 128;

@@ -165,6 +165,13 @@ class FloatTest(CommandCase):
         ]:
             self.assertLessEqual(self.cost(body)[1]["round_trips"], most, body)
 
+    def test_bytes_of_a_batch(self):
+        """The time on shares follows them."""
+        for operator in "+*":
+            body = f"for (int i = 0; i < 1000; i++) x[i] {operator}= a; y = x[(int)b];"
+            plain = self.cost(body.replace(f"{operator}= a", "= x[i]"))[1]["bytes"]
+            self.assertLess(self.cost(body)[1]["bytes"] - plain, 1000 * 45_000, operator)
+
     def test_sums_as_trees_keep_their_terms(self):
         self.write(
             "p.sc",
