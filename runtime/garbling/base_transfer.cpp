@@ -1,15 +1,17 @@
 #include "runtime/garbling/base_transfer.h"
 
+#include <gmp.h>
 #include <sodium.h>
 
 #include <algorithm>
+#include <cstring>
+#include <span>
 
 #include "runtime/garbling/malformed.h"
 
 namespace secc::runtime {
 namespace {
 
-using Point = std::array<unsigned char, kPointBytes>;
 static_assert(kPointBytes == crypto_core_ristretto255_BYTES);
 static_assert(kPointBytes == crypto_core_ristretto255_SCALARBYTES);
 
@@ -47,71 +49,92 @@ Point minus(const Point& a, const Point& b) {
   return result;
 }
 
-/// A point whose logarithm nobody knows. The two keys of a base transfer add up to it, so the key
-/// holder can know the logarithm of only one.
-Point commonPoint() {
+/// The keys of a pair's four choices are the offered point, and each of these less that point.
+/// Nobody knows their logarithms, so the key holder can know that of only one key.
+Point commonPoint(char choice) {
   ensure(sodium_init() >= 0, "libsodium starts");
-  constexpr std::string_view kName = "secc base transfer";
+  const std::string name = std::string("secc base transfer") + choice;
   std::array<unsigned char, crypto_hash_sha512_BYTES> hash;
-  crypto_hash_sha512(hash.data(), reinterpret_cast<const unsigned char*>(kName.data()),
-                     kName.size());
+  crypto_hash_sha512(hash.data(), reinterpret_cast<const unsigned char*>(name.data()), name.size());
   Point point;
   crypto_core_ristretto255_from_hash(point.data(), hash.data());
   return point;
 }
 
-/// The pad of key `choice` of base transfer `index`.
-Label padOf(const Point& shared, size_t index, uint64_t choice) {
+/// The two pads of one choice, or what hides them.
+using Row = std::array<Label, 2>;
+
+Row coverOf(const Point& shared, size_t pair, uint64_t choice) {
   std::array<unsigned char, kPointBytes + 1> input;
   std::ranges::copy(shared, input.begin());
-  input.back() = static_cast<unsigned char>(2 * index + choice);
-  Label seed;
-  crypto_generichash(reinterpret_cast<unsigned char*>(&seed), sizeof(seed), input.data(),
+  input.back() = static_cast<unsigned char>(4 * pair + choice);
+  Row cover;
+  crypto_generichash(reinterpret_cast<unsigned char*>(&cover), sizeof(cover), input.data(),
                      input.size(), nullptr, 0);
-  return seed;
+  return cover;
+}
+
+uint64_t choiceOf(Label choices, size_t pair) {
+  return choices.bit(2 * pair) + 2 * choices.bit(2 * pair + 1);
+}
+
+/// `options[choice]`, with no branch or address that depends on the choice.
+template <typename Item>
+Item pick(const std::array<Item, 4>& options, uint64_t choice) {
+  Item chosen;
+  mpn_sec_tabselect(
+      reinterpret_cast<mp_limb_t*>(&chosen), reinterpret_cast<const mp_limb_t*>(options.data()),
+      sizeof(Item) / sizeof(mp_limb_t), std::ssize(options), static_cast<mp_size_t>(choice));
+  return chosen;
 }
 
 }  // namespace
 
-BaseChooser::BaseChooser(Label choices) : choices_(choices), offer_(kOfferBytes, '\0') {
-  const Point common = commonPoint();
-  for (unsigned index = 0; index < kColumns; ++index) {
-    secrets_[index] = randomScalar();
-    const Point known = timesBase(secrets_[index]);
-    const Point other = minus(common, known);
-    // The key for 0 is sent.
-    const auto isOther = static_cast<unsigned char>(-choices.bit(index));
-    for (size_t at = 0; at < kPointBytes; ++at) {
-      offer_[index * kPointBytes + at] =
-          static_cast<char>(known[at] ^ ((known[at] ^ other[at]) & isOther));
-    }
+BaseChooser::BaseChooser(Label choices) : choices_(choices) {
+  const std::array common = {commonPoint(0), commonPoint(1), commonPoint(2), commonPoint(3)};
+  for (size_t pair = 0; pair < kPairs; ++pair) {
+    secrets_[pair] = randomScalar();
+    const Point known = timesBase(secrets_[pair]);
+    const Point other = minus(pick(common, choiceOf(choices, pair)), known);
+    const Point sent = pick<Point>({known, other, other, other}, choiceOf(choices, pair));
+    offer_.append(sent.begin(), sent.end());
   }
 }
 
-ChosenPads BaseChooser::finish(std::string_view point) const {
+ChosenPads BaseChooser::finish(std::string_view reply) const {
   ChosenPads pads;
-  for (unsigned index = 0; index < kColumns; ++index) {
-    pads[index] = padOf(times(secrets_[index], pointAt(point, 0)), index, choices_.bit(index));
+  for (size_t pair = 0; pair < kPairs; ++pair) {
+    std::array<Row, 4> rows;
+    std::memcpy(&rows, &reply[kPointBytes + pair * sizeof(rows)], sizeof(rows));
+    const uint64_t choice = choiceOf(choices_, pair);
+    const Row row = pick(rows, choice);
+    const Row cover = coverOf(times(secrets_[pair], pointAt(reply, 0)), pair, choice);
+    for (size_t half = 0; half < 2; ++half) pads[2 * pair + half] = row[half] ^ cover[half];
   }
   return pads;
 }
 
 BaseAnswer::BaseAnswer(std::string_view offer) {
   requireOfPeer(offer.size() == kOfferBytes, "its offer of transfers has a wrong size");
-  const Point common = commonPoint();
+  std::array<Point, 4> common = {Point{}, commonPoint(1), commonPoint(2), commonPoint(3)};
   const Point secret = randomScalar();
+  for (Point& point : std::span(common).subspan(1)) point = times(secret, point);
   const Point own = timesBase(secret);
-  point.assign(own.begin(), own.end());
-  const Point both = times(secret, common);
-  for (unsigned index = 0; index < kColumns; ++index) {
-    const Point first = times(secret, pointAt(offer, index));
-    pads[0][index] = padOf(first, index, 0);
-    pads[1][index] = padOf(minus(both, first), index, 1);
+  reply.assign(own.begin(), own.end());
+  randombytes_buf(&pads, sizeof(pads));
+  for (size_t pair = 0; pair < kPairs; ++pair) {
+    const Point first = times(secret, pointAt(offer, pair));
+    for (size_t choice = 0; choice < common.size(); ++choice) {
+      const Row cover = coverOf(choice == 0 ? first : minus(common[choice], first), pair, choice);
+      const Row row = {pads[choice % 2][2 * pair] ^ cover[0],
+                       pads[choice / 2][2 * pair + 1] ^ cover[1]};
+      reply.append(reinterpret_cast<const char*>(&row), sizeof(row));
+    }
   }
 }
 
-Label saltOf(std::string_view offer, std::string_view point, char purpose) {
-  const std::string input = std::string(offer).append(point) + purpose;
+Label saltOf(std::string_view offer, std::string_view reply, char purpose) {
+  const std::string input = std::string(offer).append(reply) + purpose;
   Label salt;
   crypto_generichash(reinterpret_cast<unsigned char*>(&salt), sizeof(salt),
                      reinterpret_cast<const unsigned char*>(input.data()), input.size(), nullptr,

@@ -8,11 +8,18 @@
 
 /// The 128 oblivious transfers of Naor and Pinkas (2001), on ristretto255, with which a connection
 /// begins. The host gets two random pads for each, and the key holder the one that it chose. Its
-/// choices stay hidden whatever the host sends.
+/// choices stay hidden whatever the host sends. As in their trade of bytes for exponentiations, one
+/// transfer of 1 in 4 carries two of 1 in 2.
 namespace secc::runtime {
 
 inline constexpr size_t kPointBytes = 32;
-inline constexpr size_t kOfferBytes = kColumns * kPointBytes;
+inline constexpr size_t kPairs = kColumns / 2;
+inline constexpr size_t kOfferBytes = kPairs * kPointBytes;
+/// A point, and for each pair and each of its four choices two encrypted pads.
+inline constexpr size_t kReplyBytes = kPointBytes + kPairs * 4 * 2 * sizeof(Label);
+
+/// Or a scalar.
+struct alignas(uint64_t) Point : std::array<unsigned char, kPointBytes> {};
 
 using ChosenPads = std::array<Label, kColumns>;
 using PadPairs = std::array<ChosenPads, 2>;
@@ -24,12 +31,12 @@ class BaseChooser {
   explicit BaseChooser(Label choices);
 
   const std::string& offer() const { return offer_; }
-  /// Throws `Malformed` unless `point` is one of the group.
-  ChosenPads finish(std::string_view point) const;
+  /// Throws `Malformed` unless `reply`, of `kReplyBytes`, starts with a point of the group.
+  ChosenPads finish(std::string_view reply) const;
 
  private:
   Label choices_;
-  std::array<std::array<unsigned char, kPointBytes>, kColumns> secrets_{};
+  std::array<Point, kPairs> secrets_{};
   std::string offer_;
 };
 
@@ -38,11 +45,11 @@ struct BaseAnswer {
   /// Throws `Malformed` unless `offer` is a key holder's.
   explicit BaseAnswer(std::string_view offer);
 
-  std::string point;
+  std::string reply;
   PadPairs pads{};
 };
 
 /// A label that both sides' randomness decides, and that differs for each `purpose`.
-Label saltOf(std::string_view offer, std::string_view point, char purpose);
+Label saltOf(std::string_view offer, std::string_view reply, char purpose);
 
 }  // namespace secc::runtime

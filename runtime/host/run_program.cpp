@@ -144,7 +144,7 @@ Rehearsal rehearse(const Image& image, const Manifest& manifest, InputSource& in
   if (rehearsal.counts.roundTrips != 0) {
     const size_t directions = cells == Cells::Shares ? 2 : 1;
     rehearsal.forecast.bytes +=
-        kOfferBytes + directions * kTreesBytes +
+        kOfferBytes + kReplyBytes + directions * kTreesBytes +
         (cells == Cells::Shares ? 1 : rehearsal.counts.roundTrips) * extensionBytes(kColumns);
   }
   return rehearsal;

@@ -98,10 +98,10 @@ std::optional<std::string> KeyHolder::dispatchOnShares(wire::Kind kind, wire::Re
 }
 
 void KeyHolder::begin(wire::Reader& reader) {
-  const std::string_view point = reader.bytes(kPointBytes);
-  transfers_.emplace(offset_, base_.finish(point), reader.bytes(kTreesBytes),
-                     saltOf(offer(), point, kToHost));
-  saltToKeyHolder_ = saltOf(offer(), point, kToKeyHolder);
+  const std::string_view reply = reader.bytes(kReplyBytes);
+  transfers_.emplace(offset_, base_.finish(reply), reader.bytes(kTreesBytes),
+                     saltOf(offer(), reply, kToHost));
+  saltToKeyHolder_ = saltOf(offer(), reply, kToKeyHolder);
 }
 
 std::string KeyHolder::answerBatch(wire::Reader& reader) {

@@ -11,9 +11,9 @@ Session::Session(std::unique_ptr<Link> link, PublicKey key)
   const std::string_view offer = link_->receive(kOfferBytes);
   bytes_ += wire::kHeaderBytes + offer.size();
   const BaseAnswer base(offer);
-  std::string message = base.point;
-  transfers_.emplace(base.pads, message, saltOf(offer, base.point, kToHost));
-  saltToKeyHolder_ = saltOf(offer, base.point, kToKeyHolder);
+  std::string message = base.reply;
+  transfers_.emplace(base.pads, message, saltOf(offer, base.reply, kToHost));
+  saltToKeyHolder_ = saltOf(offer, base.reply, kToKeyHolder);
   tell(wire::Kind::Begin, message);
   link_->flush(/*expectsAnswer=*/false);
 }

@@ -46,19 +46,23 @@ TEST(Transfers, TheBaseOnesGiveTheChosenPadsAndAllPadsDiffer) {
   const Label choices = randomOffset();
   const BaseChooser chooser(choices);
   const BaseAnswer answer(chooser.offer());
-  const ChosenPads chosen = chooser.finish(answer.point);
+  const ChosenPads chosen = chooser.finish(answer.reply);
   for (unsigned at = 0; at < kColumns; ++at) {
     ASSERT_TRUE(chosen[at] == answer.pads[choices.bit(at)][at]);
   }
   Blocks16 seen;
   EXPECT_TRUE(seen.areAllNew(answer.pads[0]) && seen.areAllNew(answer.pads[1]));
+  // Each pad is in the reply twice, but never bare, and never twice under one cover.
+  Labels sent(kReplyBytes / sizeof(Label));
+  std::memcpy(sent.data(), answer.reply.data(), kReplyBytes);
+  EXPECT_TRUE(seen.areAllNew(sent));
 }
 
 TEST(Transfers, EachConnectionAndDirectionSaltsTheHash) {
   const BaseChooser chooser(randomOffset());
-  const std::string point = BaseAnswer(chooser.offer()).point;
+  const std::string point = BaseAnswer(chooser.offer()).reply;
   const std::array salts = {saltOf(chooser.offer(), point, 0), saltOf(chooser.offer(), point, 1),
-                            saltOf(chooser.offer(), BaseAnswer(chooser.offer()).point, 0),
+                            saltOf(chooser.offer(), BaseAnswer(chooser.offer()).reply, 0),
                             saltOf(BaseChooser(randomOffset()).offer(), point, 0)};
   EXPECT_TRUE(Blocks16().areAllNew(salts));
 
