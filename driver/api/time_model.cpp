@@ -25,20 +25,20 @@ constexpr double kTargetExponentiation = 250;
 constexpr double kRoundTripExponentiations = 12;
 
 /// Of the base transfers, which no key size changes.
-constexpr double kHandshakeSeconds = 0.02;
+constexpr double kHandshakeSeconds = 0.03;
 
 /// On shares, what both parties spend: in hashes of a label, and in seconds besides.
 struct ShareCost {
   double hashes;
   double seconds;
 };
-constexpr ShareCost kPerTransfer{4, 8e-9};
-constexpr ShareCost kPerAndGate{6, 3e-9};
-constexpr ShareCost kPerWord{1.5, 3e-9};
+constexpr ShareCost kPerTransfer{5, 10e-9};
+constexpr ShareCost kPerAndGate{6, 4e-9};
+constexpr ShareCost kPerWord{3, 4e-9};
 constexpr ShareCost kPerExtension{3000, 8e-6};
-constexpr double kByteSeconds = 0.3e-9;
-constexpr double kTapeEntrySeconds = 10e-9;
-constexpr double kInstructionSeconds = 3e-9;
+constexpr double kByteSeconds = 0.7e-9;
+constexpr double kTapeEntrySeconds = 25e-9;
+constexpr double kInstructionSeconds = 5e-9;
 constexpr double kShareTripSeconds = 20e-6;
 
 double real(uint64_t count) {
