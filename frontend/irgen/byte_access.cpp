@@ -26,9 +26,7 @@ Type integerOf(uint64_t bytes) {
 }
 
 Value* openOr(Emitter& out, Value* value, bool otherwise) {
-  if (llvm::isa<llvm::Constant>(value)) return value;
-  return out.call(ir::Intrinsic::OpenOr, value->getType(),
-                  {value, out.builder().getInt1(otherwise)});
+  return llvm::isa<llvm::Constant>(value) ? value : out.openOr(value, out.getInt1(otherwise));
 }
 
 bool hasBytes(const Type& scalar) {
@@ -38,13 +36,12 @@ bool hasBytes(const Type& scalar) {
 /// Runs `body` if `offset` lies in `count` bytes from `first`, and tells it how far in.
 void whenWithin(Emitter& out, Offset offset, uint64_t first, uint64_t count,
                 llvm::function_ref<void(const Offset&)> body) {
-  llvm::IRBuilder<>& builder = out.builder();
   offset.constant -= static_cast<int64_t>(first);
   Value* distance = offset.total(out);
-  Value* isWithin = count == 1 ? builder.CreateIsNull(distance)
-                               : builder.CreateICmpULT(distance, builder.getInt64(count));
-  if (isWithin == builder.getTrue()) return body(offset);
-  if (isWithin != builder.getFalse())
+  Value* isWithin =
+      count == 1 ? out.CreateIsNull(distance) : out.CreateICmpULT(distance, out.getInt64(count));
+  if (isWithin == out.getTrue()) return body(offset);
+  if (isWithin != out.getFalse())
     out.when(isWithin, kSubject, [&] { body(count == 1 ? Offset() : offset); });
 }
 
@@ -86,27 +83,25 @@ int bitsBelow(const Place& leaf, uint64_t at) {
 
 Value* shiftedUp(Emitter& out, Value* value, int bits) {
   if (bits == 0) return value;
-  return bits > 0 ? out.builder().CreateShl(value, bits) : out.builder().CreateLShr(value, -bits);
+  return bits > 0 ? out.CreateShl(value, bits) : out.CreateLShr(value, -bits);
 }
 
 Value* bitsOf(Emitter& out, const Place& leaf) {
-  llvm::IRBuilder<>& builder = out.builder();
   Value* value = load(out, leaf).value;
-  llvm::Type* type = builder.getIntNTy(8 * leaf.type.bytes());
-  value = leaf.type.isBool() ? builder.CreateZExt(value, type) : builder.CreateBitCast(value, type);
+  llvm::Type* type = out.getIntNTy(8 * leaf.type.bytes());
+  value = leaf.type.isBool() ? out.CreateZExt(value, type) : out.CreateBitCast(value, type);
   if (leaf.bitField == nullptr || !leaf.type.format().isSigned) return value;
-  return builder.CreateAnd(value, llvm::maskTrailingOnes<uint64_t>(leaf.bitField->width));
+  return out.CreateAnd(value, llvm::maskTrailingOnes<uint64_t>(leaf.bitField->width));
 }
 
 Value* readRun(Emitter& out, const Place& array, const Offset& offset, uint64_t size) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Place result = makeTemporary(out, integerOf(size), "bytes");
   const auto scalar = [&](const Place& leaf, uint64_t at) {
     if (!checkHasBytes(out, leaf.type)) return;
-    Value* run = builder.CreateTrunc(shiftedUp(out, bitsOf(out, leaf), -bitsBelow(leaf, at)),
-                                     builder.getIntNTy(8 * size));
-    if (leaf.bitField != nullptr) run = builder.CreateNUWAdd(load(out, result).value, run);
-    store(out, result, {run, result.type});
+    Value* run = out.CreateTrunc(shiftedUp(out, bitsOf(out, leaf), -bitsBelow(leaf, at)),
+                                 out.getIntNTy(8 * size));
+    if (leaf.bitField != nullptr) run = out.CreateNUWAdd(load(out, result).value, run);
+    store(out, result, run);
   };
   const auto word = [&](const Place& place, const Offset& inner) {
     out.faultIf(load(out, partOf(out, place, kHoldsPointer)).value, kPointerBytesMessage);
@@ -117,33 +112,30 @@ Value* readRun(Emitter& out, const Place& array, const Offset& offset, uint64_t 
 }
 
 void writeIntoScalar(Emitter& out, const Place& leaf, uint64_t at, Value* run) {
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Type* own = out.module().typeOf(leaf.type);
   if (!hasBytes(leaf.type)) {
     // Zeros mean the same in every type, so it can be wiped.
-    Value* isZero = openOr(out, builder.CreateIsNull(run), false);
-    out.when(isZero, kSubject,
-             [&] { store(out, leaf, {llvm::Constant::getNullValue(own), leaf.type}); });
-    return out.when(builder.CreateNot(isZero), kSubject, [&] { checkHasBytes(out, leaf.type); });
+    Value* isZero = openOr(out, out.CreateIsNull(run), false);
+    out.when(isZero, kSubject, [&] { store(out, leaf, llvm::Constant::getNullValue(own)); });
+    return out.when(out.CreateNot(isZero), kSubject, [&] { checkHasBytes(out, leaf.type); });
   }
-  llvm::Type* whole = builder.getIntNTy(8 * leaf.type.bytes());
+  llvm::Type* whole = out.getIntNTy(8 * leaf.type.bytes());
   const auto placed = [&](Value* bits) {
-    return shiftedUp(out, builder.CreateZExt(bits, whole), bitsBelow(leaf, at));
+    return shiftedUp(out, out.CreateZExt(bits, whole), bitsBelow(leaf, at));
   };
   Value* value = placed(run);
-  Value* kept = builder.CreateNot(placed(llvm::Constant::getAllOnesValue(run->getType())));
+  Value* kept = out.CreateNot(placed(llvm::Constant::getAllOnesValue(run->getType())));
   if (!llvm::cast<llvm::Constant>(kept)->isNullValue())
-    value = builder.CreateNUWAdd(builder.CreateAnd(bitsOf(out, leaf), kept), value);
-  if (leaf.type.isBool() && leaf.bitField == nullptr) value = builder.CreateIsNotNull(value);
-  store(out, leaf, {builder.CreateTruncOrBitCast(value, own), leaf.type});
+    value = out.CreateNUWAdd(out.CreateAnd(bitsOf(out, leaf), kept), value);
+  if (leaf.type.isBool() && leaf.bitField == nullptr) value = out.CreateIsNotNull(value);
+  store(out, leaf, out.CreateTruncOrBitCast(value, own));
 }
 
 void writeRun(Emitter& out, const Place& array, const Offset& offset, Value* run) {
   const auto scalar = [&](const Place& leaf, uint64_t at) { writeIntoScalar(out, leaf, at, run); };
   const auto word = [&](const Place& place, const Offset& inner) {
-    store(out, partOf(out, place, kHoldsPointer), {out.builder().getFalse(), Type::boolType()});
-    store(out, elementOf(out, partOf(out, place, kBytes), inner.total(out)),
-          {run, Type::byteType()});
+    store(out, partOf(out, place, kHoldsPointer), out.getFalse());
+    store(out, elementOf(out, partOf(out, place, kBytes), inner.total(out)), run);
   };
   locate(out, array, offset, {run->getType()->getIntegerBitWidth() / 8, scalar, word});
 }
@@ -152,18 +144,16 @@ void writeRun(Emitter& out, const Place& array, const Offset& offset, Value* run
 /// made of. Only the run can tell whether a pointer is aligned for it; if not, it goes by bytes.
 void withRunSize(Emitter& out, const Place& array, const Offset& offset, uint64_t count,
                  llvm::function_ref<void(const Offset&, uint64_t)> body) {
-  llvm::IRBuilder<>& builder = out.builder();
   uint64_t size =
       std::gcd(std::gcd(count, array.type.granule()), static_cast<uint64_t>(offset.constant));
   for (const auto& [value, factor] : offset.terms) size = std::gcd(size, factor);
   if (size == 1 || offset.start == nullptr) return body(offset, size);
-  Value* isAligned =
-      openOr(out, builder.CreateIsNull(builder.CreateAnd(offset.start, size - 1)), false);
+  Value* isAligned = openOr(out, out.CreateIsNull(out.CreateAnd(offset.start, size - 1)), false);
   llvm::BasicBlock* end = out.newBlock("view.end");
   out.when(isAligned, kSubject, [&] {
     Offset aligned = offset;
     aligned.terms.emplace_back(
-        builder.CreateAShr(std::exchange(aligned.start, nullptr), std::countr_zero(size)), size);
+        out.CreateAShr(std::exchange(aligned.start, nullptr), std::countr_zero(size)), size);
     body(aligned, size);
     out.jump(end);
   });
@@ -191,7 +181,7 @@ void locatePointer(Emitter& out, const Place& array, const Offset& offset,
   const Place isFound = makeTemporary(out, Type::boolType(), "found");
   const auto found = [&](const Place& place) {
     visit(place);
-    store(out, isFound, {out.builder().getTrue(), isFound.type});
+    store(out, isFound, out.getTrue());
   };
   const auto scalar = [&](const Place& leaf, uint64_t /*at*/) {
     if (leaf.type.isPointer()) found(leaf);
@@ -200,25 +190,21 @@ void locatePointer(Emitter& out, const Place& array, const Offset& offset,
     whenWithin(out, inner, 0, 1, [&](const Offset& /*rest*/) { found(place); });
   };
   locate(out, array, offset, {wordType().bytes(), scalar, word});
-  out.faultIf(out.builder().CreateNot(load(out, isFound).value), kNoPointerMessage);
+  out.faultIf(out.CreateNot(load(out, isFound).value), kNoPointerMessage);
 }
 
 }  // namespace
 
 Value* Offset::total(Emitter& out) const {
-  llvm::IRBuilder<>& builder = out.builder();
   Value* sum = start;
-  const auto add = [&](Value* term) {
-    sum = sum != nullptr ? builder.CreateNSWAdd(sum, term) : term;
-  };
+  const auto add = [&](Value* term) { sum = sum != nullptr ? out.CreateNSWAdd(sum, term) : term; };
   for (const auto& [value, factor] : terms)
-    add(factor == 1 ? value : builder.CreateNSWMul(value, builder.getInt64(factor)));
-  if (constant != 0 || sum == nullptr) add(builder.getInt64(constant));
+    add(factor == 1 ? value : out.CreateNSWMul(value, out.getInt64(factor)));
+  if (constant != 0 || sum == nullptr) add(out.getInt64(constant));
   return sum;
 }
 
 std::pair<Value*, Offset> Offset::divide(Emitter& out, uint64_t divisor) const {
-  llvm::IRBuilder<>& builder = out.builder();
   const bool isShift = std::has_single_bit(divisor);
   auto all = terms;
   if (start != nullptr) all.emplace_back(start, 1);
@@ -241,78 +227,72 @@ std::pair<Value*, Offset> Offset::divide(Emitter& out, uint64_t divisor) const {
   for (auto& term : rest.terms) term.second /= unit;
   rest.constant /= static_cast<int64_t>(unit);
   Value* units = rest.total(out);
-  Value* each = builder.getInt64(divisor / unit);
-  quotient.start = isShift ? builder.CreateAShr(units, std::countr_zero(divisor / unit))
-                           : builder.CreateUDiv(units, each);
+  Value* each = out.getInt64(divisor / unit);
+  quotient.start = isShift ? out.CreateAShr(units, std::countr_zero(divisor / unit))
+                           : out.CreateUDiv(units, each);
   Value* remainder =
-      isShift ? builder.CreateAnd(units, divisor / unit - 1) : builder.CreateURem(units, each);
+      isShift ? out.CreateAnd(units, divisor / unit - 1) : out.CreateURem(units, each);
   return {quotient.total(out), {.terms = {{remainder, unit}}}};
 }
 
 Value* readBytes(Emitter& out, const Place& array, const Offset& offset, uint64_t count) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Place result = makeTemporary(out, integerOf(count), "bytes");
   llvm::Type* type = out.module().typeOf(result.type);
   withRunSize(out, array, offset, count, [&](const Offset& first, uint64_t size) {
     const uint64_t runs = count / size;
-    if (runs == 1)
-      return static_cast<void>(store(out, result, {readRun(out, array, first, size), result.type}));
+    if (runs == 1) return store(out, result, readRun(out, array, first, size));
     // A weighted sum, from the highest run down.
-    Value* weight = builder.getInt(llvm::APInt::getOneBitSet(type->getIntegerBitWidth(), 8 * size));
+    Value* weight = out.getInt(llvm::APInt::getOneBitSet(type->getIntegerBitWidth(), 8 * size));
     const auto add = [&](Value* iteration) {
       Value* run = readRun(
-          out, array,
-          movedBy(first, builder.CreateSub(builder.getInt64(runs - 1), iteration), size), size);
-      Value* higher = builder.CreateNUWMul(load(out, result).value, weight);
-      store(out, result,
-            {builder.CreateNUWAdd(higher, builder.CreateZExt(run, type)), result.type});
+          out, array, movedBy(first, out.CreateSub(out.getInt64(runs - 1), iteration), size), size);
+      Value* higher = out.CreateNUWMul(load(out, result).value, weight);
+      store(out, result, out.CreateNUWAdd(higher, out.CreateZExt(run, type)));
     };
-    if (!isUnrolled(array, count, size)) return out.repeat(builder.getInt64(runs), kSubject, add);
-    for (uint64_t iteration = 0; iteration < runs; ++iteration) add(builder.getInt64(iteration));
+    if (!isUnrolled(array, count, size)) return out.repeat(out.getInt64(runs), kSubject, add);
+    for (uint64_t iteration = 0; iteration < runs; ++iteration) add(out.getInt64(iteration));
   });
   return load(out, result).value;
 }
 
 void writeBytes(Emitter& out, const Place& array, const Offset& offset, uint64_t count,
                 Value* value) {
-  llvm::IRBuilder<>& builder = out.builder();
   withRunSize(out, array, offset, count, [&](const Offset& first, uint64_t size) {
     const uint64_t runs = count / size;
     const bool isLoop = !isUnrolled(array, count, size);
     const Place pieces =
         isLoop ? makeTemporary(out, Type::arrayOf(integerOf(size), runs), "bytes") : Place();
     for (uint64_t at = 0; at < runs; ++at) {
-      Value* run = builder.CreateTrunc(shiftedUp(out, value, -static_cast<int>(8 * size * at)),
-                                       builder.getIntNTy(8 * size));
+      Value* run = out.CreateTrunc(shiftedUp(out, value, -static_cast<int>(8 * size * at)),
+                                   out.getIntNTy(8 * size));
       if (isLoop) {
-        store(out, elementOf(out, pieces, builder.getInt64(at)), {run, integerOf(size)});
+        store(out, elementOf(out, pieces, out.getInt64(at)), run);
       } else {
-        writeRun(out, array, movedBy(first, builder.getInt64(at), size), run);
+        writeRun(out, array, movedBy(first, out.getInt64(at), size), run);
       }
     }
     if (!isLoop) return;
-    out.repeat(builder.getInt64(runs), kSubject, [&](Value* at) {
+    out.repeat(out.getInt64(runs), kSubject, [&](Value* at) {
       writeRun(out, array, movedBy(first, at, size), load(out, elementOf(out, pieces, at)).value);
     });
   });
 }
 
 Value* readPointer(Emitter& out, const Place& array, const Offset& offset) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Place result = makeTemporary(out, Type::pointerTo(Type::voidType()), "pointer");
   locatePointer(out, array, offset, [&](const Place& place) {
     if (place.type.isPointer()) {
       const Typed own{load(out, place).value, out.module().inMemory(place.type)};
-      store(out, result, {emitPointerCast(out, own, result.type), result.type});
+      store(out, result, emitPointerCast(out, own, result.type));
       return;
     }
     // Once bytes are written over a pointer it is null, but private data must not choose that.
     Value* holdsPointer = load(out, partOf(out, place, kHoldsPointer)).value;
     out.when(openOr(out, holdsPointer, true), kSubject, [&] {
       const Typed pointer = store(out, result, load(out, partOf(out, place, kPointer)));
-      out.faultIf(builder.CreateAnd(builder.CreateNot(holdsPointer),
-                                    builder.CreateIsNotNull(addressOf(out, pointer))),
-                  kNoPointerMessage);
+      out.faultIf(
+          out.CreateAnd(out.CreateNot(holdsPointer), out.CreateIsNotNull(addressOf(out, pointer))),
+          kNoPointerMessage);
     });
   });
   return load(out, result).value;
@@ -326,16 +306,16 @@ void writePointer(Emitter& out, const Place& array, const Offset& offset, Value*
       store(out, place, {emitPointerCast(out, erased, own), own});
     } else {
       store(out, partOf(out, place, kPointer), erased);
-      store(out, partOf(out, place, kHoldsPointer), {out.builder().getTrue(), Type::boolType()});
+      store(out, partOf(out, place, kHoldsPointer), out.getTrue());
     }
   });
 }
 
 bool checkHasBytes(Emitter& out, const Type& scalar) {
   if (hasBytes(scalar)) return true;
-  out.faultIf(out.builder().getTrue(), scalar.isPointer()
-                                           ? kPointerBytesMessage
-                                           : "a fixed-point real has no bytes to read or write");
+  out.faultIf(out.getTrue(), scalar.isPointer()
+                                 ? kPointerBytesMessage
+                                 : "a fixed-point real has no bytes to read or write");
   return false;
 }
 

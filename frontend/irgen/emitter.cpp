@@ -9,29 +9,33 @@ namespace secc::frontend {
 
 Emitter::Emitter(ModuleEmitter& module, llvm::Function& function, Location location,
                  Variant variant)
-    : module_(module),
+    : IRBuilder(llvm::BasicBlock::Create(function.getContext(), "entry", &function)),
+      module_(module),
       function_(function),
-      variant_(std::move(variant)),
-      builder_(llvm::BasicBlock::Create(function.getContext(), "entry", &function)) {
+      variant_(std::move(variant)) {
   at(location);
 }
 
 void Emitter::at(Location location) {
   location_ = location;
-  builder_.SetCurrentDebugLocation(module_.debugLocation(location, function_));
+  SetCurrentDebugLocation(module_.debugLocation(location, function_));
 }
 
 llvm::CallInst* Emitter::call(ir::Intrinsic intrinsic, llvm::Type* result,
                               std::initializer_list<llvm::Value*> arguments) {
-  return ir::emit(builder_, intrinsic, result, arguments);
+  return ir::emit(*this, intrinsic, result, arguments);
+}
+
+llvm::Value* Emitter::openOr(llvm::Value* value, llvm::Value* otherwise) {
+  return call(ir::Intrinsic::OpenOr, value->getType(), {value, otherwise});
 }
 
 llvm::Value* Emitter::faultSite(const std::string& message) {
-  return builder_.getInt32(module_.faultSite(variant_.call.value_or(location_), message));
+  return getInt32(module_.faultSite(variant_.call.value_or(location_), message));
 }
 
 void Emitter::faultIf(llvm::Value* happens, const std::string& message) {
-  if (happens != builder_.getFalse()) {
+  if (happens != getFalse()) {
     call(ir::Intrinsic::Fault, nullptr, {happens, faultSite(message)});
   }
 }
@@ -41,13 +45,13 @@ llvm::BasicBlock* Emitter::newBlock(const char* name) {
 }
 
 void Emitter::start(llvm::BasicBlock* block) {
-  if (builder_.GetInsertBlock()->getTerminator() == nullptr) jump(block);
+  if (GetInsertBlock()->getTerminator() == nullptr) jump(block);
   block->insertInto(&function_);
-  builder_.SetInsertPoint(block);
+  SetInsertPoint(block);
 }
 
 void Emitter::jump(llvm::BasicBlock* target) {
-  builder_.CreateBr(target);
+  CreateBr(target);
 }
 
 void Emitter::branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::BasicBlock* ifFalse,
@@ -58,16 +62,14 @@ void Emitter::branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::Bas
   }
   const ir::Role role =
       module_.reporter().isInLibrary(location_) ? ir::Role::Library : purpose.role;
-  ir::describePurpose(*builder_.CreateCondBr(condition, ifTrue, ifFalse), {role, purpose.subject});
+  ir::describePurpose(*CreateCondBr(condition, ifTrue, ifFalse), {role, purpose.subject});
 }
 
 void Emitter::repeat(llvm::Value* count, const std::string& subject,
                      llvm::function_ref<void(llvm::Value*)> body) {
   loop(
-      builder_.getInt64(0),
-      [&](llvm::Value* index) { return builder_.CreateICmpSLT(index, count); },
-      [&](llvm::Value* index) { return builder_.CreateNSWAdd(index, builder_.getInt64(1)); },
-      subject, body);
+      getInt64(0), [&](llvm::Value* index) { return CreateICmpSLT(index, count); },
+      [&](llvm::Value* index) { return CreateNSWAdd(index, getInt64(1)); }, subject, body);
 }
 
 void Emitter::when(llvm::Value* condition, const std::string& subject,
@@ -83,17 +85,17 @@ void Emitter::when(llvm::Value* condition, const std::string& subject,
 void Emitter::loop(llvm::Value* first, Step holds, Step step, const std::string& subject,
                    llvm::function_ref<void(llvm::Value*)> body) {
   llvm::Value* counter = allocate(Type::longType(), "index");
-  builder_.CreateStore(first, counter);
+  CreateStore(first, counter);
   llvm::BasicBlock* head = newBlock("repeat");
   llvm::BasicBlock* iteration = newBlock("repeat.body");
   llvm::BasicBlock* end = newBlock("repeat.end");
   start(head);
-  llvm::Value* index = builder_.CreateLoad(builder_.getInt64Ty(), counter);
+  llvm::Value* index = CreateLoad(getInt64Ty(), counter);
   branch(holds(index), iteration, end, {ir::Role::Library, subject});
   start(iteration);
   body(index);
   start(newBlock("repeat.next"));
-  builder_.CreateStore(step(index), counter);
+  CreateStore(step(index), counter);
   jump(head);
   start(end);
 }
@@ -102,7 +104,7 @@ llvm::Value* Emitter::allocate(const Type& type, const std::string& name) {
   llvm::BasicBlock& entry = function_.getEntryBlock();
   llvm::IRBuilder<> top(
       &entry, lastAlloca_ != nullptr ? std::next(lastAlloca_->getIterator()) : entry.begin());
-  top.SetCurrentDebugLocation(builder_.getCurrentDebugLocation());
+  top.SetCurrentDebugLocation(getCurrentDebugLocation());
   llvm::Type* stored =
       type.isScalar() ? module_.typeOf(type) : llvm::ArrayType::get(top.getInt64Ty(), type.cells());
   lastAlloca_ = top.CreateAlloca(stored, nullptr, name);
@@ -124,8 +126,8 @@ Place Emitter::placeOf(const Variable& variable) {
     place.address = module_.globalFor(variable);
   } else {
     const UnstatedInput input = module_.unstatedInputFor(variable);
-    place.address = builder_.CreateLoad(builder_.getPtrTy(), input.address);
-    place.rows = builder_.CreateLoad(builder_.getInt64Ty(), input.rows);
+    place.address = CreateLoad(getPtrTy(), input.address);
+    place.rows = CreateLoad(getInt64Ty(), input.rows);
   }
   return variable.storedAs ? viewOf(place, variable.type) : place;
 }

@@ -30,13 +30,12 @@ struct Place {
 };
 
 /// Builds one function. Blocks are laid out in the order in which they are started.
-class Emitter {
+class Emitter : public llvm::IRBuilder<> {
  public:
   Emitter(ModuleEmitter& module, llvm::Function& function, Location location, Variant variant = {});
 
   ModuleEmitter& module() { return module_; }
   const Variant& variant() const { return variant_; }
-  llvm::IRBuilder<>& builder() { return builder_; }
 
   /// Places what is emitted from now on.
   void at(Location location);
@@ -44,6 +43,12 @@ class Emitter {
 
   llvm::CallInst* call(ir::Intrinsic intrinsic, llvm::Type* result,
                        std::initializer_list<llvm::Value*> arguments);
+  /// `value` if that is open, or else `otherwise`.
+  llvm::Value* openOr(llvm::Value* value, llvm::Value* otherwise);
+  /// The lesser of two signed numbers.
+  llvm::Value* least(llvm::Value* a, llvm::Value* b) {
+    return CreateSelect(CreateICmpSLT(a, b), a, b);
+  }
   llvm::Value* faultSite(const std::string& message);
   void faultIf(llvm::Value* happens, const std::string& message);
 
@@ -91,7 +96,6 @@ class Emitter {
   llvm::Function& function_;
   Variant variant_;
   Body body_;
-  llvm::IRBuilder<> builder_;
   Location location_;
   unsigned depth_ = 0;
   llvm::AllocaInst* lastAlloca_ = nullptr;

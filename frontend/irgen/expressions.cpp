@@ -20,7 +20,7 @@ Place emitPlace(Emitter& out, const Expression& expression);
 Place emitSubscript(Emitter& out, const Subscript& node, const Expression& expression) {
   const auto emitIndex = [&] {
     const Typed index = node.index != nullptr ? emitExpression(out, *node.index)
-                                              : Typed{out.builder().getInt64(0), Type::longType()};
+                                              : Typed{out.getInt64(0), Type::longType()};
     out.at(expression.location);
     return toIndex(out, index);
   };
@@ -109,8 +109,7 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const RowCount& node) {
-    return out_.builder().CreateLoad(out_.builder().getInt64Ty(),
-                                     out_.module().unstatedInputFor(*node.input).rows);
+    return out_.CreateLoad(out_.getInt64Ty(), out_.module().unstatedInputFor(*node.input).rows);
   }
 
   llvm::Value* operator()(const Conversion& node) {
@@ -129,7 +128,7 @@ class NodeEmitter {
 
   llvm::Value* operator()(const Comparison& node) {
     if (const auto known = node.left->type.isReal() ? constantValue(expression_) : std::nullopt) {
-      return out_.builder().getInt1(*known != 0);
+      return out_.getInt1(*known != 0);
     }
     const Typed left = value(*node.left);
     return emitComparison(out_, node.op, left, value(*node.right));
@@ -138,7 +137,7 @@ class NodeEmitter {
   llvm::Value* operator()(const Logical& node) {
     const bool isOr = node.op == Operator::LogicalOr;
     const Place result = newResult();
-    store(out_, result, {out_.builder().getInt1(isOr), type_});
+    store(out_, result, {out_.getInt1(isOr), type_});
     llvm::BasicBlock* right = out_.newBlock("logical.right");
     llvm::BasicBlock* end = out_.newBlock("logical.end");
     emitBranch(out_, *node.left, isOr ? end : right, isOr ? right : end,
@@ -149,9 +148,7 @@ class NodeEmitter {
     return load(out_, result).value;
   }
 
-  llvm::Value* operator()(const Not& node) {
-    return out_.builder().CreateNot(value(*node.operand).value);
-  }
+  llvm::Value* operator()(const Not& node) { return out_.CreateNot(value(*node.operand).value); }
 
   llvm::Value* operator()(const PointerOffset& node) {
     const Typed pointer = value(*node.pointer);
@@ -159,16 +156,15 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const PointerDifference& node) {
-    llvm::IRBuilder<>& builder = out_.builder();
     if (countsBytes(out_, node.left->type)) {
       const Typed left = value(*node.left);
       return subtractViews(out_, left, value(*node.right));
     }
     llvm::Value* left = addressOf(out_, value(*node.left));
-    llvm::Value* cells = builder.CreateSub(left, addressOf(out_, value(*node.right)));
+    llvm::Value* cells = out_.CreateSub(left, addressOf(out_, value(*node.right)));
     llvm::Value* stride = cellsOf(out_, node.left->type.element());
-    out_.faultIf(builder.CreateIsNull(stride), "these pointers lead to empty elements");
-    return stride == builder.getInt64(1) ? cells : builder.CreateSDiv(cells, stride);
+    out_.faultIf(out_.CreateIsNull(stride), "these pointers lead to empty elements");
+    return stride == out_.getInt64(1) ? cells : out_.CreateSDiv(cells, stride);
   }
 
   llvm::Value* operator()(const Conditional& node) {
@@ -234,8 +230,7 @@ class NodeEmitter {
     out_.at(expression_.location);
     if (node.callee->reach == nullptr) {
       const Typed target{arguments[type_.isStruct() ? 1 : 0], node.arguments.front()->type};
-      out_.faultIf(out_.builder().CreateIsNull(addressOf(out_, target)),
-                   "call through a null pointer");
+      out_.faultIf(out_.CreateIsNull(addressOf(out_, target)), "call through a null pointer");
     }
     llvm::Value* result = callWithinBound(*out_.module().functionFor(callee), arguments);
     if (out_.module().mayExit(*node.callee))
@@ -255,7 +250,7 @@ class NodeEmitter {
   }
 
   llvm::Value* operator()(const CertainFault& node) {
-    out_.faultIf(out_.builder().getTrue(), node.message);
+    out_.faultIf(out_.getTrue(), node.message);
     return nullptr;
   }
 
@@ -282,20 +277,18 @@ class NodeEmitter {
   }
 
   llvm::Value* callWithinBound(llvm::Function& callee, std::vector<llvm::Value*> arguments) {
-    llvm::IRBuilder<>& builder = out_.builder();
     const Options& options = out_.module().options();
     llvm::Value* active = out_.body().boundedCalls;
-    if (callee.arg_size() == arguments.size()) return builder.CreateCall(&callee, arguments);
+    if (callee.arg_size() == arguments.size()) return out_.CreateCall(&callee, arguments);
     arguments.push_back(active);
     if (!options.unboundedCalls.contains(out_.module().reporter().resolve(expression_.location)))
-      return builder.CreateCall(&callee, arguments);
+      return out_.CreateCall(&callee, arguments);
     const Place result = type_.isScalar() ? makeTemporary(out_, type_, "result") : Place();
-    llvm::Value* isWithin =
-        builder.CreateICmpSLT(active, builder.getInt64(options.bound.value_or(0)));
-    out_.faultIf(builder.CreateNot(isWithin), "the recursion is deeper than `--bound`");
+    llvm::Value* isWithin = out_.CreateICmpSLT(active, out_.getInt64(options.bound.value_or(0)));
+    out_.faultIf(out_.CreateNot(isWithin), "the recursion is deeper than `--bound`");
     out_.when(isWithin, "bound", [&] {
-      arguments.back() = builder.CreateNSWAdd(active, builder.getInt64(1));
-      llvm::Value* answer = builder.CreateCall(&callee, arguments);
+      arguments.back() = out_.CreateNSWAdd(active, out_.getInt64(1));
+      llvm::Value* answer = out_.CreateCall(&callee, arguments);
       if (type_.isScalar()) store(out_, result, {answer, type_});
     });
     return type_.isScalar() ? load(out_, result).value : nullptr;
@@ -384,7 +377,7 @@ void emitInitializer(Emitter& out, const Place& place, const Initializer& initia
     if (constant != nullptr && constant->value == 0 && contents.isZero) continue;
     emitInitializer(out,
                     field != nullptr ? fieldOf(out, place, *field)
-                                     : elementOf(out, place, out.builder().getInt64(position)),
+                                     : elementOf(out, place, out.getInt64(position)),
                     part, contents);
   }
 }

@@ -12,28 +12,25 @@ std::string formatName(const Type& type) {
 
 llvm::Value* callRoutine(Emitter& out, const std::string& prefix, const Type& type,
                          llvm::ArrayRef<llvm::Value*> arguments) {
-  return out.builder().CreateCall(out.module().routine(prefix + formatName(type)), arguments);
+  return out.CreateCall(out.module().routine(prefix + formatName(type)), arguments);
 }
 
 /// `value`, but private if `other` is. The sum folds away once the secrecy is known.
 llvm::Value* asPrivateAs(Emitter& out, llvm::Value* value, llvm::Value* other) {
-  llvm::IRBuilder<>& builder = out.builder();
   if (llvm::isa<llvm::Constant>(other)) return value;
-  return builder.CreateAdd(
-      value, builder.CreateZExtOrTrunc(builder.CreateSub(other, other), value->getType()));
+  return out.CreateAdd(value, out.CreateZExtOrTrunc(out.CreateSub(other, other), value->getType()));
 }
 
 llvm::Value* floatToInteger(Emitter& out, const Typed& value, const Type& type) {
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* whole = callRoutine(out, "__real_to_integer_", value.type, {value.value});
   const auto [bits, isSigned] = type.format();
   const llvm::APInt limit = llvm::APInt::getOneBitSet(ir::kWideBits, isSigned ? bits - 1 : bits);
-  llvm::Value* isBelow = builder.CreateICmpSLT(
-      whole, builder.getInt(isSigned ? -limit : llvm::APInt::getZero(ir::kWideBits)));
-  llvm::Value* isAbove = builder.CreateICmpSGE(whole, builder.getInt(limit));
-  out.faultIf(builder.CreateNUWAdd(isBelow, isAbove),
+  llvm::Value* isBelow =
+      out.CreateICmpSLT(whole, out.getInt(isSigned ? -limit : llvm::APInt::getZero(ir::kWideBits)));
+  llvm::Value* isAbove = out.CreateICmpSGE(whole, out.getInt(limit));
+  out.faultIf(out.CreateNUWAdd(isBelow, isAbove),
               "overflow in the conversion to " + type.unqualified().shown());
-  return builder.CreateTrunc(whole, out.module().typeOf(type));
+  return out.CreateTrunc(whole, out.module().typeOf(type));
 }
 
 }  // namespace
@@ -55,7 +52,7 @@ llvm::Value* emitFloatArithmetic(Emitter& out, Operator op, const Typed& left, c
 llvm::Value* emitFloatComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
   if (op == Operator::Equal || op == Operator::NotEqual) {
     llvm::Value* isEqual = callRoutine(out, "__equal_", left.type, {left.value, right.value});
-    return op == Operator::Equal ? isEqual : out.builder().CreateNot(isEqual);
+    return op == Operator::Equal ? isEqual : out.CreateNot(isEqual);
   }
   const bool isStrict = op == Operator::Less || op == Operator::Greater;
   const bool rises = op == Operator::Less || op == Operator::LessOrEqual;
@@ -64,7 +61,6 @@ llvm::Value* emitFloatComparison(Emitter& out, Operator op, const Typed& left, c
 }
 
 llvm::Value* emitFloatConversion(Emitter& out, const Typed& value, const Type& type) {
-  llvm::IRBuilder<>& builder = out.builder();
   if (value.type.isLike(type)) return value.value;
   if (!type.isReal()) return floatToInteger(out, value, type);
   if (value.type.isReal())
@@ -73,37 +69,35 @@ llvm::Value* emitFloatConversion(Emitter& out, const Typed& value, const Type& t
     const auto constant = [&](double x) {
       return out.module().realConstant(x, type, out.location());
     };
-    return builder.CreateSelect(value.value, constant(1), constant(0));
+    return out.CreateSelect(value.value, constant(1), constant(0));
   }
-  llvm::Value* whole = builder.CreateIntCast(value.value, builder.getIntNTy(ir::kWideBits),
-                                             value.type.format().isSigned);
+  llvm::Value* whole =
+      out.CreateIntCast(value.value, out.getIntNTy(ir::kWideBits), value.type.format().isSigned);
   return callRoutine(out, "__real_from_integer_", type, {whole});
 }
 
 llvm::Value* emitPrintedFloat(Emitter& out, llvm::Value* real, const PrintArgument& argument,
                               llvm::Value* star) {
   constexpr uint64_t kDefaultPlaces = 6;
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* places =
       argument.precision == UINT64_MAX
-          ? builder.CreateSelect(builder.CreateIsNeg(star), builder.getInt32(kDefaultPlaces), star)
-          : builder.getInt32(argument.precision.value_or(kDefaultPlaces));
+          ? out.CreateSelect(out.CreateIsNeg(star), out.getInt32(kDefaultPlaces), star)
+          : out.getInt32(argument.precision.value_or(kDefaultPlaces));
   if (argument.letter == 'g') {
-    places = builder.CreateSub(
-        places, builder.CreateZExt(builder.CreateIsNotNull(places), places->getType()));
+    places = out.CreateSub(places, out.CreateZExt(out.CreateIsNotNull(places), places->getType()));
   }
   const char* name = argument.letter == 'f' ? "__real_cut_fixed" : "__real_cut_scientific";
-  return builder.CreateCall(out.module().routine(name), {real, places});
+  return out.CreateCall(out.module().routine(name), {real, places});
 }
 
 llvm::Value* emitRealBuiltin(Emitter& out, Builtin builtin, std::span<const Typed> values,
                              const Type& result) {
   llvm::Type* type = out.module().typeOf(result);
   if (builtin == Builtin::Like) return asPrivateAs(out, values[0].value, values[1].value);
-  if (builtin == Builtin::Bits) return out.builder().CreateSExtOrTrunc(values[0].value, type);
+  if (builtin == Builtin::Bits) return out.CreateSExtOrTrunc(values[0].value, type);
   std::vector<llvm::Value*> arguments;
   for (const Typed& value : values) arguments.push_back(value.value);
-  return ir::emit(out.builder(), ir::Intrinsic::Real, type, arguments);
+  return ir::emit(out, ir::Intrinsic::Real, type, arguments);
 }
 
 }  // namespace secc::frontend

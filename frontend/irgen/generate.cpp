@@ -20,21 +20,20 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
     emitPendingGlobal(out, pending.front());
   }
   out.at(location);
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* status = builder.getInt32(0);
+  llvm::Value* status = out.getInt32(0);
   if (unit.main != nullptr) {
     llvm::Function* main = module.functionFor({unit.main});
     llvm::Value* result =
-        builder.CreateCall(main, std::vector<llvm::Value*>(main->arg_size(), builder.getInt64(0)));
+        out.CreateCall(main, std::vector<llvm::Value*>(main->arg_size(), out.getInt64(0)));
     if (!unit.main->result.isVoid()) status = result;
     if (module.mayExit(*unit.main)) {
       llvm::Value* hasExited = load(out, out.placeOf(module.hasExited())).value;
-      status = builder.CreateSelect(hasExited, load(out, out.placeOf(module.exitStatus())).value,
-                                    status);
+      status =
+          out.CreateSelect(hasExited, load(out, out.placeOf(module.exitStatus())).value, status);
     }
   }
   emitEnd(out, status);
-  builder.CreateRetVoid();
+  out.CreateRetVoid();
   out.finish();
 }
 

@@ -20,47 +20,42 @@ Type elementFor(Emitter& out, const BuiltinCall& call, const Type& type) {
 }
 
 llvm::Value* pointerToBlock(Emitter& out, llvm::Value* block) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(builder.getContext()));
-  return builder.CreateInsertValue(null, block, ir::kBase);
+  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(out.getContext()));
+  return out.CreateInsertValue(null, block, ir::kBase);
 }
 
 /// A block with as many elements as fit in `bytes`, or null.
 llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& stored) {
-  llvm::IRBuilder<>& builder = out.builder();
   const bool isHeaded = stored.isStruct() && stored.definition().kind == Struct::Kind::Headed;
   const Field* tail = isHeaded ? &stored.definition().fields.back() : nullptr;
   const Type& element = isHeaded ? tail->type.element() : stored;
-  if (isHeaded) bytes = builder.CreateSub(bytes, builder.getInt64(tail->byteOffset));
+  if (isHeaded) bytes = out.CreateSub(bytes, out.getInt64(tail->byteOffset));
   if (element.isStoredLike(wordType())) {
-    llvm::Value* more = builder.CreateAdd(bytes, builder.getInt64(element.bytes() - 1));
-    bytes = builder.CreateSelect(builder.CreateICmpULT(more, bytes), bytes, more);
+    llvm::Value* more = out.CreateAdd(bytes, out.getInt64(element.bytes() - 1));
+    bytes = out.CreateSelect(out.CreateICmpULT(more, bytes), bytes, more);
   }
   const uint64_t cells = std::max<uint64_t>(element.cells(), 1);
   llvm::Value* count =
-      element.bytes() > 1 ? builder.CreateUDiv(bytes, builder.getInt64(element.bytes())) : bytes;
+      element.bytes() > 1 ? out.CreateUDiv(bytes, out.getInt64(element.bytes())) : bytes;
   const uint64_t most = kMaxObjectCells / std::max<uint64_t>(element.countedCells(), 1);
-  llvm::Value* fits = builder.CreateICmpULE(count, builder.getInt64(most));
-  llvm::Value* wanted = builder.CreateMul(count, builder.getInt64(cells));
-  if (isHeaded) wanted = builder.CreateAdd(wanted, builder.getInt64(tail->offset));
-  wanted = builder.CreateSelect(fits, wanted, builder.getInt64(UINT64_MAX));
-  llvm::Value* ticket =
-      out.call(Intrinsic::Take, builder.getInt64Ty(), {wanted, builder.getInt32(0)});
-  llvm::Value* block = out.call(Intrinsic::Block, builder.getPtrTy(), {ticket});
+  llvm::Value* fits = out.CreateICmpULE(count, out.getInt64(most));
+  llvm::Value* wanted = out.CreateMul(count, out.getInt64(cells));
+  if (isHeaded) wanted = out.CreateAdd(wanted, out.getInt64(tail->offset));
+  wanted = out.CreateSelect(fits, wanted, out.getInt64(UINT64_MAX));
+  llvm::Value* ticket = out.call(Intrinsic::Take, out.getInt64Ty(), {wanted, out.getInt32(0)});
+  llvm::Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});
   Variable described;
   described.name = "(allocated)";
   described.location = out.variant().call.value_or(out.location());
   described.type = stored;
   out.module().describe(*block, described);
-  count = builder.CreateSelect(builder.CreateIsNull(ticket), builder.getInt64(0), count);
-  return builder.CreateInsertValue(
-      builder.CreateInsertValue(pointerToBlock(out, block), count, ir::kCount), ticket,
-      ir::kTicket);
+  count = out.CreateSelect(out.CreateIsNull(ticket), out.getInt64(0), count);
+  return out.CreateInsertValue(out.CreateInsertValue(pointerToBlock(out, block), count, ir::kCount),
+                               ticket, ir::kTicket);
 }
 
 /// Copies what fits of a block that views read. They take it as `asked` for.
 void copyViewed(Emitter& out, const Typed& old, const Typed& block, const Type& asked) {
-  llvm::IRBuilder<>& builder = out.builder();
   const auto hasWords = [&](const Typed& pointer) {
     return std::ranges::all_of(
         asView(out, pointer, asked).type.targets()->elements,
@@ -72,15 +67,11 @@ void copyViewed(Emitter& out, const Typed& old, const Typed& block, const Type& 
   llvm::Value* had = bytesInObject(out, from.value);
   llvm::Value* has = bytesInObject(out, to.value);
   const BuiltinCall copy{Builtin::Memcpy, {}, "realloc"};
-  emitBuiltin(out, copy,
-              std::array{to, from,
-                         Typed{builder.CreateSelect(builder.CreateICmpSLT(had, has), had, has),
-                               Type::sizeType()}});
+  emitBuiltin(out, copy, std::array{to, from, Typed{out.least(had, has), Type::sizeType()}});
 }
 
 /// Copies what fits of a block into a new one, and frees it.
 void moveBlock(Emitter& out, const Typed& old, const Typed& block, const Type& asked) {
-  llvm::IRBuilder<>& builder = out.builder();
   const auto move = [&] {
     if (old.type.isView() || block.type.isView()) {
       copyViewed(out, old, block, asked);
@@ -90,8 +81,7 @@ void moveBlock(Emitter& out, const Typed& old, const Typed& block, const Type& a
     const Pointer from = unpack(
         out, old.type.isStoredLike(block.type) ? old.value : emitPointerCast(out, old, block.type));
     const Pointer to = unpack(out, block.value);
-    llvm::Value* count =
-        builder.CreateSelect(builder.CreateICmpSLT(from.count, to.count), from.count, to.count);
+    llvm::Value* count = out.least(from.count, to.count);
     out.repeat(count, "realloc", [&](llvm::Value* index) {
       const Place source = pointeeOf(out, from, index, element, "(allocated)");
       const Typed value = load(out, source);
@@ -100,20 +90,19 @@ void moveBlock(Emitter& out, const Typed& old, const Typed& block, const Type& a
     emitFree(out, old);
   };
   // A pointer that private data made null still has the count of its block.
-  out.when(builder.CreateIsNotNull(addressOf(out, block)), "realloc",
-           [&] { out.when(builder.CreateIsNotNull(addressOf(out, old)), "realloc", move); });
+  out.when(out.CreateIsNotNull(addressOf(out, block)), "realloc",
+           [&] { out.when(out.CreateIsNotNull(addressOf(out, old)), "realloc", move); });
 }
 
 }  // namespace
 
 llvm::Value* cappedProduct(Emitter& out, llvm::Value* left, llvm::Value* right) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* limit = builder.getInt64(UINT32_MAX);
+  llvm::Value* limit = out.getInt64(UINT32_MAX);
   const auto capped = [&](llvm::Value* size) {
-    return builder.CreateSelect(builder.CreateICmpULT(size, limit), size, limit);
+    return out.CreateSelect(out.CreateICmpULT(size, limit), size, limit);
   };
   left = capped(left);
-  return builder.CreateMul(left, capped(right));
+  return out.CreateMul(left, capped(right));
 }
 
 llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
@@ -125,12 +114,11 @@ llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<con
   const Type stored = storedElement(call, element);
   Typed block{take(out, bytes, stored), Type::pointerTo(stored)};
   if (!stored.isStoredLike(element)) {
-    llvm::IRBuilder<>& builder = out.builder();
-    llvm::Value* ticket = builder.CreateExtractValue(block.value, ir::kTicket);
+    llvm::Value* ticket = out.CreateExtractValue(block.value, ir::kTicket);
     if (stored.isStoredLike(wordType()))
-      bytes = builder.CreateAnd(builder.CreateAdd(bytes, builder.getInt64(stored.bytes() - 1)),
-                                -stored.bytes());
-    bytes = builder.CreateSelect(builder.CreateIsNull(ticket), builder.getInt64(0), bytes);
+      bytes =
+          out.CreateAnd(out.CreateAdd(bytes, out.getInt64(stored.bytes() - 1)), -stored.bytes());
+    bytes = out.CreateSelect(out.CreateIsNull(ticket), out.getInt64(0), bytes);
     block = {eraseWithSize(out, block.value, stored, bytes),
              Type::pointerTo(element).leadingTo(
                  std::make_shared<const Targets>(Targets{{stored}, true}))};
@@ -142,43 +130,39 @@ llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<con
 
 void emitFree(Emitter& out, const Typed& pointer) {
   if (llvm::isa<llvm::Constant>(pointer.value)) return;
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* address = addressOf(out, pointer);
-  out.when(builder.CreateIsNotNull(address), "free", [&] {
-    llvm::Value* base = builder.CreateExtractValue(pointer.value, ir::kBase);
-    llvm::Value* ticket = builder.CreateExtractValue(pointer.value, ir::kTicket);
-    llvm::Value* flag = out.call(Intrinsic::FreedFlag, builder.getPtrTy(), {ticket, base});
-    out.faultIf(builder.CreateLoad(builder.getInt1Ty(), flag), "this memory was already freed");
-    llvm::Value* block = out.call(Intrinsic::Block, builder.getPtrTy(), {ticket});
+  out.when(out.CreateIsNotNull(address), "free", [&] {
+    llvm::Value* base = out.CreateExtractValue(pointer.value, ir::kBase);
+    llvm::Value* ticket = out.CreateExtractValue(pointer.value, ir::kTicket);
+    llvm::Value* flag = out.call(Intrinsic::FreedFlag, out.getPtrTy(), {ticket, base});
+    out.faultIf(out.CreateLoad(out.getInt1Ty(), flag), "this memory was already freed");
+    llvm::Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});
     out.faultIf(
-        builder.CreateICmpNE(address, addressOf(out, {pointerToBlock(out, block), pointer.type})),
+        out.CreateICmpNE(address, addressOf(out, {pointerToBlock(out, block), pointer.type})),
         "only what `malloc`, `calloc` or `realloc` gave can be freed");
     // Switched-off code goes on past that fault, and must not set the flag that all others share.
-    out.when(builder.CreateIsNotNull(ticket), "free", [&] {
-      builder.CreateStore(builder.getTrue(), flag);
+    out.when(out.CreateIsNotNull(ticket), "free", [&] {
+      out.CreateStore(out.getTrue(), flag);
       out.call(Intrinsic::Release, nullptr, {ticket});
     });
   });
 }
 
 llvm::Value* emitLength(Emitter& out, llvm::Value* length, llvm::Value* cells) {
-  llvm::IRBuilder<>& builder = out.builder();
   length = openSize(out, length, "the length of an array");
-  llvm::Value* limit = builder.getInt64(kMaxObjectCells);
-  llvm::Value* isWrong = builder.CreateICmpUGT(length, limit);
-  if (cells != builder.getInt64(1)) {
-    isWrong =
-        builder.CreateOr(isWrong, builder.CreateICmpUGT(builder.CreateMul(length, cells), limit));
+  llvm::Value* limit = out.getInt64(kMaxObjectCells);
+  llvm::Value* isWrong = out.CreateICmpUGT(length, limit);
+  if (cells != out.getInt64(1)) {
+    isWrong = out.CreateOr(isWrong, out.CreateICmpUGT(out.CreateMul(length, cells), limit));
   }
   out.faultIf(isWrong, "the length of this array is negative, or over the limit of " +
                            counted(kMaxObjectCells, "cell"));
-  return builder.CreateSelect(isWrong, builder.getInt64(0), length);
+  return out.CreateSelect(isWrong, out.getInt64(0), length);
 }
 
 void emitVariableArray(Emitter& out, const Variable& array) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* cells = out.call(Intrinsic::Borrow, builder.getPtrTy(),
-                                {cellsOf(out, array.type), builder.getInt32(0),
+  llvm::Value* cells = out.call(Intrinsic::Borrow, out.getPtrTy(),
+                                {cellsOf(out, array.type), out.getInt32(0),
                                  out.faultSite("no memory is left for " + code(array.name))});
   out.module().describe(*cells, array);
   out.bind(array, cells);

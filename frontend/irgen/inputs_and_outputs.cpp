@@ -51,22 +51,20 @@ InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned
 }
 
 Place allocateRows(Emitter& out, const Variable& array, llvm::Value* rows) {
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* address =
-      out.call(Intrinsic::Allocate, builder.getPtrTy(),
-               {builder.CreateNSWMul(rows, builder.getInt64(array.type.element().cells()))});
+      out.call(Intrinsic::Allocate, out.getPtrTy(),
+               {out.CreateNSWMul(rows, out.getInt64(array.type.element().cells()))});
   out.module().describe(*address, array);
   const UnstatedInput globals = out.module().unstatedInputFor(array);
-  builder.CreateStore(address, globals.address);
-  builder.CreateStore(rows, globals.rows);
+  out.CreateStore(address, globals.address);
+  out.CreateStore(rows, globals.rows);
   return {address, array.type, array.name, rows, true};
 }
 
 /// Reads the number of rows of an input of unstated length, and makes room for them, and for the
 /// outputs that have as many.
 Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* rows = out.call(Intrinsic::Input, builder.getInt64Ty(), {number, builder.getTrue()});
+  llvm::Value* rows = out.call(Intrinsic::Input, out.getInt64Ty(), {number, out.getTrue()});
   for (const Variable* output : out.module().outputs()) {
     if (output->rowsOf == &input) allocateRows(out, *output, rows);
   }
@@ -74,12 +72,10 @@ Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
 }
 
 void sendOutputValue(Emitter& out, const Typed& value) {
-  llvm::IRBuilder<>& builder = out.builder();
   const auto [bits, isSigned] = portFormatOf(value.type, out.module().precision());
   llvm::Value* sent = value.value;
-  if (bits < 32) sent = builder.CreateIntCast(sent, builder.getInt32Ty(), isSigned);
-  out.call(Intrinsic::PrintValue, nullptr,
-           {sent, builder.getInt1(isSigned), builder.getInt32(bits)});
+  if (bits < 32) sent = out.CreateIntCast(sent, out.getInt32Ty(), isSigned);
+  out.call(Intrinsic::PrintValue, nullptr, {sent, out.getInt1(isSigned), out.getInt32(bits)});
 }
 
 void sendOutput(Emitter& out, const Place& place) {
@@ -107,18 +103,16 @@ StringEnd::StringEnd(Emitter& out)
 // The count of zeros is a sum, so no test waits for another: a string of any length takes two round
 // trips, and at most three G calls a character.
 llvm::Value* StringEnd::cleared(llvm::Value* character) const {
-  llvm::IRBuilder<>& builder = out_.builder();
   llvm::Value* zeros = load(out_, zeros_).value;
-  llvm::Value* hasEnded = builder.CreateICmpSGT(zeros, builder.getInt32(0));
-  llvm::Value* isZero = builder.CreateZExt(builder.CreateIsNull(character), zeros->getType());
-  store(out_, zeros_, {builder.CreateNSWAdd(zeros, isZero), zeros_.type});
-  return builder.CreateSelect(hasEnded, builder.getInt8(0), character);
+  llvm::Value* hasEnded = out_.CreateICmpSGT(zeros, out_.getInt32(0));
+  llvm::Value* isZero = out_.CreateZExt(out_.CreateIsNull(character), zeros->getType());
+  store(out_, zeros_, out_.CreateNSWAdd(zeros, isZero));
+  return out_.CreateSelect(hasEnded, out_.getInt8(0), character);
 }
 
 void readInput(Emitter& out, const Variable& input) {
-  llvm::IRBuilder<>& builder = out.builder();
   std::vector<InputDeclaration>& inputs = out.module().manifest().inputs;
-  llvm::Value* number = builder.getInt32(inputs.size());
+  llvm::Value* number = out.getInt32(inputs.size());
   inputs.push_back(declarationOf(input.name, input.type, out.module().precision()));
   inputs.back().label = input.label;
   out.at(input.location);
@@ -128,9 +122,9 @@ void readInput(Emitter& out, const Variable& input) {
     const bool isPrivate = item.type.secrecy() == Qualifier::Private;
     const auto [bits, isSigned] = portFormatOf(item.type, out.module().precision());
     llvm::Value* value = out.call(isPrivate ? Intrinsic::PrivateInput : Intrinsic::Input,
-                                  builder.getIntNTy(bits), {number, builder.getInt1(isSigned)});
+                                  out.getIntNTy(bits), {number, out.getInt1(isSigned)});
     if (input.type.isScalar()) out.module().noteAssignment(*value, input.location, input.name);
-    builder.CreateStore(builder.CreateSExt(value, out.module().typeOf(item.type)), item.address);
+    out.CreateStore(out.CreateSExt(value, out.module().typeOf(item.type)), item.address);
   });
 }
 
@@ -147,16 +141,15 @@ void emitEnd(Emitter& out, llvm::Value* status) {
   uint32_t site = 0;
   for (const Variable* output : out.module().outputs()) {
     out.at(output->location);
-    out.call(Intrinsic::Print, nullptr, {out.builder().getInt32(site++)});
+    out.call(Intrinsic::Print, nullptr, {out.getInt32(site++)});
     sendOutput(out, out.placeOf(*output));
   }
   out.at(exit);
-  llvm::IRBuilder<>& builder = out.builder();
   if (out.module().options().hasPrivateOutput) {
     std::vector<PrintSite>& sites = out.module().manifest().prints;
-    out.call(Intrinsic::Print, nullptr, {builder.getInt32(sites.size())});
+    out.call(Intrinsic::Print, nullptr, {out.getInt32(sites.size())});
     sites.push_back({out.module().reporter().resolve(exit), "", PrintSite::Stream::Status});
-    sendOutputValue(out, {std::exchange(status, builder.getInt32(0)), Type::intType()});
+    sendOutputValue(out, {std::exchange(status, out.getInt32(0)), Type::intType()});
   }
   out.call(Intrinsic::Exit, nullptr, {status});
 }
@@ -169,7 +162,7 @@ void emitExit(Emitter& out, llvm::Value* status) {
                    qualify(out, {status, Type::intType()}, open, {ir::Role::Argument, "status"}));
   }
   store(out, out.placeOf(module.exitStatus()), {status, Type::intType()});
-  store(out, out.placeOf(module.hasExited()), {out.builder().getTrue(), Type::boolType()});
+  store(out, out.placeOf(module.hasExited()), out.getTrue());
   out.body().leave();
 }
 

@@ -62,21 +62,19 @@ Predicate predicateOf(Operator op, bool isSigned) {
 
 /// Folds constants, but never to poison: where C is undefined, the instruction stays.
 llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm::Value* right) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* result = builder.CreateBinOp(opcode, left, right);
+  llvm::Value* result = out.CreateBinOp(opcode, left, right);
   if (!llvm::isa<llvm::UndefValue>(result)) return result;
-  return builder.Insert(llvm::BinaryOperator::Create(opcode, left, right));
+  return out.Insert(llvm::BinaryOperator::Create(opcode, left, right));
 }
 
 /// The count of a shift, in the type of what is shifted.
 llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) {
-  llvm::IRBuilder<>& builder = out.builder();
   if (out.module().checksOverflow()) {
-    out.faultIf(builder.CreateICmpUGE(
+    out.faultIf(out.CreateICmpUGE(
                     count, llvm::ConstantInt::get(count->getType(), shifted.type.format().bits)),
                 "shift count out of range");
   }
-  return builder.CreateZExtOrTrunc(count, shifted.value->getType());
+  return out.CreateZExtOrTrunc(count, shifted.value->getType());
 }
 
 }  // namespace
@@ -85,14 +83,14 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   if (left.type.isFloating()) return {emitFloatArithmetic(out, op, left, right), left.type};
   if (left.type.isReal()) return {emitRealArithmetic(out, op, left.value, right.value), left.type};
   if (left.type.isWide()) {
-    llvm::Value* operand = out.builder().CreateZExt(right.value, left.value->getType());
+    llvm::Value* operand = out.CreateZExt(right.value, left.value->getType());
     return {emitOperation(out, opcodeOf(op, false), left.value, operand), left.type};
   }
   const bool isSigned = left.type.format().isSigned;
   const Opcode opcode = opcodeOf(op, isSigned);
   llvm::Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
   const bool divides = llvm::Instruction::isIntDivRem(opcode);
-  if (divides) out.faultIf(out.builder().CreateIsNull(operand), "division by zero");
+  if (divides) out.faultIf(out.CreateIsNull(operand), "division by zero");
   if (left.type.isInt128()) {
     if (llvm::Value* result = emitInt128InSteps(out, op, left, operand)) return {result, left.type};
   }
@@ -104,7 +102,7 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   const bool isChecked = out.module().checksOverflow() || (llvm::isa<llvm::Constant>(left.value) &&
                                                            llvm::isa<llvm::Constant>(operand));
   if (mayOverflow && isChecked) {
-    out.faultIf(ir::emitOverflowTest(out.builder(), opcode, left.value, operand),
+    out.faultIf(ir::emitOverflowTest(out, opcode, left.value, operand),
                 ir::overflowMessage(opcode));
   }
   llvm::Value* result = emitOperation(out, opcode, left.value, operand);
@@ -121,10 +119,10 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
 llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
   if (left.type.isFloating()) return emitFloatComparison(out, op, left, right);
   if (left.type.isReal() || left.type.isWide())
-    return out.builder().CreateICmp(predicateOf(op, true), left.value, right.value);
+    return out.CreateICmp(predicateOf(op, true), left.value, right.value);
   if (left.type.isInteger()) {
-    llvm::Value* holds = out.builder().CreateICmp(predicateOf(op, left.type.format().isSigned),
-                                                  left.value, right.value);
+    llvm::Value* holds =
+        out.CreateICmp(predicateOf(op, left.type.format().isSigned), left.value, right.value);
     if (auto* test = llvm::dyn_cast<llvm::Instruction>(holds)) {
       ir::describePurpose(*test, {ir::Role::Comparison, ""});
     }
@@ -134,24 +132,23 @@ llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const 
       !llvm::isa<llvm::Constant>(right.value))
     return compareViews(out, predicateOf(op, true), left, right);
   llvm::Value* leftAddress = addressOf(out, left);
-  return out.builder().CreateICmp(predicateOf(op, true), leftAddress, addressOf(out, right));
+  return out.CreateICmp(predicateOf(op, true), leftAddress, addressOf(out, right));
 }
 
 Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
-  llvm::IRBuilder<>& builder = out.builder();
   if (value.type.isPointer() && !type.isBool()) {
     // Every array counts as aligned to all that a program may ask.
     llvm::Value* offset = unpack(out, value.value).index;
     if (!countsBytes(out, value.type))
-      offset = builder.CreateMul(offset, bytesOf(out, value.type.element()));
+      offset = out.CreateMul(offset, bytesOf(out, value.type.element()));
     return emitConversion(out, {offset, Type::longType()}, type);
   }
-  if (value.type.isPointer()) return {builder.CreateIsNotNull(addressOf(out, value)), type};
+  if (value.type.isPointer()) return {out.CreateIsNotNull(addressOf(out, value)), type};
   if (type.isBool() && value.type.isFloating()) {
     const Typed zero{llvm::Constant::getNullValue(value.value->getType()), value.type};
     return {emitFloatComparison(out, Operator::NotEqual, value, zero), type};
   }
-  if (type.isBool() && !value.type.isBool()) return {builder.CreateIsNotNull(value.value), type};
+  if (type.isBool() && !value.type.isBool()) return {out.CreateIsNotNull(value.value), type};
   if (type.isReal() != value.type.isReal() && (type.isInt128() || value.type.isInt128())) {
     out.module().reporter().report(kUnsupported, out.location(),
                                    "convert between a real and `__int128` by way of `long`");
@@ -160,9 +157,8 @@ Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
   if (type.isFloating() || value.type.isFloating())
     return {emitFloatConversion(out, value, type), type};
   if (type.isReal() != value.type.isReal()) return {emitRealConversion(out, value, type), type};
-  return {
-      builder.CreateIntCast(value.value, out.module().typeOf(type), value.type.format().isSigned),
-      type};
+  return {out.CreateIntCast(value.value, out.module().typeOf(type), value.type.format().isSigned),
+          type};
 }
 
 }  // namespace secc::frontend

@@ -24,10 +24,9 @@ llvm::Value* promiseOpen(Emitter& out, const Typed& value, const std::string& pa
 
 llvm::CallInst* printValue(Emitter& out, llvm::Value* value, bool isSigned = true,
                            unsigned mostBits = 64) {
-  llvm::IRBuilder<>& builder = out.builder();
   const unsigned bits = std::min(mostBits, value->getType()->getIntegerBitWidth());
   return out.call(Intrinsic::PrintValue, nullptr,
-                  {value, builder.getInt1(isSigned), builder.getInt32(bits)});
+                  {value, out.getInt1(isSigned), out.getInt32(bits)});
 }
 
 /// Sends an open number that says how to read the others.
@@ -47,23 +46,19 @@ class Elements {
   Place at(llvm::Value* index) const { return pointeeOf(out_, pointer_, index, type_, name_); }
 
   /// How many lie between the pointer and the end of its array.
-  llvm::Value* remaining() const {
-    return out_.builder().CreateSub(pointer_.count, pointer_.index);
-  }
+  llvm::Value* remaining() const { return out_.CreateSub(pointer_.count, pointer_.index); }
 
   /// An open number that is no less, and the same unless the pointer's index is private.
   llvm::Value* reach() const {
     // Switched-off code may have moved the pointer to far before its array.
-    llvm::IRBuilder<>& builder = out_.builder();
     llvm::Value* all = pointer_.count;
     llvm::Value* rest = remaining();
-    return openOr(builder.CreateSelect(builder.CreateICmpSGT(rest, all), all, rest), all);
+    return out_.openOr(out_.CreateSelect(out_.CreateICmpSGT(rest, all), all, rest), all);
   }
 
   /// Calls `visit` with the index of each element in the first `size` bytes.
   void forEachIn(llvm::Value* size, const std::string& function,
                  llvm::function_ref<void(llvm::Value*)> visit) const {
-    llvm::IRBuilder<>& builder = out_.builder();
     llvm::Value* count = countIn(size);
     const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(count);
     if (constant != nullptr && !constant->isNegative()) return out_.repeat(count, function, visit);
@@ -72,7 +67,7 @@ class Elements {
     llvm::BasicBlock* end = out_.newBlock("size.end");
     out_.repeat(reach(), function, [&](llvm::Value* index) {
       llvm::BasicBlock* within = out_.newBlock("size.within");
-      out_.branch(builder.CreateICmpULT(index, count), within, end, {ir::Role::Library, function});
+      out_.branch(out_.CreateICmpULT(index, count), within, end, {ir::Role::Library, function});
       out_.start(within);
       visit(index);
     });
@@ -82,37 +77,30 @@ class Elements {
   /// The same, from the last element to the first.
   void forEachBackwardsIn(llvm::Value* size, const std::string& function,
                           llvm::function_ref<void(llvm::Value*)> visit) const {
-    llvm::IRBuilder<>& builder = out_.builder();
     llvm::Value* count = countIn(size);
     checkRoomFor(count, function);
     llvm::Value* most = reach();
-    llvm::Value* wanted = openOr(count, most);
-    llvm::Value* iterations =
-        builder.CreateSelect(builder.CreateICmpULT(wanted, most), wanted, most);
-    llvm::Value* last = builder.CreateSub(iterations, builder.getInt64(1));
+    llvm::Value* wanted = out_.openOr(count, most);
+    llvm::Value* iterations = out_.CreateSelect(out_.CreateICmpULT(wanted, most), wanted, most);
+    llvm::Value* last = out_.CreateSub(iterations, out_.getInt64(1));
     out_.repeat(iterations, function, [&](llvm::Value* iteration) {
-      llvm::Value* index = builder.CreateSub(last, iteration);
-      out_.when(builder.CreateICmpULT(index, count), function, [&] { visit(index); });
+      llvm::Value* index = out_.CreateSub(last, iteration);
+      out_.when(out_.CreateICmpULT(index, count), function, [&] { visit(index); });
     });
   }
 
  private:
-  llvm::Value* openOr(llvm::Value* value, llvm::Value* limit) const {
-    return out_.call(Intrinsic::OpenOr, value->getType(), {value, limit});
-  }
-
   void checkRoomFor(llvm::Value* count, const std::string& function) const {
-    out_.faultIf(out_.builder().CreateICmpUGT(count, remaining()),
+    out_.faultIf(out_.CreateICmpUGT(count, remaining()),
                  code(function) + " goes past the end of the array");
   }
 
   llvm::Value* countIn(llvm::Value* size) const {
     if (type_.bytes() == 1) return size;
-    llvm::IRBuilder<>& builder = out_.builder();
-    llvm::Value* each = builder.getInt64(type_.bytes());
-    out_.faultIf(builder.CreateIsNotNull(builder.CreateURem(size, each)),
+    llvm::Value* each = out_.getInt64(type_.bytes());
+    out_.faultIf(out_.CreateIsNotNull(out_.CreateURem(size, each)),
                  "the size is not a whole number of elements");
-    return builder.CreateUDiv(size, each);
+    return out_.CreateUDiv(size, each);
   }
 
   Emitter& out_;
@@ -124,14 +112,13 @@ class Elements {
 /// Sends a value for every character that may be printed, since where the string ends may be
 /// private. `precision` is null or negative if there is none.
 void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Place count{out.allocate(Type::longType(), "count"), Type::longType(), "count"};
-  store(out, count, {text.reach(), count.type});
+  store(out, count, text.reach());
   if (precision != nullptr) {
-    llvm::Value* most = builder.CreateSExt(precision, builder.getInt64Ty());
-    out.when(builder.CreateIsNotNeg(most), "printf", [&] {
-      out.when(builder.CreateICmpSGT(load(out, count).value, most), "printf",
-               [&] { store(out, count, {most, count.type}); });
+    llvm::Value* most = out.CreateSExt(precision, out.getInt64Ty());
+    out.when(out.CreateIsNotNeg(most), "printf", [&] {
+      out.when(out.CreateICmpSGT(load(out, count).value, most), "printf",
+               [&] { store(out, count, most); });
     });
   }
   llvm::Value* sent = load(out, count).value;
@@ -141,7 +128,7 @@ void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
   out.repeat(sent, "printf", [&](llvm::Value* index) {
     // After a private index, the array may end before all are sent.
     const Place character = makeTemporary(out, Type::charType(), "character");
-    out.when(builder.CreateICmpSLT(index, remaining), "printf",
+    out.when(out.CreateICmpSLT(index, remaining), "printf",
              [&] { store(out, character, load(out, text.at(index))); });
     printValue(out, end.cleared(load(out, character).value));
   });
@@ -152,8 +139,7 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
   constexpr uint64_t kDefaultDigits = 6;
   // From so many on, the digits show every unit of a real.
   const uint64_t most = argument.letter == 'f' ? 12 : 26;
-  llvm::IRBuilder<>& builder = out.builder();
-  printSize(out, builder.getInt32(out.module().precision()));
+  printSize(out, out.getInt32(out.module().precision()));
   if (out.module().precision() == 0) {
     printValue(out, emitPrintedFloat(out, real, argument, star), true, kPrintedFloatBits);
     return;
@@ -161,27 +147,27 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
   const auto send = [&](uint64_t digits) {
     if (argument.letter == 'g' && digits != 0) --digits;
     llvm::Value* cut =
-        ir::emitReal(builder, ir::RealOperation::Cut, real->getType(),
-                     {real, builder.getInt32(digits), builder.getInt1(argument.letter != 'f'),
+        ir::emitReal(out, ir::RealOperation::Cut, real->getType(),
+                     {real, out.getInt32(digits), out.getInt1(argument.letter != 'f'),
                       out.faultSite("overflow: a printed real must stay below 2^48")});
     printValue(out, cut, true, out.module().realBits() + 1);  // It may round up to 2^48.
   };
   if (argument.precision != UINT64_MAX)
     return send(std::min(argument.precision.value_or(kDefaultDigits), most));
-  llvm::Value* limit = builder.getInt32(most);
-  star = builder.CreateSelect(builder.CreateICmpSGT(star, limit), limit, star);
-  star = builder.CreateSelect(builder.CreateIsNeg(star), builder.getInt32(kDefaultDigits), star);
+  llvm::Value* limit = out.getInt32(most);
+  star = out.CreateSelect(out.CreateICmpSGT(star, limit), limit, star);
+  star = out.CreateSelect(out.CreateIsNeg(star), out.getInt32(kDefaultDigits), star);
   for (uint64_t digits = 0; digits <= most; ++digits)
-    out.when(builder.CreateICmpEQ(star, builder.getInt32(digits)), "printf", [&] { send(digits); });
+    out.when(out.CreateICmpEQ(star, out.getInt32(digits)), "printf", [&] { send(digits); });
 }
 
 /// A draw inside one of our headers stands at the program's call.
 llvm::Value* emitRandom(Emitter& out, unsigned bits) {
   const Location here = out.location();
   out.at(out.variant().call.value_or(here));
-  llvm::Value* drawn = out.call(Intrinsic::Random, out.builder().getIntNTy(bits), {});
+  llvm::Value* drawn = out.call(Intrinsic::Random, out.getIntNTy(bits), {});
   out.at(here);
-  return out.builder().CreateZExt(drawn, out.builder().getInt64Ty());
+  return out.CreateZExt(drawn, out.getInt64Ty());
 }
 
 void emitMemcpy(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size) {
@@ -208,56 +194,48 @@ void emitMemmove(Emitter& out, const Elements& to, const Elements& from, llvm::V
 
 /// What an integer or a pointer holds when each of its bytes is `byte`.
 llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Type* stored = out.module().typeOf(type);
   if (!type.isInteger() && !type.isFloating()) {
-    out.faultIf(builder.CreateIsNotNull(byte),
-                std::string("`memset` can fill ") +
-                    (type.isReal() ? "fixed-point reals" : "pointers") + " only with 0");
+    out.faultIf(out.CreateIsNotNull(byte), std::string("`memset` can fill ") +
+                                               (type.isReal() ? "fixed-point reals" : "pointers") +
+                                               " only with 0");
     return llvm::Constant::getNullValue(stored);
   }
-  if (type.isBool()) return builder.CreateIsNotNull(byte);
+  if (type.isBool()) return out.CreateIsNotNull(byte);
   if (type.bytes() == 1) return byte;
-  return builder.CreateMul(
-      builder.CreateZExt(byte, stored),
-      builder.getInt(llvm::APInt::getSplat(type.format().bits, llvm::APInt(8, 1))));
+  return out.CreateMul(out.CreateZExt(byte, stored),
+                       out.getInt(llvm::APInt::getSplat(type.format().bits, llvm::APInt(8, 1))));
 }
 
 /// `byte`, rotated so that it starts where a bit-field does.
 llvm::Value* fromFirstBit(Emitter& out, llvm::Value* byte, const Field& field) {
-  llvm::IRBuilder<>& builder = out.builder();
   if (field.firstBit != 0)
-    byte = builder.CreateOr(builder.CreateLShr(byte, field.firstBit),
-                            builder.CreateShl(byte, 8 - field.firstBit));
-  return field.type.isBool() ? builder.CreateAnd(byte, 1) : byte;
+    byte =
+        out.CreateOr(out.CreateLShr(byte, field.firstBit), out.CreateShl(byte, 8 - field.firstBit));
+  return field.type.isBool() ? out.CreateAnd(byte, 1) : byte;
 }
 
 void emitMemset(Emitter& out, const Elements& to, llvm::Value* fill, llvm::Value* size) {
-  llvm::Value* byte = out.builder().CreateTrunc(fill, out.builder().getInt8Ty());
+  llvm::Value* byte = out.CreateTrunc(fill, out.getInt8Ty());
   to.forEachIn(size, "memset", [&](llvm::Value* index) {
     forEachLeaf(out, to.at(index), [&](const Place& leaf) {
-      store(out, leaf,
-            {filledWith(out,
-                        leaf.bitField != nullptr ? fromFirstBit(out, byte, *leaf.bitField) : byte,
-                        leaf.type),
-             leaf.type});
+      store(
+          out, leaf,
+          filledWith(out, leaf.bitField != nullptr ? fromFirstBit(out, byte, *leaf.bitField) : byte,
+                     leaf.type));
     });
   });
 }
 
 /// Byte `position` of an integer, from the lowest, as an `int`.
 llvm::Value* byteOf(Emitter& out, const Typed& value, uint64_t position) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* shifted =
-      position == 0 ? value.value : builder.CreateLShr(value.value, 8 * position);
-  return builder.CreateZExt(builder.CreateZExtOrTrunc(shifted, builder.getInt8Ty()),
-                            builder.getInt32Ty());
+  llvm::Value* shifted = position == 0 ? value.value : out.CreateLShr(value.value, 8 * position);
+  return out.CreateZExt(out.CreateZExtOrTrunc(shifted, out.getInt8Ty()), out.getInt32Ty());
 }
 
 /// Gives the difference of the first bytes that differ or, if `result` is `bool`, whether any do.
 llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& right,
                         llvm::Value* size, const Type& type) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Place result = makeTemporary(out, type, "memcmp");
   llvm::BasicBlock* end = out.newBlock("memcmp.end");
   const auto stopIf = [&](llvm::Value* differs, llvm::Value* answer) {
@@ -268,19 +246,19 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
   };
   const auto compare = [&](const Place& leftLeaf, const Place& rightLeaf) {
     if (leftLeaf.type.isPointer()) {
-      return out.faultIf(builder.getTrue(), "`memcmp` cannot compare pointers; use `==`");
+      return out.faultIf(out.getTrue(), "`memcmp` cannot compare pointers; use `==`");
     }
     const Typed a = load(out, leftLeaf);
     const Typed b = load(out, rightLeaf);
-    if (type.isBool()) return stopIf(builder.CreateICmpNE(a.value, b.value), builder.getTrue());
+    if (type.isBool()) return stopIf(out.CreateICmpNE(a.value, b.value), out.getTrue());
     if (a.type.isFixedPoint()) {  // It has no bytes.
-      stopIf(builder.CreateICmpSLT(a.value, b.value), builder.getInt32(-1));
-      return stopIf(builder.CreateICmpSGT(a.value, b.value), builder.getInt32(1));
+      stopIf(out.CreateICmpSLT(a.value, b.value), out.getInt32(-1));
+      return stopIf(out.CreateICmpSGT(a.value, b.value), out.getInt32(1));
     }
     for (uint64_t position = 0; position < a.type.bytes(); ++position) {
       llvm::Value* leftByte = byteOf(out, a, position);
-      llvm::Value* difference = builder.CreateNSWSub(leftByte, byteOf(out, b, position));
-      stopIf(builder.CreateIsNotNull(difference), difference);
+      llvm::Value* difference = out.CreateNSWSub(leftByte, byteOf(out, b, position));
+      stopIf(out.CreateIsNotNull(difference), difference);
     }
   };
   left.forEachIn(size, "memcmp", [&](llvm::Value* index) {
@@ -333,7 +311,6 @@ llvm::Value* emitOnElements(Emitter& out, const BuiltinCall& call, std::span<con
 /// Through a view, the size need not be a whole number of elements. What is left goes by bytes, as
 /// does all that lies behind a header.
 llvm::Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Type& element = values[0].type.element();
   const Field* tail = nullptr;
   bool isForeign = false;
@@ -351,22 +328,20 @@ llvm::Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const
   if (element.bytes() == 1 || (!isForeign && tail == nullptr) || isWhole)
     return emitOnElements(out, call, values);
   std::array parts{values[0], values[1], values[2]};
-  llvm::Value* done = builder.getInt64(0);
+  llvm::Value* done = out.getInt64(0);
   if (call.builtin == Builtin::Memset || call.builtin == Builtin::Memcpy) {
-    llvm::Value* each = builder.getInt64(element.bytes());
+    llvm::Value* each = out.getInt64(element.bytes());
     parts[2].value =
-        tail != nullptr ? each
-                        : out.call(Intrinsic::OpenOr, size->getType(),
-                                   {builder.CreateSub(size, builder.CreateURem(size, each)), done});
+        tail != nullptr ? each : out.openOr(out.CreateSub(size, out.CreateURem(size, each)), done);
     emitOnElements(out, call, parts);
-    done = tail != nullptr ? builder.getInt64(tail->byteOffset) : parts[2].value;
+    done = tail != nullptr ? out.getInt64(tail->byteOffset) : parts[2].value;
   }
   for (Typed& part : parts) {
     if (!part.type.isPointer()) continue;
     part = asView(out, part, Type::byteType());
     part.value = movePointer(out, part, Operator::Add, {done, Type::longType()});
   }
-  parts[2].value = builder.CreateSub(size, done);
+  parts[2].value = out.CreateSub(size, done);
   llvm::Value* answer = emitOnElements(out, call, parts);
   return answer->getType()->isStructTy() ? values[0].value : answer;
 }
@@ -375,12 +350,12 @@ llvm::Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const
 
 void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) {
   std::vector<PrintSite>& sites = out.module().manifest().prints;
-  out.call(Intrinsic::Print, nullptr, {out.builder().getInt32(sites.size())});
+  out.call(Intrinsic::Print, nullptr, {out.getInt32(sites.size())});
   const bool hasFlag = out.module().options().hasPrivateOutput;
   sites.push_back(
       {out.module().reporter().resolve(out.location()), print.format, print.stream, hasFlag});
   // Linearisation clears this with the other values.
-  if (hasFlag) printValue(out, out.builder().getInt32(1));
+  if (hasFlag) printValue(out, out.getInt32(1));
   llvm::Value* lastStar = nullptr;
   for (size_t at = 0; at < values.size(); ++at) {
     const PrintArgument& argument = print.arguments[at];
@@ -390,9 +365,9 @@ void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) 
       llvm::Value* precision = nullptr;
       if (argument.precision) {
         const bool isStar = *argument.precision == UINT64_MAX;
-        precision = isStar ? lastStar : out.builder().getInt64(*argument.precision);
+        precision = isStar ? lastStar : out.getInt64(*argument.precision);
       } else {
-        text.at(out.builder().getInt64(0));  // Faults on a null pointer.
+        text.at(out.getInt64(0));  // Faults on a null pointer.
       }
       printString(out, text, precision);
     } else if (argument.use == PrintArgument::Use::Width) {
@@ -416,17 +391,16 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
       emitExit(out, values[0].value);
       return nullptr;
     case Builtin::Assert:
-      out.faultIf(out.builder().CreateNot(values[0].value), call.text);
+      out.faultIf(out.CreateNot(values[0].value), call.text);
       return nullptr;
     case Builtin::Room:
       return elements(0).remaining();
     case Builtin::Reach:
       return elements(0).reach();
     case Builtin::IfOpen:
-      return out.call(Intrinsic::OpenOr, values[0].value->getType(),
-                      {values[0].value, out.builder().getFalse()});
+      return out.openOr(values[0].value, out.getFalse());
     case Builtin::Settle:
-      return ir::emitReal(out.builder(), ir::RealOperation::Settle, values[0].value->getType(),
+      return ir::emitReal(out, ir::RealOperation::Settle, values[0].value->getType(),
                           {values[0].value, values[1].value});
     case Builtin::Random:
       return emitRandom(out, llvm::cast<llvm::ConstantInt>(values[0].value)->getZExtValue());

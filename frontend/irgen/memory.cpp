@@ -21,8 +21,7 @@ llvm::Value* rowsOf(Emitter& out, const Place& array) {
 
 llvm::Value* emitElement(Emitter& out, const Pointer& at, const Type& element,
                          const std::string& fault) {
-  llvm::IRBuilder<>& builder = out.builder();
-  return out.call(Intrinsic::Element, builder.getPtrTy(),
+  return out.call(Intrinsic::Element, out.getPtrTy(),
                   {at.base, at.index, at.count, cellsOf(out, element), out.faultSite(fault)});
 }
 
@@ -47,12 +46,12 @@ void markOpenPointee(Emitter& out, const Typed& pointer, const Type& type,
   const std::vector<ir::Leaf> before = leavesOf(pointer.type.element(), "");
   const std::vector<ir::Leaf> after = leavesOf(pointee, "");
   out.module().reporter().charge(after.size(), out.location());
-  llvm::Value* base = out.builder().CreateExtractValue(pointer.value, ir::kBase);
+  llvm::Value* base = out.CreateExtractValue(pointer.value, ir::kBase);
   for (size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
     if (after[at].qualifier != Qualifier::Open || before[at].qualifier == Qualifier::Open) continue;
-    ir::describePurpose(*out.call(Intrinsic::OpenPointee, nullptr,
-                                  {base, out.builder().getInt64(after[at].offset)}),
-                        purpose);
+    ir::describePurpose(
+        *out.call(Intrinsic::OpenPointee, nullptr, {base, out.getInt64(after[at].offset)}),
+        purpose);
   }
 }
 
@@ -86,22 +85,22 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
 }  // namespace
 
 llvm::Value* lengthOf(Emitter& out, const Type& array) {
-  if (array.variableLength() == nullptr) return out.builder().getInt64(array.length());
+  if (array.variableLength() == nullptr) return out.getInt64(array.length());
   return load(out, out.placeOf(*array.variableLength())).value;
 }
 
 llvm::Value* cellsOf(Emitter& out, const Type& type) {
-  if (type.variableLength() == nullptr) return out.builder().getInt64(type.cells());
+  if (type.variableLength() == nullptr) return out.getInt64(type.cells());
   llvm::Value* length = lengthOf(out, type);
   if (type.element().cells() == 1) return length;
-  return out.builder().CreateMul(length, cellsOf(out, type.element()));
+  return out.CreateMul(length, cellsOf(out, type.element()));
 }
 
 llvm::Value* rowLength(Emitter& out, const Type& type) {
-  if (!type.isArray()) return out.builder().getInt64(1);
+  if (!type.isArray()) return out.getInt64(1);
   llvm::Value* length = lengthOf(out, type);
   if (!type.element().isArray()) return length;
-  return out.builder().CreateMul(length, rowLength(out, type.element()));
+  return out.CreateMul(length, rowLength(out, type.element()));
 }
 
 llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use) {
@@ -112,10 +111,8 @@ llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use) {
 }
 
 Pointer unpack(Emitter& out, llvm::Value* pointer) {
-  llvm::IRBuilder<>& builder = out.builder();
-  return {builder.CreateExtractValue(pointer, ir::kBase),
-          builder.CreateExtractValue(pointer, ir::kIndex),
-          builder.CreateExtractValue(pointer, ir::kCount)};
+  return {out.CreateExtractValue(pointer, ir::kBase), out.CreateExtractValue(pointer, ir::kIndex),
+          out.CreateExtractValue(pointer, ir::kCount)};
 }
 
 Pointer unpack(Emitter& out, const Typed& pointer) {
@@ -125,59 +122,50 @@ Pointer unpack(Emitter& out, const Typed& pointer) {
   parts.view = pointer;
   if (const uint64_t size = pointer.type.element().bytes(); size > 1) {
     for (llvm::Value** part : {&parts.index, &parts.count})
-      *part = out.builder().CreateSDiv(*part, out.builder().getInt64(size));
+      *part = out.CreateSDiv(*part, out.getInt64(size));
   }
   return parts;
 }
 
 llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
   if (object.view != nullptr) return pointerToView(out, object, isDecay);
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* count =
-      out.call(Intrinsic::Extent, builder.getInt64Ty(),
-               {object.address, isDecay ? rowsOf(out, object) : builder.getInt64(1)});
-  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(builder.getContext()));
+  llvm::Value* count = out.call(Intrinsic::Extent, out.getInt64Ty(),
+                                {object.address, isDecay ? rowsOf(out, object) : out.getInt64(1)});
+  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(out.getContext()));
   // Not through the builder, which would fold a global's address into a constant aggregate.
-  llvm::Value* based =
-      builder.Insert(llvm::InsertValueInst::Create(null, object.address, {ir::kBase}));
-  return builder.CreateInsertValue(based, count, ir::kCount);
+  llvm::Value* based = out.Insert(llvm::InsertValueInst::Create(null, object.address, {ir::kBase}));
+  return out.CreateInsertValue(based, count, ir::kCount);
 }
 
 llvm::Value* movePointer(Emitter& out, const Typed& pointer, Operator op, const Typed& offset) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* index = builder.CreateExtractValue(pointer.value, ir::kIndex);
+  llvm::Value* index = out.CreateExtractValue(pointer.value, ir::kIndex);
   llvm::Value* step = toIndex(out, offset);
-  if (pointer.type.isView())
-    step = builder.CreateNSWMul(step, bytesOf(out, pointer.type.element()));
-  return builder.CreateInsertValue(
-      pointer.value,
-      op == Operator::Add ? builder.CreateAdd(index, step) : builder.CreateSub(index, step),
+  if (pointer.type.isView()) step = out.CreateNSWMul(step, bytesOf(out, pointer.type.element()));
+  return out.CreateInsertValue(
+      pointer.value, op == Operator::Add ? out.CreateAdd(index, step) : out.CreateSub(index, step),
       ir::kIndex);
 }
 
 llvm::Value* flattenPointer(Emitter& out, const Typed& pointer) {
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* flat = pointer.value;
   if (pointer.type.isView()) return flat;
   for (const unsigned part : {ir::kIndex, ir::kCount}) {
-    llvm::Value* rows = builder.CreateExtractValue(flat, part);
-    flat = builder.CreateInsertValue(
-        flat, builder.CreateMul(rows, lengthOf(out, pointer.type.element())), part);
+    llvm::Value* rows = out.CreateExtractValue(flat, part);
+    flat = out.CreateInsertValue(flat, out.CreateMul(rows, lengthOf(out, pointer.type.element())),
+                                 part);
   }
   return flat;
 }
 
 llvm::Value* addressOf(Emitter& out, const Typed& pointer) {
-  llvm::IRBuilder<>& builder = out.builder();
-  if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return builder.getInt64(0);
-  return out.call(Intrinsic::Address, builder.getInt64Ty(),
-                  {pointer.value, pointer.type.isView() ? builder.getInt64(1)
-                                                        : cellsOf(out, pointer.type.element())});
+  if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return out.getInt64(0);
+  return out.call(Intrinsic::Address, out.getInt64Ty(),
+                  {pointer.value,
+                   pointer.type.isView() ? out.getInt64(1) : cellsOf(out, pointer.type.element())});
 }
 
 llvm::Value* toIndex(Emitter& out, const Typed& index) {
-  return out.builder().CreateIntCast(index.value, out.builder().getInt64Ty(),
-                                     index.type.format().isSigned);
+  return out.CreateIntCast(index.value, out.getInt64Ty(), index.type.format().isSigned);
 }
 
 Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
@@ -189,7 +177,6 @@ Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
 }
 
 Place fieldOf(Emitter& out, const Place& object, const Field& field) {
-  llvm::IRBuilder<>& builder = out.builder();
   Place part{nullptr, field.type.within(object.type.qualifiers()), fieldPath(object.name, field)};
   if (field.width != 0) part.bitField = &field;
   if (object.view != nullptr) {
@@ -198,18 +185,17 @@ Place fieldOf(Emitter& out, const Place& object, const Field& field) {
              object.type.isUnion() && &field != &storage) {
     part.view = viewOf(fieldOf(out, object, storage), part.type).view;
   } else {
-    part.address = out.call(Intrinsic::Field, builder.getPtrTy(),
-                            {object.address, builder.getInt64(field.offset)});
+    part.address =
+        out.call(Intrinsic::Field, out.getPtrTy(), {object.address, out.getInt64(field.offset)});
   }
   return part;
 }
 
 Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
                 std::string name) {
-  llvm::IRBuilder<>& builder = out.builder();
   if (pointer.view) return viewAt(out, *pointer.view, index, type, std::move(name));
   llvm::Value* position =
-      index == builder.getInt64(0) ? pointer.index : builder.CreateAdd(pointer.index, index);
+      index == out.getInt64(0) ? pointer.index : out.CreateAdd(pointer.index, index);
   return {emitElement(out, {pointer.base, position, pointer.count}, type,
                       "access out of range, or through a null pointer"),
           type, std::move(name)};
@@ -228,12 +214,10 @@ llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
 }
 
 llvm::Value* narrowed(Emitter& out, llvm::Value* value, const Field& bitField) {
-  llvm::IRBuilder<>& builder = out.builder();
   const unsigned spare = value->getType()->getIntegerBitWidth() - bitField.width;
   if (spare == 0) return value;
-  if (bitField.type.format().isSigned)
-    return builder.CreateAShr(builder.CreateShl(value, spare), spare);
-  return builder.CreateAnd(value, (uint64_t{1} << bitField.width) - 1);
+  if (bitField.type.format().isSigned) return out.CreateAShr(out.CreateShl(value, spare), spare);
+  return out.CreateAnd(value, (uint64_t{1} << bitField.width) - 1);
 }
 
 Typed load(Emitter& out, const Place& place) {
@@ -249,7 +233,7 @@ Typed load(Emitter& out, const Place& place) {
     return {qualify(out, value, type, {ir::Role::Assignment, place.name}), type};
   }
   if (type.isStruct()) return {place.address, type};
-  llvm::LoadInst* value = out.builder().CreateLoad(out.module().typeOf(type), place.address);
+  llvm::LoadInst* value = out.CreateLoad(out.module().typeOf(type), place.address);
   if (type.isNumber() && type.secrecy() == Qualifier::Open) {
     ir::describePurpose(*value, {ir::Role::Declaration, place.name});
   }
@@ -269,7 +253,7 @@ Typed store(Emitter& out, const Place& place, const Typed& value, ir::Role role)
   if (place.view != nullptr) {
     storeThroughView(out, place, stored);
   } else {
-    out.builder().CreateStore(stored, place.address);
+    out.CreateStore(stored, place.address);
   }
   return {stored, place.type};
 }
@@ -277,11 +261,9 @@ Typed store(Emitter& out, const Place& place, const Typed& value, ir::Role role)
 void clear(Emitter& out, const Place& local) {
   if (local.view != nullptr) return clear(out, storageOf(local));
   if (local.type.isScalar()) {
-    out.builder().CreateStore(llvm::Constant::getNullValue(out.module().typeOf(local.type)),
-                              local.address);
+    out.CreateStore(llvm::Constant::getNullValue(out.module().typeOf(local.type)), local.address);
   } else {
-    out.call(Intrinsic::Clear, nullptr,
-             {local.address, out.builder().getInt64(local.type.cells())});
+    out.call(Intrinsic::Clear, nullptr, {local.address, out.getInt64(local.type.cells())});
   }
 }
 

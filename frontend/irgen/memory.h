@@ -69,6 +69,10 @@ Typed load(Emitter& out, const Place& place);
 Typed store(Emitter& out, const Place& place, const Typed& value,
             ir::Role role = ir::Role::Assignment);
 
+/// The same, for a value of the place's own type.
+inline void store(Emitter& out, const Place& place, llvm::Value* value) {
+  store(out, place, {value, place.type});
+}
 /// Zeroes a local.
 void clear(Emitter& out, const Place& local);
 

@@ -10,72 +10,64 @@ namespace {
 constexpr unsigned kCountBits = 40;
 
 llvm::Value* scaled(Emitter& out, llvm::Value* value, llvm::Value* factor) {
-  return factor == out.builder().getInt64(1) ? value : out.builder().CreateMul(value, factor);
+  return factor == out.getInt64(1) ? value : out.CreateMul(value, factor);
 }
 
 llvm::Value* taggedBase(Emitter& out, llvm::Value* base, ir::TypeTag tag) {
-  llvm::CallInst* field =
-      out.call(ir::Intrinsic::Field, base->getType(), {base, out.builder().getInt64(0)});
+  llvm::CallInst* field = out.call(ir::Intrinsic::Field, base->getType(), {base, out.getInt64(0)});
   ir::markTypeTag(*field, tag);
   return field;
 }
 
 Pointer eraseType(Emitter& out, const Pointer& pointer, const Type& element) {
-  llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
-  llvm::Value* stride = builder.getInt64(erasedStride(out, element));
-  llvm::Value* mark = builder.getInt64(uint64_t{tag} << kCountBits);
+  llvm::Value* stride = out.getInt64(erasedStride(out, element));
+  llvm::Value* mark = out.getInt64(uint64_t{tag} << kCountBits);
   // A count that starts with a product would tell the middle end of rows of another shape.
   return {taggedBase(out, pointer.base, {tag, false}), scaled(out, pointer.index, stride),
-          out.module().hasViews() ? builder.CreateAdd(mark, scaled(out, pointer.count, stride))
-                                  : builder.CreateAdd(pointer.count, mark)};
+          out.module().hasViews() ? out.CreateAdd(mark, scaled(out, pointer.count, stride))
+                                  : out.CreateAdd(pointer.count, mark)};
 }
 
 /// The count of a `void *` if it has `tag`, and whether it does.
 std::pair<llvm::Value*, llvm::Value*> removeTag(Emitter& out, const Pointer& pointer,
                                                 unsigned tag) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* count =
-      builder.CreateSub(pointer.count, builder.getInt64(uint64_t{tag} << kCountBits));
-  return {count, builder.CreateICmpULT(count, builder.getInt64(uint64_t{1} << kCountBits))};
+  llvm::Value* count = out.CreateSub(pointer.count, out.getInt64(uint64_t{tag} << kCountBits));
+  return {count, out.CreateICmpULT(count, out.getInt64(uint64_t{1} << kCountBits))};
 }
 
 /// `pointer` has the parts of `erased`.
 Pointer restoreType(Emitter& out, const Typed& erased, const Pointer& pointer,
                     const Type& element) {
-  llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
   auto [count, matches] = removeTag(out, pointer, tag);
   // A pointer that private data made null still has its tag.
-  out.when(builder.CreateNot(matches), "(cast)", [&] {
-    out.faultIf(builder.CreateIsNotNull(addressOf(out, erased)),
+  out.when(out.CreateNot(matches), "(cast)", [&] {
+    out.faultIf(out.CreateIsNotNull(addressOf(out, erased)),
                 "this `void *` does not point to " + element.unqualified().shown());
   });
   const uint64_t stride = erasedStride(out, element);
-  if (out.module().hasViews() && stride > 1)
-    count = builder.CreateSDiv(count, builder.getInt64(stride));
+  if (out.module().hasViews() && stride > 1) count = out.CreateSDiv(count, out.getInt64(stride));
   // Switched-off code goes on past the fault, so it gets a pointer to no elements.
   return {taggedBase(out, pointer.base, {tag, true}),
-          stride > 1 ? builder.CreateSDiv(pointer.index, builder.getInt64(stride)) : pointer.index,
-          builder.CreateSelect(matches, count, builder.getInt64(0))};
+          stride > 1 ? out.CreateSDiv(pointer.index, out.getInt64(stride)) : pointer.index,
+          out.CreateSelect(matches, count, out.getInt64(0))};
 }
 
 /// The number of the row that starts at `index`, but for `skipped` elements. If rows keep their
 /// length, so does that number, which spares a private one the division.
 llvm::Value* variableRowAt(Emitter& out, const Typed& source, llvm::Value* index,
                            llvm::Value* length, llvm::Value* skipped) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Type& old = source.type.element();
   const Place row = makeTemporary(out, Type::longType(), "row");
-  store(out, row, {builder.CreateExtractValue(source.value, ir::kIndex), row.type});
+  store(out, row, out.CreateExtractValue(source.value, ir::kIndex));
   llvm::Value* differs =
-      old.isArray() ? builder.CreateICmpNE(rowLength(out, old), length) : builder.getTrue();
+      old.isArray() ? out.CreateICmpNE(rowLength(out, old), length) : out.getTrue();
   out.when(differs, "(cast)", [&] {
-    llvm::Value* quotient = builder.CreateUDiv(index, length);
-    out.faultIf(builder.CreateICmpNE(
-                    builder.CreateAdd(builder.CreateMul(quotient, length), skipped), index),
+    llvm::Value* quotient = out.CreateUDiv(index, length);
+    out.faultIf(out.CreateICmpNE(out.CreateAdd(out.CreateMul(quotient, length), skipped), index),
                 "a pointer that depends on private data must lead to the start of a row");
-    store(out, row, {quotient, row.type});
+    store(out, row, quotient);
   });
   return load(out, row).value;
 }
@@ -83,52 +75,45 @@ llvm::Value* variableRowAt(Emitter& out, const Typed& source, llvm::Value* index
 /// The rows are laid so that one starts at the pointer, and take in all that fit around it.
 /// `source` is the pointer as it was before the cast.
 Pointer groupInRows(Emitter& out, const Typed& source, const Pointer& pointer, const Type& row) {
-  llvm::IRBuilder<>& builder = out.builder();
   llvm::Value* length = rowLength(out, row);
   // Rows of variable length may be empty.
-  length = builder.CreateAdd(length,
-                             builder.CreateZExt(builder.CreateIsNull(length), length->getType()));
-  llvm::Value* skipped = builder.CreateURem(pointer.index, length);
+  length = out.CreateAdd(length, out.CreateZExt(out.CreateIsNull(length), length->getType()));
+  llvm::Value* skipped = out.CreateURem(pointer.index, length);
   // Only the run can tell whether a private offset is a whole number of such rows.
   const bool isVariable = !llvm::isa<llvm::Constant>(length);
   if (isVariable) {
-    skipped = out.call(ir::Intrinsic::OpenOr, skipped->getType(), {skipped, builder.getInt64(0)});
+    skipped = out.openOr(skipped, out.getInt64(0));
   }
   // Through a pointer of its own, which private data cannot have made null.
-  llvm::Value* start = builder.CreateInsertValue(
-      llvm::Constant::getNullValue(source.value->getType()), pointer.base, ir::kBase);
-  llvm::Value* base =
-      pointeeOf(out, {builder.CreateExtractValue(start, ir::kBase), skipped, length},
-                builder.getInt64(0), row.innermost(), "")
-          .address;
-  llvm::Value* rows = builder.CreateSDiv(builder.CreateSub(pointer.count, skipped), length);
+  llvm::Value* start = out.CreateInsertValue(llvm::Constant::getNullValue(source.value->getType()),
+                                             pointer.base, ir::kBase);
+  llvm::Value* base = pointeeOf(out, {out.CreateExtractValue(start, ir::kBase), skipped, length},
+                                out.getInt64(0), row.innermost(), "")
+                          .address;
+  llvm::Value* rows = out.CreateSDiv(out.CreateSub(pointer.count, skipped), length);
   return {base,
           isVariable ? variableRowAt(out, source, pointer.index, length, skipped)
-                     : builder.CreateUDiv(pointer.index, length),
-          out.call(ir::Intrinsic::Extent, builder.getInt64Ty(), {base, rows})};
+                     : out.CreateUDiv(pointer.index, length),
+          out.call(ir::Intrinsic::Extent, out.getInt64Ty(), {base, rows})};
 }
 
 llvm::Value* withParts(Emitter& out, llvm::Value* pointer, const Pointer& parts) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* result = builder.CreateInsertValue(pointer, parts.base, ir::kBase);
-  result = builder.CreateInsertValue(result, parts.index, ir::kIndex);
-  return builder.CreateInsertValue(result, parts.count, ir::kCount);
+  llvm::Value* result = out.CreateInsertValue(pointer, parts.base, ir::kBase);
+  result = out.CreateInsertValue(result, parts.index, ir::kIndex);
+  return out.CreateInsertValue(result, parts.count, ir::kCount);
 }
 
 /// Whether all the pointers lead to whole `element`s, and the size is a whole number of them.
 llvm::Value* areWhole(Emitter& out, std::span<const Typed> values, const Type& element) {
-  llvm::IRBuilder<>& builder = out.builder();
   const auto isMultiple = [&](llvm::Value* bytes) {
-    llvm::Value* holds =
-        builder.CreateIsNull(builder.CreateURem(bytes, builder.getInt64(element.bytes())));
-    return out.call(ir::Intrinsic::OpenOr, holds->getType(), {holds, builder.getFalse()});
+    llvm::Value* holds = out.CreateIsNull(out.CreateURem(bytes, out.getInt64(element.bytes())));
+    return out.openOr(holds, out.getFalse());
   };
   llvm::Value* all = isMultiple(values.back().value);
   for (const Typed& value : values) {
     if (!value.type.isVoidPointer()) continue;
-    all = builder.CreateAnd(all, leadsTo(out, value.value, element));
-    if (value.type.isView())
-      all = builder.CreateAnd(all, isMultiple(unpack(out, value.value).index));
+    all = out.CreateAnd(all, leadsTo(out, value.value, element));
+    if (value.type.isView()) all = out.CreateAnd(all, isMultiple(unpack(out, value.value).index));
   }
   return all;
 }
@@ -165,7 +150,7 @@ void emitArms(Emitter& out, const std::string& name, std::span<const Typed> valu
   }
   emitArm(Type::charType(), mixesTypes);
   out.start(end);
-  out.builder().CreateRet(resultType.isVoid() ? nullptr : load(out, result).value);
+  out.CreateRet(resultType.isVoid() ? nullptr : load(out, result).value);
   out.finish();
 }
 
@@ -194,7 +179,7 @@ llvm::Value* emitForPointee(Emitter& out, const std::string& name, std::span<con
         Emitter body(module, *function, location, caller);
         emitArms(body, name, parameters, result, operation, mixesTypes);
       });
-  return out.builder().CreateCall(function, arguments);
+  return out.CreateCall(function, arguments);
 }
 
 llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& type) {
@@ -211,7 +196,7 @@ llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& typ
   if (from.isArray() && out.module().hasViews()) result = withParts(out, result, parts);
   if (isErased) parts = restoreType(out, pointer, parts, to.innermost());
   if (erases) return withParts(out, result, eraseType(out, parts, from.innermost()));
-  if (rowLength(out, to) != out.builder().getInt64(1)) parts = groupInRows(out, pointer, parts, to);
+  if (rowLength(out, to) != out.getInt64(1)) parts = groupInRows(out, pointer, parts, to);
   return withParts(out, result, parts);
 }
 
@@ -225,30 +210,28 @@ uint64_t erasedStride(Emitter& out, const Type& element) {
 
 llvm::Value* eraseWithSize(Emitter& out, llvm::Value* pointer, const Type& element,
                            llvm::Value* bytes) {
-  llvm::IRBuilder<>& builder = out.builder();
   const unsigned tag = out.module().tagOf(element);
   llvm::Value* base = taggedBase(out, unpack(out, pointer).base, {tag, false});
-  return withParts(out, pointer,
-                   {base, builder.getInt64(0),
-                    builder.CreateAdd(builder.getInt64(uint64_t{tag} << kCountBits), bytes)});
+  return withParts(
+      out, pointer,
+      {base, out.getInt64(0), out.CreateAdd(out.getInt64(uint64_t{tag} << kCountBits), bytes)});
 }
 
 llvm::Value* bytesInObject(Emitter& out, llvm::Value* pointer) {
-  return out.builder().CreateAnd(out.builder().CreateExtractValue(pointer, ir::kCount),
-                                 (uint64_t{1} << kCountBits) - 1);
+  return out.CreateAnd(out.CreateExtractValue(pointer, ir::kCount),
+                       (uint64_t{1} << kCountBits) - 1);
 }
 
 llvm::Value* leadsTo(Emitter& out, llvm::Value* pointer, const Type& element) {
-  const Pointer parts{nullptr, nullptr, out.builder().CreateExtractValue(pointer, ir::kCount)};
+  const Pointer parts{nullptr, nullptr, out.CreateExtractValue(pointer, ir::kCount)};
   return removeTag(out, parts, out.module().tagOf(element)).second;
 }
 
 llvm::Value* baseAs(Emitter& out, llvm::Value* pointer, const Type& element) {
-  llvm::IRBuilder<>& builder = out.builder();
-  llvm::Value* base = taggedBase(out, builder.CreateExtractValue(pointer, ir::kBase),
+  llvm::Value* base = taggedBase(out, out.CreateExtractValue(pointer, ir::kBase),
                                  {out.module().tagOf(element), true});
   // An access finds its pointer's ticket beside the base.
-  return builder.CreateExtractValue(builder.CreateInsertValue(pointer, base, ir::kBase), ir::kBase);
+  return out.CreateExtractValue(out.CreateInsertValue(pointer, base, ir::kBase), ir::kBase);
 }
 
 Typed asView(Emitter& out, const Typed& pointer, const Type& element) {

@@ -78,25 +78,24 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
 
 llvm::Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
   const Type& type = leaf.type;
-  llvm::IRBuilder<>& builder = out.builder();
   const auto read = [&](unsigned bits, bool isSigned) {
     llvm::Value* index = load(out, next).value;
-    store(out, next, {builder.CreateNSWAdd(index, builder.getInt64(1)), next.type});
-    llvm::CallInst* part = out.call(ir::Intrinsic::PrivateConstant, builder.getIntNTy(bits),
-                                    {index, builder.getInt1(isSigned)});
+    store(out, next, out.CreateNSWAdd(index, out.getInt64(1)));
+    llvm::CallInst* part = out.call(ir::Intrinsic::PrivateConstant, out.getIntNTy(bits),
+                                    {index, out.getInt1(isSigned)});
     ir::describePurpose(*part, {ir::Role::Declaration, leaf.name});
     return part;
   };
   if (!takesTwoParts(type)) return read(type.format().bits, type.format().isSigned);
   const bool isSigned = type.isFixedPoint();
-  llvm::IntegerType* whole = builder.getIntNTy(isSigned ? out.module().realBits() : 64);
+  llvm::IntegerType* whole = out.getIntNTy(isSigned ? out.module().realBits() : 64);
   llvm::Value* high =
-      builder.CreateIntCast(read(whole->getBitWidth() - kLowBits, isSigned), whole, isSigned);
-  high = builder.CreateMul(high, llvm::ConstantInt::get(whole, uint64_t{1} << kLowBits), "",
-                           !isSigned, isSigned);
-  llvm::Value* low = builder.CreateZExt(read(kLowBits, false), whole);
-  return builder.CreateSExt(builder.CreateAdd(high, low, "", !isSigned, isSigned),
-                            out.module().typeOf(type));
+      out.CreateIntCast(read(whole->getBitWidth() - kLowBits, isSigned), whole, isSigned);
+  high = out.CreateMul(high, llvm::ConstantInt::get(whole, uint64_t{1} << kLowBits), "", !isSigned,
+                       isSigned);
+  llvm::Value* low = out.CreateZExt(read(kLowBits, false), whole);
+  return out.CreateSExt(out.CreateAdd(high, low, "", !isSigned, isSigned),
+                        out.module().typeOf(type));
 }
 
 }  // namespace
@@ -113,10 +112,10 @@ bool storePrivateConstants(Emitter& out, const Place& object, const Initializer&
   if (object.type.holdsUnion() || !arePrivateNumbersConstant(object.type, initializer))
     return false;
   const Place next{out.allocate(Type::longType(), "constant"), Type::longType(), "constant"};
-  store(out, next, {out.builder().getInt64(out.module().privateConstants().size()), next.type});
+  store(out, next, out.getInt64(out.module().privateConstants().size()));
   appendConstants(out, object.type, &initializer);
   forEachLeaf(out, object, [&](const Place& leaf) {
-    if (isPrivateNumber(leaf.type)) store(out, leaf, {readConstant(out, leaf, next), leaf.type});
+    if (isPrivateNumber(leaf.type)) store(out, leaf, readConstant(out, leaf, next));
   });
   return true;
 }

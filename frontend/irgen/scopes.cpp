@@ -48,7 +48,7 @@ void Scopes::startTarget(llvm::BasicBlock* target) {
 
 void Scopes::jump(llvm::BasicBlock* target) {
   out_.jump(target);
-  jumps_.emplace_back(out_.builder().GetInsertBlock()->getTerminator(), innermost_);
+  jumps_.emplace_back(out_.GetInsertBlock()->getTerminator(), innermost_);
 }
 
 void Scopes::finish() {
@@ -58,7 +58,7 @@ void Scopes::finish() {
     local.address = nullptr;
   }
   for (auto [jump, from] : jumps_) {
-    out_.builder().SetInsertPoint(jump);
+    out_.SetInsertPoint(jump);
     for (const Local* to = atTarget_[jump->getSuccessor(0)]; from != nullptr && from != to;) {
       if (to != nullptr && to->count >= from->count) {
         to = to->outer;
@@ -79,8 +79,7 @@ void Scopes::enter(Local* local) {
 }
 
 llvm::CallInst* Scopes::mark(const Local& local, bool starts) {
-  return out_.call(ir::Intrinsic::Lifetime, nullptr,
-                   {local.address, out_.builder().getInt1(starts)});
+  return out_.call(ir::Intrinsic::Lifetime, nullptr, {local.address, out_.getInt1(starts)});
 }
 
 }  // namespace secc::frontend

@@ -15,26 +15,23 @@ constexpr const char* kSortName = "qsort";
 
 /// Sorted runs are merged in pairs, by comparing across ever smaller gaps.
 void forEachPair(Emitter& out, Value* count, llvm::function_ref<void(Value*, Value*)> visit) {
-  llvm::IRBuilder<>& builder = out.builder();
-  const auto sum = [&](Value* a, Value* b) { return builder.CreateAdd(a, b); };
-  const auto least = [&](Value* a, Value* b) {
-    return builder.CreateSelect(builder.CreateICmpSLT(a, b), a, b);
-  };
+  const auto sum = [&](Value* a, Value* b) { return out.CreateAdd(a, b); };
+  const auto least = [&](Value* a, Value* b) { return out.least(a, b); };
   const auto range = [&](Value* first, Value* end, Value* step,
                          llvm::function_ref<void(Value*)> body) {
     out.loop(
-        first, [&](Value* at) { return builder.CreateICmpSLT(at, end); },
+        first, [&](Value* at) { return out.CreateICmpSLT(at, end); },
         [&](Value* at) { return sum(at, step); }, kSortName, body);
   };
-  Value* zero = builder.getInt64(0);
-  Value* one = builder.getInt64(1);
+  Value* zero = out.getInt64(0);
+  Value* one = out.getInt64(1);
 
   const auto compareAcross = [&](Value* run, Value* gap) {
     Value* twoRuns = sum(run, run);
     Value* twoGaps = sum(gap, gap);
-    Value* skipped = builder.CreateSelect(builder.CreateICmpEQ(gap, run), zero, gap);
+    Value* skipped = out.CreateSelect(out.CreateICmpEQ(gap, run), zero, gap);
     range(zero, count, twoRuns, [&](Value* start) {
-      Value* end = builder.CreateSub(least(sum(start, twoRuns), count), gap);
+      Value* end = out.CreateSub(least(sum(start, twoRuns), count), gap);
       range(sum(start, skipped), end, twoGaps, [&](Value* group) {
         range(group, least(sum(group, gap), end), one, [&](Value* at) { visit(at, sum(at, gap)); });
       });
@@ -42,23 +39,21 @@ void forEachPair(Emitter& out, Value* count, llvm::function_ref<void(Value*, Val
   };
   const auto merge = [&](Value* run) {
     out.loop(
-        run, [&](Value* gap) { return builder.CreateICmpSGT(gap, zero); },
-        [&](Value* gap) { return builder.CreateLShr(gap, one); }, kSortName,
+        run, [&](Value* gap) { return out.CreateICmpSGT(gap, zero); },
+        [&](Value* gap) { return out.CreateLShr(gap, one); }, kSortName,
         [&](Value* gap) { compareAcross(run, gap); });
   };
   out.loop(
-      one, [&](Value* run) { return builder.CreateICmpSLT(run, count); },
+      one, [&](Value* run) { return out.CreateICmpSLT(run, count); },
       [&](Value* run) { return sum(run, run); }, kSortName, merge);
 }
 
 /// Faults unless `count` elements follow the pointer. Switched-off code goes on, with none.
 Value* countWithin(Emitter& out, const Typed& pointer, Value* count) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Pointer array = unpack(out, pointer);
-  out.faultIf(builder.CreateICmpUGT(count, builder.CreateSub(array.count, array.index)),
+  out.faultIf(out.CreateICmpUGT(count, out.CreateSub(array.count, array.index)),
               "`qsort` goes past the end of the array");
-  return builder.CreateSelect(builder.CreateICmpUGT(count, array.count), builder.getInt64(0),
-                              count);
+  return out.CreateSelect(out.CreateICmpUGT(count, array.count), out.getInt64(0), count);
 }
 
 void exchange(Emitter& out, const Place& first, const Place& second) {
@@ -73,23 +68,20 @@ void exchange(Emitter& out, const Place& first, const Place& second) {
 
 /// Given the pointer, the count and the size: the stride of a run, or 0 if nothing is to be sorted.
 Value* measureRun(Emitter& out, std::span<const Typed> values) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Type& element = values[0].type.element();
-  Value* bytes = builder.getInt64(element.bytes());
-  out.faultIf(builder.CreateIsNotNull(builder.CreateURem(values[2].value, bytes)),
+  Value* bytes = out.getInt64(element.bytes());
+  out.faultIf(out.CreateIsNotNull(out.CreateURem(values[2].value, bytes)),
               "the size is not a whole number of elements");
-  Value* length = builder.CreateUDiv(values[2].value, bytes);
+  Value* length = out.CreateUDiv(values[2].value, bytes);
   Value* total = countWithin(out, values[0], cappedProduct(out, values[1].value, length));
-  return builder.CreateSelect(
-      builder.CreateIsNull(total), total,
-      builder.CreateMul(length, builder.getInt64(erasedStride(out, element))));
+  return out.CreateSelect(out.CreateIsNull(total), total,
+                          out.CreateMul(length, out.getInt64(erasedStride(out, element))));
 }
 
 /// Given the two pointers and the size.
 Value* exchangeRuns(Emitter& out, std::span<const Typed> values) {
   const Type& element = values[0].type.element();
-  Value* length =
-      out.builder().CreateUDiv(values[2].value, out.builder().getInt64(element.bytes()));
+  Value* length = out.CreateUDiv(values[2].value, out.getInt64(element.bytes()));
   out.repeat(length, kSortName, [&](Value* index) {
     const Place first = pointeeOf(out, unpack(out, values[0].value), index, element, "(element)");
     exchange(out, first, pointeeOf(out, unpack(out, values[1].value), index, element, "(element)"));
@@ -100,7 +92,6 @@ Value* exchangeRuns(Emitter& out, std::span<const Typed> values) {
 }  // namespace
 
 void emitSort(Emitter& out, const Sort& sort) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Location location = out.location();
   const auto valueOf = [&](const Expression& expression) {
     Value* value = emitExpression(out, expression).value;
@@ -118,16 +109,16 @@ void emitSort(Emitter& out, const Sort& sort) {
     size.value = openSize(out, size.value, "the size of an element to sort");
     stride = emitForPointee(out, kSortName, std::array{elements, Typed{count, size.type}, size},
                             size.type, measureRun);
-    count = builder.CreateSelect(builder.CreateIsNull(stride), stride, count);
+    count = out.CreateSelect(out.CreateIsNull(stride), stride, count);
   } else {
-    out.faultIf(builder.CreateICmpNE(size.value, valueOf(*sort.wantedSize)),
+    out.faultIf(out.CreateICmpNE(size.value, valueOf(*sort.wantedSize)),
                 "`qsort` is not given the size of one element");
     count = countWithin(out, elements, count);
   }
 
   const Pointer array = unpack(out, elements);
   const auto pointerAt = [&](Value* index) {
-    const Typed offset{isUntyped ? builder.CreateMul(index, stride) : index, Type::longType()};
+    const Typed offset{isUntyped ? out.CreateMul(index, stride) : index, Type::longType()};
     return Typed{movePointer(out, elements, Operator::Add, offset), sort.left->type};
   };
   const auto elementAt = [&](Value* index) {
@@ -137,7 +128,7 @@ void emitSort(Emitter& out, const Sort& sort) {
     const std::array pair{pointerAt(low), pointerAt(high), size};
     store(out, out.placeOf(*sort.left), pair[0]);
     store(out, out.placeOf(*sort.right), pair[1]);
-    out.when(builder.CreateICmpSGT(valueOf(*sort.order), builder.getInt32(0)), kSortName, [&] {
+    out.when(out.CreateICmpSGT(valueOf(*sort.order), out.getInt32(0)), kSortName, [&] {
       if (isUntyped) {
         emitForPointee(out, kSortName, pair, Type::voidType(), exchangeRuns);
       } else {

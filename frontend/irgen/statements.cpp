@@ -36,15 +36,14 @@ class BodyEmitter {
                    argument != emitted_.arg_end() ? argument : nullptr};
     for (const Variable* local : function_.skippable) clear(out_, out_.placeOf(*local));
     if (function_.body) emit(*function_.body);
-    const llvm::BasicBlock& last = *out_.builder().GetInsertBlock();
+    const llvm::BasicBlock& last = *out_.GetInsertBlock();
     out_.at(function_.end);
     scopes_.leave(0);
     scopes_.startTarget(return_);
     if (type.isScalar()) {
-      out_.builder().CreateRet(
-          out_.builder().CreateLoad(emitted_.getReturnType(), result_.address));
+      out_.CreateRet(out_.CreateLoad(emitted_.getReturnType(), result_.address));
     } else {
-      out_.builder().CreateRetVoid();
+      out_.CreateRetVoid();
     }
     if (!type.isVoid() && function_.name != "main" && mayRunThrough(last)) warnOfMissingReturn();
     scopes_.finish();
@@ -209,7 +208,6 @@ class BodyEmitter {
   }
 
   void spend(const Budget& budget, Location location, llvm::BasicBlock* end) {
-    llvm::IRBuilder<>& builder = out_.builder();
     out_.at(location);
     const Typed iterations = load(out_, budget.iterations);
     llvm::Value* exhausted =
@@ -219,8 +217,7 @@ class BodyEmitter {
     llvm::BasicBlock* within = out_.newBlock("loop.within");
     out_.branch(exhausted, end, within, {ir::Role::Statement, "bound"});
     out_.start(within);
-    store(out_, budget.iterations,
-          {builder.CreateNSWAdd(iterations.value, builder.getInt64(1)), iterations.type});
+    store(out_, budget.iterations, out_.CreateNSWAdd(iterations.value, out_.getInt64(1)));
   }
 
   void emit(Jump node, Location /*location*/) {

@@ -71,11 +71,11 @@ void accessArray(Emitter& out, const View& view, const Place& array, const Offse
     return access.asBytes(array, offset);
   if (!array.type.element().isStoredLike(view.root)) {
     if (!view.entersWord) return access.asBytes(array, alongPath(offset, view));
-    return out.faultIf(out.builder().getTrue(),
+    return out.faultIf(out.getTrue(),
                        "a union with pointers cannot be copied as a part of another type");
   }
   const auto [index, rest] = offset.divide(out, view.root.bytes());
-  out.faultIf(out.builder().CreateIsNotNull(rest.total(out)),
+  out.faultIf(out.CreateIsNotNull(rest.total(out)),
               "this pointer leads into the middle of " + view.root.shown());
   Place place = elementOf(out, array, index);
   for (const auto& [field, subscript, stride] : view.path)
@@ -86,45 +86,43 @@ void accessArray(Emitter& out, const View& view, const Place& array, const Offse
 /// `bytes` is the size of the object, or 0 if it has no such elements.
 void accessObject(Emitter& out, const Place& place, const Type& element, Value* bytes,
                   const Access& access) {
-  llvm::IRBuilder<>& builder = out.builder();
   const View& view = *place.view;
   const auto countOf = [&](Value* size, const Type& item) {
-    return item.bytes() == 1 ? size : builder.CreateUDiv(size, builder.getInt64(item.bytes()));
+    return item.bytes() == 1 ? size : out.CreateUDiv(size, out.getInt64(item.bytes()));
   };
   Offset offset = view.offset;
-  offset.start = builder.CreateExtractValue(view.pointer.value, ir::kIndex);
+  offset.start = out.CreateExtractValue(view.pointer.value, ir::kIndex);
   Place array{baseAs(out, view.pointer.value, element), Type::arrayOf(element, 0), place.name};
   if (!isHeaded(element)) {
     array.rows = countOf(bytes, element);
     return accessArray(out, view, array, offset, access);
   }
-  array.rows = builder.CreateZExt(builder.CreateIsNotNull(bytes), builder.getInt64Ty());
+  array.rows = out.CreateZExt(out.CreateIsNotNull(bytes), out.getInt64Ty());
   const Field& header = element.definition().fields.front();
   const Field& tail = element.definition().fields.back();
   const bool isHeader = header.type.isStoredLike(view.root);
-  Place part = fieldOf(out, elementOf(out, array, builder.getInt64(0)), isHeader ? header : tail);
+  Place part = fieldOf(out, elementOf(out, array, out.getInt64(0)), isHeader ? header : tail);
   if (isHeader) {
     part.type = Type::arrayOf(header.type, 1);
   } else {
-    Value* start = builder.getInt64(tail.byteOffset);
-    Value* rest = builder.CreateSelect(builder.CreateICmpULT(bytes, start), builder.getInt64(0),
-                                       builder.CreateSub(bytes, start));
+    Value* start = out.getInt64(tail.byteOffset);
+    Value* rest = out.CreateSelect(out.CreateICmpULT(bytes, start), out.getInt64(0),
+                                   out.CreateSub(bytes, start));
     part.rows = countOf(rest, tail.type.element());
-    offset.start = builder.CreateNSWSub(offset.start, start);
+    offset.start = out.CreateNSWSub(offset.start, start);
   }
   accessArray(out, view, part, offset, access);
 }
 
 /// Emits an arm for each type that the object may have.
 void resolve(Emitter& out, const Place& place, const Access& access) {
-  llvm::IRBuilder<>& builder = out.builder();
   const View& view = *place.view;
   if (view.storage) return accessArray(out, view, *view.storage, view.offset, access);
   std::vector<Type> elements = view.pointer.type.targets()->elements;
   std::erase_if(elements, [](const Type& element) { return !element.isComplete(); });
   Value* pointer = view.pointer.value;
   if (elements.empty() || llvm::isa<llvm::Constant>(pointer))
-    return out.faultIf(builder.getTrue(), "access out of range, or through a null pointer");
+    return out.faultIf(out.getTrue(), "access out of range, or through a null pointer");
   Value* bytes = bytesInObject(out, pointer);
   llvm::BasicBlock* end = out.newBlock("view.end");
   for (const Type& element : llvm::drop_end(elements)) {
@@ -135,13 +133,11 @@ void resolve(Emitter& out, const Place& place, const Access& access) {
   }
   const Type& last = elements.back();
   accessObject(out, place, last,
-               builder.CreateSelect(leadsTo(out, pointer, last), bytes, builder.getInt64(0)),
-               access);
+               out.CreateSelect(leadsTo(out, pointer, last), bytes, out.getInt64(0)), access);
   out.start(end);
 }
 
 Value* loadFromBytes(Emitter& out, const Place& place, const Place& array, const Offset& offset) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Type& type = place.type;
   llvm::Type* own = out.module().typeOf(type);
   if (type.isPointer())
@@ -151,14 +147,12 @@ Value* loadFromBytes(Emitter& out, const Place& place, const Place& array, const
   const Field* field = place.bitField;
   Value* bits = readBytes(out, array, offset, field != nullptr ? field->bytes() : type.bytes());
   if (field == nullptr)
-    return type.isBool() ? builder.CreateIsNotNull(bits) : builder.CreateBitCast(bits, own);
-  return narrowed(out, builder.CreateZExtOrTrunc(builder.CreateLShr(bits, field->firstBit), own),
-                  *field);
+    return type.isBool() ? out.CreateIsNotNull(bits) : out.CreateBitCast(bits, own);
+  return narrowed(out, out.CreateZExtOrTrunc(out.CreateLShr(bits, field->firstBit), own), *field);
 }
 
 void storeInBytes(Emitter& out, const Place& place, const Place& array, const Offset& offset,
                   Value* value) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Type& type = place.type;
   if (type.isPointer())
     return writePointer(out, array, offset,
@@ -167,14 +161,13 @@ void storeInBytes(Emitter& out, const Place& place, const Place& array, const Of
   const Field* field = place.bitField;
   if (field == nullptr)
     return writeBytes(out, array, offset, type.bytes(),
-                      builder.CreateZExtOrBitCast(value, builder.getIntNTy(8 * type.bytes())));
+                      out.CreateZExtOrBitCast(value, out.getIntNTy(8 * type.bytes())));
   Value* old = readBytes(out, array, offset, field->bytes());
   const llvm::APInt mask = llvm::APInt::getBitsSet(old->getType()->getIntegerBitWidth(),
                                                    field->firstBit, field->firstBit + field->width);
-  Value* bits =
-      builder.CreateShl(builder.CreateZExtOrTrunc(value, old->getType()), field->firstBit);
+  Value* bits = out.CreateShl(out.CreateZExtOrTrunc(value, old->getType()), field->firstBit);
   writeBytes(out, array, offset, field->bytes(),
-             builder.CreateNUWAdd(builder.CreateAnd(old, ~mask), builder.CreateAnd(bits, mask)));
+             out.CreateNUWAdd(out.CreateAnd(old, ~mask), out.CreateAnd(bits, mask)));
 }
 
 Value* movedByBytes(Emitter& out, Value* pointer, const Offset& offset) {
@@ -191,74 +184,67 @@ Value* erasedPointerTo(Emitter& out, const Place& place, bool isDecay) {
 
 /// Where byte `offset` of a `type` lies: its cell, and its place there, as one number.
 Value* positionIn(Emitter& out, const Type& type, Value* offset) {
-  llvm::IRBuilder<>& builder = out.builder();
   const auto after = [&](Value* cells, const Type& part, Value* rest) {
-    return builder.CreateNSWAdd(builder.CreateNSWMul(cells, builder.getInt64(kPositionsPerCell)),
-                                positionIn(out, part, rest));
+    return out.CreateNSWAdd(out.CreateNSWMul(cells, out.getInt64(kPositionsPerCell)),
+                            positionIn(out, part, rest));
   };
   out.module().reporter().charge(1, out.location());
   if (type.isUnion()) return positionIn(out, type.definition().storage.type, offset);
   if (type.isArray()) {
     const Type& element = type.element();
     if (isHeaded(element)) return positionIn(out, element, offset);
-    Value* size = builder.getInt64(element.bytes());
-    Value* index = element.bytes() == 1 ? offset : builder.CreateSDiv(offset, size);
-    return after(builder.CreateNSWMul(index, builder.getInt64(element.cells())), element,
-                 builder.CreateNSWSub(offset, builder.CreateNSWMul(index, size)));
+    Value* size = out.getInt64(element.bytes());
+    Value* index = element.bytes() == 1 ? offset : out.CreateSDiv(offset, size);
+    return after(out.CreateNSWMul(index, out.getInt64(element.cells())), element,
+                 out.CreateNSWSub(offset, out.CreateNSWMul(index, size)));
   }
   if (!type.isStruct()) return offset;
   Value* position = nullptr;
   for (const Field& field : type.definition().fields) {
     if (position != nullptr && (field.firstBit != 0 || type.isStoredLike(wordType()))) continue;
-    Value* rest = builder.CreateNSWSub(offset, builder.getInt64(field.byteOffset));
-    Value* within = after(builder.getInt64(field.offset), field.type, rest);
-    position = position != nullptr
-                   ? builder.CreateSelect(builder.CreateIsNeg(rest), position, within)
-                   : within;
+    Value* rest = out.CreateNSWSub(offset, out.getInt64(field.byteOffset));
+    Value* within = after(out.getInt64(field.offset), field.type, rest);
+    position =
+        position != nullptr ? out.CreateSelect(out.CreateIsNeg(rest), position, within) : within;
   }
   return position;
 }
 
 /// The address of the array that a pointer leads into.
 Value* startOf(Emitter& out, const Typed& pointer) {
-  return out.call(ir::Intrinsic::Address, out.builder().getInt64Ty(),
-                  {pointer.value, out.builder().getInt64(0)});
+  return out.call(ir::Intrinsic::Address, out.getInt64Ty(), {pointer.value, out.getInt64(0)});
 }
 
 /// A number that orders pointers to different fields of one object.
 Value* positionOf(Emitter& out, const Typed& pointer) {
-  llvm::IRBuilder<>& builder = out.builder();
   Value* offset = unpack(out, pointer.value).index;
   const Place position = makeTemporary(out, Type::longType(), "position");
   for (const Type& element : pointer.type.targets()->elements) {
     if (!element.isComplete()) continue;
-    out.when(leadsTo(out, pointer.value, element), kAccess, [&] {
-      store(out, position, {positionIn(out, Type::arrayOf(element, 0), offset), position.type});
-    });
+    out.when(leadsTo(out, pointer.value, element), kAccess,
+             [&] { store(out, position, positionIn(out, Type::arrayOf(element, 0), offset)); });
   }
   Value* start = startOf(out, pointer);
-  Value* sum = builder.CreateNSWAdd(
-      builder.CreateNSWMul(start, builder.getInt64(kPositionsPerCell)), load(out, position).value);
-  return builder.CreateSelect(builder.CreateIsNull(start), start, sum);
+  Value* sum = out.CreateNSWAdd(out.CreateNSWMul(start, out.getInt64(kPositionsPerCell)),
+                                load(out, position).value);
+  return out.CreateSelect(out.CreateIsNull(start), start, sum);
 }
 
 Value* leadIntoOneArray(Emitter& out, const Typed& left, const Typed& right) {
-  llvm::IRBuilder<>& builder = out.builder();
   const auto kindOf = [&](const Typed& pointer) {
-    Value* count = builder.CreateExtractValue(pointer.value, ir::kCount);
-    return builder.CreateSub(count, bytesInObject(out, pointer.value));
+    Value* count = out.CreateExtractValue(pointer.value, ir::kCount);
+    return out.CreateSub(count, bytesInObject(out, pointer.value));
   };
   Value* start = startOf(out, left);
-  Value* isSame = builder.CreateICmpEQ(start, startOf(out, right));
+  Value* isSame = out.CreateICmpEQ(start, startOf(out, right));
   Value* kind = kindOf(left);
-  return builder.CreateAnd(isSame, builder.CreateICmpEQ(kind, kindOf(right)));
+  return out.CreateAnd(isSame, out.CreateICmpEQ(kind, kindOf(right)));
 }
 
 }  // namespace
 
 Value* bytesOf(Emitter& out, const Type& type) {
-  return out.builder().CreateMul(rowLength(out, type),
-                                 out.builder().getInt64(type.innermost().bytes()));
+  return out.CreateMul(rowLength(out, type), out.getInt64(type.innermost().bytes()));
 }
 
 Place viewAt(Emitter& out, const Typed& pointer, Value* index, const Type& type, std::string name) {
@@ -284,8 +270,7 @@ Place elementOfView(Emitter& out, const Place& array, Value* index) {
   if (!view.path.empty()) {
     view.path.push_back({nullptr, index, element.bytes()});
   } else if (element.variableLength() != nullptr) {
-    addTerm(view.offset, out.builder().CreateNSWMul(index, rowLength(out, element)),
-            view.root.bytes());
+    addTerm(view.offset, out.CreateNSWMul(index, rowLength(out, element)), view.root.bytes());
   } else {
     addTerm(view.offset, index, element.bytes());
   }
@@ -303,17 +288,17 @@ std::shared_ptr<const View> fieldOfView(const Place& object, const Field& field)
 Value* loadThroughView(Emitter& out, const Place& place) {
   const Place result = makeTemporary(out, place.type.unqualified(), place.name);
   const auto asItself = [&](const Place& own) {
-    out.builder().CreateStore(load(out, own).value, result.address);
+    out.CreateStore(load(out, own).value, result.address);
   };
   const auto asBytes = [&](const Place& array, const Offset& offset) {
-    out.builder().CreateStore(loadFromBytes(out, place, array, offset), result.address);
+    out.CreateStore(loadFromBytes(out, place, array, offset), result.address);
   };
   resolve(out, place, {asItself, asBytes});
   return load(out, result).value;
 }
 
 void storeThroughView(Emitter& out, const Place& place, Value* value) {
-  const auto asItself = [&](const Place& own) { store(out, own, {value, own.type}); };
+  const auto asItself = [&](const Place& own) { store(out, own, value); };
   const auto asBytes = [&](const Place& array, const Offset& offset) {
     storeInBytes(out, place, array, offset, value);
   };
@@ -329,10 +314,10 @@ Value* pointerToView(Emitter& out, const Place& place, bool isDecay) {
   if (view.storage || view.path.empty()) return moved();
   const Place result = makeTemporary(out, untyped(), place.name);
   const auto asItself = [&](const Place& own) {
-    store(out, result, {erasedPointerTo(out, own, isDecay), result.type});
+    store(out, result, erasedPointerTo(out, own, isDecay));
   };
   const auto asBytes = [&](const Place& /*array*/, const Offset& /*offset*/) {
-    store(out, result, {moved(), result.type});
+    store(out, result, moved());
   };
   resolve(out, place, {asItself, asBytes});
   return load(out, result).value;
@@ -340,14 +325,12 @@ Value* pointerToView(Emitter& out, const Place& place, bool isDecay) {
 
 Value* compareViews(Emitter& out, llvm::CmpInst::Predicate predicate, const Typed& left,
                     const Typed& right) {
-  llvm::IRBuilder<>& builder = out.builder();
   const Place result = makeTemporary(out, Type::boolType(), "order");
   const auto compare = [&](Value* a, Value* b) {
-    store(out, result, {builder.CreateICmp(predicate, a, b), result.type});
+    store(out, result, out.CreateICmp(predicate, a, b));
   };
   llvm::BasicBlock* end = out.newBlock("view.end");
-  Value* isSimple = out.call(ir::Intrinsic::OpenOr, builder.getInt1Ty(),
-                             {leadIntoOneArray(out, left, right), builder.getFalse()});
+  Value* isSimple = out.openOr(leadIntoOneArray(out, left, right), out.getFalse());
   out.when(isSimple, kAccess, [&] {
     Value* first = unpack(out, left.value).index;
     compare(first, unpack(out, right.value).index);
@@ -360,15 +343,14 @@ Value* compareViews(Emitter& out, llvm::CmpInst::Predicate predicate, const Type
 }
 
 Value* subtractViews(Emitter& out, const Typed& left, const Typed& right) {
-  llvm::IRBuilder<>& builder = out.builder();
   out.faultIf(
-      builder.CreateNot(leadIntoOneArray(out, left, right)),
+      out.CreateNot(leadIntoOneArray(out, left, right)),
       "these pointers lead into different arrays or fields; for a field's place use `offsetof`");
   Value* first = unpack(out, left.value).index;
-  Value* bytes = builder.CreateNSWSub(first, unpack(out, right.value).index);
+  Value* bytes = out.CreateNSWSub(first, unpack(out, right.value).index);
   Value* size = bytesOf(out, left.type.element());
-  out.faultIf(builder.CreateIsNull(size), "these pointers lead to empty elements");
-  return size == builder.getInt64(1) ? bytes : builder.CreateSDiv(bytes, size);
+  out.faultIf(out.CreateIsNull(size), "these pointers lead to empty elements");
+  return size == out.getInt64(1) ? bytes : out.CreateSDiv(bytes, size);
 }
 
 }  // namespace secc::frontend
