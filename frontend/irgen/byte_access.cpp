@@ -166,15 +166,6 @@ bool isUnrolled(const Place& array, uint64_t count, uint64_t size) {
   return count == size || (array.type.element().isNumber() && array.type.element().bytes() == size);
 }
 
-Offset movedBy(Offset offset, Value* runs, uint64_t size) {
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(runs)) {
-    offset.constant += static_cast<int64_t>(constant->getZExtValue() * size);
-  } else {
-    offset.terms.emplace_back(runs, size);
-  }
-  return offset;
-}
-
 /// Visits the pointer or the word that starts at `offset`, or faults.
 void locatePointer(Emitter& out, const Place& array, const Offset& offset,
                    llvm::function_ref<void(const Place&)> visit) {
@@ -194,6 +185,16 @@ void locatePointer(Emitter& out, const Place& array, const Offset& offset,
 }
 
 }  // namespace
+
+Offset Offset::plus(Value* value, uint64_t factor) const {
+  Offset sum = *this;
+  if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(value)) {
+    sum.constant += static_cast<int64_t>(known->getZExtValue() * factor);
+  } else {
+    sum.terms.emplace_back(value, factor);
+  }
+  return sum;
+}
 
 Value* Offset::total(Emitter& out) const {
   Value* sum = start;
@@ -245,7 +246,7 @@ Value* readBytes(Emitter& out, const Place& array, const Offset& offset, uint64_
     Value* weight = out.getInt(llvm::APInt::getOneBitSet(type->getIntegerBitWidth(), 8 * size));
     const auto add = [&](Value* iteration) {
       Value* run = readRun(
-          out, array, movedBy(first, out.CreateSub(out.getInt64(runs - 1), iteration), size), size);
+          out, array, first.plus(out.CreateSub(out.getInt64(runs - 1), iteration), size), size);
       Value* higher = out.CreateNUWMul(load(out, result).value, weight);
       store(out, result, out.CreateNUWAdd(higher, out.CreateZExt(run, type)));
     };
@@ -268,18 +269,18 @@ void writeBytes(Emitter& out, const Place& array, const Offset& offset, uint64_t
       if (isLoop) {
         store(out, elementOf(out, pieces, out.getInt64(at)), run);
       } else {
-        writeRun(out, array, movedBy(first, out.getInt64(at), size), run);
+        writeRun(out, array, first.plus(out.getInt64(at), size), run);
       }
     }
     if (!isLoop) return;
     out.repeat(out.getInt64(runs), kSubject, [&](Value* at) {
-      writeRun(out, array, movedBy(first, at, size), load(out, elementOf(out, pieces, at)).value);
+      writeRun(out, array, first.plus(at, size), load(out, elementOf(out, pieces, at)).value);
     });
   });
 }
 
 Value* readPointer(Emitter& out, const Place& array, const Offset& offset) {
-  const Place result = makeTemporary(out, Type::pointerTo(Type::voidType()), "pointer");
+  const Place result = makeTemporary(out, Type::voidPointer(), "pointer");
   locatePointer(out, array, offset, [&](const Place& place) {
     if (place.type.isPointer()) {
       const Typed own{load(out, place).value, out.module().inMemory(place.type)};
@@ -299,7 +300,7 @@ Value* readPointer(Emitter& out, const Place& array, const Offset& offset) {
 }
 
 void writePointer(Emitter& out, const Place& array, const Offset& offset, Value* value) {
-  const Typed erased{value, Type::pointerTo(Type::voidType())};
+  const Typed erased{value, Type::voidPointer()};
   locatePointer(out, array, offset, [&](const Place& place) {
     if (place.type.isPointer()) {
       const Type own = out.module().inMemory(place.type);

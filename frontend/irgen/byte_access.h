@@ -14,6 +14,7 @@ struct Offset {
   std::vector<std::pair<llvm::Value*, uint64_t>> terms{};  ///< Each with its factor.
   int64_t constant = 0;
 
+  Offset plus(llvm::Value* value, uint64_t factor) const;
   llvm::Value* total(Emitter& out) const;
   /// The quotient, rounded down, and the remainder.
   std::pair<llvm::Value*, Offset> divide(Emitter& out, uint64_t divisor) const;

@@ -264,7 +264,7 @@ class NodeEmitter {
 
   llvm::Value* operator()(const BuiltinCall& node) {
     const Builtin builtin = node.builtin;
-    if (builtin == Builtin::Wide || builtin == Builtin::Bits || builtin == Builtin::Like)
+    if (builtin == Builtin::RealOperation || builtin == Builtin::Bits || builtin == Builtin::Like)
       return emitRealBuiltin(out_, builtin, valuesOf(node), type_);
     return emitBuiltin(out_, node, valuesOf(node));
   }

@@ -17,7 +17,7 @@ llvm::Value* emitFloatConversion(Emitter& out, const Typed& value, const Type& t
 llvm::Value* emitPrintedFloat(Emitter& out, llvm::Value* real, const PrintArgument& argument,
                               llvm::Value* star);
 
-/// `Builtin::Wide`, `Bits` or `Like`.
+/// `Builtin::RealOperation`, `Bits` or `Like`.
 llvm::Value* emitRealBuiltin(Emitter& out, Builtin builtin, std::span<const Typed> values,
                              const Type& result);
 

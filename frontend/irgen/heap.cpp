@@ -26,10 +26,9 @@ llvm::Value* pointerToBlock(Emitter& out, llvm::Value* block) {
 
 /// A block with as many elements as fit in `bytes`, or null.
 llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& stored) {
-  const bool isHeaded = stored.isStruct() && stored.definition().kind == Struct::Kind::Headed;
-  const Field* tail = isHeaded ? &stored.definition().fields.back() : nullptr;
-  const Type& element = isHeaded ? tail->type.element() : stored;
-  if (isHeaded) bytes = out.CreateSub(bytes, out.getInt64(tail->byteOffset));
+  const Field* tail = stored.isHeaded() ? &stored.definition().fields.back() : nullptr;
+  const Type& element = stored.isHeaded() ? tail->type.element() : stored;
+  if (stored.isHeaded()) bytes = out.CreateSub(bytes, out.getInt64(tail->byteOffset));
   if (element.isStoredLike(wordType())) {
     llvm::Value* more = out.CreateAdd(bytes, out.getInt64(element.bytes() - 1));
     bytes = out.CreateSelect(out.CreateICmpULT(more, bytes), bytes, more);
@@ -40,7 +39,7 @@ llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& stored) {
   const uint64_t most = kMaxObjectCells / std::max<uint64_t>(element.countedCells(), 1);
   llvm::Value* fits = out.CreateICmpULE(count, out.getInt64(most));
   llvm::Value* wanted = out.CreateMul(count, out.getInt64(cells));
-  if (isHeaded) wanted = out.CreateAdd(wanted, out.getInt64(tail->offset));
+  if (stored.isHeaded()) wanted = out.CreateAdd(wanted, out.getInt64(tail->offset));
   wanted = out.CreateSelect(fits, wanted, out.getInt64(UINT64_MAX));
   llvm::Value* ticket = out.call(Intrinsic::Take, out.getInt64Ty(), {wanted, out.getInt32(0)});
   llvm::Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});

@@ -111,7 +111,7 @@ Value* emitInt128InSteps(Emitter& out, Operator op, const Typed& left, Value* ri
   if (op == Operator::Divide || op == Operator::Remainder)
     return divideByBits(out, op, left, right);
   if (op != Operator::Multiply) return nullptr;
-  const bool mustFit = left.type.format().isSigned && !out.module().wraps();
+  const bool mustFit = left.type.format().isSigned && !out.module().options().wraps;
   const bool hasSignedFactor =
       llvm::isa<llvm::SExtInst>(left.value) || llvm::isa<llvm::SExtInst>(right);
   if (isHalfWidth(left.value) && isHalfWidth(right) && (hasSignedFactor || !mustFit))

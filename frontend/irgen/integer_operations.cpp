@@ -69,7 +69,7 @@ llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm:
 
 /// The count of a shift, in the type of what is shifted.
 llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) {
-  if (out.module().checksOverflow()) {
+  if (out.module().options().checkOverflow) {
     out.faultIf(out.CreateICmpUGE(
                     count, llvm::ConstantInt::get(count->getType(), shifted.type.format().bits)),
                 "shift count out of range");
@@ -96,11 +96,12 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   }
 
   // As in GCC, `<<` may reach the sign bit and pass it, and `-fwrapv` leaves divisions as they are.
-  const bool isPromised = isSigned && !out.module().wraps() &&
+  const bool isPromised = isSigned && !out.module().options().wraps &&
                           (opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul);
   const bool mayOverflow = isPromised || (isSigned && divides);
-  const bool isChecked = out.module().checksOverflow() || (llvm::isa<llvm::Constant>(left.value) &&
-                                                           llvm::isa<llvm::Constant>(operand));
+  const bool isChecked =
+      out.module().options().checkOverflow ||
+      (llvm::isa<llvm::Constant>(left.value) && llvm::isa<llvm::Constant>(operand));
   if (mayOverflow && isChecked) {
     out.faultIf(ir::emitOverflowTest(out, opcode, left.value, operand),
                 ir::overflowMessage(opcode));

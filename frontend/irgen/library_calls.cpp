@@ -170,19 +170,14 @@ llvm::Value* emitRandom(Emitter& out, unsigned bits) {
   return out.CreateZExt(drawn, out.getInt64Ty());
 }
 
-void emitMemcpy(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size) {
-  to.forEachIn(size, "memcpy", [&](llvm::Value* index) {
-    const Typed value = load(out, from.at(index));
-    store(out, to.at(index), value);
-  });
-}
-
-void emitMemmove(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size,
-                 llvm::Value* movesUp) {
+/// `movesUp` is null for `memcpy`.
+void emitCopy(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size,
+              llvm::Value* movesUp) {
   const auto copy = [&](llvm::Value* index) {
     const Typed value = load(out, from.at(index));
     store(out, to.at(index), value);
   };
+  if (movesUp == nullptr) return to.forEachIn(size, "memcpy", copy);
   llvm::BasicBlock* end = out.newBlock("memmove.end");
   out.when(movesUp, "memmove", [&] {
     to.forEachBackwardsIn(size, "memmove", copy);
@@ -219,10 +214,9 @@ void emitMemset(Emitter& out, const Elements& to, llvm::Value* fill, llvm::Value
   llvm::Value* byte = out.CreateTrunc(fill, out.getInt8Ty());
   to.forEachIn(size, "memset", [&](llvm::Value* index) {
     forEachLeaf(out, to.at(index), [&](const Place& leaf) {
-      store(
-          out, leaf,
-          filledWith(out, leaf.bitField != nullptr ? fromFirstBit(out, byte, *leaf.bitField) : byte,
-                     leaf.type));
+      llvm::Value* first =
+          leaf.bitField != nullptr ? fromFirstBit(out, byte, *leaf.bitField) : byte;
+      store(out, leaf, filledWith(out, first, leaf.type));
     });
   });
 }
@@ -291,7 +285,7 @@ llvm::Value* emitOnElements(Emitter& out, const BuiltinCall& call, std::span<con
   if (call.builtin == Builtin::Memset) {
     emitMemset(out, first, values[1].value, size);
   } else if (call.builtin == Builtin::Memcpy) {
-    emitMemcpy(out, first, elements(1), size);
+    emitCopy(out, first, elements(1), size, nullptr);
   } else if (call.builtin == Builtin::Memmove) {
     const Elements from = elements(1);
     const Type& element = values[0].type.element();
@@ -300,7 +294,7 @@ llvm::Value* emitOnElements(Emitter& out, const BuiltinCall& call, std::span<con
       return hasView ? asView(out, values[at], element) : values[at];
     };
     const Typed to = place(0);
-    emitMemmove(out, first, from, size, emitComparison(out, Operator::Greater, to, place(1)));
+    emitCopy(out, first, from, size, emitComparison(out, Operator::Greater, to, place(1)));
   } else {
     return emitMemcmp(out, first, elements(1), size,
                       call.builtin == Builtin::Memcmp ? Type::intType() : Type::boolType());
@@ -399,19 +393,16 @@ llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const 
       return elements(0).reach();
     case Builtin::IfOpen:
       return out.openOr(values[0].value, out.getFalse());
-    case Builtin::Settle:
-      return ir::emitReal(out, ir::RealOperation::Settle, values[0].value->getType(),
-                          {values[0].value, values[1].value});
     case Builtin::Random:
       return emitRandom(out, llvm::cast<llvm::ConstantInt>(values[0].value)->getZExtValue());
-    case Builtin::Wide:
+    case Builtin::RealOperation:
     case Builtin::Bits:
     case Builtin::Like:
       break;  // See `emitRealBuiltin`.
     case Builtin::Malloc:
     case Builtin::Calloc:
     case Builtin::Realloc:
-      return emitAllocation(out, call, values, Type::pointerTo(Type::voidType()));
+      return emitAllocation(out, call, values, Type::voidPointer());
     case Builtin::Free:
       emitFree(out, values[0]);
       return nullptr;

@@ -2,7 +2,6 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DIBuilder.h>
-#include <llvm/IR/Module.h>
 
 #include <algorithm>
 #include <bit>

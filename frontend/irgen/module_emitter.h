@@ -1,5 +1,8 @@
 #pragma once
 
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+
 #include <deque>
 #include <functional>
 #include <map>
@@ -13,18 +16,6 @@
 #include "frontend/frontend.h"
 #include "frontend/semantics/tree.h"
 #include "support/ir/program.h"
-
-namespace llvm {
-class ConstantInt;
-class DICompileUnit;
-class DIFile;
-class DILocation;
-class Function;
-class FunctionType;
-class GlobalVariable;
-class Type;
-class Value;
-}  // namespace llvm
 
 namespace secc::frontend {
 
@@ -64,9 +55,6 @@ class ModuleEmitter {
   const Variable& exitStatus() const { return exitStatus_; }
   bool mayExit(const Function& function) const;
 
-  bool checksOverflow() const { return options_.checkOverflow; }
-  bool ignoresRange() const { return options_.ignoresRange; }
-  bool wraps() const { return options_.wraps; }
   unsigned precision() const { return precision_; }
   /// Of a real's units, with the sign.
   unsigned realBits() const { return 1 + kRealWholeBits + precision_; }

@@ -138,7 +138,7 @@ void emitArms(Emitter& out, const std::string& name, std::span<const Typed> valu
   const std::vector<Type> elements = out.module().taggedTypes();
   for (const Type& element : elements) {
     if (!element.isComplete() || element.bytes() == 0 || element.isStoredLike(Type::charType()) ||
-        (element.isStruct() && element.definition().kind == Struct::Kind::Headed)) {
+        element.isHeaded()) {
       continue;
     }
     out.when(mixesTypes ? areWhole(out, values, element)

@@ -32,26 +32,10 @@ constexpr const char* kAccess = "(view)";
 /// More than the bytes of any scalar and the padding after it.
 constexpr uint64_t kPositionsPerCell = 2 * kMaxAlignment;
 
-Type untyped() {
-  return Type::pointerTo(Type::voidType());
-}
-
-bool isHeaded(const Type& element) {
-  return element.isStruct() && element.definition().kind == Struct::Kind::Headed;
-}
-
-void addTerm(Offset& offset, Value* value, uint64_t factor) {
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
-    offset.constant += static_cast<int64_t>(constant->getZExtValue() * factor);
-  } else {
-    offset.terms.emplace_back(value, factor);
-  }
-}
-
 Offset alongPath(Offset offset, const View& view) {
   for (const auto& [field, index, stride] : view.path) {
     if (field != nullptr) offset.constant += static_cast<int64_t>(field->byteOffset);
-    if (field == nullptr) addTerm(offset, index, stride);
+    if (field == nullptr) offset = offset.plus(index, stride);
   }
   return offset;
 }
@@ -93,7 +77,7 @@ void accessObject(Emitter& out, const Place& place, const Type& element, Value* 
   Offset offset = view.offset;
   offset.start = out.CreateExtractValue(view.pointer.value, ir::kIndex);
   Place array{baseAs(out, view.pointer.value, element), Type::arrayOf(element, 0), place.name};
-  if (!isHeaded(element)) {
+  if (!element.isHeaded()) {
     array.rows = countOf(bytes, element);
     return accessArray(out, view, array, offset, access);
   }
@@ -141,7 +125,7 @@ Value* loadFromBytes(Emitter& out, const Place& place, const Place& array, const
   const Type& type = place.type;
   llvm::Type* own = out.module().typeOf(type);
   if (type.isPointer())
-    return emitPointerCast(out, {readPointer(out, array, offset), untyped()},
+    return emitPointerCast(out, {readPointer(out, array, offset), Type::voidPointer()},
                            out.module().inMemory(type));
   if (!checkHasBytes(out, type)) return llvm::Constant::getNullValue(own);
   const Field* field = place.bitField;
@@ -155,8 +139,9 @@ void storeInBytes(Emitter& out, const Place& place, const Place& array, const Of
                   Value* value) {
   const Type& type = place.type;
   if (type.isPointer())
-    return writePointer(out, array, offset,
-                        emitPointerCast(out, {value, out.module().inMemory(type)}, untyped()));
+    return writePointer(
+        out, array, offset,
+        emitPointerCast(out, {value, out.module().inMemory(type)}, Type::voidPointer()));
   if (!checkHasBytes(out, type)) return;
   const Field* field = place.bitField;
   if (field == nullptr)
@@ -171,15 +156,16 @@ void storeInBytes(Emitter& out, const Place& place, const Place& array, const Of
 }
 
 Value* movedByBytes(Emitter& out, Value* pointer, const Offset& offset) {
-  return movePointer(out, {pointer, untyped()}, Operator::Add,
+  return movePointer(out, {pointer, Type::voidPointer()}, Operator::Add,
                      {offset.total(out), Type::longType()});
 }
 
 Value* erasedPointerTo(Emitter& out, const Place& place, bool isDecay) {
   Value* pointer = pointerTo(out, place, isDecay);
   if (place.view != nullptr) return pointer;
-  return emitPointerCast(
-      out, {pointer, Type::pointerTo(isDecay ? place.type.element() : place.type)}, untyped());
+  return emitPointerCast(out,
+                         {pointer, Type::pointerTo(isDecay ? place.type.element() : place.type)},
+                         Type::voidPointer());
 }
 
 /// Where byte `offset` of a `type` lies: its cell, and its place there, as one number.
@@ -192,7 +178,7 @@ Value* positionIn(Emitter& out, const Type& type, Value* offset) {
   if (type.isUnion()) return positionIn(out, type.definition().storage.type, offset);
   if (type.isArray()) {
     const Type& element = type.element();
-    if (isHeaded(element)) return positionIn(out, element, offset);
+    if (element.isHeaded()) return positionIn(out, element, offset);
     Value* size = out.getInt64(element.bytes());
     Value* index = element.bytes() == 1 ? offset : out.CreateSDiv(offset, size);
     return after(out.CreateNSWMul(index, out.getInt64(element.cells())), element,
@@ -270,9 +256,10 @@ Place elementOfView(Emitter& out, const Place& array, Value* index) {
   if (!view.path.empty()) {
     view.path.push_back({nullptr, index, element.bytes()});
   } else if (element.variableLength() != nullptr) {
-    addTerm(view.offset, out.CreateNSWMul(index, rowLength(out, element)), view.root.bytes());
+    view.offset =
+        view.offset.plus(out.CreateNSWMul(index, rowLength(out, element)), view.root.bytes());
   } else {
-    addTerm(view.offset, index, element.bytes());
+    view.offset = view.offset.plus(index, element.bytes());
   }
   return {
       .type = element, .name = array.name, .view = std::make_shared<const View>(std::move(view))};
@@ -312,7 +299,7 @@ Value* pointerToView(Emitter& out, const Place& place, bool isDecay) {
     return movedByBytes(out, start, alongPath(view.offset, view));
   };
   if (view.storage || view.path.empty()) return moved();
-  const Place result = makeTemporary(out, untyped(), place.name);
+  const Place result = makeTemporary(out, Type::voidPointer(), place.name);
   const auto asItself = [&](const Place& own) {
     store(out, result, erasedPointerTo(out, own, isDecay));
   };

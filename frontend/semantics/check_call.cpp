@@ -97,7 +97,7 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee);
 ExpressionPtr checkComparison(CallSite& call, Sort& sort) {
   Context& context = call.context;
   const auto use = [&](const Variable& local) {
-    return toValue(makeExpression(call.location, local.type, VariableUse{&local}), context);
+    return toValue(makeUse(call.location, local), context);
   };
   ExpressionPtr pointer = toValue(std::move(call.arguments[3]), context);
   if (pointer == nullptr) return nullptr;
@@ -107,7 +107,7 @@ ExpressionPtr checkComparison(CallSite& call, Sort& sort) {
   }
   CallSite comparison{"the comparison", {}, call.location, context};
   for (const Variable* element : {sort.left, sort.right}) {
-    comparison.arguments.push_back(castPointer(use(*element), Type::pointerTo(Type::voidType())));
+    comparison.arguments.push_back(castPointer(use(*element), Type::voidPointer()));
   }
   const auto* cast = pointer->as<QualifierCast>();
   if (Function* function = designatedFunction(cast != nullptr ? *cast->operand : *pointer)) {
@@ -122,7 +122,7 @@ ExpressionPtr checkComparison(CallSite& call, Sort& sort) {
 
 ExpressionPtr checkQsort(CallSite& call) {
   Context& context = call.context;
-  if (!call.hasArguments(4) || !call.convertArgument(0, Type::pointerTo(Type::voidType())) ||
+  if (!call.hasArguments(4) || !call.convertArgument(0, Type::voidPointer()) ||
       !call.convertArgument(1, Type::sizeType()) || !call.convertArgument(2, Type::sizeType())) {
     return nullptr;
   }
@@ -330,7 +330,7 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
     return checkIndirectCall(std::move(pointer), std::move(site.arguments), location, context);
   }
   if (function != nullptr) return checkFunctionCall(site, *function);
-  if (isOfReals) return checkRealBuiltin(name, std::move(site.arguments), location, context);
+  if (isOfReals) return checkRealBuiltin(site);
   return std::ranges::find(kBuiltinFunctions, name, &BuiltinFunction::name)->check(site);
 }
 

@@ -267,7 +267,7 @@ class ExpressionChecker {
     context_.need(variable.reach, location_);
     if (!variable.type.isValid()) return nullptr;
     variable.lastUse = context_.statements;
-    return makeExpression(location_, variable.type, VariableUse{&variable});
+    return makeUse(location_, variable);
   }
 
   bool isCommandLineParameter(const ast::Expression& expression) const {
@@ -324,7 +324,7 @@ class ExpressionChecker {
     Type type = resolveTypeName(*inner->type, context_);
     ExpressionPtr converted = check(*inner->operand);
     if (type.isPointer() && type.element().secrecy() == Qualifier::Inferred) {
-      type = Type::pointerTo(Type::voidType());
+      type = Type::voidPointer();
     }
     return convertForCast(std::move(converted), type, operand.location, context_);
   }

@@ -76,13 +76,12 @@ ExpressionPtr checkAllocation(CallSite& call) {
       (isCalloc && !call.convertArgument(1, Type::sizeType()))) {
     return nullptr;
   }
-  return call.finish(isCalloc ? Builtin::Calloc : Builtin::Malloc,
-                     Type::pointerTo(Type::voidType()));
+  return call.finish(isCalloc ? Builtin::Calloc : Builtin::Malloc, Type::voidPointer());
 }
 
 ExpressionPtr checkRelease(CallSite& call) {
   const bool isFree = call.name == "free";
-  const Type untyped = Type::pointerTo(Type::voidType());
+  const Type untyped = Type::voidPointer();
   if (!call.hasArguments(isFree ? 1 : 2) || !call.convertArgument(0, untyped) ||
       (!isFree && !call.convertArgument(1, Type::sizeType()))) {
     return nullptr;

@@ -99,9 +99,14 @@ class FormatChecker {
   }
 
   bool addString(const FormatConversion& conversion) {
-    ExpressionPtr value =
-        toString(take(conversion), "the argument for " + code(conversion.text), context_);
+    ExpressionPtr value = take(conversion);
     if (value == nullptr) return false;
+    if (!value->type.isPointer() || !value->type.element().isByte()) {
+      context_.fail(kTypeMismatch, value->location,
+                    "the argument for " + code(conversion.text) + " must be a string, not " +
+                        value->type.shown());
+      return false;
+    }
     if (const std::string* literal = literalText(*value);
         literal != nullptr && conversion.text == "%s") {
       for (const char c : beforeTerminator(*literal)) print_.format.append(c == '%' ? 2 : 1, c);
@@ -143,16 +148,6 @@ class FormatChecker {
 ExpressionPtr checkPrint(std::string_view format, std::vector<ExpressionPtr> values,
                          Location location, Context& context) {
   return FormatChecker(std::move(values), location, context).run(beforeTerminator(format));
-}
-
-ExpressionPtr toString(ExpressionPtr value, const std::string& role, Context& context) {
-  if (value == nullptr) return nullptr;
-  const Type& type = value->type;
-  if (type.isPointer() && type.element().isInteger() && type.element().format().bits == 8) {
-    return value;
-  }
-  return context.fail(kTypeMismatch, value->location,
-                      role + " must be a string, not " + type.shown());
 }
 
 }  // namespace secc::frontend

@@ -12,7 +12,4 @@ namespace secc::frontend {
 ExpressionPtr checkPrint(std::string_view format, std::vector<ExpressionPtr> values,
                          Location location, Context& context);
 
-/// Checks that a value points to characters. `role` names it in the message.
-ExpressionPtr toString(ExpressionPtr value, const std::string& role, Context& context);
-
 }  // namespace secc::frontend

@@ -22,15 +22,15 @@ struct RealBuiltin {
 };
 
 constexpr auto kRealBuiltins = std::to_array<RealBuiltin>({
-    {"__secc_settle", Builtin::Settle, 1},
+    {"__secc_settle", Builtin::RealOperation, 1, ir::RealOperation::Settle},
     {"__secc_bits", Builtin::Bits, 1},
     {"__secc_real", Builtin::Bits, 2},
     {"__secc_like", Builtin::Like, 2},
-    {"__secc_field", Builtin::Wide, 1, ir::RealOperation::Field},
-    {"__secc_shift", Builtin::Wide, 2, ir::RealOperation::Shift},
-    {"__secc_zeros", Builtin::Wide, 1, ir::RealOperation::Zeros},
-    {"__secc_normalised", Builtin::Wide, 1, ir::RealOperation::Normalised},
-    {"__secc_root", Builtin::Wide, 1, ir::RealOperation::Root},
+    {"__secc_field", Builtin::RealOperation, 1, ir::RealOperation::Field},
+    {"__secc_shift", Builtin::RealOperation, 2, ir::RealOperation::Shift},
+    {"__secc_zeros", Builtin::RealOperation, 1, ir::RealOperation::Zeros},
+    {"__secc_normalised", Builtin::RealOperation, 1, ir::RealOperation::Normalised},
+    {"__secc_root", Builtin::RealOperation, 1, ir::RealOperation::Root},
 });
 
 constexpr std::string_view kPrecisionBuiltin = "__secc_precision";
@@ -44,8 +44,8 @@ bool isRealBuiltin(std::string_view name, Location location, const Context& cont
           std::ranges::find(kRealBuiltins, name, &RealBuiltin::name) != kRealBuiltins.end());
 }
 
-ExpressionPtr checkRealBuiltin(std::string_view name, std::vector<ExpressionPtr> arguments,
-                               Location location, Context& context) {
+ExpressionPtr checkRealBuiltin(CallSite& call) {
+  auto& [name, arguments, location, context, stream] = call;
   if (name == kPrecisionBuiltin) return makeConstant(location, Type::intType(), context.precision);
   if (name == kNanBuiltin && context.precision != 0) {
     return context.fail(kFloatingPoint, location,
@@ -62,23 +62,22 @@ ExpressionPtr checkRealBuiltin(std::string_view name, std::vector<ExpressionPtr>
       const std::optional<uint64_t> size = constantValue(*argument);
       ensure(size && *size <= ir::kWideBits, "our headers give constant widths");
       argument = makeConstant(location, Type::intType(), size.value_or(0));
-    } else if (entry.builtin == Builtin::Wide || (name == "__secc_real" && at == 0)) {
+    } else if (ir::isWide(entry.operation) || (name == "__secc_real" && at == 0)) {
       argument = convert(std::move(argument), Type::wide());
     }
   }
-  Type result = entry.builtin == Builtin::Settle || entry.builtin == Builtin::Like
+  Type result = entry.operation == ir::RealOperation::Settle || entry.builtin == Builtin::Like
                     ? arguments.front()->type
                     : Type::wide();
   if (name == "__secc_real") {  // The second argument only gives the type.
     result = arguments.back()->type;
     arguments.pop_back();
   }
-  if (entry.builtin == Builtin::Wide) {
+  if (entry.builtin == Builtin::RealOperation) {
     arguments.push_back(
         makeConstant(location, Type::intType(), static_cast<uint64_t>(entry.operation)));
   }
-  return makeExpression(location, result.unqualified(),
-                        BuiltinCall{entry.builtin, std::move(arguments), ""});
+  return call.finish(entry.builtin, result.unqualified());
 }
 
 }  // namespace secc::frontend

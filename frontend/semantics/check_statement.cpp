@@ -108,7 +108,7 @@ class StatementChecker {
     jumps_.enterLoop();  // No jump may lead into it.
     Variable* result = nullptr;
     bool isValid = true;
-    const auto use = [&] { return makeExpression(location, result->type, VariableUse{result}); };
+    const auto use = [&] { return makeUse(location, *result); };
     for (const ast::Statement& statement : node.statements) {
       add(statement, inner.block);
       if (&statement != &node.statements.back() || inner.block.empty() ||

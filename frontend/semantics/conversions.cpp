@@ -78,7 +78,7 @@ ExpressionPtr toLeadingField(ExpressionPtr pointer, const Type& type, Context& c
   }
   const Variable& kept =
       context.addVariable(nameOf(*pointer), location, pointer->type.unqualified(), Storage::Local);
-  const auto use = [&] { return makeExpression(location, kept.type, VariableUse{&kept}); };
+  const auto use = [&] { return makeUse(location, kept); };
   Conditional choice;
   choice.condition = toCondition(
       makeExpression(location, kept.type, Assignment{use(), std::move(pointer)}), context);

@@ -4,17 +4,14 @@
 #include <unordered_set>
 #include <utility>
 
-#include "frontend/semantics/check_operator.h"
-#include "frontend/semantics/conversions.h"
-#include "support/wording.h"
+#include "frontend/semantics/call_site.h"
 
 namespace secc::frontend {
 namespace {
 
 ExpressionPtr pointerToFunction(const Function& function, Location location) {
-  const Variable& cell = *function.address;
   return makeExpression(location, Type::pointerTo(function.type()),
-                        AddressOf{makeExpression(location, cell.type, VariableUse{&cell}), false});
+                        AddressOf{makeUse(location, *function.address), false});
 }
 
 /// One dispatcher serves pointers whose types differ in their qualifiers, so it promises nothing.
@@ -50,12 +47,23 @@ const Function& dispatcherFor(const Type& function, Location location, Context& 
   return dispatcher;
 }
 
+/// Whether a call of one function type can be passed on to the other. They may differ in `void *`.
+bool canStandFor(const Type& function, const Type& other) {
+  const auto converts = [](const Type& a, const Type& b) {
+    return a.isPointer() && b.isPointer()
+               ? a.isVoidPointer() || b.isVoidPointer() || a.isStoredLike(b)
+               : a.isLike(b);
+  };
+  return converts(function.result(), other.result()) &&
+         std::ranges::equal(function.signature().parameters, other.signature().parameters,
+                            converts);
+}
+
 /// `if (pointer == target) return target(arguments);`
 Statement dispatchTo(const Function& target, const Function& dispatcher, Location location,
                      Context& context) {
   const auto parameter = [&](size_t at) {
-    const Variable* variable = dispatcher.parameters[at];
-    return toValue(makeExpression(location, variable->type, VariableUse{variable}), context);
+    return toValue(makeUse(location, *dispatcher.parameters[at]), context);
   };
   const auto adapted = [](ExpressionPtr value, const Type& type) {
     return type.isPointer() ? castPointer(std::move(value), type) : std::move(value);
@@ -95,17 +103,6 @@ Function* designatedFunction(const Expression& pointer) {
   return use != nullptr ? use->variable->function : nullptr;
 }
 
-bool canStandFor(const Type& function, const Type& other) {
-  const auto converts = [](const Type& a, const Type& b) {
-    return a.isPointer() && b.isPointer()
-               ? a.isVoidPointer() || b.isVoidPointer() || a.isStoredLike(b)
-               : a.isLike(b);
-  };
-  return converts(function.result(), other.result()) &&
-         std::ranges::equal(function.signature().parameters, other.signature().parameters,
-                            converts);
-}
-
 ExpressionPtr checkIndirectCall(ExpressionPtr pointer, std::vector<ExpressionPtr> arguments,
                                 Location location, Context& context) {
   const Type stated = pointer->type.element();
@@ -117,24 +114,18 @@ ExpressionPtr checkIndirectCall(ExpressionPtr pointer, std::vector<ExpressionPtr
     const Type& type = argument->type;
     signature.parameters.push_back(type.isInteger() ? promoted(type) : withoutPromises(type));
   }
-  const std::string name = code(nameOf(*pointer));
-  if (arguments.size() != signature.parameters.size()) {
-    return context.fail(kBadCall, location,
-                        name + " takes " + counted(signature.parameters.size(), "argument") +
-                            ", but is given " + std::to_string(arguments.size()));
-  }
+  const std::string name = nameOf(*pointer);
+  CallSite site{name, std::move(arguments), location, context};
+  if (!site.hasArguments(signature.parameters.size())) return nullptr;
   const Type& result = stated.result();
   if (result.isStruct() && !checkPointee(result, location, context)) return nullptr;
   context.declaration->callsIndirectly = true;
   Call call{&dispatcherFor(Type::functionType(result, signature), location, context), {}};
   call.arguments.push_back(std::move(pointer));
-  for (size_t at = 0; at < arguments.size(); ++at) {
-    const Type& type = signature.parameters[at];
-    ExpressionPtr argument =
-        convertForAssignment(std::move(arguments[at]), type,
-                             "argument " + std::to_string(at + 1) + " of " + name, context);
-    if (argument == nullptr) return nullptr;
-    call.arguments.push_back(withPromisesOf(type, std::move(argument)));
+  for (size_t at = 0; at < site.arguments.size(); ++at) {
+    if (!site.convertArgument(at, signature.parameters[at])) return nullptr;
+    call.arguments.push_back(
+        withPromisesOf(signature.parameters[at], std::move(site.arguments[at])));
   }
   return withPromisesOf(result, makeExpression(location, withoutPromises(result), std::move(call)));
 }

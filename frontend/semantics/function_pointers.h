@@ -15,9 +15,6 @@ ExpressionPtr addressOfFunction(Function& function, Location location, Context& 
 /// The function that `pointer` is the address of, if it plainly is one's.
 Function* designatedFunction(const Expression& pointer);
 
-/// Whether a call of one function type can be passed on to the other. They may differ in `void *`.
-bool canStandFor(const Type& function, const Type& other);
-
 /// A call of what `pointer` points to. Operands are checked, and none is null.
 ExpressionPtr checkIndirectCall(ExpressionPtr pointer, std::vector<ExpressionPtr> arguments,
                                 Location location, Context& context);

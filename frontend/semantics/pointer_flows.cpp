@@ -28,8 +28,7 @@ bool mayChangeLayout(const Variable& variable) {
 
 }  // namespace
 
-PointerFlows::PointerFlows(Context& context)
-    : untyped_(graph.add(Type::pointerTo(Type::voidType()))) {
+PointerFlows::PointerFlows(Context& context) : untyped_(graph.add(Type::voidPointer())) {
   for (Variable& variable : context.unit.variables) variables_[&variable] = &variable;
   for (Function& function : context.unit.functions) functions_[&function] = &function;
   for (const Function& function : context.unit.functions) {

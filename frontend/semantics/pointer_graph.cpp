@@ -17,8 +17,7 @@ bool mayBeReadAs(const Type& element, const Type& wanted) {
 }  // namespace
 
 bool isHeadedBy(const Type& object, const Type& header) {
-  return object.isStruct() && object.definition().kind == Struct::Kind::Headed &&
-         object.definition().fields.front().type.isStoredLike(header);
+  return object.isHeaded() && object.definition().fields.front().type.isStoredLike(header);
 }
 
 PointerGraph::Id PointerGraph::add(const Type& pointer) {

@@ -190,7 +190,7 @@ struct Print {
 /// `Length` checks that of a variable array, given the cells of one element.
 /// `Room` is the number of elements left in a pointer's array, and `Reach` an open one, no less.
 /// `IfOpen` is its `bool` argument if that is open, or else false.
-/// `Settle` is `ir::RealOperation::Settle`, and `Wide` the operation that its last argument names.
+/// `RealOperation` is the `ir::RealOperation` that its last argument names.
 /// `Bits` reads a number as the node's type. `Like` is its first argument, but private if the
 /// second is. `Random` draws a constant number of private bits.
 enum class Builtin {
@@ -199,8 +199,7 @@ enum class Builtin {
   Room,
   Reach,
   IfOpen,
-  Settle,
-  Wide,
+  RealOperation,
   Bits,
   Like,
   Random,
@@ -383,5 +382,9 @@ struct Unit {
   /// The types of pointers in arrays, in structs and behind other pointers, with their targets.
   std::vector<Type> storedPointers;
 };
+
+inline ExpressionPtr makeUse(Location location, const Variable& variable) {
+  return makeExpression(location, variable.type, VariableUse{&variable});
+}
 
 }  // namespace secc::frontend

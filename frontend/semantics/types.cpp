@@ -151,6 +151,10 @@ bool Type::isUnion() const {
   return isStruct() && definition_->kind == Struct::Kind::Union;
 }
 
+bool Type::isHeaded() const {
+  return isStruct() && definition_->kind == Struct::Kind::Headed;
+}
+
 Type Type::leadingTo(std::shared_ptr<const Targets> targets) const {
   Type type = *this;
   type.targets_ = std::move(targets);
@@ -370,7 +374,7 @@ Type wordType() {
     made.kind = Struct::Kind::Word;
     made.name = "(word)";
     made.addField("", Type::arrayOf(Type::byteType(), kPointerBytes));
-    made.addField("", Type::pointerTo(Type::voidType()));
+    made.addField("", Type::voidPointer());
     made.addField("", Type::boolType());
     made.complete();
     made.bytes = kPointerBytes;

@@ -56,6 +56,7 @@ class Type {
   /// An integer type that remembers its constants, whose names may be data. They must outlive it.
   static Type enumType(IntegerFormat format, const std::vector<Choice>& choices);
   static Type pointerTo(Type element);
+  static Type voidPointer() { return pointerTo(voidType()); }
   /// A length of 0 is unstated.
   static Type arrayOf(Type element, uint64_t length);
   /// An array whose length is held in a local that the source does not name.
@@ -83,6 +84,8 @@ class Type {
   bool isStruct() const { return kind_ == Kind::Struct; }
   /// A union is a struct too.
   bool isUnion() const;
+  /// Whether it is a block that starts with a struct and goes on with something else.
+  bool isHeaded() const;
   bool isFunction() const { return kind_ == Kind::Function; }
   bool isVoidPointer() const { return isPointer() && element().isVoid(); }
   bool isFunctionPointer() const { return isPointer() && element().isFunction(); }

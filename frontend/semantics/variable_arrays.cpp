@@ -9,8 +9,7 @@ namespace secc::frontend {
 namespace {
 
 ExpressionPtr valueOf(const Variable& local, Location location) {
-  return makeExpression(location, local.type.unqualified(),
-                        Load{makeExpression(location, local.type, VariableUse{&local})});
+  return makeExpression(location, local.type.unqualified(), Load{makeUse(location, local)});
 }
 
 ExpressionPtr measure(const Type& type, uint64_t (Type::*unit)() const, Location location) {
