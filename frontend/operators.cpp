@@ -2,90 +2,49 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace secc::frontend {
 namespace {
+
+/// It holds a value of any `IntegerFormat` exactly, so no operation need know of signedness.
+using Exact = __int128;
+
+template <typename Operation>
+Exact apply(Exact left, Exact right) {
+  return Operation()(left, right);
+}
 
 struct Entry {
   Operator op;
   std::string_view spelling;
   int precedence;
+  Exact (*apply)(Exact, Exact);
 };
 
 constexpr auto kOperators = std::to_array<Entry>({
-    {Operator::Multiply, "*", 10},
-    {Operator::Divide, "/", 10},
-    {Operator::Remainder, "%", 10},
-    {Operator::Add, "+", 9},
-    {Operator::Subtract, "-", 9},
-    {Operator::ShiftLeft, "<<", 8},
-    {Operator::ShiftRight, ">>", 8},
-    {Operator::Less, "<", 7},
-    {Operator::Greater, ">", 7},
-    {Operator::LessOrEqual, "<=", 7},
-    {Operator::GreaterOrEqual, ">=", 7},
-    {Operator::Equal, "==", 6},
-    {Operator::NotEqual, "!=", 6},
-    {Operator::BitAnd, "&", 5},
-    {Operator::BitXor, "^", 4},
-    {Operator::BitOr, "|", 3},
-    {Operator::LogicalAnd, "&&", 2},
-    {Operator::LogicalOr, "||", 1},
+    {Operator::Multiply, "*", 10, apply<std::multiplies<unsigned __int128>>},
+    {Operator::Divide, "/", 10, apply<std::divides<>>},
+    {Operator::Remainder, "%", 10, apply<std::modulus<>>},
+    {Operator::Add, "+", 9, apply<std::plus<>>},
+    {Operator::Subtract, "-", 9, apply<std::minus<>>},
+    {Operator::ShiftLeft, "<<", 8, [](Exact left, Exact right) { return left << right; }},
+    {Operator::ShiftRight, ">>", 8, [](Exact left, Exact right) { return left >> right; }},
+    {Operator::Less, "<", 7, apply<std::less<>>},
+    {Operator::Greater, ">", 7, apply<std::greater<>>},
+    {Operator::LessOrEqual, "<=", 7, apply<std::less_equal<>>},
+    {Operator::GreaterOrEqual, ">=", 7, apply<std::greater_equal<>>},
+    {Operator::Equal, "==", 6, apply<std::equal_to<>>},
+    {Operator::NotEqual, "!=", 6, apply<std::not_equal_to<>>},
+    {Operator::BitAnd, "&", 5, apply<std::bit_and<>>},
+    {Operator::BitXor, "^", 4, apply<std::bit_xor<>>},
+    {Operator::BitOr, "|", 3, apply<std::bit_or<>>},
+    {Operator::LogicalAnd, "&&", 2, apply<std::logical_and<>>},
+    {Operator::LogicalOr, "||", 1, apply<std::logical_or<>>},
 });
 
 const Entry& entryOf(Operator op) {
   return *std::ranges::find(kOperators, op, &Entry::op);
-}
-
-uint64_t divide(uint64_t left, uint64_t right, bool isSigned) {
-  if (!isSigned) return left / right;
-  if (static_cast<int64_t>(right) == -1) return -left;  // INT64_MIN / -1 would trap.
-  return static_cast<int64_t>(left) / static_cast<int64_t>(right);
-}
-
-uint64_t apply(Operator op, uint64_t left, uint64_t right, bool isSigned) {
-  const auto less = [&](uint64_t a, uint64_t b) {
-    return isSigned ? static_cast<int64_t>(a) < static_cast<int64_t>(b) : a < b;
-  };
-  switch (op) {
-    case Operator::Multiply:
-      return left * right;
-    case Operator::Divide:
-      return divide(left, right, isSigned);
-    case Operator::Remainder:
-      return left - divide(left, right, isSigned) * right;
-    case Operator::Add:
-      return left + right;
-    case Operator::Subtract:
-      return left - right;
-    case Operator::ShiftLeft:
-      return left << right;
-    case Operator::ShiftRight:
-      return isSigned ? static_cast<int64_t>(left) >> right : left >> right;
-    case Operator::Less:
-      return less(left, right);
-    case Operator::Greater:
-      return less(right, left);
-    case Operator::LessOrEqual:
-      return !less(right, left);
-    case Operator::GreaterOrEqual:
-      return !less(left, right);
-    case Operator::Equal:
-      return left == right;
-    case Operator::NotEqual:
-      return left != right;
-    case Operator::BitAnd:
-      return left & right;
-    case Operator::BitXor:
-      return left ^ right;
-    case Operator::BitOr:
-      return left | right;
-    case Operator::LogicalAnd:
-      return left != 0 && right != 0;
-    case Operator::LogicalOr:
-      return left != 0 || right != 0;
-  }
-  return 0;
 }
 
 }  // namespace
@@ -113,7 +72,10 @@ uint64_t IntegerFormat::convert(uint64_t value) const {
 std::optional<uint64_t> fold(Operator op, uint64_t left, uint64_t right, IntegerFormat format) {
   if ((op == Operator::Divide || op == Operator::Remainder) && right == 0) return std::nullopt;
   if (isShift(op) && right >= format.bits) return std::nullopt;
-  return format.convert(apply(op, left, right, format.isSigned));
+  const auto exact = [&](uint64_t value) {
+    return format.isSigned ? Exact{static_cast<int64_t>(value)} : Exact{value};
+  };
+  return format.convert(static_cast<uint64_t>(entryOf(op).apply(exact(left), exact(right))));
 }
 
 }  // namespace secc::frontend

@@ -1,11 +1,13 @@
 #include "frontend/irgen/integer_operations.h"
 
+#include <array>
+#include <map>
+
 #include "frontend/diagnostic_kinds.h"
 #include "frontend/irgen/float_operations.h"
 #include "frontend/irgen/int128_operations.h"
 #include "frontend/irgen/real_operations.h"
 #include "frontend/irgen/views.h"
-#include "support/error.h"
 #include "support/ir/overflow.h"
 
 namespace secc::frontend {
@@ -14,50 +16,36 @@ namespace {
 using Opcode = llvm::Instruction::BinaryOps;
 using Predicate = llvm::CmpInst::Predicate;
 
+/// The instruction for an operator, on unsigned and on signed operands.
+template <typename Code>
+using Codes = std::map<Operator, std::array<Code, 2>>;
+
 Opcode opcodeOf(Operator op, bool isSigned) {
-  switch (op) {
-    case Operator::Multiply:
-      return Opcode::Mul;
-    case Operator::Divide:
-      return isSigned ? Opcode::SDiv : Opcode::UDiv;
-    case Operator::Remainder:
-      return isSigned ? Opcode::SRem : Opcode::URem;
-    case Operator::Add:
-      return Opcode::Add;
-    case Operator::Subtract:
-      return Opcode::Sub;
-    case Operator::ShiftLeft:
-      return Opcode::Shl;
-    case Operator::ShiftRight:
-      return isSigned ? Opcode::AShr : Opcode::LShr;
-    case Operator::BitAnd:
-      return Opcode::And;
-    case Operator::BitXor:
-      return Opcode::Xor;
-    case Operator::BitOr:
-      return Opcode::Or;
-    default:
-      throw InternalError("an arithmetic node has an arithmetic operator");
-  }
+  static const Codes<Opcode> kOpcodes = {
+      {Operator::Multiply, {Opcode::Mul, Opcode::Mul}},
+      {Operator::Divide, {Opcode::UDiv, Opcode::SDiv}},
+      {Operator::Remainder, {Opcode::URem, Opcode::SRem}},
+      {Operator::Add, {Opcode::Add, Opcode::Add}},
+      {Operator::Subtract, {Opcode::Sub, Opcode::Sub}},
+      {Operator::ShiftLeft, {Opcode::Shl, Opcode::Shl}},
+      {Operator::ShiftRight, {Opcode::LShr, Opcode::AShr}},
+      {Operator::BitAnd, {Opcode::And, Opcode::And}},
+      {Operator::BitXor, {Opcode::Xor, Opcode::Xor}},
+      {Operator::BitOr, {Opcode::Or, Opcode::Or}},
+  };
+  return kOpcodes.at(op)[isSigned];
 }
 
 Predicate predicateOf(Operator op, bool isSigned) {
-  switch (op) {
-    case Operator::Less:
-      return isSigned ? Predicate::ICMP_SLT : Predicate::ICMP_ULT;
-    case Operator::Greater:
-      return isSigned ? Predicate::ICMP_SGT : Predicate::ICMP_UGT;
-    case Operator::LessOrEqual:
-      return isSigned ? Predicate::ICMP_SLE : Predicate::ICMP_ULE;
-    case Operator::GreaterOrEqual:
-      return isSigned ? Predicate::ICMP_SGE : Predicate::ICMP_UGE;
-    case Operator::Equal:
-      return Predicate::ICMP_EQ;
-    case Operator::NotEqual:
-      return Predicate::ICMP_NE;
-    default:
-      throw InternalError("a comparison node has a comparison operator");
-  }
+  static const Codes<Predicate> kPredicates = {
+      {Operator::Less, {Predicate::ICMP_ULT, Predicate::ICMP_SLT}},
+      {Operator::Greater, {Predicate::ICMP_UGT, Predicate::ICMP_SGT}},
+      {Operator::LessOrEqual, {Predicate::ICMP_ULE, Predicate::ICMP_SLE}},
+      {Operator::GreaterOrEqual, {Predicate::ICMP_UGE, Predicate::ICMP_SGE}},
+      {Operator::Equal, {Predicate::ICMP_EQ, Predicate::ICMP_EQ}},
+      {Operator::NotEqual, {Predicate::ICMP_NE, Predicate::ICMP_NE}},
+  };
+  return kPredicates.at(op)[isSigned];
 }
 
 /// Folds constants, but never to poison: where C is undefined, the instruction stays.

@@ -138,7 +138,15 @@ struct StringLiteral {
   std::optional<std::u32string> wide{};
 };
 
-enum class UnaryOperator { Plus, Minus, Complement, Not, AddressOf, Dereference };
+/// Each is its spelling.
+enum class UnaryOperator : char {
+  Plus = '+',
+  Minus = '-',
+  Complement = '~',
+  Not = '!',
+  AddressOf = '&',
+  Dereference = '*'
+};
 
 struct Unary {
   UnaryOperator op;
@@ -308,5 +316,14 @@ struct ExternalDeclaration {
 };
 
 using TranslationUnit = std::vector<ExternalDeclaration>;
+
+template <typename Node>
+std::unique_ptr<Node> boxed(Node node) {
+  return std::make_unique<Node>(std::move(node));
+}
+
+inline ExpressionPtr makeExpression(Location location, Expression::Node node) {
+  return boxed(Expression{location, std::move(node)});
+}
 
 }  // namespace secc::frontend::ast

@@ -6,13 +6,18 @@
 
 #include "frontend/known_names.h"
 #include "frontend/source_limits.h"
-#include "frontend/syntax/make_nodes.h"
 
 namespace secc::frontend {
 namespace {
 
 using Parser = grammar::SecureCParser;
 using ast::ExpressionPtr;
+using ast::makeExpression;
+
+ExpressionPtr makeStep(const Token& op, bool isPostfix, ExpressionPtr target) {
+  return makeExpression(op.location, ast::Step{op.is("++") ? Operator::Add : Operator::Subtract,
+                                               isPostfix, std::move(target)});
+}
 
 /// Has one `build` for each rule of the grammar.
 class AstBuilder {
@@ -399,7 +404,7 @@ class AstBuilder {
     }
     if (op.is("++") || op.is("--")) return makeStep(op, false, build(*context.prefixed));
     return makeExpression(
-        op.location, ast::Unary{unaryOperatorSpelled(op.text.front()), build(*context.prefixed)});
+        op.location, ast::Unary{ast::UnaryOperator{op.text.front()}, build(*context.prefixed)});
   }
 
   ExpressionPtr applySuffixes(ExpressionPtr base,
