@@ -34,21 +34,12 @@ struct EditorView {
 /// The same for every path to a file, which need not exist yet.
 std::string editorName(const std::string& path);
 
-/// While it lives, `compile` on this thread reads and fills in `view`, unless that is null.
-class Watching {
- public:
-  explicit Watching(EditorView* view);
-  Watching(const Watching&) = delete;
-  Watching& operator=(const Watching&) = delete;
-  ~Watching();
-};
-
 /// The bytes of the token that `text` starts with.
 size_t tokenLength(std::string_view text);
 
 // For the stages of the front end. Without a view these do nothing.
 
-const std::string* unsavedText(const std::string& path);
+const std::string* unsavedText(const std::string& path, const Reporter& reporter);
 void noteInclude(const std::string& path, std::string_view spelling, Location directive,
                  const Reporter& reporter);
 
@@ -57,9 +48,5 @@ void noteInclude(const std::string& path, std::string_view spelling, Location di
 Mention* noteName(std::string_view name, Location place, Location definition,
                   const Reporter& reporter);
 void noteDefinition(Location declaration, Location definition, const Reporter& reporter);
-
-/// A struct does not keep the places of its fields. `owner` is its address.
-void noteField(const void* owner, std::string_view name, Location place);
-Location placeOfField(const void* owner, std::string_view name);
 
 }  // namespace secc::frontend

@@ -145,7 +145,7 @@ std::optional<ir::Program> translate(std::vector<Source> sources, const Options&
 
 std::optional<ir::Program> compile(std::vector<Source> sources, const Options& options,
                                    Diagnostics& diagnostics, bool* hasLoopBounds) {
-  Reporter reporter(diagnostics);
+  Reporter reporter(diagnostics, options.view);
   try {
     std::optional<ir::Program> program =
         translate(std::move(sources), options, reporter, hasLoopBounds);

@@ -11,6 +11,8 @@
 
 namespace secc::frontend {
 
+struct EditorView;
+
 struct Source {
   std::string file;
   std::string text;
@@ -35,6 +37,7 @@ struct Options {
   /// Recursive calls, of which at most `bound` are to be active at once.
   std::set<SourceLocation> unboundedCalls{};
   std::optional<uint64_t> bound{};
+  EditorView* view = nullptr;  ///< To read and to fill in, for an editor.
 };
 
 /// Compiles one or more files of secure C, with C's linkage, to LLVM IR in source form.

@@ -13,6 +13,8 @@
 
 namespace secc::frontend {
 
+struct EditorView;
+
 /// A `SourceLocation` that is cheap to copy: `Reporter` numbers the files.
 struct Location {
   uint32_t file = 0;
@@ -26,7 +28,10 @@ struct Abandoned : std::exception {};
 /// The front end's view of `Diagnostics`.
 class Reporter {
  public:
-  explicit Reporter(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  explicit Reporter(Diagnostics& diagnostics, EditorView* view = nullptr)
+      : diagnostics_(diagnostics), view_(view) {}
+
+  EditorView* view() const { return view_; }  ///< Null unless an editor watches.
 
   /// Gives the file's number, which is 0 for the first.
   uint32_t addFile(const std::string& name, std::string_view text, bool isLibrary);
@@ -66,6 +71,7 @@ class Reporter {
   };
 
   Diagnostics& diagnostics_;
+  EditorView* view_;
   std::vector<File> files_;
   std::map<std::string, uint32_t> numbers_;
   std::vector<Diagnostic> pending_;

@@ -3,7 +3,6 @@
 
 #include "driver/api/steps.h"
 #include "driver/api/translate.h"
-#include "frontend/frontend.h"
 #include "frontend/source_limits.h"
 #include "middle/diagnostic_kinds.h"
 #include "runtime/formats/key_file.h"
@@ -37,32 +36,20 @@ bool addUnbounded(const Diagnostics& diagnostics, frontend::Options& options) {
 
 }  // namespace
 
-Program translate(std::vector<Source> sources, const CompileOptions& options, bool needsMain,
+Program translate(const std::vector<Source>& sources, const CompileOptions& options, bool needsMain,
                   const MiddleEnd& middleEnd, Observer& observer, frontend::EditorView* view) {
   if (sources.empty()) throw InputError("a program needs a source file");
-  std::vector<frontend::Source> files;
-  files.reserve(sources.size());
-  for (auto& [file, text] : sources) files.push_back({std::move(file), std::move(text)});
   Diagnostics diagnostics;
   std::optional<ir::Program> code;
-  frontend::Options settings{.defines = options.defines,
-                             .includeDirectories = options.includeDirectories,
-                             .checkOverflow = options.checked,
-                             .wraps = options.wraps,
-                             .needsMain = needsMain,
-                             .precision = options.precision,
-                             .ignoresRange = options.ignoresRange,
-                             .ignoresPrecision = options.ignoresPrecision,
-                             .privateNames = options.privateNames,
-                             .hasPrivateOutput = options.hasPrivateOutput,
-                             .bound = options.bound};
+  frontend::Options settings = options;
+  settings.needsMain = needsMain;
   // Only the middle end can tell which loops need a bound, and the front end then gives them one.
   const auto runStages = [&] {
     bool hasLoopBounds = false;
     do {
       diagnostics = {};
-      const frontend::Watching watching(std::exchange(view, nullptr));
-      code = frontend::compile(files, settings, diagnostics, &hasLoopBounds);
+      settings.view = std::exchange(view, nullptr);
+      code = frontend::compile(sources, settings, diagnostics, &hasLoopBounds);
       if (!code) return;
       middleEnd(*code, {.level = options.level, .strict = options.strict, .passes = options.passes},
                 diagnostics);
@@ -84,17 +71,19 @@ std::vector<Source> loadSources(const std::vector<std::string>& paths) {
   return sources;
 }
 
-Program check(std::vector<Source> sources, const CompileOptions& options, Observer& observer) {
-  return translate(std::move(sources), options, false, middle::checkSecrecy, observer);
+Program check(const std::vector<Source>& sources, const CompileOptions& options,
+              Observer& observer) {
+  return translate(sources, options, false, middle::checkSecrecy, observer);
 }
 
-Program checkProgram(std::vector<Source> sources, const CompileOptions& options,
+Program checkProgram(const std::vector<Source>& sources, const CompileOptions& options,
                      Observer& observer) {
-  return translate(std::move(sources), options, true, middle::checkSecrecy, observer);
+  return translate(sources, options, true, middle::checkSecrecy, observer);
 }
 
-Program compile(std::vector<Source> sources, const CompileOptions& options, Observer& observer) {
-  return translate(std::move(sources), options, true, middle::lowerProgram, observer);
+Program compile(const std::vector<Source>& sources, const CompileOptions& options,
+                Observer& observer) {
+  return translate(sources, options, true, middle::lowerProgram, observer);
 }
 
 }  // namespace secc::api

@@ -150,7 +150,7 @@ RunReport run(const std::vector<Source>& sources, const FillInputs& fill, const 
   std::future<TimedKey> pendingKey = isEncrypted ? startKey(options) : std::future<TimedKey>();
 
   CompileOptions compileOptions = options.compile;
-  compileOptions.checked = compileOptions.checked || isPlain;
+  compileOptions.checkOverflow |= isPlain;
   Program program = (isNative ? checkProgram : compile)(sources, compileOptions, observer);
   const runtime::Inputs inputs = filledInputs(program.code.manifest, fill);
   inputs.requireAll();

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/frontend.h"
 #include "middle/middle.h"
 #include "runtime/crypto/paillier.h"
 #include "runtime/data/inputs.h"
@@ -82,27 +83,14 @@ struct Statistics {
 
 // The author
 
-struct Source {
-  std::string file;
-  std::string text;
-};
+using frontend::Source;
 
 /// Refuses a file that is plainly something else, such as a key.
 std::vector<Source> loadSources(const std::vector<std::string>& paths);
 
-struct CompileOptions {
-  std::vector<std::string> defines;  ///< `NAME` or `NAME=VALUE`.
-  std::vector<std::string> includeDirectories;
+struct CompileOptions : frontend::Options {
   unsigned level = 2;  ///< Of `-O`.
   bool strict = false;
-  bool checked = false;
-  bool wraps = false;             ///< `-fwrapv`.
-  unsigned precision = 0;         ///< Of reals, from 8 to 40 bits; 0 leaves it to the sources.
-  bool ignoresRange = false;      ///< With `--plain`, a fixed-point real may leave its range.
-  bool ignoresPrecision = false;  ///< Reals are floating point, whatever is said of a precision.
-  std::vector<std::string> privateNames;  ///< Of `--private`.
-  std::optional<uint64_t> bound;          ///< For each loop and recursion that would leak without.
-  bool hasPrivateOutput = false;
   middle::PassControls passes;
 };
 
@@ -115,10 +103,12 @@ struct Program {
 };
 
 /// Reports errors and leaks, also in sources that have no `main`. The program stays in source form.
-Program check(std::vector<Source> sources, const CompileOptions& options, Observer& observer);
+Program check(const std::vector<Source>& sources, const CompileOptions& options,
+              Observer& observer);
 
 /// Checks a whole program, and then lowers it.
-Program compile(std::vector<Source> sources, const CompileOptions& options, Observer& observer);
+Program compile(const std::vector<Source>& sources, const CompileOptions& options,
+                Observer& observer);
 
 enum class BuildFormat { Image, Ceal };
 

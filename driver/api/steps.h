@@ -28,7 +28,7 @@ auto timed(double& seconds, const Action& action) {
 void onLargeStack(const std::function<void()>& action);
 
 /// As `check`, but the sources must be a whole program.
-Program checkProgram(std::vector<Source> sources, const CompileOptions& options,
+Program checkProgram(const std::vector<Source>& sources, const CompileOptions& options,
                      Observer& observer);
 
 void warnIfShort(unsigned keyBits, Observer& observer);

@@ -8,7 +8,7 @@ namespace secc::api {
 using MiddleEnd = std::function<void(ir::Program&, const middle::Options&, Diagnostics&)>;
 
 /// Runs the front end, and then `middleEnd`. Throws `ProgramRefused` after an error.
-Program translate(std::vector<Source> sources, const CompileOptions& options, bool needsMain,
+Program translate(const std::vector<Source>& sources, const CompileOptions& options, bool needsMain,
                   const MiddleEnd& middleEnd, Observer& observer,
                   frontend::EditorView* view = nullptr);
 

@@ -109,7 +109,7 @@ class CommandBuilder {
     list("-D", "NAME[=VALUE]", compile.defines, "define a macro");
     list("-I", "FOLDER", compile.includeDirectories, "look for headers there");
     app_.add_flag("--strict", compile.strict, "refuse statements that branch on private values");
-    app_.add_flag("--checked", compile.checked, "make signed overflow and bad shifts faults");
+    app_.add_flag("--checked", compile.checkOverflow, "make signed overflow and bad shifts faults");
     choice<bool>("-f", {{"wrapv", true}}, compile.wraps, "make signed overflow wrap around");
     number("--precision", kMinFractionBits, kMaxFractionBits, compile.precision,
            "the bits after the point of float and double");

@@ -50,7 +50,7 @@ std::optional<fs::path> findOnDisk(const std::string& spelling, Location directi
   for (const fs::path& place : places) {
     std::error_code error;
     fs::path path = place / headerName(spelling);
-    if (fs::exists(path, error) || unsavedText(path) != nullptr) return path;
+    if (fs::exists(path, error) || unsavedText(path, reporter) != nullptr) return path;
   }
   return std::nullopt;
 }
@@ -68,7 +68,7 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
                                       Reporter& reporter) {
   if (const auto path = findOnDisk(spelling, directive, directories, reporter)) {
     noteInclude(*path, spelling, directive, reporter);
-    if (const std::string* text = unsavedText(*path)) return SourceFile{*path, *text};
+    if (const std::string* text = unsavedText(*path, reporter)) return SourceFile{*path, *text};
     return readFile(*path, directive, reporter);
   }
   const std::string name = headerName(spelling);
@@ -84,12 +84,6 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
                       (isQuoted ? " beside this file" : " among the headers of secure C") +
                       " or in a directory given with `-I`");
   return std::nullopt;
-}
-
-std::string identityOf(const std::string& name) {
-  std::error_code error;
-  const fs::path path = fs::canonical(name, error);
-  return error ? name : path.string();
 }
 
 }  // namespace secc::frontend

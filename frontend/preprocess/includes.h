@@ -25,7 +25,4 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
 bool hasInclude(const std::string& spelling, Location directive,
                 const std::vector<std::string>& directories, const Reporter& reporter);
 
-/// What `#pragma once` knows a file by: the same for every path that leads to it.
-std::string identityOf(const std::string& name);
-
 }  // namespace secc::frontend

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "frontend/editing.h"
 #include "frontend/preprocess/condition.h"
 #include "frontend/preprocess/expander.h"
 #include "frontend/preprocess/includes.h"
@@ -182,7 +183,7 @@ class Preprocessor {
     if (words.empty()) return;
     const Token& pragma = words.front();
     if (pragma.is("once")) {
-      includedOnce_.insert(identityOf(reporter_.fileName(file)));
+      includedOnce_.insert(editorName(reporter_.fileName(file)));
     } else if (pragma.is("secc") && words.size() > 1 && words[1].is("input")) {
       addInputRules(words.subspan(1));
     } else if (pragma.is("secc")) {
@@ -371,7 +372,7 @@ class Preprocessor {
                         "the program is over the limit of " + counted(kMaxIncludes, "include"));
     }
     const auto file = readInclude(spelling, location, options_.includeDirectories, reporter_);
-    if (file && !includedOnce_.contains(identityOf(file->name))) enter(*file);
+    if (file && !includedOnce_.contains(editorName(file->name))) enter(*file);
   }
 
   const Options& options_;

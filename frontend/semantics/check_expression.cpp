@@ -159,7 +159,7 @@ class ExpressionChecker {
     if (path.empty()) return nullptr;
     for (const size_t position : path) {
       const Field& field = object->type.definition().fields[position];
-      noteMember(node.field, object->type.definition(), field, location_, context_.reporter);
+      noteMember(node.field, field, location_, context_.reporter);
       const Type type = field.type.within(object->type.qualifiers());
       object = makeExpression(location_, type, Member{std::move(object), &field});
     }

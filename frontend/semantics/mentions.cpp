@@ -27,10 +27,10 @@ void noteTag(const ast::Spelling& tag, const Context& context) {
   }
 }
 
-void noteMember(const ast::Spelling& name, const Struct& owner, const Field& field,
-                Location expression, const Reporter& reporter) {
+void noteMember(const ast::Spelling& name, const Field& field, Location expression,
+                const Reporter& reporter) {
   if (field.name != name.text) return;
-  Mention* mention = noteName(name.text, name.location, placeOfField(&owner, name.text), reporter);
+  Mention* mention = noteName(name.text, name.location, field.location, reporter);
   if (mention == nullptr) return;
   mention->kind = Mention::Kind::Field;
   mention->expression = reporter.resolve(expression);

@@ -12,8 +12,8 @@ void noteSymbol(const ast::Spelling& name, const Context& context,
 
 void noteTag(const ast::Spelling& tag, const Context& context);
 
-/// Notes that `name` selects `field` of `owner`, in the expression at `expression`.
-void noteMember(const ast::Spelling& name, const Struct& owner, const Field& field,
-                Location expression, const Reporter& reporter);
+/// Notes that `name` selects `field` , in the expression at `expression`.
+void noteMember(const ast::Spelling& name, const Field& field, Location expression,
+                const Reporter& reporter);
 
 }  // namespace secc::frontend

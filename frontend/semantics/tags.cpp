@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "frontend/editing.h"
 #include "frontend/known_names.h"
 #include "frontend/semantics/check_declaration.h"
 #include "frontend/semantics/check_expression.h"
@@ -79,7 +78,6 @@ bool addField(Struct& definition, const Type& base, const ast::Field& field, boo
     context.fail(kRedeclared, name.location, "this struct already has a field " + code(name.text));
   } else if (isFlexible || checkComplete(type, name, context)) {
     definition.addField(name.text, type, placement);
-    noteField(&definition, name.text, name.location);
     return true;
   }
   return false;
@@ -102,6 +100,7 @@ void addFields(Struct& definition, const ast::FieldGroup& group, bool isPacked, 
     const size_t count = definition.fields.size();
     definition.hasErrors |= !addField(definition, base.type, field, isPacked, context);
     if (definition.fields.size() == count) continue;
+    definition.fields.back().location = field.declarator.name.location;
     definition.fields.back().label =
         labelOf(group.specifiers, field.declarator.name, group.fields.size(), context);
   }

@@ -181,6 +181,7 @@ struct Field {
   uint64_t byteOffset = 0;
   unsigned width = 0;     ///< Of a bit-field, which has a cell of its own.
   unsigned firstBit = 0;  ///< Of a bit-field, in its first byte.
+  Location location{};
 
   /// How many it touches.
   uint64_t bytes() const { return width != 0 ? (firstBit + width + 7) / 8 : type.bytes(); }
