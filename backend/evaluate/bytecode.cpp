@@ -29,58 +29,6 @@ uint8_t bitsOf(const llvm::Value& value) {
   return static_cast<uint8_t>(bits);
 }
 
-Opcode arithmeticOpcode(const Instruction& instruction) {
-  switch (instruction.getOpcode()) {
-    case Instruction::Add:
-    case Instruction::GetElementPtr:
-      return Opcode::Add;
-    case Instruction::Sub:
-      return Opcode::Subtract;
-    case Instruction::Mul:
-      return Opcode::Multiply;
-    case Instruction::UDiv:
-      return Opcode::DivideUnsigned;
-    case Instruction::SDiv:
-      return Opcode::DivideSigned;
-    case Instruction::URem:
-      return Opcode::RemainderUnsigned;
-    case Instruction::SRem:
-      return Opcode::RemainderSigned;
-    case Instruction::Shl:
-      return Opcode::ShiftLeft;
-    case Instruction::LShr:
-      return Opcode::ShiftRightUnsigned;
-    case Instruction::AShr:
-      return Opcode::ShiftRightSigned;
-    case Instruction::And:
-      return Opcode::And;
-    case Instruction::Or:
-      return Opcode::Or;
-    case Instruction::Xor:
-      return Opcode::Xor;
-    default:
-      throw InternalError(std::string("lowered form has no `") + instruction.getOpcodeName() + "`");
-  }
-}
-
-/// For a predicate that is not "greater".
-Opcode comparisonOpcode(llvm::CmpInst::Predicate predicate) {
-  switch (predicate) {
-    case llvm::CmpInst::ICMP_EQ:
-      return Opcode::Equal;
-    case llvm::CmpInst::ICMP_NE:
-      return Opcode::NotEqual;
-    case llvm::CmpInst::ICMP_SLT:
-      return Opcode::LessSigned;
-    case llvm::CmpInst::ICMP_ULT:
-      return Opcode::LessUnsigned;
-    case llvm::CmpInst::ICMP_SLE:
-      return Opcode::AtMostSigned;
-    default:
-      return Opcode::AtMostUnsigned;
-  }
-}
-
 bool isOpenCell(const llvm::Value* cipher) {
   const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(cipher);
   return llvm::isa<llvm::Constant>(cipher) || intrinsic == ir::Intrinsic::CipherConstant ||
@@ -223,19 +171,23 @@ class Decoder {
         return add({.opcode = Opcode::Unreachable});
       case Instruction::Call:
         return decodeCall(llvm::cast<llvm::CallInst>(instruction));
-      default: {
-        const Opcode opcode = arithmeticOpcode(instruction);
-        return define(opcode, bitsOf(instruction), operand(0), operand(1));
-      }
+      case Instruction::GetElementPtr:
+        return define(Opcode::Add, bitsOf(instruction), operand(0), operand(1));
+      default:
+        if (!instruction.isBinaryOp())
+          throw InternalError(std::string("lowered form has no `") + instruction.getOpcodeName() +
+                              "`");
+        return define(static_cast<Opcode>(instruction.getOpcode()), bitsOf(instruction), operand(0),
+                      operand(1));
     }
   }
 
   void decodeComparison(const llvm::ICmpInst& comparison) {
     const llvm::CmpInst::Predicate predicate = comparison.getPredicate();
     if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isGE(predicate)) {
-      define(comparisonOpcode(comparison.getSwappedPredicate()), 1, operand(1), operand(0));
+      define(static_cast<Opcode>(comparison.getSwappedPredicate()), 1, operand(1), operand(0));
     } else {
-      define(comparisonOpcode(predicate), 1, operand(0), operand(1));
+      define(static_cast<Opcode>(predicate), 1, operand(0), operand(1));
     }
   }
 

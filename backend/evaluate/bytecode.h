@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/IR/InstrTypes.h>
+
 #include <cstdint>
 #include <vector>
 
@@ -12,28 +14,28 @@ namespace secc::backend::evaluator {
 
 /// `r` is the result; `a`, `b` and `c` are registers unless they are given another name.
 enum class Opcode : uint8_t {
-  // Open arithmetic on a and b, wrapped to `bits`.
-  Add,
-  Subtract,
-  Multiply,
-  DivideUnsigned,
-  DivideSigned,
-  RemainderUnsigned,
-  RemainderSigned,
-  ShiftLeft,
-  ShiftRightUnsigned,
-  ShiftRightSigned,
-  And,
-  Or,
-  Xor,
-  Equal,
-  NotEqual,
-  LessSigned,
-  LessUnsigned,
-  AtMostSigned,
-  AtMostUnsigned,
-  Truncate,    ///< r = a, wrapped to `bits`.
-  ZeroExtend,  ///< r = the low `bits` bits of a.
+  // Open arithmetic on a and b, wrapped to `bits`. These have the numbers that LLVM gives them.
+  Add = llvm::Instruction::Add,
+  Subtract = llvm::Instruction::Sub,
+  Multiply = llvm::Instruction::Mul,
+  DivideUnsigned = llvm::Instruction::UDiv,
+  DivideSigned = llvm::Instruction::SDiv,
+  RemainderUnsigned = llvm::Instruction::URem,
+  RemainderSigned = llvm::Instruction::SRem,
+  ShiftLeft = llvm::Instruction::Shl,
+  ShiftRightUnsigned = llvm::Instruction::LShr,
+  ShiftRightSigned = llvm::Instruction::AShr,
+  And = llvm::Instruction::And,
+  Or = llvm::Instruction::Or,
+  Xor = llvm::Instruction::Xor,
+  Equal = llvm::CmpInst::ICMP_EQ,
+  NotEqual = llvm::CmpInst::ICMP_NE,
+  LessSigned = llvm::CmpInst::ICMP_SLT,
+  LessUnsigned = llvm::CmpInst::ICMP_ULT,
+  AtMostSigned = llvm::CmpInst::ICMP_SLE,
+  AtMostUnsigned = llvm::CmpInst::ICMP_ULE,
+  Truncate = llvm::CmpInst::LAST_ICMP_PREDICATE + 1,  ///< r = a, wrapped to `bits`.
+  ZeroExtend,                                         ///< r = the low `bits` bits of a.
   Copy,
   Choose,  ///< r = c ? a : b.
 

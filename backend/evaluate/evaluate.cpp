@@ -251,9 +251,9 @@ class Evaluator {
 
   void checkBound(const Int256& value, const port::Bound& bound) const {
     if (bound == port::Bound::none() || isBelow(value, bound.bits)) return;
-    evaluator::refuseRequest(
-        *code_.origins[next_ - 1],
-        "sends " + toText(value) + ", past its bound of " + std::to_string(bound.bits) + " bits");
+    evaluator::refuseRequest(*code_.origins[next_ - 1], "sends " + toNumber(value).get_str() +
+                                                            ", past its bound of " +
+                                                            std::to_string(bound.bits) + " bits");
   }
 
   /// Whether `value` is what its low `ringBits` bits spell, with their sign.
@@ -346,17 +346,12 @@ class Evaluator {
   }
 
   void outputScaled(int64_t code, const Int256& value) {
-    mpz_class number;
-    const std::array halves{value.low, value.high};
-    mpz_import(number.get_mpz_t(), halves.size(), -1, sizeof(Uint128), 0, 0, halves.data());
-    number = signedValue(number, 256);
+    const mpz_class number = toNumber(value);
     if (number != signedValue(number, port::ValueScale::formatIn(code).bits)) noteOverflow();
     const std::optional<mpz_class> units = descaler_.take(port::ValueScale::decode(code), number);
     if (!units) return;
     if (bitLength(*units) > 1 + kRealWholeBits + kMaxFractionBits) noteOverflow();
-    Uint128 low = 0;
-    mpz_export(&low, nullptr, -1, sizeof low, 0, 0, unsignedValue(*units, 128).get_mpz_t());
-    host_.value(static_cast<Int128>(low));
+    host_.value(evaluator::toInt256(*units).asSigned());
   }
 
   void noteOverflow() {
