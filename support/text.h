@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,5 +26,13 @@ inline bool isDigit(char byte) {
 
 /// Removes `prefix` from `text` if it is there.
 bool consumePrefix(std::string_view& text, std::string_view prefix);
+
+/// The number that all of `text` spells, if it is one of that type.
+template <typename Number>
+std::optional<Number> numberSpelled(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
 
 }  // namespace secc

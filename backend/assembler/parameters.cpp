@@ -7,6 +7,7 @@
 
 #include "runtime/crypto/random.h"
 #include "support/error.h"
+#include "support/numbers.h"
 #include "support/wording.h"
 
 namespace secc::assembler {
@@ -14,15 +15,11 @@ namespace {
 
 constexpr unsigned long kMaxBetaWithoutModulus = 2047;
 
-unsigned long floorLog2(const mpz_class& number) {
-  return mpz_sizeinbase(number.get_mpz_t(), 2) - 1;
-}
-
 unsigned long defaultBeta(const mpz_class& n) {
-  const unsigned long top = floorLog2(n);
+  const unsigned long top = bitLength(n) - 1;
   const mpz_class excess = n - (mpz_class(1) << top);
   if (excess == 0) return std::max(top, 2UL) - 2;
-  const unsigned long beta = std::max(floorLog2(excess), 1UL);
+  const unsigned long beta = std::max(bitLength(excess) - 1, 1U);
   return beta + 1 >= top ? beta - 1 : beta;
 }
 
@@ -131,7 +128,7 @@ mpz_class Parameters::freshZero() {
   constexpr size_t kBatch = 32;
   if (usesStandIns_) return 2;
   const mpz_class& n = modulus().n();
-  if (floorLog2(n) + 1 < runtime::kMinKeyBits)  // No `PublicKey` is so short.
+  if (bitLength(n) < runtime::kMinKeyBits)  // No `PublicKey` is so short.
     return powerModulo(runtime::randomNonZeroBelow(n), n, modulus().nSquared());
   if (!publicKey_) publicKey_.emplace(n);
   if (zeros_.empty()) zeros_ = publicKey_->freshZeros(kBatch);
@@ -145,7 +142,7 @@ runtime::Value Parameters::encrypt(const runtime::Value& plaintext) {
     throw InputError("only an open value can be encrypted, not " +
                      quote(modulus().format(plaintext)));
   }
-  const bool isPublic = !hasPrimes() && floorLog2(modulus().n()) + 1 >= runtime::kMinToyKeyBits;
+  const bool isPublic = !hasPrimes() && bitLength(modulus().n()) >= runtime::kMinToyKeyBits;
   const mpz_class mask = isPublic ? freshZero() : draw();
   const mpz_class encoded =
       1 + modulus().n() * (isPublic ? mpz_class(1) : k()) * modulus().t(plaintext);

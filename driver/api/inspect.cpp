@@ -1,7 +1,5 @@
 #include "driver/api/inspect.h"
 
-#include <filesystem>
-#include <fstream>
 #include <utility>
 
 #include "driver/api/steps.h"
@@ -49,22 +47,12 @@ FileDescription describeKey(const std::string& text, const std::string& name) {
           .keyBits = key.bits()};
 }
 
-/// Such a file has no limit, so it must stream.
-bool isEncOnDisk(const std::string& path) {
-  constexpr size_t kStartBytes = 4096;
-  if (std::error_code error; path == "-" || !std::filesystem::is_regular_file(path, error)) {
-    return false;
-  }
-  std::string start(kStartBytes, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), kStartBytes);
-  return runtime::looksLikeEnc(start);
-}
-
 }  // namespace
 
 FileDescription inspect(const std::string& path) {
   if (runtime::looksLikeKey(path)) throw InputError("give the name of a file, never a key itself");
-  if (isEncOnDisk(path)) return describeEnc(LineReader(path, runtime::kMaxEncLineBytes));
+  // Such a file has no limit, so it must stream.
+  if (runtime::isEncFile(path)) return describeEnc(LineReader(path, runtime::kMaxEncLineBytes));
   const std::string name = inputName(path);
   std::string text = readFile(path, runtime::kMaxImageFileBytes);
   if (runtime::looksLikeEnc(text)) {

@@ -21,23 +21,21 @@ class JsonDiagnostics final : public api::Observer {
           {{"start", point(place.column)},
            {"end", point(api::endOfToken(diagnostics.sourceLine(place), place.column))}});
     };
-    std::vector<std::string> items;
-    for (const Diagnostic& diagnostic : diagnostics.all()) {
-      std::vector<std::string> notes;
-      for (const Note& note : diagnostic.notes) {
-        notes.push_back(jsonObject({{"message", jsonText(note.message)},
-                                    {"file", jsonText(note.location.file)},
-                                    {"range", rangeOf(note.location)}}));
-      }
-      const bool isError = diagnostic.kind.severity == Severity::Error;
-      items.push_back(jsonObject({{"severity", jsonText(isError ? "error" : "warning")},
-                                  {"code", jsonText(diagnostic.kind.code)},
-                                  {"message", jsonText(diagnostic.message)},
-                                  {"file", jsonText(diagnostic.location.file)},
-                                  {"range", rangeOf(diagnostic.location)},
-                                  {"notes", runtime::jsonArray(notes)}}));
-    }
-    writeFile("-", jsonObject({{"diagnostics", runtime::jsonArray(items)}}) + "\n");
+    const auto noteToJson = [&](const Note& note) {
+      return jsonObject({{"message", jsonText(note.message)},
+                         {"file", jsonText(note.location.file)},
+                         {"range", rangeOf(note.location)}});
+    };
+    const std::string list = runtime::jsonArray(diagnostics.all(), [&](const Diagnostic& each) {
+      const bool isError = each.kind.severity == Severity::Error;
+      return jsonObject({{"severity", jsonText(isError ? "error" : "warning")},
+                         {"code", jsonText(each.kind.code)},
+                         {"message", jsonText(each.message)},
+                         {"file", jsonText(each.location.file)},
+                         {"range", rangeOf(each.location)},
+                         {"notes", runtime::jsonArray(each.notes, noteToJson)}});
+    });
+    writeFile("-", jsonObject({{"diagnostics", list}}) + "\n");
   }
 };
 

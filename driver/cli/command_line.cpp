@@ -1,8 +1,8 @@
 #include "driver/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+
 #include <algorithm>
-#include <charconv>
 #include <functional>
 #include <limits>
 
@@ -43,9 +43,8 @@ char delimiterNamed(const std::string& name) {
 }
 
 uint64_t numberIn(std::string_view text, const std::string& option, uint64_t least, uint64_t most) {
-  uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error == std::errc() && end == text.end() && value >= least && value <= most) return value;
+  const std::optional<uint64_t> value = numberSpelled<uint64_t>(text);
+  if (value && *value >= least && *value <= most) return *value;
   throw InputError(option + " takes a whole number from " + std::to_string(least) + " to " +
                    std::to_string(most) + ", not " + quote(text));
 }
@@ -189,9 +188,8 @@ class CommandBuilder {
   void latency() {
     handled("--latency", "MS", "add so many milliseconds for each round trip (default: 0)",
             [&value = options_.latencyMilliseconds](const std::string& text) {
-              const char* const last = text.data() + text.size();
-              const auto [end, error] = std::from_chars(text.data(), last, value);
-              if (error == std::errc() && end == last && value >= 0 && value <= kMaxLatency) return;
+              value = numberSpelled<double>(text).value_or(-1);
+              if (value >= 0 && value <= kMaxLatency) return;
               throw InputError("--latency takes milliseconds from 0 to " +
                                std::to_string(kMaxLatency) + ", such as 40 or 0.5, not " +
                                quote(text));

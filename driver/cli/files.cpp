@@ -41,13 +41,8 @@ void refuseIfPrecious(const std::string& path) {
   }
 }
 
-bool startsAsEnc(const fs::path& path) {
-  if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) return false;
-  return runtime::looksLikeEnc(readStart(path));
-}
-
 void refuseIfInputs(const std::string& path, bool mayReplaceKept) {
-  if (!startsAsEnc(path)) return;
+  if (!runtime::isEncFile(path)) return;
   LineReader lines(path, runtime::kMaxEncLineBytes);
   std::string_view header;
   while (header.find('{') == header.npos) header = lines.next().value_or("{");
@@ -59,8 +54,8 @@ void refuseIfInputs(const std::string& path, bool mayReplaceKept) {
 /// A file that only has the name of one is taken too, to be refused as damaged. Hidden files are
 /// the system's, such as the `._a.enc` of macOS.
 bool isTakenFromFolder(const fs::path& path) {
-  return startsAsEnc(path) || (foldCase(path.extension().string()) == ".enc" &&
-                               !path.filename().string().starts_with('.'));
+  return runtime::isEncFile(path) || (foldCase(path.extension().string()) == ".enc" &&
+                                      !path.filename().string().starts_with('.'));
 }
 
 std::vector<std::string> filesInFolder(const std::string& folder) {

@@ -18,12 +18,6 @@ std::string kindOf(const api::FileDescription& file) {
   return kFileKinds.at(static_cast<size_t>(file.kind));
 }
 
-std::string declarationsToJson(const std::vector<InputDeclaration>& declarations) {
-  std::vector<std::string> items(declarations.size());
-  std::ranges::transform(declarations, items.begin(), runtime::toJson);
-  return runtime::jsonArray(items);
-}
-
 std::string descriptionToJson(const api::FileDescription& file) {
   using runtime::jsonText;
   const auto number = [](const auto& value) { return value ? std::to_string(*value) : "null"; };
@@ -38,8 +32,8 @@ std::string descriptionToJson(const api::FileDescription& file) {
        {"cells", file.cells ? jsonText(runtime::cellsName(*file.cells)) : "null"},
        {"image", file.image ? jsonText(*file.image) : "null"},
        {"ciphertexts", number(file.ciphertexts)},
-       {"inputs", declarationsToJson(file.inputs)},
-       {"outputs", declarationsToJson(file.outputs)}});
+       {"inputs", runtime::jsonArray(file.inputs, runtime::toJson)},
+       {"outputs", runtime::jsonArray(file.outputs, runtime::toJson)}});
 }
 
 std::string descriptionToText(const api::FileDescription& file) {

@@ -1,5 +1,6 @@
 #include "driver/cli/statistics.h"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -12,16 +13,15 @@
 namespace secc::driver {
 namespace {
 
-using Fields = std::vector<std::pair<std::string_view, std::string>>;
+using Fields = runtime::JsonMembers;
 using api::Statistics;
 using std::to_string;
 
-std::string protectionOf(const Statistics& statistics) {
-  return statistics.protection ? runtime::protectionName(*statistics.protection) : "none";
-}
-
-std::string cellsOf(const Statistics& statistics) {
-  return statistics.protection ? runtime::cellsName(statistics.cells) : "none";
+/// These are words, and all other fields are JSON as they stand.
+Fields wordFields(const Statistics& statistics) {
+  if (!statistics.protection) return {{"protection", "none"}, {"cells", "none"}};
+  return {{"protection", runtime::protectionName(*statistics.protection)},
+          {"cells", runtime::cellsName(statistics.cells)}};
 }
 
 Fields countFields(const Statistics& statistics) {
@@ -59,32 +59,27 @@ Fields secondFields(const Statistics::Seconds& seconds) {
           {"decrypt", to_string(seconds.decrypt)}};
 }
 
-std::string linesToJson(const std::vector<api::LineCost>& lines) {
-  std::vector<std::string> rows;
-  rows.reserve(lines.size());
-  for (const api::LineCost& line : lines) {
-    rows.push_back(runtime::jsonObject({{"file", runtime::jsonString(line.location.file)},
-                                        {"line", to_string(line.location.line)},
-                                        {"g_calls", to_string(line.gCalls)},
-                                        {"products", to_string(line.products)},
-                                        {"splits", to_string(line.splits)},
-                                        {"round_trips", to_string(line.roundTrips)},
-                                        {"seconds", to_string(line.seconds)}}));
-  }
-  return runtime::jsonArray(rows);
+std::string lineToJson(const api::LineCost& line) {
+  return runtime::jsonObject({{"file", runtime::jsonString(line.location.file)},
+                              {"line", to_string(line.location.line)},
+                              {"g_calls", to_string(line.gCalls)},
+                              {"products", to_string(line.products)},
+                              {"splits", to_string(line.splits)},
+                              {"round_trips", to_string(line.roundTrips)},
+                              {"seconds", to_string(line.seconds)}});
 }
 
 std::string toJson(const Statistics& statistics, const api::CostReport* report) {
-  Fields fields = countFields(statistics);
-  fields.emplace(fields.begin(), "cells", runtime::jsonString(cellsOf(statistics)));
-  fields.emplace(fields.begin(), "protection", runtime::jsonString(protectionOf(statistics)));
+  Fields fields = wordFields(statistics);
+  for (auto& [name, word] : fields) word = runtime::jsonString(word);
+  std::ranges::move(countFields(statistics), std::back_inserter(fields));
   fields.emplace_back("instructions",
                       runtime::jsonObject(instructionFields(statistics.counts.instructions)));
   fields.emplace_back("seconds", runtime::jsonObject(secondFields(statistics.seconds)));
   if (report != nullptr) {
     fields.emplace_back("predicted_seconds", to_string(report->seconds));
-    fields.emplace_back("lines", linesToJson(report->lines));
-    fields.emplace_back("chain", linesToJson(report->chain));
+    fields.emplace_back("lines", runtime::jsonArray(report->lines, lineToJson));
+    fields.emplace_back("chain", runtime::jsonArray(report->chain, lineToJson));
   }
   return runtime::jsonObject(fields) + "\n";
 }
@@ -98,7 +93,7 @@ std::string toTable(const Statistics& statistics) {
       table += label + " " + alignRight(value, kWidth - label.size()) + "\n";
     }
   };
-  addRows("", {{"protection", protectionOf(statistics)}, {"cells", cellsOf(statistics)}});
+  addRows("", wordFields(statistics));
   addRows("", countFields(statistics));
   addRows("instructions: ", instructionFields(statistics.counts.instructions));
   addRows("seconds: ", secondFields(statistics.seconds));
@@ -123,7 +118,7 @@ std::string studyToCsv(const std::vector<Series>& study) {
           rows.append(",").append(value);
         }
       };
-      addColumns({{"protection", protectionOf(run)}, {"cells", cellsOf(run)}}, "");
+      addColumns(wordFields(run), "");
       addColumns(countFields(run), "");
       addColumns(instructionFields(run.counts.instructions), "_instructions");
       addColumns(secondFields(run.seconds), "_seconds");

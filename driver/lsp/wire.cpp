@@ -23,11 +23,8 @@ std::optional<size_t> contentLengthIn(std::string_view line) {
   const std::string folded = foldCase(line);
   const size_t at = folded.rfind(kField);
   if (at == std::string::npos) return std::nullopt;
-  const std::string_view digits = trim(std::string_view(folded).substr(at + kField.size()));
-  size_t length = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), length);
-  if (error != std::errc() || end != digits.end() || length > kMaxMessageBytes) return std::nullopt;
-  return length;
+  const auto length = numberSpelled<size_t>(trim(folded.substr(at + kField.size())));
+  return length <= kMaxMessageBytes ? length : std::nullopt;
 }
 
 /// The code units of the character that a byte of UTF-8 starts; 0 if it starts none.

@@ -30,7 +30,7 @@ class ConditionReader {
  private:
   Number conditional(bool isLive) {
     const Number test = binary(1, isLive);
-    if (!take("?")) return test;
+    if (!take(rest_, "?")) return test;
     descend();
     const Number ifTrue = conditional(isLive && test.value != 0);
     expect(":");
@@ -58,19 +58,19 @@ class ConditionReader {
   Number unary(bool isLive) {
     descend();
     Number result;
-    if (take("(")) {
+    if (take(rest_, "(")) {
       result = conditional(isLive);
       expect(")");
-    } else if (take("!")) {
+    } else if (take(rest_, "!")) {
       result.value = unary(isLive).value == 0 ? 1 : 0;
-    } else if (take("-")) {
+    } else if (take(rest_, "-")) {
       result = unary(isLive);
       result.value = -result.value;
-    } else if (take("~")) {
+    } else if (take(rest_, "~")) {
       result = unary(isLive);
       result.value = ~result.value;
     } else {
-      result = take("+") ? unary(isLive) : primary();
+      result = take(rest_, "+") ? unary(isLive) : primary();
     }
     --depth_;
     return result;
@@ -92,14 +92,8 @@ class ConditionReader {
     return {literal->value, !literal->hasUnsignedSuffix && fitsSigned};
   }
 
-  bool take(std::string_view spelling) {
-    if (rest_.empty() || !rest_.front().is(spelling)) return false;
-    rest_ = rest_.subspan(1);
-    return true;
-  }
-
   void expect(std::string_view spelling) {
-    if (!take(spelling)) fail("expected " + code(spelling));
+    if (!take(rest_, spelling)) fail("expected " + code(spelling));
   }
 
   void descend() {

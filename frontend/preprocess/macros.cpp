@@ -13,13 +13,6 @@ bool areAlike(const Macro& a, const Macro& b) {
          std::ranges::equal(a.body, b.body, {}, &Token::text, &Token::text);
 }
 
-/// Takes the first token off `tokens` if it is `spelling`.
-bool take(std::span<const Token>& tokens, std::string_view spelling) {
-  if (tokens.empty() || !tokens.front().is(spelling)) return false;
-  tokens = tokens.subspan(1);
-  return true;
-}
-
 }  // namespace
 
 std::optional<size_t> Macro::parameterNamed(const Token& token) const {

@@ -1,7 +1,6 @@
 #include "frontend/preprocess/preprocessor.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <utility>
 
@@ -14,6 +13,7 @@
 #include "frontend/preprocess/macros.h"
 #include "frontend/preprocess/predefined.h"
 #include "frontend/source_limits.h"
+#include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::frontend {
@@ -161,12 +161,9 @@ class Preprocessor {
 
   /// Diagnostics still name the real line.
   void renumber(std::span<const Token> operands, const Directive& directive) {
-    const std::string_view digits = operands.empty() ? "" : operands.front().text;
-    int32_t line = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), line);
+    const auto line = numberSpelled<int32_t>(operands.empty() ? "" : operands.front().text);
     const bool hasName = operands.size() > 1;
-    if (error != std::errc() || end != digits.end() ||
-        (hasName && operands[1].kind != TokenKind::String)) {
+    if (!line || (hasName && operands[1].kind != TokenKind::String)) {
       reporter_.report(kBadDirective, directive.name.location,
                        "expected a line number, and perhaps a file name in quotes, after `#line`");
       return;
@@ -174,7 +171,7 @@ class Preprocessor {
     const Location last =
         (directive.operands.empty() ? directive.name : directive.operands.back()).location;
     Expander::Numbering& numbering = expander_.numberingOf(last.file);
-    numbering.shift = int64_t{line} - last.line - 1;
+    numbering.shift = int64_t{*line} - last.line - 1;
     if (hasName) numbering.name = operands[1].text;
   }
 
@@ -203,23 +200,18 @@ class Preprocessor {
   /// `loopbound min A max B`. Other tools spell it in other ways, which do nothing.
   void setLoopBound(std::span<const Token> words) {
     const auto max = std::ranges::find(words, "max", &Token::text);
-    if (words.end() - max < 2) return;
-    const std::string_view digits = max[1].text;
-    uint32_t most = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), most);
-    if (error != std::errc() || end != digits.end()) return;
+    const auto most = numberSpelled<uint32_t>(words.end() - max < 2 ? "" : max[1].text);
+    if (!most) return;
     loopBound_ = most;
     // A macro that holds both the pragma and the loop gives them one place.
-    pragmas_.loopBounds[reporter_.resolve(max->location)] = most;
+    pragmas_.loopBounds[reporter_.resolve(max->location)] = *most;
   }
 
   void setPrecision(std::span<const Token> words) {
     if (words.size() < 2 || !words[1].is("precision")) return;
-    const std::string_view digits = words.size() == 3 ? words[2].text : "";
-    unsigned bits = 0;
-    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), bits).ptr;
-    if (end != digits.data() + digits.size() || bits < kMinFractionBits ||
-        bits > kMaxFractionBits) {
+    const unsigned bits =
+        numberSpelled<unsigned>(words.size() == 3 ? words[2].text : "").value_or(0);
+    if (bits < kMinFractionBits || bits > kMaxFractionBits) {
       reporter_.report(kBadDirective, words[1].location,
                        "`#pragma secc precision` takes a number of bits from 8 to 40");
     } else if (pragmas_.precision != 0 && pragmas_.precision != bits) {

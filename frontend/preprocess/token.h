@@ -43,4 +43,11 @@ class TextPool {
 /// The tokens as text, with one space wherever the source had any.
 std::string spell(std::span<const Token> tokens);
 
+/// Takes the first token off `tokens` if it is `spelling`.
+inline bool take(std::span<const Token>& tokens, std::string_view spelling) {
+  if (tokens.empty() || !tokens.front().is(spelling)) return false;
+  tokens = tokens.subspan(1);
+  return true;
+}
+
 }  // namespace secc::frontend

@@ -162,10 +162,7 @@ void ResultDecrypter::addValue(int64_t code, const mpz_class& plaintext) {
         "a result is far outside what the program can make: a ciphertext was damaged on its way, "
         "or a signed value overflowed again and again, which `secc run --plain` would find");
   }
-  mpz_class value;
-  mpz_fdiv_r_2exp(value.get_mpz_t(), plaintext.get_mpz_t(), format.bits);
-  const bool isNegative = format.isSigned && mpz_tstbit(value.get_mpz_t(), format.bits - 1) != 0;
-  if (isNegative) value -= mpz_class(1) << format.bits;
+  const mpz_class value = (format.isSigned ? signedValue : unsignedValue)(plaintext, format.bits);
   if (format.isExact && value != plaintext) return transcript_.overflow();
   const std::optional<mpz_class> result = descaler_.take(port::ValueScale::decode(code), value);
   if (!result) return;

@@ -14,8 +14,6 @@
 namespace secc::runtime {
 namespace {
 
-using JsonMembers = std::vector<std::pair<std::string_view, std::string>>;
-
 /// The shortest decimal that is read back as the same real. It always has a point.
 std::string realToJson(port::Number units, unsigned fractionBits) {
   const mpz_class magnitude = abs(widen(units));

@@ -136,30 +136,24 @@ InputDeclaration asStored(InputDeclaration input, uint64_t count) {
 }
 
 std::string toJson(const InputDeclaration& input) {
-  std::vector<std::string> shape(input.shape.size());
-  std::ranges::transform(input.shape, shape.begin(), [](uint64_t n) { return std::to_string(n); });
-  std::vector<std::pair<std::string_view, std::string>> members = {
+  JsonMembers members = {
       {"name", jsonString(input.name)},
       {"private", jsonBoolean(input.isPrivate)},
       {"type", jsonString(typeName(input))},
-      {"shape", jsonArray(shape)}};
+      {"shape", jsonArray(input.shape, [](uint64_t n) { return std::to_string(n); })}};
   if (input.isFixedPoint()) members.emplace_back("precision", std::to_string(input.fractionBits));
   if (input.isText) members.emplace_back("text", "true");
   if (!input.label.empty()) members.emplace_back("label", jsonString(input.label));
   if (input.isOneRow) members.emplace_back("one_row", "true");
   if (input.isOneHot) members.emplace_back("one_hot", "true");
-  std::vector<std::string> choices;
-  for (const auto& [name, value, label] : input.choices) {
-    choices.push_back(jsonObject({{"name", jsonString(name)},
-                                  {"value", std::to_string(value)},
-                                  {"label", jsonString(label)}}));
-  }
-  if (!choices.empty()) members.emplace_back("choices", jsonArray(choices));
-  if (input.isStruct()) {
-    std::vector<std::string> fields;
-    for (const InputDeclaration& field : input.fields) fields.push_back(toJson(field));
-    members.emplace_back("fields", jsonArray(fields));
-  }
+  const auto choiceToJson = [](const Choice& choice) {
+    return jsonObject({{"name", jsonString(choice.name)},
+                       {"value", std::to_string(choice.value)},
+                       {"label", jsonString(choice.label)}});
+  };
+  if (!input.choices.empty())
+    members.emplace_back("choices", jsonArray(input.choices, choiceToJson));
+  if (input.isStruct()) members.emplace_back("fields", jsonArray(input.fields, toJson));
   return jsonObject(members);
 }
 
@@ -179,10 +173,9 @@ InputDeclaration declarationFromJson(const Json& json) {
     count *= std::max<uint64_t>(size, 1);
     checkValueCount(input, count);
   }
-  const auto says = [&](std::string_view key) { return json.has(key) && json[key].boolean(); };
-  input.isText = says("text") && input.bits == 8 && !input.shape.empty();
-  input.isOneRow = says("one_row") && hasUnstatedLength(input);
-  input.isOneHot = says("one_hot") && hotWidth(input) != 0;
+  input.isText = json.says("text") && input.bits == 8 && !input.shape.empty();
+  input.isOneRow = json.says("one_row") && hasUnstatedLength(input);
+  input.isOneHot = json.says("one_hot") && hotWidth(input) != 0;
   if (json.has("label")) input.label = json["label"].bytes();
   for (const Json& choice : json.has("choices") ? json["choices"].array() : std::vector<Json>()) {
     input.choices.push_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <iterator>
 #include <utility>
 
@@ -39,19 +40,16 @@ std::optional<std::string_view> inside(std::string_view line, std::string_view s
 }
 
 std::string toLine(const EncHeader& header) {
-  std::vector<std::string> inputs(header.inputs.size());
-  std::ranges::transform(header.inputs, inputs.begin(), toJson);
-  std::vector<std::string> counted(header.counted.size());
-  std::ranges::transform(header.counted, counted.begin(), jsonString);
-  std::vector<std::pair<std::string_view, std::string>> members = {
+  JsonMembers members = {
       {"format", jsonString(kFormatName)},
       {"version", std::to_string(header.version)},
       {"key", jsonString(header.key)},
       {header.program ? "results_of" : "inputs",
-       header.program ? jsonString(*header.program) : jsonArray(inputs)}};
+       header.program ? jsonString(*header.program) : jsonArray(header.inputs, toJson)}};
   if (header.cells == Cells::Shares) members.emplace_back("sealed", jsonBoolean(true));
   if (header.isPadded) members.emplace_back("padded", jsonBoolean(true));
-  if (!counted.empty()) members.emplace_back("counted", jsonArray(counted));
+  if (!header.counted.empty())
+    members.emplace_back("counted", jsonArray(header.counted, jsonString));
   return jsonObject(members);
 }
 
@@ -74,8 +72,8 @@ EncHeader headerOf(LineReader& lines) {
   withPlace(lines.name(), [&] {
     header.version = checkVersion(json["version"].natural(), kEncVersion, "`.enc`");
     header.key = json["key"].string();
-    if (json.has("sealed") && json["sealed"].boolean()) header.cells = Cells::Shares;
-    header.isPadded = json.has("padded") && json["padded"].boolean();
+    if (json.says("sealed")) header.cells = Cells::Shares;
+    header.isPadded = json.says("padded");
     if (json.has("results_of")) {
       header.program = json["results_of"].string();
       return;
@@ -262,6 +260,12 @@ bool looksLikeEnc(std::string_view text) {
   const std::string_view rest = text.substr(std::min(text.find_first_of("{#"), text.size()));
   return rest.starts_with('{') &&
          rest.substr(0, rest.find('\n')).find(jsonString(kFormatName)) != rest.npos;
+}
+
+bool isEncFile(const std::string& path) {
+  std::error_code unreadable;
+  return path != "-" && std::filesystem::is_regular_file(path, unreadable) &&
+         looksLikeEnc(readStart(path));
 }
 
 EncSummary summariseEnc(LineReader lines) {

@@ -241,22 +241,13 @@ std::string jsonString(std::string_view bytes) {
   return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true);
 }
 
-std::string jsonObject(const std::vector<std::pair<std::string_view, std::string>>& members) {
+std::string jsonObject(const JsonMembers& members) {
   std::string text = "{";
   for (const auto& [key, value] : members) {
     if (text.size() > 1) text += ", ";
     text += jsonString(key) + ": " + value;
   }
   return text + "}";
-}
-
-std::string jsonArray(std::span<const std::string> items) {
-  std::string text = "[";
-  for (const std::string& item : items) {
-    if (text.size() > 1) text += ", ";
-    text += item;
-  }
-  return text + "]";
 }
 
 }  // namespace secc::runtime

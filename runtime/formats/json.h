@@ -1,10 +1,11 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -51,6 +52,8 @@ class Json {
   /// The bytes that `jsonString` was given.
   std::string bytes() const;
   bool boolean() const;
+  /// Whether it has that member, and the member is `true`.
+  bool says(std::string_view key) const { return has(key) && (*this)[key].boolean(); }
   int64_t integer() const;
   uint64_t natural(uint64_t most = std::numeric_limits<uint64_t>::max()) const;
   std::vector<Json> array() const;
@@ -74,9 +77,16 @@ inline std::string jsonBoolean(bool value) {
   return value ? "true" : "false";
 }
 
+using JsonMembers = std::vector<std::pair<std::string_view, std::string>>;
+
 /// An object, or an array, on one line, laid out as the checksum of a `.enc` file needs it. The
 /// values are JSON already, so a number keeps all its digits.
-std::string jsonObject(const std::vector<std::pair<std::string_view, std::string>>& members);
-std::string jsonArray(std::span<const std::string> items);
+std::string jsonObject(const JsonMembers& members);
+template <typename Items, typename ToJson = std::identity>
+std::string jsonArray(const Items& items, const ToJson& toJson = {}) {
+  std::string text = "[";
+  for (const auto& item : items) text.append(text.size() > 1 ? ", " : "").append(toJson(item));
+  return text + "]";
+}
 
 }  // namespace secc::runtime

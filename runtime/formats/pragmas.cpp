@@ -1,6 +1,7 @@
 #include "runtime/formats/pragmas.h"
 
 #include <algorithm>
+#include <map>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -30,25 +31,21 @@ void setPrimes(Pragmas& pragmas, std::string_view value) {
 
 /// Returns whether `key` is known.
 bool set(Pragmas& pragmas, std::string_view key, std::string_view value) {
+  static const std::map<std::string_view, mpz_class Pragmas::*> kNumbers = {
+      {"N", &Pragmas::n},
+      {"P", &Pragmas::p},
+      {"Q", &Pragmas::q},
+      {"k", &Pragmas::k},
+      {"sneak", &Pragmas::sneak},
+      {"beta", &Pragmas::beta},
+      {"u", &Pragmas::leastDefaultBeta}};
   if (key == "PQ" || (key == "N" && value.find('.') != std::string_view::npos)) {
     setPrimes(pragmas, value);
-  } else if (key == "N") {
-    pragmas.n = parseDecimal(value);
-  } else if (key == "P") {
-    pragmas.p = parseDecimal(value);
-  } else if (key == "Q") {
-    pragmas.q = parseDecimal(value);
-  } else if (key == "k") {
-    pragmas.k = parseDecimal(value);
-  } else if (key == "sneak") {
-    pragmas.sneak = parseDecimal(value);
+  } else if (kNumbers.contains(key)) {
+    pragmas.*kNumbers.at(key) = parseDecimal(value);
   } else if (key == "r") {
     pragmas.seedFromClock = value == "time";
     pragmas.seed = pragmas.seedFromClock ? 0 : parseDecimal(value);
-  } else if (key == "beta") {
-    pragmas.beta = parseDecimal(value);
-  } else if (key == "u") {
-    pragmas.leastDefaultBeta = parseDecimal(value);
   } else if (key == "io") {
     pragmas.io = parseIoMode(value);
   } else if (key == "cqtype") {

@@ -20,8 +20,6 @@ namespace {
 
 constexpr std::string_view kMark = "#secc ";
 
-using JsonMembers = std::vector<std::pair<std::string_view, std::string>>;
-
 /// A leading line `#secc KIND JSON`.
 struct Entry {
   size_t line = 0;
@@ -101,10 +99,9 @@ void addToManifest(std::string_view kind, const Json& json, Manifest& manifest) 
     manifest.outputs.push_back(declarationFromJson(json));
   } else if (kind == "print") {
     PrintSite& site = manifest.prints.emplace_back(siteFromJson<PrintSite>(json));
-    const auto isSet = [&](const char* name) { return json.has(name) && json[name].boolean(); };
-    if (isSet("stderr")) site.stream = PrintSite::Stream::Error;
-    if (isSet("status")) site.stream = PrintSite::Stream::Status;
-    site.hasFlag = isSet("flag");
+    if (json.says("stderr")) site.stream = PrintSite::Stream::Error;
+    if (json.says("status")) site.stream = PrintSite::Stream::Status;
+    site.hasFlag = json.says("flag");
   } else if (kind == "fault") {
     manifest.faults.push_back(siteFromJson<FaultSite>(json));
   } else if (kind == "g") {
@@ -134,11 +131,10 @@ void addEntries(std::span<const Entry> entries, ProgramFile& program) {
   }
 }
 
-/// Checks the version and the checksum that `seal`, a line of `text`, states; gives the checksum.
+/// Checks the checksum that `seal`, a line of `text`, states; gives the checksum.
 std::string checkSeal(const Entry& seal, std::string_view text, const std::string& name) {
   const Json json = Json::parse(seal.json, name, seal.line);
   return withPlace(name, [&] {
-    checkVersion(json["version"].natural(), kImageVersion, "image");
     std::string checksum =
         checksumOf({text.begin(), seal.text.begin()}, {seal.text.end(), text.end()});
     if (checksum != json["sha256"].string()) {
@@ -205,20 +201,21 @@ std::string writeProgramFile(Image image, const Manifest& manifest, const Source
 
 ProgramFile readProgramFile(std::string_view text, const std::string& name) {
   text = withPlace(name, [&] { return withoutByteOrderMark(text); });
-  const std::vector<Entry> entries = entriesOf(text);
-  if (entries.empty() || entries.front().kind != "image") {
+  const unsigned version = imageVersionOf(text, name);
+  if (version == 0) {
     throw InputError(name + " is cut off, or is not an image from `secc build`: it has no " +
                      "`#secc image` line");
   }
   ProgramFile program;
   program.name = name;
+  const std::vector<Entry> entries = entriesOf(text);
   program.checksum = checkSeal(entries.front(), text, name);
   addEntries(std::span(entries).subspan(1), program);
   program.manifest.hasPrivateFaults &= !program.manifest.faults.empty();
   // Before version 3 the compiler did not look for steering, so any open input may steer.
   const std::vector<InputDeclaration>& inputs = program.manifest.inputs;
   const auto open = std::ranges::find_if(inputs, &InputDeclaration::hasOpenValues);
-  const bool isOld = imageVersionOf(text, name) < 3;
+  const bool isOld = version < 3;
   if (open != inputs.end() && isOld) program.manifest.steering = {open->name, {}};
   // The checksum leaves the version out.
   const auto namesRing = [](const Entry& line) {

@@ -11,6 +11,8 @@ namespace secc::runtime {
 
 /// Whether `text` starts as a `.enc` file does.
 bool looksLikeEnc(std::string_view text);
+/// The same for a regular file.
+bool isEncFile(const std::string& path);
 
 struct EncSummary {
   EncHeader header;

@@ -5,6 +5,8 @@
 #include <llvm/IR/Instruction.h>
 #include <llvm/IR/Metadata.h>
 
+#include "support/ir/type_tags.h"
+
 namespace secc::ir {
 namespace {
 
@@ -24,6 +26,8 @@ uint64_t numberAt(const llvm::MDNode& node, unsigned index) {
 std::string textAt(const llvm::MDNode& node, unsigned index) {
   return llvm::cast<llvm::MDString>(node.getOperand(index))->getString().str();
 }
+
+constexpr llvm::StringLiteral kTypeTag = "secc.tag";
 
 }  // namespace
 
@@ -86,6 +90,19 @@ std::optional<Purpose> purposeOf(const llvm::Instruction& instruction) {
   const llvm::MDNode* node = instruction.getMetadata(kPurpose);
   if (node == nullptr) return std::nullopt;
   return Purpose{static_cast<Role>(numberAt(*node, 0)), textAt(*node, 1)};
+}
+
+void markTypeTag(llvm::Instruction& field, TypeTag tag) {
+  llvm::LLVMContext& context = field.getContext();
+  const unsigned packed = 2 * tag.number + (tag.isChecked ? 1 : 0);
+  field.setMetadata(kTypeTag, llvm::MDNode::get(context, number(context, packed)));
+}
+
+std::optional<TypeTag> typeTagOf(const llvm::Instruction& field) {
+  const llvm::MDNode* node = field.getMetadata(kTypeTag);
+  if (node == nullptr) return std::nullopt;
+  const auto packed = static_cast<unsigned>(numberAt(*node, 0));
+  return TypeTag{packed / 2, packed % 2 != 0};
 }
 
 }  // namespace secc::ir

@@ -16,14 +16,10 @@ Program::Program(Program&&) noexcept = default;
 Program::~Program() = default;
 
 Program& Program::operator=(Program&& other) noexcept {
-  module = std::move(other.module);  // Before the context that owns the old one.
-  context = std::move(other.context);
-  manifest = std::move(other.manifest);
-  oracleLines = std::move(other.oracleLines);
-  needsOracleOnlyForDigits = other.needsOracleOnlyForDigits;
-  firstDraw = std::move(other.firstDraw);
-  pairwiseTests = std::move(other.pairwiseTests);
-  privateConstants = std::move(other.privateConstants);
+  if (this == &other) return *this;
+  // Member by member, the old context would go before the module that it owns.
+  std::destroy_at(this);
+  std::construct_at(this, std::move(other));
   return *this;
 }
 
