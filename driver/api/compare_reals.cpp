@@ -46,12 +46,9 @@ void warnOfDifferences(const std::string& fixed, const std::string& floating, Ob
       const std::string wanted = at < other.size() ? quote(other[at]) : "nothing";
       const bool isSame = at < own.size() && at < other.size() && own[at] == other[at];
       if (isSame || ++count > kMostDifferencesShown) continue;
-      observer.warn(std::string("in line ")
-                        .append(std::to_string(line))
-                        .append(" of the output, fixed point gives ")
-                        .append(found)
-                        .append(" and floating point ")
-                        .append(wanted));
+      std::string message =
+          "in line " + std::to_string(line) + " of the output, fixed point gives ";
+      observer.warn(message.append(found).append(" and floating point ").append(wanted));
     }
   }
   if (count <= kMostDifferencesShown) return;

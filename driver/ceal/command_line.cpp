@@ -1,11 +1,9 @@
 #include "driver/ceal/command_line.h"
 
-#include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <utility>
 
 #include "support/error.h"
+#include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::ceal {
@@ -45,18 +43,13 @@ Exit status: 0 success; 1 the program was refused; 2 bad usage, data or file; 3 
 )";
 
 /// `extension` is in lower case, and `path` may be in either.
-bool hasExtension(std::string path, std::string_view extension) {
-  std::ranges::transform(path, path.begin(), [](unsigned char c) { return std::tolower(c); });
-  return path.ends_with(extension);
+bool hasExtension(const std::string& path, std::string_view extension) {
+  return foldCase(path).ends_with(extension);
 }
 
 char parseSeparator(std::string_view word) {
-  unsigned char code = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), code);
-  if (error != std::errc() || end != word.end()) {
-    throw InputError("`-b` needs a character code from 0 to 255, not " + quote(word));
-  }
-  return static_cast<char>(code);
+  if (const auto code = numberSpelled<unsigned char>(word)) return static_cast<char>(*code);
+  throw InputError("`-b` needs a character code from 0 to 255, not " + quote(word));
 }
 
 /// The flags are the reference tool's, with its rules (`-c` takes two words, a lone `-` is idle,
@@ -84,7 +77,7 @@ class FlagReader {
 
   void readWord(std::string_view word) {
     if (word.starts_with('-')) {
-      if (!readAction(word)) readOption(word);
+      readFlag(word);
     } else if (result_.file) {
       throw InputError("expected one file, but got `" + *result_.file + "` and `" +
                        std::string(word) + "`");
@@ -93,7 +86,7 @@ class FlagReader {
     }
   }
 
-  bool readAction(std::string_view flag) {
+  void readFlag(std::string_view flag) {
     if (flag == "-a") {
       mode_ = Action::TranslateAndExecute;
     } else if (flag == "-e") {
@@ -110,14 +103,7 @@ class FlagReader {
       query_ = Action::Help;
     } else if (flag == "--version") {
       query_ = Action::Version;
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  void readOption(std::string_view flag) {
-    if (flag == "-o") {
+    } else if (flag == "-o") {
       const std::string path = valueOf(flag);
       result_.output = path == "stdout" ? "-" : path;
     } else if (flag == "-p") {

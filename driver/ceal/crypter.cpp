@@ -24,33 +24,25 @@ constexpr size_t kOrderLimit = 10'000;
 Crypter::Crypter(std::string_view operation, Parameters parameters)
     : parameters_(std::move(parameters)),
       notation_(operation.starts_with('x') ? Notation::X : Notation::Ts) {
-  const auto is = [&](const char* verb) {
-    return operation == std::string(notation_ == Notation::X ? "x" : "ts") + verb;
-  };
-  if (is("enc")) {
-    operation_ = Operation::Encrypt;
-  } else if (is("dec")) {
-    operation_ = Operation::Decrypt;
-  } else if (is("dec_r")) {
-    operation_ = Operation::DecryptWithSeed;
-  } else if (is("ord")) {
-    operation_ = Operation::Order;
-  } else {
+  std::string_view verb = operation;
+  if (consumePrefix(verb, "x") || consumePrefix(verb, "ts")) verb_ = verb;
+  if (verb_ != "enc" && verb_ != "dec" && verb_ != "dec_r" && verb_ != "ord") {
     throw InputError("unknown operation " + quote(operation) +
                      ": expected `ts` or `x`, followed by `enc`, `dec`, `dec_r` or `ord`");
   }
-  if (operation_ != Operation::Order && !parameters_.hasPrimes()) {
+  if (verb_ != "ord" && !parameters_.hasPrimes()) {
     throw InputError(quote(operation) + " needs the primes: name a source, or use `-p PQ=...`");
   }
 }
 
 std::string Crypter::applyToWord(std::string_view word) {
-  if (operation_ == Operation::Encrypt) return encrypt(word) + '\n';
   const Modulus& modulus = parameters_.modulus();
+  if (verb_ == "enc")
+    return modulus.format(parameters_.encrypt(modulus.parse(word, Notation::Ts)), notation_) + '\n';
   const mpz_class x = modulus.x(modulus.parse(word, notation_));
-  if (operation_ == Operation::Order) return std::to_string(orderOf(x)) + '\n';
+  if (verb_ == "ord") return std::to_string(orderOf(x)) + '\n';
   const std::string plaintext = decrypt(x).get_str();
-  if (operation_ == Operation::Decrypt) return plaintext + '\n';
+  if (verb_ == "dec") return plaintext + '\n';
   return plaintext + " (" + seedOf(x).get_str() + ")\n";
 }
 
@@ -66,11 +58,6 @@ std::string Crypter::applyToText(std::string_view text, const std::string& name)
     }
   });
   return results;
-}
-
-std::string Crypter::encrypt(std::string_view word) {
-  const Modulus& modulus = parameters_.modulus();
-  return modulus.format(parameters_.encrypt(modulus.parse(word, Notation::Ts)), notation_);
 }
 
 mpz_class Crypter::decrypt(const mpz_class& x) const {

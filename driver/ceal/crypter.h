@@ -20,16 +20,13 @@ class Crypter {
   std::string applyToText(std::string_view text, const std::string& name);
 
  private:
-  enum class Operation { Encrypt, Decrypt, DecryptWithSeed, Order };
-
-  std::string encrypt(std::string_view word);
   mpz_class decrypt(const mpz_class& x) const;
   mpz_class seedOf(const mpz_class& x) const;
   size_t orderOf(const mpz_class& x) const;
 
   assembler::Parameters parameters_;
   runtime::Notation notation_;
-  Operation operation_;
+  std::string verb_;  ///< The operation without its notation.
 };
 
 /// What `-s` prints: one `name=value` a line.

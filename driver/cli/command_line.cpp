@@ -121,12 +121,17 @@ class CommandBuilder {
   }
 
   void passes(middle::PassControls& controls) {
-    controls.onDump = reportDump;
+    controls.onDump = [](std::string_view pass, const std::string& module) {
+      say("; after " + std::string(pass) + "\n" + module + "\n");
+    };
+    const auto showTime = [](std::string_view pass, double seconds) {
+      say(alignRight(formatDuration(seconds), 8) + "  " + std::string(pass) + "\n");
+    };
     for (CLI::Option* option :
          {list("--dump-after", "PASS", controls.dumpedAfter, "show the IR after a pass, or `all`"),
           list("--skip-pass", "PASS", controls.skipped, "leave out an optimisation"),
           app_.add_flag_callback(
-              "--time-passes", [&controls] { controls.onTime = reportPassTime; },
+              "--time-passes", [=, &controls] { controls.onTime = showTime; },
               "show the time that each pass takes"),
           app_.add_flag("--verify-each", controls.verifiesEach, "check the IR after each pass")}) {
       option->group("Options for compiler developers");

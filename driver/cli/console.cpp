@@ -66,17 +66,41 @@ class ProgressBar {
   /// `findTotal` is called at most once, and only if the bar appears.
   using FindTotal = api::Observer::FindTotal;
 
-  ProgressBar(std::string activity, std::string unit, FindTotal findTotal);
+  ProgressBar(std::string activity, std::string unit, FindTotal findTotal)
+      : activity_(std::move(activity)), unit_(std::move(unit)), findTotal_(std::move(findTotal)) {}
+
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { say(""); }
 
-  void update(uint64_t done);
+  void update(uint64_t done) {
+    if (!isTerminal()) return;
+    const Clock::time_point now = Clock::now();
+    if (!start_) {
+      start_ = now;
+      nextDrawing_ = now + kDelayBeforeBar;
+    }
+    if (now < nextDrawing_) return;
+    if (findTotal_) total_ = std::exchange(findTotal_, nullptr)();
+    nextDrawing_ = now + kDrawingInterval;
+    const std::string line = describe(done, std::chrono::duration<double>(now - *start_).count());
+    isBarShown = true;
+    writeAll(STDERR_FILENO, "\r" + line.substr(0, terminalWidth() - 1) + "\033[K");
+  }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::string describe(uint64_t done, double seconds) const;
+  std::string describe(uint64_t done, double seconds) const {
+    if (!total_ || done == 0 || done > *total_) {
+      return activity_ + ": " + counted(done, unit_) + " in " + formatDuration(seconds);
+    }
+    const double share = static_cast<double>(done) / static_cast<double>(*total_);
+    std::string bar(static_cast<size_t>(share * kBarCells), '#');
+    bar.resize(kBarCells, '.');
+    return activity_ + " [" + bar + "] " + std::to_string(done) + " of " + counted(*total_, unit_) +
+           ", about " + formatDuration(seconds * (1 - share) / share) + " left";
+  }
 
   std::string activity_;
   std::string unit_;
@@ -85,39 +109,6 @@ class ProgressBar {
   std::optional<Clock::time_point> start_;
   Clock::time_point nextDrawing_;
 };
-
-ProgressBar::ProgressBar(std::string activity, std::string unit, FindTotal findTotal)
-    : activity_(std::move(activity)), unit_(std::move(unit)), findTotal_(std::move(findTotal)) {}
-
-ProgressBar::~ProgressBar() {
-  say("");
-}
-
-void ProgressBar::update(uint64_t done) {
-  if (!isTerminal()) return;
-  const Clock::time_point now = Clock::now();
-  if (!start_) {
-    start_ = now;
-    nextDrawing_ = now + kDelayBeforeBar;
-  }
-  if (now < nextDrawing_) return;
-  if (findTotal_) total_ = std::exchange(findTotal_, nullptr)();
-  nextDrawing_ = now + kDrawingInterval;
-  const std::string line = describe(done, std::chrono::duration<double>(now - *start_).count());
-  isBarShown = true;
-  writeAll(STDERR_FILENO, "\r" + line.substr(0, terminalWidth() - 1) + "\033[K");
-}
-
-std::string ProgressBar::describe(uint64_t done, double seconds) const {
-  if (!total_ || done == 0 || done > *total_) {
-    return activity_ + ": " + counted(done, unit_) + " in " + formatDuration(seconds);
-  }
-  const double share = static_cast<double>(done) / static_cast<double>(*total_);
-  std::string bar(static_cast<size_t>(share * kBarCells), '#');
-  bar.resize(kBarCells, '.');
-  return activity_ + " [" + bar + "] " + std::to_string(done) + " of " + counted(*total_, unit_) +
-         ", about " + formatDuration(seconds * (1 - share) / share) + " left";
-}
 
 }  // namespace
 
@@ -132,14 +123,6 @@ void warn(const std::string& message) {
 
 void reportError(const std::string& message) {
   report("secc", "error:", "1;31", message);
-}
-
-void reportDump(std::string_view pass, const std::string& module) {
-  say("; after " + std::string(pass) + "\n" + module + "\n");
-}
-
-void reportPassTime(std::string_view pass, double seconds) {
-  say(alignRight(formatDuration(seconds), 8) + "  " + std::string(pass) + "\n");
 }
 
 ExitStatus reportOutcome(const runtime::Outcome& outcome, bool asJson) {

@@ -14,8 +14,6 @@ void say(std::string_view text) noexcept;
 
 void warn(const std::string& message);
 void reportError(const std::string& message);
-void reportDump(std::string_view pass, const std::string& module);
-void reportPassTime(std::string_view pass, double seconds);
 
 /// Prints a run's output, or its fault.
 ExitStatus reportOutcome(const runtime::Outcome& outcome, bool asJson = false);

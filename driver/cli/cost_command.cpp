@@ -135,20 +135,16 @@ ExitStatus costCommand(const Options& options) {
   Console console;
   const std::vector<api::Source> sources = api::loadSources(options.sources);
   api::Program program = api::compile(sources, options.compile, console);
-  const auto atLevel3 = [&] {
+  const auto compileWith = [&](unsigned level, unsigned precision) {
     api::CompileOptions compile = options.compile;
-    compile.level = 3;
+    compile.level = level;
+    compile.precision = precision;
     compile.passes = {};
     api::Observer silent;
     return api::compile(sources, compile, silent);
   };
-  const auto inFixedPoint = [&] {
-    api::CompileOptions compile = options.compile;
-    compile.precision = 32;
-    compile.passes = {};
-    api::Observer silent;
-    return api::compile(sources, compile, silent);
-  };
+  const auto atLevel3 = [&] { return compileWith(3, options.compile.precision); };
+  const auto inFixedPoint = [&] { return compileWith(options.compile.level, 32); };
   const api::CostReport report =
       api::cost(program, dataOf(options),
                 {options.keyBits(), options.embedG, options.maxSteps, atLevel3,

@@ -32,6 +32,21 @@ std::atomic<int> firstSignal;
   ::_exit(status);
 }
 
+/// Says that memory ran out, and ends the process.
+[[noreturn]] void exitOutOfMemory() noexcept {
+  say("secc: error: out of memory\n");
+  exitNow(static_cast<int>(ExitStatus::Fault));
+}
+
+/// Says that `what` is our bug, and ends the process.
+[[noreturn]] void exitForBug(std::string_view what) noexcept {
+  say("secc: internal error: ");
+  say(what);
+  say("\nThis is a bug in secc, not in your program. Please report it with the command and its "
+      "source file.\n");
+  exitNow(static_cast<int>(ExitStatus::Bug));
+}
+
 /// Dies of the signal itself: only that tells a calling shell to stop its loop.
 [[noreturn]] void exitInterrupted() noexcept {
   say("secc: error: interrupted\n");
@@ -115,19 +130,6 @@ void exitWith(ExitStatus status) noexcept {
 #endif
   // Nothing is buffered, and a key that nobody needs any more may still be in the making.
   ::_exit(static_cast<int>(status));
-}
-
-void exitOutOfMemory() noexcept {
-  say("secc: error: out of memory\n");
-  exitNow(static_cast<int>(ExitStatus::Fault));
-}
-
-void exitForBug(std::string_view what) noexcept {
-  say("secc: internal error: ");
-  say(what);
-  say("\nThis is a bug in secc, not in your program. Please report it with the command and its "
-      "source file.\n");
-  exitNow(static_cast<int>(ExitStatus::Bug));
 }
 
 DeferredInterrupt::DeferredInterrupt() {

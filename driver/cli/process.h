@@ -18,12 +18,6 @@ ExitStatus statusOf(const std::function<ExitStatus()>& command);
 /// Ends the process without waiting for other threads.
 [[noreturn]] void exitWith(ExitStatus status) noexcept;
 
-/// Says that memory ran out, and ends the process.
-[[noreturn]] void exitOutOfMemory() noexcept;
-
-/// Says that `what` is our bug, and ends the process.
-[[noreturn]] void exitForBug(std::string_view what) noexcept;
-
 /// An interrupt normally ends the process at once. While one of these lives it only raises `flag`,
 /// so that work with a child process can unwind; the process then ends in the destructor.
 class DeferredInterrupt {
