@@ -30,21 +30,22 @@ enum class ErrorCode {
   ContentModified = -32801,
 };
 
-constexpr const char* kCapabilities =
-    R"({"capabilities": {"positionEncoding": "utf-16", )"
-    R"("textDocumentSync": {"openClose": true, "change": 1, "save": true}, )"
-    R"("hoverProvider": true, "definitionProvider": true, "inlayHintProvider": true}, )"
-    R"("serverInfo": {"name": "secc", "version": ")" SECC_VERSION R"("}})";
+json capabilities() {
+  return {{"capabilities",
+           {{"positionEncoding", "utf-16"},
+            {"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
+            {"hoverProvider", true},
+            {"definitionProvider", true},
+            {"inlayHintProvider", true}}},
+          {"serverInfo", {{"name", "secc"}, {"version", SECC_VERSION}}}};
+}
 
-/// `id` is JSON, as in the functions below.
-void refuse(const std::string& id, ErrorCode code, const std::string& message) {
-  const std::string error = runtime::jsonObject(
-      {{"code", std::to_string(static_cast<int>(code))}, {"message", runtime::jsonText(message)}});
-  send(runtime::jsonObject({{"jsonrpc", R"("2.0")"}, {"id", id}, {"error", error}}));
+void refuse(const json& id, ErrorCode code, const std::string& message) {
+  send({{"id", id}, {"error", {{"code", code}, {"message", message}}}});
 }
 
 /// Calls `action`, and gives false if it failed and the client was told.
-bool attempt(const std::string& id, const std::function<void()>& action) {
+bool attempt(const json& id, const std::function<void()>& action) {
   try {
     action();
     return true;
@@ -56,27 +57,26 @@ bool attempt(const std::string& id, const std::function<void()>& action) {
   return false;
 }
 
-void answer(const std::string& id, const std::function<std::string()>& findResult) {
-  std::string result;
-  if (!attempt(id, [&] { result = findResult(); })) return;
-  send(runtime::jsonObject({{"jsonrpc", R"("2.0")"}, {"id", id}, {"result", result}}));
+void answer(const json& id, const std::function<json()>& findResult) {
+  json result;
+  if (attempt(id, [&] { result = findResult(); })) send({{"id", id}, {"result", result}});
 }
 
-Position positionFrom(const Json& json) {
-  return {static_cast<unsigned>(json["line"].natural(std::numeric_limits<unsigned>::max())),
-          json["character"].natural()};
+Position positionFrom(const Json& place) {
+  return {static_cast<unsigned>(place["line"].natural(std::numeric_limits<unsigned>::max())),
+          place["character"].natural()};
 }
 
 std::string uriFrom(const Json& message) {
   return message["params"]["textDocument"]["uri"].string();
 }
 
-bool takesMarkdown(Json json) {
+bool takesMarkdown(Json part) {
   for (const char* name : {"params", "capabilities", "textDocument", "hover", "contentFormat"}) {
-    if (!json.has(name)) return false;
-    json = json[name];
+    if (!part.has(name)) return false;
+    part = part[name];
   }
-  return std::ranges::any_of(json.array(),
+  return std::ranges::any_of(part.array(),
                              [](const Json& format) { return format.string() == "markdown"; });
 }
 
@@ -106,22 +106,21 @@ class Server {
 
   void receive(const std::string& content) {
     std::optional<Json> message;
-    std::string id;
+    json id;
     std::string method;
     try {
       message = Json::parse(content, "the message");
       if (message->has("result") || message->has("error")) return;
       if (message->has("id")) {
-        const Json json = (*message)["id"];
-        id = json.isString() ? runtime::jsonText(json.string()) : std::to_string(json.integer());
+        const Json given = (*message)["id"];
+        id = given.isString() ? json(given.string()) : json(given.integer());
       }
       method = (*message)["method"].string();
     } catch (const InputError& error) {
-      refuse(id.empty() ? "null" : id, message ? ErrorCode::InvalidRequest : ErrorCode::Parse,
-             error.what());
+      refuse(id, message ? ErrorCode::InvalidRequest : ErrorCode::Parse, error.what());
       return;
     }
-    if (!id.empty()) return request(id, method, *message);
+    if (!id.is_null()) return request(id, method, *message);
     try {
       notice(method, *message);
     } catch (const InputError& error) {
@@ -129,7 +128,7 @@ class Server {
     }
   }
 
-  void request(const std::string& id, const std::string& method, const Json& message) {
+  void request(const json& id, const std::string& method, const Json& message) {
     publish();
     if (isShutDown_) {
       refuse(id, ErrorCode::InvalidRequest, "the server is shut down");
@@ -137,13 +136,13 @@ class Server {
       isInitialized_ = true;
       answer(id, [&] {
         takesMarkdown_ = takesMarkdown(message);
-        return kCapabilities;
+        return capabilities();
       });
     } else if (!isInitialized_) {
       refuse(id, ErrorCode::NotInitialized, "`initialize` must come first");
     } else if (method == "shutdown") {
       isShutDown_ = true;
-      answer(id, [] { return "null"; });
+      answer(id, [] { return json(); });
     } else if (method == "textDocument/hover" || method == "textDocument/definition") {
       answer(id, [&] {
         const Position position = positionFrom(message["params"]["position"]);
@@ -159,7 +158,7 @@ class Server {
   }
 
   /// A whole compilation can take seconds, so it keeps no edit waiting.
-  void startCounting(const std::string& id, const Json& message) {
+  void startCounting(const json& id, const Json& message) {
     const Json range = message["params"]["range"];
     std::thread([id, uri = uriFrom(message), first = positionFrom(range["start"]).line,
                  last = positionFrom(range["end"]).line, workspace = workspace_,
@@ -195,11 +194,8 @@ class Server {
   }
 
   void publish() {
-    for (const std::string& parameters : workspace_.refresh()) {
-      send(runtime::jsonObject({{"jsonrpc", R"("2.0")"},
-                                {"method", R"("textDocument/publishDiagnostics")"},
-                                {"params", parameters}}));
-    }
+    for (const json& parameters : workspace_.refresh())
+      send({{"method", "textDocument/publishDiagnostics"}, {"params", parameters}});
   }
 
   Workspace workspace_;

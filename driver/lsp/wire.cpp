@@ -70,7 +70,10 @@ bool Inbox::readMore() {
   return count > 0;
 }
 
-void send(const std::string& content) {
+void send(nlohmann::json message) {
+  message["jsonrpc"] = "2.0";
+  const std::string content =
+      message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   static std::mutex turn;
   const std::lock_guard lock(turn);
   writeFile("-", "Content-Length: " + std::to_string(content.size()) + "\r\n\r\n" + content);

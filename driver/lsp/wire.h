@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,8 +24,8 @@ class Inbox {
   std::string buffer_;
 };
 
-/// Writes one message to standard output. Any thread may call it.
-void send(const std::string& content);
+/// Writes one message to standard output, with its version. Any thread may call it.
+void send(nlohmann::json message);
 
 /// A URI of another scheme than `file` stays as it is.
 std::string pathOfUri(std::string_view uri);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "driver/lsp/wire.h"
-#include "runtime/formats/json.h"
 #include "support/encoding.h"
 #include "support/wording.h"
 
@@ -13,9 +12,6 @@ namespace secc::driver::lsp {
 namespace {
 
 using api::editorName;
-using runtime::jsonArray;
-using runtime::jsonObject;
-using runtime::jsonText;
 
 constexpr uint64_t kMaxHintSteps = 20'000'000;
 constexpr size_t kMostVerdicts = 12;
@@ -105,7 +101,7 @@ api::Draft Workspace::draftOf(const std::string& root) const {
   return draft;
 }
 
-std::vector<std::string> Workspace::refresh() {
+std::vector<json> Workspace::refresh() {
   if (stale_.empty()) return {};
   std::set<std::string> due = std::exchange(stale_, {});
   for (const std::string& file : due) checked_.erase(file);
@@ -121,25 +117,25 @@ std::vector<std::string> Workspace::refresh() {
     }
   }
 
-  std::map<std::string, std::vector<std::string>> lists;
+  std::map<std::string, std::vector<json>> lists;
   for (const auto& [file, uri] : shown_) lists.try_emplace(file);
   for (const std::string& file : due) lists.try_emplace(file);
   for (const auto& [root, checked] : checked_) {
     for (const auto& [file, items] : checked.diagnostics) {
-      std::vector<std::string>& list = lists[file];
-      for (const std::string& item : items) {
+      std::vector<json>& list = lists[file];
+      for (const json& item : items) {
         if (std::ranges::find(list, item) == list.end()) list.push_back(item);
       }
     }
   }
-  std::vector<std::string> messages;
+  std::vector<json> messages;
   const auto earlier = std::exchange(shown_, {});
   for (const auto& [file, list] : lists) {
     const bool isOpen = documents_.contains(file);
     if (!isOpen && list.empty() && !earlier.contains(file)) continue;
     const std::string uri = !isOpen && earlier.contains(file) ? earlier.at(file) : uriOf(file);
     if (!list.empty()) shown_[file] = uri;
-    messages.push_back(jsonObject({{"uri", jsonText(uri)}, {"diagnostics", jsonArray(list)}}));
+    messages.push_back({{"uri", uri}, {"diagnostics", list}});
   }
   return messages;
 }
@@ -201,9 +197,9 @@ std::optional<api::Meaning> Workspace::meaningAt(const std::string& uri, Positio
       {file, position.line + 1, columnAfter(lines[position.line], position.character)});
 }
 
-std::string Workspace::hover(const std::string& uri, Position position, bool isMarkdown) const {
+json Workspace::hover(const std::string& uri, Position position, bool isMarkdown) const {
   const std::optional<api::Meaning> meaning = meaningAt(uri, position);
-  if (!meaning || (meaning->type.empty() && meaning->verdicts.empty())) return "null";
+  if (!meaning || (meaning->type.empty() && meaning->verdicts.empty())) return nullptr;
   std::string text =
       "`" + meaning->name + "`" + (meaning->type.empty() ? "" : ": " + meaning->type);
   for (size_t at = 0; at < std::min(meaning->verdicts.size(), kMostVerdicts); ++at) {
@@ -214,24 +210,22 @@ std::string Workspace::hover(const std::string& uri, Position position, bool isM
     text += "\n\nWhether it is private shows once the errors are mended.";
   }
   const char* kind = isMarkdown ? "markdown" : "plaintext";
-  return jsonObject(
-      {{"contents", jsonObject({{"kind", jsonText(kind)}, {"value", jsonText(text)}})},
-       {"range", rangeOf(meaning->place, meaning->sources)}});
+  return {{"contents", {{"kind", kind}, {"value", text}}},
+          {"range", rangeOf(meaning->place, meaning->sources)}};
 }
 
-std::string Workspace::definition(const std::string& uri, Position position) const {
+json Workspace::definition(const std::string& uri, Position position) const {
   const std::optional<api::Meaning> meaning = meaningAt(uri, position);
-  if (!meaning || !isInFile(meaning->definition)) return "null";
+  if (!meaning || !isInFile(meaning->definition)) return nullptr;
   return locationOf(meaning->definition, meaning->sources);
 }
 
-std::string Workspace::inlayHints(const std::string& uri, unsigned firstLine,
-                                  unsigned lastLine) const {
+json Workspace::inlayHints(const std::string& uri, unsigned firstLine, unsigned lastLine) const {
   const std::vector<std::string_view> lines = linesOf(documentAt(uri).text);
   const std::string file = fileOfUri(uri);
   api::DraftCost cost = api::costOfDraft(draftOf(rootOf(file)), kMaxHintSteps);
   std::ranges::sort(cost.lines, {}, &api::LineCost::location);
-  std::vector<std::string> hints;
+  std::vector<json> hints;
   for (const api::LineCost& line : cost.lines) {
     const unsigned index = line.location.line - 1;
     if (line.gCalls == 0 || !isInFile(line.location) || index < firstLine || index > lastLine ||
@@ -241,11 +235,10 @@ std::string Workspace::inlayHints(const std::string& uri, unsigned firstLine,
     const SourceLocation end{file, index + 1, static_cast<unsigned>(lines[index].size() + 1)};
     const std::string label = counted(line.gCalls, "G call") +
                               (cost.takesOpenInputsAsZero ? " if open inputs are 0" : "");
-    hints.push_back(jsonObject({{"position", positionOf(end, lines[index])},
-                                {"label", jsonText(label)},
-                                {"paddingLeft", "true"}}));
+    hints.push_back(
+        {{"position", positionOf(end, lines[index])}, {"label", label}, {"paddingLeft", true}});
   }
-  return jsonArray(hints);
+  return hints;
 }
 
 std::string Workspace::uriOf(const std::string& file) const {
@@ -253,45 +246,42 @@ std::string Workspace::uriOf(const std::string& file) const {
   return found != documents_.end() ? found->second.uri : uriOfPath(file);
 }
 
-std::string Workspace::positionOf(const SourceLocation& place, std::string_view line) const {
+json Workspace::positionOf(const SourceLocation& place, std::string_view line) const {
   size_t character = unitsBefore(line, place.column);
   if (place.line == 1) {
     const auto found = documents_.find(editorName(place.file));
     if (found != documents_.end() && found->second.hasByteOrderMark) ++character;
   }
-  return jsonObject(
-      {{"line", std::to_string(place.line - 1)}, {"character", std::to_string(character)}});
+  return {{"line", place.line - 1}, {"character", character}};
 }
 
-std::string Workspace::rangeOf(const SourceLocation& place, const Diagnostics& sources) const {
+json Workspace::rangeOf(const SourceLocation& place, const Diagnostics& sources) const {
   const std::string_view line = sources.sourceLine(place);
   const SourceLocation end{place.file, place.line, api::endOfToken(line, place.column)};
-  return jsonObject({{"start", positionOf(place, line)}, {"end", positionOf(end, line)}});
+  return {{"start", positionOf(place, line)}, {"end", positionOf(end, line)}};
 }
 
-std::string Workspace::locationOf(const SourceLocation& place, const Diagnostics& sources) const {
-  return jsonObject(
-      {{"uri", jsonText(uriOf(editorName(place.file)))}, {"range", rangeOf(place, sources)}});
+json Workspace::locationOf(const SourceLocation& place, const Diagnostics& sources) const {
+  return {{"uri", uriOf(editorName(place.file))}, {"range", rangeOf(place, sources)}};
 }
 
-std::string Workspace::toJson(const Diagnostic& diagnostic, const Diagnostics& sources) const {
+json Workspace::toJson(const Diagnostic& diagnostic, const Diagnostics& sources) const {
   std::string message = diagnostic.message;
-  std::vector<std::string> related;
+  std::vector<json> related;
   for (const Note& note : diagnostic.notes) {
     // Many editors hide related locations, so advice on this very place joins the message.
     if (note.location == diagnostic.location && &note == &diagnostic.notes.back()) {
       message += "\n" + note.message;
     }
     const SourceLocation& place = isInFile(note.location) ? note.location : diagnostic.location;
-    related.push_back(jsonObject(
-        {{"location", locationOf(place, sources)}, {"message", jsonText(note.message)}}));
+    related.push_back({{"location", locationOf(place, sources)}, {"message", note.message}});
   }
-  return jsonObject({{"range", rangeOf(diagnostic.location, sources)},
-                     {"severity", diagnostic.kind.severity == Severity::Error ? "1" : "2"},
-                     {"code", jsonText(diagnostic.kind.code)},
-                     {"source", R"("secc")"},
-                     {"message", jsonText(message)},
-                     {"relatedInformation", jsonArray(related)}});
+  return {{"range", rangeOf(diagnostic.location, sources)},
+          {"severity", diagnostic.kind.severity == Severity::Error ? 1 : 2},
+          {"code", diagnostic.kind.code},
+          {"source", "secc"},
+          {"message", message},
+          {"relatedInformation", related}};
 }
 
 }  // namespace secc::driver::lsp

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <map>
 #include <set>
 #include <string>
@@ -9,6 +11,8 @@
 #include "driver/cli/options.h"
 
 namespace secc::driver::lsp {
+
+using nlohmann::json;
 
 /// As the protocol counts: from 0, and in UTF-16 code units.
 struct Position {
@@ -28,12 +32,12 @@ class Workspace {
   void distrustDisk();
 
   /// Checks the programs that have changed. Gives the parameters of each `publishDiagnostics`.
-  std::vector<std::string> refresh();
+  std::vector<json> refresh();
 
   // These throw `InputError` if the file is not open.
-  std::string hover(const std::string& uri, Position position, bool isMarkdown) const;
-  std::string definition(const std::string& uri, Position position) const;
-  std::string inlayHints(const std::string& uri, unsigned firstLine, unsigned lastLine) const;
+  json hover(const std::string& uri, Position position, bool isMarkdown) const;
+  json definition(const std::string& uri, Position position) const;
+  json inlayHints(const std::string& uri, unsigned firstLine, unsigned lastLine) const;
 
  private:
   struct Document {
@@ -45,7 +49,7 @@ class Workspace {
   /// The last check of an open file.
   struct Checked {
     std::set<std::string> includes;
-    std::map<std::string, std::vector<std::string>> diagnostics;  ///< By file.
+    std::map<std::string, std::vector<json>> diagnostics;  ///< By file.
   };
 
   void touch(const std::string& file);
@@ -57,10 +61,10 @@ class Workspace {
   std::optional<api::Meaning> meaningAt(const std::string& uri, Position position) const;
 
   std::string uriOf(const std::string& file) const;
-  std::string positionOf(const SourceLocation& place, std::string_view line) const;
-  std::string rangeOf(const SourceLocation& place, const Diagnostics& sources) const;
-  std::string locationOf(const SourceLocation& place, const Diagnostics& sources) const;
-  std::string toJson(const Diagnostic& diagnostic, const Diagnostics& sources) const;
+  json positionOf(const SourceLocation& place, std::string_view line) const;
+  json rangeOf(const SourceLocation& place, const Diagnostics& sources) const;
+  json locationOf(const SourceLocation& place, const Diagnostics& sources) const;
+  json toJson(const Diagnostic& diagnostic, const Diagnostics& sources) const;
 
   const Options& options_;
   std::map<std::string, Document> documents_;
