@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
+find_package(utf8cpp REQUIRED)
 
 # Without MPI there is no secc-mpi, and nothing else changes.
 find_package(MPI COMPONENTS C)
@@ -12,6 +13,7 @@ find_package(MPI COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET GLOBAL gmpxx gmp)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+pkg_check_modules(URIPARSER REQUIRED IMPORTED_TARGET GLOBAL liburiparser)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)

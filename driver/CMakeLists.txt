@@ -1,7 +1,8 @@
 add_subdirectory(api)
 add_subdirectory(form)
 
-secc_library(driver FOLDERS cli lsp PUBLIC secc_api PRIVATE secc_form CLI11::CLI11)
+secc_library(driver FOLDERS cli lsp PUBLIC secc_api
+             PRIVATE secc_form CLI11::CLI11 PkgConfig::URIPARSER)
 target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}")
 
 if(SECC_SANITIZE)

@@ -1,28 +1,20 @@
 #include "support/wording.h"
 
+#include <utf8cpp/utf8.h>
+
 #include <algorithm>
-#include <array>
-#include <bit>
 
 namespace secc {
 
 namespace {
 
 /// The length of the UTF-8 character that starts `text`, or 0 if it is malformed or a control.
-size_t printableLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (length == 0) return lead >= ' ' && lead <= '~' ? 1 : 0;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-
-  char32_t code = lead & (0x7FU >> length);
-  for (const unsigned char byte : text.substr(1, length - 1)) {
-    if (std::countl_one(byte) != 1) return 0;
-    code = code << 6 | (byte & 0x3FU);
-  }
-  constexpr std::array<char32_t, 3> kLeastCode = {0xA0, 0x800, 0x10000};  // For lengths 2 to 4.
-  const bool isSurrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= kLeastCode[length - 2] && code <= 0x10FFFF && !isSurrogate ? length : 0;
+size_t printableLength(std::string_view text) try {
+  const char* end = text.begin();
+  const char32_t code = utf8::next(end, text.end());
+  return code < ' ' || (code > '~' && code < 0xA0) ? 0 : end - text.begin();
+} catch (const utf8::exception&) {
+  return 0;
 }
 
 }  // namespace

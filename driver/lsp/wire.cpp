@@ -2,15 +2,14 @@
 
 #include <poll.h>
 #include <unistd.h>
+#include <uriparser/Uri.h>
+#include <utf8cpp/utf8.h>
 
 #include <array>
-#include <cctype>
-#include <charconv>
 #include <mutex>
 
 #include "support/file.h"
 #include "support/text.h"
-#include "support/wording.h"
 
 namespace secc::driver::lsp {
 namespace {
@@ -25,12 +24,6 @@ std::optional<size_t> contentLengthIn(std::string_view line) {
   if (at == std::string::npos) return std::nullopt;
   const auto length = numberSpelled<size_t>(trim(folded.substr(at + kField.size())));
   return length <= kMaxMessageBytes ? length : std::nullopt;
-}
-
-/// The code units of the character that a byte of UTF-8 starts; 0 if it starts none.
-size_t unitsOf(unsigned char byte) {
-  if ((byte & 0xc0) == 0x80) return 0;
-  return byte >= 0xf0 ? 2 : 1;
 }
 
 }  // namespace
@@ -82,48 +75,29 @@ void send(nlohmann::json message) {
 std::string pathOfUri(std::string_view uri) {
   if (!consumePrefix(uri, "file:")) return std::string(uri);
   if (consumePrefix(uri, "//")) uri.remove_prefix(std::min(uri.find('/'), uri.size()));
-  std::string path;
-  for (size_t at = 0; at < uri.size(); ++at) {
-    unsigned char byte = 0;
-    const std::string_view digits = uri.substr(at + 1, 2);
-    const bool isEscape =
-        uri[at] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
-    path += isEscape ? static_cast<char>(byte) : uri[at];
-    if (isEscape) at += 2;
-  }
+  std::string path(uri);
+  path.resize(uriUnescapeInPlaceA(path.data()) - path.data());
   return path;
 }
 
 std::string uriOfPath(const std::string& path) {
-  constexpr std::string_view kPlain = "/-._~";
-  std::string uri = "file://";
-  for (const char byte : path) {
-    const auto code = static_cast<unsigned char>(byte);
-    if (std::isalnum(code) != 0 || kPlain.find(byte) != kPlain.npos) {
-      uri += byte;
-    } else {
-      uri += "%" + hexOf(code);
-    }
-  }
-  return uri;
+  std::string uri(sizeof "file://" + 3 * path.size(), '\0');
+  uriUnixFilenameToUriStringA(path.c_str(), uri.data());
+  return uri.erase(uri.find('\0'));
 }
 
 size_t unitsBefore(std::string_view line, unsigned column) {
-  size_t units = 0;
-  for (const char byte : line.substr(0, column == 0 ? 0 : column - 1)) {
-    units += unitsOf(static_cast<unsigned char>(byte));
-  }
-  return units;
+  return utf8::utf8to16(utf8::replace_invalid(line.substr(0, column == 0 ? 0 : column - 1))).size();
 }
 
 unsigned columnAfter(std::string_view line, size_t units) {
-  unsigned at = 0;
-  for (size_t passed = 0; at < line.size(); ++at) {
-    passed += unitsOf(static_cast<unsigned char>(line[at]));
-    if (passed > units) break;
+  const char* at = line.begin();
+  for (const char* next = at; at != line.end(); at = next) {
+    const size_t width = utf8::next(next, line.end()) > 0xFFFF ? 2 : 1;
+    if (width > units) break;
+    units -= width;
   }
-  return at + 1;
+  return at - line.begin() + 1;
 }
 
 }  // namespace secc::driver::lsp

@@ -34,7 +34,7 @@ std::string uriOfPath(const std::string& path);
 /// The UTF-16 code units of `line` before a column, which counts bytes from 1.
 size_t unitsBefore(std::string_view line, unsigned column);
 
-/// The column after so many code units, or after the line.
+/// The column after so many code units, or after the line, which must be UTF-8.
 unsigned columnAfter(std::string_view line, size_t units);
 
 }  // namespace secc::driver::lsp
