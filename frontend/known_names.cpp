@@ -102,13 +102,13 @@ constexpr auto kHeaders = std::to_array<Header>({
 });
 
 constexpr auto kPreludeFunctions = std::to_array<std::string_view>(
-    {"abs",     "bzero",      "div",      "explicit_bzero", "isalnum", "isalpha", "isascii",
-     "isblank", "iscntrl",    "isdigit",  "isgraph",        "islower", "isprint", "ispunct",
-     "isspace", "isupper",    "isxdigit", "labs",           "ldiv",    "llabs",   "lldiv",
-     "memchr",  "strcasecmp", "strcat",   "strchr",         "strcmp",  "strcoll", "strcpy",
-     "strcspn", "strdup",     "strlen",   "strncasecmp",    "strncat", "strncmp", "strncpy",
-     "strndup", "strnlen",    "strpbrk",  "strrchr",        "strspn",  "strstr",  "strtok",
-     "tolower", "toupper"});
+    {"abs",     "bzero",   "div",        "explicit_bzero", "isalnum",     "isalpha", "isascii",
+     "isblank", "iscntrl", "isdigit",    "isgraph",        "islower",     "isprint", "ispunct",
+     "isspace", "isupper", "isxdigit",   "labs",           "ldiv",        "llabs",   "lldiv",
+     "memchr",  "qsort",   "strcasecmp", "strcat",         "strchr",      "strcmp",  "strcoll",
+     "strcpy",  "strcspn", "strdup",     "strlen",         "strncasecmp", "strncat", "strncmp",
+     "strncpy", "strndup", "strnlen",    "strpbrk",        "strrchr",     "strspn",  "strstr",
+     "strtok",  "tolower", "toupper"});
 static_assert(std::ranges::is_sorted(kPreludeFunctions));
 
 }  // namespace

@@ -13,6 +13,7 @@ namespace secc::frontend {
 bool isSecureWord(std::string_view name);
 
 /// Whether `<__prelude.h>` or `<stdlib.h>` defines this function, with `kPreludePrefix` before it.
+/// Of `qsort` it has the loops.
 bool isPreludeFunction(std::string_view name);
 
 /// A function of <math.h>. Those have a prelude of their own.

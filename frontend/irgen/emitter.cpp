@@ -18,7 +18,8 @@ Emitter::Emitter(ModuleEmitter& module, llvm::Function& function, Location locat
 
 void Emitter::at(Location location) {
   location_ = location;
-  SetCurrentDebugLocation(module_.debugLocation(location, function_));
+  SetCurrentDebugLocation(
+      module_.debugLocation(body_.sort ? body_.sort->call : location, function_));
 }
 
 llvm::CallInst* Emitter::call(ir::Intrinsic intrinsic, llvm::Type* result,
@@ -65,13 +66,6 @@ void Emitter::branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::Bas
   ir::describePurpose(*CreateCondBr(condition, ifTrue, ifFalse), {role, purpose.subject});
 }
 
-void Emitter::repeat(llvm::Value* count, const std::string& subject,
-                     llvm::function_ref<void(llvm::Value*)> body) {
-  loop(
-      getInt64(0), [&](llvm::Value* index) { return CreateICmpSLT(index, count); },
-      [&](llvm::Value* index) { return CreateNSWAdd(index, getInt64(1)); }, subject, body);
-}
-
 void Emitter::when(llvm::Value* condition, const std::string& subject,
                    llvm::function_ref<void()> emitArm) {
   llvm::BasicBlock* arm = newBlock("library.then");
@@ -82,20 +76,20 @@ void Emitter::when(llvm::Value* condition, const std::string& subject,
   start(end);
 }
 
-void Emitter::loop(llvm::Value* first, Step holds, Step step, const std::string& subject,
-                   llvm::function_ref<void(llvm::Value*)> body) {
+void Emitter::repeat(llvm::Value* count, const std::string& subject,
+                     llvm::function_ref<void(llvm::Value*)> body) {
   llvm::Value* counter = allocate(Type::longType(), "index");
-  CreateStore(first, counter);
+  CreateStore(getInt64(0), counter);
   llvm::BasicBlock* head = newBlock("repeat");
   llvm::BasicBlock* iteration = newBlock("repeat.body");
   llvm::BasicBlock* end = newBlock("repeat.end");
   start(head);
   llvm::Value* index = CreateLoad(getInt64Ty(), counter);
-  branch(holds(index), iteration, end, {ir::Role::Library, subject});
+  branch(CreateICmpSLT(index, count), iteration, end, {ir::Role::Library, subject});
   start(iteration);
   body(index);
   start(newBlock("repeat.next"));
-  CreateStore(step(index), counter);
+  CreateStore(CreateNSWAdd(index, getInt64(1)), counter);
   jump(head);
   start(end);
 }

@@ -64,10 +64,6 @@ class Emitter : public llvm::IRBuilder<> {
   void repeat(llvm::Value* count, const std::string& subject,
               llvm::function_ref<void(llvm::Value*)> body);
 
-  /// Emits `for (long i = first; holds(i); i = step(i)) body(i)`.
-  using Step = llvm::function_ref<llvm::Value*(llvm::Value*)>;
-  void loop(llvm::Value* first, Step holds, Step step, const std::string& subject,
-            llvm::function_ref<void(llvm::Value*)> body);
   /// Runs `emitArm` if `condition` holds.
   void when(llvm::Value* condition, const std::string& subject, llvm::function_ref<void()> emitArm);
 
@@ -79,14 +75,22 @@ class Emitter : public llvm::IRBuilder<> {
   /// A local gets its `alloca` when it is first asked for; a variable array, by `bind`.
   Place placeOf(const Variable& variable);
 
+  /// A `qsort` whose network is being emitted. That code stands at the call, has no checks for
+  /// overflow, and its locals belong to no scope.
+  struct Sorting {
+    Location call;
+    std::function<void(llvm::Value*, llvm::Value*)> order;
+  };
   /// What expressions need of the body that they are in.
   struct Body {
     std::function<void(const Block&)> emit;
     std::function<void()> leave;
     /// How many calls that `--bound` limits are active.
     llvm::Value* boundedCalls = nullptr;
+    std::optional<Sorting> sort{};
   };
   Body& body() { return body_; }
+  bool checksOverflow() const { return module_.options().checkOverflow && !body_.sort; }
 
   /// Drops the blocks that nothing reaches.
   void finish();

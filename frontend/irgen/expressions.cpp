@@ -218,6 +218,11 @@ class NodeEmitter {
       const Typed base = value(*node.arguments.front());
       return emitArithmetic(out_, Operator::Multiply, base, base).value;
     }
+    if (const auto& sort = out_.body().sort; sort && node.callee->name == "__secc_order") {
+      llvm::Value* low = value(*node.arguments.front()).value;
+      sort->order(low, value(*node.arguments.back()).value);
+      return nullptr;
+    }
     Variant callee{node.callee, allocated};
     if (node.callee->name.starts_with(kPreludePrefix)) {
       callee.call = out_.variant().call.value_or(expression_.location);
@@ -271,7 +276,7 @@ class NodeEmitter {
 
  private:
   Typed assign(const Expression& target, const Place& place, const Typed& value) {
-    if (target.as<VariableUse>() != nullptr && type_.isScalar())
+    if (target.as<VariableUse>() != nullptr && type_.isScalar() && !out_.body().sort)
       out_.module().noteAssignment(*value.value, expression_.location, place.name);
     return store(out_, place, value);
   }
@@ -360,7 +365,8 @@ void emitInitializer(Emitter& out, const Place& place, const Initializer& initia
     const Location location = out.location();
     const Typed value = emitExpression(out, *initializer.value);
     if (llvm::isa_and_present<llvm::AllocaInst>(place.address)) out.at(location);
-    if (llvm::isa_and_present<llvm::AllocaInst>(place.address) && type.isScalar())
+    if (llvm::isa_and_present<llvm::AllocaInst>(place.address) && type.isScalar() &&
+        !out.body().sort)
       out.module().noteAssignment(*value.value, location, place.name);
     store(out, place, value);
     contents.isZero = false;

@@ -57,7 +57,7 @@ llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm:
 
 /// The count of a shift, in the type of what is shifted.
 llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) {
-  if (out.module().options().checkOverflow) {
+  if (out.checksOverflow()) {
     out.faultIf(out.CreateICmpUGE(
                     count, llvm::ConstantInt::get(count->getType(), shifted.type.format().bits)),
                 "shift count out of range");
@@ -87,9 +87,8 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   const bool isPromised = isSigned && !out.module().options().wraps &&
                           (opcode == Opcode::Add || opcode == Opcode::Sub || opcode == Opcode::Mul);
   const bool mayOverflow = isPromised || (isSigned && divides);
-  const bool isChecked =
-      out.module().options().checkOverflow ||
-      (llvm::isa<llvm::Constant>(left.value) && llvm::isa<llvm::Constant>(operand));
+  const bool isChecked = out.checksOverflow() || (llvm::isa<llvm::Constant>(left.value) &&
+                                                  llvm::isa<llvm::Constant>(operand));
   if (mayOverflow && isChecked) {
     out.faultIf(ir::emitOverflowTest(out, opcode, left.value, operand),
                 ir::overflowMessage(opcode));

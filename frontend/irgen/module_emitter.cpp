@@ -92,10 +92,6 @@ Type ModuleEmitter::inMemory(const Type& pointer) const {
   return pointer;
 }
 
-llvm::Function* ModuleEmitter::routine(const std::string& name) {
-  return functionFor({routines_.at(name)});
-}
-
 llvm::Type* ModuleEmitter::typeOf(const Type& type) const {
   llvm::LLVMContext& context = *program_.context;
   if (type.isFixedPoint()) ir::setPrecision(*program_.module, precision_);

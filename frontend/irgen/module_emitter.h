@@ -68,8 +68,9 @@ class ModuleEmitter {
   /// The nearest real, with a warning if that is far off.
   llvm::ConstantInt* realConstant(double value, const Type& type, Location location) const;
 
-  /// A function of <__float.h>.
-  llvm::Function* routine(const std::string& name);
+  /// A function of our headers, and its code.
+  const Function& routineNamed(std::string_view name) const { return *routines_.at(name); }
+  llvm::Function* routine(std::string_view name) { return functionFor({&routineNamed(name)}); }
 
   /// A struct result goes through a first parameter.
   llvm::Function* functionFor(const Variant& variant);

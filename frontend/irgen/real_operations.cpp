@@ -52,7 +52,7 @@ llvm::Value* overflowsReals(Emitter& out, Operator op, llvm::Value* left, llvm::
 void faultIfOutOfRange(Emitter& out, llvm::Value* overflows, const std::string& message) {
   llvm::Value* never = out.getFalse();
   if (overflows == never || out.module().options().ignoresRange) return;
-  if (!out.module().options().checkOverflow) overflows = out.openOr(overflows, never);
+  if (!out.checksOverflow()) overflows = out.openOr(overflows, never);
   out.faultIf(overflows, message);
 }
 
@@ -88,7 +88,7 @@ llvm::Value* emitRealConversion(Emitter& out, const Typed& value, const Type& ty
                                        llvm::Constant::getNullValue(value.value->getType()));
   llvm::Value* whole = ir::emitReal(out, RealOperation::Floor, out.getInt64Ty(),
                                     {out.CreateNSWAdd(value.value, lift)});
-  if (out.module().options().checkOverflow) {
+  if (out.checksOverflow()) {
     const int64_t high = int64_t{1} << std::min(isSigned ? bits - 1 : bits, kRealWholeBits);
     out.faultIf(isOutside(out, whole, isSigned ? -high : 0, high), message);
   }

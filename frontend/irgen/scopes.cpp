@@ -18,6 +18,7 @@ bool isTaken(const llvm::Value* address) {
 }  // namespace
 
 void Scopes::define(const Variable& local) {
+  if (out_.body().sort) return static_cast<void>(emitDefinition(out_, local));
   const size_t count = innermost_ != nullptr ? innermost_->count + 1 : 1;
   enter(&locals_.emplace_back(Local{innermost_, local.depth, count}));
   const auto start = [&] {
@@ -36,6 +37,7 @@ void Scopes::define(const Variable& local) {
 }
 
 void Scopes::leave(unsigned depth) {
+  if (out_.body().sort) return;
   for (; innermost_ != nullptr && innermost_->depth >= depth; enter(innermost_->outer)) {
     if (innermost_->address != nullptr) innermost_->marks.push_back(mark(*innermost_, false));
   }

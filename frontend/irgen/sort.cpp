@@ -13,41 +13,6 @@ using llvm::Value;
 
 constexpr const char* kSortName = "qsort";
 
-/// Sorted runs are merged in pairs, by comparing across ever smaller gaps.
-void forEachPair(Emitter& out, Value* count, llvm::function_ref<void(Value*, Value*)> visit) {
-  const auto sum = [&](Value* a, Value* b) { return out.CreateAdd(a, b); };
-  const auto least = [&](Value* a, Value* b) { return out.least(a, b); };
-  const auto range = [&](Value* first, Value* end, Value* step,
-                         llvm::function_ref<void(Value*)> body) {
-    out.loop(
-        first, [&](Value* at) { return out.CreateICmpSLT(at, end); },
-        [&](Value* at) { return sum(at, step); }, kSortName, body);
-  };
-  Value* zero = out.getInt64(0);
-  Value* one = out.getInt64(1);
-
-  const auto compareAcross = [&](Value* run, Value* gap) {
-    Value* twoRuns = sum(run, run);
-    Value* twoGaps = sum(gap, gap);
-    Value* skipped = out.CreateSelect(out.CreateICmpEQ(gap, run), zero, gap);
-    range(zero, count, twoRuns, [&](Value* start) {
-      Value* end = out.CreateSub(least(sum(start, twoRuns), count), gap);
-      range(sum(start, skipped), end, twoGaps, [&](Value* group) {
-        range(group, least(sum(group, gap), end), one, [&](Value* at) { visit(at, sum(at, gap)); });
-      });
-    });
-  };
-  const auto merge = [&](Value* run) {
-    out.loop(
-        run, [&](Value* gap) { return out.CreateICmpSGT(gap, zero); },
-        [&](Value* gap) { return out.CreateLShr(gap, one); }, kSortName,
-        [&](Value* gap) { compareAcross(run, gap); });
-  };
-  out.loop(
-      one, [&](Value* run) { return out.CreateICmpSLT(run, count); },
-      [&](Value* run) { return sum(run, run); }, kSortName, merge);
-}
-
 /// Faults unless `count` elements follow the pointer. Switched-off code goes on, with none.
 Value* countWithin(Emitter& out, const Typed& pointer, Value* count) {
   const Pointer array = unpack(out, pointer);
@@ -124,7 +89,8 @@ void emitSort(Emitter& out, const Sort& sort) {
   const auto elementAt = [&](Value* index) {
     return pointeeOf(out, array, index, elements.type.element(), nameOf(*sort.elements));
   };
-  forEachPair(out, count, [&](Value* low, Value* high) {
+  const auto order = [&](Value* low, Value* high) {
+    out.at(location);
     const std::array pair{pointerAt(low), pointerAt(high), size};
     store(out, out.placeOf(*sort.left), pair[0]);
     store(out, out.placeOf(*sort.right), pair[1]);
@@ -136,7 +102,13 @@ void emitSort(Emitter& out, const Sort& sort) {
         exchange(out, first, elementAt(high));
       }
     });
-  });
+  };
+  const Function& network = out.module().routineNamed("__secc_sort_network");
+  out.body().sort = {location, order};
+  store(out, out.placeOf(*network.parameters.front()), count);
+  out.body().emit(*network.body);
+  out.body().sort.reset();
+  out.at(location);
 }
 
 }  // namespace secc::frontend

@@ -4,8 +4,7 @@
 
 namespace secc::frontend {
 
-/// `qsort`, as Batcher's odd-even merge network: which pairs it compares depends on the count
-/// alone.
+/// `qsort`: its checks, and the sorting network of <__prelude.h> around its comparison.
 void emitSort(Emitter& out, const Sort& sort);
 
 }  // namespace secc::frontend

@@ -239,3 +239,23 @@ static char *__secc_strndup(const char *s, unsigned long n) {
 
 static void __secc_bzero(void *object, unsigned long n) { memset(object, 0, n); }
 static void __secc_explicit_bzero(void *object, unsigned long n) { memset(object, 0, n); }
+
+/* The compiler puts the body of `__secc_sort_network` in the place of each `qsort`. There, this
+ * compares two elements, and exchanges them if they are out of order. */
+static void __secc_order(long low, long high) {}
+
+/* Batcher's odd-even merge network: which pairs it orders depends on the count alone. Sorted runs
+ * are merged in pairs, by comparing across ever smaller gaps. */
+static void __secc_sort_network(long count) {
+  for (long run = 1; run < count; run += run)
+    for (long gap = run; gap > 0; gap = (unsigned long)gap >> 1) {
+      long two_runs = run + run, two_gaps = gap + gap, skipped = gap == run ? 0 : gap;
+      for (long start = 0; start < count; start += two_runs) {
+        long end = (start + two_runs < count ? start + two_runs : count) - gap;
+        for (long group = start + skipped; group < end; group += two_gaps) {
+          long stop = group + gap < end ? group + gap : end;
+          for (long at = group; at < stop; at++) __secc_order(at, at + gap);
+        }
+      }
+    }
+}
