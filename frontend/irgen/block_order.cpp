@@ -1,5 +1,3 @@
-#include "frontend/irgen/block_order.h"
-
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -8,6 +6,8 @@
 #include <algorithm>
 #include <set>
 #include <vector>
+
+#include "frontend/irgen/code.h"
 
 namespace secc::frontend {
 namespace {

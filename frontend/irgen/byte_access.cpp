@@ -1,10 +1,9 @@
-#include "frontend/irgen/byte_access.h"
-
 #include <bit>
 #include <cstdlib>
 #include <numeric>
 
 #include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/views.h"
 
 namespace secc::frontend {
 namespace {

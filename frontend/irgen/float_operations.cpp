@@ -1,5 +1,4 @@
-#include "frontend/irgen/float_operations.h"
-
+#include "frontend/irgen/operations.h"
 #include "support/ir/reals.h"
 
 namespace secc::frontend {

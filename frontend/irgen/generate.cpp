@@ -2,9 +2,8 @@
 
 #include <llvm/IR/Verifier.h>
 
-#include "frontend/irgen/expressions.h"
+#include "frontend/irgen/code.h"
 #include "frontend/irgen/inputs_and_outputs.h"
-#include "frontend/irgen/statements.h"
 #include "support/error.h"
 
 namespace secc::frontend {

@@ -1,9 +1,7 @@
-#include "frontend/irgen/heap.h"
-
 #include <algorithm>
 #include <array>
 
-#include "frontend/irgen/library_calls.h"
+#include "frontend/irgen/library.h"
 #include "frontend/irgen/pointer_casts.h"
 #include "frontend/semantics/allocations.h"
 #include "frontend/source_limits.h"

@@ -1,12 +1,9 @@
-#include "frontend/irgen/library_calls.h"
-
 #include <algorithm>
 #include <array>
 
-#include "frontend/irgen/float_operations.h"
-#include "frontend/irgen/heap.h"
 #include "frontend/irgen/inputs_and_outputs.h"
-#include "frontend/irgen/integer_operations.h"
+#include "frontend/irgen/library.h"
+#include "frontend/irgen/operations.h"
 #include "frontend/irgen/pointer_casts.h"
 #include "frontend/semantics/pointer_graph.h"
 #include "support/image/print_format.h"

@@ -9,7 +9,7 @@
 #include <span>
 #include <sstream>
 
-#include "frontend/irgen/private_constants.h"
+#include "frontend/irgen/code.h"
 #include "frontend/known_names.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/reals.h"

@@ -1,8 +1,7 @@
-#include "frontend/irgen/private_constants.h"
-
 #include <algorithm>
 
 #include "frontend/diagnostic_kinds.h"
+#include "frontend/irgen/code.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"

@@ -1,8 +1,7 @@
-#include "frontend/irgen/real_operations.h"
-
 #include <algorithm>
 #include <utility>
 
+#include "frontend/irgen/operations.h"
 #include "support/ir/reals.h"
 
 namespace secc::frontend {

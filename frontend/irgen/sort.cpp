@@ -1,9 +1,7 @@
-#include "frontend/irgen/sort.h"
-
 #include <array>
 
-#include "frontend/irgen/expressions.h"
-#include "frontend/irgen/heap.h"
+#include "frontend/irgen/code.h"
+#include "frontend/irgen/library.h"
 #include "frontend/irgen/pointer_casts.h"
 
 namespace secc::frontend {

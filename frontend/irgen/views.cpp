@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "frontend/irgen/byte_access.h"
 #include "frontend/source_limits.h"
 
 namespace secc::frontend {

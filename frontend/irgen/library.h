@@ -2,10 +2,20 @@
 
 #include <span>
 
+#include "frontend/irgen/emitter.h"
 #include "frontend/irgen/memory.h"
 
-/// Memory whose size is set at run time.
+/// The standard library, emitted in place. `values` are the arguments, already evaluated.
 namespace secc::frontend {
+
+void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values);
+
+llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const Typed> values);
+
+/// `qsort`: its checks, and the sorting network of <__prelude.h> around its comparison.
+void emitSort(Emitter& out, const Sort& sort);
+
+// Memory whose size is set at run time.
 
 /// `malloc`, `calloc` or `realloc`, as a pointer of `type`. If that is `void *`, the elements are
 /// those of the pointer that is resized, or of the function's `Variant`, or of a `sizeof`, or
