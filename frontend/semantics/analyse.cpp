@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/semantics/check_declaration.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/context.h"
 #include "frontend/semantics/function_pointers.h"
 #include "frontend/semantics/views.h"

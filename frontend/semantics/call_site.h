@@ -1,10 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "frontend/diagnostic_kinds.h"
-#include "frontend/semantics/check_operator.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
@@ -89,5 +92,32 @@ struct CallSite {
                           BuiltinCall{builtin, std::move(arguments), std::string(name), isUntyped});
   }
 };
+
+// Calls of the built-in functions that work on memory.
+
+/// Refuses a call that would write to `const` elements.
+bool checkDestination(CallSite& call, const Type& element);
+
+ExpressionPtr checkMemset(CallSite& call);
+
+/// `memcpy`, `memmove` or `memcmp`.
+ExpressionPtr checkMemoryPair(CallSite& call);
+
+/// `malloc` or `calloc`. IR generation finds the type of the elements.
+ExpressionPtr checkAllocation(CallSite& call);
+
+/// `free` or `realloc`. Their pointer keeps its own type.
+ExpressionPtr checkRelease(CallSite& call);
+
+/// Matches values with the conversions of a `printf` format.
+ExpressionPtr checkPrint(std::string_view format, std::vector<ExpressionPtr> values,
+                         Location location, Context& context);
+
+// The built-in functions from which our headers make reals.
+
+/// Whether `name` is one here. Only those that public macros expand to exist outside the headers.
+bool isRealBuiltin(std::string_view name, Location location, const Context& context);
+
+ExpressionPtr checkRealBuiltin(CallSite& call);
 
 }  // namespace secc::frontend

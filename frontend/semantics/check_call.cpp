@@ -1,19 +1,14 @@
-#include "frontend/semantics/check_call.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_expression.h"
-#include "frontend/semantics/check_memory.h"
-#include "frontend/semantics/check_operator.h"
-#include "frontend/semantics/check_print.h"
-#include "frontend/semantics/check_reals.h"
+#include "frontend/semantics/call_site.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
+#include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/function_pointers.h"
-#include "frontend/semantics/mentions.h"
 #include "frontend/semantics/resolve_type.h"
 #include "support/image/manifest.h"
 #include "support/wording.h"

@@ -1,16 +1,10 @@
-#include "frontend/semantics/check_declaration.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "frontend/editing.h"
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_call.h"
-#include "frontend/semantics/check_expression.h"
-#include "frontend/semantics/check_initializer.h"
-#include "frontend/semantics/check_statement.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/resolve_type.h"
-#include "frontend/semantics/tags.h"
 
 namespace secc::frontend {
 namespace {

@@ -1,14 +1,11 @@
-#include "frontend/semantics/check_initializer.h"
-
 #include <algorithm>
 #include <span>
 #include <utility>
 
-#include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/semantics/resolve_type.h"
-#include "frontend/semantics/tags.h"
 #include "frontend/source_limits.h"
 
 namespace secc::frontend {

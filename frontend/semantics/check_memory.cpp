@@ -1,4 +1,4 @@
-#include "frontend/semantics/check_memory.h"
+#include "frontend/semantics/call_site.h"
 
 namespace secc::frontend {
 namespace {

@@ -1,7 +1,6 @@
-#include "frontend/semantics/check_operator.h"
-
 #include <utility>
 
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/conversions.h"
 
 namespace secc::frontend {

@@ -1,9 +1,8 @@
-#include "frontend/semantics/check_print.h"
-
 #include <algorithm>
 #include <cctype>
 #include <utility>
 
+#include "frontend/semantics/call_site.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "frontend/source_limits.h"

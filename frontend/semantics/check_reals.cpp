@@ -1,11 +1,10 @@
-#include "frontend/semantics/check_reals.h"
-
 #include <algorithm>
 #include <array>
 #include <limits>
 #include <utility>
 
 #include "frontend/diagnostic_kinds.h"
+#include "frontend/semantics/call_site.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/conversions.h"
 #include "support/error.h"

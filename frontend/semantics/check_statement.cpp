@@ -1,17 +1,159 @@
-#include "frontend/semantics/check_statement.h"
-
 #include <algorithm>
 #include <map>
+#include <string_view>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_declaration.h"
-#include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/checks.h"
+#include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
-#include "frontend/semantics/jumps.h"
 
 namespace secc::frontend {
 namespace {
+
+/// The labels and `goto`s of one function, with the loops and locals that they may jump into.
+/// Places are the numbers of statements.
+class Jumps {
+ public:
+  explicit Jumps(Context& context) : context_(context) {}
+
+  Label newLabel() { return {labelCount_++}; }
+  Label define(const ast::Spelling& name) {
+    Target& target = targetNamed(name);
+    if (target.place != 0) {
+      context_.reportRedeclared(name, target.name.location, "is already a label in this function");
+      return target.label;
+    }
+    target.name = name;
+    target.place = context_.statements;
+    if (!openLoops_.empty()) target.loop = openLoops_.back();
+    defined_.push_back(&target);
+    return target.label;
+  }
+
+  Label jumpTo(const ast::Spelling& name) {
+    Target& target = targetNamed(name);
+    target.sources.push_back({context_.statements, name.location});
+    context_.function->hasGoto = true;
+    return target.label;
+  }
+
+  void enterLoop() {
+    openLoops_.push_back(loops_.size());
+    loops_.push_back({context_.statements});
+  }
+
+  void leaveLoop() {
+    loops_[openLoops_.back()].last = context_.statements;
+    openLoops_.pop_back();
+  }
+
+  size_t loopDepth() const { return openLoops_.size(); }
+
+  void addLocal(Variable& local) {
+    inScope_.push_back(locals_.size());
+    locals_.push_back({&local, {context_.statements}});
+  }
+
+  /// The locals in scope are a stack.
+  size_t localCount() const { return inScope_.size(); }
+  const Variable& local(size_t at) const { return *locals_[inScope_[at]].variable; }
+  void keepLocals(size_t count) {
+    for (; inScope_.size() > count; inScope_.pop_back()) {
+      locals_[inScope_.back()].scope.last = context_.statements;
+    }
+  }
+
+  /// Checks each `goto`, and tells the function which definitions they may pass.
+  void finish() {
+    bool jumpsBack = false;
+    for (const auto& [name, target] : targets_) {
+      checkSources(target);
+      jumpsBack |= !target.sources.empty() && target.sources.back().place > target.place;
+    }
+    for (const Local& local : locals_) {
+      const Target* entry = entryInto(local, jumpsBack);
+      if (entry == nullptr) continue;
+      Variable& variable = *local.variable;
+      if (variable.type.isValid() &&
+          (!variable.type.isComplete() || variable.type.variableLength() != nullptr)) {
+        context_.fail(
+            kMisplacedStatement, entry->name.location,
+            "a jump to here passes " + code(variable.name) + ", whose length is set there");
+      }
+      variable.isSkippable = true;
+      context_.function->skippable.push_back(&variable);
+    }
+  }
+
+ private:
+  struct Range {
+    size_t first = 0;
+    size_t last = SIZE_MAX;
+
+    bool contains(size_t place) const { return first <= place && place <= last; }
+  };
+
+  struct Source {
+    size_t place;
+    Location location;
+  };
+
+  struct Target {
+    Label label;
+    ast::Spelling name;
+    size_t place = 0;  ///< 0 until it is defined.
+    std::optional<size_t> loop = {};
+    std::vector<Source> sources = {};
+  };
+
+  struct Local {
+    Variable* variable;
+    Range scope;
+  };
+
+  Target& targetNamed(const ast::Spelling& name) {
+    if (!targets_.contains(name.text)) targets_.emplace(name.text, Target{newLabel(), name});
+    return targets_.at(name.text);
+  }
+
+  void checkSources(const Target& target) {
+    for (const Source& source : target.sources) {
+      if (target.place == 0) {
+        context_.fail(kUndeclared, source.location,
+                      "this function has no label " + code(target.name.text));
+      } else if (target.loop && !loops_[*target.loop].contains(source.place)) {
+        reportExcluded(kGoto, code(target.name.text) + " is in the middle of a loop",
+                       source.location, context_.reporter);
+      }
+    }
+  }
+
+  /// A label by which a `goto` comes into the scope of a local that may then be used.
+  const Target* entryInto(const Local& local, bool jumpsBack) const {
+    const auto& [variable, scope] = local;
+    const size_t last = jumpsBack ? scope.last : variable->lastUse;
+    for (auto at = std::ranges::upper_bound(defined_, scope.first, {}, &Target::place);
+         at != defined_.end() && (*at)->place <= last; ++at) {
+      const std::vector<Source>& sources = (*at)->sources;
+      if (sources.empty()) continue;
+      if (!scope.contains(sources.front().place) || !scope.contains(sources.back().place))
+        return *at;
+    }
+    return nullptr;
+  }
+
+  Context& context_;
+  size_t labelCount_ = 0;
+  std::unordered_map<std::string_view, Target> targets_;
+  std::vector<const Target*> defined_;  ///< In source order.
+  std::vector<Range> loops_;
+  std::vector<size_t> openLoops_;
+  std::vector<Local> locals_;
+  std::vector<size_t> inScope_;
+};
 
 /// The labels that one `switch` has so far.
 class LabelSet {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_operator.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/function_pointers.h"
 

@@ -4,11 +4,10 @@
 #include <span>
 
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_expression.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
+#include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
-#include "frontend/semantics/mentions.h"
-#include "frontend/semantics/tags.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
 

@@ -1,11 +1,35 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
-#include "frontend/semantics/variable_arrays.h"
+#include "frontend/semantics/context.h"
 
-/// From specifiers and declarators to types. A mistake is reported, and gives the invalid type.
+/// Making types. A mistake is reported, and gives the invalid type.
 namespace secc::frontend {
+
+// Arrays whose length is set at run time. Each length is kept in a local of its own.
+
+/// The locals that a type needs defined, in order. Where a null one is given, it may need none.
+using Lengths = std::vector<Variable*>;
+
+Type makeVariableArray(const Type& element, ExpressionPtr length, Lengths& lengths,
+                       Context& context);
+
+/// The length of a complete array type.
+ExpressionPtr lengthOf(const Type& array, Location location);
+
+/// The `sizeof` of a complete type.
+ExpressionPtr bytesOf(const Type& type, Location location);
+
+/// Defines the lengths, and then gives the value of `expression`.
+ExpressionPtr afterLengths(const Lengths& lengths, ExpressionPtr expression, Context& context);
+
+/// If the parameter points to variable rows, makes it point to their elements, and sets its
+/// `regrouping`. The caller cannot know the lengths, so only the callee can make safe rows.
+void passRowsAsElements(Variable& parameter, Lengths lengths, Context& context);
+
+// From specifiers and declarators to types.
 
 struct BaseType {
   Type type;
@@ -49,5 +73,16 @@ Type makeArray(const Type& element, uint64_t length, Location location, Context&
 
 /// Checks that objects of `type` can exist. `name` is the object's.
 bool checkComplete(const Type& type, const ast::Spelling& name, Context& context);
+
+// Structs and enums: defines one that has a body, and otherwise looks up its tag.
+
+Type resolveStruct(const ast::Record& record, Context& context);
+Type resolveEnum(const ast::Enumeration& enumeration, Context& context);
+
+/// GNU C lets `enum e;` and `enum e *p;` come before the enum's definition.
+void declareForwardEnum(const ast::Declaration& declaration, Context& context);
+
+/// The positions that lead to a field of a struct type. Empty after an error.
+std::vector<size_t> findField(const Type& type, const ast::Spelling& name, Context& context);
 
 }  // namespace secc::frontend

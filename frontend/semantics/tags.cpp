@@ -1,11 +1,8 @@
-#include "frontend/semantics/tags.h"
-
 #include <algorithm>
 
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_declaration.h"
-#include "frontend/semantics/check_expression.h"
-#include "frontend/semantics/mentions.h"
+#include "frontend/semantics/checks.h"
+#include "frontend/semantics/context.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"

@@ -1,9 +1,8 @@
-#include "frontend/semantics/variable_arrays.h"
-
 #include <ranges>
 #include <utility>
 
 #include "frontend/semantics/conversions.h"
+#include "frontend/semantics/resolve_type.h"
 
 namespace secc::frontend {
 namespace {
