@@ -1,8 +1,7 @@
-#include "frontend/preprocess/condition.h"
-
 #include <string>
 
 #include "frontend/operators.h"
+#include "frontend/preprocess/directives.h"
 #include "frontend/preprocess/literals.h"
 #include "frontend/source_limits.h"
 

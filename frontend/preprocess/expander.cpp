@@ -1,11 +1,10 @@
-#include "frontend/preprocess/expander.h"
-
 #include <algorithm>
 #include <string>
 #include <utility>
 
 #include "frontend/editing.h"
-#include "frontend/preprocess/lexer.h"
+#include "frontend/preprocess/macros.h"
+#include "frontend/preprocess/token.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
 

@@ -1,10 +1,9 @@
-#include "frontend/preprocess/includes.h"
-
 #include <filesystem>
 #include <fstream>
 
 #include "frontend/editing.h"
 #include "frontend/known_names.h"
+#include "frontend/preprocess/directives.h"
 #include "frontend/source_limits.h"
 #include "stdlib/library.h"
 #include "support/wording.h"

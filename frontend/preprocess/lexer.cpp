@@ -1,10 +1,9 @@
-#include "frontend/preprocess/lexer.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "frontend/editing.h"
+#include "frontend/preprocess/token.h"
 #include "frontend/source_limits.h"
 #include "support/encoding.h"
 #include "support/text.h"

@@ -5,14 +5,12 @@
 #include <utility>
 
 #include "frontend/editing.h"
-#include "frontend/preprocess/condition.h"
-#include "frontend/preprocess/expander.h"
-#include "frontend/preprocess/includes.h"
-#include "frontend/preprocess/lexer.h"
+#include "frontend/preprocess/directives.h"
 #include "frontend/preprocess/literals.h"
 #include "frontend/preprocess/macros.h"
-#include "frontend/preprocess/predefined.h"
+#include "frontend/preprocess/token.h"
 #include "frontend/source_limits.h"
+#include "stdlib/library.h"
 #include "support/text.h"
 #include "support/wording.h"
 
@@ -50,7 +48,7 @@ class Preprocessor {
     // The file that was entered last is read first.
     enter(file);
     enter({"<command line>", commandLineSource(options_.defines)});
-    enter({"<built-in>", std::string(kPredefined), true});
+    enter({"<built-in>", std::string(libraryText("include/__predefined.h").value_or("")), true});
     std::vector<Token> tokens = expander_.expand([this] { return nextToken(); });
     uint32_t lineOfLastStray = 0;
     for (const Token& token : tokens) {

@@ -1,12 +1,6 @@
-#pragma once
-
-#include <string_view>
-
-namespace secc::frontend {
-
-/// What GCC defines for x86-64 Linux, but for what announces GCC itself or a feature that secure C
-/// lacks. Portable code then takes the same branches, and keeps away from extensions.
-inline constexpr std::string_view kPredefined = R"(#define __SECC__ 1
+/* What GCC defines for x86-64 Linux, but for what announces GCC itself or a feature that secure C
+ * lacks. Portable code then takes the same branches, and keeps away from extensions. */
+#define __SECC__ 1
 #define __STDC__ 1
 #define __STDC_HOSTED__ 1
 #define __STDC_VERSION__ 201710L
@@ -101,6 +95,3 @@ inline constexpr std::string_view kPredefined = R"(#define __SECC__ 1
 #define __restrict__ restrict
 #define __signed__ signed
 #define __volatile__ volatile
-)";
-
-}  // namespace secc::frontend

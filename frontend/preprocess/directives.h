@@ -1,12 +1,19 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "frontend/preprocess/token.h"
 #include "frontend/reporter.h"
 
+/// What `#if` and `#include` need.
 namespace secc::frontend {
+
+/// Evaluates the expression of an `#if`, once `defined` and macros are replaced.
+/// One that has an error, which is reported, is false.
+bool evaluateCondition(std::span<const Token> tokens, Location directive, Reporter& reporter);
 
 struct SourceFile {
   std::string name;  ///< A path, or `<stdio.h>` for one of our headers.
