@@ -3,10 +3,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "backend/assembler/emit_cells.h"
-#include "backend/assembler/expand_macros.h"
-#include "backend/assembler/layout.h"
-#include "backend/assembler/parser.h"
+#include "backend/assembler/steps.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/wording.h"

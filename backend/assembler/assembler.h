@@ -12,7 +12,7 @@
 
 namespace secc::assembler {
 
-/// The source is larger, in some way, than `limits.h` allows.
+/// The source is larger, in some way, than `sources.h` allows.
 class LimitError : public InputError {
  public:
   using InputError::InputError;

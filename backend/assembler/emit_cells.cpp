@@ -1,8 +1,7 @@
-#include "backend/assembler/emit_cells.h"
-
 #include <algorithm>
 #include <utility>
 
+#include "backend/assembler/steps.h"
 #include "support/wording.h"
 
 namespace secc::assembler {

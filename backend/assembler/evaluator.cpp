@@ -3,8 +3,8 @@
 #include <span>
 #include <utility>
 
-#include "backend/assembler/functions.h"
-#include "backend/assembler/limits.h"
+#include "backend/assembler/parameters.h"
+#include "backend/assembler/sources.h"
 
 namespace secc::assembler {
 

@@ -1,8 +1,7 @@
-#include "backend/assembler/functions.h"
-
 #include <array>
 #include <utility>
 
+#include "backend/assembler/parameters.h"
 #include "support/error.h"
 #include "support/wording.h"
 

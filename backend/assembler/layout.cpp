@@ -1,10 +1,9 @@
-#include "backend/assembler/layout.h"
-
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "backend/assembler/limits.h"
+#include "backend/assembler/sources.h"
+#include "backend/assembler/steps.h"
 #include "support/wording.h"
 
 namespace secc::assembler {

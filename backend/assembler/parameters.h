@@ -3,11 +3,14 @@
 #include <gmpxx.h>
 
 #include <optional>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "runtime/crypto/paillier.h"
 #include "runtime/formats/image.h"
 #include "runtime/formats/pragmas.h"
+#include "runtime/formats/value.h"
 
 namespace secc::assembler {
 
@@ -68,5 +71,17 @@ mpz_class inverseModulo(const mpz_class& a, const mpz_class& n);
 
 /// base^exponent mod n, for exponent ≥ 0.
 mpz_class powerModulo(const mpz_class& base, const mpz_class& exponent, const mpz_class& n);
+
+/// A `$` function. `apply` throws `InputError` for arguments or pragmas that do not suit it.
+struct Function {
+  std::string_view name;
+  size_t arity;
+  runtime::Value (*apply)(Parameters& parameters, std::span<const runtime::Value> arguments);
+};
+
+std::span<const Function> functions();
+
+/// The t part of `value`, which must be open.
+mpz_class openInteger(const runtime::Modulus& modulus, const runtime::Value& value);
 
 }  // namespace secc::assembler

@@ -1,14 +1,13 @@
-#include "backend/assembler/parser.h"
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <string>
 #include <utility>
 
-#include "backend/assembler/functions.h"
-#include "backend/assembler/limits.h"
 #include "backend/assembler/name_table.h"
+#include "backend/assembler/parameters.h"
+#include "backend/assembler/sources.h"
+#include "backend/assembler/steps.h"
 #include "support/error.h"
 #include "support/wording.h"
 

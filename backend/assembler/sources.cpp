@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "backend/assembler/assembler.h"
-#include "backend/assembler/limits.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/file.h"

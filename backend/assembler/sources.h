@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -7,6 +8,20 @@
 #include <utility>
 
 namespace secc::assembler {
+
+// What the assembler refuses to exceed. `docs/ceal.md` lists these.
+
+inline constexpr size_t kMaxSourceMebibytes = 256;  ///< A file counts each time it is included.
+inline constexpr size_t kMaxIncludeDepth = 64;
+inline constexpr size_t kMaxExpressionDepth = 256;
+inline constexpr size_t kMaxArrayCells = 10'000;
+inline constexpr size_t kMaxTableTerms = 99;
+inline constexpr size_t kMaxMacroDepth = 256;
+inline constexpr size_t kMaxMacroCalls = size_t{1} << 23;
+inline constexpr size_t kMaxLocalNames = size_t{1} << 23;
+inline constexpr size_t kMaxExpandedTerms = size_t{1} << 26;     ///< In all macro bodies.
+inline constexpr size_t kMaxSubstitutedTerms = size_t{1} << 18;  ///< In one expression.
+inline constexpr size_t kMaxEvaluatedTerms = size_t{1} << 28;    ///< In all macro arguments.
 
 /// A byte of some source file: the files are numbered end to end.
 using Position = uint32_t;

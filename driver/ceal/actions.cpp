@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "backend/assembler/assembler.h"
-#include "backend/assembler/limits.h"
+#include "backend/assembler/sources.h"
 #include "driver/ceal/console_port.h"
 #include "driver/ceal/crypter.h"
 #include "driver/ceal/statistics.h"
