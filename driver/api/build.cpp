@@ -1,14 +1,48 @@
 #include <algorithm>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "backend/assembler/assembler.h"
-#include "driver/api/source_map.h"
 #include "driver/api/steps.h"
 #include "stdlib/library.h"
 #include "support/wording.h"
 
 namespace secc::api {
 namespace {
+
+/// In the order of the text: each label, with its `FILE:LINE` or with nothing.
+using SourceLabels = std::vector<std::pair<std::string, std::string>>;
+
+/// `FILE:LINE` of a line `# FILE:LINE: TEXT`, or nothing.
+std::string_view placeIn(std::string_view line) {
+  if (!line.starts_with("# ")) return {};
+  const std::string_view place = line.substr(2, line.find(": ") - 2);
+  const size_t colon = place.find_last_not_of("0123456789");
+  return colon < place.size() - 1 && place[colon] == ':' ? place : std::string_view();
+}
+
+/// Puts a label on each comment of `ceal` that quotes a source line, and on the last instruction
+/// before the next empty line, where a routine ends. All lines keep their numbers.
+SourceLabels labelSourceLines(std::string& ceal) {
+  SourceLabels labels;
+  std::string text;
+  for (std::string_view rest = ceal; !rest.empty();) {
+    const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    rest.remove_prefix(line.size());
+    const std::string_view place = placeIn(line);
+    const bool endsRoutine = line.starts_with(' ') && rest.starts_with('\n') && !labels.empty() &&
+                             !labels.back().second.empty();
+    if (!place.empty() || endsRoutine) {
+      labels.emplace_back("_source_" + std::to_string(labels.size()), place);
+      text.append(labels.back().first).append(": ");
+    }
+    text += line;
+  }
+  ceal = std::move(text);
+  return labels;
+}
 
 /// With an embedded G it changes the manifest's protection.
 std::string toCeal(Program& program, const backend::Target& target) {

@@ -1,5 +1,3 @@
-#include "driver/api/compare_reals.h"
-
 #include <iterator>
 #include <sstream>
 

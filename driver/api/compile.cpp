@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "driver/api/steps.h"
-#include "driver/api/translate.h"
 #include "frontend/source_limits.h"
 #include "middle/diagnostic_kinds.h"
 #include "runtime/formats/key_file.h"

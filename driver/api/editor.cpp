@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "driver/api/translate.h"
+#include "driver/api/steps.h"
 #include "runtime/formats/declaration.h"
 
 namespace secc::api {

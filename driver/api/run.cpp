@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "backend/native/run_native.h"
-#include "driver/api/compare_reals.h"
 #include "driver/api/steps.h"
 #include "runtime/client/decrypt.h"
 #include "runtime/crypto/parallel.h"

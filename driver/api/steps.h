@@ -6,6 +6,7 @@
 #include "backend/codegen/emit_ceal.h"
 #include "backend/evaluate/evaluate.h"
 #include "driver/api/secc.h"
+#include "frontend/editing.h"
 
 /// The steps that several functions of the API share.
 namespace secc::api {
@@ -88,5 +89,18 @@ void runMachine(const MachineRun& run, const MachineControls& controls, Statisti
 
 /// Puts in `statistics` what passed between the host and its oracle, if it had one.
 void noteOracle(const runtime::Oracle* oracle, Statistics& statistics);
+
+using MiddleEnd = std::function<void(ir::Program&, const middle::Options&, Diagnostics&)>;
+
+/// Runs the front end, and then `middleEnd`. Throws `ProgramRefused` after an error.
+Program translate(const std::vector<Source>& sources, const CompileOptions& options, bool needsMain,
+                  const MiddleEnd& middleEnd, Observer& observer,
+                  frontend::EditorView* view = nullptr);
+
+/// Runs a fixed-point program in floating point too, with no encryption, and warns of each printed
+/// value that differs. `outcome` is that of its own plain run.
+void compareWithFloatingPoint(const std::vector<Source>& sources, CompileOptions options,
+                              const FillInputs& fill, uint64_t seed, runtime::Outcome outcome,
+                              Observer& observer);
 
 }  // namespace secc::api

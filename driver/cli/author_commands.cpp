@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <string>
 
+#include "driver/api/editor.h"
 #include "driver/cli/commands.h"
 #include "driver/cli/console.h"
 #include "driver/cli/files.h"
+#include "driver/form/form.h"
+#include "runtime/formats/json.h"
 #include "support/error.h"
 #include "support/file.h"
 
@@ -38,6 +41,39 @@ api::Built translate(const Options& options, Console& console) {
                         : api::build(program, loadPublicKey(options.key), format, console);
 }
 
+/// Writes the diagnostics to standard output.
+class JsonDiagnostics final : public api::Observer {
+ public:
+  void diagnose(const Diagnostics& diagnostics) override {
+    using runtime::jsonObject;
+    using runtime::jsonText;
+    const auto rangeOf = [&](const SourceLocation& place) {
+      const auto point = [&](unsigned column) {
+        return jsonObject(
+            {{"line", std::to_string(place.line)}, {"column", std::to_string(column)}});
+      };
+      return jsonObject(
+          {{"start", point(place.column)},
+           {"end", point(api::endOfToken(diagnostics.sourceLine(place), place.column))}});
+    };
+    const auto noteToJson = [&](const Note& note) {
+      return jsonObject({{"message", jsonText(note.message)},
+                         {"file", jsonText(note.location.file)},
+                         {"range", rangeOf(note.location)}});
+    };
+    const std::string list = runtime::jsonArray(diagnostics.all(), [&](const Diagnostic& each) {
+      const bool isError = each.kind.severity == Severity::Error;
+      return jsonObject({{"severity", jsonText(isError ? "error" : "warning")},
+                         {"code", jsonText(each.kind.code)},
+                         {"message", jsonText(each.message)},
+                         {"file", jsonText(each.location.file)},
+                         {"range", rangeOf(each.location)},
+                         {"notes", runtime::jsonArray(each.notes, noteToJson)}});
+    });
+    writeFile("-", jsonObject({{"diagnostics", list}}) + "\n");
+  }
+};
+
 }  // namespace
 
 ExitStatus buildCommand(const Options& options) {
@@ -58,6 +94,22 @@ ExitStatus buildCommand(const Options& options) {
     warn(options.output + " holds the secret key: with an embedded G, whoever reads it can " +
          "decrypt all the data");
   }
+  return ExitStatus::Success;
+}
+
+ExitStatus checkCommand(const Options& options) {
+  Console console;
+  JsonDiagnostics json;
+  api::check(api::loadSources(options.sources), options.compile,
+             options.json ? static_cast<api::Observer&>(json) : console);
+  return ExitStatus::Success;
+}
+
+ExitStatus formCommand(const Options& options) {
+  checkOutputs(options);
+  Console console;
+  const api::FormOptions form{options.title, options.instructions, options.cells};
+  writeFile(options.output, api::formPage(loadProgram(options.program), form, console));
   return ExitStatus::Success;
 }
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "driver/cli/study.h"
+#include "driver/cli/statistics.h"
 #include "support/wording.h"
 
 namespace secc::driver {

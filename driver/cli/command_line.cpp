@@ -1,5 +1,3 @@
-#include "driver/cli/command_line.h"
-
 #include <CLI/CLI.hpp>
 
 #include <algorithm>

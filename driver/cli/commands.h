@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "driver/cli/options.h"
 
 /// The commands of `secc`, as `docs/commands.md` describes them. They throw `secc::Error`.
@@ -22,5 +26,14 @@ ExitStatus oracleCommand(const Options& options);
 /// `exec`, with something else in the place of `runtime::connectOracle` for a run on ciphertexts.
 ExitStatus execThrough(const Options& options,
                        const std::function<decltype(runtime::connectOracle)>& connect);
+
+struct Invocation {
+  ExitStatus (*command)(const Options&) = nullptr;
+  Options options;
+};
+
+/// Reads the arguments after the program's name. It answers `--help` and `--version` by itself, and
+/// then gives nothing. Bad usage throws `InputError`.
+std::optional<Invocation> parseCommandLine(std::vector<std::string> arguments);
 
 }  // namespace secc::driver

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "driver/cli/console.h"
-#include "driver/cli/study.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/program_file.h"
 

@@ -1,18 +1,61 @@
 // `secc exec` on every rank of an MPI job. Only rank 0 reads the command line and the files.
 
-#include <algorithm>
-#include <cstdlib>
+#include <unistd.h>
 
-#include "driver/cli/command_line.h"
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <string>
+#include <tuple>
+
 #include "driver/cli/commands.h"
+#include "driver/cli/console.h"
 #include "driver/cli/process.h"
-#include "driver/mpi/lookout.h"
 #include "runtime/cluster/cluster.h"
 #include "runtime/cluster/shared_oracle.h"
 #include "runtime/crypto/parallel.h"
+#include "runtime/oracle/child_process.h"
+#include "support/file.h"
 
 namespace secc::driver {
 namespace {
+
+using Word = std::array<char, 256>;
+
+[[noreturn]] void keepWatch(int pipe) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_DFL);
+  Word word{};
+  while (::read(pipe, word.data(), word.size()) > 0) continue;
+  say(word.data());
+  ::_exit(0);
+}
+
+/// A small process that speaks for this one if it is killed, since launchers do not say which rank
+/// they lost. It shares the connection to the launcher, which therefore hears of the loss only
+/// afterwards, and then kills the other ranks together with their lookouts.
+class Lookout {
+ public:
+  /// Call it before any thread starts.
+  Lookout() {
+    runtime::Pipe pipe;
+    if (::fork() == 0) {
+      pipe.writeEnd.close();
+      keepWatch(pipe.readEnd.get());
+    }
+    pipe_ = std::move(pipe.writeEnd);
+  }
+
+  /// What to say when this process ends; it replaces what was to be said.
+  void leaveWord(const std::string& line) {
+    Word word{};
+    line.copy(word.data(), word.size() - 1);
+    std::ignore = ::write(pipe_.get(), word.data(), word.size());
+  }
+
+ private:
+  Descriptor pipe_;
+};
 
 void refuseStandardInput(const Options& options) {
   std::vector<std::string> files = runtime::dataFiles(options.data);
@@ -63,6 +106,7 @@ ExitStatus takePart(std::vector<std::string> arguments) {
 }
 
 }  // namespace
+
 }  // namespace secc::driver
 
 int main(int argc, char** argv) {

@@ -1,4 +1,4 @@
-#include "driver/cli/command_line.h"
+#include "driver/cli/commands.h"
 #include "driver/cli/process.h"
 #include "runtime/crypto/parallel.h"
 

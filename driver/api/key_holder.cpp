@@ -1,12 +1,29 @@
-#include "runtime/client/decrypt.h"
-
 #include <utility>
 
 #include "driver/api/steps.h"
+#include "runtime/client/decrypt.h"
 #include "runtime/formats/enc_file.h"
 #include "support/wording.h"
 
 namespace secc::api {
+
+void warnIfShort(unsigned keyBits, Observer& observer) {
+  if (keyBits >= kDefaultKeyBits) return;
+  observer.warn("a " + std::to_string(keyBits) + "-bit key is too short for real secrets; use " +
+                std::to_string(kDefaultKeyBits) + " bits or more");
+}
+
+runtime::PublicKey keyOf(const runtime::ProgramFile& program, Observer& observer) {
+  runtime::PublicKey key =
+      withPlace(program.name, [&] { return runtime::PublicKey(program.image.header.modulus.n()); });
+  warnIfShort(key.bits(), observer);
+  return key;
+}
+
+runtime::PrivateKey generateKey(unsigned bits, Observer& observer) {
+  warnIfShort(bits, observer);
+  return runtime::PrivateKey::generate(bits);
+}
 
 runtime::Outcome decrypt(const runtime::ProgramFile& program, LineReader results,
                          const runtime::PrivateKey& key, const std::string& keyName,
