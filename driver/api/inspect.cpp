@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "driver/api/steps.h"
+#include "runtime/formats/enc_file.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
-#include "runtime/formats/summary.h"
 #include "support/encoding.h"
 
 namespace secc::api {

@@ -9,8 +9,8 @@
 #include <system_error>
 
 #include "driver/cli/console.h"
+#include "runtime/formats/enc_file.h"
 #include "runtime/formats/key_file.h"
-#include "runtime/formats/summary.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/text.h"

@@ -5,8 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "runtime/data/json_input.h"
-#include "runtime/data/table_input.h"
+#include "runtime/data/readers.h"
 #include "runtime/formats/key_file.h"
 #include "support/encoding.h"
 #include "support/error.h"

@@ -1,12 +1,10 @@
-#include "runtime/data/json_input.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "runtime/data/collector.h"
-#include "runtime/data/json_rows.h"
+#include "runtime/data/readers.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
 #include "support/error.h"

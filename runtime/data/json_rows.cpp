@@ -1,9 +1,8 @@
-#include "runtime/data/json_rows.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "runtime/data/number_text.h"
+#include "runtime/data/readers.h"
 #include "support/error.h"
 #include "support/wording.h"
 

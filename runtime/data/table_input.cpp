@@ -1,8 +1,7 @@
-#include "runtime/data/table_input.h"
-
 #include <algorithm>
 #include <set>
 
+#include "runtime/data/readers.h"
 #include "runtime/data/table_layout.h"
 #include "runtime/data/totals.h"
 #include "runtime/formats/declaration.h"

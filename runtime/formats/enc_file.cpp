@@ -11,7 +11,6 @@
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"
 #include "runtime/formats/program_file.h"
-#include "runtime/formats/summary.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/text.h"

@@ -119,4 +119,17 @@ class EncReader {
   std::string endMark_;
 };
 
+/// Whether `text` starts as a `.enc` file does.
+bool looksLikeEnc(std::string_view text);
+/// The same for a regular file.
+bool isEncFile(const std::string& path);
+
+struct EncSummary {
+  EncHeader header;
+  uint64_t ciphertexts = 0;
+};
+
+/// Reads a whole `.enc` file, and refuses one that is damaged, cut off or newer.
+EncSummary summariseEnc(LineReader lines);
+
 }  // namespace secc::runtime

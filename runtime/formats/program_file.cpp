@@ -8,7 +8,6 @@
 #include "runtime/crypto/checksum.h"
 #include "runtime/formats/declaration.h"
 #include "runtime/formats/json.h"
-#include "runtime/formats/summary.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/image/port_protocol.h"

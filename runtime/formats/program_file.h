@@ -45,4 +45,7 @@ std::string protectionName(Protection protection);
 /// Refuses a version of `format` that this release cannot read, and returns any other.
 unsigned checkVersion(uint64_t version, unsigned newest, const std::string& format);
 
+/// The format version that an image states; 0 if `text` is no image from `secc build`.
+unsigned imageVersionOf(std::string_view text, const std::string& name);
+
 }  // namespace secc::runtime

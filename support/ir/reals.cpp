@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "support/ir/lowered.h"
+#include "support/ir/real_kind.h"
 
 namespace secc::ir {
 namespace {
@@ -162,6 +163,14 @@ void expandReals(llvm::Module& module, const std::function<bool(const llvm::Valu
       call.eraseFromParent();
     }
   }
+}
+
+unsigned precisionOf(const Program& program) {
+  return precisionOf(*program.module);
+}
+
+bool usesFloatingPoint(const Program& program) {
+  return precisionOf(program) == 0 && llvm::any_of(*program.module, isRealRoutine);
 }
 
 }  // namespace secc::ir

@@ -1,8 +1,7 @@
 #include <string>
 
 #include "runtime/crypto/checksum.h"
-#include "runtime/data/json_input.h"
-#include "runtime/data/table_input.h"
+#include "runtime/data/readers.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/json.h"
 #include "runtime/formats/key_file.h"

@@ -3,8 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "runtime/data/inputs.h"
-#include "runtime/data/json_input.h"
-#include "runtime/data/table_input.h"
+#include "runtime/data/readers.h"
 #include "support/encoding.h"
 #include "tests/runtime/refusal.h"
 
