@@ -1,3 +1,5 @@
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -12,22 +14,14 @@
 namespace secc::frontend {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\f\v";
-constexpr std::string_view kShortPunctuators = "[](){}.&*+-~!/%<>^|?:;=,#";
+constexpr llvm::StringLiteral kBlanks = " \t\f\v";
+constexpr llvm::StringLiteral kShortPunctuators = "[](){}.&*+-~!/%<>^|?:;=,#";
 constexpr auto kLongPunctuators = std::to_array<std::string_view>(
     {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
      "*=",  "/=",  "%=",  "+=", "-=", "&=", "^=", "|=", "##", "<:", ":>", "<%", "%>"});
 
 bool isWordCharacter(char c) {
-  return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-bool isAscii(char c) {
-  return static_cast<unsigned char>(c) < 0x80;
-}
-
-bool isOneOf(char c, std::string_view set) {
-  return set.find(c) != std::string_view::npos;
+  return llvm::isAlnum(c) || c == '_';
 }
 
 /// No text has these control bytes, not even in a comment.
@@ -43,7 +37,8 @@ struct Lexeme {
 Lexeme scanNumber(std::string_view text) {
   size_t end = 1;
   while (end < text.size() && (isWordCharacter(text[end]) || text[end] == '.' ||
-                               (isOneOf(text[end], "+-") && isOneOf(text[end - 1], "eEpP")))) {
+                               (llvm::StringRef("+-").contains(text[end]) &&
+                                llvm::StringRef("eEpP").contains(text[end - 1])))) {
     ++end;
   }
   return {TokenKind::Number, end};
@@ -66,7 +61,8 @@ Lexeme scanWord(std::string_view text) {
   const size_t end = std::ranges::find_if_not(text, isWordCharacter) - text.begin();
   const std::string_view word = text.substr(0, end);
   const bool isPrefix = word == "L" || word == "u" || word == "U" || word == "u8";
-  if (isPrefix && end < text.size() && isOneOf(text[end], "\"'")) return scanQuoted(text, end);
+  if (isPrefix && end < text.size() && llvm::StringRef("\"'").contains(text[end]))
+    return scanQuoted(text, end);
   return {TokenKind::Word, end};
 }
 
@@ -77,14 +73,15 @@ Lexeme scan(std::string_view text) {
     return scanNumber(text);
   }
   if (isWordCharacter(first)) return scanWord(text);
-  if (isOneOf(first, "\"'")) return scanQuoted(text, 0);
+  if (llvm::StringRef("\"'").contains(first)) return scanQuoted(text, 0);
   for (const std::string_view punctuator : kLongPunctuators) {
     if (punctuator.front() == first && text.starts_with(punctuator)) {
       return {TokenKind::Punctuator, punctuator.size()};
     }
   }
-  if (isOneOf(first, kShortPunctuators)) return {TokenKind::Punctuator, 1};
-  const size_t nonAscii = std::ranges::find_if(text, isAscii) - text.begin();
+  if (kShortPunctuators.contains(first)) return {TokenKind::Punctuator, 1};
+  const size_t nonAscii =
+      std::ranges::find_if(text, [](char c) { return llvm::isASCII(c); }) - text.begin();
   return {TokenKind::Stray, std::max<size_t>(nonAscii, 1)};
 }
 
@@ -140,7 +137,7 @@ class Lexer {
     bool isLineBlank = false;
     while (at_ < text_.size()) {
       const std::string_view rest = text_.substr(at_);
-      if (rest.front() == '\n' || isOneOf(rest.front(), kBlanks)) {
+      if (rest.front() == '\n' || kBlanks.contains(rest.front())) {
         if (rest.front() == '\n' && std::exchange(isLineBlank, true)) label_.clear();
         lineEnded |= rest.front() == '\n';
         ++at_;
@@ -224,7 +221,7 @@ void reportStray(const Token& token, Reporter& reporter) {
   if (quote != std::string_view::npos) {
     reporter.report(kBadLiteral, token.location,
                     "this literal has no closing " + code(token.text.substr(quote, 1)));
-  } else if (isAscii(token.text.front())) {
+  } else if (llvm::isASCII(token.text.front())) {
     reporter.report(kBadCharacter, token.location, "stray " + code(token.text) + " in the program");
   } else {
     reporter.report(kBadCharacter, token.location,

@@ -1,10 +1,10 @@
 #include "frontend/preprocess/literals.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <vector>
@@ -42,8 +42,7 @@ IntegerFormat formatOf(uint64_t value, bool isDecimal, bool isUnsigned, bool isL
 }
 
 std::optional<IntegerLiteral> readNumber(const Token& token, Reporter& reporter) {
-  std::string lowered(token.text);
-  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lowered = llvm::StringRef(token.text).lower();
   std::string_view rest = lowered;
   const int base = takeBase(rest);
   if (isRealLiteral(token)) {

@@ -40,7 +40,7 @@ void listDefinitions(const ast::TranslationUnit& file, bool areStatic,
 }
 
 void checkFile(const ast::TranslationUnit& file, Context& context) {
-  const Scope fileScope(context);
+  const auto fileScope = context.enterScope();
   context.linked.clear();
   context.ownFunctions.clear();
   listDefinitions(file, true, context.ownFunctions);

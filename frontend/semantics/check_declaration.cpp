@@ -446,7 +446,7 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
   if (!function.result.isVoid() && !checkComplete(function.result, name, context)) {
     function.result = {};
   }
-  const Scope scope(context);
+  const auto scope = context.enterScope();
   declareParameters(function, *list, context);
   context.function = &function;
   function.body.emplace();  // Prototypes inside the body must find it defined.

@@ -244,7 +244,7 @@ class StatementChecker {
   /// The value of a last expression is kept in a local outside the block.
   ExpressionPtr checkAsExpression(const ast::Block& node, Location location) {
     Statements inner;
-    const Scope scope(context_);
+    const auto scope = context_.enterScope();
     const size_t locals = jumps_.localCount();
     ++depth_;
     jumps_.enterLoop();  // No jump may lead into it.
@@ -309,7 +309,7 @@ class StatementChecker {
   }
 
   void add(const ast::Block& node, Location /*location*/, Block& block) {
-    const Scope scope(context_);
+    const auto scope = context_.enterScope();
     const size_t locals = jumps_.localCount();
     ++depth_;
     for (const ast::Statement& statement : node.statements) add(statement, block);
@@ -395,7 +395,7 @@ class StatementChecker {
   }
 
   void add(const ast::Loop& node, Location location, Block& block) {
-    const Scope scope(context_);
+    const auto scope = context_.enterScope();
     const size_t locals = jumps_.localCount();
     ++depth_;
     if (node.setup != nullptr) add(*node.setup, block);

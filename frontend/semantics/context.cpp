@@ -72,16 +72,6 @@ void Context::reserveCells(const Type& type, Location location) {
                        counted(kMaxProgramCells, "cell"));
 }
 
-Scope::Scope(Context& context) : context_(context) {
-  context_.symbols.enter();
-  context_.tags.enter();
-}
-
-Scope::~Scope() {
-  context_.symbols.leave();
-  context_.tags.leave();
-}
-
 void noteSymbol(const ast::Spelling& name, const Context& context, std::optional<Location> call) {
   const auto* entry = context.symbols.find(name.text);
   if (entry == nullptr) return;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/ScopeExit.h>
+
 #include <functional>
 #include <map>
 #include <string>
@@ -106,6 +108,16 @@ struct Context {
   unsigned precision = 0;  ///< Of fixed-point reals; 0 if reals are floating point.
   bool usesReals = false;
 
+  /// A scope that lasts as long as the result.
+  [[nodiscard]] auto enterScope() {
+    symbols.enter();
+    tags.enter();
+    return llvm::make_scope_exit([this] {
+      symbols.leave();
+      tags.leave();
+    });
+  }
+
   /// `float` or `double`. In fixed point they are one type.
   Type realType(bool isFloat = false);
 
@@ -129,18 +141,6 @@ struct Context {
 
   /// Counts an object against `kMaxProgramCells`.
   void reserveCells(const Type& type, Location location);
-};
-
-/// A scope that lasts as long as this object.
-class Scope {
- public:
-  explicit Scope(Context& context);
-  Scope(const Scope&) = delete;
-  Scope& operator=(const Scope&) = delete;
-  ~Scope();
-
- private:
-  Context& context_;
 };
 
 // Tells an editor what the checker takes a name to mean.

@@ -274,7 +274,7 @@ Type resolveResultType(const Type& base, const ast::Declarator& declarator, Cont
 
 std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& list,
                                                         Context& context) {
-  const Scope scope(context);
+  const auto scope = context.enterScope();
   std::vector<Variable*> parameters;
   for (const ast::TypeName& parameter : list.parameters) {
     const ast::Spelling& name = parameter.declarator.name;

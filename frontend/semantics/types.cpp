@@ -1,5 +1,7 @@
 #include "frontend/semantics/types.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -11,10 +13,6 @@ namespace secc::frontend {
 namespace {
 
 constexpr uint64_t kPointerBytes = 8;
-
-uint64_t roundedUp(uint64_t value, uint64_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
 
 std::string spell(IntegerFormat format) {
   if (format.bits == 1) return "bool";
@@ -302,9 +300,9 @@ void Struct::addField(std::string_view fieldName, const Type& type, const Placem
   const uint64_t unit = 8 * type.bytes();
   const uint64_t width = placement.width.value_or(unit);
   if (!placement.width || placement.alignment != 0) {
-    start = roundedUp(start, 8 * aligned);
+    start = llvm::alignTo(start, 8 * aligned);
   } else if (width == 0 || (!placement.isPacked && start % unit + width > unit)) {
-    start = roundedUp(start, unit);
+    start = llvm::alignTo(start, unit);
   }
   bitsUsed = std::max(bitsUsed, start + width);
   if (placement.width && fieldName.empty()) return;
@@ -341,12 +339,12 @@ bool Struct::matches(const Struct& other) const {
 }
 
 void Struct::complete() {
-  bytes = roundedUp(roundedUp(bitsUsed, 8) / 8, alignment);
+  bytes = llvm::alignTo(llvm::divideCeil(bitsUsed, 8), alignment);
   granule = holdsPointer && kind == Kind::Union ? 1 : std::gcd(granule, bytes);
   if (kind == Kind::Union) {
     const Type unit =
         holdsPointer ? wordType() : Type::integer({8 * static_cast<unsigned>(granule), false});
-    storage.type = Type::arrayOf(unit, roundedUp(bytes, unit.bytes()) / unit.bytes());
+    storage.type = Type::arrayOf(unit, llvm::divideCeil(bytes, unit.bytes()));
     cells = storage.type.cells();
     countedCells = storage.type.countedCells();
     holdsUnion = true;

@@ -1,5 +1,7 @@
 #include "frontend/syntax/build_ast.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <algorithm>
 #include <ranges>
 #include <utility>
@@ -42,22 +44,12 @@ class AstBuilder {
   }
 
  private:
-  /// Counts levels of nesting while it lives.
-  class Descent {
-   public:
-    Descent(AstBuilder& builder, const antlr4::ParserRuleContext& context, size_t levels = 1)
-        : depth_(builder.depth_), levels_(levels) {
-      depth_ += levels;
-      if (depth_ > kMaxNesting) abandonNesting(builder.locationOf(context), builder.reporter_);
-    }
-    Descent(const Descent&) = delete;
-    Descent& operator=(const Descent&) = delete;
-    ~Descent() { depth_ -= levels_; }
-
-   private:
-    size_t& depth_;
-    size_t levels_;
-  };
+  /// Counts levels of nesting while its result lives.
+  llvm::SaveAndRestore<size_t> descend(const antlr4::ParserRuleContext& context,
+                                       size_t levels = 1) {
+    if (depth_ + levels > kMaxNesting) abandonNesting(locationOf(context), reporter_);
+    return {depth_, depth_ + levels};
+  }
 
   const Token& tokenOf(const antlr4::Token* token) const { return tokens_[token->getTokenIndex()]; }
   Location locationOf(const antlr4::ParserRuleContext& context) const {
@@ -115,7 +107,7 @@ class AstBuilder {
   }
 
   ast::Specifiers build(const Parser::SpecifiersContext& context) {
-    const Descent descent(*this, context);
+    const auto descent = descend(context);
     ast::Specifiers result{locationOf(context), wordsOf(context.modifiers), wordsOf(context.words)};
     if (context.typedefName != nullptr) result.type = wordOf(context.typedefName);
     if (context.record != nullptr) result.type = boxed(build(*context.record));
@@ -193,7 +185,7 @@ class AstBuilder {
 
   ast::Derivation build(const Parser::DeclaratorSuffixContext& context) {
     if (context.array != nullptr) return build(*context.array);
-    const Descent descent(*this, context);
+    const auto descent = descend(context);
     ast::FunctionOf function;
     for (const auto* parameter : context.parameters) {
       if (parameter->type != nullptr) {
@@ -215,7 +207,7 @@ class AstBuilder {
   }
 
   ast::Initializer build(const Parser::InitializerListContext& context) {
-    const Descent descent(*this, context);
+    const auto descent = descend(context);
     return {locationOf(context), {}, nullptr, buildAll<ast::Initializer>(context.items)};
   }
 
@@ -237,7 +229,7 @@ class AstBuilder {
   }
 
   ast::Statement build(const Parser::BlockItemContext& context) {
-    const Descent descent(*this, context, context.declared != nullptr ? 1 : 0);
+    const auto descent = descend(context, context.declared != nullptr ? 1 : 0);
     if (context.mark != nullptr) return build(*context.mark);
     return context.declared != nullptr ? build(*context.declared) : build(*context.action);
   }
@@ -250,7 +242,7 @@ class AstBuilder {
   }
 
   ast::Statement build(const Parser::StatementContext& context) {
-    const Descent descent(*this, context);
+    const auto descent = descend(context);
     return {locationOf(context), buildNode(context)};
   }
 
@@ -320,7 +312,7 @@ class AstBuilder {
   // Expressions
 
   ExpressionPtr build(const Parser::ExpressionContext& context) {
-    const Descent descent(*this, context, context.operands.size());
+    const auto descent = descend(context, context.operands.size());
     ExpressionPtr result = build(*context.operands.front());
     for (size_t at = 0; at < context.commas.size(); ++at) {
       result = makeExpression(tokenOf(context.commas[at]).location,
@@ -331,7 +323,7 @@ class AstBuilder {
 
   ExpressionPtr build(const Parser::AssignmentContext& context) {
     if (context.op == nullptr) return build(*context.target);
-    const Descent descent(*this, context);
+    const auto descent = descend(context);
     const Token& op = tokenOf(context.op);
     return makeExpression(op.location,
                           ast::Assignment{operatorSpelled(op.text.substr(0, op.text.size() - 1)),
@@ -339,8 +331,8 @@ class AstBuilder {
   }
 
   ExpressionPtr build(const Parser::ConditionalContext& context) {
-    const Descent descent(*this, context,
-                          context.operators.size() + (context.question != nullptr ? 1 : 0));
+    const auto descent =
+        descend(context, context.operators.size() + (context.question != nullptr ? 1 : 0));
     size_t next = 0;
     ExpressionPtr result = buildBinary(context, next, 1);
     if (context.question == nullptr) return result;
@@ -370,7 +362,7 @@ class AstBuilder {
 
   ExpressionPtr build(const Parser::OperandContext& context) {
     if (context.plain != nullptr) return build(*context.plain);
-    const Descent descent(*this, context, 1 + context.suffixes.size());
+    const auto descent = descend(context, 1 + context.suffixes.size());
     auto type = boxed(build(*context.type));
     if (context.converted != nullptr) {
       return makeExpression(locationOf(context),
@@ -383,7 +375,7 @@ class AstBuilder {
   }
 
   ExpressionPtr build(const Parser::UnaryContext& context) {
-    const Descent descent(*this, context, context.base != nullptr ? context.suffixes.size() : 1);
+    const auto descent = descend(context, context.base != nullptr ? context.suffixes.size() : 1);
     if (context.base != nullptr) return applySuffixes(build(*context.base), context.suffixes);
     const Token& op = tokenOf(context.start);
     if (op.is("&&")) {
@@ -460,7 +452,7 @@ class AstBuilder {
   }
 
   ast::Selection::Association build(const Parser::AssociationContext& context) {
-    const Descent descent(*this, context);
+    const auto descent = descend(context);
     return {context.type != nullptr ? boxed(build(*context.type)) : nullptr, build(*context.value)};
   }
 
