@@ -36,57 +36,6 @@ std::string mathPrelude(std::span<const Token> tokens, bool isFixedPoint) {
          (needsExtended ? "#define __SECC_EXTENDED\n" : "") + "#include <__math.h>\n" + definitions;
 }
 
-/// Reads the sources, each behind the parts of the library that it names.
-class SyntaxReader {
- public:
-  SyntaxReader(const Options& options, Reporter& reporter)
-      : options_(options), reporter_(reporter) {}
-
-  const Pragmas& pragmas() const { return pragmas_; }
-
-  unsigned precision() const {
-    if (options_.ignoresPrecision) return 0;
-    return options_.precision != 0 ? options_.precision : pragmas_.precision;
-  }
-
-  /// Leaves out a source that has errors. All are preprocessed first, since any may hold the
-  /// pragma.
-  std::vector<ast::TranslationUnit> read(std::vector<Source> sources) {
-    std::vector<std::vector<Token>> texts;
-    for (Source& source : sources) {
-      const size_t errors = reporter_.errorCount();
-      texts.push_back(
-          preprocess(source.file, std::move(source.text), options_, pragmas_, pool_, reporter_));
-      if (reporter_.errorCount() != errors) texts.pop_back();
-    }
-    std::vector<ast::TranslationUnit> files;
-    for (std::vector<Token>& tokens : texts) {
-      std::string prelude = mathPrelude(tokens, precision() != 0);
-      if (std::ranges::any_of(tokens, isPreludeFunction, &Token::text))
-        prelude += "#include <__prelude.h>\n";
-      if (auto syntax = parseBehind(prelude, std::move(tokens)))
-        files.push_back(std::move(*syntax));
-    }
-    return files;
-  }
-
-  std::optional<ast::TranslationUnit> parseBehind(const std::string& prelude,
-                                                  std::vector<Token> tokens) {
-    if (!prelude.empty()) {
-      const std::vector<Token> front =
-          preprocess(kPreludeFile, prelude, {}, pragmas_, pool_, reporter_);
-      tokens.insert(tokens.begin(), front.begin(), front.end());
-    }
-    return parse(std::move(tokens), reporter_);
-  }
-
- private:
-  const Options& options_;
-  Reporter& reporter_;
-  TextPool pool_;
-  Pragmas pragmas_;
-};
-
 bool holdsOnlyIntegers(const InputDeclaration& type) {
   return !type.isReal() && std::ranges::all_of(type.fields, [](const InputDeclaration& field) {
     return !field.isText && holdsOnlyIntegers(field);
@@ -124,19 +73,45 @@ void applyInputRules(const Pragmas& pragmas, bool isWhole, std::vector<InputDecl
 
 std::optional<ir::Program> translate(std::vector<Source> sources, const Options& options,
                                      Reporter& reporter, bool* hasLoopBounds) {
-  SyntaxReader reader(options, reporter);
-  const size_t count = sources.size();
-  std::vector<ast::TranslationUnit> files = reader.read(std::move(sources));
-  if (files.size() != count) return std::nullopt;
-  const auto floatLibrary = [&] { return reader.parseBehind("#include <__float.h>\n", {}); };
-  const auto& loopBounds = reader.pragmas().loopBounds;
-  if (hasLoopBounds != nullptr) *hasLoopBounds = !loopBounds.empty();
+  TextPool pool;
+  Pragmas pragmas;
+  // All sources are preprocessed first, since any may state the precision.
+  std::vector<std::vector<Token>> texts;
+  for (Source& source : sources) {
+    const size_t errors = reporter.errorCount();
+    texts.push_back(
+        preprocess(source.file, std::move(source.text), options, pragmas, pool, reporter));
+    if (reporter.errorCount() != errors) texts.pop_back();
+  }
+  unsigned precision = options.precision != 0 ? options.precision : pragmas.precision;
+  if (options.ignoresPrecision) precision = 0;
+
+  // Each is parsed behind the parts of the library that it names.
+  const auto parseBehind = [&](const std::string& prelude, std::vector<Token> tokens) {
+    if (!prelude.empty()) {
+      const std::vector<Token> front =
+          preprocess(kPreludeFile, prelude, {}, pragmas, pool, reporter);
+      tokens.insert(tokens.begin(), front.begin(), front.end());
+    }
+    return parse(std::move(tokens), reporter);
+  };
+  std::vector<ast::TranslationUnit> files;
+  for (std::vector<Token>& tokens : texts) {
+    std::string prelude = mathPrelude(tokens, precision != 0);
+    if (std::ranges::any_of(tokens, isPreludeFunction, &Token::text))
+      prelude += "#include <__prelude.h>\n";
+    if (auto syntax = parseBehind(prelude, std::move(tokens))) files.push_back(std::move(*syntax));
+  }
+  if (files.size() != sources.size()) return std::nullopt;
+
+  const auto floatLibrary = [&] { return parseBehind("#include <__float.h>\n", {}); };
+  if (hasLoopBounds != nullptr) *hasLoopBounds = !pragmas.loopBounds.empty();
   const Unit unit =
-      analyse(files, options, {reader.precision(), loopBounds, floatLibrary}, reporter);
+      analyse(files, options, {precision, pragmas.loopBounds, floatLibrary}, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   files.clear();  // The IR can have their memory.
-  ir::Program program = generate(unit, options, reader.precision(), reporter);
-  applyInputRules(reader.pragmas(), unit.main != nullptr, program.manifest.inputs, reporter);
+  ir::Program program = generate(unit, options, precision, reporter);
+  applyInputRules(pragmas, unit.main != nullptr, program.manifest.inputs, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
   return program;
 }

@@ -75,10 +75,8 @@ void Reporter::abandon(const DiagnosticKind& kind, Location location, std::strin
 
 void Reporter::charge(uint64_t parts, Location location) {
   parts_ += parts;
-  if (parts_ <= kMaxProgramParts) return;
-  abandon(kLimit, location,
-          "the program is over the limit of " + counted(kMaxProgramParts, "part") +
-              " (operands, initial values, and fields of struct copies)");
+  checkLimit(parts_, kMaxProgramParts, location, "the program is over", "part",
+             " (operands, initial values, and fields of struct copies)");
 }
 
 void abandonNesting(Location location, Reporter& reporter) {

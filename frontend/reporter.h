@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,11 @@ class Reporter {
 
   void report(const DiagnosticKind& kind, Location location, std::string message,
               std::vector<Note> notes = {});
+  /// Reports an error, and gives the nothing that stands for a faulty result.
+  std::nullopt_t refuse(const DiagnosticKind& kind, Location location, std::string message) {
+    report(kind, location, std::move(message));
+    return std::nullopt;
+  }
   Note note(Location location, std::string message) const;
 
   /// Until it is called with null, what is reported goes to `list`, and counts for nothing.
@@ -55,6 +61,12 @@ class Reporter {
   /// Reports an error and throws `Abandoned`.
   [[noreturn]] void abandon(const DiagnosticKind& kind, Location location, std::string message);
 
+  /// The same, if `amount` is over `limit`: "`what` the limit of `limit` `unit`s`advice`".
+  void checkLimit(uint64_t amount, uint64_t limit, Location location, const char* what,
+                  const char* unit, const char* advice = "") {
+    if (amount > limit)
+      abandon(kLimit, location, what + (" the limit of " + counted(limit, unit)) + advice);
+  }
   /// Counts against `kMaxProgramParts`, and abandons the compilation beyond it.
   void charge(uint64_t parts, Location location);
 

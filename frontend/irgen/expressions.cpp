@@ -249,11 +249,6 @@ class NodeEmitter {
     return nullptr;
   }
 
-  llvm::Value* operator()(const CertainFault& node) {
-    out_.faultIf(out_.getTrue(), node.message);
-    return nullptr;
-  }
-
   llvm::Value* operator()(const Print& node) {
     std::vector<Typed> values;
     values.reserve(node.arguments.size());

@@ -148,13 +148,10 @@ bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
   }
   bool fits = true;
   for (const auto& [position, part] : initializer.parts) {
-    if (type.isArray()) {
-      fits &= fillCells(cells.subspan(position * type.element().cells()), type.element(), part);
-    } else {
-      const Field& field = type.definition().fields[position];
-      fits &= fillCells(cells.subspan(field.offset), field.type.within(type.qualifiers()), part,
-                        field.width);
-    }
+    const Field* field = type.isStruct() ? &type.definition().fields[position] : nullptr;
+    const uint64_t offset = field != nullptr ? field->offset : position * type.element().cells();
+    fits &= fillCells(cells.subspan(offset), type.part(position), part,
+                      field != nullptr ? field->width : 0);
   }
   return fits;
 }

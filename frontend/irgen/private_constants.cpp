@@ -1,10 +1,8 @@
 #include <algorithm>
 
-#include "frontend/diagnostic_kinds.h"
 #include "frontend/irgen/code.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/source_limits.h"
-#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {
@@ -20,11 +18,6 @@ bool takesTwoParts(const Type& number) {
   return number.isFixedPoint() || (number.format().bits == 64 && !number.format().isSigned);
 }
 
-Type typeOfPart(const Type& aggregate, uint64_t position) {
-  if (aggregate.isArray()) return aggregate.element();
-  return aggregate.definition().fields[position].type.within(aggregate.qualifiers());
-}
-
 bool holdsPrivateNumber(const Type& type) {
   const Type& element = type.innermost();
   if (!element.isStruct()) return isPrivateNumber(element);
@@ -37,7 +30,7 @@ bool arePrivateNumbersConstant(const Type& type, const Initializer& initializer)
   if (initializer.value != nullptr && holdsPrivateNumber(type))
     return type.isNumber() && realValue(*initializer.value);
   return std::ranges::all_of(initializer.parts, [&](const auto& part) {
-    return arePrivateNumbersConstant(typeOfPart(type, part.first), part.second);
+    return arePrivateNumbersConstant(type.part(part.first), part.second);
   });
 }
 
@@ -48,7 +41,7 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
     const uint64_t count = type.isArray() ? type.length() : type.definition().fields.size();
     for (uint64_t position = 0; position < count; ++position) {
       const bool isMentioned = initializer != nullptr && initializer->parts.contains(position);
-      appendConstants(out, typeOfPart(type, position),
+      appendConstants(out, type.part(position),
                       isMentioned ? &initializer->parts.at(position) : nullptr);
     }
     return;
@@ -67,12 +60,10 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
     value = value.getLoBits(kLowBits);
   }
   constants.push_back(value.getSExtValue());
-  if (constants.size() <= kMaxPrivateConstants) return;
-  out.module().reporter().abandon(
-      kLimit, out.location(),
-      "the initialisers of private variables are over the limit of " +
-          counted(kMaxPrivateConstants, "ciphertext") +
-          "; every element is encrypted, so assign those that are no secret in a function");
+  out.module().reporter().checkLimit(
+      constants.size(), kMaxPrivateConstants, out.location(),
+      "the initialisers of private variables are over", "ciphertext",
+      "; every element is encrypted, so assign those that are no secret in a function");
 }
 
 llvm::Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
@@ -103,7 +94,7 @@ bool hasPrivateConstant(const Type& type, const Initializer& initializer) {
   if (isPrivateNumber(type))
     return initializer.value != nullptr && realValue(*initializer.value).value_or(0) != 0;
   return std::ranges::any_of(initializer.parts, [&](const auto& part) {
-    return hasPrivateConstant(typeOfPart(type, part.first), part.second);
+    return hasPrivateConstant(type.part(part.first), part.second);
   });
 }
 

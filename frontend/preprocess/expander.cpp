@@ -81,11 +81,8 @@ std::vector<Token> Expander::expand(const TokenSupply& supply) {
   while (std::optional<Token> token = input.next()) {
     if (isInCondition_ && endsInDefined(output)) token->isExpandable = false;
     if (token->kind == TokenKind::Word && token->isExpandable && replace(*token, input)) continue;
-    if (output.size() == kMaxTokens) {
-      reporter_.abandon(kLimit, token->location,
-                        "after macro expansion, the program is over the limit of " +
-                            counted(kMaxTokens, "token"));
-    }
+    reporter_.checkLimit(output.size() + 1, kMaxTokens, token->location,
+                         "after macro expansion, the program is over", "token");
     output.push_back(*token);
   }
   return output;
@@ -93,11 +90,8 @@ std::vector<Token> Expander::expand(const TokenSupply& supply) {
 
 std::vector<Token> Expander::expand(std::span<const Token> tokens) {
   if (tokens.empty()) return {};
-  if (++nesting_ > kMaxMacroNesting) {
-    reporter_.abandon(
-        kLimit, tokens.front().location,
-        "macro calls are nested beyond the limit of " + counted(kMaxMacroNesting, "level"));
-  }
+  reporter_.checkLimit(++nesting_, kMaxMacroNesting, tokens.front().location,
+                       "macro calls are nested beyond", "level");
   size_t at = 0;
   std::vector<Token> output = expand([&]() -> std::optional<Token> {
     if (at == tokens.size()) return std::nullopt;
@@ -192,9 +186,8 @@ std::optional<Expander::Arguments> Expander::readArguments(const Token& name, co
     if (token->is(")")) --depth;
     arguments.back().push_back(*token);
   }
-  reporter_.report(kBadMacro, name.location,
-                   "this use of " + code(name.text) + " has no closing `)`");
-  return std::nullopt;
+  return reporter_.refuse(kBadMacro, name.location,
+                          "this use of " + code(name.text) + " has no closing `)`");
 }
 
 bool Expander::checkCount(const Token& name, const Macro& macro, Arguments& arguments) {
@@ -305,10 +298,7 @@ void Expander::paste(Token& left, const Token& right, Location use) {
 
 void Expander::charge(size_t work, Location use) {
   work_ += work;
-  if (work_ > kMaxExpansionWork) {
-    reporter_.abandon(kLimit, use,
-                      "macro expansion is over the limit of " + counted(kMaxExpansionWork, "step"));
-  }
+  reporter_.checkLimit(work_, kMaxExpansionWork, use, "macro expansion is over", "step");
 }
 
 }  // namespace secc::frontend

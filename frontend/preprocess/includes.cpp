@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 std::optional<SourceFile> readFile(const fs::path& path, Location directive, Reporter& reporter) {
   const auto refuse = [&](const DiagnosticKind& kind, const std::string& reason) {
-    reporter.report(kind, directive, "cannot include " + code(path.string()) + ": " + reason);
-    return std::nullopt;
+    return reporter.refuse(kind, directive,
+                           "cannot include " + code(path.string()) + ": " + reason);
   };
   std::error_code error;
   if (fs::is_directory(path, error)) return refuse(kBadInclude, "it is a directory");
@@ -78,11 +78,10 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
   }
   // What such a header declares is refused where the program reaches it.
   if (isExcluded(libraryName)) return SourceFile{libraryName, "", true};
-  reporter.report(kBadInclude, directive,
-                  "cannot find " + code(spelling) +
-                      (isQuoted ? " beside this file" : " among the headers of secure C") +
-                      " or in a directory given with `-I`");
-  return std::nullopt;
+  return reporter.refuse(kBadInclude, directive,
+                         "cannot find " + code(spelling) +
+                             (isQuoted ? " beside this file" : " among the headers of secure C") +
+                             " or in a directory given with `-I`");
 }
 
 }  // namespace secc::frontend

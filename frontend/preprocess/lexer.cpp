@@ -9,7 +9,6 @@
 #include "frontend/source_limits.h"
 #include "support/encoding.h"
 #include "support/text.h"
-#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {
@@ -99,10 +98,7 @@ class Lexer {
       const size_t before = at_;
       startsLine |= skipSpace(tokens.empty());
       if (at_ == text_.size()) return tokens;
-      if (tokens.size() == kMaxTokens) {
-        reporter_.abandon(kLimit, here(),
-                          "the file is over the limit of " + counted(kMaxTokens, "token"));
-      }
+      reporter_.checkLimit(tokens.size() + 1, kMaxTokens, here(), "the file is over", "token");
       const auto [kind, length] = scan(text_.substr(at_));
       tokens.push_back({text_.substr(at_, length), here(), kind, startsLine, at_ != before});
       // A label passes over directives, such as the pragmas of its input.

@@ -46,19 +46,18 @@ std::optional<IntegerLiteral> readNumber(const Token& token, Reporter& reporter)
   std::string_view rest = lowered;
   const int base = takeBase(rest);
   if (isRealLiteral(token)) {
-    reporter.report(kBadLiteral, token.location, code(token.text) + " is not an integer");
-    return std::nullopt;
+    return reporter.refuse(kBadLiteral, token.location, code(token.text) + " is not an integer");
   }
   const size_t length = rest.size();
   const std::optional<uint64_t> value = takeDigits(rest, base, length);
   if (rest.size() == length || std::ranges::find(kSuffixes, rest) == kSuffixes.end()) {
-    reporter.report(kBadLiteral, token.location,
-                    code(token.text) + " is not a valid " + (base == 8 ? "octal " : "") + "number");
-    return std::nullopt;
+    return reporter.refuse(
+        kBadLiteral, token.location,
+        code(token.text) + " is not a valid " + (base == 8 ? "octal " : "") + "number");
   }
   if (!value) {
-    reporter.report(kBadLiteral, token.location, code(token.text) + " does not fit in 64 bits");
-    return std::nullopt;
+    return reporter.refuse(kBadLiteral, token.location,
+                           code(token.text) + " does not fit in 64 bits");
   }
   const bool isUnsigned = rest.find('u') != std::string_view::npos;
   const bool isLong = rest.find('l') != std::string_view::npos;
@@ -112,8 +111,7 @@ std::optional<RealLiteral> readReal(const Token& token, Reporter& reporter) {
     if (suffix != "f" && suffix != "F") return RealLiteral{value};
     return RealLiteral{value, std::strtof(text.c_str(), nullptr)};
   }
-  reporter.report(kBadLiteral, token.location, code(token.text) + " is not a valid number");
-  return std::nullopt;
+  return reporter.refuse(kBadLiteral, token.location, code(token.text) + " is not a valid number");
 }
 
 std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter) {
@@ -126,10 +124,9 @@ std::optional<IntegerLiteral> readInteger(const Token& token, Reporter& reporter
     if (characters->size() == 1) return IntegerLiteral{characters->front(), kInt};
   }
   if (bytes->size() != 1) {
-    reporter.report(kBadLiteral, token.location,
-                    "a character literal holds one byte, but " + code(token.text) + " has " +
-                        std::to_string(bytes->size()) + "; a string takes double quotes");
-    return std::nullopt;
+    return reporter.refuse(kBadLiteral, token.location,
+                           "a character literal holds one byte, but " + code(token.text) + " has " +
+                               std::to_string(bytes->size()) + "; a string takes double quotes");
   }
   return IntegerLiteral{kChar.convert(static_cast<unsigned char>(bytes->front())), kInt};
 }
@@ -139,9 +136,8 @@ std::optional<std::string> readQuoted(const Token& token, Reporter& reporter) {
   if (text.starts_with("u8")) text.remove_prefix(2);
   if (text.starts_with('L')) text.remove_prefix(1);
   if (text.front() != text.back()) {
-    reporter.report(kUnsupported, token.location,
-                    "`u` and `U` literals are not part of secure C; use `char` and UTF-8");
-    return std::nullopt;
+    return reporter.refuse(kUnsupported, token.location,
+                           "`u` and `U` literals are not part of secure C; use `char` and UTF-8");
   }
   text = text.substr(1, text.size() - 2);
   std::string bytes;
@@ -153,10 +149,9 @@ std::optional<std::string> readQuoted(const Token& token, Reporter& reporter) {
     } else if (const auto escaped = text.empty() ? std::nullopt : takeEscape(text)) {
       bytes += *escaped;
     } else {
-      reporter.report(
+      return reporter.refuse(
           kBadLiteral, token.location,
           code(start.substr(0, start.size() - text.size())) + " is not a valid escape sequence");
-      return std::nullopt;
     }
   }
   return bytes;
@@ -176,9 +171,8 @@ std::optional<std::u32string> widened(const std::string& bytes, const Token& tok
   if (isValid && llvm::ConvertUTF8toUTF32(&next, next + bytes.size(), &end, end + bytes.size(),
                                           llvm::strictConversion) == llvm::conversionOK)
     return std::u32string(characters.data(), end);
-  reporter.report(kBadLiteral, token.location,
-                  "a wide literal takes UTF-8, and `\\u` for an escape beyond ASCII");
-  return std::nullopt;
+  return reporter.refuse(kBadLiteral, token.location,
+                         "a wide literal takes UTF-8, and `\\u` for an escape beyond ASCII");
 }
 
 }  // namespace secc::frontend

@@ -351,16 +351,9 @@ class Preprocessor {
       return;
     }
     const Location location = operands.front().location;
-    if (files_.size() > kMaxIncludeDepth) {
-      reporter_.abandon(kLimit, location,
-                        "`#include` is nested beyond the limit of " +
-                            counted(kMaxIncludeDepth, "file") +
-                            "; a file that includes itself needs `#pragma once`");
-    }
-    if (++includes_ > kMaxIncludes) {
-      reporter_.abandon(kLimit, location,
-                        "the program is over the limit of " + counted(kMaxIncludes, "include"));
-    }
+    reporter_.checkLimit(files_.size(), kMaxIncludeDepth, location, "`#include` is nested beyond",
+                         "file", "; a file that includes itself needs `#pragma once`");
+    reporter_.checkLimit(++includes_, kMaxIncludes, location, "the program is over", "include");
     const auto file = readInclude(spelling, location, options_.includeDirectories, reporter_);
     if (file && !includedOnce_.contains(editorName(file->name))) enter(*file);
   }

@@ -67,13 +67,11 @@ ExpressionPtr checkAssert(CallSite& call) {
 ExpressionPtr checkFault(CallSite& call) {
   if (!call.hasArguments(1)) return nullptr;
   const std::string* text = literalText(*call.arguments.front());
-  call.arguments.front() = makeConstant(call.location, Type::boolType(), 0);
-  return call.finish(Builtin::Assert, Type::voidType(), text != nullptr ? *text : "");
+  return makeFault(call.location, text != nullptr ? *text : "");
 }
 
 ExpressionPtr checkAbort(CallSite& call) {
-  if (!call.hasArguments(0)) return nullptr;
-  return makeExpression(call.location, Type::voidType(), CertainFault{"`abort` was called"});
+  return call.hasArguments(0) ? makeFault(call.location, "`abort` was called") : nullptr;
 }
 
 ExpressionPtr checkReach(CallSite& call) {

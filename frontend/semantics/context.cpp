@@ -5,7 +5,6 @@
 #include "frontend/editing.h"
 #include "frontend/known_names.h"
 #include "frontend/source_limits.h"
-#include "support/wording.h"
 
 namespace secc::frontend {
 
@@ -66,10 +65,8 @@ Variable& Context::addVariable(std::string_view name, Location location, Type ty
 
 void Context::reserveCells(const Type& type, Location location) {
   cellsInUse += type.countedCells();
-  if (cellsInUse <= kMaxProgramCells) return;
-  reporter.abandon(kLimit, location,
-                   "the program's variables together are over the limit of " +
-                       counted(kMaxProgramCells, "cell"));
+  reporter.checkLimit(cellsInUse, kMaxProgramCells, location,
+                      "the program's variables together are over", "cell");
 }
 
 void noteSymbol(const ast::Spelling& name, const Context& context, std::optional<Location> call) {

@@ -141,10 +141,9 @@ void defineDispatchers(Context& context) {
         body.push_back(dispatchTo(*function, *dispatcher, location, context));
       }
     }
-    CertainFault fault{"a call through " + Type::pointerTo(type).shown() +
-                       " reaches a function of another type"};
-    body.push_back({dispatcher->location,
-                    makeExpression(dispatcher->location, Type::voidType(), std::move(fault))});
+    const std::string fault =
+        "a call through " + Type::pointerTo(type).shown() + " reaches a function of another type";
+    body.push_back({dispatcher->location, makeFault(dispatcher->location, fault)});
   }
 }
 

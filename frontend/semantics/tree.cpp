@@ -48,6 +48,12 @@ ExpressionPtr makeReal(Location location, const Type& type, double value) {
   return makeExpression(location, type.unqualified(), Constant{std::bit_cast<uint64_t>(value)});
 }
 
+ExpressionPtr makeFault(Location location, std::string message) {
+  BuiltinCall assertion{Builtin::Assert, {}, std::move(message)};
+  assertion.arguments.push_back(makeConstant(location, Type::boolType(), 0));
+  return makeExpression(location, Type::voidType(), std::move(assertion));
+}
+
 const Field* bitFieldOf(const Expression& expression) {
   const auto* member = expression.as<Member>();
   return member != nullptr && member->field->width != 0 ? member->field : nullptr;

@@ -166,11 +166,6 @@ struct Statements {
   std::vector<Statement> block;
 };
 
-/// Stops the program.
-struct CertainFault {
-  std::string message;
-};
-
 struct PrintArgument {
   enum class Use { Value, Width, String, Unused };
   Use use;
@@ -230,7 +225,7 @@ struct Expression {
       std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf, Flatten,
                    PointerCast, RowCount, Conversion, QualifierCast, Arithmetic, Comparison,
                    Logical, Not, PointerOffset, PointerDifference, Conditional, Sequence,
-                   Assignment, Update, Call, Sort, CertainFault, Print, BuiltinCall, Statements>;
+                   Assignment, Update, Call, Sort, Print, BuiltinCall, Statements>;
   Location location;
   Type type;
   Node node;
@@ -252,6 +247,9 @@ struct Expression {
 ExpressionPtr makeExpression(Location location, Type type, Expression::Node node);
 ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value);
 ExpressionPtr makeReal(Location location, const Type& type, double value);
+
+/// Stops the program, as an assertion of false.
+ExpressionPtr makeFault(Location location, std::string message);
 
 /// The field, if the expression names a bit-field.
 const Field* bitFieldOf(const Expression& expression);

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "support/ir/intrinsics.h"
-#include "support/ir/reals.h"
 
 namespace secc::frontend {
 namespace {
@@ -73,14 +72,11 @@ std::string spell(const Signature& signature) {
 
 }  // namespace
 
-Type Type::integer(IntegerFormat format) {
+Type Type::integer(IntegerFormat format, Flavour flavour) {
   Type type(Kind::Integer);
+  type.flavour_ = flavour;
   type.format_ = format;
   return type;
-}
-
-Type Type::fixedPoint() {
-  return floating(ir::kRealTypeBits);
 }
 
 Type Type::floating(unsigned bits) {
@@ -89,27 +85,9 @@ Type Type::floating(unsigned bits) {
   return type;
 }
 
-Type Type::wide() {
-  Type type = integer({ir::kWideBits, true});
-  type.isWide_ = true;
-  return type;
-}
-
-Type Type::longLongType(bool isSigned) {
-  Type type = integer({64, isSigned});
-  type.isLongLong_ = true;
-  return type;
-}
-
 Type Type::enumType(IntegerFormat format, const std::vector<Choice>& choices) {
   Type type = integer(format);
   type.choices_ = &choices;
-  return type;
-}
-
-Type Type::charType() {
-  Type type = integer({8, true});
-  type.isPlainChar_ = true;
   return type;
 }
 
@@ -188,6 +166,10 @@ Type Type::within(const Qualifiers& outer) const {
   Qualifiers merged = secrecy() == Qualifier::Inferred ? outer : qualifiers();
   merged.isConst = outer.isConst || qualifiers().isConst;
   return withQualifiers(merged);
+}
+
+Type Type::part(uint64_t position) const {
+  return isArray() ? element() : definition().fields[position].type.within(qualifiers());
 }
 
 uint64_t Type::cells() const {

@@ -11,6 +11,7 @@
 #include "frontend/reporter.h"
 #include "support/image/manifest.h"
 #include "support/ir/annotations.h"
+#include "support/ir/reals.h"
 
 namespace secc::frontend {
 
@@ -32,26 +33,29 @@ struct Qualifiers {
 /// type.
 class Type {
  public:
+  /// What tells an integer type from another of its format.
+  enum class Flavour : uint8_t { None, PlainChar, LongLong, Wide };
+
   /// The invalid type, of something whose mistake was already reported.
   Type() = default;
 
   static Type voidType() { return Type(Kind::Void); }
   static Type boolType() { return integer({1, false}); }
   /// Plain `char`, which differs from `signed char` only in that data for its arrays is text.
-  static Type charType();
+  static Type charType() { return integer({8, true}, Flavour::PlainChar); }
   static Type intType() { return integer({32, true}); }
   static Type longType() { return integer({64, true}); }
   static Type sizeType() { return integer({64, false}); }
   /// `float` and `double` under a precision.
-  static Type fixedPoint();
+  static Type fixedPoint() { return floating(ir::kRealTypeBits); }
   /// An IEEE format, which is held as a signed integer of so many bits.
   static Type floating(unsigned bits);
   /// Only our headers have these two: see <__float.h>.
   static Type extended() { return floating(75); }
-  static Type wide();
-  static Type integer(IntegerFormat format);
+  static Type wide() { return integer({ir::kWideBits, true}, Flavour::Wide); }
+  static Type integer(IntegerFormat format, Flavour flavour = Flavour::None);
   /// `long long`, which only `_Generic` tells from `long`.
-  static Type longLongType(bool isSigned);
+  static Type longLongType(bool isSigned) { return integer({64, isSigned}, Flavour::LongLong); }
   static Type byteType() { return integer({8, false}); }
   /// An integer type that remembers its constants, whose names may be data. They must outlive it.
   static Type enumType(IntegerFormat format, const std::vector<Choice>& choices);
@@ -67,17 +71,17 @@ class Type {
   bool isValid() const { return kind_ != Kind::Invalid; }
   bool isVoid() const { return kind_ == Kind::Void; }
   bool isInteger() const { return kind_ == Kind::Integer; }
-  bool isPlainChar() const { return isPlainChar_; }
-  bool isLongLong() const { return isLongLong_; }
+  bool isPlainChar() const { return flavour_ == Flavour::PlainChar; }
+  bool isLongLong() const { return flavour_ == Flavour::LongLong; }
   bool isByte() const { return isInteger() && format_.bits == 8; }
-  bool isInt128() const { return isInteger() && format_.bits > 64 && !isWide_; }
+  bool isInt128() const { return isInteger() && format_.bits > 64 && !isWide(); }
   bool isBool() const { return isInteger() && format_.bits == 1; }
   bool isPointer() const { return kind_ == Kind::Pointer; }
   bool isReal() const { return kind_ == Kind::Real; }
   bool isFixedPoint() const { return isLike(fixedPoint()); }
   bool isFloating() const { return isReal() && !isFixedPoint(); }
   bool isExtended() const { return isLike(extended()); }
-  bool isWide() const { return isWide_; }
+  bool isWide() const { return flavour_ == Flavour::Wide; }
   bool isNumber() const { return isInteger() || isReal(); }
   bool isScalar() const { return isNumber() || isPointer(); }
   bool isArray() const { return kind_ == Kind::Array; }
@@ -102,6 +106,8 @@ class Type {
   /// such arrays is one too.
   const Variable* variableLength() const { return variableLength_; }
   const Struct& definition() const { return *definition_; }
+  /// The type of an element or a field, by its position.
+  Type part(uint64_t position) const;
   /// The type inside all array dimensions.
   const Type& innermost() const { return isArray() ? element().innermost() : *this; }
 
@@ -149,9 +155,7 @@ class Type {
 
   Kind kind_ = Kind::Invalid;
   IntegerFormat format_;
-  bool isPlainChar_ = false;
-  bool isLongLong_ = false;
-  bool isWide_ = false;
+  Flavour flavour_ = Flavour::None;
   uint16_t alignment_ = 0;  ///< If a `typedef` states it.
   Qualifiers qualifiers_;
   uint64_t length_ = 0;
