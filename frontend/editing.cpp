@@ -1,7 +1,6 @@
 #include "frontend/editing.h"
 
 #include <filesystem>
-#include <utility>
 
 namespace secc::frontend {
 

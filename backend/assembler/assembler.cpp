@@ -1,7 +1,6 @@
 #include "backend/assembler/assembler.h"
 
 #include <unordered_set>
-#include <utility>
 
 #include "backend/assembler/steps.h"
 #include "support/encoding.h"

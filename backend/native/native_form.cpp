@@ -1,5 +1,3 @@
-#include "backend/native/native_form.h"
-
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfo.h>

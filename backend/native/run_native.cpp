@@ -10,7 +10,6 @@
 #include <random>
 #include <vector>
 
-#include "backend/native/native_form.h"
 #include "support/error.h"
 
 namespace secc::backend {

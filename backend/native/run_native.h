@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "support/image/port_protocol.h"
 #include "support/ir/program.h"
 
@@ -13,5 +15,16 @@ void runNative(ir::Program& program, port::PlainHost& host, uint64_t seed);
 
 /// Makes a program in source form fault once its loops have gone round so often, all together.
 void limitIterations(ir::Program& program, uint64_t most);
+
+// Between the rewriting of a program and its run.
+
+/// What native code asks of its host. `Fault` and `Exit` do not return.
+enum class Service : uint8_t { Read, Random, Allocate, Print, Value, Fault, Exit };
+
+/// The one external function of native code: `i128 (i64 service, i128 argument)`.
+inline constexpr const char* kServiceName = "secc.service";
+
+/// Rewrites a program in source form as ordinary LLVM IR with every check spelt out.
+void makeNative(ir::Program& program);
 
 }  // namespace secc::backend

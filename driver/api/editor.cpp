@@ -60,10 +60,6 @@ bool giveZerosToOpenInputs(runtime::Inputs& inputs) {
 
 }  // namespace
 
-std::string editorName(const std::string& path) {
-  return frontend::editorName(path);
-}
-
 unsigned endOfToken(std::string_view line, unsigned column) {
   if (column == 0 || column > line.size()) return column;
   return column + static_cast<unsigned>(frontend::tokenLength(line.substr(column - 1)));

@@ -3,13 +3,13 @@
 #include <map>
 
 #include "driver/api/secc.h"
+#include "frontend/editing.h"
 #include "middle/verdicts.h"
 
 /// What an editor asks of a program that is being written. A refused program throws nothing.
 namespace secc::api {
 
-/// The same for every path to a file, which need not exist yet.
-std::string editorName(const std::string& path);
+using frontend::editorName;
 
 /// The column just after the token at `column` of `line`. Columns count bytes, from 1.
 unsigned endOfToken(std::string_view line, unsigned column);

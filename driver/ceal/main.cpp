@@ -12,7 +12,6 @@
 #include "runtime/formats/program_file.h"
 #include "stdlib/library.h"
 #include "support/error.h"
-#include "support/exit_status.h"
 #include "support/file.h"
 
 namespace secc::ceal {
@@ -156,7 +155,7 @@ void crypt(const CommandLine& commandLine) {
 void perform(const CommandLine& commandLine) {
   switch (commandLine.action) {
     case Action::Help:
-      return print(helpText());
+      return print(kHelp);
     case Action::Version:
       return print("ceal " SECC_VERSION "\n");
     case Action::Translate:

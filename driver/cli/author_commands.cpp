@@ -4,7 +4,6 @@
 #include "driver/api/editor.h"
 #include "driver/cli/commands.h"
 #include "driver/cli/console.h"
-#include "driver/cli/files.h"
 #include "driver/form/form.h"
 #include "runtime/formats/json.h"
 #include "support/error.h"

@@ -6,7 +6,6 @@
 
 #include "driver/cli/commands.h"
 #include "driver/cli/console.h"
-#include "driver/cli/files.h"
 #include "driver/cli/statistics.h"
 #include "runtime/data/json_output.h"
 #include "support/wording.h"

@@ -3,7 +3,6 @@
 
 #include "driver/cli/commands.h"
 #include "driver/cli/console.h"
-#include "driver/cli/files.h"
 #include "driver/cli/statistics.h"
 #include "support/text.h"
 #include "support/wording.h"

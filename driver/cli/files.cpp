@@ -1,5 +1,3 @@
-#include "driver/cli/files.h"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -8,6 +6,7 @@
 #include <set>
 #include <system_error>
 
+#include "driver/cli/commands.h"
 #include "driver/cli/console.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/key_file.h"

@@ -5,7 +5,6 @@
 
 #include "driver/cli/commands.h"
 #include "driver/cli/console.h"
-#include "driver/cli/files.h"
 #include "driver/cli/process.h"
 #include "runtime/formats/enc_file.h"
 #include "runtime/formats/key_file.h"

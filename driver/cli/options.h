@@ -7,7 +7,7 @@
 
 #include "driver/api/secc.h"
 #include "runtime/data/data_options.h"
-#include "support/exit_status.h"
+#include "support/error.h"
 
 namespace secc::driver {
 

@@ -2,9 +2,8 @@
 
 #include <atomic>
 #include <functional>
-#include <string_view>
 
-#include "support/exit_status.h"
+#include "support/error.h"
 
 /// How the process ends when it cannot go on: always with a message, and with no partial file.
 namespace secc::driver {

@@ -4,7 +4,6 @@
 
 #include "driver/cli/commands.h"
 #include "driver/cli/console.h"
-#include "driver/cli/files.h"
 #include "driver/cli/process.h"
 #include "driver/cli/statistics.h"
 

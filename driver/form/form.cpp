@@ -1,6 +1,5 @@
 #include "driver/form/form.h"
 
-#include <algorithm>
 #include <map>
 #include <numeric>
 #include <string_view>
@@ -47,8 +46,6 @@ std::string formInput(const InputDeclaration& input) {
   using namespace runtime;
   const std::vector<Slot> slots =
       input.isStruct() ? slotsOf(input) : std::vector<Slot>{{input.name, &input, input.isText}};
-  std::vector<std::string> columns(slots.size());
-  std::ranges::transform(slots, columns.begin(), formColumn);
   std::vector<uint64_t> shape(input.shape.begin(), input.shape.end() - (input.isText ? 1 : 0));
   if (shape.empty() || (input.isOneHot && shape.size() == 1 && !input.isStruct()))
     shape.insert(shape.begin(), 1);
@@ -60,7 +57,7 @@ std::string formInput(const InputDeclaration& input) {
                      {"isOneHot", jsonBoolean(input.isOneHot)},
                      {"rows", std::to_string(input.isOneRow ? 1 : shape.front())},
                      {"repeats", std::to_string(repeats)},
-                     {"columns", jsonArray(columns)},
+                     {"columns", jsonArray(slots, formColumn)},
                      {"rowSize", std::to_string(rowSize(input))},
                      {"mostValues", std::to_string(kMaxInputValues)},
                      {"declaration", jsonString(toJson(asStored(input, 0)))}});
@@ -70,8 +67,6 @@ std::string formInput(const InputDeclaration& input) {
 std::string formDescription(const runtime::ProgramFile& program, const runtime::PublicKey& key,
                             const FormOptions& options) {
   using namespace runtime;
-  std::vector<std::string> inputs(program.manifest.inputs.size());
-  std::ranges::transform(program.manifest.inputs, inputs.begin(), formInput);
   const Cells cells = cellsOfInputs(program.manifest, options.cells);
   const std::string json =
       jsonObject({{"name", jsonText(program.name.substr(program.name.rfind('/') + 1))},
@@ -84,7 +79,7 @@ std::string formDescription(const runtime::ProgramFile& program, const runtime::
                   {"isSealed", jsonBoolean(cells == Cells::Shares)},
                   {"title", jsonText(options.title)},
                   {"instructions", jsonText(options.instructions)},
-                  {"inputs", jsonArray(inputs)}});
+                  {"inputs", jsonArray(program.manifest.inputs, formInput)}});
   std::string escaped;
   for (const char byte : json) escaped += byte == '<' ? "\\u003c" : std::string(1, byte);
   return escaped;

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/memory.h"
 #include "frontend/irgen/views.h"
 
 namespace secc::frontend {

@@ -1,7 +1,7 @@
 #include "frontend/irgen/code.h"
 #include "frontend/irgen/library.h"
+#include "frontend/irgen/memory.h"
 #include "frontend/irgen/operations.h"
-#include "frontend/irgen/pointer_casts.h"
 #include "frontend/irgen/views.h"
 #include "frontend/known_names.h"
 #include "frontend/semantics/allocations.h"

@@ -3,7 +3,7 @@
 #include <llvm/IR/Verifier.h>
 
 #include "frontend/irgen/code.h"
-#include "frontend/irgen/inputs_and_outputs.h"
+#include "frontend/irgen/library.h"
 #include "support/error.h"
 
 namespace secc::frontend {

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "frontend/irgen/library.h"
-#include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/memory.h"
 #include "frontend/semantics/allocations.h"
 #include "frontend/source_limits.h"
 

@@ -1,7 +1,7 @@
-#include "frontend/irgen/inputs_and_outputs.h"
-
 #include <algorithm>
 #include <utility>
+
+#include "frontend/irgen/library.h"
 
 namespace secc::frontend {
 namespace {

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "frontend/irgen/inputs_and_outputs.h"
 #include "frontend/irgen/library.h"
+#include "frontend/irgen/memory.h"
 #include "frontend/irgen/operations.h"
-#include "frontend/irgen/pointer_casts.h"
 #include "frontend/semantics/pointer_graph.h"
 #include "support/image/print_format.h"
 #include "support/ir/reals.h"

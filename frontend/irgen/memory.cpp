@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontend/irgen/pointer_casts.h"
 #include "frontend/irgen/views.h"
 #include "support/ir/intrinsics.h"
 

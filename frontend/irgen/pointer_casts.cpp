@@ -1,7 +1,6 @@
-#include "frontend/irgen/pointer_casts.h"
-
 #include <algorithm>
 
+#include "frontend/irgen/memory.h"
 #include "support/ir/type_tags.h"
 
 namespace secc::frontend {

@@ -2,7 +2,7 @@
 
 #include "frontend/irgen/code.h"
 #include "frontend/irgen/library.h"
-#include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/memory.h"
 
 namespace secc::frontend {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "frontend/irgen/pointer_casts.h"
+#include "frontend/irgen/memory.h"
 
 /// Places that are read as another type than they have, and pointers to them. The rule is in
 /// `semantics/views.h`.

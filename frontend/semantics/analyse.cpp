@@ -4,7 +4,6 @@
 
 #include "frontend/semantics/checks.h"
 #include "frontend/semantics/context.h"
-#include "frontend/semantics/function_pointers.h"
 #include "frontend/semantics/views.h"
 
 namespace secc::frontend {

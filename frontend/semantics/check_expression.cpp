@@ -5,7 +5,6 @@
 #include "frontend/semantics/constants.h"
 #include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
-#include "frontend/semantics/function_pointers.h"
 #include "frontend/semantics/resolve_type.h"
 
 namespace secc::frontend {

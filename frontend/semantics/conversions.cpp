@@ -5,7 +5,6 @@
 #include "frontend/known_names.h"
 #include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
-#include "frontend/semantics/function_pointers.h"
 
 namespace secc::frontend {
 namespace {

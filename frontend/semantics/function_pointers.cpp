@@ -1,10 +1,9 @@
-#include "frontend/semantics/function_pointers.h"
-
 #include <algorithm>
 #include <unordered_set>
 #include <utility>
 
 #include "frontend/semantics/call_site.h"
+#include "frontend/semantics/checks.h"
 
 namespace secc::frontend {
 namespace {

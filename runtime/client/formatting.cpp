@@ -1,11 +1,10 @@
-#include "runtime/client/formatting.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/client/transcript.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/image/manifest.h"

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "runtime/client/formatting.h"
 #include "runtime/formats/declaration.h"
 #include "support/error.h"
 

@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "runtime/formats/declaration.h"

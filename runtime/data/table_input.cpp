@@ -2,7 +2,7 @@
 #include <set>
 
 #include "runtime/data/readers.h"
-#include "runtime/data/table_layout.h"
+#include "runtime/data/table.h"
 #include "runtime/data/totals.h"
 #include "runtime/formats/declaration.h"
 #include "support/wording.h"

@@ -1,10 +1,9 @@
-#include "runtime/data/table_layout.h"
-
 #include <algorithm>
 #include <numeric>
 #include <span>
 #include <utility>
 
+#include "runtime/data/table.h"
 #include "runtime/formats/declaration.h"
 #include "support/text.h"
 #include "support/wording.h"

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "runtime/client/decrypt.h"
-#include "runtime/client/formatting.h"
+#include "runtime/client/transcript.h"
 #include "tests/runtime/fixtures.h"
 #include "tests/runtime/refusal.h"
 
