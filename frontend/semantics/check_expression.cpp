@@ -103,11 +103,9 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Binary& node) {
     ExpressionPtr left = value(*node.left);
-    const std::optional<uint64_t> known =
-        isLogical(node.op) && left != nullptr ? constantValue(*left) : std::nullopt;
-    const bool isSkipped = known && (*known != 0) == (node.op == Operator::LogicalOr);
-    return checkBinary(node.op, std::move(left),
-                       toValue(checkOperand(*node.right, isSkipped), context_), location_,
+    ExpressionPtr right = checkOperand(*node.right, isLogical(node.op) ? left.get() : nullptr,
+                                       node.op == Operator::LogicalOr);
+    return checkBinary(node.op, std::move(left), toValue(std::move(right), context_), location_,
                        context_);
   }
 
@@ -121,10 +119,9 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Conditional& node) {
     ExpressionPtr condition = checkCondition(*node.condition, context_);
-    const bool isNever = condition != nullptr && constantValue(*condition).value_or(1) == 0;
-    const bool isAlways = condition != nullptr && constantValue(*condition).value_or(0) == 1;
-    Conditional parts{std::move(condition), checkOperand(*node.ifTrue, isNever),
-                      checkOperand(*node.ifFalse, isAlways)};
+    const Expression* test = condition.get();
+    Conditional parts{std::move(condition), checkOperand(*node.ifTrue, test, false),
+                      checkOperand(*node.ifFalse, test, true)};
     return checkConditional(std::move(parts), location_, context_);
   }
 
@@ -250,10 +247,14 @@ class ExpressionChecker {
     return context_.fail(kind, location_, std::move(message));
   }
 
-  /// Output that never runs may pass for the `int` that C's functions give.
-  ExpressionPtr checkOperand(const ast::Expression& expression, bool isSkipped) {
+  /// Output that never runs may pass for the `int` that C's functions give. The operand is skipped
+  /// if `test` is the constant `skipsIf`. Only output asks, which keeps a long chain linear.
+  ExpressionPtr checkOperand(const ast::Expression& expression, const Expression* test,
+                             bool skipsIf) {
     ExpressionPtr operand = check(expression);
-    if (!isSkipped || operand == nullptr || operand->as<Print>() == nullptr) return operand;
+    if (test == nullptr || operand == nullptr || operand->as<Print>() == nullptr) return operand;
+    const std::optional<uint64_t> known = constantValue(*test);
+    if (!known || (*known != 0) != skipsIf) return operand;
     return makeConstant(operand->location, Type::intType(), 0);
   }
 
