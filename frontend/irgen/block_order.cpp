@@ -12,8 +12,6 @@
 namespace secc::frontend {
 namespace {
 
-using llvm::BasicBlock;
-
 /// A topological sort that takes the earliest block in the source that is ready, and finishes each
 /// loop before it goes on. Blocks are known by their positions in the source.
 class BlockSorter {

@@ -8,8 +8,6 @@
 namespace secc::frontend {
 namespace {
 
-using llvm::Value;
-
 constexpr const char* kSubject = "(view)";
 constexpr const char* kPointerBytesMessage = "the bytes of a pointer cannot be read or written";
 constexpr const char* kNoPointerMessage = "a pointer is read or written where there is none";
@@ -111,7 +109,7 @@ Value* readRun(Emitter& out, const Place& array, const Offset& offset, uint64_t 
 }
 
 void writeIntoScalar(Emitter& out, const Place& leaf, uint64_t at, Value* run) {
-  llvm::Type* own = out.module().typeOf(leaf.type);
+  llvm::Type* own = out.typeOf(leaf.type);
   if (!hasBytes(leaf.type)) {
     // Zeros mean the same in every type, so it can be wiped.
     Value* isZero = openOr(out, out.CreateIsNull(run), false);
@@ -148,7 +146,7 @@ void withRunSize(Emitter& out, const Place& array, const Offset& offset, uint64_
   for (const auto& [value, factor] : offset.terms) size = std::gcd(size, factor);
   if (size == 1 || offset.start == nullptr) return body(offset, size);
   Value* isAligned = openOr(out, out.CreateIsNull(out.CreateAnd(offset.start, size - 1)), false);
-  llvm::BasicBlock* end = out.newBlock("view.end");
+  BasicBlock* end = out.newBlock("view.end");
   out.when(isAligned, kSubject, [&] {
     Offset aligned = offset;
     aligned.terms.emplace_back(
@@ -237,7 +235,7 @@ std::pair<Value*, Offset> Offset::divide(Emitter& out, uint64_t divisor) const {
 
 Value* readBytes(Emitter& out, const Place& array, const Offset& offset, uint64_t count) {
   const Place result = makeTemporary(out, integerOf(count), "bytes");
-  llvm::Type* type = out.module().typeOf(result.type);
+  llvm::Type* type = out.typeOf(result.type);
   withRunSize(out, array, offset, count, [&](const Offset& first, uint64_t size) {
     const uint64_t runs = count / size;
     if (runs == 1) return store(out, result, readRun(out, array, first, size));

@@ -17,8 +17,8 @@ struct BranchOrigin {
 };
 
 /// Jumps on a `bool`. The operands of `&&`, `||` and `!` each branch for themselves.
-void emitBranch(Emitter& out, const Expression& condition, llvm::BasicBlock* ifTrue,
-                llvm::BasicBlock* ifFalse, const BranchOrigin& origin);
+void emitBranch(Emitter& out, const Expression& condition, BasicBlock* ifTrue, BasicBlock* ifFalse,
+                const BranchOrigin& origin);
 
 /// Brings a local to life, with its initial value.
 Place emitDefinition(Emitter& out, const Variable& local);

@@ -9,7 +9,7 @@ namespace secc::frontend {
 
 Emitter::Emitter(ModuleEmitter& module, llvm::Function& function, Location location,
                  Variant variant)
-    : IRBuilder(llvm::BasicBlock::Create(function.getContext(), "entry", &function)),
+    : IRBuilder(BasicBlock::Create(function.getContext(), "entry", &function)),
       module_(module),
       function_(function),
       variant_(std::move(variant)) {
@@ -23,39 +23,39 @@ void Emitter::at(Location location) {
 }
 
 llvm::CallInst* Emitter::call(ir::Intrinsic intrinsic, llvm::Type* result,
-                              std::initializer_list<llvm::Value*> arguments) {
+                              std::initializer_list<Value*> arguments) {
   return ir::emit(*this, intrinsic, result, arguments);
 }
 
-llvm::Value* Emitter::openOr(llvm::Value* value, llvm::Value* otherwise) {
+Value* Emitter::openOr(Value* value, Value* otherwise) {
   return call(ir::Intrinsic::OpenOr, value->getType(), {value, otherwise});
 }
 
-llvm::Value* Emitter::faultSite(const std::string& message) {
+Value* Emitter::faultSite(const std::string& message) {
   return getInt32(module_.faultSite(variant_.call.value_or(location_), message));
 }
 
-void Emitter::faultIf(llvm::Value* happens, const std::string& message) {
+void Emitter::faultIf(Value* happens, const std::string& message) {
   if (happens != getFalse()) {
     call(ir::Intrinsic::Fault, nullptr, {happens, faultSite(message)});
   }
 }
 
-llvm::BasicBlock* Emitter::newBlock(const char* name) {
-  return llvm::BasicBlock::Create(function_.getContext(), name);
+BasicBlock* Emitter::newBlock(const char* name) {
+  return BasicBlock::Create(function_.getContext(), name);
 }
 
-void Emitter::start(llvm::BasicBlock* block) {
+void Emitter::start(BasicBlock* block) {
   if (GetInsertBlock()->getTerminator() == nullptr) jump(block);
   block->insertInto(&function_);
   SetInsertPoint(block);
 }
 
-void Emitter::jump(llvm::BasicBlock* target) {
+void Emitter::jump(BasicBlock* target) {
   CreateBr(target);
 }
 
-void Emitter::branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::BasicBlock* ifFalse,
+void Emitter::branch(Value* condition, BasicBlock* ifTrue, BasicBlock* ifFalse,
                      const ir::Purpose& purpose) {
   if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(condition)) {
     jump(constant->isOne() ? ifTrue : ifFalse);
@@ -66,25 +66,25 @@ void Emitter::branch(llvm::Value* condition, llvm::BasicBlock* ifTrue, llvm::Bas
   ir::describePurpose(*CreateCondBr(condition, ifTrue, ifFalse), {role, purpose.subject});
 }
 
-void Emitter::when(llvm::Value* condition, const std::string& subject,
+void Emitter::when(Value* condition, const std::string& subject,
                    llvm::function_ref<void()> emitArm) {
-  llvm::BasicBlock* arm = newBlock("library.then");
-  llvm::BasicBlock* end = newBlock("library.end");
+  BasicBlock* arm = newBlock("library.then");
+  BasicBlock* end = newBlock("library.end");
   branch(condition, arm, end, {ir::Role::Library, subject});
   start(arm);
   emitArm();
   start(end);
 }
 
-void Emitter::repeat(llvm::Value* count, const std::string& subject,
-                     llvm::function_ref<void(llvm::Value*)> body) {
-  llvm::Value* counter = allocate(Type::longType(), "index");
+void Emitter::repeat(Value* count, const std::string& subject,
+                     llvm::function_ref<void(Value*)> body) {
+  Value* counter = allocate(Type::longType(), "index");
   CreateStore(getInt64(0), counter);
-  llvm::BasicBlock* head = newBlock("repeat");
-  llvm::BasicBlock* iteration = newBlock("repeat.body");
-  llvm::BasicBlock* end = newBlock("repeat.end");
+  BasicBlock* head = newBlock("repeat");
+  BasicBlock* iteration = newBlock("repeat.body");
+  BasicBlock* end = newBlock("repeat.end");
   start(head);
-  llvm::Value* index = CreateLoad(getInt64Ty(), counter);
+  Value* index = CreateLoad(getInt64Ty(), counter);
   branch(CreateICmpSLT(index, count), iteration, end, {ir::Role::Library, subject});
   start(iteration);
   body(index);
@@ -94,8 +94,8 @@ void Emitter::repeat(llvm::Value* count, const std::string& subject,
   start(end);
 }
 
-llvm::Value* Emitter::allocate(const Type& type, const std::string& name) {
-  llvm::BasicBlock& entry = function_.getEntryBlock();
+Value* Emitter::allocate(const Type& type, const std::string& name) {
+  BasicBlock& entry = function_.getEntryBlock();
   llvm::IRBuilder<> top(
       &entry, lastAlloca_ != nullptr ? std::next(lastAlloca_->getIterator()) : entry.begin());
   top.SetCurrentDebugLocation(getCurrentDebugLocation());
@@ -110,7 +110,7 @@ Place Emitter::placeOf(const Variable& variable) {
   Place place{nullptr, variable.storedType(), variable.name, nullptr,
               variable.storage == Storage::Input};
   if (variable.storage == Storage::Local) {
-    llvm::Value*& address = locals_[&variable];
+    Value*& address = locals_[&variable];
     if (address == nullptr) {
       address = allocate(place.type, variable.name);
       module_.describe(*address, variable);

@@ -24,7 +24,7 @@ Place emitSubscript(Emitter& out, const Subscript& node, const Expression& expre
     return elementOf(out, array, emitIndex());
   }
   const Typed pointer = emitExpression(out, *node.base);
-  llvm::Value* index = emitIndex();
+  Value* index = emitIndex();
   return pointeeOf(out, unpack(out, pointer), index, expression.type, nameOf(expression));
 }
 
@@ -66,28 +66,26 @@ class NodeEmitter {
 
   /// The nodes that name an object.
   template <typename Node>
-  llvm::Value* operator()(const Node& /*node*/) {
+  Value* operator()(const Node& /*node*/) {
     emitPlace(out_, expression_);
     return nullptr;
   }
 
-  llvm::Value* operator()(const Constant& node) {
-    llvm::Type* type = out_.module().typeOf(type_);
+  Value* operator()(const Constant& node) {
+    llvm::Type* type = out_.typeOf(type_);
     if (type_.isPointer()) return llvm::Constant::getNullValue(type);
     return llvm::ConstantInt::get(type, node.value, type_.format().isSigned || type_.isInt128());
   }
 
-  llvm::Value* operator()(const Load& node) { return load(out_, place(*node.object)).value; }
+  Value* operator()(const Load& node) { return load(out_, place(*node.object)).value; }
 
-  llvm::Value* operator()(const AddressOf& node) {
+  Value* operator()(const AddressOf& node) {
     return pointerTo(out_, place(*node.object), node.isDecay);
   }
 
-  llvm::Value* operator()(const Flatten& node) {
-    return flattenPointer(out_, value(*node.pointer));
-  }
+  Value* operator()(const Flatten& node) { return flattenPointer(out_, value(*node.pointer)); }
 
-  llvm::Value* operator()(const PointerCast& node) {
+  Value* operator()(const PointerCast& node) {
     const Expression& pointer = *node.pointer;
     if (isAllocation(pointer)) {
       const auto& call = *pointer.as<BuiltinCall>();
@@ -96,32 +94,32 @@ class NodeEmitter {
     // What a function that gives `void *` allocates has the type that its caller wants.
     if (const auto* call = pointer.as<Call>();
         call != nullptr && pointer.type.isVoidPointer() && type_.element().isComplete()) {
-      llvm::Value* result = NodeEmitter(out_, pointer).emitCall(*call, type_.element().innermost());
+      Value* result = NodeEmitter(out_, pointer).emitCall(*call, type_.element().innermost());
       out_.at(expression_.location);
       return emitPointerCast(out_, {result, pointer.type}, type_);
     }
     return emitPointerCast(out_, value(pointer), type_);
   }
 
-  llvm::Value* operator()(const RowCount& node) {
+  Value* operator()(const RowCount& node) {
     return out_.CreateLoad(out_.getInt64Ty(), out_.module().unstatedInputFor(*node.input).rows);
   }
 
-  llvm::Value* operator()(const Conversion& node) {
+  Value* operator()(const Conversion& node) {
     const Typed operand = value(*node.operand);
     return type_.isVoid() ? nullptr : emitConversion(out_, operand, type_).value;
   }
 
-  llvm::Value* operator()(const QualifierCast& node) {
+  Value* operator()(const QualifierCast& node) {
     return qualify(out_, value(*node.operand), type_, {ir::Role::Cast, "(cast)"});
   }
 
-  llvm::Value* operator()(const Arithmetic& node) {
+  Value* operator()(const Arithmetic& node) {
     const Typed left = value(*node.left);
     return emitArithmetic(out_, node.op, left, value(*node.right)).value;
   }
 
-  llvm::Value* operator()(const Comparison& node) {
+  Value* operator()(const Comparison& node) {
     if (const auto known = node.left->type.isReal() ? constantValue(expression_) : std::nullopt) {
       return out_.getInt1(*known != 0);
     }
@@ -129,12 +127,12 @@ class NodeEmitter {
     return emitComparison(out_, node.op, left, value(*node.right));
   }
 
-  llvm::Value* operator()(const Logical& node) {
+  Value* operator()(const Logical& node) {
     const bool isOr = node.op == Operator::LogicalOr;
     const Place result = newResult();
     store(out_, result, {out_.getInt1(isOr), type_});
-    llvm::BasicBlock* right = out_.newBlock("logical.right");
-    llvm::BasicBlock* end = out_.newBlock("logical.end");
+    BasicBlock* right = out_.newBlock("logical.right");
+    BasicBlock* end = out_.newBlock("logical.end");
     emitBranch(out_, *node.left, isOr ? end : right, isOr ? right : end,
                originOf(spellingOf(node.op)));
     out_.start(right);
@@ -143,30 +141,30 @@ class NodeEmitter {
     return load(out_, result).value;
   }
 
-  llvm::Value* operator()(const Not& node) { return out_.CreateNot(value(*node.operand).value); }
+  Value* operator()(const Not& node) { return out_.CreateNot(value(*node.operand).value); }
 
-  llvm::Value* operator()(const PointerOffset& node) {
+  Value* operator()(const PointerOffset& node) {
     const Typed pointer = value(*node.pointer);
     return movePointer(out_, pointer, node.op, value(*node.offset));
   }
 
-  llvm::Value* operator()(const PointerDifference& node) {
+  Value* operator()(const PointerDifference& node) {
     if (countsBytes(out_, node.left->type)) {
       const Typed left = value(*node.left);
       return subtractViews(out_, left, value(*node.right));
     }
-    llvm::Value* left = addressOf(out_, value(*node.left));
-    llvm::Value* cells = out_.CreateSub(left, addressOf(out_, value(*node.right)));
-    llvm::Value* stride = cellsOf(out_, node.left->type.element());
+    Value* left = addressOf(out_, value(*node.left));
+    Value* cells = out_.CreateSub(left, addressOf(out_, value(*node.right)));
+    Value* stride = cellsOf(out_, node.left->type.element());
     out_.faultIf(out_.CreateIsNull(stride), "these pointers lead to empty elements");
     return stride == out_.getInt64(1) ? cells : out_.CreateSDiv(cells, stride);
   }
 
-  llvm::Value* operator()(const Conditional& node) {
+  Value* operator()(const Conditional& node) {
     const Place result = type_.isVoid() ? Place() : newResult();
-    llvm::BasicBlock* ifTrue = out_.newBlock("choice.true");
-    llvm::BasicBlock* ifFalse = out_.newBlock("choice.false");
-    llvm::BasicBlock* end = out_.newBlock("choice.end");
+    BasicBlock* ifTrue = out_.newBlock("choice.true");
+    BasicBlock* ifFalse = out_.newBlock("choice.false");
+    BasicBlock* end = out_.newBlock("choice.end");
     emitBranch(out_, *node.condition, ifTrue, ifFalse, originOf("?:"));
     for (const auto& [block, arm] :
          {std::pair(ifTrue, node.ifTrue.get()), std::pair(ifFalse, node.ifFalse.get())}) {
@@ -179,17 +177,17 @@ class NodeEmitter {
     return type_.isVoid() ? nullptr : load(out_, result).value;
   }
 
-  llvm::Value* operator()(const Sequence& node) {
+  Value* operator()(const Sequence& node) {
     value(*node.first);
     return value(*node.second).value;
   }
 
-  llvm::Value* operator()(const Assignment& node) {
+  Value* operator()(const Assignment& node) {
     const Typed assigned = value(*node.value);
     return assign(*node.target, place(*node.target), assigned).value;
   }
 
-  llvm::Value* operator()(const Update& node) {
+  Value* operator()(const Update& node) {
     const Typed operand = value(*node.operand);
     const Place target = place(*node.target);
     const Typed old = load(out_, target);
@@ -204,17 +202,17 @@ class NodeEmitter {
     return node.givesOldValue ? old.value : stored.value;
   }
 
-  llvm::Value* operator()(const Call& node) {
+  Value* operator()(const Call& node) {
     return emitCall(node, type_.isVoidPointer() ? out_.variant().allocated : Type());
   }
 
-  llvm::Value* emitCall(const Call& node, const Type& allocated) {
+  Value* emitCall(const Call& node, const Type& allocated) {
     if (isSquare(node)) {
       const Typed base = value(*node.arguments.front());
       return emitArithmetic(out_, Operator::Multiply, base, base).value;
     }
     if (const auto& sort = out_.body().sort; sort && node.callee->name == "__secc_order") {
-      llvm::Value* low = value(*node.arguments.front()).value;
+      Value* low = value(*node.arguments.front()).value;
       sort->order(low, value(*node.arguments.back()).value);
       return nullptr;
     }
@@ -222,7 +220,7 @@ class NodeEmitter {
     if (node.callee->name.starts_with(kPreludePrefix)) {
       callee.call = out_.variant().call.value_or(expression_.location);
     }
-    std::vector<llvm::Value*> arguments;
+    std::vector<Value*> arguments;
     if (type_.isStruct()) arguments.push_back(makeTemporary(out_, type_, "result").address);
     for (size_t at = 0; at < node.arguments.size(); ++at) {
       arguments.push_back(emitArgument(*node.arguments[at], *node.callee->parameters[at]));
@@ -232,24 +230,24 @@ class NodeEmitter {
       const Typed target{arguments[type_.isStruct() ? 1 : 0], node.arguments.front()->type};
       out_.faultIf(out_.CreateIsNull(addressOf(out_, target)), "call through a null pointer");
     }
-    llvm::Value* result = callWithinBound(*out_.module().functionFor(callee), arguments);
+    Value* result = callWithinBound(*out_.module().functionFor(callee), arguments);
     if (out_.module().mayExit(*node.callee))
       out_.when(load(out_, out_.placeOf(out_.module().hasExited())).value, "exit",
                 out_.body().leave);
     return type_.isStruct() ? arguments.front() : result;
   }
 
-  llvm::Value* operator()(const Statements& node) {
+  Value* operator()(const Statements& node) {
     out_.body().emit(node.block);
     return nullptr;
   }
 
-  llvm::Value* operator()(const Sort& node) {
+  Value* operator()(const Sort& node) {
     emitSort(out_, node);
     return nullptr;
   }
 
-  llvm::Value* operator()(const Print& node) {
+  Value* operator()(const Print& node) {
     std::vector<Typed> values;
     values.reserve(node.arguments.size());
     for (const PrintArgument& argument : node.arguments) values.push_back(value(*argument.value));
@@ -257,7 +255,7 @@ class NodeEmitter {
     return nullptr;
   }
 
-  llvm::Value* operator()(const BuiltinCall& node) {
+  Value* operator()(const BuiltinCall& node) {
     const Builtin builtin = node.builtin;
     if (builtin == Builtin::RealOperation || builtin == Builtin::Bits || builtin == Builtin::Like)
       return emitRealBuiltin(out_, builtin, valuesOf(node), type_);
@@ -271,19 +269,19 @@ class NodeEmitter {
     return store(out_, place, value);
   }
 
-  llvm::Value* callWithinBound(llvm::Function& callee, std::vector<llvm::Value*> arguments) {
+  Value* callWithinBound(llvm::Function& callee, std::vector<Value*> arguments) {
     const Options& options = out_.module().options();
-    llvm::Value* active = out_.body().boundedCalls;
+    Value* active = out_.body().boundedCalls;
     if (callee.arg_size() == arguments.size()) return out_.CreateCall(&callee, arguments);
     arguments.push_back(active);
     if (!options.unboundedCalls.contains(out_.module().reporter().resolve(expression_.location)))
       return out_.CreateCall(&callee, arguments);
     const Place result = type_.isScalar() ? makeTemporary(out_, type_, "result") : Place();
-    llvm::Value* isWithin = out_.CreateICmpSLT(active, out_.getInt64(options.bound.value_or(0)));
+    Value* isWithin = out_.CreateICmpSLT(active, out_.getInt64(options.bound.value_or(0)));
     out_.faultIf(out_.CreateNot(isWithin), "the recursion is deeper than `--bound`");
     out_.when(isWithin, "bound", [&] {
       arguments.back() = out_.CreateNSWAdd(active, out_.getInt64(1));
-      llvm::Value* answer = out_.CreateCall(&callee, arguments);
+      Value* answer = out_.CreateCall(&callee, arguments);
       if (type_.isScalar()) store(out_, result, {answer, type_});
     });
     return type_.isScalar() ? load(out_, result).value : nullptr;
@@ -319,7 +317,7 @@ class NodeEmitter {
   }
 
   /// The caller keeps the promises of open parameters, and the callee marks its private ones.
-  llvm::Value* emitArgument(const Expression& argument, const Variable& parameter) {
+  Value* emitArgument(const Expression& argument, const Variable& parameter) {
     const Typed passed = value(argument);
     if (parameter.type.isStruct()) {
       const Place copy = makeTemporary(out_, parameter.type, parameter.name);
@@ -389,13 +387,13 @@ Typed emitExpression(Emitter& out, const Expression& expression) {
   return {std::visit(NodeEmitter(out, expression), expression.node), expression.type};
 }
 
-void emitBranch(Emitter& out, const Expression& condition, llvm::BasicBlock* ifTrue,
-                llvm::BasicBlock* ifFalse, const BranchOrigin& origin) {
+void emitBranch(Emitter& out, const Expression& condition, BasicBlock* ifTrue, BasicBlock* ifFalse,
+                const BranchOrigin& origin) {
   if (const auto* negation = condition.as<Not>()) {
     emitBranch(out, *negation->operand, ifFalse, ifTrue, origin);
   } else if (const auto* logical = condition.as<Logical>()) {
     const bool isOr = logical->op == Operator::LogicalOr;
-    llvm::BasicBlock* right = out.newBlock(isOr ? "or" : "and");
+    BasicBlock* right = out.newBlock(isOr ? "or" : "and");
     emitBranch(out, *logical->left, isOr ? ifTrue : right, isOr ? right : ifFalse, origin);
     out.start(right);
     emitBranch(out, *logical->right, ifTrue, ifFalse, origin);
@@ -403,7 +401,7 @@ void emitBranch(Emitter& out, const Expression& condition, llvm::BasicBlock* ifT
     emitExpression(out, *sequence->first);
     emitBranch(out, *sequence->second, ifTrue, ifFalse, origin);
   } else {
-    llvm::Value* holds = emitExpression(out, condition).value;
+    Value* holds = emitExpression(out, condition).value;
     out.at(origin.location);
     out.branch(holds, ifTrue, ifFalse, origin.purpose);
   }

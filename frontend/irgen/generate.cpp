@@ -19,14 +19,13 @@ void emitEntry(ModuleEmitter& module, const Unit& unit) {
     emitPendingGlobal(out, pending.front());
   }
   out.at(location);
-  llvm::Value* status = out.getInt32(0);
+  Value* status = out.getInt32(0);
   if (unit.main != nullptr) {
     llvm::Function* main = module.functionFor({unit.main});
-    llvm::Value* result =
-        out.CreateCall(main, std::vector<llvm::Value*>(main->arg_size(), out.getInt64(0)));
+    Value* result = out.CreateCall(main, std::vector<Value*>(main->arg_size(), out.getInt64(0)));
     if (!unit.main->result.isVoid()) status = result;
     if (module.mayExit(*unit.main)) {
-      llvm::Value* hasExited = load(out, out.placeOf(module.hasExited())).value;
+      Value* hasExited = load(out, out.placeOf(module.hasExited())).value;
       status =
           out.CreateSelect(hasExited, load(out, out.placeOf(module.exitStatus())).value, status);
     }

@@ -17,30 +17,29 @@ Type elementFor(Emitter& out, const BuiltinCall& call, const Type& type) {
   return allocated.isValid() ? allocated.innermost().unqualified() : guessedElement(call);
 }
 
-llvm::Value* pointerToBlock(Emitter& out, llvm::Value* block) {
-  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(out.getContext()));
+Value* pointerToBlock(Emitter& out, Value* block) {
+  Value* null = llvm::Constant::getNullValue(ir::pointerType(out.getContext()));
   return out.CreateInsertValue(null, block, ir::kBase);
 }
 
 /// A block with as many elements as fit in `bytes`, or null.
-llvm::Value* take(Emitter& out, llvm::Value* bytes, const Type& stored) {
+Value* take(Emitter& out, Value* bytes, const Type& stored) {
   const Field* tail = stored.isHeaded() ? &stored.definition().fields.back() : nullptr;
   const Type& element = stored.isHeaded() ? tail->type.element() : stored;
   if (stored.isHeaded()) bytes = out.CreateSub(bytes, out.getInt64(tail->byteOffset));
   if (element.isStoredLike(wordType())) {
-    llvm::Value* more = out.CreateAdd(bytes, out.getInt64(element.bytes() - 1));
+    Value* more = out.CreateAdd(bytes, out.getInt64(element.bytes() - 1));
     bytes = out.CreateSelect(out.CreateICmpULT(more, bytes), bytes, more);
   }
   const uint64_t cells = std::max<uint64_t>(element.cells(), 1);
-  llvm::Value* count =
-      element.bytes() > 1 ? out.CreateUDiv(bytes, out.getInt64(element.bytes())) : bytes;
+  Value* count = element.bytes() > 1 ? out.CreateUDiv(bytes, out.getInt64(element.bytes())) : bytes;
   const uint64_t most = kMaxObjectCells / std::max<uint64_t>(element.countedCells(), 1);
-  llvm::Value* fits = out.CreateICmpULE(count, out.getInt64(most));
-  llvm::Value* wanted = out.CreateMul(count, out.getInt64(cells));
+  Value* fits = out.CreateICmpULE(count, out.getInt64(most));
+  Value* wanted = out.CreateMul(count, out.getInt64(cells));
   if (stored.isHeaded()) wanted = out.CreateAdd(wanted, out.getInt64(tail->offset));
   wanted = out.CreateSelect(fits, wanted, out.getInt64(UINT64_MAX));
-  llvm::Value* ticket = out.call(Intrinsic::Take, out.getInt64Ty(), {wanted, out.getInt32(0)});
-  llvm::Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});
+  Value* ticket = out.call(Intrinsic::Take, out.getInt64Ty(), {wanted, out.getInt32(0)});
+  Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});
   Variable described;
   described.name = "(allocated)";
   described.location = out.variant().call.value_or(out.location());
@@ -61,8 +60,8 @@ void copyViewed(Emitter& out, const Typed& old, const Typed& block, const Type& 
   const Type element = hasWords(old) && hasWords(block) ? wordType() : asked;
   const Typed from = asView(out, old, element);
   const Typed to = asView(out, block, element);
-  llvm::Value* had = bytesInObject(out, from.value);
-  llvm::Value* has = bytesInObject(out, to.value);
+  Value* had = bytesInObject(out, from.value);
+  Value* has = bytesInObject(out, to.value);
   const BuiltinCall copy{Builtin::Memcpy, {}, "realloc"};
   emitBuiltin(out, copy, std::array{to, from, Typed{out.least(had, has), Type::sizeType()}});
 }
@@ -78,8 +77,8 @@ void moveBlock(Emitter& out, const Typed& old, const Typed& block, const Type& a
     const Pointer from = unpack(
         out, old.type.isStoredLike(block.type) ? old.value : emitPointerCast(out, old, block.type));
     const Pointer to = unpack(out, block.value);
-    llvm::Value* count = out.least(from.count, to.count);
-    out.repeat(count, "realloc", [&](llvm::Value* index) {
+    Value* count = out.least(from.count, to.count);
+    out.repeat(count, "realloc", [&](Value* index) {
       const Place source = pointeeOf(out, from, index, element, "(allocated)");
       const Typed value = load(out, source);
       store(out, pointeeOf(out, to, index, element, "(allocated)"), value);
@@ -93,25 +92,25 @@ void moveBlock(Emitter& out, const Typed& old, const Typed& block, const Type& a
 
 }  // namespace
 
-llvm::Value* cappedProduct(Emitter& out, llvm::Value* left, llvm::Value* right) {
-  llvm::Value* limit = out.getInt64(UINT32_MAX);
-  const auto capped = [&](llvm::Value* size) {
+Value* cappedProduct(Emitter& out, Value* left, Value* right) {
+  Value* limit = out.getInt64(UINT32_MAX);
+  const auto capped = [&](Value* size) {
     return out.CreateSelect(out.CreateICmpULT(size, limit), size, limit);
   };
   left = capped(left);
   return out.CreateMul(left, capped(right));
 }
 
-llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
-                            const Type& type) {
-  llvm::Value* bytes = values.back().value;
+Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
+                      const Type& type) {
+  Value* bytes = values.back().value;
   if (call.builtin == Builtin::Calloc) bytes = cappedProduct(out, values.front().value, bytes);
   bytes = openSize(out, bytes, "the size of a block of memory");
   const Type element = elementFor(out, call, type);
   const Type stored = storedElement(call, element);
   Typed block{take(out, bytes, stored), Type::pointerTo(stored)};
   if (!stored.isStoredLike(element)) {
-    llvm::Value* ticket = out.CreateExtractValue(block.value, ir::kTicket);
+    Value* ticket = out.CreateExtractValue(block.value, ir::kTicket);
     if (stored.isStoredLike(wordType()))
       bytes =
           out.CreateAnd(out.CreateAdd(bytes, out.getInt64(stored.bytes() - 1)), -stored.bytes());
@@ -127,13 +126,13 @@ llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<con
 
 void emitFree(Emitter& out, const Typed& pointer) {
   if (llvm::isa<llvm::Constant>(pointer.value)) return;
-  llvm::Value* address = addressOf(out, pointer);
+  Value* address = addressOf(out, pointer);
   out.when(out.CreateIsNotNull(address), "free", [&] {
-    llvm::Value* base = out.CreateExtractValue(pointer.value, ir::kBase);
-    llvm::Value* ticket = out.CreateExtractValue(pointer.value, ir::kTicket);
-    llvm::Value* flag = out.call(Intrinsic::FreedFlag, out.getPtrTy(), {ticket, base});
+    Value* base = out.CreateExtractValue(pointer.value, ir::kBase);
+    Value* ticket = out.CreateExtractValue(pointer.value, ir::kTicket);
+    Value* flag = out.call(Intrinsic::FreedFlag, out.getPtrTy(), {ticket, base});
     out.faultIf(out.CreateLoad(out.getInt1Ty(), flag), "this memory was already freed");
-    llvm::Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});
+    Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});
     out.faultIf(
         out.CreateICmpNE(address, addressOf(out, {pointerToBlock(out, block), pointer.type})),
         "only what `malloc`, `calloc` or `realloc` gave can be freed");
@@ -145,10 +144,10 @@ void emitFree(Emitter& out, const Typed& pointer) {
   });
 }
 
-llvm::Value* emitLength(Emitter& out, llvm::Value* length, llvm::Value* cells) {
+Value* emitLength(Emitter& out, Value* length, Value* cells) {
   length = openSize(out, length, "the length of an array");
-  llvm::Value* limit = out.getInt64(kMaxObjectCells);
-  llvm::Value* isWrong = out.CreateICmpUGT(length, limit);
+  Value* limit = out.getInt64(kMaxObjectCells);
+  Value* isWrong = out.CreateICmpUGT(length, limit);
   if (cells != out.getInt64(1)) {
     isWrong = out.CreateOr(isWrong, out.CreateICmpUGT(out.CreateMul(length, cells), limit));
   }
@@ -158,9 +157,9 @@ llvm::Value* emitLength(Emitter& out, llvm::Value* length, llvm::Value* cells) {
 }
 
 void emitVariableArray(Emitter& out, const Variable& array) {
-  llvm::Value* cells = out.call(Intrinsic::Borrow, out.getPtrTy(),
-                                {cellsOf(out, array.type), out.getInt32(0),
-                                 out.faultSite("no memory is left for " + code(array.name))});
+  Value* cells = out.call(Intrinsic::Borrow, out.getPtrTy(),
+                          {cellsOf(out, array.type), out.getInt32(0),
+                           out.faultSite("no memory is left for " + code(array.name))});
   out.module().describe(*cells, array);
   out.bind(array, cells);
 }

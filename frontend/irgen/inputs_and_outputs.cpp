@@ -50,10 +50,9 @@ InputDeclaration declarationOf(std::string_view name, const Type& type, unsigned
   return declaration;
 }
 
-Place allocateRows(Emitter& out, const Variable& array, llvm::Value* rows) {
-  llvm::Value* address =
-      out.call(Intrinsic::Allocate, out.getPtrTy(),
-               {out.CreateNSWMul(rows, out.getInt64(array.type.element().cells()))});
+Place allocateRows(Emitter& out, const Variable& array, Value* rows) {
+  Value* address = out.call(Intrinsic::Allocate, out.getPtrTy(),
+                            {out.CreateNSWMul(rows, out.getInt64(array.type.element().cells()))});
   out.module().describe(*address, array);
   const UnstatedInput globals = out.module().unstatedInputFor(array);
   out.CreateStore(address, globals.address);
@@ -63,8 +62,8 @@ Place allocateRows(Emitter& out, const Variable& array, llvm::Value* rows) {
 
 /// Reads the number of rows of an input of unstated length, and makes room for them, and for the
 /// outputs that have as many.
-Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
-  llvm::Value* rows = out.call(Intrinsic::Input, out.getInt64Ty(), {number, out.getTrue()});
+Place allocateInput(Emitter& out, const Variable& input, Value* number) {
+  Value* rows = out.call(Intrinsic::Input, out.getInt64Ty(), {number, out.getTrue()});
   for (const Variable* output : out.module().outputs()) {
     if (output->rowsOf == &input) allocateRows(out, *output, rows);
   }
@@ -73,7 +72,7 @@ Place allocateInput(Emitter& out, const Variable& input, llvm::Value* number) {
 
 void sendOutputValue(Emitter& out, const Typed& value) {
   const auto [bits, isSigned] = portFormatOf(value.type, out.module().precision());
-  llvm::Value* sent = value.value;
+  Value* sent = value.value;
   if (bits < 32) sent = out.CreateIntCast(sent, out.getInt32Ty(), isSigned);
   out.call(Intrinsic::PrintValue, nullptr, {sent, out.getInt1(isSigned), out.getInt32(bits)});
 }
@@ -91,7 +90,7 @@ void sendOutput(Emitter& out, const Place& place) {
     });
   } else {
     out.repeat(place.rows != nullptr ? place.rows : lengthOf(out, type), place.name,
-               [&](llvm::Value* index) { sendOutput(out, elementOf(out, place, index)); });
+               [&](Value* index) { sendOutput(out, elementOf(out, place, index)); });
   }
 }
 
@@ -102,17 +101,17 @@ StringEnd::StringEnd(Emitter& out)
 
 // The count of zeros is a sum, so no test waits for another: a string of any length takes two round
 // trips, and at most three G calls a character.
-llvm::Value* StringEnd::cleared(llvm::Value* character) const {
-  llvm::Value* zeros = load(out_, zeros_).value;
-  llvm::Value* hasEnded = out_.CreateICmpSGT(zeros, out_.getInt32(0));
-  llvm::Value* isZero = out_.CreateZExt(out_.CreateIsNull(character), zeros->getType());
+Value* StringEnd::cleared(Value* character) const {
+  Value* zeros = load(out_, zeros_).value;
+  Value* hasEnded = out_.CreateICmpSGT(zeros, out_.getInt32(0));
+  Value* isZero = out_.CreateZExt(out_.CreateIsNull(character), zeros->getType());
   store(out_, zeros_, out_.CreateNSWAdd(zeros, isZero));
   return out_.CreateSelect(hasEnded, out_.getInt8(0), character);
 }
 
 void readInput(Emitter& out, const Variable& input) {
   std::vector<InputDeclaration>& inputs = out.module().manifest().inputs;
-  llvm::Value* number = out.getInt32(inputs.size());
+  Value* number = out.getInt32(inputs.size());
   inputs.push_back(declarationOf(input.name, input.type, out.module().precision()));
   inputs.back().label = input.label;
   out.at(input.location);
@@ -121,10 +120,10 @@ void readInput(Emitter& out, const Variable& input) {
   forEachLeaf(out, place, [&](const Place& item) {
     const bool isPrivate = item.type.secrecy() == Qualifier::Private;
     const auto [bits, isSigned] = portFormatOf(item.type, out.module().precision());
-    llvm::Value* value = out.call(isPrivate ? Intrinsic::PrivateInput : Intrinsic::Input,
-                                  out.getIntNTy(bits), {number, out.getInt1(isSigned)});
+    Value* value = out.call(isPrivate ? Intrinsic::PrivateInput : Intrinsic::Input,
+                            out.getIntNTy(bits), {number, out.getInt1(isSigned)});
     if (input.type.isScalar()) out.module().noteAssignment(*value, input.location, input.name);
-    out.CreateStore(out.CreateSExt(value, out.module().typeOf(item.type)), item.address);
+    out.CreateStore(out.CreateSExt(value, out.typeOf(item.type)), item.address);
   });
 }
 
@@ -136,7 +135,7 @@ void declareOutput(ModuleEmitter& module, const Variable& output) {
   module.manifest().prints.push_back({module.reporter().resolve(output.location), ""});
 }
 
-void emitEnd(Emitter& out, llvm::Value* status) {
+void emitEnd(Emitter& out, Value* status) {
   const Location exit = out.location();
   uint32_t site = 0;
   for (const Variable* output : out.module().outputs()) {
@@ -154,7 +153,7 @@ void emitEnd(Emitter& out, llvm::Value* status) {
   out.call(Intrinsic::Exit, nullptr, {status});
 }
 
-void emitExit(Emitter& out, llvm::Value* status) {
+void emitExit(Emitter& out, Value* status) {
   const ModuleEmitter& module = out.module();
   if (!module.options().hasPrivateOutput) {
     const Type open = Type::intType().withQualifiers({false, Qualifier::Open, out.location()});

@@ -10,8 +10,6 @@
 namespace secc::frontend {
 namespace {
 
-using llvm::Value;
-
 constexpr unsigned kBits = 128;
 constexpr unsigned kHalf = 64;
 
@@ -161,14 +159,14 @@ Predicate predicateOf(Operator op, bool isSigned) {
 }
 
 /// Folds constants, but never to poison: where C is undefined, the instruction stays.
-llvm::Value* emitOperation(Emitter& out, Opcode opcode, llvm::Value* left, llvm::Value* right) {
-  llvm::Value* result = out.CreateBinOp(opcode, left, right);
+Value* emitOperation(Emitter& out, Opcode opcode, Value* left, Value* right) {
+  Value* result = out.CreateBinOp(opcode, left, right);
   if (!llvm::isa<llvm::UndefValue>(result)) return result;
   return out.Insert(llvm::BinaryOperator::Create(opcode, left, right));
 }
 
 /// The count of a shift, in the type of what is shifted.
-llvm::Value* shiftCount(Emitter& out, const Typed& shifted, llvm::Value* count) {
+Value* shiftCount(Emitter& out, const Typed& shifted, Value* count) {
   if (out.checksOverflow()) {
     out.faultIf(out.CreateICmpUGE(
                     count, llvm::ConstantInt::get(count->getType(), shifted.type.format().bits)),
@@ -183,16 +181,16 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   if (left.type.isFloating()) return {emitFloatArithmetic(out, op, left, right), left.type};
   if (left.type.isReal()) return {emitRealArithmetic(out, op, left.value, right.value), left.type};
   if (left.type.isWide()) {
-    llvm::Value* operand = out.CreateZExt(right.value, left.value->getType());
+    Value* operand = out.CreateZExt(right.value, left.value->getType());
     return {emitOperation(out, opcodeOf(op, false), left.value, operand), left.type};
   }
   const bool isSigned = left.type.format().isSigned;
   const Opcode opcode = opcodeOf(op, isSigned);
-  llvm::Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
+  Value* operand = isShift(op) ? shiftCount(out, left, right.value) : right.value;
   const bool divides = llvm::Instruction::isIntDivRem(opcode);
   if (divides) out.faultIf(out.CreateIsNull(operand), "division by zero");
   if (left.type.isInt128()) {
-    if (llvm::Value* result = emitInt128InSteps(out, op, left, operand)) return {result, left.type};
+    if (Value* result = emitInt128InSteps(out, op, left, operand)) return {result, left.type};
   }
 
   // As in GCC, `<<` may reach the sign bit and pass it, and `-fwrapv` leaves divisions as they are.
@@ -205,7 +203,7 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
     out.faultIf(ir::emitOverflowTest(out, opcode, left.value, operand),
                 ir::overflowMessage(opcode));
   }
-  llvm::Value* result = emitOperation(out, opcode, left.value, operand);
+  Value* result = emitOperation(out, opcode, left.value, operand);
   if (auto* operation = llvm::dyn_cast<llvm::Instruction>(result)) {
     if (isPromised) operation->setHasNoSignedWrap();
     if (mayOverflow && !isChecked && opcode != Opcode::SRem)
@@ -216,12 +214,12 @@ Typed emitArithmetic(Emitter& out, Operator op, const Typed& left, const Typed& 
   return {result, left.type};
 }
 
-llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
+Value* emitComparison(Emitter& out, Operator op, const Typed& left, const Typed& right) {
   if (left.type.isFloating()) return emitFloatComparison(out, op, left, right);
   if (left.type.isReal() || left.type.isWide())
     return out.CreateICmp(predicateOf(op, true), left.value, right.value);
   if (left.type.isInteger()) {
-    llvm::Value* holds =
+    Value* holds =
         out.CreateICmp(predicateOf(op, left.type.format().isSigned), left.value, right.value);
     if (auto* test = llvm::dyn_cast<llvm::Instruction>(holds)) {
       ir::describePurpose(*test, {ir::Role::Comparison, ""});
@@ -231,14 +229,14 @@ llvm::Value* emitComparison(Emitter& out, Operator op, const Typed& left, const 
   if (countsBytes(out, left.type) && !llvm::isa<llvm::Constant>(left.value) &&
       !llvm::isa<llvm::Constant>(right.value))
     return compareViews(out, predicateOf(op, true), left, right);
-  llvm::Value* leftAddress = addressOf(out, left);
+  Value* leftAddress = addressOf(out, left);
   return out.CreateICmp(predicateOf(op, true), leftAddress, addressOf(out, right));
 }
 
 Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
   if (value.type.isPointer() && !type.isBool()) {
     // Every array counts as aligned to all that a program may ask.
-    llvm::Value* offset = unpack(out, value.value).index;
+    Value* offset = unpack(out, value.value).index;
     if (!countsBytes(out, value.type))
       offset = out.CreateMul(offset, bytesOf(out, value.type.element()));
     return emitConversion(out, {offset, Type::longType()}, type);
@@ -252,13 +250,12 @@ Typed emitConversion(Emitter& out, const Typed& value, const Type& type) {
   if (type.isReal() != value.type.isReal() && (type.isInt128() || value.type.isInt128())) {
     out.module().reporter().report(kUnsupported, out.location(),
                                    "convert between a real and `__int128` by way of `long`");
-    return {llvm::Constant::getNullValue(out.module().typeOf(type)), type};
+    return {out.zeroOf(type), type};
   }
   if (type.isFloating() || value.type.isFloating())
     return {emitFloatConversion(out, value, type), type};
   if (type.isReal() != value.type.isReal()) return {emitRealConversion(out, value, type), type};
-  return {out.CreateIntCast(value.value, out.module().typeOf(type), value.type.format().isSigned),
-          type};
+  return {out.CreateIntCast(value.value, out.typeOf(type), value.type.format().isSigned), type};
 }
 
 }  // namespace secc::frontend

@@ -10,7 +10,7 @@ namespace secc::frontend {
 
 void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values);
 
-llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const Typed> values);
+Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const Typed> values);
 
 /// `qsort`: its checks, and the sorting network of <__prelude.h> around its comparison.
 void emitSort(Emitter& out, const Sort& sort);
@@ -20,19 +20,19 @@ void emitSort(Emitter& out, const Sort& sort);
 /// `malloc`, `calloc` or `realloc`, as a pointer of `type`. If that is `void *`, the elements are
 /// those of the pointer that is resized, or of the function's `Variant`, or of a `sizeof`, or
 /// bytes.
-llvm::Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
-                            const Type& type);
+Value* emitAllocation(Emitter& out, const BuiltinCall& call, std::span<const Typed> values,
+                      const Type& type);
 
 void emitFree(Emitter& out, const Typed& pointer);
 
 /// The length of a variable array whose elements take `cells` each; or a fault, and then 0.
-llvm::Value* emitLength(Emitter& out, llvm::Value* length, llvm::Value* cells);
+Value* emitLength(Emitter& out, Value* length, Value* cells);
 
 /// Gives a variable array its zeroed cells.
 void emitVariableArray(Emitter& out, const Variable& array);
 
 /// The product of two sizes, or more than any block has.
-llvm::Value* cappedProduct(Emitter& out, llvm::Value* left, llvm::Value* right);
+Value* cappedProduct(Emitter& out, Value* left, Value* right);
 
 // `input` and `output` variables: their entries in the manifest, and their way through the port.
 
@@ -42,7 +42,7 @@ class StringEnd {
   explicit StringEnd(Emitter& out);
 
   /// The next character, or 0 if an earlier one was 0.
-  llvm::Value* cleared(llvm::Value* character) const;
+  Value* cleared(Value* character) const;
 
  private:
   Emitter& out_;
@@ -55,9 +55,9 @@ void readInput(Emitter& out, const Variable& input);
 void declareOutput(ModuleEmitter& module, const Variable& output);
 
 /// Sends the outputs, and ends the run.
-void emitEnd(Emitter& out, llvm::Value* status);
+void emitEnd(Emitter& out, Value* status);
 
 /// C's `exit`.
-void emitExit(Emitter& out, llvm::Value* status);
+void emitExit(Emitter& out, Value* status);
 
 }  // namespace secc::frontend

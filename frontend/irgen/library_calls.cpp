@@ -13,12 +13,12 @@ namespace {
 
 using ir::Intrinsic;
 
-llvm::Value* promiseOpen(Emitter& out, const Typed& value, const std::string& parameter) {
+Value* promiseOpen(Emitter& out, const Typed& value, const std::string& parameter) {
   return qualify(out, value, value.type.withQualifiers({false, Qualifier::Open, out.location()}),
                  {ir::Role::Argument, parameter});
 }
 
-llvm::CallInst* printValue(Emitter& out, llvm::Value* value, bool isSigned = true,
+llvm::CallInst* printValue(Emitter& out, Value* value, bool isSigned = true,
                            unsigned mostBits = 64) {
   const unsigned bits = std::min(mostBits, value->getType()->getIntegerBitWidth());
   return out.call(Intrinsic::PrintValue, nullptr,
@@ -26,7 +26,7 @@ llvm::CallInst* printValue(Emitter& out, llvm::Value* value, bool isSigned = tru
 }
 
 /// Sends an open number that says how to read the others.
-void printSize(Emitter& out, llvm::Value* size) {
+void printSize(Emitter& out, Value* size) {
   ir::describePurpose(*printValue(out, size), {ir::Role::Size, ""});
 }
 
@@ -39,30 +39,30 @@ class Elements {
         type_(pointer.type.element()),
         name_(std::move(name)) {}
 
-  Place at(llvm::Value* index) const { return pointeeOf(out_, pointer_, index, type_, name_); }
+  Place at(Value* index) const { return pointeeOf(out_, pointer_, index, type_, name_); }
 
   /// How many lie between the pointer and the end of its array.
-  llvm::Value* remaining() const { return out_.CreateSub(pointer_.count, pointer_.index); }
+  Value* remaining() const { return out_.CreateSub(pointer_.count, pointer_.index); }
 
   /// An open number that is no less, and the same unless the pointer's index is private.
-  llvm::Value* reach() const {
+  Value* reach() const {
     // Switched-off code may have moved the pointer to far before its array.
-    llvm::Value* all = pointer_.count;
-    llvm::Value* rest = remaining();
+    Value* all = pointer_.count;
+    Value* rest = remaining();
     return out_.openOr(out_.CreateSelect(out_.CreateICmpSGT(rest, all), all, rest), all);
   }
 
   /// Calls `visit` with the index of each element in the first `size` bytes.
-  void forEachIn(llvm::Value* size, const std::string& function,
-                 llvm::function_ref<void(llvm::Value*)> visit) const {
-    llvm::Value* count = countIn(size);
+  void forEachIn(Value* size, const std::string& function,
+                 llvm::function_ref<void(Value*)> visit) const {
+    Value* count = countIn(size);
     const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(count);
     if (constant != nullptr && !constant->isNegative()) return out_.repeat(count, function, visit);
     // The size may be private, so the end of the array is the loop's open exit.
     checkRoomFor(count, function);
-    llvm::BasicBlock* end = out_.newBlock("size.end");
-    out_.repeat(reach(), function, [&](llvm::Value* index) {
-      llvm::BasicBlock* within = out_.newBlock("size.within");
+    BasicBlock* end = out_.newBlock("size.end");
+    out_.repeat(reach(), function, [&](Value* index) {
+      BasicBlock* within = out_.newBlock("size.within");
       out_.branch(out_.CreateICmpULT(index, count), within, end, {ir::Role::Library, function});
       out_.start(within);
       visit(index);
@@ -71,29 +71,29 @@ class Elements {
   }
 
   /// The same, from the last element to the first.
-  void forEachBackwardsIn(llvm::Value* size, const std::string& function,
-                          llvm::function_ref<void(llvm::Value*)> visit) const {
-    llvm::Value* count = countIn(size);
+  void forEachBackwardsIn(Value* size, const std::string& function,
+                          llvm::function_ref<void(Value*)> visit) const {
+    Value* count = countIn(size);
     checkRoomFor(count, function);
-    llvm::Value* most = reach();
-    llvm::Value* wanted = out_.openOr(count, most);
-    llvm::Value* iterations = out_.CreateSelect(out_.CreateICmpULT(wanted, most), wanted, most);
-    llvm::Value* last = out_.CreateSub(iterations, out_.getInt64(1));
-    out_.repeat(iterations, function, [&](llvm::Value* iteration) {
-      llvm::Value* index = out_.CreateSub(last, iteration);
+    Value* most = reach();
+    Value* wanted = out_.openOr(count, most);
+    Value* iterations = out_.CreateSelect(out_.CreateICmpULT(wanted, most), wanted, most);
+    Value* last = out_.CreateSub(iterations, out_.getInt64(1));
+    out_.repeat(iterations, function, [&](Value* iteration) {
+      Value* index = out_.CreateSub(last, iteration);
       out_.when(out_.CreateICmpULT(index, count), function, [&] { visit(index); });
     });
   }
 
  private:
-  void checkRoomFor(llvm::Value* count, const std::string& function) const {
+  void checkRoomFor(Value* count, const std::string& function) const {
     out_.faultIf(out_.CreateICmpUGT(count, remaining()),
                  code(function) + " goes past the end of the array");
   }
 
-  llvm::Value* countIn(llvm::Value* size) const {
+  Value* countIn(Value* size) const {
     if (type_.bytes() == 1) return size;
-    llvm::Value* each = out_.getInt64(type_.bytes());
+    Value* each = out_.getInt64(type_.bytes());
     out_.faultIf(out_.CreateIsNotNull(out_.CreateURem(size, each)),
                  "the size is not a whole number of elements");
     return out_.CreateUDiv(size, each);
@@ -107,21 +107,21 @@ class Elements {
 
 /// Sends a value for every character that may be printed, since where the string ends may be
 /// private. `precision` is null or negative if there is none.
-void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
+void printString(Emitter& out, const Elements& text, Value* precision) {
   const Place count{out.allocate(Type::longType(), "count"), Type::longType(), "count"};
   store(out, count, text.reach());
   if (precision != nullptr) {
-    llvm::Value* most = out.CreateSExt(precision, out.getInt64Ty());
+    Value* most = out.CreateSExt(precision, out.getInt64Ty());
     out.when(out.CreateIsNotNeg(most), "printf", [&] {
       out.when(out.CreateICmpSGT(load(out, count).value, most), "printf",
                [&] { store(out, count, most); });
     });
   }
-  llvm::Value* sent = load(out, count).value;
-  llvm::Value* remaining = text.remaining();
+  Value* sent = load(out, count).value;
+  Value* remaining = text.remaining();
   printSize(out, sent);
   const StringEnd end(out);
-  out.repeat(sent, "printf", [&](llvm::Value* index) {
+  out.repeat(sent, "printf", [&](Value* index) {
     // After a private index, the array may end before all are sent.
     const Place character = makeTemporary(out, Type::charType(), "character");
     out.when(out.CreateICmpSLT(index, remaining), "printf",
@@ -131,7 +131,7 @@ void printString(Emitter& out, const Elements& text, llvm::Value* precision) {
 }
 
 /// Sends a real that is cut to the digits of its conversion. `star` is what the last `*` gave.
-void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, llvm::Value* star) {
+void printReal(Emitter& out, Value* real, const PrintArgument& argument, Value* star) {
   constexpr uint64_t kDefaultDigits = 6;
   // From so many on, the digits show every unit of a real.
   const uint64_t most = argument.letter == 'f' ? 12 : 26;
@@ -142,15 +142,14 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
   }
   const auto send = [&](uint64_t digits) {
     if (argument.letter == 'g' && digits != 0) --digits;
-    llvm::Value* cut =
-        ir::emitReal(out, ir::RealOperation::Cut, real->getType(),
-                     {real, out.getInt32(digits), out.getInt1(argument.letter != 'f'),
-                      out.faultSite("overflow: a printed real must stay below 2^48")});
+    Value* cut = ir::emitReal(out, ir::RealOperation::Cut, real->getType(),
+                              {real, out.getInt32(digits), out.getInt1(argument.letter != 'f'),
+                               out.faultSite("overflow: a printed real must stay below 2^48")});
     printValue(out, cut, true, out.module().realBits() + 1);  // It may round up to 2^48.
   };
   if (argument.precision != UINT64_MAX)
     return send(std::min(argument.precision.value_or(kDefaultDigits), most));
-  llvm::Value* limit = out.getInt32(most);
+  Value* limit = out.getInt32(most);
   star = out.CreateSelect(out.CreateICmpSGT(star, limit), limit, star);
   star = out.CreateSelect(out.CreateIsNeg(star), out.getInt32(kDefaultDigits), star);
   for (uint64_t digits = 0; digits <= most; ++digits)
@@ -158,23 +157,22 @@ void printReal(Emitter& out, llvm::Value* real, const PrintArgument& argument, l
 }
 
 /// A draw inside one of our headers stands at the program's call.
-llvm::Value* emitRandom(Emitter& out, unsigned bits) {
+Value* emitRandom(Emitter& out, unsigned bits) {
   const Location here = out.location();
   out.at(out.variant().call.value_or(here));
-  llvm::Value* drawn = out.call(Intrinsic::Random, out.getIntNTy(bits), {});
+  Value* drawn = out.call(Intrinsic::Random, out.getIntNTy(bits), {});
   out.at(here);
   return out.CreateZExt(drawn, out.getInt64Ty());
 }
 
 /// `movesUp` is null for `memcpy`.
-void emitCopy(Emitter& out, const Elements& to, const Elements& from, llvm::Value* size,
-              llvm::Value* movesUp) {
-  const auto copy = [&](llvm::Value* index) {
+void emitCopy(Emitter& out, const Elements& to, const Elements& from, Value* size, Value* movesUp) {
+  const auto copy = [&](Value* index) {
     const Typed value = load(out, from.at(index));
     store(out, to.at(index), value);
   };
   if (movesUp == nullptr) return to.forEachIn(size, "memcpy", copy);
-  llvm::BasicBlock* end = out.newBlock("memmove.end");
+  BasicBlock* end = out.newBlock("memmove.end");
   out.when(movesUp, "memmove", [&] {
     to.forEachBackwardsIn(size, "memmove", copy);
     out.jump(end);
@@ -184,8 +182,8 @@ void emitCopy(Emitter& out, const Elements& to, const Elements& from, llvm::Valu
 }
 
 /// What an integer or a pointer holds when each of its bytes is `byte`.
-llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
-  llvm::Type* stored = out.module().typeOf(type);
+Value* filledWith(Emitter& out, Value* byte, const Type& type) {
+  llvm::Type* stored = out.typeOf(type);
   if (!type.isInteger() && !type.isFloating()) {
     out.faultIf(out.CreateIsNotNull(byte), std::string("`memset` can fill ") +
                                                (type.isReal() ? "fixed-point reals" : "pointers") +
@@ -199,36 +197,35 @@ llvm::Value* filledWith(Emitter& out, llvm::Value* byte, const Type& type) {
 }
 
 /// `byte`, rotated so that it starts where a bit-field does.
-llvm::Value* fromFirstBit(Emitter& out, llvm::Value* byte, const Field& field) {
+Value* fromFirstBit(Emitter& out, Value* byte, const Field& field) {
   if (field.firstBit != 0)
     byte =
         out.CreateOr(out.CreateLShr(byte, field.firstBit), out.CreateShl(byte, 8 - field.firstBit));
   return field.type.isBool() ? out.CreateAnd(byte, 1) : byte;
 }
 
-void emitMemset(Emitter& out, const Elements& to, llvm::Value* fill, llvm::Value* size) {
-  llvm::Value* byte = out.CreateTrunc(fill, out.getInt8Ty());
-  to.forEachIn(size, "memset", [&](llvm::Value* index) {
+void emitMemset(Emitter& out, const Elements& to, Value* fill, Value* size) {
+  Value* byte = out.CreateTrunc(fill, out.getInt8Ty());
+  to.forEachIn(size, "memset", [&](Value* index) {
     forEachLeaf(out, to.at(index), [&](const Place& leaf) {
-      llvm::Value* first =
-          leaf.bitField != nullptr ? fromFirstBit(out, byte, *leaf.bitField) : byte;
+      Value* first = leaf.bitField != nullptr ? fromFirstBit(out, byte, *leaf.bitField) : byte;
       store(out, leaf, filledWith(out, first, leaf.type));
     });
   });
 }
 
 /// Byte `position` of an integer, from the lowest, as an `int`.
-llvm::Value* byteOf(Emitter& out, const Typed& value, uint64_t position) {
-  llvm::Value* shifted = position == 0 ? value.value : out.CreateLShr(value.value, 8 * position);
+Value* byteOf(Emitter& out, const Typed& value, uint64_t position) {
+  Value* shifted = position == 0 ? value.value : out.CreateLShr(value.value, 8 * position);
   return out.CreateZExt(out.CreateZExtOrTrunc(shifted, out.getInt8Ty()), out.getInt32Ty());
 }
 
 /// Gives the difference of the first bytes that differ or, if `result` is `bool`, whether any do.
-llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& right,
-                        llvm::Value* size, const Type& type) {
+Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& right, Value* size,
+                  const Type& type) {
   const Place result = makeTemporary(out, type, "memcmp");
-  llvm::BasicBlock* end = out.newBlock("memcmp.end");
-  const auto stopIf = [&](llvm::Value* differs, llvm::Value* answer) {
+  BasicBlock* end = out.newBlock("memcmp.end");
+  const auto stopIf = [&](Value* differs, Value* answer) {
     out.when(differs, "memcmp", [&] {
       store(out, result, {answer, type});
       out.jump(end);
@@ -246,12 +243,12 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
       return stopIf(out.CreateICmpSGT(a.value, b.value), out.getInt32(1));
     }
     for (uint64_t position = 0; position < a.type.bytes(); ++position) {
-      llvm::Value* leftByte = byteOf(out, a, position);
-      llvm::Value* difference = out.CreateNSWSub(leftByte, byteOf(out, b, position));
+      Value* leftByte = byteOf(out, a, position);
+      Value* difference = out.CreateNSWSub(leftByte, byteOf(out, b, position));
       stopIf(out.CreateIsNotNull(difference), difference);
     }
   };
-  left.forEachIn(size, "memcmp", [&](llvm::Value* index) {
+  left.forEachIn(size, "memcmp", [&](Value* index) {
     const Place first = left.at(index);
     forEachLeaf(out, first, right.at(index), compare);
   });
@@ -260,24 +257,24 @@ llvm::Value* emitMemcmp(Emitter& out, const Elements& left, const Elements& righ
 }
 
 /// `memset` or one of its relatives, on bare `void *` pointers.
-llvm::Value* emitUntyped(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+Value* emitUntyped(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
   Type result = Type::voidType();
   if (call.builtin == Builtin::Memcmp) result = Type::intType();
   if (call.builtin == Builtin::MemoryDiffers) result = Type::boolType();
-  llvm::Value* answer = emitForPointee(
+  Value* answer = emitForPointee(
       out, call.text, values, result,
       [&call](Emitter& arm, std::span<const Typed> typed) { return emitBuiltin(arm, call, typed); },
       call.mixesTypes);
   return result.isVoid() ? values[0].value : answer;
 }
 
-llvm::Value* emitOnElements(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+Value* emitOnElements(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
   const auto elements = [&](size_t at) {
     return Elements(out, values[at],
                     call.arguments.empty() ? "(allocated)" : nameOf(*call.arguments[at]));
   };
   const Elements first = elements(0);
-  llvm::Value* size = values[2].value;
+  Value* size = values[2].value;
   if (call.builtin == Builtin::Memset) {
     emitMemset(out, first, values[1].value, size);
   } else if (call.builtin == Builtin::Memcpy) {
@@ -300,7 +297,7 @@ llvm::Value* emitOnElements(Emitter& out, const BuiltinCall& call, std::span<con
 
 /// Through a view, the size need not be a whole number of elements. What is left goes by bytes, as
 /// does all that lies behind a header.
-llvm::Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
   const Type& element = values[0].type.element();
   const Field* tail = nullptr;
   bool isForeign = false;
@@ -311,16 +308,16 @@ llvm::Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const
       if (isHeadedBy(target, element)) tail = &target.definition().fields.back();
     }
   }
-  llvm::Value* size = values[2].value;
+  Value* size = values[2].value;
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(size);
   const bool isWhole =
       constant != nullptr && (tail == nullptr || constant->equalsInt(element.bytes()));
   if (element.bytes() == 1 || (!isForeign && tail == nullptr) || isWhole)
     return emitOnElements(out, call, values);
   std::array parts{values[0], values[1], values[2]};
-  llvm::Value* done = out.getInt64(0);
+  Value* done = out.getInt64(0);
   if (call.builtin == Builtin::Memset || call.builtin == Builtin::Memcpy) {
-    llvm::Value* each = out.getInt64(element.bytes());
+    Value* each = out.getInt64(element.bytes());
     parts[2].value =
         tail != nullptr ? each : out.openOr(out.CreateSub(size, out.CreateURem(size, each)), done);
     emitOnElements(out, call, parts);
@@ -332,7 +329,7 @@ llvm::Value* emitOnMemory(Emitter& out, const BuiltinCall& call, std::span<const
     part.value = movePointer(out, part, Operator::Add, {done, Type::longType()});
   }
   parts[2].value = out.CreateSub(size, done);
-  llvm::Value* answer = emitOnElements(out, call, parts);
+  Value* answer = emitOnElements(out, call, parts);
   return answer->getType()->isStructTy() ? values[0].value : answer;
 }
 
@@ -346,13 +343,13 @@ void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) 
       {out.module().reporter().resolve(out.location()), print.format, print.stream, hasFlag});
   // Linearisation clears this with the other values.
   if (hasFlag) printValue(out, out.getInt32(1));
-  llvm::Value* lastStar = nullptr;
+  Value* lastStar = nullptr;
   for (size_t at = 0; at < values.size(); ++at) {
     const PrintArgument& argument = print.arguments[at];
     const Typed& value = values[at];
     if (argument.use == PrintArgument::Use::String) {
       const Elements text(out, value, nameOf(*argument.value));
-      llvm::Value* precision = nullptr;
+      Value* precision = nullptr;
       if (argument.precision) {
         const bool isStar = *argument.precision == UINT64_MAX;
         precision = isStar ? lastStar : out.getInt64(*argument.precision);
@@ -371,7 +368,7 @@ void emitPrint(Emitter& out, const Print& print, std::span<const Typed> values) 
   }
 }
 
-llvm::Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
+Value* emitBuiltin(Emitter& out, const BuiltinCall& call, std::span<const Typed> values) {
   const auto elements = [&](size_t at) {
     return Elements(out, values[at], nameOf(*call.arguments[at]));
   };

@@ -14,18 +14,16 @@ using ir::Intrinsic;
 /// Copying a field takes about as much IR as `a.f = b.f` has operands.
 constexpr uint64_t kPartsPerCopiedField = 4;
 
-llvm::Value* rowsOf(Emitter& out, const Place& array) {
+Value* rowsOf(Emitter& out, const Place& array) {
   return array.rows != nullptr ? array.rows : lengthOf(out, array.type);
 }
 
-llvm::Value* emitElement(Emitter& out, const Pointer& at, const Type& element,
-                         const std::string& fault) {
+Value* emitElement(Emitter& out, const Pointer& at, const Type& element, const std::string& fault) {
   return out.call(Intrinsic::Element, out.getPtrTy(),
                   {at.base, at.index, at.count, cellsOf(out, element), out.faultSite(fault)});
 }
 
-llvm::Value* markPrivate(Emitter& out, llvm::Value* value, const Type& type,
-                         const std::string& name) {
+Value* markPrivate(Emitter& out, Value* value, const Type& type, const std::string& name) {
   const Location location = out.location();
   out.at(type.qualifiers().declared);
   llvm::CallInst* marked = out.call(Intrinsic::Private, value->getType(), {value});
@@ -45,7 +43,7 @@ void markOpenPointee(Emitter& out, const Typed& pointer, const Type& type,
   const std::vector<ir::Leaf> before = leavesOf(pointer.type.element(), "");
   const std::vector<ir::Leaf> after = leavesOf(pointee, "");
   out.module().reporter().charge(after.size(), out.location());
-  llvm::Value* base = out.CreateExtractValue(pointer.value, ir::kBase);
+  Value* base = out.CreateExtractValue(pointer.value, ir::kBase);
   for (size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
     if (after[at].qualifier != Qualifier::Open || before[at].qualifier == Qualifier::Open) continue;
     ir::describePurpose(
@@ -64,7 +62,7 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
     visitLeaves(out, parts, visit);
   };
   if (first.type.isArray()) {
-    out.repeat(rowsOf(out, first), first.name, [&](llvm::Value* index) {
+    out.repeat(rowsOf(out, first), first.name, [&](Value* index) {
       descend([&](const Place& array) { return elementOf(out, array, index); });
     });
   } else if (first.type.isUnion()) {
@@ -83,33 +81,33 @@ void visitLeaves(Emitter& out, const std::vector<Place>& objects,
 
 }  // namespace
 
-llvm::Value* lengthOf(Emitter& out, const Type& array) {
+Value* lengthOf(Emitter& out, const Type& array) {
   if (array.variableLength() == nullptr) return out.getInt64(array.length());
   return load(out, out.placeOf(*array.variableLength())).value;
 }
 
-llvm::Value* cellsOf(Emitter& out, const Type& type) {
+Value* cellsOf(Emitter& out, const Type& type) {
   if (type.variableLength() == nullptr) return out.getInt64(type.cells());
-  llvm::Value* length = lengthOf(out, type);
+  Value* length = lengthOf(out, type);
   if (type.element().cells() == 1) return length;
   return out.CreateMul(length, cellsOf(out, type.element()));
 }
 
-llvm::Value* rowLength(Emitter& out, const Type& type) {
+Value* rowLength(Emitter& out, const Type& type) {
   if (!type.isArray()) return out.getInt64(1);
-  llvm::Value* length = lengthOf(out, type);
+  Value* length = lengthOf(out, type);
   if (!type.element().isArray()) return length;
   return out.CreateMul(length, rowLength(out, type.element()));
 }
 
-llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use) {
+Value* openSize(Emitter& out, Value* size, const std::string& use) {
   if (llvm::isa<llvm::Constant>(size)) return size;
   llvm::CallInst* promised = out.call(Intrinsic::Open, size->getType(), {size});
   ir::describePurpose(*promised, {ir::Role::Size, use});
   return promised;
 }
 
-Pointer unpack(Emitter& out, llvm::Value* pointer) {
+Pointer unpack(Emitter& out, Value* pointer) {
   return {out.CreateExtractValue(pointer, ir::kBase), out.CreateExtractValue(pointer, ir::kIndex),
           out.CreateExtractValue(pointer, ir::kCount)};
 }
@@ -120,54 +118,54 @@ Pointer unpack(Emitter& out, const Typed& pointer) {
   parts.count = bytesInObject(out, pointer.value);
   parts.view = pointer;
   if (const uint64_t size = pointer.type.element().bytes(); size > 1) {
-    for (llvm::Value** part : {&parts.index, &parts.count})
+    for (Value** part : {&parts.index, &parts.count})
       *part = out.CreateSDiv(*part, out.getInt64(size));
   }
   return parts;
 }
 
-llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
+Value* pointerTo(Emitter& out, const Place& object, bool isDecay) {
   if (object.view != nullptr) return pointerToView(out, object, isDecay);
-  llvm::Value* count = out.call(Intrinsic::Extent, out.getInt64Ty(),
-                                {object.address, isDecay ? rowsOf(out, object) : out.getInt64(1)});
-  llvm::Value* null = llvm::Constant::getNullValue(ir::pointerType(out.getContext()));
+  Value* count = out.call(Intrinsic::Extent, out.getInt64Ty(),
+                          {object.address, isDecay ? rowsOf(out, object) : out.getInt64(1)});
+  Value* null = llvm::Constant::getNullValue(ir::pointerType(out.getContext()));
   // Not through the builder, which would fold a global's address into a constant aggregate.
-  llvm::Value* based = out.Insert(llvm::InsertValueInst::Create(null, object.address, {ir::kBase}));
+  Value* based = out.Insert(llvm::InsertValueInst::Create(null, object.address, {ir::kBase}));
   return out.CreateInsertValue(based, count, ir::kCount);
 }
 
-llvm::Value* movePointer(Emitter& out, const Typed& pointer, Operator op, const Typed& offset) {
-  llvm::Value* index = out.CreateExtractValue(pointer.value, ir::kIndex);
-  llvm::Value* step = toIndex(out, offset);
+Value* movePointer(Emitter& out, const Typed& pointer, Operator op, const Typed& offset) {
+  Value* index = out.CreateExtractValue(pointer.value, ir::kIndex);
+  Value* step = toIndex(out, offset);
   if (pointer.type.isView()) step = out.CreateNSWMul(step, bytesOf(out, pointer.type.element()));
   return out.CreateInsertValue(
       pointer.value, op == Operator::Add ? out.CreateAdd(index, step) : out.CreateSub(index, step),
       ir::kIndex);
 }
 
-llvm::Value* flattenPointer(Emitter& out, const Typed& pointer) {
-  llvm::Value* flat = pointer.value;
+Value* flattenPointer(Emitter& out, const Typed& pointer) {
+  Value* flat = pointer.value;
   if (pointer.type.isView()) return flat;
   for (const unsigned part : {ir::kIndex, ir::kCount}) {
-    llvm::Value* rows = out.CreateExtractValue(flat, part);
+    Value* rows = out.CreateExtractValue(flat, part);
     flat = out.CreateInsertValue(flat, out.CreateMul(rows, lengthOf(out, pointer.type.element())),
                                  part);
   }
   return flat;
 }
 
-llvm::Value* addressOf(Emitter& out, const Typed& pointer) {
+Value* addressOf(Emitter& out, const Typed& pointer) {
   if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return out.getInt64(0);
   return out.call(Intrinsic::Address, out.getInt64Ty(),
                   {pointer.value,
                    pointer.type.isView() ? out.getInt64(1) : cellsOf(out, pointer.type.element())});
 }
 
-llvm::Value* toIndex(Emitter& out, const Typed& index) {
+Value* toIndex(Emitter& out, const Typed& index) {
   return out.CreateIntCast(index.value, out.getInt64Ty(), index.type.format().isSigned);
 }
 
-Place elementOf(Emitter& out, const Place& array, llvm::Value* index) {
+Place elementOf(Emitter& out, const Place& array, Value* index) {
   if (array.view != nullptr) return elementOfView(out, array, index);
   const Type& element = array.type.element();
   return {emitElement(out, {array.address, index, rowsOf(out, array)}, element,
@@ -190,18 +188,16 @@ Place fieldOf(Emitter& out, const Place& object, const Field& field) {
   return part;
 }
 
-Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
+Place pointeeOf(Emitter& out, const Pointer& pointer, Value* index, const Type& type,
                 std::string name) {
   if (pointer.view) return viewAt(out, *pointer.view, index, type, std::move(name));
-  llvm::Value* position =
-      index == out.getInt64(0) ? pointer.index : out.CreateAdd(pointer.index, index);
+  Value* position = index == out.getInt64(0) ? pointer.index : out.CreateAdd(pointer.index, index);
   return {emitElement(out, {pointer.base, position, pointer.count}, type,
                       "access out of range, or through a null pointer"),
           type, std::move(name)};
 }
 
-llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
-                     const ir::Purpose& purpose) {
+Value* qualify(Emitter& out, const Typed& value, const Type& type, const ir::Purpose& purpose) {
   if (type.isPointer()) markOpenPointee(out, value, type, purpose);
   if (type.isPointer() || type.secrecy() == Qualifier::Inferred) return value.value;
   if (type.secrecy() == Qualifier::Private) {
@@ -212,7 +208,7 @@ llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
   return promised;
 }
 
-llvm::Value* narrowed(Emitter& out, llvm::Value* value, const Field& bitField) {
+Value* narrowed(Emitter& out, Value* value, const Field& bitField) {
   const unsigned spare = value->getType()->getIntegerBitWidth() - bitField.width;
   if (spare == 0) return value;
   if (bitField.type.format().isSigned) return out.CreateAShr(out.CreateShl(value, spare), spare);
@@ -232,7 +228,7 @@ Typed load(Emitter& out, const Place& place) {
     return {qualify(out, value, type, {ir::Role::Assignment, place.name}), type};
   }
   if (type.isStruct()) return {place.address, type};
-  llvm::LoadInst* value = out.CreateLoad(out.module().typeOf(type), place.address);
+  llvm::LoadInst* value = out.CreateLoad(out.typeOf(type), place.address);
   if (type.isNumber() && type.secrecy() == Qualifier::Open) {
     ir::describePurpose(*value, {ir::Role::Declaration, place.name});
   }
@@ -248,7 +244,7 @@ Typed store(Emitter& out, const Place& place, const Typed& value, ir::Role role)
   }
   Typed fitted = value;
   if (place.bitField != nullptr) fitted.value = narrowed(out, value.value, *place.bitField);
-  llvm::Value* stored = qualify(out, fitted, place.type, {role, place.name});
+  Value* stored = qualify(out, fitted, place.type, {role, place.name});
   if (place.view != nullptr) {
     storeThroughView(out, place, stored);
   } else {
@@ -260,7 +256,7 @@ Typed store(Emitter& out, const Place& place, const Typed& value, ir::Role role)
 void clear(Emitter& out, const Place& local) {
   if (local.view != nullptr) return clear(out, storageOf(local));
   if (local.type.isScalar()) {
-    out.CreateStore(llvm::Constant::getNullValue(out.module().typeOf(local.type)), local.address);
+    out.CreateStore(out.zeroOf(local.type), local.address);
   } else {
     out.call(Intrinsic::Clear, nullptr, {local.address, out.getInt64(local.type.cells())});
   }

@@ -10,61 +10,60 @@ namespace secc::frontend {
 
 /// A C value. That of a struct is its address.
 struct Typed {
-  llvm::Value* value = nullptr;
+  Value* value = nullptr;
   Type type;
 };
 
 /// The parts of a C pointer.
 struct Pointer {
-  llvm::Value* base;
-  llvm::Value* index;
-  llvm::Value* count;
+  Value* base;
+  Value* index;
+  Value* count;
   /// If it is a view. The index and the count are then in its own elements, and rounded down.
   std::optional<Typed> view{};
 };
 
 /// The length of a complete array type, and the cells of any type.
-llvm::Value* lengthOf(Emitter& out, const Type& array);
-llvm::Value* cellsOf(Emitter& out, const Type& type);
+Value* lengthOf(Emitter& out, const Type& array);
+Value* cellsOf(Emitter& out, const Type& type);
 
 /// How many of the innermost elements make one `type`.
-llvm::Value* rowLength(Emitter& out, const Type& type);
+Value* rowLength(Emitter& out, const Type& type);
 
 /// Promises that `size` is open. `use` says what it is.
-llvm::Value* openSize(Emitter& out, llvm::Value* size, const std::string& use);
+Value* openSize(Emitter& out, Value* size, const std::string& use);
 
-Pointer unpack(Emitter& out, llvm::Value* pointer);
+Pointer unpack(Emitter& out, Value* pointer);
 Pointer unpack(Emitter& out, const Typed& pointer);
 
 /// A pointer to an object or, with `isDecay`, to the first element of an array. It is a view if
 /// the place is one.
-llvm::Value* pointerTo(Emitter& out, const Place& object, bool isDecay);
+Value* pointerTo(Emitter& out, const Place& object, bool isDecay);
 
 /// `pointer + offset` or `pointer - offset`.
-llvm::Value* movePointer(Emitter& out, const Typed& pointer, Operator op, const Typed& offset);
+Value* movePointer(Emitter& out, const Typed& pointer, Operator op, const Typed& offset);
 
 /// The same place as a pointer to a row, counted in the row's elements.
-llvm::Value* flattenPointer(Emitter& out, const Typed& pointer);
+Value* flattenPointer(Emitter& out, const Typed& pointer);
 
 /// A number that orders pointers into one array, and is 0 for null.
-llvm::Value* addressOf(Emitter& out, const Typed& pointer);
+Value* addressOf(Emitter& out, const Typed& pointer);
 
 /// An index, extended to 64 bits.
-llvm::Value* toIndex(Emitter& out, const Typed& index);
+Value* toIndex(Emitter& out, const Typed& index);
 
-Place elementOf(Emitter& out, const Place& array, llvm::Value* index);
+Place elementOf(Emitter& out, const Place& array, Value* index);
 Place fieldOf(Emitter& out, const Place& object, const Field& field);
 
 /// `pointer[index]`, where the elements have `type`.
-Place pointeeOf(Emitter& out, const Pointer& pointer, llvm::Value* index, const Type& type,
+Place pointeeOf(Emitter& out, const Pointer& pointer, Value* index, const Type& type,
                 std::string name);
 
 /// Marks a scalar as it becomes one of `type`, whose qualifiers it takes on.
-llvm::Value* qualify(Emitter& out, const Typed& value, const Type& type,
-                     const ir::Purpose& purpose);
+Value* qualify(Emitter& out, const Typed& value, const Type& type, const ir::Purpose& purpose);
 
 /// What a bit-field gives back once `value` is stored in it.
-llvm::Value* narrowed(Emitter& out, llvm::Value* value, const Field& bitField);
+Value* narrowed(Emitter& out, Value* value, const Field& bitField);
 
 Typed load(Emitter& out, const Place& place);
 
@@ -73,7 +72,7 @@ Typed store(Emitter& out, const Place& place, const Typed& value,
             ir::Role role = ir::Role::Assignment);
 
 /// The same, for a value of the place's own type.
-inline void store(Emitter& out, const Place& place, llvm::Value* value) {
+inline void store(Emitter& out, const Place& place, Value* value) {
   store(out, place, {value, place.type});
 }
 /// Zeroes a local.
@@ -93,7 +92,7 @@ void forEachLeaf(Emitter& out, const Place& object, llvm::function_ref<void(cons
 /// A `void *` or a view is *erased*: its count has 2^40 times the tag of its object's elements
 /// (`support/ir/type_tags.h`). A cast back to another type that is no view is a fault. In a program
 /// with views, its index and count are in bytes. In any other, they are in cells and in elements.
-llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& type);
+Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& type);
 
 /// Whether `pointer` is erased, in a program with views.
 bool countsBytes(Emitter& out, const Type& pointer);
@@ -102,24 +101,23 @@ bool countsBytes(Emitter& out, const Type& pointer);
 uint64_t erasedStride(Emitter& out, const Type& element);
 
 /// `pointer`, erased as one to the start of `bytes` that hold `element`s.
-llvm::Value* eraseWithSize(Emitter& out, llvm::Value* pointer, const Type& element,
-                           llvm::Value* bytes);
+Value* eraseWithSize(Emitter& out, Value* pointer, const Type& element, Value* bytes);
 
 /// Of an erased pointer that counts bytes.
-llvm::Value* bytesInObject(Emitter& out, llvm::Value* pointer);
-llvm::Value* leadsTo(Emitter& out, llvm::Value* pointer, const Type& element);
+Value* bytesInObject(Emitter& out, Value* pointer);
+Value* leadsTo(Emitter& out, Value* pointer, const Type& element);
 /// Its base, for accesses to `element`s.
-llvm::Value* baseAs(Emitter& out, llvm::Value* pointer, const Type& element);
+Value* baseAs(Emitter& out, Value* pointer, const Type& element);
 
 /// The same place, as a view of `element`s.
 Typed asView(Emitter& out, const Typed& pointer, const Type& element);
 
-using TypedOperation = std::function<llvm::Value*(Emitter&, std::span<const Typed>)>;
+using TypedOperation = std::function<Value*(Emitter&, std::span<const Typed>)>;
 
 /// Runs `operation` on `values`, with each `void *` among them cast to the type that the first
 /// points to. Only the run knows that type, so this calls a function with an arm for each. With
 /// `mixesTypes` the values end with a size, and the last arm works on views of bytes.
-llvm::Value* emitForPointee(Emitter& out, const std::string& name, std::span<const Typed> values,
-                            const Type& result, TypedOperation operation, bool mixesTypes = false);
+Value* emitForPointee(Emitter& out, const std::string& name, std::span<const Typed> values,
+                      const Type& result, TypedOperation operation, bool mixesTypes = false);
 
 }  // namespace secc::frontend

@@ -8,11 +8,11 @@ namespace {
 
 constexpr unsigned kCountBits = 40;
 
-llvm::Value* scaled(Emitter& out, llvm::Value* value, llvm::Value* factor) {
+Value* scaled(Emitter& out, Value* value, Value* factor) {
   return factor == out.getInt64(1) ? value : out.CreateMul(value, factor);
 }
 
-llvm::Value* taggedBase(Emitter& out, llvm::Value* base, ir::TypeTag tag) {
+Value* taggedBase(Emitter& out, Value* base, ir::TypeTag tag) {
   llvm::CallInst* field = out.call(ir::Intrinsic::Field, base->getType(), {base, out.getInt64(0)});
   ir::markTypeTag(*field, tag);
   return field;
@@ -20,8 +20,8 @@ llvm::Value* taggedBase(Emitter& out, llvm::Value* base, ir::TypeTag tag) {
 
 Pointer eraseType(Emitter& out, const Pointer& pointer, const Type& element) {
   const unsigned tag = out.module().tagOf(element);
-  llvm::Value* stride = out.getInt64(erasedStride(out, element));
-  llvm::Value* mark = out.getInt64(uint64_t{tag} << kCountBits);
+  Value* stride = out.getInt64(erasedStride(out, element));
+  Value* mark = out.getInt64(uint64_t{tag} << kCountBits);
   // A count that starts with a product would tell the middle end of rows of another shape.
   return {taggedBase(out, pointer.base, {tag, false}), scaled(out, pointer.index, stride),
           out.module().hasViews() ? out.CreateAdd(mark, scaled(out, pointer.count, stride))
@@ -29,9 +29,8 @@ Pointer eraseType(Emitter& out, const Pointer& pointer, const Type& element) {
 }
 
 /// The count of a `void *` if it has `tag`, and whether it does.
-std::pair<llvm::Value*, llvm::Value*> removeTag(Emitter& out, const Pointer& pointer,
-                                                unsigned tag) {
-  llvm::Value* count = out.CreateSub(pointer.count, out.getInt64(uint64_t{tag} << kCountBits));
+std::pair<Value*, Value*> removeTag(Emitter& out, const Pointer& pointer, unsigned tag) {
+  Value* count = out.CreateSub(pointer.count, out.getInt64(uint64_t{tag} << kCountBits));
   return {count, out.CreateICmpULT(count, out.getInt64(uint64_t{1} << kCountBits))};
 }
 
@@ -55,15 +54,14 @@ Pointer restoreType(Emitter& out, const Typed& erased, const Pointer& pointer,
 
 /// The number of the row that starts at `index`, but for `skipped` elements. If rows keep their
 /// length, so does that number, which spares a private one the division.
-llvm::Value* variableRowAt(Emitter& out, const Typed& source, llvm::Value* index,
-                           llvm::Value* length, llvm::Value* skipped) {
+Value* variableRowAt(Emitter& out, const Typed& source, Value* index, Value* length,
+                     Value* skipped) {
   const Type& old = source.type.element();
   const Place row = makeTemporary(out, Type::longType(), "row");
   store(out, row, out.CreateExtractValue(source.value, ir::kIndex));
-  llvm::Value* differs =
-      old.isArray() ? out.CreateICmpNE(rowLength(out, old), length) : out.getTrue();
+  Value* differs = old.isArray() ? out.CreateICmpNE(rowLength(out, old), length) : out.getTrue();
   out.when(differs, "(cast)", [&] {
-    llvm::Value* quotient = out.CreateUDiv(index, length);
+    Value* quotient = out.CreateUDiv(index, length);
     out.faultIf(out.CreateICmpNE(out.CreateAdd(out.CreateMul(quotient, length), skipped), index),
                 "a pointer that depends on private data must lead to the start of a row");
     store(out, row, quotient);
@@ -74,41 +72,41 @@ llvm::Value* variableRowAt(Emitter& out, const Typed& source, llvm::Value* index
 /// The rows are laid so that one starts at the pointer, and take in all that fit around it.
 /// `source` is the pointer as it was before the cast.
 Pointer groupInRows(Emitter& out, const Typed& source, const Pointer& pointer, const Type& row) {
-  llvm::Value* length = rowLength(out, row);
+  Value* length = rowLength(out, row);
   // Rows of variable length may be empty.
   length = out.CreateAdd(length, out.CreateZExt(out.CreateIsNull(length), length->getType()));
-  llvm::Value* skipped = out.CreateURem(pointer.index, length);
+  Value* skipped = out.CreateURem(pointer.index, length);
   // Only the run can tell whether a private offset is a whole number of such rows.
   const bool isVariable = !llvm::isa<llvm::Constant>(length);
   if (isVariable) {
     skipped = out.openOr(skipped, out.getInt64(0));
   }
   // Through a pointer of its own, which private data cannot have made null.
-  llvm::Value* start = out.CreateInsertValue(llvm::Constant::getNullValue(source.value->getType()),
-                                             pointer.base, ir::kBase);
-  llvm::Value* base = pointeeOf(out, {out.CreateExtractValue(start, ir::kBase), skipped, length},
-                                out.getInt64(0), row.innermost(), "")
-                          .address;
-  llvm::Value* rows = out.CreateSDiv(out.CreateSub(pointer.count, skipped), length);
+  Value* start = out.CreateInsertValue(llvm::Constant::getNullValue(source.value->getType()),
+                                       pointer.base, ir::kBase);
+  Value* base = pointeeOf(out, {out.CreateExtractValue(start, ir::kBase), skipped, length},
+                          out.getInt64(0), row.innermost(), "")
+                    .address;
+  Value* rows = out.CreateSDiv(out.CreateSub(pointer.count, skipped), length);
   return {base,
           isVariable ? variableRowAt(out, source, pointer.index, length, skipped)
                      : out.CreateUDiv(pointer.index, length),
           out.call(ir::Intrinsic::Extent, out.getInt64Ty(), {base, rows})};
 }
 
-llvm::Value* withParts(Emitter& out, llvm::Value* pointer, const Pointer& parts) {
-  llvm::Value* result = out.CreateInsertValue(pointer, parts.base, ir::kBase);
+Value* withParts(Emitter& out, Value* pointer, const Pointer& parts) {
+  Value* result = out.CreateInsertValue(pointer, parts.base, ir::kBase);
   result = out.CreateInsertValue(result, parts.index, ir::kIndex);
   return out.CreateInsertValue(result, parts.count, ir::kCount);
 }
 
 /// Whether all the pointers lead to whole `element`s, and the size is a whole number of them.
-llvm::Value* areWhole(Emitter& out, std::span<const Typed> values, const Type& element) {
-  const auto isMultiple = [&](llvm::Value* bytes) {
-    llvm::Value* holds = out.CreateIsNull(out.CreateURem(bytes, out.getInt64(element.bytes())));
+Value* areWhole(Emitter& out, std::span<const Typed> values, const Type& element) {
+  const auto isMultiple = [&](Value* bytes) {
+    Value* holds = out.CreateIsNull(out.CreateURem(bytes, out.getInt64(element.bytes())));
     return out.openOr(holds, out.getFalse());
   };
-  llvm::Value* all = isMultiple(values.back().value);
+  Value* all = isMultiple(values.back().value);
   for (const Typed& value : values) {
     if (!value.type.isVoidPointer()) continue;
     all = out.CreateAnd(all, leadsTo(out, value.value, element));
@@ -129,11 +127,11 @@ void emitArms(Emitter& out, const std::string& name, std::span<const Typed> valu
       value = isView ? asView(out, value, element)
                      : Typed{emitPointerCast(out, value, pointer), pointer};
     }
-    llvm::Value* answer = operation(out, typed);
+    Value* answer = operation(out, typed);
     if (!resultType.isVoid()) store(out, result, {answer, resultType});
   };
   const Pointer first = unpack(out, values.front().value);
-  llvm::BasicBlock* end = out.newBlock("pointee.end");
+  BasicBlock* end = out.newBlock("pointee.end");
   const std::vector<Type> elements = out.module().taggedTypes();
   for (const Type& element : elements) {
     if (!element.isComplete() || element.bytes() == 0 || element.isStoredLike(Type::charType()) ||
@@ -155,10 +153,10 @@ void emitArms(Emitter& out, const std::string& name, std::span<const Typed> valu
 
 }  // namespace
 
-llvm::Value* emitForPointee(Emitter& out, const std::string& name, std::span<const Typed> values,
-                            const Type& result, TypedOperation operation, bool mixesTypes) {
+Value* emitForPointee(Emitter& out, const std::string& name, std::span<const Typed> values,
+                      const Type& result, TypedOperation operation, bool mixesTypes) {
   ModuleEmitter& module = out.module();
-  std::vector<llvm::Value*> arguments;
+  std::vector<Value*> arguments;
   std::vector<llvm::Type*> types;
   for (const Typed& value : values) {
     arguments.push_back(value.value);
@@ -181,14 +179,14 @@ llvm::Value* emitForPointee(Emitter& out, const std::string& name, std::span<con
   return out.CreateCall(function, arguments);
 }
 
-llvm::Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& type) {
+Value* emitPointerCast(Emitter& out, const Typed& pointer, const Type& type) {
   if (llvm::isa<llvm::ConstantAggregateZero>(pointer.value)) return pointer.value;
   const Type& from = pointer.type.element();
   const Type& to = type.element();
   const bool isErased = from.isVoid() || pointer.type.isView();
   const bool erases = to.isVoid() || type.isView();
   if (isErased && erases) return pointer.value;
-  llvm::Value* result = pointer.value;
+  Value* result = pointer.value;
   Pointer parts = unpack(out, result);
   parts.index = scaled(out, parts.index, rowLength(out, from));
   parts.count = scaled(out, parts.count, rowLength(out, from));
@@ -207,28 +205,27 @@ uint64_t erasedStride(Emitter& out, const Type& element) {
   return std::max<uint64_t>(out.module().hasViews() ? element.bytes() : element.cells(), 1);
 }
 
-llvm::Value* eraseWithSize(Emitter& out, llvm::Value* pointer, const Type& element,
-                           llvm::Value* bytes) {
+Value* eraseWithSize(Emitter& out, Value* pointer, const Type& element, Value* bytes) {
   const unsigned tag = out.module().tagOf(element);
-  llvm::Value* base = taggedBase(out, unpack(out, pointer).base, {tag, false});
+  Value* base = taggedBase(out, unpack(out, pointer).base, {tag, false});
   return withParts(
       out, pointer,
       {base, out.getInt64(0), out.CreateAdd(out.getInt64(uint64_t{tag} << kCountBits), bytes)});
 }
 
-llvm::Value* bytesInObject(Emitter& out, llvm::Value* pointer) {
+Value* bytesInObject(Emitter& out, Value* pointer) {
   return out.CreateAnd(out.CreateExtractValue(pointer, ir::kCount),
                        (uint64_t{1} << kCountBits) - 1);
 }
 
-llvm::Value* leadsTo(Emitter& out, llvm::Value* pointer, const Type& element) {
+Value* leadsTo(Emitter& out, Value* pointer, const Type& element) {
   const Pointer parts{nullptr, nullptr, out.CreateExtractValue(pointer, ir::kCount)};
   return removeTag(out, parts, out.module().tagOf(element)).second;
 }
 
-llvm::Value* baseAs(Emitter& out, llvm::Value* pointer, const Type& element) {
-  llvm::Value* base = taggedBase(out, out.CreateExtractValue(pointer, ir::kBase),
-                                 {out.module().tagOf(element), true});
+Value* baseAs(Emitter& out, Value* pointer, const Type& element) {
+  Value* base = taggedBase(out, out.CreateExtractValue(pointer, ir::kBase),
+                           {out.module().tagOf(element), true});
   // An access finds its pointer's ticket beside the base.
   return out.CreateExtractValue(out.CreateInsertValue(pointer, base, ir::kBase), ir::kBase);
 }

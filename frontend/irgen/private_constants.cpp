@@ -66,10 +66,10 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
       "; every element is encrypted, so assign those that are no secret in a function");
 }
 
-llvm::Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
+Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
   const Type& type = leaf.type;
   const auto read = [&](unsigned bits, bool isSigned) {
-    llvm::Value* index = load(out, next).value;
+    Value* index = load(out, next).value;
     store(out, next, out.CreateNSWAdd(index, out.getInt64(1)));
     llvm::CallInst* part = out.call(ir::Intrinsic::PrivateConstant, out.getIntNTy(bits),
                                     {index, out.getInt1(isSigned)});
@@ -79,13 +79,11 @@ llvm::Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
   if (!takesTwoParts(type)) return read(type.format().bits, type.format().isSigned);
   const bool isSigned = type.isFixedPoint();
   llvm::IntegerType* whole = out.getIntNTy(isSigned ? out.module().realBits() : 64);
-  llvm::Value* high =
-      out.CreateIntCast(read(whole->getBitWidth() - kLowBits, isSigned), whole, isSigned);
+  Value* high = out.CreateIntCast(read(whole->getBitWidth() - kLowBits, isSigned), whole, isSigned);
   high = out.CreateMul(high, llvm::ConstantInt::get(whole, uint64_t{1} << kLowBits), "", !isSigned,
                        isSigned);
-  llvm::Value* low = out.CreateZExt(read(kLowBits, false), whole);
-  return out.CreateSExt(out.CreateAdd(high, low, "", !isSigned, isSigned),
-                        out.module().typeOf(type));
+  Value* low = out.CreateZExt(read(kLowBits, false), whole);
+  return out.CreateSExt(out.CreateAdd(high, low, "", !isSigned, isSigned), out.typeOf(type));
 }
 
 }  // namespace

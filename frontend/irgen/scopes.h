@@ -12,7 +12,7 @@
 namespace secc::frontend {
 
 /// Whether `address`, or a part of what it leads to, becomes a pointer.
-inline bool isTaken(const llvm::Value* address) {
+inline bool isTaken(const Value* address) {
   return llvm::any_of(address->users(), [](const llvm::User* user) {
     using enum ir::Intrinsic;
     const std::optional<ir::Intrinsic> use = ir::intrinsicOf(user);
@@ -57,13 +57,13 @@ class Scopes {
   }
 
   /// Starts a block that jumps may lead to.
-  void startTarget(llvm::BasicBlock* target) {
+  void startTarget(BasicBlock* target) {
     out_.start(target);
     atTarget_[target] = innermost_;
   }
 
   /// Jumps out of any number of scopes.
-  void jump(llvm::BasicBlock* target) {
+  void jump(BasicBlock* target) {
     out_.jump(target);
     jumps_.emplace_back(out_.GetInsertBlock()->getTerminator(), innermost_);
   }
@@ -97,7 +97,7 @@ class Scopes {
     Local* outer;
     unsigned depth;
     size_t count;
-    llvm::Value* address = nullptr;  ///< Null if it gets no marks.
+    Value* address = nullptr;  ///< Null if it gets no marks.
     std::vector<llvm::CallInst*> marks = {};
   };
 
@@ -115,7 +115,7 @@ class Scopes {
   std::unordered_set<const Variable*> skippable_;
   std::deque<Local> locals_;
   Local* innermost_ = nullptr;
-  std::unordered_map<const llvm::BasicBlock*, const Local*> atTarget_;
+  std::unordered_map<const BasicBlock*, const Local*> atTarget_;
   std::vector<std::pair<llvm::Instruction*, const Local*>> jumps_;
 };
 

@@ -7,8 +7,6 @@
 namespace secc::frontend {
 namespace {
 
-using llvm::Value;
-
 constexpr const char* kSortName = "qsort";
 
 /// Faults unless `count` elements follow the pointer. Switched-off code goes on, with none.

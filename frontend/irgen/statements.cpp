@@ -28,11 +28,11 @@ bool isBound(const llvm::Instruction& instruction) {
 
 /// Whether some path from the start of its function runs to the end of `target`. A path stops at
 /// `exit`, at a fault that is certain, and at an exhausted `bound`.
-bool mayRunThrough(const llvm::BasicBlock& target) {
-  llvm::DenseSet<const llvm::BasicBlock*> seen;
-  std::vector<const llvm::BasicBlock*> pending = {&target.getParent()->getEntryBlock()};
+bool mayRunThrough(const BasicBlock& target) {
+  llvm::DenseSet<const BasicBlock*> seen;
+  std::vector<const BasicBlock*> pending = {&target.getParent()->getEntryBlock()};
   while (!pending.empty()) {
-    const llvm::BasicBlock* block = pending.back();
+    const BasicBlock* block = pending.back();
     pending.pop_back();
     if (!seen.insert(block).second || llvm::any_of(*block, endsTheRun)) continue;
     if (block == &target) return true;
@@ -65,7 +65,7 @@ class BodyEmitter {
                    argument != emitted_.arg_end() ? argument : nullptr};
     for (const Variable* local : function_.skippable) clear(out_, out_.placeOf(*local));
     if (function_.body) emit(*function_.body);
-    const llvm::BasicBlock& last = *out_.GetInsertBlock();
+    const BasicBlock& last = *out_.GetInsertBlock();
     out_.at(function_.end);
     scopes_.leave(0);
     scopes_.startTarget(return_);
@@ -103,16 +103,16 @@ class BodyEmitter {
                      out_.module().reporter());
     }
     // It never runs, so any valid body will do.
-    for (llvm::BasicBlock& block : emitted_) block.dropAllReferences();
+    for (BasicBlock& block : emitted_) block.dropAllReferences();
     emitted_.erase(emitted_.begin(), emitted_.end());
-    llvm::IRBuilder<> builder(llvm::BasicBlock::Create(emitted_.getContext(), "entry", &emitted_));
+    llvm::IRBuilder<> builder(BasicBlock::Create(emitted_.getContext(), "entry", &emitted_));
     builder.SetCurrentDebugLocation(out_.module().debugLocation(function_.end, emitted_));
     llvm::Type* result = emitted_.getReturnType();
     builder.CreateRet(result->isVoidTy() ? nullptr : llvm::Constant::getNullValue(result));
   }
 
-  llvm::BasicBlock* blockAt(Label label) {
-    llvm::BasicBlock*& block = labels_[label.number];
+  BasicBlock* blockAt(Label label) {
+    BasicBlock*& block = labels_[label.number];
     if (block == nullptr) block = out_.newBlock("label");
     return block;
   }
@@ -145,9 +145,9 @@ class BodyEmitter {
   void emit(const Definition& node, Location /*location*/) { scopes_.define(*node.variable); }
 
   void emit(const If& node, Location location) {
-    llvm::BasicBlock* then = out_.newBlock("if.then");
-    llvm::BasicBlock* end = out_.newBlock("if.end");
-    llvm::BasicBlock* otherwise = node.otherwise.empty() ? end : out_.newBlock("if.else");
+    BasicBlock* then = out_.newBlock("if.then");
+    BasicBlock* end = out_.newBlock("if.end");
+    BasicBlock* otherwise = node.otherwise.empty() ? end : out_.newBlock("if.else");
     emitBranch(out_, *node.condition, then, otherwise, {{ir::Role::Statement, "if"}, location});
     out_.start(then);
     emit(node.then);
@@ -166,8 +166,8 @@ class BodyEmitter {
       scopes_.allowSkipping(*local);
       clear(out_, out_.placeOf(*local));
     }
-    llvm::BasicBlock* end = out_.newBlock("switch.end");
-    llvm::BasicBlock* fallback = end;
+    BasicBlock* end = out_.newBlock("switch.end");
+    BasicBlock* fallback = end;
     for (const Section& section : node.sections) {
       if (section.isDefault) fallback = blockAt(section.start);
       for (const Case& label : section.cases) emitCaseTest(value, label, blockAt(section.start));
@@ -179,16 +179,16 @@ class BodyEmitter {
     scopes_.startTarget(end);
   }
 
-  void emitCaseTest(const Typed& value, const Case& label, llvm::BasicBlock* entry) {
+  void emitCaseTest(const Typed& value, const Case& label, BasicBlock* entry) {
     const auto compare = [&](Operator op, uint64_t bound) {
-      llvm::Value* constant =
+      Value* constant =
           llvm::ConstantInt::get(value.value->getType(), bound, value.type.format().isSigned);
       return emitComparison(out_, op, value, {constant, value.type});
     };
     const ir::Purpose purpose{ir::Role::Statement, "switch"};
-    llvm::BasicBlock* next = out_.newBlock("switch.next");
+    BasicBlock* next = out_.newBlock("switch.next");
     if (label.first != label.last) {
-      llvm::BasicBlock* upper = out_.newBlock("switch.range");
+      BasicBlock* upper = out_.newBlock("switch.range");
       out_.branch(compare(Operator::GreaterOrEqual, label.first), upper, next, purpose);
       out_.start(upper);
     }
@@ -203,11 +203,11 @@ class BodyEmitter {
         node.bound != nullptr ? std::optional(startBudget(node)) : std::nullopt;
     const BranchOrigin origin{{ir::Role::Statement, std::string(node.keyword)}, location};
     const bool testsLast = node.keyword == "do";
-    llvm::BasicBlock* head = out_.newBlock("loop");
-    llvm::BasicBlock* next = out_.newBlock("loop.next");
-    llvm::BasicBlock* end = out_.newBlock("loop.end");
+    BasicBlock* head = out_.newBlock("loop");
+    BasicBlock* next = out_.newBlock("loop.next");
+    BasicBlock* end = out_.newBlock("loop.end");
     const auto emitTest = [&](const char* name) {
-      llvm::BasicBlock* passed = out_.newBlock(name);
+      BasicBlock* passed = out_.newBlock(name);
       emitBranch(out_, *node.condition, passed, end, origin);
       out_.start(passed);
     };
@@ -236,14 +236,13 @@ class BodyEmitter {
     return {emitConversion(out_, limit, type), makeTemporary(out_, type, "iterations")};
   }
 
-  void spend(const Budget& budget, Location location, llvm::BasicBlock* end) {
+  void spend(const Budget& budget, Location location, BasicBlock* end) {
     out_.at(location);
     const Typed iterations = load(out_, budget.iterations);
-    llvm::Value* exhausted =
-        emitComparison(out_, Operator::GreaterOrEqual, iterations, budget.limit);
+    Value* exhausted = emitComparison(out_, Operator::GreaterOrEqual, iterations, budget.limit);
     out_.call(ir::Intrinsic::Bound, nullptr,
               {exhausted, out_.faultSite("the loop needs more iterations than its `bound`")});
-    llvm::BasicBlock* within = out_.newBlock("loop.within");
+    BasicBlock* within = out_.newBlock("loop.within");
     out_.branch(exhausted, end, within, {ir::Role::Statement, "bound"});
     out_.start(within);
     store(out_, budget.iterations, out_.CreateNSWAdd(iterations.value, out_.getInt64(1)));
@@ -262,7 +261,7 @@ class BodyEmitter {
     leaveFor(return_);
   }
 
-  void leaveFor(llvm::BasicBlock* target) {
+  void leaveFor(BasicBlock* target) {
     scopes_.jump(target);
     out_.start(out_.newBlock("unreached"));
   }
@@ -271,11 +270,11 @@ class BodyEmitter {
   llvm::Function& emitted_;
   Emitter out_;
   Scopes scopes_;
-  llvm::BasicBlock* return_;
+  BasicBlock* return_;
   Place result_;
-  std::unordered_map<size_t, llvm::BasicBlock*> labels_;
-  std::vector<llvm::BasicBlock*> breakTargets_;
-  std::vector<llvm::BasicBlock*> continueTargets_;
+  std::unordered_map<size_t, BasicBlock*> labels_;
+  std::vector<BasicBlock*> breakTargets_;
+  std::vector<BasicBlock*> continueTargets_;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ struct View {
   /// To a field, or else to an element.
   struct Step {
     const Field* field;
-    llvm::Value* index;
+    Value* index;
     uint64_t stride;
   };
 
@@ -24,8 +24,6 @@ struct View {
 };
 
 namespace {
-
-using llvm::Value;
 
 constexpr const char* kAccess = "(view)";
 /// More than the bytes of any scalar and the padding after it.
@@ -107,7 +105,7 @@ void resolve(Emitter& out, const Place& place, const Access& access) {
   if (elements.empty() || llvm::isa<llvm::Constant>(pointer))
     return out.faultIf(out.getTrue(), "access out of range, or through a null pointer");
   Value* bytes = bytesInObject(out, pointer);
-  llvm::BasicBlock* end = out.newBlock("view.end");
+  BasicBlock* end = out.newBlock("view.end");
   for (const Type& element : llvm::drop_end(elements)) {
     out.when(leadsTo(out, pointer, element), kAccess, [&] {
       accessObject(out, place, element, bytes, access);
@@ -122,7 +120,7 @@ void resolve(Emitter& out, const Place& place, const Access& access) {
 
 Value* loadFromBytes(Emitter& out, const Place& place, const Place& array, const Offset& offset) {
   const Type& type = place.type;
-  llvm::Type* own = out.module().typeOf(type);
+  llvm::Type* own = out.typeOf(type);
   if (type.isPointer())
     return emitPointerCast(out, {readPointer(out, array, offset), Type::voidPointer()},
                            out.module().inMemory(type));
@@ -315,7 +313,7 @@ Value* compareViews(Emitter& out, llvm::CmpInst::Predicate predicate, const Type
   const auto compare = [&](Value* a, Value* b) {
     store(out, result, out.CreateICmp(predicate, a, b));
   };
-  llvm::BasicBlock* end = out.newBlock("view.end");
+  BasicBlock* end = out.newBlock("view.end");
   Value* isSimple = out.openOr(leadIntoOneArray(out, left, right), out.getFalse());
   out.when(isSimple, kAccess, [&] {
     Value* first = unpack(out, left.value).index;

@@ -10,52 +10,51 @@
 namespace secc::frontend {
 
 /// The `sizeof` of a type, which is 1 for `void`.
-llvm::Value* bytesOf(Emitter& out, const Type& type);
+Value* bytesOf(Emitter& out, const Type& type);
 
 /// `pointer[index]`, for a pointer that is a view.
-Place viewAt(Emitter& out, const Typed& pointer, llvm::Value* index, const Type& type,
-             std::string name);
+Place viewAt(Emitter& out, const Typed& pointer, Value* index, const Type& type, std::string name);
 /// The start of an array, read as a `type`; and that array again. Any other place is its own
 /// storage.
 Place viewOf(const Place& storage, const Type& type);
 Place storageOf(const Place& place);
 
-Place elementOfView(Emitter& out, const Place& array, llvm::Value* index);
+Place elementOfView(Emitter& out, const Place& array, Value* index);
 std::shared_ptr<const View> fieldOfView(const Place& object, const Field& field);
 
 /// For scalars, without their qualifiers.
-llvm::Value* loadThroughView(Emitter& out, const Place& place);
-void storeThroughView(Emitter& out, const Place& place, llvm::Value* value);
+Value* loadThroughView(Emitter& out, const Place& place);
+void storeThroughView(Emitter& out, const Place& place, Value* value);
 
-llvm::Value* pointerToView(Emitter& out, const Place& place, bool isDecay);
+Value* pointerToView(Emitter& out, const Place& place, bool isDecay);
 
 /// For two pointers that count bytes.
-llvm::Value* compareViews(Emitter& out, llvm::CmpInst::Predicate predicate, const Typed& left,
-                          const Typed& right);
-llvm::Value* subtractViews(Emitter& out, const Typed& left, const Typed& right);
+Value* compareViews(Emitter& out, llvm::CmpInst::Predicate predicate, const Typed& left,
+                    const Typed& right);
+Value* subtractViews(Emitter& out, const Typed& left, const Typed& right);
 
 // The bytes of an array, as x86-64 would have them, found in the cells of its own type.
 
 /// A number of bytes. Its terms stay apart, so that it can be divided without dividing them.
 struct Offset {
-  llvm::Value* start = nullptr;  ///< A term of which nothing is known, or null.
-  std::vector<std::pair<llvm::Value*, uint64_t>> terms{};  ///< Each with its factor.
+  Value* start = nullptr;                            ///< A term of which nothing is known, or null.
+  std::vector<std::pair<Value*, uint64_t>> terms{};  ///< Each with its factor.
   int64_t constant = 0;
 
-  Offset plus(llvm::Value* value, uint64_t factor) const;
-  llvm::Value* total(Emitter& out) const;
+  Offset plus(Value* value, uint64_t factor) const;
+  Value* total(Emitter& out) const;
   /// The quotient, rounded down, and the remainder.
-  std::pair<llvm::Value*, Offset> divide(Emitter& out, uint64_t divisor) const;
+  std::pair<Value*, Offset> divide(Emitter& out, uint64_t divisor) const;
 };
 
 /// Gives an integer whose width is the next power of two. Padding reads as 0.
-llvm::Value* readBytes(Emitter& out, const Place& array, const Offset& offset, uint64_t count);
+Value* readBytes(Emitter& out, const Place& array, const Offset& offset, uint64_t count);
 void writeBytes(Emitter& out, const Place& array, const Offset& offset, uint64_t count,
-                llvm::Value* value);
+                Value* value);
 
 /// The value is a `void *`. They fault unless a pointer or a word starts there.
-llvm::Value* readPointer(Emitter& out, const Place& array, const Offset& offset);
-void writePointer(Emitter& out, const Place& array, const Offset& offset, llvm::Value* value);
+Value* readPointer(Emitter& out, const Place& array, const Offset& offset);
+void writePointer(Emitter& out, const Place& array, const Offset& offset, Value* value);
 
 /// Whether the value of a scalar is its bytes. If not, this emits a fault.
 bool checkHasBytes(Emitter& out, const Type& scalar);
