@@ -10,6 +10,8 @@
 
 namespace secc::frontend {
 
+struct Context;
+
 /// How the pointers of a program flow, by inclusion, and so which types of object each may lead to.
 /// It is blind to the order of statements and to callers.
 class PointerGraph {
@@ -72,5 +74,25 @@ class PointerGraph {
 
 /// Whether `object` is a block that starts with a `header` and goes on with something else.
 bool isHeadedBy(const Type& object, const Type& header);
+
+/// The graph of a checked program's pointers, with the places in its tree that the nodes stand for.
+/// Each variable and result has a node. Pointers in memory share one for each type.
+struct PointerFlows {
+  using Id = PointerGraph::Id;
+
+  PointerGraph graph;
+  std::vector<std::pair<Expression*, Id>> values;
+  /// Values, with the node that each is handed to.
+  std::vector<std::pair<ExpressionPtr*, Id>> handed;
+  std::vector<std::pair<Type, Id>> stored;
+  std::vector<std::pair<Expression*, Id>> castsToFields;
+  std::vector<std::pair<BuiltinCall*, std::vector<Id>>> untypedCalls;
+  /// Casts to integers, in reached code, of which more than the low bits are used.
+  std::vector<const Expression*> exposed;
+  bool usesBytes = false;  ///< Even if no node is a view.
+};
+
+/// Walks all the code that will be emitted, and solves the graph.
+PointerFlows findPointerFlows(Context& context);
 
 }  // namespace secc::frontend

@@ -6,7 +6,7 @@
 #include "frontend/known_names.h"
 #include "frontend/semantics/allocations.h"
 #include "frontend/semantics/conversions.h"
-#include "frontend/semantics/pointer_flows.h"
+#include "frontend/semantics/pointer_graph.h"
 
 namespace secc::frontend {
 namespace {
@@ -127,7 +127,7 @@ void applyViews(const PointerFlows& flows, Unit& unit) {
 
 void findViews(Context& context) {
   for (;;) {
-    const PointerFlows flows(context);
+    const PointerFlows flows = findPointerFlows(context);
     if (keepInFields(flows, context) || chooseLayouts(flows.graph, context)) continue;
     for (const Expression* cast : flows.exposed) {
       reportExcluded(kPointerCast,
