@@ -10,6 +10,8 @@
 namespace secc::frontend {
 namespace {
 
+// The steps of `__int128`.
+
 constexpr unsigned kBits = 128;
 constexpr unsigned kHalf = 64;
 
@@ -125,6 +127,8 @@ Value* emitInt128InSteps(Emitter& out, Operator op, const Typed& left, Value* ri
 
 using Opcode = llvm::Instruction::BinaryOps;
 using Predicate = llvm::CmpInst::Predicate;
+
+// Integers of every width.
 
 /// The instruction for an operator, on unsigned and on signed operands.
 template <typename Code>

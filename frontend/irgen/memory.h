@@ -87,6 +87,8 @@ void forEachLeaf(Emitter& out, const Place& object, const Place& other,
                  llvm::function_ref<void(const Place&, const Place&)> visit);
 void forEachLeaf(Emitter& out, const Place& object, llvm::function_ref<void(const Place&)> visit);
 
+// Casts of pointers.
+
 /// Casts a pointer to or from `void *`, to a view, or to rows of another shape.
 ///
 /// A `void *` or a view is *erased*: its count has 2^40 times the tag of its object's elements

@@ -10,6 +10,8 @@
 /// The checks of each part of a program, which call each other as its grammar does.
 namespace secc::frontend {
 
+// Declarations and statements.
+
 /// Declares names in the present scope, and gives the definitions of the locals among them.
 Block checkDeclaration(const ast::Declaration& declaration, Context& context);
 

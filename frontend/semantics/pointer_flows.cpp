@@ -28,6 +28,7 @@ bool mayChangeLayout(const Variable& variable) {
          !variable.isOutput;
 }
 
+/// Fills in the flows as it walks the tree.
 class FlowFinder : public PointerFlows {
  public:
   explicit FlowFinder(Context& context) : untyped_(graph.add(Type::voidPointer())) {

@@ -1,4 +1,5 @@
-/* exit, abort, malloc, calloc, realloc, free and qsort are built in. abs is in <__prelude.h>. */
+/* exit, abort, malloc, calloc, realloc, free and qsort are built in. <__prelude.h> has abs, and the
+ * loops of qsort. */
 #ifndef __SECC_STDLIB_H
 #define __SECC_STDLIB_H
 
