@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "support/wording.h"
 
 namespace secc::frontend {
+
+struct EditorView;
 
 /// A `SourceLocation` that is cheap to copy: `Reporter` numbers the files.
 struct Location {
@@ -26,7 +29,10 @@ struct Abandoned : std::exception {};
 /// The front end's view of `Diagnostics`.
 class Reporter {
  public:
-  explicit Reporter(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  explicit Reporter(Diagnostics& diagnostics, EditorView* view = nullptr)
+      : diagnostics_(diagnostics), view_(view) {}
+
+  EditorView* view() const { return view_; }  ///< Null unless an editor watches.
 
   /// Gives the file's number, which is 0 for the first.
   uint32_t addFile(const std::string& name, std::string_view text, bool isLibrary);
@@ -40,6 +46,11 @@ class Reporter {
 
   void report(const DiagnosticKind& kind, Location location, std::string message,
               std::vector<Note> notes = {});
+  /// Reports an error, and gives the nothing that stands for a faulty result.
+  std::nullopt_t refuse(const DiagnosticKind& kind, Location location, std::string message) {
+    report(kind, location, std::move(message));
+    return std::nullopt;
+  }
   Note note(Location location, std::string message) const;
 
   /// Until it is called with null, what is reported goes to `list`, and counts for nothing.
@@ -50,6 +61,12 @@ class Reporter {
   /// Reports an error and throws `Abandoned`.
   [[noreturn]] void abandon(const DiagnosticKind& kind, Location location, std::string message);
 
+  /// The same, if `amount` is over `limit`: "`what` the limit of `limit` `unit`s`advice`".
+  void checkLimit(uint64_t amount, uint64_t limit, Location location, const char* what,
+                  const char* unit, const char* advice = "") {
+    if (amount > limit)
+      abandon(kLimit, location, what + (" the limit of " + counted(limit, unit)) + advice);
+  }
   /// Counts against `kMaxProgramParts`, and abandons the compilation beyond it.
   void charge(uint64_t parts, Location location);
 
@@ -66,6 +83,7 @@ class Reporter {
   };
 
   Diagnostics& diagnostics_;
+  EditorView* view_;
   std::vector<File> files_;
   std::map<std::string, uint32_t> numbers_;
   std::vector<Diagnostic> pending_;

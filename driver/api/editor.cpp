@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "driver/api/translate.h"
+#include "driver/api/steps.h"
 #include "runtime/formats/declaration.h"
 
 namespace secc::api {
@@ -59,10 +59,6 @@ bool giveZerosToOpenInputs(runtime::Inputs& inputs) {
 }
 
 }  // namespace
-
-std::string editorName(const std::string& path) {
-  return frontend::editorName(path);
-}
 
 unsigned endOfToken(std::string_view line, unsigned column) {
   if (column == 0 || column > line.size()) return column;

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "backend/native/run_native.h"
-#include "driver/api/compare_reals.h"
 #include "driver/api/steps.h"
 #include "runtime/client/decrypt.h"
 #include "runtime/crypto/parallel.h"
@@ -150,7 +149,7 @@ RunReport run(const std::vector<Source>& sources, const FillInputs& fill, const 
   std::future<TimedKey> pendingKey = isEncrypted ? startKey(options) : std::future<TimedKey>();
 
   CompileOptions compileOptions = options.compile;
-  compileOptions.checked = compileOptions.checked || isPlain;
+  compileOptions.checkOverflow |= isPlain;
   Program program = (isNative ? checkProgram : compile)(sources, compileOptions, observer);
   const runtime::Inputs inputs = filledInputs(program.code.manifest, fill);
   inputs.requireAll();

@@ -1,62 +1,22 @@
 #include "driver/ceal/command_line.h"
 
-#include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <utility>
 
 #include "support/error.h"
+#include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::ceal {
 namespace {
 
-constexpr std::string_view kHelp = R"(Assembles and runs Cryptoleq (CEAL) programs.
-
-Usage: ceal [OPTIONS] [FILE]
-
-Without FILE, the program comes from standard input. Each flag is a separate word.
-
-Options:
-  -a             translate and execute (the default)
-  -e             translate only (the default for .sct)
-  -x             execute an image (the default for .sce)
-  -o FILE        where the image or the results of -c go; - or stdout is standard output
-  -p "KEY=V ..." pragmas that override the source's
-  -r SEED        the generator's seed: a number, or time
-  -I DIR         one more include directory
-  -b CODE        the character after each number printed, as a decimal code
-  -d FILE        count instructions into FILE, and passes at the names in its { }
-  -c OP FILE     apply OP to each word of FILE, into FILE.out
-  -c OP @VALUE   apply OP to VALUE, and print the result
-                 OP is ts or x, followed by enc, dec, dec_r or ord
-  -s             print the derived parameters, secret ones included
-  -h, --help     print this text
-  --version      print the version
-
-Examples:
-  ceal hello.sca                       run a program
-  ceal -e hello.sca && ceal hello.sce  make an image, then run it
-  ceal -p "PQ=11.13 r=3" -c tsenc @5   encrypt 5
-  ceal lookup.sca -c xenc table.txt    encrypt a file with a program's key
-  echo '{ _G_start }' > counts && ceal lookup.sca -d counts
-
-Exit status: 0 success; 1 the program was refused; 2 bad usage, data or file; 3 a run-time fault.
-)";
-
 /// `extension` is in lower case, and `path` may be in either.
-bool hasExtension(std::string path, std::string_view extension) {
-  std::ranges::transform(path, path.begin(), [](unsigned char c) { return std::tolower(c); });
-  return path.ends_with(extension);
+bool hasExtension(const std::string& path, std::string_view extension) {
+  return foldCase(path).ends_with(extension);
 }
 
 char parseSeparator(std::string_view word) {
-  unsigned char code = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), code);
-  if (error != std::errc() || end != word.end()) {
-    throw InputError("`-b` needs a character code from 0 to 255, not " + quote(word));
-  }
-  return static_cast<char>(code);
+  if (const auto code = numberSpelled<unsigned char>(word)) return static_cast<char>(*code);
+  throw InputError("`-b` needs a character code from 0 to 255, not " + quote(word));
 }
 
 /// The flags are the reference tool's, with its rules (`-c` takes two words, a lone `-` is idle,
@@ -84,7 +44,7 @@ class FlagReader {
 
   void readWord(std::string_view word) {
     if (word.starts_with('-')) {
-      if (!readAction(word)) readOption(word);
+      readFlag(word);
     } else if (result_.file) {
       throw InputError("expected one file, but got `" + *result_.file + "` and `" +
                        std::string(word) + "`");
@@ -93,7 +53,7 @@ class FlagReader {
     }
   }
 
-  bool readAction(std::string_view flag) {
+  void readFlag(std::string_view flag) {
     if (flag == "-a") {
       mode_ = Action::TranslateAndExecute;
     } else if (flag == "-e") {
@@ -110,14 +70,7 @@ class FlagReader {
       query_ = Action::Help;
     } else if (flag == "--version") {
       query_ = Action::Version;
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  void readOption(std::string_view flag) {
-    if (flag == "-o") {
+    } else if (flag == "-o") {
       const std::string path = valueOf(flag);
       result_.output = path == "stdout" ? "-" : path;
     } else if (flag == "-p") {
@@ -166,10 +119,6 @@ std::string imagePath(const CommandLine& commandLine) {
   std::string path = *commandLine.file;
   if (hasExtension(path, ".sca") || hasExtension(path, ".sct")) path.resize(path.rfind('.'));
   return path + ".sce";
-}
-
-std::string_view helpText() {
-  return kHelp;
 }
 
 }  // namespace secc::ceal

@@ -1,8 +1,6 @@
-#include "driver/cli/command_line.h"
-
 #include <CLI/CLI.hpp>
+
 #include <algorithm>
-#include <charconv>
 #include <functional>
 #include <limits>
 
@@ -43,9 +41,8 @@ char delimiterNamed(const std::string& name) {
 }
 
 uint64_t numberIn(std::string_view text, const std::string& option, uint64_t least, uint64_t most) {
-  uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error == std::errc() && end == text.end() && value >= least && value <= most) return value;
+  const std::optional<uint64_t> value = numberSpelled<uint64_t>(text);
+  if (value && *value >= least && *value <= most) return *value;
   throw InputError(option + " takes a whole number from " + std::to_string(least) + " to " +
                    std::to_string(most) + ", not " + quote(text));
 }
@@ -109,7 +106,7 @@ class CommandBuilder {
     list("-D", "NAME[=VALUE]", compile.defines, "define a macro");
     list("-I", "FOLDER", compile.includeDirectories, "look for headers there");
     app_.add_flag("--strict", compile.strict, "refuse statements that branch on private values");
-    app_.add_flag("--checked", compile.checked, "make signed overflow and bad shifts faults");
+    app_.add_flag("--checked", compile.checkOverflow, "make signed overflow and bad shifts faults");
     choice<bool>("-f", {{"wrapv", true}}, compile.wraps, "make signed overflow wrap around");
     number("--precision", kMinFractionBits, kMaxFractionBits, compile.precision,
            "the bits after the point of float and double");
@@ -122,12 +119,17 @@ class CommandBuilder {
   }
 
   void passes(middle::PassControls& controls) {
-    controls.onDump = reportDump;
+    controls.onDump = [](std::string_view pass, const std::string& module) {
+      say("; after " + std::string(pass) + "\n" + module + "\n");
+    };
+    const auto showTime = [](std::string_view pass, double seconds) {
+      say(alignRight(formatDuration(seconds), 8) + "  " + std::string(pass) + "\n");
+    };
     for (CLI::Option* option :
          {list("--dump-after", "PASS", controls.dumpedAfter, "show the IR after a pass, or `all`"),
           list("--skip-pass", "PASS", controls.skipped, "leave out an optimisation"),
           app_.add_flag_callback(
-              "--time-passes", [&controls] { controls.onTime = reportPassTime; },
+              "--time-passes", [=, &controls] { controls.onTime = showTime; },
               "show the time that each pass takes"),
           app_.add_flag("--verify-each", controls.verifiesEach, "check the IR after each pass")}) {
       option->group("Options for compiler developers");
@@ -189,9 +191,8 @@ class CommandBuilder {
   void latency() {
     handled("--latency", "MS", "add so many milliseconds for each round trip (default: 0)",
             [&value = options_.latencyMilliseconds](const std::string& text) {
-              const char* const last = text.data() + text.size();
-              const auto [end, error] = std::from_chars(text.data(), last, value);
-              if (error == std::errc() && end == last && value >= 0 && value <= kMaxLatency) return;
+              value = numberSpelled<double>(text).value_or(-1);
+              if (value >= 0 && value <= kMaxLatency) return;
               throw InputError("--latency takes milliseconds from 0 to " +
                                std::to_string(kMaxLatency) + ", such as 40 or 0.5, not " +
                                quote(text));

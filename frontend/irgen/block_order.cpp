@@ -1,5 +1,3 @@
-#include "frontend/irgen/block_order.h"
-
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -9,10 +7,10 @@
 #include <set>
 #include <vector>
 
+#include "frontend/irgen/code.h"
+
 namespace secc::frontend {
 namespace {
-
-using llvm::BasicBlock;
 
 /// A topological sort that takes the earliest block in the source that is ready, and finishes each
 /// loop before it goes on. Blocks are known by their positions in the source.

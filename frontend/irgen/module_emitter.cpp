@@ -2,7 +2,6 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DIBuilder.h>
-#include <llvm/IR/Module.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,7 +9,7 @@
 #include <span>
 #include <sstream>
 
-#include "frontend/irgen/private_constants.h"
+#include "frontend/irgen/code.h"
 #include "frontend/known_names.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/reals.h"
@@ -93,10 +92,6 @@ Type ModuleEmitter::inMemory(const Type& pointer) const {
   return pointer;
 }
 
-llvm::Function* ModuleEmitter::routine(const std::string& name) {
-  return functionFor({routines_.at(name)});
-}
-
 llvm::Type* ModuleEmitter::typeOf(const Type& type) const {
   llvm::LLVMContext& context = *program_.context;
   if (type.isFixedPoint()) ir::setPrecision(*program_.module, precision_);
@@ -153,13 +148,10 @@ bool ModuleEmitter::fillCells(std::span<uint64_t> cells, const Type& type,
   }
   bool fits = true;
   for (const auto& [position, part] : initializer.parts) {
-    if (type.isArray()) {
-      fits &= fillCells(cells.subspan(position * type.element().cells()), type.element(), part);
-    } else {
-      const Field& field = type.definition().fields[position];
-      fits &= fillCells(cells.subspan(field.offset), field.type.within(type.qualifiers()), part,
-                        field.width);
-    }
+    const Field* field = type.isStruct() ? &type.definition().fields[position] : nullptr;
+    const uint64_t offset = field != nullptr ? field->offset : position * type.element().cells();
+    fits &= fillCells(cells.subspan(offset), type.part(position), part,
+                      field != nullptr ? field->width : 0);
   }
   return fits;
 }

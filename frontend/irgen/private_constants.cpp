@@ -1,11 +1,8 @@
-#include "frontend/irgen/private_constants.h"
-
 #include <algorithm>
 
-#include "frontend/diagnostic_kinds.h"
+#include "frontend/irgen/code.h"
 #include "frontend/semantics/constants.h"
 #include "frontend/source_limits.h"
-#include "support/wording.h"
 
 namespace secc::frontend {
 namespace {
@@ -21,11 +18,6 @@ bool takesTwoParts(const Type& number) {
   return number.isFixedPoint() || (number.format().bits == 64 && !number.format().isSigned);
 }
 
-Type typeOfPart(const Type& aggregate, uint64_t position) {
-  if (aggregate.isArray()) return aggregate.element();
-  return aggregate.definition().fields[position].type.within(aggregate.qualifiers());
-}
-
 bool holdsPrivateNumber(const Type& type) {
   const Type& element = type.innermost();
   if (!element.isStruct()) return isPrivateNumber(element);
@@ -38,7 +30,7 @@ bool arePrivateNumbersConstant(const Type& type, const Initializer& initializer)
   if (initializer.value != nullptr && holdsPrivateNumber(type))
     return type.isNumber() && realValue(*initializer.value);
   return std::ranges::all_of(initializer.parts, [&](const auto& part) {
-    return arePrivateNumbersConstant(typeOfPart(type, part.first), part.second);
+    return arePrivateNumbersConstant(type.part(part.first), part.second);
   });
 }
 
@@ -49,7 +41,7 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
     const uint64_t count = type.isArray() ? type.length() : type.definition().fields.size();
     for (uint64_t position = 0; position < count; ++position) {
       const bool isMentioned = initializer != nullptr && initializer->parts.contains(position);
-      appendConstants(out, typeOfPart(type, position),
+      appendConstants(out, type.part(position),
                       isMentioned ? &initializer->parts.at(position) : nullptr);
     }
     return;
@@ -68,35 +60,30 @@ void appendConstants(Emitter& out, const Type& type, const Initializer* initiali
     value = value.getLoBits(kLowBits);
   }
   constants.push_back(value.getSExtValue());
-  if (constants.size() <= kMaxPrivateConstants) return;
-  out.module().reporter().abandon(
-      kLimit, out.location(),
-      "the initialisers of private variables are over the limit of " +
-          counted(kMaxPrivateConstants, "ciphertext") +
-          "; every element is encrypted, so assign those that are no secret in a function");
+  out.module().reporter().checkLimit(
+      constants.size(), kMaxPrivateConstants, out.location(),
+      "the initialisers of private variables are over", "ciphertext",
+      "; every element is encrypted, so assign those that are no secret in a function");
 }
 
-llvm::Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
+Value* readConstant(Emitter& out, const Place& leaf, const Place& next) {
   const Type& type = leaf.type;
-  llvm::IRBuilder<>& builder = out.builder();
   const auto read = [&](unsigned bits, bool isSigned) {
-    llvm::Value* index = load(out, next).value;
-    store(out, next, {builder.CreateNSWAdd(index, builder.getInt64(1)), next.type});
-    llvm::CallInst* part = out.call(ir::Intrinsic::PrivateConstant, builder.getIntNTy(bits),
-                                    {index, builder.getInt1(isSigned)});
+    Value* index = load(out, next).value;
+    store(out, next, out.CreateNSWAdd(index, out.getInt64(1)));
+    llvm::CallInst* part = out.call(ir::Intrinsic::PrivateConstant, out.getIntNTy(bits),
+                                    {index, out.getInt1(isSigned)});
     ir::describePurpose(*part, {ir::Role::Declaration, leaf.name});
     return part;
   };
   if (!takesTwoParts(type)) return read(type.format().bits, type.format().isSigned);
   const bool isSigned = type.isFixedPoint();
-  llvm::IntegerType* whole = builder.getIntNTy(isSigned ? out.module().realBits() : 64);
-  llvm::Value* high =
-      builder.CreateIntCast(read(whole->getBitWidth() - kLowBits, isSigned), whole, isSigned);
-  high = builder.CreateMul(high, llvm::ConstantInt::get(whole, uint64_t{1} << kLowBits), "",
-                           !isSigned, isSigned);
-  llvm::Value* low = builder.CreateZExt(read(kLowBits, false), whole);
-  return builder.CreateSExt(builder.CreateAdd(high, low, "", !isSigned, isSigned),
-                            out.module().typeOf(type));
+  llvm::IntegerType* whole = out.getIntNTy(isSigned ? out.module().realBits() : 64);
+  Value* high = out.CreateIntCast(read(whole->getBitWidth() - kLowBits, isSigned), whole, isSigned);
+  high = out.CreateMul(high, llvm::ConstantInt::get(whole, uint64_t{1} << kLowBits), "", !isSigned,
+                       isSigned);
+  Value* low = out.CreateZExt(read(kLowBits, false), whole);
+  return out.CreateSExt(out.CreateAdd(high, low, "", !isSigned, isSigned), out.typeOf(type));
 }
 
 }  // namespace
@@ -105,7 +92,7 @@ bool hasPrivateConstant(const Type& type, const Initializer& initializer) {
   if (isPrivateNumber(type))
     return initializer.value != nullptr && realValue(*initializer.value).value_or(0) != 0;
   return std::ranges::any_of(initializer.parts, [&](const auto& part) {
-    return hasPrivateConstant(typeOfPart(type, part.first), part.second);
+    return hasPrivateConstant(type.part(part.first), part.second);
   });
 }
 
@@ -113,10 +100,10 @@ bool storePrivateConstants(Emitter& out, const Place& object, const Initializer&
   if (object.type.holdsUnion() || !arePrivateNumbersConstant(object.type, initializer))
     return false;
   const Place next{out.allocate(Type::longType(), "constant"), Type::longType(), "constant"};
-  store(out, next, {out.builder().getInt64(out.module().privateConstants().size()), next.type});
+  store(out, next, out.getInt64(out.module().privateConstants().size()));
   appendConstants(out, object.type, &initializer);
   forEachLeaf(out, object, [&](const Place& leaf) {
-    if (isPrivateNumber(leaf.type)) store(out, leaf, {readConstant(out, leaf, next), leaf.type});
+    if (isPrivateNumber(leaf.type)) store(out, leaf, readConstant(out, leaf, next));
   });
   return true;
 }

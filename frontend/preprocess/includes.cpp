@@ -1,10 +1,9 @@
-#include "frontend/preprocess/includes.h"
-
 #include <filesystem>
 #include <fstream>
 
 #include "frontend/editing.h"
 #include "frontend/known_names.h"
+#include "frontend/preprocess/directives.h"
 #include "frontend/source_limits.h"
 #include "stdlib/library.h"
 #include "support/wording.h"
@@ -16,8 +15,8 @@ namespace fs = std::filesystem;
 
 std::optional<SourceFile> readFile(const fs::path& path, Location directive, Reporter& reporter) {
   const auto refuse = [&](const DiagnosticKind& kind, const std::string& reason) {
-    reporter.report(kind, directive, "cannot include " + code(path.string()) + ": " + reason);
-    return std::nullopt;
+    return reporter.refuse(kind, directive,
+                           "cannot include " + code(path.string()) + ": " + reason);
   };
   std::error_code error;
   if (fs::is_directory(path, error)) return refuse(kBadInclude, "it is a directory");
@@ -50,7 +49,7 @@ std::optional<fs::path> findOnDisk(const std::string& spelling, Location directi
   for (const fs::path& place : places) {
     std::error_code error;
     fs::path path = place / headerName(spelling);
-    if (fs::exists(path, error) || unsavedText(path) != nullptr) return path;
+    if (fs::exists(path, error) || unsavedText(path, reporter) != nullptr) return path;
   }
   return std::nullopt;
 }
@@ -68,7 +67,7 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
                                       Reporter& reporter) {
   if (const auto path = findOnDisk(spelling, directive, directories, reporter)) {
     noteInclude(*path, spelling, directive, reporter);
-    if (const std::string* text = unsavedText(*path)) return SourceFile{*path, *text};
+    if (const std::string* text = unsavedText(*path, reporter)) return SourceFile{*path, *text};
     return readFile(*path, directive, reporter);
   }
   const std::string name = headerName(spelling);
@@ -79,17 +78,10 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
   }
   // What such a header declares is refused where the program reaches it.
   if (isExcluded(libraryName)) return SourceFile{libraryName, "", true};
-  reporter.report(kBadInclude, directive,
-                  "cannot find " + code(spelling) +
-                      (isQuoted ? " beside this file" : " among the headers of secure C") +
-                      " or in a directory given with `-I`");
-  return std::nullopt;
-}
-
-std::string identityOf(const std::string& name) {
-  std::error_code error;
-  const fs::path path = fs::canonical(name, error);
-  return error ? name : path.string();
+  return reporter.refuse(kBadInclude, directive,
+                         "cannot find " + code(spelling) +
+                             (isQuoted ? " beside this file" : " among the headers of secure C") +
+                             " or in a directory given with `-I`");
 }
 
 }  // namespace secc::frontend

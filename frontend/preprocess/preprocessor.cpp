@@ -1,18 +1,17 @@
 #include "frontend/preprocess/preprocessor.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <utility>
 
-#include "frontend/preprocess/condition.h"
-#include "frontend/preprocess/expander.h"
-#include "frontend/preprocess/includes.h"
-#include "frontend/preprocess/lexer.h"
+#include "frontend/editing.h"
+#include "frontend/preprocess/directives.h"
 #include "frontend/preprocess/literals.h"
 #include "frontend/preprocess/macros.h"
-#include "frontend/preprocess/predefined.h"
+#include "frontend/preprocess/token.h"
 #include "frontend/source_limits.h"
+#include "stdlib/library.h"
+#include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::frontend {
@@ -49,7 +48,7 @@ class Preprocessor {
     // The file that was entered last is read first.
     enter(file);
     enter({"<command line>", commandLineSource(options_.defines)});
-    enter({"<built-in>", std::string(kPredefined), true});
+    enter({"<built-in>", std::string(libraryText("include/__predefined.h").value_or("")), true});
     std::vector<Token> tokens = expander_.expand([this] { return nextToken(); });
     uint32_t lineOfLastStray = 0;
     for (const Token& token : tokens) {
@@ -160,12 +159,9 @@ class Preprocessor {
 
   /// Diagnostics still name the real line.
   void renumber(std::span<const Token> operands, const Directive& directive) {
-    const std::string_view digits = operands.empty() ? "" : operands.front().text;
-    int32_t line = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), line);
+    const auto line = numberSpelled<int32_t>(operands.empty() ? "" : operands.front().text);
     const bool hasName = operands.size() > 1;
-    if (error != std::errc() || end != digits.end() ||
-        (hasName && operands[1].kind != TokenKind::String)) {
+    if (!line || (hasName && operands[1].kind != TokenKind::String)) {
       reporter_.report(kBadDirective, directive.name.location,
                        "expected a line number, and perhaps a file name in quotes, after `#line`");
       return;
@@ -173,7 +169,7 @@ class Preprocessor {
     const Location last =
         (directive.operands.empty() ? directive.name : directive.operands.back()).location;
     Expander::Numbering& numbering = expander_.numberingOf(last.file);
-    numbering.shift = int64_t{line} - last.line - 1;
+    numbering.shift = int64_t{*line} - last.line - 1;
     if (hasName) numbering.name = operands[1].text;
   }
 
@@ -182,7 +178,7 @@ class Preprocessor {
     if (words.empty()) return;
     const Token& pragma = words.front();
     if (pragma.is("once")) {
-      includedOnce_.insert(identityOf(reporter_.fileName(file)));
+      includedOnce_.insert(editorName(reporter_.fileName(file)));
     } else if (pragma.is("secc") && words.size() > 1 && words[1].is("input")) {
       addInputRules(words.subspan(1));
     } else if (pragma.is("secc")) {
@@ -202,23 +198,18 @@ class Preprocessor {
   /// `loopbound min A max B`. Other tools spell it in other ways, which do nothing.
   void setLoopBound(std::span<const Token> words) {
     const auto max = std::ranges::find(words, "max", &Token::text);
-    if (words.end() - max < 2) return;
-    const std::string_view digits = max[1].text;
-    uint32_t most = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), most);
-    if (error != std::errc() || end != digits.end()) return;
+    const auto most = numberSpelled<uint32_t>(words.end() - max < 2 ? "" : max[1].text);
+    if (!most) return;
     loopBound_ = most;
     // A macro that holds both the pragma and the loop gives them one place.
-    pragmas_.loopBounds[reporter_.resolve(max->location)] = most;
+    pragmas_.loopBounds[reporter_.resolve(max->location)] = *most;
   }
 
   void setPrecision(std::span<const Token> words) {
     if (words.size() < 2 || !words[1].is("precision")) return;
-    const std::string_view digits = words.size() == 3 ? words[2].text : "";
-    unsigned bits = 0;
-    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), bits).ptr;
-    if (end != digits.data() + digits.size() || bits < kMinFractionBits ||
-        bits > kMaxFractionBits) {
+    const unsigned bits =
+        numberSpelled<unsigned>(words.size() == 3 ? words[2].text : "").value_or(0);
+    if (bits < kMinFractionBits || bits > kMaxFractionBits) {
       reporter_.report(kBadDirective, words[1].location,
                        "`#pragma secc precision` takes a number of bits from 8 to 40");
     } else if (pragmas_.precision != 0 && pragmas_.precision != bits) {
@@ -360,18 +351,11 @@ class Preprocessor {
       return;
     }
     const Location location = operands.front().location;
-    if (files_.size() > kMaxIncludeDepth) {
-      reporter_.abandon(kLimit, location,
-                        "`#include` is nested beyond the limit of " +
-                            counted(kMaxIncludeDepth, "file") +
-                            "; a file that includes itself needs `#pragma once`");
-    }
-    if (++includes_ > kMaxIncludes) {
-      reporter_.abandon(kLimit, location,
-                        "the program is over the limit of " + counted(kMaxIncludes, "include"));
-    }
+    reporter_.checkLimit(files_.size(), kMaxIncludeDepth, location, "`#include` is nested beyond",
+                         "file", "; a file that includes itself needs `#pragma once`");
+    reporter_.checkLimit(++includes_, kMaxIncludes, location, "the program is over", "include");
     const auto file = readInclude(spelling, location, options_.includeDirectories, reporter_);
-    if (file && !includedOnce_.contains(identityOf(file->name))) enter(*file);
+    if (file && !includedOnce_.contains(editorName(file->name))) enter(*file);
   }
 
   const Options& options_;

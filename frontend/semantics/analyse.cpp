@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "frontend/semantics/check_declaration.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/context.h"
-#include "frontend/semantics/function_pointers.h"
 #include "frontend/semantics/views.h"
 
 namespace secc::frontend {
@@ -40,7 +39,7 @@ void listDefinitions(const ast::TranslationUnit& file, bool areStatic,
 }
 
 void checkFile(const ast::TranslationUnit& file, Context& context) {
-  const Scope fileScope(context);
+  const auto fileScope = context.enterScope();
   context.linked.clear();
   context.ownFunctions.clear();
   listDefinitions(file, true, context.ownFunctions);

@@ -1,19 +1,13 @@
-#include "frontend/semantics/check_call.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_expression.h"
-#include "frontend/semantics/check_memory.h"
-#include "frontend/semantics/check_operator.h"
-#include "frontend/semantics/check_print.h"
-#include "frontend/semantics/check_reals.h"
+#include "frontend/semantics/call_site.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
+#include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
-#include "frontend/semantics/function_pointers.h"
-#include "frontend/semantics/mentions.h"
 #include "frontend/semantics/resolve_type.h"
 #include "support/image/manifest.h"
 #include "support/wording.h"
@@ -72,13 +66,11 @@ ExpressionPtr checkAssert(CallSite& call) {
 ExpressionPtr checkFault(CallSite& call) {
   if (!call.hasArguments(1)) return nullptr;
   const std::string* text = literalText(*call.arguments.front());
-  call.arguments.front() = makeConstant(call.location, Type::boolType(), 0);
-  return call.finish(Builtin::Assert, Type::voidType(), text != nullptr ? *text : "");
+  return makeFault(call.location, text != nullptr ? *text : "");
 }
 
 ExpressionPtr checkAbort(CallSite& call) {
-  if (!call.hasArguments(0)) return nullptr;
-  return makeExpression(call.location, Type::voidType(), CertainFault{"`abort` was called"});
+  return call.hasArguments(0) ? makeFault(call.location, "`abort` was called") : nullptr;
 }
 
 ExpressionPtr checkReach(CallSite& call) {
@@ -97,7 +89,7 @@ ExpressionPtr checkFunctionCall(CallSite& call, Function& callee);
 ExpressionPtr checkComparison(CallSite& call, Sort& sort) {
   Context& context = call.context;
   const auto use = [&](const Variable& local) {
-    return toValue(makeExpression(call.location, local.type, VariableUse{&local}), context);
+    return toValue(makeUse(call.location, local), context);
   };
   ExpressionPtr pointer = toValue(std::move(call.arguments[3]), context);
   if (pointer == nullptr) return nullptr;
@@ -107,7 +99,7 @@ ExpressionPtr checkComparison(CallSite& call, Sort& sort) {
   }
   CallSite comparison{"the comparison", {}, call.location, context};
   for (const Variable* element : {sort.left, sort.right}) {
-    comparison.arguments.push_back(castPointer(use(*element), Type::pointerTo(Type::voidType())));
+    comparison.arguments.push_back(castPointer(use(*element), Type::voidPointer()));
   }
   const auto* cast = pointer->as<QualifierCast>();
   if (Function* function = designatedFunction(cast != nullptr ? *cast->operand : *pointer)) {
@@ -122,7 +114,7 @@ ExpressionPtr checkComparison(CallSite& call, Sort& sort) {
 
 ExpressionPtr checkQsort(CallSite& call) {
   Context& context = call.context;
-  if (!call.hasArguments(4) || !call.convertArgument(0, Type::pointerTo(Type::voidType())) ||
+  if (!call.hasArguments(4) || !call.convertArgument(0, Type::voidPointer()) ||
       !call.convertArgument(1, Type::sizeType()) || !call.convertArgument(2, Type::sizeType())) {
     return nullptr;
   }
@@ -330,7 +322,7 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
     return checkIndirectCall(std::move(pointer), std::move(site.arguments), location, context);
   }
   if (function != nullptr) return checkFunctionCall(site, *function);
-  if (isOfReals) return checkRealBuiltin(name, std::move(site.arguments), location, context);
+  if (isOfReals) return checkRealBuiltin(site);
   return std::ranges::find(kBuiltinFunctions, name, &BuiltinFunction::name)->check(site);
 }
 

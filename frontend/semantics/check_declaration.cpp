@@ -1,16 +1,10 @@
-#include "frontend/semantics/check_declaration.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "frontend/editing.h"
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_call.h"
-#include "frontend/semantics/check_expression.h"
-#include "frontend/semantics/check_initializer.h"
-#include "frontend/semantics/check_statement.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/resolve_type.h"
-#include "frontend/semantics/tags.h"
 
 namespace secc::frontend {
 namespace {
@@ -452,7 +446,7 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
   if (!function.result.isVoid() && !checkComplete(function.result, name, context)) {
     function.result = {};
   }
-  const Scope scope(context);
+  const auto scope = context.enterScope();
   declareParameters(function, *list, context);
   context.function = &function;
   function.body.emplace();  // Prototypes inside the body must find it defined.

@@ -1,21 +1,40 @@
-#include "frontend/semantics/check_expression.h"
-
 #include <utility>
 
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_call.h"
-#include "frontend/semantics/check_initializer.h"
-#include "frontend/semantics/check_operator.h"
-#include "frontend/semantics/check_selection.h"
+#include "frontend/semantics/checks.h"
 #include "frontend/semantics/constants.h"
+#include "frontend/semantics/context.h"
 #include "frontend/semantics/conversions.h"
-#include "frontend/semantics/function_pointers.h"
-#include "frontend/semantics/mentions.h"
 #include "frontend/semantics/resolve_type.h"
-#include "frontend/semantics/tags.h"
 
 namespace secc::frontend {
 namespace {
+
+/// By C's rules, which tell more types apart than anything else here does.
+bool areCompatible(const Type& a, const Type& b) {
+  if (!a.isLike(b) || a.qualifiers().isConst != b.qualifiers().isConst) return false;
+  if (a.isPointer() || a.isArray()) return areCompatible(a.element(), b.element());
+  if (a.choices() != nullptr && b.choices() != nullptr) return a.choices() == b.choices();
+  return a.isPlainChar() == b.isPlainChar() && a.isLongLong() == b.isLongLong();
+}
+
+/// `_Generic`: gives the expression whose type fits.
+ExpressionPtr checkSelection(const ast::Selection& selection, Location location, Context& context) {
+  const ExpressionPtr control = checkValue(*selection.control, context);
+  if (control == nullptr) return nullptr;
+  const Type wanted = control->type.unqualified();
+  const ast::Expression* chosen = nullptr;
+  const ast::Expression* fallback = nullptr;
+  for (const auto& [name, value] : selection.associations) {
+    const Type type = name != nullptr ? resolveTypeName(*name, context) : Type::voidType();
+    if (!type.isValid()) return nullptr;
+    if (name == nullptr) fallback = value.get();
+    if (chosen == nullptr && areCompatible(wanted, type)) chosen = value.get();
+  }
+  if (chosen == nullptr) chosen = fallback;
+  if (chosen != nullptr) return checkExpression(*chosen, context);
+  return context.fail(kTypeMismatch, location, "this `_Generic` has no case for " + wanted.shown());
+}
 
 /// Checks one node, which stands at `location_`.
 class ExpressionChecker {
@@ -84,11 +103,9 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Binary& node) {
     ExpressionPtr left = value(*node.left);
-    const std::optional<uint64_t> known =
-        isLogical(node.op) && left != nullptr ? constantValue(*left) : std::nullopt;
-    const bool isSkipped = known && (*known != 0) == (node.op == Operator::LogicalOr);
-    return checkBinary(node.op, std::move(left),
-                       toValue(checkOperand(*node.right, isSkipped), context_), location_,
+    ExpressionPtr right = checkOperand(*node.right, isLogical(node.op) ? left.get() : nullptr,
+                                       node.op == Operator::LogicalOr);
+    return checkBinary(node.op, std::move(left), toValue(std::move(right), context_), location_,
                        context_);
   }
 
@@ -102,10 +119,9 @@ class ExpressionChecker {
 
   ExpressionPtr operator()(const ast::Conditional& node) {
     ExpressionPtr condition = checkCondition(*node.condition, context_);
-    const bool isNever = condition != nullptr && constantValue(*condition).value_or(1) == 0;
-    const bool isAlways = condition != nullptr && constantValue(*condition).value_or(0) == 1;
-    Conditional parts{std::move(condition), checkOperand(*node.ifTrue, isNever),
-                      checkOperand(*node.ifFalse, isAlways)};
+    const Expression* test = condition.get();
+    Conditional parts{std::move(condition), checkOperand(*node.ifTrue, test, false),
+                      checkOperand(*node.ifFalse, test, true)};
     return checkConditional(std::move(parts), location_, context_);
   }
 
@@ -159,7 +175,7 @@ class ExpressionChecker {
     if (path.empty()) return nullptr;
     for (const size_t position : path) {
       const Field& field = object->type.definition().fields[position];
-      noteMember(node.field, object->type.definition(), field, location_, context_.reporter);
+      noteMember(node.field, field, location_, context_.reporter);
       const Type type = field.type.within(object->type.qualifiers());
       object = makeExpression(location_, type, Member{std::move(object), &field});
     }
@@ -231,10 +247,14 @@ class ExpressionChecker {
     return context_.fail(kind, location_, std::move(message));
   }
 
-  /// Output that never runs may pass for the `int` that C's functions give.
-  ExpressionPtr checkOperand(const ast::Expression& expression, bool isSkipped) {
+  /// Output that never runs may pass for the `int` that C's functions give. The operand is skipped
+  /// if `test` is the constant `skipsIf`. Only output asks, which keeps a long chain linear.
+  ExpressionPtr checkOperand(const ast::Expression& expression, const Expression* test,
+                             bool skipsIf) {
     ExpressionPtr operand = check(expression);
-    if (!isSkipped || operand == nullptr || operand->as<Print>() == nullptr) return operand;
+    if (test == nullptr || operand == nullptr || operand->as<Print>() == nullptr) return operand;
+    const std::optional<uint64_t> known = constantValue(*test);
+    if (!known || (*known != 0) != skipsIf) return operand;
     return makeConstant(operand->location, Type::intType(), 0);
   }
 
@@ -267,7 +287,7 @@ class ExpressionChecker {
     context_.need(variable.reach, location_);
     if (!variable.type.isValid()) return nullptr;
     variable.lastUse = context_.statements;
-    return makeExpression(location_, variable.type, VariableUse{&variable});
+    return makeUse(location_, variable);
   }
 
   bool isCommandLineParameter(const ast::Expression& expression) const {
@@ -324,7 +344,7 @@ class ExpressionChecker {
     Type type = resolveTypeName(*inner->type, context_);
     ExpressionPtr converted = check(*inner->operand);
     if (type.isPointer() && type.element().secrecy() == Qualifier::Inferred) {
-      type = Type::pointerTo(Type::voidType());
+      type = Type::voidPointer();
     }
     return convertForCast(std::move(converted), type, operand.location, context_);
   }

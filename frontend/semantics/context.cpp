@@ -2,10 +2,9 @@
 
 #include <utility>
 
+#include "frontend/editing.h"
 #include "frontend/known_names.h"
-#include "frontend/semantics/mentions.h"
 #include "frontend/source_limits.h"
-#include "support/wording.h"
 
 namespace secc::frontend {
 
@@ -66,20 +65,41 @@ Variable& Context::addVariable(std::string_view name, Location location, Type ty
 
 void Context::reserveCells(const Type& type, Location location) {
   cellsInUse += type.countedCells();
-  if (cellsInUse <= kMaxProgramCells) return;
-  reporter.abandon(kLimit, location,
-                   "the program's variables together are over the limit of " +
-                       counted(kMaxProgramCells, "cell"));
+  reporter.checkLimit(cellsInUse, kMaxProgramCells, location,
+                      "the program's variables together are over", "cell");
 }
 
-Scope::Scope(Context& context) : context_(context) {
-  context_.symbols.enter();
-  context_.tags.enter();
+void noteSymbol(const ast::Spelling& name, const Context& context, std::optional<Location> call) {
+  const auto* entry = context.symbols.find(name.text);
+  if (entry == nullptr) return;
+  const Reporter& reporter = context.reporter;
+  Mention* mention = noteName(name.text, name.location, entry->location, reporter);
+  if (mention == nullptr) return;
+  if (const auto* variable = std::get_if<Variable*>(&entry->meaning)) {
+    mention->kind = Mention::Kind::Variable;
+    mention->definition = reporter.resolve((*variable)->location);
+    if ((*variable)->type.isValid()) mention->type = (*variable)->type.shown();
+  } else if (const auto* function = std::get_if<Function*>(&entry->meaning)) {
+    mention->kind = Mention::Kind::Function;
+    mention->definition = reporter.resolve((*function)->location);
+    mention->expression = reporter.resolve(call.value_or(name.location));
+  }
 }
 
-Scope::~Scope() {
-  context_.symbols.leave();
-  context_.tags.leave();
+void noteTag(const ast::Spelling& tag, const Context& context) {
+  if (const auto* entry = context.tags.find(tag.text)) {
+    noteName(tag.text, tag.location, entry->location, context.reporter);
+  }
+}
+
+void noteMember(const ast::Spelling& name, const Field& field, Location expression,
+                const Reporter& reporter) {
+  if (field.name != name.text) return;
+  Mention* mention = noteName(name.text, name.location, field.location, reporter);
+  if (mention == nullptr) return;
+  mention->kind = Mention::Kind::Field;
+  mention->expression = reporter.resolve(expression);
+  mention->type = field.type.shown();
 }
 
 }  // namespace secc::frontend

@@ -1,12 +1,8 @@
-#include "frontend/semantics/tags.h"
-
 #include <algorithm>
 
-#include "frontend/editing.h"
 #include "frontend/known_names.h"
-#include "frontend/semantics/check_declaration.h"
-#include "frontend/semantics/check_expression.h"
-#include "frontend/semantics/mentions.h"
+#include "frontend/semantics/checks.h"
+#include "frontend/semantics/context.h"
 #include "frontend/semantics/resolve_type.h"
 #include "frontend/source_limits.h"
 #include "support/wording.h"
@@ -79,7 +75,6 @@ bool addField(Struct& definition, const Type& base, const ast::Field& field, boo
     context.fail(kRedeclared, name.location, "this struct already has a field " + code(name.text));
   } else if (isFlexible || checkComplete(type, name, context)) {
     definition.addField(name.text, type, placement);
-    noteField(&definition, name.text, name.location);
     return true;
   }
   return false;
@@ -102,6 +97,7 @@ void addFields(Struct& definition, const ast::FieldGroup& group, bool isPacked, 
     const size_t count = definition.fields.size();
     definition.hasErrors |= !addField(definition, base.type, field, isPacked, context);
     if (definition.fields.size() == count) continue;
+    definition.fields.back().location = field.declarator.name.location;
     definition.fields.back().label =
         labelOf(group.specifiers, field.declarator.name, group.fields.size(), context);
   }

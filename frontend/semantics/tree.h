@@ -166,11 +166,6 @@ struct Statements {
   std::vector<Statement> block;
 };
 
-/// Stops the program.
-struct CertainFault {
-  std::string message;
-};
-
 struct PrintArgument {
   enum class Use { Value, Width, String, Unused };
   Use use;
@@ -190,7 +185,7 @@ struct Print {
 /// `Length` checks that of a variable array, given the cells of one element.
 /// `Room` is the number of elements left in a pointer's array, and `Reach` an open one, no less.
 /// `IfOpen` is its `bool` argument if that is open, or else false.
-/// `Settle` is `ir::RealOperation::Settle`, and `Wide` the operation that its last argument names.
+/// `RealOperation` is the `ir::RealOperation` that its last argument names.
 /// `Bits` reads a number as the node's type. `Like` is its first argument, but private if the
 /// second is. `Random` draws a constant number of private bits.
 enum class Builtin {
@@ -199,8 +194,7 @@ enum class Builtin {
   Room,
   Reach,
   IfOpen,
-  Settle,
-  Wide,
+  RealOperation,
   Bits,
   Like,
   Random,
@@ -231,7 +225,7 @@ struct Expression {
       std::variant<VariableUse, LocalLiteral, Subscript, Member, Constant, Load, AddressOf, Flatten,
                    PointerCast, RowCount, Conversion, QualifierCast, Arithmetic, Comparison,
                    Logical, Not, PointerOffset, PointerDifference, Conditional, Sequence,
-                   Assignment, Update, Call, Sort, CertainFault, Print, BuiltinCall, Statements>;
+                   Assignment, Update, Call, Sort, Print, BuiltinCall, Statements>;
   Location location;
   Type type;
   Node node;
@@ -253,6 +247,9 @@ struct Expression {
 ExpressionPtr makeExpression(Location location, Type type, Expression::Node node);
 ExpressionPtr makeConstant(Location location, const Type& type, uint64_t value);
 ExpressionPtr makeReal(Location location, const Type& type, double value);
+
+/// Stops the program, as an assertion of false.
+ExpressionPtr makeFault(Location location, std::string message);
 
 /// The field, if the expression names a bit-field.
 const Field* bitFieldOf(const Expression& expression);
@@ -383,5 +380,9 @@ struct Unit {
   /// The types of pointers in arrays, in structs and behind other pointers, with their targets.
   std::vector<Type> storedPointers;
 };
+
+inline ExpressionPtr makeUse(Location location, const Variable& variable) {
+  return makeExpression(location, variable.type, VariableUse{&variable});
+}
 
 }  // namespace secc::frontend

@@ -1,20 +1,17 @@
 #include "frontend/semantics/types.h"
 
+#include <llvm/Support/MathExtras.h>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "support/ir/intrinsics.h"
-#include "support/ir/reals.h"
 
 namespace secc::frontend {
 namespace {
 
 constexpr uint64_t kPointerBytes = 8;
-
-uint64_t roundedUp(uint64_t value, uint64_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
 
 std::string spell(IntegerFormat format) {
   if (format.bits == 1) return "bool";
@@ -75,14 +72,11 @@ std::string spell(const Signature& signature) {
 
 }  // namespace
 
-Type Type::integer(IntegerFormat format) {
+Type Type::integer(IntegerFormat format, Flavour flavour) {
   Type type(Kind::Integer);
+  type.flavour_ = flavour;
   type.format_ = format;
   return type;
-}
-
-Type Type::fixedPoint() {
-  return floating(ir::kRealTypeBits);
 }
 
 Type Type::floating(unsigned bits) {
@@ -91,27 +85,9 @@ Type Type::floating(unsigned bits) {
   return type;
 }
 
-Type Type::wide() {
-  Type type = integer({ir::kWideBits, true});
-  type.isWide_ = true;
-  return type;
-}
-
-Type Type::longLongType(bool isSigned) {
-  Type type = integer({64, isSigned});
-  type.isLongLong_ = true;
-  return type;
-}
-
 Type Type::enumType(IntegerFormat format, const std::vector<Choice>& choices) {
   Type type = integer(format);
   type.choices_ = &choices;
-  return type;
-}
-
-Type Type::charType() {
-  Type type = integer({8, true});
-  type.isPlainChar_ = true;
   return type;
 }
 
@@ -151,6 +127,10 @@ bool Type::isUnion() const {
   return isStruct() && definition_->kind == Struct::Kind::Union;
 }
 
+bool Type::isHeaded() const {
+  return isStruct() && definition_->kind == Struct::Kind::Headed;
+}
+
 Type Type::leadingTo(std::shared_ptr<const Targets> targets) const {
   Type type = *this;
   type.targets_ = std::move(targets);
@@ -186,6 +166,10 @@ Type Type::within(const Qualifiers& outer) const {
   Qualifiers merged = secrecy() == Qualifier::Inferred ? outer : qualifiers();
   merged.isConst = outer.isConst || qualifiers().isConst;
   return withQualifiers(merged);
+}
+
+Type Type::part(uint64_t position) const {
+  return isArray() ? element() : definition().fields[position].type.within(qualifiers());
 }
 
 uint64_t Type::cells() const {
@@ -298,9 +282,9 @@ void Struct::addField(std::string_view fieldName, const Type& type, const Placem
   const uint64_t unit = 8 * type.bytes();
   const uint64_t width = placement.width.value_or(unit);
   if (!placement.width || placement.alignment != 0) {
-    start = roundedUp(start, 8 * aligned);
+    start = llvm::alignTo(start, 8 * aligned);
   } else if (width == 0 || (!placement.isPacked && start % unit + width > unit)) {
-    start = roundedUp(start, unit);
+    start = llvm::alignTo(start, unit);
   }
   bitsUsed = std::max(bitsUsed, start + width);
   if (placement.width && fieldName.empty()) return;
@@ -337,12 +321,12 @@ bool Struct::matches(const Struct& other) const {
 }
 
 void Struct::complete() {
-  bytes = roundedUp(roundedUp(bitsUsed, 8) / 8, alignment);
+  bytes = llvm::alignTo(llvm::divideCeil(bitsUsed, 8), alignment);
   granule = holdsPointer && kind == Kind::Union ? 1 : std::gcd(granule, bytes);
   if (kind == Kind::Union) {
     const Type unit =
         holdsPointer ? wordType() : Type::integer({8 * static_cast<unsigned>(granule), false});
-    storage.type = Type::arrayOf(unit, roundedUp(bytes, unit.bytes()) / unit.bytes());
+    storage.type = Type::arrayOf(unit, llvm::divideCeil(bytes, unit.bytes()));
     cells = storage.type.cells();
     countedCells = storage.type.countedCells();
     holdsUnion = true;
@@ -370,7 +354,7 @@ Type wordType() {
     made.kind = Struct::Kind::Word;
     made.name = "(word)";
     made.addField("", Type::arrayOf(Type::byteType(), kPointerBytes));
-    made.addField("", Type::pointerTo(Type::voidType()));
+    made.addField("", Type::voidPointer());
     made.addField("", Type::boolType());
     made.complete();
     made.bytes = kPointerBytes;

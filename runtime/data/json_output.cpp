@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "runtime/formats/declaration.h"
@@ -13,8 +12,6 @@
 
 namespace secc::runtime {
 namespace {
-
-using JsonMembers = std::vector<std::pair<std::string_view, std::string>>;
 
 /// The shortest decimal that is read back as the same real. It always has a point.
 std::string realToJson(port::Number units, unsigned fractionBits) {

@@ -1,9 +1,8 @@
-#include "runtime/data/table_input.h"
-
 #include <algorithm>
 #include <set>
 
-#include "runtime/data/table_layout.h"
+#include "runtime/data/readers.h"
+#include "runtime/data/table.h"
 #include "runtime/data/totals.h"
 #include "runtime/formats/declaration.h"
 #include "support/wording.h"

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "frontend/preprocess/token.h"
 #include "frontend/reporter.h"
 
+/// What `#if` and `#include` need.
 namespace secc::frontend {
+
+/// Evaluates the expression of an `#if`, once `defined` and macros are replaced.
+/// One that has an error, which is reported, is false.
+bool evaluateCondition(std::span<const Token> tokens, Location directive, Reporter& reporter);
 
 struct SourceFile {
   std::string name;  ///< A path, or `<stdio.h>` for one of our headers.
@@ -24,8 +31,5 @@ std::optional<SourceFile> readInclude(const std::string& spelling, Location dire
 /// Whether that search would find a file.
 bool hasInclude(const std::string& spelling, Location directive,
                 const std::vector<std::string>& directories, const Reporter& reporter);
-
-/// What `#pragma once` knows a file by: the same for every path that leads to it.
-std::string identityOf(const std::string& name);
 
 }  // namespace secc::frontend
