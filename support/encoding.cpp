@@ -100,8 +100,8 @@ std::string_view withoutByteOrderMark(std::string_view text) {
 }
 
 void unifyLineEnds(std::string& text) {
-  size_t size = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
+  size_t size = std::min(text.find('\r'), text.size());
+  for (size_t at = size; at < text.size(); ++at) {
     // Python's `csv` ends lines in CR CR LF on Windows.
     if (text[at] == '\r' && (text[at + 1] == '\n' || text.compare(at, 3, "\r\r\n") == 0)) continue;
     text[size++] = text[at] == '\r' ? '\n' : text[at];

@@ -8,17 +8,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kBlanks = {" ", "\t", "\u00a0", "\u202f"};
 
-/// Not a function, which the algorithms would call through a pointer.
-constexpr auto kIsSpace = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
-
 }  // namespace
-
-std::string_view takeWord(std::string_view& text) {
-  const auto* const begin = std::ranges::find_if_not(text, kIsSpace);
-  const auto* const end = std::find_if(begin, text.end(), kIsSpace);
-  text = {end, text.end()};
-  return {begin, end};
-}
 
 std::string_view takeWordOutsideComments(std::string_view& text) {
   while (true) {

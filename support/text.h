@@ -8,8 +8,19 @@
 /// Taking text apart.
 namespace secc {
 
+inline bool isSpace(char byte) {
+  return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 /// Removes and returns the first word of `text`, passing over white space; empty at the end.
-std::string_view takeWord(std::string_view& text);
+inline std::string_view takeWord(std::string_view& text) {
+  const char* begin = text.begin();
+  while (begin != text.end() && isSpace(*begin)) ++begin;
+  const char* end = begin;
+  while (end != text.end() && !isSpace(*end)) ++end;
+  text = {end, text.end()};
+  return {begin, end};
+}
 
 /// The same, passing also over comments, which run from `#` to the end of the line.
 std::string_view takeWordOutsideComments(std::string_view& text);

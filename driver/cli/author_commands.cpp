@@ -108,7 +108,8 @@ ExitStatus formCommand(const Options& options) {
   checkOutputs(options);
   Console console;
   const api::FormOptions form{options.title, options.instructions, options.cells};
-  writeFile(options.output, api::formPage(loadProgram(options.program), form, console));
+  writeFile(options.output,
+            api::formPage(loadProgram(options.program, runtime::ImagePart::Header), form, console));
   return ExitStatus::Success;
 }
 

@@ -41,7 +41,7 @@ std::optional<Invocation> parseCommandLine(std::vector<std::string> arguments);
 
 // The files that a command line names.
 
-runtime::ProgramFile loadProgram(const std::string& path);
+runtime::ProgramFile loadProgram(const std::string& path, runtime::ImagePart part);
 runtime::PublicKey loadPublicKey(const std::string& path);
 runtime::PrivateKey loadPrivateKey(const std::string& path);
 

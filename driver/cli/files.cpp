@@ -80,8 +80,9 @@ std::vector<std::string> filesInFolder(const std::string& folder) {
 
 }  // namespace
 
-runtime::ProgramFile loadProgram(const std::string& path) {
-  return runtime::readProgramFile(readFile(path, runtime::kMaxImageFileBytes), inputName(path));
+runtime::ProgramFile loadProgram(const std::string& path, runtime::ImagePart part) {
+  return runtime::readProgramFile(readFile(path, runtime::kMaxImageFileBytes), inputName(path),
+                                  part);
 }
 
 runtime::PublicKey loadPublicKey(const std::string& path) {

@@ -33,7 +33,7 @@ ExitStatus keygenCommand(const Options& options) {
 }
 
 ExitStatus decryptCommand(const Options& options) {
-  const runtime::ProgramFile program = loadProgram(options.program);
+  const runtime::ProgramFile program = loadProgram(options.program, runtime::ImagePart::Header);
   const runtime::PrivateKey key = loadPrivateKey(options.key);
   Console console;
   return reportOutcome(

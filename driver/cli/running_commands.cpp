@@ -109,7 +109,7 @@ ExitStatus encryptCommand(const Options& given) {
   Options options = given;
   options.data.reading.warnsOfFullText = true;
   checkOutputs(options, /*writesInputs=*/true);
-  const runtime::ProgramFile program = loadProgram(options.program);
+  const runtime::ProgramFile program = loadProgram(options.program, runtime::ImagePart::Header);
   OutputFile file(options.output);
   Console console;
   api::encrypt(program, dataOf(options), options.cells, into(file), console);
@@ -127,7 +127,7 @@ ExitStatus execThrough(const Options& given,
   options.encFiles = expandFolders(given.encFiles);
   options.reusedFiles = expandFolders(given.reusedFiles);
   checkOutputs(options);
-  const runtime::ProgramFile program = loadProgram(options.program);
+  const runtime::ProgramFile program = loadProgram(options.program, runtime::ImagePart::Whole);
   StatisticsOutput statisticsOutput(options.stats);
   Controls controls(options, program.manifest.protection == Protection::Embedded);
   const api::Execution execution = executeWithOracle(program, options, connect, controls);

@@ -136,7 +136,7 @@ void ValueCollector::finish(size_t line) {
 
 void ValueCollector::add(port::Number value) {
   checkValueCount(input(), position_ + 1);
-  if (position_ >= values_.size()) values_.resize(position_ + 1);
+  while (position_ >= values_.size()) values_.emplace_back();
   values_[position_++] = value;
 }
 

@@ -169,6 +169,8 @@ std::optional<port::Number> floatNamed(std::string_view text, const InputDeclara
 }  // namespace
 
 ParsedNumber parseNumber(std::string_view text, const InputDeclaration& type, NumberStyle style) {
+  const std::optional<int64_t> plain = type.isReal() ? std::nullopt : numberSpelled<int64_t>(text);
+  if (plain && *plain >= leastOf(type) && *plain <= mostOf(type)) return {*plain};
   const std::string bare = style.hasGroups ? withoutGroups(text, style.decimalMark) : "";
   const std::optional<Numeral> numeral = split(bare.empty() ? text : bare);
   if (const std::optional<port::Number> named = numeral ? std::nullopt : valueNamed(text, type))

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace secc::runtime {
 
@@ -27,13 +28,23 @@ void Image::append(const Value& value, bool startsLine) {
     nextAddress_.reset();
   }
   ++segments_.back().size;
-  startsLine_.push_back(startsLine);
+  startsLine_.push_back(static_cast<char>(startsLine));
   if (value.isSmall()) {
     words_.push_back(value.small());
   } else {
     words_.push_back(-Modulus::kSmallLimit - static_cast<int64_t>(large_.size()));
     large_.push_back(value);
   }
+}
+
+bool Image::appendIfSmall(std::string_view word, bool startsLine) {
+  const std::optional<int32_t> number = numberSpelled<int32_t>(word);
+  const bool isWide = mpz_size(header.modulus.n().get_mpz_t()) > 1;
+  if (!number || !isWide || nextAddress_ || size() == kMaxCells) return false;
+  ++segments_.back().size;
+  startsLine_.push_back(static_cast<char>(startsLine));
+  words_.push_back(*number);
+  return true;
 }
 
 Value Image::addressOf(size_t index) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -53,7 +54,10 @@ class Image {
   void moveTo(const Value& address);
   /// Adds a cell; `startsLine` only lays out the text form.
   void append(const Value& value, bool startsLine = false);
-  bool startsLine(size_t index) const { return startsLine_[index]; }
+  /// The same, for what nearly every cell is: a short decimal that follows on from the last cell.
+  bool appendIfSmall(std::string_view word, bool startsLine);
+  bool startsLine(size_t index) const { return startsLine_[index] != 0; }
+  void reserve(size_t cells) { words_.reserve(std::min(cells, kMaxCells)); }
 
   Value addressOf(size_t index) const;
 
@@ -63,7 +67,7 @@ class Image {
  private:
   std::vector<int64_t> words_;  ///< A small value, or -2^62 less an index into `large_`.
   std::vector<Value> large_;
-  std::vector<bool> startsLine_;
+  std::vector<char> startsLine_;
   std::vector<Segment> segments_;
   std::optional<Value> nextAddress_ = Value();  ///< Set if the next cell may start a segment.
 };

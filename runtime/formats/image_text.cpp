@@ -58,11 +58,12 @@ class ImageReader {
     const std::string_view cells = rest_;
     const Modulus& modulus = image_.header.modulus;
     const Notation notation = image_.header.notation;
+    image_.reserve(cells.size() / 2);
     while (!(current_ = takeWord(rest_)).empty()) {
       const bool startsLine = current_.data() != text_.data() && current_.data()[-1] == '\n';
+      if (notation == Notation::Ts && image_.appendIfSmall(current_, startsLine)) continue;
       std::string_view value = current_;
-      if (const size_t colon = std::ranges::find(value, ':') - value.begin();
-          colon < value.size()) {
+      if (const size_t colon = value.find(':'); colon < value.size()) {
         image_.moveTo(modulus.parse(value.substr(0, colon), notation));
         value = colon + 1 == value.size() ? takeWord(rest_) : value.substr(colon + 1);
       }

@@ -21,9 +21,13 @@ struct Cursor {
   bool isInString = false;  ///< From a quote until the handler hears of that string.
   std::string_view word{};  ///< The bare word for which the parser was last given a 0.
 
-  size_t wordSize() const {
+  /// This runs twice for every character. A word has a letter from I on among its first three.
+  [[gnu::always_inline]] size_t wordSize() const {
+    const auto marksWord = [&](size_t at) { return at < rest.size() && rest[at] >= 'I'; };
     const char first = rest.front();
-    const bool mayStart = first == '-' || first == '0' || first == 'N' || first == 'I';
+    const bool mayStart = first == '-'   ? marksWord(1) || marksWord(2)
+                          : first == '0' ? marksWord(1)
+                                         : first == 'N' || first == 'I';
     return mayStart && takesWords && !isInString ? sizeIfWord() : 0;
   }
 

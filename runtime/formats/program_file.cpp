@@ -1,6 +1,7 @@
 #include "runtime/formats/program_file.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -46,18 +47,20 @@ std::vector<Entry> entriesOf(std::string_view text) {
 
 /// Of the words of the texts, so that other line ends do not change it.
 std::string checksumOf(std::string_view before, std::string_view after) {
-  constexpr size_t kBlockSize = 4096;
   Checksum checksum;
-  std::string block;
-  for (std::string_view text : {before, after}) {
-    for (std::string_view word = takeWord(text); !word.empty(); word = takeWord(text)) {
-      block.append(word) += ' ';
-      if (block.size() < kBlockSize) continue;
-      checksum.add(block);
-      block.clear();
+  std::array<char, 4096> block{};
+  bool followsWord = false;
+  for (std::string_view text : {before, std::string_view(" "), after, std::string_view(" ")}) {
+    for (; !text.empty(); text.remove_prefix(std::min(text.size(), block.size()))) {
+      size_t size = 0;
+      for (const char byte : text.substr(0, block.size())) {
+        const bool isInWord = !isSpace(byte);
+        block[size] = isInWord ? byte : ' ';
+        size += std::exchange(followsWord, isInWord) | isInWord;
+      }
+      checksum.add({block.data(), size});
     }
   }
-  checksum.add(block);
   return checksum.finish();
 }
 
@@ -198,7 +201,7 @@ std::string writeProgramFile(Image image, const Manifest& manifest, const Source
   return std::move(text.insert(text.find('\n') + 1, entry("image", seal) + "\n"));
 }
 
-ProgramFile readProgramFile(std::string_view text, const std::string& name) {
+ProgramFile readProgramFile(std::string_view text, const std::string& name, ImagePart part) {
   text = withPlace(name, [&] { return withoutByteOrderMark(text); });
   const unsigned version = imageVersionOf(text, name);
   if (version == 0) {
@@ -223,6 +226,7 @@ ProgramFile readProgramFile(std::string_view text, const std::string& name) {
   if (isOld == std::ranges::any_of(entries, namesRing)) {
     throw InputError(name + ": the image is damaged: its manifest is not of its version");
   }
+  if (part == ImagePart::Header) text = {text.begin(), entries.back().text.end()};
   program.image = readImage(text, name);
   return program;
 }

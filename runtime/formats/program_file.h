@@ -36,8 +36,12 @@ std::string writeProgramFile(Image image, const Manifest& manifest,
 std::vector<std::string> manifestLines(const Manifest& manifest);
 Manifest readManifest(std::string_view text, const std::string& name);
 
+/// Only a run needs the cells, which take most of the time to read.
+enum class ImagePart { Header, Whole };
+
 /// Refuses a file that is damaged, cut off, newer, or not from `secc build`.
-ProgramFile readProgramFile(std::string_view text, const std::string& name);
+ProgramFile readProgramFile(std::string_view text, const std::string& name,
+                            ImagePart part = ImagePart::Whole);
 
 /// `encryption`, `oracle` or `embedded`.
 std::string protectionName(Protection protection);

@@ -149,12 +149,9 @@ Value Modulus::successor(const Value& address, size_t steps) const {
 }
 
 Value Modulus::parse(std::string_view word, Notation notation) const {
-  // Nearly every cell of an image is a small open integer.
   if (notation == Notation::Ts && word.size() <= kSmallDigits) {
-    uint64_t number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    const bool isWhole = error == std::errc() && end == word.data() + word.size();
-    if (isWhole && (narrow_ == 0 || number < narrow_)) return Value(static_cast<int64_t>(number));
+    const std::optional<uint64_t> number = numberSpelled<uint64_t>(word);
+    if (number && (narrow_ == 0 || *number < narrow_)) return Value(static_cast<int64_t>(*number));
   }
   const std::string_view negated = negatedPart(word);
   const std::string_view body = negated.empty() ? word : negated;

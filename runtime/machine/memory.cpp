@@ -52,12 +52,20 @@ Memory::Memory(const Image& image, const CellArithmetic& arithmetic, bool grows)
       std::min<Word>(grows ? kMaxMemoryCells : packed, arithmetic.words().greatest + 1));
   array_.growTo(std::min(packed, arrayLimit_));
   if (!grows) std::ranges::fill(array(), Cell::absent());
+  const size_t size = array().size();
 
   for (const Image::Segment& segment : image.segments()) {
     Cell address = arithmetic.fromValue(segment.address);
     for (size_t index = segment.first; index < segment.first + segment.size; ++index) {
-      put(address, arithmetic.fromValue(image.cell(index)));
-      address = arithmetic.successor(address);
+      const Value value = image.cell(index);
+      if (value.isSmall() && address.isIndexBelow(size) && address.index() + 1 < size &&
+          arithmetic.words().contains(value.small())) {
+        array_.set(address.index(), Cell(value.small()));
+        address.overwriteWord({address.index() + 1, 0});
+      } else {
+        put(address, arithmetic.fromValue(value));
+        address = arithmetic.successor(address);
+      }
     }
   }
 }
