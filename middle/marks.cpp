@@ -1,5 +1,6 @@
 #include "middle/marks.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/GlobalVariable.h>
@@ -67,31 +68,44 @@ bool isGate(const llvm::Instruction& test) {
   return test.hasMetadata(kGate);
 }
 
-void setOrigins(llvm::Instruction& operation, const std::vector<Origin>& origins) {
-  llvm::SmallVector<unsigned> codes;
-  for (const auto& [number, isUnchecked] : origins)
-    codes.push_back(2 * number + (isUnchecked ? 1 : 0));
-  operation.setMetadata(kOrigins,
-                        codes.empty() ? nullptr : numberList(operation.getContext(), codes));
+// Origins form a tree, so that a merge takes constant time. A leaf is `{2 number + isUnchecked}`,
+// and any other node `{isUnchecked, left, right}`.
+void setOrigin(llvm::Instruction& operation, std::optional<Origin> origin) {
+  if (!origin) return operation.setMetadata(kOrigins, nullptr);
+  operation.setMetadata(kOrigins, numberList(operation.getContext(),
+                                             2 * origin->number + (origin->isUnchecked ? 1 : 0)));
 }
 
 std::vector<Origin> originsOf(const llvm::Instruction& operation) {
   std::vector<Origin> origins;
-  if (const llvm::MDNode* node = operation.getMetadata(kOrigins)) {
-    for (const llvm::MDOperand& item : node->operands())
-      origins.push_back({numberIn(item) / 2, numberIn(item) % 2 != 0});
+  llvm::SmallSetVector<const llvm::MDNode*, 4> nodes;
+  if (const llvm::MDNode* root = operation.getMetadata(kOrigins)) nodes.insert(root);
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    const llvm::ArrayRef<llvm::MDOperand> items = nodes[index]->operands();
+    if (items.size() == 1) origins.push_back({numberIn(items[0]) / 2, numberIn(items[0]) % 2 != 0});
+    for (const llvm::MDOperand& child : items.drop_front())
+      nodes.insert(llvm::cast<llvm::MDNode>(child));
   }
   return origins;
 }
 
 void addOrigins(llvm::Instruction& operation, const llvm::Instruction& other) {
-  operation.setMetadata(kOrigins, llvm::MDNode::concatenate(operation.getMetadata(kOrigins),
-                                                            other.getMetadata(kOrigins)));
   if (needsOperandsInRange(other)) markNeedsOperandsInRange(operation);
+  llvm::MDNode* own = operation.getMetadata(kOrigins);
+  llvm::MDNode* added = other.getMetadata(kOrigins);
+  if (added == nullptr || added == own) return;
+  if (own != nullptr) {
+    llvm::LLVMContext& context = operation.getContext();
+    llvm::Metadata* flag =
+        numberList(context, isUnchecked(operation) || isUnchecked(other) ? 1 : 0)->getOperand(0);
+    added = llvm::MDNode::get(context, {flag, own, added});
+  }
+  operation.setMetadata(kOrigins, added);
 }
 
 bool isUnchecked(const llvm::Instruction& operation) {
-  return llvm::any_of(originsOf(operation), [](const Origin& each) { return each.isUnchecked; });
+  const llvm::MDNode* root = operation.getMetadata(kOrigins);
+  return root != nullptr && numberIn(root->getOperand(0)) % 2 != 0;
 }
 
 void markNeedsOperandsInRange(llvm::Instruction& operation) {

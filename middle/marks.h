@@ -35,7 +35,7 @@ struct Origin {
 };
 
 /// An operation has several origins if equal ones were merged, and none if a pass made it.
-void setOrigins(llvm::Instruction& operation, const std::vector<Origin>& origins);
+void setOrigin(llvm::Instruction& operation, std::optional<Origin> origin);
 std::vector<Origin> originsOf(const llvm::Instruction& operation);
 void addOrigins(llvm::Instruction& operation, const llvm::Instruction& other);
 bool isUnchecked(const llvm::Instruction& operation);

@@ -1,3 +1,6 @@
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -104,6 +107,41 @@ constexpr auto kPipeline = std::to_array<Pass>({
 /// A check seldom shows the need for another. This attempt has them all.
 constexpr unsigned kLastAttempt = 5;
 
+/// As `llvm::CloneModule`, but the copy shares its metadata, which makes it several times faster.
+std::unique_ptr<llvm::Module> copyOf(const llvm::Module& module) {
+  llvm::ValueToValueMapTy globals;
+  for (llvm::DICompileUnit* unit : module.debug_compile_units()) globals.MD()[unit].reset(unit);
+  const auto isVariable = [](const llvm::GlobalValue* each) {
+    return !llvm::isa<llvm::Function>(each);
+  };
+  std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module, globals, isVariable);
+  for (const auto& [function, made] : llvm::zip(module, *copy)) {
+    made.setLinkage(function.getLinkage());
+    if (function.isDeclaration()) continue;
+    made.copyMetadata(&function, 0);
+    llvm::DenseMap<const llvm::Value*, llvm::Value*> locals;
+    for (const auto& [old, fresh] : llvm::zip(function.args(), made.args())) {
+      fresh.setName(old.getName());
+      locals[&old] = &fresh;
+    }
+    for (const llvm::BasicBlock& block : function) {
+      llvm::IRBuilder<> builder(
+          llvm::BasicBlock::Create(module.getContext(), block.getName(), &made));
+      locals[&block] = builder.GetInsertBlock();
+      for (const llvm::Instruction& step : block)
+        locals[&step] = builder.Insert(step.clone(), step.getName());
+    }
+    for (llvm::Instruction& step : llvm::instructions(made)) {
+      for (llvm::Use& use : step.operands()) {
+        if (llvm::isa<llvm::ConstantData>(use)) continue;
+        use.set(llvm::isa<llvm::Constant>(use) ? llvm::MapValue(use, globals) : locals.at(use));
+      }
+      ensure(!llvm::isa<llvm::PHINode>(step), "the source form has no `phi`");
+    }
+  }
+  return copy;
+}
+
 /// Gives the overflow checks that the program lacks.
 OverflowChecks run(Pipeline passes, Compilation compilation) {
   checkControls(kPipeline, compilation.options.passes);
@@ -118,8 +156,9 @@ void checkSecrecy(ir::Program& program, const Options& options, Diagnostics& dia
 }
 
 void lowerProgram(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
+  dropPrivateRealChecks(*program.module);
   const std::unique_ptr<llvm::Module> source =
-      numberOperations(*program.module) ? llvm::CloneModule(*program.module) : nullptr;
+      numberOperations(*program.module) ? copyOf(*program.module) : nullptr;
   const Manifest manifest = program.manifest;
   OverflowChecks checks;
   OverflowChecks missing = run(kPipeline, {program, options, diagnostics});
@@ -128,7 +167,7 @@ void lowerProgram(ir::Program& program, const Options& options, Diagnostics& dia
     checks.results.merge(missing.results);
     checks.operands.merge(missing.operands);
     if (attempt == kLastAttempt) checks = {.coversAllResults = true};
-    program.module = llvm::CloneModule(*source);
+    program.module = copyOf(*source);
     program.manifest = manifest;
     insertOverflowChecks(program, checks);
     Diagnostics repeated;

@@ -3,11 +3,13 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <vector>
 
 #include "middle/analysis/private_values.h"
 #include "middle/marks.h"
+#include "middle/secrecy/procedure.h"
 #include "support/ir/annotations.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
@@ -98,7 +100,39 @@ void checkRealResult(Instruction& operation, Manifest& manifest) {
   }
 }
 
+/// Whether `load` reads a global that is declared private throughout.
+bool readsPrivateGlobal(const llvm::LoadInst& load) {
+  const Value* object = addressRoot(load.getPointerOperand());
+  if (!llvm::isa<llvm::GlobalVariable>(object) || ir::purposeOf(load)) return false;
+  const std::optional<ir::Variable> variable = ir::variableOf(*object);
+  return variable && !variable->leaves.empty() &&
+         llvm::all_of(variable->leaves, [](const ir::Leaf& leaf) {
+           return leaf.qualifier == ir::Qualifier::Private;
+         });
+}
+
 }  // namespace
+
+void dropPrivateRealChecks(llvm::Module& module) {
+  if (ir::precisionOf(module) == 0) return;
+  llvm::DenseSet<const Value*> hidden;
+  const auto isHidden = [&](const Value* value) { return hidden.contains(value); };
+  llvm::SmallVector<llvm::WeakTrackingVH> tests;
+  for (Instruction* step : instructionsIn(module)) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(step);
+    if (load != nullptr
+            ? ir::isReal(load->getType()) && readsPrivateGlobal(*load)
+            : (llvm::isa<llvm::BinaryOperator, llvm::ICmpInst, llvm::SelectInst>(step) ||
+               isOnReals(*step)) &&
+                  llvm::any_of(step->operand_values(), isHidden)) {
+      hidden.insert(step);
+    } else if (ir::intrinsicOf(step) == Intrinsic::OpenOr && isHidden(step->getOperand(0))) {
+      tests.emplace_back(step->getOperand(0));
+      step->setOperand(0, step->getOperand(1));
+    }
+  }
+  llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(tests);
+}
 
 bool numberOperations(llvm::Module& module) {
   unsigned count = 0;
@@ -113,7 +147,7 @@ bool numberOperations(llvm::Module& module) {
     if (ir::locationOf(*operation).file.starts_with("<__float")) continue;
     const std::optional<ir::Purpose> purpose = ir::purposeOf(*operation);
     const bool isUnchecked = purpose && purpose->role == ir::Role::SignedArithmetic;
-    setOrigins(*operation, {{count++, isUnchecked}});
+    setOrigin(*operation, Origin{count++, isUnchecked});
     mayOverflow = mayOverflow || isUnchecked || isOnReals(*operation);
   }
   return mayOverflow;
@@ -129,10 +163,10 @@ void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks) {
       if (!checks.coversAllResults && !checks.results.contains(number)) continue;
       if (isOnReals(*operation)) {
         checkRealResult(*operation, program.manifest);
-        setOrigins(*operation, {});
+        setOrigin(*operation, std::nullopt);
       } else if (isUnchecked) {
         checkResult(*operation, program.manifest);
-        setOrigins(*operation, {{number, false}});
+        setOrigin(*operation, Origin{number, false});
       }
     }
   }

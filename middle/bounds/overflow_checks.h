@@ -24,6 +24,11 @@ struct OverflowChecks {
   bool empty() const { return results.empty() && operands.empty(); }
 };
 
+/// The source form checks each operation on open fixed-point reals, at many times its size. Drops
+/// the checks whose operands plainly are private, as linearisation would, before any pass works on
+/// them.
+void dropPrivateRealChecks(llvm::Module& module);
+
 /// Gives each operation of a module in source form its origin. Gives false if none may overflow.
 bool numberOperations(llvm::Module& module);
 

@@ -371,7 +371,8 @@ OverflowChecks lowerPrivateIntegers(llvm::Module& module, const Target& target) 
   OverflowChecks missing = agreement.bounds.finish();
   applyEdits(agreement);
   for (Function& function : module) {
-    for (Instruction& instruction : llvm::instructions(function)) setOrigins(instruction, {});
+    for (Instruction& instruction : llvm::instructions(function))
+      setOrigin(instruction, std::nullopt);
   }
   return missing;
 }

@@ -10,32 +10,30 @@ namespace secc::middle {
 
 void RangeWatch::noteResult(const llvm::Instruction& operation, bool relies, bool mayExceed,
                             bool isProduct) {
-  facts_[&operation] = {{}, isProduct};
+  facts_[&operation] = {isProduct};
   for (const llvm::Value* operand : operation.operand_values()) {
     if (!relies) noteFlow(operand, &operation);
   }
-  const std::vector<Origin> origins = originsOf(operation);
-  if (!mayExceed || origins.empty()) return;
-  std::set<unsigned>& suspects = facts_[&operation].suspects;
-  suspects.clear();
-  for (const Origin& origin : origins) suspects.insert(origin.number);
+  if (mayExceed && !originsOf(operation).empty())
+    facts_[&operation] = {facts_[&operation].isProduct, true};
 }
 
 bool RangeWatch::noteFlow(const llvm::Value* from, const llvm::Value* to) {
-  Facts source = facts_.lookup(from);
+  const bool isProduct = facts_[from].isProduct;
+  const bool isSuspect = facts_[from].isSuspect;
   Facts& target = facts_[to];
-  const size_t before = target.suspects.size() + (target.isProduct ? 1 : 0);
-  target.suspects.merge(source.suspects);
-  target.isProduct |= source.isProduct;
-  return target.suspects.size() + (target.isProduct ? 1 : 0) != before;
+  const bool isNews = (isProduct && !target.isProduct) || (isSuspect && !target.isSuspect);
+  target.isProduct |= isProduct;
+  target.isSuspect |= isSuspect;
+  if (isSuspect) target.sources.insert(from);
+  return isNews;
 }
 
 // At the use if the source has it, since a sum is then checked once, however long it is.
 void RangeWatch::requireInRange(const llvm::Use& use) {
-  std::set<unsigned> suspects = facts_.lookup(use).suspects;
-  if (suspects.empty()) return;
+  if (!facts_[use].isSuspect) return;
   const std::vector<Origin> origins = originsOf(*llvm::cast<llvm::Instruction>(use.getUser()));
-  if (origins.empty()) checks_.results.merge(suspects);
+  if (origins.empty()) required_.insert(use);
   for (const Origin& origin : origins) checks_.operands.insert({origin.number, use.getOperandNo()});
 }
 
@@ -44,6 +42,12 @@ void RangeWatch::requireResultInRange(const llvm::Instruction& operation) {
 }
 
 OverflowChecks RangeWatch::takeChecks() {
+  for (size_t index = 0; index < required_.size(); ++index) {
+    const auto& sources = facts_[required_[index]].sources;
+    if (sources.empty()) requireResultInRange(*llvm::cast<llvm::Instruction>(required_[index]));
+    required_.insert(sources.begin(), sources.end());
+  }
+  required_.clear();
   return std::exchange(checks_, {});
 }
 

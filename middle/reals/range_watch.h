@@ -1,8 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
-
-#include <set>
+#include <llvm/ADT/SetVector.h>
 
 #include "middle/bounds/overflow_checks.h"
 
@@ -20,7 +19,7 @@ namespace secc::middle {
 class RangeWatch {
  public:
   /// Whether `value` is made of a product of private reals.
-  bool isProduct(const llvm::Value* value) const { return facts_.lookup(value).isProduct; }
+  bool isProduct(const llvm::Value* value) { return facts_[value].isProduct; }
 
   /// Notes a private operation. If it `relies` on the range of its operands, its result does not
   /// inherit their assumptions. One that `mayExceed` the range has its own.
@@ -37,11 +36,15 @@ class RangeWatch {
 
  private:
   struct Facts {
-    std::set<unsigned> suspects;  ///< The origins of the last operations that may have overflowed.
     bool isProduct = false;
+    bool isSuspect = false;  ///< It may be out of range.
+    /// The suspects that flow into it. Without any, it is the operation that may have overflowed.
+    llvm::SmallSetVector<const llvm::Value*, 2> sources = {};
   };
 
   llvm::DenseMap<const llvm::Value*, Facts> facts_;
+  llvm::SetVector<const llvm::Value*>
+      required_;  ///< Suspects that are to be checked where they arise.
   OverflowChecks checks_;
 };
 

@@ -71,8 +71,9 @@ class RealScaler {
     declareFunctions();
     watch_.takeChecks();
     walk();
+    OverflowChecks missing = watch_.takeChecks();
     applyEdits();
-    return watch_.takeChecks();
+    return missing;
   }
 
  private:

@@ -225,7 +225,7 @@ void ScaledValues::print(llvm::CallInst& call) {
     number = ir::emitReal(builder_, RealOperation::Fit, number->getType(), {number});
   Instruction* sent = send(number, {scale.shift - precision_});
   sent->copyMetadata(call);
-  setOrigins(*sent, {});
+  setOrigin(*sent, std::nullopt);
 }
 
 }  // namespace secc::middle

@@ -35,7 +35,8 @@ void foldValues(llvm::Function& function) {
 }
 
 void sweep(llvm::Function& function) {
-  llvm::DenseSet<const llvm::Value*> live(function.getInstructionCount());
+  llvm::DenseSet<const llvm::Value*> live;
+  live.reserve(std::distance(llvm::inst_begin(function), llvm::inst_end(function)));
   std::vector<const llvm::Instruction*> pending;
   const auto keep = [&](const llvm::Value* value) {
     const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
