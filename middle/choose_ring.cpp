@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "middle/analysis/open_loops.h"
 #include "support/image/real_format.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
+#include "support/ir/open_loops.h"
 
 namespace secc::middle {
 namespace {
@@ -42,7 +42,7 @@ unsigned bitsToSend(const llvm::CallInst& output) {
 
 mpz_class mostFaultsAt(const llvm::CallInst& fault) {
   const port::Bound bound = ir::boundOf(fault, 0);
-  if (bound.kind != port::Bound::Kind::Bits) return {kMostIterations};
+  if (bound.kind != port::Bound::Kind::Bits) return {ir::kMostIterations};
   return powerOfTwo(bound.bits) - 1;
 }
 

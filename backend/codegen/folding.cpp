@@ -77,9 +77,8 @@ bool isCondition(const Instruction& instruction) {
          (instruction.isBitwiseLogicOp() && instruction.getType()->isIntegerTy(1));
 }
 
-Folding::Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout,
-                 bool liftsOnPort)
-    : ranges_(ranges), layout_(layout), liftsOnPort_(liftsOnPort) {
+Folding::Folding(llvm::Function& function, const MemoryLayout& layout, bool liftsOnPort)
+    : ranges_(function), layout_(layout), liftsOnPort_(liftsOnPort) {
   for (const llvm::Argument& argument : function.args()) addTemporaries(argument);
   for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
     blocks_.push_back(block);
@@ -116,7 +115,7 @@ std::optional<TemporarySum> Folding::linearForm(const Instruction& instruction) 
       return -operand(0) - 1;
     case Instruction::ZExt:
       if (instruction.getOperand(0)->getType()->isIntegerTy(1)) return -operand(0);
-      if (ranges_.at(instruction.getOperandUse(0)).mayBeNegative()) return std::nullopt;
+      if (rangeAt(instruction.getOperandUse(0)).mayBeNegative()) return std::nullopt;
       [[fallthrough]];
     case Instruction::SExt:
     case Instruction::Trunc:
@@ -150,6 +149,19 @@ std::optional<TemporarySum> Folding::linearCall(const Instruction& call) const {
   return factor.number < 0 ? -sum : sum;
 }
 
+Interval Folding::rangeAt(const llvm::Use& use) const {
+  if (!use->getType()->isIntegerTy()) return Interval::ofSigned(bitsOf(use->getType()));
+  return ir::toInterval(ranges_.at(use, ir::placeOf(use)), true);
+}
+
+Interval Folding::unwrappedRangeOf(const Instruction& instruction) const {
+  const auto operand = [&](unsigned index) { return rangeAt(instruction.getOperandUse(index)); };
+  if (instruction.getOpcode() == Instruction::Add) return operand(0) + operand(1);
+  if (instruction.getOpcode() == Instruction::Sub) return operand(0) - operand(1);
+  return llvm::isa<llvm::TruncInst, llvm::PtrToIntInst>(instruction) ? operand(0)
+                                                                     : rangeOf(&instruction);
+}
+
 bool Folding::isEmitted(const Instruction& instruction) const {
   return emitted_.contains(&instruction);
 }
@@ -177,7 +189,7 @@ Temporaries Folding::reads(const Instruction& instruction) const {
 void Folding::classify(const Instruction& instruction) {
   if (layout_.addressOf(&instruction) != nullptr) return;
   if (instruction.getType()->isIntegerTy()) {
-    if (const Interval range = ranges_.of(&instruction); range.isPoint()) {
+    if (const Interval range = rangeOf(&instruction); range.isPoint()) {
       folded_[&instruction] = TemporarySum::ofNumber(range.low);
       return;
     }
@@ -204,7 +216,7 @@ bool Folding::tryFuse(const Instruction& condition) {
 
 bool Folding::shouldFold(const Instruction& instruction, const TemporarySum& form) const {
   const llvm::Type* type = instruction.getType();
-  if (type->isIntegerTy() && !ranges_.exact(instruction).fits(bitsOf(type))) return false;
+  if (type->isIntegerTy() && !unwrappedRangeOf(instruction).fits(bitsOf(type))) return false;
   if (form.terms.size() + form.addresses.size() > kMaxFoldedTerms) return false;
   if (form.terms.empty() || form.isVariable()) return true;
   // A phi's value is best made in the phi's own cell.

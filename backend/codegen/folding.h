@@ -7,11 +7,8 @@
 #include <span>
 
 #include "backend/codegen/memory_layout.h"
-#include "backend/codegen/ranges.h"
-
-namespace llvm {
-class BasicBlock;
-}
+#include "support/ir/big_numbers.h"
+#include "support/ir/ranges.h"
 
 namespace secc::backend::codegen {
 
@@ -26,8 +23,7 @@ using TemporarySum = SumOf<Temporary>;
 class Folding {
  public:
   /// If it `liftsOnPort`, the host's own values become private by a record, and so are not folded.
-  Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout,
-          bool liftsOnPort);
+  Folding(llvm::Function& function, const MemoryLayout& layout, bool liftsOnPort);
 
   /// The reachable blocks, each after those that dominate it.
   std::span<const llvm::BasicBlock* const> blocks() const { return blocks_; }
@@ -38,6 +34,15 @@ class Folding {
   TemporarySum of(const llvm::Value* value) const;
   /// What an instruction computes, before any wrap, if that is a sum.
   std::optional<TemporarySum> linearForm(const llvm::Instruction& instruction) const;
+
+  /// Of the signed value of an open integer or address: anywhere, and at one use. They tell which
+  /// wraps, signs and tests need no code.
+  Interval rangeOf(const llvm::Value* value) const {
+    return ir::toInterval(ranges_.of(value), true);
+  }
+  Interval rangeAt(const llvm::Use& use) const;
+  /// Of a `linearForm` of integers.
+  Interval unwrappedRangeOf(const llvm::Instruction& instruction) const;
 
   bool isEmitted(const llvm::Instruction& instruction) const;
   bool isFused(const llvm::Value* condition) const { return fusedDepths_.contains(condition); }
@@ -59,7 +64,7 @@ class Folding {
   void findDirect();
   bool mayTakeFromMemory(const llvm::Instruction& reader, bool isFixedCell) const;
 
-  const Ranges& ranges_;
+  const ir::Ranges ranges_;
   const MemoryLayout& layout_;
   bool liftsOnPort_;
   std::vector<const llvm::BasicBlock*> blocks_;

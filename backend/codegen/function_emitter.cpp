@@ -47,8 +47,7 @@ class FunctionEmitter {
         out_(program.out()),
         function_(function),
         name_(program.labelOf(function)),
-        ranges_(function),
-        folding_(function, ranges_, program.layout(), !program.embedsG()),
+        folding_(function, program.layout(), !program.embedsG()),
         frame_(allocateFrame(function, folding_, program.recursion())),
         stackCells_(program.recursion().stackCells(function).value_or(0)),
         unplacedCells_(stackCells_),
@@ -93,16 +92,13 @@ class FunctionEmitter {
   Operand operandOf(const Instruction& instruction, unsigned index) const {
     const llvm::Use& use = instruction.getOperandUse(index);
     Sum value = sumOf(use);
-    Interval range = value.isNumber() ? Interval{value.number, value.number} : ranges_.at(use);
+    Interval range =
+        value.isNumber() ? Interval{value.number, value.number} : folding_.rangeAt(use);
     return {std::move(value), std::move(range)};
   }
 
   const CellName& cellOf(const llvm::Value& value) const {
     return cells_[frame_.slots[folding_.defines(value).front()]];
-  }
-
-  Result resultOf(const Instruction& instruction) const {
-    return {cellOf(instruction), bitsOf(instruction.getType()), ranges_.exact(instruction)};
   }
 
   void name(Temporary temporary) {
@@ -127,7 +123,9 @@ class FunctionEmitter {
     const auto operand = [&](unsigned index) { return sumOf(instruction.getOperand(index)); };
     if (std::optional<TemporarySum> form = folding_.linearForm(instruction)) {
       out_.assign(cellOf(instruction), inCells(std::move(*form)));
-      if (instruction.getType()->isIntegerTy()) emitWrap(out_, resultOf(instruction));
+      if (instruction.getType()->isIntegerTy())
+        emitWrap(out_, {cellOf(instruction), bitsOf(instruction.getType()),
+                        folding_.unwrappedRangeOf(instruction)});
       return;
     }
     if (isCondition(instruction)) {
@@ -164,7 +162,10 @@ class FunctionEmitter {
         return;
       default:
         if (!instruction.isBinaryOp()) refuse(instruction.getOpcodeName());
-        return emitBinary(instruction);
+        return emitBinary(
+            out_, instruction.getOpcode(),
+            {cellOf(instruction), bitsOf(instruction.getType()), folding_.rangeOf(&instruction)},
+            operandOf(instruction, 0), operandOf(instruction, 1));
     }
   }
 
@@ -182,38 +183,6 @@ class FunctionEmitter {
     if (llvm::isa_and_present<llvm::CallInst>(source) && folding_.isDirect(source))
       return out_.read(out_.cellAt(address));
     out_.store(inCells(value), address);
-  }
-
-  void emitBinary(const Instruction& instruction) {
-    const Result result = resultOf(instruction);
-    const Operand a = operandOf(instruction, 0);
-    const Operand b = operandOf(instruction, 1);
-    switch (instruction.getOpcode()) {
-      case Instruction::Mul:
-        return emitMultiply(out_, result, a, b);
-      case Instruction::UDiv:
-        return emitQuotient(out_, result, a, b, Signedness::Unsigned);
-      case Instruction::SDiv:
-        return emitQuotient(out_, result, a, b, Signedness::Signed);
-      case Instruction::URem:
-        return emitRemainder(out_, result, a, b, Signedness::Unsigned);
-      case Instruction::SRem:
-        return emitRemainder(out_, result, a, b, Signedness::Signed);
-      case Instruction::Shl:
-        return emitShiftLeft(out_, result, a, b);
-      case Instruction::LShr:
-        return emitShiftRight(out_, result, a, b, Signedness::Unsigned);
-      case Instruction::AShr:
-        return emitShiftRight(out_, result, a, b, Signedness::Signed);
-      case Instruction::And:
-        return emitBitwise(out_, result, a, b, Bitwise::And);
-      case Instruction::Or:
-        return emitBitwise(out_, result, a, b, Bitwise::Or);
-      case Instruction::Xor:
-        return emitBitwise(out_, result, a, b, Bitwise::Xor);
-      default:
-        refuse(instruction.getOpcodeName());
-    }
   }
 
   void emitChoice(const CellName& to, const std::function<void(const Targets&)>& test,
@@ -255,9 +224,7 @@ class FunctionEmitter {
     if (!ICmpInst::isLT(predicate)) {
       return emitComparison(ICmpInst::getInversePredicate(predicate), a, b, targets.swapped());
     }
-    emitBranchIfLess(out_, a, b,
-                     ICmpInst::isSigned(predicate) ? Signedness::Signed : Signedness::Unsigned,
-                     targets);
+    emitBranchIfLess(out_, a, b, ICmpInst::isSigned(predicate), targets);
   }
 
   struct Edge {
@@ -416,7 +383,7 @@ class FunctionEmitter {
 
   void emitFault(const llvm::CallInst& call) {
     const llvm::Value* happens = call.getArgOperand(0);
-    if (ranges_.of(happens).low == 0) return;
+    if (folding_.rangeOf(happens).low == 0) return;
     const Label passed = out_.newLabel();
     branchOn(happens, {program_.faultLabel(ir::constantArgument(call, 1)), passed, passed});
     out_.label(passed);
@@ -451,7 +418,6 @@ class FunctionEmitter {
   Assembly& out_;
   const llvm::Function& function_;
   const Label& name_;
-  Ranges ranges_;
   Folding folding_;
   Frame frame_;
   uint64_t stackCells_;

@@ -12,10 +12,6 @@
 /// Open integers as LLVM holds them.
 namespace secc::backend::codegen {
 
-inline bool isOpen(const llvm::Type* type) {
-  return type->isIntegerTy() || (type->isPointerTy() && !ir::isCipher(type));
-}
-
 /// The width of an open value; an address counts as 64 bits.
 inline unsigned bitsOf(const llvm::Type* type) {
   return type->isIntegerTy() ? type->getIntegerBitWidth() : 64;

@@ -1,10 +1,14 @@
 #include "backend/codegen/open_arithmetic.h"
 
+#include <llvm/IR/Instruction.h>
+
 #include "backend/codegen/bit_ladder.h"
 #include "support/image/port_protocol.h"
 
 namespace secc::backend::codegen {
 namespace {
+
+using llvm::Instruction;
 
 /// The longest product that `_multiply` makes; its ladder overshoots by a few bits.
 constexpr unsigned kMaxProductBits = port::kPlaintextBits - 4;
@@ -69,22 +73,15 @@ bool tryScaleByNumber(Assembly& out, const CellName& to, const Sum& value,
   return true;
 }
 
-void assignAs(Assembly& out, const CellName& to, const Operand& operand, unsigned bits,
-              Signedness signedness) {
-  if (signedness == Signedness::Unsigned) return emitUnsigned(out, to, operand, bits);
-  out.assign(to, operand.value);
-}
-
 void branchIfNegative(Assembly& out, const Operand& operand, const Targets& targets) {
   const bool isKnown = !operand.range.mayBeNegative() || operand.range.high < 0;
   out.branch((isKnown ? Sum::ofNumber(operand.range.low) : operand.value) + 1, targets);
 }
 
 /// The general routine.
-Division divide(Assembly& out, const Operand& a, const Operand& b, unsigned bits,
-                Signedness signedness) {
-  assignAs(out, kFirst, a, bits, signedness);
-  assignAs(out, kSecond, b, bits, signedness);
+Division divide(Assembly& out, const Operand& a, const Operand& b, unsigned bits, bool isSigned) {
+  isSigned ? out.assign(kFirst, a.value) : emitUnsigned(out, kFirst, a, bits);
+  isSigned ? out.assign(kSecond, b.value) : emitUnsigned(out, kSecond, b, bits);
   callWithFibonacci(out, "divide");
   return {-Sum::of(kAnswer), Sum::of(kFirst)};
 }
@@ -92,8 +89,7 @@ Division divide(Assembly& out, const Operand& a, const Operand& b, unsigned bits
 /// Divides by a constant other than 0, and assigns one part of the outcome.
 /// Returns false, with nothing emitted, if the general routine should do it instead.
 bool tryDivideByNumber(Assembly& out, const Result& result, const Operand& a, mpz_class divisor,
-                       Signedness signedness, Sum Division::* part) {
-  const bool isSigned = signedness == Signedness::Signed;
+                       bool isSigned, Sum Division::* part) {
   if (!isSigned) divisor = unsignedValue(divisor, result.bits);
   const mpz_class largest = (isSigned ? a.range : a.range.asUnsigned(result.bits)).magnitude();
   if (!out.maySpecialise(divisionRoutine(abs(divisor), largest))) return false;
@@ -116,17 +112,23 @@ bool tryDivideByNumber(Assembly& out, const Result& result, const Operand& a, mp
 }
 
 void emitDivision(Assembly& out, const Result& result, const Operand& a, const Operand& b,
-                  Signedness signedness, Sum Division::* part) {
+                  bool isSigned, Sum Division::* part) {
   const bool isByNumber = b.value.isNumber() && b.value.number != 0;
-  if (!isByNumber || !tryDivideByNumber(out, result, a, b.value.number, signedness, part)) {
-    out.assign(result.cell, divide(out, a, b, result.bits, signedness).*part);
+  if (!isByNumber || !tryDivideByNumber(out, result, a, b.value.number, isSigned, part)) {
+    out.assign(result.cell, divide(out, a, b, result.bits, isSigned).*part);
   }
-  emitWrap(out, result);
+  // Of signed results, only the quotient of the least number by -1 does not fit.
+  Interval exact = isSigned ? result.range : result.range.asUnsigned(result.bits);
+  const mpz_class limit = powerOfTwo(result.bits - 1);
+  if (isSigned && part == &Division::quotient && a.range.low == -limit &&
+      b.range.contains({-1, -1}))
+    exact.high = limit;
+  emitWrap(out, {result.cell, result.bits, exact});
 }
 
 /// A count outside the range stands only in code that never runs.
-unsigned constantCount(const Operand& count, unsigned bits) {
-  return std::clamp<mpz_class>(count.value.number, 0, bits - 1).get_ui();
+unsigned validCount(const mpz_class& count, unsigned bits) {
+  return std::clamp<mpz_class>(count, 0, bits - 1).get_ui();
 }
 
 /// 2^count, in a cell of its own.
@@ -135,18 +137,95 @@ Operand powerOperand(Assembly& out, const Operand& count, unsigned bits) {
   out.assign(kFirst, count.value);
   callLibrary(out, "power_of_two");
   out.assign(power, -Sum::of(kAnswer));
-  return {-Sum::of(power), {1, powerOfTwo(bits - 1)}};
+  return {-Sum::of(power),
+          {powerOfTwo(validCount(count.range.low, bits)),
+           powerOfTwo(validCount(count.range.high, bits))}};
 }
 
-BitMap maskMap(Bitwise operation, const mpz_class& mask) {
+BitMap maskMap(unsigned operation, const mpz_class& mask) {
   switch (operation) {
-    case Bitwise::And:
+    case Instruction::And:
       return {"_and_" + spell(mask), [=](const mpz_class& x) -> mpz_class { return x & mask; }};
-    case Bitwise::Or:
+    case Instruction::Or:
       return {"_or_" + spell(mask), [=](const mpz_class& x) -> mpz_class { return x | mask; }};
     default:
       return {"_xor_" + spell(mask), [=](const mpz_class& x) -> mpz_class { return x ^ mask; }};
   }
+}
+
+void emitMultiply(Assembly& out, const Result& result, const Operand& a, const Operand& b) {
+  if (a.value.isNumber() && !b.value.isNumber()) return emitMultiply(out, result, b, a);
+  const Interval product = a.range * b.range;
+  if (product.signedWidth() > kMaxProductBits) {
+    emitUnsigned(out, kFirst, a, kWidestInteger);
+    emitUnsigned(out, kSecond, b, kWidestInteger);
+    callLibrary(out, "multiply_wide");
+    out.assign(result.cell, Sum::of(kAnswer));
+    return emitWrap(out, {result.cell, result.bits, Interval::ofUnsigned(kWidestInteger)});
+  }
+  if (!b.value.isNumber() || !tryScaleByNumber(out, result.cell, a.value, b.value.number)) {
+    out.assign(kFirst, a.value);
+    out.assign(kSecond, b.value);
+    callWithFibonacci(out, "multiply");
+    out.assign(result.cell, -Sum::of(kAnswer));
+  }
+  emitWrap(out, {result.cell, result.bits, product});
+}
+
+void emitShiftLeft(Assembly& out, const Result& result, const Operand& a, const Operand& count) {
+  if (!count.value.isNumber()) {
+    return emitMultiply(out, result, a, powerOperand(out, count, result.bits));
+  }
+  // Doubling costs by the count, and the ladder by the operand's width.
+  const unsigned places = validCount(count.value.number, result.bits);
+  if (places <= std::max(kMaxInlineDoublings, a.range.width() / 2)) {
+    return emitMultiply(out, result, a, numberOperand(powerOfTwo(places)));
+  }
+  const BitMap shift{"_shl_" + std::to_string(places) + typeName(result.bits),
+                     [&](const mpz_class& x) { return signedValue(x << places, result.bits); }};
+  out.assign(result.cell, emitBitMap(out, shift, a));
+}
+
+void emitShiftRight(Assembly& out, const Result& result, const Operand& a, const Operand& count,
+                    bool isSigned) {
+  const bool fillsWithSign = isSigned || !a.range.mayBeNegative();
+  if (count.value.isNumber()) {
+    const unsigned places = validCount(count.value.number, result.bits);
+    const BitMap shift{
+        "_shr_" + std::to_string(places) + (fillsWithSign ? "" : typeName(result.bits)),
+        [&](const mpz_class& x) {
+          return signedValue((fillsWithSign ? x : unsignedValue(x, result.bits)) >> places,
+                             result.bits);
+        }};
+    return out.assign(result.cell, emitBitMap(out, shift, a));
+  }
+  const Division division =
+      divide(out, a, powerOperand(out, count, result.bits), result.bits, isSigned);
+  out.assign(result.cell, division.quotient);
+  if (isSigned && a.range.mayBeNegative()) {
+    // Division rounds towards zero, so a negative remainder means one too many.
+    const Label rounded = out.newLabel();
+    out.jumpUnlessPositive(-division.remainder, rounded);
+    out.assign(result.cell, Sum::of(result.cell) - 1);
+    out.label(rounded);
+  }
+  if (!isSigned) emitWrap(out, {result.cell, result.bits, result.range.asUnsigned(result.bits)});
+}
+
+void emitBitwise(Assembly& out, const Result& result, const Operand& a, const Operand& b,
+                 unsigned operation) {
+  if (a.value.isNumber() && !b.value.isNumber()) return emitBitwise(out, result, b, a, operation);
+  if (b.value.isNumber()) {
+    const BitMap mask = maskMap(operation, b.value.number);
+    if (out.maySpecialise(routineFor(mask, a))) {
+      return out.assign(result.cell, emitBitMap(out, mask, a));
+    }
+  }
+  // a | b = a + b - (a & b), and a ^ b = a + b - 2 (a & b).
+  const Sum common = emitCommonBits(out, a, b);
+  if (operation == Instruction::And) return out.assign(result.cell, common);
+  const Sum either = a.value + b.value - common;
+  out.assign(result.cell, operation == Instruction::Or ? either : either - common);
 }
 
 }  // namespace
@@ -188,89 +267,16 @@ void emitScale(Assembly& out, const CellName& to, const Sum& value, const Sum& f
   out.assign(to, -Sum::of(kAnswer));
 }
 
-void emitMultiply(Assembly& out, const Result& result, const Operand& a, const Operand& b) {
-  if (a.value.isNumber() && !b.value.isNumber()) return emitMultiply(out, result, b, a);
-  const Interval product = a.range * b.range;
-  if (product.signedWidth() > kMaxProductBits) {
-    emitUnsigned(out, kFirst, a, kWidestInteger);
-    emitUnsigned(out, kSecond, b, kWidestInteger);
-    callLibrary(out, "multiply_wide");
-    out.assign(result.cell, Sum::of(kAnswer));
-    return emitWrap(out, {result.cell, result.bits, Interval::ofUnsigned(kWidestInteger)});
-  }
-  if (!b.value.isNumber() || !tryScaleByNumber(out, result.cell, a.value, b.value.number)) {
-    out.assign(kFirst, a.value);
-    out.assign(kSecond, b.value);
-    callWithFibonacci(out, "multiply");
-    out.assign(result.cell, -Sum::of(kAnswer));
-  }
-  emitWrap(out, result);
-}
-
-void emitQuotient(Assembly& out, const Result& result, const Operand& a, const Operand& b,
-                  Signedness signedness) {
-  emitDivision(out, result, a, b, signedness, &Division::quotient);
-}
-
-void emitRemainder(Assembly& out, const Result& result, const Operand& a, const Operand& b,
-                   Signedness signedness) {
-  emitDivision(out, result, a, b, signedness, &Division::remainder);
-}
-
-void emitShiftLeft(Assembly& out, const Result& result, const Operand& a, const Operand& count) {
-  if (!count.value.isNumber()) {
-    return emitMultiply(out, result, a, powerOperand(out, count, result.bits));
-  }
-  // Doubling costs by the count, and the ladder by the operand's width.
-  const unsigned places = constantCount(count, result.bits);
-  if (places <= std::max(kMaxInlineDoublings, a.range.width() / 2)) {
-    return emitMultiply(out, result, a, numberOperand(powerOfTwo(places)));
-  }
-  const BitMap shift{"_shl_" + std::to_string(places) + typeName(result.bits),
-                     [&](const mpz_class& x) { return signedValue(x << places, result.bits); }};
-  out.assign(result.cell, emitBitMap(out, shift, a));
-}
-
-void emitShiftRight(Assembly& out, const Result& result, const Operand& a, const Operand& count,
-                    Signedness signedness) {
-  const bool fillsWithSign = signedness == Signedness::Signed || !a.range.mayBeNegative();
-  if (count.value.isNumber()) {
-    const unsigned places = constantCount(count, result.bits);
-    const BitMap shift{
-        "_shr_" + std::to_string(places) + (fillsWithSign ? "" : typeName(result.bits)),
-        [&](const mpz_class& x) {
-          return signedValue((fillsWithSign ? x : unsignedValue(x, result.bits)) >> places,
-                             result.bits);
-        }};
-    return out.assign(result.cell, emitBitMap(out, shift, a));
-  }
-  const Division division =
-      divide(out, a, powerOperand(out, count, result.bits), result.bits, signedness);
-  out.assign(result.cell, division.quotient);
-  if (signedness == Signedness::Signed && a.range.mayBeNegative()) {
-    // Division rounds towards zero, so a negative remainder means one too many.
-    const Label rounded = out.newLabel();
-    out.jumpUnlessPositive(-division.remainder, rounded);
-    out.assign(result.cell, Sum::of(result.cell) - 1);
-    out.label(rounded);
-  }
-  emitWrap(out, result);
-}
-
-void emitBitwise(Assembly& out, const Result& result, const Operand& a, const Operand& b,
-                 Bitwise operation) {
-  if (a.value.isNumber() && !b.value.isNumber()) return emitBitwise(out, result, b, a, operation);
-  if (b.value.isNumber()) {
-    const BitMap mask = maskMap(operation, b.value.number);
-    if (out.maySpecialise(routineFor(mask, a))) {
-      return out.assign(result.cell, emitBitMap(out, mask, a));
-    }
-  }
-  // a | b = a + b - (a & b), and a ^ b = a + b - 2 (a & b).
-  const Sum common = emitCommonBits(out, a, b);
-  if (operation == Bitwise::And) return out.assign(result.cell, common);
-  const Sum either = a.value + b.value - common;
-  out.assign(result.cell, operation == Bitwise::Or ? either : either - common);
+void emitBinary(Assembly& out, unsigned opcode, const Result& result, const Operand& a,
+                const Operand& b) {
+  if (opcode == Instruction::Mul) return emitMultiply(out, result, a, b);
+  if (opcode == Instruction::Shl) return emitShiftLeft(out, result, a, b);
+  if (Instruction::isShift(opcode))
+    return emitShiftRight(out, result, a, b, opcode == Instruction::AShr);
+  if (Instruction::isBitwiseLogicOp(opcode)) return emitBitwise(out, result, a, b, opcode);
+  const bool isQuotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
+  emitDivision(out, result, a, b, opcode == Instruction::SDiv || opcode == Instruction::SRem,
+               isQuotient ? &Division::quotient : &Division::remainder);
 }
 
 void emitBranchIfEqual(Assembly& out, const Operand& a, const Operand& b, const Targets& targets) {
@@ -290,10 +296,10 @@ void emitBranchIfEqual(Assembly& out, const Operand& a, const Operand& b, const 
   out.jump(targets.ifTrue);
 }
 
-void emitBranchIfLess(Assembly& out, const Operand& a, const Operand& b, Signedness signedness,
+void emitBranchIfLess(Assembly& out, const Operand& a, const Operand& b, bool isSigned,
                       const Targets& targets) {
   // Unsigned, a negative value is the greater; between values of one sign the order is the same.
-  if (signedness == Signedness::Unsigned && a.range.hull(b.range).mayBeNegative()) {
+  if (!isSigned && a.range.hull(b.range).mayBeNegative()) {
     const Label sameSign = out.newLabel();
     if (!b.range.mayBeNegative()) {
       branchIfNegative(out, a, {targets.ifFalse, sameSign, sameSign});

@@ -15,13 +15,10 @@ struct Operand {
 struct Result {
   CellName cell;
   unsigned bits = 0;
-  Interval exact;  ///< Holds the result before it is wrapped to `bits`.
+  Interval range;
 };
 
-enum class Signedness { Signed, Unsigned };
-enum class Bitwise { And, Or, Xor };
-
-/// Brings a cell that holds an exact result into its type's range.
+/// Brings a cell that holds an exact result, in `result.range`, into its type's range.
 void emitWrap(Assembly& out, const Result& result);
 /// `to` = the operand, read as an unsigned number of `bits` bits.
 void emitUnsigned(Assembly& out, const CellName& to, const Operand& operand, unsigned bits);
@@ -29,19 +26,12 @@ void emitUnsigned(Assembly& out, const CellName& to, const Operand& operand, uns
 /// `to` = value * factor, exactly. No jump depends on `value`, so it may be a ciphertext.
 void emitScale(Assembly& out, const CellName& to, const Sum& value, const Sum& factor);
 
-void emitMultiply(Assembly& out, const Result& result, const Operand& a, const Operand& b);
-void emitQuotient(Assembly& out, const Result& result, const Operand& a, const Operand& b,
-                  Signedness signedness);
-void emitRemainder(Assembly& out, const Result& result, const Operand& a, const Operand& b,
-                   Signedness signedness);
-void emitShiftLeft(Assembly& out, const Result& result, const Operand& a, const Operand& count);
-void emitShiftRight(Assembly& out, const Result& result, const Operand& a, const Operand& count,
-                    Signedness signedness);
-void emitBitwise(Assembly& out, const Result& result, const Operand& a, const Operand& b,
-                 Bitwise operation);
+/// A product, a division, a shift or a bitwise operation, named by LLVM's opcode.
+void emitBinary(Assembly& out, unsigned opcode, const Result& result, const Operand& a,
+                const Operand& b);
 
 void emitBranchIfEqual(Assembly& out, const Operand& a, const Operand& b, const Targets& targets);
-void emitBranchIfLess(Assembly& out, const Operand& a, const Operand& b, Signedness signedness,
+void emitBranchIfLess(Assembly& out, const Operand& a, const Operand& b, bool isSigned,
                       const Targets& targets);
 
 }  // namespace secc::backend::codegen

@@ -1,6 +1,5 @@
 #include "middle/analysis/bit_use.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -95,22 +94,15 @@ Wiring classify(const Instruction& instruction, const ValueRanges& ranges) {
 
 }  // namespace
 
-BitUse::BitUse(const llvm::Module& module, const PrivateValues& privateValues,
+BitUse::BitUse(llvm::Module& module, const PrivateValues& privateValues,
                const ValueRanges& ranges) {
   std::vector<const Instruction*> order;
-  for (const llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
-      for (const Instruction& instruction : *block) {
-        if (llvm::none_of(instruction.operand_values(),
-                          [&](const Value* operand) { return privateValues.contains(operand); })) {
-          continue;
-        }
-        order.push_back(&instruction);
-        const Wiring wiring = classify(instruction, ranges);
-        if (wiring.kind != Kind::None) wirings_[&instruction] = wiring;
-      }
-    }
+  const auto isPrivate = [&](const Value* operand) { return privateValues.contains(operand); };
+  for (const Instruction* instruction : ir::inFlowOrder(module)) {
+    if (llvm::none_of(instruction->operand_values(), isPrivate)) continue;
+    order.push_back(instruction);
+    const Wiring wiring = classify(*instruction, ranges);
+    if (wiring.kind != Kind::None) wirings_[instruction] = wiring;
   }
   // A `phi` demands all bits, so with those done first one backward pass is enough.
   for (const Instruction* instruction : order) {

@@ -43,7 +43,7 @@ struct Printed {
 /// How the bits of each private value are used.
 class BitUse {
  public:
-  BitUse(const llvm::Module& module, const PrivateValues& privateValues, const ValueRanges& ranges);
+  BitUse(llvm::Module& module, const PrivateValues& privateValues, const ValueRanges& ranges);
 
   Wiring wiringOf(const llvm::Value* value) const { return wirings_.lookup(value); }
   Printed printedBy(const llvm::CallInst& print) const;

@@ -1,11 +1,8 @@
 #include "middle/analysis/carriers.h"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 
@@ -38,25 +35,6 @@ const llvm::Value* Carriers::writtenBy(const llvm::Use& use) const {
     return nullptr;
   }
   return call->getCalledFunction()->getArg(use.getOperandNo());
-}
-
-unsigned widthOf(const llvm::Value* node) {
-  const llvm::Type* type = node->getType();
-  if (const auto* function = llvm::dyn_cast<llvm::Function>(node)) type = function->getReturnType();
-  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(node))
-    type = store->getOperand(0)->getType();
-  return type->isIntegerTy() ? type->getIntegerBitWidth() : 0;
-}
-
-const llvm::BasicBlock& placeOf(const llvm::Use& use) {
-  const auto* phi = llvm::dyn_cast<llvm::PHINode>(use.getUser());
-  return phi != nullptr ? *phi->getIncomingBlock(use)
-                        : *llvm::cast<llvm::Instruction>(use.getUser())->getParent();
-}
-
-bool isChoice(const llvm::Value* value) {
-  return llvm::isa<llvm::SelectInst>(value) ||
-         (llvm::isa<llvm::CallInst>(value) && ir::intrinsicOf(value) == ir::Intrinsic::Update);
 }
 
 }  // namespace secc::middle

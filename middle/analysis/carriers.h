@@ -2,14 +2,12 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-namespace llvm {
-class BasicBlock;
-class Module;
-class Use;
-class Value;
-}  // namespace llvm
+#include "support/ir/values.h"
 
 namespace secc::middle {
+
+using ir::isChoice;
+using ir::widthOf;
 
 /// A carrier hands values from many writers to many readers: a `phi`, a parameter, a function's
 /// result (named by the function) or a region of memory (named by one of its accesses).
@@ -35,14 +33,5 @@ class Carriers {
  private:
   llvm::DenseMap<unsigned, const llvm::Value*> regions_;
 };
-
-/// The width of the integers that a value or a carrier holds, or 0 if it holds none.
-unsigned widthOf(const llvm::Value* node);
-
-/// The block in which a value is handed over: for a `phi`, the one that it comes from.
-const llvm::BasicBlock& placeOf(const llvm::Use& use);
-
-/// A `select` or an `Update`: operand 0 chooses between operands 1 and 2.
-bool isChoice(const llvm::Value* value);
 
 }  // namespace secc::middle

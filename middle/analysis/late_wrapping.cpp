@@ -13,8 +13,8 @@
 #include <map>
 #include <vector>
 
-#include "middle/analysis/open_loops.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/open_loops.h"
 #include "support/ir/program.h"
 
 namespace secc::middle {
@@ -255,7 +255,7 @@ class FlowGraph {
                        isNeededNear(*llvm::cast<Instruction>(node->value), component));
       }
     }
-    group.held = group.start + group.step * kMostIterations;
+    group.held = group.start + group.step * ir::kMostIterations;
     const bool isLate = mayWrap && isEligible && group.held <= powerOfTwo(kMostHeldBits) &&
                         (group.step != 0 || !component.front()->isNeededExact);
     for (FlowNode* node : component) {

@@ -1,327 +1,43 @@
 #include "middle/analysis/value_ranges.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
-
-#include <vector>
-
 #include "middle/marks.h"
-#include "support/image/port_protocol.h"
-#include "support/ir/intrinsics.h"
-#include "support/ir/lowered.h"
-#include "support/ir/reals.h"
 
 namespace secc::middle {
-namespace {
 
 using llvm::APInt;
 using llvm::ConstantRange;
-using llvm::Instruction;
-using llvm::Value;
-using RangeOf = llvm::function_ref<ConstantRange(const Value*)>;
 
-constexpr unsigned kRoundsBeforeWidening = 3;
-constexpr unsigned kRoundsBeforeGivingUp = 16;
-
-/// The range of the narrowest C type that holds `range`, or the non-negative half of that.
-ConstantRange widened(const ConstantRange& range) {
-  const unsigned width = range.getBitWidth();
-  for (const unsigned bits : {1U, 7U, 8U, 15U, 16U, 31U, 32U, 63U}) {
-    if (bits >= width) break;
-    const APInt limit = APInt::getOneBitSet(width, bits);
-    for (const APInt& lowest : {APInt(width, 0), -limit}) {
-      ConstantRange candidate = ConstantRange::getNonEmpty(lowest, limit);
-      if (candidate.contains(range)) return candidate;
+ValueRanges::ValueRanges(llvm::Module& module, const Carriers& carriers,
+                         const PrivateValues* leftOut)
+    : carriers_(carriers), leftOut_(leftOut) {
+  if (leftOut != nullptr) loops_.emplace(module);
+  const std::vector<llvm::Instruction*> order = ir::inFlowOrder(module);
+  for (const llvm::Instruction* load : order) {
+    if (llvm::isa<llvm::LoadInst>(load) && widthOf(load) != 0)
+      write(carriers.readBy(load), {APInt(widthOf(load), 0)}, 0);
+  }
+  for (const llvm::GlobalVariable& global : module.globals()) {
+    const auto* cells = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer());
+    for (const unsigned region : regionsOf(global)) {
+      const llvm::Value* carrier = carriers.ofRegion(region);
+      if (carrier == nullptr || widthOf(carrier) == 0) continue;
+      ConstantRange range(APInt(widthOf(carrier), 0));
+      for (unsigned cell = 0; cells != nullptr && cell < cells->getNumElements(); ++cell)
+        range = range.unionWith({cells->getElementAsAPInt(cell).sextOrTrunc(widthOf(carrier))});
+      write(carrier, range, 0);
     }
   }
-  return ConstantRange::getFull(width);
+  solve(order);
 }
 
-ConstantRange ofComparison(const llvm::ICmpInst& test, RangeOf rangeOf) {
-  if (widthOf(test.getOperand(0)) == 0) return ConstantRange::getFull(1);
-  const ConstantRange left = rangeOf(test.getOperand(0));
-  const ConstantRange right = rangeOf(test.getOperand(1));
-  if (left.isEmptySet() || right.isEmptySet()) return ConstantRange::getEmpty(1);
-  if (left.icmp(test.getPredicate(), right)) return {APInt(1, 1)};
-  if (left.icmp(test.getInversePredicate(), right)) return {APInt(1, 0)};
-  return ConstantRange::getFull(1);
-}
-
-/// Sums wrap, a divisor of 0 is 1, and a count that is too large is 0.
-ConstantRange ofTotal(const llvm::BinaryOperator& operation, const ConstantRange& left,
-                      const ConstantRange& right) {
-  const unsigned width = left.getBitWidth();
-  const auto with = [&](const ConstantRange& operand) {
-    return left.binaryOp(operation.getOpcode(), operand);
-  };
-  ConstantRange result = with(right);
-  if (operation.isShift() && right.getUnsignedMax().uge(width)) return result.unionWith(left);
-  if (operation.isIntDivRem() && right.contains(APInt(width, 0)))
-    result = result.unionWith(with(APInt(width, 1)));
-  const APInt least = APInt::getSignedMinValue(width);
-  if (operation.getOpcode() == Instruction::SDiv && left.contains(least) &&
-      right.contains(APInt::getAllOnes(width))) {
-    return result.unionWith(least);
-  }
-  return result;
-}
-
-ConstantRange ofArithmetic(const llvm::BinaryOperator& operation, RangeOf rangeOf, bool isTotal) {
-  const unsigned width = widthOf(&operation);
-  const ConstantRange left = rangeOf(operation.getOperand(0));
-  const ConstantRange right = rangeOf(operation.getOperand(1));
-  if (left.isEmptySet() || right.isEmptySet()) return ConstantRange::getEmpty(width);
-  const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&operation);
-  ConstantRange result =
-      isTotal ? ofTotal(operation, left, right) : left.binaryOp(operation.getOpcode(), right);
-  if (!isTotal && flags != nullptr && flags->getNoWrapKind() != 0 && !operation.isShift()) {
-    result = left.overflowingBinaryOp(operation.getOpcode(), right, flags->getNoWrapKind());
-  }
-  // The operation is undefined for all operands, so it is never live. The full range stays
-  // monotone.
-  return result.isEmptySet() ? ConstantRange::getFull(width) : result;
-}
-
-/// The members of `range` that fit a signed integer of `width` bits, or else the nearest that does.
-ConstantRange fitted(const ConstantRange& range, unsigned width) {
-  if (range.isEmptySet()) return ConstantRange::getEmpty(width);
-  const auto fit = [&](const APInt& end) {
-    return width < end.getBitWidth() ? end.truncSSat(width) : end.sext(width);
-  };
-  return ConstantRange::getNonEmpty(fit(range.getSignedMin()), fit(range.getSignedMax()) + 1);
-}
-
-ConstantRange ofPick(const llvm::CallInst& pick, RangeOf rangeOf) {
-  const ConstantRange index = rangeOf(pick.getArgOperand(0));
-  const auto operandAt = [&](const APInt& position) {
-    return std::clamp<int64_t>(position.getSExtValue(), 0, pick.arg_size() - 2) + 1;
-  };
-  ConstantRange range = ConstantRange::getEmpty(widthOf(&pick));
-  if (index.isEmptySet()) return range;
-  for (int64_t at = operandAt(index.getSignedMin()); at <= operandAt(index.getSignedMax()); ++at)
-    range = range.unionWith(rangeOf(pick.getArgOperand(at)));
-  return range;
-}
-
-ConstantRange ofWideOperation(const llvm::CallInst& call, RangeOf rangeOf) {
-  using enum ir::RealOperation;
-  const std::optional<ir::RealOperation> operation = ir::realOperationOf(&call);
-  const auto size = static_cast<unsigned>(ir::constantArgument(call, call.arg_size() - 2));
-  const APInt zero(ir::kWideBits, 0);
-  const auto power = [&](unsigned exponent) { return (zero + 1).shl(exponent); };
-  if (operation == Zeros) return {zero, zero + size};
-  if (operation == Normalised) return {power(size - 1), power(size)};
-  if (operation != Shift)
-    return ConstantRange::getNonEmpty(zero, power(operation == Root ? (size + 1) / 2 : size));
-  return rangeOf(call.getArgOperand(0)).multiply({zero + 1, power(size) + 1});
-}
-
-/// Of any instruction but a choice or a read of a carrier.
-ConstantRange ofOperation(const Instruction& instruction, RangeOf rangeOf, bool isTotal) {
-  const unsigned width = widthOf(&instruction);
-  if (const std::optional<unsigned> limit = limitOf(instruction); limit && !isTotal)
-    return {APInt(width, 0), APInt(width, *limit + 1)};
-  if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
-    return ofComparison(*test, rangeOf);
-  if (const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&instruction)) {
-    return ofArithmetic(*operation, rangeOf, isTotal);
-  }
-  if (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(instruction)) {
-    return rangeOf(instruction.getOperand(0))
-        .castOp(llvm::cast<llvm::CastInst>(instruction).getOpcode(), width);
-  }
-  if (ir::realOperationOf(&instruction) == ir::RealOperation::Fit) {
-    return fitted(rangeOf(instruction.getOperand(0)), width);
-  }
-  if (ir::isWide(ir::realOperationOf(&instruction)))
-    return ofWideOperation(llvm::cast<llvm::CallInst>(instruction), rangeOf);
-  if (ir::intrinsicOf(&instruction) == ir::Intrinsic::InRange)
-    return rangeOf(instruction.getOperand(0));
-  if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Pick)
-    return ofPick(llvm::cast<llvm::CallInst>(instruction), rangeOf);
-  if (isTotal && ir::countsRows(&instruction))
-    return {APInt(width, 0), APInt(width, port::kMaxRows + 1)};
-  return ConstantRange::getFull(width);
-}
-
-ConstantRange ofInitialValues(const llvm::GlobalVariable& global, unsigned width) {
-  ConstantRange range(APInt(width, 0));
-  if (const auto* cells = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer())) {
-    for (unsigned cell = 0; cell < cells->getNumElements(); ++cell) {
-      range = range.unionWith({cells->getElementAsAPInt(cell).sextOrTrunc(width)});
-    }
-  }
-  return range;
-}
-
-}  // namespace
-
-ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers)
-    : carriers_(carriers) {
-  solve(module);
-}
-
-ValueRanges::ValueRanges(const llvm::Module& module, const Carriers& carriers,
-                         const PrivateValues& privateValues, const OpenLoops& loops)
-    : carriers_(carriers), leftOut_(&privateValues), loops_(&loops) {
-  solve(module);
-}
-
-bool ValueRanges::isLeftOut(const Value* value) const {
+bool ValueRanges::isLeftOut(const llvm::Value* value) const {
   return widthOf(value) == 0 || (leftOut_ != nullptr && leftOut_->contains(value));
 }
 
-void ValueRanges::solve(const llvm::Module& module) {
-  std::vector<const Instruction*> order;
-  for (const llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
-      llvm::append_range(order, llvm::make_pointer_range(*block));
-    }
-  }
-
-  for (const Instruction* instruction : order) {
-    if (llvm::isa<llvm::LoadInst>(instruction) && widthOf(instruction) != 0) {
-      write(carriers_.readBy(instruction), {APInt(widthOf(instruction), 0)}, 0);
-    }
-  }
-  for (const llvm::GlobalVariable& global : module.globals()) {
-    for (const unsigned region : regionsOf(global)) {
-      const Value* carrier = carriers_.ofRegion(region);
-      if (carrier == nullptr || widthOf(carrier) == 0) continue;
-      write(carrier, ofInitialValues(global, widthOf(carrier)), 0);
-    }
-  }
-
-  for (unsigned round = 0, changes = 1; changes != 0; ++round) {
-    changes = 0;
-    for (const Instruction* instruction : order) changes += sweep(*instruction, round) ? 1 : 0;
-  }
-}
-
-/// Gives true if a range changed: a `phi` sees a value from later in its loop only in the next
-/// round.
-bool ValueRanges::sweep(const Instruction& instruction, unsigned round) {
-  bool grew = false;
-  if (!isLeftOut(&instruction) && !instruction.getType()->isVoidTy()) {
-    if (carriers_.readBy(&instruction) == nullptr) {
-      const ConstantRange range = compute(instruction);
-      grew = range != current(&instruction);
-      ranges_.insert_or_assign(&instruction, range);
-    } else if (loops_ != nullptr && llvm::isa<llvm::PHINode>(instruction)) {
-      grew = limitCounter(llvm::cast<llvm::PHINode>(instruction), round);
-    }
-  }
-  for (const llvm::Use& use : instruction.operands()) {
-    const Value* carrier = carriers_.writtenBy(use);
-    if (carrier != nullptr && !isLeftOut(use))
-      grew = write(carrier, current(use, placeOf(use)), round) || grew;
-  }
-  return grew;
-}
-
-/// Recovers the induction variable's bound from the trip count, since widening loses it.
-bool ValueRanges::limitCounter(const llvm::PHINode& phi, unsigned round) {
-  const unsigned width = widthOf(&phi);
-  const ConstantRange needed = round < kRoundsBeforeGivingUp
-                                   ? loops_->ofCounter(
-                                         phi, [&](const Value* value) { return current(value); })
-                                   : ConstantRange::getFull(width);
-  ConstantRange& limit = counterLimits_.try_emplace(&phi, width, false).first->second;
-  if (limit.contains(needed)) return false;
-  limit = limit.unionWith(needed);
-  return true;
-}
-
-bool ValueRanges::write(const Value* carrier, const ConstantRange& range, unsigned round) {
-  const unsigned width = range.getBitWidth();
-  ConstantRange& held = ranges_.try_emplace(carrier, ConstantRange::getEmpty(width)).first->second;
-  const ConstantRange needed =
-      round < kRoundsBeforeGivingUp ? range : ConstantRange::getFull(width);
-  if (held.contains(needed)) return false;
-  const bool widens = round >= kRoundsBeforeWidening && !held.isEmptySet();
-  held = widens ? widened(held.unionWith(needed)) : held.unionWith(needed);
-  return true;
-}
-
-ConstantRange ValueRanges::current(const Value* node) const {
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(node)) return {constant->getValue()};
-  if (llvm::isa<llvm::UndefValue>(node)) return {APInt(widthOf(node), 0)};
-  if (llvm::isa<llvm::ConstantExpr>(node)) return ConstantRange::getFull(widthOf(node));
-  const auto found = ranges_.find(carriers_.nodeOf(node));
-  if (found == ranges_.end()) return ConstantRange::getEmpty(widthOf(node));
-  const auto limit = counterLimits_.find(node);
-  return limit != counterLimits_.end() ? found->second.intersectWith(limit->second) : found->second;
-}
-
-ConstantRange ValueRanges::current(const Value* value, const llvm::BasicBlock& block) const {
-  if (loops_ == nullptr) return current(value);
-  return current(value).intersectWith(
-      loops_->allowedAt(value, block, [&](const Value* other) { return current(other); }));
-}
-
-ConstantRange ValueRanges::at(const Value* value, const llvm::BasicBlock& block) const {
-  const ConstantRange range = current(value, block);
-  return range.isEmptySet() ? of(value) : range;
-}
-
-bool ValueRanges::narrows(const Instruction& choice, bool side) const {
-  return llvm::isa<llvm::ICmpInst>(choice.getOperand(0)) &&
-         armOf(choice, side) != current(choice.getOperand(side ? 1 : 2));
-}
-
-ConstantRange ValueRanges::of(const Value* node) const {
-  const ConstantRange range = current(node);
-  return range.isEmptySet() ? ConstantRange::getFull(range.getBitWidth()) : range;
-}
-
-ConstantRange ValueRanges::compute(const Instruction& instruction) const {
-  if (isChoice(&instruction)) return armOf(instruction, true).unionWith(armOf(instruction, false));
-  return ofOperation(
-      instruction, [&](const Value* operand) { return current(operand, *instruction.getParent()); },
-      loops_ != nullptr);
-}
-
-/// The range of one arm when it is chosen: `x < 0 ? -x : x` is never negative.
-ConstantRange ValueRanges::armOf(const Instruction& choice, bool side) const {
-  const Value* arm = choice.getOperand(side ? 1 : 2);
-  const Value* condition = choice.getOperand(0);
-  if (!current(condition).contains(APInt(1, side ? 1 : 0)))
-    return ConstantRange::getEmpty(widthOf(arm));
-  ConstantRange range = current(arm, *choice.getParent());
-  const auto* test = llvm::dyn_cast<llvm::ICmpInst>(condition);
-  if (test == nullptr || widthOf(test->getOperand(0)) == 0) return range;
-
-  const auto predicate = side ? test->getPredicate() : test->getInversePredicate();
-  for (const unsigned operand : {0U, 1U}) {
-    const Value* tested = test->getOperand(operand);
-    if (llvm::isa<llvm::Constant>(tested)) continue;
-    const ConstantRange allowed = ConstantRange::makeAllowedICmpRegion(
-        operand == 0 ? predicate : llvm::ICmpInst::getSwappedPredicate(predicate),
-        current(test->getOperand(1 - operand)));
-    Assumption assumption{tested, current(tested).intersectWith(allowed)};
-    range = range.intersectWith(under(assumption, arm, 0));
-    if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(tested)) {
-      const Value* narrow = llvm::cast<Instruction>(tested)->getOperand(0);
-      assumption = {narrow, assumption.range.truncate(widthOf(narrow))};
-      range = range.intersectWith(under(assumption, arm, 0));
-    }
-  }
-  return range;
-}
-
-ConstantRange ValueRanges::under(const Assumption& assumption, const Value* value,
-                                 unsigned depth) const {
-  if (value == assumption.value) return assumption.range;
-  if (depth == kDeepestRefinement || !llvm::isa<llvm::BinaryOperator, llvm::CastInst>(value)) {
-    return current(value);
-  }
-  return ofOperation(
-      *llvm::cast<Instruction>(value),
-      [&](const Value* operand) { return under(assumption, operand, depth + 1); },
-      loops_ != nullptr);
+ConstantRange ValueRanges::evaluate(const llvm::Instruction& operation, ir::RangeOf rangeOf) const {
+  const std::optional<unsigned> limit = loops_ ? std::nullopt : limitOf(operation);
+  if (!limit) return Ranges::evaluate(operation, rangeOf);
+  return {APInt(widthOf(&operation), 0), APInt(widthOf(&operation), *limit + 1)};
 }
 
 }  // namespace secc::middle

@@ -34,7 +34,7 @@ Assumptions::Assumptions(const llvm::Module& module, const Analyses& analyses,
       for (const llvm::Use& use : instruction.operands()) {
         if (llvm::isa<llvm::Constant>(use) || !use->getType()->isIntegerTy() ||
             analyses.privateValues.contains(use) || !readers_.contains(receiverOf(use)) ||
-            analyses.ranges.of(use).contains(openRanges.at(use, placeOf(use)))) {
+            analyses.ranges.of(use).contains(openRanges.at(use, ir::placeOf(use)))) {
           continue;
         }
         suspects_.push_back(receiverOf(use));
@@ -85,7 +85,7 @@ bool Assumptions::mayBeUndefined(const Instruction& operation) const {
   const Value* right = operation.getOperand(1);
   const bool isOpen = !analyses_.privateValues.contains(right);
   const ConstantRange range =
-      isOpen ? openRanges_.at(right, *operation.getParent()) : analyses_.ranges.of(right);
+      isOpen ? openRanges_.at(right, operation) : analyses_.ranges.of(right);
   if (operation.isShift()) return range.getUnsignedMax().uge(width);
   if (!isOpen && range.contains(APInt(width, 0))) return true;  // See `keepDivisorsFromZero`.
   return operation.getOpcode() == Instruction::SDiv && range.contains(APInt::getAllOnes(width)) &&

@@ -6,9 +6,9 @@
 
 #include <cmath>
 
-#include "middle/analysis/open_loops.h"
 #include "support/error.h"
 #include "support/image/port_protocol.h"
+#include "support/ir/open_loops.h"
 
 namespace secc::middle {
 namespace {
@@ -220,12 +220,12 @@ class Solver {
       double iterations = 1;
       double counted = 1;
       for (; clock != nullptr; clock = clock->outer) {
-        iterations = std::min(iterations * clock->iterations, kMostIterations);
+        iterations = std::min(iterations * clock->iterations, ir::kMostIterations);
         if (!isLocal || loops.contains(clock)) counted = iterations;
       }
       steps += counted;
     }
-    return std::min(steps, kMostIterations);
+    return std::min(steps, ir::kMostIterations);
   }
 
   /// Takes every carrier one step on. Gives the farthest that an end moved, and the largest gain.

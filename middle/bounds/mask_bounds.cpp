@@ -21,8 +21,8 @@ constexpr unsigned kMostSolutions = 6;
 }  // namespace
 
 MaskBounds::MaskBounds(llvm::Module& module, const Analyses& analyses)
-    : loops_(module),
-      openRanges_(module, analyses.carriers, analyses.privateValues, loops_),
+    : openRanges_(module, analyses.carriers, &analyses.privateValues),
+      loops_(openRanges_.loops()),
       assumptions_(module, analyses, openRanges_),
       overflows_(module, analyses, openRanges_) {
   // Now, while the module has only its old calls.
@@ -33,7 +33,7 @@ MaskBounds::MaskBounds(llvm::Module& module, const Analyses& analyses)
 
 Interval MaskBounds::ofOpen(const Value* value, const llvm::BasicBlock& block,
                             bool isSigned) const {
-  return ir::toInterval(openRanges_.at(value, block), isSigned);
+  return ir::toInterval(openRanges_.at(value, block.back()), isSigned);
 }
 
 // Numbers.
@@ -116,7 +116,7 @@ const Clock* MaskBounds::clockOf(const llvm::Loop* loop, const llvm::Function& f
       clocks_[loop != nullptr ? static_cast<const void*>(loop) : &function];
   if (slot != nullptr) return slot.get();
   // A recursive call sees this upper bound.
-  slot = std::make_unique<Clock>(nullptr, kMostIterations);
+  slot = std::make_unique<Clock>(nullptr, ir::kMostIterations);
   Clock& clock = *slot;
   if (loop == nullptr) {
     clock.iterations = callsOf(function);
@@ -133,14 +133,14 @@ double MaskBounds::runsOf(const llvm::BasicBlock& block) {
        clock = clock->outer) {
     iterations *= clock->iterations;
   }
-  return std::min(iterations, kMostIterations);
+  return std::min(iterations, ir::kMostIterations);
 }
 
 double MaskBounds::callsOf(const llvm::Function& function) {
   double calls = 0;
   for (const llvm::User* call : function.users())
     calls += runsOf(*llvm::cast<llvm::Instruction>(call)->getParent());
-  return std::clamp(calls, 1.0, kMostIterations);
+  return std::clamp(calls, 1.0, ir::kMostIterations);
 }
 
 MaskBounds::Node MaskBounds::carrierNode(const Value* carrier) {

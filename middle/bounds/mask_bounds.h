@@ -2,7 +2,6 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "middle/analysis/open_loops.h"
 #include "middle/bounds/assumptions.h"
 #include "middle/bounds/overflows.h"
 #include "middle/lower/affine_expr.h"
@@ -90,8 +89,8 @@ class MaskBounds {
   double callsOf(const llvm::Function& function);
   bool dropRefuted(const std::vector<std::optional<Interval>>& bounds);
 
-  OpenLoops loops_;
   ValueRanges openRanges_;
+  const ir::OpenLoops& loops_;
   Assumptions assumptions_;
   Overflows overflows_;
   BoundGraph graph_;

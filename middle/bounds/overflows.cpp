@@ -76,7 +76,7 @@ void Overflows::inspect(const Instruction& operation, const ValueRanges& openRan
     if (rangesAllowOverflow(operation, [&](const Value* x) { return analyses_.ranges.of(x); }))
       risky_.push_back(&operation);
   } else if (isUnchecked(operation) && rangesAllowOverflow(operation, [&](const Value* x) {
-               return openRanges.at(x, *operation.getParent());
+               return openRanges.at(x, operation);
              })) {
     checkResult(&operation);  // An open integer wraps at once.
   }

@@ -8,6 +8,7 @@
 #include "middle/reductions/invariants.h"
 #include "middle/specialise/addresses.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/ranges.h"
 
 namespace secc::middle {
 namespace {
@@ -35,13 +36,9 @@ class ReadFinder {
  public:
   ReadFinder(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues)
       : facts_(nest, loop), invariants_(facts_), privateValues_(privateValues) {
-    using namespace llvm::PatternMatch;
     for (llvm::PHINode& phi : loop.getHeader()->phis()) {
-      const APInt* step = nullptr;
-      const bool rises = match(facts_.nextOf(phi), m_c_Add(m_Specific(&phi), m_APInt(step)));
-      if (!privateValues.contains(&phi) &&
-          (rises || match(facts_.nextOf(phi), m_Sub(m_Specific(&phi), m_APInt(step))))) {
-        steps_[&phi] = (rises ? *step : -*step).getSExtValue();
+      if (const auto counter = ir::asCounter(phi, loop); counter && !privateValues.contains(&phi)) {
+        steps_[&phi] = counter->step.getSExtValue();
         counters_.insert(&phi);
       }
     }
@@ -147,18 +144,15 @@ class ReadFinder {
     const auto operand = [&](unsigned index) {
       return atFirst(step->getOperand(index), amount, depth + 1);
     };
-    if (const auto* cast = llvm::dyn_cast<llvm::CastInst>(step))
-      return operand(0).castOp(cast->getOpcode(), width);
-    if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(step)) {
-      if (operand(0).icmp(test->getPredicate(), operand(1))) return APInt(1, 1);
-      if (operand(0).icmp(test->getInversePredicate(), operand(1))) return APInt(1, 0);
-    } else if (isChoice(step)) {
+    if (isChoice(step)) {
       const ConstantRange condition = operand(0);
       if (condition.isSingleElement()) return operand(condition.getLower().isOne() ? 1 : 2);
     } else if (llvm::isa<llvm::SubOperator>(step) && step->hasNoSignedWrap()) {
       return operand(0).ssub_sat(operand(1));  // An overflow is unbounded, or a fault.
-    } else if (llvm::isa<llvm::AddOperator>(step) || step->isBitwiseLogicOp()) {
-      return operand(0).binaryOp(llvm::cast<llvm::BinaryOperator>(step)->getOpcode(), operand(1));
+    } else if (llvm::isa<llvm::AddOperator>(step) || step->isBitwiseLogicOp() ||
+               llvm::isa<llvm::CastInst, llvm::ICmpInst>(step)) {
+      return ir::Ranges::ofOperation(
+          *step, [&](const Value* each) { return atFirst(each, amount, depth + 1); }, true);
     }
     return ConstantRange::getFull(width);
   }

@@ -1,13 +1,10 @@
 #include "middle/reals/scale_reals.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include <map>
 #include <utility>
 
 #include "middle/analysis/value_ranges.h"
@@ -45,19 +42,12 @@ class RealScaler {
         precision_(ir::precisionOf(module)),
         carriers_(module),
         privateValues_(module),
-        loops_(module),
-        ranges_(module, carriers_, privateValues_, loops_),
+        ranges_(module, carriers_, &privateValues_),
+        loops_(ranges_.loops()),
+        order_(ir::inFlowOrder(module)),
         builder_(module.getContext()),
         arithmetic_(precision_, nullptr),
-        values_(precision_, privateValues_, ranges_, builder_, arithmetic_, watch_, rewrites_) {
-    for (llvm::Function& function : module) {
-      if (function.isDeclaration()) continue;
-      dominators_.try_emplace(&function, function);
-      for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
-        llvm::append_range(order_, llvm::make_pointer_range(*block));
-      }
-    }
-  }
+        values_(precision_, privateValues_, ranges_, builder_, arithmetic_, watch_, rewrites_) {}
 
   OverflowChecks run() {
     pinSharedMemory();
@@ -114,7 +104,7 @@ class RealScaler {
     if (llvm::isa<llvm::Constant>(divisor.value)) return true;
     const auto* made = llvm::dyn_cast<Instruction>(divisor.value);
     if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(carrier)) {
-      return made == nullptr || dominators_.at(phi->getFunction())
+      return made == nullptr || loops_.dominatorsOf(*phi->getFunction())
                                     .properlyDominates(made->getParent(), phi->getParent());
     }
     const auto found = accesses_.find(carrier);
@@ -123,7 +113,7 @@ class RealScaler {
     const llvm::Function* function = made->getFunction();
     return runsOnce(*function) && llvm::all_of(found->second, [&](const Instruction* access) {
              return access->getFunction() == function &&
-                    dominators_.at(function).dominates(made, access);
+                    loops_.dominatorsOf(*function).dominates(made, access);
            });
   }
 
@@ -268,7 +258,7 @@ class RealScaler {
   void walk() {
     values_.clear();
     for (llvm::Function& function : module_) {
-      if (!dominators_.contains(&function)) continue;
+      if (function.isDeclaration()) continue;
       for (llvm::Argument& old : function.args()) {
         read(&old, rewrites_ ? functions_[&function]->getArg(old.getArgNo()) : nullptr);
       }
@@ -318,9 +308,8 @@ class RealScaler {
   unsigned precision_;
   Carriers carriers_;
   PrivateValues privateValues_;
-  OpenLoops loops_;
   ValueRanges ranges_;
-  std::map<const llvm::Function*, llvm::DominatorTree> dominators_;
+  const ir::OpenLoops& loops_;
   std::vector<Instruction*> order_;
   llvm::DenseMap<const Value*, std::vector<const Instruction*>> accesses_;  ///< By region.
   llvm::IRBuilder<> builder_;

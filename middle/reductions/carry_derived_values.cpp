@@ -24,20 +24,11 @@ using llvm::Instruction;
 using llvm::PHINode;
 using llvm::Value;
 
-/// The ranges of open values.
-struct OpenRanges {
-  OpenRanges(llvm::Module& module, const PrivateValues& privateValues)
-      : carriers(module), loops(module), ranges(module, carriers, privateValues, loops) {}
-
-  Carriers carriers;
-  OpenLoops loops;
-  ValueRanges ranges;
-};
-
 /// Works on one function. Its blocks stay as they are until `finish`.
 class Deriver {
  public:
-  Deriver(llvm::Function& function, PrivateValues& privateValues, std::optional<OpenRanges>& ranges)
+  Deriver(llvm::Function& function, PrivateValues& privateValues,
+          std::optional<ValueRanges>& ranges)
       : function_(function), nest_(function), privateValues_(privateValues), ranges_(ranges) {}
 
   void run() {
@@ -179,7 +170,7 @@ class Deriver {
       return index;
     const unsigned spare = llvm::isa<llvm::SExtInst>(index) ? 1 : 0;
     const bool fits = llvm::all_of(leaf.takenIn, [&](const llvm::BasicBlock* block) {
-      return ranges().at(counter, *block).getActiveBits() + spare <= widthOf(narrow);
+      return ranges_->at(counter, block->back()).getActiveBits() + spare <= widthOf(narrow);
     });
     return fits ? builder.CreateZExt(counter, index->getType()) : index;
   }
@@ -350,7 +341,7 @@ class Deriver {
 
   ConstantRange rangeIn(const llvm::BasicBlock& block, Value* value, Value* source, Value* leaf) {
     if (value == source) return rangeIn(block, leaf, nullptr, nullptr);
-    if (!privateValues_.contains(value)) return ranges().at(value, block);
+    if (!privateValues_.contains(value)) return ranges_->at(value, block.back());
     const auto* step = llvm::dyn_cast<Instruction>(value);
     const auto operand = [&](unsigned index) {
       return rangeIn(block, step->getOperand(index), source, leaf);
@@ -363,12 +354,10 @@ class Deriver {
     return isMagnitude(value) ? any.abs(/*IntMinIsPoison=*/true) : any;
   }
 
-  const ValueRanges& ranges() const { return ranges_->ranges; }
-
   llvm::Function& function_;
   const LoopNest nest_;
   PrivateValues& privateValues_;
-  const std::optional<OpenRanges>& ranges_;
+  const std::optional<ValueRanges>& ranges_;
   std::map<const llvm::Loop*, LoopFacts> facts_;
   std::deque<Web::Images> carried_;
   std::vector<std::pair<Instruction*, Value*>> rareFaults_;
@@ -378,12 +367,13 @@ class Deriver {
 
 void carryDerivedValues(llvm::Module& module) {
   PrivateValues privateValues(module);
-  std::optional<OpenRanges> ranges;
+  std::optional<ValueRanges> ranges;  // Of open values, once the blocks are settled.
   std::deque<Deriver> functions;
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) functions.emplace_back(function, privateValues, ranges);
   }
-  ranges.emplace(module, privateValues);
+  const Carriers carriers(module);
+  ranges.emplace(module, carriers, &privateValues);
   for (Deriver& function : functions) function.run();
   for (Deriver& function : functions) function.finish();
 }

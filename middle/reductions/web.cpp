@@ -22,7 +22,7 @@ Web::Tuple along(const Web::Tuple& node, const llvm::Use& strand) {
   for (Value* value : node) {
     const auto* phi = llvm::dyn_cast<PHINode>(value);
     values.push_back(phi != nullptr
-                         ? phi->getIncomingValueForBlock(&placeOf(strand))
+                         ? phi->getIncomingValueForBlock(ir::placeOf(strand).getParent())
                          : llvm::cast<Instruction>(value)->getOperand(strand.getOperandNo()));
   }
   return values;
@@ -62,7 +62,7 @@ Web::Web(const LoopFacts& facts, const PrivateValues& privateValues, const Tuple
       } else {
         auto leaf = std::ranges::find(leaves, values, &Leaf::values);
         if (leaf == leaves.end()) leaf = leaves.insert(leaf, {values, {}});
-        leaf->takenIn.push_back(&middle::placeOf(strand));
+        leaf->takenIn.push_back(ir::placeOf(strand).getParent());
       }
     }
   }

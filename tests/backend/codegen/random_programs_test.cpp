@@ -11,9 +11,9 @@
 #include <random>
 #include <sstream>
 
-#include "backend/codegen/ranges.h"
 #include "support/ir/big_numbers.h"
 #include "support/ir/intrinsics.h"
+#include "support/ir/ranges.h"
 #include "tests/backend/codegen/harness.h"
 
 namespace secc::testing {
@@ -286,17 +286,18 @@ TEST(RandomPrograms, RunAsTheyEvaluate) {
 /// Makes `function` fault if a value leaves its range, where it is made or where it is used.
 /// Gives how many of the ranges say more than a type does.
 size_t checkRangesAtRunTime(llvm::Function& function) {
-  const backend::codegen::Ranges ranges(function);
+  const ir::Ranges ranges(function);
   std::vector<std::tuple<llvm::BasicBlock::iterator, llvm::Value*, Interval>> claims;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
     if (instruction.getType()->isIntegerTy()) {
       claims.emplace_back(*instruction.getInsertionPointAfterDef(), &instruction,
-                          ranges.of(&instruction));
+                          ir::toInterval(ranges.of(&instruction), true));
     }
     for (const llvm::Use& use : instruction.operands()) {
       if (!use->getType()->isIntegerTy() || llvm::isa<llvm::Constant>(use)) continue;
       if (llvm::isa<llvm::PHINode>(instruction)) continue;  // Its own range depends on these.
-      claims.emplace_back(instruction.getIterator(), use.get(), ranges.at(use));
+      claims.emplace_back(instruction.getIterator(), use.get(),
+                          ir::toInterval(ranges.at(use, instruction), true));
     }
   }
   size_t narrowed = 0;
