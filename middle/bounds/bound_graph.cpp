@@ -147,8 +147,10 @@ class Solver {
     double gain = 0;
     for (const auto& [atom, factor] : sum.terms) {
       const Interval& term = *bounds_[atom];
-      range.low += (factor > 0 ? term.low : term.high) * factor;
-      range.high += (factor > 0 ? term.high : term.low) * factor;
+      mpz_addmul(range.low.get_mpz_t(), (factor > 0 ? term.low : term.high).get_mpz_t(),
+                 factor.get_mpz_t());
+      mpz_addmul(range.high.get_mpz_t(), (factor > 0 ? term.high : term.low).get_mpz_t(),
+                 factor.get_mpz_t());
       if (gains_[atom] != 0) gain += gains_[atom] * roundedUp(factor);
     }
     return {std::move(range), gain};

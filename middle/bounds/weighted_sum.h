@@ -25,14 +25,16 @@ struct WeightedSum {
 
   /// Adds `factor` times `other`, for a factor that is not 0.
   void add(const WeightedSum& other, const mpz_class& factor) {
-    if (other.constant != 0) constant += other.constant * factor;
+    if (other.constant != 0)
+      mpz_addmul(constant.get_mpz_t(), other.constant.get_mpz_t(), factor.get_mpz_t());
     for (const Term& term : other.terms) {
       const auto place = std::ranges::lower_bound(terms, term.atom, {}, &Term::atom);
       if (place == terms.end() || place->atom != term.atom) {
         terms.insert(place, {term.atom, term.factor * factor});
-      } else if ((place->factor += term.factor * factor) == 0) {
-        terms.erase(place);
+        continue;
       }
+      mpz_addmul(place->factor.get_mpz_t(), term.factor.get_mpz_t(), factor.get_mpz_t());
+      if (place->factor == 0) terms.erase(place);
     }
   }
 

@@ -120,9 +120,13 @@ Integer Representations::composed(Value* value) {
 
 // `composed` would make a field of every bit, and then join them into these two. Each rescaling of
 // a real is such a shift, so that took most of the time and memory of their lowering.
-std::optional<Integer> Representations::shiftedWhole(Value* value, const Wiring& wiring) {
+std::optional<Integer> Representations::shiftedWhole(Value* value) {
+  Value* shift =
+      llvm::isa<llvm::TruncInst>(value) ? llvm::cast<Instruction>(value)->getOperand(0) : value;
+  const Wiring wiring = analyses_.bitUse.wiringOf(shift);
   Value* operand = wiring.operand;
-  if (!analyses_.target.hasProductAndSplit || !llvm::isa<llvm::AShrOperator>(value) ||
+  if (!analyses_.target.hasProductAndSplit || !llvm::isa<llvm::AShrOperator>(shift) ||
+      wiring.kind != Kind::ShiftRight || (shift != value && !shift->hasOneUse()) ||
       !operand->hasOneUse() || hasBits(operand) || bits_.find(value) != nullptr ||
       analyses_.bitUse.wiringOf(operand).kind != Kind::None) {
     return std::nullopt;
@@ -131,12 +135,14 @@ std::optional<Integer> Representations::shiftedWhole(Value* value, const Wiring&
   const Number& x = whole.number;
   const unsigned demand = analyses_.bitUse.demandOf(value);
   const unsigned signPlace = x.bounds.signedWidth() - 1;
-  if (!whole.isExact(widthOf(operand), true) || signPlace <= wiring.count ||
-      signPlace + 1 >= wiring.count + demand ||
-      (demand == widthOf(value) && !analyses_.signedness.isSigned(value))) {
+  // As `composed` decides it: by the guess for a whole value, or else by two equal bits at the top.
+  const bool isSigned = demand == widthOf(value) ? analyses_.signedness.isSigned(value) &&
+                                                       signPlace < wiring.count + demand
+                                                 : signPlace + 1 < wiring.count + demand;
+  if (!whole.isExact(widthOf(operand), true) || signPlace <= wiring.count || !isSigned) {
     return std::nullopt;
   }
-  bounds_.overflows().noteReliance(value, operand);
+  bounds_.overflows().noteReliance(shift, operand);
   const auto scope = bounds_.about(operand);
   const unsigned width = signPlace - wiring.count;
   const Number low = arithmetic_.field(x, wiring.count, width);
@@ -151,6 +157,7 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
       if (demand <= widthOf(wiring.operand)) return congruent(wiring.operand);
       return {exact(wiring.operand, llvm::isa<llvm::SExtInst>(value)), width};
     case Kind::Truncate:
+      if (std::optional<Integer> fields = shiftedWhole(value)) return *fields;
       return isMadeOfBits(value) ? composed(value) : congruent(wiring.operand);
     case Kind::ShiftLeft: {
       Integer operand = bounded(wiring.operand, kMostBits - wiring.count);
@@ -185,7 +192,7 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
       congruent(wiring.operand);  // In a rotation this half decomposes what the other then reuses.
       return sum(*llvm::cast<Instruction>(value));
     case Kind::ShiftRight:
-      if (std::optional<Integer> fields = shiftedWhole(value, wiring)) return *fields;
+      if (std::optional<Integer> fields = shiftedWhole(value)) return *fields;
       return composed(value);
     case Kind::None:
       return composed(value);

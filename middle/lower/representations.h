@@ -62,7 +62,7 @@ class Representations {
   Integer refined(const llvm::Value* value, Integer integer) const;
   [[nodiscard]] MaskBounds::Scope converting(const llvm::Value* value);
   Integer composed(llvm::Value* value);
-  std::optional<Integer> shiftedWhole(llvm::Value* value, const Wiring& wiring);
+  std::optional<Integer> shiftedWhole(llvm::Value* value);
   Integer wiredInteger(llvm::Value* value, const Wiring& wiring);
   Bits wiredBits(llvm::Value* value, const Wiring& wiring, unsigned count);
   Bits decomposed(llvm::Value* value, unsigned count);
