@@ -15,6 +15,7 @@ using llvm::Instruction;
 using llvm::Value;
 
 constexpr unsigned kRoundsBeforeWidening = 3;
+constexpr unsigned kRoundsForCounters = 16;
 
 /// The range of the narrowest C type that holds `range`, or the non-negative half of that.
 ConstantRange widened(const ConstantRange& range) {
@@ -183,7 +184,8 @@ bool Ranges::limitCounter(const llvm::PHINode& phi, unsigned round) {
                                    : ConstantRange::getFull(width);
   ConstantRange& limit = counterLimits_.try_emplace(&phi, width, false).first->second;
   if (limit.contains(needed)) return false;
-  limit = limit.unionWith(needed);
+  // Two counters that bound each other would grow one step at a time.
+  limit = round < kRoundsForCounters ? limit.unionWith(needed) : ConstantRange::getFull(width);
   return true;
 }
 
