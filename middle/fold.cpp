@@ -1,13 +1,14 @@
 #include "middle/fold.h"
 
+#include <llvm/IR/ConstantFold.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "middle/marks.h"
-#include "support/error.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/overflow.h"
 #include "support/ir/reals.h"
@@ -20,47 +21,22 @@ using llvm::ConstantInt;
 using llvm::Instruction;
 using llvm::Value;
 
-APInt compute(unsigned opcode, const APInt& left, const APInt& right) {
-  const unsigned width = left.getBitWidth();
-  const APInt divisor = right.isZero() ? APInt(width, 1) : right;
-  const auto count = static_cast<unsigned>(right.urem(width));
-  switch (opcode) {
-    case Instruction::Add:
-      return left + right;
-    case Instruction::Sub:
-      return left - right;
-    case Instruction::Mul:
-      return left * right;
-    case Instruction::UDiv:
-      return left.udiv(divisor);
-    case Instruction::SDiv:
-      return left.sdiv(divisor);
-    case Instruction::URem:
-      return left.urem(divisor);
-    case Instruction::SRem:
-      return left.srem(divisor);
-    case Instruction::Shl:
-      return left.shl(count);
-    case Instruction::LShr:
-      return left.lshr(count);
-    case Instruction::AShr:
-      return left.ashr(count);
-    case Instruction::And:
-      return left & right;
-    case Instruction::Or:
-      return left | right;
-    case Instruction::Xor:
-      return left ^ right;
-    default:
-      throw InternalError("the predicated form has only integer arithmetic");
-  }
+/// LLVM's folder gives poison for the operands that are replaced here.
+Value* compute(unsigned opcode, ConstantInt& left, APInt right) {
+  const bool isSigned = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  if (Instruction::isShift(opcode)) right = right.urem(right.getBitWidth());
+  if (Instruction::isIntDivRem(opcode) &&
+      (right.isZero() || (isSigned && left.isMinValue(true) && right.isAllOnes())))
+    right = 1;
+  return llvm::ConstantFoldBinaryInstruction(opcode, &left,
+                                             ConstantInt::get(left.getType(), right));
 }
 
 Value* foldBinary(const Instruction& source, Value* left, Value* right) {
   const unsigned opcode = source.getOpcode();
   llvm::Type* type = source.getType();
   if (llvm::isa<ConstantInt>(left) && source.isCommutative()) std::swap(left, right);
-  const auto* knownLeft = llvm::dyn_cast<ConstantInt>(left);
+  auto* knownLeft = llvm::dyn_cast<ConstantInt>(left);
   const auto* knownRight = llvm::dyn_cast<ConstantInt>(right);
   if (knownLeft != nullptr && knownRight != nullptr) {
     // The lowering must see an overflow, to ask for its check.
@@ -69,7 +45,7 @@ Value* foldBinary(const Instruction& source, Value* left, Value* right) {
         ir::emitOverflowTest(builder, opcode, left, right) != builder.getFalse()) {
       return nullptr;
     }
-    return ConstantInt::get(type, compute(opcode, knownLeft->getValue(), knownRight->getValue()));
+    return compute(opcode, *knownLeft, knownRight->getValue());
   }
   if (knownRight != nullptr) {
     if (right == llvm::ConstantExpr::getBinOpIdentity(opcode, type, true)) return left;
@@ -163,16 +139,7 @@ llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* t
 
 bool foldConstantBranches(llvm::Function& function) {
   bool hasChanged = false;
-  for (llvm::BasicBlock& block : function) {
-    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
-    if (branch == nullptr || branch->isUnconditional()) continue;
-    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(branch->getCondition());
-    if (constant == nullptr && branch->getSuccessor(0) != branch->getSuccessor(1)) continue;
-    const unsigned taken = constant != nullptr && constant->isZero() ? 1 : 0;
-    branch->getSuccessor(1 - taken)->removePredecessor(&block, /*KeepOneInputPHIs=*/true);
-    llvm::ReplaceInstWithInst(branch, llvm::BranchInst::Create(branch->getSuccessor(taken)));
-    hasChanged = true;
-  }
+  for (llvm::BasicBlock& block : function) hasChanged |= llvm::ConstantFoldTerminator(&block);
   return llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true) ||
          hasChanged;
 }

@@ -9,6 +9,7 @@
 #include <llvm/IR/Module.h>
 
 #include "support/error.h"
+#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -136,6 +137,33 @@ unsigned regionOf(const llvm::Instruction& access) {
   return numberIn(node->getOperand(0));
 }
 
+llvm::LoadInst* emitLoad(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* address,
+                         unsigned region, bool isPrivate) {
+  llvm::LoadInst* load = builder.CreateLoad(type, address);
+  setRegion(*load, region);
+  if (isPrivate) markPrivate(*load);
+  return load;
+}
+
+void emitStore(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* address,
+               unsigned region) {
+  setRegion(*builder.CreateStore(value, address), region);
+}
+
+RegionUse::RegionUse(llvm::SmallVector<const llvm::BasicBlock*> blocks) {
+  llvm::DenseSet<const llvm::Function*> called;
+  for (size_t index = 0, own = blocks.size(); index < blocks.size(); ++index) {
+    for (const llvm::Instruction& step : *blocks[index]) {
+      if (llvm::isa<llvm::StoreInst>(step)) written.insert(regionOf(step));
+      if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(step) && index >= own)
+        touchedByCalls.insert(regionOf(step));
+      const llvm::Function* callee = ir::calleeOf(step);
+      if (callee != nullptr && called.insert(callee).second)
+        llvm::append_range(blocks, llvm::make_pointer_range(*callee));
+    }
+  }
+}
+
 void setOpenRegion(llvm::Instruction& load, unsigned region) {
   load.setMetadata(kOpenRegion, numberList(load.getContext(), region));
 }
@@ -170,8 +198,23 @@ std::vector<unsigned> regionsOf(const llvm::GlobalVariable& global) {
   return regions;
 }
 
+llvm::GlobalVariable* newBuffer(llvm::Module& module, uint64_t cells, const llvm::Twine& name,
+                                const std::vector<unsigned>& regions) {
+  auto* type = llvm::ArrayType::get(llvm::Type::getInt64Ty(module.getContext()), cells);
+  auto* buffer = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
+                                          llvm::Constant::getNullValue(type), name);
+  if (!regions.empty()) setRegions(*buffer, regions);
+  return buffer;
+}
+
 bool isScratchCell(const llvm::Value& address) {
   return llvm::isa<llvm::GlobalVariable>(address) && address.getName().starts_with(kScratchName);
+}
+
+llvm::Value* undiverted(llvm::Value* address) {
+  auto* choice = llvm::dyn_cast<llvm::SelectInst>(address);
+  return choice != nullptr && isScratchCell(*choice->getTrueValue()) ? choice->getFalseValue()
+                                                                     : address;
 }
 
 }  // namespace secc::middle

@@ -1,16 +1,10 @@
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/IRBuilder.h>
+
 #include <optional>
 #include <vector>
-
-namespace llvm {
-class Argument;
-class Function;
-class GlobalVariable;
-class Instruction;
-class Module;
-class Value;
-}  // namespace llvm
 
 /// What the secrecy analysis leaves on the predicated form. Privacy starts at `PrivateInput` and at
 /// these marks, and flows through operands; nothing else is private.
@@ -53,6 +47,19 @@ std::optional<unsigned> limitOf(const llvm::Value& value);
 void setRegion(llvm::Instruction& access, unsigned region);
 unsigned regionOf(const llvm::Instruction& access);
 
+llvm::LoadInst* emitLoad(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* address,
+                         unsigned region, bool isPrivate);
+void emitStore(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* address,
+               unsigned region);
+
+/// What some blocks do to memory.
+struct RegionUse {
+  explicit RegionUse(llvm::SmallVector<const llvm::BasicBlock*> blocks);
+
+  llvm::DenseSet<unsigned> written;  ///< In calls too.
+  llvm::DenseSet<unsigned> touchedByCalls;
+};
+
 /// Marks a load of a ciphertext that may also find an open integer, stored in that other region.
 void setOpenRegion(llvm::Instruction& load, unsigned region);
 std::optional<unsigned> openRegionOf(const llvm::Instruction& load);
@@ -64,9 +71,15 @@ unsigned countRegions(const llvm::Module& module);
 void setRegions(llvm::GlobalVariable& global, const std::vector<unsigned>& regions);
 std::vector<unsigned> regionsOf(const llvm::GlobalVariable& global);
 
+/// A zeroed global that no program names.
+llvm::GlobalVariable* newBuffer(llvm::Module& module, uint64_t cells, const llvm::Twine& name,
+                                const std::vector<unsigned>& regions = {});
+
 /// Switched-off code sends an access that is out of range to its region's scratch cell, by
 /// `select outOfRange, scratch, address`.
 inline constexpr const char* kScratchName = "secc.scratch";
 bool isScratchCell(const llvm::Value& address);
+/// Strips that `select`.
+llvm::Value* undiverted(llvm::Value* address);
 
 }  // namespace secc::middle

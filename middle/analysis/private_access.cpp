@@ -12,9 +12,8 @@ using llvm::Value;
 
 namespace {
 
-bool isDiversion(const Value* address) {
-  const auto* choice = llvm::dyn_cast<llvm::SelectInst>(address);
-  return choice != nullptr && isScratchCell(*choice->getTrueValue());
+bool isDiversion(Value* address) {
+  return undiverted(address) != address;
 }
 
 /// Loop-closed form hands a private address out of its loop through a `phi`; no other `phi` takes

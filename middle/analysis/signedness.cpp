@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 
 #include <vector>
 
@@ -35,7 +36,14 @@ class Ballot {
     } else if (instruction.isBinaryOp()) {
       unite(instruction.getOperand(0), &instruction);
       if (!instruction.isShift()) unite(instruction.getOperand(1), &instruction);
-      voteOnArithmetic(instruction);
+      if (llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(instruction)) {
+        vote(&instruction, instruction.hasNoSignedWrap());
+      } else if (instruction.isIntDivRem() ||
+                 llvm::isa<llvm::AShrOperator, llvm::LShrOperator>(instruction)) {
+        vote(&instruction,
+             llvm::is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr},
+                                instruction.getOpcode()));
+      }
     } else if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(instruction)) {
       vote(instruction.getOperand(0), llvm::isa<llvm::SExtInst>(instruction));
     } else if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction)) {
@@ -67,33 +75,13 @@ class Ballot {
   llvm::DenseMap<const Value*, bool> verdicts() {
     groups_.compress();
     std::vector<int> totals(groups_.getNumClasses());
-    for (unsigned index = 0; index < votes_.size(); ++index)
-      totals[groups_[index]] += votes_[index];
+    for (const auto [index, votes] : llvm::enumerate(votes_)) totals[groups_[index]] += votes;
     llvm::DenseMap<const Value*, bool> verdicts;
     for (const auto& [node, index] : indices_) verdicts[node] = totals[groups_[index]] > 0;
     return verdicts;
   }
 
  private:
-  void voteOnArithmetic(const Instruction& operation) {
-    switch (operation.getOpcode()) {
-      case Instruction::Add:
-      case Instruction::Sub:
-      case Instruction::Mul:
-        return vote(&operation, operation.hasNoSignedWrap());
-      case Instruction::SDiv:
-      case Instruction::SRem:
-      case Instruction::AShr:
-        return vote(&operation, true);
-      case Instruction::UDiv:
-      case Instruction::URem:
-      case Instruction::LShr:
-        return vote(&operation, false);
-      default:
-        return;
-    }
-  }
-
   unsigned indexOf(const Value* value) {
     const auto [found, isNew] = indices_.try_emplace(carriers_.nodeOf(value), votes_.size());
     if (isNew) {

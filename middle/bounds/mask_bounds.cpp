@@ -44,10 +44,13 @@ MaskBounds::Node MaskBounds::add(const BoundGraph::Rule& rule, bool isBit) {
   return graph_.rules.size() - 1;
 }
 
-MaskBounds::Node MaskBounds::inside(const Interval& range) {
+unsigned MaskBounds::keep(const Interval& range) {
   graph_.ranges.push_back(range);
-  return add({Kind::Range, 0, static_cast<unsigned>(graph_.ranges.size() - 1)},
-             range.low >= 0 && range.high <= 1);
+  return graph_.ranges.size() - 1;
+}
+
+MaskBounds::Node MaskBounds::inside(const Interval& range) {
+  return add({Kind::Range, 0, keep(range)}, range.low >= 0 && range.high <= 1);
 }
 
 bool MaskBounds::isAlwaysBit(const AffineExpr& form) const {
@@ -82,18 +85,13 @@ AffineExpr MaskBounds::withRule(AffineExpr form, BoundGraph::Rule rule, Premise:
 
 AffineExpr MaskBounds::promised(AffineExpr form, const Interval& live) {
   if (form.isConstant() || isAlwaysBit(form)) return form;
-  graph_.ranges.push_back(live);
-  const BoundGraph::Rule rule{Kind::Within, nodeOf(form),
-                              static_cast<unsigned>(graph_.ranges.size() - 1)};
+  const BoundGraph::Rule rule{Kind::Within, nodeOf(form), keep(live)};
   return withRule(std::move(form), rule, Premise::InRange);
 }
 
 AffineExpr MaskBounds::constructed(AffineExpr form, const Interval& live) {
   if (form.isConstant() || isAlwaysBit(form)) return form;
-  graph_.ranges.push_back(live);
-  return withRule(std::move(form),
-                  {Kind::Range, 0, static_cast<unsigned>(graph_.ranges.size() - 1)},
-                  Premise::InRange);
+  return withRule(std::move(form), {Kind::Range, 0, keep(live)}, Premise::InRange);
 }
 
 AffineExpr MaskBounds::related(AffineExpr form, Kind kind, const AffineExpr& a, const AffineExpr& b,

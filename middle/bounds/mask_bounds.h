@@ -82,6 +82,7 @@ class MaskBounds {
   };
 
   Node add(const BoundGraph::Rule& rule, bool isBit = false);
+  unsigned keep(const Interval& range);
   Node carrierNode(const llvm::Value* carrier);
   AffineExpr withRule(AffineExpr form, BoundGraph::Rule rule, Premise::Kind premise);
   const Clock* clockOf(const llvm::Loop* loop, const llvm::Function& function);

@@ -8,6 +8,7 @@
 #include "middle/linearise/regions.h"
 #include "middle/linearise/undefined_behaviour.h"
 #include "middle/marks.h"
+#include "middle/tidy/tidy.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
@@ -16,22 +17,20 @@ namespace {
 /// Any other instance may run as if C called it: where C would not, its result is not used.
 llvm::DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy,
                                                             const UndefinedBehaviour& undefined) {
-  llvm::DenseMap<const Instance*, std::vector<const Instance*>> callers;
   std::vector<const Instance*> work;
   for (const Instance* instance : secrecy.live) {
     if (!instance->isPredicated) continue;
     if (undefined.concerns(*instance)) work.push_back(instance);
     for (const llvm::Instruction& instruction : llvm::instructions(instance->procedure.function)) {
       if (needsCallersPredicate(*instance, instruction)) work.push_back(instance);
-      if (const Instance* callee = (*instance)[instruction].callee)
-        callers[callee].push_back(instance);
     }
   }
   llvm::DenseSet<const Instance*> found;
   while (!work.empty()) {
     const Instance* instance = work.back();
     work.pop_back();
-    if (found.insert(instance).second) llvm::append_range(work, callers[instance]);
+    if (!instance->isPredicated || !found.insert(instance).second) continue;
+    for (const Site& call : instance->liveCalls) work.push_back(call.instance);
   }
   return found;
 }
@@ -94,14 +93,8 @@ void replaceSources(llvm::Module& module, const Linearisation& linearisation) {
   }
   const auto& procedures = linearisation.secrecy.procedures;
   for (const Procedure& procedure : procedures) procedure.function.dropAllReferences();
-  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
-    if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();
-  }
+  removeUnusedGlobals(module);
   for (const auto& [function, name] : names) function->setName(name);
-  for (llvm::GlobalVariable& global : llvm::make_early_inc_range(module.globals())) {
-    global.removeDeadConstantUsers();
-    if (global.use_empty()) global.eraseFromParent();
-  }
 }
 
 }  // namespace

@@ -201,7 +201,7 @@ void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rew
       out_.copy(*step);
     }
   }
-  setRegion(*out_.builder.CreateStore(out_.valueOf(stored), cell), access.region);
+  middle::emitStore(out_.builder, out_.valueOf(stored), cell, access.region);
 }
 
 Parts MemoryEmitter::concealed(const llvm::StoreInst& source) {
@@ -280,10 +280,8 @@ Value* MemoryEmitter::cellAt(const Access& access, Value* address, const Part& p
 }
 
 Value* MemoryEmitter::loadCell(const Access& access, const Part& part, Value* cell) {
-  llvm::LoadInst* load = out_.builder.CreateLoad(part.type, cell);
-  setRegion(*load, access.region + part.position);
-  if (part.isPrivate) markPrivate(*load);
-  return load;
+  return middle::emitLoad(out_.builder, part.type, cell, access.region + part.position,
+                          part.isPrivate);
 }
 
 Parts MemoryEmitter::load(const Access& access, Value* address) {
@@ -295,8 +293,8 @@ Parts MemoryEmitter::load(const Access& access, Value* address) {
 
 void MemoryEmitter::store(const Access& access, Value* address, const Parts& parts) {
   for (const Part& part : access.layout) {
-    setRegion(*out_.builder.CreateStore(part.in(parts), cellAt(access, address, part)),
-              access.region + part.position);
+    middle::emitStore(out_.builder, part.in(parts), cellAt(access, address, part),
+                      access.region + part.position);
   }
 }
 

@@ -43,12 +43,7 @@ unsigned Regions::reserve(unsigned count) {
 
 llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region, bool isPrivate) {
   llvm::GlobalVariable*& cell = scratchCells_[{region, isPrivate}];
-  if (cell == nullptr) {
-    auto* type = llvm::ArrayType::get(llvm::Type::getInt64Ty(module.getContext()), 1);
-    cell = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                    llvm::Constant::getNullValue(type), kScratchName);
-    setRegions(*cell, {region});
-  }
+  if (cell == nullptr) cell = newBuffer(module, 1, kScratchName, {region});
   return cell;
 }
 

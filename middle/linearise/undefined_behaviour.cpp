@@ -57,21 +57,7 @@ class Flows {
   /// A value in an instance, or a field in none.
   using Node = std::pair<const Instance*, const void*>;
 
-  explicit Flows(const Secrecy& secrecy) : secrecy_(secrecy) {
-    for (const Instance* instance : secrecy.live) {
-      for (const Instruction& step : llvm::instructions(instance->procedure.function)) {
-        if (const Instance* callee = (*instance)[step].callee) {
-          calls_[callee].push_back({instance, &step});
-        } else if (llvm::isa<llvm::StoreInst>(step) && !instance->isPrivate(step.getOperand(0))) {
-          for (const FieldId id : secrecy.pointeesOf(*instance, step.getOperand(1))) {
-            stored_[&secrecy.fields[id]].push_back({instance, step.getOperand(0)});
-          }
-        }
-      }
-    }
-  }
-
-  const std::vector<Site>& callsOf(const Instance& instance) { return calls_[&instance]; }
+  explicit Flows(const Secrecy& secrecy) : secrecy_(secrecy) {}
 
   void addTest(const Instance& instance, BlockId block) { needed_.insert(testAt(instance, block)); }
 
@@ -114,16 +100,14 @@ class Flows {
       needNode({input.instance, input.value});
     };
     if (node.first == nullptr) {
-      llvm::for_each(stored_[node.second], need);
+      for (const Site& store : static_cast<const Field*>(node.second)->liveStores)
+        need(store.operand(0));
       return;
     }
     const Instance& instance = *node.first;
     const auto* value = static_cast<const llvm::Value*>(node.second);
     if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(value)) {
-      for (const Site& call : calls_[&instance]) {
-        need(
-            {call.instance, llvm::cast<llvm::User>(call.value)->getOperand(parameter->getArgNo())});
-      }
+      for (const Site& call : instance.liveCalls) need(call.operand(parameter->getArgNo()));
       return;
     }
     if (const auto* join = llvm::dyn_cast<llvm::BasicBlock>(value)) {
@@ -150,8 +134,6 @@ class Flows {
   }
 
   const Secrecy& secrecy_;
-  llvm::DenseMap<const Instance*, std::vector<Site>> calls_;
-  llvm::DenseMap<const void*, std::vector<Site>> stored_;
   llvm::DenseMap<Node, llvm::SmallVector<Node, 2>> users_;
   llvm::SetVector<Node> needed_;
   llvm::SetVector<Node> affected_;
@@ -213,7 +195,7 @@ UndefinedBehaviour::UndefinedBehaviour(const Secrecy& secrecy) {
     const Instance* instance = work.back();
     work.pop_back();
     if (!instances_.insert(instance).second || !instance->isPredicated) continue;
-    for (const Site& call : flows.callsOf(*instance)) work.push_back(call.instance);
+    for (const Site& call : instance->liveCalls) work.push_back(call.instance);
   }
 }
 

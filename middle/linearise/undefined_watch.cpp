@@ -136,21 +136,16 @@ Value* UndefinedWatch::sharedCell() {
   constexpr llvm::StringLiteral kName = "secc.may_be_live";
   llvm::Module& module = *out_.target.function->getParent();
   if (llvm::GlobalVariable* known = module.getNamedGlobal(kName)) return known;
-  auto* type = llvm::ArrayType::get(out_.builder.getInt64Ty(), 1);
-  auto* cell = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                        llvm::Constant::getNullValue(type), kName);
-  setRegions(*cell, {out_.module.mayBeLiveRegion});
-  return cell;
+  return newBuffer(module, 1, kName, {out_.module.mayBeLiveRegion});
 }
 
 void UndefinedWatch::send() {
-  setRegion(*out_.builder.CreateStore(out_.mayBeLive, sharedCell()), out_.module.mayBeLiveRegion);
+  emitStore(out_.builder, out_.mayBeLive, sharedCell(), out_.module.mayBeLiveRegion);
 }
 
 void UndefinedWatch::receive() {
-  llvm::LoadInst* bit = out_.builder.CreateLoad(out_.builder.getInt1Ty(), sharedCell());
-  setRegion(*bit, out_.module.mayBeLiveRegion);
-  out_.mayBeLive = bit;
+  out_.mayBeLive = emitLoad(out_.builder, out_.builder.getInt1Ty(), sharedCell(),
+                            out_.module.mayBeLiveRegion, false);
 }
 
 void UndefinedWatch::faultIfLive() {

@@ -70,7 +70,7 @@ class Scanner {
       Instruction* step = builder_.Insert(steps_[index]->clone());
       step->replaceUsesOfWith(steps_[index - 1], std::exchange(value, step));
     }
-    setRegion(*builder_.CreateStore(builder_.CreateSelect(isHit, value, old), old->getOperand(0)),
+    emitStore(builder_, builder_.CreateSelect(isHit, value, old), old->getOperand(0),
               regionOf(store));
   }
 

@@ -110,10 +110,8 @@ Value* ScanBuilder::unrolledScan(int64_t count, ValueOf isReached, ValueOf entry
 }
 
 Value* ScanBuilder::loadLike(const PrivateAccess& access, Value* cell) {
-  llvm::LoadInst* load = CreateLoad(llvm::getLoadStoreType(&access_), access.diverted(*this, cell));
-  setRegion(*load, regionOf(access_));
-  if (access.enabled != nullptr || isMarkedPrivate(access_)) markPrivate(*load);
-  return load;
+  return emitLoad(*this, llvm::getLoadStoreType(&access_), access.diverted(*this, cell),
+                  regionOf(access_), access.enabled != nullptr || isMarkedPrivate(access_));
 }
 
 std::vector<llvm::Instruction*> privateAccessesIn(llvm::Module& module, unsigned opcode) {
@@ -125,12 +123,6 @@ std::vector<llvm::Instruction*> privateAccessesIn(llvm::Module& module, unsigned
   }
   std::ranges::reverse(found);
   return found;
-}
-
-llvm::GlobalVariable* newBuffer(llvm::Module& module, uint64_t cells, const char* name) {
-  auto* type = llvm::ArrayType::get(llvm::Type::getInt64Ty(module.getContext()), cells);
-  return new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                  llvm::Constant::getNullValue(type), name);
 }
 
 }  // namespace secc::middle

@@ -57,7 +57,4 @@ class ScanBuilder : public llvm::IRBuilder<> {
 /// block moves few instructions.
 std::vector<llvm::Instruction*> privateAccessesIn(llvm::Module& module, unsigned opcode);
 
-/// A zeroed global that no program names.
-llvm::GlobalVariable* newBuffer(llvm::Module& module, uint64_t cells, const char* name);
-
 }  // namespace secc::middle

@@ -93,17 +93,12 @@ class Shifter {
   }
 
   Value* loadAt(ScanBuilder& builder, Value* position) const {
-    llvm::LoadInst* load = builder.CreateLoad(
-        read_.load->getType(), elementAt(builder, buffer_, position, builder.getInt64(1)));
-    setRegion(*load, region_);
-    markPrivate(*load);
-    return load;
+    return emitLoad(builder, read_.load->getType(),
+                    elementAt(builder, buffer_, position, builder.getInt64(1)), region_, true);
   }
 
   void storeAt(ScanBuilder& builder, Value* position, Value* value) const {
-    setRegion(
-        *builder.CreateStore(value, elementAt(builder, buffer_, position, builder.getInt64(1))),
-        region_);
+    emitStore(builder, value, elementAt(builder, buffer_, position, builder.getInt64(1)), region_);
   }
 
   Value* paysOff(ScanBuilder& builder, const SlidingRead& read) const {

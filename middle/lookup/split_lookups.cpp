@@ -228,17 +228,14 @@ Value* loadInTwoLevels(Instruction& load, llvm::GlobalVariable& rowTests, unsign
   };
   Value* start = widened(inRow(zero, narrowed, [&](Value* rowStart, Value* cell) {
     Value* isReached = builder.CreateICmpSGE(table.index, widened(rowStart));
-    setRegion(*builder.CreateStore(isReached, cell), region);
+    emitStore(builder, isReached, cell, region);
     return isReached;
   }));
   const auto entryAt = [&](Value* position) {
     return builder.loadLike(access, elementAt(builder, access.base, position, table.stride));
   };
   const auto storedTest = [&](Value* /*entry*/, Value* cell) {
-    llvm::LoadInst* isReached = builder.CreateLoad(builder.getInt1Ty(), cell);
-    setRegion(*isReached, region);
-    markPrivate(*isReached);
-    return isReached;
+    return emitLoad(builder, builder.getInt1Ty(), cell, region, true);
   };
   return builder.scan(
       width,

@@ -201,13 +201,12 @@ class FunctionLowering {
     }
     Value* address = llvm::getLoadStorePointerOperand(&access);
     if (isLoad) {
-      llvm::LoadInst* load = builder().CreateLoad(cipher_, address);
-      setRegion(*load, region);
+      llvm::LoadInst* load = emitLoad(builder(), cipher_, address, region, false);
       if (agreement_.sharedWithOpenLoads.contains(analyses_.carriers.ofRegion(region)))
         setOpenRegion(*load, agreement_.regionCount + region);
       read(&access, load);
     } else {
-      setRegion(*builder().CreateStore(written(access.getOperandUse(0)), address), region);
+      emitStore(builder(), written(access.getOperandUse(0)), address, region);
     }
     return true;
   }
@@ -253,6 +252,12 @@ class FunctionLowering {
     bounds.overflows().notePrint(print, value, bounds.nodeOf(form), *output);
   }
 
+  bool defineInput(const llvm::CallInst& call, Value* ciphertext, bool isSigned) {
+    const Interval type = Interval::ofType(widthOf(&call), isSigned);
+    values_.define(&call, {{circuit_.atomOf(ciphertext, type), type}, widthOf(&call)});
+    return true;
+  }
+
   bool lowerIntrinsic(llvm::CallInst& call, Intrinsic intrinsic) {
     switch (intrinsic) {
       case Intrinsic::PrivateInput:
@@ -263,17 +268,12 @@ class FunctionLowering {
           Value* addend = circuit_.materialise(values_.exact(call.getArgOperand(2), isSigned).form);
           input = ir::emit(builder(), Intrinsic::CipherAdd, cipher_, {input, addend});
         }
-        const Interval type = Interval::ofType(widthOf(&call), isSigned);
-        values_.define(&call, {{circuit_.atomOf(input, type), type}, widthOf(&call)});
-        return true;
+        return defineInput(call, input, isSigned);
       }
-      case Intrinsic::Random: {
-        Value* drawn =
-            ir::emit(builder(), intrinsic, cipher_, {builder().getInt32(widthOf(&call))});
-        const Interval type = Interval::ofType(widthOf(&call), false);
-        values_.define(&call, {{circuit_.atomOf(drawn, type), type}, widthOf(&call)});
-        return true;
-      }
+      case Intrinsic::Random:
+        return defineInput(
+            call, ir::emit(builder(), intrinsic, cipher_, {builder().getInt32(widthOf(&call))}),
+            false);
       case Intrinsic::PrintValue:
         lowerPrint(call);
         return true;

@@ -32,24 +32,22 @@ void Operators::lower(Instruction& operation) {
   if (operation.getOpcode() == Instruction::And && maskWhole(operation)) return;
   if (operation.isBitwiseLogicOp()) return values_.define(&operation, logic(operation));
   if (operation.isIntDivRem()) return values_.define(&operation, divide(operation));
+  const auto defineBit = [&](const AffineExpr& bit) {
+    if (circuit_.bounds().isAlwaysBit(bit))
+      circuit_.bounds().assumptions().noteAlwaysBit(&operation);
+    values_.define(&operation, {Number::bit(bit), 1});
+  };
   switch (operation.getOpcode()) {
     case Instruction::Add:
     case Instruction::Sub:
       return values_.define(&operation, values_.sum(operation));
     case Instruction::Mul:
       return values_.define(&operation, multiply(operation));
-    case Instruction::ICmp: {
-      const AffineExpr bit = compare(llvm::cast<llvm::ICmpInst>(operation));
-      if (circuit_.bounds().isAlwaysBit(bit))
-        circuit_.bounds().assumptions().noteAlwaysBit(&operation);
-      return values_.define(&operation, {Number::bit(bit), 1});
-    }
+    case Instruction::ICmp:
+      return defineBit(compare(llvm::cast<llvm::ICmpInst>(operation)));
     case Instruction::Freeze: {
-      AffineExpr bit = values_.bit(operation.getOperand(0));
-      if (!circuit_.bounds().isAlwaysBit(bit)) bit = circuit_.ifPositive(bit, 1);
-      if (circuit_.bounds().isAlwaysBit(bit))
-        circuit_.bounds().assumptions().noteAlwaysBit(&operation);
-      return values_.define(&operation, {Number::bit(bit), 1});
+      const AffineExpr bit = values_.bit(operation.getOperand(0));
+      return defineBit(circuit_.bounds().isAlwaysBit(bit) ? bit : circuit_.ifPositive(bit, 1));
     }
     default:
       throw InternalError(std::string("no lowering for a private `") + operation.getOpcodeName() +

@@ -185,9 +185,7 @@ class Shadow {
     const uint64_t length = isWindow_ ? kWindowCells : staticCellsOf(array);
     auto* type = llvm::ArrayType::get(builder_.getInt64Ty(), length * (count_ + 1));
     if (length != 0 && !llvm::isa<llvm::AllocaInst>(array)) {
-      cells_ =
-          new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                   llvm::Constant::getNullValue(type), array.getName() + ".bits");
+      cells_ = newBuffer(module, type->getNumElements(), array.getName() + ".bits");
       return;
     }
     auto& made = llvm::cast<Instruction>(array);
@@ -207,7 +205,7 @@ class Shadow {
   }
 
   void invalidateAt(Instruction& store) {
-    setRegion(*builder_.CreateStore(builder_.getInt64(0), tagCell(indexOf(store))), tagRegion_);
+    emitStore(builder_, builder_.getInt64(0), tagCell(indexOf(store)), tagRegion_);
   }
 
   void readInsteadOf(LoadInst& load) {
@@ -217,17 +215,14 @@ class Shadow {
     const auto bitCell = [&](unsigned place) {
       return builder_.CreateConstGEP1_64(builder_.getInt64Ty(), cell, place + 1);
     };
-    LoadInst* held = builder_.CreateLoad(builder_.getInt64Ty(), cell);
-    setRegion(*held, tagRegion_);
+    Value* held = emitLoad(builder_, builder_.getInt64Ty(), cell, tagRegion_, false);
     Value* isValid = builder_.CreateICmpEQ(held, tag);
     Instruction* refill = llvm::SplitBlockAndInsertIfElse(isValid, &load, false);
 
     builder_.SetInsertPoint(&load);
     std::vector<Value*> bits;
     for (unsigned place = 0; place < count_; ++place) {
-      LoadInst* bit = builder_.CreateLoad(builder_.getInt1Ty(), bitCell(place));
-      setRegion(*bit, bitRegion_);
-      markPrivate(*bit);
+      Value* bit = emitLoad(builder_, builder_.getInt1Ty(), bitCell(place), bitRegion_, true);
       bits.push_back(builder_.CreateZExt(bit, builder_.getIntNTy(count_)));
     }
     load.replaceAllUsesWith(builder_.CreateIntCast(joined(bits), load.getType(), isSigned_));
@@ -236,9 +231,9 @@ class Shadow {
     builder_.SetInsertPoint(refill);
     for (unsigned place = 0; place < count_; ++place) {
       Value* bit = builder_.CreateTrunc(builder_.CreateLShr(&load, place), builder_.getInt1Ty());
-      setRegion(*builder_.CreateStore(bit, bitCell(place)), bitRegion_);
+      emitStore(builder_, bit, bitCell(place), bitRegion_);
     }
-    setRegion(*builder_.CreateStore(tag, cell), tagRegion_);
+    emitStore(builder_, tag, cell, tagRegion_);
   }
 
  private:

@@ -1,7 +1,6 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "middle/marks.h"
 #include "middle/reductions/loop_facts.h"
@@ -166,8 +165,7 @@ void addAsTrees(llvm::Module& module, const Target& target) {
   unsigned regionCount = countRegions(module);
   for (llvm::Function* function : functions) {
     LoopNest nest(*function);
-    for (llvm::Loop* loop : nest.loops)
-      llvm::formLCSSARecursively(*loop, nest.dominators, &nest.loops, nullptr);
+    nest.close();
     for (llvm::Loop* loop : nest.outerFirst()) {
       for (llvm::PHINode* phi :
            llvm::to_vector(llvm::make_pointer_range(loop->getHeader()->phis()))) {

@@ -87,11 +87,9 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
 
 void hoistInvariants(llvm::Module& module) {
   const PrivateValues privateValues(module);
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    const LoopNest nest(function);
-    for (llvm::Loop* loop : nest.outerFirst()) hoistFrom(LoopFacts(nest, *loop), privateValues);
-  }
+  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
+    hoistFrom(LoopFacts(nest, loop), privateValues);
+  });
 }
 
 }  // namespace secc::middle

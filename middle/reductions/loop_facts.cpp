@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "middle/analysis/carriers.h"
 #include "middle/fold.h"
@@ -47,6 +48,18 @@ LoopNest::LoopNest(llvm::Function& function) {
   llvm::SplitAllCriticalEdges(function);
   dominators.recalculate(function);
   loops.analyze(dominators);
+}
+
+void LoopNest::close() {
+  for (llvm::Loop* loop : loops) llvm::formLCSSARecursively(*loop, dominators, &loops, nullptr);
+}
+
+void forEachLoop(llvm::Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit) {
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    LoopNest nest(function);
+    for (llvm::Loop* loop : nest.outerFirst()) visit(nest, *loop);
+  }
 }
 
 std::vector<llvm::Loop*> LoopNest::outerFirst() const {
@@ -104,35 +117,10 @@ const Value* unextended(const Value* value) {
   return value;
 }
 
-Value* undiverted(Value* address) {
-  auto* choice = llvm::dyn_cast<llvm::SelectInst>(address);
-  return choice != nullptr && isScratchCell(*choice->getTrueValue()) ? choice->getFalseValue()
-                                                                     : address;
-}
-
 Value* divertedIf(llvm::IRBuilder<>& builder, Value* isOutside, Value* address, unsigned region) {
   if (isOutside == builder.getFalse()) return address;
-  auto* type = llvm::ArrayType::get(builder.getInt64Ty(), 1);
-  auto* scratch = new llvm::GlobalVariable(*builder.GetInsertBlock()->getModule(), type, false,
-                                           llvm::GlobalValue::InternalLinkage,
-                                           llvm::Constant::getNullValue(type), kScratchName);
-  setRegions(*scratch, {region});
+  Value* scratch = newBuffer(*builder.GetInsertBlock()->getModule(), 1, kScratchName, {region});
   return builder.CreateSelect(isOutside, scratch, address);
-}
-
-LoopFacts::LoopFacts(const LoopNest& nest, llvm::Loop& loop) : nest(nest), loop(loop) {
-  std::vector<const llvm::BasicBlock*> blocks(loop.block_begin(), loop.block_end());
-  llvm::DenseSet<const llvm::Function*> called;
-  for (size_t index = 0; index < blocks.size(); ++index) {
-    for (const Instruction& instruction : *blocks[index]) {
-      if (llvm::isa<llvm::StoreInst>(instruction)) written_.insert(regionOf(instruction));
-      if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) && index >= loop.getNumBlocks())
-        touchedByCalls_.insert(regionOf(instruction));
-      const llvm::Function* callee = ir::calleeOf(instruction);
-      if (callee != nullptr && called.insert(callee).second)
-        llvm::append_range(blocks, llvm::make_pointer_range(*callee));
-    }
-  }
 }
 
 Value* LoopFacts::initialOf(const PHINode& phi) const {

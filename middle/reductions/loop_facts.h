@@ -6,6 +6,8 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 
+#include "middle/marks.h"
+
 namespace secc::middle {
 
 using ValueSet = llvm::DenseSet<const llvm::Value*>;
@@ -16,6 +18,8 @@ using ValueMap = llvm::DenseMap<const llvm::Value*, llvm::Value*>;
 struct LoopNest {
   explicit LoopNest(llvm::Function& function);
 
+  /// Gives the loops loop-closed form.
+  void close();
   /// Each loop comes before those inside it.
   std::vector<llvm::Loop*> outerFirst() const;
 
@@ -25,6 +29,9 @@ struct LoopNest {
   llvm::DominatorTree dominators;
   llvm::LoopInfo loops;
 };
+
+/// Visits the loops of `outerFirst`, in each function that has any.
+void forEachLoop(llvm::Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit);
 
 /// Whether `instruction` is a function of its operands alone.
 bool isPure(const llvm::Instruction& instruction);
@@ -38,9 +45,6 @@ llvm::iterator_range<llvm::Use*> armsOf(llvm::Instruction& merge);
 
 const llvm::Value* unextended(const llvm::Value* value);
 
-/// Strips the `select` that sends an address which is out of range to a scratch cell.
-llvm::Value* undiverted(llvm::Value* address);
-
 /// `address`, or else a scratch cell of `region`.
 llvm::Value* divertedIf(llvm::IRBuilder<>& builder, llvm::Value* isOutside, llvm::Value* address,
                         unsigned region);
@@ -48,14 +52,15 @@ llvm::Value* divertedIf(llvm::IRBuilder<>& builder, llvm::Value* isOutside, llvm
 /// What stays the same, and what flows where, in one loop.
 class LoopFacts {
  public:
-  LoopFacts(const LoopNest& nest, llvm::Loop& loop);
+  LoopFacts(const LoopNest& nest, llvm::Loop& loop)
+      : nest(nest), loop(loop), regions_({loop.block_begin(), loop.block_end()}) {}
 
   llvm::Value* initialOf(const llvm::PHINode& phi) const;
   llvm::Value* nextOf(const llvm::PHINode& phi) const;
 
   /// Whether a function that the loop calls loads or stores in `region`.
-  bool callsTouch(unsigned region) const { return touchedByCalls_.contains(region); }
-  bool writes(unsigned region) const { return written_.contains(region); }
+  bool callsTouch(unsigned region) const { return regions_.touchedByCalls.contains(region); }
+  bool writes(unsigned region) const { return regions_.written.contains(region); }
 
   /// Whether `value` could be computed before the loop, if the values in `given` were known.
   bool isInvariant(const llvm::Value* value, const ValueSet& given = ValueSet()) const;
@@ -81,8 +86,7 @@ class LoopFacts {
   bool isSame(llvm::Value* first, llvm::Value* second, const ValueMap& values,
               unsigned& steps) const;
 
-  llvm::DenseSet<unsigned> written_;
-  llvm::DenseSet<unsigned> touchedByCalls_;
+  RegionUse regions_;
 };
 
 }  // namespace secc::middle

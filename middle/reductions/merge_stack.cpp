@@ -98,10 +98,8 @@ Entry MergeStack::load(IRBuilder<>& builder, Value* cells, Value* row, bool isTo
   Entry entry;
   for (llvm::Type* type : rules_.types) {
     const size_t column = entry.size() + (isTotal ? rules_.types.size() : 0);
-    llvm::LoadInst* value = builder.CreateLoad(type, cell(builder, cells, row, column));
-    setRegion(*value, firstRegion_ + column);
-    markPrivate(*value);
-    entry.push_back(value);
+    entry.push_back(
+        emitLoad(builder, type, cell(builder, cells, row, column), firstRegion_ + column, true));
   }
   return entry;
 }
@@ -110,8 +108,7 @@ void MergeStack::store(IRBuilder<>& builder, Value* cells, Value* row, bool isTo
                        const Entry& entry) const {
   size_t column = isTotal ? rules_.types.size() : 0;
   for (Value* value : entry) {
-    setRegion(*builder.CreateStore(value, cell(builder, cells, row, column)),
-              firstRegion_ + column);
+    emitStore(builder, value, cell(builder, cells, row, column), firstRegion_ + column);
     ++column;
   }
 }
@@ -200,8 +197,8 @@ void MergeStack::definePush() {
   Value* size = counters[1];
   Value* top = builder.CreateAdd(below, one);
   leaveUnless(builder, builder.CreateICmpSGE(below, one), done);
-  llvm::LoadInst* other = builder.CreateLoad(size->getType(), cell(builder, cells, below, sizes));
-  setRegion(*other, firstRegion_ + sizes);
+  Value* other = emitLoad(builder, size->getType(), cell(builder, cells, below, sizes),
+                          firstRegion_ + sizes, false);
   leaveUnless(builder, builder.CreateICmpEQ(other, size), done);
   const Entry earlier = load(builder, cells, below, false);
   const Entry later = load(builder, cells, top, false);
@@ -221,7 +218,7 @@ void MergeStack::definePush() {
   play(nullptr);
 
   builder.SetInsertPoint(done);
-  setRegion(*builder.CreateStore(size, cell(builder, cells, top, sizes)), firstRegion_ + sizes);
+  emitStore(builder, size, cell(builder, cells, top, sizes), firstRegion_ + sizes);
   builder.CreateRet(top);
   builder.SetInsertPoint(skip);
   builder.CreateRet(push_->getArg(1));

@@ -134,16 +134,12 @@ void narrow(const LoopFacts& facts, const PrivateValues& privateValues, llvm::PH
 
 void narrowFlags(llvm::Module& module) {
   const PrivateValues privateValues(module);
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    const LoopNest nest(function);
-    for (llvm::Loop* loop : nest.outerFirst()) {
-      const LoopFacts facts(nest, *loop);
-      for (llvm::PHINode& phi : loop->getHeader()->phis()) {
-        if (widthOf(&phi) > 1 && !phi.use_empty()) narrow(facts, privateValues, phi);
-      }
+  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
+    const LoopFacts facts(nest, loop);
+    for (llvm::PHINode& phi : loop.getHeader()->phis()) {
+      if (widthOf(&phi) > 1 && !phi.use_empty()) narrow(facts, privateValues, phi);
     }
-  }
+  });
 }
 
 }  // namespace secc::middle

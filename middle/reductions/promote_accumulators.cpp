@@ -156,12 +156,7 @@ class Promoter {
     const llvm::DebugLoc place = builder.getCurrentDebugLocation();
     Value* meant = invariants_.hoist(hidden ? hidden->subscript : addressOf(*cell.front()));
     Value* address = divertedIf(builder, isUnused, meant, region);
-    const auto load = [&](Value* from) {
-      llvm::LoadInst* value = builder.CreateLoad(type, from);
-      setRegion(*value, region);
-      if (isPrivate) markPrivate(*value);
-      return value;
-    };
+    const auto load = [&](Value* from) { return emitLoad(builder, type, from, region, isPrivate); };
     // A sum starts from 0, so its cell is not read before the loop.
     const bool isSum = hidden && cell.size() == 2 && llvm::isa<llvm::StoreInst>(cell.back()) &&
                        additionOf(*cell.back()) != nullptr;
@@ -182,7 +177,7 @@ class Promoter {
         address = divertedIf(builder, isUnused, masked, region);
       }
       if (isSum) value = addTotal(builder, steps, load(address), value);
-      setRegion(*builder.CreateStore(value, address), region);
+      emitStore(builder, value, address, region);
     }
   }
 
@@ -207,11 +202,8 @@ class Promoter {
 
 void promoteAccumulators(llvm::Module& module) {
   const PrivateValues privateValues(module);
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    LoopNest nest(function);
-    for (llvm::Loop* loop : nest.outerFirst()) Promoter(nest, *loop).run(privateValues);
-  }
+  forEachLoop(module,
+              [&](LoopNest& nest, llvm::Loop& loop) { Promoter(nest, loop).run(privateValues); });
 }
 
 }  // namespace secc::middle

@@ -2,7 +2,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "middle/analysis/carriers.h"
 #include "middle/analysis/private_values.h"
@@ -113,8 +112,7 @@ class Rounds {
     };
     llvm::for_each(function.args(), note);
     llvm::for_each(llvm::instructions(function), note);
-    for (llvm::Loop* loop : nest.loops)
-      llvm::formLCSSARecursively(*loop, nest.dominators, &nest.loops, nullptr);
+    nest.close();
     for (const llvm::BasicBlock& block : function) {
       for (const PHINode& phi : block.phis()) {
         if (phi.getNumIncomingValues() == 1 && open.contains(phi.getIncomingValue(0)))

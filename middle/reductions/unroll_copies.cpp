@@ -72,13 +72,9 @@ bool isShortCopy(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& pr
 void unrollCopies(llvm::Module& module) {
   const PrivateValues privateValues(module);
   llvm::DenseSet<const BasicBlock*> headers;
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    const LoopNest nest(function);
-    for (llvm::Loop* loop : nest.outerFirst()) {
-      if (isShortCopy(nest, *loop, privateValues)) headers.insert(loop->getHeader());
-    }
-  }
+  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
+    if (isShortCopy(nest, loop, privateValues)) headers.insert(loop.getHeader());
+  });
   if (!headers.empty())
     unrollLoops(module, [&](const BasicBlock& header) { return headers.contains(&header); });
 }

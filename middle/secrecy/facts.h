@@ -30,6 +30,9 @@ struct Site {
   const llvm::Value* value = nullptr;
 
   explicit operator bool() const { return value != nullptr; }
+  Site operand(unsigned index) const {
+    return {instance, llvm::cast<llvm::User>(value)->getOperand(index)};
+  }
 };
 
 /// A global, an input of unstated length, a local of one instance that stays in memory, or all the
@@ -74,6 +77,8 @@ struct Field {
   bool isPrivate = false;
   Reason reason = Reason::Declared;
   Site store;  ///< The one that made it private.
+
+  std::vector<Site> liveStores;  ///< All that a run can reach.
 
   bool isDeclaredOpen() const { return leaf != nullptr && leaf->qualifier == ir::Qualifier::Open; }
 };
@@ -134,7 +139,8 @@ struct Instance {
   Site call;
   const llvm::BranchInst* callBranch = nullptr;
 
-  std::vector<Fact> facts;  ///< By item.
+  std::vector<Site> liveCalls;  ///< All that a run can reach.
+  std::vector<Fact> facts;      ///< By item.
   std::vector<BlockFact> blocks;
 
   const Fact& operator[](const llvm::Value& item) const { return facts[procedure.numberOf(&item)]; }

@@ -31,9 +31,8 @@ class ScanningLoops {
     const Instance& instance = *site.instance;
     if (!isAddress && !instance.isPrivate(site.value)) return;
     if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(site.value)) {
-      if (!instance.call) return;
-      const auto& call = llvm::cast<llvm::CallInst>(*instance.call.value);
-      return follow({instance.call.instance, call.getArgOperand(parameter->getArgNo())}, isAddress);
+      if (instance.call) follow(instance.call.operand(parameter->getArgNo()), isAddress);
+      return;
     }
     const auto* step = llvm::dyn_cast<llvm::Instruction>(site.value);
     if (step == nullptr) return;

@@ -79,6 +79,7 @@ class Solver {
     for (const Procedure& procedure : secrecy_.procedures) {
       if (!reached_.contains(&procedure)) solveFrom(procedure, secrecy_.uncalled);
     }
+    for (const Instance* instance : secrecy_.live) listCallsAndStores(*instance);
   }
 
  private:
@@ -99,6 +100,15 @@ class Solver {
         if (fact.callee != nullptr && listed_.insert(fact.callee).second)
           list.push_back(fact.callee);
       }
+    }
+  }
+
+  void listCallsAndStores(const Instance& instance) {
+    for (const Instruction& step : llvm::instructions(instance.procedure.function)) {
+      if (Instance* callee = instance[step].callee) callee->liveCalls.push_back({&instance, &step});
+      if (!llvm::isa<llvm::StoreInst>(step)) continue;
+      for (const FieldId id : secrecy_.pointeesOf(instance, step.getOperand(1)))
+        secrecy_.fields[id].liveStores.push_back({&instance, &step});
     }
   }
 

@@ -72,23 +72,7 @@ const llvm::ConstantInt* excludedBefore(const ICmpInst& test) {
 /// Follows values back through conversions, locals, memory, parameters and results.
 class CopyFinder {
  public:
-  explicit CopyFinder(const Secrecy& secrecy) : secrecy_(secrecy) {
-    for (const Instance* instance : secrecy.live) {
-      for (const Instruction& each : llvm::instructions(instance->procedure.function)) {
-        if (const Instance* callee = (*instance)[each].callee) {
-          calls_[callee].push_back({instance, &each});
-        } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&each)) {
-          for (const FieldId id : secrecy.pointeesOf(*instance, store->getPointerOperand())) {
-            stored_[id].push_back({instance, store->getValueOperand()});
-          }
-        }
-      }
-    }
-  }
-
-  llvm::ArrayRef<Site> callsOf(const Instance& instance) {
-    return llvm::ArrayRef(calls_[&instance]).take_front(kMostCallsOfOneFunction);
-  }
+  explicit CopyFinder(const Secrecy& secrecy) : secrecy_(secrecy) {}
 
   /// With the parameters that `call` passes, or else those of the first call.
   MaybeCopies of(Site site, Site call = {}, unsigned depth = 0) {
@@ -98,10 +82,8 @@ class CopyFinder {
     }
     if (++depth > kDeepestSearch || !value->getType()->isIntegerTy()) return std::nullopt;
     if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(value)) {
-      if (!call && !callsOf(*instance).empty()) call = callsOf(*instance).front();
-      if (!call) return std::nullopt;
-      const Value* passed = llvm::cast<llvm::User>(call.value)->getOperand(parameter->getArgNo());
-      return of({call.instance, passed}, {}, depth);
+      if (!call && !instance->liveCalls.empty()) call = instance->liveCalls.front();
+      return call ? of(call.operand(parameter->getArgNo()), {}, depth) : std::nullopt;
     }
     const auto* instruction = llvm::dyn_cast<Instruction>(value);
     return instruction != nullptr ? ofResult(*instance, *instruction, call, depth) : std::nullopt;
@@ -158,8 +140,8 @@ class CopyFinder {
       if (!isScalar && !global->getInitializer()->isNullValue()) return std::nullopt;
       all.range = llvm::cast<llvm::ConstantInt>(initialValue(*global, 0, &type))->getValue();
     }
-    for (const Site& value : stored_.lookup(id)) {
-      const MaybeCopies copies = of(value, {}, depth);
+    for (const Site& store : secrecy_.fields[id].liveStores) {
+      const MaybeCopies copies = of(store.operand(0), {}, depth);
       if (!copies) return std::nullopt;
       all.add(*copies);
     }
@@ -167,8 +149,6 @@ class CopyFinder {
   }
 
   const Secrecy& secrecy_;
-  llvm::DenseMap<const Instance*, std::vector<Site>> calls_;
-  llvm::DenseMap<FieldId, std::vector<Site>> stored_;
   std::map<FieldId, MaybeCopies> held_;
 };
 
@@ -203,7 +183,8 @@ void reportRemovedChecks(const Secrecy& secrecy, Diagnostics& diagnostics) {
       if (test == nullptr || !instance->isPrivate(test)) continue;
       const bool isByUser = ir::purposeOf(*test) && !isInLibrary(ir::locationOf(*test));
       if (!isByUser) continue;
-      for (const Site call : finder.callsOf(*instance)) {
+      for (const Site call :
+           llvm::ArrayRef(instance->liveCalls).take_front(kMostCallsOfOneFunction)) {
         check(finder, *instance, *test, call, diagnostics);
       }
     }

@@ -185,14 +185,9 @@ Value* ResidualCode::compute(const Instruction& source, ArrayRef<Value*> operand
 }
 
 Access ResidualCode::accessOf(const Instruction& source, Value* address) {
-  Access access{{}, regionOf(source)};
-  auto* choice = llvm::dyn_cast<llvm::SelectInst>(address);
-  if (choice != nullptr && isScratchCell(*choice->getTrueValue())) {
-    access.diverted = choice->getCondition();
-    address = choice->getFalseValue();
-  }
-  access.address = addresses_.of(address);
-  return access;
+  Value* meant = undiverted(address);
+  return {addresses_.of(meant), regionOf(source),
+          meant != address ? llvm::cast<Instruction>(address)->getOperand(0) : nullptr};
 }
 
 Value* ResidualCode::run(const Instruction& source, ArrayRef<Value*> operands, bool mayBePrivate) {

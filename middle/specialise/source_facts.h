@@ -5,7 +5,6 @@
 #include <llvm/Analysis/LoopInfo.h>
 
 #include <map>
-#include <vector>
 
 namespace secc::middle {
 
@@ -33,8 +32,6 @@ class SourceFacts {
   const Regions& writtenBy(const llvm::Function& function);
 
  private:
-  static Regions writtenIn(std::vector<const llvm::BasicBlock*> blocks);
-
   std::map<const llvm::Function*, FunctionShape> shapes_;
   std::map<const void*, Regions> written_;
 };

@@ -79,6 +79,10 @@ void joinBlocks(llvm::Function& function) {
 
 void removeDeadCode(llvm::Module& module) {
   llvm::for_each(module, sweep);
+  removeUnusedGlobals(module);
+}
+
+void removeUnusedGlobals(llvm::Module& module) {
   for (llvm::GlobalVariable& global : llvm::make_early_inc_range(module.globals())) {
     global.removeDeadConstantUsers();
     if (global.use_empty()) global.eraseFromParent();

@@ -13,6 +13,7 @@ void cleanUp(llvm::Module& module);
 
 /// Removes the instructions that no effect depends on, and globals that nothing uses.
 void removeDeadCode(llvm::Module& module);
+void removeUnusedGlobals(llvm::Module& module);
 
 /// Removes stores that no load can see.
 void removeDeadStores(llvm::Module& module);
