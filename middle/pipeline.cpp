@@ -7,8 +7,6 @@
 #include <array>
 #include <utility>
 
-#include "middle/choose_ring.h"
-#include "middle/decide_protection.h"
 #include "middle/linearise/linearise.h"
 #include "middle/lookup/lookup.h"
 #include "middle/lower/lower.h"

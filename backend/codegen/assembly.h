@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,6 +27,13 @@ struct Targets {
   Label next;
 
   Targets swapped() const { return {ifFalse, ifTrue, next}; }
+};
+
+struct Assignment {
+  CellName to;
+  Sum value;
+
+  bool changesNothing() const { return value.isVariable() && value.terms[0].name == to; }
 };
 
 /// CEAL text in the making. Only the methods that take a label ever jump, so all others may be used
@@ -60,6 +68,8 @@ class Assembly {
 
   /// `to` may be among the terms.
   void assign(const CellName& to, const Sum& sum);
+  /// Assigns to distinct cells as if every value were read first.
+  void assignInParallel(std::span<const Assignment> assignments);
   void store(const Sum& value, const Sum& address);
   /// A name for the cell that `address` points to now. Unless that is fixed, the address is written
   /// into an operand, so exactly one later instruction must use the name.

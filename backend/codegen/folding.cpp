@@ -4,7 +4,6 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Instructions.h>
 
-#include "backend/codegen/llvm_numbers.h"
 #include "support/error.h"
 
 namespace secc::backend::codegen {
@@ -65,6 +64,22 @@ bool isTested(const llvm::Use& use) {
 }
 
 }  // namespace
+
+unsigned bitsOf(const llvm::Type* type) {
+  return type->isIntegerTy() ? type->getIntegerBitWidth() : 64;
+}
+
+std::optional<mpz_class> numberOf(const llvm::Value* value) {
+  if (!llvm::isa<llvm::ConstantData>(value)) return std::nullopt;
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
+  return constant != nullptr ? ir::toNumber(constant->getValue(), true) : mpz_class(0);
+}
+
+const llvm::Value* complementedIn(const llvm::Instruction& instruction) {
+  if (instruction.getOpcode() != llvm::Instruction::Xor) return nullptr;
+  const auto* mask = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
+  return mask != nullptr && mask->isMinusOne() ? instruction.getOperand(0) : nullptr;
+}
 
 bool isPlainInput(const Instruction& instruction) {
   const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);

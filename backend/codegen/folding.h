@@ -1,13 +1,18 @@
 #pragma once
 
+#include <gmpxx.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instruction.h>
 
+#include <optional>
 #include <span>
 
 #include "backend/codegen/memory_layout.h"
 #include "support/ir/big_numbers.h"
+#include "support/ir/intrinsics.h"
 #include "support/ir/ranges.h"
 
 namespace secc::backend::codegen {
@@ -75,6 +80,15 @@ class Folding {
   llvm::DenseSet<const llvm::Value*> emitted_;
   llvm::DenseSet<const llvm::Value*> direct_;
 };
+
+/// The width of an open value; an address counts as 64 bits.
+unsigned bitsOf(const llvm::Type* type);
+
+/// The signed value of a constant other than an address. Null, `undef` and `poison` are zero.
+std::optional<mpz_class> numberOf(const llvm::Value* value);
+
+/// The x of `xor x, -1`, or null.
+const llvm::Value* complementedIn(const llvm::Instruction& instruction);
 
 /// Whether the instruction reads an input that needs no wrap.
 bool isPlainInput(const llvm::Instruction& instruction);

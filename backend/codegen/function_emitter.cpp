@@ -2,9 +2,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "backend/codegen/frame.h"
-#include "backend/codegen/llvm_numbers.h"
 #include "backend/codegen/open_arithmetic.h"
-#include "backend/codegen/parallel_assignment.h"
 #include "backend/codegen/program_emitter.h"
 #include "support/error.h"
 
@@ -251,7 +249,7 @@ class FunctionEmitter {
   void emitBranch(const llvm::BranchInst& branch) {
     if (branch.isUnconditional()) {
       const Edge edge = edgeOf(branch, 0);
-      assignInParallel(out_, edge.phis);
+      out_.assignInParallel(edge.phis);
       return out_.jump(edge.block);
     }
     std::vector<Edge> edges = {edgeOf(branch, 0), edgeOf(branch, 1)};
@@ -262,7 +260,7 @@ class FunctionEmitter {
     branchOn(branch.getCondition(), targets);
     for (const Edge& edge : edges) {
       out_.label(edge.start);
-      assignInParallel(out_, edge.phis);
+      out_.assignInParallel(edge.phis);
       out_.jump(edge.block);
     }
   }
@@ -282,7 +280,7 @@ class FunctionEmitter {
     for (const llvm::Use& argument : call.args()) {
       arguments.push_back({program_.slotOf(callee, argument.getOperandNo()), sumOf(argument)});
     }
-    assignInParallel(out_, arguments);
+    out_.assignInParallel(arguments);
     out_.call(program_.labelOf(callee));
     for (const CellName& cell : llvm::reverse(saved)) out_.macro("pop", {cell});
     for (const auto& [budget, amount] : charges) out_.assign(budget, Sum::of(budget) + amount);

@@ -35,6 +35,9 @@ struct Linearisation {
   unsigned pools = 0;
 };
 
+/// Gives the target of `instance` its body, in predicated form.
+void emitFunction(Linearisation& module, const Instance& instance);
+
 /// The predicated form of one instance while it is built. Blocks are laid out as they are started.
 class Emission {
  public:

@@ -1,4 +1,3 @@
-#include "middle/linearise/emit_function.h"
 
 #include <map>
 #include <optional>

@@ -4,7 +4,6 @@
 #include <llvm/IR/Module.h>
 
 #include "middle/linearise/block_emitter.h"
-#include "middle/linearise/emit_function.h"
 #include "middle/linearise/regions.h"
 #include "middle/linearise/undefined_behaviour.h"
 #include "middle/marks.h"

@@ -32,6 +32,12 @@ void makeOpenOperationsTotal(llvm::Module& module);
 /// then falls away.
 void fuseZeroTests(llvm::Module& module);
 
+/// Finds whether a program with single requests, and no dead ones, needs an oracle while it runs.
+/// Products need none if they reach printed values alone, and only through sums and open factors:
+/// `decrypt` finishes them. Writes that verdict into the manifest, and the lines to blame into the
+/// program. If products alone will do, each gate becomes one.
+void decideProtection(ir::Program& program);
+
 /// Hoists computations out of loops that do not change them, and sinks them into the one block
 /// that uses them.
 void placeComputations(llvm::Module& module);
@@ -39,5 +45,10 @@ void placeComputations(llvm::Module& module);
 /// Turns single tests into `Select` calls, and fields into `Split` calls. Those of one x that do
 /// not wait for each other share one.
 void shareSignTests(llvm::Module& module);
+
+/// Sets `Manifest::ringBits` for a program in lowered form. Sums, products and the values of a
+/// selection are right in any ring. Only signs, fields, results and the count of faults need room.
+/// Checked by: the evaluator, on every run.
+void chooseRing(ir::Program& program);
 
 }  // namespace secc::middle

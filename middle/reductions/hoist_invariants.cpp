@@ -2,7 +2,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "middle/analysis/private_values.h"
-#include "middle/reductions/invariants.h"
+#include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
 #include "support/ir/intrinsics.h"
 

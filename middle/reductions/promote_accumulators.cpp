@@ -6,7 +6,7 @@
 #include "middle/analysis/private_access.h"
 #include "middle/analysis/private_values.h"
 #include "middle/marks.h"
-#include "middle/reductions/invariants.h"
+#include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
 #include "middle/specialise/addresses.h"
 #include "support/ir/intrinsics.h"

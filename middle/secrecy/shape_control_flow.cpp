@@ -1,4 +1,3 @@
-#include "middle/secrecy/shape_control_flow.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/CFG.h>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "middle/fold.h"
+#include "middle/secrecy/flow_graph.h"
 
 namespace secc::middle {
 namespace {

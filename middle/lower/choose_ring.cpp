@@ -1,9 +1,9 @@
-#include "middle/choose_ring.h"
 
 #include <llvm/IR/Instructions.h>
 
 #include <algorithm>
 
+#include "middle/lower/lower.h"
 #include "support/image/real_format.h"
 #include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"

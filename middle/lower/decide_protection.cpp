@@ -1,4 +1,3 @@
-#include "middle/decide_protection.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "middle/analysis/carriers.h"
+#include "middle/lower/lower.h"
 #include "middle/marks.h"
 #include "support/image/print_format.h"
 #include "support/ir/intrinsics.h"
@@ -22,7 +22,7 @@ using ir::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
 
-constexpr unsigned kDeepestSearch = 6;
+constexpr unsigned kMostRaises = 6;
 constexpr unsigned kTermBits = 48;  // No run adds more often.
 
 /// Of a signed factor.
@@ -79,7 +79,7 @@ class ProductFlow {
     const auto [found, isNew] = scaledBy_.try_emplace(node, bits);
     if (!isNew && bits <= found->second) return;
     // What grows again and again is scaled in a loop.
-    if (!isNew) found->second = ++raises_[node] < kDeepestSearch ? bits : port::kPlaintextBits;
+    if (!isNew) found->second = ++raises_[node] < kMostRaises ? bits : port::kPlaintextBits;
     pending_.push_back(node);
   }
 
