@@ -1,25 +1,15 @@
 #include "middle/fold.h"
 
 #include <llvm/IR/ConstantFold.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/overflow.h"
 #include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::APInt;
-using llvm::ConstantInt;
-using llvm::Instruction;
-using llvm::Value;
 
 /// LLVM's folder gives poison for the operands that are replaced here.
 Value* compute(unsigned opcode, ConstantInt& left, APInt right) {
@@ -34,13 +24,13 @@ Value* compute(unsigned opcode, ConstantInt& left, APInt right) {
 
 Value* foldBinary(const Instruction& source, Value* left, Value* right) {
   const unsigned opcode = source.getOpcode();
-  llvm::Type* type = source.getType();
-  if (llvm::isa<ConstantInt>(left) && source.isCommutative()) std::swap(left, right);
-  auto* knownLeft = llvm::dyn_cast<ConstantInt>(left);
-  const auto* knownRight = llvm::dyn_cast<ConstantInt>(right);
+  Type* type = source.getType();
+  if (isa<ConstantInt>(left) && source.isCommutative()) std::swap(left, right);
+  auto* knownLeft = dyn_cast<ConstantInt>(left);
+  const auto* knownRight = dyn_cast<ConstantInt>(right);
   if (knownLeft != nullptr && knownRight != nullptr) {
     // The lowering must see an overflow, to ask for its check.
-    llvm::IRBuilder<> builder(source.getContext());
+    IRBuilder<> builder(source.getContext());
     if (isUnchecked(source) &&
         ir::emitOverflowTest(builder, opcode, left, right) != builder.getFalse()) {
       return nullptr;
@@ -56,35 +46,35 @@ Value* foldBinary(const Instruction& source, Value* left, Value* right) {
   return Instruction::isIdempotent(opcode) ? left : nullptr;
 }
 
-Value* foldComparison(const llvm::ICmpInst& source, Value* left, Value* right) {
-  const auto* knownLeft = llvm::dyn_cast<ConstantInt>(left);
-  const auto* knownRight = llvm::dyn_cast<ConstantInt>(right);
+Value* foldComparison(const ICmpInst& source, Value* left, Value* right) {
+  const auto* knownLeft = dyn_cast<ConstantInt>(left);
+  const auto* knownRight = dyn_cast<ConstantInt>(right);
   if (knownLeft != nullptr && knownRight != nullptr) {
     return ConstantInt::getBool(
-        source.getType(), llvm::ICmpInst::compare(knownLeft->getValue(), knownRight->getValue(),
-                                                  source.getPredicate()));
+        source.getType(),
+        ICmpInst::compare(knownLeft->getValue(), knownRight->getValue(), source.getPredicate()));
   }
   return left == right ? ConstantInt::getBool(source.getType(), source.isTrueWhenEqual()) : nullptr;
 }
 
 Value* foldCast(const Instruction& source, Value* operand) {
-  llvm::Type* type = source.getType();
-  if (llvm::isa<llvm::ConstantPointerNull>(operand)) return ConstantInt::get(type, 0);
-  if (const auto* known = llvm::dyn_cast<ConstantInt>(operand)) {
+  Type* type = source.getType();
+  if (isa<llvm::ConstantPointerNull>(operand)) return ConstantInt::get(type, 0);
+  if (const auto* known = dyn_cast<ConstantInt>(operand)) {
     const unsigned width = type->getIntegerBitWidth();
-    return ConstantInt::get(type, llvm::isa<llvm::SExtInst>(source)
+    return ConstantInt::get(type, isa<llvm::SExtInst>(source)
                                       ? known->getValue().sext(width)
                                       : known->getValue().zextOrTrunc(width));
   }
-  if (llvm::isa<llvm::TruncInst>(source) && llvm::isa<llvm::SExtInst, llvm::ZExtInst>(operand)) {
-    Value* narrow = llvm::cast<Instruction>(operand)->getOperand(0);
+  if (isa<llvm::TruncInst>(source) && isa<llvm::SExtInst, llvm::ZExtInst>(operand)) {
+    Value* narrow = cast<Instruction>(operand)->getOperand(0);
     if (narrow->getType() == type) return narrow;
   }
   return nullptr;
 }
 
 Value* foldChoice(Value* condition, Value* ifTrue, Value* ifFalse) {
-  if (const auto* known = llvm::dyn_cast<ConstantInt>(condition)) {
+  if (const auto* known = dyn_cast<ConstantInt>(condition)) {
     return known->isOne() ? ifTrue : ifFalse;
   }
   if (ifTrue == ifFalse) return ifTrue;
@@ -95,51 +85,50 @@ Value* foldChoice(Value* condition, Value* ifTrue, Value* ifFalse) {
 
 }  // namespace
 
-Value* foldPick(Value* index, llvm::ArrayRef<Value*> entries) {
-  if (const auto* known = llvm::dyn_cast<ConstantInt>(index))
+Value* foldPick(Value* index, ArrayRef<Value*> entries) {
+  if (const auto* known = dyn_cast<ConstantInt>(index))
     return entries[std::clamp<int64_t>(known->getSExtValue(), 0, std::ssize(entries) - 1)];
   return llvm::all_equal(entries) ? entries.front() : nullptr;
 }
 
-Value* fold(const Instruction& source, llvm::ArrayRef<Value*> operands) {
+Value* fold(const Instruction& source, ArrayRef<Value*> operands) {
   if (source.isBinaryOp()) return foldBinary(source, operands[0], operands[1]);
   if (source.isCast()) return foldCast(source, operands[0]);
-  if (llvm::isa<llvm::FreezeInst>(source)) return llvm::dyn_cast<ConstantInt>(operands[0]);
-  if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&source)) {
+  if (isa<llvm::FreezeInst>(source)) return dyn_cast<ConstantInt>(operands[0]);
+  if (const auto* comparison = dyn_cast<ICmpInst>(&source)) {
     return foldComparison(*comparison, operands[0], operands[1]);
   }
-  if (llvm::isa<llvm::SelectInst>(source) || ir::intrinsicOf(&source) == ir::Intrinsic::Update) {
+  if (isa<SelectInst>(source) || ir::intrinsicOf(&source) == Intrinsic::Update) {
     return foldChoice(operands[0], operands[1], operands[2]);
   }
-  if (ir::intrinsicOf(&source) == ir::Intrinsic::Pick) {
+  if (ir::intrinsicOf(&source) == Intrinsic::Pick) {
     return foldPick(operands[0], operands.slice(1, source.getNumOperands() - 2));
   }
-  if (!operands.empty() && llvm::isa<ConstantInt>(operands[0])) {
-    const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&source);
-    if (intrinsic == ir::Intrinsic::InRange) return operands[0];
-    if (intrinsic == ir::Intrinsic::OutOfRange) return ConstantInt::getFalse(source.getContext());
+  if (!operands.empty() && isa<ConstantInt>(operands[0])) {
+    const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&source);
+    if (intrinsic == Intrinsic::InRange) return operands[0];
+    if (intrinsic == Intrinsic::OutOfRange) return ConstantInt::getFalse(source.getContext());
   }
-  if (ir::realOperationOf(&source) && llvm::isa<ConstantInt>(operands[0]) &&
-      llvm::isa<ConstantInt>(operands[1])) {
-    llvm::IRBuilder<> builder(source.getContext());
-    return ir::expandReal(builder, llvm::cast<llvm::CallInst>(source),
-                          {operands.data(), operands.size()});
+  if (ir::realOperationOf(&source) && isa<ConstantInt>(operands[0]) &&
+      isa<ConstantInt>(operands[1])) {
+    IRBuilder<> builder(source.getContext());
+    return ir::expandReal(builder, cast<CallInst>(source), {operands.data(), operands.size()});
   }
   return nullptr;
 }
 
-llvm::Value* initialValue(const llvm::Value& global, int64_t cell, llvm::Type* type) {
-  const llvm::Constant* cells = llvm::cast<llvm::GlobalVariable>(global).getInitializer();
-  const llvm::Constant* initial = cells->getAggregateElement(static_cast<unsigned>(cell));
+Value* initialValue(const Value& global, int64_t cell, Type* type) {
+  const Constant* cells = cast<GlobalVariable>(global).getInitializer();
+  const Constant* initial = cells->getAggregateElement(static_cast<unsigned>(cell));
   if (initial == nullptr) return nullptr;
-  if (initial->isNullValue()) return llvm::Constant::getNullValue(type);
-  return llvm::ConstantInt::get(
-      type, initial->getUniqueInteger().sextOrTrunc(type->getIntegerBitWidth()));
+  if (initial->isNullValue()) return Constant::getNullValue(type);
+  return ConstantInt::get(type,
+                          initial->getUniqueInteger().sextOrTrunc(type->getIntegerBitWidth()));
 }
 
-bool foldConstantBranches(llvm::Function& function) {
+bool foldConstantBranches(Function& function) {
   bool hasChanged = false;
-  for (llvm::BasicBlock& block : function) hasChanged |= llvm::ConstantFoldTerminator(&block);
+  for (BasicBlock& block : function) hasChanged |= llvm::ConstantFoldTerminator(&block);
   return llvm::EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true) ||
          hasChanged;
 }

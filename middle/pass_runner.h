@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
-
 #include <string_view>
 #include <variant>
 
@@ -24,7 +22,7 @@ struct Compilation {
 };
 
 struct Pass;
-using Pipeline = llvm::ArrayRef<Pass>;
+using Pipeline = ArrayRef<Pass>;
 
 struct Pass {
   enum class Need {
@@ -32,7 +30,7 @@ struct Pass {
     Optional,   ///< It runs at every level, but the program is right without it.
     Optimised,  ///< Optional, and not at `-O0`.
   };
-  using OnModule = void (*)(llvm::Module&);
+  using OnModule = void (*)(Module&);
   using OnCompilation = void (*)(Compilation&);
   /// Whether `cleanUp` follows it. A dead use would demand bits, and cost G calls, as a live one
   /// does.

@@ -1,7 +1,4 @@
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <array>
@@ -35,7 +32,7 @@ void lowerAndFindChecks(Compilation& c) {
   c.missingChecks.operands.merge(ofReals.operands);
 }
 
-template <void (*pass)(llvm::Module&, const Target&)>
+template <void (*pass)(Module&, const Target&)>
 void forTarget(Compilation& c) {
   pass(*c.program.module, c.target());
 }
@@ -99,42 +96,39 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"choose-ring", [](Compilation& c) { chooseRing(c.program); }},
     {"find-steering", [](Compilation& c) { findSteering(c.program); }},
     // Last: any later rewrite could bring a private branch back unseen.
-    {"verify-oblivious", [](llvm::Module& module) { verifyOblivious(module); }},
+    {"verify-oblivious", [](Module& module) { verifyOblivious(module); }},
 });
 
 /// A check seldom shows the need for another. This attempt has them all.
 constexpr unsigned kLastAttempt = 5;
 
 /// As `llvm::CloneModule`, but the copy shares its metadata, which makes it several times faster.
-std::unique_ptr<llvm::Module> copyOf(const llvm::Module& module) {
+std::unique_ptr<Module> copyOf(const Module& module) {
   llvm::ValueToValueMapTy globals;
   for (llvm::DICompileUnit* unit : module.debug_compile_units()) globals.MD()[unit].reset(unit);
-  const auto isVariable = [](const llvm::GlobalValue* each) {
-    return !llvm::isa<llvm::Function>(each);
-  };
-  std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module, globals, isVariable);
+  const auto isVariable = [](const llvm::GlobalValue* each) { return !isa<Function>(each); };
+  std::unique_ptr<Module> copy = llvm::CloneModule(module, globals, isVariable);
   for (const auto& [function, made] : llvm::zip(module, *copy)) {
     made.setLinkage(function.getLinkage());
     if (function.isDeclaration()) continue;
     made.copyMetadata(&function, 0);
-    llvm::DenseMap<const llvm::Value*, llvm::Value*> locals;
+    DenseMap<const Value*, Value*> locals;
     for (const auto& [old, fresh] : llvm::zip(function.args(), made.args())) {
       fresh.setName(old.getName());
       locals[&old] = &fresh;
     }
-    for (const llvm::BasicBlock& block : function) {
-      llvm::IRBuilder<> builder(
-          llvm::BasicBlock::Create(module.getContext(), block.getName(), &made));
+    for (const BasicBlock& block : function) {
+      IRBuilder<> builder(BasicBlock::Create(module.getContext(), block.getName(), &made));
       locals[&block] = builder.GetInsertBlock();
-      for (const llvm::Instruction& step : block)
+      for (const Instruction& step : block)
         locals[&step] = builder.Insert(step.clone(), step.getName());
     }
-    for (llvm::Instruction& step : llvm::instructions(made)) {
-      for (llvm::Use& use : step.operands()) {
-        if (llvm::isa<llvm::ConstantData>(use)) continue;
-        use.set(llvm::isa<llvm::Constant>(use) ? llvm::MapValue(use, globals) : locals.at(use));
+    for (Instruction& step : llvm::instructions(made)) {
+      for (Use& use : step.operands()) {
+        if (isa<llvm::ConstantData>(use)) continue;
+        use.set(isa<Constant>(use) ? llvm::MapValue(use, globals) : locals.at(use));
       }
-      ensure(!llvm::isa<llvm::PHINode>(step), "the source form has no `phi`");
+      ensure(!isa<PHINode>(step), "the source form has no `phi`");
     }
   }
   return copy;
@@ -155,7 +149,7 @@ void checkSecrecy(ir::Program& program, const Options& options, Diagnostics& dia
 
 void lowerProgram(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
   dropPrivateRealChecks(*program.module);
-  const std::unique_ptr<llvm::Module> source =
+  const std::unique_ptr<Module> source =
       numberOperations(*program.module) ? copyOf(*program.module) : nullptr;
   const Manifest manifest = program.manifest;
   OverflowChecks checks;

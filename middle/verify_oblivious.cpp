@@ -1,22 +1,14 @@
 #include "middle/verify_oblivious.h"
 
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "middle/marks.h"
 #include "support/error.h"
 #include "support/image/port_protocol.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/program.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::Instruction;
 
 [[noreturn]] void refuse(const Instruction& instruction, const char* leak) {
   std::string message;
@@ -27,16 +19,16 @@ using llvm::Instruction;
   throw InternalError(message);
 }
 
-bool holdsCipher(const llvm::Type* type) {
+bool holdsCipher(const Type* type) {
   return ir::isCipher(type) || llvm::any_of(type->subtypes(), holdsCipher);
 }
 
-bool isHarmlessArgument(const llvm::CallInst& call, unsigned index) {
-  using enum ir::Intrinsic;
-  const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&call);
+bool isHarmlessArgument(const CallInst& call, unsigned index) {
+  using enum Intrinsic;
+  const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&call);
   if (!intrinsic) {
     // Null for an indirect call, and for one whose type is not the callee's.
-    const llvm::Function* callee = call.getCalledFunction();
+    const Function* callee = call.getCalledFunction();
     return callee != nullptr && !callee->isDeclaration() && index < callee->arg_size();
   }
   switch (*intrinsic) {
@@ -53,7 +45,7 @@ bool isHarmlessArgument(const llvm::CallInst& call, unsigned index) {
     case PrivateFault:
       return index == 0 && call.getType()->isVoidTy();
     case Output: {
-      const auto* format = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(0));
+      const auto* format = dyn_cast<ConstantInt>(call.getArgOperand(0));
       return format != nullptr && port::ValueFormat::decode(format->getSExtValue()).isPrivate &&
              call.getType()->isVoidTy();
     }
@@ -63,8 +55,8 @@ bool isHarmlessArgument(const llvm::CallInst& call, unsigned index) {
 }
 
 /// Whether this use of a ciphertext gives nothing but ciphertexts, and steers nothing.
-bool isHarmless(const llvm::Use& use) {
-  const auto& user = *llvm::cast<Instruction>(use.getUser());
+bool isHarmless(const Use& use) {
+  const auto& user = *cast<Instruction>(use.getUser());
   switch (user.getOpcode()) {
     case Instruction::PHI:
     case Instruction::Select:
@@ -74,45 +66,45 @@ bool isHarmless(const llvm::Use& use) {
     case Instruction::ExtractValue:
       return ir::isCipher(user.getType());
     case Instruction::Store:
-      return use.getOperandNo() != llvm::StoreInst::getPointerOperandIndex();
+      return use.getOperandNo() != StoreInst::getPointerOperandIndex();
     case Instruction::Call:
-      return isHarmlessArgument(llvm::cast<llvm::CallInst>(user), use.getOperandNo());
+      return isHarmlessArgument(cast<CallInst>(user), use.getOperandNo());
     default:
       return false;
   }
 }
 
 void verifyValues(const Instruction& instruction) {
-  for (const llvm::Use& use : instruction.operands()) {
+  for (const Use& use : instruction.operands()) {
     if (holdsCipher(use->getType()) && !isHarmless(use)) {
       refuse(instruction, "a ciphertext is used as an open value");
     }
   }
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const auto* call = dyn_cast<CallInst>(&instruction);
   if (call == nullptr) return;
   if (call->getCalledFunction() == nullptr) refuse(*call, "a call does not match its function");
-  const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(call);
-  if ((intrinsic == ir::Intrinsic::PrivateInput || intrinsic == ir::Intrinsic::PrivateConstant) &&
+  const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(call);
+  if ((intrinsic == Intrinsic::PrivateInput || intrinsic == Intrinsic::PrivateConstant) &&
       !ir::isCipher(call->getType())) {
     refuse(*call, "a private input is read as an open value");
   }
-  if (intrinsic == ir::Intrinsic::Random && !ir::isCipher(call->getType())) {
+  if (intrinsic == Intrinsic::Random && !ir::isCipher(call->getType())) {
     refuse(*call, "a random number is drawn as an open value");
   }
 }
 
 }  // namespace
 
-void verifyOblivious(const llvm::Module& module) {
-  llvm::DenseSet<unsigned> cipherRegions;
+void verifyOblivious(const Module& module) {
+  DenseSet<unsigned> cipherRegions;
   std::vector<const Instruction*> openLoads;
-  for (const llvm::Function& function : module) {
+  for (const Function& function : module) {
     for (const Instruction& instruction : llvm::instructions(function)) {
       verifyValues(instruction);
-      if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+      if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
         if (holdsCipher(store->getValueOperand()->getType()))
           cipherRegions.insert(regionOf(*store));
-      } else if (llvm::isa<llvm::LoadInst>(instruction) && !ir::isCipher(instruction.getType())) {
+      } else if (isa<LoadInst>(instruction) && !ir::isCipher(instruction.getType())) {
         openLoads.push_back(&instruction);
       }
     }

@@ -1,8 +1,6 @@
 #pragma once
 
-namespace llvm {
-class Module;
-}  // namespace llvm
+#include "middle/ir.h"
 
 namespace secc::middle {
 
@@ -13,6 +11,6 @@ namespace secc::middle {
 /// and that no region of memory that takes one is read as anything else.
 /// Trusts: that different regions share no cell.
 /// Checked by: tests/backend/codegen/verify_oblivious_test.cpp.
-void verifyOblivious(const llvm::Module& module);
+void verifyOblivious(const Module& module);
 
 }  // namespace secc::middle

@@ -1,31 +1,22 @@
 #include "middle/analysis/bit_use.h"
 
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
-
 #include <algorithm>
 #include <vector>
 
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::ConstantInt;
-using llvm::Instruction;
-using llvm::Value;
 using Kind = Wiring::Kind;
 
 constexpr unsigned kDeepestSearch = 6;
 
 /// How many low bits of `value` are surely 0.
 unsigned lowZeros(const Value* value, unsigned depth = 0) {
-  if (const auto* constant = llvm::dyn_cast<ConstantInt>(value))
+  if (const auto* constant = dyn_cast<ConstantInt>(value))
     return constant->getValue().countr_zero();
-  const auto* operation = llvm::dyn_cast<Instruction>(value);
+  const auto* operation = dyn_cast<Instruction>(value);
   if (operation == nullptr || depth == kDeepestSearch) return 0;
   const auto of = [&](unsigned operand) {
     return lowZeros(operation->getOperand(operand), depth + 1);
@@ -45,7 +36,7 @@ unsigned lowZeros(const Value* value, unsigned depth = 0) {
     case Instruction::Xor:
       return std::min(of(0), of(1));
     case Instruction::Shl: {
-      const auto* count = llvm::dyn_cast<ConstantInt>(operation->getOperand(1));
+      const auto* count = dyn_cast<ConstantInt>(operation->getOperand(1));
       return std::min<uint64_t>(width,
                                 of(0) + (count != nullptr ? count->getValue().urem(width) : 0));
     }
@@ -54,7 +45,7 @@ unsigned lowZeros(const Value* value, unsigned depth = 0) {
   }
 }
 
-Wiring wiringByConstant(unsigned opcode, Value* operand, const llvm::APInt& constant) {
+Wiring wiringByConstant(unsigned opcode, Value* operand, const APInt& constant) {
   const auto count = static_cast<unsigned>(constant.urem(constant.getBitWidth()));
   if (opcode == Instruction::Shl) return {Kind::ShiftLeft, operand, count};
   if (Instruction::isShift(opcode)) return {Kind::ShiftRight, operand, count};
@@ -71,7 +62,7 @@ Wiring wiringByConstant(unsigned opcode, Value* operand, const llvm::APInt& cons
 
 Wiring classify(const Instruction& instruction, const ValueRanges& ranges) {
   if (instruction.isCast()) {
-    return {llvm::isa<llvm::TruncInst>(instruction) ? Kind::Truncate : Kind::Extend,
+    return {isa<llvm::TruncInst>(instruction) ? Kind::Truncate : Kind::Extend,
             instruction.getOperand(0)};
   }
   if (!instruction.isBinaryOp()) return {};
@@ -81,7 +72,7 @@ Wiring classify(const Instruction& instruction, const ValueRanges& ranges) {
   for (unsigned side = 0; side < (instruction.isCommutative() ? 2 : 1); ++side) {
     Value* first = instruction.getOperand(side);
     Value* second = instruction.getOperand(1 - side);
-    if (const auto* constant = llvm::dyn_cast<ConstantInt>(second)) {
+    if (const auto* constant = dyn_cast<ConstantInt>(second)) {
       const Wiring wiring = wiringByConstant(opcode, first, constant->getValue());
       if (wiring.kind != Kind::None) return wiring;
     }
@@ -94,8 +85,7 @@ Wiring classify(const Instruction& instruction, const ValueRanges& ranges) {
 
 }  // namespace
 
-BitUse::BitUse(llvm::Module& module, const PrivateValues& privateValues,
-               const ValueRanges& ranges) {
+BitUse::BitUse(Module& module, const PrivateValues& privateValues, const ValueRanges& ranges) {
   std::vector<const Instruction*> order;
   const auto isPrivate = [&](const Value* operand) { return privateValues.contains(operand); };
   for (const Instruction* instruction : ir::inFlowOrder(module)) {
@@ -106,20 +96,20 @@ BitUse::BitUse(llvm::Module& module, const PrivateValues& privateValues,
   }
   // A `phi` demands all bits, so with those done first one backward pass is enough.
   for (const Instruction* instruction : order) {
-    if (llvm::isa<llvm::PHINode>(instruction)) demandOperands(*instruction);
+    if (isa<PHINode>(instruction)) demandOperands(*instruction);
   }
   for (const Instruction* instruction : llvm::reverse(order)) demandOperands(*instruction);
   followBits(order);
 }
 
-Printed BitUse::printedBy(const llvm::CallInst& print) const {
+Printed BitUse::printedBy(const CallInst& print) const {
   Printed printed{print.getArgOperand(0), static_cast<unsigned>(ir::constantArgument(print, 2)),
-                  llvm::cast<ConstantInt>(print.getArgOperand(1))->isOne()};
+                  cast<ConstantInt>(print.getArgOperand(1))->isOne()};
   for (;;) {
     const Wiring wiring = wiringOf(printed.value);
     if (wiring.kind == Kind::KeepLow && wiring.count < widthOf(printed.value))
       return {wiring.operand, std::min(printed.bits, wiring.count), false};
-    const bool extendsSign = llvm::isa<llvm::SExtInst>(printed.value);
+    const bool extendsSign = isa<llvm::SExtInst>(printed.value);
     if (wiring.kind != Kind::Extend || (extendsSign && !printed.isSigned)) return printed;
     printed = {wiring.operand, std::min(printed.bits, widthOf(wiring.operand)), extendsSign};
   }
@@ -130,8 +120,8 @@ void BitUse::demandOperands(const Instruction& instruction) {
     unsigned& most = demands_[value];
     most = std::max(most, std::min(bits, widthOf(value)));
   };
-  if (ir::intrinsicOf(&instruction) == ir::Intrinsic::PrintValue) {
-    const Printed printed = printedBy(llvm::cast<llvm::CallInst>(instruction));
+  if (ir::intrinsicOf(&instruction) == Intrinsic::PrintValue) {
+    const Printed printed = printedBy(cast<CallInst>(instruction));
     return demand(printed.value, printed.bits);
   }
 
@@ -147,7 +137,7 @@ void BitUse::demandOperands(const Instruction& instruction) {
   const bool isRingOperation = opcode == Instruction::Add || opcode == Instruction::Sub ||
                                opcode == Instruction::Mul || instruction.isBitwiseLogicOp() ||
                                instruction.isCast() || isChoice(&instruction);
-  for (const llvm::Use& use : instruction.operands()) {
+  for (const Use& use : instruction.operands()) {
     const bool isShifted = opcode == Instruction::Shl && use.getOperandNo() == 0;
     demand(use, isRingOperation || isShifted ? own : widthOf(use));
   }
@@ -160,14 +150,14 @@ bool BitUse::worksOnBits(const Instruction& instruction) const {
          (instruction.isShift() && instruction.getOpcode() != Instruction::Shl);
 }
 
-bool BitUse::passesBits(const llvm::Use& use) const {
-  const llvm::User* user = use.getUser();
-  return wiringOf(user).kind != Kind::None || llvm::isa<llvm::PHINode>(user) ||
-         (llvm::isa<llvm::ShlOperator>(user) && use.getOperandNo() == 0) ||
+bool BitUse::passesBits(const Use& use) const {
+  const User* user = use.getUser();
+  return wiringOf(user).kind != Kind::None || isa<PHINode>(user) ||
+         (isa<llvm::ShlOperator>(user) && use.getOperandNo() == 0) ||
          (isChoice(user) && use.getOperandNo() != 0);
 }
 
-void BitUse::followBits(llvm::ArrayRef<const Instruction*> instructions) {
+void BitUse::followBits(ArrayRef<const Instruction*> instructions) {
   std::vector<const Value*> backward;
   std::vector<const Value*> forward;
   for (const Instruction* instruction : instructions) {
@@ -176,10 +166,10 @@ void BitUse::followBits(llvm::ArrayRef<const Instruction*> instructions) {
     llvm::append_range(backward, instruction->operand_values());
   }
   while (!backward.empty()) {
-    const auto* instruction = llvm::dyn_cast<Instruction>(backward.back());
+    const auto* instruction = dyn_cast<Instruction>(backward.back());
     backward.pop_back();
     if (instruction == nullptr || !wanted_.insert(instruction).second) continue;
-    for (const llvm::Use& use : instruction->operands()) {
+    for (const Use& use : instruction->operands()) {
       if (passesBits(use)) backward.push_back(use);
     }
   }
@@ -187,7 +177,7 @@ void BitUse::followBits(llvm::ArrayRef<const Instruction*> instructions) {
     const Value* value = forward.back();
     forward.pop_back();
     if (!made_.insert(value).second) continue;
-    for (const llvm::Use& use : value->uses()) {
+    for (const Use& use : value->uses()) {
       if (passesBits(use)) forward.push_back(use.getUser());
     }
   }

@@ -3,9 +3,6 @@
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +10,6 @@
 #include <map>
 #include <vector>
 
-#include "support/ir/intrinsics.h"
 #include "support/ir/open_loops.h"
 #include "support/ir/program.h"
 
@@ -22,9 +18,9 @@ namespace {
 
 /// A private value or carrier, in the graph of flows that keep a congruence.
 struct FlowNode {
-  const llvm::Value* value = nullptr;
+  const Value* value = nullptr;
   std::vector<FlowNode*> sources = {};
-  std::vector<const llvm::Use*> uses = {};
+  std::vector<const Use*> uses = {};
   bool mustBeExact = false;    ///< As a carrier: calls and open loads agree on no other form.
   bool isNeededExact = false;  ///< Something downstream needs the very value.
   bool mayWrap = false;
@@ -49,40 +45,38 @@ struct llvm::GraphTraits<secc::middle::FlowNode*> {
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::Value;
 using Component = std::vector<FlowNode*>;
 
 constexpr unsigned kSlackBits = 2;
 constexpr unsigned kMostHeldBits = 184;
 
 bool isSum(const Value* value) {
-  return llvm::isa<llvm::AddOperator, llvm::SubOperator>(value);
+  return isa<llvm::AddOperator, llvm::SubOperator>(value);
 }
 
 bool isProduct(const Value* value) {
-  return llvm::isa<llvm::MulOperator, llvm::ShlOperator>(value);
+  return isa<llvm::MulOperator, llvm::ShlOperator>(value);
 }
 
 bool isHolder(const FlowNode* node) {
-  return llvm::isa<llvm::PHINode, llvm::LoadInst, llvm::StoreInst>(node->value);
+  return isa<PHINode, LoadInst, StoreInst>(node->value);
 }
 
 class FlowGraph {
  public:
-  FlowGraph(llvm::Module& module, const PrivateValues& privateValues, const Carriers& carriers,
+  FlowGraph(Module& module, const PrivateValues& privateValues, const Carriers& carriers,
             const ValueRanges& ranges, const BitUse& bitUse, const Target& target)
       : carriers_(carriers),
         ranges_(ranges),
         bitUse_(bitUse),
         isSparing_(target.hasProductAndSplit) {
-    for (llvm::Function& function : module) {
+    for (Function& function : module) {
       if (!function.isDeclaration()) loops_[&function].analyze(llvm::DominatorTree(function));
       for (const Instruction& instruction : llvm::instructions(function)) {
-        if (llvm::isa<llvm::LoadInst>(instruction) && !privateValues.contains(&instruction)) {
+        if (isa<LoadInst>(instruction) && !privateValues.contains(&instruction)) {
           nodeOf(&instruction).mustBeExact = true;
         }
-        for (const llvm::Use& use : instruction.operands()) {
+        for (const Use& use : instruction.operands()) {
           if (privateValues.contains(use)) nodeOf(use).uses.push_back(&use);
         }
       }
@@ -90,8 +84,8 @@ class FlowGraph {
     link();
   }
 
-  llvm::DenseMap<const Value*, LateGroup> findGroups() {
-    llvm::DenseMap<const Value*, LateGroup> groups;
+  DenseMap<const Value*, LateGroup> findGroups() {
+    DenseMap<const Value*, LateGroup> groups;
     FlowNode root;
     llvm::append_range(root.sources, llvm::make_pointer_range(nodes_));
     unsigned count = 0;
@@ -117,16 +111,16 @@ class FlowGraph {
     return *node;
   }
 
-  static bool isPrint(const llvm::Use& use) {
-    return ir::intrinsicOf(use.getUser()) == ir::Intrinsic::PrintValue;
+  static bool isPrint(const Use& use) {
+    return ir::intrinsicOf(use.getUser()) == Intrinsic::PrintValue;
   }
 
   /// The node that `use` hands a merely congruent number on to, or null if it cannot take one.
-  FlowNode* receiverOf(const llvm::Use& use) {
-    const llvm::User* user = use.getUser();
-    if (llvm::isa<llvm::PHINode, llvm::StoreInst>(user)) return &nodeOf(carriers_.writtenBy(use));
+  FlowNode* receiverOf(const Use& use) {
+    const User* user = use.getUser();
+    if (isa<PHINode, StoreInst>(user)) return &nodeOf(carriers_.writtenBy(use));
     const bool passes = isSum(user) || (isChoice(user) && use.getOperandNo() != 0) ||
-                        (llvm::isa<llvm::CastInst>(user) && bitUse_.demandOf(user) <= widthOf(use));
+                        (isa<CastInst>(user) && bitUse_.demandOf(user) <= widthOf(use));
     return passes ? &nodeOf(user) : nullptr;
   }
 
@@ -136,7 +130,7 @@ class FlowGraph {
     for (size_t index = 0; index < nodes_.size(); ++index) {  // NOLINT(modernize-loop-convert)
       FlowNode& node = nodes_[index];
       if (node.mustBeExact) needed.push_back(&node);
-      for (const llvm::Use* use : node.uses) {
+      for (const Use* use : node.uses) {
         if (FlowNode* receiver = receiverOf(*use)) {
           receiver->sources.push_back(&node);
         } else if (!isPrint(*use)) {
@@ -152,8 +146,8 @@ class FlowGraph {
   }
 
   bool wrapsItself(const Value* value) const {
-    if (!isSum(value) && !isProduct(value) && !llvm::isa<llvm::TruncInst>(value)) return false;
-    const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(value);
+    if (!isSum(value) && !isProduct(value) && !isa<llvm::TruncInst>(value)) return false;
+    const auto* flags = dyn_cast<llvm::OverflowingBinaryOperator>(value);
     return (flags == nullptr || flags->getNoWrapKind() == 0) &&
            ranges_.of(value).isSizeLargerThan(llvm::maxIntN(std::min(widthOf(value), 64U)));
   }
@@ -162,8 +156,8 @@ class FlowGraph {
 
   /// Of the very value, which is read as signed if it may be negative.
   double magnitudeOf(const Value* value) const {
-    const llvm::ConstantRange range = ranges_.of(value);
-    if (bitUse_.demandOf(value) < widthOf(value) && !llvm::isa<llvm::Constant>(value))
+    const ConstantRange range = ranges_.of(value);
+    if (bitUse_.demandOf(value) < widthOf(value) && !isa<Constant>(value))
       return powerOfTwo(widthOf(value) + kSlackBits);
     return powerOfTwo(range.isAllNonNegative() ? range.getActiveBits() : range.getMinSignedBits());
   }
@@ -171,7 +165,7 @@ class FlowGraph {
   /// The most that `sum` adds to a member of the component `id`.
   double stepOf(const Value* sum, unsigned id) const {
     double step = 1;
-    for (const Value* operand : llvm::cast<Instruction>(sum)->operand_values()) {
+    for (const Value* operand : cast<Instruction>(sum)->operand_values()) {
       const FlowNode* source = byValue_.lookup(carriers_.nodeOf(operand));
       if (source != nullptr && source->component == id) continue;
       const bool mayWrap = source != nullptr && source->mayWrap;
@@ -184,8 +178,8 @@ class FlowGraph {
     node.mayWrap = wrapsItself(node.value);
     node.magnitude =
         powerOfTwo(widthOf(node.value) * (node.mayWrap && isProduct(node.value) ? 2 : 1));
-    if (isSparing_ && node.mayWrap && llvm::isa<llvm::MulOperator>(node.value)) {
-      const auto& product = *llvm::cast<Instruction>(node.value);
+    if (isSparing_ && node.mayWrap && isa<llvm::MulOperator>(node.value)) {
+      const auto& product = *cast<Instruction>(node.value);
       node.magnitude = magnitudeOf(product.getOperand(0)) * magnitudeOf(product.getOperand(1)) *
                        powerOfTwo(2 * kSlackBits);
     }
@@ -199,7 +193,7 @@ class FlowGraph {
 
   /// Whether the very value is needed about as often as `sum` runs. Then it is cheaper to keep it.
   bool isNeededNear(const Instruction& sum, const Component& component) {
-    const llvm::Function* function = sum.getFunction();
+    const Function* function = sum.getFunction();
     const llvm::Loop* loop = loops_.at(function).getLoopFor(sum.getParent());
     if (loop == nullptr && function->getName() == ir::kEntryName) return false;
     if (!searched_
@@ -209,12 +203,12 @@ class FlowGraph {
       return false;
     }
     Component pending = component;
-    llvm::DenseSet<const FlowNode*> seen(component.begin(), component.end());
+    DenseSet<const FlowNode*> seen(component.begin(), component.end());
     while (!pending.empty()) {
       const FlowNode* node = pending.back();
       pending.pop_back();
-      for (const llvm::Use* use : node->uses) {
-        const auto* user = llvm::cast<Instruction>(use->getUser());
+      for (const Use* use : node->uses) {
+        const auto* user = cast<Instruction>(use->getUser());
         if (isPrint(*use) ||
             !(loop != nullptr ? loop->contains(user) : user->getFunction() == function))
           continue;
@@ -250,9 +244,9 @@ class FlowGraph {
       }
       if (isSum(node->value)) {
         // A sum of two members grows exponentially.
-        isEligible = isEligible && inside == 1 &&
-                     !(node->isNeededExact &&
-                       isNeededNear(*llvm::cast<Instruction>(node->value), component));
+        isEligible =
+            isEligible && inside == 1 &&
+            !(node->isNeededExact && isNeededNear(*cast<Instruction>(node->value), component));
       }
     }
     group.held = group.start + group.step * ir::kMostIterations;
@@ -272,15 +266,15 @@ class FlowGraph {
   const ValueRanges& ranges_;
   const BitUse& bitUse_;
   bool isSparing_;  ///< Steps go by ranges, not widths, to leave room for a product of two sums.
-  std::map<const llvm::Function*, llvm::LoopInfo> loops_;
+  std::map<const Function*, llvm::LoopInfo> loops_;
   std::deque<FlowNode> nodes_;
-  llvm::DenseMap<const Value*, FlowNode*> byValue_;
-  llvm::DenseSet<std::pair<const void*, const FlowNode*>> searched_;
+  DenseMap<const Value*, FlowNode*> byValue_;
+  DenseSet<std::pair<const void*, const FlowNode*>> searched_;
 };
 
 }  // namespace
 
-LateWrapping::LateWrapping(llvm::Module& module, const PrivateValues& privateValues,
+LateWrapping::LateWrapping(Module& module, const PrivateValues& privateValues,
                            const Carriers& carriers, const ValueRanges& ranges,
                            const BitUse& bitUse, const Target& target)
     : carriers_(carriers),

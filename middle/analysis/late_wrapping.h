@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <optional>
 
 #include "middle/analysis/bit_use.h"
@@ -23,15 +21,15 @@ struct LateGroup {
 /// so that a wrapping sum over a run-time loop needs no G.
 class LateWrapping {
  public:
-  LateWrapping(llvm::Module& module, const PrivateValues& privateValues, const Carriers& carriers,
+  LateWrapping(Module& module, const PrivateValues& privateValues, const Carriers& carriers,
                const ValueRanges& ranges, const BitUse& bitUse, const Target& target);
 
   /// Of a value or a carrier.
-  std::optional<LateGroup> groupOf(const llvm::Value* node) const;
+  std::optional<LateGroup> groupOf(const Value* node) const;
 
  private:
   const Carriers& carriers_;
-  llvm::DenseMap<const llvm::Value*, LateGroup> groups_;
+  DenseMap<const Value*, LateGroup> groups_;
 };
 
 }  // namespace secc::middle

@@ -1,14 +1,8 @@
 #include "middle/analysis/private_access.h"
 
-#include <llvm/IR/IRBuilder.h>
-
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
-
-using llvm::Instruction;
-using llvm::Value;
 
 namespace {
 
@@ -20,10 +14,10 @@ bool isDiversion(Value* address) {
 /// one. Those others must stay, since the specialiser asks while they still lack their back edges.
 Value* stripLoopExits(Value* address) {
   Value* source = address;
-  while (const auto* phi = llvm::dyn_cast_or_null<llvm::PHINode>(source))
+  while (const auto* phi = llvm::dyn_cast_or_null<PHINode>(source))
     source = phi->hasConstantValue();
-  const bool isPart = source != nullptr &&
-                      (isDiversion(source) || ir::intrinsicOf(source) == ir::Intrinsic::Subscript);
+  const bool isPart =
+      source != nullptr && (isDiversion(source) || ir::intrinsicOf(source) == Intrinsic::Subscript);
   return isPart ? source : address;
 }
 
@@ -33,19 +27,19 @@ std::optional<PrivateAccess> PrivateAccess::at(Value* address) {
   PrivateAccess access;
   address = stripLoopExits(address);
   const auto operand = [&](unsigned index) {
-    Value* value = llvm::cast<Instruction>(address)->getOperand(index);
+    Value* value = cast<Instruction>(address)->getOperand(index);
     return value->getType()->isPointerTy() ? stripLoopExits(value) : value;
   };
   if (isDiversion(address)) {
-    access.diversion = llvm::cast<llvm::SelectInst>(address);
+    access.diversion = cast<SelectInst>(address);
     address = operand(2);
   }
-  if (ir::intrinsicOf(address) == ir::Intrinsic::Masked) {
+  if (ir::intrinsicOf(address) == Intrinsic::Masked) {
     access.enabled = operand(1);
     address = operand(0);
   }
-  access.subscript = llvm::dyn_cast<Instruction>(address);
-  for (; ir::intrinsicOf(address) == ir::Intrinsic::Subscript; address = operand(0))
+  access.subscript = dyn_cast<Instruction>(address);
+  for (; ir::intrinsicOf(address) == Intrinsic::Subscript; address = operand(0))
     access.dimensions.insert(access.dimensions.begin(), {operand(1), operand(2), operand(3)});
   access.base = address;
   return access.dimensions.empty() ? std::nullopt : std::optional(access);
@@ -61,10 +55,10 @@ Value* PrivateAccess::diverted(llvm::IRBuilderBase& builder, Value* cell) const 
   return builder.CreateSelect(diversion->getCondition(), diversion->getTrueValue(), cell);
 }
 
-llvm::SmallVector<Instruction*, 4> updateStepsOf(Instruction& store) {
-  llvm::SmallVector<Instruction*, 4> steps;
-  for (llvm::User* user : store.getOperand(1)->users()) {
-    Instruction* step = llvm::dyn_cast<llvm::LoadInst>(user);
+SmallVector<Instruction*, 4> updateStepsOf(Instruction& store) {
+  SmallVector<Instruction*, 4> steps;
+  for (User* user : store.getOperand(1)->users()) {
+    Instruction* step = dyn_cast<LoadInst>(user);
     for (; step != nullptr && step != &store; step = step->user_back()) steps.push_back(step);
   }
   return steps;

@@ -1,22 +1,13 @@
 #include "middle/analysis/signedness.h"
 
 #include <llvm/ADT/IntEqClasses.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
 
 #include <vector>
 
-#include "support/ir/intrinsics.h"
 #include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::Instruction;
-using llvm::Value;
 
 /// An input arrives in its own reading, whatever is done with it later.
 constexpr int kInputWeight = 100;
@@ -27,7 +18,7 @@ class Ballot {
   explicit Ballot(const Carriers& carriers) : carriers_(carriers) {}
 
   void visit(const Instruction& instruction) {
-    for (const llvm::Use& use : instruction.operands()) {
+    for (const Use& use : instruction.operands()) {
       if (const Value* carrier = carriers_.writtenBy(use)) unite(use, carrier);
     }
     if (isChoice(&instruction)) {
@@ -36,17 +27,17 @@ class Ballot {
     } else if (instruction.isBinaryOp()) {
       unite(instruction.getOperand(0), &instruction);
       if (!instruction.isShift()) unite(instruction.getOperand(1), &instruction);
-      if (llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(instruction)) {
+      if (isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(instruction)) {
         vote(&instruction, instruction.hasNoSignedWrap());
       } else if (instruction.isIntDivRem() ||
-                 llvm::isa<llvm::AShrOperator, llvm::LShrOperator>(instruction)) {
+                 isa<llvm::AShrOperator, llvm::LShrOperator>(instruction)) {
         vote(&instruction,
              llvm::is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr},
                                 instruction.getOpcode()));
       }
-    } else if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(instruction)) {
-      vote(instruction.getOperand(0), llvm::isa<llvm::SExtInst>(instruction));
-    } else if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction)) {
+    } else if (isa<llvm::SExtInst, llvm::ZExtInst>(instruction)) {
+      vote(instruction.getOperand(0), isa<llvm::SExtInst>(instruction));
+    } else if (const auto* test = dyn_cast<ICmpInst>(&instruction)) {
       unite(test->getOperand(0), test->getOperand(1));
       if (!test->isEquality()) {
         for (const Value* operand : test->operand_values()) vote(operand, test->isSigned());
@@ -56,27 +47,25 @@ class Ballot {
       vote(instruction.getOperand(0), true);
     } else if (ir::isWide(ir::realOperationOf(&instruction))) {
       vote(&instruction, true, kInputWeight);
-      for (const Value* operand : llvm::cast<llvm::CallInst>(instruction).args())
+      for (const Value* operand : cast<CallInst>(instruction).args())
         vote(operand, true, kInputWeight);
     } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
-      const bool isInput = intrinsic == ir::Intrinsic::Input ||
-                           intrinsic == ir::Intrinsic::PrivateInput ||
-                           intrinsic == ir::Intrinsic::PrivateConstant;
-      if (intrinsic == ir::Intrinsic::InRange) unite(instruction.getOperand(0), &instruction);
-      if (intrinsic == ir::Intrinsic::Random) vote(&instruction, false, kInputWeight);
-      if (isInput || intrinsic == ir::Intrinsic::PrintValue) {
+      const bool isInput = intrinsic == Intrinsic::Input || intrinsic == Intrinsic::PrivateInput ||
+                           intrinsic == Intrinsic::PrivateConstant;
+      if (intrinsic == Intrinsic::InRange) unite(instruction.getOperand(0), &instruction);
+      if (intrinsic == Intrinsic::Random) vote(&instruction, false, kInputWeight);
+      if (isInput || intrinsic == Intrinsic::PrintValue) {
         vote(isInput ? &instruction : instruction.getOperand(0),
-             llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->isOne(),
-             isInput ? kInputWeight : 1);
+             cast<ConstantInt>(instruction.getOperand(1))->isOne(), isInput ? kInputWeight : 1);
       }
     }
   }
 
-  llvm::DenseMap<const Value*, bool> verdicts() {
+  DenseMap<const Value*, bool> verdicts() {
     groups_.compress();
     std::vector<int> totals(groups_.getNumClasses());
     for (const auto [index, votes] : llvm::enumerate(votes_)) totals[groups_[index]] += votes;
-    llvm::DenseMap<const Value*, bool> verdicts;
+    DenseMap<const Value*, bool> verdicts;
     for (const auto& [node, index] : indices_) verdicts[node] = totals[groups_[index]] > 0;
     return verdicts;
   }
@@ -91,7 +80,7 @@ class Ballot {
     return found->second;
   }
 
-  static bool isShared(const Value* value) { return llvm::isa<llvm::ConstantData>(value); }
+  static bool isShared(const Value* value) { return isa<llvm::ConstantData>(value); }
 
   void unite(const Value* first, const Value* second) {
     if (isShared(first) || isShared(second)) return;
@@ -106,16 +95,16 @@ class Ballot {
   }
 
   const Carriers& carriers_;
-  llvm::DenseMap<const Value*, unsigned> indices_;
+  DenseMap<const Value*, unsigned> indices_;
   llvm::IntEqClasses groups_;
   std::vector<int> votes_;
 };
 
 }  // namespace
 
-Signedness::Signedness(const llvm::Module& module, const Carriers& carriers) : carriers_(carriers) {
+Signedness::Signedness(const Module& module, const Carriers& carriers) : carriers_(carriers) {
   Ballot ballot(carriers);
-  for (const llvm::Function& function : module) {
+  for (const Function& function : module) {
     for (const Instruction& instruction : llvm::instructions(function)) ballot.visit(instruction);
   }
   verdicts_ = ballot.verdicts();

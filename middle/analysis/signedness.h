@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include "middle/analysis/carriers.h"
 
 namespace secc::middle {
@@ -10,14 +8,14 @@ namespace secc::middle {
 /// used, which reading will need the fewest conversions. A wrong guess costs G calls, no more.
 class Signedness {
  public:
-  Signedness(const llvm::Module& module, const Carriers& carriers);
+  Signedness(const Module& module, const Carriers& carriers);
 
   /// Of a value or a carrier.
-  bool isSigned(const llvm::Value* node) const;
+  bool isSigned(const Value* node) const;
 
  private:
   const Carriers& carriers_;
-  llvm::DenseMap<const llvm::Value*, bool> verdicts_;
+  DenseMap<const Value*, bool> verdicts_;
 };
 
 }  // namespace secc::middle

@@ -4,22 +4,18 @@
 
 namespace secc::middle {
 
-using llvm::APInt;
-using llvm::ConstantRange;
-
-ValueRanges::ValueRanges(llvm::Module& module, const Carriers& carriers,
-                         const PrivateValues* leftOut)
+ValueRanges::ValueRanges(Module& module, const Carriers& carriers, const PrivateValues* leftOut)
     : carriers_(carriers), leftOut_(leftOut) {
   if (leftOut != nullptr) loops_.emplace(module);
-  const std::vector<llvm::Instruction*> order = ir::inFlowOrder(module);
-  for (const llvm::Instruction* load : order) {
-    if (llvm::isa<llvm::LoadInst>(load) && widthOf(load) != 0)
+  const std::vector<Instruction*> order = ir::inFlowOrder(module);
+  for (const Instruction* load : order) {
+    if (isa<LoadInst>(load) && widthOf(load) != 0)
       write(carriers.readBy(load), {APInt(widthOf(load), 0)}, 0);
   }
-  for (const llvm::GlobalVariable& global : module.globals()) {
-    const auto* cells = llvm::dyn_cast<llvm::ConstantDataArray>(global.getInitializer());
+  for (const GlobalVariable& global : module.globals()) {
+    const auto* cells = dyn_cast<llvm::ConstantDataArray>(global.getInitializer());
     for (const unsigned region : regionsOf(global)) {
-      const llvm::Value* carrier = carriers.ofRegion(region);
+      const Value* carrier = carriers.ofRegion(region);
       if (carrier == nullptr || widthOf(carrier) == 0) continue;
       ConstantRange range(APInt(widthOf(carrier), 0));
       for (unsigned cell = 0; cells != nullptr && cell < cells->getNumElements(); ++cell)
@@ -30,11 +26,11 @@ ValueRanges::ValueRanges(llvm::Module& module, const Carriers& carriers,
   solve(order);
 }
 
-bool ValueRanges::isLeftOut(const llvm::Value* value) const {
+bool ValueRanges::isLeftOut(const Value* value) const {
   return widthOf(value) == 0 || (leftOut_ != nullptr && leftOut_->contains(value));
 }
 
-ConstantRange ValueRanges::evaluate(const llvm::Instruction& operation, ir::RangeOf rangeOf) const {
+ConstantRange ValueRanges::evaluate(const Instruction& operation, ir::RangeOf rangeOf) const {
   const std::optional<unsigned> limit = loops_ ? std::nullopt : limitOf(operation);
   if (!limit) return Ranges::evaluate(operation, rangeOf);
   return {APInt(widthOf(&operation), 0), APInt(widthOf(&operation), *limit + 1)};

@@ -1,27 +1,17 @@
 #include "middle/bounds/assumptions.h"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
-
 #include "support/ir/reals.h"
 
 namespace secc::middle {
 
-using llvm::APInt;
-using llvm::ConstantRange;
-using llvm::Instruction;
-using llvm::Value;
-
-Assumptions::Assumptions(const llvm::Module& module, const Analyses& analyses,
+Assumptions::Assumptions(const Module& module, const Analyses& analyses,
                          const ValueRanges& openRanges)
     : analyses_(analyses), openRanges_(openRanges) {
   const auto addReader = [&](const Value& value) {
     if (analyses.privateValues.contains(&value))
       readers_[analyses.carriers.nodeOf(&value)].push_back(&value);
   };
-  for (const llvm::Function& function : module) {
+  for (const Function& function : module) {
     llvm::for_each(function.args(), addReader);
     for (const Instruction& instruction : llvm::instructions(function)) {
       addReader(instruction);
@@ -29,10 +19,10 @@ Assumptions::Assumptions(const llvm::Module& module, const Analyses& analyses,
     }
   }
   // The lowering takes an open operand to be inside its live range too.
-  for (const llvm::Function& function : module) {
+  for (const Function& function : module) {
     for (const Instruction& instruction : llvm::instructions(function)) {
-      for (const llvm::Use& use : instruction.operands()) {
-        if (llvm::isa<llvm::Constant>(use) || !use->getType()->isIntegerTy() ||
+      for (const Use& use : instruction.operands()) {
+        if (isa<Constant>(use) || !use->getType()->isIntegerTy() ||
             analyses.privateValues.contains(use) || !readers_.contains(receiverOf(use)) ||
             analyses.ranges.of(use).contains(openRanges.at(use, ir::placeOf(use)))) {
           continue;
@@ -44,7 +34,7 @@ Assumptions::Assumptions(const llvm::Module& module, const Analyses& analyses,
   }
 }
 
-const Value* Assumptions::receiverOf(const llvm::Use& use) const {
+const Value* Assumptions::receiverOf(const Use& use) const {
   const Value* carrier = analyses_.carriers.writtenBy(use);
   return carrier != nullptr ? carrier : use.getUser();
 }
@@ -67,13 +57,13 @@ void Assumptions::inspect(const Instruction& operation) {
   }
 
   // The sums of predicates keep their promise always.
-  const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&operation);
+  const auto* flags = dyn_cast<llvm::OverflowingBinaryOperator>(&operation);
   if (flags == nullptr || widthOf(&operation) == 1) return;
   for (const unsigned kind : {flags->NoUnsignedWrap, flags->NoSignedWrap}) {
     if ((flags->getNoWrapKind() & kind) == 0) continue;
-    const ConstantRange safe = ConstantRange::makeGuaranteedNoWrapRegion(
-        llvm::cast<llvm::BinaryOperator>(operation).getOpcode(), ranges.of(operation.getOperand(1)),
-        kind);
+    const ConstantRange safe =
+        ConstantRange::makeGuaranteedNoWrapRegion(cast<llvm::BinaryOperator>(operation).getOpcode(),
+                                                  ranges.of(operation.getOperand(1)), kind);
     if (!safe.contains(ranges.of(operation.getOperand(0))))
       mayOverflow_.insert({&operation, kind == flags->NoSignedWrap});
   }
@@ -106,14 +96,14 @@ void Assumptions::excuseOverflow(const Value* product) {
 }
 
 /// Whether the range of `arm`, as `test` narrows it, may rest on an `nsw` that nothing checks.
-bool Assumptions::trustsTooMuch(const Value* arm, const llvm::User& test, unsigned depth) const {
+bool Assumptions::trustsTooMuch(const Value* arm, const User& test, unsigned depth) const {
   if (excused_.contains(arm)) return true;
   if (depth == ValueRanges::kDeepestRefinement || llvm::is_contained(test.operand_values(), arm) ||
-      !llvm::isa<llvm::BinaryOperator, llvm::CastInst>(arm)) {
+      !isa<llvm::BinaryOperator, CastInst>(arm)) {
     return false;
   }
-  if (llvm::isa<llvm::BinaryOperator>(arm) && !analyses_.privateValues.contains(arm)) return true;
-  return llvm::any_of(llvm::cast<llvm::User>(arm)->operand_values(), [&](const Value* operand) {
+  if (isa<llvm::BinaryOperator>(arm) && !analyses_.privateValues.contains(arm)) return true;
+  return llvm::any_of(cast<User>(arm)->operand_values(), [&](const Value* operand) {
     return trustsTooMuch(operand, test, depth + 1);
   });
 }
@@ -122,7 +112,7 @@ void Assumptions::start() {
   for (const auto& [operation, isSigned] : mayOverflow_) dropRange(operation);
   for (const Value* suspect : suspects_) dropRange(suspect);
   for (const Instruction* choice : narrowedChoices_) {
-    const auto& test = *llvm::cast<llvm::User>(choice->getOperand(0));
+    const auto& test = *cast<User>(choice->getOperand(0));
     for (const bool side : {true, false}) {
       if (analyses_.ranges.narrows(*choice, side) &&
           trustsTooMuch(choice->getOperand(side ? 1 : 2), test, 0)) {
@@ -141,16 +131,16 @@ bool Assumptions::dropRange(const Value* value) {
     if (!outOfRange_.insert(node).second) continue;
     for (const Value* reader : readers_.lookup(node)) {
       if (converted_.contains(reader)) dropSameNumber(reader);
-      for (const llvm::Use& use : reader->uses()) {
-        const llvm::User* user = use.getUser();
+      for (const Use& use : reader->uses()) {
+        const User* user = use.getUser();
         if (isChoice(user) && use.getOperandNo() == 0) dropSameNumber(user);
         if (!alwaysBits_.contains(user)) {
           pending.push_back(receiverOf(use));
           continue;
         }
         // The bit is sound, but not what it was taken to say about the arms.
-        for (const llvm::User* choice : user->users()) {
-          if (isNarrowedChoice(*llvm::cast<Instruction>(choice))) pending.push_back(choice);
+        for (const User* choice : user->users()) {
+          if (isNarrowedChoice(*cast<Instruction>(choice))) pending.push_back(choice);
         }
       }
     }
@@ -167,7 +157,7 @@ bool Assumptions::dropTests(const Value* value) {
     if (!inexact_.insert(node).second) continue;
     dropRange(node);
     for (const Value* reader : readers_.lookup(node)) {
-      for (const llvm::Use& use : reader->uses()) pending.push_back(receiverOf(use));
+      for (const Use& use : reader->uses()) pending.push_back(receiverOf(use));
     }
   }
   return wasAssumed;
@@ -179,8 +169,8 @@ void Assumptions::dropSameNumber(const Value* value) {
     const Value* next = pending.back();
     pending.pop_back();
     if (!drifting_.insert(next).second) continue;
-    for (const llvm::User* user : next->users()) {
-      if (isChoice(user) || llvm::isa<llvm::PHINode>(user)) pending.push_back(user);
+    for (const User* user : next->users()) {
+      if (isChoice(user) || isa<PHINode>(user)) pending.push_back(user);
     }
   }
 }

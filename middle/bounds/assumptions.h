@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
-
 #include <vector>
 
 #include "middle/bounds/bound_graph.h"
@@ -15,47 +13,47 @@ namespace secc::middle {
 /// it.
 class Assumptions {
  public:
-  Assumptions(const llvm::Module& module, const Analyses& analyses, const ValueRanges& openRanges);
+  Assumptions(const Module& module, const Analyses& analyses, const ValueRanges& openRanges);
 
   // What only the lowering knows.
 
   /// The bounds will tell whether `operation` overflows, so its `nsw` or `nuw` is no reason yet.
   /// Gives false if there is nothing to tell.
-  bool leaveToBounds(const llvm::Value* operation, bool isSigned);
+  bool leaveToBounds(const Value* operation, bool isSigned);
   /// Only low bits of `product` are made, and they are right even if it overflows.
-  void excuseOverflow(const llvm::Value* product);
+  void excuseOverflow(const Value* product);
   /// `comparison` is 0 or 1 whatever it compares.
-  void noteAlwaysBit(const llvm::Value* comparison) { alwaysBits_.insert(comparison); }
+  void noteAlwaysBit(const Value* comparison) { alwaysBits_.insert(comparison); }
   /// `value` was reduced or folded, which gives another number if it is out of range.
-  void noteConverted(const llvm::Value* value) { converted_.insert(value); }
+  void noteConverted(const Value* value) { converted_.insert(value); }
 
   /// Drops the assumptions that these notes refute, once the lowering is done.
   void start();
 
   /// Each gives true if the assumption had held until now.
-  bool dropRange(const llvm::Value* value);
-  bool dropTests(const llvm::Value* value);
+  bool dropRange(const Value* value);
+  bool dropTests(const Value* value);
   void dropAll() { hasDroppedAll_ = true; }
 
   bool holds(const Premise& premise) const;
 
  private:
-  using Values = llvm::DenseSet<const llvm::Value*>;
+  using Values = DenseSet<const Value*>;
 
-  void inspect(const llvm::Instruction& operation);
-  bool isNarrowedChoice(const llvm::Instruction& operation) const;
-  bool mayBeUndefined(const llvm::Instruction& operation) const;
-  bool trustsTooMuch(const llvm::Value* arm, const llvm::User& test, unsigned depth) const;
-  const llvm::Value* receiverOf(const llvm::Use& use) const;
-  void dropSameNumber(const llvm::Value* value);
+  void inspect(const Instruction& operation);
+  bool isNarrowedChoice(const Instruction& operation) const;
+  bool mayBeUndefined(const Instruction& operation) const;
+  bool trustsTooMuch(const Value* arm, const User& test, unsigned depth) const;
+  const Value* receiverOf(const Use& use) const;
+  void dropSameNumber(const Value* value);
 
   const Analyses& analyses_;
   const ValueRanges& openRanges_;
   /// By node of `Carriers`: the private values that it stands for.
-  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<const llvm::Value*, 1>> readers_;
-  std::vector<const llvm::Value*> suspects_;
-  std::vector<const llvm::Instruction*> narrowedChoices_;
-  llvm::DenseSet<std::pair<const llvm::Value*, unsigned>> mayOverflow_;  ///< With its signedness.
+  DenseMap<const Value*, SmallVector<const Value*, 1>> readers_;
+  std::vector<const Value*> suspects_;
+  std::vector<const Instruction*> narrowedChoices_;
+  DenseSet<std::pair<const Value*, unsigned>> mayOverflow_;  ///< With its signedness.
   Values excused_;
   Values alwaysBits_;
   Values converted_;

@@ -14,7 +14,7 @@ namespace secc::middle {
 namespace {
 
 struct Vertex {
-  llvm::SmallVector<Vertex*, 2> sources;
+  SmallVector<Vertex*, 2> sources;
   unsigned rank = 0;  ///< Above that of its sources, unless it closes a cycle.
   unsigned component = 0;
   bool keepsRule = true;  ///< Its premise holds.

@@ -6,11 +6,8 @@
 #include <vector>
 
 #include "middle/bounds/weighted_sum.h"
+#include "middle/ir.h"
 #include "support/interval.h"
-
-namespace llvm {
-class Value;
-}  // namespace llvm
 
 namespace secc::middle {
 
@@ -24,7 +21,7 @@ struct Premise {
   };
 
   Kind kind = Nothing;
-  const llvm::Value* subject = nullptr;
+  const Value* subject = nullptr;
 };
 
 /// How often a loop's header runs each time that `outer` does; without one, a function's entry.

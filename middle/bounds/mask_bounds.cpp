@@ -1,8 +1,6 @@
 #include "middle/bounds/mask_bounds.h"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 
 #include "support/ir/big_numbers.h"
 #include "support/ir/lowered.h"
@@ -10,7 +8,6 @@
 namespace secc::middle {
 namespace {
 
-using llvm::Value;
 using Kind = BoundGraph::Kind;
 
 constexpr size_t kMostParts = 6;
@@ -20,19 +17,18 @@ constexpr unsigned kMostSolutions = 6;
 
 }  // namespace
 
-MaskBounds::MaskBounds(llvm::Module& module, const Analyses& analyses)
+MaskBounds::MaskBounds(Module& module, const Analyses& analyses)
     : openRanges_(module, analyses.carriers, &analyses.privateValues),
       loops_(openRanges_.loops()),
       assumptions_(module, analyses, openRanges_),
       overflows_(module, analyses, openRanges_) {
   // Now, while the module has only its old calls.
-  for (const llvm::Function& function : module) {
+  for (const Function& function : module) {
     if (!function.isDeclaration()) clockOf(nullptr, function);
   }
 }
 
-Interval MaskBounds::ofOpen(const Value* value, const llvm::BasicBlock& block,
-                            bool isSigned) const {
+Interval MaskBounds::ofOpen(const Value* value, const BasicBlock& block, bool isSigned) const {
   return ir::toInterval(openRanges_.at(value, block.back()), isSigned);
 }
 
@@ -109,7 +105,7 @@ void MaskBounds::expectToFit(const AffineExpr& form, unsigned width, bool isSign
 
 // Carriers.
 
-const Clock* MaskBounds::clockOf(const llvm::Loop* loop, const llvm::Function& function) {
+const Clock* MaskBounds::clockOf(const llvm::Loop* loop, const Function& function) {
   std::unique_ptr<Clock>& slot =
       clocks_[loop != nullptr ? static_cast<const void*>(loop) : &function];
   if (slot != nullptr) return slot.get();
@@ -125,7 +121,7 @@ const Clock* MaskBounds::clockOf(const llvm::Loop* loop, const llvm::Function& f
   return &clock;
 }
 
-double MaskBounds::runsOf(const llvm::BasicBlock& block) {
+double MaskBounds::runsOf(const BasicBlock& block) {
   double iterations = 1;
   for (const Clock* clock = clockOf(loops_.loopOf(block), *block.getParent()); clock != nullptr;
        clock = clock->outer) {
@@ -134,10 +130,9 @@ double MaskBounds::runsOf(const llvm::BasicBlock& block) {
   return std::min(iterations, ir::kMostIterations);
 }
 
-double MaskBounds::callsOf(const llvm::Function& function) {
+double MaskBounds::callsOf(const Function& function) {
   double calls = 0;
-  for (const llvm::User* call : function.users())
-    calls += runsOf(*llvm::cast<llvm::Instruction>(call)->getParent());
+  for (const User* call : function.users()) calls += runsOf(*cast<Instruction>(call)->getParent());
   return std::clamp(calls, 1.0, ir::kMostIterations);
 }
 
@@ -145,7 +140,7 @@ MaskBounds::Node MaskBounds::carrierNode(const Value* carrier) {
   const auto [found, isNew] = carriers_.try_emplace(carrier);
   if (!isNew) return found->second;
   Kind kind = Kind::Store;
-  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(carrier)) {
+  if (const auto* phi = dyn_cast<PHINode>(carrier)) {
     const llvm::Loop* loop = loops_.loopOf(*phi->getParent());
     kind = loop != nullptr && loop->getHeader() == phi->getParent() ? Kind::LoopPhi : Kind::Join;
   }
@@ -159,9 +154,8 @@ MaskBounds::Node MaskBounds::read(const Value* carrier) {
   return add({Kind::OneOf, node, node});
 }
 
-void MaskBounds::write(const Value* carrier, const AffineExpr& form,
-                       const llvm::BasicBlock& block) {
-  const auto* phi = llvm::dyn_cast<llvm::PHINode>(carrier);
+void MaskBounds::write(const Value* carrier, const AffineExpr& form, const BasicBlock& block) {
+  const auto* phi = dyn_cast<PHINode>(carrier);
   const BoundGraph::Write write{
       nodeOf(form),
       clockOf(loops_.loopOf(phi != nullptr ? *phi->getParent() : block), *block.getParent())};
@@ -177,8 +171,7 @@ void MaskBounds::write(const Value* carrier, const Interval& range) {
 
 // Requests.
 
-MaskBounds::Node MaskBounds::addTest(llvm::Instruction& test, const AffineExpr& x,
-                                     const AffineExpr& y) {
+MaskBounds::Node MaskBounds::addTest(Instruction& test, const AffineExpr& x, const AffineExpr& y) {
   Request& request = requests_[&test];
   request = {nodeOf(x), std::nullopt};
   if (y.isConstant()) return inside(Interval{}.hull({y.constant(), y.constant()}));
@@ -186,7 +179,7 @@ MaskBounds::Node MaskBounds::addTest(llvm::Instruction& test, const AffineExpr& 
   return add({Kind::OneOf, *request[1], nodeOf(0)}, isAlwaysBit(y));
 }
 
-MaskBounds::Node MaskBounds::addProduct(llvm::Instruction& product, const AffineExpr& x,
+MaskBounds::Node MaskBounds::addProduct(Instruction& product, const AffineExpr& x,
                                         const AffineExpr& y) {
   const Node a = nodeOf(x);
   const Node b = nodeOf(y);
@@ -194,22 +187,21 @@ MaskBounds::Node MaskBounds::addProduct(llvm::Instruction& product, const Affine
   return add({Kind::Product, a, b}, isBit_[a] && isBit_[b]);
 }
 
-MaskBounds::Node MaskBounds::addField(llvm::Instruction& field, const AffineExpr& x,
-                                      unsigned width) {
+MaskBounds::Node MaskBounds::addField(Instruction& field, const AffineExpr& x, unsigned width) {
   requests_[&field] = {nodeOf(x)};
   return inside(Interval::ofUnsigned(width));
 }
 
-void MaskBounds::addOutput(llvm::Instruction& output, const AffineExpr& value) {
+void MaskBounds::addOutput(Instruction& output, const AffineExpr& value) {
   requests_[&output] = {nodeOf(value)};
 }
 
-void MaskBounds::addFault(llvm::Instruction& fault) {
+void MaskBounds::addFault(Instruction& fault) {
   ir::setBounds(fault, {port::Bound::below(bitLength(mpz_class(runsOf(*fault.getParent()))))});
 }
 
 void MaskBounds::useTest(const Value* test) {
-  const Request& request = requests_.find(llvm::cast<llvm::Instruction>(test))->second;
+  const Request& request = requests_.find(cast<Instruction>(test))->second;
   expectations_.push_back({subject_, *request.front()});
 }
 

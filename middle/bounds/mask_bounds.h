@@ -14,19 +14,19 @@ namespace secc::middle {
 class MaskBounds {
  public:
   using Node = BoundGraph::Node;
-  using Scope = llvm::SaveAndRestore<const llvm::Value*>;
+  using Scope = llvm::SaveAndRestore<const Value*>;
 
-  MaskBounds(llvm::Module& module, const Analyses& analyses);
+  MaskBounds(Module& module, const Analyses& analyses);
 
   Assumptions& assumptions() { return assumptions_; }
   Overflows& overflows() { return overflows_; }
-  const llvm::Value* subject() const { return subject_; }
+  const Value* subject() const { return subject_; }
 
   /// While the result lives, premises are about `value`.
-  [[nodiscard]] Scope about(const llvm::Value* value) { return {subject_, value}; }
+  [[nodiscard]] Scope about(const Value* value) { return {subject_, value}; }
 
   /// The interval that an open value is always inside in `block`.
-  Interval ofOpen(const llvm::Value* value, const llvm::BasicBlock& block, bool isSigned) const;
+  Interval ofOpen(const Value* value, const BasicBlock& block, bool isSigned) const;
 
   /// A new number, always inside `range`.
   Node inside(const Interval& range);
@@ -52,19 +52,19 @@ class MaskBounds {
   void expectToFit(const AffineExpr& form, unsigned width, bool isSigned);
 
   /// A carrier is named as by `Carriers`, but a `phi` by the one that holds the ciphertext.
-  Node read(const llvm::Value* carrier);
-  void write(const llvm::Value* carrier, const AffineExpr& form, const llvm::BasicBlock& block);
-  void write(const llvm::Value* carrier, const Interval& range);
+  Node read(const Value* carrier);
+  void write(const Value* carrier, const AffineExpr& form, const BasicBlock& block);
+  void write(const Value* carrier, const Interval& range);
 
   /// Notes a new test of x that answers y or 0, and gives that answer.
-  Node addTest(llvm::Instruction& test, const AffineExpr& x, const AffineExpr& y);
-  Node addProduct(llvm::Instruction& product, const AffineExpr& x, const AffineExpr& y);
-  Node addField(llvm::Instruction& field, const AffineExpr& x, unsigned width);
+  Node addTest(Instruction& test, const AffineExpr& x, const AffineExpr& y);
+  Node addProduct(Instruction& product, const AffineExpr& x, const AffineExpr& y);
+  Node addField(Instruction& field, const AffineExpr& x, unsigned width);
   /// These two are bounded only so that `chooseRing` leaves them room.
-  void addOutput(llvm::Instruction& output, const AffineExpr& value);
-  void addFault(llvm::Instruction& fault);
+  void addOutput(Instruction& output, const AffineExpr& value);
+  void addFault(Instruction& fault);
   /// Notes that the subject relies on the sign that a test finds, or on the bits of a field.
-  void useTest(const llvm::Value* test);
+  void useTest(const Value* test);
 
   /// Gives every request its bounds, and tells which checks the program lacks. The old instructions
   /// must still be there.
@@ -72,10 +72,10 @@ class MaskBounds {
 
  private:
   /// Its operands' nodes, x first; none for an open one.
-  using Request = llvm::SmallVector<std::optional<Node>, 2>;
+  using Request = SmallVector<std::optional<Node>, 2>;
 
   struct Expectation {
-    const llvm::Value* subject;
+    const Value* subject;
     Node node;
     unsigned width = 0;  ///< Of the type that it must fit; 0 if it must only be bounded.
     bool isSigned = false;
@@ -83,11 +83,11 @@ class MaskBounds {
 
   Node add(const BoundGraph::Rule& rule, bool isBit = false);
   unsigned keep(const Interval& range);
-  Node carrierNode(const llvm::Value* carrier);
+  Node carrierNode(const Value* carrier);
   AffineExpr withRule(AffineExpr form, BoundGraph::Rule rule, Premise::Kind premise);
-  const Clock* clockOf(const llvm::Loop* loop, const llvm::Function& function);
-  double runsOf(const llvm::BasicBlock& block);
-  double callsOf(const llvm::Function& function);
+  const Clock* clockOf(const llvm::Loop* loop, const Function& function);
+  double runsOf(const BasicBlock& block);
+  double callsOf(const Function& function);
   bool dropRefuted(const std::vector<std::optional<Interval>>& bounds);
 
   ValueRanges openRanges_;
@@ -96,10 +96,10 @@ class MaskBounds {
   Overflows overflows_;
   BoundGraph graph_;
   std::vector<bool> isBit_;  ///< By node.
-  const llvm::Value* subject_ = nullptr;
-  llvm::DenseMap<const llvm::Value*, Node> carriers_;
-  llvm::DenseMap<const void*, std::unique_ptr<Clock>> clocks_;  ///< By loop or function.
-  llvm::DenseMap<llvm::Instruction*, Request> requests_;
+  const Value* subject_ = nullptr;
+  DenseMap<const Value*, Node> carriers_;
+  DenseMap<const void*, std::unique_ptr<Clock>> clocks_;  ///< By loop or function.
+  DenseMap<Instruction*, Request> requests_;
   std::vector<Expectation> expectations_;
 };
 

@@ -1,8 +1,5 @@
 #include "middle/bounds/overflow_checks.h"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <vector>
@@ -11,7 +8,6 @@
 #include "middle/marks.h"
 #include "middle/secrecy/procedure.h"
 #include "support/ir/annotations.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 #include "support/ir/overflow.h"
 #include "support/ir/reals.h"
@@ -19,15 +15,11 @@
 namespace secc::middle {
 namespace {
 
-using ir::Intrinsic;
-using llvm::Instruction;
-using llvm::Value;
-
 constexpr const char* kRealMessage = "overflow: a real must stay below 2^48";
 
-std::vector<Instruction*> instructionsIn(llvm::Module& module) {
+std::vector<Instruction*> instructionsIn(Module& module) {
   std::vector<Instruction*> all;
-  for (llvm::Function& function : module)
+  for (Function& function : module)
     llvm::append_range(all, llvm::make_pointer_range(llvm::instructions(function)));
   return all;
 }
@@ -35,26 +27,26 @@ std::vector<Instruction*> instructionsIn(llvm::Module& module) {
 /// Where the program itself reaches `operation`. A header's function that can fault has one caller.
 SourceLocation placeOf(const Instruction& operation) {
   SourceLocation place = ir::locationOf(operation);
-  const llvm::Function& function = *operation.getFunction();
+  const Function& function = *operation.getFunction();
   if (!place.file.starts_with("<__") || function.use_empty()) return place;
-  const auto& call = *llvm::cast<Instruction>(function.user_back());
+  const auto& call = *cast<Instruction>(function.user_back());
   return call.getFunction() != &function ? placeOf(call) : place;
 }
 
 bool isOnReals(const Instruction& operation) {
   const std::optional<ir::RealOperation> kind = ir::realOperationOf(&operation);
   return kind ? !ir::isWide(kind)
-              : llvm::isa<llvm::BinaryOperator>(operation) && ir::isReal(operation.getType());
+              : isa<llvm::BinaryOperator>(operation) && ir::isReal(operation.getType());
 }
 
 void faultBefore(Instruction& operation, Value* happens, std::string message, Manifest& manifest) {
-  llvm::IRBuilder<> builder(&operation);
+  IRBuilder<> builder(&operation);
   ir::emit(builder, Intrinsic::Fault, nullptr, {happens, builder.getInt32(manifest.faults.size())});
   manifest.faults.push_back({placeOf(operation), std::move(message)});
 }
 
-void checkOperand(Instruction& operation, llvm::Use& operand, Manifest& manifest) {
-  llvm::IRBuilder<> builder(&operation);
+void checkOperand(Instruction& operation, Use& operand, Manifest& manifest) {
+  IRBuilder<> builder(&operation);
   faultBefore(operation, ir::emit(builder, Intrinsic::OutOfRange, builder.getInt1Ty(), {operand}),
               ir::isReal(operand->getType())
                   ? kRealMessage
@@ -64,7 +56,7 @@ void checkOperand(Instruction& operation, llvm::Use& operand, Manifest& manifest
 }
 
 void checkResult(Instruction& operation, Manifest& manifest) {
-  llvm::IRBuilder<> builder(&operation);
+  IRBuilder<> builder(&operation);
   faultBefore(operation,
               ir::emitOverflowTest(builder, operation.getOpcode(), operation.getOperand(0),
                                    operation.getOperand(1)),
@@ -73,14 +65,14 @@ void checkResult(Instruction& operation, Manifest& manifest) {
 
 // A quotient has only the bits that fit, so its test is |x| / 2^47 >= 2 |y|.
 void checkRealResult(Instruction& operation, Manifest& manifest) {
-  llvm::IRBuilder<> builder(&operation);
-  llvm::Type* type = operation.getType();
+  IRBuilder<> builder(&operation);
+  Type* type = operation.getType();
   if (ir::realOperationOf(&operation) == ir::RealOperation::Divide) {
     const auto magnitude = [&](Value* x) {
       Value* isNegative = builder.CreateIsNeg(x);
       return builder.CreateSelect(isNegative, builder.CreateNSWNeg(x), x);
     };
-    Value* limit = builder.getInt(llvm::APInt::getOneBitSet(
+    Value* limit = builder.getInt(APInt::getOneBitSet(
         ir::kRealTypeBits, kRealWholeBits - 1 + ir::precisionOf(*operation.getModule())));
     Value* left = ir::emitReal(builder, ir::RealOperation::Divide, type,
                                {magnitude(operation.getOperand(0)), limit});
@@ -92,7 +84,7 @@ void checkRealResult(Instruction& operation, Manifest& manifest) {
     builder.SetInsertPoint(&next);
     builder.SetCurrentDebugLocation(operation.getDebugLoc());
     Instruction* checked = ir::emit(builder, Intrinsic::InRange, type, {&operation});
-    operation.replaceUsesWithIf(checked, [&](llvm::Use& use) { return use.getUser() != checked; });
+    operation.replaceUsesWithIf(checked, [&](Use& use) { return use.getUser() != checked; });
     builder.SetInsertPoint(checked);
     faultBefore(*checked,
                 ir::emit(builder, Intrinsic::OutOfRange, builder.getInt1Ty(), {&operation}),
@@ -101,9 +93,9 @@ void checkRealResult(Instruction& operation, Manifest& manifest) {
 }
 
 /// Whether `load` reads a global that is declared private throughout.
-bool readsPrivateGlobal(const llvm::LoadInst& load) {
+bool readsPrivateGlobal(const LoadInst& load) {
   const Value* object = addressRoot(load.getPointerOperand());
-  if (!llvm::isa<llvm::GlobalVariable>(object) || ir::purposeOf(load)) return false;
+  if (!isa<GlobalVariable>(object) || ir::purposeOf(load)) return false;
   const std::optional<ir::Variable> variable = ir::variableOf(*object);
   return variable && !variable->leaves.empty() &&
          llvm::all_of(variable->leaves, [](const ir::Leaf& leaf) {
@@ -113,17 +105,16 @@ bool readsPrivateGlobal(const llvm::LoadInst& load) {
 
 }  // namespace
 
-void dropPrivateRealChecks(llvm::Module& module) {
+void dropPrivateRealChecks(Module& module) {
   if (ir::precisionOf(module) == 0) return;
-  llvm::DenseSet<const Value*> hidden;
+  DenseSet<const Value*> hidden;
   const auto isHidden = [&](const Value* value) { return hidden.contains(value); };
-  llvm::SmallVector<llvm::WeakTrackingVH> tests;
+  SmallVector<llvm::WeakTrackingVH> tests;
   for (Instruction* step : instructionsIn(module)) {
-    const auto* load = llvm::dyn_cast<llvm::LoadInst>(step);
+    const auto* load = dyn_cast<LoadInst>(step);
     if (load != nullptr
             ? ir::isReal(load->getType()) && readsPrivateGlobal(*load)
-            : (llvm::isa<llvm::BinaryOperator, llvm::ICmpInst, llvm::SelectInst>(step) ||
-               isOnReals(*step)) &&
+            : (isa<llvm::BinaryOperator, ICmpInst, SelectInst>(step) || isOnReals(*step)) &&
                   llvm::any_of(step->operand_values(), isHidden)) {
       hidden.insert(step);
     } else if (ir::intrinsicOf(step) == Intrinsic::OpenOr && isHidden(step->getOperand(0))) {
@@ -134,11 +125,11 @@ void dropPrivateRealChecks(llvm::Module& module) {
   llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(tests);
 }
 
-bool numberOperations(llvm::Module& module) {
+bool numberOperations(Module& module) {
   unsigned count = 0;
   bool mayOverflow = false;
   for (Instruction* operation : instructionsIn(module)) {
-    if (!llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst>(operation) &&
+    if (!isa<llvm::BinaryOperator, CastInst, ICmpInst>(operation) &&
         ir::intrinsicOf(operation) != Intrinsic::PrintValue && !isOnReals(*operation)) {
       continue;
     }
@@ -156,7 +147,7 @@ bool numberOperations(llvm::Module& module) {
 void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks) {
   for (Instruction* operation : instructionsIn(*program.module)) {
     for (const auto& [number, isUnchecked] : originsOf(*operation)) {
-      for (llvm::Use& operand : operation->operands()) {
+      for (Use& operand : operation->operands()) {
         if (checks.operands.contains({number, operand.getOperandNo()}))
           checkOperand(*operation, operand, program.manifest);
       }
@@ -172,8 +163,8 @@ void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks) {
   }
 }
 
-void dropOpenOperandChecks(llvm::Module& module) {
-  std::vector<llvm::CallInst*> checks = ir::callsOf(module, Intrinsic::OutOfRange);
+void dropOpenOperandChecks(Module& module) {
+  std::vector<CallInst*> checks = ir::callsOf(module, Intrinsic::OutOfRange);
   llvm::append_range(checks, ir::callsOf(module, Intrinsic::InRange));
   if (checks.empty()) return;
   const PrivateValues privateValues(module);
@@ -181,7 +172,7 @@ void dropOpenOperandChecks(llvm::Module& module) {
     if (privateValues.contains(check)) continue;
     check->replaceAllUsesWith(ir::intrinsicOf(check) == Intrinsic::InRange
                                   ? check->getOperand(0)
-                                  : llvm::ConstantInt::getFalse(module.getContext()));
+                                  : ConstantInt::getFalse(module.getContext()));
     check->eraseFromParent();
   }
 }

@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "middle/ir.h"
 #include "support/ir/program.h"
 
 /// A signed overflow gives the answer of unbounded integers, or a fault. Only the lowering knows
@@ -27,16 +28,16 @@ struct OverflowChecks {
 /// The source form checks each operation on open fixed-point reals, at many times its size. Drops
 /// the checks whose operands plainly are private, as linearisation would, before any pass works on
 /// them.
-void dropPrivateRealChecks(llvm::Module& module);
+void dropPrivateRealChecks(Module& module);
 
 /// Gives each operation of a module in source form its origin. Gives false if none may overflow.
-bool numberOperations(llvm::Module& module);
+bool numberOperations(Module& module);
 
 /// Adds the checks to a program in source form, as faults.
 void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks);
 
 /// In predicated form, drops the checks of operands that have turned out open. An open operation is
 /// checked where it overflows.
-void dropOpenOperandChecks(llvm::Module& module);
+void dropOpenOperandChecks(Module& module);
 
 }  // namespace secc::middle

@@ -1,10 +1,5 @@
 #include "middle/bounds/overflows.h"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
-
 #include <utility>
 
 #include "middle/marks.h"
@@ -14,17 +9,12 @@
 namespace secc::middle {
 namespace {
 
-using ir::Intrinsic;
-using llvm::ConstantRange;
-using llvm::Instruction;
-using llvm::Value;
-
 /// A sum that was multiplied this often is a hash rather than a total: unreduced, it would spell
 /// its terms.
 constexpr unsigned kMultiplicationsOfHash = 3;
 
 bool hasSignedPromise(const Value* value) {
-  const auto* flags = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(value);
+  const auto* flags = dyn_cast<llvm::OverflowingBinaryOperator>(value);
   return flags != nullptr && flags->hasNoSignedWrap();
 }
 
@@ -33,7 +23,7 @@ bool isFit(const Value* value) {
 }
 
 bool multiplies(const Value* value) {
-  return llvm::isa<llvm::MulOperator, llvm::ShlOperator>(value);
+  return isa<llvm::MulOperator, llvm::ShlOperator>(value);
 }
 
 bool rangesAllowOverflow(const Instruction& operation,
@@ -42,24 +32,23 @@ bool rangesAllowOverflow(const Instruction& operation,
   const auto range = [&](unsigned operand) { return rangeOf(operation.getOperand(operand)); };
   if (isFit(&operation)) return range(0).getMinSignedBits() > width;
   if (operation.getOpcode() == Instruction::SDiv) {
-    return range(0).contains(llvm::APInt::getSignedMinValue(width)) &&
-           range(1).contains(llvm::APInt::getAllOnes(width));
+    return range(0).contains(APInt::getSignedMinValue(width)) &&
+           range(1).contains(APInt::getAllOnes(width));
   }
   if (!hasSignedPromise(&operation)) return false;
   // The region is exact for one right operand, so a constant goes there.
   const unsigned right = operation.isCommutative() && range(0).isSingleElement() ? 0 : 1;
   return !ConstantRange::makeGuaranteedNoWrapRegion(
-              llvm::cast<llvm::BinaryOperator>(operation).getOpcode(), range(right),
+              cast<llvm::BinaryOperator>(operation).getOpcode(), range(right),
               llvm::OverflowingBinaryOperator::NoSignedWrap)
               .contains(range(1 - right));
 }
 
 }  // namespace
 
-Overflows::Overflows(const llvm::Module& module, const Analyses& analyses,
-                     const ValueRanges& openRanges)
+Overflows::Overflows(const Module& module, const Analyses& analyses, const ValueRanges& openRanges)
     : analyses_(analyses) {
-  for (const llvm::Function& function : module) {
+  for (const Function& function : module) {
     for (const Instruction& operation : llvm::instructions(function))
       inspect(operation, openRanges);
   }
@@ -67,7 +56,7 @@ Overflows::Overflows(const llvm::Module& module, const Analyses& analyses,
 }
 
 void Overflows::inspect(const Instruction& operation, const ValueRanges& openRanges) {
-  for (const llvm::Use& use : operation.operands()) {
+  for (const Use& use : operation.operands()) {
     if (!analyses_.privateValues.contains(use)) continue;
     uses_[nodeOf(use)].push_back(&use);
     if (const Value* receiver = receiverOf(use)) feeders_[receiver].push_back(nodeOf(use));
@@ -87,12 +76,12 @@ const Value* Overflows::nodeOf(const Value* value) const {
 }
 
 /// The node whose number is a sum or a multiple of what `use` gives, or that very number.
-const Value* Overflows::receiverOf(const llvm::Use& use) const {
+const Value* Overflows::receiverOf(const Use& use) const {
   if (const Value* carrier = analyses_.carriers.writtenBy(use)) return carrier;
-  const auto* user = llvm::cast<Instruction>(use.getUser());
+  const auto* user = cast<Instruction>(use.getUser());
   if (needsOperandsInRange(*user)) return nullptr;
   const Wiring::Kind wiring = analyses_.bitUse.wiringOf(user).kind;
-  const bool passes = llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(user) ||
+  const bool passes = isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(user) ||
                       user->isCast() || isFit(user) || wiring == Wiring::Kind::Invert ||
                       wiring == Wiring::Kind::ShiftLeft ||
                       (isChoice(user) && use.getOperandNo() != 0);
@@ -115,14 +104,14 @@ Overflows::States Overflows::spread(const std::vector<const Value*>& sources,
     pending.pop_back();
     const auto uses = uses_.find(node);
     if (uses == uses_.end()) continue;
-    for (const llvm::Use* use : uses->second) {
+    for (const Use* use : uses->second) {
       const Value* receiver = receiverOf(*use);
       if (receiver == nullptr) continue;
       const Value* user = analyses_.carriers.writtenBy(*use) != nullptr ? nullptr : receiver;
       const auto harm = harmful_.find({user, *use});
       if (stopsAtHarm && harm != harmful_.end() && states[node] >= harm->second) continue;
-      const bool wraps = llvm::isa<llvm::TruncInst, llvm::ZExtInst>(receiver) ||
-                         (llvm::isa<llvm::BinaryOperator>(receiver) && !hasSignedPromise(receiver));
+      const bool wraps = isa<llvm::TruncInst, llvm::ZExtInst>(receiver) ||
+                         (isa<llvm::BinaryOperator>(receiver) && !hasSignedPromise(receiver));
       raise(receiver, wraps ? State::Unwrapped : states[node]);
     }
   }
@@ -167,17 +156,17 @@ bool Overflows::isProven(const Value* operation, const Bounds& bounds) const {
 }
 
 /// Whatever way the lowering takes.
-bool Overflows::reliesOnRange(const llvm::Use& use, State state) const {
-  const auto* user = llvm::cast<Instruction>(use.getUser());
+bool Overflows::reliesOnRange(const Use& use, State state) const {
+  const auto* user = cast<Instruction>(use.getUser());
   const auto isPrint = [](const Value* call) {
     return ir::intrinsicOf(call) == Intrinsic::PrintValue;
   };
-  if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(user)) {
+  if (const auto* test = dyn_cast<ICmpInst>(user)) {
     // A choice may narrow its arm by the range of the other operand.
-    const auto narrowsOther = [&](const llvm::User* choice) {
+    const auto narrowsOther = [&](const User* choice) {
       return isChoice(choice) && !states_.contains(choice) &&
-             (analyses_.ranges.narrows(*llvm::cast<Instruction>(choice), true) ||
-              analyses_.ranges.narrows(*llvm::cast<Instruction>(choice), false));
+             (analyses_.ranges.narrows(*cast<Instruction>(choice), true) ||
+              analyses_.ranges.narrows(*cast<Instruction>(choice), false));
     };
     return state == State::Unwrapped || test->isUnsigned() ||
            analyses_.ranges.of(test).isSingleElement() || llvm::any_of(test->users(), narrowsOther);
@@ -190,8 +179,8 @@ bool Overflows::reliesOnRange(const llvm::Use& use, State state) const {
 }
 
 /// By node, on its longest way from the inputs. Factors in a row count as one.
-llvm::DenseMap<const Value*, unsigned> Overflows::countMultiplications() const {
-  llvm::DenseMap<const Value*, unsigned> counts;
+DenseMap<const Value*, unsigned> Overflows::countMultiplications() const {
+  DenseMap<const Value*, unsigned> counts;
   std::vector<const Value*> pending;
   llvm::append_range(pending, llvm::make_first_range(uses_));
   while (!pending.empty()) {
@@ -199,9 +188,9 @@ llvm::DenseMap<const Value*, unsigned> Overflows::countMultiplications() const {
     pending.pop_back();
     const auto uses = uses_.find(node);
     if (uses == uses_.end()) continue;
-    for (const llvm::Use* use : uses->second) {
+    for (const Use* use : uses->second) {
       const Value* receiver = receiverOf(*use);
-      if (receiver == nullptr || llvm::isa<llvm::TruncInst>(receiver)) continue;
+      if (receiver == nullptr || isa<llvm::TruncInst>(receiver)) continue;
       const bool isNew = multiplies(receiver) && !multiplies(node);
       const unsigned count =
           std::min(counts.lookup(node) + (isNew ? 1 : 0), kMultiplicationsOfHash);
@@ -217,18 +206,17 @@ void Overflows::checkPrints(const Bounds& bounds) {
   std::vector<const Value*> unproven = risky_;
   std::erase_if(unproven, [&](const Value* operation) { return isProven(operation, bounds); });
   const States all = spread(unproven, false);
-  llvm::DenseMap<const Value*, unsigned> counts;
+  DenseMap<const Value*, unsigned> counts;
   if (!states_.empty()) counts = countMultiplications();
   for (const auto& [print, value, node, output] : prints_) {
-    const auto code =
-        static_cast<int64_t>(ir::constantArgument(*llvm::cast<llvm::CallInst>(output), 0));
+    const auto code = static_cast<int64_t>(ir::constantArgument(*cast<CallInst>(output), 0));
     const port::ValueFormat before = port::ValueFormat::decode(code);
     port::ValueFormat format = before;
     const State state = all.lookup(nodeOf(value));
     format.fits = before.isExact && state == State::InRange;
     format.isExact = before.isExact && state == State::Unbounded;
-    output->setOperand(0, llvm::ConstantInt::get(output->getOperand(0)->getType(),
-                                                 code - before.encode() + format.encode()));
+    output->setOperand(0, ConstantInt::get(output->getOperand(0)->getType(),
+                                           code - before.encode() + format.encode()));
     // A real is checked where it is cut, and is otherwise released whole.
     const bool isHash = states_.contains(nodeOf(value)) && !originsOf(*print).empty() &&
                         counts.lookup(nodeOf(value)) == kMultiplicationsOfHash;
@@ -243,7 +231,7 @@ void Overflows::checkPrints(const Bounds& bounds) {
 }
 
 void Overflows::checkResult(const Value* operation) {
-  for (const Origin& origin : originsOf(*llvm::cast<Instruction>(operation))) {
+  for (const Origin& origin : originsOf(*cast<Instruction>(operation))) {
     if (origin.isUnchecked) checks_.results.insert(origin.number);
   }
 }
@@ -255,7 +243,7 @@ void Overflows::checkUse(const Value* user, const Value* value) {
       !llvm::is_contained(operation->operand_values(), value)) {
     return checkUpstream(value, true);
   }
-  for (const llvm::Use& use : operation->operands()) {
+  for (const Use& use : operation->operands()) {
     if (use != value) continue;
     for (const Origin& origin : originsOf(*operation))
       checks_.operands.insert({origin.number, use.getOperandNo()});
@@ -267,9 +255,9 @@ void Overflows::checkUpstream(const Value* value, bool stopsAtCasts) {
     const Value* node = pending.back();
     pending.pop_back();
     if (!states_.contains(node) || !traced_.insert({node, stopsAtCasts}).second) continue;
-    const auto* cast = llvm::dyn_cast<llvm::CastInst>(node);
-    if (stopsAtCasts && cast != nullptr && !originsOf(*cast).empty()) {
-      checkUse(cast, cast->getOperand(0));
+    const auto* conversion = dyn_cast<CastInst>(node);
+    if (stopsAtCasts && conversion != nullptr && !originsOf(*conversion).empty()) {
+      checkUse(conversion, conversion->getOperand(0));
       continue;
     }
     if (sources_.contains(node)) checkResult(node);
@@ -280,7 +268,7 @@ void Overflows::checkUpstream(const Value* value, bool stopsAtCasts) {
 OverflowChecks Overflows::finish(const Bounds& bounds) {
   std::vector<const Value*> sources;
   for (const Value* value : risky_) {
-    const auto& operation = *llvm::cast<Instruction>(value);
+    const auto& operation = *cast<Instruction>(value);
     if (!isUnchecked(operation) || isProven(value, bounds)) continue;
     if (results_.contains(value)) {
       sources.push_back(value);
@@ -294,7 +282,7 @@ OverflowChecks Overflows::finish(const Bounds& bounds) {
 
   for (const auto& [node, state] : states_) {
     if (analyses_.ranges.of(node).isSingleElement()) checkUpstream(node, false);
-    for (const llvm::Use* use : uses_.lookup(node)) {
+    for (const Use* use : uses_.lookup(node)) {
       if (reliesOnRange(*use, state)) checkUse(use->getUser(), *use);
     }
   }

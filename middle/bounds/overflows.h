@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
-
 #include <vector>
 
 #include "middle/bounds/bound_graph.h"
@@ -19,24 +17,23 @@ class Overflows {
   using Node = BoundGraph::Node;
   using Bounds = std::vector<std::optional<Interval>>;
 
-  Overflows(const llvm::Module& module, const Analyses& analyses, const ValueRanges& openRanges);
+  Overflows(const Module& module, const Analyses& analyses, const ValueRanges& openRanges);
 
   /// Whether the ranges alone allow a private value to have overflowed.
-  bool mayHaveOverflowed(const llvm::Value* value) const;
+  bool mayHaveOverflowed(const Value* value) const;
 
   // What only the lowering knows. A null `user` is a carrier.
 
   /// The signed `operation` gives the unbounded result `node`.
-  void noteResult(const llvm::Value* operation, Node node);
+  void noteResult(const Value* operation, Node node);
   /// `user` takes the number that it finds for the very value.
-  void noteExact(const llvm::Value* user, const llvm::Value* value);
+  void noteExact(const Value* user, const Value* value);
   /// What `user` makes of `value` is right only inside its range.
-  void noteReliance(const llvm::Value* user, const llvm::Value* value);
+  void noteReliance(const Value* user, const Value* value);
   /// `user` takes the sign of `node`, which is made of its operands.
-  void noteTest(const llvm::Instruction& user, Node node);
+  void noteTest(const Instruction& user, Node node);
   /// `output` sends `node` for `value`, with a format that `isExact` if the number is.
-  void notePrint(const llvm::Instruction& print, const llvm::Value* value, Node node,
-                 llvm::Instruction& output);
+  void notePrint(const Instruction& print, const Value* value, Node node, Instruction& output);
 
   /// Whether `finish` reads its bounds.
   bool needsBounds() const { return !results_.empty(); }
@@ -51,44 +48,44 @@ class Overflows {
     Unbounded,  ///< It is what unbounded integers give.
     Unwrapped,  ///< An operation that wraps came after, so only its low bits are right.
   };
-  using States = llvm::DenseMap<const llvm::Value*, State>;  ///< By node of `Carriers`.
+  using States = DenseMap<const Value*, State>;  ///< By node of `Carriers`.
 
   struct Print {
-    const llvm::Instruction* print;
-    const llvm::Value* value;
+    const Instruction* print;
+    const Value* value;
     Node node;
-    llvm::Instruction* output;
+    Instruction* output;
   };
 
-  void inspect(const llvm::Instruction& operation, const ValueRanges& openRanges);
-  const llvm::Value* nodeOf(const llvm::Value* value) const;
-  const llvm::Value* receiverOf(const llvm::Use& use) const;
-  States spread(const std::vector<const llvm::Value*>& sources, bool stopsAtHarm) const;
-  bool isProven(const llvm::Value* operation, const Bounds& bounds) const;
-  bool reliesOnRange(const llvm::Use& use, State state) const;
-  llvm::DenseMap<const llvm::Value*, unsigned> countMultiplications() const;
+  void inspect(const Instruction& operation, const ValueRanges& openRanges);
+  const Value* nodeOf(const Value* value) const;
+  const Value* receiverOf(const Use& use) const;
+  States spread(const std::vector<const Value*>& sources, bool stopsAtHarm) const;
+  bool isProven(const Value* operation, const Bounds& bounds) const;
+  bool reliesOnRange(const Use& use, State state) const;
+  DenseMap<const Value*, unsigned> countMultiplications() const;
   void checkPrints(const Bounds& bounds);
-  void checkResult(const llvm::Value* operation);
-  void checkUse(const llvm::Value* user, const llvm::Value* value);
-  void checkUpstream(const llvm::Value* value, bool stopsAtCasts);
+  void checkResult(const Value* operation);
+  void checkUse(const Value* user, const Value* value);
+  void checkUpstream(const Value* value, bool stopsAtCasts);
 
   const Analyses& analyses_;
   /// By node: the uses of the private values that it stands for, and those that it receives.
-  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<const llvm::Use*, 2>> uses_;
-  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<const llvm::Value*, 2>> feeders_;
-  std::vector<const llvm::Value*> risky_;  ///< Private operations whose ranges allow an overflow.
+  DenseMap<const Value*, SmallVector<const Use*, 2>> uses_;
+  DenseMap<const Value*, SmallVector<const Value*, 2>> feeders_;
+  std::vector<const Value*> risky_;  ///< Private operations whose ranges allow an overflow.
   States byRanges_;
-  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<Node, 1>> results_;
+  DenseMap<const Value*, SmallVector<Node, 1>> results_;
   /// By user and value: the state from which that use is wrong.
-  llvm::DenseMap<std::pair<const llvm::Value*, const llvm::Value*>, State> harmful_;
-  std::vector<std::pair<const llvm::Instruction*, Node>> tests_;
+  DenseMap<std::pair<const Value*, const Value*>, State> harmful_;
+  std::vector<std::pair<const Instruction*, Node>> tests_;
   std::vector<Print> prints_;
 
   // For `finish`.
-  llvm::DenseSet<const llvm::Value*> sources_;  ///< Unchecked operations that may overflow.
-  States states_;                               ///< Downstream of those.
-  llvm::DenseSet<std::pair<const llvm::Value*, unsigned>> traced_;
-  std::vector<const llvm::Value*> unboundedPrints_;
+  DenseSet<const Value*> sources_;  ///< Unchecked operations that may overflow.
+  States states_;                   ///< Downstream of those.
+  DenseSet<std::pair<const Value*, unsigned>> traced_;
+  std::vector<const Value*> unboundedPrints_;
   OverflowChecks checks_;
 };
 

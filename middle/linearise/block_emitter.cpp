@@ -1,32 +1,28 @@
 #include "middle/linearise/block_emitter.h"
 
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
-
-using ir::Intrinsic;
-using llvm::Value;
 
 namespace {
 
 /// Such a sum overflows only far outside every array, so a private one need not wrap.
-bool isPointerArithmetic(const llvm::Instruction& operation) {
-  if (!llvm::isa<llvm::OverflowingBinaryOperator>(operation)) return false;
+bool isPointerArithmetic(const Instruction& operation) {
+  if (!isa<llvm::OverflowingBinaryOperator>(operation)) return false;
   const Value* left = operation.getOperand(0);
-  return llvm::isa<llvm::ExtractValueInst>(left) || isIntrinsic(left, Intrinsic::Address);
+  return isa<llvm::ExtractValueInst>(left) || isIntrinsic(left, Intrinsic::Address);
 }
 
 /// Where C would not print, such a value is sent as 0. A size is open, and stays as it is.
-bool isPrintedValue(const llvm::Instruction& instruction) {
+bool isPrintedValue(const Instruction& instruction) {
   return isIntrinsic(&instruction, Intrinsic::PrintValue) && !ir::purposeOf(instruction);
 }
 
 }  // namespace
 
 BlockEmitter::BlockEmitter(Emission& out) : out_(out), memory_(out), watch_(out) {
-  llvm::Argument* next = out.target.function->arg_begin();
-  for (const llvm::Argument& parameter : out.instance.procedure.function.args()) {
+  Argument* next = out.target.function->arg_begin();
+  for (const Argument& parameter : out.instance.procedure.function.args()) {
     Parts parts;
     for (const Part& part : out.layoutOf(parameter)) part.set(parts, next++);
     out.define(parameter, std::move(parts));
@@ -35,22 +31,22 @@ BlockEmitter::BlockEmitter(Emission& out) : out_(out), memory_(out), watch_(out)
   if (out.target.takesPredicate) out.predicate = next;
 }
 
-void BlockEmitter::emit(const llvm::BasicBlock& block) {
+void BlockEmitter::emit(const BasicBlock& block) {
   const Rewrites rewrites(out_.instance, block);
-  for (const llvm::Instruction& instruction : block) {
-    if (llvm::isa<llvm::PHINode>(instruction) || rewrites.isStep(instruction)) continue;
+  for (const Instruction& instruction : block) {
+    if (isa<PHINode>(instruction) || rewrites.isStep(instruction)) continue;
     out_.placeAt(instruction);
     emitInstruction(instruction, rewrites);
     watch_.notice(instruction);
   }
 }
 
-void BlockEmitter::emitInstruction(const llvm::Instruction& instruction, const Rewrites& rewrites) {
-  if (llvm::isa<llvm::BranchInst>(instruction)) return;
+void BlockEmitter::emitInstruction(const Instruction& instruction, const Rewrites& rewrites) {
+  if (isa<BranchInst>(instruction)) return;
   if (originOf(&instruction) != &instruction) {
     out_.define(instruction, out_.partsOf(instruction.getOperand(0)));
-  } else if (const auto* object = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-    llvm::Type* type = object->getAllocatedType();
+  } else if (const auto* object = dyn_cast<AllocaInst>(&instruction)) {
+    Type* type = object->getAllocatedType();
     const uint64_t cells = type->isArrayTy() ? type->getArrayNumElements() : cellsFor(type);
     out_.define(instruction, {out_.newCells(cells, object->getName())});
     if (type->isStructTy()) {
@@ -58,30 +54,30 @@ void BlockEmitter::emitInstruction(const llvm::Instruction& instruction, const R
       ir::emit(out_.builder, Intrinsic::Clear, nullptr,
                {out_.valueOf(object), out_.builder.getInt64(cells)});
     }
-  } else if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+  } else if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
     memory_.emitLoad(*load);
-  } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+  } else if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
     memory_.emitStore(*store, rewrites);
-  } else if (const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&instruction)) {
+  } else if (const auto* insert = dyn_cast<llvm::InsertValueInst>(&instruction)) {
     memory_.emitInsert(*insert);
-  } else if (const auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
+  } else if (const auto* extract = dyn_cast<llvm::ExtractValueInst>(&instruction)) {
     memory_.emitExtract(*extract);
-  } else if (const auto* source = llvm::dyn_cast<llvm::ReturnInst>(&instruction)) {
+  } else if (const auto* source = dyn_cast<ReturnInst>(&instruction)) {
     emitReturn(*source);
   } else if (ir::calleeOf(instruction) != nullptr) {
-    const auto& call = llvm::cast<llvm::CallInst>(instruction);
+    const auto& call = cast<CallInst>(instruction);
     out_.define(call, watch_.aroundCall(call, [&] { return emitCall(call); }));
   } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
-    emitIntrinsic(llvm::cast<llvm::CallInst>(instruction), *intrinsic);
+    emitIntrinsic(cast<CallInst>(instruction), *intrinsic);
   } else {
-    llvm::Instruction* copy = out_.copy(instruction);
+    Instruction* copy = out_.copy(instruction);
     if (out_.instance.isPrivate(&instruction) && isPointerArithmetic(instruction)) {
       copy->setHasNoSignedWrap();
     }
   }
 }
 
-void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic) {
+void BlockEmitter::emitIntrinsic(const CallInst& call, Intrinsic intrinsic) {
   switch (intrinsic) {
     case Intrinsic::Element:
       return memory_.emitElement(call);
@@ -99,8 +95,8 @@ void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic
       const bool isCleared =
           isPrintedValue(call) && (out_.instance.isPredicated || out_.instance.controlAt(call));
       if (isCleared)
-        value = out_.select(out_.predicate, value, llvm::Constant::getNullValue(value->getType()));
-      llvm::Instruction* print = out_.copy(call);
+        value = out_.select(out_.predicate, value, Constant::getNullValue(value->getType()));
+      Instruction* print = out_.copy(call);
       print->setOperand(0, value);
       if (isCleared || out_.instance.isPrivate(call.getArgOperand(0))) markPrivate(*print);
       return;
@@ -133,12 +129,12 @@ void BlockEmitter::emitIntrinsic(const llvm::CallInst& call, Intrinsic intrinsic
   }
 }
 
-Parts BlockEmitter::emitCall(const llvm::CallInst& call) {
+Parts BlockEmitter::emitCall(const CallInst& call) {
   const Secrecy& secrecy = out_.module.secrecy;
   const Instance& instance = *out_.instance[call].callee;
-  const llvm::Function& source = instance.procedure.function;
+  const Function& source = instance.procedure.function;
   const Target callee = out_.module.targets.lookup(&instance);
-  llvm::SmallVector<Value*> arguments;
+  SmallVector<Value*> arguments;
   for (const auto& [parameter, argument] : llvm::zip(source.args(), call.args())) {
     const Parts parts = out_.partsOf(argument);
     for (const Part& part : layoutOf(secrecy, instance, parameter)) {
@@ -153,7 +149,7 @@ Parts BlockEmitter::emitCall(const llvm::CallInst& call) {
   return memory_.loadParts(result, arguments.back(), callee.resultRegion);
 }
 
-void BlockEmitter::emitReturn(const llvm::ReturnInst& source) {
+void BlockEmitter::emitReturn(const ReturnInst& source) {
   watch_.beforeReturn();
   const Value* result = source.getReturnValue();
   if (result == nullptr || !result->getType()->isStructTy()) {
@@ -165,7 +161,7 @@ void BlockEmitter::emitReturn(const llvm::ReturnInst& source) {
   out_.builder.CreateRetVoid();
 }
 
-bool needsCallersPredicate(const Instance& instance, const llvm::Instruction& instruction) {
+bool needsCallersPredicate(const Instance& instance, const Instruction& instruction) {
   const auto intrinsic = ir::intrinsicOf(&instruction);
   if (intrinsic == Intrinsic::Fault || intrinsic == Intrinsic::Bound ||
       intrinsic == Intrinsic::Alive) {
@@ -173,8 +169,8 @@ bool needsCallersPredicate(const Instance& instance, const llvm::Instruction& in
   }
   if (isPrintedValue(instruction)) return true;
   if (intrinsic != Intrinsic::Element) return instance[instruction].isControlledByCaller;
-  const auto* index = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
-  const auto* count = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(2));
+  const auto* index = dyn_cast<ConstantInt>(instruction.getOperand(1));
+  const auto* count = dyn_cast<ConstantInt>(instruction.getOperand(2));
   return index == nullptr || count == nullptr || index->getZExtValue() >= count->getZExtValue();
 }
 

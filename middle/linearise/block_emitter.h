@@ -11,14 +11,14 @@ class BlockEmitter {
   /// Binds the parameters, and sets the predicate of the entry.
   explicit BlockEmitter(Emission& out);
 
-  void emit(const llvm::BasicBlock& block);
+  void emit(const BasicBlock& block);
   UndefinedWatch& watch() { return watch_; }
 
  private:
-  void emitInstruction(const llvm::Instruction& instruction, const Rewrites& rewrites);
-  void emitIntrinsic(const llvm::CallInst& call, ir::Intrinsic intrinsic);
-  Parts emitCall(const llvm::CallInst& call);
-  void emitReturn(const llvm::ReturnInst& source);
+  void emitInstruction(const Instruction& instruction, const Rewrites& rewrites);
+  void emitIntrinsic(const CallInst& call, Intrinsic intrinsic);
+  Parts emitCall(const CallInst& call);
+  void emitReturn(const ReturnInst& source);
 
   Emission& out_;
   MemoryEmitter memory_;
@@ -26,6 +26,6 @@ class BlockEmitter {
 };
 
 /// Whether `instruction` does anything that a caller's private condition must switch off.
-bool needsCallersPredicate(const Instance& instance, const llvm::Instruction& instruction);
+bool needsCallersPredicate(const Instance& instance, const Instruction& instruction);
 
 }  // namespace secc::middle

@@ -5,11 +5,8 @@
 
 namespace secc::middle {
 
-using ir::Intrinsic;
-using llvm::Value;
-
 bool isAlways(const Value* value, bool truth) {
-  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
+  const auto* constant = dyn_cast<ConstantInt>(value);
   return constant != nullptr && constant->isZero() != truth;
 }
 
@@ -19,13 +16,13 @@ Emission::Emission(Linearisation& module, const Instance& instance)
       target(module.targets.lookup(&instance)),
       builder(target.function->getContext()) {
   start(newBlock());
-  llvm::BasicBlock* code = newBlock();
+  BasicBlock* code = newBlock();
   firstCode_ = builder.CreateBr(code);
   start(code);
 }
 
 Parts Emission::partsOf(const Value* source) const {
-  const auto* constant = llvm::dyn_cast<llvm::Constant>(source);
+  const auto* constant = dyn_cast<Constant>(source);
   if (constant == nullptr) {
     const auto found = values_.find(source);
     ensure(found != values_.end(), "a value is emitted before its uses");
@@ -38,53 +35,53 @@ Parts Emission::partsOf(const Value* source) const {
     }
     return parts;
   }
-  if (llvm::isa<llvm::UndefValue>(source)) return {llvm::Constant::getNullValue(source->getType())};
-  return {const_cast<llvm::Constant*>(constant)};
+  if (isa<llvm::UndefValue>(source)) return {Constant::getNullValue(source->getType())};
+  return {const_cast<Constant*>(constant)};
 }
 
 Value* Emission::lateValueOf(const Value* source) {
   Value* value = valueOf(source);
-  auto* definition = llvm::dyn_cast<llvm::Instruction>(value);
+  auto* definition = dyn_cast<Instruction>(value);
   if (definition == nullptr || definition->getParent() == builder.GetInsertBlock()) return value;
-  llvm::AllocaInst* slot = newSlot(value->getType());
-  new llvm::StoreInst(value, slot, definition->getParent()->getTerminator()->getIterator());
+  AllocaInst* slot = newSlot(value->getType());
+  new StoreInst(value, slot, definition->getParent()->getTerminator()->getIterator());
   return read(slot);
 }
 
-llvm::Instruction* Emission::copy(const llvm::Instruction& source) {
-  llvm::Instruction* clone = source.clone();
+Instruction* Emission::copy(const Instruction& source) {
+  Instruction* clone = source.clone();
   clone->dropUnknownNonDebugMetadata();
   addOrigins(*clone, source);
-  for (llvm::Use& operand : clone->operands()) operand.set(valueOf(operand));
+  for (Use& operand : clone->operands()) operand.set(valueOf(operand));
   define(source, {clone});
   placeAt(source);
   return builder.Insert(clone);
 }
 
-void Emission::placeAt(const llvm::Instruction& source) {
+void Emission::placeAt(const Instruction& source) {
   if (source.getDebugLoc()) builder.SetCurrentDebugLocation(source.getDebugLoc());
 }
 
-void Emission::start(llvm::BasicBlock* block) {
+void Emission::start(BasicBlock* block) {
   block->insertInto(target.function);
   builder.SetInsertPoint(block);
 }
 
-llvm::AllocaInst* Emission::newSlot(llvm::Type* type) {
-  return slots_.emplace_back(new llvm::AllocaInst(type, 0, "", firstCode_->getIterator()));
+AllocaInst* Emission::newSlot(Type* type) {
+  return slots_.emplace_back(new AllocaInst(type, 0, "", firstCode_->getIterator()));
 }
 
-Value* Emission::read(llvm::AllocaInst* slot) {
+Value* Emission::read(AllocaInst* slot) {
   return builder.CreateLoad(slot->getAllocatedType(), slot);
 }
 
-llvm::AllocaInst* Emission::newCells(uint64_t count, const llvm::Twine& name) {
-  return new llvm::AllocaInst(llvm::ArrayType::get(builder.getInt64Ty(), count), 0, name,
-                              firstCode_->getIterator());
+AllocaInst* Emission::newCells(uint64_t count, const llvm::Twine& name) {
+  return new AllocaInst(llvm::ArrayType::get(builder.getInt64Ty(), count), 0, name,
+                        firstCode_->getIterator());
 }
 
 Value* Emission::numberOf(Value* address) {
-  if (llvm::isa<llvm::ConstantPointerNull>(address)) return builder.getInt64(0);
+  if (isa<llvm::ConstantPointerNull>(address)) return builder.getInt64(0);
   return builder.Insert(new llvm::PtrToIntInst(address, builder.getInt64Ty()));
 }
 
@@ -153,8 +150,8 @@ void Emission::faultIf(Value* happens, bool isPrivate, Value* site) {
   } else if (isPrivate || isAlways(happens, true)) {
     recordFault(both(happens, predicate), site);
   } else {
-    llvm::BasicBlock* record = newBlock();
-    llvm::BasicBlock* next = newBlock();
+    BasicBlock* record = newBlock();
+    BasicBlock* next = newBlock();
     builder.CreateCondBr(happens, record, next);
     start(record);
     recordFault(predicate, site);

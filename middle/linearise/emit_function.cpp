@@ -10,13 +10,10 @@
 namespace secc::middle {
 namespace {
 
-using llvm::BasicBlock;
-using llvm::Value;
-
 /// The dominator tree in preorder, with each latch moved to the end of its loop.
 std::vector<BlockId> emissionOrder(const FlowGraph& graph) {
   std::vector<BlockId> order;
-  llvm::SmallVector<BlockId> work = {0};
+  SmallVector<BlockId> work = {0};
   while (!work.empty()) {
     const BlockId block = work.pop_back_val();
     order.push_back(block);
@@ -71,8 +68,8 @@ class ControlEmitter {
     Entrance guard;
     Entrance start;
     Entrance pastChoices;
-    llvm::AllocaInst* isWaiting = nullptr;
-    llvm::AllocaInst* edgePredicates = nullptr;
+    AllocaInst* isWaiting = nullptr;
+    AllocaInst* edgePredicates = nullptr;
     Value* predicate = nullptr;
   };
 
@@ -107,7 +104,7 @@ class ControlEmitter {
     return std::move(entrance.waiting);
   }
 
-  llvm::AllocaInst* bitSlot(llvm::AllocaInst*& slot) {
+  AllocaInst* bitSlot(AllocaInst*& slot) {
     if (slot == nullptr) slot = out_.newSlot(out_.builder.getInt1Ty());
     return slot;
   }
@@ -189,7 +186,7 @@ class ControlEmitter {
     }
     code_.watch().passTo(target, graph_.isLatch(source));
     if (hasOwnPredicate(target)) {
-      llvm::AllocaInst* sum = bitSlot(states_[target].edgePredicates);
+      AllocaInst* sum = bitSlot(states_[target].edgePredicates);
       out_.write(sum, graph_.isHeader(target)
                           ? predicate
                           : out_.builder.CreateNUWAdd(out_.read(sum), predicate));

@@ -1,7 +1,5 @@
 #include "middle/linearise/layout.h"
 
-#include <llvm/IR/Constants.h>
-
 #include <algorithm>
 
 #include "middle/secrecy/pointer_choices.h"
@@ -44,12 +42,12 @@ struct PointerNeeds {
 
 }  // namespace
 
-llvm::Value* Part::in(const Parts& parts) const {
-  llvm::Value* value = position < parts.size() ? parts[position] : nullptr;
-  return value != nullptr ? value : llvm::Constant::getNullValue(type);
+Value* Part::in(const Parts& parts) const {
+  Value* value = position < parts.size() ? parts[position] : nullptr;
+  return value != nullptr ? value : Constant::getNullValue(type);
 }
 
-void Part::set(Parts& parts, llvm::Value* value) const {
+void Part::set(Parts& parts, Value* value) const {
   if (parts.size() <= position) parts.resize(position + 1);
   parts[position] = value;
 }
@@ -58,21 +56,20 @@ Part pointerPart(llvm::LLVMContext& context, unsigned position) {
   if (position < ir::kPointerParts) {
     return {position, ir::pointerType(context)->getElementType(position)};
   }
-  return {position, llvm::Type::getIntNTy(context, position < kFirstRow ? 1 : 64)};
+  return {position, Type::getIntNTy(context, position < kFirstRow ? 1 : 64)};
 }
 
-Layout layoutOf(const Secrecy& secrecy, const Instance& instance, const llvm::Value& value) {
+Layout layoutOf(const Secrecy& secrecy, const Instance& instance, const Value& value) {
   const Fact& fact = instance[value];
-  llvm::Type* type = llvm::isa<llvm::ReturnInst>(value)
-                         ? instance.procedure.function.getReturnType()
-                         : value.getType();
+  Type* type =
+      isa<ReturnInst>(value) ? instance.procedure.function.getReturnType() : value.getType();
   if (!type->isStructTy()) return {{0, type, fact.isPrivate}};
   PointerNeeds needs;
   needs.add(secrecy, fact.pointees, fact.traits);
   return needs.layout(type->getContext());
 }
 
-Layout layoutOf(const Secrecy& secrecy, const FieldSet& fields, llvm::Type* type) {
+Layout layoutOf(const Secrecy& secrecy, const FieldSet& fields, Type* type) {
   if (!type->isStructTy()) {
     const auto isPrivate = [&](FieldId id) { return secrecy.fields[id].isPrivate; };
     return {{0, type, type->isIntegerTy() && llvm::any_of(fields, isPrivate)}};
@@ -85,7 +82,7 @@ Layout layoutOf(const Secrecy& secrecy, const FieldSet& fields, llvm::Type* type
   return needs.layout(type->getContext());
 }
 
-unsigned cellsFor(const llvm::Type* type) {
+unsigned cellsFor(const Type* type) {
   return type->isStructTy() ? ir::kPointerCells : 1;
 }
 

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <llvm/ADT/SmallVector.h>
-
 #include "middle/secrecy/facts.h"
 
 /// How a value of the source form is split into values of the predicated form.
 namespace secc::middle {
 
 /// A value in predicated form: one, or the parts of a C pointer. Those past its end are zero.
-using Parts = llvm::SmallVector<llvm::Value*, 4>;
+using Parts = SmallVector<Value*, 4>;
 
 /// The parts that follow those of `ir::PointerPart`. A pointer is null if its base is, or if
 /// `kIsNull` holds. With `kIsStale` it leads to an earlier life of its local than its ticket names.
@@ -21,26 +19,26 @@ static_assert(kFirstRow + kRowParts == ir::kPointerCells, "memory has room for o
 
 struct Part {
   unsigned position = 0;
-  llvm::Type* type = nullptr;
+  Type* type = nullptr;
   bool isPrivate = false;
 
-  llvm::Value* in(const Parts& parts) const;
-  void set(Parts& parts, llvm::Value* value) const;
+  Value* in(const Parts& parts) const;
+  void set(Parts& parts, Value* value) const;
 };
 
 /// The parts that a value needs. Its other parts are always zero.
-using Layout = llvm::SmallVector<Part, 4>;
+using Layout = SmallVector<Part, 4>;
 
 /// `position` of a C pointer.
 Part pointerPart(llvm::LLVMContext& context, unsigned position);
 
 /// Of a parameter or an instruction; for a `ret`, of what it returns.
-Layout layoutOf(const Secrecy& secrecy, const Instance& instance, const llvm::Value& value);
+Layout layoutOf(const Secrecy& secrecy, const Instance& instance, const Value& value);
 
 /// Of what any of `fields` holds, which has this type.
-Layout layoutOf(const Secrecy& secrecy, const FieldSet& fields, llvm::Type* type);
+Layout layoutOf(const Secrecy& secrecy, const FieldSet& fields, Type* type);
 
 /// The cells that a value of this type takes.
-unsigned cellsFor(const llvm::Type* type);
+unsigned cellsFor(const Type* type);
 
 }  // namespace secc::middle

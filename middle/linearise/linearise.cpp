@@ -1,8 +1,5 @@
 #include "middle/linearise/linearise.h"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
-
 #include "middle/linearise/block_emitter.h"
 #include "middle/linearise/regions.h"
 #include "middle/linearise/undefined_behaviour.h"
@@ -14,17 +11,17 @@ namespace secc::middle {
 namespace {
 
 /// Any other instance may run as if C called it: where C would not, its result is not used.
-llvm::DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy,
-                                                            const UndefinedBehaviour& undefined) {
+DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy,
+                                                      const UndefinedBehaviour& undefined) {
   std::vector<const Instance*> work;
   for (const Instance* instance : secrecy.live) {
     if (!instance->isPredicated) continue;
     if (undefined.concerns(*instance)) work.push_back(instance);
-    for (const llvm::Instruction& instruction : llvm::instructions(instance->procedure.function)) {
+    for (const Instruction& instruction : llvm::instructions(instance->procedure.function)) {
       if (needsCallersPredicate(*instance, instruction)) work.push_back(instance);
     }
   }
-  llvm::DenseSet<const Instance*> found;
+  DenseSet<const Instance*> found;
   while (!work.empty()) {
     const Instance* instance = work.back();
     work.pop_back();
@@ -36,12 +33,12 @@ llvm::DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secre
 
 Target declareTarget(const Secrecy& secrecy, const Instance& instance, bool takesPredicate,
                      Regions& regions) {
-  llvm::Function& source = instance.procedure.function;
+  Function& source = instance.procedure.function;
   llvm::LLVMContext& context = source.getContext();
   Target target{nullptr, takesPredicate, 0};
-  llvm::SmallVector<llvm::Type*> parameters;
-  llvm::SmallVector<unsigned> privateParameters;
-  for (const llvm::Argument& parameter : source.args()) {
+  SmallVector<Type*> parameters;
+  SmallVector<unsigned> privateParameters;
+  for (const Argument& parameter : source.args()) {
     for (const Part& part : layoutOf(secrecy, instance, parameter)) {
       if (part.isPrivate) privateParameters.push_back(parameters.size());
       parameters.push_back(part.type);
@@ -49,43 +46,42 @@ Target declareTarget(const Secrecy& secrecy, const Instance& instance, bool take
   }
   if (takesPredicate) {
     privateParameters.push_back(parameters.size());
-    parameters.push_back(llvm::Type::getInt1Ty(context));
+    parameters.push_back(Type::getInt1Ty(context));
   }
-  llvm::Type* result = source.getReturnType();
+  Type* result = source.getReturnType();
   if (result->isStructTy()) {
     parameters.push_back(llvm::PointerType::get(context, 0));
-    result = llvm::Type::getVoidTy(context);
+    result = Type::getVoidTy(context);
     target.resultRegion =
         regions.reserve(layoutOf(secrecy, instance, source.back().back()).back().position + 1);
   }
-  const auto linkage =
-      instance.call ? llvm::Function::InternalLinkage : llvm::Function::ExternalLinkage;
-  target.function = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
-                                           linkage, "", source.getParent());
+  const auto linkage = instance.call ? Function::InternalLinkage : Function::ExternalLinkage;
+  target.function = Function::Create(llvm::FunctionType::get(result, parameters, false), linkage,
+                                     "", source.getParent());
   for (const unsigned number : privateParameters) markPrivate(*target.function->getArg(number));
   if (instance.hasPrivateResult() && !result->isVoidTy()) markPrivateResult(*target.function);
   return target;
 }
 
 /// One array with a row for each literal, all as long as the longest.
-llvm::GlobalVariable* tabulate(llvm::Module& module, const std::vector<const Object*>& literals) {
+GlobalVariable* tabulate(Module& module, const std::vector<const Object*>& literals) {
   uint64_t width = 0;
   for (const Object* literal : literals) width = std::max(width, ir::cellsOf(*literal->address));
   std::vector<int64_t> cells(literals.size() * width);
   for (const Object* literal : literals) {
     for (const auto& [offset, value] :
-         ir::initialValuesOf(*llvm::cast<llvm::GlobalVariable>(literal->address))) {
+         ir::initialValuesOf(*cast<GlobalVariable>(literal->address))) {
       cells[literal->row * width + offset] = value;
     }
   }
-  llvm::Constant* values = llvm::ConstantDataArray::get(module.getContext(), cells);
-  return new llvm::GlobalVariable(module, values->getType(), true,
-                                  llvm::GlobalValue::InternalLinkage, values, "strings");
+  Constant* values = llvm::ConstantDataArray::get(module.getContext(), cells);
+  return new GlobalVariable(module, values->getType(), true, llvm::GlobalValue::InternalLinkage,
+                            values, "strings");
 }
 
 /// Erases the source form, and hands its names to the functions that replace it.
-void replaceSources(llvm::Module& module, const Linearisation& linearisation) {
-  std::vector<std::pair<llvm::Function*, std::string>> names;
+void replaceSources(Module& module, const Linearisation& linearisation) {
+  std::vector<std::pair<Function*, std::string>> names;
   for (const Instance* instance : linearisation.secrecy.live) {
     names.emplace_back(linearisation.targets.lookup(instance).function,
                        instance->procedure.function.getName());

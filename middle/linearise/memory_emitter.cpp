@@ -12,11 +12,9 @@
 
 namespace secc::middle {
 
-using llvm::Value;
-
-void MemoryEmitter::emitAlive(const llvm::CallInst& check) {
-  llvm::IRBuilder<>& builder = out_.builder;
-  const auto* base = llvm::cast<llvm::ExtractValueInst>(check.getArgOperand(1));
+void MemoryEmitter::emitAlive(const CallInst& check) {
+  IRBuilder<>& builder = out_.builder;
+  const auto* base = cast<llvm::ExtractValueInst>(check.getArgOperand(1));
   const Parts pointer = out_.partsOf(base->getAggregateOperand());
   Value* isDead = out_.valueOf(check.getArgOperand(0));
   Value* site = check.getArgOperand(2);
@@ -26,7 +24,7 @@ void MemoryEmitter::emitAlive(const llvm::CallInst& check) {
   if (isPrivate) {
     // The host still sees when the cells are given up.
     Value* ticket = out_.partOf(pointer, ir::kTicket);
-    Value* block = ir::emit(builder, ir::Intrinsic::Block, builder.getPtrTy(), {ticket});
+    Value* block = ir::emit(builder, Intrinsic::Block, builder.getPtrTy(), {ticket});
     Value* isReleased = builder.CreateIsNull(out_.numberOf(block));
     paths_[base].isOutside = builder.CreateAnd(isReleased, builder.CreateIsNotNull(ticket));
   } else if (!isAlways(out_.predicate, true)) {
@@ -34,8 +32,8 @@ void MemoryEmitter::emitAlive(const llvm::CallInst& check) {
   }
 }
 
-void MemoryEmitter::emitElement(const llvm::CallInst& element) {
-  llvm::IRBuilder<>& builder = out_.builder;
+void MemoryEmitter::emitElement(const CallInst& element) {
+  IRBuilder<>& builder = out_.builder;
   const auto operand = [&](unsigned number) { return out_.valueOf(element.getArgOperand(number)); };
   Value* address = operand(0);
   Value* index = operand(1);
@@ -72,7 +70,7 @@ void MemoryEmitter::emitElement(const llvm::CallInst& element) {
   paths_[&element] = std::move(path);
 }
 
-void MemoryEmitter::emitField(const llvm::CallInst& field) {
+void MemoryEmitter::emitField(const CallInst& field) {
   const Value* base = field.getArgOperand(0);
   Value* cells = out_.valueOf(field.getArgOperand(1));
   out_.define(field,
@@ -81,14 +79,14 @@ void MemoryEmitter::emitField(const llvm::CallInst& field) {
   paths_[&field] = std::move(path);
 }
 
-void MemoryEmitter::emitExtent(const llvm::CallInst& extent) {
+void MemoryEmitter::emitExtent(const CallInst& extent) {
   Value* isOutside = pathOf(extent.getArgOperand(0)).isOutside;
   Value* count = out_.valueOf(extent.getArgOperand(1));
   out_.define(extent, {out_.select(isOutside, out_.builder.getInt64(0), count)});
 }
 
 void MemoryEmitter::emitInsert(const llvm::InsertValueInst& insert) {
-  llvm::IRBuilder<>& builder = out_.builder;
+  IRBuilder<>& builder = out_.builder;
   const Secrecy& secrecy = out_.module.secrecy;
   const Value* source = insert.getInsertedValueOperand();
   const unsigned position = insert.getIndices().front();
@@ -96,9 +94,8 @@ void MemoryEmitter::emitInsert(const llvm::InsertValueInst& insert) {
   pointerPart(builder.getContext(), position).set(parts, out_.valueOf(source));
 
   // A pointer to a literal that is in a table leads to its row there.
-  const Value* array = isIntrinsic(source, ir::Intrinsic::Extent)
-                           ? llvm::cast<llvm::User>(source)->getOperand(0)
-                           : source;
+  const Value* array =
+      isIntrinsic(source, Intrinsic::Extent) ? cast<User>(source)->getOperand(0) : source;
   const Object* literal = ir::isStringLiteral(array)
                               ? secrecy.fields[secrecy.firstFieldOfGlobal.lookup(array)].object
                               : nullptr;
@@ -126,8 +123,8 @@ void MemoryEmitter::emitExtract(const llvm::ExtractValueInst& extract) {
   if (position == ir::kBase) paths_[&extract] = pathInto(pointer);
 }
 
-void MemoryEmitter::emitAddress(const llvm::CallInst& address) {
-  llvm::IRBuilder<>& builder = out_.builder;
+void MemoryEmitter::emitAddress(const CallInst& address) {
+  IRBuilder<>& builder = out_.builder;
   const Value* source = address.getArgOperand(0);
   const Parts pointer = out_.partsOf(source);
   Path path = pathInto(source);
@@ -146,9 +143,9 @@ void MemoryEmitter::emitAddress(const llvm::CallInst& address) {
   out_.define(address, {out_.select(path.isNull, builder.getInt64(0), number)});
 }
 
-void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
+void MemoryEmitter::emitLoad(const LoadInst& source) {
   const Value* address = source.getPointerOperand();
-  if (isIntrinsic(address, ir::Intrinsic::FreedFlag) && out_.instance[*address].pointees.empty()) {
+  if (isIntrinsic(address, Intrinsic::FreedFlag) && out_.instance[*address].pointees.empty()) {
     return out_.define(source, {out_.builder.getFalse()});
   }
   Access access = accessTo(address, source.getType());
@@ -156,7 +153,7 @@ void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
   const bool holdsPrivate = !isPointer && access.layout.front().isPrivate;
   // Only the innermost scan sees open entries, which are cheap, so that should be the longest.
   const auto lengthOf = [](const Row& scan) {
-    const auto* count = llvm::dyn_cast<llvm::ConstantInt>(scan.count);
+    const auto* count = dyn_cast<ConstantInt>(scan.count);
     return count != nullptr ? count->getZExtValue() : 0;
   };
   if (!holdsPrivate) std::ranges::stable_sort(access.path.rows, {}, lengthOf);
@@ -167,7 +164,7 @@ void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
   const auto clear = [&](unsigned position) {
     if (position >= parts.size() || parts[position] == nullptr) return;
     Value*& part = parts[position];
-    part = out_.select(access.path.isOutside, llvm::Constant::getNullValue(part->getType()), part);
+    part = out_.select(access.path.isOutside, Constant::getNullValue(part->getType()), part);
   };
   if (isPointer) {
     for (const unsigned position : {ir::kBase, ir::kCount, ir::kTicket}) clear(position);
@@ -177,11 +174,11 @@ void MemoryEmitter::emitLoad(const llvm::LoadInst& source) {
   out_.define(source, std::move(parts));
 }
 
-void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rewrites) {
+void MemoryEmitter::emitStore(const StoreInst& source, const Rewrites& rewrites) {
   const Value* stored = source.getValueOperand();
   const Access access = accessTo(source.getPointerOperand(), stored->getType());
   Value* enabled = out_.instance[source].isControlled ? out_.predicate : out_.builder.getTrue();
-  if (const llvm::LoadInst* earlier = rewrites.earlierRead(source)) {
+  if (const LoadInst* earlier = rewrites.earlierRead(source)) {
     return store(access, access.address,
                  {out_.select(enabled, out_.valueOf(stored), out_.valueOf(earlier))});
   }
@@ -192,8 +189,8 @@ void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rew
     return writeScan(access, access.address, 0, enabled, out_.partsOf(stored));
   }
   Value* cell = cellAt(access, access.address, access.layout.front(), access.path.rows, enabled);
-  for (const llvm::Instruction* step : rewrites.stepsOf(source)) {
-    if (llvm::isa<llvm::LoadInst>(step)) {
+  for (const Instruction* step : rewrites.stepsOf(source)) {
+    if (isa<LoadInst>(step)) {
       out_.define(*step, {loadCell(access, access.layout.front(), cell)});
     } else if (originOf(step) != step) {
       out_.define(*step, out_.partsOf(step->getOperand(0)));
@@ -204,7 +201,7 @@ void MemoryEmitter::emitStore(const llvm::StoreInst& source, const Rewrites& rew
   middle::emitStore(out_.builder, out_.valueOf(stored), cell, access.region);
 }
 
-Parts MemoryEmitter::concealed(const llvm::StoreInst& source) {
+Parts MemoryEmitter::concealed(const StoreInst& source) {
   const Secrecy& secrecy = out_.module.secrecy;
   const Value* stored = source.getValueOperand();
   Parts parts = out_.partsOf(stored);
@@ -213,7 +210,7 @@ Parts MemoryEmitter::concealed(const llvm::StoreInst& source) {
     const ir::Leaf* leaf = secrecy.fields[id].leaf;
     if (leaf == nullptr || !leaf->concealsSigned) continue;
     return {ir::emit(
-        out_.builder, ir::Intrinsic::PrivateConstant, stored->getType(),
+        out_.builder, Intrinsic::PrivateConstant, stored->getType(),
         {out_.builder.getInt64(0), out_.builder.getInt1(*leaf->concealsSigned), parts.front()})};
   }
   return parts;
@@ -253,7 +250,7 @@ Value* MemoryEmitter::settle(Value* address, Path& path) {
   return address;
 }
 
-MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* type) {
+MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, Type* type) {
   const Secrecy& secrecy = out_.module.secrecy;
   Access access{pathOf(address), nullptr,
                 layoutOf(secrecy, secrecy.pointeesOf(out_.instance, address), type),
@@ -263,17 +260,17 @@ MemoryEmitter::Access MemoryEmitter::accessTo(const Value* address, llvm::Type* 
 }
 
 Value* MemoryEmitter::cellAt(const Access& access, Value* address, const Part& part,
-                             llvm::ArrayRef<Row> rows, Value* enabled) {
+                             ArrayRef<Row> rows, Value* enabled) {
   Value* cell = elementAt(out_.builder, address, out_.builder.getInt64(part.position),
                           out_.builder.getInt64(1));
   for (const Row& row : rows) {
-    cell = ir::emit(out_.builder, ir::Intrinsic::Subscript, cell->getType(),
+    cell = ir::emit(out_.builder, Intrinsic::Subscript, cell->getType(),
                     {cell, row.index, row.count, row.stride});
   }
   if (enabled != nullptr)
-    cell = ir::emit(out_.builder, ir::Intrinsic::Masked, cell->getType(), {cell, enabled});
+    cell = ir::emit(out_.builder, Intrinsic::Masked, cell->getType(), {cell, enabled});
   if (isAlways(access.path.isOutside, false)) return cell;
-  llvm::Module& module = *out_.target.function->getParent();
+  Module& module = *out_.target.function->getParent();
   Value* scratch =
       out_.module.regions.scratchCell(module, access.region + part.position, part.isPrivate);
   return out_.select(access.path.isOutside, scratch, cell);
@@ -305,7 +302,7 @@ Parts MemoryEmitter::loadChosen(const Access& access, const Layout& result) {
   if (result.size() == 1) return {lookUp(access.layout.front())};
   Parts pointer = readScan(access, result, access.address, 0);
   // In a long table, such as one of names, the open offsets are found faster than by that scan.
-  const auto* count = llvm::dyn_cast<llvm::ConstantInt>(access.path.rows.back().count);
+  const auto* count = dyn_cast<ConstantInt>(access.path.rows.back().count);
   if (count == nullptr || count->getSExtValue() < kShortestSplitTable) return pointer;
   for (const Part& part : access.layout) {
     const auto chosen = std::ranges::find(result, part.position, &Part::position);
@@ -341,7 +338,7 @@ Parts MemoryEmitter::readScan(const Access& access, const Layout& layout, Value*
 
 void MemoryEmitter::writeScan(const Access& access, Value* address, unsigned depth, Value* enabled,
                               const Parts& stored) {
-  llvm::IRBuilder<>& builder = out_.builder;
+  IRBuilder<>& builder = out_.builder;
   if (depth == access.path.rows.size()) {
     const Parts old = out_.withNullAsOffset(load(access, address));
     const Parts value = out_.withNullAsOffset(stored);
@@ -351,7 +348,7 @@ void MemoryEmitter::writeScan(const Access& access, Value* address, unsigned dep
                  }));
   }
   const Row& scan = access.path.rows[depth];
-  llvm::AllocaInst* isReached = out_.newSlot(builder.getInt1Ty());
+  AllocaInst* isReached = out_.newSlot(builder.getInt1Ty());
   out_.write(isReached, enabled);
   forEach(0, scan.count, [&](Value* position) {
     Value* next = builder.CreateNSWAdd(position, builder.getInt64(1));
@@ -364,11 +361,11 @@ void MemoryEmitter::writeScan(const Access& access, Value* address, unsigned dep
 }
 
 void MemoryEmitter::forEach(uint64_t first, Value* count, llvm::function_ref<void(Value*)> body) {
-  llvm::IRBuilder<>& builder = out_.builder;
-  llvm::AllocaInst* counter = out_.newSlot(builder.getInt64Ty());
-  llvm::BasicBlock* test = out_.newBlock();
-  llvm::BasicBlock* iteration = out_.newBlock();
-  llvm::BasicBlock* done = out_.newBlock();
+  IRBuilder<>& builder = out_.builder;
+  AllocaInst* counter = out_.newSlot(builder.getInt64Ty());
+  BasicBlock* test = out_.newBlock();
+  BasicBlock* iteration = out_.newBlock();
+  BasicBlock* done = out_.newBlock();
   out_.write(counter, builder.getInt64(first));
   builder.CreateBr(test);
   out_.start(test);

@@ -16,67 +16,67 @@ class MemoryEmitter {
  public:
   explicit MemoryEmitter(Emission& out) : out_(out) {}
 
-  void emitAlive(const llvm::CallInst& check);
-  void emitElement(const llvm::CallInst& element);
-  void emitField(const llvm::CallInst& field);
-  void emitExtent(const llvm::CallInst& extent);
+  void emitAlive(const CallInst& check);
+  void emitElement(const CallInst& element);
+  void emitField(const CallInst& field);
+  void emitExtent(const CallInst& extent);
   void emitInsert(const llvm::InsertValueInst& insert);
   void emitExtract(const llvm::ExtractValueInst& extract);
-  void emitAddress(const llvm::CallInst& address);
-  void emitLoad(const llvm::LoadInst& load);
-  void emitStore(const llvm::StoreInst& store, const Rewrites& rewrites);
+  void emitAddress(const CallInst& address);
+  void emitLoad(const LoadInst& load);
+  void emitStore(const StoreInst& store, const Rewrites& rewrites);
 
   /// Plain accesses to consecutive cells, in consecutive regions.
-  Parts loadParts(const Layout& layout, llvm::Value* address, unsigned region);
-  void storeParts(const Layout& layout, const Parts& parts, llvm::Value* address, unsigned region);
+  Parts loadParts(const Layout& layout, Value* address, unsigned region);
+  void storeParts(const Layout& layout, const Parts& parts, Value* address, unsigned region);
 
  private:
   /// A subscript that is not yet added to its address: a private one, or one that private data may
   /// yet choose.
   struct Row {
-    llvm::Value* index;
-    llvm::Value* count;
-    llvm::Value* stride;
+    Value* index;
+    Value* count;
+    Value* stride;
     bool isPrivate;
   };
 
   /// What an address stands for besides its value, in which the index of each row is taken as 0.
   struct Path {
-    llvm::SmallVector<Row, 1> rows;
-    llvm::Value* isOutside = nullptr;  ///< Open: it leads to no cell of its object.
-    llvm::Value* isNull = nullptr;     ///< Private: it is the base of a null pointer.
+    SmallVector<Row, 1> rows;
+    Value* isOutside = nullptr;  ///< Open: it leads to no cell of its object.
+    Value* isNull = nullptr;     ///< Private: it is the base of a null pointer.
   };
 
   /// The cells that one load or store of the source may touch. All its rows are private.
   struct Access {
     Path path;
-    llvm::Value* address;
+    Value* address;
     Layout layout;
     unsigned region;
   };
 
   /// What `source` stores, with an open value made a secret if its target asks for that.
-  Parts concealed(const llvm::StoreInst& source);
-  Path pathOf(const llvm::Value* address) const;
-  Path pathInto(const llvm::Value* pointer);
+  Parts concealed(const StoreInst& source);
+  Path pathOf(const Value* address) const;
+  Path pathInto(const Value* pointer);
   /// Adds the open rows to `address`, and drops them.
-  llvm::Value* settle(llvm::Value* address, Path& path);
-  Access accessTo(const llvm::Value* address, llvm::Type* type);
+  Value* settle(Value* address, Path& path);
+  Access accessTo(const Value* address, Type* type);
   /// `enabled` is the predicate of a store at private indices.
-  llvm::Value* cellAt(const Access& access, llvm::Value* address, const Part& part,
-                      llvm::ArrayRef<Row> rows = {}, llvm::Value* enabled = nullptr);
-  llvm::Value* loadCell(const Access& access, const Part& part, llvm::Value* cell);
-  Parts load(const Access& access, llvm::Value* address);
-  void store(const Access& access, llvm::Value* address, const Parts& parts);
+  Value* cellAt(const Access& access, Value* address, const Part& part, ArrayRef<Row> rows = {},
+                Value* enabled = nullptr);
+  Value* loadCell(const Access& access, const Part& part, Value* cell);
+  Parts load(const Access& access, Value* address);
+  void store(const Access& access, Value* address, const Parts& parts);
 
   Parts loadChosen(const Access& access, const Layout& result);
-  Parts readScan(const Access& access, const Layout& result, llvm::Value* address, unsigned depth);
-  void writeScan(const Access& access, llvm::Value* address, unsigned depth, llvm::Value* enabled,
+  Parts readScan(const Access& access, const Layout& result, Value* address, unsigned depth);
+  void writeScan(const Access& access, Value* address, unsigned depth, Value* enabled,
                  const Parts& stored);
-  void forEach(uint64_t first, llvm::Value* count, llvm::function_ref<void(llvm::Value*)> body);
+  void forEach(uint64_t first, Value* count, llvm::function_ref<void(Value*)> body);
 
   Emission& out_;
-  llvm::DenseMap<const llvm::Value*, Path> paths_;
+  DenseMap<const Value*, Path> paths_;
 };
 
 }  // namespace secc::middle

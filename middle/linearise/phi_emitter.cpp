@@ -7,19 +7,16 @@
 namespace secc::middle {
 namespace {
 
-using llvm::PHINode;
-using llvm::Value;
-
 constexpr unsigned kMostEdges = 32;
 constexpr unsigned kMostBlocks = 96;
 
 class TreeBuilder {
  public:
-  TreeBuilder(const Instance& instance, const llvm::PHINode& phi)
+  TreeBuilder(const Instance& instance, const PHINode& phi)
       : instance_(instance),
         graph_(instance.procedure.graph),
         join_(instance.procedure.blockOf(phi)) {
-    for (const llvm::Use& incoming : phi.incoming_values()) {
+    for (const Use& incoming : phi.incoming_values()) {
       const BlockId source = graph_.idOf(phi.getIncomingBlock(incoming));
       if (!isLoneEdge(instance, source, join_)) edges_.push_back({source, originOf(incoming)});
     }
@@ -38,10 +35,10 @@ class TreeBuilder {
 
   struct Edge {
     BlockId source;
-    const llvm::Value* value;
+    const Value* value;
   };
 
-  Choice leaf(const llvm::Value* value) {
+  Choice leaf(const Value* value) {
     const auto found = std::ranges::find(tree_.nodes, value, &ChoiceTree::Node::value);
     if (found != tree_.nodes.end()) return found - tree_.nodes.begin();
     tree_.nodes.push_back({value, nullptr, 0, 0});
@@ -51,7 +48,7 @@ class TreeBuilder {
   /// Goes straight to the last block that all edges from the subtree of `top` pass.
   Choice amongEdgesBelow(BlockId top) {
     std::optional<BlockId> fork;
-    const llvm::Value* value = nullptr;
+    const Value* value = nullptr;
     bool differs = false;
     for (const Edge& edge : edges_) {
       if (!graph_.dominates(top, edge.source)) continue;
@@ -100,7 +97,7 @@ class TreeBuilder {
   const Instance& instance_;
   const FlowGraph& graph_;
   const BlockId join_;
-  llvm::SmallVector<Edge> edges_;
+  SmallVector<Edge> edges_;
   llvm::SmallDenseMap<BlockId, Choice> choices_;
   ChoiceTree tree_;
   unsigned visited_ = 0;
@@ -108,7 +105,7 @@ class TreeBuilder {
 };
 
 /// The tree over the edges that are not lone, if it is small and crosses no loop.
-std::optional<ChoiceTree> buildChoiceTree(const Instance& instance, const llvm::PHINode& phi) {
+std::optional<ChoiceTree> buildChoiceTree(const Instance& instance, const PHINode& phi) {
   if (phi.getNumIncomingValues() > kMostEdges) return std::nullopt;
   if (instance.isPrivateExit(instance.procedure.blockOf(phi))) return std::nullopt;
   return TreeBuilder(instance, phi).run();
@@ -134,7 +131,7 @@ void PhiEmitter::prepareJoinsBelow(BlockId dominator) {
 
 void PhiEmitter::prepare(const PHINode& phi, unsigned controlledPhis) {
   Plan plan;
-  for (const llvm::Use& value : phi.incoming_values()) {
+  for (const Use& value : phi.incoming_values()) {
     plan.incoming[phi.getIncomingBlock(value)] = originOf(value);
   }
   if (const PHINode* later = sharedSums_.lookup(&phi)) {
@@ -158,7 +155,7 @@ void PhiEmitter::prepare(const PHINode& phi, unsigned controlledPhis) {
       plan.slots->write({out_.valueOf(sum.base)});
     }
   }
-  for (const llvm::Use& value : phi.incoming_values()) {
+  for (const Use& value : phi.incoming_values()) {
     const PHINode* feeder = plan.base != nullptr ? sumFeeding(phi, value) : nullptr;
     if (feeder != nullptr) sharedSums_[feeder] = &phi;
   }
@@ -172,8 +169,8 @@ PhiEmitter::Sum PhiEmitter::cheapestSum(const PHINode& phi) const {
   llvm::MapVector<const Value*, unsigned> uses;
   unsigned edges = 0;
   bool isFed = false;
-  Sum sum{llvm::Constant::getNullValue(phi.getType()), 0};
-  for (const llvm::Use& incoming : phi.incoming_values()) {
+  Sum sum{Constant::getNullValue(phi.getType()), 0};
+  for (const Use& incoming : phi.incoming_values()) {
     const BlockId source = procedure.graph.idOf(phi.getIncomingBlock(incoming));
     if (isLoneEdge(out_.instance, source, join)) continue;
     isFed = isFed || sumFeeding(phi, incoming) != nullptr;
@@ -191,20 +188,19 @@ PhiEmitter::Sum PhiEmitter::cheapestSum(const PHINode& phi) const {
 
 bool PhiEmitter::needsPredicatesAnyway(BlockId join) const {
   const FlowGraph& graph = out_.instance.procedure.graph;
-  const auto isPredicated = [&](const llvm::Instruction& instruction) {
+  const auto isPredicated = [&](const Instruction& instruction) {
     const Fact& fact = out_.instance[instruction];
-    return llvm::isa<llvm::StoreInst>(instruction)
-               ? fact.isControlled
-               : out_.module.targets.lookup(fact.callee).takesPredicate;
+    return isa<StoreInst>(instruction) ? fact.isControlled
+                                       : out_.module.targets.lookup(fact.callee).takesPredicate;
   };
   return llvm::any_of(graph[join].predecessors, [&](BlockId source) {
     return source != graph[join].dominator && llvm::any_of(*graph[source].block, isPredicated);
   });
 }
 
-const PHINode* PhiEmitter::sumFeeding(const PHINode& phi, const llvm::Use& incoming) const {
+const PHINode* PhiEmitter::sumFeeding(const PHINode& phi, const Use& incoming) const {
   const Instance& instance = out_.instance;
-  const auto* feeder = llvm::dyn_cast<PHINode>(incoming.get());
+  const auto* feeder = dyn_cast<PHINode>(incoming.get());
   if (feeder == nullptr || feeder->getParent() != phi.getIncomingBlock(incoming)) return nullptr;
   const BlockId exit = instance.procedure.blockOf(*feeder);
   const bool canShare = feeder->hasOneUse() && instance[*feeder].isControlled &&
@@ -246,7 +242,7 @@ void PhiEmitter::emitChoices(BlockId join) {
   for (const PHINode& phi : out_.instance.procedure.graph[join].block->phis()) {
     const Plan& plan = plans_[&phi];
     if (!plan.tree) continue;
-    llvm::SmallVector<Value*> values;
+    SmallVector<Value*> values;
     for (const ChoiceTree::Node& node : plan.tree->nodes) {
       if (node.branch == nullptr) {
         values.push_back(out_.lateValueOf(node.value));

@@ -13,8 +13,8 @@ bool isLoneEdge(const Instance& instance, BlockId source, BlockId join);
 /// That needs no predicates, and lets `a > b ? x : y` be one G call even inside a private arm.
 struct ChoiceTree {
   struct Node {
-    const llvm::Value* value = nullptr;        ///< Of a leaf.
-    const llvm::BranchInst* branch = nullptr;  ///< Of the others.
+    const Value* value = nullptr;        ///< Of a leaf.
+    const BranchInst* branch = nullptr;  ///< Of the others.
     unsigned ifTrue = 0;
     unsigned ifFalse = 0;
   };
@@ -36,7 +36,7 @@ class PhiEmitter {
 
   /// Call at the end of each block, before its edges.
   void prepareJoinsBelow(BlockId dominator);
-  void emitEdge(BlockId source, BlockId join, llvm::Value* predicate);
+  void emitEdge(BlockId source, BlockId join, Value* predicate);
   /// Whether `emitChoices` has work, which a lone edge must then pass by.
   bool hasChoices(BlockId join) const;
   void emitChoices(BlockId join);
@@ -46,25 +46,25 @@ class PhiEmitter {
   struct Plan {
     std::optional<PartSlots> slots;
     std::optional<ChoiceTree> tree;
-    const llvm::Value* base = nullptr;  ///< Of a sum.
-    llvm::DenseMap<const llvm::BasicBlock*, const llvm::Value*> incoming;
+    const Value* base = nullptr;  ///< Of a sum.
+    DenseMap<const BasicBlock*, const Value*> incoming;
   };
 
   /// The base that makes the cheapest sum, and how many G calls its updates then take.
   struct Sum {
-    const llvm::Value* base;
+    const Value* base;
     unsigned cost;
   };
 
-  void prepare(const llvm::PHINode& phi, unsigned controlledPhis);
-  Sum cheapestSum(const llvm::PHINode& phi) const;
+  void prepare(const PHINode& phi, unsigned controlledPhis);
+  Sum cheapestSum(const PHINode& phi) const;
   bool needsPredicatesAnyway(BlockId join) const;
-  const llvm::PHINode* sumFeeding(const llvm::PHINode& phi, const llvm::Use& incoming) const;
+  const PHINode* sumFeeding(const PHINode& phi, const Use& incoming) const;
 
   Emission& out_;
-  llvm::DenseMap<const llvm::PHINode*, Plan> plans_;
+  DenseMap<const PHINode*, Plan> plans_;
   // The sums at loops' exits that add straight into the sum that they feed.
-  llvm::DenseMap<const llvm::Value*, const llvm::PHINode*> sharedSums_;
+  DenseMap<const Value*, const PHINode*> sharedSums_;
 };
 
 }  // namespace secc::middle

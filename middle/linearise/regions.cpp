@@ -1,23 +1,19 @@
 #include "middle/linearise/regions.h"
 
 #include <llvm/ADT/Sequence.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 
 #include <utility>
 
 #include "middle/linearise/layout.h"
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 
 Regions::Regions(const Secrecy& secrecy) : secrecy_(secrecy), classes_(secrecy.fields.size()) {
   std::vector<std::pair<FieldId, unsigned>> widths;
   for (const Instance* instance : secrecy.live) {
-    for (llvm::Instruction& access : llvm::instructions(instance->procedure.function)) {
-      const llvm::Value* address = llvm::getLoadStorePointerOperand(&access);
+    for (Instruction& access : llvm::instructions(instance->procedure.function)) {
+      const Value* address = llvm::getLoadStorePointerOperand(&access);
       if (address == nullptr) continue;
       const FieldSet fields = secrecy.pointeesOf(*instance, address);
       if (fields.empty()) continue;
@@ -31,7 +27,7 @@ Regions::Regions(const Secrecy& secrecy) : secrecy_(secrecy), classes_(secrecy.f
   }
 }
 
-unsigned Regions::at(const Instance& instance, const llvm::Value* address) {
+unsigned Regions::at(const Instance& instance, const Value* address) {
   const FieldSet fields = secrecy_.pointeesOf(instance, address);
   return fields.empty() ? reserve(ir::kPointerCells)
                         : spans_.lookup(classes_[fields.front()]).first;
@@ -41,15 +37,14 @@ unsigned Regions::reserve(unsigned count) {
   return std::exchange(count_, count_ + count);
 }
 
-llvm::GlobalVariable* Regions::scratchCell(llvm::Module& module, unsigned region, bool isPrivate) {
-  llvm::GlobalVariable*& cell = scratchCells_[{region, isPrivate}];
+GlobalVariable* Regions::scratchCell(Module& module, unsigned region, bool isPrivate) {
+  GlobalVariable*& cell = scratchCells_[{region, isPrivate}];
   if (cell == nullptr) cell = newBuffer(module, 1, kScratchName, {region});
   return cell;
 }
 
-void Regions::markGlobals(llvm::Module& module,
-                          llvm::ArrayRef<llvm::GlobalVariable*> literalTables) const {
-  for (llvm::GlobalVariable& global : module.globals()) {
+void Regions::markGlobals(Module& module, ArrayRef<GlobalVariable*> literalTables) const {
+  for (GlobalVariable& global : module.globals()) {
     const auto first = secrecy_.firstFieldOfGlobal.find(&global);
     if (first != secrecy_.firstFieldOfGlobal.end())
       mark(global, secrecy_.fields[first->second].object);
@@ -59,7 +54,7 @@ void Regions::markGlobals(llvm::Module& module,
   }
 }
 
-void Regions::mark(llvm::GlobalVariable& global, llvm::ArrayRef<const Object*> objects) const {
+void Regions::mark(GlobalVariable& global, ArrayRef<const Object*> objects) const {
   std::vector<unsigned> regions;
   for (const Object* object : objects) {
     for (const auto& [offset, field] : object->fields) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/IntEqClasses.h>
 
 #include "middle/secrecy/facts.h"
@@ -13,15 +12,15 @@ class Regions {
   explicit Regions(const Secrecy& secrecy);
 
   /// The region that `address` leads to. A C pointer's further cells take the next ones.
-  unsigned at(const Instance& instance, const llvm::Value* address);
+  unsigned at(const Instance& instance, const Value* address);
   /// Regions that no field is in.
   unsigned reserve(unsigned count);
   /// The cell that takes the accesses of a region that are out of range. Private ones have their
   /// own, so that no open read meets a ciphertext.
-  llvm::GlobalVariable* scratchCell(llvm::Module& module, unsigned region, bool isPrivate);
+  GlobalVariable* scratchCell(Module& module, unsigned region, bool isPrivate);
 
   /// `literalTables` are the globals for those of `Secrecy`.
-  void markGlobals(llvm::Module& module, llvm::ArrayRef<llvm::GlobalVariable*> literalTables) const;
+  void markGlobals(Module& module, ArrayRef<GlobalVariable*> literalTables) const;
 
  private:
   struct Span {
@@ -29,12 +28,12 @@ class Regions {
     unsigned count = 0;
   };
 
-  void mark(llvm::GlobalVariable& global, llvm::ArrayRef<const Object*> objects) const;
+  void mark(GlobalVariable& global, ArrayRef<const Object*> objects) const;
 
   const Secrecy& secrecy_;
   llvm::IntEqClasses classes_;
-  llvm::DenseMap<unsigned, Span> spans_;  // By class.
-  std::map<std::pair<unsigned, bool>, llvm::GlobalVariable*> scratchCells_;
+  DenseMap<unsigned, Span> spans_;  // By class.
+  std::map<std::pair<unsigned, bool>, GlobalVariable*> scratchCells_;
   unsigned count_ = 0;
 };
 

@@ -1,16 +1,11 @@
 #include "middle/linearise/undefined_behaviour.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Operator.h>
 
 #include "middle/secrecy/termination.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::Instruction;
 
 /// A counter with a step below 2^16 overflows only after it has run for very long anyway.
 constexpr unsigned kSmallStepBits = 17;
@@ -21,9 +16,9 @@ bool mayBeSwitchedOff(const Instance& instance, BlockId block) {
 
 bool mayGoWrong(const Instruction& operation) {
   const auto constant = [&](unsigned operand) {
-    return llvm::dyn_cast<llvm::ConstantInt>(operation.getOperand(operand));
+    return dyn_cast<ConstantInt>(operation.getOperand(operand));
   };
-  if (isIntrinsic(&operation, ir::Intrinsic::Element)) {
+  if (isIntrinsic(&operation, Intrinsic::Element)) {
     return constant(1) == nullptr || constant(2) == nullptr ||
            constant(1)->getValue().uge(constant(2)->getValue());
   }
@@ -31,7 +26,7 @@ bool mayGoWrong(const Instruction& operation) {
   if (operation.isShift() || operation.isIntDivRem()) {
     return constant(1) == nullptr || ir::purposeOf(operation).has_value();
   }
-  if (!llvm::isa<llvm::OverflowingBinaryOperator>(operation) || !operation.hasNoSignedWrap()) {
+  if (!isa<llvm::OverflowingBinaryOperator>(operation) || !operation.hasNoSignedWrap()) {
     return false;
   }
   return operation.getOpcode() == Instruction::Mul || constant(1) == nullptr ||
@@ -39,12 +34,11 @@ bool mayGoWrong(const Instruction& operation) {
 }
 
 /// The tests that decide by which edge control reaches `join`.
-std::vector<const llvm::Value*> testsThatLeadTo(const Procedure& procedure,
-                                                const llvm::BasicBlock& join) {
+std::vector<const Value*> testsThatLeadTo(const Procedure& procedure, const BasicBlock& join) {
   const FlowGraph& graph = procedure.graph;
   const BlockId end = graph.idOf(&join);
   if (graph.isHeader(end)) return {};
-  std::vector<const llvm::Value*> tests;
+  std::vector<const Value*> tests;
   for (BlockId block = graph[end].dominator; block < end; ++block) {
     if (const auto* branch = procedure.branchOf(block)) tests.push_back(branch->getCondition());
   }
@@ -68,7 +62,7 @@ class Flows {
       const Node node = needed_[next++];
       visit(node);
       if (node.first == nullptr) continue;
-      const auto* step = llvm::dyn_cast<Instruction>(static_cast<const llvm::Value*>(node.second));
+      const auto* step = dyn_cast<Instruction>(static_cast<const Value*>(node.second));
       if (step != nullptr && mayGoWrong(*step) &&
           mayBeSwitchedOff(*node.first, node.first->procedure.blockOf(*step))) {
         causes.push_back({node.first, step});
@@ -96,7 +90,7 @@ class Flows {
       users_[input].push_back(node);
     };
     const auto need = [&](Site input) {
-      if (llvm::isa<llvm::Constant>(input.value) || input.instance->isPrivate(input.value)) return;
+      if (isa<Constant>(input.value) || input.instance->isPrivate(input.value)) return;
       needNode({input.instance, input.value});
     };
     if (node.first == nullptr) {
@@ -105,36 +99,36 @@ class Flows {
       return;
     }
     const Instance& instance = *node.first;
-    const auto* value = static_cast<const llvm::Value*>(node.second);
-    if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(value)) {
+    const auto* value = static_cast<const Value*>(node.second);
+    if (const auto* parameter = dyn_cast<Argument>(value)) {
       for (const Site& call : instance.liveCalls) need(call.operand(parameter->getArgNo()));
       return;
     }
-    if (const auto* join = llvm::dyn_cast<llvm::BasicBlock>(value)) {
-      for (const llvm::Value* test : testsThatLeadTo(instance.procedure, *join)) {
+    if (const auto* join = dyn_cast<BasicBlock>(value)) {
+      for (const Value* test : testsThatLeadTo(instance.procedure, *join)) {
         need({&instance, test});
       }
       return;
     }
-    const auto* step = llvm::dyn_cast<Instruction>(value);
-    if (step == nullptr || isIntrinsic(step, ir::Intrinsic::Extent)) return;
+    const auto* step = dyn_cast<Instruction>(value);
+    if (step == nullptr || isIntrinsic(step, Intrinsic::Extent)) return;
     // The library's loops end with their arrays, whatever those hold.
-    if (isIntrinsic(step, ir::Intrinsic::OpenOr)) return;
+    if (isIntrinsic(step, Intrinsic::OpenOr)) return;
     if (const Instance* callee = instance[*step].callee) {
       need({callee, &callee->procedure.function.back().back()});
     }
-    for (const llvm::Value* operand : step->operand_values()) need({&instance, operand});
-    if (llvm::isa<llvm::PHINode>(step) && instance.procedure.identityOf(step) == step) {
-      needNode({&instance, static_cast<const llvm::Value*>(step->getParent())});
+    for (const Value* operand : step->operand_values()) need({&instance, operand});
+    if (isa<PHINode>(step) && instance.procedure.identityOf(step) == step) {
+      needNode({&instance, static_cast<const Value*>(step->getParent())});
     }
-    if (!llvm::isa<llvm::LoadInst>(step)) return;
+    if (!isa<LoadInst>(step)) return;
     for (const FieldId id : secrecy_.pointeesOf(instance, step->getOperand(0))) {
       needNode({nullptr, &secrecy_.fields[id]});
     }
   }
 
   const Secrecy& secrecy_;
-  llvm::DenseMap<Node, llvm::SmallVector<Node, 2>> users_;
+  DenseMap<Node, SmallVector<Node, 2>> users_;
   llvm::SetVector<Node> needed_;
   llvm::SetVector<Node> affected_;
 };
@@ -176,7 +170,7 @@ UndefinedBehaviour::UndefinedBehaviour(const Secrecy& secrecy) {
   }
   std::vector<const Instance*> work;
   for (const Site& cause : flows.solve()) {
-    watched_.insert({cause.instance, llvm::cast<Instruction>(cause.value)});
+    watched_.insert({cause.instance, cast<Instruction>(cause.value)});
     work.push_back(cause.instance);
   }
   for (const Tests& tests : all) {

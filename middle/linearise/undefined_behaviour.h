@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
-
 #include "middle/secrecy/facts.h"
 
 namespace secc::middle {
@@ -18,7 +16,7 @@ class UndefinedBehaviour {
   /// Whether an instance has, or calls, any of the following.
   bool concerns(const Instance& instance) const { return instances_.contains(&instance); }
   /// Whether a test that ends a loop or a recursion depends on this operation.
-  bool isWatched(const Instance& instance, const llvm::Instruction& operation) const {
+  bool isWatched(const Instance& instance, const Instruction& operation) const {
     return watched_.contains({&instance, &operation});
   }
   /// For an open branch of a loop whose end depends on a watched operation: the side that ends it.
@@ -27,10 +25,10 @@ class UndefinedBehaviour {
   bool mayRecurseForEver(const Instance& instance) const { return recursions_.contains(&instance); }
 
  private:
-  llvm::DenseSet<const Instance*> instances_;
-  llvm::DenseSet<std::pair<const Instance*, const llvm::Instruction*>> watched_;
-  llvm::DenseMap<std::pair<const Instance*, BlockId>, unsigned> waysOut_;
-  llvm::DenseSet<const Instance*> recursions_;
+  DenseSet<const Instance*> instances_;
+  DenseSet<std::pair<const Instance*, const Instruction*>> watched_;
+  DenseMap<std::pair<const Instance*, BlockId>, unsigned> waysOut_;
+  DenseSet<const Instance*> recursions_;
 };
 
 }  // namespace secc::middle

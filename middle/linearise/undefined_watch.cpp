@@ -1,7 +1,5 @@
 #include "middle/linearise/undefined_watch.h"
 
-#include <llvm/IR/Module.h>
-
 #include "middle/linearise/undefined_behaviour.h"
 #include "middle/marks.h"
 
@@ -17,8 +15,6 @@ constexpr const char* kRunawayMessage =
 
 }  // namespace
 
-using llvm::Value;
-
 UndefinedWatch::UndefinedWatch(Emission& out)
     : out_(out), isActive_(out.module.undefined.concerns(out.instance)) {
   out.mayBeLive = out.builder.getTrue();
@@ -33,8 +29,8 @@ void UndefinedWatch::enter(BlockId block) {
 
 void UndefinedWatch::passTo(BlockId target, bool isFromLatch) {
   if (!isActive_) return;
-  llvm::IRBuilder<>& builder = out_.builder;
-  llvm::AllocaInst* arrival = slotAt(arrivals_, target, builder.getInt1Ty());
+  IRBuilder<>& builder = out_.builder;
+  AllocaInst* arrival = slotAt(arrivals_, target, builder.getInt1Ty());
   if (!out_.instance.procedure.graph.isHeader(target)) {
     return out_.write(arrival, builder.CreateOr(out_.read(arrival), out_.mayBeLive));
   }
@@ -44,14 +40,14 @@ void UndefinedWatch::passTo(BlockId target, bool isFromLatch) {
   }
 }
 
-void UndefinedWatch::notice(const llvm::Instruction& operation) {
+void UndefinedWatch::notice(const Instruction& operation) {
   if (!isActive_ || !out_.module.undefined.isWatched(out_.instance, operation)) return;
   out_.mayBeLive =
       out_.builder.CreateAnd(out_.builder.CreateNot(goesWrong(operation)), out_.mayBeLive);
 }
 
-Value* UndefinedWatch::goesWrong(const llvm::Instruction& operation) {
-  llvm::IRBuilder<>& builder = out_.builder;
+Value* UndefinedWatch::goesWrong(const Instruction& operation) {
+  IRBuilder<>& builder = out_.builder;
   const auto operand = [&](unsigned number) { return out_.valueOf(operation.getOperand(number)); };
   if (!operation.isBinaryOp()) return builder.CreateICmpUGE(operand(1), operand(2));
   if (operation.isIntDivRem()) return builder.CreateIsNull(operand(1));
@@ -63,25 +59,25 @@ Value* UndefinedWatch::goesWrong(const llvm::Instruction& operation) {
     return builder.CreateOr(builder.CreateAnd(builder.CreateIsNotNeg(operand(0)), isNegative),
                             isLong);
   }
-  llvm::Type* wide = builder.getIntNTy(2 * bits);
+  Type* wide = builder.getIntNTy(2 * bits);
   Value* left = builder.CreateSExt(operand(0), wide);
-  Value* exact = builder.CreateBinOp(llvm::cast<llvm::BinaryOperator>(operation).getOpcode(), left,
+  Value* exact = builder.CreateBinOp(cast<llvm::BinaryOperator>(operation).getOpcode(), left,
                                      builder.CreateSExt(operand(1), wide));
-  const llvm::APInt limit = llvm::APInt::getOneBitSet(2 * bits, bits - 1);
+  const APInt limit = APInt::getOneBitSet(2 * bits, bits - 1);
   Value* isBelow = builder.CreateICmpSLT(exact, builder.getInt(-limit));
   return builder.CreateOr(isBelow, builder.CreateICmpSGE(exact, builder.getInt(limit)));
 }
 
-void UndefinedWatch::beforeBranch(BlockId block, const std::array<llvm::BasicBlock*, 2>& edges) {
+void UndefinedWatch::beforeBranch(BlockId block, const std::array<BasicBlock*, 2>& edges) {
   const std::optional<unsigned> side = out_.module.undefined.wayOut(out_.instance, block);
   if (!side) return;
-  llvm::IRBuilder<>& builder = out_.builder;
-  llvm::BasicBlock* late = out_.newBlock();
-  llvm::BasicBlock* leave = out_.newBlock();
-  llvm::BasicBlock* test = out_.newBlock();
+  IRBuilder<>& builder = out_.builder;
+  BasicBlock* late = out_.newBlock();
+  BasicBlock* leave = out_.newBlock();
+  BasicBlock* test = out_.newBlock();
   builder.CreateCondBr(out_.mayBeLive, test, late);
   out_.start(late);
-  llvm::AllocaInst* count = lateTests_.lookup(out_.instance.procedure.graph[block].loop->header);
+  AllocaInst* count = lateTests_.lookup(out_.instance.procedure.graph[block].loop->header);
   Value* tests = builder.CreateAdd(out_.read(count), builder.getInt32(1));
   out_.write(count, tests);
   builder.CreateCondBr(builder.CreateICmpSGT(tests, builder.getInt32(kLateTestsAllowed)), leave,
@@ -92,7 +88,7 @@ void UndefinedWatch::beforeBranch(BlockId block, const std::array<llvm::BasicBlo
   out_.start(test);
 }
 
-Parts UndefinedWatch::aroundCall(const llvm::CallInst& call, llvm::function_ref<Parts()> emitCall) {
+Parts UndefinedWatch::aroundCall(const CallInst& call, llvm::function_ref<Parts()> emitCall) {
   const Instance& callee = *out_.instance[call].callee;
   if (!isActive_ || !callee.isPredicated || !out_.module.undefined.concerns(callee))
     return emitCall();
@@ -102,9 +98,9 @@ Parts UndefinedWatch::aroundCall(const llvm::CallInst& call, llvm::function_ref<
   Parts result;
   if (mayLeaveOut) {
     const PartSlots slots(out_, call.getType()->isVoidTy() ? Layout() : out_.layoutOf(call));
-    llvm::BasicBlock* make = out_.newBlock();
-    llvm::BasicBlock* leaveOut = out_.newBlock();
-    llvm::BasicBlock* next = out_.newBlock();
+    BasicBlock* make = out_.newBlock();
+    BasicBlock* leaveOut = out_.newBlock();
+    BasicBlock* next = out_.newBlock();
     out_.builder.CreateCondBr(out_.mayBeLive, make, leaveOut);
     out_.start(make);
     slots.write(emitCall());
@@ -125,17 +121,17 @@ void UndefinedWatch::beforeReturn() {
   if (isActive_ && out_.instance.isPredicated) send();
 }
 
-llvm::AllocaInst* UndefinedWatch::slotAt(llvm::DenseMap<BlockId, llvm::AllocaInst*>& slots,
-                                         BlockId block, llvm::Type* type) {
-  llvm::AllocaInst*& slot = slots[block];
+AllocaInst* UndefinedWatch::slotAt(DenseMap<BlockId, AllocaInst*>& slots, BlockId block,
+                                   Type* type) {
+  AllocaInst*& slot = slots[block];
   if (slot == nullptr) slot = out_.newSlot(type);
   return slot;
 }
 
 Value* UndefinedWatch::sharedCell() {
   constexpr llvm::StringLiteral kName = "secc.may_be_live";
-  llvm::Module& module = *out_.target.function->getParent();
-  if (llvm::GlobalVariable* known = module.getNamedGlobal(kName)) return known;
+  Module& module = *out_.target.function->getParent();
+  if (GlobalVariable* known = module.getNamedGlobal(kName)) return known;
   return newBuffer(module, 1, kName, {out_.module.mayBeLiveRegion});
 }
 
@@ -150,8 +146,8 @@ void UndefinedWatch::receive() {
 
 void UndefinedWatch::faultIfLive() {
   std::vector<FaultSite>& sites = out_.module.manifest.faults;
-  llvm::CallInst* fault = ir::emit(out_.builder, ir::Intrinsic::PrivateFault, nullptr,
-                                   {out_.predicate, out_.builder.getInt32(sites.size())});
+  CallInst* fault = ir::emit(out_.builder, Intrinsic::PrivateFault, nullptr,
+                             {out_.predicate, out_.builder.getInt32(sites.size())});
   sites.push_back({ir::locationOf(*fault), kRunawayMessage});
 }
 

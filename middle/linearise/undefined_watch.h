@@ -15,26 +15,25 @@ class UndefinedWatch {
   void enter(BlockId block);
   void passTo(BlockId target, bool isFromLatch);
   /// Follows the emission of `operation`.
-  void notice(const llvm::Instruction& operation);
+  void notice(const Instruction& operation);
   /// Precedes the open branch that ends `block`, and may take one of its `edges` instead.
-  void beforeBranch(BlockId block, const std::array<llvm::BasicBlock*, 2>& edges);
+  void beforeBranch(BlockId block, const std::array<BasicBlock*, 2>& edges);
   /// Gives the result of `emitCall`, or zero if it leaves out a recursive call.
-  Parts aroundCall(const llvm::CallInst& call, llvm::function_ref<Parts()> emitCall);
+  Parts aroundCall(const CallInst& call, llvm::function_ref<Parts()> emitCall);
   void beforeReturn();
 
  private:
-  llvm::Value* goesWrong(const llvm::Instruction& operation);
-  llvm::AllocaInst* slotAt(llvm::DenseMap<BlockId, llvm::AllocaInst*>& slots, BlockId block,
-                           llvm::Type* type);
-  llvm::Value* sharedCell();
+  Value* goesWrong(const Instruction& operation);
+  AllocaInst* slotAt(DenseMap<BlockId, AllocaInst*>& slots, BlockId block, Type* type);
+  Value* sharedCell();
   void send();
   void receive();
   void faultIfLive();
 
   Emission& out_;
   bool isActive_;
-  llvm::DenseMap<BlockId, llvm::AllocaInst*> arrivals_;
-  llvm::DenseMap<BlockId, llvm::AllocaInst*> lateTests_;  // By header.
+  DenseMap<BlockId, AllocaInst*> arrivals_;
+  DenseMap<BlockId, AllocaInst*> lateTests_;  // By header.
 };
 
 }  // namespace secc::middle

@@ -1,16 +1,11 @@
-#include <llvm/IR/Module.h>
 
 #include "middle/lookup/lookup.h"
 #include "middle/lookup/scan_builder.h"
 #include "middle/marks.h"
 #include "middle/tidy/tidy.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::Instruction;
-using llvm::Value;
 
 /// Writes the scans of one load or store, with a loop for each dimension.
 class Scanner {
@@ -36,9 +31,8 @@ class Scanner {
     if (depth == access_.dimensions.size()) return builder_.loadLike(access_, address);
     const PrivateAccess::Dimension& row = access_.dimensions[depth];
     if (depth + kept == access_.dimensions.size()) {
-      return builder_.loadLike(access_,
-                               ir::emit(builder_, ir::Intrinsic::Subscript, address->getType(),
-                                        {address, row.index, row.count, row.stride}));
+      return builder_.loadLike(access_, ir::emit(builder_, Intrinsic::Subscript, address->getType(),
+                                                 {address, row.index, row.count, row.stride}));
     }
     return builder_.scan(
         row.count, [&](Value* position) { return builder_.CreateICmpSGE(row.index, position); },
@@ -64,7 +58,7 @@ class Scanner {
 
   /// `a[i] += d` adds to each cell as it goes, so that one scan does the work of two.
   void writeCell(Instruction& store, Value* cell, Value* isHit) {
-    auto* old = llvm::cast<Instruction>(builder_.loadLike(access_, cell));
+    auto* old = cast<Instruction>(builder_.loadLike(access_, cell));
     Value* value = steps_.empty() ? store.getOperand(0) : old;
     for (size_t index = 1; index < steps_.size(); ++index) {
       Instruction* step = builder_.Insert(steps_[index]->clone());
@@ -76,18 +70,18 @@ class Scanner {
 
   const PrivateAccess access_;
   ScanBuilder builder_;
-  llvm::SmallVector<Instruction*, 4> steps_;
+  SmallVector<Instruction*, 4> steps_;
 };
 
-void expandLoads(llvm::Module& module, size_t keptDimensions) {
+void expandLoads(Module& module, size_t keptDimensions) {
   for (Instruction* load : privateAccessesIn(module, Instruction::Load))
     Scanner(*load).expandLoad(*load, keptDimensions);
 }
 
-void expandPicks(llvm::BasicBlock& block) {
-  llvm::DenseMap<std::pair<Value*, int64_t>, Value*> tests;
+void expandPicks(BasicBlock& block) {
+  DenseMap<std::pair<Value*, int64_t>, Value*> tests;
   for (Instruction& pick : block) {
-    if (ir::intrinsicOf(&pick) != ir::Intrinsic::Pick) continue;
+    if (ir::intrinsicOf(&pick) != Intrinsic::Pick) continue;
     ScanBuilder builder(pick);
     const auto isReached = [&](int64_t position) {
       Value*& test = tests[{pick.getOperand(0), position}];
@@ -96,26 +90,26 @@ void expandPicks(llvm::BasicBlock& block) {
       return test;
     };
     const auto entryAt = [&](int64_t position) { return pick.getOperand(position + 1); };
-    const unsigned count = llvm::cast<llvm::CallInst>(pick).arg_size() - 1;
+    const unsigned count = cast<CallInst>(pick).arg_size() - 1;
     pick.replaceAllUsesWith(builder.unrolledScan(count, isReached, entryAt));
   }
 }
 
 }  // namespace
 
-void expandWrites(llvm::Module& module) {
+void expandWrites(Module& module) {
   for (Instruction* store : privateAccessesIn(module, Instruction::Store))
     Scanner(*store).expandStore(*store);
   expandLoads(module, 1);
 }
 
-void expandReads(llvm::Module& module) {
-  const auto isLookUp = [](const llvm::Function& function) {
-    return ir::intrinsicOf(&function) == ir::Intrinsic::Subscript ||
-           ir::intrinsicOf(&function) == ir::Intrinsic::Pick;
+void expandReads(Module& module) {
+  const auto isLookUp = [](const Function& function) {
+    return ir::intrinsicOf(&function) == Intrinsic::Subscript ||
+           ir::intrinsicOf(&function) == Intrinsic::Pick;
   };
   if (llvm::none_of(module, isLookUp)) return;
-  for (llvm::Function& function : module) llvm::for_each(function, expandPicks);
+  for (Function& function : module) llvm::for_each(function, expandPicks);
   expandLoads(module, 0);
   removeDeadCode(module);  // The lowering knows no `Subscript`, not even a dead one.
 }

@@ -2,9 +2,7 @@
 
 #include <cstdint>
 
-namespace llvm {
-class Module;
-}  // namespace llvm
+#include "middle/ir.h"
 
 /// Loads and stores at private indices. They keep a `Subscript` for their address until one of
 /// these passes chooses how to reach the cell without showing which it is.
@@ -15,18 +13,18 @@ inline constexpr int64_t kShortestSplitTable = 26;
 
 /// Where a loop reads `a[i + k]`, for an open counter i and an invariant private k, rotates the row
 /// by k once, with a barrel shifter: n log n calls for the loop, and not n for each iteration.
-void shiftRows(llvm::Module& module);
+void shiftRows(Module& module);
 
 /// Turns each store into a scan of its array, and a load with several indices into a scan of loads
 /// with one. `specialise` can then unroll those scans, and make a `Pick` of each load.
-void expandWrites(llvm::Module& module);
+void expandWrites(Module& module);
 
 /// Cuts an open table into rows of w entries, and tests only the start of each row. Sums of those
 /// tests give the row of i and its start s, for no G. A scan of that row by i >= s + k then gives
 /// the entry: about 2 sqrt(n) calls, in two round trips.
-void splitLookups(llvm::Module& module);
+void splitLookups(Module& module);
 
 /// Turns each load and each `Pick` that is left into a scan.
-void expandReads(llvm::Module& module);
+void expandReads(Module& module);
 
 }  // namespace secc::middle

@@ -1,15 +1,8 @@
 #include "middle/lookup/scan_builder.h"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
-
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
-
-using llvm::BasicBlock;
-using llvm::Value;
 
 BasicBlock* ScanBuilder::cut() {
   BasicBlock* block = GetInsertBlock();
@@ -37,7 +30,7 @@ ScanBuilder::Values ScanBuilder::whileBelow(Value* end, const Values& initial,
   CreateBr(header);
   SetInsertPoint(header);
   const auto carry = [&](Value* value) {
-    llvm::PHINode* phi = CreatePHI(value->getType(), 2);
+    PHINode* phi = CreatePHI(value->getType(), 2);
     phi->addIncoming(value, before);
     return phi;
   };
@@ -68,16 +61,15 @@ ScanBuilder::Values ScanBuilder::branch(Value* condition, llvm::function_ref<Val
                                         llvm::function_ref<Values()> ifFalse) {
   BasicBlock* after = cut();
   BasicBlock* first = newBlock(after);
-  const llvm::BranchInst* fork = CreateCondBr(condition, first, newBlock(after));
+  const BranchInst* fork = CreateCondBr(condition, first, newBlock(after));
   Values merged;
   for (const unsigned side : {0U, 1U}) {
     SetInsertPoint(fork->getSuccessor(side));
     CreateBr(after);
     resumeIn(fork->getSuccessor(side));
     for (const auto& [index, value] : llvm::enumerate(side == 0 ? ifTrue() : ifFalse())) {
-      if (side == 0)
-        merged.push_back(llvm::PHINode::Create(value->getType(), 2, "", after->begin()));
-      llvm::cast<llvm::PHINode>(merged[index])->addIncoming(value, GetInsertBlock());
+      if (side == 0) merged.push_back(PHINode::Create(value->getType(), 2, "", after->begin()));
+      cast<PHINode>(merged[index])->addIncoming(value, GetInsertBlock());
     }
   }
   SetInsertPoint(after->getFirstNonPHI());
@@ -86,7 +78,7 @@ ScanBuilder::Values ScanBuilder::branch(Value* condition, llvm::function_ref<Val
 }
 
 Value* ScanBuilder::update(Value* condition, Value* entry, Value* old, Value* known) {
-  return ir::emit(*this, ir::Intrinsic::Update, entry->getType(), {condition, entry, old, known});
+  return ir::emit(*this, Intrinsic::Update, entry->getType(), {condition, entry, old, known});
 }
 
 Value* ScanBuilder::scan(Value* count, ValueAt isReached, ValueAt entryAt) {
@@ -114,10 +106,10 @@ Value* ScanBuilder::loadLike(const PrivateAccess& access, Value* cell) {
                   regionOf(access_), access.enabled != nullptr || isMarkedPrivate(access_));
 }
 
-std::vector<llvm::Instruction*> privateAccessesIn(llvm::Module& module, unsigned opcode) {
-  std::vector<llvm::Instruction*> found;
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& access : llvm::instructions(function)) {
+std::vector<Instruction*> privateAccessesIn(Module& module, unsigned opcode) {
+  std::vector<Instruction*> found;
+  for (Function& function : module) {
+    for (Instruction& access : llvm::instructions(function)) {
       if (access.getOpcode() == opcode && PrivateAccess::of(access)) found.push_back(&access);
     }
   }

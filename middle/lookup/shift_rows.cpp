@@ -1,6 +1,4 @@
-#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -15,17 +13,11 @@
 #include "middle/marks.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/specialise/addresses.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/ranges.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::AllocaInst;
-using llvm::APInt;
-using llvm::ConstantRange;
-using llvm::Instruction;
-using llvm::Value;
 using Values = ScanBuilder::Values;
 
 /// Below these, the rotation would save too little for its round trips.
@@ -42,10 +34,10 @@ constexpr unsigned kDeepestEvaluation = 12;
 /// with the loop's counters, plus invariant parts, of which some are private.
 struct SlidingRead {
   struct Term {
-    llvm::Value* value;
+    Value* value;
     bool isNegated;
   };
-  using Terms = llvm::SmallVector<Term, 2>;
+  using Terms = SmallVector<Term, 2>;
 
   /// As an `i64`.
   static Value* sumOf(llvm::IRBuilderBase& builder, const Terms& terms) {
@@ -63,16 +55,16 @@ struct SlidingRead {
     return builder.CreateSDiv(sumOf(builder, span), builder.getInt64(std::abs(step)));
   }
 
-  llvm::Instruction* load;
+  Instruction* load;
   PrivateAccess access;
-  llvm::BasicBlock* preheader;
+  BasicBlock* preheader;
   Terms moving = {};
   Terms fixed = {};    ///< The invariant open terms.
   Terms hidden = {};   ///< The invariant private terms.
   bool wraps = false;  ///< The terms give the index only modulo 2^32.
   /// Unless the run has faulted, the index is no more than its open terms.
   bool looksBack = false;
-  std::vector<llvm::Instruction*> stores = {};  ///< Those of the loop that may write the row.
+  std::vector<Instruction*> stores = {};  ///< Those of the loop that may write the row.
 
   /// How far a counter goes, and by how much in each iteration.
   Terms span = {};
@@ -94,7 +86,7 @@ class ReadFinder {
  public:
   ReadFinder(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues)
       : facts_(nest, loop), invariants_(facts_), privateValues_(privateValues) {
-    for (llvm::PHINode& phi : loop.getHeader()->phis()) {
+    for (PHINode& phi : loop.getHeader()->phis()) {
       if (const auto counter = ir::asCounter(phi, loop); counter && !privateValues.contains(&phi)) {
         steps_[&phi] = counter->step.getSExtValue();
         counters_.insert(&phi);
@@ -132,18 +124,18 @@ class ReadFinder {
       read.moving.push_back({value, isNegated});
       return facts_.isInvariant(value, counters_);
     }
-    auto& step = *llvm::cast<Instruction>(value);
-    if (step.isCast() || ir::intrinsicOf(&step) == ir::Intrinsic::InRange) {
-      read.wraps |= llvm::isa<llvm::TruncInst, llvm::ZExtInst>(step);
+    auto& step = *cast<Instruction>(value);
+    if (step.isCast() || ir::intrinsicOf(&step) == Intrinsic::InRange) {
+      read.wraps |= isa<llvm::TruncInst, llvm::ZExtInst>(step);
       return addTerms(step.getOperand(0), isNegated, read);
     }
-    if (!llvm::isa<llvm::AddOperator, llvm::SubOperator>(step) ||
+    if (!isa<llvm::AddOperator, llvm::SubOperator>(step) ||
         read.moving.size() + read.fixed.size() + read.hidden.size() > kDeepestEvaluation) {
       return false;
     }
     read.wraps |= widthOf(&step) < 64 && !step.hasNoSignedWrap();
     return addTerms(step.getOperand(0), isNegated, read) &&
-           addTerms(step.getOperand(1), isNegated != llvm::isa<llvm::SubOperator>(step), read);
+           addTerms(step.getOperand(1), isNegated != isa<llvm::SubOperator>(step), read);
   }
 
   /// Gives false if the stores would spoil the rotated copy at once.
@@ -151,15 +143,15 @@ class ReadFinder {
     Addresses addresses;
     const Address row = addresses.of(read.access.base);
     bool writesRow = false;
-    for (llvm::BasicBlock* block : facts_.loop.blocks()) {
+    for (BasicBlock* block : facts_.loop.blocks()) {
       for (Instruction& store : *block) {
-        if (!llvm::isa<llvm::StoreInst>(store) || regionOf(store) != regionOf(*read.load)) continue;
+        if (!isa<StoreInst>(store) || regionOf(store) != regionOf(*read.load)) continue;
         Value* address = undiverted(store.getOperand(1));
         const Value* object = addresses.of(address).object;
         if (object != nullptr && row.object != nullptr && object != row.object) continue;
         if (PrivateAccess::of(store)) return false;
         read.stores.push_back(&store);
-        const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(address);
+        const auto* element = dyn_cast<llvm::GetElementPtrInst>(address);
         writesRow |= element != nullptr && element->getPointerOperand() == read.access.base;
       }
     }
@@ -173,15 +165,14 @@ class ReadFinder {
   bool subtracts(const SlidingRead& read) const {
     if (read.hidden.size() != 1 || !read.hidden.front().isNegated) return false;
     const Value* amount = read.hidden.front().value;
-    while (llvm::isa<llvm::SExtInst>(amount))
-      amount = llvm::cast<Instruction>(amount)->getOperand(0);
-    if (llvm::isa<llvm::ZExtInst>(amount))
+    while (isa<llvm::SExtInst>(amount)) amount = cast<Instruction>(amount)->getOperand(0);
+    if (isa<llvm::ZExtInst>(amount))
       return widthOf(unextended(amount)) < kNarrowestIndex || !read.wraps;
     if (read.wraps && widthOf(amount) > kNarrowestIndex) return false;
     const llvm::DominatorTree& dominators = facts_.nest.dominators;
     if (!dominators.dominates(read.load->getParent(), facts_.loop.getLoopLatch())) return false;
     return llvm::any_of(*read.load->getParent(), [&](const Instruction& fault) {
-      return ir::intrinsicOf(&fault) == ir::Intrinsic::PrivateFault &&
+      return ir::intrinsicOf(&fault) == Intrinsic::PrivateFault &&
              atFirst(fault.getOperand(0), amount, 0) == ConstantRange(APInt(1, 1));
     });
   }
@@ -190,10 +181,9 @@ class ReadFinder {
   ConstantRange atFirst(const Value* value, const Value* amount, unsigned depth) const {
     const unsigned width = widthOf(value);
     if (value == amount) return {APInt::getSignedMinValue(width), APInt(width, 0)};
-    if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value))
-      return constant->getValue();
-    const auto* step = llvm::dyn_cast<Instruction>(value);
-    const auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
+    if (const auto* constant = dyn_cast<ConstantInt>(value)) return constant->getValue();
+    const auto* step = dyn_cast<Instruction>(value);
+    const auto* phi = dyn_cast<PHINode>(value);
     if (phi != nullptr && phi->getParent() == facts_.loop.getHeader())
       return atFirst(facts_.initialOf(*phi), amount, depth);
     if (step == nullptr || depth == kDeepestEvaluation || !isPure(*step) ||
@@ -205,10 +195,10 @@ class ReadFinder {
     if (isChoice(step)) {
       const ConstantRange condition = operand(0);
       if (condition.isSingleElement()) return operand(condition.getLower().isOne() ? 1 : 2);
-    } else if (llvm::isa<llvm::SubOperator>(step) && step->hasNoSignedWrap()) {
+    } else if (isa<llvm::SubOperator>(step) && step->hasNoSignedWrap()) {
       return operand(0).ssub_sat(operand(1));  // An overflow is unbounded, or a fault.
-    } else if (llvm::isa<llvm::AddOperator>(step) || step->isBitwiseLogicOp() ||
-               llvm::isa<llvm::CastInst, llvm::ICmpInst>(step)) {
+    } else if (isa<llvm::AddOperator>(step) || step->isBitwiseLogicOp() ||
+               isa<CastInst, ICmpInst>(step)) {
       return ir::Ranges::ofOperation(
           *step, [&](const Value* each) { return atFirst(each, amount, depth + 1); }, true);
     }
@@ -218,11 +208,11 @@ class ReadFinder {
   /// From a test of a counter before the read. A branch on the host's own limit would steer.
   void findSpan(SlidingRead& read) const {
     for (const auto& [condition, holds] : facts_.nest.testsBefore(*read.load->getParent())) {
-      const auto* test = llvm::dyn_cast<llvm::ICmpInst>(condition);
+      const auto* test = dyn_cast<ICmpInst>(condition);
       if (test == nullptr || !facts_.loop.isLoopExiting(test->getParent())) continue;
       const Value* counter = unextended(test->getOperand(0));
       if (steps_.lookup(counter) == 0) continue;
-      Value* first = facts_.initialOf(*llvm::cast<llvm::PHINode>(counter));
+      Value* first = facts_.initialOf(*cast<PHINode>(counter));
       if (!ir::followsFromLengths(first) || !ir::followsFromLengths(test->getOperand(1))) continue;
       read.step = steps_.lookup(counter);
       read.span = {{test->getOperand(1), read.step < 0}, {first, read.step > 0}};
@@ -233,16 +223,15 @@ class ReadFinder {
   const Invariants invariants_;
   const PrivateValues& privateValues_;
   ValueSet counters_;
-  llvm::DenseMap<const Value*, int64_t> steps_;
+  DenseMap<const Value*, int64_t> steps_;
 };
 
-std::vector<SlidingRead> findSlidingReads(llvm::Function& function,
-                                          const PrivateValues& privateValues) {
+std::vector<SlidingRead> findSlidingReads(Function& function, const PrivateValues& privateValues) {
   const LoopNest nest(function);
   std::vector<SlidingRead> reads;
   for (llvm::Loop* loop : nest.outerFirst()) {
     std::optional<ReadFinder> finder;
-    for (llvm::BasicBlock* block : loop->blocks()) {
+    for (BasicBlock* block : loop->blocks()) {
       if (nest.loops.getLoopFor(block) != loop) continue;
       for (Instruction& load : *block) {
         const std::optional<PrivateAccess> access = PrivateAccess::of(load);
@@ -262,17 +251,17 @@ class Shifter {
  public:
   Shifter(const SlidingRead& read, unsigned region, std::vector<AllocaInst*>& slots)
       : read_(read), row_(read.access.dimensions.front()), region_(region) {
-    const auto* length = llvm::dyn_cast<llvm::ConstantInt>(row_.count);
+    const auto* length = dyn_cast<ConstantInt>(row_.count);
     room_ = length != nullptr ? std::min(length->getSExtValue(), kLongestRow) : kLongestRow;
     buffer_ = newBuffer(*read.load->getModule(), 2 * room_, "secc.shifted");
-    llvm::IRBuilder<> entry(&read.load->getFunction()->getEntryBlock().front());
-    llvm::IRBuilder<> before(read.preheader->getTerminator());
+    IRBuilder<> entry(&read.load->getFunction()->getEntryBlock().front());
+    IRBuilder<> before(read.preheader->getTerminator());
     for (AllocaInst** slot : {&reads_, &isRotated_, &anchor_, &start_, &firstWritten_}) {
       *slot = slots.emplace_back(entry.CreateAlloca(entry.getInt64Ty()));
       before.CreateStore(before.getInt64(0), *slot);
     }
     for (Instruction* store : read.stores) {
-      llvm::IRBuilder<> builder(store);
+      IRBuilder<> builder(store);
       Value* offset =
           builder.CreateSub(numberOf(builder, store->getOperand(1)), get(builder, start_));
       builder.CreateStore(least(builder, offset, get(builder, firstWritten_)), firstWritten_);
@@ -307,16 +296,16 @@ class Shifter {
   }
 
  private:
-  static Value* get(llvm::IRBuilder<>& builder, AllocaInst* slot) {
+  static Value* get(IRBuilder<>& builder, AllocaInst* slot) {
     return builder.CreateLoad(builder.getInt64Ty(), slot);
   }
-  static Value* numberOf(llvm::IRBuilder<>& builder, Value* address) {
+  static Value* numberOf(IRBuilder<>& builder, Value* address) {
     return builder.Insert(new llvm::PtrToIntInst(address, builder.getInt64Ty()));
   }
-  static Value* least(llvm::IRBuilder<>& builder, Value* first, Value* second) {
+  static Value* least(IRBuilder<>& builder, Value* first, Value* second) {
     return builder.CreateSelect(builder.CreateICmpULT(first, second), first, second);
   }
-  static Value* wrapped(llvm::IRBuilder<>& builder, Value* number) {
+  static Value* wrapped(IRBuilder<>& builder, Value* number) {
     return builder.CreateSExt(builder.CreateTrunc(number, builder.getInt32Ty()), number->getType());
   }
 
@@ -387,7 +376,7 @@ class Shifter {
   PrivateAccess::Dimension row_;
   unsigned region_;
   int64_t room_;
-  llvm::GlobalVariable* buffer_;
+  GlobalVariable* buffer_;
   AllocaInst* reads_ = nullptr;
   AllocaInst* isRotated_ = nullptr;
   AllocaInst* anchor_ = nullptr;        ///< The moving part of the index at the rotation.
@@ -397,17 +386,17 @@ class Shifter {
 
 }  // namespace
 
-void shiftRows(llvm::Module& module) {
+void shiftRows(Module& module) {
   if (privateAccessesIn(module, Instruction::Load).empty()) return;
   const PrivateValues privateValues(module);
   unsigned region = countRegions(module);
-  for (llvm::Function& function : module) {
+  for (Function& function : module) {
     if (function.isDeclaration()) continue;
     const std::vector<SlidingRead> reads = findSlidingReads(function, privateValues);
-    std::map<std::tuple<llvm::BasicBlock*, Value*, unsigned>, Shifter> shifters;
+    std::map<std::tuple<BasicBlock*, Value*, unsigned>, Shifter> shifters;
     std::vector<AllocaInst*> slots;
     for (const SlidingRead& read : reads) {
-      const auto* length = llvm::dyn_cast<llvm::ConstantInt>(read.access.dimensions.front().count);
+      const auto* length = dyn_cast<ConstantInt>(read.access.dimensions.front().count);
       if (length != nullptr && length->getSExtValue() < kShortestRow) continue;
       const auto key = std::tuple(read.preheader, read.access.subscript, regionOf(*read.load));
       shifters.try_emplace(key, read, region++, slots).first->second.rewrite(read);

@@ -1,8 +1,6 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include <cmath>
@@ -12,15 +10,9 @@
 #include "middle/lookup/lookup.h"
 #include "middle/lookup/scan_builder.h"
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::CallInst;
-using llvm::ConstantInt;
-using llvm::Instruction;
-using llvm::Value;
 
 /// What the second round trip must save.
 constexpr int64_t kFewestCallsSaved = kShortestSplitTable - 1 - (4 + 5);
@@ -33,13 +25,13 @@ constexpr int64_t kMostRows = 1024;
 
 /// An index as a value plus a constant. The scans of `t[i]` and `t[i + 1]` share their tests.
 std::pair<Value*, uint64_t> rootOf(Value* index) {
-  auto* operation = llvm::dyn_cast<Instruction>(index);
+  auto* operation = dyn_cast<Instruction>(index);
   if (operation == nullptr) return {index, 0};
   if (operation->isCast()) return rootOf(operation->getOperand(0));
   const bool adds = operation->getOpcode() == Instruction::Add;
   if (!adds && operation->getOpcode() != Instruction::Sub) return {index, 0};
   for (unsigned side = adds ? 0 : 1; side < 2; ++side) {
-    if (const auto* constant = llvm::dyn_cast<ConstantInt>(operation->getOperand(side))) {
+    if (const auto* constant = dyn_cast<ConstantInt>(operation->getOperand(side))) {
       const auto [root, offset] = rootOf(operation->getOperand(1 - side));
       return {root, adds ? offset + constant->getSExtValue() : offset - constant->getSExtValue()};
     }
@@ -50,10 +42,10 @@ std::pair<Value*, uint64_t> rootOf(Value* index) {
 /// Whether `placeComputations` may move `value` out of `loop`.
 bool leavesLoop(const Value* value, const llvm::Loop& loop,
                 llvm::SmallPtrSetImpl<const Value*>& seen) {
-  const auto* instruction = llvm::dyn_cast<Instruction>(value);
+  const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || !loop.contains(instruction) || !seen.insert(value).second)
     return true;
-  return !llvm::isa<llvm::PHINode>(instruction) && !instruction->mayReadOrWriteMemory() &&
+  return !isa<PHINode>(instruction) && !instruction->mayReadOrWriteMemory() &&
          llvm::all_of(instruction->operand_values(),
                       [&](const Value* operand) { return leavesLoop(operand, loop, seen); });
 }
@@ -69,7 +61,7 @@ bool sharesTestsAcrossIterations(const CallInst& pick, const llvm::LoopInfo& loo
 /// The picks at one index, over the positions from `first` to `last` that it can have.
 class Picks {
  public:
-  Picks(std::vector<CallInst*> picks, const llvm::ConstantRange& range) : picks_(std::move(picks)) {
+  Picks(std::vector<CallInst*> picks, const ConstantRange& range) : picks_(std::move(picks)) {
     for (const CallInst* pick : picks_) last_ = std::max<int64_t>(last_, pick->arg_size() - 2);
     first_ = std::clamp(range.getSignedMin().getSExtValue(), first_, last_);
     last_ = std::clamp(range.getSignedMax().getSExtValue(), first_, last_);
@@ -83,7 +75,7 @@ class Picks {
     std::set<uint64_t> madeAnyway;
     for (Value* user : picks_.front()->getArgOperand(0)->users()) {
       uint64_t position = 0;
-      if (match(user, m_SpecificICmp(llvm::ICmpInst::ICMP_SGE, m_Value(), m_ConstantInt(position))))
+      if (match(user, m_SpecificICmp(ICmpInst::ICMP_SGE, m_Value(), m_ConstantInt(position))))
         madeAnyway.insert(position);
     }
     for (int64_t position = first_ + 1; position <= last_; ++position) {
@@ -160,18 +152,18 @@ void planFamily(PicksByIndex& family, const llvm::LoopInfo& loops, const ValueRa
     std::ranges::move(members, std::back_inserter(plans));
 }
 
-std::vector<Picks> planPicks(llvm::Module& module, const PrivateValues& privateValues) {
+std::vector<Picks> planPicks(Module& module, const PrivateValues& privateValues) {
   const auto isPrivate = [&](const Value* value) { return privateValues.contains(value); };
   std::optional<Carriers> carriers;
   std::optional<ValueRanges> ranges;
   std::vector<Picks> plans;
-  for (llvm::Function& function : module) {
+  for (Function& function : module) {
     llvm::MapVector<Value*, PicksByIndex> families;
     for (Instruction& pick : llvm::instructions(function)) {
-      if (ir::intrinsicOf(&pick) != ir::Intrinsic::Pick) continue;
+      if (ir::intrinsicOf(&pick) != Intrinsic::Pick) continue;
       Value* index = pick.getOperand(0);
       if (isPrivate(index) && llvm::none_of(llvm::drop_begin(pick.operands()), isPrivate))
-        families[rootOf(index).first][index].push_back(llvm::cast<CallInst>(&pick));
+        families[rootOf(index).first][index].push_back(cast<CallInst>(&pick));
     }
     if (families.empty()) continue;
     if (!ranges) ranges.emplace(module, carriers.emplace(module));
@@ -185,7 +177,7 @@ std::vector<Picks> planPicks(llvm::Module& module, const PrivateValues& privateV
 
 /// The least w with w min(w, kMostRows) >= count; or 1, which is the scan, for a short table.
 Value* rowWidth(ScanBuilder& builder, Value* count) {
-  if (const auto* length = llvm::dyn_cast<ConstantInt>(count)) {
+  if (const auto* length = dyn_cast<ConstantInt>(count)) {
     const auto entries = static_cast<double>(length->getSExtValue());
     return builder.getInt64(
         std::lround(std::ceil(std::max(std::sqrt(entries), entries / kMostRows))));
@@ -202,7 +194,7 @@ Value* rowWidth(ScanBuilder& builder, Value* count) {
                               one, width);
 }
 
-Value* loadInTwoLevels(Instruction& load, llvm::GlobalVariable& rowTests, unsigned region) {
+Value* loadInTwoLevels(Instruction& load, GlobalVariable& rowTests, unsigned region) {
   using Values = ScanBuilder::Values;
   const PrivateAccess access = *PrivateAccess::of(load);
   const PrivateAccess::Dimension& table = access.dimensions.front();
@@ -248,12 +240,12 @@ Value* loadInTwoLevels(Instruction& load, llvm::GlobalVariable& rowTests, unsign
 
 }  // namespace
 
-void splitLookups(llvm::Module& module) {
+void splitLookups(Module& module) {
   const PrivateValues privateValues(module);
   std::vector<Instruction*> loads = privateAccessesIn(module, Instruction::Load);
   std::erase_if(loads, [&](Instruction* load) {
     const PrivateAccess::Dimension table = PrivateAccess::of(*load)->dimensions.front();
-    const auto* length = llvm::dyn_cast<ConstantInt>(table.count);
+    const auto* length = dyn_cast<ConstantInt>(table.count);
     return privateValues.findsPrivateCell(*load) || !privateValues.contains(table.index) ||
            (length != nullptr && length->getSExtValue() < kShortestSplitTable);
   });
@@ -261,7 +253,7 @@ void splitLookups(llvm::Module& module) {
   if (loads.empty()) return;
 
   // No read starts inside another, so one array serves them all.
-  llvm::GlobalVariable* rowTests = newBuffer(module, kMostRows, "secc.rows");
+  GlobalVariable* rowTests = newBuffer(module, kMostRows, "secc.rows");
   const unsigned region = countRegions(module);
   for (Instruction* load : loads) {
     load->replaceAllUsesWith(loadInTwoLevels(*load, *rowTests, region));

@@ -11,7 +11,7 @@ namespace secc::middle {
 
 /// All that the lowering knows of a module in predicated form.
 struct Analyses {
-  explicit Analyses(llvm::Module& module, const Target& target = Target::gAlone())
+  explicit Analyses(Module& module, const Target& target = Target::gAlone())
       : target(target),
         privateValues(module),
         carriers(module),

@@ -6,9 +6,6 @@
 
 namespace secc::middle {
 
-using llvm::Instruction;
-using llvm::Value;
-
 // Shifts by a variable count.
 
 /// A count outside the width is undefined, so its high bits need not be taken off.
@@ -73,18 +70,18 @@ bool Operators::masksWhole(const Value* mask) const {
 /// split, so is an and.
 bool Operators::joinsItsUser(const Value* value) const {
   const auto is = [&](const Value* candidate, unsigned opcode) {
-    const auto* operation = llvm::dyn_cast<Instruction>(candidate);
+    const auto* operation = dyn_cast<Instruction>(candidate);
     return operation != nullptr && operation->getOpcode() == opcode &&
            analyses_.privateValues.contains(operation) &&
            analyses_.bitUse.wiringOf(operation).kind == Wiring::Kind::None;
   };
   const bool isAnd = target_.hasProductAndSplit && is(value, Instruction::And) &&
-                     llvm::none_of(llvm::cast<Instruction>(value)->operand_values(),
+                     llvm::none_of(cast<Instruction>(value)->operand_values(),
                                    [&](const Value* operand) { return masksWhole(operand); });
   return (isAnd || is(value, Instruction::Xor)) && value->hasOneUse() &&
          is(value->user_back(), Instruction::Xor) &&
-         llvm::cast<Instruction>(value)->getParent() ==
-             llvm::cast<Instruction>(value->user_back())->getParent();
+         cast<Instruction>(value)->getParent() ==
+             cast<Instruction>(value->user_back())->getParent();
 }
 
 /// `x & -c`, for a bit c, is `c ? x : 0`. Gives false for any other operands.
@@ -114,7 +111,7 @@ Bits Operators::logic(Instruction& operation) {
         column.push_back(bit);
       continue;
     }
-    auto& inner = *llvm::cast<Instruction>(operand);
+    auto& inner = *cast<Instruction>(operand);
     if (inner.getOpcode() == Instruction::Xor) {
       llvm::append_range(pending, inner.operand_values());
       continue;

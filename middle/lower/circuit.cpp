@@ -8,9 +8,6 @@
 namespace secc::middle {
 namespace {
 
-using ir::Intrinsic;
-using llvm::Value;
-
 constexpr unsigned kConstantBits = 256;
 
 /// For uses that look at no parts.
@@ -46,7 +43,7 @@ bool Circuit::isOpen(const AffineExpr& form) const {
   });
 }
 
-llvm::Instruction* Circuit::call(Intrinsic intrinsic, std::initializer_list<Value*> arguments) {
+Instruction* Circuit::call(Intrinsic intrinsic, std::initializer_list<Value*> arguments) {
   return ir::emit(emitter_.builder, intrinsic, ir::cipherType(emitter_.builder.getContext()),
                   arguments);
 }
@@ -160,7 +157,7 @@ AffineExpr Circuit::blindProduct(const AffineExpr& x, const AffineExpr& y) {
   if (const unsigned* swapped = results_.find({Intrinsic::Product, y, x}))
     return answerOf(*swapped);
   return answerOf(once({Intrinsic::Product, x, y}, [&] {
-    llvm::Instruction* request = call(Intrinsic::Product, {materialise(x), materialise(y)});
+    Instruction* request = call(Intrinsic::Product, {materialise(x), materialise(y)});
     return Atom{.value = request, .answer = bounds_.addProduct(*request, x, y)};
   }));
 }
@@ -175,7 +172,7 @@ AffineExpr Circuit::field(const AffineExpr& x, port::Field field) {
   }
   const auto code = static_cast<int>(field.encode());
   const unsigned atom = once({Intrinsic::BitField, x, code}, [&] {
-    llvm::Instruction* request =
+    Instruction* request =
         call(Intrinsic::BitField, {materialise(x), emitter_.builder.getInt32(code)});
     return Atom{.value = request,
                 .field = FieldOf{x, field},
@@ -197,7 +194,7 @@ AffineExpr Circuit::test(Intrinsic kind, const AffineExpr& x, const AffineExpr& 
   if (y.leadsNegative()) return -test(kind, x, -y);
   const Operation operation{kind, x, y};
   const unsigned atom = once(operation, [&] {
-    llvm::Instruction* request = call(kind, {materialise(x), materialise(y)});
+    Instruction* request = call(kind, {materialise(x), materialise(y)});
     return Atom{.value = request, .test = operation, .answer = bounds_.addTest(*request, x, y)};
   });
   bounds_.useTest(atoms_[atom].value);
@@ -226,7 +223,7 @@ AffineExpr Circuit::gateOnce(const AffineExpr& bit, const AffineExpr& y) {
   }
   AffineExpr gated = test(Intrinsic::IfPositive, bit, y);
   if (target_.hasProductAndSplit) {
-    markGate(*llvm::cast<llvm::Instruction>(atoms_[gated.terms().front().atom].value));
+    markGate(*cast<Instruction>(atoms_[gated.terms().front().atom].value));
   }
   return gated;
 }

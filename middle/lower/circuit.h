@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <deque>
 #include <optional>
 
@@ -9,7 +7,6 @@
 #include "middle/lower/affine_expr.h"
 #include "middle/lower/emitter.h"
 #include "support/image/port_protocol.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 
@@ -26,13 +23,13 @@ class Circuit {
   MaskBounds& bounds() { return bounds_; }
 
   /// A form for a ciphertext, or for the signed value of an open integer of more than one bit.
-  AffineExpr atomOf(llvm::Value* value, MaskBounds::Node node);
-  AffineExpr atomOf(llvm::Value* value, const Interval& always) {
+  AffineExpr atomOf(Value* value, MaskBounds::Node node);
+  AffineExpr atomOf(Value* value, const Interval& always) {
     return atomOf(value, bounds_.inside(always));
   }
   /// A form for an atom that a request made.
   AffineExpr answerOf(unsigned atom) const { return AffineExpr::ofAtom(atom, atoms_[atom].answer); }
-  llvm::Value* materialise(const AffineExpr& form);
+  Value* materialise(const AffineExpr& form);
 
   /// The same number, with at most `mostTerms` terms.
   AffineExpr shortened(const AffineExpr& form, size_t mostTerms = kMostTerms);
@@ -76,7 +73,7 @@ class Circuit {
 
   /// A call of a two-operand intrinsic.
   struct Operation {
-    ir::Intrinsic intrinsic;
+    Intrinsic intrinsic;
     AffineExpr x;
     AffineExpr y;
 
@@ -84,7 +81,7 @@ class Circuit {
   };
 
   struct Atom {
-    llvm::Value* value;
+    Value* value;
     std::optional<AffineExpr> definition = {};  ///< The longer form that it stands for.
     std::optional<Operation> test = {};         ///< The G that made it.
     std::optional<FieldOf> field = {};
@@ -99,26 +96,26 @@ class Circuit {
     }
   };
 
-  unsigned indexOf(llvm::Value* value);
+  unsigned indexOf(Value* value);
   const Atom* soleAtom(const AffineExpr& form) const;
   bool isBetterCondition(const AffineExpr& first, const AffineExpr& second) const;
   std::optional<AffineExpr> impliedProduct(const AffineExpr& bit, const AffineExpr& y) const;
   AffineExpr gateOnce(const AffineExpr& bit, const AffineExpr& y);
   /// The atom for `operation`; `make` emits it, the first time.
   unsigned once(const Operation& operation, llvm::function_ref<Atom()> make);
-  AffineExpr test(ir::Intrinsic kind, const AffineExpr& x, const AffineExpr& y);
-  llvm::Value* sum(const AffineExpr& form);
-  llvm::Value* scaled(llvm::Value* cipher, const mpz_class& factor);
-  llvm::Value* constant(const mpz_class& number);
-  llvm::Instruction* call(ir::Intrinsic intrinsic, std::initializer_list<llvm::Value*> arguments);
+  AffineExpr test(Intrinsic kind, const AffineExpr& x, const AffineExpr& y);
+  Value* sum(const AffineExpr& form);
+  Value* scaled(Value* cipher, const mpz_class& factor);
+  Value* constant(const mpz_class& number);
+  Instruction* call(Intrinsic intrinsic, std::initializer_list<Value*> arguments);
 
   Emitter& emitter_;
   MaskBounds& bounds_;
   const Target& target_;
   std::deque<Atom> atoms_;
-  llvm::DenseMap<llvm::Value*, unsigned> indices_;
+  DenseMap<Value*, unsigned> indices_;
   std::unordered_map<AffineExpr, AffineExpr, Hash> passed_;  ///< For a result of `gate`, its y.
-  DominatedMap<AffineExpr, llvm::Value*, Hash> values_;
+  DominatedMap<AffineExpr, Value*, Hash> values_;
   DominatedMap<Operation, unsigned, Hash> results_;
 };
 

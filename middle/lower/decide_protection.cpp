@@ -1,7 +1,4 @@
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 
 #include <algorithm>
 #include <functional>
@@ -12,33 +9,28 @@
 #include "middle/lower/lower.h"
 #include "middle/marks.h"
 #include "support/image/print_format.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
-
-using ir::Intrinsic;
-using llvm::Instruction;
-using llvm::Value;
 
 constexpr unsigned kMostRaises = 6;
 constexpr unsigned kTermBits = 48;  // No run adds more often.
 
 /// Of a signed factor.
 unsigned factorBits(const Value* factor) {
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(factor))
+  if (const auto* constant = dyn_cast<ConstantInt>(factor))
     return constant->getValue().abs().ceilLogBase2();
-  const bool isExtended = llvm::isa<llvm::SExtInst, llvm::ZExtInst>(factor);
-  return widthOf(isExtended ? llvm::cast<Instruction>(factor)->getOperand(0) : factor);
+  const bool isExtended = isa<llvm::SExtInst, llvm::ZExtInst>(factor);
+  return widthOf(isExtended ? cast<Instruction>(factor)->getOperand(0) : factor);
 }
 
 /// Follows the products of a module to where they end.
 class ProductFlow {
  public:
-  explicit ProductFlow(llvm::Module& module) : carriers_(module) {
+  explicit ProductFlow(Module& module) : carriers_(module) {
     const ir::Recursion calls(module);
-    for (llvm::Function* function : calls.functions()) {
+    for (Function* function : calls.functions()) {
       for (const Value& argument : function->args()) addUses(argument);
       for (Instruction& instruction : llvm::instructions(*function)) {
         addUses(instruction);
@@ -49,7 +41,7 @@ class ProductFlow {
     while (!pending_.empty()) {
       const Value* node = pending_.back();
       pending_.pop_back();
-      for (const llvm::Use* use : uses_.lookup(node)) follow(*use, scaledBy_[node]);
+      for (const Use* use : uses_.lookup(node)) follow(*use, scaledBy_[node]);
     }
   }
 
@@ -61,7 +53,7 @@ class ProductFlow {
  private:
   void addUses(const Value& value) {
     if (!ir::isCipher(value.getType())) return;
-    for (const llvm::Use& use : value.uses()) uses_[carriers_.nodeOf(&value)].push_back(&use);
+    for (const Use& use : value.uses()) uses_[carriers_.nodeOf(&value)].push_back(&use);
   }
 
   void classify(Instruction& instruction) {
@@ -83,9 +75,9 @@ class ProductFlow {
     pending_.push_back(node);
   }
 
-  void follow(const llvm::Use& use, unsigned bits) {
+  void follow(const Use& use, unsigned bits) {
     if (const Value* carrier = carriers_.writtenBy(use)) return reach(carrier, bits);
-    const auto* user = llvm::cast<Instruction>(use.getUser());
+    const auto* user = cast<Instruction>(use.getUser());
     const std::optional<Intrinsic> kind = ir::intrinsicOf(user);
     if (kind == Intrinsic::Output) {
       weightBits = std::max(weightBits, bits);
@@ -100,9 +92,9 @@ class ProductFlow {
   }
 
   Carriers carriers_;
-  llvm::DenseMap<const Value*, llvm::SmallVector<const llvm::Use*, 2>> uses_;  ///< By node.
-  llvm::DenseMap<const Value*, unsigned> scaledBy_;  ///< In bits, for the nodes that are reached.
-  llvm::DenseMap<const Value*, unsigned> raises_;
+  DenseMap<const Value*, SmallVector<const Use*, 2>> uses_;  ///< By node.
+  DenseMap<const Value*, unsigned> scaledBy_;  ///< In bits, for the nodes that are reached.
+  DenseMap<const Value*, unsigned> raises_;
   std::vector<const Value*> pending_;
 };
 
@@ -110,19 +102,18 @@ class ProductFlow {
 /// request that has lost its place gives an empty one.
 std::set<SourceLocation> placesOf(std::vector<const Instruction*> requests) {
   std::set<SourceLocation> places;
-  llvm::DenseSet<const llvm::Function*> seen;
+  DenseSet<const Function*> seen;
   while (!requests.empty()) {
     const Instruction* request = requests.back();
     requests.pop_back();
     const SourceLocation place = ir::locationOf(*request);
-    const llvm::Function* function = request->getFunction();
+    const Function* function = request->getFunction();
     if (!place.file.starts_with("<__")) {
       places.insert(place);
     } else if (function->use_empty()) {
       places.emplace();
     } else if (seen.insert(function).second) {
-      for (const llvm::User* call : function->users())
-        requests.push_back(llvm::cast<Instruction>(call));
+      for (const User* call : function->users()) requests.push_back(cast<Instruction>(call));
     }
   }
   return places;
@@ -139,7 +130,7 @@ std::set<SourceLocation> placesThatPrintReals(const Manifest& manifest) {
 }
 
 void makeProduct(Instruction& gate) {
-  llvm::IRBuilder<> builder(&gate);
+  IRBuilder<> builder(&gate);
   Instruction* product = ir::emit(builder, Intrinsic::Product, gate.getType(),
                                   {gate.getOperand(0), gate.getOperand(1)});
   ir::setBounds(*product, {ir::boundOf(gate, 0), ir::boundOf(gate, 1)});

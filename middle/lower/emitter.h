@@ -1,24 +1,24 @@
 #pragma once
 
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/NoFolder.h>
 
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "middle/ir.h"
+
 namespace secc::middle {
 
 /// Where the lowering writes. It visits a function's blocks in a preorder of the dominator tree.
 /// The builder does not fold, since LLVM's folder makes poison.
 struct Emitter {
-  explicit Emitter(llvm::Function& function)
-      : builder(function.getContext()), dominators(function) {
+  explicit Emitter(Function& function) : builder(function.getContext()), dominators(function) {
     dominators.updateDFSNumbers();
   }
 
-  llvm::IRBuilder<llvm::NoFolder> builder;
+  IRBuilder<llvm::NoFolder> builder;
   llvm::DominatorTree dominators;
 };
 
@@ -33,7 +33,7 @@ class DominatedMap {
     const auto found = entries_.find(key);
     if (found == entries_.end()) return nullptr;
     auto& versions = found->second;
-    const llvm::BasicBlock* here = emitter_.builder.GetInsertBlock();
+    const BasicBlock* here = emitter_.builder.GetInsertBlock();
     while (!versions.empty() && !emitter_.dominators.dominates(versions.back().first, here)) {
       versions.pop_back();
     }
@@ -46,7 +46,7 @@ class DominatedMap {
 
  private:
   const Emitter& emitter_;
-  std::unordered_map<Key, std::vector<std::pair<const llvm::BasicBlock*, Mapped>>, Hash> entries_;
+  std::unordered_map<Key, std::vector<std::pair<const BasicBlock*, Mapped>>, Hash> entries_;
 };
 
 }  // namespace secc::middle

@@ -1,7 +1,5 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <map>
@@ -19,15 +17,10 @@
 namespace secc::middle {
 namespace {
 
-using ir::Intrinsic;
-using llvm::Function;
-using llvm::Instruction;
-using llvm::Value;
-
 /// What the functions of a module agree on, and the edits that wait until all are lowered, since
 /// the analyses speak of the old instructions.
 struct Agreement {
-  Agreement(llvm::Module& module, const Target& target);
+  Agreement(Module& module, const Target& target);
 
   /// Whether a carrier that holds its very value holds it as a signed number.
   bool isSigned(const Value* carrier) const {
@@ -38,8 +31,8 @@ struct Agreement {
   Analyses analyses;
   MaskBounds bounds;
   /// Open integers lie in their cells as signed numbers, so these regions are read that way.
-  llvm::DenseSet<const Value*> sharedWithOpenLoads;
-  llvm::DenseSet<const Value*> negativeFromTheStart;
+  DenseSet<const Value*> sharedWithOpenLoads;
+  DenseSet<const Value*> negativeFromTheStart;
   unsigned regionCount;
 
   llvm::MapVector<Function*, Function*> functions;
@@ -48,9 +41,9 @@ struct Agreement {
   std::vector<std::pair<Instruction*, unsigned>> newRegions;
 };
 
-Agreement::Agreement(llvm::Module& module, const Target& target)
+Agreement::Agreement(Module& module, const Target& target)
     : analyses(module, target), bounds(module, analyses), regionCount(countRegions(module)) {
-  for (const llvm::GlobalVariable& global : module.globals()) {
+  for (const GlobalVariable& global : module.globals()) {
     Interval initial;
     for (const ir::InitialValue& cell : ir::initialValuesOf(global))
       initial = initial.hull({cell.value, cell.value});
@@ -63,8 +56,7 @@ Agreement::Agreement(llvm::Module& module, const Target& target)
   }
   for (const Function& function : module) {
     for (const Instruction& instruction : llvm::instructions(function)) {
-      if (llvm::isa<llvm::LoadInst>(instruction) &&
-          !analyses.privateValues.contains(&instruction)) {
+      if (isa<LoadInst>(instruction) && !analyses.privateValues.contains(&instruction)) {
         sharedWithOpenLoads.insert(analyses.carriers.readBy(&instruction));
       }
     }
@@ -91,8 +83,8 @@ class FunctionLowering {
       llvm::append_range(order, llvm::make_pointer_range(*node->getBlock()));
     }
     for (Instruction* instruction : order) {
-      if (llvm::isa<llvm::PHINode>(instruction) && isPrivate(instruction))
-        addCarriers(*llvm::cast<llvm::PHINode>(instruction));
+      if (isa<PHINode>(instruction) && isPrivate(instruction))
+        addCarriers(*cast<PHINode>(instruction));
     }
     builder().SetInsertPoint(order.front());
     for (const auto& [old, fresh] :
@@ -110,7 +102,7 @@ class FunctionLowering {
   }
 
  private:
-  llvm::IRBuilder<llvm::NoFolder>& builder() { return emitter_.builder; }
+  IRBuilder<llvm::NoFolder>& builder() { return emitter_.builder; }
   bool isPrivate(const Value* value) const { return analyses_.privateValues.contains(value); }
 
   // Carriers.
@@ -121,7 +113,7 @@ class FunctionLowering {
     if (const std::optional<LateGroup> group = analyses_.lateWrapping.groupOf(carrier)) {
       bounds = {-group->held, group->held};
     }
-    const Value* holder = llvm::isa<llvm::PHINode>(value) ? ciphertext : carrier;
+    const Value* holder = isa<PHINode>(value) ? ciphertext : carrier;
     values_.define(value, {{held(ciphertext, holder), bounds}, widthOf(value)});
   }
 
@@ -134,31 +126,31 @@ class FunctionLowering {
     return circuit_.materialise(form);
   }
 
-  AffineExpr carried(const llvm::Use& use) {
+  AffineExpr carried(const Use& use) {
     const Value* carrier = analyses_.carriers.writtenBy(use);
     return analyses_.lateWrapping.groupOf(carrier)
                ? values_.entering(use, carrier).number.form
                : values_.exact(use, agreement_.isSigned(carrier)).form;
   }
 
-  Value* written(const llvm::Use& use) {
+  Value* written(const Use& use) {
     return handedTo(analyses_.carriers.writtenBy(use), carried(use));
   }
 
-  bool carriesBits(const llvm::PHINode& phi) const {
+  bool carriesBits(const PHINode& phi) const {
     return widthOf(&phi) > 1 && analyses_.bitUse.staysBits(&phi) &&
            !analyses_.lateWrapping.groupOf(&phi);
   }
 
-  void addCarriers(llvm::PHINode& phi) {
+  void addCarriers(PHINode& phi) {
     builder().SetInsertPoint(&phi);
     const unsigned count = carriesBits(phi) ? analyses_.ranges.of(&phi).getActiveBits() : 1;
-    std::vector<llvm::PHINode*>& carriers = phis_[&phi];
+    std::vector<PHINode*>& carriers = phis_[&phi];
     while (carriers.size() < count)
       carriers.push_back(builder().CreatePHI(cipher_, phi.getNumIncomingValues()));
   }
 
-  void readPhi(const llvm::PHINode& phi) {
+  void readPhi(const PHINode& phi) {
     builder().SetInsertPoint(builder().GetInsertBlock()->getFirstNonPHI());
     if (!carriesBits(phi)) return read(&phi, phis_[&phi].front());
     Bits bits(widthOf(&phi));
@@ -166,12 +158,12 @@ class FunctionLowering {
     values_.define(&phi, std::move(bits));
   }
 
-  void writePhis(llvm::BasicBlock& successor) {
-    llvm::BasicBlock* from = builder().GetInsertBlock();
-    for (const llvm::PHINode& phi : successor.phis()) {
+  void writePhis(BasicBlock& successor) {
+    BasicBlock* from = builder().GetInsertBlock();
+    for (const PHINode& phi : successor.phis()) {
       if (!isPrivate(&phi)) continue;
-      const llvm::Use& use = phi.getOperandUse(phi.getBasicBlockIndex(from));
-      const std::vector<llvm::PHINode*>& carriers = phis_[&phi];
+      const Use& use = phi.getOperandUse(phi.getBasicBlockIndex(from));
+      const std::vector<PHINode*>& carriers = phis_[&phi];
       if (!carriesBits(phi)) {
         carriers.front()->addIncoming(handedTo(carriers.front(), carried(use)), from);
         continue;
@@ -187,7 +179,7 @@ class FunctionLowering {
   bool lowerAccess(Instruction& access) {
     const unsigned region = regionOf(access);
     if (!analyses_.privateValues.containsRegion(region)) return false;
-    const bool isLoad = llvm::isa<llvm::LoadInst>(access);
+    const bool isLoad = isa<LoadInst>(access);
     if (!isPrivate(isLoad ? &access : access.getOperand(0)) &&
         agreement_.sharedWithOpenLoads.contains(analyses_.carriers.ofRegion(region))) {
       // Some pointer may lead to this open array or to a private one. No ciphertext gets here.
@@ -201,7 +193,7 @@ class FunctionLowering {
     }
     Value* address = llvm::getLoadStorePointerOperand(&access);
     if (isLoad) {
-      llvm::LoadInst* load = emitLoad(builder(), cipher_, address, region, false);
+      LoadInst* load = emitLoad(builder(), cipher_, address, region, false);
       if (agreement_.sharedWithOpenLoads.contains(analyses_.carriers.ofRegion(region)))
         setOpenRegion(*load, agreement_.regionCount + region);
       read(&access, load);
@@ -211,13 +203,13 @@ class FunctionLowering {
     return true;
   }
 
-  bool lowerCall(llvm::CallInst& call) {
+  bool lowerCall(CallInst& call) {
     Function* callee = agreement_.functions[call.getCalledFunction()];
-    llvm::SmallVector<Value*> arguments;
+    SmallVector<Value*> arguments;
     for (const auto& [use, parameter] : llvm::zip(call.args(), callee->args())) {
       arguments.push_back(ir::isCipher(parameter.getType()) ? written(use) : use.get());
     }
-    llvm::CallInst* lowered = builder().CreateCall(callee, arguments);
+    CallInst* lowered = builder().CreateCall(callee, arguments);
     if (isPrivate(&call)) {
       read(&call, lowered);
     } else {
@@ -226,7 +218,7 @@ class FunctionLowering {
     return true;
   }
 
-  void lowerPrint(const llvm::CallInst& print) {
+  void lowerPrint(const CallInst& print) {
     const Printed printed = analyses_.bitUse.printedBy(print);
     port::ValueFormat format{printed.bits, printed.isSigned, false, isMarkedPrivate(print)};
     const auto scale =
@@ -252,17 +244,17 @@ class FunctionLowering {
     bounds.overflows().notePrint(print, value, bounds.nodeOf(form), *output);
   }
 
-  bool defineInput(const llvm::CallInst& call, Value* ciphertext, bool isSigned) {
+  bool defineInput(const CallInst& call, Value* ciphertext, bool isSigned) {
     const Interval type = Interval::ofType(widthOf(&call), isSigned);
     values_.define(&call, {{circuit_.atomOf(ciphertext, type), type}, widthOf(&call)});
     return true;
   }
 
-  bool lowerIntrinsic(llvm::CallInst& call, Intrinsic intrinsic) {
+  bool lowerIntrinsic(CallInst& call, Intrinsic intrinsic) {
     switch (intrinsic) {
       case Intrinsic::PrivateInput:
       case Intrinsic::PrivateConstant: {
-        const bool isSigned = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->isOne();
+        const bool isSigned = cast<ConstantInt>(call.getArgOperand(1))->isOne();
         Value* input = ir::emit(builder(), intrinsic, cipher_, {call.getArgOperand(0)});
         if (call.arg_size() > 2) {
           Value* addend = circuit_.materialise(values_.exact(call.getArgOperand(2), isSigned).form);
@@ -295,8 +287,8 @@ class FunctionLowering {
   }
 
   bool lowerTerminator(Instruction& terminator) {
-    for (llvm::BasicBlock* successor : llvm::successors(&terminator)) writePhis(*successor);
-    if (!llvm::isa<llvm::ReturnInst>(terminator) ||
+    for (BasicBlock* successor : llvm::successors(&terminator)) writePhis(*successor);
+    if (!isa<ReturnInst>(terminator) ||
         !ir::isCipher(agreement_.functions[&function_]->getReturnType())) {
       return false;
     }
@@ -306,12 +298,12 @@ class FunctionLowering {
 
   bool lower(Instruction& instruction) {
     if (instruction.isTerminator()) return lowerTerminator(instruction);
-    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) return lowerAccess(instruction);
-    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+    if (isa<LoadInst, StoreInst>(instruction)) return lowerAccess(instruction);
+    if (auto* call = dyn_cast<CallInst>(&instruction)) {
       const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(call);
       return intrinsic ? lowerIntrinsic(*call, *intrinsic) : lowerCall(*call);
     }
-    const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction);
+    const auto* phi = dyn_cast<PHINode>(&instruction);
     if (phi == nullptr) return lowerOperator(instruction);
     if (isPrivate(phi)) readPhi(*phi);
     return isPrivate(phi);
@@ -320,22 +312,22 @@ class FunctionLowering {
   Agreement& agreement_;
   const Analyses& analyses_;
   Function& function_;
-  llvm::Type* cipher_;
+  Type* cipher_;
   Emitter emitter_;
   Circuit circuit_;
   Representations values_;
   Operators operators_;
-  std::map<const llvm::PHINode*, std::vector<llvm::PHINode*>> phis_;
+  std::map<const PHINode*, std::vector<PHINode*>> phis_;
 };
 
 /// An empty function like `old`, with ciphertexts for its private parameters and result.
 Function* declareLowered(Function& old) {
-  llvm::Type* cipher = ir::cipherType(old.getContext());
-  llvm::SmallVector<llvm::Type*> parameters;
-  for (const llvm::Argument& argument : old.args()) {
+  Type* cipher = ir::cipherType(old.getContext());
+  SmallVector<Type*> parameters;
+  for (const Argument& argument : old.args()) {
     parameters.push_back(isMarkedPrivate(argument) ? cipher : argument.getType());
   }
-  llvm::Type* result = hasPrivateResult(old) && widthOf(&old) != 0 ? cipher : old.getReturnType();
+  Type* result = hasPrivateResult(old) && widthOf(&old) != 0 ? cipher : old.getReturnType();
   return Function::Create(llvm::FunctionType::get(result, parameters, false), old.getLinkage(), "",
                           old.getParent());
 }
@@ -357,7 +349,7 @@ void applyEdits(const Agreement& agreement) {
 
 }  // namespace
 
-OverflowChecks lowerPrivateIntegers(llvm::Module& module, const Target& target) {
+OverflowChecks lowerPrivateIntegers(Module& module, const Target& target) {
   dropOpenOperandChecks(module);
   std::vector<Function*> functions;
   for (Function& function : module) {

@@ -1,25 +1,19 @@
 #include "middle/lower/merge_fields.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/IR/IRBuilder.h>
 
 #include <vector>
 
 #include "middle/target.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
 
-using ir::Intrinsic;
-using llvm::Instruction;
-using llvm::Value;
-
 constexpr unsigned kWeightBits = 256;
 
 port::Field fieldOf(const Instruction& request) {
-  return port::Field::decode(ir::constantArgument(llvm::cast<llvm::CallInst>(request), 1));
+  return port::Field::decode(ir::constantArgument(cast<CallInst>(request), 1));
 }
 
 struct Operand {
@@ -46,20 +40,20 @@ struct Operand {
 };
 
 /// One `Split` for all the operands, of which the first lies highest.
-void emitSplit(llvm::IRBuilder<>& builder, llvm::ArrayRef<const Operand*> operands) {
+void emitSplit(IRBuilder<>& builder, ArrayRef<const Operand*> operands) {
   Value* x = operands.front()->value();
   const auto cipher = [&](Intrinsic intrinsic, std::initializer_list<Value*> arguments) {
     return ir::emit(builder, intrinsic, x->getType(), arguments);
   };
   builder.SetCurrentDebugLocation(operands.front()->fields.front()->getDebugLoc());
   for (const Operand* operand : operands.drop_front()) {
-    Value* room = builder.getInt(llvm::APInt::getOneBitSet(kWeightBits, operand->span()));
+    Value* room = builder.getInt(APInt::getOneBitSet(kWeightBits, operand->span()));
     x = cipher(Intrinsic::CipherAdd, {cipher(Intrinsic::CipherScale, {x, room}), operand->value()});
   }
 
   std::vector<Value*> arguments = {nullptr};
   std::vector<Instruction*> replaced;
-  llvm::APInt offsets(kWeightBits, 0);
+  APInt offsets(kWeightBits, 0);
   unsigned width = 0;
   for (const Operand* operand : llvm::reverse(operands)) {
     for (Instruction* request : operand->fields) {
@@ -76,7 +70,7 @@ void emitSplit(llvm::IRBuilder<>& builder, llvm::ArrayRef<const Operand*> operan
   }
   arguments.front() = x;
 
-  llvm::Type* answers =
+  Type* answers =
       llvm::StructType::get(builder.getContext(), std::vector(replaced.size(), x->getType()));
   Instruction* split = ir::emit(builder, Intrinsic::Split, answers, arguments);
   ir::setBounds(*split,
@@ -93,7 +87,7 @@ void mergeFields(std::span<Instruction* const> fields, bool packs) {
   llvm::MapVector<Value*, Operand> operands;
   for (Instruction* field : fields) operands[field->getOperand(0)].fields.push_back(field);
 
-  llvm::IRBuilder<> builder(fields.front());
+  IRBuilder<> builder(fields.front());
   std::vector<const Operand*> pack;
   unsigned width = 0;
   for (const auto& [value, operand] : operands) {

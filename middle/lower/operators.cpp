@@ -7,9 +7,6 @@
 
 namespace secc::middle {
 
-using llvm::Instruction;
-using llvm::Value;
-
 void Operators::lower(Instruction& operation) {
   if (analyses_.bitUse.wiringOf(&operation).kind != Wiring::Kind::None || joinsItsUser(&operation))
     return;
@@ -23,10 +20,10 @@ void Operators::lower(Instruction& operation) {
     return values_.define(&operation, {number, width});
   }
   if (ir::isWide(ir::realOperationOf(&operation)))
-    return values_.define(&operation, wide(llvm::cast<llvm::CallInst>(operation)));
-  if (ir::intrinsicOf(&operation) == ir::Intrinsic::InRange)
+    return values_.define(&operation, wide(cast<CallInst>(operation)));
+  if (ir::intrinsicOf(&operation) == Intrinsic::InRange)
     return values_.define(&operation, values_.congruent(operation.getOperand(0)));
-  if (ir::intrinsicOf(&operation) == ir::Intrinsic::OutOfRange)
+  if (ir::intrinsicOf(&operation) == Intrinsic::OutOfRange)
     return values_.define(&operation, {Number::bit(isOutOfRange(operation)), 1});
   if (operation.isShift()) return shift(operation);
   if (operation.getOpcode() == Instruction::And && maskWhole(operation)) return;
@@ -44,7 +41,7 @@ void Operators::lower(Instruction& operation) {
     case Instruction::Mul:
       return values_.define(&operation, multiply(operation));
     case Instruction::ICmp:
-      return defineBit(compare(llvm::cast<llvm::ICmpInst>(operation)));
+      return defineBit(compare(cast<ICmpInst>(operation)));
     case Instruction::Freeze: {
       const AffineExpr bit = values_.bit(operation.getOperand(0));
       return defineBit(circuit_.bounds().isAlwaysBit(bit) ? bit : circuit_.ifPositive(bit, 1));
@@ -67,7 +64,7 @@ AffineExpr Operators::isOutOfRange(Instruction& check) {
 }
 
 /// A sign test is right after an overflow too, unless the range of the difference makes it shorter.
-void Operators::noteComparison(llvm::ICmpInst& test, const Number& difference, bool isShort) {
+void Operators::noteComparison(ICmpInst& test, const Number& difference, bool isShort) {
   Overflows& overflows = circuit_.bounds().overflows();
   for (const Value* operand : test.operand_values()) {
     if (!overflows.mayHaveOverflowed(operand)) continue;
@@ -77,9 +74,9 @@ void Operators::noteComparison(llvm::ICmpInst& test, const Number& difference, b
 }
 
 /// `(x & 8) != 0` is a bit of x: a value with one unknown bit is compared for both cases, now.
-std::optional<AffineExpr> Operators::compareOneBit(llvm::ICmpInst& test) {
-  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(test.getOperand(1));
-  const auto* masked = llvm::dyn_cast<llvm::BinaryOperator>(test.getOperand(0));
+std::optional<AffineExpr> Operators::compareOneBit(ICmpInst& test) {
+  const auto* constant = dyn_cast<ConstantInt>(test.getOperand(1));
+  const auto* masked = dyn_cast<llvm::BinaryOperator>(test.getOperand(0));
   if (constant == nullptr || masked == nullptr || masked->getOpcode() != Instruction::And ||
       !values_.hasBits(masked)) {
     return std::nullopt;
@@ -88,17 +85,17 @@ std::optional<AffineExpr> Operators::compareOneBit(llvm::ICmpInst& test) {
   const auto isUnknown = [](const AffineExpr& bit) { return !bit.isConstant(); };
   if (llvm::count_if(bits, isUnknown) != 1) return std::nullopt;
   const auto holdsFor = [&](bool unknown) {
-    llvm::APInt value(widthOf(masked), 0);
+    APInt value(widthOf(masked), 0);
     for (unsigned place = 0; place < bits.size(); ++place) {
       value.setBitVal(place, isUnknown(bits[place]) ? unknown : bits[place] == 1);
     }
-    return llvm::ICmpInst::compare(value, constant->getValue(), test.getPredicate()) ? 1 : 0;
+    return ICmpInst::compare(value, constant->getValue(), test.getPredicate()) ? 1 : 0;
   };
   return arithmetic_.choose(*llvm::find_if(bits, isUnknown), AffineExpr(holdsFor(true)),
                             AffineExpr(holdsFor(false)));
 }
 
-AffineExpr Operators::compare(llvm::ICmpInst& test) {
+AffineExpr Operators::compare(ICmpInst& test) {
   if (const std::optional<AffineExpr> bit = compareOneBit(test)) return *bit;
   Value* left = test.getOperand(0);
   Value* right = test.getOperand(1);
@@ -133,7 +130,7 @@ AffineExpr Operators::compare(llvm::ICmpInst& test) {
   // a <= b is not a > b, and a >= b is not a < b.
   const bool isInverted = test.isTrueWhenEqual();
   const bool isGreater =
-      llvm::ICmpInst::isGT(isInverted ? test.getInversePredicate() : test.getPredicate());
+      ICmpInst::isGT(isInverted ? test.getInversePredicate() : test.getPredicate());
   const Number excess = exactDifference(test.isSigned()).times(isGreater ? 1 : -1);
   const auto& [low, high] = excess.bounds;
   noteComparison(test, excess, low > 0 || high <= 0 || (low == 0 && high == 1));
@@ -154,11 +151,11 @@ Integer Operators::arm(Instruction& choice, Value* value) {
 // several variables share the "and".
 Operators::Choice Operators::flatten(Instruction& choice) {
   Choice whole{values_.bit(choice.getOperand(0)), choice.getOperand(1), choice.getOperand(2)};
-  if (!llvm::isa<llvm::SelectInst>(choice) || circuit_.isOpen(whole.condition)) return whole;
+  if (!isa<SelectInst>(choice) || circuit_.isOpen(whole.condition)) return whole;
   const bool isMereTest =
       whole.condition.terms().size() == 1 && circuit_.isSumOfTests(whole.condition);
   for (const Choice& outer : {whole, Choice{1 - whole.condition, whole.ifFalse, whole.ifTrue}}) {
-    auto* inner = llvm::dyn_cast<llvm::SelectInst>(outer.ifTrue);
+    auto* inner = dyn_cast<SelectInst>(outer.ifTrue);
     if (inner == nullptr || !inner->hasOneUse() ||
         !analyses_.privateValues.contains(inner->getCondition()))
       continue;
@@ -183,10 +180,9 @@ void Operators::choose(Instruction& choice) {
   // known to be one number, not just congruent; a chain that starts from 0 stays exactly 0 until it
   // is hit.
   std::optional<AffineExpr> known;
-  if (llvm::isa<llvm::CallInst>(choice)) {
+  if (isa<CallInst>(choice)) {
     const Integer promised = arm(choice, choice.getOperand(3));
-    const bool startsFromZero =
-        choice.getOperand(3) == llvm::Constant::getNullValue(choice.getType());
+    const bool startsFromZero = choice.getOperand(3) == Constant::getNullValue(choice.getType());
     if (startsFromZero || promised.number.bounds.hull(other.number.bounds)
                               .isNarrowerThan(std::min(promised.valid, other.valid))) {
       known = promised.number.form;

@@ -16,7 +16,7 @@ class Operators {
         values_(values) {}
 
   /// Defines the result of a private arithmetic instruction, comparison or choice.
-  void lower(llvm::Instruction& operation);
+  void lower(Instruction& operation);
 
  private:
   struct SignAndMagnitude {
@@ -26,47 +26,46 @@ class Operators {
 
   struct Choice {
     AffineExpr condition;
-    llvm::Value* ifTrue;
-    llvm::Value* ifFalse;
+    Value* ifTrue;
+    Value* ifFalse;
   };
 
   // products.cpp
-  Integer multiply(llvm::Instruction& product);
-  std::optional<Integer> multiplyByTests(llvm::Instruction& product, llvm::Value* first,
-                                         llvm::Value* second);
-  Integer multiplyBlindly(llvm::Instruction& product, llvm::Value* first, llvm::Value* second);
-  unsigned heldBits(llvm::Value* value);
-  double costAsMultiplier(llvm::Value* factor, llvm::Value* other, unsigned count);
+  Integer multiply(Instruction& product);
+  std::optional<Integer> multiplyByTests(Instruction& product, Value* first, Value* second);
+  Integer multiplyBlindly(Instruction& product, Value* first, Value* second);
+  unsigned heldBits(Value* value);
+  double costAsMultiplier(Value* factor, Value* other, unsigned count);
 
   // quotients.cpp
-  Integer divide(llvm::Instruction& division);
-  std::pair<Number, Number> divideMagnitudes(llvm::Instruction& division, const Number& x,
+  Integer divide(Instruction& division);
+  std::pair<Number, Number> divideMagnitudes(Instruction& division, const Number& x,
                                              const Number& d);
-  SignAndMagnitude splitSign(llvm::Value* value, bool isSigned);
+  SignAndMagnitude splitSign(Value* value, bool isSigned);
 
   // wide_operators.cpp
-  Integer wide(llvm::CallInst& call);
+  Integer wide(CallInst& call);
   Number bitsIn(const Number& x, unsigned first, unsigned width);
   Number shiftedLeft(Number x, Number count, unsigned most);
   std::pair<Number, Number> normalised(Number x, unsigned width);
   Number rootByBits(const Number& x);
 
   // bit_operators.cpp
-  void shift(llvm::Instruction& shift);
-  Bits shiftCount(llvm::Value* count);
-  bool maskWhole(llvm::Instruction& operation);
-  Bits logic(llvm::Instruction& operation);
-  bool masksWhole(const llvm::Value* mask) const;
-  bool joinsItsUser(const llvm::Value* value) const;
+  void shift(Instruction& shift);
+  Bits shiftCount(Value* count);
+  bool maskWhole(Instruction& operation);
+  Bits logic(Instruction& operation);
+  bool masksWhole(const Value* mask) const;
+  bool joinsItsUser(const Value* value) const;
 
   // operators.cpp
-  AffineExpr isOutOfRange(llvm::Instruction& check);
-  void noteComparison(llvm::ICmpInst& test, const Number& difference, bool isShort);
-  AffineExpr compare(llvm::ICmpInst& test);
-  std::optional<AffineExpr> compareOneBit(llvm::ICmpInst& test);
-  void choose(llvm::Instruction& choice);
-  Choice flatten(llvm::Instruction& choice);
-  Integer arm(llvm::Instruction& choice, llvm::Value* value);
+  AffineExpr isOutOfRange(Instruction& check);
+  void noteComparison(ICmpInst& test, const Number& difference, bool isShort);
+  AffineExpr compare(ICmpInst& test);
+  std::optional<AffineExpr> compareOneBit(ICmpInst& test);
+  void choose(Instruction& choice);
+  Choice flatten(Instruction& choice);
+  Integer arm(Instruction& choice, Value* value);
 
   const Analyses& analyses_;
   const Target& target_;

@@ -1,29 +1,23 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
 
 #include "middle/lower/lower.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::BasicBlock;
-using llvm::Instruction;
-
 bool isMovable(const Instruction& instruction) {
   return !instruction.mayReadOrWriteMemory() && !instruction.isTerminator() &&
-         !llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction);
+         !isa<PHINode, AllocaInst>(instruction);
 }
 
 /// The block of all the users of `instruction`, if there is one and none of them is a `phi`.
 BasicBlock* soleUsingBlock(Instruction& instruction) {
   BasicBlock* block = nullptr;
-  for (llvm::User* user : instruction.users()) {
-    BasicBlock* parent = llvm::cast<Instruction>(user)->getParent();
-    if (llvm::isa<llvm::PHINode>(user) || (block != nullptr && block != parent)) return nullptr;
+  for (User* user : instruction.users()) {
+    BasicBlock* parent = cast<Instruction>(user)->getParent();
+    if (isa<PHINode>(user) || (block != nullptr && block != parent)) return nullptr;
     block = parent;
   }
   return block;
@@ -42,8 +36,7 @@ void sink(BasicBlock& block, const llvm::LoopInfo& loops) {
 void hoist(BasicBlock& block, const llvm::LoopInfo& loops) {
   for (Instruction& instruction : llvm::make_early_inc_range(block)) {
     // A test stays beside its branch, where it needs no cell.
-    if (!isMovable(instruction) ||
-        llvm::any_of(instruction.users(), llvm::IsaPred<llvm::BranchInst>))
+    if (!isMovable(instruction) || llvm::any_of(instruction.users(), llvm::IsaPred<BranchInst>))
       continue;
     for (const llvm::Loop* loop = loops.getLoopFor(&block);
          loop != nullptr && loop->hasLoopInvariantOperands(&instruction);
@@ -57,8 +50,8 @@ void hoist(BasicBlock& block, const llvm::LoopInfo& loops) {
 
 }  // namespace
 
-void placeComputations(llvm::Module& module) {
-  for (llvm::Function& function : module) {
+void placeComputations(Module& module) {
+  for (Function& function : module) {
     if (function.isDeclaration()) continue;
     const llvm::LoopInfo loops{llvm::DominatorTree(function)};
     const llvm::ReversePostOrderTraversal order(&function);

@@ -5,10 +5,6 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <map>
@@ -18,15 +14,10 @@
 #include "middle/analysis/value_ranges.h"
 #include "middle/lower/lower.h"
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::Instruction;
-using llvm::LoadInst;
-using llvm::Value;
 
 constexpr unsigned kFewestBits = 4;
 constexpr size_t kMostComparedReads = 64;
@@ -39,23 +30,22 @@ constexpr uint64_t kWindowCells = 256;
 /// The array that an access is in, or null if that is not plain to see.
 Value* arrayOf(Instruction& access) {
   Value* address = llvm::getLoadStorePointerOperand(&access);
-  while (auto* step = llvm::dyn_cast<llvm::GEPOperator>(address))
-    address = step->getPointerOperand();
+  while (auto* step = dyn_cast<llvm::GEPOperator>(address)) address = step->getPointerOperand();
   return ir::isObject(address) ? address : nullptr;
 }
 
 /// Zero for an allocation at run time.
 uint64_t staticCellsOf(const Value& array) {
-  return llvm::isa<llvm::CallInst>(array) ? 0 : ir::cellsOf(array);
+  return isa<CallInst>(array) ? 0 : ir::cellsOf(array);
 }
 
 /// Whether the iterations of `loop` may give `value` different values, leaving inner counters
 /// aside.
 bool variesWith(const Value* value, const llvm::Loop& loop, unsigned depth = 0) {
   constexpr unsigned kDeepestSearch = 12;
-  const auto* instruction = llvm::dyn_cast<Instruction>(value);
+  const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || !loop.contains(instruction)) return false;
-  if (llvm::isa<llvm::PHINode>(instruction)) return instruction->getParent() == loop.getHeader();
+  if (isa<PHINode>(instruction)) return instruction->getParent() == loop.getHeader();
   return depth == kDeepestSearch ||
          llvm::any_of(instruction->operand_values(),
                       [&](const Value* operand) { return variesWith(operand, loop, depth + 1); });
@@ -73,10 +63,10 @@ Reach reachBetween(LoadInst& first, LoadInst& second, llvm::ScalarEvolution& evo
   const Reach ifFar = cells != 0 && cells <= kMostCellsOnAGuess ? Reach::Whole : Reach::Nothing;
   if (first.getFunction() != second.getFunction()) return ifFar;
   const llvm::SCEV* address = evolution.getSCEV(first.getPointerOperand());
-  const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(address);
+  const auto* walk = dyn_cast<llvm::SCEVAddRecExpr>(address);
   if (walk == nullptr || !walk->getLoop()->contains(&second)) return ifFar;
-  const auto* stride = llvm::dyn_cast<llvm::SCEVConstant>(walk->getOperand(1));
-  const auto* distance = llvm::dyn_cast<llvm::SCEVConstant>(
+  const auto* stride = dyn_cast<llvm::SCEVConstant>(walk->getOperand(1));
+  const auto* distance = dyn_cast<llvm::SCEVConstant>(
       evolution.getMinusSCEV(address, evolution.getSCEV(second.getPointerOperand())));
   if (stride == nullptr || distance == nullptr) return ifFar;
   // As with a[2 * i] and a[2 * i + 1].
@@ -96,7 +86,7 @@ class ReadFinder {
   ReadFinder(const PrivateValues& privateValues, const Target& target)
       : privateValues_(privateValues), productsNeedBits_(!target.hasProductAndSplit) {}
 
-  void visit(llvm::Function& function) {
+  void visit(Function& function) {
     llvm::DominatorTree dominators(function);
     llvm::LoopInfo loops(dominators);
     const llvm::TargetLibraryInfoImpl noLibrary;
@@ -139,8 +129,8 @@ class ReadFinder {
 
   void add(const Instruction& operation, Value* operand, const llvm::LoopInfo& loops,
            llvm::ScalarEvolution& evolution) {
-    while (auto* cast = llvm::dyn_cast<llvm::CastInst>(operand)) operand = cast->getOperand(0);
-    auto* load = llvm::dyn_cast<LoadInst>(operand);
+    while (auto* conversion = dyn_cast<CastInst>(operand)) operand = conversion->getOperand(0);
+    auto* load = dyn_cast<LoadInst>(operand);
     Value* array = load != nullptr ? arrayOf(*load) : nullptr;
     if (array == nullptr || staticCellsOf(*array) > kMostStaticCells) return;
     Read read{&operation, load, {array, regionOf(*load)}};
@@ -152,7 +142,7 @@ class ReadFinder {
     // Only a loop that comes back to the cells makes up for that.
     if (operation.getOpcode() != Instruction::Mul) {
       std::vector<size_t>& earlier = bitwiseReads_[read.cells];
-      for (const size_t number : llvm::ArrayRef(earlier).take_back(kMostComparedReads)) {
+      for (const size_t number : ArrayRef(earlier).take_back(kMostComparedReads)) {
         Read& other = reads_[number];
         if (other.load == load) continue;
         const Reach reach = reachBetween(*load, *other.load, evolution);
@@ -167,14 +157,14 @@ class ReadFinder {
   const PrivateValues& privateValues_;
   bool productsNeedBits_;
   std::vector<Read> reads_;
-  llvm::DenseMap<Cells, std::vector<size_t>> bitwiseReads_;
+  DenseMap<Cells, std::vector<size_t>> bitwiseReads_;
 };
 
 /// For each cell of an array, an open tag and then the bits of its value, valid if the tag is the
 /// cell's index plus 1. In a window, cells that lie `kWindowCells` apart take turns.
 class Shadow {
  public:
-  Shadow(llvm::Module& module, Value& array, Reach reach, const llvm::ConstantRange& range,
+  Shadow(Module& module, Value& array, Reach reach, const ConstantRange& range,
          unsigned& regionCount)
       : builder_(module.getContext()),
         isWindow_(reach == Reach::Window),
@@ -184,22 +174,22 @@ class Shadow {
         bitRegion_(regionCount++) {
     const uint64_t length = isWindow_ ? kWindowCells : staticCellsOf(array);
     auto* type = llvm::ArrayType::get(builder_.getInt64Ty(), length * (count_ + 1));
-    if (length != 0 && !llvm::isa<llvm::AllocaInst>(array)) {
+    if (length != 0 && !isa<AllocaInst>(array)) {
       cells_ = newBuffer(module, type->getNumElements(), array.getName() + ".bits");
       return;
     }
-    auto& made = llvm::cast<Instruction>(array);
+    auto& made = cast<Instruction>(array);
     builder_.SetInsertPoint(&made);
-    if (llvm::isa<llvm::CallInst>(made)) {
-      cells_ = ir::emit(builder_, ir::Intrinsic::Allocate, made.getType(),
-                        {stretched(made.getOperand(0))});
+    if (isa<CallInst>(made)) {
+      cells_ =
+          ir::emit(builder_, Intrinsic::Allocate, made.getType(), {stretched(made.getOperand(0))});
       return;
     }
     cells_ = builder_.CreateAlloca(type);
-    for (llvm::User* user : array.users()) {
-      if (ir::intrinsicOf(user) != ir::Intrinsic::Clear) continue;
-      builder_.SetInsertPoint(llvm::cast<Instruction>(user));
-      ir::emit(builder_, ir::Intrinsic::Clear, nullptr,
+    for (User* user : array.users()) {
+      if (ir::intrinsicOf(user) != Intrinsic::Clear) continue;
+      builder_.SetInsertPoint(cast<Instruction>(user));
+      ir::emit(builder_, Intrinsic::Clear, nullptr,
                {cells_, builder_.getInt64(type->getNumElements())});
     }
   }
@@ -246,9 +236,8 @@ class Shadow {
     builder_.SetInsertPoint(&access);
     Value* index = builder_.getInt64(0);
     Value* address = llvm::getLoadStorePointerOperand(&access);
-    for (; llvm::isa<llvm::GEPOperator>(address);
-         address = llvm::cast<llvm::User>(address)->getOperand(0)) {
-      index = builder_.CreateAdd(llvm::cast<llvm::User>(address)->getOperand(1), index);
+    for (; isa<llvm::GEPOperator>(address); address = cast<User>(address)->getOperand(0)) {
+      index = builder_.CreateAdd(cast<User>(address)->getOperand(1), index);
     }
     return index;
   }
@@ -258,14 +247,14 @@ class Shadow {
     return builder_.CreateGEP(builder_.getInt64Ty(), cells_, stretched(index));
   }
 
-  Value* joined(llvm::ArrayRef<Value*> bits) {
+  Value* joined(ArrayRef<Value*> bits) {
     if (bits.size() == 1) return bits.front();
     const size_t half = bits.size() / 2;
     Value* low = joined(bits.take_front(half));
     return builder_.CreateOr(low, builder_.CreateShl(joined(bits.drop_front(half)), half));
   }
 
-  llvm::IRBuilder<> builder_;
+  IRBuilder<> builder_;
   bool isWindow_;
   bool isSigned_;
   unsigned count_;
@@ -276,15 +265,14 @@ class Shadow {
 
 }  // namespace
 
-void rememberBits(llvm::Module& module, const Target& target) {
+void rememberBits(Module& module, const Target& target) {
   const PrivateValues privateValues(module);
   ReadFinder finder(privateValues, target);
   std::map<unsigned, std::vector<Instruction*>> stores;
-  for (llvm::Function& function : module) {
+  for (Function& function : module) {
     if (!function.isDeclaration()) finder.visit(function);
     for (Instruction& instruction : llvm::instructions(function)) {
-      if (llvm::isa<llvm::StoreInst>(instruction))
-        stores[regionOf(instruction)].push_back(&instruction);
+      if (isa<StoreInst>(instruction)) stores[regionOf(instruction)].push_back(&instruction);
     }
   }
   const auto rereads = finder.rereads();
@@ -296,7 +284,7 @@ void rememberBits(llvm::Module& module, const Target& target) {
   for (const auto& [cells, found] : rereads) {
     const auto& [loads, reach] = found;
     const auto& [array, region] = cells;
-    const llvm::ConstantRange range = ranges.of(loads.front());
+    const ConstantRange range = ranges.of(loads.front());
     const auto isPlainToSee = [](Instruction* store) { return arrayOf(*store) != nullptr; };
     if (range.getActiveBits() < kFewestBits || !llvm::all_of(stores[region], isPlainToSee))
       continue;

@@ -9,8 +9,6 @@
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::Value;
 using Kind = Wiring::Kind;
 
 constexpr unsigned kDeepestSearch = 16;
@@ -31,7 +29,7 @@ Representations::Representations(const Analyses& analyses, Emitter& emitter, Cir
 // A number that is congruent to the value, and nearer to it than the modulus, is the value.
 Integer Representations::refined(const Value* value, Integer integer) const {
   const unsigned width = widthOf(value);
-  const llvm::ConstantRange range = analyses_.ranges.of(value);
+  const ConstantRange range = analyses_.ranges.of(value);
   Number& number = integer.number;
   integer.valid = std::min(integer.valid, width);
   if (number.form.isConstant()) number = Number::constant(number.form.constant());
@@ -56,7 +54,7 @@ void Representations::define(const Value* value, Integer integer) {
   integer = refined(value, std::move(integer));
   // A sum keeps its parts, so that they cancel in `if (c) sum += x`.
   if (widthOf(value) == 1 || limitOf(*value) ||
-      !llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::CastInst>(value)) {
+      !isa<llvm::AddOperator, llvm::SubOperator, CastInst>(value)) {
     const auto scope = bounds_.about(value);
     integer.number.form = bounds_.promised(std::move(integer.number.form), integer.number.bounds);
   }
@@ -93,11 +91,11 @@ bool Representations::findBits(const Value* value, bool countsDecomposed, unsign
 // Numbers.
 
 Number Representations::openNumber(Value* value, bool isSigned) {
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
+  if (const auto* constant = dyn_cast<ConstantInt>(value)) {
     return Number::constant(ir::toNumber(constant->getValue(), isSigned));
   }
-  if (llvm::isa<llvm::UndefValue>(value)) return {};
-  const llvm::ConstantRange range = analyses_.ranges.of(value);
+  if (isa<llvm::UndefValue>(value)) return {};
+  const ConstantRange range = analyses_.ranges.of(value);
   const unsigned width = widthOf(value);
   const bool isWidened = width == 1 || !(isSigned || range.isAllNonNegative());
   const Interval always =
@@ -121,11 +119,10 @@ Integer Representations::composed(Value* value) {
 // `composed` would make a field of every bit, and then join them into these two. Each rescaling of
 // a real is such a shift, so that took most of the time and memory of their lowering.
 std::optional<Integer> Representations::shiftedWhole(Value* value) {
-  Value* shift =
-      llvm::isa<llvm::TruncInst>(value) ? llvm::cast<Instruction>(value)->getOperand(0) : value;
+  Value* shift = isa<llvm::TruncInst>(value) ? cast<Instruction>(value)->getOperand(0) : value;
   const Wiring wiring = analyses_.bitUse.wiringOf(shift);
   Value* operand = wiring.operand;
-  if (!analyses_.target.hasProductAndSplit || !llvm::isa<llvm::AShrOperator>(shift) ||
+  if (!analyses_.target.hasProductAndSplit || !isa<llvm::AShrOperator>(shift) ||
       wiring.kind != Kind::ShiftRight || (shift != value && !shift->hasOneUse()) ||
       !operand->hasOneUse() || hasBits(operand) || bits_.find(value) != nullptr ||
       analyses_.bitUse.wiringOf(operand).kind != Kind::None) {
@@ -155,7 +152,7 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
   switch (wiring.kind) {
     case Kind::Extend:
       if (demand <= widthOf(wiring.operand)) return congruent(wiring.operand);
-      return {exact(wiring.operand, llvm::isa<llvm::SExtInst>(value)), width};
+      return {exact(wiring.operand, isa<llvm::SExtInst>(value)), width};
     case Kind::Truncate:
       if (std::optional<Integer> fields = shiftedWhole(value)) return *fields;
       return isMadeOfBits(value) ? composed(value) : congruent(wiring.operand);
@@ -172,7 +169,7 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
                                operand.valid + wiring.count};
       // Bits that fall off the top would have to be taken off again later.
       if (!shifted.number.bounds.isNarrowerThan(demand) && hasBits(value)) return composed(value);
-      return withoutOverflow(*llvm::cast<Instruction>(value), shifted, operand, operand);
+      return withoutOverflow(*cast<Instruction>(value), shifted, operand, operand);
     }
     case Kind::KeepLow:
       if (isMadeOfBits(value)) return composed(value);
@@ -190,7 +187,7 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
     }
     case Kind::Concatenate:
       congruent(wiring.operand);  // In a rotation this half decomposes what the other then reuses.
-      return sum(*llvm::cast<Instruction>(value));
+      return sum(*cast<Instruction>(value));
     case Kind::ShiftRight:
       if (std::optional<Integer> fields = shiftedWhole(value)) return *fields;
       return composed(value);
@@ -202,8 +199,8 @@ Integer Representations::wiredInteger(Value* value, const Wiring& wiring) {
 
 Integer Representations::congruent(Value* value) {
   if (!analyses_.privateValues.contains(value)) {
-    const bool isSigned = llvm::isa<llvm::Constant>(value) ? widthOf(value) > 1
-                                                           : analyses_.signedness.isSigned(value);
+    const bool isSigned =
+        isa<Constant>(value) ? widthOf(value) > 1 : analyses_.signedness.isSigned(value);
     return {exact(value, isSigned), widthOf(value)};
   }
   if (integers_.find(value) == nullptr) {
@@ -214,7 +211,7 @@ Integer Representations::congruent(Value* value) {
     // A shift or a mask is lowered only when it is used, but its own line is what costs.
     const llvm::IRBuilderBase::InsertPointGuard place(emitter_.builder);
     if (wiring.kind == Kind::ShiftRight || wiring.kind == Kind::KeepLow) {
-      const llvm::DebugLoc& own = llvm::cast<Instruction>(value)->getDebugLoc();
+      const llvm::DebugLoc& own = cast<Instruction>(value)->getDebugLoc();
       const llvm::DebugLoc user = emitter_.builder.getCurrentDebugLocation();
       if (own && (!user || own.getLine() != user.getLine()))
         emitter_.builder.SetCurrentDebugLocation(own);
@@ -227,7 +224,7 @@ Integer Representations::congruent(Value* value) {
 Number Representations::exact(Value* value, bool isSigned) {
   auto& known = exact_[isSigned ? 1 : 0];
   if (!analyses_.privateValues.contains(value)) {
-    if (llvm::isa<llvm::ConstantInt>(value)) return openNumber(value, isSigned);
+    if (isa<ConstantInt>(value)) return openNumber(value, isSigned);
     const Number* number = known.find(value);
     return number != nullptr ? *number : known.set(value, openNumber(value, isSigned));
   }
@@ -266,7 +263,7 @@ Integer Representations::entering(Value* value, const Value* receiver) {
   const std::optional<LateGroup> origin = analyses_.lateWrapping.groupOf(value);
   if (!group || (origin && origin->id == group->id)) return bounded(value, kMostBits);
   Integer integer = congruent(value);
-  const bool isStep = llvm::isa<llvm::BinaryOperator>(receiver);
+  const bool isStep = isa<llvm::BinaryOperator>(receiver);
   const double limit = isStep ? group->step : group->start;
   if (integer.number.bounds.magnitude() <= limit) return integer;
   if (const unsigned width = widthOf(value); powerOfTwo(width) > limit) {
@@ -279,7 +276,7 @@ Integer Representations::entering(Value* value, const Value* receiver) {
 
 Integer Representations::withoutOverflow(const Instruction& operation, Integer result,
                                          const Integer& left, const Integer& right) {
-  if (!llvm::isa<llvm::OverflowingBinaryOperator>(operation)) return result;
+  if (!isa<llvm::OverflowingBinaryOperator>(operation)) return result;
   const unsigned width = widthOf(&operation);
   for (const bool isSigned : {false, true}) {
     const bool isPromised = isSigned ? operation.hasNoSignedWrap() : operation.hasNoUnsignedWrap();
@@ -305,8 +302,8 @@ Integer Representations::sum(const Instruction& operation) {
 Bits Representations::openBits(Value* value) {
   const unsigned width = widthOf(value);
   if (width == 1) return {bit(value)};
-  const llvm::ConstantRange range = analyses_.ranges.of(value);
-  if (const llvm::APInt* only = range.getSingleElement()) {
+  const ConstantRange range = analyses_.ranges.of(value);
+  if (const APInt* only = range.getSingleElement()) {
     return arithmetic_.decompose(Number::constant(ir::toNumber(*only, false)), width);
   }
   auto& builder = emitter_.builder;
@@ -322,7 +319,7 @@ Bits Representations::openBits(Value* value) {
 
 Bits Representations::wiredBits(Value* value, const Wiring& wiring, unsigned count) {
   const unsigned available = widthOf(wiring.operand);
-  const bool extendsSign = llvm::isa<llvm::SExtInst, llvm::AShrOperator>(value);
+  const bool extendsSign = isa<llvm::SExtInst, llvm::AShrOperator>(value);
   Bits result;
   switch (wiring.kind) {
     case Kind::ShiftLeft:

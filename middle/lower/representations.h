@@ -24,29 +24,29 @@ class Representations {
  public:
   Representations(const Analyses& analyses, Emitter& emitter, Circuit& circuit);
 
-  void define(const llvm::Value* value, Integer integer);
-  void define(const llvm::Value* value, Bits bits);
+  void define(const Value* value, Integer integer);
+  void define(const Value* value, Bits bits);
 
-  Integer congruent(llvm::Value* value);
-  Number exact(llvm::Value* value, bool isSigned);
-  AffineExpr bit(llvm::Value* value) { return exact(value, false).form; }
-  Bits bits(llvm::Value* value, unsigned count);
+  Integer congruent(Value* value);
+  Number exact(Value* value, bool isSigned);
+  AffineExpr bit(Value* value) { return exact(value, false).form; }
+  Bits bits(Value* value, unsigned count);
 
   /// Congruent, and below 2^mostBits if that is not less than its width.
-  Integer bounded(llvm::Value* value, unsigned mostBits);
+  Integer bounded(Value* value, unsigned mostBits);
 
   /// `value` as it enters `receiver`, a sum, a choice or a carrier; see `LateGroup`.
-  Integer entering(llvm::Value* value, const llvm::Value* receiver);
+  Integer entering(Value* value, const Value* receiver);
 
   /// The result of an `add` or a `sub`, or of a concatenation.
-  Integer sum(const llvm::Instruction& operation);
+  Integer sum(const Instruction& operation);
 
   /// Applies the promise of `nsw` or `nuw` to the `result` of `left` and `right`.
-  Integer withoutOverflow(const llvm::Instruction& operation, Integer result, const Integer& left,
+  Integer withoutOverflow(const Instruction& operation, Integer result, const Integer& left,
                           const Integer& right);
 
   /// Whether `value` needs no decomposition, or none that has not been started.
-  bool hasBits(const llvm::Value* value) { return findBits(value, true, 0); }
+  bool hasBits(const Value* value) { return findBits(value, true, 0); }
 
   /// The most bits that a number may have, so that sums of a few stay within G's reach.
   static constexpr unsigned kMostBits = 187;
@@ -57,26 +57,26 @@ class Representations {
     bool isDecomposed;
   };
 
-  bool isMadeOfBits(const llvm::Value* value) { return findBits(value, false, 0); }
-  bool findBits(const llvm::Value* value, bool countsDecomposed, unsigned depth);
-  Integer refined(const llvm::Value* value, Integer integer) const;
-  [[nodiscard]] MaskBounds::Scope converting(const llvm::Value* value);
-  Integer composed(llvm::Value* value);
-  std::optional<Integer> shiftedWhole(llvm::Value* value);
-  Integer wiredInteger(llvm::Value* value, const Wiring& wiring);
-  Bits wiredBits(llvm::Value* value, const Wiring& wiring, unsigned count);
-  Bits decomposed(llvm::Value* value, unsigned count);
-  Number openNumber(llvm::Value* value, bool isSigned);
-  Bits openBits(llvm::Value* value);
+  bool isMadeOfBits(const Value* value) { return findBits(value, false, 0); }
+  bool findBits(const Value* value, bool countsDecomposed, unsigned depth);
+  Integer refined(const Value* value, Integer integer) const;
+  [[nodiscard]] MaskBounds::Scope converting(const Value* value);
+  Integer composed(Value* value);
+  std::optional<Integer> shiftedWhole(Value* value);
+  Integer wiredInteger(Value* value, const Wiring& wiring);
+  Bits wiredBits(Value* value, const Wiring& wiring, unsigned count);
+  Bits decomposed(Value* value, unsigned count);
+  Number openNumber(Value* value, bool isSigned);
+  Bits openBits(Value* value);
 
   const Analyses& analyses_;
   Emitter& emitter_;
   Circuit& circuit_;
   MaskBounds& bounds_;
   PrivateArithmetic arithmetic_;
-  DominatedMap<const llvm::Value*, Integer> integers_;
-  DominatedMap<const llvm::Value*, KeptBits> bits_;
-  std::array<DominatedMap<const llvm::Value*, Number>, 2> exact_;  ///< Unsigned, then signed.
+  DominatedMap<const Value*, Integer> integers_;
+  DominatedMap<const Value*, KeptBits> bits_;
+  std::array<DominatedMap<const Value*, Number>, 2> exact_;  ///< Unsigned, then signed.
 };
 
 }  // namespace secc::middle

@@ -9,9 +9,6 @@
 namespace secc::middle {
 namespace {
 
-using llvm::APInt;
-using llvm::Value;
-
 /// No real reaches 10^15.
 constexpr unsigned kHighestDecade = 14;
 constexpr unsigned kOpenBits = 128;
@@ -24,7 +21,7 @@ APInt powerOf(unsigned base, unsigned exponent, unsigned width) {
 
 }  // namespace
 
-PrintedDigits::PrintedDigits(const llvm::CallInst& cut)
+PrintedDigits::PrintedDigits(const CallInst& cut)
     : precision_(ir::precisionOf(*cut.getModule())),
       digits_(ir::constantArgument(cut, 1)),
       isScientific_(ir::constantArgument(cut, 2) != 0) {
@@ -42,7 +39,7 @@ bool PrintedDigits::showAllOf(const Scale& scale) const {
   if (isScientific_ || scale.shift > std::min(digits_, precision_)) return false;
   uint64_t rest = powerOf(5, decimals_, 64).getZExtValue();
   for (const Divisor& divisor : scale.divisors) {
-    const auto* known = llvm::dyn_cast<llvm::ConstantInt>(divisor.value);
+    const auto* known = dyn_cast<ConstantInt>(divisor.value);
     if (known == nullptr || known->isZero() || rest % known->getZExtValue() != 0) return false;
     rest /= known->getZExtValue();
   }
@@ -51,7 +48,7 @@ bool PrintedDigits::showAllOf(const Scale& scale) const {
 
 // With a step s for the last digit, and r = |x| mod 2s, the even neighbour below is |x| - r. One
 // step more is nearer if r > s/2, and two are at least as near if r >= 3s/2.
-Value* PrintedDigits::cut(llvm::IRBuilder<>& builder, Value* units, bool isPrivate) const {
+Value* PrintedDigits::cut(IRBuilder<>& builder, Value* units, bool isPrivate) const {
   const unsigned width = units->getType()->getIntegerBitWidth();
   const auto number = [&](uint64_t value) { return builder.getInt(APInt(width, value)); };
   const auto stepAt = [&](unsigned place) { return powerOf(10, place, width) << precision_; };
@@ -99,7 +96,7 @@ Value* PrintedDigits::cut(llvm::IRBuilder<>& builder, Value* units, bool isPriva
   return builder.CreateSelect(isNegative, negated, result);
 }
 
-Scaled PrintedDigits::cutPrivate(llvm::IRBuilder<>& builder, Value* units) const {
+Scaled PrintedDigits::cutPrivate(IRBuilder<>& builder, Value* units) const {
   const APInt odd = powerOf(5, decimals_, 64);
   Scaled result{nullptr, {precision_ + decimals_}};
   // Rounding may take a real just past its limit.
@@ -109,7 +106,7 @@ Scaled PrintedDigits::cutPrivate(llvm::IRBuilder<>& builder, Value* units) const
   return result;
 }
 
-Value* PrintedDigits::cutOpen(llvm::IRBuilder<>& builder, Value* units) const {
+Value* PrintedDigits::cutOpen(IRBuilder<>& builder, Value* units) const {
   Value* result = cut(builder, builder.CreateSExt(units, builder.getIntNTy(kOpenBits)), false);
   return builder.CreateTrunc(
       builder.CreateSDiv(result, builder.getInt(powerOf(10, decimals_, kOpenBits))),

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/IR/IRBuilder.h>
-
 #include "middle/reals/scale.h"
 
 namespace secc::middle {
@@ -12,7 +10,7 @@ namespace secc::middle {
 class PrintedDigits {
  public:
   /// Of a call of `RealOperation::Cut`.
-  explicit PrintedDigits(const llvm::CallInst& cut);
+  explicit PrintedDigits(const CallInst& cut);
 
   /// Whether every unit of a real shows in those digits.
   bool showUnits() const;
@@ -23,11 +21,11 @@ class PrintedDigits {
   static constexpr unsigned kPrivateBits = 160;
 
   /// Each takes a number of units. Neither serves if the digits `showUnits`.
-  Scaled cutPrivate(llvm::IRBuilder<>& builder, llvm::Value* units) const;
-  llvm::Value* cutOpen(llvm::IRBuilder<>& builder, llvm::Value* units) const;
+  Scaled cutPrivate(IRBuilder<>& builder, Value* units) const;
+  Value* cutOpen(IRBuilder<>& builder, Value* units) const;
 
  private:
-  llvm::Value* cut(llvm::IRBuilder<>& builder, llvm::Value* units, bool isPrivate) const;
+  Value* cut(IRBuilder<>& builder, Value* units, bool isPrivate) const;
 
   unsigned precision_;
   unsigned digits_;  ///< After the point, or if `isScientific_` after the first digit.

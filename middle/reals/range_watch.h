@@ -1,15 +1,8 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SetVector.h>
 
 #include "middle/bounds/overflow_checks.h"
-
-namespace llvm {
-class Instruction;
-class Use;
-class Value;
-}  // namespace llvm
 
 namespace secc::middle {
 
@@ -19,17 +12,17 @@ namespace secc::middle {
 class RangeWatch {
  public:
   /// Whether `value` is made of a product of private reals.
-  bool isProduct(const llvm::Value* value) { return facts_[value].isProduct; }
+  bool isProduct(const Value* value) { return facts_[value].isProduct; }
 
   /// Notes a private operation. If it `relies` on the range of its operands, its result does not
   /// inherit their assumptions. One that `mayExceed` the range has its own.
-  void noteResult(const llvm::Instruction& operation, bool relies, bool mayExceed, bool isProduct);
+  void noteResult(const Instruction& operation, bool relies, bool mayExceed, bool isProduct);
 
   /// `to` holds what `from` does. Gives true if that is news.
-  bool noteFlow(const llvm::Value* from, const llvm::Value* to);
+  bool noteFlow(const Value* from, const Value* to);
 
-  void requireInRange(const llvm::Use& use);
-  void requireResultInRange(const llvm::Instruction& operation);
+  void requireInRange(const Use& use);
+  void requireResultInRange(const Instruction& operation);
 
   /// Forgets what was required so far, and gives it.
   OverflowChecks takeChecks();
@@ -39,12 +32,11 @@ class RangeWatch {
     bool isProduct = false;
     bool isSuspect = false;  ///< It may be out of range.
     /// The suspects that flow into it. Without any, it is the operation that may have overflowed.
-    llvm::SmallSetVector<const llvm::Value*, 2> sources = {};
+    llvm::SmallSetVector<const Value*, 2> sources = {};
   };
 
-  llvm::DenseMap<const llvm::Value*, Facts> facts_;
-  llvm::SetVector<const llvm::Value*>
-      required_;  ///< Suspects that are to be checked where they arise.
+  DenseMap<const Value*, Facts> facts_;
+  llvm::SetVector<const Value*> required_;  ///< Suspects that are to be checked where they arise.
   OverflowChecks checks_;
 };
 

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <vector>
 
-namespace llvm {
-class Value;
-}
+#include "middle/ir.h"
 
 namespace secc::middle {
 
 /// An open integer that something was divided by. It counts by its magnitude, and 0 counts as 1.
 struct Divisor {
-  llvm::Value* value = nullptr;
+  Value* value = nullptr;
   unsigned bits = 0;  ///< The magnitude is at most 2^bits.
   bool mayBeNegative = false;
 
@@ -54,7 +52,7 @@ struct Scale {
 
 /// A real, as a signed integer of `width` bits and its scale.
 struct Scaled {
-  llvm::Value* number = nullptr;  ///< Of any integer type.
+  Value* number = nullptr;  ///< Of any integer type.
   Scale scale = {};
   unsigned width = 2;
   bool isOpen = false;

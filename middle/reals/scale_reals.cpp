@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <utility>
@@ -18,8 +17,6 @@ namespace secc::middle {
 namespace {
 
 using ir::RealOperation;
-using llvm::Instruction;
-using llvm::Value;
 
 constexpr unsigned kMostScaleRaises = 8;
 /// A loop that keeps dividing what it carries is better rounded at once, by a reciprocal.
@@ -37,7 +34,7 @@ struct Holding {
 /// Walks the module until the scales of its carriers stand still, and then once more to rewrite it.
 class RealScaler {
  public:
-  explicit RealScaler(llvm::Module& module)
+  explicit RealScaler(Module& module)
       : module_(module),
         precision_(ir::precisionOf(module)),
         carriers_(module),
@@ -74,17 +71,17 @@ class RealScaler {
 
   /// Memory keeps the plain scale if the image or an open load knows its cells too.
   void pinSharedMemory() {
-    for (const llvm::GlobalVariable& global : module_.globals()) {
+    for (const GlobalVariable& global : module_.globals()) {
       if (global.getInitializer()->isNullValue()) continue;
       for (const unsigned region : regionsOf(global)) pinned_.insert(carriers_.ofRegion(region));
     }
     for (const Instruction* access : order_) {
-      if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(access)) continue;
+      if (!isa<LoadInst, StoreInst>(access)) continue;
       const Value* region = carriers_.ofRegion(regionOf(*access));
       if (widthOf(region) != ir::kRealTypeBits) continue;
       accesses_[region].push_back(access);
       if (!privateValues_.containsRegion(regionOf(*access)) ||
-          (llvm::isa<llvm::LoadInst>(access) && !isPrivate(access))) {
+          (isa<LoadInst>(access) && !isPrivate(access))) {
         pinned_.insert(region);
       }
     }
@@ -93,33 +90,33 @@ class RealScaler {
   /// Whether it holds private reals at a scale of its own.
   bool isScaled(const Value* carrier) const {
     if (carrier == nullptr || pinned_.contains(carrier)) return false;
-    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(carrier)) return accesses_.contains(carrier);
-    const auto* function = llvm::dyn_cast<llvm::Function>(carrier);
+    if (isa<LoadInst, StoreInst>(carrier)) return accesses_.contains(carrier);
+    const auto* function = dyn_cast<Function>(carrier);
     return widthOf(carrier) == ir::kRealTypeBits &&
            (function != nullptr ? hasPrivateResult(*function) : isPrivate(carrier));
   }
 
   /// Whether the divisor is one number for every write to the carrier and its reads.
   bool isSteadyFor(const Value* carrier, const Divisor& divisor) const {
-    if (llvm::isa<llvm::Constant>(divisor.value)) return true;
-    const auto* made = llvm::dyn_cast<Instruction>(divisor.value);
-    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(carrier)) {
+    if (isa<Constant>(divisor.value)) return true;
+    const auto* made = dyn_cast<Instruction>(divisor.value);
+    if (const auto* phi = dyn_cast<PHINode>(carrier)) {
       return made == nullptr || loops_.dominatorsOf(*phi->getFunction())
                                     .properlyDominates(made->getParent(), phi->getParent());
     }
     const auto found = accesses_.find(carrier);
     if (found == accesses_.end() || made == nullptr || loops_.loopOf(*made->getParent()) != nullptr)
       return false;
-    const llvm::Function* function = made->getFunction();
+    const Function* function = made->getFunction();
     return runsOnce(*function) && llvm::all_of(found->second, [&](const Instruction* access) {
              return access->getFunction() == function &&
                     loops_.dominatorsOf(*function).dominates(made, access);
            });
   }
 
-  bool runsOnce(const llvm::Function& function) const {
+  bool runsOnce(const Function& function) const {
     if (!function.hasOneUse()) return function.use_empty();
-    const auto* call = llvm::cast<Instruction>(function.user_back());
+    const auto* call = cast<Instruction>(function.user_back());
     return loops_.loopOf(*call->getParent()) == nullptr && call->getFunction()->use_empty();
   }
 
@@ -144,7 +141,7 @@ class RealScaler {
   }
 
   /// What goes into a carrier for this use.
-  Value* written(const llvm::Use& use) {
+  Value* written(const Use& use) {
     const Value* carrier = carriers_.writtenBy(use);
     const unsigned cuts = arithmetic_.cuts();
     Value* number = isScaled(carrier) ? scaledFor(carrier, use) : values_.unitsOf(use);
@@ -153,7 +150,7 @@ class RealScaler {
     return number;
   }
 
-  Value* scaledFor(const Value* carrier, const llvm::Use& use) {
+  Value* scaledFor(const Value* carrier, const Use& use) {
     Scaled x = values_.scaledOf(use);
     if (!llvm::all_of(x.scale.divisors,
                       [&](const Divisor& each) { return isSteadyFor(carrier, each); })) {
@@ -167,7 +164,7 @@ class RealScaler {
     return arithmetic_.sized(arithmetic_.at(x, form.scale), form.width);
   }
 
-  llvm::Type* typeOf(const Value* carrier, llvm::Type* otherwise) {
+  Type* typeOf(const Value* carrier, Type* otherwise) {
     return isScaled(carrier) ? builder_.getIntNTy(holdings_[carrier].form.width) : otherwise;
   }
 
@@ -183,10 +180,9 @@ class RealScaler {
 
   // Instructions. Each function tells whether it replaced the instruction.
 
-  bool visitCall(llvm::CallInst& call) {
-    llvm::SmallVector<Value*> arguments;
-    for (const llvm::Use& use : call.args())
-      arguments.push_back(isReal(use) ? written(use) : use.get());
+  bool visitCall(CallInst& call) {
+    SmallVector<Value*> arguments;
+    for (const Use& use : call.args()) arguments.push_back(isReal(use) ? written(use) : use.get());
     read(&call, rewrites_ ? builder_.CreateCall(functions_[call.getCalledFunction()], arguments)
                           : nullptr);
     return true;
@@ -214,7 +210,7 @@ class RealScaler {
       }
     }
     if (rewrites_ && ir::realOperationOf(&operation) == RealOperation::Cut) {
-      const PrintedDigits digits(llvm::cast<llvm::CallInst>(operation));
+      const PrintedDigits digits(cast<CallInst>(operation));
       if (!digits.showUnits())
         operation.setOperand(0, digits.cutOpen(builder_, operation.getOperand(0)));
     }
@@ -222,33 +218,31 @@ class RealScaler {
                                     [&](Value* each) { return isReal(each) && isPrivate(each); })) {
       return false;
     }
-    if (ir::intrinsicOf(&operation) == ir::Intrinsic::PrintValue) {
-      values_.print(llvm::cast<llvm::CallInst>(operation));
+    if (ir::intrinsicOf(&operation) == Intrinsic::PrintValue) {
+      values_.print(cast<CallInst>(operation));
       return true;
     }
     if (Value* result = values_.toInteger(operation)) {
-      for (const llvm::Use& use : operation.operands()) {
+      for (const Use& use : operation.operands()) {
         if (arithmetic_.cuts() != cuts) watch_.requireInRange(use);
       }
       substitutes_.emplace_back(&operation, result);
       return true;
     }
-    for (llvm::Use& use : operation.operands()) use.set(values_.unitsOf(use));
+    for (Use& use : operation.operands()) use.set(values_.unitsOf(use));
     return false;
   }
 
   /// Of a store, a `ret` or a `phi`.
-  void write(llvm::Use& use, Instruction& into) {
+  void write(Use& use, Instruction& into) {
     Value* number = written(use);
     if (rewrites_) into.setOperand(use.getOperandNo(), number);
   }
 
   bool visit(Instruction& instruction) {
-    if (ir::calleeOf(instruction) != nullptr)
-      return visitCall(llvm::cast<llvm::CallInst>(instruction));
-    if (llvm::isa<llvm::LoadInst, llvm::PHINode>(instruction)) return visitRead(instruction);
-    if (!llvm::isa<llvm::StoreInst, llvm::ReturnInst>(instruction))
-      return visitOperation(instruction);
+    if (ir::calleeOf(instruction) != nullptr) return visitCall(cast<CallInst>(instruction));
+    if (isa<LoadInst, PHINode>(instruction)) return visitRead(instruction);
+    if (!isa<StoreInst, ReturnInst>(instruction)) return visitOperation(instruction);
     if (instruction.getNumOperands() != 0 && isReal(instruction.getOperand(0))) {
       write(instruction.getOperandUse(0), instruction);
     }
@@ -257,9 +251,9 @@ class RealScaler {
 
   void walk() {
     values_.clear();
-    for (llvm::Function& function : module_) {
+    for (Function& function : module_) {
       if (function.isDeclaration()) continue;
-      for (llvm::Argument& old : function.args()) {
+      for (Argument& old : function.args()) {
         read(&old, rewrites_ ? functions_[&function]->getArg(old.getArgNo()) : nullptr);
       }
     }
@@ -268,12 +262,11 @@ class RealScaler {
       if (visit(*instruction) && rewrites_) replaced_.push_back(instruction);
     }
     for (Instruction* instruction : order_) {
-      auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction);
+      auto* phi = dyn_cast<PHINode>(instruction);
       if (phi == nullptr || !isReal(phi)) continue;
-      for (llvm::Use& use : phi->incoming_values()) {
+      for (Use& use : phi->incoming_values()) {
         builder_.SetInsertPoint(phi->getIncomingBlock(use)->getTerminator());
-        write(use,
-              rewrites_ && isScaled(phi) ? *llvm::cast<Instruction>(values_[phi].number) : *phi);
+        write(use, rewrites_ && isScaled(phi) ? *cast<Instruction>(values_[phi].number) : *phi);
       }
     }
   }
@@ -281,13 +274,13 @@ class RealScaler {
   // Functions get new types, so each is declared anew.
 
   void declareFunctions() {
-    for (llvm::Function* old : llvm::to_vector(llvm::make_pointer_range(module_))) {
+    for (Function* old : llvm::to_vector(llvm::make_pointer_range(module_))) {
       if (old->isDeclaration()) continue;
-      llvm::SmallVector<llvm::Type*> parameters;
-      for (const llvm::Argument& argument : old->args())
+      SmallVector<Type*> parameters;
+      for (const Argument& argument : old->args())
         parameters.push_back(typeOf(&argument, argument.getType()));
       auto* type = llvm::FunctionType::get(typeOf(old, old->getReturnType()), parameters, false);
-      functions_[old] = llvm::Function::Create(type, old->getLinkage(), "", &module_);
+      functions_[old] = Function::Create(type, old->getLinkage(), "", &module_);
       functions_[old]->setAttributes(old->getAttributes());
     }
   }
@@ -304,42 +297,42 @@ class RealScaler {
     }
   }
 
-  llvm::Module& module_;
+  Module& module_;
   unsigned precision_;
   Carriers carriers_;
   PrivateValues privateValues_;
   ValueRanges ranges_;
   const ir::OpenLoops& loops_;
   std::vector<Instruction*> order_;
-  llvm::DenseMap<const Value*, std::vector<const Instruction*>> accesses_;  ///< By region.
-  llvm::IRBuilder<> builder_;
+  DenseMap<const Value*, std::vector<const Instruction*>> accesses_;  ///< By region.
+  IRBuilder<> builder_;
   ScaledArithmetic arithmetic_;
   RangeWatch watch_;
   bool rewrites_ = false;
   ScaledValues values_;
 
-  llvm::DenseSet<const Value*> pinned_;  ///< Carriers that hold plain units.
-  llvm::DenseMap<const Value*, Holding> holdings_;
+  DenseSet<const Value*> pinned_;  ///< Carriers that hold plain units.
+  DenseMap<const Value*, Holding> holdings_;
   bool hasGrown_ = false;
 
-  llvm::MapVector<llvm::Function*, llvm::Function*> functions_;
+  llvm::MapVector<Function*, Function*> functions_;
   std::vector<std::pair<Value*, Value*>> substitutes_;
   std::vector<Instruction*> replaced_;
 };
 
 }  // namespace
 
-OverflowChecks scaleReals(llvm::Module& module) {
+OverflowChecks scaleReals(Module& module) {
   OverflowChecks missing;
   if (ir::precisionOf(module) != 0) {
-    for (llvm::Function& function : module) {
+    for (Function& function : module) {
       if (function.isDeclaration()) continue;
       llvm::EliminateUnreachableBlocks(function);
       llvm::SplitAllCriticalEdges(function);  // Rounding for a `phi` runs on its own edge only.
     }
     missing = RealScaler(module).run();
   }
-  if (ir::callsOf(module, ir::Intrinsic::Real).empty()) return missing;
+  if (ir::callsOf(module, Intrinsic::Real).empty()) return missing;
   const PrivateValues privateValues(module);
   ir::expandReals(module, [&](const Value* call) {
     return ir::isWide(ir::realOperationOf(call)) && privateValues.contains(call);

@@ -8,11 +8,7 @@
 namespace secc::middle {
 namespace {
 
-using llvm::APInt;
 using llvm::CmpInst;
-using llvm::ConstantInt;
-using llvm::Instruction;
-using llvm::Value;
 
 constexpr unsigned kWholeWidth = 1 + kRealWholeBits;
 /// An open integer has 128 bits.
@@ -24,7 +20,7 @@ unsigned typeWidth(const Value* number) {
   return number->getType()->getIntegerBitWidth();
 }
 
-Value* magnitude(llvm::IRBuilder<>& builder, Value* number) {
+Value* magnitude(IRBuilder<>& builder, Value* number) {
   Value* isNegative = builder.CreateIsNeg(number);
   Value* size = builder.CreateSelect(isNegative, builder.CreateNeg(number), number);
   Value* one = ConstantInt::get(number->getType(), 1);
@@ -69,7 +65,7 @@ Scaled ScaledArithmetic::ofUnits(Value* units, bool isOpen) const {
 Value* ScaledArithmetic::sized(const Scaled& x, unsigned width) {
   if (builder_ == nullptr) return nullptr;
   Value* number = x.number;
-  if (!llvm::isa<ConstantInt>(number) && (x.isOpen || typeWidth(number) > x.width)) {
+  if (!isa<ConstantInt>(number) && (x.isOpen || typeWidth(number) > x.width)) {
     number =
         ir::emitReal(*builder_, ir::RealOperation::Fit, builder_->getIntNTy(x.width), {number});
   }
@@ -83,7 +79,7 @@ Scaled ScaledArithmetic::combine(Opcode opcode, const Scaled& x, const Scaled& y
   width = std::max({width, x.width, y.width});
   Value* left = sized(x, width);
   result.number = builder_->CreateBinOp(opcode, left, sized(y, width));
-  if (auto* operation = llvm::dyn_cast<Instruction>(result.number)) operation->setHasNoSignedWrap();
+  if (auto* operation = dyn_cast<Instruction>(result.number)) operation->setHasNoSignedWrap();
   return result;
 }
 
@@ -91,10 +87,10 @@ Value* ScaledArithmetic::magnitudeOf(const Divisor& divisor) {
   if (builder_ == nullptr) return nullptr;
   Value*& known = magnitudes_[divisor.value];
   if (known != nullptr) return known;
-  llvm::IRBuilder<> builder(builder_->getContext());
-  if (auto* made = llvm::dyn_cast<Instruction>(divisor.value)) {
+  IRBuilder<> builder(builder_->getContext());
+  if (auto* made = dyn_cast<Instruction>(divisor.value)) {
     builder.SetInsertPoint(*made->getInsertionPointAfterDef());
-  } else if (auto* argument = llvm::dyn_cast<llvm::Argument>(divisor.value)) {
+  } else if (auto* argument = dyn_cast<Argument>(divisor.value)) {
     builder.SetInsertPoint(argument->getParent()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   }
   return known = magnitude(builder, builder.CreateSExt(divisor.value, builder.getInt64Ty()));
@@ -210,8 +206,8 @@ Scaled ScaledArithmetic::byReciprocal(const Scaled& x, Value* realDivisor) {
   const Scale scale{x.scale.shift + bits - (realDivisor != nullptr ? precision_ : 0), {}, true};
   Scaled reciprocal{nullptr, {}, bits + 2, true};
   if (builder_ != nullptr) {
-    llvm::IRBuilder<>& builder = *builder_;
-    llvm::Type* wide = builder.getInt128Ty();
+    IRBuilder<>& builder = *builder_;
+    Type* wide = builder.getInt128Ty();
     Value* total = realDivisor != nullptr
                        ? builder.CreateZExt(magnitude(builder, realDivisor), wide)
                        : nullptr;
@@ -239,11 +235,11 @@ Scaled ScaledArithmetic::withoutDivisors(const Scaled& x) {
 
 Scaled ScaledArithmetic::checked(Scaled x, Value* site) {
   if (builder_ == nullptr) return x;
-  llvm::Type* type = builder_->getIntNTy(x.width);
+  Type* type = builder_->getIntNTy(x.width);
   Value* number = ir::emitReal(*builder_, ir::RealOperation::Fit, type, {sized(x, x.width)});
-  ir::emit(*builder_, ir::Intrinsic::PrivateFault, nullptr,
-           {ir::emit(*builder_, ir::Intrinsic::OutOfRange, builder_->getInt1Ty(), {number}), site});
-  x.number = ir::emit(*builder_, ir::Intrinsic::InRange, type, {number});
+  ir::emit(*builder_, Intrinsic::PrivateFault, nullptr,
+           {ir::emit(*builder_, Intrinsic::OutOfRange, builder_->getInt1Ty(), {number}), site});
+  x.number = ir::emit(*builder_, Intrinsic::InRange, type, {number});
   x.isOpen = false;
   return x;
 }
@@ -280,7 +276,7 @@ Scaled ScaledArithmetic::divide(Scaled x, const Divisor& divisor) {
 
 /// y is an odd number times a power of two.
 Scaled ScaledArithmetic::byConstant(Scaled x, const Scaled& y) {
-  const APInt& number = llvm::cast<ConstantInt>(y.number)->getValue();
+  const APInt& number = cast<ConstantInt>(y.number)->getValue();
   const unsigned zeros = number.countr_zero();
   const APInt odd = number.abs().lshr(zeros);
   const auto shiftAfter = [&] {
@@ -309,7 +305,7 @@ Scaled ScaledArithmetic::divide(const Scaled& x, const Scaled& y) {
     return quotient(dividend, divisor);
   }
   Value* units = y.number;
-  if (const auto* known = llvm::dyn_cast<ConstantInt>(y.number)) {
+  if (const auto* known = dyn_cast<ConstantInt>(y.number)) {
     const APInt size = known->getValue().abs();
     if (!size.isZero() && size.getActiveBits() - size.countr_zero() <= kConstantDivisorBits) {
       return byConstant(x, y);
@@ -339,7 +335,7 @@ Scaled ScaledArithmetic::quotient(const Scaled& x, const Scaled& y) {
   if (builder_ == nullptr) return result;
   // The lowering knows a quotient of reals by its width and its `Fit`, and a constant would take
   // it another way.
-  llvm::Type* type =
+  Type* type =
       builder_->getIntNTy(std::max({dividend.width + 1, divisor.width, ir::kRealTypeBits + 1}));
   Value* left = sized(dividend, type->getIntegerBitWidth());
   Value* right =

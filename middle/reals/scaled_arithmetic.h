@@ -1,8 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/IR/IRBuilder.h>
-
 #include <optional>
 
 #include "middle/reals/scale.h"
@@ -19,7 +16,7 @@ class ScaledArithmetic {
   static constexpr unsigned kMostDivisorBits = 100;
 
   /// Without a builder it finds only scales and widths.
-  ScaledArithmetic(unsigned precision, llvm::IRBuilder<>* builder)
+  ScaledArithmetic(unsigned precision, IRBuilder<>* builder)
       : precision_(precision), builder_(builder) {}
 
   /// The width that any real needs at this scale.
@@ -28,10 +25,10 @@ class ScaledArithmetic {
   static unsigned widthAt(const Scaled& x, const Scale& scale);
 
   /// From a number of units of the last place.
-  Scaled ofUnits(llvm::Value* units, bool isOpen) const;
+  Scaled ofUnits(Value* units, bool isOpen) const;
 
   /// The number of x, as a constant or a private integer of that many bits.
-  llvm::Value* sized(const Scaled& x, unsigned width);
+  Value* sized(const Scaled& x, unsigned width);
   Scaled at(const Scaled& x, const Scale& scale);
   /// Brings them to one scale, and gives the width that holds each.
   unsigned align(llvm::MutableArrayRef<Scaled> values);
@@ -41,11 +38,11 @@ class ScaledArithmetic {
   Scaled multiply(Scaled x, Scaled y, bool mustFit);
   Scaled divide(const Scaled& x, const Scaled& y);
   Scaled divide(Scaled x, const Divisor& divisor);
-  llvm::Value* compare(llvm::CmpInst::Predicate predicate, const Scaled& x, const Scaled& y);
-  llvm::Value* floor(Scaled x);
+  Value* compare(llvm::CmpInst::Predicate predicate, const Scaled& x, const Scaled& y);
+  Value* floor(Scaled x);
 
   /// The same, with a private fault at `site` if it has overflowed. C must always run this place.
-  Scaled checked(Scaled x, llvm::Value* site);
+  Scaled checked(Scaled x, Value* site);
 
   /// With no divisors, and no more bits after the point than the precision.
   Scaled rounded(Scaled x);
@@ -56,24 +53,24 @@ class ScaledArithmetic {
   unsigned cuts() const { return cuts_; }
 
   /// As an open `i64`.
-  llvm::Value* magnitudeOf(const Divisor& divisor);
+  Value* magnitudeOf(const Divisor& divisor);
 
  private:
-  using Opcode = llvm::Instruction::BinaryOps;
+  using Opcode = Instruction::BinaryOps;
 
   Scaled combine(Opcode opcode, const Scaled& x, const Scaled& y, Scale scale, unsigned width);
-  Scaled constant(const llvm::APInt& number, unsigned shift) const;
+  Scaled constant(const APInt& number, unsigned shift) const;
   Scaled shiftedTo(const Scaled& x, unsigned shift, bool toNearest);
   std::optional<unsigned> reciprocalBits(const Scaled& x, bool hasRealDivisor) const;
-  Scaled byReciprocal(const Scaled& x, llvm::Value* realDivisor);
+  Scaled byReciprocal(const Scaled& x, Value* realDivisor);
   Scaled byConstant(Scaled x, const Scaled& y);
   Scaled quotient(const Scaled& x, const Scaled& y);
   bool hasRoomToDivide(const Scaled& x, const Scaled& y) const;
 
   unsigned precision_;
   unsigned cuts_ = 0;
-  llvm::IRBuilder<>* builder_;
-  llvm::DenseMap<llvm::Value*, llvm::Value*> magnitudes_;
+  IRBuilder<>* builder_;
+  DenseMap<Value*, Value*> magnitudes_;
 };
 
 }  // namespace secc::middle

@@ -10,8 +10,6 @@
 namespace secc::middle {
 
 using ir::RealOperation;
-using llvm::Instruction;
-using llvm::Value;
 
 namespace {
 
@@ -20,12 +18,11 @@ constexpr unsigned kIntegerDivisorBits = 33;
 
 /// `n - 1` moves up to `n`, so that it is steady for as much as `n` is.
 void hoist(Value* integer) {
-  auto* step = llvm::dyn_cast<Instruction>(integer);
+  auto* step = dyn_cast<Instruction>(integer);
   if (step == nullptr) return;
-  const bool isOffset = llvm::isa<llvm::AddOperator, llvm::SubOperator>(step) &&
-                        llvm::isa<llvm::Constant>(step->getOperand(1));
-  auto* source =
-      isOffset || step->isCast() ? llvm::dyn_cast<Instruction>(step->getOperand(0)) : nullptr;
+  const bool isOffset =
+      isa<llvm::AddOperator, llvm::SubOperator>(step) && isa<Constant>(step->getOperand(1));
+  auto* source = isOffset || step->isCast() ? dyn_cast<Instruction>(step->getOperand(0)) : nullptr;
   if (source == nullptr) return;
   hoist(source);
   const auto place = *source->getInsertionPointAfterDef();
@@ -35,12 +32,12 @@ void hoist(Value* integer) {
 }  // namespace
 
 Value* ScaledValues::withoutCasts(Value* integer) const {
-  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(integer)) {
-    Value* source = llvm::cast<Instruction>(integer)->getOperand(0);
-    const llvm::ConstantRange range = ranges_.of(source);
+  while (isa<llvm::SExtInst, llvm::ZExtInst, llvm::TruncInst>(integer)) {
+    Value* source = cast<Instruction>(integer)->getOperand(0);
+    const ConstantRange range = ranges_.of(source);
     if (widthOf(source) == 1 || widthOf(source) > 64 ||
         range.getMinSignedBits() > widthOf(integer) ||
-        (llvm::isa<llvm::ZExtInst>(integer) && !range.isAllNonNegative())) {
+        (isa<llvm::ZExtInst>(integer) && !range.isAllNonNegative())) {
       break;
     }
     integer = source;
@@ -50,15 +47,15 @@ Value* ScaledValues::withoutCasts(Value* integer) const {
 
 Value* ScaledValues::integerIn(Value* real) const {
   if (isPrivate(real) || ir::realOperationOf(real) != RealOperation::FromInteger) return nullptr;
-  return withoutCasts(llvm::cast<Instruction>(real)->getOperand(0));
+  return withoutCasts(cast<Instruction>(real)->getOperand(0));
 }
 
 Scaled ScaledValues::ofInteger(Value* integer) const {
   unsigned width = widthOf(integer);
   if (!isPrivate(integer)) {
     width = ranges_.of(integer).getMinSignedBits();
-  } else if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(integer)) {
-    width = widthOf(llvm::cast<Instruction>(integer)->getOperand(0)) + 1;
+  } else if (isa<llvm::SExtInst, llvm::ZExtInst>(integer)) {
+    width = widthOf(cast<Instruction>(integer)->getOperand(0)) + 1;
   }
   return {integer, {}, std::clamp(width, 2U, 1 + kRealWholeBits), !isPrivate(integer)};
 }
@@ -84,7 +81,7 @@ Scaled ScaledValues::divide(Value* dividend, Value* divisor) {
     return arithmetic_.divide(x, y);
   }
   if (Value* integer = integerIn(divisor)) {
-    const llvm::ConstantRange range = ranges_.of(integer);
+    const ConstantRange range = ranges_.of(integer);
     const unsigned bits = range.getMinSignedBits() - 1;
     if (bits <= kIntegerDivisorBits) {
       if (!rewrites_) hoist(integer);
@@ -95,7 +92,7 @@ Scaled ScaledValues::divide(Value* dividend, Value* divisor) {
 }
 
 Scaled ScaledValues::settle(Scaled x, const Value* wholeBits) {
-  const uint64_t bits = llvm::cast<llvm::ConstantInt>(wholeBits)->getZExtValue();
+  const uint64_t bits = cast<ConstantInt>(wholeBits)->getZExtValue();
   x.width = std::clamp<unsigned>(1 + bits + x.scale.bits(), 2, x.width);
   x = arithmetic_.rounded(x);
   x.width = std::clamp<unsigned>(1 + bits + x.scale.bits(), 2, x.width);
@@ -104,7 +101,7 @@ Scaled ScaledValues::settle(Scaled x, const Value* wholeBits) {
   return x;
 }
 
-Scaled ScaledValues::cut(const llvm::CallInst& call) {
+Scaled ScaledValues::cut(const CallInst& call) {
   const PrintedDigits digits(call);
   Scaled x = scaledOf(call.getArgOperand(0));
   if (digits.showAllOf(x.scale)) return x;
@@ -115,7 +112,7 @@ Scaled ScaledValues::cut(const llvm::CallInst& call) {
 }
 
 Scaled ScaledValues::choose(Instruction& choice) {
-  llvm::SmallVector<Scaled, 3> arms;
+  SmallVector<Scaled, 3> arms;
   for (Value* operand : choice.operand_values()) {
     if (ir::isReal(operand->getType())) arms.push_back(scaledOf(operand));
   }
@@ -124,9 +121,9 @@ Scaled ScaledValues::choose(Instruction& choice) {
   if (!rewrites_) return result;
   std::vector<Value*> operands = {choice.getOperand(0)};
   for (const Scaled& arm : arms) operands.push_back(arithmetic_.sized(arm, width));
-  result.number = llvm::isa<llvm::SelectInst>(choice)
+  result.number = isa<SelectInst>(choice)
                       ? builder_.CreateSelect(operands[0], operands[1], operands[2])
-                      : ir::emit(builder_, ir::Intrinsic::Update, operands[1]->getType(), operands);
+                      : ir::emit(builder_, Intrinsic::Update, operands[1]->getType(), operands);
   return result;
 }
 
@@ -147,7 +144,7 @@ Value* ScaledValues::fitted(const Scaled& x) {
 
 Scaled ScaledValues::inRange(Scaled x) {
   if (rewrites_)
-    x.number = ir::emit(builder_, ir::Intrinsic::InRange, builder_.getIntNTy(x.width), {fitted(x)});
+    x.number = ir::emit(builder_, Intrinsic::InRange, builder_.getIntNTy(x.width), {fitted(x)});
   x.isOpen = false;
   return x;
 }
@@ -155,10 +152,10 @@ Scaled ScaledValues::inRange(Scaled x) {
 void ScaledValues::watch(const Instruction& operation, const Scaled& result, bool hasCut) {
   const std::optional<RealOperation> kind = ir::realOperationOf(&operation);
   const bool isChecked =
-      kind == RealOperation::Cut || ir::intrinsicOf(&operation) == ir::Intrinsic::InRange;
+      kind == RealOperation::Cut || ir::intrinsicOf(&operation) == Intrinsic::InRange;
   const bool relies =
       !isChecked && (hasCut || kind == RealOperation::Settle || multipliesAgain(operation));
-  for (const llvm::Use& use : operation.operands()) {
+  for (const Use& use : operation.operands()) {
     if (relies) watch_.requireInRange(use);
   }
   const bool isFull = result.width >= ScaledArithmetic::fullWidth(result.scale);
@@ -174,34 +171,33 @@ void ScaledValues::watch(const Instruction& operation, const Scaled& result, boo
 std::optional<Scaled> ScaledValues::compute(Instruction& operation) {
   const auto operand = [&](unsigned index) { return scaledOf(operation.getOperand(index)); };
   if (isChoice(&operation)) return choose(operation);
-  if (llvm::isa<llvm::AddOperator, llvm::SubOperator>(operation) && operation.hasNoSignedWrap()) {
-    return arithmetic_.add(operand(0), operand(1), llvm::isa<llvm::SubOperator>(operation));
+  if (isa<llvm::AddOperator, llvm::SubOperator>(operation) && operation.hasNoSignedWrap()) {
+    return arithmetic_.add(operand(0), operand(1), isa<llvm::SubOperator>(operation));
   }
   const std::optional<RealOperation> kind = ir::realOperationOf(&operation);
   if (kind == RealOperation::Multiply)
     return arithmetic_.multiply(operand(0), operand(1), multipliesAgain(operation));
-  if (ir::intrinsicOf(&operation) == ir::Intrinsic::InRange) return inRange(operand(0));
+  if (ir::intrinsicOf(&operation) == Intrinsic::InRange) return inRange(operand(0));
   if (kind == RealOperation::Divide)
     return divide(operation.getOperand(0), operation.getOperand(1));
   if (kind == RealOperation::FromInteger) return ofInteger(operation.getOperand(0));
   if (kind == RealOperation::Settle) return settle(operand(0), operation.getOperand(1));
-  if (kind == RealOperation::Cut) return cut(llvm::cast<llvm::CallInst>(operation));
+  if (kind == RealOperation::Cut) return cut(cast<CallInst>(operation));
   return std::nullopt;
 }
 
 Value* ScaledValues::toInteger(Instruction& operation) {
   const Scaled first = scaledOf(operation.getOperand(0));
-  if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&operation);
-      test != nullptr && !test->isUnsigned()) {
+  if (const auto* test = dyn_cast<ICmpInst>(&operation); test != nullptr && !test->isUnsigned()) {
     return arithmetic_.compare(test->getPredicate(), first, scaledOf(test->getOperand(1)));
   }
-  if (ir::intrinsicOf(&operation) == ir::Intrinsic::OutOfRange)
-    return ir::emit(builder_, ir::Intrinsic::OutOfRange, builder_.getInt1Ty(), {fitted(first)});
+  if (ir::intrinsicOf(&operation) == Intrinsic::OutOfRange)
+    return ir::emit(builder_, Intrinsic::OutOfRange, builder_.getInt1Ty(), {fitted(first)});
   return ir::realOperationOf(&operation) == RealOperation::Floor ? arithmetic_.floor(first)
                                                                  : nullptr;
 }
 
-void ScaledValues::print(llvm::CallInst& call) {
+void ScaledValues::print(CallInst& call) {
   Scaled x = scaledOf(call.getArgOperand(0));
   // Divisors go in clear, so the host's own must not.
   if (!llvm::all_of(x.scale.divisors,
@@ -215,13 +211,13 @@ void ScaledValues::print(llvm::CallInst& call) {
   }
   x = arithmetic_.at(x, scale);
   const auto send = [&](Value* number, port::ValueScale how) {
-    return ir::emit(builder_, ir::Intrinsic::PrintValue, nullptr,
+    return ir::emit(builder_, Intrinsic::PrintValue, nullptr,
                     {number, builder_.getTrue(), builder_.getInt32(widthOf(number)),
                      builder_.getInt32(how.encode())});
   };
   for (const Divisor& divisor : scale.divisors) send(arithmetic_.magnitudeOf(divisor), {0, true});
   Value* number = arithmetic_.sized(x, std::max(x.width, 1 + kRealWholeBits + precision_));
-  if (llvm::isa<llvm::Constant>(number))
+  if (isa<Constant>(number))
     number = ir::emitReal(builder_, RealOperation::Fit, number->getType(), {number});
   Instruction* sent = send(number, {scale.shift - precision_});
   sent->copyMetadata(call);

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/IR/IRBuilder.h>
-
 #include <optional>
 
 #include "middle/analysis/private_values.h"
@@ -17,7 +14,7 @@ namespace secc::middle {
 class ScaledValues {
  public:
   ScaledValues(unsigned precision, const PrivateValues& privateValues, const ValueRanges& ranges,
-               llvm::IRBuilder<>& builder, ScaledArithmetic& arithmetic, RangeWatch& watch,
+               IRBuilder<>& builder, ScaledArithmetic& arithmetic, RangeWatch& watch,
                const bool& rewrites)
       : precision_(precision),
         privateValues_(privateValues),
@@ -28,44 +25,44 @@ class ScaledValues {
         rewrites_(rewrites) {}
 
   void clear() { values_.clear(); }
-  Scaled& operator[](const llvm::Value* real) { return values_[real]; }
+  Scaled& operator[](const Value* real) { return values_[real]; }
 
-  Scaled scaledOf(llvm::Value* real) const;
+  Scaled scaledOf(Value* real) const;
   /// As the rest of the program knows a real.
-  llvm::Value* unitsOf(llvm::Value* value);
-  void watch(const llvm::Instruction& operation, const Scaled& result, bool hasCut);
+  Value* unitsOf(Value* value);
+  void watch(const Instruction& operation, const Scaled& result, bool hasCut);
   /// Nothing if it treats reals as plain integers.
-  std::optional<Scaled> compute(llvm::Instruction& operation);
+  std::optional<Scaled> compute(Instruction& operation);
   /// Null unless it is a test of reals, or their conversion.
-  llvm::Value* toInteger(llvm::Instruction& operation);
+  Value* toInteger(Instruction& operation);
   /// The reader of the results divides: see `support/image/real_format.h`.
-  void print(llvm::CallInst& call);
+  void print(CallInst& call);
 
  private:
-  bool isPrivate(const llvm::Value* value) const { return privateValues_.contains(value); }
+  bool isPrivate(const Value* value) const { return privateValues_.contains(value); }
   /// The same signed number, from as far back as it is open.
-  llvm::Value* withoutCasts(llvm::Value* integer) const;
+  Value* withoutCasts(Value* integer) const;
   /// The open integer that this real was made from, if any.
-  llvm::Value* integerIn(llvm::Value* real) const;
-  Scaled ofInteger(llvm::Value* integer) const;
-  Scaled divide(llvm::Value* dividend, llvm::Value* divisor);
-  Scaled settle(Scaled x, const llvm::Value* wholeBits);
-  Scaled cut(const llvm::CallInst& call);
-  Scaled choose(llvm::Instruction& choice);
-  bool isPrivateProduct(const llvm::Instruction& operation) const;
-  bool multipliesAgain(const llvm::Instruction& operation) const;
+  Value* integerIn(Value* real) const;
+  Scaled ofInteger(Value* integer) const;
+  Scaled divide(Value* dividend, Value* divisor);
+  Scaled settle(Scaled x, const Value* wholeBits);
+  Scaled cut(const CallInst& call);
+  Scaled choose(Instruction& choice);
+  bool isPrivateProduct(const Instruction& operation) const;
+  bool multipliesAgain(const Instruction& operation) const;
   /// The number of x, as one that may have overflowed its width.
-  llvm::Value* fitted(const Scaled& x);
+  Value* fitted(const Scaled& x);
   Scaled inRange(Scaled x);
 
   unsigned precision_;
   const PrivateValues& privateValues_;
   const ValueRanges& ranges_;
-  llvm::IRBuilder<>& builder_;
+  IRBuilder<>& builder_;
   ScaledArithmetic& arithmetic_;
   RangeWatch& watch_;
   const bool& rewrites_;
-  llvm::DenseMap<const llvm::Value*, Scaled> values_;
+  DenseMap<const Value*, Scaled> values_;
 };
 
 }  // namespace secc::middle

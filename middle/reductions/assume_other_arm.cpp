@@ -1,5 +1,4 @@
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -7,20 +6,19 @@
 
 namespace secc::middle {
 
-void assumeOtherArm(llvm::Module& module) {
+void assumeOtherArm(Module& module) {
   using namespace llvm::PatternMatch;
-  for (llvm::Function& function : module) {
+  for (Function& function : module) {
     if (function.isDeclaration()) continue;
     llvm::DominatorTree dominators(function);
-    for (llvm::BasicBlock& block : function) {
-      llvm::Value* choice = nullptr;
-      llvm::Value* other = nullptr;
-      llvm::BasicBlock* taken = nullptr;
+    for (BasicBlock& block : function) {
+      Value* choice = nullptr;
+      Value* other = nullptr;
+      BasicBlock* taken = nullptr;
       const auto orZero =
           m_CombineAnd(m_Value(choice), m_Select(m_Value(), m_Zero(), m_Value(other)));
-      if (match(block.getTerminator(),
-                m_Br(m_SpecificICmp(llvm::ICmpInst::ICMP_NE, orZero, m_Zero()), m_BasicBlock(taken),
-                     m_BasicBlock()))) {
+      if (match(block.getTerminator(), m_Br(m_SpecificICmp(ICmpInst::ICMP_NE, orZero, m_Zero()),
+                                            m_BasicBlock(taken), m_BasicBlock()))) {
         llvm::replaceDominatedUsesWith(choice, other, dominators,
                                        llvm::BasicBlockEdge(&block, taken));
       }

@@ -1,6 +1,4 @@
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -13,17 +11,10 @@
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
 #include "middle/reductions/web.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::ConstantRange;
-using llvm::ICmpInst;
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
 
 /// `x < 0 ? -x : x`, or `x > y ? x - y : y - x`.
 bool isAbsoluteValue(const Instruction& choice) {
@@ -32,9 +23,7 @@ bool isAbsoluteValue(const Instruction& choice) {
     return match(result, m_NSWSub(m_Specific(left), m_Specific(right))) ||
            (result == left && match(right, m_Zero()));
   };
-  const auto* test = llvm::isa<llvm::SelectInst>(choice)
-                         ? llvm::dyn_cast<ICmpInst>(choice.getOperand(0))
-                         : nullptr;
+  const auto* test = isa<SelectInst>(choice) ? dyn_cast<ICmpInst>(choice.getOperand(0)) : nullptr;
   if (test == nullptr || !test->isSigned()) return false;
   const bool isLess = ICmpInst::isLT(test->getPredicate()) || ICmpInst::isLE(test->getPredicate());
   Value* low = test->getOperand(isLess ? 0 : 1);
@@ -51,7 +40,7 @@ bool isMagnitude(Value* value) {
   terms.insert(value);
   for (size_t index = 0; index < terms.size(); ++index) {
     if (match(terms[index], m_CombineOr(m_NonNegative(), m_ZExt(m_Value())))) continue;
-    auto* term = llvm::dyn_cast<Instruction>(terms[index]);
+    auto* term = dyn_cast<Instruction>(terms[index]);
     if (term == nullptr) return false;
     const std::optional<ir::RealOperation> real = ir::realOperationOf(term);
     const bool isProduct =
@@ -60,7 +49,7 @@ bool isMagnitude(Value* value) {
       continue;
     if (isMerge(term)) {
       terms.insert(armsOf(*term).begin(), armsOf(*term).end());
-    } else if (llvm::isa<llvm::SExtInst>(term) || real == ir::RealOperation::FromInteger) {
+    } else if (isa<llvm::SExtInst>(term) || real == ir::RealOperation::FromInteger) {
       terms.insert(term->getOperand(0));
     } else if (match(term, m_NSWAdd(m_Value(), m_Value()))) {
       terms.insert(term->op_begin(), term->op_end());
@@ -74,8 +63,7 @@ bool isMagnitude(Value* value) {
 /// Works on one function. Its blocks stay as they are until `finish`.
 class Deriver {
  public:
-  Deriver(llvm::Function& function, PrivateValues& privateValues,
-          std::optional<ValueRanges>& ranges)
+  Deriver(Function& function, PrivateValues& privateValues, std::optional<ValueRanges>& ranges)
       : function_(function), nest_(function), privateValues_(privateValues), ranges_(ranges) {}
 
   void run() {
@@ -89,7 +77,7 @@ class Deriver {
         carryRead(*candidate, *read);
     }
     for (Instruction* candidate : candidates) {
-      if (auto* test = llvm::dyn_cast<ICmpInst>(candidate)) carryTest(*test);
+      if (auto* test = dyn_cast<ICmpInst>(candidate)) carryTest(*test);
     }
   }
 
@@ -101,10 +89,10 @@ class Deriver {
  private:
   /// The one private value that `value` is made from by casts, and by arithmetic with open values.
   Value* sourceOf(Value* value) const {
-    for (auto* step = llvm::dyn_cast<Instruction>(value);
+    for (auto* step = dyn_cast<Instruction>(value);
          step != nullptr && (step->isCast() || step->isIntDivRem() ||
                              isa<llvm::AddOperator, llvm::SubOperator, llvm::MulOperator>(step));
-         step = llvm::dyn_cast<Instruction>(value)) {
+         step = dyn_cast<Instruction>(value)) {
       const auto isPrivate = [&](const Value* operand) { return privateValues_.contains(operand); };
       if (llvm::count_if(step->operands(), isPrivate) != 1) break;
       value = *llvm::find_if(step->operands(), isPrivate);
@@ -125,11 +113,11 @@ class Deriver {
 
   /// Structural equality. Loads may match, since the loop does not write their region.
   static bool isSameImage(Value* first, Value* second) {
-    auto* left = llvm::dyn_cast<Instruction>(first);
-    auto* right = llvm::dyn_cast<Instruction>(second);
+    auto* left = dyn_cast<Instruction>(first);
+    auto* right = dyn_cast<Instruction>(second);
     if (first == second || left == nullptr || right == nullptr) return first == second;
     if (left->getParent() != right->getParent() || !left->isSameOperationAs(right)) return false;
-    if (llvm::isa<llvm::LoadInst>(left))
+    if (isa<LoadInst>(left))
       return isSameImage(undiverted(left->getOperand(0)), undiverted(right->getOperand(0)));
     return isPure(*left) &&
            std::equal(left->op_begin(), left->op_end(), right->op_begin(), isSameImage);
@@ -143,14 +131,14 @@ class Deriver {
           const auto other = earlier.find(leaf.first);
           if (other == earlier.end()) return false;
           if (!isNegated) return isSameImage(leaf.second, other->second);
-          return llvm::isa<llvm::Constant>(leaf.second) && widthOf(leaf.second) == 1 &&
-                 other->second == llvm::ConstantExpr::getNot(cast<llvm::Constant>(leaf.second));
+          return isa<Constant>(leaf.second) && widthOf(leaf.second) == 1 &&
+                 other->second == llvm::ConstantExpr::getNot(cast<Constant>(leaf.second));
         });
       };
       if (agrees(false)) return web.carry(earlier);
       if (!agrees(true)) continue;
-      auto& root = *llvm::cast<Instruction>(web.nodes.front().front());
-      return llvm::IRBuilder<>(&**root.getInsertionPointAfterDef()).CreateNot(web.carry(earlier));
+      auto& root = *cast<Instruction>(web.nodes.front().front());
+      return IRBuilder<>(&**root.getInsertionPointAfterDef()).CreateNot(web.carry(earlier));
     }
     return web.carry(carried_.emplace_back(std::move(images)));
   }
@@ -182,7 +170,7 @@ class Deriver {
     Web::Images entries;
     std::vector<Web::Images> isWrong(read.dimensions.size());
     for (const Web::Leaf& leaf : web.leaves) {
-      llvm::IRBuilder<> builder(web.placeOf(leaf));
+      IRBuilder<> builder(web.placeOf(leaf));
       ValueMap values;
       for (const auto& [source, value] : llvm::zip(sources, leaf.values)) values[source] = value;
       const auto atLeaf = [&](Value* value) { return facts->recompute(value, builder, values); };
@@ -209,14 +197,14 @@ class Deriver {
   }
 
   /// Removes a `trunc` and the extension that follows it, if the counter fits the narrow type.
-  Value* stripTruncExt(llvm::IRBuilder<>& builder, Value* index, const Web::Leaf& leaf) {
+  Value* stripTruncExt(IRBuilder<>& builder, Value* index, const Web::Leaf& leaf) {
     using namespace llvm::PatternMatch;
     Value* narrow = nullptr;
     Value* counter = nullptr;
     if (!match(index, m_ZExtOrSExt(m_CombineAnd(m_Value(narrow), m_Trunc(m_Value(counter))))))
       return index;
-    const unsigned spare = llvm::isa<llvm::SExtInst>(index) ? 1 : 0;
-    const bool fits = llvm::all_of(leaf.takenIn, [&](const llvm::BasicBlock* block) {
+    const unsigned spare = isa<llvm::SExtInst>(index) ? 1 : 0;
+    const bool fits = llvm::all_of(leaf.takenIn, [&](const BasicBlock* block) {
       return ranges_->at(counter, block->back()).getActiveBits() + spare <= widthOf(narrow);
     });
     return fits ? builder.CreateZExt(counter, index->getType()) : index;
@@ -229,24 +217,24 @@ class Deriver {
     const auto test = m_SpecificICmp(ICmpInst::ICMP_SGE, m_Specific(dimension.index),
                                      m_Specific(dimension.count));
     const auto sign = m_SpecificICmp(ICmpInst::ICMP_SLT, m_Specific(dimension.index), m_Zero());
-    std::vector<llvm::User*> users(dimension.index->user_begin(), dimension.index->user_end());
+    std::vector<User*> users(dimension.index->user_begin(), dimension.index->user_end());
     for (size_t index = 0; index < users.size(); ++index) {
-      llvm::User* user = users[index];
+      User* user = users[index];
       Value* below = nullptr;
       Value* above = nullptr;
       const auto isAbove =
           m_CombineAnd(m_Value(above), m_CombineOr(test, m_Select(test, m_Value(), m_Zero())));
       if (match(user, isAbove) || match(user, m_Add(m_Value(), isAbove))) {
         llvm::append_range(users, user->users());
-      } else if (ir::intrinsicOf(user) == ir::Intrinsic::PrivateFault &&
+      } else if (ir::intrinsicOf(user) == Intrinsic::PrivateFault &&
                  match(user->getOperand(0), m_Add(m_Value(below), isAbove))) {
-        Instruction* rare = llvm::cast<Instruction>(user)->clone();
-        rare->insertBefore(llvm::cast<Instruction>(user));
+        Instruction* rare = cast<Instruction>(user)->clone();
+        rare->insertBefore(cast<Instruction>(user));
         if (hasSentinel || !match(below, m_CombineOr(sign, m_Select(sign, m_Value(), m_Zero())))) {
           rare->setOperand(0, above);
           user->setOperand(0, below);
         } else {
-          user->setOperand(0, llvm::ConstantInt::getFalse(user->getContext()));
+          user->setOperand(0, ConstantInt::getFalse(user->getContext()));
         }
         rareFaults_.emplace_back(rare, mayBeWrong);
       }
@@ -270,7 +258,7 @@ class Deriver {
     Web::Images images;
     llvm::SmallPtrSet<Value*, 2> inLoop;
     for (const Web::Leaf& leaf : web.leaves) {
-      llvm::IRBuilder<> builder(web.placeOf(leaf));
+      IRBuilder<> builder(web.placeOf(leaf));
       ValueMap values = {{source, leaf.values.front()}};
       std::optional<bool> known = outcomeOf(test, source, leaf);
       if (!known) known = outcomeIfTaken(test, web, leaf);
@@ -278,13 +266,13 @@ class Deriver {
       images[leaf.values] = image;
       if (!isOnlyInitial(web, leaf)) inLoop.insert(image);
     }
-    const bool isFlag = inLoop.size() == 1 && llvm::isa<llvm::Constant>(*inLoop.begin());
+    const bool isFlag = inLoop.size() == 1 && isa<Constant>(*inLoop.begin());
     const std::optional<bool> waits = isFlag ? std::nullopt : guardsChanges(test, source);
     if (!isFlag && !waits) return;
     Value* carried = carryOnce(web, std::move(images));
     if (waits && test.isEquality() && *waits == test.isTrueWhenEqual() &&
         test.getOperand(side) == source) {
-      changeOnce(*llvm::cast<PHINode>(source), carried, *waits);
+      changeOnce(*cast<PHINode>(source), carried, *waits);
     }
     test.replaceAllUsesWith(carried);
     privateValues_.update(function_);
@@ -292,12 +280,12 @@ class Deriver {
 
   /// Whether a leaf is only ever the initial value of a loop.
   bool isOnlyInitial(const Web& web, const Web::Leaf& leaf) const {
-    return llvm::all_of(leaf.takenIn, [&](const llvm::BasicBlock* block) {
-      const llvm::BasicBlock* next = block->getSingleSuccessor();
+    return llvm::all_of(leaf.takenIn, [&](const BasicBlock* block) {
+      const BasicBlock* next = block->getSingleSuccessor();
       return next != nullptr && nest_.loops.isLoopHeader(next) &&
              !nest_.loops.getLoopFor(next)->contains(block) &&
              llvm::none_of(web.nodes, [&](const Web::Tuple& node) {
-               const auto* choice = llvm::cast<Instruction>(node.front());
+               const auto* choice = cast<Instruction>(node.front());
                return choice->getParent() == block &&
                       llvm::is_contained(choice->operand_values(), leaf.values.front());
              });
@@ -306,7 +294,7 @@ class Deriver {
 
   /// The outcome of `test` without which `source` never changes, if there is one.
   std::optional<bool> guardsChanges(ICmpInst& test, Value* source) {
-    auto* phi = llvm::dyn_cast<PHINode>(source);
+    auto* phi = dyn_cast<PHINode>(source);
     llvm::Loop* loop = nest_.loops.getLoopFor(test.getParent());
     if (phi == nullptr || phi->getParent() != loop->getHeader()) return std::nullopt;
     const ValueSet open;
@@ -322,10 +310,10 @@ class Deriver {
   /// Lets `phi` change only where its flag flips. Any other update replaces the sentinel with
   /// itself.
   void changeOnce(PHINode& phi, Value* carried, bool waitsWhileSet) {
-    auto* flag = llvm::dyn_cast<PHINode>(carried);
+    auto* flag = dyn_cast<PHINode>(carried);
     if (flag == nullptr) return;
-    llvm::BasicBlock* latch = nest_.loops.getLoopFor(phi.getParent())->getLoopLatch();
-    llvm::IRBuilder<> builder(latch->getTerminator());
+    BasicBlock* latch = nest_.loops.getLoopFor(phi.getParent())->getLoopLatch();
+    IRBuilder<> builder(latch->getTerminator());
     Value* next = flag->getIncomingValueForBlock(latch);
     Value* flips = waitsWhileSet ? builder.CreateLogicalAnd(builder.CreateNot(next), flag)
                                  : builder.CreateLogicalAnd(next, builder.CreateNot(flag));
@@ -336,7 +324,7 @@ class Deriver {
   /// The result of `test` with the leaf substituted for `source`, if it is a constant.
   std::optional<bool> outcomeOf(ICmpInst& test, Value* source, const Web::Leaf& leaf) {
     std::optional<bool> outcome;
-    for (const llvm::BasicBlock* block : leaf.takenIn) {
+    for (const BasicBlock* block : leaf.takenIn) {
       const std::optional<bool> here = outcomeIn(*block, test, source, leaf.values.front());
       if (!here || outcome == !*here) return std::nullopt;
       outcome = here;
@@ -346,9 +334,9 @@ class Deriver {
 
   /// The same, by a private filter that the leaf must pass, as in `x > 0 && (least == 0 || ...)`.
   std::optional<bool> outcomeIfTaken(ICmpInst& test, const Web& web, const Web::Leaf& leaf) {
-    auto* phi = llvm::dyn_cast<PHINode>(test.getOperand(0));
+    auto* phi = dyn_cast<PHINode>(test.getOperand(0));
     const llvm::Loop* loop = nest_.loops.getLoopFor(test.getParent());
-    const auto isUpdate = [](const Web::Tuple& node) { return llvm::isa<llvm::CallInst>(node[0]); };
+    const auto isUpdate = [](const Web::Tuple& node) { return isa<CallInst>(node[0]); };
     const auto isHere = [&](const auto* block) { return nest_.loops.getLoopFor(block) == loop; };
     if (phi == nullptr || phi->getParent() != loop->getHeader() || loop != &web.facts.loop ||
         !llvm::all_of(leaf.takenIn, isHere) || llvm::any_of(web.nodes, isUpdate)) {
@@ -372,7 +360,7 @@ class Deriver {
                                     function_.getParent()->getDataLayout(), holds);
   }
 
-  std::optional<bool> outcomeIn(const llvm::BasicBlock& block, ICmpInst& test, Value* source,
+  std::optional<bool> outcomeIn(const BasicBlock& block, ICmpInst& test, Value* source,
                                 Value* leaf) {
     const ConstantRange left = rangeIn(block, test.getOperand(0), source, leaf);
     const ConstantRange right = rangeIn(block, test.getOperand(1), source, leaf);
@@ -386,22 +374,22 @@ class Deriver {
     return std::nullopt;
   }
 
-  ConstantRange rangeIn(const llvm::BasicBlock& block, Value* value, Value* source, Value* leaf) {
+  ConstantRange rangeIn(const BasicBlock& block, Value* value, Value* source, Value* leaf) {
     if (value == source) return rangeIn(block, leaf, nullptr, nullptr);
     if (!privateValues_.contains(value)) return ranges_->at(value, block.back());
-    const auto* step = llvm::dyn_cast<Instruction>(value);
+    const auto* step = dyn_cast<Instruction>(value);
     const auto operand = [&](unsigned index) {
       return rangeIn(block, step->getOperand(index), source, leaf);
     };
-    if (const auto* cast = llvm::dyn_cast<llvm::CastInst>(value))
-      return operand(0).castOp(cast->getOpcode(), widthOf(value));
+    if (const auto* conversion = dyn_cast<CastInst>(value))
+      return operand(0).castOp(conversion->getOpcode(), widthOf(value));
     if (source != nullptr)
-      return operand(0).binaryOp(llvm::cast<llvm::BinaryOperator>(step)->getOpcode(), operand(1));
+      return operand(0).binaryOp(cast<llvm::BinaryOperator>(step)->getOpcode(), operand(1));
     const ConstantRange any = ConstantRange::getFull(widthOf(value));
     return isMagnitude(value) ? any.abs(/*IntMinIsPoison=*/true) : any;
   }
 
-  llvm::Function& function_;
+  Function& function_;
   const LoopNest nest_;
   PrivateValues& privateValues_;
   const std::optional<ValueRanges>& ranges_;
@@ -412,11 +400,11 @@ class Deriver {
 
 }  // namespace
 
-void carryDerivedValues(llvm::Module& module) {
+void carryDerivedValues(Module& module) {
   PrivateValues privateValues(module);
   std::optional<ValueRanges> ranges;  // Of open values, once the blocks are settled.
   std::deque<Deriver> functions;
-  for (llvm::Function& function : module) {
+  for (Function& function : module) {
     if (!function.isDeclaration()) functions.emplace_back(function, privateValues, ranges);
   }
   const Carriers carriers(module);

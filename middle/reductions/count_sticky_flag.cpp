@@ -5,14 +5,10 @@
 #include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"
 #include "middle/specialise/addresses.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
 using Node = Diagrams::Node;
 using Writer = IterationModel::Writer;
 
@@ -20,7 +16,7 @@ using Writer = IterationModel::Writer;
 class StickyFlag {
  public:
   /// `followers` are the carried values that depend on the flag, the flag included.
-  StickyFlag(const Site& site, PHINode& flag, llvm::ArrayRef<PHINode*> followers)
+  StickyFlag(const Site& site, PHINode& flag, ArrayRef<PHINode*> followers)
       : facts_(site.facts),
         flag_(flag),
         followers_(followers),
@@ -58,7 +54,7 @@ class StickyFlag {
   void rewrite() {
     llvm::Loop& loop = facts_.loop;
     Writer before(model_, *loop.getLoopPreheader()->getTerminator());
-    llvm::Type* type = before.builder.getInt64Ty();
+    Type* type = before.builder.getInt64Ty();
     Value* initial = facts_.initialOf(flag_);
     waitsAtFirst_ = waitsWhileSet_ ? initial : before.builder.CreateNot(initial);
     Value* start = before.builder.getInt64(0);
@@ -81,7 +77,7 @@ class StickyFlag {
           flip, there.builder.CreateLogicalAnd(isFirst(there, hit_), waitsAtFirst_));
     }
 
-    llvm::IRBuilder<> top(&*loop.getHeader()->getFirstInsertionPt());
+    IRBuilder<> top(&*loop.getHeader()->getFirstInsertionPt());
     top.SetCurrentDebugLocation(end.builder.getCurrentDebugLocation());
     hasNoHits_ = top.CreateICmpSLE(hits_, top.getInt64(0));
     for (const FirstMatch& match : matches_) sumUp(match, top, end);
@@ -106,13 +102,13 @@ class StickyFlag {
     for (const Diagrams::Atom atom : model_.atomsOf(hit_)) tested.insert(model_.valueOf(atom));
     Addresses addresses;
     for (size_t index = 0; index < tested.size(); ++index) {
-      auto* step = llvm::dyn_cast<Instruction>(tested[index]);
+      auto* step = dyn_cast<Instruction>(tested[index]);
       if (step == nullptr || !facts_.loop.contains(step)) continue;
       tested.insert(step->op_begin(), step->op_end());
-      if (!llvm::isa<llvm::LoadInst>(step)) continue;
+      if (!isa<LoadInst>(step)) continue;
       const Address read = addresses.of(undiverted(step->getOperand(0)));
       for (const Value* value : later) {
-        const auto* store = llvm::dyn_cast<llvm::StoreInst>(value);
+        const auto* store = dyn_cast<StoreInst>(value);
         if (store == nullptr || regionOf(*store) != regionOf(*step)) continue;
         const Address written = addresses.of(undiverted(store->getOperand(1)));
         if (written.base != read.base || written.offset != read.offset || read.isStatic)
@@ -155,7 +151,7 @@ class StickyFlag {
       });
       if (model_.both(guard, hit_) == match.condition) match = {phi, hit_, value, guard};
     }
-    for (llvm::BasicBlock* block : facts_.loop.blocks()) {
+    for (BasicBlock* block : facts_.loop.blocks()) {
       for (Instruction& test : *block) {
         if (test.getType()->isIntegerTy(1) && isPure(test) && model_.dependsOnState(&test) &&
             model_.of(&test) == flips_) {
@@ -172,15 +168,15 @@ class StickyFlag {
   }
 
   /// The value changes at most once, from its initial value, so the update is a sum.
-  void sumUp(const FirstMatch& match, llvm::IRBuilder<>& top, Writer& end) {
+  void sumUp(const FirstMatch& match, IRBuilder<>& top, Writer& end) {
     llvm::Loop& loop = facts_.loop;
     Value* changes = isFirst(end, match.condition);
     const auto once = [&](Value* value, Value* base) {
       PHINode* sum = PHINode::Create(base->getType(), 2, "", loop.getHeader()->begin());
       sum->addIncoming(base, loop.getLoopPreheader());
-      sum->addIncoming(ir::emit(end.builder, ir::Intrinsic::Update, base->getType(),
-                                {changes, value, sum, base}),
-                       loop.getLoopLatch());
+      sum->addIncoming(
+          ir::emit(end.builder, Intrinsic::Update, base->getType(), {changes, value, sum, base}),
+          loop.getLoopLatch());
       return sum;
     };
     Value* initial = facts_.initialOf(*match.phi);
@@ -195,7 +191,7 @@ class StickyFlag {
     // Apply the outer loop's carried value last, so that it stays a reduction of that loop.
     ValueMap none;
     value = facts_.isInvariant(value) ? facts_.recompute(value, top, none)
-                                      : once(value, llvm::Constant::getNullValue(value->getType()));
+                                      : once(value, Constant::getNullValue(value->getType()));
     Value* hasChanged =
         match.condition == hit_ ? top.CreateNot(hasNoHits_) : once(top.getTrue(), top.getFalse());
     Writer before(model_, *loop.getLoopPreheader()->getTerminator(), steady_);
@@ -206,7 +202,7 @@ class StickyFlag {
 
   const LoopFacts& facts_;
   PHINode& flag_;
-  llvm::ArrayRef<PHINode*> followers_;
+  ArrayRef<PHINode*> followers_;
   IterationModel model_;
   bool waitsWhileSet_ = false;
   Node flips_ = 0;
@@ -229,7 +225,7 @@ bool countStickyFlag(const Site& site) {
     if (!flag->getType()->isIntegerTy(1) || site.facts.isSum(*flag)) continue;
     const ValueSet later = site.facts.dependents(flag, true);
     // A loop around this one must also see through the sum that tells whether an exit was taken.
-    llvm::SmallVector<PHINode*> followers;
+    SmallVector<PHINode*> followers;
     for (PHINode& phi : site.facts.loop.getHeader()->phis()) {
       if (later.contains(&phi) && (llvm::is_contained(site.carried, &phi) ||
                                    (widthOf(&phi) == 1 && !site.facts.loop.isOutermost()))) {

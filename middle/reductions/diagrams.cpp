@@ -1,7 +1,5 @@
 #include "middle/reductions/diagrams.h"
 
-#include <llvm/IR/Constants.h>
-
 #include <algorithm>
 
 namespace secc::middle {
@@ -9,11 +7,11 @@ namespace secc::middle {
 using Node = Diagrams::Node;
 
 Diagrams::Diagrams(llvm::LLVMContext& context) {
-  leaf(llvm::ConstantInt::getFalse(context));
-  leaf(llvm::ConstantInt::getTrue(context));
+  leaf(ConstantInt::getFalse(context));
+  leaf(ConstantInt::getTrue(context));
 }
 
-Node Diagrams::leaf(llvm::Value* value) {
+Node Diagrams::leaf(Value* value) {
   const auto [found, isNew] = leaves_.try_emplace(value, nodes_.size());
   if (isNew) nodes_.push_back({.leaf = value});
   return found->second;
@@ -46,8 +44,8 @@ std::vector<Node> Diagrams::nodesOf(Node root) const {
   return nodes;
 }
 
-llvm::SmallSetVector<llvm::Value*, 4> Diagrams::leavesOf(Node node) const {
-  llvm::SmallSetVector<llvm::Value*, 4> leaves;
+llvm::SmallSetVector<Value*, 4> Diagrams::leavesOf(Node node) const {
+  llvm::SmallSetVector<Value*, 4> leaves;
   for (const Node part : nodesOf(node)) {
     if (nodes_[part].leaf != nullptr) leaves.insert(nodes_[part].leaf);
   }
@@ -77,7 +75,7 @@ Node Diagrams::choose(Node condition, Node ifTrue, Node ifFalse) {
   return choices_[key] = result;
 }
 
-Node Diagrams::replaceLeaves(Node node, llvm::function_ref<Node(llvm::Value*)> replacement) {
+Node Diagrams::replaceLeaves(Node node, llvm::function_ref<Node(Value*)> replacement) {
   llvm::SmallDenseMap<Node, Node, 8> results;
   for (const Node part : nodesOf(node)) {
     const auto [atom, ifTrue, ifFalse, value] = nodes_[part];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SetVector.h>
 
@@ -8,10 +7,7 @@
 #include <tuple>
 #include <vector>
 
-namespace llvm {
-class LLVMContext;
-class Value;
-}  // namespace llvm
+#include "middle/ir.h"
 
 namespace secc::middle {
 
@@ -30,7 +26,7 @@ class Diagrams {
     Atom atom = std::numeric_limits<Atom>::max();
     Node ifTrue = 0;
     Node ifFalse = 0;
-    llvm::Value* leaf = nullptr;  ///< Null for a test.
+    Value* leaf = nullptr;  ///< Null for a test.
   };
 
   explicit Diagrams(llvm::LLVMContext& context);
@@ -39,10 +35,10 @@ class Diagrams {
   bool isExhausted() const { return steps_ > kMostSteps; }
 
   Parts operator[](Node node) const { return nodes_[node]; }
-  llvm::SmallSetVector<llvm::Value*, 4> leavesOf(Node node) const;
+  llvm::SmallSetVector<Value*, 4> leavesOf(Node node) const;
   llvm::SmallSetVector<Atom, 8> atomsOf(Node node) const;
 
-  Node leaf(llvm::Value* value);
+  Node leaf(Value* value);
   Node test(Atom atom) { return make(atom, kTrue, kFalse); }
   Node choose(Node condition, Node ifTrue, Node ifFalse);
   Node negate(Node condition) { return choose(condition, kFalse, kTrue); }
@@ -51,7 +47,7 @@ class Diagrams {
   bool implies(Node first, Node second) { return choose(first, second, kTrue) == kTrue; }
 
   /// With a diagram in the place of each leaf.
-  Node replaceLeaves(Node node, llvm::function_ref<Node(llvm::Value*)> replacement);
+  Node replaceLeaves(Node node, llvm::function_ref<Node(Value*)> replacement);
   /// With `atom` fixed.
   Node given(Node node, Atom atom, bool holds);
   /// Whether `condition` holds for some values of the atoms that `isFree` picks.
@@ -71,9 +67,9 @@ class Diagrams {
   std::vector<Node> nodesOf(Node root) const;
 
   std::vector<Parts> nodes_;
-  llvm::DenseMap<const llvm::Value*, Node> leaves_;
-  llvm::DenseMap<Triple, Node> tests_;
-  llvm::DenseMap<Triple, Node> choices_;
+  DenseMap<const Value*, Node> leaves_;
+  DenseMap<Triple, Node> tests_;
+  DenseMap<Triple, Node> choices_;
   unsigned steps_ = 0;
 };
 

@@ -5,8 +5,6 @@
 namespace secc::middle {
 namespace {
 
-using llvm::PHINode;
-using llvm::Value;
 using Node = Diagrams::Node;
 
 /// A value that only ever moves one way, to the offer that it is compared with.
@@ -46,9 +44,9 @@ bool untie(const Site& site, PHINode& low, PHINode& high) {
   const auto meaningOf = [&](Value* value) {
     return model.choose(cannotBe, Diagrams::kFalse, model.of(value));
   };
-  for (llvm::BasicBlock* block : site.facts.loop.blocks()) {
-    for (llvm::Instruction& choice : *block) {
-      if (!llvm::isa<llvm::SelectInst>(choice) || widthOf(&choice) == 0) continue;
+  for (BasicBlock* block : site.facts.loop.blocks()) {
+    for (Instruction& choice : *block) {
+      if (!isa<SelectInst>(choice) || widthOf(&choice) == 0) continue;
       for (Value* arm : armsOf(choice)) {
         if (model.of(arm) == model.of(&choice) || meaningOf(arm) != meaningOf(&choice) ||
             model.isExhausted()) {
@@ -69,7 +67,7 @@ bool dropNeedlessElse(const Site& site) {
   for (PHINode* low : site.carried) {
     for (PHINode* high : site.carried) {
       if (low != high && widthOf(low) > 1 && facts.initialOf(*low) == facts.initialOf(*high) &&
-          !llvm::isa<llvm::Constant>(facts.initialOf(*low)) && untie(site, *low, *high)) {
+          !isa<Constant>(facts.initialOf(*low)) && untie(site, *low, *high)) {
         return true;
       }
     }

@@ -1,23 +1,15 @@
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "middle/analysis/carriers.h"
 #include "middle/analysis/private_access.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
-#include "support/ir/intrinsics.h"
 
 // In the predicated form, a pointer that private data chooses is an open base and count, a private
 // index, and a private flag. It is null if the base is, or if the flag is set.
 namespace secc::middle {
 namespace {
-
-using llvm::ICmpInst;
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
 
 /// The only value that can flow into `start` through choices, or null. The search stops at `merge`,
 /// and at values that dominate its block.
@@ -27,12 +19,12 @@ Value* onlySourceOf(const LoopNest& nest, Value* start, const Instruction& merge
   reached.insert(start);
   Value* source = nullptr;
   for (size_t index = 0; index < reached.size(); ++index) {
-    auto* step = llvm::dyn_cast<Instruction>(reached[index]);
+    auto* step = dyn_cast<Instruction>(reached[index]);
     if (step == &merge && index != 0) continue;
     if (step == nullptr || !isMerge(step) || index >= kMostValues ||
         nest.dominators.properlyDominates(step->getParent(), merge.getParent())) {
       if (std::exchange(source, reached[index]) != nullptr) return nullptr;
-    } else if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(0));
+    } else if (const auto* known = dyn_cast<ConstantInt>(step->getOperand(0));
                known != nullptr && isChoice(step)) {
       reached.insert(step->getOperand(known->isOne() ? 1 : 2));
     } else {
@@ -57,7 +49,7 @@ Value* baseOf(Value* number) {
 PHINode* nullFlagOf(PHINode& base) {
   using namespace llvm::PatternMatch;
   for (PHINode& flag : base.getParent()->phis()) {
-    for (llvm::User* user : flag.users()) {
+    for (User* user : flag.users()) {
       Value* number = nullptr;
       if (match(user, m_Select(m_Specific(&flag), m_Zero(), m_Value(number))) &&
           baseOf(number) == &base) {
@@ -72,18 +64,17 @@ PHINode* nullFlagOf(PHINode& base) {
 /// it is the count, without which a read goes to a scratch cell.
 bool goesWith(PHINode& part, PHINode& base) {
   using namespace llvm::PatternMatch;
-  return llvm::any_of(part.users(), [&](llvm::User* user) {
+  return llvm::any_of(part.users(), [&](User* user) {
     if (match(user, m_SpecificICmp(ICmpInst::ICMP_EQ, m_Specific(&part), m_Zero()))) {
-      return llvm::any_of(user->users(), [&](llvm::User* address) {
+      return llvm::any_of(user->users(), [&](User* address) {
         const std::optional<PrivateAccess> access = PrivateAccess::at(address);
         return undiverted(address) != address &&
                llvm::getUnderlyingObject(access ? access->base : undiverted(address)) == &base;
       });
     }
-    return llvm::isa<llvm::SelectInst>(user) &&
-           llvm::any_of(base.uses(), [&](const llvm::Use& arm) {
-             llvm::User* choice = arm.getUser();
-             return llvm::isa<llvm::SelectInst>(choice) && undiverted(choice) == choice &&
+    return isa<SelectInst>(user) && llvm::any_of(base.uses(), [&](const Use& arm) {
+             User* choice = arm.getUser();
+             return isa<SelectInst>(choice) && undiverted(choice) == choice &&
                     choice->getOperand(0) == user->getOperand(0) &&
                     user->getOperand(arm.getOperandNo()) == &part;
            });
@@ -94,17 +85,16 @@ bool goesWith(PHINode& part, PHINode& base) {
 void startInArray(const LoopNest& nest, llvm::Loop* loop, PHINode& base) {
   PHINode* flag = base.getType()->isPointerTy() ? nullFlagOf(base) : nullptr;
   if (flag == nullptr) return;
-  llvm::SmallVector<PHINode*> parts = {&base};
+  SmallVector<PHINode*> parts = {&base};
   for (PHINode& part : base.getParent()->phis()) {
     if (&part != &base && goesWith(part, base)) parts.push_back(&part);
   }
   const auto initialOf = [&](PHINode* phi) {
     return phi->getIncomingValueForBlock(loop->getLoopPreheader());
   };
-  for (; !llvm::isa<llvm::ConstantPointerNull>(initialOf(parts.front()));
-       loop = loop->getParentLoop()) {
+  for (; !isa<llvm::ConstantPointerNull>(initialOf(parts.front())); loop = loop->getParentLoop()) {
     const auto moveOut = [&](PHINode*& phi) {
-      phi = llvm::dyn_cast<PHINode>(initialOf(phi));
+      phi = dyn_cast<PHINode>(initialOf(phi));
       return phi != nullptr && phi->getParent() == loop->getParentLoop()->getHeader();
     };
     if (loop->isOutermost() || !loop->getParentLoop()->isLoopSimplifyForm() || !moveOut(flag) ||
@@ -113,13 +103,13 @@ void startInArray(const LoopNest& nest, llvm::Loop* loop, PHINode& base) {
     }
   }
   const LoopFacts facts(nest, *loop);
-  llvm::BasicBlock* before = loop->getLoopPreheader();
-  llvm::SmallVector<Value*> sources;
+  BasicBlock* before = loop->getLoopPreheader();
+  SmallVector<Value*> sources;
   for (PHINode* part : parts) {
     sources.push_back(onlySourceOf(nest, facts.nextOf(*part), *part));
     if (sources.back() == nullptr || !facts.isInvariant(sources.back())) return;
   }
-  llvm::IRBuilder<> builder(before->getTerminator());
+  IRBuilder<> builder(before->getTerminator());
   ValueMap hoisted;
   for (const auto& [part, source] : llvm::zip(parts, sources)) {
     Value* steady = facts.recompute(source, builder, hoisted);
@@ -132,12 +122,12 @@ void startInArray(const LoopNest& nest, llvm::Loop* loop, PHINode& base) {
 Value* foldNullTest(ICmpInst& test) {
   using namespace llvm::PatternMatch;
   if (!test.isEquality() || !match(test.getOperand(1), m_Zero())) return nullptr;
-  llvm::IRBuilder<> builder(&test);
+  IRBuilder<> builder(&test);
   Value* number = test.getOperand(0);
   Value* isNull = builder.getFalse();
   if (match(number, m_Select(m_Value(), m_Zero(), m_Value()))) {
-    isNull = llvm::cast<Instruction>(number)->getOperand(0);
-    number = llvm::cast<Instruction>(number)->getOperand(2);
+    isNull = cast<Instruction>(number)->getOperand(0);
+    number = cast<Instruction>(number)->getOperand(2);
   }
   Value* base = baseOf(number);
   if (base == nullptr) return nullptr;
@@ -151,18 +141,17 @@ Value* foldNullTest(ICmpInst& test) {
 
 bool foldSteady(const LoopNest& nest, Instruction& step) {
   if (step.use_empty()) return false;
-  const bool mayBeSteady =
-      llvm::isa<PHINode>(step) || (isChoice(&step) && step.getType()->isPointerTy());
+  const bool mayBeSteady = isa<PHINode>(step) || (isChoice(&step) && step.getType()->isPointerTy());
   Value* same = mayBeSteady ? onlySourceOf(nest, &step, step) : nullptr;
-  if (auto* test = llvm::dyn_cast<ICmpInst>(&step)) same = foldNullTest(*test);
+  if (auto* test = dyn_cast<ICmpInst>(&step)) same = foldNullTest(*test);
   if (same != nullptr) step.replaceAllUsesWith(same);
   return same != nullptr;
 }
 
 }  // namespace
 
-void foldSteadyValues(llvm::Module& module) {
-  for (llvm::Function& function : module) {
+void foldSteadyValues(Module& module) {
+  for (Function& function : module) {
     if (function.isDeclaration()) continue;
     const LoopNest nest(function);
     for (llvm::Loop* loop : nest.outerFirst()) {

@@ -1,22 +1,17 @@
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "middle/analysis/private_values.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::Value;
-
 /// Whether a private `step` may take a request.
 bool isCostly(const Instruction& step) {
-  return !llvm::isa<llvm::AddOperator, llvm::SubOperator, llvm::CastInst, llvm::LoadInst>(step) ||
-         (llvm::isa<llvm::LoadInst>(step) &&
-          ir::intrinsicOf(undiverted(step.getOperand(0))) == ir::Intrinsic::Subscript);
+  return !isa<llvm::AddOperator, llvm::SubOperator, CastInst, LoadInst>(step) ||
+         (isa<LoadInst>(step) &&
+          ir::intrinsicOf(undiverted(step.getOperand(0))) == Intrinsic::Subscript);
 }
 
 /// The check of a private index is (below && p) + (above && p). If only the predicate p changes,
@@ -33,7 +28,7 @@ void joinBoundsTests(Instruction& fault, Invariants& invariants) {
       invariants.contains(predicate)) {
     return;
   }
-  llvm::IRBuilder<> builder(llvm::cast<Instruction>(sum));
+  IRBuilder<> builder(cast<Instruction>(sum));
   sum->replaceAllUsesWith(builder.CreateLogicalAnd(builder.CreateNUWAdd(below, above), predicate));
 }
 
@@ -49,7 +44,7 @@ void joinFilters(Instruction& outer, const LoopFacts& facts, Invariants& invaria
       !invariants.contains(second) || invariants.contains(predicate)) {
     return;
   }
-  llvm::IRBuilder<> builder(facts.loop.getLoopPreheader()->getTerminator());
+  IRBuilder<> builder(facts.loop.getLoopPreheader()->getTerminator());
   builder.SetCurrentDebugLocation(outer.getDebugLoc());
   outer.setOperand(0, builder.CreateLogicalAnd(invariants.hoist(second), invariants.hoist(first)));
   outer.setOperand(1, predicate);
@@ -61,11 +56,11 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
   // can.
   ValueSet needsLoad;
   std::vector<Instruction*> work;
-  for (llvm::BasicBlock* block : facts.loop.blocks()) {
+  for (BasicBlock* block : facts.loop.blocks()) {
     for (Instruction& step : *block) {
       const auto isListed = [&](const Value* value) { return needsLoad.contains(value); };
       if (!invariants.contains(&step) ||
-          !(llvm::isa<llvm::LoadInst>(step) || llvm::any_of(step.operand_values(), isListed))) {
+          !(isa<LoadInst>(step) || llvm::any_of(step.operand_values(), isListed))) {
         continue;
       }
       needsLoad.insert(&step);
@@ -75,9 +70,9 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
   for (Instruction* step : work) {
     if (Value* hoisted = invariants.hoist(step); hoisted != step) step->replaceAllUsesWith(hoisted);
   }
-  for (llvm::BasicBlock* block : facts.loop.blocks()) {
+  for (BasicBlock* block : facts.loop.blocks()) {
     for (Instruction& step : *block) {
-      if (ir::intrinsicOf(&step) == ir::Intrinsic::PrivateFault) joinBoundsTests(step, invariants);
+      if (ir::intrinsicOf(&step) == Intrinsic::PrivateFault) joinBoundsTests(step, invariants);
       if (privateValues.contains(&step)) joinFilters(step, facts, invariants);
     }
   }
@@ -85,7 +80,7 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
 
 }  // namespace
 
-void hoistInvariants(llvm::Module& module) {
+void hoistInvariants(Module& module) {
   const PrivateValues privateValues(module);
   forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
     hoistFrom(LoopFacts(nest, loop), privateValues);

@@ -11,9 +11,6 @@ namespace secc::middle {
 namespace {
 
 using llvm::CmpInst;
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
 using Node = Diagrams::Node;
 
 constexpr unsigned kDeepest = 64;
@@ -27,7 +24,7 @@ bool isCondition(const Value* value) {
 
 }  // namespace
 
-IterationModel::IterationModel(const LoopFacts& facts, llvm::ArrayRef<PHINode*> state,
+IterationModel::IterationModel(const LoopFacts& facts, ArrayRef<PHINode*> state,
                                const ValueSet& open)
     : Diagrams(facts.loop.getHeader()->getContext()),
       facts(facts),
@@ -54,22 +51,21 @@ Diagrams::Atom IterationModel::atomOf(Value* condition) {
 }
 
 Node IterationModel::whole(Value* value) {
-  if (llvm::isa<llvm::UndefValue>(value)) value = llvm::Constant::getNullValue(value->getType());
-  return isCondition(value) && !llvm::isa<llvm::ConstantInt>(value) ? test(atomOf(value))
-                                                                    : leaf(value);
+  if (isa<llvm::UndefValue>(value)) value = Constant::getNullValue(value->getType());
+  return isCondition(value) && !isa<ConstantInt>(value) ? test(atomOf(value)) : leaf(value);
 }
 
 Node IterationModel::of(Value* value, unsigned depth) {
   if (const auto known = nodes_.find(value); known != nodes_.end()) return known->second;
-  auto* instruction = llvm::dyn_cast<Instruction>(value);
+  auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || !facts.loop.contains(instruction) || depth == kDeepest)
     return whole(value);
   std::optional<Node> node = lookInto(*instruction, depth + 1);
-  const bool isAlias = llvm::isa<PHINode>(value) && instruction->getNumOperands() == 1;
+  const bool isAlias = isa<PHINode>(value) && instruction->getNumOperands() == 1;
   if (isAlias) return nodes_[value] = *node;
   if (node && isCondition(value)) {
     if (!dependsOnState(value) && atomsOf(*node).size() > kMostAtoms) node.reset();
-  } else if (node && !llvm::all_of(leavesOf(*node), llvm::IsaPred<llvm::Constant>)) {
+  } else if (node && !llvm::all_of(leavesOf(*node), llvm::IsaPred<Constant>)) {
     // A function of the state alone, such as a distance to it, may be what the loop minimises.
     const auto isComputed = [&](const Value* leaf) {
       return dependsOnState(leaf) && !state_.contains(leaf);
@@ -89,7 +85,7 @@ Node IterationModel::of(Value* value, unsigned depth) {
 
 std::optional<Node> IterationModel::lookInto(Instruction& instruction, unsigned depth) {
   const auto operand = [&](unsigned index) { return of(instruction.getOperand(index), depth); };
-  if (auto* join = llvm::dyn_cast<PHINode>(&instruction)) {
+  if (auto* join = dyn_cast<PHINode>(&instruction)) {
     if (join->getNumIncomingValues() == 1) return operand(0);
     if (facts.nest.loops.isLoopHeader(join->getParent()) || !dependsOnState(join)) return {};
     Node node = operand(0);
@@ -104,17 +100,17 @@ std::optional<Node> IterationModel::lookInto(Instruction& instruction, unsigned 
     return {};
   }
   const Node first = operand(0);
-  if (llvm::isa<llvm::FreezeInst>(instruction)) return first;
+  if (isa<llvm::FreezeInst>(instruction)) return first;
   const Node second = instruction.isCast() ? first : operand(1);
   if (isChoice(&instruction)) return choose(first, second, operand(2));
   if (isCondition(&instruction) && instruction.isBinaryOp() &&
-      llvm::isa<llvm::OverflowingBinaryOperator>(instruction) && instruction.hasNoUnsignedWrap()) {
+      isa<llvm::OverflowingBinaryOperator>(instruction) && instruction.hasNoUnsignedWrap()) {
     if (instruction.getOpcode() == Instruction::Add) return either(first, second);
     if (instruction.getOpcode() == Instruction::Sub) return both(first, negate(second));
   }
 
   bool hasFailed = false;
-  const auto onLeaves = [&](llvm::ArrayRef<Value*> leaves) {
+  const auto onLeaves = [&](ArrayRef<Value*> leaves) {
     const std::optional<Node> result = apply(instruction, leaves);
     hasFailed = hasFailed || !result;
     return result.value_or(kFalse);
@@ -126,12 +122,12 @@ std::optional<Node> IterationModel::lookInto(Instruction& instruction, unsigned 
   return hasFailed ? std::nullopt : std::optional(node);
 }
 
-std::optional<Node> IterationModel::apply(Instruction& operation, llvm::ArrayRef<Value*> operands) {
+std::optional<Node> IterationModel::apply(Instruction& operation, ArrayRef<Value*> operands) {
   using namespace llvm::PatternMatch;
   if (Value* folded = fold(operation, operands))
     return isCondition(folded) && !dependsOnState(folded) ? of(folded) : whole(folded);
   if (!dependsOnState(&operation)) return {};
-  if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&operation)) {
+  if (const auto* test = dyn_cast<ICmpInst>(&operation)) {
     if (facts.isSame(operands[0], operands[1])) return test->isTrueWhenEqual() ? kTrue : kFalse;
     // A comparator gives a difference, and its caller tests the sign.
     Value* left = nullptr;
@@ -157,7 +153,7 @@ Node IterationModel::compare(CmpInst::Predicate predicate, Value* held, Value* o
   const bool isEquality = CmpInst::isEquality(predicate);
   const bool isSigned = CmpInst::isSigned(predicate);
   const auto newAtom = [&](CmpInst::Predicate relation) {
-    return atomOf(draft(new llvm::ICmpInst(relation, held, offered)));
+    return atomOf(draft(new ICmpInst(relation, held, offered)));
   };
   auto pair = std::ranges::find_if(comparisons_, [&](const Comparison& known) {
     return (isEquality || !known.isLess || known.isSigned == isSigned) &&
@@ -170,16 +166,16 @@ Node IterationModel::compare(CmpInst::Predicate predicate, Value* held, Value* o
   if (!pair->isLess) pair->isLess = newAtom(isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT);
   pair->isSigned = isSigned;
   const Node isLess = test(*pair->isLess);
-  const bool wantsLess = llvm::ICmpInst::isLT(predicate) || llvm::ICmpInst::isLE(predicate);
+  const bool wantsLess = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
   return choose(test(pair->isEqual), ifEqual, wantsLess ? isLess : negate(isLess));
 }
 
-Value* IterationModel::cameFrom(llvm::BasicBlock& join, llvm::BasicBlock* source) {
+Value* IterationModel::cameFrom(BasicBlock& join, BasicBlock* source) {
   Value*& known = edges_[{&join, source}];
   if (known == nullptr) {
-    llvm::IRBuilder<> builder(&join, join.begin());
+    IRBuilder<> builder(&join, join.begin());
     PHINode* test = builder.CreatePHI(builder.getInt1Ty(), 2);
-    for (llvm::BasicBlock* other : llvm::predecessors(&join))
+    for (BasicBlock* other : llvm::predecessors(&join))
       test->addIncoming(builder.getInt1(other == source), other);
     edgeTests_.insert(known = test);
   }
@@ -229,21 +225,21 @@ Value* IterationModel::Writer::write(Node node) {
 
 Value* IterationModel::Writer::write(Value* value) {
   if (Value* known = values_.lookup(value)) return known;
-  auto* source = llvm::dyn_cast<Instruction>(value);
+  auto* source = dyn_cast<Instruction>(value);
   if (source == nullptr || model_.state_.contains(value)) return value;
   const LoopFacts& facts = model_.facts;
-  const bool isCopied = isPure(*source) || (llvm::isa<PHINode>(source) &&
+  const bool isCopied = isPure(*source) || (isa<PHINode>(source) &&
                                             !facts.nest.loops.isLoopHeader(source->getParent()));
   Value* result = nullptr;
   if (source->getParent() != nullptr && !(isCopied && model_.dependsOnState(value))) {
     if (facts.nest.dominators.dominates(source, &*builder.GetInsertPoint())) return value;
     result =
         facts.isInvariant(value) ? facts.recompute(value, builder, values_) : carriedHere(*source);
-  } else if (auto* join = llvm::dyn_cast<PHINode>(value)) {
+  } else if (auto* join = dyn_cast<PHINode>(value)) {
     result = chosen(*join);
   } else {
     Instruction* copy = source->clone();
-    for (llvm::Use& operand : copy->operands()) operand.set(write(operand.get()));
+    for (Use& operand : copy->operands()) operand.set(write(operand.get()));
     result = builder.Insert(copy);
     copy->setDebugLoc(source->getDebugLoc());
   }
@@ -253,8 +249,7 @@ Value* IterationModel::Writer::write(Value* value) {
 Value* IterationModel::Writer::carriedHere(Instruction& value) {
   llvm::SSAUpdater updater;
   updater.Initialize(value.getType(), "");
-  updater.AddAvailableValue(model_.facts.loop.getHeader(),
-                            llvm::Constant::getNullValue(value.getType()));
+  updater.AddAvailableValue(model_.facts.loop.getHeader(), Constant::getNullValue(value.getType()));
   updater.AddAvailableValue(value.getParent(), &value);
   return updater.GetValueInMiddleOfBlock(builder.GetInsertBlock());
 }
@@ -268,8 +263,8 @@ Value* IterationModel::Writer::chosen(PHINode& join) {
   return result;
 }
 
-Value* IterationModel::Writer::count(Value* condition, llvm::Type* type) {
-  if (!llvm::isa<llvm::Constant>(condition)) condition = builder.CreateFreeze(condition);
+Value* IterationModel::Writer::count(Value* condition, Type* type) {
+  if (!isa<Constant>(condition)) condition = builder.CreateFreeze(condition);
   return builder.CreateZExt(condition, type);
 }
 

@@ -1,7 +1,6 @@
 #include "middle/reductions/loop_facts.h"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -10,44 +9,38 @@
 #include "middle/fold.h"
 #include "middle/marks.h"
 #include "middle/specialise/addresses.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
-
 /// How many instructions one question may look at.
 constexpr unsigned kMostSteps = 200;
 
 /// A load that is in range wherever it is put.
-bool readsFixedCell(const llvm::LoadInst& load) {
+bool readsFixedCell(const LoadInst& load) {
   const Value* object = load.getPointerOperand();
-  if (const auto* offset = llvm::dyn_cast<llvm::GetElementPtrInst>(object)) {
-    const auto* index = llvm::dyn_cast<llvm::ConstantInt>(offset->getOperand(1));
-    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(offset->getPointerOperand());
+  if (const auto* offset = dyn_cast<llvm::GetElementPtrInst>(object)) {
+    const auto* index = dyn_cast<ConstantInt>(offset->getOperand(1));
+    const auto* global = dyn_cast<GlobalVariable>(offset->getPointerOperand());
     return index != nullptr && global != nullptr &&
            index->getValue().ult(global->getValueType()->getArrayNumElements());
   }
-  return llvm::isa<llvm::GlobalVariable>(object);
+  return isa<GlobalVariable>(object);
 }
 
 /// Strips the `select` that makes an open load give zero when it is out of range.
 Value* unguarded(Value* value) {
-  auto* choice = llvm::dyn_cast<llvm::SelectInst>(value);
-  auto* load =
-      choice != nullptr ? llvm::dyn_cast<llvm::LoadInst>(choice->getFalseValue()) : nullptr;
+  auto* choice = dyn_cast<SelectInst>(value);
+  auto* load = choice != nullptr ? dyn_cast<LoadInst>(choice->getFalseValue()) : nullptr;
   if (load == nullptr || undiverted(load->getOperand(0)) == load->getOperand(0)) return value;
-  const auto* address = llvm::cast<llvm::SelectInst>(load->getOperand(0));
+  const auto* address = cast<SelectInst>(load->getOperand(0));
   return address->getCondition() == choice->getCondition() ? load : value;
 }
 
 }  // namespace
 
-LoopNest::LoopNest(llvm::Function& function) {
+LoopNest::LoopNest(Function& function) {
   llvm::SplitAllCriticalEdges(function);
   dominators.recalculate(function);
   loops.analyze(dominators);
@@ -57,8 +50,8 @@ void LoopNest::close() {
   for (llvm::Loop* loop : loops) llvm::formLCSSARecursively(*loop, dominators, &loops, nullptr);
 }
 
-void forEachLoop(llvm::Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit) {
-  for (llvm::Function& function : module) {
+void forEachLoop(Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit) {
+  for (Function& function : module) {
     if (function.isDeclaration()) continue;
     LoopNest nest(function);
     for (llvm::Loop* loop : nest.outerFirst()) visit(nest, *loop);
@@ -73,17 +66,16 @@ std::vector<llvm::Loop*> LoopNest::outerFirst() const {
   return order;
 }
 
-llvm::SmallVector<std::pair<Value*, bool>> LoopNest::testsBefore(
-    const llvm::BasicBlock& block) const {
-  llvm::SmallVector<std::pair<Value*, bool>> tests;
+SmallVector<std::pair<Value*, bool>> LoopNest::testsBefore(const BasicBlock& block) const {
+  SmallVector<std::pair<Value*, bool>> tests;
   const llvm::Loop* outermost = loops.getLoopFor(&block);
   if (outermost == nullptr) return tests;
   outermost = outermost->getOutermostLoop();
   for (const auto* node = dominators[&block]; outermost->contains(node->getBlock());
        node = node->getIDom()) {
-    const llvm::BasicBlock* before = node->getBlock()->getSinglePredecessor();
+    const BasicBlock* before = node->getBlock()->getSinglePredecessor();
     if (before == nullptr) continue;
-    const auto& branch = *llvm::cast<llvm::BranchInst>(before->getTerminator());
+    const auto& branch = *cast<BranchInst>(before->getTerminator());
     if (branch.isConditional())
       tests.emplace_back(branch.getCondition(), branch.getSuccessor(0) == node->getBlock());
   }
@@ -91,36 +83,35 @@ llvm::SmallVector<std::pair<Value*, bool>> LoopNest::testsBefore(
 }
 
 bool isPure(const Instruction& instruction) {
-  return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst, llvm::FreezeInst,
-                   llvm::GetElementPtrInst>(instruction) ||
+  return isa<llvm::BinaryOperator, CastInst, ICmpInst, llvm::FreezeInst, llvm::GetElementPtrInst>(
+             instruction) ||
          isChoice(&instruction) || ir::realOperationOf(&instruction) ||
-         ir::intrinsicOf(&instruction) == ir::Intrinsic::Subscript;
+         ir::intrinsicOf(&instruction) == Intrinsic::Subscript;
 }
 
-bool recordsRareFault(const llvm::BasicBlock& block) {
-  const llvm::BasicBlock* test = block.getSinglePredecessor();
+bool recordsRareFault(const BasicBlock& block) {
+  const BasicBlock* test = block.getSinglePredecessor();
   const Instruction* last = block.getTerminator()->getPrevNode();
-  return last != nullptr && ir::intrinsicOf(last) == ir::Intrinsic::PrivateFault &&
-         test != nullptr && test->getTerminator()->getNumSuccessors() == 2 &&
+  return last != nullptr && ir::intrinsicOf(last) == Intrinsic::PrivateFault && test != nullptr &&
+         test->getTerminator()->getNumSuccessors() == 2 &&
          test->getTerminator()->getSuccessor(0) == &block && block.getSingleSuccessor() != nullptr;
 }
 
 bool isMerge(const Value* value) {
-  return llvm::isa<PHINode>(value) || isChoice(value);
+  return isa<PHINode>(value) || isChoice(value);
 }
 
-llvm::iterator_range<llvm::Use*> armsOf(Instruction& merge) {
-  if (llvm::isa<PHINode>(merge)) return merge.operands();
+llvm::iterator_range<Use*> armsOf(Instruction& merge) {
+  if (isa<PHINode>(merge)) return merge.operands();
   return {merge.op_begin() + 1, merge.op_begin() + 3};
 }
 
 const Value* unextended(const Value* value) {
-  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(value))
-    value = llvm::cast<llvm::User>(value)->getOperand(0);
+  while (isa<llvm::SExtInst, llvm::ZExtInst>(value)) value = cast<User>(value)->getOperand(0);
   return value;
 }
 
-Value* divertedIf(llvm::IRBuilder<>& builder, Value* isOutside, Value* address, unsigned region) {
+Value* divertedIf(IRBuilder<>& builder, Value* isOutside, Value* address, unsigned region) {
   if (isOutside == builder.getFalse()) return address;
   Value* scratch = newBuffer(*builder.GetInsertBlock()->getModule(), 1, kScratchName, {region});
   return builder.CreateSelect(isOutside, scratch, address);
@@ -140,22 +131,22 @@ bool LoopFacts::isInvariant(const Value* value, const ValueSet& given) const {
 }
 
 bool LoopFacts::isInvariant(const Value* value, const ValueSet& given, unsigned& steps) const {
-  const auto* instruction = llvm::dyn_cast<Instruction>(value);
+  const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || given.contains(value)) return true;
   if (instruction->getParent() != nullptr && !loop.contains(instruction)) return true;
-  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(value))
+  if (const auto* load = dyn_cast<LoadInst>(value))
     return readsFixedCell(*load) && !writes(regionOf(*load));
   return isPure(*instruction) && ++steps <= kMostSteps &&
          llvm::all_of(instruction->operand_values(),
                       [&](const Value* operand) { return isInvariant(operand, given, steps); });
 }
 
-Value* LoopFacts::recompute(Value* value, llvm::IRBuilder<>& builder, ValueMap& values) const {
+Value* LoopFacts::recompute(Value* value, IRBuilder<>& builder, ValueMap& values) const {
   if (Value* known = values.lookup(value)) return known;
-  auto* source = llvm::dyn_cast<Instruction>(value);
+  auto* source = dyn_cast<Instruction>(value);
   if (source == nullptr || (source->getParent() != nullptr && !loop.contains(source))) return value;
   Instruction* copy = source->clone();
-  for (llvm::Use& operand : copy->operands()) operand.set(recompute(operand, builder, values));
+  for (Use& operand : copy->operands()) operand.set(recompute(operand, builder, values));
   return values[value] = builder.Insert(copy);
 }
 
@@ -168,16 +159,15 @@ bool LoopFacts::isSame(Value* first, Value* second, const ValueMap& values, unsi
   if (Value* replacement = values.lookup(first))
     return isSame(replacement, second, ValueMap(), steps);
   if (first == second && values.empty()) return true;
-  auto* left = llvm::dyn_cast<Instruction>(first);
-  auto* right =
-      llvm::dyn_cast<Instruction>(llvm::isa<llvm::LoadInst>(first) ? unguarded(second) : second);
+  auto* left = dyn_cast<Instruction>(first);
+  auto* right = dyn_cast<Instruction>(isa<LoadInst>(first) ? unguarded(second) : second);
   if (left == nullptr || ++steps > kMostSteps) return first == second;
   if (Value* operand = left->isCast() ? values.lookup(left->getOperand(0)) : nullptr) {
     if (fold(*left, operand) == second) return true;
   }
   if (right == nullptr || !left->isSameOperationAs(right)) return false;
   if (left->getParent() != nullptr && !loop.contains(left)) return first == second;
-  if (llvm::isa<llvm::LoadInst>(left) && left != right) {
+  if (isa<LoadInst>(left) && left != right) {
     Addresses addresses;
     const Address one = addresses.of(undiverted(left->getOperand(0)));
     const Address other = addresses.of(undiverted(right->getOperand(0)));
@@ -192,14 +182,14 @@ bool LoopFacts::isSame(Value* first, Value* second, const ValueMap& values, unsi
   });
 }
 
-ValueSet LoopFacts::dependents(llvm::ArrayRef<PHINode*> sources, bool acrossIterations) const {
+ValueSet LoopFacts::dependents(ArrayRef<PHINode*> sources, bool acrossIterations) const {
   ValueSet found(sources.begin(), sources.end());
   for (std::vector<const Value*> pending(sources.begin(), sources.end()); !pending.empty();) {
     const Value* value = pending.back();
     pending.pop_back();
-    for (const llvm::User* user : value->users()) {
-      const llvm::BasicBlock* block = llvm::cast<Instruction>(user)->getParent();
-      const bool isNextIteration = llvm::isa<PHINode>(user) && block == loop.getHeader();
+    for (const User* user : value->users()) {
+      const BasicBlock* block = cast<Instruction>(user)->getParent();
+      const bool isNextIteration = isa<PHINode>(user) && block == loop.getHeader();
       if (loop.contains(block) && (acrossIterations || !isNextIteration) &&
           found.insert(user).second)
         pending.push_back(user);
@@ -210,25 +200,24 @@ ValueSet LoopFacts::dependents(llvm::ArrayRef<PHINode*> sources, bool acrossIter
 
 bool LoopFacts::isSum(const PHINode& phi) const {
   const Value* old = nextOf(phi);
-  while (ir::intrinsicOf(old) == ir::Intrinsic::Update &&
-         llvm::cast<llvm::User>(old)->getOperand(3) != &phi) {
-    old = llvm::cast<llvm::User>(old)->getOperand(2);
+  while (ir::intrinsicOf(old) == Intrinsic::Update && cast<User>(old)->getOperand(3) != &phi) {
+    old = cast<User>(old)->getOperand(2);
   }
   return old == &phi;
 }
 
 bool LoopFacts::mayKeep(const PHINode& phi) const {
-  const auto* sum = llvm::dyn_cast<llvm::AddOperator>(nextOf(phi));
+  const auto* sum = dyn_cast<llvm::AddOperator>(nextOf(phi));
   if (sum != nullptr && sum->getOperand(0) == &phi) return false;
   if (widthOf(&phi) == 1)
     return dependents(const_cast<PHINode*>(&phi), false).contains(nextOf(phi));
   llvm::SmallSetVector<Value*, 8> reached;
   reached.insert(nextOf(phi));
   for (size_t index = 0; index < reached.size(); ++index) {
-    auto* made = llvm::dyn_cast<Instruction>(reached[index]);
+    auto* made = dyn_cast<Instruction>(reached[index]);
     if (made == &phi) return true;
     if (made == nullptr || !loop.contains(made)) continue;
-    if (llvm::isa<PHINode>(made) && made->getParent() == loop.getHeader()) continue;
+    if (isa<PHINode>(made) && made->getParent() == loop.getHeader()) continue;
     if (isMerge(made)) {
       reached.insert(armsOf(*made).begin(), armsOf(*made).end());
     } else if (made->isCast() || made->isBinaryOp()) {
@@ -239,25 +228,24 @@ bool LoopFacts::mayKeep(const PHINode& phi) const {
 }
 
 Invariants::Invariants(const LoopFacts& facts) : facts_(facts) {
-  for (llvm::BasicBlock* block : facts.loop.blocks()) {
-    for (const Instruction& step : *block)
-      clears_ |= ir::intrinsicOf(&step) == ir::Intrinsic::Clear;
+  for (BasicBlock* block : facts.loop.blocks()) {
+    for (const Instruction& step : *block) clears_ |= ir::intrinsicOf(&step) == Intrinsic::Clear;
   }
   // The blocks are in reverse post-order, so operands come first.
-  for (llvm::BasicBlock* block : facts.loop.blocks()) {
+  for (BasicBlock* block : facts.loop.blocks()) {
     for (Instruction& step : *block) {
       if (!llvm::all_of(step.operand_values(), [&](const Value* value) { return contains(value); }))
         continue;
-      const bool isUnchangedCell = llvm::isa<llvm::LoadInst>(step) &&
-                                   !facts.writes(regionOf(step)) && !mayClear(step.getOperand(0));
+      const bool isUnchangedCell =
+          isa<LoadInst>(step) && !facts.writes(regionOf(step)) && !mayClear(step.getOperand(0));
       if (isPure(step) || isUnchangedCell) inside_.insert(&step);
-      if (ir::intrinsicOf(&step) == ir::Intrinsic::Fault) faults_.push_back(&step);
+      if (ir::intrinsicOf(&step) == Intrinsic::Fault) faults_.push_back(&step);
     }
   }
 }
 
 bool Invariants::contains(const Value* value) const {
-  const auto* instruction = llvm::dyn_cast<Instruction>(value);
+  const auto* instruction = dyn_cast<Instruction>(value);
   return instruction == nullptr || !facts_.loop.contains(instruction) || inside_.contains(value);
 }
 
@@ -265,26 +253,26 @@ bool Invariants::mayClear(Value* address) const {
   if (!clears_) return false;
   const std::optional<PrivateAccess> access = PrivateAccess::at(address);
   const Value* object = llvm::getUnderlyingObject(access ? access->base : undiverted(address));
-  const auto isCleared = [&](const llvm::User* user) {
-    return ir::intrinsicOf(user) == ir::Intrinsic::Clear &&
-           facts_.loop.contains(llvm::cast<Instruction>(user));
+  const auto isCleared = [&](const User* user) {
+    return ir::intrinsicOf(user) == Intrinsic::Clear &&
+           facts_.loop.contains(cast<Instruction>(user));
   };
   return !ir::isObject(object) || llvm::any_of(object->users(), isCleared);
 }
 
 Value* Invariants::hoist(Value* value) {
   if (Value* known = hoisted_.lookup(value)) return known;
-  auto* source = llvm::dyn_cast<Instruction>(value);
+  auto* source = dyn_cast<Instruction>(value);
   if (source == nullptr || !facts_.loop.contains(source)) return value;
-  llvm::IRBuilder<> builder(facts_.loop.getLoopPreheader()->getTerminator());
+  IRBuilder<> builder(facts_.loop.getLoopPreheader()->getTerminator());
   Instruction* made = source;
-  if (llvm::isa<llvm::LoadInst>(source)) {
+  if (isa<LoadInst>(source)) {
     Value* address = hoist(undiverted(source->getOperand(0)));
     source->setOperand(0, divertedIf(builder, isBarred(*source), address, regionOf(*source)));
     source->removeFromParent();
   } else {
     made = source->clone();
-    for (llvm::Use& operand : made->operands()) operand.set(hoist(operand));
+    for (Use& operand : made->operands()) operand.set(hoist(operand));
   }
   made->insertBefore(&*builder.GetInsertPoint());
   return hoisted_[value] = made;
@@ -293,15 +281,14 @@ Value* Invariants::hoist(Value* value) {
 Value* Invariants::isBarred(Instruction& access) {
   llvm::SmallSetVector<std::pair<Value*, unsigned>, 4> tests;  // Each with the outcome that bars.
   Value* address = llvm::getLoadStorePointerOperand(&access);
-  if (address != undiverted(address))
-    tests.insert({llvm::cast<Instruction>(address)->getOperand(0), 1});
+  if (address != undiverted(address)) tests.insert({cast<Instruction>(address)->getOperand(0), 1});
   auto branches = facts_.nest.testsBefore(*access.getParent());
   branches.pop_back_n(facts_.nest.testsBefore(*facts_.loop.getHeader()).size());
   for (const auto& [test, holds] : branches) tests.insert({test, holds ? 0 : 1});
   for (Instruction* fault : faults_) {
     if (facts_.nest.dominators.dominates(fault, &access)) tests.insert({fault->getOperand(0), 1});
   }
-  llvm::IRBuilder<> builder(facts_.loop.getLoopPreheader()->getTerminator());
+  IRBuilder<> builder(facts_.loop.getLoopPreheader()->getTerminator());
   Value* barred = builder.getFalse();
   for (const auto& [test, outcome] : tests) {
     if (!contains(test)) continue;

@@ -1,22 +1,20 @@
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IRBuilder.h>
 
 #include "middle/marks.h"
 
 namespace secc::middle {
 
-using ValueSet = llvm::DenseSet<const llvm::Value*>;
-using ValueMap = llvm::DenseMap<const llvm::Value*, llvm::Value*>;
+using ValueSet = DenseSet<const Value*>;
+using ValueMap = DenseMap<const Value*, Value*>;
 
 /// The loops of a function, after it has been given a block of its own for each edge that enters
 /// or leaves one. No rewrite of a reduction changes the blocks any further.
 struct LoopNest {
-  explicit LoopNest(llvm::Function& function);
+  explicit LoopNest(Function& function);
 
   /// Gives the loops loop-closed form.
   void close();
@@ -24,30 +22,29 @@ struct LoopNest {
   std::vector<llvm::Loop*> outerFirst() const;
 
   /// The conditions of the branches that lead to `block`, each with its outcome.
-  llvm::SmallVector<std::pair<llvm::Value*, bool>> testsBefore(const llvm::BasicBlock& block) const;
+  SmallVector<std::pair<Value*, bool>> testsBefore(const BasicBlock& block) const;
 
   llvm::DominatorTree dominators;
   llvm::LoopInfo loops;
 };
 
 /// Visits the loops of `outerFirst`, in each function that has any.
-void forEachLoop(llvm::Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit);
+void forEachLoop(Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit);
 
 /// Whether `instruction` is a function of its operands alone.
-bool isPure(const llvm::Instruction& instruction);
+bool isPure(const Instruction& instruction);
 
 /// Whether `block` ends in a private fault, behind an open test that almost never holds.
-bool recordsRareFault(const llvm::BasicBlock& block);
+bool recordsRareFault(const BasicBlock& block);
 
 /// Whether `value` is chosen: by a `select`, an `Update` or a `phi`.
-bool isMerge(const llvm::Value* value);
-llvm::iterator_range<llvm::Use*> armsOf(llvm::Instruction& merge);
+bool isMerge(const Value* value);
+llvm::iterator_range<Use*> armsOf(Instruction& merge);
 
-const llvm::Value* unextended(const llvm::Value* value);
+const Value* unextended(const Value* value);
 
 /// `address`, or else a scratch cell of `region`.
-llvm::Value* divertedIf(llvm::IRBuilder<>& builder, llvm::Value* isOutside, llvm::Value* address,
-                        unsigned region);
+Value* divertedIf(IRBuilder<>& builder, Value* isOutside, Value* address, unsigned region);
 
 /// What stays the same, and what flows where, in one loop.
 class LoopFacts {
@@ -55,36 +52,35 @@ class LoopFacts {
   LoopFacts(const LoopNest& nest, llvm::Loop& loop)
       : nest(nest), loop(loop), regions_({loop.block_begin(), loop.block_end()}) {}
 
-  llvm::Value* initialOf(const llvm::PHINode& phi) const;
-  llvm::Value* nextOf(const llvm::PHINode& phi) const;
+  Value* initialOf(const PHINode& phi) const;
+  Value* nextOf(const PHINode& phi) const;
 
   /// Whether a function that the loop calls loads or stores in `region`.
   bool callsTouch(unsigned region) const { return regions_.touchedByCalls.contains(region); }
   bool writes(unsigned region) const { return regions_.written.contains(region); }
 
   /// Whether `value` could be computed before the loop, if the values in `given` were known.
-  bool isInvariant(const llvm::Value* value, const ValueSet& given = ValueSet()) const;
+  bool isInvariant(const Value* value, const ValueSet& given = ValueSet()) const;
   /// Computes such a value afresh, with `values` in the place of some of its inputs.
-  llvm::Value* recompute(llvm::Value* value, llvm::IRBuilder<>& builder, ValueMap& values) const;
+  Value* recompute(Value* value, IRBuilder<>& builder, ValueMap& values) const;
 
   /// Whether the two are equal within an iteration, after `values` are substituted into `first`.
-  bool isSame(llvm::Value* first, llvm::Value* second, const ValueMap& values = ValueMap()) const;
+  bool isSame(Value* first, Value* second, const ValueMap& values = ValueMap()) const;
 
   /// What `sources` flow into inside the loop, themselves included: in one iteration, or in any.
-  ValueSet dependents(llvm::ArrayRef<llvm::PHINode*> sources, bool acrossIterations) const;
+  ValueSet dependents(ArrayRef<PHINode*> sources, bool acrossIterations) const;
 
   /// Whether `phi` may keep its value through an iteration. The test is syntactic.
-  bool mayKeep(const llvm::PHINode& phi) const;
+  bool mayKeep(const PHINode& phi) const;
   /// Whether `phi` only accumulates `Update` calls, whose requests do not depend on it.
-  bool isSum(const llvm::PHINode& phi) const;
+  bool isSum(const PHINode& phi) const;
 
   const LoopNest& nest;
   llvm::Loop& loop;
 
  private:
-  bool isInvariant(const llvm::Value* value, const ValueSet& given, unsigned& steps) const;
-  bool isSame(llvm::Value* first, llvm::Value* second, const ValueMap& values,
-              unsigned& steps) const;
+  bool isInvariant(const Value* value, const ValueSet& given, unsigned& steps) const;
+  bool isSame(Value* first, Value* second, const ValueMap& values, unsigned& steps) const;
 
   RegionUse regions_;
 };
@@ -95,23 +91,23 @@ class Invariants {
  public:
   explicit Invariants(const LoopFacts& facts);
 
-  bool contains(const llvm::Value* value) const;
+  bool contains(const Value* value) const;
 
   /// Whether the loop may zero the object that `address` is in.
-  bool mayClear(llvm::Value* address) const;
+  bool mayClear(Value* address) const;
 
   /// Computes an invariant before the loop, and moves its loads there.
-  llvm::Value* hoist(llvm::Value* value);
+  Value* hoist(Value* value);
 
   /// Computes before the loop whether an invariant test keeps `access` from running, as one does if
   /// its cell is out of range.
-  llvm::Value* isBarred(llvm::Instruction& access);
+  Value* isBarred(Instruction& access);
 
  private:
   const LoopFacts& facts_;
   ValueSet inside_;
   ValueMap hoisted_;
-  std::vector<llvm::Instruction*> faults_;  ///< Those with invariant tests.
+  std::vector<Instruction*> faults_;  ///< Those with invariant tests.
   bool clears_ = false;
 };
 

@@ -1,18 +1,10 @@
 #include "middle/reductions/merge_stack.h"
 
-#include <llvm/IR/Module.h>
-
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::BasicBlock;
-using llvm::Function;
-using llvm::IRBuilder;
-using llvm::PHINode;
-using llvm::Value;
 using Entry = MergeStack::Entry;
 
 /// No loop makes 2^48 iterations. Entries start in row 1, and row 0 hands the winner over.
@@ -72,7 +64,7 @@ Value* MergeStack::push(IRBuilder<>& builder, Value* isEnabled, Value* depth, co
   return builder.CreateCall(push_, arguments);
 }
 
-bool MergeStack::isPush(const llvm::Instruction& instruction) {
+bool MergeStack::isPush(const Instruction& instruction) {
   const Function* callee = ir::calleeOf(instruction);
   return callee != nullptr && callee->getName().starts_with(kPushName);
 }
@@ -82,8 +74,8 @@ Entry MergeStack::winner(IRBuilder<>& builder, Value* depth) {
   return load(builder, cells_, builder.getInt32(0), true);
 }
 
-Function* MergeStack::newFunction(const char* name, llvm::Type* result,
-                                  llvm::ArrayRef<llvm::Type*> parameters) const {
+Function* MergeStack::newFunction(const char* name, Type* result,
+                                  ArrayRef<Type*> parameters) const {
   return Function::Create(llvm::FunctionType::get(result, parameters, false),
                           Function::InternalLinkage, name, module_);
 }
@@ -96,7 +88,7 @@ Value* MergeStack::cell(IRBuilder<>& builder, Value* cells, Value* row, size_t c
 
 Entry MergeStack::load(IRBuilder<>& builder, Value* cells, Value* row, bool isTotal) const {
   Entry entry;
-  for (llvm::Type* type : rules_.types) {
+  for (Type* type : rules_.types) {
     const size_t column = entry.size() + (isTotal ? rules_.types.size() : 0);
     entry.push_back(
         emitLoad(builder, type, cell(builder, cells, row, column), firstRegion_ + column, true));
@@ -138,7 +130,7 @@ Value* MergeStack::laterWins(IRBuilder<>& builder, const Entry& earlier, const E
 
 Value* MergeStack::tally(IRBuilder<>& builder, Value* wins, Value* winsOrTies, Value* earlier,
                          Value* later) {
-  Value* zero = llvm::Constant::getNullValue(later->getType());
+  Value* zero = Constant::getNullValue(later->getType());
   Value* kept = builder.CreateSelect(wins, zero, earlier);
   return builder.CreateNSWAdd(kept, builder.CreateSelect(winsOrTies, later, zero));
 }
@@ -173,14 +165,13 @@ Entry MergeStack::match(IRBuilder<>& builder, const Entry& earlier, const Entry&
 //   sizes[depth] = k; return depth;
 void MergeStack::definePush() {
   IRBuilder<> builder(module_.getContext());
-  llvm::SmallVector<llvm::Type*> parameters = {builder.getPtrTy(), builder.getInt32Ty(),
-                                               builder.getInt1Ty()};
+  SmallVector<Type*> parameters = {builder.getPtrTy(), builder.getInt32Ty(), builder.getInt1Ty()};
   parameters.append(rules_.types);
   push_ = newFunction(kPushName, builder.getInt32Ty(), parameters);
   Value* cells = push_->getArg(0);
   const size_t sizes = columns_ - 1;
   Entry entry;
-  for (llvm::Argument& value : llvm::drop_begin(push_->args(), 3)) {
+  for (Argument& value : llvm::drop_begin(push_->args(), 3)) {
     markPrivate(value);
     entry.push_back(&value);
   }
@@ -211,8 +202,8 @@ void MergeStack::definePush() {
     BasicBlock* large = newBlock(push_);
     leaveUnless(builder, builder.CreateICmpSLE(size, builder.getInt32(kSmallSize)), large);
     Value* lead = builder.CreateNSWSub(later[0], earlier[0]);
-    setLimit(*llvm::cast<llvm::Instruction>(lead), 1U << kSmallSize);
-    play(builder.CreateICmpSGT(lead, llvm::Constant::getNullValue(lead->getType())));
+    setLimit(*cast<Instruction>(lead), 1U << kSmallSize);
+    play(builder.CreateICmpSGT(lead, Constant::getNullValue(lead->getType())));
     builder.SetInsertPoint(large);
   }
   play(nullptr);
@@ -259,7 +250,7 @@ void MergeStack::defineWinner() {
   finish(best);
   builder.SetInsertPoint(none);
   Entry zeros;
-  for (llvm::Type* type : rules_.types) zeros.push_back(llvm::Constant::getNullValue(type));
+  for (Type* type : rules_.types) zeros.push_back(Constant::getNullValue(type));
   finish(zeros);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <llvm/IR/IRBuilder.h>
+#include "middle/ir.h"
 
 namespace secc::middle {
 
@@ -11,63 +11,60 @@ namespace secc::middle {
 class MergeStack {
  public:
   /// The values of one entry. Matches compare the first ones.
-  using Entry = llvm::SmallVector<llvm::Value*, 4>;
+  using Entry = SmallVector<Value*, 4>;
 
   struct Rules {
-    llvm::SmallVector<llvm::Type*, 4> types = {};
+    SmallVector<Type*, 4> types = {};
     /// The first value is an `i64` that comes before the keys: the greater wins.
     bool hasRank = false;
     /// For each key, a strict order. A key decides only if those before it are equal.
-    llvm::SmallVector<llvm::CmpInst::Predicate, 2> laterWins = {};
+    SmallVector<llvm::CmpInst::Predicate, 2> laterWins = {};
     bool takesEqual = false;
     size_t tallies = 0;            ///< So many of the last values are added up in a tie.
     bool firstNeverFalls = false;  ///< From one entry to the next, so that it needs no choice.
     bool firstCounts = false;      ///< Nor does it rise by more than 1, and it is the only key.
     /// `winner` is called after each `push`, and then takes one match each time (a Fenwick tree).
     bool isRunning = false;
-    llvm::Function* combine = nullptr;  ///< If set, a match is a call of this on the only values.
+    Function* combine = nullptr;  ///< If set, a match is a call of this on the only values.
   };
 
   /// Takes its regions from `regionCount`.
-  MergeStack(llvm::Function& user, Rules rules, unsigned& regionCount);
+  MergeStack(Function& user, Rules rules, unsigned& regionCount);
 
   /// Gives the new depth, which is an open `i32` that starts at 0.
-  llvm::Value* push(llvm::IRBuilder<>& builder, llvm::Value* isEnabled, llvm::Value* depth,
-                    const Entry& entry);
+  Value* push(IRBuilder<>& builder, Value* isEnabled, Value* depth, const Entry& entry);
 
-  static bool isPush(const llvm::Instruction& instruction);
+  static bool isPush(const Instruction& instruction);
 
   /// The count of the winner, or of both in a tie.
-  static llvm::Value* tally(llvm::IRBuilder<>& builder, llvm::Value* wins, llvm::Value* winsOrTies,
-                            llvm::Value* earlier, llvm::Value* later);
+  static Value* tally(IRBuilder<>& builder, Value* wins, Value* winsOrTies, Value* earlier,
+                      Value* later);
 
   /// Of all the entries so far; zeros if there are none.
-  Entry winner(llvm::IRBuilder<>& builder, llvm::Value* depth);
+  Entry winner(IRBuilder<>& builder, Value* depth);
 
  private:
-  llvm::Function* newFunction(const char* name, llvm::Type* result,
-                              llvm::ArrayRef<llvm::Type*> parameters) const;
+  Function* newFunction(const char* name, Type* result, ArrayRef<Type*> parameters) const;
   void definePush();
   void defineWinner();
-  llvm::Value* laterWins(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later,
-                         bool takesEqual) const;
+  Value* laterWins(IRBuilder<>& builder, const Entry& earlier, const Entry& later,
+                   bool takesEqual) const;
   /// `wins` may give the outcome, where there can be no tie.
-  Entry match(llvm::IRBuilder<>& builder, const Entry& earlier, const Entry& later,
-              llvm::Value* wins = nullptr) const;
-  llvm::Value* cell(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row,
-                    size_t column) const;
-  Entry load(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row, bool isTotal) const;
-  void store(llvm::IRBuilder<>& builder, llvm::Value* cells, llvm::Value* row, bool isTotal,
+  Entry match(IRBuilder<>& builder, const Entry& earlier, const Entry& later,
+              Value* wins = nullptr) const;
+  Value* cell(IRBuilder<>& builder, Value* cells, Value* row, size_t column) const;
+  Entry load(IRBuilder<>& builder, Value* cells, Value* row, bool isTotal) const;
+  void store(IRBuilder<>& builder, Value* cells, Value* row, bool isTotal,
              const Entry& entry) const;
 
-  llvm::Module& module_;
+  Module& module_;
   Rules rules_;
   /// A row has an entry, the winner of the rows up to it, and the entry's k. Each has a region.
   size_t columns_;
   unsigned firstRegion_;
-  llvm::Value* cells_;
-  llvm::Function* push_ = nullptr;
-  llvm::Function* winner_ = nullptr;
+  Value* cells_;
+  Function* push_ = nullptr;
+  Function* winner_ = nullptr;
 };
 
 }  // namespace secc::middle

@@ -1,4 +1,3 @@
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "middle/analysis/carriers.h"
@@ -8,25 +7,22 @@
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::Value;
-
 /// Whether no bit of `value` is set but the lowest `bits`.
 bool fitsIn(Value* value, unsigned bits) {
   constexpr size_t kMostValues = 64;
   llvm::SmallSetVector<Value*, 8> reached;
   reached.insert(value);
   for (size_t index = 0; index < reached.size(); ++index) {
-    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(reached[index]);
+    const auto* constant = dyn_cast<ConstantInt>(reached[index]);
     if ((constant != nullptr ? constant->getValue().getActiveBits() : widthOf(reached[index])) <=
         bits) {
       continue;
     }
-    auto* made = llvm::dyn_cast<Instruction>(reached[index]);
+    auto* made = dyn_cast<Instruction>(reached[index]);
     if (made == nullptr || index == kMostValues) return false;
     if (isMerge(made)) {
       reached.insert(armsOf(*made).begin(), armsOf(*made).end());
-    } else if (llvm::isa<llvm::ZExtInst, llvm::TruncInst>(made) || made->isBitwiseLogicOp() ||
+    } else if (isa<llvm::ZExtInst, llvm::TruncInst>(made) || made->isBitwiseLogicOp() ||
                (bits == 1 && made->getOpcode() == Instruction::Mul)) {
       reached.insert(made->op_begin(), made->op_end());
     } else {
@@ -41,15 +37,15 @@ bool passesTruth(const Instruction& step) {
   const auto fits = [&](unsigned bits) {
     return llvm::all_of(step.operands(), [&](Value* operand) { return fitsIn(operand, bits); });
   };
-  if (llvm::isa<llvm::ZExtInst, llvm::SExtInst>(step)) return true;
-  if (llvm::isa<llvm::TruncInst>(step)) return fits(widthOf(&step));
+  if (isa<llvm::ZExtInst, llvm::SExtInst>(step)) return true;
+  if (isa<llvm::TruncInst>(step)) return fits(widthOf(&step));
   if (step.getOpcode() == Instruction::Or) return widthOf(&step) > 1;
   return (step.getOpcode() == Instruction::And || step.getOpcode() == Instruction::Mul) &&
          widthOf(&step) > 1 && fits(1);
 }
 
-llvm::ICmpInst* asZeroTest(llvm::User* user) {
-  auto* test = llvm::dyn_cast<llvm::ICmpInst>(user);
+ICmpInst* asZeroTest(User* user) {
+  auto* test = dyn_cast<ICmpInst>(user);
   return test != nullptr && test->isEquality() &&
                  match(test->getOperand(1), llvm::PatternMatch::m_Zero())
              ? test
@@ -57,16 +53,16 @@ llvm::ICmpInst* asZeroTest(llvm::User* user) {
 }
 
 /// The zero tests of the web's nodes and of their extensions; nothing if they have other uses.
-std::optional<std::vector<std::pair<llvm::ICmpInst*, Value*>>> zeroTestsOf(const Web& web) {
-  std::vector<std::pair<llvm::ICmpInst*, Value*>> tests;
+std::optional<std::vector<std::pair<ICmpInst*, Value*>>> zeroTestsOf(const Web& web) {
+  std::vector<std::pair<ICmpInst*, Value*>> tests;
   for (const Web::Tuple& node : web.nodes) {
     auto users = llvm::to_vector(node.front()->users());
     while (!users.empty()) {
-      llvm::User* user = users.pop_back_val();
+      User* user = users.pop_back_val();
       if (llvm::is_contained(web.nodes, Web::Tuple{user})) continue;
-      if (llvm::isa<llvm::ZExtInst, llvm::SExtInst>(user)) {
+      if (isa<llvm::ZExtInst, llvm::SExtInst>(user)) {
         llvm::append_range(users, user->users());
-      } else if (llvm::ICmpInst* test = asZeroTest(user)) {
+      } else if (ICmpInst* test = asZeroTest(user)) {
         tests.emplace_back(test, node.front());
       } else {
         return std::nullopt;
@@ -76,7 +72,7 @@ std::optional<std::vector<std::pair<llvm::ICmpInst*, Value*>>> zeroTestsOf(const
   return tests;
 }
 
-Value* isNonZero(llvm::IRBuilder<>& builder, Value* value) {
+Value* isNonZero(IRBuilder<>& builder, Value* value) {
   using namespace llvm::PatternMatch;
   if (widthOf(value) == 1) return value;
   Value* left = nullptr;
@@ -85,16 +81,16 @@ Value* isNonZero(llvm::IRBuilder<>& builder, Value* value) {
                                                             : builder.CreateIsNotNull(value);
 }
 
-void narrow(const LoopFacts& facts, const PrivateValues& privateValues, llvm::PHINode& phi) {
+void narrow(const LoopFacts& facts, const PrivateValues& privateValues, PHINode& phi) {
   const Web web(facts, privateValues, {&phi}, passesTruth);
   if (!web.isSmall()) return;
   const ValueSet later = facts.dependents(&phi, false);
   const auto isBit = [](const Web::Leaf& leaf) {
     Value* value = leaf.values.front();
-    return widthOf(value) == 1 || (llvm::isa<llvm::Constant>(value) && fitsIn(value, 1));
+    return widthOf(value) == 1 || (isa<Constant>(value) && fitsIn(value, 1));
   };
   const auto isOr = [](const Web::Tuple& node) {
-    return llvm::cast<Instruction>(node.front())->getOpcode() == Instruction::Or;
+    return cast<Instruction>(node.front())->getOpcode() == Instruction::Or;
   };
   const auto waits = [&](const Web::Leaf& leaf) { return later.contains(leaf.values.front()); };
   const auto tests = zeroTestsOf(web);
@@ -105,25 +101,25 @@ void narrow(const LoopFacts& facts, const PrivateValues& privateValues, llvm::PH
 
   Web::Images images;
   for (const Web::Leaf& leaf : web.leaves) {
-    llvm::IRBuilder<> builder(web.placeOf(leaf));
+    IRBuilder<> builder(web.placeOf(leaf));
     images[leaf.values] = isNonZero(builder, leaf.values.front());
   }
   web.carry(images);
   if (tests) {
     for (const auto& [test, node] : *tests) {
       Value* isSet = images.at({node});
-      test->replaceAllUsesWith(test->isTrueWhenEqual() ? llvm::IRBuilder<>(test).CreateNot(isSet)
+      test->replaceAllUsesWith(test->isTrueWhenEqual() ? IRBuilder<>(test).CreateNot(isSet)
                                                        : isSet);
     }
     return;
   }
   for (const Web::Tuple& node : web.nodes) {
-    auto& wide = *llvm::cast<Instruction>(node.front());
+    auto& wide = *cast<Instruction>(node.front());
     if (widthOf(&wide) == 1) continue;
-    llvm::IRBuilder<> builder(&**wide.getInsertionPointAfterDef());
+    IRBuilder<> builder(&**wide.getInsertionPointAfterDef());
     Value* isSet = images.at(node);
-    for (llvm::User* user : wide.users()) {
-      if (llvm::ICmpInst* test = asZeroTest(user))
+    for (User* user : wide.users()) {
+      if (ICmpInst* test = asZeroTest(user))
         test->replaceAllUsesWith(test->isTrueWhenEqual() ? builder.CreateNot(isSet) : isSet);
     }
     wide.replaceAllUsesWith(builder.CreateZExt(isSet, wide.getType()));
@@ -132,11 +128,11 @@ void narrow(const LoopFacts& facts, const PrivateValues& privateValues, llvm::PH
 
 }  // namespace
 
-void narrowFlags(llvm::Module& module) {
+void narrowFlags(Module& module) {
   const PrivateValues privateValues(module);
   forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
     const LoopFacts facts(nest, loop);
-    for (llvm::PHINode& phi : loop.getHeader()->phis()) {
+    for (PHINode& phi : loop.getHeader()->phis()) {
       if (widthOf(&phi) > 1 && !phi.use_empty()) narrow(facts, privateValues, phi);
     }
   });

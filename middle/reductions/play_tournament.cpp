@@ -3,15 +3,11 @@
 #include "middle/reductions/merge_stack.h"
 #include "middle/reductions/rewrites.h"
 #include "middle/reductions/tournament.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
 using llvm::CmpInst;
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
 using Node = Diagrams::Node;
 using Writer = IterationModel::Writer;
 
@@ -26,9 +22,9 @@ struct NarrowKey {
 
 NarrowKey narrowed(const Tournament::Key& key) {
   NarrowKey narrow = {key.held, key.isSigned};
-  while (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(narrow.value)) {
-    narrow.isSigned = narrow.isSigned && llvm::isa<llvm::SExtInst>(narrow.value);
-    narrow.value = llvm::cast<Instruction>(narrow.value)->getOperand(0);
+  while (isa<llvm::SExtInst, llvm::ZExtInst>(narrow.value)) {
+    narrow.isSigned = narrow.isSigned && isa<llvm::SExtInst>(narrow.value);
+    narrow.value = cast<Instruction>(narrow.value)->getOperand(0);
   }
   return narrow;
 }
@@ -42,7 +38,7 @@ unsigned keyBitsOf(const Tournament& tournament) {
 /// Who needs the members of a tournament.
 struct Readers {
   /// After the loop, or in a fault behind an open test that almost never holds.
-  std::vector<llvm::Use*> rare;
+  std::vector<Use*> rare;
   bool isEachIteration = false;
   bool onlyReduces = true;  ///< Nothing is stored, printed or passed to a function.
 };
@@ -64,11 +60,11 @@ Readers readersOf(const Site& site, const Tournament& tournament) {
   for (const Tournament::Member& member : tournament.members) reached.insert(member.phi);
   Readers readers;
   for (size_t index = 0; index < reached.size(); ++index) {
-    for (llvm::Use& use : reached[index]->uses()) {
-      auto* user = llvm::cast<Instruction>(use.getUser());
+    for (Use& use : reached[index]->uses()) {
+      auto* user = cast<Instruction>(use.getUser());
       if (user->getParent() == nullptr || reached.contains(user)) continue;
-      const bool isPhi = llvm::isa<PHINode>(user);
-      if (!facts.loop.contains(user) || (ir::intrinsicOf(user) == ir::Intrinsic::PrivateFault &&
+      const bool isPhi = isa<PHINode>(user);
+      if (!facts.loop.contains(user) || (ir::intrinsicOf(user) == Intrinsic::PrivateFault &&
                                          recordsRareFault(*user->getParent()))) {
         readers.rare.push_back(&use);
       } else if (isPure(*user) || (isPhi && !facts.nest.loops.isLoopHeader(user->getParent()))) {
@@ -76,10 +72,10 @@ Readers readersOf(const Site& site, const Tournament& tournament) {
       } else {
         readers.isEachIteration = true;
         const bool isReduced = isPhi && user->getParent() == facts.loop.getHeader() &&
-                               gainsFromIt(site, *llvm::cast<PHINode>(user));
+                               gainsFromIt(site, *cast<PHINode>(user));
         readers.onlyReduces =
             readers.onlyReduces && (isReduced || MergeStack::isPush(*user) ||
-                                    ir::intrinsicOf(user) == ir::Intrinsic::PrivateFault);
+                                    ir::intrinsicOf(user) == Intrinsic::PrivateFault);
       }
     }
   }
@@ -98,7 +94,7 @@ class Rewriter {
         tournament_(tournament),
         end_(model, *facts_.loop.getLoopLatch()->getTerminator()),
         keyBits_(keyBitsOf(tournament) <= kMostKeyBits ? keyBitsOf(tournament) : 0) {
-    llvm::IRBuilder<>& builder = end_.builder;
+    IRBuilder<>& builder = end_.builder;
     const Node enabled = model.possibly(tournament.competes, std::not_fn(IterationModel::isOpen));
     competes_ = model.within(enabled, tournament.competes);
     depth_ = carry(builder.getInt32(0));
@@ -146,16 +142,16 @@ class Rewriter {
         const_cast<Value*>(phi)->replaceAllUsesWith(value);
       return;
     }
-    llvm::MapVector<Instruction*, llvm::SmallVector<llvm::Use*>> places;
-    for (llvm::Use* use : readers.rare) {
-      auto* user = llvm::cast<Instruction>(use->getUser());
-      places[llvm::isa<PHINode>(user) ? user->getParent()->getFirstNonPHI() : user].push_back(use);
+    llvm::MapVector<Instruction*, SmallVector<Use*>> places;
+    for (Use* use : readers.rare) {
+      auto* user = cast<Instruction>(use->getUser());
+      places[isa<PHINode>(user) ? user->getParent()->getFirstNonPHI() : user].push_back(use);
     }
     for (const auto& [place, uses] : places) {
       Writer writer(model_, *place, heldAt(*place));
-      for (llvm::Use* use : uses) {
+      for (Use* use : uses) {
         Value* value = writer.write(use->get());
-        if (llvm::isa<PHINode>(use->getUser())) {
+        if (isa<PHINode>(use->getUser())) {
           use->getUser()->replaceAllUsesWith(value);
         } else {
           use->set(value);
@@ -185,26 +181,26 @@ class Rewriter {
     return isSigned ? wins : CmpInst::getUnsignedPredicate(wins);
   }
 
-  llvm::Type* scoreType() const {
+  Type* scoreType() const {
     return llvm::IntegerType::get(depth_->getContext(),
                                   keyBits_ > (forced_ != nullptr ? 0 : 60) ? 128 : 64);
   }
 
   Value* powerOfTwo(unsigned exponent) const {
-    return llvm::ConstantInt::get(
-        scoreType(), llvm::APInt::getOneBitSet(scoreType()->getIntegerBitWidth(), exponent));
+    return ConstantInt::get(scoreType(),
+                            APInt::getOneBitSet(scoreType()->getIntegerBitWidth(), exponent));
   }
 
   /// The keys as one number, of magnitude below 2^(keyBits + 1), that is greater if it is better.
-  Value* meritOf(llvm::IRBuilder<>& builder, ValueMap members) const {
-    Value* merit = llvm::Constant::getNullValue(scoreType());
+  Value* meritOf(IRBuilder<>& builder, ValueMap members) const {
+    Value* merit = Constant::getNullValue(scoreType());
     if (keyBits_ == 0) return merit;
     for (const Tournament::Key& key : tournament_.keys) {
       const auto [held, isSigned] = narrowed(key);
       Value* digit =
           builder.CreateIntCast(facts_.recompute(held, builder, members), scoreType(), isSigned);
       // A key that has overflowed would spill into the next digit, or below the lowest score.
-      if (auto* cast = llvm::dyn_cast<llvm::CastInst>(digit)) markNeedsOperandsInRange(*cast);
+      if (auto* conversion = dyn_cast<CastInst>(digit)) markNeedsOperandsInRange(*conversion);
       merit = builder.CreateNSWMul(merit, powerOfTwo(widthOf(held)));
       merit =
           key.prefersLess ? builder.CreateNSWSub(merit, digit) : builder.CreateNSWAdd(merit, digit);
@@ -212,12 +208,12 @@ class Rewriter {
     return merit;
   }
 
-  Value* lowestScore(llvm::IRBuilder<>& builder) const {
+  Value* lowestScore(IRBuilder<>& builder) const {
     return builder.CreateNeg(powerOfTwo(keyBits_ + 1));
   }
 
   Value* scoreOf(const ValueMap& offers) {
-    llvm::IRBuilder<>& builder = end_.builder;
+    IRBuilder<>& builder = end_.builder;
     Value* forced = nullptr;
     if (forced_ != nullptr) {
       Value* step = end_.count(end_.write(tournament_.forces), forced_->getType());
@@ -251,7 +247,7 @@ class Rewriter {
   }
 
   /// Key by key, as a program would write it, so that a loop around this one recognises it.
-  Value* isBetter(llvm::IRBuilder<>& builder, ValueMap& offer, ValueMap& held, bool orEqual) const {
+  Value* isBetter(IRBuilder<>& builder, ValueMap& offer, ValueMap& held, bool orEqual) const {
     Value* wins = nullptr;
     for (const Tournament::Key& key : llvm::reverse(tournament_.keys)) {
       Value* first = facts_.recompute(key.held, builder, offer);
@@ -269,7 +265,7 @@ class Rewriter {
   /// What the members hold in this iteration. Their initial values come in last, for the sake of a
   /// loop around this one.
   ValueMap heldAt(Instruction& place) {
-    llvm::IRBuilder<> builder(&place);
+    IRBuilder<> builder(&place);
     builder.SetCurrentDebugLocation(end_.builder.getCurrentDebugLocation());
     const MergeStack::Entry winner = stack_ ? stack_->winner(builder, depth_) : MergeStack::Entry();
     ValueMap best;
@@ -293,7 +289,7 @@ class Rewriter {
       }
       if (wasForced_ != nullptr) wins = builder.CreateLogicalOr(wasForced_, wins);
       if (forced_ == nullptr) return wins;
-      Value* none = llvm::Constant::getNullValue(forced_->getType());
+      Value* none = Constant::getNullValue(forced_->getType());
       return builder.CreateLogicalOr(builder.CreateICmpSGT(forced_, none), wins);
     };
     Value* wins = takes(false);
@@ -319,7 +315,7 @@ class Rewriter {
   PHINode* depth_ = nullptr;
   PHINode* forced_ = nullptr;     ///< The count in the score, if forcing is private.
   PHINode* wasForced_ = nullptr;  ///< If it is open. Each time, it empties the stack.
-  llvm::DenseMap<const PHINode*, size_t> fields_;
+  DenseMap<const PHINode*, size_t> fields_;
   std::optional<MergeStack> stack_;
 };
 
@@ -337,8 +333,8 @@ bool playTournament(const Site& site, Tournaments kind) {
   for (const auto& [seed, followsSeed] : llvm::zip(site.carried, later)) {
     if (facts.isSum(*seed)) continue;
     // A last match has no cycle that ties its values together, so any other may be one of them.
-    llvm::SmallVector<PHINode*> state;
-    llvm::SmallVector<PHINode*> cycle;
+    SmallVector<PHINode*> state;
+    SmallVector<PHINode*> cycle;
     for (const auto& [phi, followsPhi] : llvm::zip(site.carried, later)) {
       if (followsSeed.contains(phi) && followsPhi.contains(seed)) cycle.push_back(phi);
       if (followsSeed.contains(phi) || (!followsPhi.contains(seed) && !facts.isSum(*phi)))

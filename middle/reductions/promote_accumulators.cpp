@@ -1,5 +1,4 @@
 #include <llvm/ADT/MapVector.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "middle/analysis/carriers.h"
@@ -9,14 +8,11 @@
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
 #include "middle/specialise/addresses.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::Value;
-using Accesses = llvm::SmallVector<Instruction*, 4>;
+using Accesses = SmallVector<Instruction*, 4>;
 
 constexpr size_t kMostAccessesOfRegion = 256;
 
@@ -30,7 +26,7 @@ Instruction* additionOf(Instruction& store) {
 }
 
 /// `old + total`, by the `steps` of an update, so that an overflow gets the same checks.
-Value* addTotal(llvm::IRBuilder<>& builder, const Accesses& steps, Value* old, Value* total) {
+Value* addTotal(IRBuilder<>& builder, const Accesses& steps, Value* old, Value* total) {
   for (const Instruction* step : llvm::drop_begin(steps)) {
     Instruction* copy = nullptr;
     if (step->isCast()) {
@@ -53,10 +49,9 @@ class Promoter {
 
   void run(const PrivateValues& privateValues) {
     llvm::MapVector<unsigned, Accesses> regions;
-    for (llvm::BasicBlock* block : facts_.loop.blocks()) {
+    for (BasicBlock* block : facts_.loop.blocks()) {
       for (Instruction& step : *block) {
-        if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(step))
-          regions[regionOf(step)].push_back(&step);
+        if (isa<LoadInst, StoreInst>(step)) regions[regionOf(step)].push_back(&step);
       }
     }
     for (const auto& [region, accesses] : regions) {
@@ -64,7 +59,7 @@ class Promoter {
       const bool isPrivate = privateValues.containsRegion(region);
       std::vector<Accesses> cells;
       for (Instruction* access : accesses) {
-        if (!llvm::isa<llvm::StoreInst>(access)) continue;
+        if (!isa<StoreInst>(access)) continue;
         Accesses cell;
         if (PrivateAccess::of(*access)) {
           cell = accessesOfPrivateCell(*access, accesses);
@@ -82,7 +77,7 @@ class Promoter {
   /// An open cell may hold the array or the count of a pointer that private data chooses.
   bool isChosen(const Value* value, bool isPrivate) const {
     return isPrivate ? isMerge(value) || isFloatSum(value)
-                     : llvm::isa<llvm::SelectInst>(value) || facts_.isInvariant(value);
+                     : isa<SelectInst>(value) || facts_.isInvariant(value);
   }
 
   static Value* addressOf(Instruction& access) {
@@ -137,16 +132,16 @@ class Promoter {
       found.push_back(access);
       isAlone = isAlone && other->subscript == cell.subscript;
       onlyAdds = onlyAdds && other->enabled != nullptr &&
-                 (llvm::isa<llvm::LoadInst>(access) || additionOf(*access) != nullptr);
+                 (isa<LoadInst>(access) || additionOf(*access) != nullptr);
     }
     if (onlyAdds) return {updateStepsOf(store).front(), &store};
     return isAlone ? found : Accesses();
   }
 
   void promote(const Accesses& cell, unsigned region, bool isPrivate) {
-    llvm::Type* type = llvm::getLoadStoreType(cell.front());
-    llvm::IRBuilder<> builder(&cell.front()->getFunction()->getEntryBlock().front());
-    llvm::AllocaInst* slot = slots_.emplace_back(builder.CreateAlloca(type));
+    Type* type = llvm::getLoadStoreType(cell.front());
+    IRBuilder<> builder(&cell.front()->getFunction()->getEntryBlock().front());
+    AllocaInst* slot = slots_.emplace_back(builder.CreateAlloca(type));
     builder.SetInsertPoint(facts_.loop.getLoopPreheader()->getTerminator());
     Value* isUnused = builder.getTrue();
     for (Instruction* access : cell)
@@ -158,22 +153,22 @@ class Promoter {
     Value* address = divertedIf(builder, isUnused, meant, region);
     const auto load = [&](Value* from) { return emitLoad(builder, type, from, region, isPrivate); };
     // A sum starts from 0, so its cell is not read before the loop.
-    const bool isSum = hidden && cell.size() == 2 && llvm::isa<llvm::StoreInst>(cell.back()) &&
+    const bool isSum = hidden && cell.size() == 2 && isa<StoreInst>(cell.back()) &&
                        additionOf(*cell.back()) != nullptr;
     const Accesses steps = isSum ? updateStepsOf(*cell.back()) : Accesses();
-    builder.CreateStore(
-        isSum ? static_cast<Value*>(llvm::Constant::getNullValue(type)) : load(address), slot);
+    builder.CreateStore(isSum ? static_cast<Value*>(Constant::getNullValue(type)) : load(address),
+                        slot);
     for (Instruction* access : cell) redirect(*access, *slot);
 
-    llvm::SmallVector<llvm::BasicBlock*> exits;
+    SmallVector<BasicBlock*> exits;
     facts_.loop.getUniqueExitBlocks(exits);
-    for (llvm::BasicBlock* exit : exits) {
+    for (BasicBlock* exit : exits) {
       builder.SetInsertPoint(exit, exit->getFirstInsertionPt());
       Value* value = builder.CreateLoad(type, slot);
       if (hidden) {
         builder.SetCurrentDebugLocation(place);
         Value* masked =
-            ir::emit(builder, ir::Intrinsic::Masked, meant->getType(), {meant, builder.getTrue()});
+            ir::emit(builder, Intrinsic::Masked, meant->getType(), {meant, builder.getTrue()});
         address = divertedIf(builder, isUnused, masked, region);
       }
       if (isSum) value = addTotal(builder, steps, load(address), value);
@@ -181,10 +176,10 @@ class Promoter {
     }
   }
 
-  static void redirect(Instruction& access, llvm::AllocaInst& slot) {
+  static void redirect(Instruction& access, AllocaInst& slot) {
     const std::optional<PrivateAccess> hidden = PrivateAccess::of(access);
-    if (hidden && llvm::isa<llvm::StoreInst>(access)) {
-      llvm::IRBuilder<> builder(&access);
+    if (hidden && isa<StoreInst>(access)) {
+      IRBuilder<> builder(&access);
       Value* old = builder.CreateLoad(slot.getAllocatedType(), &slot);
       access.setOperand(0, builder.CreateSelect(hidden->enabled, access.getOperand(0), old));
     }
@@ -195,12 +190,12 @@ class Promoter {
   const LoopFacts facts_;
   Invariants invariants_;
   Addresses addresses_;
-  std::vector<llvm::AllocaInst*> slots_;
+  std::vector<AllocaInst*> slots_;
 };
 
 }  // namespace
 
-void promoteAccumulators(llvm::Module& module) {
+void promoteAccumulators(Module& module) {
   const PrivateValues privateValues(module);
   forEachLoop(module,
               [&](LoopNest& nest, llvm::Loop& loop) { Promoter(nest, loop).run(privateValues); });

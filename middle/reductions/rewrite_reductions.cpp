@@ -1,6 +1,4 @@
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "middle/analysis/carriers.h"
@@ -10,13 +8,9 @@
 #include "middle/reductions/reductions.h"
 #include "middle/reductions/rewrites.h"
 #include "middle/tidy/tidy.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::Function;
-using llvm::PHINode;
 
 /// These keep the time linear. A round makes at most one change in each nest of loops.
 constexpr unsigned kMostRounds = 48;
@@ -28,9 +22,9 @@ bool dropImpossibleFault(const Site& site) {
   const auto flags = llvm::to_vector(
       llvm::make_filter_range(site.carried, [](const PHINode* phi) { return widthOf(phi) == 1; }));
   IterationModel model(site.facts, flags, site.open);
-  for (llvm::BasicBlock* block : site.facts.loop.blocks()) {
-    for (llvm::Instruction& fault : *block) {
-      if (ir::intrinsicOf(&fault) == ir::Intrinsic::PrivateFault && model.dependsOnState(&fault) &&
+  for (BasicBlock* block : site.facts.loop.blocks()) {
+    for (Instruction& fault : *block) {
+      if (ir::intrinsicOf(&fault) == Intrinsic::PrivateFault && model.dependsOnState(&fault) &&
           model.of(fault.getOperand(0)) == Diagrams::kFalse && !model.isExhausted()) {
         fault.eraseFromParent();
         return true;
@@ -52,22 +46,22 @@ bool rewriteOne(const Site& site) {
 /// fault needs one, it is computed there instead.
 void sinkIntoRareBlocks(Function& function) {
   const LoopNest nest(function);
-  for (llvm::BasicBlock* block : llvm::post_order(&function)) {
+  for (BasicBlock* block : llvm::post_order(&function)) {
     const llvm::Loop* loop = nest.loops.getLoopFor(block);
     if (loop == nullptr || recordsRareFault(*block)) continue;
-    const auto isRare = [&](const llvm::User* user) {
-      const llvm::BasicBlock* place = llvm::cast<llvm::Instruction>(user)->getParent();
+    const auto isRare = [&](const User* user) {
+      const BasicBlock* place = cast<Instruction>(user)->getParent();
       const llvm::Loop* around = nest.loops.getLoopFor(place);
-      return !llvm::isa<PHINode>(user) && place != block &&
+      return !isa<PHINode>(user) && place != block &&
              (recordsRareFault(*place) ||
               (around != loop && (around == nullptr || around->contains(loop))));
     };
-    for (llvm::Instruction& step : llvm::make_early_inc_range(llvm::reverse(*block))) {
+    for (Instruction& step : llvm::make_early_inc_range(llvm::reverse(*block))) {
       if (!isPure(step) || !llvm::all_of(step.users(), isRare)) continue;
-      llvm::SmallDenseMap<llvm::BasicBlock*, llvm::Instruction*> copies;
-      for (llvm::Use& use : llvm::make_early_inc_range(step.uses())) {
-        llvm::BasicBlock* place = llvm::cast<llvm::Instruction>(use.getUser())->getParent();
-        llvm::Instruction*& copy = copies[place];
+      llvm::SmallDenseMap<BasicBlock*, Instruction*> copies;
+      for (Use& use : llvm::make_early_inc_range(step.uses())) {
+        BasicBlock* place = cast<Instruction>(use.getUser())->getParent();
+        Instruction*& copy = copies[place];
         if (copy == nullptr) {
           copy = step.clone();
           copy->insertInto(place, place->getFirstInsertionPt());
@@ -83,7 +77,7 @@ void sinkIntoRareBlocks(Function& function) {
 /// its exit is one more step of a reduction for the loop around it.
 class Rounds {
  public:
-  explicit Rounds(llvm::Module& module) : module_(module), regionCount_(countRegions(module)) {}
+  explicit Rounds(Module& module) : module_(module), regionCount_(countRegions(module)) {}
 
   void run() {
     std::vector<Function*> functions;
@@ -96,7 +90,7 @@ class Rounds {
       if (!functions.empty()) removeDeadCode(module_);
     }
     for (Function* function : rewritten_) {
-      for (llvm::BasicBlock& block : *function) {
+      for (BasicBlock& block : *function) {
         if (block.getSinglePredecessor() != nullptr) llvm::FoldSingleEntryPHINodes(&block);
       }
       sinkIntoRareBlocks(*function);
@@ -107,20 +101,20 @@ class Rounds {
   bool visit(Function& function, const PrivateValues& privateValues) {
     LoopNest nest(function);
     ValueSet open;
-    const auto note = [&](const llvm::Value& value) {
+    const auto note = [&](const Value& value) {
       if (!privateValues.contains(&value)) open.insert(&value);
     };
     llvm::for_each(function.args(), note);
     llvm::for_each(llvm::instructions(function), note);
     nest.close();
-    for (const llvm::BasicBlock& block : function) {
+    for (const BasicBlock& block : function) {
       for (const PHINode& phi : block.phis()) {
         if (phi.getNumIncomingValues() == 1 && open.contains(phi.getIncomingValue(0)))
           open.insert(&phi);
       }
     }
 
-    llvm::DenseSet<const llvm::Loop*> changed;
+    DenseSet<const llvm::Loop*> changed;
     const std::vector<llvm::Loop*> loops = nest.outerFirst();
     for (llvm::Loop* loop : llvm::reverse(loops)) {
       if (changed.contains(loop) || finished_.contains(loop->getHeader())) continue;
@@ -135,7 +129,7 @@ class Rounds {
   }
 
   bool rewrite(const LoopNest& nest, llvm::Loop& loop, const ValueSet& open) {
-    llvm::SmallVector<PHINode*> carried;
+    SmallVector<PHINode*> carried;
     for (PHINode& phi : loop.getHeader()->phis()) {
       if (!open.contains(&phi)) carried.push_back(&phi);
     }
@@ -145,15 +139,15 @@ class Rounds {
     return rewriteOne({facts, carried, open, regionCount_});
   }
 
-  llvm::Module& module_;
+  Module& module_;
   unsigned regionCount_;
-  llvm::DenseSet<const llvm::BasicBlock*> finished_;
+  DenseSet<const BasicBlock*> finished_;
   llvm::SetVector<Function*> rewritten_;
 };
 
 }  // namespace
 
-void rewriteReductions(llvm::Module& module) {
+void rewriteReductions(Module& module) {
   Rounds(module).run();
 }
 

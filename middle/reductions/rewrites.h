@@ -11,8 +11,8 @@ namespace secc::middle {
 /// A loop, with what the rewrites share.
 struct Site {
   const LoopFacts& facts;
-  llvm::ArrayRef<llvm::PHINode*> carried;  ///< Its private `phi` nodes that may keep their values.
-  const ValueSet& open;                    ///< The instructions and arguments known to be open.
+  ArrayRef<PHINode*> carried;  ///< Its private `phi` nodes that may keep their values.
+  const ValueSet& open;        ///< The instructions and arguments known to be open.
   unsigned& regionCount;
 };
 

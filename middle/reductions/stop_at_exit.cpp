@@ -1,14 +1,9 @@
 #include "middle/analysis/carriers.h"
 #include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
 
 /// A loop with a private exit. It is live while the predicate `runs` holds. When that turns false,
 /// *copies* take the values that the loop carries.
@@ -41,18 +36,18 @@ class Exit {
   }
 
   void rewrite() {
-    llvm::BasicBlock* latch = facts_.loop.getLoopLatch();
-    llvm::IRBuilder<> end(latch->getTerminator());
+    BasicBlock* latch = facts_.loop.getLoopLatch();
+    IRBuilder<> end(latch->getTerminator());
     for (PHINode* phi : stopped_)
       phi->setIncomingValueForBlock(latch, end.CreateSelect(gate_, facts_.nextOf(*phi), phi));
-    llvm::IRBuilder<> top(&*facts_.loop.getHeader()->getFirstInsertionPt());
+    IRBuilder<> top(&*facts_.loop.getHeader()->getFirstInsertionPt());
     top.SetCurrentDebugLocation(end.getCurrentDebugLocation());
     Value* hasLeft = top.CreateNUWSub(facts_.initialOf(runs_), &runs_);
     for (const auto& [copy, original] : copies_) {
       ValueMap none;
       Value* known =
-          facts_.recompute(llvm::cast<Instruction>(facts_.nextOf(*copy))->getOperand(3), top, none);
-      copy->replaceAllUsesWith(ir::emit(top, ir::Intrinsic::Update, copy->getType(),
+          facts_.recompute(cast<Instruction>(facts_.nextOf(*copy))->getOperand(3), top, none);
+      copy->replaceAllUsesWith(ir::emit(top, Intrinsic::Update, copy->getType(),
                                         {hasLeft, original, facts_.initialOf(*copy), known}));
     }
   }
@@ -90,15 +85,15 @@ class Exit {
   /// Whether `phi` is unused once `runs` is false. If so, notes the sums that it reaches.
   bool isUnseenAfterExit(PHINode& phi) {
     llvm::SetVector<Value*> reached;
-    llvm::SmallVector<PHINode*> copies;
+    SmallVector<PHINode*> copies;
     reached.insert(&phi);
     for (size_t index = 0; index < reached.size(); ++index) {
-      for (llvm::User* user : reached[index]->users()) {
-        auto& step = *llvm::cast<Instruction>(user);
+      for (User* user : reached[index]->users()) {
+        auto& step = *cast<Instruction>(user);
         if (step.getParent() == nullptr || &step == &runs_) continue;
         if (!facts_.loop.contains(&step)) {
           if (!isTakenWhileRunning(step)) return false;
-        } else if (ir::intrinsicOf(&step) == ir::Intrinsic::PrivateFault) {
+        } else if (ir::intrinsicOf(&step) == Intrinsic::PrivateFault) {
           if (!model_.implies(model_.of(step.getOperand(0)), model_.of(&runs_))) return false;
         } else if (sums_.contains(&step)) {
           const auto* copy = llvm::find_if(site_.carried, [&](const PHINode* sum) {
@@ -106,9 +101,9 @@ class Exit {
           });
           if (copy == site_.carried.end()) return false;
           copies.push_back(*copy);
-        } else if (llvm::isa<PHINode>(step) && step.getParent() == facts_.loop.getHeader()
+        } else if (isa<PHINode>(step) && step.getParent() == facts_.loop.getHeader()
                        ? llvm::is_contained(stopped_, &step)
-                       : isPure(step) || llvm::isa<PHINode>(step)) {
+                       : isPure(step) || isa<PHINode>(step)) {
           reached.insert(&step);
         } else {
           return false;
@@ -121,9 +116,9 @@ class Exit {
 
   /// Whether an exit `phi` is used only where the loop was still running.
   bool isTakenWhileRunning(const Instruction& closing) {
-    return llvm::all_of(closing.uses(), [&](const llvm::Use& use) {
+    return llvm::all_of(closing.uses(), [&](const Use& use) {
       if (!isChoice(use.getUser()) || use.getOperandNo() != 1) return false;
-      const auto* test = llvm::dyn_cast<PHINode>(use.getUser()->getOperand(0));
+      const auto* test = dyn_cast<PHINode>(use.getUser()->getOperand(0));
       return test != nullptr && test->getParent() == closing.getParent() &&
              test->getNumIncomingValues() == 1 &&
              model_.implies(model_.of(test->getIncomingValue(0)), model_.of(&runs_));
@@ -135,7 +130,7 @@ class Exit {
   PHINode& runs_;
   IterationModel model_;
   ValueSet sums_;
-  llvm::SmallVector<PHINode*> stopped_;
+  SmallVector<PHINode*> stopped_;
   llvm::MapVector<PHINode*, PHINode*> copies_;  ///< Each with its original.
   Value* gate_ = nullptr;                       ///< Whether the changes of an iteration count.
 };

@@ -9,8 +9,6 @@
 namespace secc::middle {
 namespace {
 
-using llvm::PHINode;
-using llvm::Value;
 using Node = Diagrams::Node;
 using Atom = Diagrams::Atom;
 using Comparison = IterationModel::Comparison;
@@ -19,7 +17,7 @@ class Finder {
  public:
   Finder(IterationModel& model, PHINode& leader) : model_(model), takes_(model.changes(leader)) {}
 
-  std::optional<Tournament> run(PHINode& leader, llvm::ArrayRef<PHINode*> others) {
+  std::optional<Tournament> run(PHINode& leader, ArrayRef<PHINode*> others) {
     const auto readsState = [&](Atom atom) { return model_.dependsOnState(model_.valueOf(atom)); };
     found_.competes = model_.possibly(takes_, readsState);
     findVacancy(others);
@@ -43,7 +41,7 @@ class Finder {
 
  private:
   /// Finds a flag as in `if (!any || x < least) { least = x; any = true; }`.
-  void findVacancy(llvm::ArrayRef<PHINode*> state) {
+  void findVacancy(ArrayRef<PHINode*> state) {
     for (PHINode* flag : state) {
       if (widthOf(flag) != 1) continue;
       const Node isSet = model_.of(flag);
@@ -103,8 +101,7 @@ class Finder {
     const Node kept = model_.choose(model_.changes(phi), offer, model_.of(&phi));
     const Node expected = model_.choose(takes_, offer, model_.of(&phi));
     if (model_.choose(isMoot, kept, expected) != next) {
-      if (offer != model_.leaf(llvm::ConstantInt::get(phi.getType(), 1)) ||
-          !countsTies(phi, expected)) {
+      if (offer != model_.leaf(ConstantInt::get(phi.getType(), 1)) || !countsTies(phi, expected)) {
         return false;
       }
       found_.tallies.push_back(&phi);
@@ -128,7 +125,7 @@ class Finder {
 
   /// The count is unsigned, and fits since no loop makes 2^48 iterations.
   bool cannotWrap(const PHINode& count) const {
-    const auto* initial = llvm::dyn_cast<llvm::ConstantInt>(model_.facts.initialOf(count));
+    const auto* initial = dyn_cast<ConstantInt>(model_.facts.initialOf(count));
     return widthOf(&count) == 64 && initial != nullptr && initial->getValue().ule(1);
   }
 
@@ -159,7 +156,7 @@ class Finder {
 }  // namespace
 
 std::optional<Tournament> findTournament(IterationModel& model, PHINode& leader,
-                                         llvm::ArrayRef<PHINode*> others) {
+                                         ArrayRef<PHINode*> others) {
   for (const PHINode* other : others) model.nextOf(*other);  // Brings in all the comparisons.
   return Finder(model, leader).run(leader, others);
 }

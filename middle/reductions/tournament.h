@@ -15,35 +15,35 @@ namespace secc::middle {
 /// associative, and offers may be compared with each other in any grouping that keeps their order.
 struct Tournament {
   struct Member {
-    llvm::PHINode* phi;
+    PHINode* phi;
     Diagrams::Node offer;
   };
 
   /// A function of the members. Later keys decide only if the earlier ones are equal.
   struct Key {
-    llvm::Value* held;
+    Value* held;
     bool isSigned;
     bool prefersLess;
   };
 
-  bool has(const llvm::PHINode* phi) const {
+  bool has(const PHINode* phi) const {
     return llvm::any_of(members, [&](const Member& member) { return member.phi == phi; });
   }
 
   std::vector<Member> members;
   /// Members that count the offers that are equal to what is held. Their own offer is 1.
-  llvm::SmallVector<llvm::PHINode*, 1> tallies;
+  SmallVector<PHINode*, 1> tallies;
   std::vector<Key> keys;  ///< None for a last match.
   bool takesEqual = false;
   /// A member that says that nothing is held yet, so that any offer is better; or null.
-  llvm::PHINode* vacancy = nullptr;
+  PHINode* vacancy = nullptr;
   bool isVacantIfSet = false;
   Diagrams::Node competes = 0;  ///< Holds whenever `forces` does.
   Diagrams::Node forces = 0;
 };
 
 /// The tournament of `leader`, with those of `others` that change just when it does.
-std::optional<Tournament> findTournament(IterationModel& model, llvm::PHINode& leader,
-                                         llvm::ArrayRef<llvm::PHINode*> others);
+std::optional<Tournament> findTournament(IterationModel& model, PHINode& leader,
+                                         ArrayRef<PHINode*> others);
 
 }  // namespace secc::middle

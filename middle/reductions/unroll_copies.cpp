@@ -1,4 +1,3 @@
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "middle/analysis/private_values.h"
@@ -10,20 +9,18 @@
 namespace secc::middle {
 namespace {
 
-using llvm::BasicBlock;
-
 constexpr uint64_t kMostCopiedCells = 64;
 constexpr uint64_t kMostColumns = 32;
 constexpr size_t kMostStepsOfCopy = 48;
 
 /// Whether `test` compares the cell that `store` writes, and the loop reads none of its neighbours.
-bool comparesOwnCell(const LoopFacts& facts, llvm::Value* test, llvm::Instruction& store) {
-  const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(test);
+bool comparesOwnCell(const LoopFacts& facts, Value* test, Instruction& store) {
+  const auto* comparison = dyn_cast<ICmpInst>(test);
   if (comparison == nullptr || comparison->isEquality()) return false;
   bool compares = false;
   for (BasicBlock* block : facts.loop.blocks()) {
-    for (llvm::Instruction& load : *block) {
-      if (!llvm::isa<llvm::LoadInst>(load) || regionOf(load) != regionOf(store)) continue;
+    for (Instruction& load : *block) {
+      if (!isa<LoadInst>(load) || regionOf(load) != regionOf(store)) continue;
       if (!facts.isSame(undiverted(load.getOperand(0)), undiverted(store.getOperand(1))))
         return false;
       compares = compares || unextended(comparison->getOperand(0)) == &load ||
@@ -38,13 +35,13 @@ bool comparesOwnCell(const LoopFacts& facts, llvm::Value* test, llvm::Instructio
 bool isShortCopy(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
   using namespace llvm::PatternMatch;
   BasicBlock* header = loop.getHeader();
-  llvm::PHINode* counter = loop.getCanonicalInductionVariable();
+  PHINode* counter = loop.getCanonicalInductionVariable();
   uint64_t count = 0;
   if (!loop.isInnermost() || loop.isOutermost() || counter == nullptr ||
       !llvm::hasSingleElement(header->phis()) || loop.getExitingBlock() != header ||
       !loop.contains(header->getTerminator()->getSuccessor(0)) ||
       !match(header->getTerminator()->getOperand(0),
-             m_SpecificICmp(llvm::ICmpInst::ICMP_SLT, m_Specific(counter), m_ConstantInt(count))) ||
+             m_SpecificICmp(ICmpInst::ICMP_SLT, m_Specific(counter), m_ConstantInt(count))) ||
       count > kMostCopiedCells) {
     return false;
   }
@@ -52,9 +49,9 @@ bool isShortCopy(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& pr
   bool copies = false;
   for (BasicBlock* block : loop.blocks()) {
     steps += block->size();
-    for (llvm::Instruction& step : *block) {
-      llvm::Value* test = nullptr;
-      llvm::Value* address = nullptr;
+    for (Instruction& step : *block) {
+      Value* test = nullptr;
+      Value* address = nullptr;
       if (!match(&step, m_Store(m_Select(m_Value(test), m_Value(), m_Value()), m_Value(address))))
         continue;
       copies = copies ||
@@ -69,9 +66,9 @@ bool isShortCopy(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& pr
 
 }  // namespace
 
-void unrollCopies(llvm::Module& module) {
+void unrollCopies(Module& module) {
   const PrivateValues privateValues(module);
-  llvm::DenseSet<const BasicBlock*> headers;
+  DenseSet<const BasicBlock*> headers;
   forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
     if (isShortCopy(nest, loop, privateValues)) headers.insert(loop.getHeader());
   });

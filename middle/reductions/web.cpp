@@ -1,38 +1,32 @@
 #include "middle/reductions/web.h"
 
 #include "middle/analysis/carriers.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::Instruction;
-using llvm::PHINode;
-using llvm::Value;
-
 /// The operands that a node hands on.
-llvm::iterator_range<llvm::Use*> strandsOf(Instruction& node) {
+llvm::iterator_range<Use*> strandsOf(Instruction& node) {
   if (!isChoice(&node)) return node.operands();
-  return {node.op_begin() + 1, node.op_begin() + (llvm::isa<llvm::SelectInst>(node) ? 3 : 4)};
+  return {node.op_begin() + 1, node.op_begin() + (isa<SelectInst>(node) ? 3 : 4)};
 }
 
 /// What each value of `node` has where the first has `strand`.
-Web::Tuple along(const Web::Tuple& node, const llvm::Use& strand) {
+Web::Tuple along(const Web::Tuple& node, const Use& strand) {
   Web::Tuple values;
   for (Value* value : node) {
-    const auto* phi = llvm::dyn_cast<PHINode>(value);
-    values.push_back(phi != nullptr
-                         ? phi->getIncomingValueForBlock(ir::placeOf(strand).getParent())
-                         : llvm::cast<Instruction>(value)->getOperand(strand.getOperandNo()));
+    const auto* phi = dyn_cast<PHINode>(value);
+    values.push_back(phi != nullptr ? phi->getIncomingValueForBlock(ir::placeOf(strand).getParent())
+                                    : cast<Instruction>(value)->getOperand(strand.getOperandNo()));
   }
   return values;
 }
 
 bool choosesAlike(const Instruction& first, const Value* value) {
-  const auto* second = llvm::dyn_cast<Instruction>(value);
+  const auto* second = dyn_cast<Instruction>(value);
   return isMerge(value) && first.getOpcode() == second->getOpcode() &&
          first.getParent() == second->getParent() &&
-         (llvm::isa<PHINode>(first) || first.getOperand(0) == second->getOperand(0));
+         (isa<PHINode>(first) || first.getOperand(0) == second->getOperand(0));
 }
 
 }  // namespace
@@ -41,7 +35,7 @@ Web::Web(const LoopFacts& facts, const PrivateValues& privateValues, const Tuple
          Filter passes, Filter ends)
     : facts(facts), root_(root) {
   const auto isNode = [&](const Tuple& values) {
-    const auto* first = llvm::dyn_cast<Instruction>(values.front());
+    const auto* first = dyn_cast<Instruction>(values.front());
     if (first == nullptr || !facts.loop.contains(first) || !privateValues.contains(first))
       return false;
     if (ends && ends(*first)) return false;
@@ -50,11 +44,11 @@ Web::Web(const LoopFacts& facts, const PrivateValues& privateValues, const Tuple
   };
   if (isNode(root)) nodes.push_back(root);
   for (size_t index = 0; index < nodes.size() && index <= kMostNodes; ++index) {
-    auto& first = *llvm::cast<Instruction>(nodes[index].front());
-    for (const llvm::Use& strand : strandsOf(first)) {
+    auto& first = *cast<Instruction>(nodes[index].front());
+    for (const Use& strand : strandsOf(first)) {
       const Tuple values = along(nodes[index], strand);
       if (llvm::is_contained(nodes, values)) {
-        const auto* phi = llvm::dyn_cast<PHINode>(values.front());
+        const auto* phi = dyn_cast<PHINode>(values.front());
         hasCycle_ = hasCycle_ || values == root ||
                     (phi != nullptr && facts.nest.loops.isLoopHeader(phi->getParent()));
       } else if (isNode(values)) {
@@ -71,7 +65,7 @@ Web::Web(const LoopFacts& facts, const PrivateValues& privateValues, const Tuple
 Instruction* Web::placeOf(const Leaf& leaf) const {
   Instruction* place = facts.loop.getLoopPreheader()->getTerminator();
   for (Value* value : leaf.values) {
-    auto* made = llvm::dyn_cast<Instruction>(value);
+    auto* made = dyn_cast<Instruction>(value);
     if (made != nullptr && !facts.nest.dominators.dominates(made, place))
       place = &**made->getInsertionPointAfterDef();
   }
@@ -80,24 +74,24 @@ Instruction* Web::placeOf(const Leaf& leaf) const {
 
 Value* Web::carry(Images& images, bool takesEither) const {
   Value* first = images.at(leaves.front().values);
-  if (llvm::isa<llvm::Constant>(first) &&
+  if (isa<Constant>(first) &&
       llvm::all_of(leaves, [&](const Leaf& leaf) { return images.at(leaf.values) == first; })) {
     for (const Tuple& node : nodes) images[node] = first;
   }
   return imageOf(root_, first->getType(), images, takesEither);
 }
 
-Value* Web::imageOf(const Tuple& node, llvm::Type* type, Images& images, bool takesEither) const {
+Value* Web::imageOf(const Tuple& node, Type* type, Images& images, bool takesEither) const {
   if (const auto known = images.find(node); known != images.end()) return known->second;
-  auto& first = *llvm::cast<Instruction>(node.front());
-  llvm::IRBuilder<> builder(&first);
-  PHINode* phi = llvm::isa<PHINode>(first) ? builder.CreatePHI(type, 2) : nullptr;
+  auto& first = *cast<Instruction>(node.front());
+  IRBuilder<> builder(&first);
+  PHINode* phi = isa<PHINode>(first) ? builder.CreatePHI(type, 2) : nullptr;
   if (phi != nullptr) images[node] = phi;
   Tuple parts;
-  for (const llvm::Use& strand : strandsOf(first))
+  for (const Use& strand : strandsOf(first))
     parts.push_back(imageOf(along(node, strand), type, images, takesEither));
   if (phi != nullptr) {
-    for (const auto& [part, block] : llvm::zip(parts, llvm::cast<PHINode>(first).blocks()))
+    for (const auto& [part, block] : llvm::zip(parts, cast<PHINode>(first).blocks()))
       phi->addIncoming(part, block);
     return phi;
   }
@@ -109,9 +103,9 @@ Value* Web::imageOf(const Tuple& node, llvm::Type* type, Images& images, bool ta
   if (takesEither || first.getOpcode() == Instruction::Or)
     return image = builder.CreateOr(parts[0], parts[1]);
   if (first.isBinaryOp()) return image = builder.CreateAnd(parts[0], parts[1]);
-  if (llvm::isa<llvm::SelectInst>(first))
+  if (isa<SelectInst>(first))
     return image = builder.CreateSelect(first.getOperand(0), parts[0], parts[1]);
-  return image = ir::emit(builder, ir::Intrinsic::Update, type,
+  return image = ir::emit(builder, Intrinsic::Update, type,
                           {first.getOperand(0), parts[0], parts[1], parts[2]});
 }
 

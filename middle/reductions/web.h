@@ -13,13 +13,13 @@ namespace secc::middle {
 /// f(c ? x : y) is c ? f(x) : f(y).
 class Web {
  public:
-  using Tuple = llvm::SmallVector<llvm::Value*, 2>;
-  using Images = std::map<Tuple, llvm::Value*>;
-  using Filter = llvm::function_ref<bool(const llvm::Instruction&)>;
+  using Tuple = SmallVector<Value*, 2>;
+  using Images = std::map<Tuple, Value*>;
+  using Filter = llvm::function_ref<bool(const Instruction&)>;
 
   struct Leaf {
     Tuple values;
-    llvm::SmallVector<const llvm::BasicBlock*, 2> takenIn;
+    SmallVector<const BasicBlock*, 2> takenIn;
   };
 
   /// `passes` picks casts and bitwise operations that belong to the web too, and `ends` picks
@@ -32,11 +32,11 @@ class Web {
   bool isSmall() const { return !leaves.empty() && nodes.size() <= kMostNodes; }
 
   /// The first place at which all the values of a leaf are known.
-  llvm::Instruction* placeOf(const Leaf& leaf) const;
+  Instruction* placeOf(const Leaf& leaf) const;
 
   /// Adds the images of the nodes to those of the leaves, and gives that of the root. With
   /// `takesEither`, a choice becomes the `or` of its arms.
-  llvm::Value* carry(Images& images, bool takesEither = false) const;
+  Value* carry(Images& images, bool takesEither = false) const;
 
   const LoopFacts& facts;
   std::vector<Tuple> nodes;
@@ -45,7 +45,7 @@ class Web {
  private:
   static constexpr size_t kMostNodes = 64;
 
-  llvm::Value* imageOf(const Tuple& node, llvm::Type* type, Images& images, bool takesEither) const;
+  Value* imageOf(const Tuple& node, Type* type, Images& images, bool takesEither) const;
 
   Tuple root_;
   bool hasCycle_ = false;

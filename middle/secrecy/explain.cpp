@@ -1,11 +1,7 @@
 #include "middle/secrecy/explain.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Function.h>
-
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -14,9 +10,9 @@ namespace {
 constexpr size_t kMostSteps = 24;
 
 /// The name of the local that receives `parameter`, if it has become SSA values.
-std::string nameOf(const Procedure& procedure, const llvm::Argument& parameter) {
-  for (const llvm::User* user : parameter.users()) {
-    const std::string& name = procedure.localOf(*llvm::cast<llvm::Instruction>(user)).name;
+std::string nameOf(const Procedure& procedure, const Argument& parameter) {
+  for (const User* user : parameter.users()) {
+    const std::string& name = procedure.localOf(*cast<Instruction>(user)).name;
     if (!name.empty()) return name;
   }
   return "";
@@ -44,7 +40,7 @@ Explanation& Explanation::ofCallers(const Instance& instance) {
   return ofValue(stepThroughCallers(instance));
 }
 
-Explanation& Explanation::ofControl(const Instance& instance, const llvm::BranchInst* branch) {
+Explanation& Explanation::ofControl(const Instance& instance, const BranchInst* branch) {
   return branch != nullptr ? ofValue({&instance, branch}) : ofCallers(instance);
 }
 
@@ -65,27 +61,27 @@ Site Explanation::step(Site site) {
   const Instance& instance = *site.instance;
   const Procedure& procedure = instance.procedure;
   const Fact& fact = instance[*site.value];
-  if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(site.value)) {
+  if (const auto* parameter = dyn_cast<Argument>(site.value)) {
     const std::string name = nameOf(procedure, *parameter);
     note(instance.call.value, "a private value is passed to " + middle::nameOf(instance) +
                                   (name.empty() ? "" : " as " + quoted(name)) + " here");
     return fact.source;
   }
-  const auto& instruction = llvm::cast<llvm::Instruction>(*site.value);
+  const auto& instruction = cast<Instruction>(*site.value);
   if (fact.field) return stepThroughField(secrecy_.fields[*fact.field]);
-  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+  if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
     return stepThroughPhi(instance, *phi);
   }
-  if (llvm::isa<llvm::BranchInst>(instruction)) {
+  if (isa<BranchInst>(instruction)) {
     note(&instruction, "this condition is private");
-  } else if (llvm::isa<llvm::LoadInst>(instruction)) {
+  } else if (isa<LoadInst>(instruction)) {
     note(&instruction, "this element is chosen by a private index");
-  } else if (ir::intrinsicOf(&instruction) == ir::Intrinsic::Random) {
+  } else if (ir::intrinsicOf(&instruction) == Intrinsic::Random) {
     note(&instruction, "this random number is private");
   } else if (fact.callee != nullptr) {
     note(&instruction, middle::nameOf(*fact.callee) + " returns a private value here");
   } else if (const std::string& name = procedure.localOf(instruction).name; !name.empty()) {
-    if (!llvm::isa<llvm::Argument>(instruction.getOperand(0))) {
+    if (!isa<Argument>(instruction.getOperand(0))) {
       note(&instruction, quoted(name) + " gets a private value here");
     }
   } else if (!fact.source) {
@@ -99,7 +95,7 @@ Site Explanation::step(Site site) {
   return fact.source;
 }
 
-Site Explanation::stepThroughPhi(const Instance& instance, const llvm::PHINode& phi) {
+Site Explanation::stepThroughPhi(const Instance& instance, const PHINode& phi) {
   const Fact& fact = instance[phi];
   const std::string& name = instance.procedure.localOf(phi).name;
   if (name.empty() || fact.source.value != fact.branch) return fact.source;
@@ -125,7 +121,7 @@ Site Explanation::stepThroughField(const Field& field) {
     return {};
   }
   const Instance& instance = *field.store.instance;
-  const auto& store = llvm::cast<llvm::StoreInst>(*field.store.value);
+  const auto& store = cast<StoreInst>(*field.store.value);
   const auto say = [&](const char* what) {
     if (!name.empty()) note(&store, quoted(name) + what);
   };
@@ -138,7 +134,7 @@ Site Explanation::stepThroughField(const Field& field) {
     return {&instance, store.getPointerOperand()};
   }
   say(" is assigned here, under a private condition");
-  const llvm::BranchInst* branch = instance[store].branch;
+  const BranchInst* branch = instance[store].branch;
   return branch != nullptr ? Site{&instance, branch} : stepThroughCallers(instance);
 }
 
@@ -151,8 +147,8 @@ Site Explanation::stepThroughCallers(const Instance& instance) {
   return {};
 }
 
-void Explanation::note(const llvm::Value* instruction, std::string message) {
-  Note next{ir::locationOf(*llvm::cast<llvm::Instruction>(instruction)), std::move(message)};
+void Explanation::note(const Value* instruction, std::string message) {
+  Note next{ir::locationOf(*cast<Instruction>(instruction)), std::move(message)};
   const bool repeats = !notes_.empty() && notes_.back().message == next.message &&
                        notes_.back().location.line == next.location.line;
   if (!repeats && !isInLibrary(next.location)) notes_.push_back(std::move(next));
@@ -165,25 +161,24 @@ void Explanation::noteDeclaration(const SourceLocation& location, const std::str
                                                             : " is declared `private` here")});
 }
 
-std::vector<const llvm::Instruction*> controlledAssignments(const Instance& instance,
-                                                            const llvm::PHINode& phi) {
+std::vector<const Instruction*> controlledAssignments(const Instance& instance,
+                                                      const PHINode& phi) {
   const Procedure& procedure = instance.procedure;
   const BlockId fork = procedure.graph[procedure.blockOf(phi)].dominator;
-  std::vector<const llvm::Instruction*> assignments;
-  llvm::SmallPtrSet<const llvm::Value*, 8> seen;
-  llvm::SmallVector<const llvm::Value*> work(phi.incoming_values());
+  std::vector<const Instruction*> assignments;
+  llvm::SmallPtrSet<const Value*, 8> seen;
+  SmallVector<const Value*> work(phi.incoming_values());
   while (!work.empty()) {
-    const auto* definition = llvm::dyn_cast<llvm::Instruction>(work.pop_back_val());
+    const auto* definition = dyn_cast<Instruction>(work.pop_back_val());
     if (definition == nullptr || procedure.isAvailable(definition, fork)) continue;
     if (!seen.insert(definition).second) continue;
-    if (llvm::isa<llvm::PHINode>(definition)) {
+    if (isa<PHINode>(definition)) {
       llvm::append_range(work, definition->operand_values());
     } else if (instance.controlAt(*definition).isWithin(fork)) {
       assignments.push_back(definition);
     }
   }
-  std::ranges::sort(assignments, {},
-                    [&](const llvm::Value* item) { return procedure.numberOf(item); });
+  std::ranges::sort(assignments, {}, [&](const Value* item) { return procedure.numberOf(item); });
   return assignments;
 }
 

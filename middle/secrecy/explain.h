@@ -13,7 +13,7 @@ namespace secc::middle {
 class Explanation {
  public:
   /// The last note of the flow from each site that was explained, so that none is followed twice.
-  using Ends = llvm::DenseMap<std::pair<const Instance*, const llvm::Value*>, Note>;
+  using Ends = DenseMap<std::pair<const Instance*, const Value*>, Note>;
 
   Explanation(const Secrecy& secrecy, Ends& ends) : secrecy_(secrecy), ends_(ends) {}
 
@@ -22,7 +22,7 @@ class Explanation {
   /// Why `instance` is called under a private condition.
   Explanation& ofCallers(const Instance& instance);
   /// `ofValue` for `branch`, or `ofCallers` if that is null.
-  Explanation& ofControl(const Instance& instance, const llvm::BranchInst* branch);
+  Explanation& ofControl(const Instance& instance, const BranchInst* branch);
   Explanation& ofField(const Field& field);
 
   /// The notes, and then `fix`. A very long flow loses its middle.
@@ -31,11 +31,11 @@ class Explanation {
  private:
   // Each adds its notes and gives the next site to explain, or none.
   Site step(Site site);
-  Site stepThroughPhi(const Instance& instance, const llvm::PHINode& phi);
+  Site stepThroughPhi(const Instance& instance, const PHINode& phi);
   Site stepThroughField(const Field& field);
   Site stepThroughCallers(const Instance& instance);
 
-  void note(const llvm::Value* instruction, std::string message);
+  void note(const Value* instruction, std::string message);
   void noteDeclaration(const SourceLocation& location, const std::string& name, bool isInput);
 
   const Secrecy& secrecy_;
@@ -44,8 +44,7 @@ class Explanation {
 };
 
 /// The assignments, in source order, among which a private branch chooses at `phi`.
-std::vector<const llvm::Instruction*> controlledAssignments(const Instance& instance,
-                                                            const llvm::PHINode& phi);
+std::vector<const Instruction*> controlledAssignments(const Instance& instance, const PHINode& phi);
 
 /// Whether this place lies in one of our own headers, which are named as in `<secure.h>`.
 bool isInLibrary(const SourceLocation& location);

@@ -1,8 +1,5 @@
 #include "middle/secrecy/facts.h"
 
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/GlobalVariable.h>
-
 namespace secc::middle {
 
 void SecrecyDeleter::operator()(Secrecy* secrecy) const {
@@ -23,26 +20,26 @@ bool Instance::isPrivateExit(BlockId block) const {
   return sources.size() > 1 || hasPrivateBranch(source) || !graph.dominates(source, loop->latch);
 }
 
-Traits Instance::traitsOf(const llvm::Value* pointer) const {
-  if (!llvm::isa<llvm::Constant>(pointer)) return (*this)[*pointer].traits;
-  if (llvm::isa<llvm::GlobalVariable>(pointer)) return trait::kOutermost;
+Traits Instance::traitsOf(const Value* pointer) const {
+  if (!isa<Constant>(pointer)) return (*this)[*pointer].traits;
+  if (isa<GlobalVariable>(pointer)) return trait::kOutermost;
   return trait::kMayBeNull;
 }
 
-FieldSet Secrecy::pointeesOf(const Instance& instance, const llvm::Value* pointer) const {
-  if (!llvm::isa<llvm::Constant>(pointer)) return instance[*pointer].pointees;
-  if (const auto* aggregate = llvm::dyn_cast<llvm::ConstantStruct>(pointer)) {
+FieldSet Secrecy::pointeesOf(const Instance& instance, const Value* pointer) const {
+  if (!isa<Constant>(pointer)) return instance[*pointer].pointees;
+  if (const auto* aggregate = dyn_cast<llvm::ConstantStruct>(pointer)) {
     pointer = aggregate->getOperand(0);
   }
-  if (!llvm::isa<llvm::GlobalVariable>(pointer)) return {};
+  if (!isa<GlobalVariable>(pointer)) return {};
   return {firstFieldOfGlobal.lookup(pointer)};
 }
 
-bool isOpenRead(const llvm::LoadInst& load) {
+bool isOpenRead(const LoadInst& load) {
   return ir::purposeOf(load).has_value();
 }
 
-bool mustBeOpen(const Procedure& procedure, const llvm::PHINode& phi) {
+bool mustBeOpen(const Procedure& procedure, const PHINode& phi) {
   const Local& local = procedure.localOf(phi);
   return (local.isDeclaredOpen || local.isOpenResult) && !isAddressLike(phi.getType());
 }

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SmallVector.h>
-
 #include <deque>
 #include <map>
 #include <optional>
@@ -19,7 +16,7 @@ namespace secc::middle {
 struct Instance;
 
 using FieldId = unsigned;
-using FieldSet = llvm::SmallVector<FieldId, 2>;  ///< Sorted.
+using FieldSet = SmallVector<FieldId, 2>;  ///< Sorted.
 
 /// Past all real offsets: the field that says whether an object has died.
 inline constexpr uint64_t kFreedFlagOffset = UINT64_MAX;
@@ -27,18 +24,16 @@ inline constexpr uint64_t kFreedFlagOffset = UINT64_MAX;
 /// A value, a branch or a store in one instance.
 struct Site {
   const Instance* instance = nullptr;
-  const llvm::Value* value = nullptr;
+  const Value* value = nullptr;
 
   explicit operator bool() const { return value != nullptr; }
-  Site operand(unsigned index) const {
-    return {instance, llvm::cast<llvm::User>(value)->getOperand(index)};
-  }
+  Site operand(unsigned index) const { return {instance, cast<User>(value)->getOperand(index)}; }
 };
 
 /// A global, an input of unstated length, a local of one instance that stays in memory, or all the
 /// blocks that one place in an instance takes from the heap.
 struct Object {
-  const llvm::Value* address = nullptr;
+  const Value* address = nullptr;
   const Instance* owner = nullptr;  ///< Of a local.
   BlockId scope = 0;                ///< Where a local is declared.
   std::optional<ir::Variable> variable;
@@ -96,7 +91,7 @@ struct Fact {
   /// The private operand, argument or result that it takes on.
   Site source;
   /// The branch of `isControlled`, unless that is in a caller.
-  const llvm::BranchInst* branch = nullptr;
+  const BranchInst* branch = nullptr;
   /// The private field that a load reads.
   std::optional<FieldId> field;
   FieldSet pointees;
@@ -106,7 +101,7 @@ struct Fact {
 
 /// The last private branch that decides whether a block runs.
 struct Control {
-  const llvm::BranchInst* branch = nullptr;
+  const BranchInst* branch = nullptr;
   /// The branch's block. If it decides a later iteration of a loop, the block before that loop.
   BlockId since = 0;
 
@@ -120,7 +115,7 @@ struct BlockFact {
   /// Private data may keep it from running when its dominator has run.
   bool isArm = false;
   /// Of a loop's header: a private branch that may end the loop.
-  const llvm::BranchInst* privateExit = nullptr;
+  const BranchInst* privateExit = nullptr;
 };
 
 /// A procedure, as it is called with one signature.
@@ -137,22 +132,22 @@ struct Instance {
   bool isPredicated = false;
   /// The first call, and the private branch around that call in the same function, if any.
   Site call;
-  const llvm::BranchInst* callBranch = nullptr;
+  const BranchInst* callBranch = nullptr;
 
   std::vector<Site> liveCalls;  ///< All that a run can reach.
   std::vector<Fact> facts;      ///< By item.
   std::vector<BlockFact> blocks;
 
-  const Fact& operator[](const llvm::Value& item) const { return facts[procedure.numberOf(&item)]; }
-  bool isPrivate(const llvm::Value* value) const {
-    return !llvm::isa<llvm::Constant>(value) && (*this)[*value].isPrivate;
+  const Fact& operator[](const Value& item) const { return facts[procedure.numberOf(&item)]; }
+  bool isPrivate(const Value* value) const {
+    return !isa<Constant>(value) && (*this)[*value].isPrivate;
   }
-  Traits traitsOf(const llvm::Value* pointer) const;
+  Traits traitsOf(const Value* pointer) const;
   bool hasPrivateBranch(BlockId block) const {
-    const llvm::BranchInst* branch = procedure.branchOf(block);
+    const BranchInst* branch = procedure.branchOf(block);
     return branch != nullptr && isPrivate(branch->getCondition());
   }
-  const Control& controlAt(const llvm::Instruction& instruction) const {
+  const Control& controlAt(const Instruction& instruction) const {
     return blocks[procedure.blockOf(instruction)].control;
   }
   bool hasPrivateResult() const { return (*this)[procedure.function.back().back()].isPrivate; }
@@ -166,7 +161,7 @@ struct Secrecy {
   std::deque<Procedure> procedures;
   std::deque<Object> objects;
   std::deque<Field> fields;
-  llvm::DenseMap<const llvm::Value*, FieldId> firstFieldOfGlobal;
+  DenseMap<const Value*, FieldId> firstFieldOfGlobal;
   /// Some of these only served on the way to the fixed point.
   std::deque<Instance> instances;
 
@@ -179,13 +174,13 @@ struct Secrecy {
   std::vector<std::vector<const Object*>> literalTables;
 
   /// The fields that an address or a C pointer may lead to.
-  FieldSet pointeesOf(const Instance& instance, const llvm::Value* pointer) const;
+  FieldSet pointeesOf(const Instance& instance, const Value* pointer) const;
 };
 
 /// Whether a load reads something whose type is declared `open`.
-bool isOpenRead(const llvm::LoadInst& load);
+bool isOpenRead(const LoadInst& load);
 
 /// Whether a `phi` belongs to an integer that must not be private.
-bool mustBeOpen(const Procedure& procedure, const llvm::PHINode& phi);
+bool mustBeOpen(const Procedure& procedure, const PHINode& phi);
 
 }  // namespace secc::middle

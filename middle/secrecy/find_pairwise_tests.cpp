@@ -1,12 +1,10 @@
 #include <llvm/ADT/SetOperations.h>
 #include <llvm/ADT/SmallPtrSet.h>
-#include <llvm/IR/InstIterator.h>
 
 #include <set>
 
 #include "middle/secrecy/explain.h"
 #include "middle/secrecy/secrecy.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
@@ -27,31 +25,31 @@ class ScanningLoops {
   static constexpr unsigned kMostSteps = 256;
 
   void follow(Site site, bool isAddress) {
-    if (llvm::isa<llvm::Constant>(site.value) || ++steps_ > kMostSteps) return;
+    if (isa<Constant>(site.value) || ++steps_ > kMostSteps) return;
     const Instance& instance = *site.instance;
     if (!isAddress && !instance.isPrivate(site.value)) return;
-    if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(site.value)) {
+    if (const auto* parameter = dyn_cast<Argument>(site.value)) {
       if (instance.call) follow(instance.call.operand(parameter->getArgNo()), isAddress);
       return;
     }
-    const auto* step = llvm::dyn_cast<llvm::Instruction>(site.value);
+    const auto* step = dyn_cast<Instruction>(site.value);
     if (step == nullptr) return;
     const BlockId block = instance.procedure.blockOf(*step);
-    if (llvm::isa<llvm::PHINode>(step) && instance.procedure.graph.isHeader(block)) {
+    if (isa<PHINode>(step) && instance.procedure.graph.isHeader(block)) {
       if (isAddress) loops_.insert(step->getParent());
       return;
     }
-    for (const llvm::Value* operand : step->operand_values())
-      follow({&instance, operand}, isAddress || llvm::isa<llvm::LoadInst>(step));
+    for (const Value* operand : step->operand_values())
+      follow({&instance, operand}, isAddress || isa<LoadInst>(step));
   }
 
-  llvm::SmallPtrSet<const llvm::BasicBlock*, 4> loops_;  ///< By their headers.
+  llvm::SmallPtrSet<const BasicBlock*, 4> loops_;  ///< By their headers.
   unsigned steps_ = 0;
 };
 
 /// Whether it calls `strcmp` or one of its relatives.
-bool comparesTexts(const llvm::Instruction& instruction) {
-  const llvm::Function* callee = ir::calleeOf(instruction);
+bool comparesTexts(const Instruction& instruction) {
+  const Function* callee = ir::calleeOf(instruction);
   return callee != nullptr && callee->getName().starts_with("str") &&
          callee->getName().contains("cmp") && callee->arg_size() >= 2;
 }
@@ -61,8 +59,8 @@ bool comparesTexts(const llvm::Instruction& instruction) {
 std::vector<SourceLocation> findPairwiseTests(const Secrecy& secrecy) {
   std::set<SourceLocation> lines;
   for (const Instance* instance : secrecy.live) {
-    for (const llvm::Instruction& test : llvm::instructions(instance->procedure.function)) {
-      const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&test);
+    for (const Instruction& test : llvm::instructions(instance->procedure.function)) {
+      const auto* comparison = dyn_cast<ICmpInst>(&test);
       const bool isOfTexts = comparesTexts(test);
       if (!isOfTexts && (comparison == nullptr || !comparison->isEquality())) continue;
       if (!instance->isPrivate(&test)) continue;

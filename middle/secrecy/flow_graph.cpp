@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/Function.h>
 
 #include <map>
 #include <optional>
@@ -11,13 +10,13 @@
 
 namespace secc::middle {
 
-FlowGraph::FlowGraph(llvm::Function& function) {
-  for (llvm::BasicBlock& block : function) {
+FlowGraph::FlowGraph(Function& function) {
+  for (BasicBlock& block : function) {
     ids_[&block] = size();
     nodes_.emplace_back().block = &block;
   }
   for (BlockId id = 0; id < size(); ++id) {
-    for (const llvm::BasicBlock* successor : llvm::successors(nodes_[id].block)) {
+    for (const BasicBlock* successor : llvm::successors(nodes_[id].block)) {
       nodes_[id].successors.push_back(idOf(successor));
       nodes_[idOf(successor)].predecessors.push_back(id);
     }
@@ -54,7 +53,7 @@ void FlowGraph::findLoops() {
     }
   }
   auto next = loops_.begin();
-  llvm::SmallVector<Loop*> around;
+  SmallVector<Loop*> around;
   for (BlockId id = 0; id < size(); ++id) {
     while (!around.empty() && !around.back()->contains(id)) around.pop_back();
     if (next != loops_.end() && next->header == id) {

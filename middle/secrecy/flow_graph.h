@@ -1,20 +1,14 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SmallVector.h>
-
 #include <vector>
 
-namespace llvm {
-class BasicBlock;
-class Function;
-}  // namespace llvm
+#include "middle/ir.h"
 
 namespace secc::middle {
 
 /// A block's place in its function's layout.
 using BlockId = unsigned;
-using BlockList = llvm::SmallVector<BlockId, 2>;
+using BlockList = SmallVector<BlockId, 2>;
 
 /// The blocks from a back edge's target to its source. Unlike a natural loop it holds the blocks
 /// that only leave it, as the body of a loop in the source does.
@@ -35,7 +29,7 @@ struct Loop {
 class FlowGraph {
  public:
   struct Node {
-    llvm::BasicBlock* block = nullptr;
+    BasicBlock* block = nullptr;
     BlockList successors;
     BlockList predecessors;
     const Loop* loop = nullptr;  ///< The innermost one around it.
@@ -46,13 +40,13 @@ class FlowGraph {
     unsigned leave = 0;
   };
 
-  explicit FlowGraph(llvm::Function& function);
+  explicit FlowGraph(Function& function);
   FlowGraph(const FlowGraph&) = delete;
   FlowGraph& operator=(const FlowGraph&) = delete;
 
   BlockId size() const { return nodes_.size(); }
   const Node& operator[](BlockId block) const { return nodes_[block]; }
-  BlockId idOf(const llvm::BasicBlock* block) const { return ids_.lookup(block); }
+  BlockId idOf(const BasicBlock* block) const { return ids_.lookup(block); }
   const std::vector<Loop>& loops() const { return loops_; }
 
   bool isHeader(BlockId block) const;
@@ -68,7 +62,7 @@ class FlowGraph {
 
   std::vector<Node> nodes_;
   std::vector<Loop> loops_;
-  llvm::DenseMap<const llvm::BasicBlock*, BlockId> ids_;
+  DenseMap<const BasicBlock*, BlockId> ids_;
 };
 
 /// Brings a function in source form, still without `phi` nodes, into the shape that the analysis
@@ -78,7 +72,7 @@ class FlowGraph {
 /// - A loop is entered from an empty block just before it, and its latch is an empty block that
 ///   stands at the loop's keyword.
 /// - A loop is left through empty blocks just after it, one for each place that it goes on to.
-void shapeControlFlow(llvm::Function& function);
+void shapeControlFlow(Function& function);
 
 /// What follows when both sides of one branch run.
 struct Divergence {
@@ -93,7 +87,7 @@ struct Divergence {
   BlockList arms;
   std::vector<Join> joins;
   /// The branch decides on which iteration these end.
-  llvm::SmallVector<const Loop*, 1> loops;
+  SmallVector<const Loop*, 1> loops;
 };
 
 /// Needs the loops that `shapeControlFlow` makes.

@@ -1,7 +1,5 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/Module.h>
 
 #include <algorithm>
 #include <iterator>
@@ -14,14 +12,10 @@
 #include "middle/secrecy/shadow_counters.h"
 #include "middle/secrecy/worklist.h"
 #include "support/error.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/type_tags.h"
 
 namespace secc::middle {
 namespace {
-
-using ir::Intrinsic;
-using llvm::Instruction;
 
 /// The cap on one function's patterns of private arguments: at first, its growth, and at last.
 constexpr size_t kFirstPatterns = 256;
@@ -38,16 +32,16 @@ bool unite(FieldSet& set, const FieldSet& more) {
 }
 
 /// Whether `address` is made from an `alloca` without going through a pointer.
-bool isDirect(const llvm::Value* address) {
+bool isDirect(const Value* address) {
   if (isIntrinsic(address, Intrinsic::FreedFlag)) {
-    address = llvm::cast<llvm::User>(address)->getOperand(1);
+    address = cast<User>(address)->getOperand(1);
   }
-  return llvm::isa<llvm::AllocaInst>(addressRoot(address));
+  return isa<AllocaInst>(addressRoot(address));
 }
 
 /// Whether a pointer's new count is a multiple of its old one, the tag of a `void *` aside.
-bool isScaled(const llvm::Value* count) {
-  const auto* step = llvm::dyn_cast<llvm::BinaryOperator>(count);
+bool isScaled(const Value* count) {
+  const auto* step = dyn_cast<llvm::BinaryOperator>(count);
   return step != nullptr &&
          (step->getOpcode() == Instruction::Mul || isScaled(step->getOperand(0)));
 }
@@ -65,8 +59,8 @@ class Solver {
 
   bool hasMergedPatterns() const { return table_.hasMergedPatterns(); }
 
-  void run(const llvm::Module& module) {
-    for (const llvm::GlobalVariable& global : module.globals()) {
+  void run(const Module& module) {
+    for (const GlobalVariable& global : module.globals()) {
       secrecy_.firstFieldOfGlobal[&global] = addObject(global, nullptr);
     }
     const auto entry = llvm::find_if(secrecy_.procedures, [](const Procedure& procedure) {
@@ -106,24 +100,24 @@ class Solver {
   void listCallsAndStores(const Instance& instance) {
     for (const Instruction& step : llvm::instructions(instance.procedure.function)) {
       if (Instance* callee = instance[step].callee) callee->liveCalls.push_back({&instance, &step});
-      if (!llvm::isa<llvm::StoreInst>(step)) continue;
+      if (!isa<StoreInst>(step)) continue;
       for (const FieldId id : secrecy_.pointeesOf(instance, step.getOperand(1)))
         secrecy_.fields[id].liveStores.push_back({&instance, &step});
     }
   }
 
-  void visit(Instance& instance, const llvm::Value& item) {
-    if (const auto* block = llvm::dyn_cast<llvm::BasicBlock>(&item)) {
+  void visit(Instance& instance, const Value& item) {
+    if (const auto* block = dyn_cast<BasicBlock>(&item)) {
       visitBlock(instance, *block);
-    } else if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&item)) {
+    } else if (const auto* branch = dyn_cast<BranchInst>(&item)) {
       visitBranch(instance, *branch);
-    } else if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&item)) {
+    } else if (const auto* load = dyn_cast<LoadInst>(&item)) {
       visitLoad(instance, *load);
-    } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&item)) {
+    } else if (const auto* store = dyn_cast<StoreInst>(&item)) {
       visitStore(instance, *store);
-    } else if (const auto* instruction = llvm::dyn_cast<Instruction>(&item)) {
+    } else if (const auto* instruction = dyn_cast<Instruction>(&item)) {
       if (ir::calleeOf(*instruction) != nullptr) {
-        visitCall(instance, llvm::cast<llvm::CallInst>(item));
+        visitCall(instance, cast<CallInst>(item));
       } else {
         visitOperation(instance, *instruction);
       }
@@ -132,12 +126,12 @@ class Solver {
 
   // Values.
 
-  static Fact& factOf(Instance& instance, const llvm::Value& item) {
+  static Fact& factOf(Instance& instance, const Value& item) {
     return instance.facts[instance.procedure.numberOf(&item)];
   }
 
   /// Says whether this is news.
-  bool makePrivate(Instance& instance, const llvm::Value& value, Site source) {
+  bool makePrivate(Instance& instance, const Value& value, Site source) {
     Fact& fact = factOf(instance, value);
     if (fact.isPrivate) return false;
     fact.isPrivate = true;
@@ -146,14 +140,14 @@ class Solver {
     return true;
   }
 
-  void addPointees(Instance& instance, const llvm::Value& value, const FieldSet& pointees) {
+  void addPointees(Instance& instance, const Value& value, const FieldSet& pointees) {
     if (unite(factOf(instance, value).pointees, pointees)) work_.revisitUsers(instance, value);
   }
 
-  void flow(Site from, Instance& instance, const llvm::Value& to) {
-    if (llvm::isa<llvm::BasicBlock>(from.value)) return;
+  void flow(Site from, Instance& instance, const Value& to) {
+    if (isa<BasicBlock>(from.value)) return;
     if (from.instance->isPrivate(from.value)) makePrivate(instance, to, from);
-    if (isAddressLike(llvm::isa<llvm::ReturnInst>(to) ? from.value->getType() : to.getType())) {
+    if (isAddressLike(isa<ReturnInst>(to) ? from.value->getType() : to.getType())) {
       derive(from, instance, to, from.instance->traitsOf(from.value));
     }
   }
@@ -176,12 +170,12 @@ class Solver {
       Instance* owner = intrinsic == Intrinsic::Allocate ? nullptr : &instance;
       addPointees(instance, operation, {addObject(operation, owner)});
       addTraits(instance, operation, trait::kOutermost, {});
-    } else if (const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&operation)) {
+    } else if (const auto* insert = dyn_cast<llvm::InsertValueInst>(&operation)) {
       visitInsert(instance, *insert);
-    } else if (const auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&operation)) {
+    } else if (const auto* extract = dyn_cast<llvm::ExtractValueInst>(&operation)) {
       visitExtract(instance, *extract);
     } else {
-      for (const llvm::Value* operand : operation.operands()) {
+      for (const Value* operand : operation.operands()) {
         flow({&instance, operand}, instance, operation);
       }
       if (intrinsic == Intrinsic::Private || intrinsic == Intrinsic::PrivateInput ||
@@ -190,7 +184,7 @@ class Solver {
       }
       const Fact& fact = instance[operation];
       if (fact.isControlled && operation.getType()->isStructTy()) {
-        const bool keepsBase = instance.procedure.keepsBase(llvm::cast<llvm::PHINode>(operation));
+        const bool keepsBase = instance.procedure.keepsBase(cast<PHINode>(operation));
         addTraits(instance, operation, trait::chosen(fact.traits, keepsBase),
                   {&instance, fact.branch});
       }
@@ -200,7 +194,7 @@ class Solver {
   // Pointers.
 
   /// Says whether this makes `pointer` private, which `source` then explains.
-  bool addTraits(Instance& instance, const llvm::Value& pointer, Traits traits, Site source) {
+  bool addTraits(Instance& instance, const Value& pointer, Traits traits, Site source) {
     if (pointer.getType()->isStructTy()) traits &= allowedTraits_;
     Traits& known = factOf(instance, pointer).traits;
     if ((traits & ~known) == 0) return false;
@@ -210,9 +204,9 @@ class Solver {
   }
 
   /// `to` leads where `from` does.
-  void derive(Site from, Instance& instance, const llvm::Value& to, Traits traits) {
+  void derive(Site from, Instance& instance, const Value& to, Traits traits) {
     const FieldSet pointees = secrecy_.pointeesOf(*from.instance, from.value);
-    if (llvm::isa<llvm::ReturnInst>(to)) {
+    if (isa<ReturnInst>(to)) {
       markEscaped(pointees, &instance);
       // In a recursion, the caller may now hold two lives of one local.
       for (const FieldId id : pointees) {
@@ -234,7 +228,7 @@ class Solver {
       const Traits ofBase = instance.traitsOf(part.value);
       derive(part, instance, insert,
              ir::isStringLiteral(part.value) ? trait::deeper(ofBase) : ofBase);
-      if (!llvm::isa<llvm::Constant>(pointer.value)) {
+      if (!isa<Constant>(pointer.value)) {
         addTraits(instance, insert, traits & ~trait::kForms, pointer);
       }
       return;
@@ -282,8 +276,8 @@ class Solver {
   }
 
   void visitField(Instance& instance, const Instruction& address) {
-    const llvm::Value* base = address.getOperand(0);
-    const uint64_t offset = llvm::cast<llvm::ConstantInt>(address.getOperand(1))->getZExtValue();
+    const Value* base = address.getOperand(0);
+    const uint64_t offset = cast<ConstantInt>(address.getOperand(1))->getZExtValue();
     FieldSet fields = secrecy_.pointeesOf(instance, base);
     for (FieldId& id : fields) {
       id = fieldAt(*secrecy_.fields[id].object, secrecy_.fields[id].offset + offset);
@@ -295,10 +289,11 @@ class Solver {
   }
 
   /// A cast from `void *` gives only what became a `void *` with that type. The rest faults.
-  void applyTag(Instance& instance, const Instruction& cast, ir::TypeTag tag, FieldSet& fields) {
+  void applyTag(Instance& instance, const Instruction& conversion, ir::TypeTag tag,
+                FieldSet& fields) {
     for (const FieldId id : fields) {
       if (tag.isChecked) {
-        work_.addReader(id, instance, cast);
+        work_.addReader(id, instance, conversion);
       } else if (tags_.insert({id, tag.number}).second) {
         work_.revisitReaders(id);
       }
@@ -315,20 +310,20 @@ class Solver {
     work_.revisit(instance, *instance.procedure.graph[block].block);
   }
 
-  void visitBlock(Instance& instance, const llvm::BasicBlock& block) {
+  void visitBlock(Instance& instance, const BasicBlock& block) {
     const FlowGraph& graph = instance.procedure.graph;
     const BlockId id = graph.idOf(&block);
     for (const BlockId child : graph[id].children) {
       raiseControl(instance, child, instance.blocks[id].control);
     }
     for (const Instruction& instruction : block) {
-      if (llvm::isa<llvm::StoreInst>(instruction) || ir::calleeOf(instruction) != nullptr) {
+      if (isa<StoreInst>(instruction) || ir::calleeOf(instruction) != nullptr) {
         work_.revisit(instance, instruction);
       }
     }
   }
 
-  void visitBranch(Instance& instance, const llvm::BranchInst& branch) {
+  void visitBranch(Instance& instance, const BranchInst& branch) {
     if (branch.isUnconditional() || !instance.isPrivate(branch.getCondition())) return;
     if (!makePrivate(instance, branch, {&instance, branch.getCondition()})) return;
     const FlowGraph& graph = instance.procedure.graph;
@@ -343,9 +338,9 @@ class Solver {
   }
 
   /// Only the edges that the branch reaches count: others may bring any value, and leave it open.
-  void visitJoin(Instance& instance, const llvm::BranchInst& branch, const Divergence::Join& join) {
+  void visitJoin(Instance& instance, const BranchInst& branch, const Divergence::Join& join) {
     const FlowGraph& graph = instance.procedure.graph;
-    const auto liesIn = [&](const BlockList& arms, const llvm::BasicBlock* block) {
+    const auto liesIn = [&](const BlockList& arms, const BasicBlock* block) {
       return llvm::any_of(arms,
                           [&](BlockId arm) { return graph.dominates(arm, graph.idOf(block)); });
     };
@@ -353,33 +348,33 @@ class Solver {
     BlockList& lastArms = lastArms_[{&instance, join.block}];
     if (liesIn(lastArms, branch.getParent())) return;
     lastArms = join.arms;
-    for (const llvm::PHINode& phi : graph[join.block].block->phis()) {
-      const llvm::Value* previous = nullptr;
+    for (const PHINode& phi : graph[join.block].block->phis()) {
+      const Value* previous = nullptr;
       for (unsigned edge = 0; edge < phi.getNumOperands() && !instance[phi].isControlled; ++edge) {
-        const llvm::BasicBlock* source = phi.getIncomingBlock(edge);
+        const BasicBlock* source = phi.getIncomingBlock(edge);
         if (source != branch.getParent() && !liesIn(join.arms, source)) continue;
-        const llvm::Value* value = instance.procedure.identityOf(phi.getIncomingValue(edge));
+        const Value* value = instance.procedure.identityOf(phi.getIncomingValue(edge));
         if (previous != nullptr && previous != value) control(instance, phi, branch);
         previous = value;
       }
     }
   }
 
-  void visitPrivateExit(Instance& instance, const llvm::BranchInst& branch, const Loop& loop) {
+  void visitPrivateExit(Instance& instance, const BranchInst& branch, const Loop& loop) {
     const Procedure& procedure = instance.procedure;
     const BlockId preheader = procedure.graph[loop.header].dominator;
-    const llvm::BranchInst*& firstExit = instance.blocks[loop.header].privateExit;
+    const BranchInst*& firstExit = instance.blocks[loop.header].privateExit;
     if (firstExit == nullptr) firstExit = &branch;
     raiseControl(instance, loop.header, {&branch, preheader});
     for (const BlockId exit : loop.exits) {
       if (!instance.isPrivateExit(exit)) continue;
-      for (const llvm::PHINode& phi : procedure.graph[exit].block->phis()) {
+      for (const PHINode& phi : procedure.graph[exit].block->phis()) {
         if (procedure.identityOf(&phi) == &phi) control(instance, phi, branch);
       }
     }
   }
 
-  void control(Instance& instance, const llvm::PHINode& phi, const llvm::BranchInst& branch) {
+  void control(Instance& instance, const PHINode& phi, const BranchInst& branch) {
     Fact& fact = factOf(instance, phi);
     if (std::exchange(fact.isControlled, true)) return;
     fact.branch = &branch;
@@ -392,17 +387,17 @@ class Solver {
 
   // Memory.
 
-  FieldId addObject(const llvm::Value& address, Instance* owner) {
+  FieldId addObject(const Value& address, Instance* owner) {
     Object& object = secrecy_.objects.emplace_back();
     object.address = &address;
     object.owner = owner;
     object.variable = ir::variableOf(address);
     object.isFromMalloc = isIntrinsic(&address, Intrinsic::Block);
     object.mayDangle = dangling_.contains(&address);
-    if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&address)) {
+    if (const auto* local = dyn_cast<AllocaInst>(&address)) {
       object.scope = scopeOf(owner->procedure.graph, *local);
     } else if (owner != nullptr) {
-      object.scope = owner->procedure.blockOf(llvm::cast<Instruction>(address));
+      object.scope = owner->procedure.blockOf(cast<Instruction>(address));
     }
     if (object.variable) {
       for (const ir::Leaf& leaf : object.variable->leaves) {
@@ -425,8 +420,8 @@ class Solver {
     return found->second;
   }
 
-  void visitLoad(Instance& instance, const llvm::LoadInst& load) {
-    const llvm::Value* address = load.getPointerOperand();
+  void visitLoad(Instance& instance, const LoadInst& load) {
+    const Value* address = load.getPointerOperand();
     for (const FieldId id : secrecy_.pointeesOf(instance, address)) {
       work_.addReader(id, instance, load);
       const Field& field = secrecy_.fields[id];
@@ -447,9 +442,9 @@ class Solver {
     }
   }
 
-  void visitStore(Instance& instance, const llvm::StoreInst& store) {
-    const llvm::Value* value = store.getValueOperand();
-    const llvm::Value* address = store.getPointerOperand();
+  void visitStore(Instance& instance, const StoreInst& store) {
+    const Value* value = store.getValueOperand();
+    const Value* address = store.getPointerOperand();
     const FieldSet targets = secrecy_.pointeesOf(instance, address);
     Fact& fact = factOf(instance, store);
     for (const FieldId id : targets) {
@@ -473,8 +468,8 @@ class Solver {
     }
   }
 
-  void storePointer(Instance& instance, const llvm::StoreInst& store, FieldId id) {
-    const llvm::Value* value = store.getValueOperand();
+  void storePointer(Instance& instance, const StoreInst& store, FieldId id) {
+    const Value* value = store.getValueOperand();
     const FieldSet pointees = secrecy_.pointeesOf(instance, value);
     markReentered(pointees);
     markEscaped(pointees, nullptr);
@@ -550,18 +545,18 @@ class Solver {
       if (object.owner == nullptr || !object.owner->procedure.isRecursive) continue;
       if (std::exchange(object.isReentered, true)) continue;
       Instance& owner = secrecy_.instances[object.owner->id];
-      for (const llvm::BasicBlock& block : owner.procedure.function) work_.revisit(owner, block);
+      for (const BasicBlock& block : owner.procedure.function) work_.revisit(owner, block);
     }
   }
 
   // Calls.
 
-  void visitCall(Instance& caller, const llvm::CallInst& call) {
+  void visitCall(Instance& caller, const CallInst& call) {
     Instance& callee = table_.calleeOf(caller, call, caller.isPredicated || caller.controlAt(call));
     factOf(caller, call).callee = &callee;
     work_.addCall(caller, call, callee);
-    for (const llvm::Argument& parameter : callee.procedure.function.args()) {
-      const llvm::Value* argument = call.getArgOperand(parameter.getArgNo());
+    for (const Argument& parameter : callee.procedure.function.args()) {
+      const Value* argument = call.getArgOperand(parameter.getArgNo());
       flow({&caller, argument}, callee, parameter);
       if (caller.procedure.cycle == callee.procedure.cycle) {
         markReentered(secrecy_.pointeesOf(caller, argument));
@@ -573,7 +568,7 @@ class Solver {
   }
 
   /// A call writes what its callee writes, and tells the callee which of that it controls.
-  void controlOuterWrites(Instance& caller, const llvm::CallInst& call, Instance& callee) {
+  void controlOuterWrites(Instance& caller, const CallInst& call, Instance& callee) {
     auto& writes = outerWrites_[&callee];
     const unsigned cycle = callee.procedure.cycle;
     const auto fields = llvm::to_vector(llvm::make_first_range(writes));
@@ -595,10 +590,10 @@ class Solver {
   Worklist work_;
   Traits allowedTraits_;  // Of a C pointer.
   std::map<const Instance*, llvm::MapVector<FieldId, OuterWrite>> outerWrites_;
-  llvm::DenseMap<std::pair<const Instance*, BlockId>, BlockList> lastArms_;  // By join.
-  llvm::DenseSet<std::pair<FieldId, unsigned>> tags_;
-  llvm::DenseSet<const Instance*> listed_;
-  llvm::DenseSet<const Procedure*> reached_;
+  DenseMap<std::pair<const Instance*, BlockId>, BlockList> lastArms_;  // By join.
+  DenseSet<std::pair<FieldId, unsigned>> tags_;
+  DenseSet<const Instance*> listed_;
+  DenseSet<const Procedure*> reached_;
 };
 
 }  // namespace

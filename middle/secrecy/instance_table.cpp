@@ -1,7 +1,5 @@
 #include "middle/secrecy/instance_table.h"
 
-#include <llvm/IR/Function.h>
-
 namespace secc::middle {
 namespace {
 
@@ -23,8 +21,7 @@ Instance& InstanceTable::addRoot(const Procedure& procedure) {
   return add(procedure, {id, id});
 }
 
-Instance& InstanceTable::calleeOf(const Instance& caller, const llvm::CallInst& call,
-                                  bool isPredicated) {
+Instance& InstanceTable::calleeOf(const Instance& caller, const CallInst& call, bool isPredicated) {
   const Procedure* procedure = procedures_.lookup(call.getCalledFunction());
   const Signature pattern = patternOf(caller, call);
   const auto key = [&](Detail detail, unsigned family) {
@@ -54,10 +51,9 @@ Instance& InstanceTable::calleeOf(const Instance& caller, const llvm::CallInst& 
   return *callee;
 }
 
-InstanceTable::Signature InstanceTable::patternOf(const Instance& caller,
-                                                  const llvm::CallInst& call) {
+InstanceTable::Signature InstanceTable::patternOf(const Instance& caller, const CallInst& call) {
   Signature pattern;
-  for (const llvm::Value* argument : call.args()) {
+  for (const Value* argument : call.args()) {
     const bool isPointer = argument->getType()->isStructTy();
     pattern.push_back(isPointer ? caller.traitsOf(argument) & trait::kPrivate
                                 : static_cast<unsigned>(caller.isPrivate(argument)));
@@ -70,12 +66,11 @@ InstanceTable::Signature InstanceTable::patternOf(const Instance& caller,
   return {};
 }
 
-InstanceTable::Signature InstanceTable::pointeesOf(const Instance& caller,
-                                                   const llvm::CallInst& call,
+InstanceTable::Signature InstanceTable::pointeesOf(const Instance& caller, const CallInst& call,
                                                    Detail detail) const {
   const auto holdsPrivate = [&](FieldId id) { return secrecy_.fields[id].object->holdsPrivate; };
   Signature signature;
-  for (const llvm::Value* argument : call.args()) {
+  for (const Value* argument : call.args()) {
     const FieldSet pointees = secrecy_.pointeesOf(caller, argument);
     if (detail == Detail::Pointees) {
       signature.push_back(pointees.size());

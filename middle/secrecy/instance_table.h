@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <map>
 #include <set>
 #include <vector>
@@ -27,7 +25,7 @@ class InstanceTable {
   /// An instance that nothing calls, and that shares no callee with earlier ones.
   Instance& addRoot(const Procedure& procedure);
   /// Gives a new instance at the back of `Secrecy::instances` if there is none yet.
-  Instance& calleeOf(const Instance& caller, const llvm::CallInst& call, bool isPredicated);
+  Instance& calleeOf(const Instance& caller, const CallInst& call, bool isPredicated);
 
  private:
   enum class Detail : unsigned { Pointees, PrivacyOfPointees, Recursion };
@@ -40,15 +38,15 @@ class InstanceTable {
   };
 
   /// Which arguments are private; empty if the function has too many patterns already.
-  Signature patternOf(const Instance& caller, const llvm::CallInst& call);
-  Signature pointeesOf(const Instance& caller, const llvm::CallInst& call, Detail detail) const;
+  Signature patternOf(const Instance& caller, const CallInst& call);
+  Signature pointeesOf(const Instance& caller, const CallInst& call, Detail detail) const;
   Instance& add(const Procedure& procedure, Lineage lineage);
 
   Secrecy& secrecy_;
-  llvm::DenseMap<const llvm::Function*, const Procedure*> procedures_;
+  DenseMap<const Function*, const Procedure*> procedures_;
   std::map<std::pair<const Procedure*, Signature>, Instance*> instances_;
   std::vector<Lineage> lineages_;
-  std::map<const llvm::Function*, std::set<Signature>> patterns_;
+  std::map<const Function*, std::set<Signature>> patterns_;
   size_t mostPatterns_;
   bool hasMergedPatterns_ = false;
   size_t items_ = 0;

@@ -1,8 +1,6 @@
 #include "middle/secrecy/lifetimes.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 
 #include <array>
 
@@ -10,10 +8,6 @@
 
 namespace secc::middle {
 namespace {
-
-using ir::Intrinsic;
-using llvm::Instruction;
-using llvm::Value;
 
 /// The ways in which an object can die, as bits.
 constexpr unsigned kFreed = 1;
@@ -24,23 +18,23 @@ constexpr std::array kLateUseMessages = {
 
 /// If `step` makes a new pointer, as `&` does, the address that it starts from.
 Value* rootOfNewPointer(const Instruction& step) {
-  const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&step);
+  const auto* insert = dyn_cast<llvm::InsertValueInst>(&step);
   if (insert == nullptr || insert->getIndices().front() != ir::kBase ||
-      !llvm::isa<llvm::Constant>(insert->getAggregateOperand())) {
+      !isa<Constant>(insert->getAggregateOperand())) {
     return nullptr;
   }
   Value* address = insert->getOperand(1);
-  const auto isExtent = [](const llvm::User* user) { return isIntrinsic(user, Intrinsic::Extent); };
-  if (llvm::isa<llvm::Constant>(address) || llvm::none_of(address->users(), isExtent)) {
+  const auto isExtent = [](const User* user) { return isIntrinsic(user, Intrinsic::Extent); };
+  if (isa<Constant>(address) || llvm::none_of(address->users(), isExtent)) {
     return nullptr;
   }
   return const_cast<Value*>(addressRoot(address));
 }
 
-std::vector<llvm::CallInst*> lifetimeMarksOf(Value& local) {
-  std::vector<llvm::CallInst*> marks;
-  for (llvm::User* user : local.users()) {
-    if (isIntrinsic(user, Intrinsic::Lifetime)) marks.push_back(llvm::cast<llvm::CallInst>(user));
+std::vector<CallInst*> lifetimeMarksOf(Value& local) {
+  std::vector<CallInst*> marks;
+  for (User* user : local.users()) {
+    if (isIntrinsic(user, Intrinsic::Lifetime)) marks.push_back(cast<CallInst>(user));
   }
   return marks;
 }
@@ -83,22 +77,22 @@ class LifetimeChecks {
 
   void findHome(const Instance& instance, Instruction& step) {
     Value* root = rootOfNewPointer(step);
-    if (root == nullptr || (!llvm::isa<llvm::AllocaInst, llvm::Argument>(root) &&
-                            !isIntrinsic(root, Intrinsic::Borrow))) {
+    if (root == nullptr ||
+        (!isa<AllocaInst, Argument>(root) && !isIntrinsic(root, Intrinsic::Borrow))) {
       return;
     }
     for (const FieldId id : secrecy_.pointeesOf(instance, root)) {
       const auto [home, isNew] =
           homes_.try_emplace(secrecy_.fields[id].object, Home{&instance.procedure, root, 0});
       if (isNew && !lifetimeMarksOf(*root).empty()) {
-        home->second.depth = ir::depthOf(*llvm::cast<Instruction>(root));
+        home->second.depth = ir::depthOf(*cast<Instruction>(root));
       }
     }
   }
 
   void findEscape(const Instance& instance, Instruction& step) {
-    if (!llvm::isa<llvm::StoreInst, llvm::FreezeInst, llvm::ReturnInst>(step) ||
-        step.getNumOperands() == 0 || !step.getOperand(0)->getType()->isStructTy()) {
+    if (!isa<StoreInst, llvm::FreezeInst, ReturnInst>(step) || step.getNumOperands() == 0 ||
+        !step.getOperand(0)->getType()->isStructTy()) {
       return;
     }
     for (const FieldId id : secrecy_.pointeesOf(instance, step.getOperand(0))) {
@@ -114,13 +108,13 @@ class LifetimeChecks {
   bool mayOutlive(const Instance& instance, const Instruction& step, const Home& home) const {
     const Procedure& procedure = instance.procedure;
     const bool isAtHome = home.procedure == &procedure;
-    if (llvm::isa<llvm::ReturnInst>(step)) return isAtHome;
-    if (llvm::isa<llvm::FreezeInst>(step)) {
+    if (isa<ReturnInst>(step)) return isAtHome;
+    if (isa<llvm::FreezeInst>(step)) {
       return isAtHome && procedure.localOf(step).depth < home.depth;
     }
     // The locals of this call are the youngest of all.
     const Value* target = step.getOperand(1);
-    if (const auto* own = llvm::dyn_cast<llvm::AllocaInst>(addressRoot(target))) {
+    if (const auto* own = dyn_cast<AllocaInst>(addressRoot(target))) {
       return isAtHome && ir::depthOf(*own) < home.depth;
     }
     if (home.depth == 0 && lastsTheRun(home.procedure->function)) return false;
@@ -129,20 +123,18 @@ class LifetimeChecks {
       if (holder.owner == nullptr || holder.isFromMalloc) return true;
       const Procedure& owner = holder.owner->procedure;
       if (&owner != home.procedure) return owner.cycle >= home.procedure->cycle;
-      return owner.isRecursive ||
-             ir::depthOf(*llvm::cast<Instruction>(holder.address)) < home.depth;
+      return owner.isRecursive || ir::depthOf(*cast<Instruction>(holder.address)) < home.depth;
     });
   }
 
-  static bool lastsTheRun(const llvm::Function& function) {
+  static bool lastsTheRun(const Function& function) {
     return function.hasOneUse() &&
-           llvm::cast<Instruction>(function.user_back())->getFunction()->getName() ==
-               ir::kEntryName;
+           cast<Instruction>(function.user_back())->getFunction()->getName() == ir::kEntryName;
   }
 
   void findLateUse(const Instance& instance, Instruction& step) {
-    const bool isAccess = isIntrinsic(&step, Intrinsic::Element) &&
-                          llvm::isa<llvm::ExtractValueInst>(step.getOperand(0));
+    const bool isAccess =
+        isIntrinsic(&step, Intrinsic::Element) && isa<llvm::ExtractValueInst>(step.getOperand(0));
     if (!isAccess && rootOfNewPointer(step) == nullptr) return;
     unsigned deaths = 0;
     for (const FieldId id : instance[step].pointees) {
@@ -154,12 +146,12 @@ class LifetimeChecks {
   }
 
   Value* giveTicket(Value& local) {
-    auto* parameter = llvm::dyn_cast<llvm::Argument>(&local);
-    llvm::Function& function = parameter != nullptr ? *parameter->getParent()
-                                                    : *llvm::cast<Instruction>(local).getFunction();
+    auto* parameter = dyn_cast<Argument>(&local);
+    Function& function =
+        parameter != nullptr ? *parameter->getParent() : *cast<Instruction>(local).getFunction();
     Instruction* start = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
     std::vector<Instruction*> ends;
-    for (llvm::CallInst* mark : lifetimeMarksOf(local)) {
+    for (CallInst* mark : lifetimeMarksOf(local)) {
       if (ir::constantArgument(*mark, 1) != 0) {
         start = mark;
       } else {
@@ -182,19 +174,19 @@ class LifetimeChecks {
   void handOnTicket(Instruction& pointer) {
     Value* root = rootOfNewPointer(pointer);
     builder_.SetInsertPoint(pointer.getNextNode());
-    auto* base = llvm::dyn_cast<llvm::ExtractValueInst>(root);
+    auto* base = dyn_cast<llvm::ExtractValueInst>(root);
     Value* ticket = base != nullptr ? ticketBeside(*base) : tickets_.lookup(root);
     if (ticket == nullptr) return;
     Value* whole = builder_.CreateInsertValue(&pointer, ticket, ir::kTicket);
-    pointer.replaceUsesWithIf(whole, [&](const llvm::Use& use) { return use.getUser() != whole; });
+    pointer.replaceUsesWithIf(whole, [&](const Use& use) { return use.getUser() != whole; });
   }
 
   void check(Instruction& element, unsigned deaths) {
     builder_.SetInsertPoint(&element);
-    auto* base = llvm::cast<llvm::ExtractValueInst>(element.getOperand(0));
+    auto* base = cast<llvm::ExtractValueInst>(element.getOperand(0));
     Value* own = builder_.CreateExtractValue(base->getAggregateOperand(), ir::kBase);
     Value* isDead = builder_.CreateLoad(builder_.getInt1Ty(), flagOf(ticketBeside(*base), own));
-    const uint64_t access = ir::constantArgument(llvm::cast<llvm::CallInst>(element), 4);
+    const uint64_t access = ir::constantArgument(cast<CallInst>(element), 4);
     ir::emit(builder_, Intrinsic::Alive, nullptr,
              {isDead, own, addSite(sites_[access].location, kLateUseMessages[deaths])});
     element.setOperand(0, own);
@@ -217,8 +209,8 @@ class LifetimeChecks {
   std::vector<FaultSite>& sites_;
   Secrecy& secrecy_;
   DanglingLocals& dangling_;
-  llvm::IRBuilder<> builder_;
-  llvm::DenseMap<const Object*, Home> homes_;
+  IRBuilder<> builder_;
+  DenseMap<const Object*, Home> homes_;
   llvm::MapVector<Value*, Value*> tickets_;  // By the root of a home.
   llvm::MapVector<Instruction*, unsigned> newPointers_;
   llvm::MapVector<Instruction*, unsigned> accesses_;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
-
 #include "middle/secrecy/facts.h"
 
 /// A pointer may outlive a block that is freed, and a local that *may dangle*: one whose address is
@@ -11,7 +9,7 @@
 namespace secc::middle {
 
 /// The `alloca`s and `Borrow`s that may dangle.
-using DanglingLocals = llvm::DenseSet<const llvm::Value*>;
+using DanglingLocals = DenseSet<const Value*>;
 
 /// Hands out those tickets, and puts an `Alive` before each access that may come too late. Says
 /// whether it changed anything; the facts are then stale.

@@ -1,26 +1,25 @@
 #include "middle/secrecy/pointer_choices.h"
 
 #include <llvm/ADT/IntEqClasses.h>
-#include <llvm/IR/InstIterator.h>
 
 namespace secc::middle {
 namespace {
 
-bool runsOnce(const Instance& instance, const llvm::Instruction& instruction) {
+bool runsOnce(const Instance& instance, const Instruction& instruction) {
   const Procedure& procedure = instance.procedure;
   if (procedure.isRecursive || procedure.graph[procedure.blockOf(instruction)].loop != nullptr) {
     return false;
   }
   return !instance.call ||
          (procedure.function.hasOneUse() &&
-          runsOnce(*instance.call.instance, *llvm::cast<llvm::Instruction>(instance.call.value)));
+          runsOnce(*instance.call.instance, *cast<Instruction>(instance.call.value)));
 }
 
 /// Whether the object never stands for two arrays at once.
 bool isOneArray(const Object& object) {
   if (object.owner == nullptr) return true;
   if (!object.isFromMalloc) return !object.isReentered;
-  return runsOnce(*object.owner, *llvm::cast<llvm::Instruction>(object.address));
+  return runsOnce(*object.owner, *cast<Instruction>(object.address));
 }
 
 }  // namespace
@@ -41,7 +40,7 @@ bool leadIntoOneArray(const Secrecy& secrecy, FieldSet pointees, Traits traits) 
           (pointees.size() == 1 && isOneArray(*secrecy.fields[pointees.front()].object)));
 }
 
-bool choosesBase(const Instance& instance, const llvm::PHINode& phi) {
+bool choosesBase(const Instance& instance, const PHINode& phi) {
   return phi.getType()->isStructTy() && instance[phi].isControlled &&
          !instance.procedure.keepsBase(phi);
 }
@@ -58,17 +57,16 @@ void markChosenObjects(Secrecy& secrecy) {
     if (field.isChosen) mark(field.pointees);
   }
   for (const Instance* instance : secrecy.live) {
-    for (const llvm::Instruction& item : llvm::instructions(instance->procedure.function)) {
-      const auto* phi = llvm::dyn_cast<llvm::PHINode>(&item);
-      const bool isScan =
-          llvm::isa<llvm::LoadInst>(item) && instance->isPrivate(item.getOperand(0));
+    for (const Instruction& item : llvm::instructions(instance->procedure.function)) {
+      const auto* phi = dyn_cast<PHINode>(&item);
+      const bool isScan = isa<LoadInst>(item) && instance->isPrivate(item.getOperand(0));
       if (isScan || (phi != nullptr && choosesBase(*instance, *phi))) {
         mark((*instance)[item].pointees);
       }
     }
   }
 
-  llvm::DenseMap<unsigned, unsigned> tableOfGroup;
+  DenseMap<unsigned, unsigned> tableOfGroup;
   for (Object& object : secrecy.objects) {
     if (!object.isChosenFrom || !ir::isStringLiteral(object.address)) continue;
     const auto [table, isNew] = tableOfGroup.try_emplace(groups.findLeader(object.fields.at(0)),

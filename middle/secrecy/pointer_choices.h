@@ -10,7 +10,7 @@ namespace secc::middle {
 bool leadIntoOneArray(const Secrecy& secrecy, FieldSet pointees, Traits traits);
 
 /// Whether private data chooses among the pointers of a `phi`, and their bases may differ.
-bool choosesBase(const Instance& instance, const llvm::PHINode& phi);
+bool choosesBase(const Instance& instance, const PHINode& phi);
 
 /// Sets `Object::isChosenFrom`, and gathers `Secrecy::literalTables`.
 void markChosenObjects(Secrecy& secrecy);

@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 
 #include "middle/secrecy/flow_graph.h"
 #include "middle/secrecy/promote_slots.h"
@@ -21,27 +19,27 @@ class Roots {
   explicit Roots(const Procedure& procedure) : procedure_(procedure) {}
 
   /// The `phi`s of C pointers that give only null, or one earlier pointer with some other index.
-  llvm::DenseSet<const llvm::PHINode*> run() {
+  DenseSet<const PHINode*> run() {
     for (unsigned sweeps = 1; !sweep(sweeps >= kMostSweeps); ++sweeps) continue;
-    llvm::DenseSet<const llvm::PHINode*> found;
+    DenseSet<const PHINode*> found;
     for (const auto& [value, root] : roots_) {
-      const auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
+      const auto* phi = dyn_cast<PHINode>(value);
       if (phi != nullptr && root != phi) found.insert(phi);
     }
     return found;
   }
 
  private:
-  const llvm::Value* rootOf(const llvm::Value* pointer) const {
-    if (llvm::isa<llvm::Argument>(pointer)) return pointer;
+  const Value* rootOf(const Value* pointer) const {
+    if (isa<Argument>(pointer)) return pointer;
     return roots_.lookup(pointer);
   }
 
-  const llvm::Value* rootOf(const llvm::PHINode& phi) const {
+  const Value* rootOf(const PHINode& phi) const {
     const BlockId before = procedure_.graph[procedure_.blockOf(phi)].dominator;
-    const llvm::Value* shared = assumed_.lookup(&phi);
-    for (const llvm::Value* incoming : phi.incoming_values()) {
-      const llvm::Value* root = rootOf(incoming);
+    const Value* shared = assumed_.lookup(&phi);
+    for (const Value* incoming : phi.incoming_values()) {
+      const Value* root = rootOf(incoming);
       if (root == nullptr) continue;
       if ((shared != nullptr && root != shared) || !procedure_.isAvailable(root, before)) {
         return &phi;
@@ -54,26 +52,26 @@ class Roots {
   /// Says whether all assumptions held.
   bool sweep(bool givesUp) {
     roots_.clear();
-    std::vector<const llvm::PHINode*> carried;
-    for (const llvm::Instruction& step : llvm::instructions(procedure_.function)) {
+    std::vector<const PHINode*> carried;
+    for (const Instruction& step : llvm::instructions(procedure_.function)) {
       if (!step.getType()->isStructTy()) continue;
-      const llvm::Value* root = &step;
-      const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&step);
-      if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&step)) {
+      const Value* root = &step;
+      const auto* insert = dyn_cast<llvm::InsertValueInst>(&step);
+      if (const auto* phi = dyn_cast<PHINode>(&step)) {
         if (procedure_.graph.isHeader(procedure_.blockOf(step))) {
           carried.push_back(phi);
           if (givesUp) assumed_[phi] = phi;
         }
         root = rootOf(*phi);
-      } else if (llvm::isa<llvm::FreezeInst>(step) ||
+      } else if (isa<llvm::FreezeInst>(step) ||
                  (insert != nullptr && insert->getIndices().front() == ir::kIndex)) {
         root = rootOf(step.getOperand(0));
       }
       roots_[&step] = root;
     }
     bool held = true;
-    for (const llvm::PHINode* phi : carried) {
-      const llvm::Value* root = rootOf(*phi);
+    for (const PHINode* phi : carried) {
+      const Value* root = rootOf(*phi);
       if (root == roots_.lookup(phi)) continue;
       assumed_[phi] = root;
       held = false;
@@ -82,38 +80,37 @@ class Roots {
   }
 
   const Procedure& procedure_;
-  llvm::DenseMap<const llvm::Value*, const llvm::Value*> roots_;
-  llvm::DenseMap<const llvm::PHINode*, const llvm::Value*> assumed_;
+  DenseMap<const Value*, const Value*> roots_;
+  DenseMap<const PHINode*, const Value*> assumed_;
 };
 
-llvm::Function& shaped(llvm::Function& function) {
+Function& shaped(Function& function) {
   shapeControlFlow(function);
   return function;
 }
 
-bool isPromotable(const llvm::AllocaInst& object) {
+bool isPromotable(const AllocaInst& object) {
   return !object.getAllocatedType()->isArrayTy() &&
-         llvm::all_of(object.users(), [&](const llvm::User* user) {
-           const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
-           return store != nullptr ? store->getValueOperand() != &object
-                                   : llvm::isa<llvm::LoadInst>(user);
+         llvm::all_of(object.users(), [&](const User* user) {
+           const auto* store = dyn_cast<StoreInst>(user);
+           return store != nullptr ? store->getValueOperand() != &object : isa<LoadInst>(user);
          });
 }
 
-Local describeLocal(const llvm::AllocaInst& slot) {
+Local describeLocal(const AllocaInst& slot) {
   const auto variable = ir::variableOf(slot);
   if (variable && !variable->leaves.empty()) {
     const ir::Leaf& leaf = variable->leaves.front();
     return {leaf.name, leaf.qualifier == ir::Qualifier::Open, false};
   }
-  const auto storesOpenResult = [](const llvm::User* user) {
-    return llvm::isa<llvm::StoreInst>(user) && isOpenFor(user->getOperand(0), ir::Role::Result);
+  const auto storesOpenResult = [](const User* user) {
+    return isa<StoreInst>(user) && isOpenFor(user->getOperand(0), ir::Role::Result);
   };
   return {"", false, llvm::any_of(slot.users(), storesOpenResult)};
 }
 
-void findCycles(llvm::Module& module, std::deque<Procedure>& procedures) {
-  llvm::DenseMap<const llvm::Function*, Procedure*> procedureOf;
+void findCycles(Module& module, std::deque<Procedure>& procedures) {
+  DenseMap<const Function*, Procedure*> procedureOf;
   llvm::CallGraph calls(module);
   for (Procedure& procedure : procedures) {
     procedureOf[&procedure.function] = &procedure;
@@ -133,13 +130,13 @@ void findCycles(llvm::Module& module, std::deque<Procedure>& procedures) {
 
 }  // namespace
 
-Procedure::Procedure(llvm::Function& source) : function(source), graph(shaped(source)) {
+Procedure::Procedure(Function& source) : function(source), graph(shaped(source)) {
   // In `y = x = 1` only the first store is the one that the promise was made for.
-  llvm::DenseSet<const llvm::Value*> stored;
-  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-    const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+  DenseSet<const Value*> stored;
+  for (const Instruction& instruction : llvm::instructions(function)) {
+    const auto* store = dyn_cast<StoreInst>(&instruction);
     if (store == nullptr) continue;
-    const llvm::Value* value = store->getValueOperand();
+    const Value* value = store->getValueOperand();
     const bool isPromised =
         isOpenFor(value, ir::Role::Assignment) || isOpenFor(value, ir::Role::Result);
     if (isPromised && stored.insert(value).second) {
@@ -158,17 +155,17 @@ void Procedure::update() {
 
 void Procedure::promoteLocals() {
   const size_t firstLocal = locals_.size();
-  std::vector<llvm::AllocaInst*> slots;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+  std::vector<AllocaInst*> slots;
+  for (Instruction& instruction : llvm::instructions(function)) {
+    auto* slot = dyn_cast<AllocaInst>(&instruction);
     if (slot != nullptr && isPromotable(*slot)) slots.push_back(slot);
   }
-  for (llvm::AllocaInst* slot : slots) {
+  for (AllocaInst* slot : slots) {
     Local& local = locals_.emplace_back(describeLocal(*slot));
     local.scope = scopeOf(graph, *slot);
     local.depth = ir::depthOf(*slot);
-    for (llvm::User* user : slot->users()) {
-      auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+    for (User* user : slot->users()) {
+      auto* store = dyn_cast<StoreInst>(user);
       if (store == nullptr) continue;
       auto* assignment = new llvm::FreezeInst(store->getValueOperand(), "", store->getIterator());
       assignment->setDebugLoc(store->getDebugLoc());
@@ -177,8 +174,8 @@ void Procedure::promoteLocals() {
       openAssignments_.erase(store);
     }
   }
-  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (!llvm::isa<llvm::FreezeInst>(instruction)) continue;
+  for (const Instruction& instruction : llvm::instructions(function)) {
+    if (!isa<llvm::FreezeInst>(instruction)) continue;
     if (Local* local = localOf_.lookup(&instruction)) local->lastAssignment = &instruction;
   }
   for (const SlotPhi& placed : promoteSlots(graph, slots)) {
@@ -189,9 +186,9 @@ void Procedure::promoteLocals() {
 void Procedure::findRedundantPhis() {
   redundantPhis_.clear();
   for (BlockId block = 0; block < graph.size(); ++block) {
-    for (const llvm::PHINode& phi : graph[block].block->phis()) {
-      const llvm::Value* first = identityOf(phi.getIncomingValue(0));
-      const auto isFirst = [&](const llvm::Value* value) { return identityOf(value) == first; };
+    for (const PHINode& phi : graph[block].block->phis()) {
+      const Value* first = identityOf(phi.getIncomingValue(0));
+      const auto isFirst = [&](const Value* value) { return identityOf(value) == first; };
       if (isAvailable(first, graph[block].dominator) && llvm::all_of(phi.operands(), isFirst)) {
         redundantPhis_[&phi] = first;
       }
@@ -199,76 +196,75 @@ void Procedure::findRedundantPhis() {
   }
 }
 
-const llvm::Value* Procedure::identityOf(const llvm::Value* value) const {
+const Value* Procedure::identityOf(const Value* value) const {
   value = originOf(value);
-  const llvm::Value* earlier = redundantPhis_.lookup(value);
+  const Value* earlier = redundantPhis_.lookup(value);
   return earlier != nullptr ? earlier : value;
 }
 
 void Procedure::numberItems() {
   items_.clear();
   numbers_.clear();
-  const auto add = [&](const llvm::Value& item) {
+  const auto add = [&](const Value& item) {
     numbers_[&item] = items_.size();
     items_.push_back(&item);
   };
-  for (const llvm::Argument& parameter : function.args()) add(parameter);
-  for (const llvm::BasicBlock& block : function) {
+  for (const Argument& parameter : function.args()) add(parameter);
+  for (const BasicBlock& block : function) {
     add(block);
-    for (const llvm::Instruction& instruction : block) add(instruction);
+    for (const Instruction& instruction : block) add(instruction);
   }
 }
 
-const llvm::BranchInst* Procedure::branchOf(BlockId block) const {
-  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(graph[block].block->getTerminator());
+const BranchInst* Procedure::branchOf(BlockId block) const {
+  const auto* branch = dyn_cast<BranchInst>(graph[block].block->getTerminator());
   return branch != nullptr && branch->isConditional() ? branch : nullptr;
 }
 
 bool Procedure::testsBound(BlockId block) const {
-  const llvm::BranchInst* branch = branchOf(block);
+  const BranchInst* branch = branchOf(block);
   return branch != nullptr && llvm::any_of(branch->getCondition()->users(), [](const auto* user) {
-           return isIntrinsic(user, ir::Intrinsic::Bound);
+           return isIntrinsic(user, Intrinsic::Bound);
          });
 }
 
-const Local& Procedure::localOf(const llvm::Instruction& definition) const {
+const Local& Procedure::localOf(const Instruction& definition) const {
   static const Local kTemporary;
   const Local* local = localOf_.lookup(&definition);
   return local != nullptr ? *local : kTemporary;
 }
 
-bool Procedure::isAvailable(const llvm::Value* value, BlockId block) const {
-  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+bool Procedure::isAvailable(const Value* value, BlockId block) const {
+  const auto* instruction = dyn_cast<Instruction>(value);
   return instruction == nullptr || graph.dominates(blockOf(*instruction), block);
 }
 
-std::deque<Procedure> prepareProcedures(llvm::Module& module) {
+std::deque<Procedure> prepareProcedures(Module& module) {
   std::deque<Procedure> procedures;
-  for (llvm::Function& function : module) {
+  for (Function& function : module) {
     if (!function.isDeclaration()) procedures.emplace_back(function);
   }
   findCycles(module, procedures);
   return procedures;
 }
 
-bool isOpenFor(const llvm::Value* value, ir::Role role) {
-  if (!isIntrinsic(value, ir::Intrinsic::Open)) return false;
-  const auto purpose = ir::purposeOf(*llvm::cast<llvm::Instruction>(value));
+bool isOpenFor(const Value* value, ir::Role role) {
+  if (!isIntrinsic(value, Intrinsic::Open)) return false;
+  const auto purpose = ir::purposeOf(*cast<Instruction>(value));
   return purpose && purpose->role == role;
 }
 
-const llvm::Value* addressRoot(const llvm::Value* address) {
-  while (isIntrinsic(address, ir::Intrinsic::Element) ||
-         isIntrinsic(address, ir::Intrinsic::Field)) {
-    address = llvm::cast<llvm::User>(address)->getOperand(0);
+const Value* addressRoot(const Value* address) {
+  while (isIntrinsic(address, Intrinsic::Element) || isIntrinsic(address, Intrinsic::Field)) {
+    address = cast<User>(address)->getOperand(0);
   }
   return address;
 }
 
-const llvm::Value* originOf(const llvm::Value* value) {
-  while (llvm::isa<llvm::FreezeInst>(value) || isIntrinsic(value, ir::Intrinsic::Open) ||
-         isIntrinsic(value, ir::Intrinsic::Private)) {
-    value = llvm::cast<llvm::User>(value)->getOperand(0);
+const Value* originOf(const Value* value) {
+  while (isa<llvm::FreezeInst>(value) || isIntrinsic(value, Intrinsic::Open) ||
+         isIntrinsic(value, Intrinsic::Private)) {
+    value = cast<User>(value)->getOperand(0);
   }
   return value;
 }

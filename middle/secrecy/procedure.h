@@ -1,16 +1,11 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/Instructions.h>
-
 #include <deque>
 #include <string>
 #include <vector>
 
 #include "middle/secrecy/flow_graph.h"
 #include "support/ir/annotations.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 
@@ -20,8 +15,8 @@ struct Local {
   bool isDeclaredOpen = false;
   bool isOpenResult = false;  ///< It gathers the `return`s of a function with an open result.
   BlockId scope = 0;
-  unsigned depth = 0;                                 ///< See `ir::describeDepth`.
-  const llvm::Instruction* lastAssignment = nullptr;  ///< In source order.
+  unsigned depth = 0;                           ///< See `ir::describeDepth`.
+  const Instruction* lastAssignment = nullptr;  ///< In source order.
 };
 
 /// A function in SSA form, with all that holds however it is called. Each assignment to a local
@@ -29,39 +24,37 @@ struct Local {
 class Procedure {
  public:
   /// Shapes the function's control flow and promotes its locals.
-  explicit Procedure(llvm::Function& source);
+  explicit Procedure(Function& source);
 
-  llvm::Function& function;
+  Function& function;
   const FlowGraph graph;
   /// Procedures that can call each other have the same number.
   unsigned cycle = 0;
   bool isRecursive = false;
 
   /// The parameters, then each block followed by its instructions.
-  const std::vector<const llvm::Value*>& items() const { return items_; }
-  unsigned numberOf(const llvm::Value* item) const { return numbers_.lookup(item); }
-  BlockId blockOf(const llvm::Instruction& instruction) const {
+  const std::vector<const Value*>& items() const { return items_; }
+  unsigned numberOf(const Value* item) const { return numbers_.lookup(item); }
+  BlockId blockOf(const Instruction& instruction) const {
     return graph.idOf(instruction.getParent());
   }
   /// The conditional branch that ends `block`, if one does.
-  const llvm::BranchInst* branchOf(BlockId block) const;
+  const BranchInst* branchOf(BlockId block) const;
 
   /// Whether `block` ends by testing whether a `bound` is exhausted.
   bool testsBound(BlockId block) const;
 
   /// The local that a `phi` or an assignment belongs to.
-  const Local& localOf(const llvm::Instruction& definition) const;
+  const Local& localOf(const Instruction& definition) const;
   /// Whether `value` is made before `block` ends, on every path to there.
-  bool isAvailable(const llvm::Value* value, BlockId block) const;
+  bool isAvailable(const Value* value, BlockId block) const;
   /// `originOf`, also through `phi`s that give one earlier value on all their edges.
-  const llvm::Value* identityOf(const llvm::Value* value) const;
+  const Value* identityOf(const Value* value) const;
   /// Whether the stored-to place has a type that is declared `open`.
-  bool isOpenAssignment(const llvm::StoreInst& store) const {
-    return openAssignments_.contains(&store);
-  }
+  bool isOpenAssignment(const StoreInst& store) const { return openAssignments_.contains(&store); }
 
   /// Whether all the pointers that `phi` may give are null, or moved from one earlier pointer.
-  bool keepsBase(const llvm::PHINode& phi) const { return phisThatKeepBase_.contains(&phi); }
+  bool keepsBase(const PHINode& phi) const { return phisThatKeepBase_.contains(&phi); }
 
   /// Takes in the instructions and locals that were added to the function's blocks.
   void update();
@@ -72,32 +65,32 @@ class Procedure {
   void numberItems();
 
   std::deque<Local> locals_;
-  llvm::DenseMap<const llvm::Instruction*, Local*> localOf_;
-  llvm::DenseSet<const llvm::StoreInst*> openAssignments_;
-  llvm::DenseMap<const llvm::Value*, const llvm::Value*> redundantPhis_;
-  llvm::DenseSet<const llvm::PHINode*> phisThatKeepBase_;
-  std::vector<const llvm::Value*> items_;
-  llvm::DenseMap<const llvm::Value*, unsigned> numbers_;
+  DenseMap<const Instruction*, Local*> localOf_;
+  DenseSet<const StoreInst*> openAssignments_;
+  DenseMap<const Value*, const Value*> redundantPhis_;
+  DenseSet<const PHINode*> phisThatKeepBase_;
+  std::vector<const Value*> items_;
+  DenseMap<const Value*, unsigned> numbers_;
 };
 
 /// One procedure for each function that the module defines.
-std::deque<Procedure> prepareProcedures(llvm::Module& module);
+std::deque<Procedure> prepareProcedures(Module& module);
 
-inline bool isIntrinsic(const llvm::Value* value, ir::Intrinsic intrinsic) {
-  return llvm::isa<llvm::CallInst>(value) && ir::intrinsicOf(value) == intrinsic;
+inline bool isIntrinsic(const Value* value, Intrinsic intrinsic) {
+  return isa<CallInst>(value) && ir::intrinsicOf(value) == intrinsic;
 }
 
 /// Whether `value` is a promise of openness, made in this role.
-bool isOpenFor(const llvm::Value* value, ir::Role role);
+bool isOpenFor(const Value* value, ir::Role role);
 
 /// `value` without the assignments and qualifiers that only pass it on.
-const llvm::Value* originOf(const llvm::Value* value);
+const Value* originOf(const Value* value);
 
 /// `address` without its subscripts and fields.
-const llvm::Value* addressRoot(const llvm::Value* address);
+const Value* addressRoot(const Value* address);
 
 /// Whether values of this type are addresses or C pointers.
-inline bool isAddressLike(const llvm::Type* type) {
+inline bool isAddressLike(const Type* type) {
   return type->isPointerTy() || type->isStructTy();
 }
 

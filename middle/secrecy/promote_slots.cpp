@@ -1,44 +1,38 @@
 #include "middle/secrecy/promote_slots.h"
 
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
-
 #include <optional>
 #include <utility>
-
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
 
-BlockId blockOf(const FlowGraph& graph, const llvm::User* user) {
-  return graph.idOf(llvm::cast<llvm::Instruction>(user)->getParent());
+BlockId blockOf(const FlowGraph& graph, const User* user) {
+  return graph.idOf(cast<Instruction>(user)->getParent());
 }
 
 /// Cytron's construction. It places `phi`s only between a slot's scope and its last read.
 class Promotion {
  public:
-  Promotion(const FlowGraph& graph, llvm::ArrayRef<llvm::AllocaInst*> slots)
+  Promotion(const FlowGraph& graph, ArrayRef<AllocaInst*> slots)
       : graph_(graph), slots_(slots), phis_(graph.size()) {}
 
   std::vector<SlotPhi> run() {
     for (unsigned slot = 0; slot < slots_.size(); ++slot) {
       slotAt_[slots_[slot]] = slot;
-      current_.push_back(llvm::Constant::getNullValue(slots_[slot]->getAllocatedType()));
+      current_.push_back(Constant::getNullValue(slots_[slot]->getAllocatedType()));
       placePhis(slot);
     }
     rename();
-    for (llvm::AllocaInst* slot : slots_) slot->eraseFromParent();
+    for (AllocaInst* slot : slots_) slot->eraseFromParent();
     return keepLivePhis();
   }
 
  private:
   /// No read of `slot` can follow a block after this one, until `scope` runs again.
-  BlockId lastRead(const llvm::AllocaInst& slot, BlockId scope) const {
+  BlockId lastRead(const AllocaInst& slot, BlockId scope) const {
     BlockId last = 0;
-    for (const llvm::User* user : slot.users()) {
-      if (!llvm::isa<llvm::LoadInst>(user)) continue;
+    for (const User* user : slot.users()) {
+      if (!isa<LoadInst>(user)) continue;
       BlockId block = blockOf(graph_, user);
       for (const Loop* loop = graph_[block].loop; loop != nullptr && loop->header > scope;
            loop = loop->parent) {
@@ -50,21 +44,21 @@ class Promotion {
   }
 
   void placePhis(unsigned slot) {
-    const llvm::AllocaInst& object = *slots_[slot];
+    const AllocaInst& object = *slots_[slot];
     const BlockId scope = scopeOf(graph_, object);
     const BlockId last = lastRead(object, scope);
     BlockList work;
-    for (const llvm::User* user : object.users()) {
-      if (llvm::isa<llvm::StoreInst>(user)) work.push_back(blockOf(graph_, user));
+    for (const User* user : object.users()) {
+      if (isa<StoreInst>(user)) work.push_back(blockOf(graph_, user));
     }
     llvm::SmallDenseSet<BlockId> placed;
     while (!work.empty()) {
       for (const BlockId join : graph_[work.pop_back_val()].frontier) {
         if (join > last || join == scope || !graph_.dominates(scope, join)) continue;
         if (!placed.insert(join).second) continue;
-        llvm::BasicBlock& block = *graph_[join].block;
-        auto* phi = llvm::PHINode::Create(object.getAllocatedType(),
-                                          graph_[join].predecessors.size(), "", block.begin());
+        BasicBlock& block = *graph_[join].block;
+        auto* phi = PHINode::Create(object.getAllocatedType(), graph_[join].predecessors.size(), "",
+                                    block.begin());
         phi->setDebugLoc(block.getTerminator()->getDebugLoc());
         phis_[join].push_back({phi, slot});
         work.push_back(join);
@@ -85,15 +79,15 @@ class Promotion {
   }
 
   void renameIn(BlockId id) {
-    const auto define = [&](unsigned slot, llvm::Value* value) {
+    const auto define = [&](unsigned slot, Value* value) {
       shadowed_.push_back({id, slot, std::exchange(current_[slot], value)});
     };
-    llvm::BasicBlock& block = *graph_[id].block;
+    BasicBlock& block = *graph_[id].block;
     for (const SlotPhi& placed : phis_[id]) define(placed.slot, placed.phi);
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
+    for (Instruction& instruction : llvm::make_early_inc_range(block)) {
       const auto slot = slotAt_.find(llvm::getLoadStorePointerOperand(&instruction));
       if (slot == slotAt_.end()) continue;
-      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+      if (auto* store = dyn_cast<StoreInst>(&instruction)) {
         define(slot->second, store->getValueOperand());
       } else {
         instruction.replaceAllUsesWith(current_[slot->second]);
@@ -109,18 +103,18 @@ class Promotion {
 
   std::vector<SlotPhi> keepLivePhis() const {
     std::vector<SlotPhi> all;
-    llvm::DenseSet<const llvm::Value*> dead;
+    DenseSet<const Value*> dead;
     for (const auto& inBlock : phis_) all.insert(all.end(), inBlock.begin(), inBlock.end());
     for (const SlotPhi& placed : all) dead.insert(placed.phi);
 
-    llvm::SmallVector<const llvm::Value*> work;
+    SmallVector<const Value*> work;
     for (const SlotPhi& placed : all) {
-      const auto isRead = [&](const llvm::User* user) { return !dead.contains(user); };
+      const auto isRead = [&](const User* user) { return !dead.contains(user); };
       if (llvm::any_of(placed.phi->users(), isRead)) work.push_back(placed.phi);
     }
     while (!work.empty()) {
-      const llvm::Value* value = work.pop_back_val();
-      if (dead.erase(value)) llvm::append_range(work, llvm::cast<llvm::User>(value)->operands());
+      const Value* value = work.pop_back_val();
+      if (dead.erase(value)) llvm::append_range(work, cast<User>(value)->operands());
     }
 
     for (const SlotPhi& placed : all) {
@@ -140,31 +134,31 @@ class Promotion {
   struct Shadowed {
     BlockId by;
     unsigned slot;
-    llvm::Value* value;
+    Value* value;
   };
 
   const FlowGraph& graph_;
-  llvm::ArrayRef<llvm::AllocaInst*> slots_;
-  llvm::DenseMap<const llvm::Value*, unsigned> slotAt_;
-  std::vector<llvm::SmallVector<SlotPhi, 0>> phis_;  // By block.
-  std::vector<llvm::Value*> current_;                // By slot.
+  ArrayRef<AllocaInst*> slots_;
+  DenseMap<const Value*, unsigned> slotAt_;
+  std::vector<SmallVector<SlotPhi, 0>> phis_;  // By block.
+  std::vector<Value*> current_;                // By slot.
   std::vector<Shadowed> shadowed_;
 };
 
 }  // namespace
 
-BlockId scopeOf(const FlowGraph& graph, const llvm::AllocaInst& object) {
+BlockId scopeOf(const FlowGraph& graph, const AllocaInst& object) {
   std::optional<BlockId> scope;
-  for (const llvm::User* user : object.users()) {
-    const std::optional<ir::Intrinsic> use = ir::intrinsicOf(user);
-    if (use == ir::Intrinsic::Lifetime || use == ir::Intrinsic::FreedFlag) continue;
+  for (const User* user : object.users()) {
+    const std::optional<Intrinsic> use = ir::intrinsicOf(user);
+    if (use == Intrinsic::Lifetime || use == Intrinsic::FreedFlag) continue;
     const BlockId block = blockOf(graph, user);
     scope = graph.commonDominator(scope.value_or(block), block);
   }
   return scope.value_or(0);
 }
 
-std::vector<SlotPhi> promoteSlots(const FlowGraph& graph, llvm::ArrayRef<llvm::AllocaInst*> slots) {
+std::vector<SlotPhi> promoteSlots(const FlowGraph& graph, ArrayRef<AllocaInst*> slots) {
   return Promotion(graph, slots).run();
 }
 

@@ -1,20 +1,13 @@
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
-
 #include <vector>
 
 #include "middle/secrecy/flow_graph.h"
 
-namespace llvm {
-class AllocaInst;
-class PHINode;
-}  // namespace llvm
-
 namespace secc::middle {
 
 struct SlotPhi {
-  llvm::PHINode* phi;
+  PHINode* phi;
   unsigned slot;  ///< An index into the slots.
 };
 
@@ -22,9 +15,9 @@ struct SlotPhi {
 /// A slot holds zero each time the common dominator of its accesses starts.
 ///
 /// LLVM's mem2reg takes time in slots times blocks, and knows only natural loops.
-std::vector<SlotPhi> promoteSlots(const FlowGraph& graph, llvm::ArrayRef<llvm::AllocaInst*> slots);
+std::vector<SlotPhi> promoteSlots(const FlowGraph& graph, ArrayRef<AllocaInst*> slots);
 
 /// The common dominator of the blocks that use the cells of `object`.
-BlockId scopeOf(const FlowGraph& graph, const llvm::AllocaInst& object);
+BlockId scopeOf(const FlowGraph& graph, const AllocaInst& object);
 
 }  // namespace secc::middle

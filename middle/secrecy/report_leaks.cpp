@@ -1,6 +1,3 @@
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/Function.h>
-#include <llvm/IR/InstIterator.h>
 
 #include <algorithm>
 
@@ -8,15 +5,12 @@
 #include "middle/secrecy/explain.h"
 #include "middle/secrecy/pointer_choices.h"
 #include "middle/secrecy/termination.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
 
 using namespace diagnostic;
-using ir::Intrinsic;
-using llvm::Instruction;
 
 constexpr const char* kIndexInstead =
     "keep the pointer open and put the private value in an index, as in `a[i]` or `m[i][j]`";
@@ -30,15 +24,15 @@ std::string adviseDeclaring(const std::string& what) {
   return "declare " + what + " `private`, or leave out `open`";
 }
 
-std::string subjectOf(const llvm::Value* instruction) {
-  const auto purpose = ir::purposeOf(*llvm::cast<Instruction>(instruction));
+std::string subjectOf(const Value* instruction) {
+  const auto purpose = ir::purposeOf(*cast<Instruction>(instruction));
   return purpose ? purpose->subject : "";
 }
 
 /// What a promise is for, if the language makes it and not the user.
 std::optional<std::string> fixedUseOf(const Instruction& promise) {
   if (subjectOf(&promise) == "*") return "a `*` width";
-  const auto exits = [](const llvm::User* user) { return isIntrinsic(user, Intrinsic::Exit); };
+  const auto exits = [](const User* user) { return isIntrinsic(user, Intrinsic::Exit); };
   if (llvm::any_of(promise.users(), exits)) return "the exit status";
   return std::nullopt;
 }
@@ -65,7 +59,7 @@ class LeakFinder {
 
   /// A leak inside one of our headers stands on the user's call.
   static SourceLocation placeOf(Site site) {
-    const auto place = [&] { return ir::locationOf(*llvm::cast<Instruction>(site.value)); };
+    const auto place = [&] { return ir::locationOf(*cast<Instruction>(site.value)); };
     while (site.instance->call && isInLibrary(place())) site = site.instance->call;
     return place();
   }
@@ -78,15 +72,15 @@ class LeakFinder {
 
   void check(const Instance& instance) {
     for (const Instruction& instruction : llvm::instructions(instance.procedure.function)) {
-      if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+      if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
         checkChoice(instance, *phi);
-      } else if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+      } else if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
         checkStore(instance, *store);
-      } else if (llvm::isa<llvm::BranchInst>(instruction)) {
+      } else if (isa<BranchInst>(instruction)) {
         checkBranch(instance, instruction);
       } else if (instruction.getType()->isStructTy() && ir::calleeOf(instruction) == nullptr) {
         checkPointer(instance, instruction);
-      } else if (llvm::isa<llvm::FreezeInst>(instruction)) {
+      } else if (isa<llvm::FreezeInst>(instruction)) {
         checkLastAssignment(instance, instruction);
       } else if (const auto intrinsic = ir::intrinsicOf(&instruction)) {
         checkIntrinsic(instance, instruction, *intrinsic);
@@ -137,7 +131,7 @@ class LeakFinder {
     return adviseDeclaring("the result of " + nameOf(instance));
   }
 
-  void reportOpenResult(Site site, const llvm::BranchInst* branch) {
+  void reportOpenResult(Site site, const BranchInst* branch) {
     const Instance& instance = *site.instance;
     report(kLeakAssign, site,
            "the result of " + nameOf(instance) + " is `open`, but a private condition chooses it",
@@ -145,7 +139,7 @@ class LeakFinder {
   }
 
   void checkPointeePromise(const Instance& instance, const Instruction& promise) {
-    const uint64_t offset = llvm::cast<llvm::ConstantInt>(promise.getOperand(1))->getZExtValue();
+    const uint64_t offset = cast<ConstantInt>(promise.getOperand(1))->getZExtValue();
     for (const FieldId id : secrecy_.pointeesOf(instance, promise.getOperand(0))) {
       const Field& start = secrecy_.fields[id];
       const auto found = start.object->fields.find(start.offset + offset);
@@ -156,7 +150,7 @@ class LeakFinder {
 
   void checkOpenReads(const Instance& instance) {
     for (const Instruction& instruction : llvm::instructions(instance.procedure.function)) {
-      const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      const auto* load = dyn_cast<LoadInst>(&instruction);
       if (load == nullptr || !isOpenRead(*load)) continue;
       for (const FieldId id : secrecy_.pointeesOf(instance, load->getPointerOperand())) {
         checkSeenAsOpen({&instance, load}, secrecy_.fields[id]);
@@ -181,7 +175,7 @@ class LeakFinder {
     const bool exits = isIntrinsic(&call, Intrinsic::Exit);
     // An `output` variable is sent only before an exit, which is reported itself.
     const Manifest& manifest = secrecy_.program->manifest;
-    const uint64_t site = exits ? 0 : ir::constantArgument(llvm::cast<llvm::CallInst>(call), 0);
+    const uint64_t site = exits ? 0 : ir::constantArgument(cast<CallInst>(call), 0);
     if (!exits && (site < manifest.outputs.size() || manifest.prints[site].hasFlag)) return;
     report(kLeakBranch, {&instance, &call},
            std::string(exits ? "`exit`" : "output") + " under a private condition",
@@ -191,7 +185,7 @@ class LeakFinder {
                    "`printf(\"%d\", c ? x : 0)`; or give `--private-output`");
   }
 
-  void reportOpenWrite(Site write, const std::string& name, const llvm::BranchInst* branch,
+  void reportOpenWrite(Site write, const std::string& name, const BranchInst* branch,
                        bool leavesLoop) {
     const std::string target = quoted(name, "its target");
     const std::string fix = adviseDeclaring(target);
@@ -203,14 +197,14 @@ class LeakFinder {
   }
 
   /// A private value in an open place is reported as that alone.
-  static bool breaksPromise(const Instance& instance, const llvm::Value* value) {
+  static bool breaksPromise(const Instance& instance, const Value* value) {
     return isIntrinsic(value, Intrinsic::Open) &&
-           instance.isPrivate(llvm::cast<Instruction>(value)->getOperand(0));
+           instance.isPrivate(cast<Instruction>(value)->getOperand(0));
   }
 
-  void checkStore(const Instance& instance, const llvm::StoreInst& store) {
-    const llvm::Value* value = store.getValueOperand();
-    const llvm::Value* address = store.getPointerOperand();
+  void checkStore(const Instance& instance, const StoreInst& store) {
+    const Value* value = store.getValueOperand();
+    const Value* address = store.getPointerOperand();
     const Site site{&instance, &store};
     const Fact& fact = instance[store];
     if (isAddressLike(value->getType())) return checkPointerStore(instance, store);
@@ -232,8 +226,7 @@ class LeakFinder {
   }
 
   /// The name of what `store` writes, if that is declared `open`.
-  std::optional<std::string> openTargetOf(const Instance& instance,
-                                          const llvm::StoreInst& store) const {
+  std::optional<std::string> openTargetOf(const Instance& instance, const StoreInst& store) const {
     for (const FieldId id : secrecy_.pointeesOf(instance, store.getPointerOperand())) {
       if (secrecy_.fields[id].isDeclaredOpen()) return nameOf(secrecy_.fields[id]);
     }
@@ -253,13 +246,13 @@ class LeakFinder {
   }
 
   /// A private branch chooses the value of something that must be open.
-  void checkChoice(const Instance& instance, const llvm::PHINode& phi) {
+  void checkChoice(const Instance& instance, const PHINode& phi) {
     const Procedure& procedure = instance.procedure;
     if (!instance[phi].isControlled) return;
     const bool isPointer = isAddressLike(phi.getType());
     if (isPointer ? mayChoose(instance, phi) : !mustBeOpen(procedure, phi)) return;
     const Local& local = procedure.localOf(phi);
-    const llvm::BranchInst* branch = instance[phi].branch;
+    const BranchInst* branch = instance[phi].branch;
     std::vector<const Instruction*> writes = controlledAssignments(instance, phi);
     if (writes.empty()) writes = {branch};
     if (local.name.empty()) dropFallback(writes);
@@ -268,7 +261,7 @@ class LeakFinder {
       // The nearest branch explains best, if it is among those that choose.
       const Control& control = instance.controlAt(*write);
       const bool leavesLoop = instance.isPrivateExit(procedure.blockOf(phi));
-      const llvm::BranchInst* cause = control && write != branch ? control.branch : branch;
+      const BranchInst* cause = control && write != branch ? control.branch : branch;
       if (isPointer) {
         reportPointerChoice(site, local.name, cause, options_.strict || local.isDeclaredOpen,
                             leavesLoop && !local.name.empty() ? kIndexInstead : kChooseValues);
@@ -284,21 +277,21 @@ class LeakFinder {
 
   /// Of the `return`s or arms of `?:` among `writes`, the last is what the others depart from.
   static void dropFallback(std::vector<const Instruction*>& writes) {
-    const llvm::Value* fallback = originOf(writes.back());
+    const Value* fallback = originOf(writes.back());
     const auto agrees = [&](const Instruction* write) { return originOf(write) == fallback; };
     if (!llvm::all_of(writes, agrees)) std::erase_if(writes, agrees);
   }
 
   // leak-address
 
-  bool mayChoose(const Instance& instance, const llvm::PHINode& phi) const {
+  bool mayChoose(const Instance& instance, const PHINode& phi) const {
     if (options_.strict || instance.procedure.localOf(phi).isDeclaredOpen) return false;
     return !choosesBase(instance, phi) ||
            leadIntoOneArray(secrecy_, instance[phi].pointees, instance[phi].traits);
   }
 
   /// With `isAnyChoice`, even one within an array is refused, and `fix` mends that.
-  void reportPointerChoice(Site site, const std::string& name, const llvm::BranchInst* branch,
+  void reportPointerChoice(Site site, const std::string& name, const BranchInst* branch,
                            bool isAnyChoice, const char* fix) {
     const std::string pointer = quoted(name, "this pointer");
     report(kLeakAddress, site,
@@ -309,7 +302,7 @@ class LeakFinder {
   }
 
   /// Refuses a pointer that is made from `cause`, if that is private.
-  void refuseOffset(Site site, const llvm::Value* cause, const std::string& reason) {
+  void refuseOffset(Site site, const Value* cause, const std::string& reason) {
     if (!site.instance->isPrivate(cause)) return;
     report(kLeakAddress, site, "pointer depends on private data, " + reason,
            why().ofValue({site.instance, cause}), kIndexInstead);
@@ -317,27 +310,27 @@ class LeakFinder {
 
   void checkPointer(const Instance& instance, const Instruction& pointer) {
     const Site site{&instance, &pointer};
-    const llvm::Value* last = pointer.getOperand(pointer.getNumOperands() - 1);
+    const Value* last = pointer.getOperand(pointer.getNumOperands() - 1);
     const Fact& fact = instance[pointer];
     if (options_.strict) {
       // A private base is reported at its `Extent`.
-      if (llvm::isa<llvm::InsertValueInst>(pointer) && last->getType()->isPointerTy()) return;
+      if (isa<llvm::InsertValueInst>(pointer) && last->getType()->isPointerTy()) return;
       refuseOffset(site, last, "which `--strict` refuses");
     } else if (instance.procedure.localOf(pointer).isDeclaredOpen) {
       refuseOffset(site, last, "but is declared `open`");
-    } else if (llvm::isa<llvm::LoadInst>(pointer) && instance.isPrivate(last) &&
+    } else if (isa<LoadInst>(pointer) && instance.isPrivate(last) &&
                !leadIntoOneArray(secrecy_, fact.pointees, fact.traits)) {
       reportArrayChoice(site, last);
     }
   }
 
-  void reportArrayChoice(Site site, const llvm::Value* address) {
+  void reportArrayChoice(Site site, const Value* address) {
     report(kLeakAddress, site, "a private index chooses among pointers into different arrays",
            why().ofValue({site.instance, address}), kOneArray);
   }
 
   void checkExtent(const Instance& instance, const Instruction& extent) {
-    const llvm::Value* base = extent.getOperand(0);
+    const Value* base = extent.getOperand(0);
     if (options_.strict)
       return refuseOffset({&instance, &extent}, base, "which `--strict` refuses");
     refuseOffset({&instance, &extent}, extent.getOperand(1), "and so cannot be cast to rows");
@@ -353,9 +346,9 @@ class LeakFinder {
            why().ofValue({}), kIndexInstead);
   }
 
-  void checkPointerStore(const Instance& instance, const llvm::StoreInst& store) {
-    const llvm::Value* value = store.getValueOperand();
-    const llvm::Value* address = store.getPointerOperand();
+  void checkPointerStore(const Instance& instance, const StoreInst& store) {
+    const Value* value = store.getValueOperand();
+    const Value* address = store.getPointerOperand();
     const Site site{&instance, &store};
     const Fact& fact = instance[store];
     const bool mustBeOpen = options_.strict || openTargetOf(instance, store);
@@ -381,7 +374,7 @@ class LeakFinder {
 
   void checkLoop(const Instance& instance, const Loop& loop) {
     const FlowGraph& graph = instance.procedure.graph;
-    const llvm::BranchInst* exit = instance.blocks[loop.header].privateExit;
+    const BranchInst* exit = instance.blocks[loop.header].privateExit;
     if (exit == nullptr) return;
     const Site keyword{&instance, graph[loop.latch].block->getTerminator()};
     for (BlockId block = loop.header; block < loop.latch; ++block) {
@@ -403,7 +396,7 @@ class LeakFinder {
       if (!instance[instruction].field) continue;
       const Field& field = secrecy_.fields[*instance[instruction].field];
       if (field.reason != Field::Reason::Control || field.store.instance != &instance) continue;
-      const Control& control = instance.controlAt(*llvm::cast<Instruction>(field.store.value));
+      const Control& control = instance.controlAt(*cast<Instruction>(field.store.value));
       if (control.branch != instance.blocks[loop.header].privateExit) continue;
       return "count in a local integer whose address is not taken: " + quoted(nameOf(field)) +
              " is private because this loop writes it";
@@ -437,7 +430,7 @@ class LeakFinder {
   const Options& options_;
   std::vector<Diagnostic> leaks_;
   Explanation::Ends endsOfFlows_;
-  llvm::DenseSet<const Procedure*> chosenStructResults_;  // Reported at one `return` only.
+  DenseSet<const Procedure*> chosenStructResults_;  // Reported at one `return` only.
 };
 
 }  // namespace

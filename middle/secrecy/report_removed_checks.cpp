@@ -1,7 +1,3 @@
-#include <llvm/IR/ConstantRange.h>
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/InstIterator.h>
 
 #include <map>
 
@@ -12,12 +8,6 @@
 
 namespace secc::middle {
 namespace {
-
-using ir::Intrinsic;
-using llvm::ConstantRange;
-using llvm::ICmpInst;
-using llvm::Instruction;
-using llvm::Value;
 
 /// These keep the search short; past them a check is only not warned of.
 constexpr unsigned kDeepestSearch = 16;
@@ -41,10 +31,10 @@ bool isAlike(const Value* first, const Value* second, unsigned depth = 0) {
   first = originOf(first);
   second = originOf(second);
   if (first == second) return true;
-  const auto* left = llvm::dyn_cast<Instruction>(first);
-  const auto* right = llvm::dyn_cast<Instruction>(second);
+  const auto* left = dyn_cast<Instruction>(first);
+  const auto* right = dyn_cast<Instruction>(second);
   if (left == nullptr || right == nullptr || depth == kDeepestSearch ||
-      !left->isSameOperationAs(right) || llvm::isa<llvm::PHINode, llvm::AllocaInst>(left)) {
+      !left->isSameOperationAs(right) || isa<PHINode, AllocaInst>(left)) {
     return false;
   }
   const unsigned operands = isIntrinsic(left, Intrinsic::Element) ? 2 : left->getNumOperands();
@@ -54,11 +44,11 @@ bool isAlike(const Value* first, const Value* second, unsigned depth = 0) {
 }
 
 /// In `x == 0 || x == 1` and its like, the constant that x is known not to be when `test` runs.
-const llvm::ConstantInt* excludedBefore(const ICmpInst& test) {
-  const llvm::BasicBlock* before = test.getParent()->getSinglePredecessor();
-  const auto* branch = before ? llvm::dyn_cast<llvm::BranchInst>(before->getTerminator()) : nullptr;
+const ConstantInt* excludedBefore(const ICmpInst& test) {
+  const BasicBlock* before = test.getParent()->getSinglePredecessor();
+  const auto* branch = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
   if (!test.isEquality() || branch == nullptr || branch->isUnconditional()) return nullptr;
-  const auto* earlier = llvm::dyn_cast<ICmpInst>(branch->getCondition());
+  const auto* earlier = dyn_cast<ICmpInst>(branch->getCondition());
   const bool held = branch->getSuccessor(0) == test.getParent();
   if (earlier == nullptr ||
       earlier->getPredicate() != (held ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ) ||
@@ -66,7 +56,7 @@ const llvm::ConstantInt* excludedBefore(const ICmpInst& test) {
       !isAlike(earlier->getOperand(0), test.getOperand(0))) {
     return nullptr;
   }
-  return llvm::dyn_cast<llvm::ConstantInt>(earlier->getOperand(1));
+  return dyn_cast<ConstantInt>(earlier->getOperand(1));
 }
 
 /// Follows values back through conversions, locals, memory, parameters and results.
@@ -77,15 +67,15 @@ class CopyFinder {
   /// With the parameters that `call` passes, or else those of the first call.
   MaybeCopies of(Site site, Site call = {}, unsigned depth = 0) {
     const auto& [instance, value] = site;
-    if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
+    if (const auto* constant = dyn_cast<ConstantInt>(value)) {
       return Copies{constant->getValue()};
     }
     if (++depth > kDeepestSearch || !value->getType()->isIntegerTy()) return std::nullopt;
-    if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(value)) {
+    if (const auto* parameter = dyn_cast<Argument>(value)) {
       if (!call && !instance->liveCalls.empty()) call = instance->liveCalls.front();
       return call ? of(call.operand(parameter->getArgNo()), {}, depth) : std::nullopt;
     }
-    const auto* instruction = llvm::dyn_cast<Instruction>(value);
+    const auto* instruction = dyn_cast<Instruction>(value);
     return instruction != nullptr ? ofResult(*instance, *instruction, call, depth) : std::nullopt;
   }
 
@@ -94,33 +84,33 @@ class CopyFinder {
                        unsigned depth) {
     const unsigned width = instruction.getType()->getIntegerBitWidth();
     if (isIntrinsic(&instruction, Intrinsic::PrivateInput)) {
-      const uint64_t number = ir::constantArgument(llvm::cast<llvm::CallInst>(instruction), 0);
+      const uint64_t number = ir::constantArgument(cast<CallInst>(instruction), 0);
       return Copies{ConstantRange::getFull(width), &secrecy_.program->manifest.inputs[number]};
     }
-    if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+    if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
       return ofLoad(instance, *load, depth);
     }
     if (const Instance* callee = instance[instruction].callee) {
       const Value* result = callee->procedure.function.back().back().getOperand(0);
       return of({callee, result}, {&instance, &instruction}, depth);
     }
-    const auto* cast = llvm::dyn_cast<llvm::CastInst>(&instruction);
-    if (cast == nullptr && originOf(&instruction) == &instruction) return std::nullopt;
+    const auto* conversion = dyn_cast<CastInst>(&instruction);
+    if (conversion == nullptr && originOf(&instruction) == &instruction) return std::nullopt;
     MaybeCopies copies = of({&instance, instruction.getOperand(0)}, call, depth);
     if (!copies) return std::nullopt;
-    if (cast == nullptr) {
+    if (conversion == nullptr) {
       // The first value of something like `lowest = 1000` is no limit.
       const Instruction* last = instance.procedure.localOf(instruction).lastAssignment;
       return copies->input != nullptr || last == nullptr || last == &instruction ? copies
                                                                                  : std::nullopt;
     }
-    const ConstantRange converted = copies->range.castOp(cast->getOpcode(), width);
+    const ConstantRange converted = copies->range.castOp(conversion->getOpcode(), width);
     // What is cut down to a narrower type is no longer the input.
     if (converted.isFullSet()) return std::nullopt;
     return Copies{converted, copies->input};
   }
 
-  MaybeCopies ofLoad(const Instance& instance, const llvm::LoadInst& load, unsigned depth) {
+  MaybeCopies ofLoad(const Instance& instance, const LoadInst& load, unsigned depth) {
     const FieldSet fields = secrecy_.pointeesOf(instance, load.getPointerOperand());
     Copies all{ConstantRange::getEmpty(load.getType()->getIntegerBitWidth())};
     for (const FieldId id : fields) {
@@ -132,13 +122,13 @@ class CopyFinder {
     return all;
   }
 
-  MaybeCopies ofField(FieldId id, llvm::Type& type, unsigned depth) {
-    Copies all{llvm::APInt(type.getIntegerBitWidth(), 0)};
+  MaybeCopies ofField(FieldId id, Type& type, unsigned depth) {
+    Copies all{APInt(type.getIntegerBitWidth(), 0)};
     const Value* object = secrecy_.fields[id].object->address;
-    if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object)) {
+    if (const auto* global = dyn_cast<GlobalVariable>(object)) {
       const bool isScalar = ir::cellsOf(*global) == 1;
       if (!isScalar && !global->getInitializer()->isNullValue()) return std::nullopt;
-      all.range = llvm::cast<llvm::ConstantInt>(initialValue(*global, 0, &type))->getValue();
+      all.range = cast<ConstantInt>(initialValue(*global, 0, &type))->getValue();
     }
     for (const Site& store : secrecy_.fields[id].liveStores) {
       const MaybeCopies copies = of(store.operand(0), {}, depth);
@@ -161,7 +151,7 @@ void check(CopyFinder& finder, const Instance& instance, const ICmpInst& test, S
   const bool isOnLeft = left->input != nullptr;
   const InputDeclaration* input = isOnLeft ? left->input : right->input;
   if (input == nullptr || !(isOnLeft ? right : left)->range.isSingleElement()) return;
-  if (const llvm::ConstantInt* excluded = excludedBefore(test); excluded != nullptr && isOnLeft) {
+  if (const ConstantInt* excluded = excludedBefore(test); excluded != nullptr && isOnLeft) {
     left->range = left->range.difference(excluded->getValue());
   }
   const bool holds = left->range.icmp(test.getPredicate(), right->range);
@@ -179,12 +169,11 @@ void reportRemovedChecks(const Secrecy& secrecy, Diagnostics& diagnostics) {
   CopyFinder finder(secrecy);
   for (const Instance* instance : secrecy.live) {
     for (const Instruction& instruction : llvm::instructions(instance->procedure.function)) {
-      const auto* test = llvm::dyn_cast<ICmpInst>(&instruction);
+      const auto* test = dyn_cast<ICmpInst>(&instruction);
       if (test == nullptr || !instance->isPrivate(test)) continue;
       const bool isByUser = ir::purposeOf(*test) && !isInLibrary(ir::locationOf(*test));
       if (!isByUser) continue;
-      for (const Site call :
-           llvm::ArrayRef(instance->liveCalls).take_front(kMostCallsOfOneFunction)) {
+      for (const Site call : ArrayRef(instance->liveCalls).take_front(kMostCallsOfOneFunction)) {
         check(finder, *instance, *test, call, diagnostics);
       }
     }

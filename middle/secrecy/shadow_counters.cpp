@@ -2,17 +2,11 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 
 #include "middle/fold.h"
 
 namespace secc::middle {
 namespace {
-
-using ir::Intrinsic;
-using llvm::Instruction;
-using llvm::Value;
 
 /// A variable or a field of one: its object, and its offset there.
 using NamedCell = std::pair<const Value*, uint64_t>;
@@ -20,12 +14,11 @@ using NamedCell = std::pair<const Value*, uint64_t>;
 /// The cell that an address names without any pointer or subscript; else one with no object.
 NamedCell cellNamedBy(const Value* address) {
   uint64_t offset = 0;
-  for (; isIntrinsic(address, Intrinsic::Field);
-       address = llvm::cast<llvm::User>(address)->getOperand(0)) {
-    const Value* cells = llvm::cast<llvm::User>(address)->getOperand(1);
-    offset += llvm::cast<llvm::ConstantInt>(cells)->getZExtValue();
+  for (; isIntrinsic(address, Intrinsic::Field); address = cast<User>(address)->getOperand(0)) {
+    const Value* cells = cast<User>(address)->getOperand(1);
+    offset += cast<ConstantInt>(cells)->getZExtValue();
   }
-  if (!llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(address)) return {};
+  if (!isa<AllocaInst, GlobalVariable>(address)) return {};
   return {address, offset};
 }
 
@@ -63,13 +56,13 @@ class CounterShadows {
       }
     }
     if (work.empty()) return;
-    llvm::DenseMap<NamedCell, llvm::SmallVector<const Value*>> assigned;
+    DenseMap<NamedCell, SmallVector<const Value*>> assigned;
     for (const Instruction& store : llvm::instructions(procedure.function)) {
-      if (!llvm::isa<llvm::StoreInst>(store)) continue;
+      if (!isa<StoreInst>(store)) continue;
       assigned[cellNamedBy(store.getOperand(1))].push_back(store.getOperand(0));
     }
     for (size_t next = 0; next < work.size(); ++next) {
-      const auto* step = llvm::dyn_cast<Instruction>(work[next]);
+      const auto* step = dyn_cast<Instruction>(work[next]);
       if (step == nullptr || !instance.isPrivate(step)) continue;
       work.insert(step->value_op_begin(), step->value_op_end());
       const std::optional<FieldId> field = instance[*step].field;
@@ -84,7 +77,7 @@ class CounterShadows {
 
   void noteWrites(const Instance& instance) {
     for (const Instruction& store : llvm::instructions(instance.procedure.function)) {
-      if (!llvm::isa<llvm::StoreInst>(store)) continue;
+      if (!isa<StoreInst>(store)) continue;
       for (const FieldId id : secrecy_.pointeesOf(instance, store.getOperand(1))) {
         const Field& field = secrecy_.fields[id];
         stores_[{field.object->address, field.offset}].insert(&store);
@@ -95,46 +88,45 @@ class CounterShadows {
   /// The stores that may write `cell`, and the calls that may lead to one.
   llvm::SetVector<const Instruction*> writersOf(const NamedCell& cell) {
     llvm::SetVector<const Instruction*> writers = stores_[cell];
-    llvm::DenseSet<const llvm::Function*> functions;
+    DenseSet<const Function*> functions;
     for (size_t next = 0; next < writers.size(); ++next) {
       const Instruction& writer = *writers[next];
       // Each call of a function has its own locals.
-      const bool isOwnLocal = llvm::isa<llvm::AllocaInst>(cell.first) &&
-                              llvm::isa<llvm::StoreInst>(writer) &&
+      const bool isOwnLocal = isa<AllocaInst>(cell.first) && isa<StoreInst>(writer) &&
                               cellNamedBy(writer.getOperand(1)) == cell;
       if (isOwnLocal || !functions.insert(writer.getFunction()).second) continue;
-      for (const llvm::User* call : writer.getFunction()->users()) {
-        writers.insert(llvm::cast<Instruction>(call));
+      for (const User* call : writer.getFunction()->users()) {
+        writers.insert(cast<Instruction>(call));
       }
     }
     return writers;
   }
 
   /// Whether a global still holds its initial value whenever `function` starts.
-  static bool isUntouchedAt(const llvm::Function& function,
+  static bool isUntouchedAt(const Function& function,
                             const llvm::SetVector<const Instruction*>& writers) {
     if (!function.hasOneUse()) return false;
-    const auto* call = llvm::cast<Instruction>(function.user_back());
+    const auto* call = cast<Instruction>(function.user_back());
     return call->getFunction()->getName() == ir::kEntryName &&
            llvm::none_of(writers, [&](const Instruction* writer) {
              return writer != call && writer->getFunction() == call->getFunction();
            });
   }
 
-  void shadow(Procedure& procedure, const NamedCell& cell, llvm::Type* type) {
-    llvm::Function& function = procedure.function;
+  void shadow(Procedure& procedure, const NamedCell& cell, Type* type) {
+    Function& function = procedure.function;
     const llvm::SetVector<const Instruction*> writers = writersOf(cell);
     std::vector<Instruction*> code;
     llvm::append_range(code, llvm::make_pointer_range(llvm::instructions(function)));
 
-    llvm::IRBuilder<> builder(code.front());
-    llvm::AllocaInst* copy = builder.CreateAlloca(type);
+    IRBuilder<> builder(code.front());
+    AllocaInst* copy = builder.CreateAlloca(type);
     const auto reload = [&] {
       Value* address = ir::emit(builder, Intrinsic::Field, builder.getPtrTy(),
                                 {const_cast<Value*>(cell.first), builder.getInt64(cell.second)});
       builder.CreateStore(builder.CreateLoad(type, address), copy);
     };
-    if (llvm::isa<llvm::GlobalVariable>(cell.first)) {
+    if (isa<GlobalVariable>(cell.first)) {
       if (type->isIntegerTy() && isUntouchedAt(function, writers)) {
         builder.CreateStore(initialValue(*cell.first, static_cast<int64_t>(cell.second), type),
                             copy);
@@ -148,13 +140,13 @@ class CounterShadows {
       builder.SetCurrentDebugLocation(step->getDebugLoc());
       const Value* address = llvm::getLoadStorePointerOperand(step);
       if (address != nullptr && cellNamedBy(address) == cell) {
-        if (llvm::isa<llvm::LoadInst>(step)) {
+        if (isa<LoadInst>(step)) {
           step->setOperand(0, copy);
         } else {
           builder.CreateStore(step->getOperand(0), copy);
         }
       } else if (isIntrinsic(step, Intrinsic::Clear) && step->getOperand(0) == cell.first) {
-        builder.CreateStore(llvm::Constant::getNullValue(type), copy);
+        builder.CreateStore(Constant::getNullValue(type), copy);
       } else if (writers.contains(step)) {
         reload();
       }
@@ -162,8 +154,8 @@ class CounterShadows {
   }
 
   Secrecy& secrecy_;
-  llvm::DenseMap<const llvm::Function*, llvm::MapVector<NamedCell, llvm::Type*>> counters_;
-  llvm::DenseMap<NamedCell, llvm::SetVector<const Instruction*>> stores_;
+  DenseMap<const Function*, llvm::MapVector<NamedCell, Type*>> counters_;
+  DenseMap<NamedCell, llvm::SetVector<const Instruction*>> stores_;
 };
 
 }  // namespace

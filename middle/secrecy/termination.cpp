@@ -71,7 +71,7 @@ std::vector<BlockId> decidingTests(const Instance& instance, const Loop& loop) {
 bool mayChangeIn(const Instance& instance, const Loop& loop, const std::vector<BlockId>& tests) {
   const Procedure& procedure = instance.procedure;
   const FlowGraph& graph = procedure.graph;
-  llvm::SetVector<const llvm::Value*> work;
+  llvm::SetVector<const Value*> work;
   const auto addTests = [&](BlockId first, BlockId end) {
     for (BlockId block = first; block < end; ++block) {
       if (const auto* branch = procedure.branchOf(block)) work.insert(branch->getCondition());
@@ -82,25 +82,25 @@ bool mayChangeIn(const Instance& instance, const Loop& loop, const std::vector<B
     if (std::exchange(readsLocals, true)) return;
     addTests(loop.header, loop.latch);
     for (BlockId block = loop.header; block < loop.latch; ++block) {
-      for (const llvm::Instruction& step : *graph[block].block) {
-        if (!llvm::isa<llvm::StoreInst>(step) && ir::calleeOf(step) == nullptr) continue;
+      for (const Instruction& step : *graph[block].block) {
+        if (!isa<StoreInst>(step) && ir::calleeOf(step) == nullptr) continue;
         if (!instance[step].isControlled) work.insert(step.value_op_begin(), step.value_op_end());
       }
     }
   };
   for (const BlockId block : tests) addTests(block, block + 1);
   for (size_t next = 0; next < work.size(); ++next) {
-    const auto* step = llvm::dyn_cast<llvm::Instruction>(work[next]);
+    const auto* step = dyn_cast<Instruction>(work[next]);
     if (step == nullptr || (instance.isPrivate(step) && !step->getType()->isStructTy())) continue;
-    const auto* local = llvm::dyn_cast<llvm::AllocaInst>(step);
+    const auto* local = dyn_cast<AllocaInst>(step);
     const BlockId block = local != nullptr ? scopeOf(graph, *local) : procedure.blockOf(*step);
     if (!loop.contains(block)) continue;
-    if (llvm::isa<llvm::PHINode>(step)) {
+    if (isa<PHINode>(step)) {
       if (block == loop.header) return true;
       // Its value also depends on the way that control takes.
       addTests(graph[block].dominator, graph.isHeader(block) ? graph[block].loop->latch : block);
-    } else if (local != nullptr || isIntrinsic(step, ir::Intrinsic::Borrow) ||
-               isIntrinsic(step, ir::Intrinsic::Block)) {
+    } else if (local != nullptr || isIntrinsic(step, Intrinsic::Borrow) ||
+               isIntrinsic(step, Intrinsic::Block)) {
       addWrites();
     }
     work.insert(step->value_op_begin(), step->value_op_end());
@@ -112,10 +112,10 @@ class RecursionCheck {
  public:
   explicit RecursionCheck(std::span<const Instance* const> instances) {
     for (const Instance* instance : instances) {
-      for (const llvm::Value* item : instance->procedure.items()) {
+      for (const Value* item : instance->procedure.items()) {
         const Instance* callee = (*instance)[*item].callee;
         if (callee == nullptr || callee->procedure.cycle != instance->procedure.cycle) continue;
-        calls_[instance].push_back(llvm::cast<llvm::Instruction>(item));
+        calls_[instance].push_back(cast<Instruction>(item));
         callers_[callee].push_back(instance);
       }
     }
@@ -139,11 +139,11 @@ class RecursionCheck {
   }
 
  private:
-  using Calls = llvm::SmallVector<const llvm::Instruction*, 2>;
+  using Calls = SmallVector<const Instruction*, 2>;
 
   static bool avoids(const Instance& instance, const Calls& calls) {
     std::vector<bool> calling(instance.blocks.size());
-    for (const llvm::Instruction* call : calls) calling[instance.procedure.blockOf(*call)] = true;
+    for (const Instruction* call : calls) calling[instance.procedure.blockOf(*call)] = true;
     return play(instance, 0, calling.size() - 1,
                 [&](BlockId block) -> bool { return calling[block]; })
         .front();
@@ -169,9 +169,9 @@ class RecursionCheck {
   void follow(const Instance& instance, Site guard) {
     if (!followed_.insert(&instance).second) return;
     ++active_[&instance.procedure];
-    for (const llvm::Instruction* call : culprits(instance)) {
+    for (const Instruction* call : culprits(instance)) {
       const Instance& callee = *instance[*call].callee;
-      const llvm::BranchInst* branch = instance.controlAt(*call).branch;
+      const BranchInst* branch = instance.controlAt(*call).branch;
       const Site latest = branch != nullptr ? Site{&instance, branch} : guard;
       if (latest && active_[&callee.procedure] > 0) {
         found_.push_back({{&instance, call}, latest});
@@ -186,17 +186,17 @@ class RecursionCheck {
   /// Keeps the other instances of a reported cycle from being reported at another of its calls.
   void cover(const Instance& instance) {
     if (!followed_.insert(&instance).second) return;
-    for (const llvm::Instruction* call : endlessCalls(instance)) {
+    for (const Instruction* call : endlessCalls(instance)) {
       const Instance& callee = *instance[*call].callee;
       if (callee.isPredicated) cover(callee);
     }
   }
 
   llvm::MapVector<const Instance*, Calls> calls_;
-  llvm::DenseMap<const Instance*, std::vector<const Instance*>> callers_;
-  llvm::DenseSet<const Instance*> endless_;
-  llvm::DenseSet<const Instance*> followed_;
-  llvm::DenseMap<const Procedure*, unsigned> active_;
+  DenseMap<const Instance*, std::vector<const Instance*>> callers_;
+  DenseSet<const Instance*> endless_;
+  DenseSet<const Instance*> followed_;
+  DenseMap<const Procedure*, unsigned> active_;
   std::vector<EndlessRecursion> found_;
 };
 

@@ -1,9 +1,5 @@
 #include "middle/verdicts.h"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
-
 #include <algorithm>
 
 #include "middle/secrecy/explain.h"
@@ -14,19 +10,19 @@ namespace {
 /// The metadata of an instruction whose verdict is wanted.
 constexpr const char* kProbe = "secc.probe";
 
-void markAsProbe(llvm::Instruction& instruction) {
+void markAsProbe(Instruction& instruction) {
   instruction.setMetadata(kProbe, llvm::MDNode::get(instruction.getContext(), {}));
 }
 
 /// The accesses that the name at `question.expression` stands for: a read, or else the next
 /// assignment on its line. Its declaration stands for all assignments.
-std::vector<llvm::Instruction*> accessesMeant(llvm::AllocaInst& local, const Question& question) {
-  std::vector<llvm::Instruction*> reads;
-  std::vector<llvm::Instruction*> writes;
-  for (llvm::Instruction& access : llvm::instructions(*local.getFunction())) {
+std::vector<Instruction*> accessesMeant(AllocaInst& local, const Question& question) {
+  std::vector<Instruction*> reads;
+  std::vector<Instruction*> writes;
+  for (Instruction& access : llvm::instructions(*local.getFunction())) {
     if (llvm::getLoadStorePointerOperand(&access) != &local) continue;
     const SourceLocation place = ir::locationOf(access);
-    if (llvm::isa<llvm::LoadInst>(access)) {
+    if (isa<LoadInst>(access)) {
       if (place == question.expression) reads.push_back(&access);
     } else if (place >= question.expression) {
       writes.push_back(&access);
@@ -40,31 +36,31 @@ std::vector<llvm::Instruction*> accessesMeant(llvm::AllocaInst& local, const Que
 }
 
 /// The analysis turns locals into SSA values, and their loads go. A `freeze` of a load stays.
-void probeLocal(llvm::AllocaInst& local, const Question& question) {
-  for (llvm::Instruction* access : accessesMeant(local, question)) {
-    llvm::IRBuilder<> builder(access->getNextNode());
+void probeLocal(AllocaInst& local, const Question& question) {
+  for (Instruction* access : accessesMeant(local, question)) {
+    IRBuilder<> builder(access->getNextNode());
     builder.SetCurrentDebugLocation(access->getDebugLoc());
-    llvm::Value* value = builder.CreateLoad(local.getAllocatedType(), &local);
+    Value* value = builder.CreateLoad(local.getAllocatedType(), &local);
     markAsProbe(*builder.Insert(new llvm::FreezeInst(value)));
   }
 }
 
-bool isProbedInPlace(const llvm::Instruction& instruction, const Question& question) {
+bool isProbedInPlace(const Instruction& instruction, const Question& question) {
   if (question.about == Question::About::Variable) return false;
   const bool suits = question.about == Question::About::Field
-                         ? isIntrinsic(&instruction, ir::Intrinsic::Field)
+                         ? isIntrinsic(&instruction, Intrinsic::Field)
                          : ir::calleeOf(instruction) && !instruction.getType()->isVoidTy();
   return suits && ir::locationOf(instruction) == question.expression;
 }
 
 /// Gives the qualifier of the local that it probed, if any.
-ir::Qualifier placeProbes(llvm::Module& module, const Question& question) {
-  std::vector<llvm::AllocaInst*> locals;
+ir::Qualifier placeProbes(Module& module, const Question& question) {
+  std::vector<AllocaInst*> locals;
   ir::Qualifier qualifier = ir::Qualifier::Inferred;
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (Function& function : module) {
+    for (Instruction& instruction : llvm::instructions(function)) {
       if (isProbedInPlace(instruction, question)) markAsProbe(instruction);
-      auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+      auto* local = dyn_cast<AllocaInst>(&instruction);
       if (local == nullptr || local->getAllocatedType()->isArrayTy()) continue;
       const auto variable = ir::variableOf(*local);
       if (!variable || variable->location != question.declaration) continue;
@@ -73,7 +69,7 @@ ir::Qualifier placeProbes(llvm::Module& module, const Question& question) {
       qualifier = variable->leaves.front().qualifier;
     }
   }
-  for (llvm::AllocaInst* local : locals) probeLocal(*local, question);
+  for (AllocaInst* local : locals) probeLocal(*local, question);
   return qualifier;
 }
 
@@ -87,7 +83,7 @@ class Jury {
     std::vector<const Instance*> instances = secrecy_.live;
     llvm::append_range(instances, secrecy_.uncalled);
     for (const Instance* instance : instances) {
-      for (const llvm::Instruction& each : llvm::instructions(instance->procedure.function)) {
+      for (const Instruction& each : llvm::instructions(instance->procedure.function)) {
         if (each.hasMetadata(kProbe)) hearProbe(*instance, each);
       }
     }
@@ -117,7 +113,7 @@ class Jury {
     return verdict;
   }
 
-  void hearProbe(const Instance& instance, const llvm::Instruction& probe) {
+  void hearProbe(const Instance& instance, const Instruction& probe) {
     if (question_.about != Question::About::Field) hearValue(instance, probe);
     if (!isAddressLike(probe.getType())) return;
     for (const FieldId field : secrecy_.pointeesOf(instance, &probe)) {
@@ -125,7 +121,7 @@ class Jury {
     }
   }
 
-  void hearValue(const Instance& instance, const llvm::Instruction& probe) {
+  void hearValue(const Instance& instance, const Instruction& probe) {
     const char* what = question_.about == Question::About::Call ? "the result of "
                        : isAddressLike(probe.getType())         ? "the pointer "
                                                                 : "";
@@ -162,7 +158,7 @@ class Jury {
   const Question& question_;
   ir::Qualifier qualifier_;
   Explanation::Ends ends_;
-  llvm::DenseSet<const Object*> followed_;
+  DenseSet<const Object*> followed_;
   std::vector<Verdict> verdicts_;
 };
 

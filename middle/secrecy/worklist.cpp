@@ -27,15 +27,15 @@ void Worklist::solveAll(Instance& root) {
   }
 }
 
-void Worklist::addCall(Instance& caller, const llvm::Instruction& call, const Instance& callee) {
+void Worklist::addCall(Instance& caller, const Instruction& call, const Instance& callee) {
   progressOf(callee).callers.insert({&caller, &call});
 }
 
-void Worklist::addReader(FieldId field, Instance& instance, const llvm::Instruction& load) {
+void Worklist::addReader(FieldId field, Instance& instance, const Instruction& load) {
   readers_[field].insert({&instance, &load});
 }
 
-void Worklist::revisit(Instance& instance, const llvm::Value& item) {
+void Worklist::revisit(Instance& instance, const Value& item) {
   Progress& progress = progressOf(instance);
   const unsigned number = instance.procedure.numberOf(&item);
   progress.stale.set(number);
@@ -43,9 +43,9 @@ void Worklist::revisit(Instance& instance, const llvm::Value& item) {
   if (!progress.isBusy && !std::exchange(progress.isQueued, true)) queue_.push_back(&instance);
 }
 
-void Worklist::revisitUsers(Instance& instance, const llvm::Value& value) {
-  if (llvm::isa<llvm::ReturnInst>(value)) revisitCallers(instance);
-  for (const llvm::User* user : value.users()) revisit(instance, *user);
+void Worklist::revisitUsers(Instance& instance, const Value& value) {
+  if (isa<ReturnInst>(value)) revisitCallers(instance);
+  for (const User* user : value.users()) revisit(instance, *user);
 }
 
 void Worklist::revisitCallers(const Instance& instance) {

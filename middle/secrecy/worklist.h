@@ -14,7 +14,7 @@ namespace secc::middle {
 /// source order, so that a forward flow of any length takes one sweep.
 class Worklist {
  public:
-  using Visitor = std::function<void(Instance&, const llvm::Value& item)>;
+  using Visitor = std::function<void(Instance&, const Value& item)>;
 
   explicit Worklist(Visitor visit) : visit_(std::move(visit)) {}
 
@@ -23,17 +23,17 @@ class Worklist {
   /// The same, and then for every other instance that has become stale.
   void solveAll(Instance& root);
 
-  void addCall(Instance& caller, const llvm::Instruction& call, const Instance& callee);
-  void addReader(FieldId field, Instance& instance, const llvm::Instruction& load);
+  void addCall(Instance& caller, const Instruction& call, const Instance& callee);
+  void addReader(FieldId field, Instance& instance, const Instruction& load);
 
-  void revisit(Instance& instance, const llvm::Value& item);
+  void revisit(Instance& instance, const Value& item);
   /// The users of a `ret` are the calls.
-  void revisitUsers(Instance& instance, const llvm::Value& value);
+  void revisitUsers(Instance& instance, const Value& value);
   void revisitCallers(const Instance& instance);
   void revisitReaders(FieldId field);
 
  private:
-  using Items = llvm::SmallSetVector<std::pair<Instance*, const llvm::Instruction*>, 2>;
+  using Items = llvm::SmallSetVector<std::pair<Instance*, const Instruction*>, 2>;
 
   struct Progress {
     llvm::BitVector stale;
@@ -48,7 +48,7 @@ class Worklist {
   Visitor visit_;
   std::deque<Progress> progress_;  // By instance.
   std::deque<Instance*> queue_;
-  llvm::DenseMap<FieldId, Items> readers_;
+  DenseMap<FieldId, Items> readers_;
 };
 
 }  // namespace secc::middle

@@ -1,63 +1,57 @@
 #include "middle/specialise/addresses.h"
 
-#include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Operator.h>
-
-#include "support/ir/intrinsics.h"
-
 namespace secc::middle {
 namespace {
 
 constexpr unsigned kModulusBits = 32;
 constexpr unsigned kDeepestExpression = 10;
 
-bool isWide(const llvm::Value* value) {
+bool isWide(const Value* value) {
   return value->getType()->isPointerTy() || value->getType()->getIntegerBitWidth() >= kModulusBits;
 }
 
-uint32_t lowWord(const llvm::ConstantInt& constant) {
+uint32_t lowWord(const ConstantInt& constant) {
   return static_cast<uint32_t>(constant.getValue().sextOrTrunc(kModulusBits).getZExtValue());
 }
 
 }  // namespace
 
-void Addresses::gather(llvm::Value* value, uint32_t factor, unsigned depth, Terms& terms,
+void Addresses::gather(Value* value, uint32_t factor, unsigned depth, Terms& terms,
                        uint32_t& offset) {
-  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) {
+  if (const auto* constant = dyn_cast<ConstantInt>(value)) {
     offset += factor * lowWord(*constant);
     return;
   }
-  const auto* operation = llvm::dyn_cast<llvm::Operator>(value);
+  const auto* operation = dyn_cast<llvm::Operator>(value);
   const auto take = [&](unsigned operand, uint32_t times) {
     gather(operation->getOperand(operand), times, depth + 1, terms, offset);
   };
   switch (operation != nullptr && depth < kDeepestExpression ? operation->getOpcode() : 0) {
-    case llvm::Instruction::GetElementPtr:
-    case llvm::Instruction::Add:
-    case llvm::Instruction::Sub:
+    case Instruction::GetElementPtr:
+    case Instruction::Add:
+    case Instruction::Sub:
       take(0, factor);
-      take(1, operation->getOpcode() == llvm::Instruction::Sub ? 0 - factor : factor);
+      take(1, operation->getOpcode() == Instruction::Sub ? 0 - factor : factor);
       return;
-    case llvm::Instruction::Call:
+    case Instruction::Call:
       // A private subscript stays in its object, at an offset that only it names.
-      if (ir::intrinsicOf(value) == ir::Intrinsic::Subscript ||
-          ir::intrinsicOf(value) == ir::Intrinsic::Masked) {
+      if (ir::intrinsicOf(value) == Intrinsic::Subscript ||
+          ir::intrinsicOf(value) == Intrinsic::Masked) {
         take(0, factor);
       }
       break;
-    case llvm::Instruction::Mul:
+    case Instruction::Mul:
       for (const unsigned side : {0U, 1U}) {
-        if (const auto* by = llvm::dyn_cast<llvm::ConstantInt>(operation->getOperand(side))) {
+        if (const auto* by = dyn_cast<ConstantInt>(operation->getOperand(side))) {
           take(1 - side, factor * lowWord(*by));
           return;
         }
       }
       break;
-    case llvm::Instruction::PtrToInt:
-    case llvm::Instruction::SExt:
-    case llvm::Instruction::ZExt:
-    case llvm::Instruction::Trunc:
+    case Instruction::PtrToInt:
+    case Instruction::SExt:
+    case Instruction::ZExt:
+    case Instruction::Trunc:
       if (!isWide(operation->getOperand(0))) break;
       take(0, factor);
       return;
@@ -67,7 +61,7 @@ void Addresses::gather(llvm::Value* value, uint32_t factor, unsigned depth, Term
   if ((terms[value] += factor) == 0) terms.erase(value);
 }
 
-Address Addresses::of(llvm::Value* address) {
+Address Addresses::of(Value* address) {
   if (const auto found = known_.find(address); found != known_.end()) return found->second;
   Terms terms;
   uint32_t offset = 0;

@@ -1,21 +1,17 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <cstdint>
 #include <map>
 #include <vector>
 
-namespace llvm {
-class Value;
-}  // namespace llvm
+#include "middle/ir.h"
 
 namespace secc::middle {
 
 /// An address as a symbolic base plus a constant. Addresses with one base are equal exactly when
 /// their offsets are.
 struct Address {
-  llvm::Value* object = nullptr;  ///< The `alloca`, global or allocation that it is in, if known.
+  Value* object = nullptr;  ///< The `alloca`, global or allocation that it is in, if known.
   unsigned base = 0;
   int32_t offset = 0;
   bool isStatic = false;  ///< The base is the object's start.
@@ -26,15 +22,14 @@ struct Address {
 /// 32 bits and more.
 class Addresses {
  public:
-  Address of(llvm::Value* address);
+  Address of(Value* address);
 
  private:
-  using Terms = std::map<llvm::Value*, uint32_t>;
+  using Terms = std::map<Value*, uint32_t>;
 
-  static void gather(llvm::Value* value, uint32_t factor, unsigned depth, Terms& terms,
-                     uint32_t& offset);
+  static void gather(Value* value, uint32_t factor, unsigned depth, Terms& terms, uint32_t& offset);
 
-  llvm::DenseMap<llvm::Value*, Address> known_;
+  DenseMap<Value*, Address> known_;
   std::map<Terms, unsigned> bases_;
 };
 

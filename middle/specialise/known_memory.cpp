@@ -1,8 +1,5 @@
 #include "middle/specialise/known_memory.h"
 
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/GlobalVariable.h>
-
 #include <algorithm>
 
 #include "middle/fold.h"
@@ -15,7 +12,7 @@ void KnownMemory::Stores::add(unsigned base, Time time) {
   latest_ = time;
 }
 
-KnownMemory::KnownMemory(const Scopes& scopes, const llvm::DenseSet<unsigned>& changedRegions)
+KnownMemory::KnownMemory(const Scopes& scopes, const DenseSet<unsigned>& changedRegions)
     : scopes_(scopes), changedRegions_(changedRegions) {}
 
 KnownMemory::Time KnownMemory::lastHazard(const Access& access) const {
@@ -23,13 +20,13 @@ KnownMemory::Time KnownMemory::lastHazard(const Access& access) const {
   if (address.object == nullptr) {
     return std::max(lastClear_, byRegion_.lookup(access.region).latestWithoutBase(address.base));
   }
-  const auto latestIn = [&](const llvm::Value* object) {
+  const auto latestIn = [&](const Value* object) {
     return byObject_.lookup({access.region, object}).latestWithoutBase(address.base);
   };
   return std::max(latestIn(address.object), latestIn(nullptr));
 }
 
-llvm::Value* KnownMemory::find(const Access& access, llvm::Type* type) const {
+Value* KnownMemory::find(const Access& access, Type* type) const {
   const Address& address = access.address;
   const Time hazard = lastHazard(access);
   const Fact cell = cells_.lookup({address.base, address.offset});
@@ -43,28 +40,28 @@ llvm::Value* KnownMemory::find(const Access& access, llvm::Type* type) const {
     return holds(cell) && applies && cell.value->getType() == type ? cell.value : nullptr;
   }
   if (!address.isStatic) return nullptr;
-  if (holds(clear)) return llvm::Constant::getNullValue(type);
+  if (holds(clear)) return Constant::getNullValue(type);
   const bool isUntouched =
       hazard == 0 && clear.time == 0 && !changedRegions_.contains(access.region);
-  if (isUntouched && llvm::isa<llvm::GlobalVariable>(address.object)) {
+  if (isUntouched && isa<GlobalVariable>(address.object)) {
     return initialValue(*address.object, address.offset, type);
   }
   return nullptr;
 }
 
-void KnownMemory::loaded(const Access& access, llvm::Value* value) {
+void KnownMemory::loaded(const Access& access, Value* value) {
   cells_[{access.address.base, access.address.offset}] = {value, access.diverted, scopes_.current(),
                                                           ++now_};
 }
 
-void KnownMemory::stored(const Access& access, llvm::Value* value) {
+void KnownMemory::stored(const Access& access, Value* value) {
   ++now_;
   byRegion_[access.region].add(access.address.base, now_);
   byObject_[{access.region, access.address.object}].add(access.address.base, now_);
   loaded(access, value);
 }
 
-void KnownMemory::cleared(const llvm::Value* object) {
+void KnownMemory::cleared(const Value* object) {
   lastClear_ = ++now_;
   clears_[object] = {nullptr, nullptr, scopes_.current(), now_};
 }

@@ -1,17 +1,10 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
-
 #include <cstdint>
 #include <utility>
 
 #include "middle/specialise/addresses.h"
 #include "middle/specialise/scopes.h"
-
-namespace llvm {
-class Type;
-}  // namespace llvm
 
 namespace secc::middle {
 
@@ -20,7 +13,7 @@ struct Access {
   Address address;
   unsigned region = 0;
   /// If this is true at run time, the access goes to a scratch cell instead.
-  llvm::Value* diverted = nullptr;
+  Value* diverted = nullptr;
 };
 
 /// What the cells hold at the current point of code that is written in topological order.
@@ -29,22 +22,22 @@ struct Access {
 class KnownMemory {
  public:
   /// Globals start with their initial values, but for those in `changedRegions`.
-  KnownMemory(const Scopes& scopes, const llvm::DenseSet<unsigned>& changedRegions);
+  KnownMemory(const Scopes& scopes, const DenseSet<unsigned>& changedRegions);
 
   /// The value that a load gives, or null.
-  llvm::Value* find(const Access& access, llvm::Type* type) const;
+  Value* find(const Access& access, Type* type) const;
 
-  void loaded(const Access& access, llvm::Value* value);
-  void stored(const Access& access, llvm::Value* value);
-  void cleared(const llvm::Value* object);
+  void loaded(const Access& access, Value* value);
+  void stored(const Access& access, Value* value);
+  void cleared(const Value* object);
   void forget(unsigned region);
 
  private:
   using Time = uint64_t;
 
   struct Fact {
-    llvm::Value* value = nullptr;
-    llvm::Value* diverted = nullptr;
+    Value* value = nullptr;
+    Value* diverted = nullptr;
     Scopes::Scope scope = Scopes::kRoot;
     Time time = 0;
   };
@@ -65,14 +58,14 @@ class KnownMemory {
   Time lastHazard(const Access& access) const;
 
   const Scopes& scopes_;
-  const llvm::DenseSet<unsigned>& changedRegions_;
+  const DenseSet<unsigned>& changedRegions_;
   Time now_ = 0;
   Time lastClear_ = 0;
-  llvm::DenseMap<std::pair<unsigned, int64_t>, Fact> cells_;
-  llvm::DenseMap<const llvm::Value*, Fact> clears_;
-  llvm::DenseMap<unsigned, Stores> byRegion_;
+  DenseMap<std::pair<unsigned, int64_t>, Fact> cells_;
+  DenseMap<const Value*, Fact> clears_;
+  DenseMap<unsigned, Stores> byRegion_;
   /// By region and object; stores into an unknown object are under null.
-  llvm::DenseMap<std::pair<unsigned, const llvm::Value*>, Stores> byObject_;
+  DenseMap<std::pair<unsigned, const Value*>, Stores> byObject_;
 };
 
 }  // namespace secc::middle

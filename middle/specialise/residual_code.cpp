@@ -1,22 +1,10 @@
 #include "middle/specialise/residual_code.h"
 
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/Function.h>
-#include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/IRBuilder.h>
-
 #include "middle/fold.h"
 #include "middle/marks.h"
-#include "support/ir/intrinsics.h"
 
 namespace secc::middle {
 namespace {
-
-using llvm::ArrayRef;
-using llvm::BasicBlock;
-using llvm::ConstantInt;
-using llvm::Instruction;
-using llvm::Value;
 
 /// Roughly the G calls that a private operation becomes.
 uint64_t privateWeight(const Instruction& instruction) {
@@ -31,7 +19,7 @@ uint64_t privateWeight(const Instruction& instruction) {
 
 /// The opcode, with the predicate and the flags.
 uint64_t operationOf(const Instruction& instruction) {
-  const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
+  const auto* comparison = dyn_cast<ICmpInst>(&instruction);
   const uint64_t predicate = comparison != nullptr ? uint64_t{comparison->getPredicate()} : 0;
   return (predicate << 32) | (uint64_t{instruction.getRawSubclassOptionalData()} << 16) |
          instruction.getOpcode();
@@ -39,17 +27,17 @@ uint64_t operationOf(const Instruction& instruction) {
 
 /// Rewrites the operands of a `Pick` whose index comes from a table of constants, so that it need
 /// not wait for that one: b[a[i]] is entry i of b[a[0]], b[a[1]], ...
-void composePicks(llvm::SmallVector<Value*>& operands) {
-  llvm::SmallVector<const Instruction*> casts;
+void composePicks(SmallVector<Value*>& operands) {
+  SmallVector<const Instruction*> casts;
   Value* source = operands.front();
-  for (; llvm::isa<llvm::CastInst>(source); source = casts.back()->getOperand(0))
-    casts.push_back(llvm::cast<Instruction>(source));
-  if (ir::intrinsicOf(source) != ir::Intrinsic::Pick) return;
-  llvm::SmallVector<Value*> composed(llvm::cast<llvm::CallInst>(source)->args());
+  for (; isa<CastInst>(source); source = casts.back()->getOperand(0))
+    casts.push_back(cast<Instruction>(source));
+  if (ir::intrinsicOf(source) != Intrinsic::Pick) return;
+  SmallVector<Value*> composed(cast<CallInst>(source)->args());
   if (composed.size() > operands.size()) return;
   for (Value*& entry : llvm::drop_begin(composed)) {
-    if (!llvm::isa<ConstantInt>(entry)) return;
-    for (const Instruction* cast : llvm::reverse(casts)) entry = fold(*cast, entry);
+    if (!isa<ConstantInt>(entry)) return;
+    for (const Instruction* conversion : llvm::reverse(casts)) entry = fold(*conversion, entry);
     entry = foldPick(entry, ArrayRef(operands).drop_front());
   }
   operands = std::move(composed);
@@ -57,12 +45,12 @@ void composePicks(llvm::SmallVector<Value*>& operands) {
 
 }  // namespace
 
-ResidualCode::ResidualCode(llvm::Function& function, Budget& budget,
-                           const llvm::DenseSet<unsigned>& changedRegions)
+ResidualCode::ResidualCode(Function& function, Budget& budget,
+                           const DenseSet<unsigned>& changedRegions)
     : function_(function), budget_(budget), memory_(scopes_, changedRegions) {
   BasicBlock* locals = newBlock();
   block_ = newBlock();
-  llvm::BranchInst::Create(block_, locals);
+  BranchInst::Create(block_, locals);
 }
 
 BasicBlock* ResidualCode::newBlock() {
@@ -90,7 +78,7 @@ Instruction* ResidualCode::copy(const Instruction& source, ArrayRef<Value*> oper
   Effort& spent = budget_.spent();
   if (isPrivate) {
     spent.privateWork += privateWeight(*made);
-  } else if (llvm::isa<llvm::StoreInst>(source) && llvm::isa<llvm::Constant>(operands[0]) &&
+  } else if (isa<StoreInst>(source) && isa<Constant>(operands[0]) &&
              addresses_.of(operands[1]).isStatic) {
     ++spent.constantStores;
   } else if (!source.isCast()) {
@@ -99,7 +87,7 @@ Instruction* ResidualCode::copy(const Instruction& source, ArrayRef<Value*> oper
   return made;
 }
 
-Value* ResidualCode::local(const llvm::AllocaInst& source, unsigned depth) {
+Value* ResidualCode::local(const AllocaInst& source, unsigned depth) {
   Value*& made = locals_[{&source, depth}];
   if (made == nullptr) {
     Instruction* cells = source.clone();
@@ -114,7 +102,7 @@ Value* ResidualCode::cellOf(Value* object, int64_t offset) {
   if (offset == 0) return object;
   Value*& made = cells_[{object, offset}];
   if (made == nullptr) {
-    llvm::Type* cell = llvm::Type::getInt64Ty(function_.getContext());
+    Type* cell = Type::getInt64Ty(function_.getContext());
     made = llvm::GetElementPtrInst::Create(cell, object, ConstantInt::getSigned(cell, offset), "",
                                            function_.getEntryBlock().getTerminator());
   }
@@ -123,32 +111,31 @@ Value* ResidualCode::cellOf(Value* object, int64_t offset) {
 
 /// Static addresses, and comparisons and differences of addresses that share a base.
 Value* ResidualCode::foldAddresses(const Instruction& source, ArrayRef<Value*> operands) {
-  if (llvm::isa<llvm::GetElementPtrInst>(source)) {
-    const auto* index = llvm::dyn_cast<ConstantInt>(operands[1]);
+  if (isa<llvm::GetElementPtrInst>(source)) {
+    const auto* index = dyn_cast<ConstantInt>(operands[1]);
     if (index == nullptr) return nullptr;
     const Address from = addresses_.of(operands[0]);
-    if (from.isStatic && llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(from.object)) {
+    if (from.isStatic && isa<AllocaInst, GlobalVariable>(from.object)) {
       return cellOf(from.object, from.offset + index->getSExtValue());
     }
     return index->isZero() ? operands[0] : nullptr;
   }
 
-  const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&source);
+  const auto* comparison = dyn_cast<ICmpInst>(&source);
   if (comparison == nullptr && source.getOpcode() != Instruction::Sub) return nullptr;
-  llvm::Type* type = operands[0]->getType();
+  Type* type = operands[0]->getType();
   if (private_.contains(operands[0]) || !(type->isPointerTy() || type->isIntegerTy(64))) {
     return nullptr;
   }
   const Address left = addresses_.of(operands[0]);
   if (!left.isStatic) return nullptr;
   if (comparison != nullptr && comparison->isEquality() && left.offset >= 0 &&
-      operands[1] == llvm::Constant::getNullValue(type)) {
+      operands[1] == Constant::getNullValue(type)) {
     return ConstantInt::getBool(source.getType(), !comparison->isTrueWhenEqual());
   }
   const Address right = addresses_.of(operands[1]);
   const auto startsGlobal = [](const Address& address) {
-    return address.isStatic && address.offset == 0 &&
-           llvm::isa<llvm::GlobalVariable>(address.object);
+    return address.isStatic && address.offset == 0 && isa<GlobalVariable>(address.object);
   };
   if (left.base != right.base) {
     // This is what settles a call through a pointer to a function.
@@ -157,18 +144,18 @@ Value* ResidualCode::foldAddresses(const Instruction& source, ArrayRef<Value*> o
     return isKnownToDiffer ? ConstantInt::getBool(source.getType(), !comparison->isTrueWhenEqual())
                            : nullptr;
   }
-  const llvm::APInt distance(64, int64_t{left.offset} - right.offset, true);
+  const APInt distance(64, int64_t{left.offset} - right.offset, true);
   if (comparison == nullptr) return ConstantInt::get(type, distance);
   return ConstantInt::getBool(
       source.getType(),
-      llvm::ICmpInst::compare(distance, llvm::APInt(64, 0), comparison->getSignedPredicate()));
+      ICmpInst::compare(distance, APInt(64, 0), comparison->getSignedPredicate()));
 }
 
 Value* ResidualCode::compute(const Instruction& source, ArrayRef<Value*> operands,
                              bool mayBePrivate) {
   if (Value* folded = fold(source, operands)) return folded;
   if (Value* folded = foldAddresses(source, operands)) return folded;
-  if (llvm::isa<llvm::CallInst>(source) && ir::intrinsicOf(&source) != ir::Intrinsic::Subscript)
+  if (isa<CallInst>(source) && ir::intrinsicOf(&source) != Intrinsic::Subscript)
     return copy(source, operands, mayBePrivate);
 
   const auto operand = [&](size_t index) {
@@ -179,7 +166,7 @@ Value* ResidualCode::compute(const Instruction& source, ArrayRef<Value*> operand
   if (known.first == nullptr || !scopes_.isActive(known.second)) {
     known = {copy(source, operands, mayBePrivate), scopes_.current()};
   } else {
-    addOrigins(*llvm::cast<Instruction>(known.first), source);
+    addOrigins(*cast<Instruction>(known.first), source);
   }
   return known.first;
 }
@@ -187,23 +174,23 @@ Value* ResidualCode::compute(const Instruction& source, ArrayRef<Value*> operand
 Access ResidualCode::accessOf(const Instruction& source, Value* address) {
   Value* meant = undiverted(address);
   return {addresses_.of(meant), regionOf(source),
-          meant != address ? llvm::cast<Instruction>(address)->getOperand(0) : nullptr};
+          meant != address ? cast<Instruction>(address)->getOperand(0) : nullptr};
 }
 
 Value* ResidualCode::run(const Instruction& source, ArrayRef<Value*> operands, bool mayBePrivate) {
   if (!source.mayReadOrWriteMemory()) return compute(source, operands, mayBePrivate);
-  if (llvm::isa<llvm::LoadInst>(source)) {
+  if (isa<LoadInst>(source)) {
     const Access access = accessOf(source, operands[0]);
     if (Value* known = memory_.find(access, source.getType())) return known;
     Value* loaded = copy(source, operands, mayBePrivate);
     memory_.loaded(access, loaded);
     return loaded;
   }
-  if (llvm::isa<llvm::StoreInst>(source)) {
+  if (isa<StoreInst>(source)) {
     const Access access = accessOf(source, operands[1]);
     if (memory_.find(access, operands[0]->getType()) == operands[0]) return nullptr;
     memory_.stored(access, operands[0]);
-  } else if (ir::intrinsicOf(&source) == ir::Intrinsic::Clear) {
+  } else if (ir::intrinsicOf(&source) == Intrinsic::Clear) {
     memory_.cleared(addresses_.of(operands[0]).object);
   }
   return copy(source, operands, mayBePrivate);
@@ -211,19 +198,19 @@ Value* ResidualCode::run(const Instruction& source, ArrayRef<Value*> operands, b
 
 Value* ResidualCode::pick(const Instruction& source, const PrivateAccess& access, int64_t count,
                           bool mayBePrivate) {
-  llvm::IRBuilder<> builder(block_);
+  IRBuilder<> builder(block_);
   builder.SetCurrentDebugLocation(location_);
   const auto& [index, length, stride] = access.dimensions.front();
   auto* offset = llvm::GetElementPtrInst::Create(builder.getInt64Ty(), access.base, stride);
   const llvm::unique_value owner(offset);
   const auto isPrivate = [&](const Value* value) { return private_.contains(value); };
-  llvm::SmallVector<Value*> operands = {index};
+  SmallVector<Value*> operands = {index};
   for (Value* cell = access.base; std::ssize(operands) <= count;) {
     Value* address = cell;
-    if (llvm::SelectInst* choice = access.diversion)
+    if (SelectInst* choice = access.diversion)
       address = compute(*choice, {choice->getCondition(), choice->getTrueValue(), cell}, false);
     operands.push_back(run(source, address, mayBePrivate));
-    cell = llvm::isa<ConstantInt>(stride)
+    cell = isa<ConstantInt>(stride)
                ? compute(*offset,
                          {access.base,
                           builder.CreateMul(stride, builder.getInt64(operands.size() - 1))},
@@ -232,7 +219,7 @@ Value* ResidualCode::pick(const Instruction& source, const PrivateAccess& access
   }
   if (llvm::none_of(llvm::drop_begin(operands), isPrivate)) composePicks(operands);
   if (Value* folded = foldPick(operands.front(), ArrayRef(operands).drop_front())) return folded;
-  Value* made = ir::emit(builder, ir::Intrinsic::Pick, source.getType(), operands);
+  Value* made = ir::emit(builder, Intrinsic::Pick, source.getType(), operands);
   if (llvm::any_of(operands, isPrivate)) {
     private_.insert(made);
     // A choice for each entry, and a test unless an earlier scan at this index has made it.
@@ -254,29 +241,27 @@ void ResidualCode::assume(Value* condition, bool holds) {
   conditions_[condition] = {ConstantInt::getBool(condition->getType(), holds), scopes_.current()};
 }
 
-void ResidualCode::forget(const llvm::DenseSet<unsigned>& regions) {
+void ResidualCode::forget(const DenseSet<unsigned>& regions) {
   for (const unsigned region : regions) memory_.forget(region);
 }
 
 std::array<Position, 2> ResidualCode::branch(Value* condition) {
   const std::array<Position, 2> sides = {
       {{newBlock(), scopes_.add(scopes_.current())}, {newBlock(), scopes_.add(scopes_.current())}}};
-  llvm::BranchInst::Create(sides[0].block, sides[1].block, condition, block_)
-      ->setDebugLoc(location_);
+  BranchInst::Create(sides[0].block, sides[1].block, condition, block_)->setDebugLoc(location_);
   ++budget_.spent().openWork;
   return sides;
 }
 
-llvm::SmallVector<Value*, 4> ResidualCode::join(ArrayRef<Edge> edges) {
-  llvm::SmallVector<Value*, 4> values = edges.front().values;
+SmallVector<Value*, 4> ResidualCode::join(ArrayRef<Edge> edges) {
+  SmallVector<Value*, 4> values = edges.front().values;
   Position meeting = edges.front().from;
   if (edges.size() > 1) {
     meeting.block = newBlock();
     for (unsigned index = 0; index < values.size(); ++index) {
       const auto agrees = [&](const Edge& edge) { return edge.values[index] == values[index]; };
       if (llvm::all_of(edges, agrees)) continue;
-      auto* merged =
-          llvm::PHINode::Create(values[index]->getType(), edges.size(), "", meeting.block);
+      auto* merged = PHINode::Create(values[index]->getType(), edges.size(), "", meeting.block);
       merged->setDebugLoc(location_);
       for (const Edge& edge : edges) {
         merged->addIncoming(edge.values[index], edge.from.block);
@@ -285,7 +270,7 @@ llvm::SmallVector<Value*, 4> ResidualCode::join(ArrayRef<Edge> edges) {
       values[index] = merged;
     }
     for (const Edge& edge : edges) {
-      llvm::BranchInst::Create(meeting.block, edge.from.block)->setDebugLoc(location_);
+      BranchInst::Create(meeting.block, edge.from.block)->setDebugLoc(location_);
       meeting.scope = scopes_.commonAncestor(meeting.scope, edge.from.scope);
     }
     meeting.scope = scopes_.add(meeting.scope);
@@ -294,12 +279,12 @@ llvm::SmallVector<Value*, 4> ResidualCode::join(ArrayRef<Edge> edges) {
   return values;
 }
 
-llvm::SmallVector<Value*, 4> ResidualCode::beginLoop(ArrayRef<Value*> initial) {
+SmallVector<Value*, 4> ResidualCode::beginLoop(ArrayRef<Value*> initial) {
   BasicBlock* header = newBlock();
-  llvm::BranchInst::Create(header, block_)->setDebugLoc(location_);
-  llvm::SmallVector<Value*, 4> carried;
+  BranchInst::Create(header, block_)->setDebugLoc(location_);
+  SmallVector<Value*, 4> carried;
   for (Value* value : initial) {
-    auto* phi = llvm::PHINode::Create(value->getType(), 2, "", header);
+    auto* phi = PHINode::Create(value->getType(), 2, "", header);
     phi->addIncoming(value, block_);
     phi->setDebugLoc(location_);
     carried.push_back(phi);
@@ -310,11 +295,11 @@ llvm::SmallVector<Value*, 4> ResidualCode::beginLoop(ArrayRef<Value*> initial) {
 
 void ResidualCode::closeLoop(BasicBlock* header, ArrayRef<Value*> next) {
   for (const auto& [phi, value] : llvm::zip(header->phis(), next)) phi.addIncoming(value, block_);
-  llvm::BranchInst::Create(header, block_)->setDebugLoc(location_);
+  BranchInst::Create(header, block_)->setDebugLoc(location_);
 }
 
 void ResidualCode::returnValue(Value* value) {
-  llvm::ReturnInst::Create(function_.getContext(), value, block_)->setDebugLoc(location_);
+  ReturnInst::Create(function_.getContext(), value, block_)->setDebugLoc(location_);
 }
 
 void ResidualCode::stop() {

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "middle/marks.h"
@@ -10,9 +9,9 @@
 
 namespace secc::middle {
 
-SourceFacts::SourceFacts(llvm::Module& module) {
+SourceFacts::SourceFacts(Module& module) {
   const ir::Recursion calls(module);
-  for (llvm::Function& function : module) {
+  for (Function& function : module) {
     if (function.isDeclaration()) continue;
     FunctionShape& shape = shapes_[&function];
     shape.isRecursive = calls.stackCells(function).has_value();
@@ -21,7 +20,7 @@ SourceFacts::SourceFacts(llvm::Module& module) {
     for (llvm::Loop* loop : shape.loops) {
       llvm::formLCSSARecursively(*loop, dominators, &shape.loops, nullptr);
     }
-    for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+    for (const BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
       shape.rank.try_emplace(block, shape.rank.size());
     }
   }
@@ -33,7 +32,7 @@ const Regions& SourceFacts::writtenBy(const llvm::Loop& loop) {
   return found->second;
 }
 
-const Regions& SourceFacts::writtenBy(const llvm::Function& function) {
+const Regions& SourceFacts::writtenBy(const Function& function) {
   const auto [found, isNew] = written_.try_emplace(&function);
   const auto blocks = llvm::make_pointer_range(function);
   if (isNew) found->second = RegionUse({blocks.begin(), blocks.end()}).written;

@@ -1,19 +1,19 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/Analysis/LoopInfo.h>
 
 #include <map>
 
+#include "middle/ir.h"
+
 namespace secc::middle {
 
-using Regions = llvm::DenseSet<unsigned>;
+using Regions = DenseSet<unsigned>;
 
 /// A function's control flow, in the order in which the specialiser walks it.
 struct FunctionShape {
   llvm::LoopInfo loops;
-  llvm::DenseMap<const llvm::BasicBlock*, unsigned> rank;  ///< Reverse post-order.
+  DenseMap<const BasicBlock*, unsigned> rank;  ///< Reverse post-order.
   bool isRecursive = false;
 };
 
@@ -21,18 +21,16 @@ struct FunctionShape {
 /// loop-closed form, so that values leave a loop only along its exit edges.
 class SourceFacts {
  public:
-  explicit SourceFacts(llvm::Module& module);
+  explicit SourceFacts(Module& module);
 
-  const FunctionShape& shapeOf(const llvm::Function& function) const {
-    return shapes_.at(&function);
-  }
+  const FunctionShape& shapeOf(const Function& function) const { return shapes_.at(&function); }
 
   /// The regions that are stored to, in calls too.
   const Regions& writtenBy(const llvm::Loop& loop);
-  const Regions& writtenBy(const llvm::Function& function);
+  const Regions& writtenBy(const Function& function);
 
  private:
-  std::map<const llvm::Function*, FunctionShape> shapes_;
+  std::map<const Function*, FunctionShape> shapes_;
   std::map<const void*, Regions> written_;
 };
 

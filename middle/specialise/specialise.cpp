@@ -1,8 +1,6 @@
 #include "middle/specialise/specialise.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 
 #include <map>
 #include <optional>
@@ -11,20 +9,13 @@
 #include "middle/analysis/private_values.h"
 #include "middle/specialise/residual_code.h"
 #include "middle/specialise/source_facts.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/program.h"
 #include "support/ir/reals.h"
 
 namespace secc::middle {
 namespace {
 
-using llvm::ArrayRef;
-using llvm::BasicBlock;
-using llvm::ConstantInt;
-using llvm::Function;
-using llvm::Instruction;
-using llvm::Value;
-using Values = llvm::SmallVector<Value*, 4>;
+using Values = SmallVector<Value*, 4>;
 
 constexpr unsigned kDeepestRecursion = 256;
 constexpr uint64_t kMostHelperSteps = 400;
@@ -34,7 +25,7 @@ constexpr uint64_t kOpenWorkOfScan = 4;
 
 /// What all functions share.
 struct Context {
-  Context(llvm::Module& module, const LoopChoice& isChosen)
+  Context(Module& module, const LoopChoice& isChosen)
       : isChosen(isChosen),
         keepsLoops(isChosen != nullptr),
         facts(module),
@@ -50,7 +41,7 @@ struct Context {
   SourceFacts facts;
   PrivateValues privateValues;
   Budget budget;
-  llvm::DenseSet<const Function*> calledOnce;
+  DenseSet<const Function*> calledOnce;
   /// Calls that proved too big to inline, by their constant arguments.
   std::set<std::pair<const Function*, Values>> tooBig;
 };
@@ -60,7 +51,7 @@ struct Activation {
   const FunctionShape& shape;
   unsigned depth;         ///< The activations of the same function that enclose it.
   llvm::DebugLoc caller;  ///< The location reported for code in our own headers.
-  llvm::DenseMap<const Value*, Value*> values{0};
+  DenseMap<const Value*, Value*> values{0};
   std::vector<Edge> returns = {};
 };
 
@@ -82,7 +73,7 @@ class Specialiser {
 
   void run(const Function& source) {
     const Values arguments(llvm::make_pointer_range(residual_.args()));
-    for (const llvm::Argument& argument : source.args()) {
+    for (const Argument& argument : source.args()) {
       if (context_.privateValues.contains(&argument))
         code_.notePrivate(arguments[argument.getArgNo()]);
     }
@@ -102,8 +93,7 @@ class Specialiser {
   };
 
   Value* valueOf(Value* source, const Activation& activation) const {
-    return llvm::isa<llvm::Constant>(source) ? source
-                                             : code_.refined(activation.values.lookup(source));
+    return isa<Constant>(source) ? source : code_.refined(activation.values.lookup(source));
   }
 
   bool isAffordableSince(const Effort& start) {
@@ -127,20 +117,19 @@ class Specialiser {
     }
   }
 
-  void follow(Iteration& iteration, const Activation& activation, const llvm::BranchInst& branch,
+  void follow(Iteration& iteration, const Activation& activation, const BranchInst& branch,
               unsigned side) {
     Edge edge{code_.position(), {}};
-    for (const llvm::PHINode& phi : branch.getSuccessor(side)->phis()) {
+    for (const PHINode& phi : branch.getSuccessor(side)->phis()) {
       edge.values.push_back(valueOf(phi.getIncomingValueForBlock(branch.getParent()), activation));
     }
     route(iteration, activation, branch.getSuccessor(side), std::move(edge));
   }
 
-  void runBranch(Iteration& iteration, const Activation& activation,
-                 const llvm::BranchInst& branch) {
+  void runBranch(Iteration& iteration, const Activation& activation, const BranchInst& branch) {
     if (branch.isUnconditional()) return follow(iteration, activation, branch, 0);
     Value* condition = valueOf(branch.getCondition(), activation);
-    if (const auto* known = llvm::dyn_cast<llvm::Constant>(condition)) {
+    if (const auto* known = dyn_cast<Constant>(condition)) {
       return follow(iteration, activation, branch, known->isOneValue() ? 0 : 1);
     }
     const auto sides = code_.branch(condition);
@@ -158,9 +147,9 @@ class Specialiser {
     for (const Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
       ++context_.budget.spent().steps;
       code_.setLocation(placeOf(instruction, activation));
-      if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction)) {
+      if (const auto* branch = dyn_cast<BranchInst>(&instruction)) {
         runBranch(iteration, activation, *branch);
-      } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
+      } else if (isa<ReturnInst>(instruction)) {
         activation.returns.push_back({code_.position(), operandsOf(instruction, activation)});
       } else if (!runInstruction(activation, instruction)) {
         return;
@@ -196,12 +185,12 @@ class Specialiser {
   /// How far apart the two constants in the header's test were, in the iteration that just ran.
   std::optional<uint64_t> distanceToExit(const Activation& activation,
                                          const llvm::Loop& loop) const {
-    const auto* branch = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
+    const auto* branch = dyn_cast<BranchInst>(loop.getHeader()->getTerminator());
     if (branch == nullptr || branch->isUnconditional()) return std::nullopt;
-    const auto* test = llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition());
+    const auto* test = dyn_cast<ICmpInst>(branch->getCondition());
     if (test == nullptr) return std::nullopt;
-    const auto* left = llvm::dyn_cast<ConstantInt>(valueOf(test->getOperand(0), activation));
-    const auto* right = llvm::dyn_cast<ConstantInt>(valueOf(test->getOperand(1), activation));
+    const auto* left = dyn_cast<ConstantInt>(valueOf(test->getOperand(0), activation));
+    const auto* right = dyn_cast<ConstantInt>(valueOf(test->getOperand(1), activation));
     if (left == nullptr || right == nullptr) return std::nullopt;
     return (left->getValue() - right->getValue()).abs().getLimitedValue(uint64_t{1} << 32);
   }
@@ -269,18 +258,16 @@ class Specialiser {
     return result.empty() ? nullptr : result.front();
   }
 
-  Result keepCall(const llvm::CallInst& call, ArrayRef<Value*> arguments,
-                  const llvm::DebugLoc& place) {
+  Result keepCall(const CallInst& call, ArrayRef<Value*> arguments, const llvm::DebugLoc& place) {
     code_.setLocation(place);
     code_.forget(context_.facts.writtenBy(*call.getCalledFunction()));
     return code_.run(call, arguments, context_.privateValues.contains(&call));
   }
 
-  Result runCall(const llvm::CallInst& call, ArrayRef<Value*> arguments,
-                 const llvm::DebugLoc& place) {
+  Result runCall(const CallInst& call, ArrayRef<Value*> arguments, const llvm::DebugLoc& place) {
     const Function& callee = *call.getCalledFunction();
     const bool isRecursive = context_.facts.shapeOf(callee).isRecursive;
-    if (ir::isRealRoutine(callee) && !llvm::all_of(arguments, llvm::IsaPred<llvm::Constant>))
+    if (ir::isRealRoutine(callee) && !llvm::all_of(arguments, llvm::IsaPred<Constant>))
       return keepCall(call, arguments, place);
     if (!isRecursive && context_.calledOnce.contains(&callee))
       return expandCall(callee, arguments, place);
@@ -295,7 +282,7 @@ class Specialiser {
     }
 
     std::pair<const Function*, Values> kind = {&callee, {}};
-    for (Value* argument : arguments) kind.second.push_back(llvm::dyn_cast<ConstantInt>(argument));
+    for (Value* argument : arguments) kind.second.push_back(dyn_cast<ConstantInt>(argument));
     if (context_.budget.allowsAttempts() && !context_.tooBig.contains(kind)) {
       const auto start = code_.checkpoint();
       if (isRecursive) recursion_ = {start.effort};
@@ -318,12 +305,12 @@ class Specialiser {
   }
 
   Values operandsOf(const Instruction& instruction, const Activation& activation) const {
-    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    const auto* call = dyn_cast<CallInst>(&instruction);
     Values operands;
     for (Value* source : call != nullptr ? call->args() : instruction.operands()) {
       Value* value = valueOf(source, activation);
-      const bool isUnset = llvm::isa<llvm::UndefValue>(value);
-      operands.push_back(isUnset ? llvm::Constant::getNullValue(value->getType()) : value);
+      const bool isUnset = isa<llvm::UndefValue>(value);
+      operands.push_back(isUnset ? Constant::getNullValue(value->getType()) : value);
     }
     return operands;
   }
@@ -332,7 +319,7 @@ class Specialiser {
   Value* unrollLoad(const Instruction& load, Value* address) {
     const std::optional<PrivateAccess> access = PrivateAccess::at(address);
     if (!access || context_.keepsLoops) return nullptr;
-    const auto* count = llvm::dyn_cast<ConstantInt>(access->dimensions.front().count);
+    const auto* count = dyn_cast<ConstantInt>(access->dimensions.front().count);
     const auto entries = count != nullptr ? std::max<int64_t>(count->getSExtValue(), 1) : 0;
     const Effort least = Effort{.privateWork = 1, .steps = kStepsOfEntry} * entries;
     if (count != nullptr && context_.budget.allowsAttempts() && context_.budget.allows(least)) {
@@ -349,36 +336,35 @@ class Specialiser {
 
   /// Gives false if the path ends here.
   bool runInstruction(Activation& activation, const Instruction& instruction) {
-    if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+    if (const auto* local = dyn_cast<AllocaInst>(&instruction)) {
       activation.values[local] = code_.local(*local, activation.depth);
       return true;
     }
-    if (llvm::isa<llvm::UnreachableInst>(instruction)) {
+    if (isa<llvm::UnreachableInst>(instruction)) {
       code_.stop();
       return false;
     }
     const Values operands = operandsOf(instruction, activation);
     if (ir::calleeOf(instruction) != nullptr) {
-      const Result result = runCall(llvm::cast<llvm::CallInst>(instruction), operands,
-                                    placeOf(instruction, activation));
+      const Result result =
+          runCall(cast<CallInst>(instruction), operands, placeOf(instruction, activation));
       if (result) activation.values[&instruction] = *result;
       return result.has_value();
     }
 
-    if (Value* pick = llvm::isa<llvm::LoadInst>(instruction) ? unrollLoad(instruction, operands[0])
-                                                             : nullptr) {
+    if (Value* pick = isa<LoadInst>(instruction) ? unrollLoad(instruction, operands[0]) : nullptr) {
       activation.values[&instruction] = pick;
       return true;
     }
 
-    const std::optional<ir::Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
-    const bool isFault = intrinsic == ir::Intrinsic::Fault;
-    if (isFault || intrinsic == ir::Intrinsic::PrivateFault) {
+    const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
+    const bool isFault = intrinsic == Intrinsic::Fault;
+    if (isFault || intrinsic == Intrinsic::PrivateFault) {
       if (operands[0] == ConstantInt::getFalse(instruction.getContext())) return true;
     }
     activation.values[&instruction] =
         code_.run(instruction, operands, context_.privateValues.contains(&instruction));
-    if (intrinsic == ir::Intrinsic::Exit || (isFault && llvm::isa<ConstantInt>(operands[0]))) {
+    if (intrinsic == Intrinsic::Exit || (isFault && isa<ConstantInt>(operands[0]))) {
       code_.stop();
       return false;
     }
@@ -389,17 +375,17 @@ class Specialiser {
   Context& context_;
   ResidualCode code_;
   Function& residual_;
-  llvm::DenseMap<const Function*, unsigned> active_;
+  DenseMap<const Function*, unsigned> active_;
   std::optional<Recursion> recursion_;
 };
 
 /// Writes a residual function for the entry and for each function that is still called.
 /// Gives them beside their sources.
-std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module& module,
+std::vector<std::pair<Function*, Function*>> writeResidualFunctions(Module& module,
                                                                     const LoopChoice& isChosen) {
   Context context(module, isChosen);
   std::vector<std::pair<Function*, Function*>> functions;
-  llvm::DenseMap<Function*, Function*> residuals;
+  DenseMap<Function*, Function*> residuals;
   const auto residualOf = [&](Function* source) {
     Function*& residual = residuals[source];
     if (residual == nullptr) {
@@ -419,7 +405,7 @@ std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module
     const Regions& changed = source == entry ? none : context.facts.writtenBy(*entry);
     Specialiser(context, *residual, changed).run(*source);
     for (Instruction& instruction : llvm::instructions(*residual)) {
-      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      auto* call = dyn_cast<CallInst>(&instruction);
       if (call != nullptr && !ir::intrinsicOf(call)) {
         call->setCalledFunction(residualOf(call->getCalledFunction()));
       }
@@ -428,7 +414,7 @@ std::vector<std::pair<Function*, Function*>> writeResidualFunctions(llvm::Module
   return functions;
 }
 
-void replaceFunctions(llvm::Module& module, const LoopChoice& isChosen) {
+void replaceFunctions(Module& module, const LoopChoice& isChosen) {
   std::vector<Function*> sources;
   for (Function& function : module) {
     if (!function.isDeclaration()) sources.push_back(&function);
@@ -441,15 +427,15 @@ void replaceFunctions(llvm::Module& module, const LoopChoice& isChosen) {
 
 }  // namespace
 
-void specialise(llvm::Module& module) {
+void specialise(Module& module) {
   replaceFunctions(module, nullptr);
 }
 
-void inlineHelpers(llvm::Module& module) {
+void inlineHelpers(Module& module) {
   replaceFunctions(module, [](const BasicBlock&) { return false; });
 }
 
-void unrollLoops(llvm::Module& module, const LoopChoice& isChosen) {
+void unrollLoops(Module& module, const LoopChoice& isChosen) {
   replaceFunctions(module, isChosen);
 }
 

@@ -2,24 +2,21 @@
 
 #include <functional>
 
-namespace llvm {
-class BasicBlock;
-class Module;
-}  // namespace llvm
+#include "middle/ir.h"
 
 namespace secc::middle {
 
 /// Runs, at compile time, all that a module in predicated form does on constants: it unrolls loops
 /// and inlines calls under a budget, and forwards stores to loads. The lowering then sees how each
 /// private value is used, across rounds, calls and array cells.
-void specialise(llvm::Module& module);
+void specialise(Module& module);
 
 /// The same, but it unrolls nothing, and inlines only what is called once or is small and has no
 /// loop. A loop then shows all that one of its iterations does.
-void inlineHelpers(llvm::Module& module);
+void inlineHelpers(Module& module);
 
 /// As `inlineHelpers`, but it unrolls the loops whose headers are chosen.
-using LoopChoice = std::function<bool(const llvm::BasicBlock& header)>;
-void unrollLoops(llvm::Module& module, const LoopChoice& isChosen);
+using LoopChoice = std::function<bool(const BasicBlock& header)>;
+void unrollLoops(Module& module, const LoopChoice& isChosen);
 
 }  // namespace secc::middle

@@ -1,15 +1,12 @@
 #include "middle/steering/forks.h"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/IRBuilder.h>
 
 namespace secc::middle {
 namespace {
 
-using llvm::BasicBlock;
-
-void connect(BasicBlock* node, llvm::ArrayRef<BasicBlock*> targets) {
-  llvm::IRBuilder<> builder(node);
+void connect(BasicBlock* node, ArrayRef<BasicBlock*> targets) {
+  IRBuilder<> builder(node);
   if (targets.empty()) {
     builder.CreateRetVoid();
     return;
@@ -21,14 +18,14 @@ void connect(BasicBlock* node, llvm::ArrayRef<BasicBlock*> targets) {
 
 }  // namespace
 
-Forks::Forks(llvm::Function& function, const PrivateWork& work)
+Forks::Forks(Function& function, const PrivateWork& work)
     : loops_(llvm::DominatorTree(function)),
-      graph_(llvm::Function::Create(
-          llvm::FunctionType::get(llvm::Type::getVoidTy(function.getContext()), false),
-          llvm::Function::ExternalLinkage)) {
+      graph_(
+          Function::Create(llvm::FunctionType::get(Type::getVoidTy(function.getContext()), false),
+                           Function::ExternalLinkage)) {
   for (const BasicBlock& block : function) nodes_[&block] = addNode(&block);
-  llvm::DenseMap<const BasicBlock*, Node> entrances = nodes_;
-  llvm::DenseMap<Node, llvm::SmallSetVector<Node, 2>> edges;
+  DenseMap<const BasicBlock*, Node> entrances = nodes_;
+  DenseMap<Node, llvm::SmallSetVector<Node, 2>> edges;
   for (const llvm::Loop* loop : loops_.getLoopsInPreorder()) {
     if (llvm::none_of(loop->blocks(), [&](const BasicBlock* block) { return work.isIn(*block); }))
       continue;

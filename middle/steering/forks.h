@@ -1,6 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
 
@@ -19,34 +18,32 @@ namespace secc::middle {
 class Forks {
  public:
   struct Fork {
-    std::vector<const llvm::BasicBlock*> decided;
-    const llvm::BasicBlock* join = nullptr;  ///< Null if the paths never meet.
+    std::vector<const BasicBlock*> decided;
+    const BasicBlock* join = nullptr;  ///< Null if the paths never meet.
   };
 
-  Forks(llvm::Function& function, const PrivateWork& work);
+  Forks(Function& function, const PrivateWork& work);
 
-  Fork ofBranch(const llvm::BasicBlock& block) const;
+  Fork ofBranch(const BasicBlock& block) const;
   Fork ofExits(const llvm::Loop& loop) const { return from(exitNodes_.at(&loop)); }
 
   /// The outermost loop with private work that the branch of `block` may leave, or null.
-  const llvm::Loop* loopLeftBy(const llvm::BasicBlock& block) const {
-    return loopsLeft_.lookup(&block);
-  }
+  const llvm::Loop* loopLeftBy(const BasicBlock& block) const { return loopsLeft_.lookup(&block); }
 
  private:
   /// A block of `graph_`.
-  using Node = llvm::BasicBlock*;
+  using Node = BasicBlock*;
 
-  Node addNode(const llvm::BasicBlock* origin);
+  Node addNode(const BasicBlock* origin);
   Fork from(Node node) const;
 
   llvm::LoopInfo loops_;
-  std::unique_ptr<llvm::Function> graph_;  ///< Only its edges matter.
+  std::unique_ptr<Function> graph_;  ///< Only its edges matter.
   llvm::PostDominatorTree postDominators_;
-  llvm::DenseMap<const llvm::BasicBlock*, Node> nodes_;
-  llvm::DenseMap<Node, const llvm::BasicBlock*> origins_;
-  llvm::DenseMap<const llvm::Loop*, Node> exitNodes_;
-  llvm::DenseMap<const llvm::BasicBlock*, const llvm::Loop*> loopsLeft_;
+  DenseMap<const BasicBlock*, Node> nodes_;
+  DenseMap<Node, const BasicBlock*> origins_;
+  DenseMap<const llvm::Loop*, Node> exitNodes_;
+  DenseMap<const BasicBlock*, const llvm::Loop*> loopsLeft_;
 };
 
 }  // namespace secc::middle

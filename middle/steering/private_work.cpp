@@ -1,21 +1,14 @@
 #include "middle/steering/private_work.h"
 
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/Function.h>
-#include <llvm/IR/Instructions.h>
 
 #include <vector>
 
 #include "support/image/real_format.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
-
-using ir::Intrinsic;
-using llvm::BasicBlock;
-using llvm::Instruction;
 
 bool isExit(const Instruction& instruction) {
   return ir::intrinsicOf(&instruction) == Intrinsic::Exit;
@@ -27,9 +20,9 @@ bool endsRun(const BasicBlock& block) {
   return llvm::any_of(block, isExit);
 }
 
-PrivateWork::PrivateWork(std::span<llvm::Function* const> functions) {
+PrivateWork::PrivateWork(std::span<Function* const> functions) {
   std::vector<const BasicBlock*> pending;
-  for (const llvm::Function* function : functions) {
+  for (const Function* function : functions) {
     for (const BasicBlock& block : *function) {
       if (llvm::any_of(block, [&](const Instruction& step) { return isWork(step); }))
         pending.push_back(&block);
@@ -40,23 +33,23 @@ PrivateWork::PrivateWork(std::span<llvm::Function* const> functions) {
     pending.pop_back();
     working_.insert(block);
     if (!workers_.insert(block->getParent()).second) continue;
-    for (const llvm::User* call : block->getParent()->users())
-      pending.push_back(llvm::cast<Instruction>(call)->getParent());
+    for (const User* call : block->getParent()->users())
+      pending.push_back(cast<Instruction>(call)->getParent());
   }
   findLeading();
 }
 
 bool PrivateWork::isWork(const Instruction& instruction) const {
-  if (const llvm::Function* callee = ir::calleeOf(instruction)) return workers_.contains(callee);
+  if (const Function* callee = ir::calleeOf(instruction)) return workers_.contains(callee);
   const std::optional<Intrinsic> kind = ir::intrinsicOf(&instruction);
-  if (llvm::isa<llvm::PHINode>(instruction) || kind == Intrinsic::CipherConstant) return false;
+  if (isa<PHINode>(instruction) || kind == Intrinsic::CipherConstant) return false;
   if (kind == Intrinsic::Output) {
-    const uint64_t code = ir::constantArgument(llvm::cast<llvm::CallInst>(instruction), 0);
+    const uint64_t code = ir::constantArgument(cast<CallInst>(instruction), 0);
     return port::ValueScale::formatIn(static_cast<int64_t>(code)).isPrivate;
   }
   return ir::isCipher(instruction.getType()) ||
          llvm::any_of(instruction.operand_values(),
-                      [](const llvm::Value* operand) { return ir::isCipher(operand->getType()); });
+                      [](const Value* operand) { return ir::isCipher(operand->getType()); });
 }
 
 // Backwards from the work, along edges and into each callee that returns before it.
@@ -67,8 +60,8 @@ void PrivateWork::findLeading() {
   };
   std::vector<Visit> pending;
   for (const BasicBlock* block : working_) pending.push_back({block, false});
-  llvm::DenseSet<const BasicBlock*> followed;
-  llvm::DenseSet<const llvm::Function*> returning;
+  DenseSet<const BasicBlock*> followed;
+  DenseSet<const Function*> returning;
   const auto follow = [&](const BasicBlock* block) {
     if (!endsRun(*block) && followed.insert(block).second) pending.push_back({block, true});
   };
@@ -78,10 +71,10 @@ void PrivateWork::findLeading() {
     leading_.insert(block);
     llvm::for_each(llvm::predecessors(block), follow);
     for (const Instruction& step : llvm::reverse(*block)) {
-      const llvm::Function* callee = ir::calleeOf(step);
+      const Function* callee = ir::calleeOf(step);
       if (isFollowed && callee != nullptr && returning.insert(callee).second) {
         for (const BasicBlock& last : *callee) {
-          if (llvm::isa<llvm::ReturnInst>(last.getTerminator())) follow(&last);
+          if (isa<ReturnInst>(last.getTerminator())) follow(&last);
         }
       }
       isFollowed = isFollowed || isWork(step);

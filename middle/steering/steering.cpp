@@ -1,12 +1,5 @@
 #include "middle/steering/steering.h"
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/Module.h>
-
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -17,16 +10,10 @@
 #include "middle/analysis/carriers.h"
 #include "middle/marks.h"
 #include "middle/steering/forks.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
-
-using ir::Intrinsic;
-using llvm::BasicBlock;
-using llvm::Instruction;
-using llvm::Value;
 
 /// Follows the host's own values through a module in lowered form: from the values of open inputs,
 /// through operands, memory, calls and control dependence. `port_protocol.h` has the term.
@@ -39,21 +26,21 @@ class OwnValues {
  public:
   /// A branch or an access of private work, and an input that decides it.
   struct Decision {
-    const llvm::Instruction* place;
+    const Instruction* place;
     unsigned input;
   };
 
-  explicit OwnValues(llvm::Module& module) {
-    for (const llvm::CallInst* read : ir::callsOf(module, Intrinsic::Input)) {
+  explicit OwnValues(Module& module) {
+    for (const CallInst* read : ir::callsOf(module, Intrinsic::Input)) {
       if (!ir::countsRows(read)) add(read, ir::constantArgument(*read, 0));
     }
     if (pending_.empty()) return;
     carriers_.emplace(module);
     const ir::Recursion calls(module);
-    for (const llvm::Function* function : calls.functions()) {
+    for (const Function* function : calls.functions()) {
       for (const Instruction& step : llvm::instructions(*function)) {
         if (!ir::isCipher(step.getType())) {
-          if (llvm::isa<llvm::LoadInst>(step) || ir::calleeOf(step) != nullptr)
+          if (isa<LoadInst>(step) || ir::calleeOf(step) != nullptr)
             readers_[carriers_->readBy(&step)].push_back(&step);
         } else if (const std::optional<unsigned> region = openRegionOf(step)) {
           readers_[carriers_->ofRegion(*region)].push_back(&step);
@@ -63,11 +50,11 @@ class OwnValues {
     work_.emplace(calls.functions());
     for (; !pending_.empty(); pending_.pop_front()) {
       const Value* value = pending_.front();
-      for (const llvm::Use& use : value->uses()) follow(use, inputs_.at(value));
+      for (const Use& use : value->uses()) follow(use, inputs_.at(value));
     }
   }
 
-  bool contains(const llvm::Value* value) const { return inputs_.contains(value); }
+  bool contains(const Value* value) const { return inputs_.contains(value); }
   const std::vector<Decision>& decisions() const { return decisions_; }
 
  private:
@@ -76,7 +63,7 @@ class OwnValues {
   }
 
   void write(const Value* carrier, unsigned input) {
-    if (llvm::isa<llvm::PHINode, llvm::Argument>(carrier)) return add(carrier, input);
+    if (isa<PHINode, Argument>(carrier)) return add(carrier, input);
     for (const Instruction* reader : std::exchange(readers_[carrier], {})) {
       if (ir::isCipher(reader->getType())) {
         decisions_.push_back({reader, input});  // It takes an open cell as it is, with no `Lift`.
@@ -86,17 +73,16 @@ class OwnValues {
     }
   }
 
-  void follow(const llvm::Use& use, unsigned input) {
-    const auto* user = llvm::cast<Instruction>(use.getUser());
+  void follow(const Use& use, unsigned input) {
+    const auto* user = cast<Instruction>(use.getUser());
     if (!work_->mayFollow(*user->getParent())) return;
     if (const Value* carrier = carriers_->writtenBy(use)) return write(carrier, input);
-    if (llvm::isa<llvm::BranchInst>(user)) return followBranch(*user->getParent(), {user, input});
+    if (isa<BranchInst>(user)) return followBranch(*user->getParent(), {user, input});
     const std::optional<Intrinsic> kind = ir::intrinsicOf(user);
     // A new block is all zeros wherever it lies, so its size does not make it the host's own.
     if (kind == Intrinsic::Take || kind == Intrinsic::Borrow) return;
     if (!work_->isWork(*user)) {
-      llvm::isa<llvm::StoreInst>(user) ? write(carriers_->ofRegion(regionOf(*user)), input)
-                                       : add(user, input);
+      isa<StoreInst>(user) ? write(carriers_->ofRegion(regionOf(*user)), input) : add(user, input);
     } else if (kind != Intrinsic::CipherLift && kind != Intrinsic::CipherScale &&
                kind != Intrinsic::Output) {
       decisions_.push_back({user, input});
@@ -119,8 +105,8 @@ class OwnValues {
               const Decision& cause) {
     for (const BasicBlock* block : fork.decided) decide(*block, cause);
     if (fork.join == nullptr) return;
-    const llvm::DenseSet<const BasicBlock*> decided(fork.decided.begin(), fork.decided.end());
-    for (const llvm::PHINode& phi : fork.join->phis()) {
+    const DenseSet<const BasicBlock*> decided(fork.decided.begin(), fork.decided.end());
+    for (const PHINode& phi : fork.join->phis()) {
       llvm::SmallPtrSet<const Value*, 2> choices;
       for (const auto& [from, value] : llvm::zip(phi.blocks(), phi.incoming_values())) {
         if (from == &start || decided.contains(from) || (left != nullptr && left->contains(from)))
@@ -138,11 +124,11 @@ class OwnValues {
   void decide(const BasicBlock& block, const Decision& cause) {
     if (!work_->mayFollow(block) || !decided_.insert(&block).second) return;
     for (const Instruction& step : block) {
-      const auto* phi = llvm::dyn_cast<llvm::PHINode>(&step);
+      const auto* phi = dyn_cast<PHINode>(&step);
       if (phi != nullptr && phi->hasConstantValue() != nullptr) continue;
       if (work_->isWork(step) || (phi != nullptr && ir::isCipher(phi->getType()))) {
         decisions_.push_back(cause);
-      } else if (llvm::isa<llvm::ReturnInst>(step)) {
+      } else if (isa<ReturnInst>(step)) {
         write(block.getParent(), cause.input);
       } else if (!ir::isCipher(step.getType())) {
         add(&step, cause.input);
@@ -153,27 +139,27 @@ class OwnValues {
   }
 
   void decideStores(const Instruction& step, unsigned input) {
-    if (llvm::isa<llvm::StoreInst>(step)) return write(carriers_->ofRegion(regionOf(step)), input);
-    const llvm::Function* callee = ir::calleeOf(step);
+    if (isa<StoreInst>(step)) return write(carriers_->ofRegion(regionOf(step)), input);
+    const Function* callee = ir::calleeOf(step);
     if (callee == nullptr || !decided_.insert(callee).second) return;
     for (const Instruction& inner : llvm::instructions(*callee)) decideStores(inner, input);
   }
 
   const Forks& forksAt(const BasicBlock& block) {
     // LLVM's dominator trees take no constant function.
-    auto& function = const_cast<llvm::Function&>(*block.getParent());  // NOLINT(*-const-cast)
+    auto& function = const_cast<Function&>(*block.getParent());  // NOLINT(*-const-cast)
     return forks_.try_emplace(&function, function, *work_).first->second;
   }
 
   std::optional<Carriers> carriers_;  ///< This and the next only if there is an open input.
   std::optional<PrivateWork> work_;
-  std::map<const llvm::Function*, Forks> forks_;
+  std::map<const Function*, Forks> forks_;
   /// The loads of each region and the calls of each function, until they are found to be own.
-  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<const llvm::Instruction*, 2>> readers_;
-  llvm::DenseMap<const llvm::Value*, unsigned> inputs_;  ///< For each own value, one source.
-  llvm::DenseSet<const llvm::Value*> decided_;  ///< Blocks, and the functions that they call.
-  llvm::DenseSet<const llvm::Loop*> endedLoops_;
-  std::deque<const llvm::Value*> pending_;
+  DenseMap<const Value*, SmallVector<const Instruction*, 2>> readers_;
+  DenseMap<const Value*, unsigned> inputs_;  ///< For each own value, one source.
+  DenseSet<const Value*> decided_;           ///< Blocks, and the functions that they call.
+  DenseSet<const llvm::Loop*> endedLoops_;
+  std::deque<const Value*> pending_;
   std::vector<Decision> decisions_;
 };
 
@@ -190,26 +176,26 @@ bool isPrivateFault(const Instruction& instruction) {
 }
 
 /// The successor of a branch whose only effects are private faults, or null.
-llvm::BasicBlock* faultArmOf(const OwnValues::Decision& decision) {
-  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(decision.place);
+BasicBlock* faultArmOf(const OwnValues::Decision& decision) {
+  const auto* branch = dyn_cast<BranchInst>(decision.place);
   if (branch == nullptr) return nullptr;
-  llvm::BasicBlock* arm = branch->getSuccessor(0);
+  BasicBlock* arm = branch->getSuccessor(0);
   const auto mayMove = [](const Instruction& step) {
-    return isPrivateFault(step) || !(step.mayReadOrWriteMemory() || llvm::isa<llvm::PHINode>(step));
+    return isPrivateFault(step) || !(step.mayReadOrWriteMemory() || isa<PHINode>(step));
   };
   const bool onlyFaults = llvm::any_of(*arm, isPrivateFault) && llvm::all_of(*arm, mayMove);
   return onlyFaults && arm->getSinglePredecessor() != nullptr ? arm : nullptr;
 }
 
-void flatten(llvm::BasicBlock& arm) {
-  auto* branch = llvm::cast<llvm::BranchInst>(arm.getSinglePredecessor()->getTerminator());
+void flatten(BasicBlock& arm) {
+  auto* branch = cast<BranchInst>(arm.getSinglePredecessor()->getTerminator());
   while (!arm.front().isTerminator()) {
     Instruction& step = arm.front();
     step.moveBefore(branch);
     if (!isPrivateFault(step)) continue;
-    llvm::IRBuilder<> builder(&step);
-    llvm::Value* predicate = step.getOperand(0);
-    llvm::Value* happens = builder.CreateZExt(branch->getCondition(), builder.getInt8Ty());
+    IRBuilder<> builder(&step);
+    Value* predicate = step.getOperand(0);
+    Value* happens = builder.CreateZExt(branch->getCondition(), builder.getInt8Ty());
     step.setOperand(
         0, ir::emit(builder, Intrinsic::CipherScale, predicate->getType(), {predicate, happens}));
   }
@@ -217,22 +203,22 @@ void flatten(llvm::BasicBlock& arm) {
 
 }  // namespace
 
-bool isSteered(llvm::Module& module) {
+bool isSteered(Module& module) {
   return !OwnValues(module).decisions().empty();
 }
 
-void flattenOpenFaults(llvm::Module& module) {
+void flattenOpenFaults(Module& module) {
   const OwnValues own(module);
   if (!llvm::all_of(own.decisions(), faultArmOf)) return;
   for (const OwnValues::Decision& decision : own.decisions()) {
-    if (llvm::BasicBlock* arm = faultArmOf(decision)) flatten(*arm);
+    if (BasicBlock* arm = faultArmOf(decision)) flatten(*arm);
   }
 }
 
 void findSteering(ir::Program& program) {
   const OwnValues own(*program.module);
   for (const Intrinsic kind : {Intrinsic::CipherLift, Intrinsic::CipherScale}) {
-    for (llvm::CallInst* call : ir::callsOf(*program.module, kind)) {
+    for (CallInst* call : ir::callsOf(*program.module, kind)) {
       if (own.contains(call->getArgOperand(call->arg_size() - 1))) ir::markHostsOwn(*call);
     }
   }

@@ -1,6 +1,4 @@
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <map>
@@ -9,7 +7,6 @@
 
 #include "middle/fold.h"
 #include "middle/tidy/tidy.h"
-#include "support/ir/intrinsics.h"
 #include "support/ir/program.h"
 
 namespace secc::middle {
@@ -21,32 +18,31 @@ constexpr size_t kMostStoresForClears = 16'384;
 constexpr size_t kWorkPerInstruction = 128;
 
 struct PromotableCell {
-  llvm::Type* loadedAs = nullptr;
-  std::vector<llvm::Use*> addresses;
+  Type* loadedAs = nullptr;
+  std::vector<Use*> addresses;
 };
 
 struct Uses {
   std::map<int64_t, PromotableCell> cells;
-  std::vector<llvm::Instruction*> clears;
+  std::vector<Instruction*> clears;
 };
 
 /// Gives false unless `address` only serves loads, stores and clears in `function`.
-bool collect(llvm::Value& address, int64_t offset, const llvm::Function& function, Uses& uses) {
-  for (llvm::Use& use : address.uses()) {
-    auto* user = llvm::dyn_cast<llvm::Instruction>(use.getUser());
+bool collect(Value& address, int64_t offset, const Function& function, Uses& uses) {
+  for (Use& use : address.uses()) {
+    auto* user = dyn_cast<Instruction>(use.getUser());
     if (user == nullptr || user->getFunction() != &function) return false;
-    if (llvm::isa<llvm::GetElementPtrInst>(user)) {
-      const auto* index = llvm::dyn_cast<llvm::ConstantInt>(user->getOperand(1));
+    if (isa<llvm::GetElementPtrInst>(user)) {
+      const auto* index = dyn_cast<ConstantInt>(user->getOperand(1));
       if (index == nullptr || !collect(*user, offset + index->getSExtValue(), function, uses)) {
         return false;
       }
-    } else if (ir::intrinsicOf(user) == ir::Intrinsic::Clear) {
+    } else if (ir::intrinsicOf(user) == Intrinsic::Clear) {
       uses.clears.push_back(user);
-    } else if (llvm::isa<llvm::LoadInst>(user)) {
+    } else if (isa<LoadInst>(user)) {
       uses.cells[offset].loadedAs = user->getType();
       uses.cells[offset].addresses.push_back(&use);
-    } else if (llvm::isa<llvm::StoreInst>(user) &&
-               use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex()) {
+    } else if (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex()) {
       uses.cells[offset].addresses.push_back(&use);
     } else {
       return false;
@@ -56,8 +52,7 @@ bool collect(llvm::Value& address, int64_t offset, const llvm::Function& functio
 }
 
 /// Gives each cell of `object` that is ever loaded an `alloca` of its own, if `slots` has room.
-void split(llvm::Value& object, llvm::Function& function, size_t mostSlots,
-           std::vector<llvm::AllocaInst*>& slots) {
+void split(Value& object, Function& function, size_t mostSlots, std::vector<AllocaInst*>& slots) {
   Uses uses;
   if (!collect(object, 0, function, uses)) return;
   const size_t loaded =
@@ -67,43 +62,42 @@ void split(llvm::Value& object, llvm::Function& function, size_t mostSlots,
 
   for (const auto& [offset, cell] : uses.cells) {
     if (cell.loadedAs == nullptr) {
-      for (const llvm::Use* address : cell.addresses) {
-        llvm::cast<llvm::Instruction>(address->getUser())->eraseFromParent();
+      for (const Use* address : cell.addresses) {
+        cast<Instruction>(address->getUser())->eraseFromParent();
       }
       continue;
     }
-    llvm::IRBuilder<> builder(&function.getEntryBlock().front());
-    llvm::AllocaInst* slot = slots.emplace_back(builder.CreateAlloca(cell.loadedAs));
-    llvm::Value* zero = llvm::Constant::getNullValue(cell.loadedAs);
-    llvm::Value* initial = llvm::isa<llvm::GlobalVariable>(object)
-                               ? initialValue(object, offset, cell.loadedAs)
-                               : nullptr;
+    IRBuilder<> builder(&function.getEntryBlock().front());
+    AllocaInst* slot = slots.emplace_back(builder.CreateAlloca(cell.loadedAs));
+    Value* zero = Constant::getNullValue(cell.loadedAs);
+    Value* initial =
+        isa<GlobalVariable>(object) ? initialValue(object, offset, cell.loadedAs) : nullptr;
     builder.CreateStore(initial != nullptr ? initial : zero, slot);
-    for (llvm::Use* address : cell.addresses) address->set(slot);
-    for (llvm::Instruction* clear : uses.clears) llvm::IRBuilder<>(clear).CreateStore(zero, slot);
+    for (Use* address : cell.addresses) address->set(slot);
+    for (Instruction* clear : uses.clears) IRBuilder<>(clear).CreateStore(zero, slot);
   }
-  for (llvm::Instruction* clear : uses.clears) clear->eraseFromParent();
+  for (Instruction* clear : uses.clears) clear->eraseFromParent();
 }
 
 }  // namespace
 
-void promoteCells(llvm::Module& module) {
-  for (llvm::Function& function : module) {
+void promoteCells(Module& module) {
+  for (Function& function : module) {
     if (function.isDeclaration()) continue;
-    std::vector<llvm::Value*> objects;
-    for (llvm::Instruction& instruction : function.getEntryBlock()) {
-      if (llvm::isa<llvm::AllocaInst>(instruction)) objects.push_back(&instruction);
+    std::vector<Value*> objects;
+    for (Instruction& instruction : function.getEntryBlock()) {
+      if (isa<AllocaInst>(instruction)) objects.push_back(&instruction);
     }
     // The entry runs once, so a global that only it uses is as good as its local.
     if (function.getName() == ir::kEntryName) {
-      for (llvm::GlobalVariable& global : module.globals()) {
+      for (GlobalVariable& global : module.globals()) {
         global.removeDeadConstantUsers();
         objects.push_back(&global);
       }
     }
-    std::vector<llvm::AllocaInst*> slots;
+    std::vector<AllocaInst*> slots;
     const size_t mostSlots = kWorkPerInstruction * function.getInstructionCount() / function.size();
-    for (llvm::Value* object : objects) split(*object, function, mostSlots, slots);
+    for (Value* object : objects) split(*object, function, mostSlots, slots);
     llvm::DominatorTree dominators(function);
     llvm::PromoteMemToReg(slots, dominators);
   }

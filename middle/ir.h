@@ -1,0 +1,51 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include "support/ir/values.h"
+
+/// The core of the IR, which every pass uses, under its short names.
+namespace secc::middle {
+
+using ir::Intrinsic;
+using ir::isChoice;
+using ir::widthOf;
+using llvm::AllocaInst;
+using llvm::APInt;
+using llvm::Argument;
+using llvm::ArrayRef;
+using llvm::BasicBlock;
+using llvm::BranchInst;
+using llvm::CallInst;
+using llvm::cast;
+using llvm::CastInst;
+using llvm::Constant;
+using llvm::ConstantInt;
+using llvm::ConstantRange;
+using llvm::DenseMap;
+using llvm::DenseSet;
+using llvm::dyn_cast;
+using llvm::Function;
+using llvm::GlobalVariable;
+using llvm::ICmpInst;
+using llvm::Instruction;
+using llvm::IRBuilder;
+using llvm::isa;
+using llvm::LoadInst;
+using llvm::Module;
+using llvm::PHINode;
+using llvm::ReturnInst;
+using llvm::SelectInst;
+using llvm::SmallVector;
+using llvm::StoreInst;
+using llvm::Type;
+using llvm::Use;
+using llvm::User;
+using llvm::Value;
+
+}  // namespace secc::middle
