@@ -7,9 +7,11 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include <ranges>
+
 #include "support/ir/values.h"
 
-/// The core of the IR, which every pass uses, under its short names.
+/// The core of the IR, which every pass uses: its short names, and the ways to walk it.
 namespace secc::middle {
 
 using ir::Intrinsic;
@@ -47,5 +49,17 @@ using llvm::Type;
 using llvm::Use;
 using llvm::User;
 using llvm::Value;
+
+inline auto definitionsIn(Module& module) {
+  return llvm::make_filter_range(
+      module, [](const Function& function) { return !function.isDeclaration(); });
+}
+
+inline auto instructionsIn(Module& module) {
+  return module | std::views::join | std::views::join;
+}
+inline auto instructionsIn(const Module& module) {
+  return module | std::views::join | std::views::join;
+}
 
 }  // namespace secc::middle

@@ -169,10 +169,8 @@ unsigned countRegions(const Module& module) {
   for (const GlobalVariable& global : module.globals()) {
     for (const unsigned region : regionsOf(global)) count = std::max(count, region + 1);
   }
-  for (const Function& function : module) {
-    for (const Instruction& instruction : llvm::instructions(function)) {
-      if (instruction.hasMetadata(kRegion)) count = std::max(count, regionOf(instruction) + 1);
-    }
+  for (const Instruction& instruction : instructionsIn(module)) {
+    if (instruction.hasMetadata(kRegion)) count = std::max(count, regionOf(instruction) + 1);
   }
   return count;
 }

@@ -253,7 +253,7 @@ void Folding::addTemporaries(const llvm::Value& value) {
 }
 
 void Folding::findEmitted() {
-  std::vector<const Instruction*> pending;
+  llvm::SmallVector<const Instruction*> pending;
   const auto need = [&](const llvm::Value* value) {
     const auto* instruction = llvm::dyn_cast<Instruction>(value);
     if (instruction != nullptr && emitted_.insert(instruction).second)
@@ -265,9 +265,7 @@ void Folding::findEmitted() {
     }
   }
   while (!pending.empty()) {
-    const Instruction* instruction = pending.back();
-    pending.pop_back();
-    for (const Temporary temporary : reads(*instruction)) need(definers_[temporary]);
+    for (const Temporary temporary : reads(*pending.pop_back_val())) need(definers_[temporary]);
   }
 }
 

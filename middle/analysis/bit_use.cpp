@@ -159,7 +159,7 @@ bool BitUse::passesBits(const Use& use) const {
 
 void BitUse::followBits(ArrayRef<const Instruction*> instructions) {
   std::vector<const Value*> backward;
-  std::vector<const Value*> forward;
+  SmallVector<const Value*> forward;
   for (const Instruction* instruction : instructions) {
     if (widthOf(instruction) == 1 || !worksOnBits(*instruction)) continue;
     forward.push_back(instruction);
@@ -174,8 +174,7 @@ void BitUse::followBits(ArrayRef<const Instruction*> instructions) {
     }
   }
   while (!forward.empty()) {
-    const Value* value = forward.back();
-    forward.pop_back();
+    const Value* value = forward.pop_back_val();
     if (!made_.insert(value).second) continue;
     for (const Use& use : value->uses()) {
       if (passesBits(use)) forward.push_back(use.getUser());

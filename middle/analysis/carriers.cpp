@@ -5,11 +5,9 @@
 namespace secc::middle {
 
 Carriers::Carriers(const Module& module) {
-  for (const Function& function : module) {
-    for (const Instruction& instruction : llvm::instructions(function)) {
-      if (isa<LoadInst, StoreInst>(instruction)) {
-        regions_.try_emplace(regionOf(instruction), &instruction);
-      }
+  for (const Instruction& instruction : instructionsIn(module)) {
+    if (isa<LoadInst, StoreInst>(instruction)) {
+      regions_.try_emplace(regionOf(instruction), &instruction);
     }
   }
 }

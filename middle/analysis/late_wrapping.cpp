@@ -125,7 +125,7 @@ class FlowGraph {
   }
 
   void link() {
-    std::vector<FlowNode*> needed;
+    SmallVector<FlowNode*> needed;
     // The deque grows during the loop, by nodes without uses.
     for (size_t index = 0; index < nodes_.size(); ++index) {  // NOLINT(modernize-loop-convert)
       FlowNode& node = nodes_[index];
@@ -139,8 +139,7 @@ class FlowGraph {
       }
     }
     while (!needed.empty()) {
-      FlowNode* node = needed.back();
-      needed.pop_back();
+      FlowNode* node = needed.pop_back_val();
       if (!std::exchange(node->isNeededExact, true)) llvm::append_range(needed, node->sources);
     }
   }
@@ -202,11 +201,10 @@ class FlowGraph {
              .second) {
       return false;
     }
-    Component pending = component;
+    SmallVector<FlowNode*> pending(component.begin(), component.end());
     DenseSet<const FlowNode*> seen(component.begin(), component.end());
     while (!pending.empty()) {
-      const FlowNode* node = pending.back();
-      pending.pop_back();
+      const FlowNode* node = pending.pop_back_val();
       for (const Use* use : node->uses) {
         const auto* user = cast<Instruction>(use->getUser());
         if (isPrint(*use) ||

@@ -20,7 +20,7 @@ bool startsPrivacy(const Instruction& instruction) {
 }  // namespace
 
 PrivateValues::PrivateValues(const Module& module) {
-  std::vector<const Value*> pending;
+  SmallVector<const Value*> pending;
   const auto add = [&](const Value* value) {
     if (!value->getType()->isVoidTy() && values_.insert(value).second) pending.push_back(value);
   };
@@ -40,8 +40,7 @@ PrivateValues::PrivateValues(const Module& module) {
   }
 
   while (!pending.empty()) {
-    const Value* value = pending.back();
-    pending.pop_back();
+    const Value* value = pending.pop_back_val();
     for (const User* user : value->users()) {
       const auto& instruction = cast<Instruction>(*user);
       if (!isa<StoreInst>(instruction)) {

@@ -104,9 +104,7 @@ class Ballot {
 
 Signedness::Signedness(const Module& module, const Carriers& carriers) : carriers_(carriers) {
   Ballot ballot(carriers);
-  for (const Function& function : module) {
-    for (const Instruction& instruction : llvm::instructions(function)) ballot.visit(instruction);
-  }
+  for (const Instruction& instruction : instructionsIn(module)) ballot.visit(instruction);
   verdicts_ = ballot.verdicts();
 }
 

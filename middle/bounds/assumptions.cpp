@@ -19,17 +19,15 @@ Assumptions::Assumptions(const Module& module, const Analyses& analyses,
     }
   }
   // The lowering takes an open operand to be inside its live range too.
-  for (const Function& function : module) {
-    for (const Instruction& instruction : llvm::instructions(function)) {
-      for (const Use& use : instruction.operands()) {
-        if (isa<Constant>(use) || !use->getType()->isIntegerTy() ||
-            analyses.privateValues.contains(use) || !readers_.contains(receiverOf(use)) ||
-            analyses.ranges.of(use).contains(openRanges.at(use, ir::placeOf(use)))) {
-          continue;
-        }
-        suspects_.push_back(receiverOf(use));
-        converted_.insert(&instruction);
+  for (const Instruction& instruction : instructionsIn(module)) {
+    for (const Use& use : instruction.operands()) {
+      if (isa<Constant>(use) || !use->getType()->isIntegerTy() ||
+          analyses.privateValues.contains(use) || !readers_.contains(receiverOf(use)) ||
+          analyses.ranges.of(use).contains(openRanges.at(use, ir::placeOf(use)))) {
+        continue;
       }
+      suspects_.push_back(receiverOf(use));
+      converted_.insert(&instruction);
     }
   }
 }
@@ -123,11 +121,10 @@ void Assumptions::start() {
 }
 
 bool Assumptions::dropRange(const Value* value) {
-  std::vector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
+  SmallVector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
   const bool wasAssumed = !outOfRange_.contains(pending.front());
   while (!pending.empty()) {
-    const Value* node = pending.back();
-    pending.pop_back();
+    const Value* node = pending.pop_back_val();
     if (!outOfRange_.insert(node).second) continue;
     for (const Value* reader : readers_.lookup(node)) {
       if (converted_.contains(reader)) dropSameNumber(reader);
@@ -149,11 +146,10 @@ bool Assumptions::dropRange(const Value* value) {
 }
 
 bool Assumptions::dropTests(const Value* value) {
-  std::vector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
+  SmallVector<const Value*> pending = {analyses_.carriers.nodeOf(value)};
   const bool wasAssumed = !inexact_.contains(pending.front());
   while (!pending.empty()) {
-    const Value* node = pending.back();
-    pending.pop_back();
+    const Value* node = pending.pop_back_val();
     if (!inexact_.insert(node).second) continue;
     dropRange(node);
     for (const Value* reader : readers_.lookup(node)) {
@@ -165,9 +161,8 @@ bool Assumptions::dropTests(const Value* value) {
 
 /// The `old` and `known` operands of an `Update` come only through choices and `phi` nodes.
 void Assumptions::dropSameNumber(const Value* value) {
-  for (std::vector<const Value*> pending = {value}; !pending.empty();) {
-    const Value* next = pending.back();
-    pending.pop_back();
+  for (SmallVector<const Value*> pending = {value}; !pending.empty();) {
+    const Value* next = pending.pop_back_val();
     if (!drifting_.insert(next).second) continue;
     for (const User* user : next->users()) {
       if (isChoice(user) || isa<PHINode>(user)) pending.push_back(user);

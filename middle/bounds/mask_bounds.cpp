@@ -23,9 +23,7 @@ MaskBounds::MaskBounds(Module& module, const Analyses& analyses)
       assumptions_(module, analyses, openRanges_),
       overflows_(module, analyses, openRanges_) {
   // Now, while the module has only its old calls.
-  for (const Function& function : module) {
-    if (!function.isDeclaration()) clockOf(nullptr, function);
-  }
+  for (const Function& function : definitionsIn(module)) clockOf(nullptr, function);
 }
 
 Interval MaskBounds::ofOpen(const Value* value, const BasicBlock& block, bool isSigned) const {

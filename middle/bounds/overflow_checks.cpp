@@ -17,10 +17,10 @@ namespace {
 
 constexpr const char* kRealMessage = "overflow: a real must stay below 2^48";
 
-std::vector<Instruction*> instructionsIn(Module& module) {
+/// Without those that are added on the way.
+std::vector<Instruction*> listOf(Module& module) {
   std::vector<Instruction*> all;
-  for (Function& function : module)
-    llvm::append_range(all, llvm::make_pointer_range(llvm::instructions(function)));
+  for (Instruction& step : instructionsIn(module)) all.push_back(&step);
   return all;
 }
 
@@ -110,7 +110,7 @@ void dropPrivateRealChecks(Module& module) {
   DenseSet<const Value*> hidden;
   const auto isHidden = [&](const Value* value) { return hidden.contains(value); };
   SmallVector<llvm::WeakTrackingVH> tests;
-  for (Instruction* step : instructionsIn(module)) {
+  for (Instruction* step : listOf(module)) {
     const auto* load = dyn_cast<LoadInst>(step);
     if (load != nullptr
             ? ir::isReal(load->getType()) && readsPrivateGlobal(*load)
@@ -128,7 +128,7 @@ void dropPrivateRealChecks(Module& module) {
 bool numberOperations(Module& module) {
   unsigned count = 0;
   bool mayOverflow = false;
-  for (Instruction* operation : instructionsIn(module)) {
+  for (Instruction* operation : listOf(module)) {
     if (!isa<llvm::BinaryOperator, CastInst, ICmpInst>(operation) &&
         ir::intrinsicOf(operation) != Intrinsic::PrintValue && !isOnReals(*operation)) {
       continue;
@@ -145,7 +145,7 @@ bool numberOperations(Module& module) {
 }
 
 void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks) {
-  for (Instruction* operation : instructionsIn(*program.module)) {
+  for (Instruction* operation : listOf(*program.module)) {
     for (const auto& [number, isUnchecked] : originsOf(*operation)) {
       for (Use& operand : operation->operands()) {
         if (checks.operands.contains({number, operand.getOperandNo()}))

@@ -48,10 +48,7 @@ bool rangesAllowOverflow(const Instruction& operation,
 
 Overflows::Overflows(const Module& module, const Analyses& analyses, const ValueRanges& openRanges)
     : analyses_(analyses) {
-  for (const Function& function : module) {
-    for (const Instruction& operation : llvm::instructions(function))
-      inspect(operation, openRanges);
-  }
+  for (const Instruction& operation : instructionsIn(module)) inspect(operation, openRanges);
   byRanges_ = spread(risky_, false);
 }
 
@@ -91,7 +88,7 @@ const Value* Overflows::receiverOf(const Use& use) const {
 Overflows::States Overflows::spread(const std::vector<const Value*>& sources,
                                     bool stopsAtHarm) const {
   States states;
-  std::vector<const Value*> pending;
+  SmallVector<const Value*> pending;
   const auto raise = [&](const Value* node, State state) {
     if (State& held = states[node]; held < state) {
       held = state;
@@ -100,8 +97,7 @@ Overflows::States Overflows::spread(const std::vector<const Value*>& sources,
   };
   for (const Value* source : sources) raise(source, State::Unbounded);
   while (!pending.empty()) {
-    const Value* node = pending.back();
-    pending.pop_back();
+    const Value* node = pending.pop_back_val();
     const auto uses = uses_.find(node);
     if (uses == uses_.end()) continue;
     for (const Use* use : uses->second) {
@@ -181,11 +177,10 @@ bool Overflows::reliesOnRange(const Use& use, State state) const {
 /// By node, on its longest way from the inputs. Factors in a row count as one.
 DenseMap<const Value*, unsigned> Overflows::countMultiplications() const {
   DenseMap<const Value*, unsigned> counts;
-  std::vector<const Value*> pending;
+  SmallVector<const Value*> pending;
   llvm::append_range(pending, llvm::make_first_range(uses_));
   while (!pending.empty()) {
-    const Value* node = pending.back();
-    pending.pop_back();
+    const Value* node = pending.pop_back_val();
     const auto uses = uses_.find(node);
     if (uses == uses_.end()) continue;
     for (const Use* use : uses->second) {
@@ -251,9 +246,8 @@ void Overflows::checkUse(const Value* user, const Value* value) {
 }
 
 void Overflows::checkUpstream(const Value* value, bool stopsAtCasts) {
-  for (std::vector<const Value*> pending = {nodeOf(value)}; !pending.empty();) {
-    const Value* node = pending.back();
-    pending.pop_back();
+  for (SmallVector<const Value*> pending = {nodeOf(value)}; !pending.empty();) {
+    const Value* node = pending.pop_back_val();
     if (!states_.contains(node) || !traced_.insert({node, stopsAtCasts}).second) continue;
     const auto* conversion = dyn_cast<CastInst>(node);
     if (stopsAtCasts && conversion != nullptr && !originsOf(*conversion).empty()) {

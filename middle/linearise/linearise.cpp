@@ -13,7 +13,7 @@ namespace {
 /// Any other instance may run as if C called it: where C would not, its result is not used.
 DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy,
                                                       const UndefinedBehaviour& undefined) {
-  std::vector<const Instance*> work;
+  SmallVector<const Instance*> work;
   for (const Instance* instance : secrecy.live) {
     if (!instance->isPredicated) continue;
     if (undefined.concerns(*instance)) work.push_back(instance);
@@ -23,8 +23,7 @@ DenseSet<const Instance*> instancesThatNeedAPredicate(const Secrecy& secrecy,
   }
   DenseSet<const Instance*> found;
   while (!work.empty()) {
-    const Instance* instance = work.back();
-    work.pop_back();
+    const Instance* instance = work.pop_back_val();
     if (!instance->isPredicated || !found.insert(instance).second) continue;
     for (const Site& call : instance->liveCalls) work.push_back(call.instance);
   }

@@ -168,7 +168,7 @@ UndefinedBehaviour::UndefinedBehaviour(const Secrecy& secrecy) {
   for (const Tests& tests : all) {
     for (const auto& [block, side] : tests.sides) flows.addTest(*tests.instance, block);
   }
-  std::vector<const Instance*> work;
+  SmallVector<const Instance*> work;
   for (const Site& cause : flows.solve()) {
     watched_.insert({cause.instance, cast<Instruction>(cause.value)});
     work.push_back(cause.instance);
@@ -186,8 +186,7 @@ UndefinedBehaviour::UndefinedBehaviour(const Secrecy& secrecy) {
     }
   }
   while (!work.empty()) {
-    const Instance* instance = work.back();
-    work.pop_back();
+    const Instance* instance = work.pop_back_val();
     if (!instances_.insert(instance).second || !instance->isPredicated) continue;
     for (const Site& call : instance->liveCalls) work.push_back(call.instance);
   }

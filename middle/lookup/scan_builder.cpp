@@ -108,10 +108,8 @@ Value* ScanBuilder::loadLike(const PrivateAccess& access, Value* cell) {
 
 std::vector<Instruction*> privateAccessesIn(Module& module, unsigned opcode) {
   std::vector<Instruction*> found;
-  for (Function& function : module) {
-    for (Instruction& access : llvm::instructions(function)) {
-      if (access.getOpcode() == opcode && PrivateAccess::of(access)) found.push_back(&access);
-    }
+  for (Instruction& access : instructionsIn(module)) {
+    if (access.getOpcode() == opcode && PrivateAccess::of(access)) found.push_back(&access);
   }
   std::ranges::reverse(found);
   return found;

@@ -143,17 +143,15 @@ class ReadFinder {
     Addresses addresses;
     const Address row = addresses.of(read.access.base);
     bool writesRow = false;
-    for (BasicBlock* block : facts_.loop.blocks()) {
-      for (Instruction& store : *block) {
-        if (!isa<StoreInst>(store) || regionOf(store) != regionOf(*read.load)) continue;
-        Value* address = undiverted(store.getOperand(1));
-        const Value* object = addresses.of(address).object;
-        if (object != nullptr && row.object != nullptr && object != row.object) continue;
-        if (PrivateAccess::of(store)) return false;
-        read.stores.push_back(&store);
-        const auto* element = dyn_cast<llvm::GetElementPtrInst>(address);
-        writesRow |= element != nullptr && element->getPointerOperand() == read.access.base;
-      }
+    for (Instruction& store : instructionsIn(facts_.loop)) {
+      if (!isa<StoreInst>(store) || regionOf(store) != regionOf(*read.load)) continue;
+      Value* address = undiverted(store.getOperand(1));
+      const Value* object = addresses.of(address).object;
+      if (object != nullptr && row.object != nullptr && object != row.object) continue;
+      if (PrivateAccess::of(store)) return false;
+      read.stores.push_back(&store);
+      const auto* element = dyn_cast<llvm::GetElementPtrInst>(address);
+      writesRow |= element != nullptr && element->getPointerOperand() == read.access.base;
     }
     // A table that is updated in place from its end, as in `t[w] = max(t[w], t[w - k] + v)`.
     read.looksBack = writesRow && read.moving.size() == 1 && !read.moving.front().isNegated &&
@@ -390,8 +388,7 @@ void shiftRows(Module& module) {
   if (privateAccessesIn(module, Instruction::Load).empty()) return;
   const PrivateValues privateValues(module);
   unsigned region = countRegions(module);
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     const std::vector<SlidingRead> reads = findSlidingReads(function, privateValues);
     std::map<std::tuple<BasicBlock*, Value*, unsigned>, Shifter> shifters;
     std::vector<AllocaInst*> slots;

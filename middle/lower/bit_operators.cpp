@@ -102,10 +102,9 @@ Bits Operators::logic(Instruction& operation) {
   const unsigned count = analyses_.bitUse.demandOf(&operation);
   std::vector<Bits> columns(count);
   std::vector<PrivateArithmetic::Pairs> pairs(count);
-  for (std::vector<Value*> pending = {operation.getOperand(1), operation.getOperand(0)};
+  for (SmallVector<Value*> pending = {operation.getOperand(1), operation.getOperand(0)};
        !pending.empty();) {
-    Value* operand = pending.back();
-    pending.pop_back();
+    Value* operand = pending.pop_back_val();
     if (!joinsItsUser(operand)) {
       for (const auto& [column, bit] : llvm::zip(columns, values_.bits(operand, count)))
         column.push_back(bit);

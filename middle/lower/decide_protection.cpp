@@ -39,8 +39,7 @@ class ProductFlow {
     }
     for (const Instruction* product : products) reach(product, 0);
     while (!pending_.empty()) {
-      const Value* node = pending_.back();
-      pending_.pop_back();
+      const Value* node = pending_.pop_back_val();
       for (const Use* use : uses_.lookup(node)) follow(*use, scaledBy_[node]);
     }
   }
@@ -95,17 +94,16 @@ class ProductFlow {
   DenseMap<const Value*, SmallVector<const Use*, 2>> uses_;  ///< By node.
   DenseMap<const Value*, unsigned> scaledBy_;  ///< In bits, for the nodes that are reached.
   DenseMap<const Value*, unsigned> raises_;
-  std::vector<const Value*> pending_;
+  SmallVector<const Value*> pending_;
 };
 
 /// Where the program's own text makes the requests, or calls the headers' functions that do. A
 /// request that has lost its place gives an empty one.
-std::set<SourceLocation> placesOf(std::vector<const Instruction*> requests) {
+std::set<SourceLocation> placesOf(SmallVector<const Instruction*> requests) {
   std::set<SourceLocation> places;
   DenseSet<const Function*> seen;
   while (!requests.empty()) {
-    const Instruction* request = requests.back();
-    requests.pop_back();
+    const Instruction* request = requests.pop_back_val();
     const SourceLocation place = ir::locationOf(*request);
     const Function* function = request->getFunction();
     if (!place.file.starts_with("<__")) {

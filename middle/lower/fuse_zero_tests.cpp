@@ -34,11 +34,9 @@ void fuse(CallInst& bit) {
 }  // namespace
 
 void fuseZeroTests(Module& module) {
-  for (Function& function : module) {
-    for (Instruction& instruction : llvm::instructions(function)) {
-      if (ir::intrinsicOf(&instruction) == Intrinsic::IfZero && isOne(instruction.getOperand(1))) {
-        fuse(cast<CallInst>(instruction));
-      }
+  for (Instruction& instruction : instructionsIn(module)) {
+    if (ir::intrinsicOf(&instruction) == Intrinsic::IfZero && isOne(instruction.getOperand(1))) {
+      fuse(cast<CallInst>(instruction));
     }
   }
 }

@@ -54,11 +54,9 @@ Agreement::Agreement(Module& module, const Target& target)
         bounds.write(carrier, initial.clampedTo(Interval::ofSigned(widthOf(carrier))));
     }
   }
-  for (const Function& function : module) {
-    for (const Instruction& instruction : llvm::instructions(function)) {
-      if (isa<LoadInst>(instruction) && !analyses.privateValues.contains(&instruction)) {
-        sharedWithOpenLoads.insert(analyses.carriers.readBy(&instruction));
-      }
+  for (const Instruction& instruction : instructionsIn(module)) {
+    if (isa<LoadInst>(instruction) && !analyses.privateValues.contains(&instruction)) {
+      sharedWithOpenLoads.insert(analyses.carriers.readBy(&instruction));
     }
   }
 }
@@ -351,21 +349,15 @@ void applyEdits(const Agreement& agreement) {
 
 OverflowChecks lowerPrivateIntegers(Module& module, const Target& target) {
   dropOpenOperandChecks(module);
-  std::vector<Function*> functions;
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
-    functions.push_back(&function);
-    llvm::SplitAllCriticalEdges(function);  // A conversion for a `phi` runs on its own edge only.
-  }
+  const auto functions = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module)));
+  // A conversion for a `phi` runs on its own edge only.
+  for (Function* function : functions) llvm::SplitAllCriticalEdges(*function);
   Agreement agreement(module, target);
   for (Function* function : functions) agreement.functions[function] = declareLowered(*function);
   for (Function* function : functions) FunctionLowering(agreement, *function).run();
   OverflowChecks missing = agreement.bounds.finish();
   applyEdits(agreement);
-  for (Function& function : module) {
-    for (Instruction& instruction : llvm::instructions(function))
-      setOrigin(instruction, std::nullopt);
-  }
+  for (Instruction& instruction : instructionsIn(module)) setOrigin(instruction, std::nullopt);
   return missing;
 }
 

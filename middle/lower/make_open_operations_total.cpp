@@ -29,7 +29,7 @@ void makeTotal(Instruction& instruction) {
 }  // namespace
 
 void makeOpenOperationsTotal(Module& module) {
-  for (Function& function : module) llvm::for_each(llvm::instructions(function), makeTotal);
+  for (Instruction& instruction : instructionsIn(module)) makeTotal(instruction);
 }
 
 }  // namespace secc::middle

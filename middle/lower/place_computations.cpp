@@ -51,8 +51,7 @@ void hoist(BasicBlock& block, const llvm::LoopInfo& loops) {
 }  // namespace
 
 void placeComputations(Module& module) {
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     const llvm::LoopInfo loops{llvm::DominatorTree(function)};
     const llvm::ReversePostOrderTraversal order(&function);
     for (BasicBlock* block : order) hoist(*block, loops);

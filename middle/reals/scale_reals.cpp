@@ -251,8 +251,7 @@ class RealScaler {
 
   void walk() {
     values_.clear();
-    for (Function& function : module_) {
-      if (function.isDeclaration()) continue;
+    for (Function& function : definitionsIn(module_)) {
       for (Argument& old : function.args()) {
         read(&old, rewrites_ ? functions_[&function]->getArg(old.getArgNo()) : nullptr);
       }
@@ -274,8 +273,7 @@ class RealScaler {
   // Functions get new types, so each is declared anew.
 
   void declareFunctions() {
-    for (Function* old : llvm::to_vector(llvm::make_pointer_range(module_))) {
-      if (old->isDeclaration()) continue;
+    for (Function* old : llvm::to_vector(llvm::make_pointer_range(definitionsIn(module_)))) {
       SmallVector<Type*> parameters;
       for (const Argument& argument : old->args())
         parameters.push_back(typeOf(&argument, argument.getType()));
@@ -325,8 +323,7 @@ class RealScaler {
 OverflowChecks scaleReals(Module& module) {
   OverflowChecks missing;
   if (ir::precisionOf(module) != 0) {
-    for (Function& function : module) {
-      if (function.isDeclaration()) continue;
+    for (Function& function : definitionsIn(module)) {
       llvm::EliminateUnreachableBlocks(function);
       llvm::SplitAllCriticalEdges(function);  // Rounding for a `phi` runs on its own edge only.
     }

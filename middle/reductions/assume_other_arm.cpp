@@ -8,8 +8,7 @@ namespace secc::middle {
 
 void assumeOtherArm(Module& module) {
   using namespace llvm::PatternMatch;
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     llvm::DominatorTree dominators(function);
     for (BasicBlock& block : function) {
       Value* choice = nullptr;

@@ -404,9 +404,8 @@ void carryDerivedValues(Module& module) {
   PrivateValues privateValues(module);
   std::optional<ValueRanges> ranges;  // Of open values, once the blocks are settled.
   std::deque<Deriver> functions;
-  for (Function& function : module) {
-    if (!function.isDeclaration()) functions.emplace_back(function, privateValues, ranges);
-  }
+  for (Function& function : definitionsIn(module))
+    functions.emplace_back(function, privateValues, ranges);
   const Carriers carriers(module);
   ranges.emplace(module, carriers, &privateValues);
   for (Deriver& function : functions) function.run();

@@ -151,12 +151,10 @@ class StickyFlag {
       });
       if (model_.both(guard, hit_) == match.condition) match = {phi, hit_, value, guard};
     }
-    for (BasicBlock* block : facts_.loop.blocks()) {
-      for (Instruction& test : *block) {
-        if (test.getType()->isIntegerTy(1) && isPure(test) && model_.dependsOnState(&test) &&
-            model_.of(&test) == flips_) {
-          flipTests_.push_back(&test);
-        }
+    for (Instruction& test : instructionsIn(facts_.loop)) {
+      if (test.getType()->isIntegerTy(1) && isPure(test) && model_.dependsOnState(&test) &&
+          model_.of(&test) == flips_) {
+        flipTests_.push_back(&test);
       }
     }
   }

@@ -44,17 +44,15 @@ bool untie(const Site& site, PHINode& low, PHINode& high) {
   const auto meaningOf = [&](Value* value) {
     return model.choose(cannotBe, Diagrams::kFalse, model.of(value));
   };
-  for (BasicBlock* block : site.facts.loop.blocks()) {
-    for (Instruction& choice : *block) {
-      if (!isa<SelectInst>(choice) || widthOf(&choice) == 0) continue;
-      for (Value* arm : armsOf(choice)) {
-        if (model.of(arm) == model.of(&choice) || meaningOf(arm) != meaningOf(&choice) ||
-            model.isExhausted()) {
-          continue;
-        }
-        choice.replaceAllUsesWith(arm);
-        return true;
+  for (Instruction& choice : instructionsIn(site.facts.loop)) {
+    if (!isa<SelectInst>(choice) || widthOf(&choice) == 0) continue;
+    for (Value* arm : armsOf(choice)) {
+      if (model.of(arm) == model.of(&choice) || meaningOf(arm) != meaningOf(&choice) ||
+          model.isExhausted()) {
+        continue;
       }
+      choice.replaceAllUsesWith(arm);
+      return true;
     }
   }
   return false;

@@ -151,8 +151,7 @@ bool foldSteady(const LoopNest& nest, Instruction& step) {
 }  // namespace
 
 void foldSteadyValues(Module& module) {
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     const LoopNest nest(function);
     for (llvm::Loop* loop : nest.outerFirst()) {
       for (PHINode& phi : loop->getHeader()->phis()) startInArray(nest, loop, phi);

@@ -56,25 +56,21 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
   // can.
   ValueSet needsLoad;
   std::vector<Instruction*> work;
-  for (BasicBlock* block : facts.loop.blocks()) {
-    for (Instruction& step : *block) {
-      const auto isListed = [&](const Value* value) { return needsLoad.contains(value); };
-      if (!invariants.contains(&step) ||
-          !(isa<LoadInst>(step) || llvm::any_of(step.operand_values(), isListed))) {
-        continue;
-      }
-      needsLoad.insert(&step);
-      if (privateValues.contains(&step) && isCostly(step)) work.push_back(&step);
+  for (Instruction& step : instructionsIn(facts.loop)) {
+    const auto isListed = [&](const Value* value) { return needsLoad.contains(value); };
+    if (!invariants.contains(&step) ||
+        !(isa<LoadInst>(step) || llvm::any_of(step.operand_values(), isListed))) {
+      continue;
     }
+    needsLoad.insert(&step);
+    if (privateValues.contains(&step) && isCostly(step)) work.push_back(&step);
   }
   for (Instruction* step : work) {
     if (Value* hoisted = invariants.hoist(step); hoisted != step) step->replaceAllUsesWith(hoisted);
   }
-  for (BasicBlock* block : facts.loop.blocks()) {
-    for (Instruction& step : *block) {
-      if (ir::intrinsicOf(&step) == Intrinsic::PrivateFault) joinBoundsTests(step, invariants);
-      if (privateValues.contains(&step)) joinFilters(step, facts, invariants);
-    }
+  for (Instruction& step : instructionsIn(facts.loop)) {
+    if (ir::intrinsicOf(&step) == Intrinsic::PrivateFault) joinBoundsTests(step, invariants);
+    if (privateValues.contains(&step)) joinFilters(step, facts, invariants);
   }
 }
 

@@ -51,8 +51,7 @@ void LoopNest::close() {
 }
 
 void forEachLoop(Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit) {
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     LoopNest nest(function);
     for (llvm::Loop* loop : nest.outerFirst()) visit(nest, *loop);
   }
@@ -184,9 +183,8 @@ bool LoopFacts::isSame(Value* first, Value* second, const ValueMap& values, unsi
 
 ValueSet LoopFacts::dependents(ArrayRef<PHINode*> sources, bool acrossIterations) const {
   ValueSet found(sources.begin(), sources.end());
-  for (std::vector<const Value*> pending(sources.begin(), sources.end()); !pending.empty();) {
-    const Value* value = pending.back();
-    pending.pop_back();
+  for (SmallVector<const Value*> pending(sources.begin(), sources.end()); !pending.empty();) {
+    const Value* value = pending.pop_back_val();
     for (const User* user : value->users()) {
       const BasicBlock* block = cast<Instruction>(user)->getParent();
       const bool isNextIteration = isa<PHINode>(user) && block == loop.getHeader();
@@ -228,19 +226,15 @@ bool LoopFacts::mayKeep(const PHINode& phi) const {
 }
 
 Invariants::Invariants(const LoopFacts& facts) : facts_(facts) {
-  for (BasicBlock* block : facts.loop.blocks()) {
-    for (const Instruction& step : *block) clears_ |= ir::intrinsicOf(&step) == Intrinsic::Clear;
-  }
-  // The blocks are in reverse post-order, so operands come first.
-  for (BasicBlock* block : facts.loop.blocks()) {
-    for (Instruction& step : *block) {
-      if (!llvm::all_of(step.operand_values(), [&](const Value* value) { return contains(value); }))
-        continue;
-      const bool isUnchangedCell =
-          isa<LoadInst>(step) && !facts.writes(regionOf(step)) && !mayClear(step.getOperand(0));
-      if (isPure(step) || isUnchangedCell) inside_.insert(&step);
-      if (ir::intrinsicOf(&step) == Intrinsic::Fault) faults_.push_back(&step);
-    }
+  for (const Instruction& step : instructionsIn(facts.loop))
+    clears_ |= ir::intrinsicOf(&step) == Intrinsic::Clear;
+  for (Instruction& step : instructionsIn(facts.loop)) {
+    if (!llvm::all_of(step.operand_values(), [&](const Value* value) { return contains(value); }))
+      continue;
+    const bool isUnchangedCell =
+        isa<LoadInst>(step) && !facts.writes(regionOf(step)) && !mayClear(step.getOperand(0));
+    if (isPure(step) || isUnchangedCell) inside_.insert(&step);
+    if (ir::intrinsicOf(&step) == Intrinsic::Fault) faults_.push_back(&step);
   }
 }
 

@@ -31,6 +31,13 @@ struct LoopNest {
 /// Visits the loops of `outerFirst`, in each function that has any.
 void forEachLoop(Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit);
 
+/// In reverse post-order, so operands come first.
+inline auto instructionsIn(const llvm::Loop& loop) {
+  return loop.getBlocks() |
+         std::views::transform([](BasicBlock* block) -> auto& { return *block; }) |
+         std::views::join;
+}
+
 /// Whether `instruction` is a function of its operands alone.
 bool isPure(const Instruction& instruction);
 

@@ -49,10 +49,8 @@ class Promoter {
 
   void run(const PrivateValues& privateValues) {
     llvm::MapVector<unsigned, Accesses> regions;
-    for (BasicBlock* block : facts_.loop.blocks()) {
-      for (Instruction& step : *block) {
-        if (isa<LoadInst, StoreInst>(step)) regions[regionOf(step)].push_back(&step);
-      }
+    for (Instruction& step : instructionsIn(facts_.loop)) {
+      if (isa<LoadInst, StoreInst>(step)) regions[regionOf(step)].push_back(&step);
     }
     for (const auto& [region, accesses] : regions) {
       if (facts_.callsTouch(region) || accesses.size() > kMostAccessesOfRegion) continue;

@@ -22,13 +22,11 @@ bool dropImpossibleFault(const Site& site) {
   const auto flags = llvm::to_vector(
       llvm::make_filter_range(site.carried, [](const PHINode* phi) { return widthOf(phi) == 1; }));
   IterationModel model(site.facts, flags, site.open);
-  for (BasicBlock* block : site.facts.loop.blocks()) {
-    for (Instruction& fault : *block) {
-      if (ir::intrinsicOf(&fault) == Intrinsic::PrivateFault && model.dependsOnState(&fault) &&
-          model.of(fault.getOperand(0)) == Diagrams::kFalse && !model.isExhausted()) {
-        fault.eraseFromParent();
-        return true;
-      }
+  for (Instruction& fault : instructionsIn(site.facts.loop)) {
+    if (ir::intrinsicOf(&fault) == Intrinsic::PrivateFault && model.dependsOnState(&fault) &&
+        model.of(fault.getOperand(0)) == Diagrams::kFalse && !model.isExhausted()) {
+      fault.eraseFromParent();
+      return true;
     }
   }
   return false;
@@ -80,13 +78,10 @@ class Rounds {
   explicit Rounds(Module& module) : module_(module), regionCount_(countRegions(module)) {}
 
   void run() {
-    std::vector<Function*> functions;
-    for (Function& function : module_) {
-      if (!function.isDeclaration()) functions.push_back(&function);
-    }
+    auto functions = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module_)));
     for (unsigned round = 0; round < kMostRounds && !functions.empty(); ++round) {
       const PrivateValues privateValues(module_);
-      std::erase_if(functions, [&](Function* next) { return !visit(*next, privateValues); });
+      llvm::erase_if(functions, [&](Function* next) { return !visit(*next, privateValues); });
       if (!functions.empty()) removeDeadCode(module_);
     }
     for (Function* function : rewritten_) {

@@ -18,14 +18,12 @@ bool comparesOwnCell(const LoopFacts& facts, Value* test, Instruction& store) {
   const auto* comparison = dyn_cast<ICmpInst>(test);
   if (comparison == nullptr || comparison->isEquality()) return false;
   bool compares = false;
-  for (BasicBlock* block : facts.loop.blocks()) {
-    for (Instruction& load : *block) {
-      if (!isa<LoadInst>(load) || regionOf(load) != regionOf(store)) continue;
-      if (!facts.isSame(undiverted(load.getOperand(0)), undiverted(store.getOperand(1))))
-        return false;
-      compares = compares || unextended(comparison->getOperand(0)) == &load ||
-                 unextended(comparison->getOperand(1)) == &load;
-    }
+  for (Instruction& load : instructionsIn(facts.loop)) {
+    if (!isa<LoadInst>(load) || regionOf(load) != regionOf(store)) continue;
+    if (!facts.isSame(undiverted(load.getOperand(0)), undiverted(store.getOperand(1))))
+      return false;
+    compares = compares || unextended(comparison->getOperand(0)) == &load ||
+               unextended(comparison->getOperand(1)) == &load;
   }
   return compares;
 }

@@ -241,9 +241,7 @@ bool Procedure::isAvailable(const Value* value, BlockId block) const {
 
 std::deque<Procedure> prepareProcedures(Module& module) {
   std::deque<Procedure> procedures;
-  for (Function& function : module) {
-    if (!function.isDeclaration()) procedures.emplace_back(function);
-  }
+  for (Function& function : definitionsIn(module)) procedures.emplace_back(function);
   findCycles(module, procedures);
   return procedures;
 }

@@ -122,12 +122,11 @@ class RecursionCheck {
   }
 
   std::vector<EndlessRecursion> run() {
-    std::vector<const Instance*> work;
+    SmallVector<const Instance*> work;
     llvm::append_range(work, llvm::make_first_range(calls_));
     endless_.insert(work.begin(), work.end());
     while (!work.empty()) {
-      const Instance* instance = work.back();
-      work.pop_back();
+      const Instance* instance = work.pop_back_val();
       if (!endless_.contains(instance) || !avoids(*instance, endlessCalls(*instance))) continue;
       endless_.erase(instance);
       llvm::append_range(work, callers_[instance]);

@@ -57,17 +57,15 @@ bool isProbedInPlace(const Instruction& instruction, const Question& question) {
 ir::Qualifier placeProbes(Module& module, const Question& question) {
   std::vector<AllocaInst*> locals;
   ir::Qualifier qualifier = ir::Qualifier::Inferred;
-  for (Function& function : module) {
-    for (Instruction& instruction : llvm::instructions(function)) {
-      if (isProbedInPlace(instruction, question)) markAsProbe(instruction);
-      auto* local = dyn_cast<AllocaInst>(&instruction);
-      if (local == nullptr || local->getAllocatedType()->isArrayTy()) continue;
-      const auto variable = ir::variableOf(*local);
-      if (!variable || variable->location != question.declaration) continue;
-      if (variable->leaves.empty() || variable->leaves.front().name != question.name) continue;
-      locals.push_back(local);
-      qualifier = variable->leaves.front().qualifier;
-    }
+  for (Instruction& instruction : instructionsIn(module)) {
+    if (isProbedInPlace(instruction, question)) markAsProbe(instruction);
+    auto* local = dyn_cast<AllocaInst>(&instruction);
+    if (local == nullptr || local->getAllocatedType()->isArrayTy()) continue;
+    const auto variable = ir::variableOf(*local);
+    if (!variable || variable->location != question.declaration) continue;
+    if (variable->leaves.empty() || variable->leaves.front().name != question.name) continue;
+    locals.push_back(local);
+    qualifier = variable->leaves.front().qualifier;
   }
   for (AllocaInst* local : locals) probeLocal(*local, question);
   return qualifier;

@@ -11,8 +11,7 @@ namespace secc::middle {
 
 SourceFacts::SourceFacts(Module& module) {
   const ir::Recursion calls(module);
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     FunctionShape& shape = shapes_[&function];
     shape.isRecursive = calls.stackCells(function).has_value();
     const llvm::DominatorTree dominators(function);

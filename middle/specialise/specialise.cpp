@@ -415,10 +415,7 @@ std::vector<std::pair<Function*, Function*>> writeResidualFunctions(Module& modu
 }
 
 void replaceFunctions(Module& module, const LoopChoice& isChosen) {
-  std::vector<Function*> sources;
-  for (Function& function : module) {
-    if (!function.isDeclaration()) sources.push_back(&function);
-  }
+  const auto sources = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module)));
   for (const auto& [source, residual] : writeResidualFunctions(module, isChosen))
     residual->takeName(source);
   for (Function* source : sources) source->dropAllReferences();

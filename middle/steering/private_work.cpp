@@ -21,7 +21,7 @@ bool endsRun(const BasicBlock& block) {
 }
 
 PrivateWork::PrivateWork(std::span<Function* const> functions) {
-  std::vector<const BasicBlock*> pending;
+  SmallVector<const BasicBlock*> pending;
   for (const Function* function : functions) {
     for (const BasicBlock& block : *function) {
       if (llvm::any_of(block, [&](const Instruction& step) { return isWork(step); }))
@@ -29,8 +29,7 @@ PrivateWork::PrivateWork(std::span<Function* const> functions) {
     }
   }
   while (!pending.empty()) {
-    const BasicBlock* block = pending.back();
-    pending.pop_back();
+    const BasicBlock* block = pending.pop_back_val();
     working_.insert(block);
     if (!workers_.insert(block->getParent()).second) continue;
     for (const User* call : block->getParent()->users())
@@ -58,7 +57,7 @@ void PrivateWork::findLeading() {
     const BasicBlock* block;
     bool isFollowed;  ///< Work comes after the block, and not only in it.
   };
-  std::vector<Visit> pending;
+  SmallVector<Visit> pending;
   for (const BasicBlock* block : working_) pending.push_back({block, false});
   DenseSet<const BasicBlock*> followed;
   DenseSet<const Function*> returning;
@@ -66,8 +65,7 @@ void PrivateWork::findLeading() {
     if (!endsRun(*block) && followed.insert(block).second) pending.push_back({block, true});
   };
   while (!pending.empty()) {
-    auto [block, isFollowed] = pending.back();
-    pending.pop_back();
+    auto [block, isFollowed] = pending.pop_back_val();
     leading_.insert(block);
     llvm::for_each(llvm::predecessors(block), follow);
     for (const Instruction& step : llvm::reverse(*block)) {

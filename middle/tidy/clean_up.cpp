@@ -11,7 +11,7 @@ namespace {
 
 /// What is folded stays behind as dead code.
 void foldValues(Function& function) {
-  std::vector<User*> pending;
+  SmallVector<User*> pending;
   const auto visit = [&](Instruction& instruction) {
     if (instruction.use_empty()) return;
     const auto* phi = dyn_cast<PHINode>(&instruction);
@@ -22,17 +22,13 @@ void foldValues(Function& function) {
     instruction.replaceAllUsesWith(same);
   };
   llvm::for_each(llvm::instructions(function), visit);
-  while (!pending.empty()) {
-    User* user = pending.back();
-    pending.pop_back();
-    visit(*cast<Instruction>(user));
-  }
+  while (!pending.empty()) visit(*cast<Instruction>(pending.pop_back_val()));
 }
 
 void sweep(Function& function) {
   DenseSet<const Value*> live;
   live.reserve(std::distance(llvm::inst_begin(function), llvm::inst_end(function)));
-  std::vector<const Instruction*> pending;
+  SmallVector<const Instruction*> pending;
   const auto keep = [&](const Value* value) {
     const auto* instruction = dyn_cast<Instruction>(value);
     if (instruction != nullptr && live.insert(instruction).second) pending.push_back(instruction);
@@ -40,11 +36,7 @@ void sweep(Function& function) {
   for (const Instruction& instruction : llvm::instructions(function)) {
     if (instruction.isTerminator() || instruction.mayHaveSideEffects()) keep(&instruction);
   }
-  while (!pending.empty()) {
-    const Instruction* instruction = pending.back();
-    pending.pop_back();
-    llvm::for_each(instruction->operand_values(), keep);
-  }
+  while (!pending.empty()) llvm::for_each(pending.pop_back_val()->operand_values(), keep);
 
   std::vector<Instruction*> dead;
   for (Instruction& instruction : llvm::instructions(function)) {
@@ -88,8 +80,7 @@ void removeUnusedGlobals(Module& module) {
 }
 
 void cleanUp(Module& module) {
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     foldValues(function);
     if (foldConstantBranches(function)) foldValues(function);
   }

@@ -82,8 +82,7 @@ void split(Value& object, Function& function, size_t mostSlots, std::vector<Allo
 }  // namespace
 
 void promoteCells(Module& module) {
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
+  for (Function& function : definitionsIn(module)) {
     std::vector<Value*> objects;
     for (Instruction& instruction : function.getEntryBlock()) {
       if (isa<AllocaInst>(instruction)) objects.push_back(&instruction);

@@ -27,10 +27,8 @@ void sweepStores(BasicBlock& block, const DenseSet<unsigned>& loadedRegions) {
 
 void removeDeadStores(Module& module) {
   DenseSet<unsigned> loadedRegions;
-  for (const Function& function : module) {
-    for (const Instruction& instruction : llvm::instructions(function)) {
-      if (isa<LoadInst>(instruction)) loadedRegions.insert(regionOf(instruction));
-    }
+  for (const Instruction& instruction : instructionsIn(module)) {
+    if (isa<LoadInst>(instruction)) loadedRegions.insert(regionOf(instruction));
   }
   for (Function& function : module) {
     for (BasicBlock& block : function) sweepStores(block, loadedRegions);
