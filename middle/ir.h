@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -60,6 +61,12 @@ inline auto instructionsIn(Module& module) {
 }
 inline auto instructionsIn(const Module& module) {
   return module | std::views::join | std::views::join;
+}
+
+inline bool hasLoop(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+  llvm::FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
 }
 
 }  // namespace secc::middle

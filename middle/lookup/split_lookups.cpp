@@ -10,6 +10,7 @@
 #include "middle/lookup/lookup.h"
 #include "middle/lookup/scan_builder.h"
 #include "middle/marks.h"
+#include "support/ir/lowered.h"
 
 namespace secc::middle {
 namespace {
@@ -241,8 +242,9 @@ Value* loadInTwoLevels(Instruction& load, GlobalVariable& rowTests, unsigned reg
 }  // namespace
 
 void splitLookups(Module& module) {
-  const PrivateValues privateValues(module);
   std::vector<Instruction*> loads = privateAccessesIn(module, Instruction::Load);
+  if (loads.empty() && ir::callsOf(module, Intrinsic::Pick).empty()) return;
+  const PrivateValues privateValues(module);
   std::erase_if(loads, [&](Instruction* load) {
     const PrivateAccess::Dimension table = PrivateAccess::of(*load)->dimensions.front();
     const auto* length = dyn_cast<ConstantInt>(table.count);

@@ -401,6 +401,7 @@ class Deriver {
 }  // namespace
 
 void carryDerivedValues(Module& module) {
+  if (llvm::none_of(definitionsIn(module), hasLoop)) return;
   PrivateValues privateValues(module);
   std::optional<ValueRanges> ranges;  // Of open values, once the blocks are settled.
   std::deque<Deriver> functions;

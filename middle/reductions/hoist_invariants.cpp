@@ -1,6 +1,5 @@
 #include <llvm/IR/PatternMatch.h>
 
-#include "middle/analysis/private_values.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
 
@@ -77,8 +76,7 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
 }  // namespace
 
 void hoistInvariants(Module& module) {
-  const PrivateValues privateValues(module);
-  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
+  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
     hoistFrom(LoopFacts(nest, loop), privateValues);
   });
 }

@@ -50,10 +50,13 @@ void LoopNest::close() {
   for (llvm::Loop* loop : loops) llvm::formLCSSARecursively(*loop, dominators, &loops, nullptr);
 }
 
-void forEachLoop(Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit) {
-  for (Function& function : definitionsIn(module)) {
+void forEachLoop(Module& module,
+                 llvm::function_ref<void(LoopNest&, llvm::Loop&, const PrivateValues&)> visit) {
+  std::optional<PrivateValues> privateValues;
+  for (Function& function : llvm::make_filter_range(definitionsIn(module), hasLoop)) {
+    if (!privateValues) privateValues.emplace(module);
     LoopNest nest(function);
-    for (llvm::Loop* loop : nest.outerFirst()) visit(nest, *loop);
+    for (llvm::Loop* loop : nest.outerFirst()) visit(nest, *loop, *privateValues);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
+#include "middle/analysis/private_values.h"
 #include "middle/marks.h"
 
 namespace secc::middle {
@@ -29,7 +30,8 @@ struct LoopNest {
 };
 
 /// Visits the loops of `outerFirst`, in each function that has any.
-void forEachLoop(Module& module, llvm::function_ref<void(LoopNest&, llvm::Loop&)> visit);
+void forEachLoop(Module& module,
+                 llvm::function_ref<void(LoopNest&, llvm::Loop&, const PrivateValues&)> visit);
 
 /// In reverse post-order, so operands come first.
 inline auto instructionsIn(const llvm::Loop& loop) {

@@ -129,8 +129,7 @@ void narrow(const LoopFacts& facts, const PrivateValues& privateValues, PHINode&
 }  // namespace
 
 void narrowFlags(Module& module) {
-  const PrivateValues privateValues(module);
-  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
+  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
     const LoopFacts facts(nest, loop);
     for (PHINode& phi : loop.getHeader()->phis()) {
       if (widthOf(&phi) > 1 && !phi.use_empty()) narrow(facts, privateValues, phi);

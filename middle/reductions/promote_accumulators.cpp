@@ -3,7 +3,6 @@
 
 #include "middle/analysis/carriers.h"
 #include "middle/analysis/private_access.h"
-#include "middle/analysis/private_values.h"
 #include "middle/marks.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
@@ -194,9 +193,9 @@ class Promoter {
 }  // namespace
 
 void promoteAccumulators(Module& module) {
-  const PrivateValues privateValues(module);
-  forEachLoop(module,
-              [&](LoopNest& nest, llvm::Loop& loop) { Promoter(nest, loop).run(privateValues); });
+  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
+    Promoter(nest, loop).run(privateValues);
+  });
 }
 
 }  // namespace secc::middle

@@ -79,6 +79,7 @@ class Rounds {
 
   void run() {
     auto functions = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module_)));
+    llvm::erase_if(functions, [](const Function* function) { return !hasLoop(*function); });
     for (unsigned round = 0; round < kMostRounds && !functions.empty(); ++round) {
       const PrivateValues privateValues(module_);
       llvm::erase_if(functions, [&](Function* next) { return !visit(*next, privateValues); });

@@ -1,6 +1,5 @@
 #include <llvm/IR/PatternMatch.h>
 
-#include "middle/analysis/private_values.h"
 #include "middle/marks.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"
@@ -65,9 +64,8 @@ bool isShortCopy(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& pr
 }  // namespace
 
 void unrollCopies(Module& module) {
-  const PrivateValues privateValues(module);
   DenseSet<const BasicBlock*> headers;
-  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop) {
+  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
     if (isShortCopy(nest, loop, privateValues)) headers.insert(loop.getHeader());
   });
   if (!headers.empty())

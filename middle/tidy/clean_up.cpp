@@ -1,3 +1,4 @@
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -25,16 +26,29 @@ void foldValues(Function& function) {
   while (!pending.empty()) visit(*cast<Instruction>(pending.pop_back_val()));
 }
 
+bool hasEffect(const Instruction& instruction) {
+  return instruction.isTerminator() || instruction.mayHaveSideEffects();
+}
+
+/// Without a loop, no dead code keeps itself alive, so one walk from the end finds it all.
+void sweepBackwards(Function& function) {
+  for (BasicBlock* block : llvm::post_order(&function)) {
+    for (Instruction& step : llvm::make_early_inc_range(llvm::reverse(*block))) {
+      if (step.use_empty() && !hasEffect(step)) step.eraseFromParent();
+    }
+  }
+}
+
 void sweep(Function& function) {
+  if (!hasLoop(function)) return sweepBackwards(function);
   DenseSet<const Value*> live;
-  live.reserve(std::distance(llvm::inst_begin(function), llvm::inst_end(function)));
   SmallVector<const Instruction*> pending;
   const auto keep = [&](const Value* value) {
     const auto* instruction = dyn_cast<Instruction>(value);
     if (instruction != nullptr && live.insert(instruction).second) pending.push_back(instruction);
   };
   for (const Instruction& instruction : llvm::instructions(function)) {
-    if (instruction.isTerminator() || instruction.mayHaveSideEffects()) keep(&instruction);
+    if (hasEffect(instruction)) keep(&instruction);
   }
   while (!pending.empty()) llvm::for_each(pending.pop_back_val()->operand_values(), keep);
 
@@ -65,7 +79,7 @@ void joinBlocks(Function& function) {
 }  // namespace
 
 void removeDeadCode(Module& module) {
-  llvm::for_each(module, sweep);
+  llvm::for_each(definitionsIn(module), sweep);
   removeUnusedGlobals(module);
 }
 
