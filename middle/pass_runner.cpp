@@ -21,16 +21,13 @@ bool isAmong(const std::vector<std::string>& names, std::string_view name) {
 }
 
 /// The passes and their steps, each name once.
-void listPasses(Pipeline pipeline, std::vector<const Pass*>& passes) {
+std::vector<const Pass*> passesOf(Pipeline pipeline,
+                                  std::vector<const Pass*> passes = {&kCleanUp}) {
   for (const Pass& pass : pipeline) {
     if (std::ranges::find(passes, pass.name, &Pass::name) == passes.end()) passes.push_back(&pass);
-    if (const auto* steps = std::get_if<Pipeline>(&pass.run)) listPasses(*steps, passes);
+    if (const auto* steps = std::get_if<Pipeline>(&pass.run))
+      passes = passesOf(*steps, std::move(passes));
   }
-}
-
-std::vector<const Pass*> passesOf(Pipeline pipeline) {
-  std::vector<const Pass*> passes = {&kCleanUp};
-  listPasses(pipeline, passes);
   return passes;
 }
 

@@ -9,7 +9,6 @@
 #include "middle/lower/lower.h"
 #include "middle/middle.h"
 #include "middle/pass_runner.h"
-#include "middle/reals/scale_reals.h"
 #include "middle/reductions/reductions.h"
 #include "middle/secrecy/secrecy.h"
 #include "middle/specialise/specialise.h"

@@ -177,10 +177,6 @@ Interval Folding::unwrappedRangeOf(const Instruction& instruction) const {
                                                                      : rangeOf(&instruction);
 }
 
-bool Folding::isEmitted(const Instruction& instruction) const {
-  return emitted_.contains(&instruction);
-}
-
 Temporaries Folding::defines(const llvm::Value& value) const {
   Temporaries temporaries;
   for (unsigned index = 0; index < resultCount(value.getType()); ++index) {
@@ -296,8 +292,7 @@ void Folding::findDirect() {
   unsigned writes = 0;
   unsigned calls = 0;
   for (const llvm::BasicBlock* block : blocks_) {
-    for (const Instruction& step : *block) {
-      if (!isEmitted(step)) continue;
+    for (const Instruction& step : emittedIn(*block)) {
       for (const Temporary read : reads(step)) readers[read].push_back(&step);
       writesBefore[&step] = writes;
       if (mayWriteMemory(step) || step.isTerminator()) ++writes;

@@ -49,7 +49,13 @@ class Folding {
   /// Of a `linearForm` of integers.
   Interval unwrappedRangeOf(const llvm::Instruction& instruction) const;
 
-  bool isEmitted(const llvm::Instruction& instruction) const;
+  bool isEmitted(const llvm::Instruction& instruction) const {
+    return emitted_.contains(&instruction);
+  }
+  auto emittedIn(const llvm::BasicBlock& block) const {
+    return llvm::make_filter_range(
+        block, [this](const llvm::Instruction& each) { return isEmitted(each); });
+  }
   bool isFused(const llvm::Value* condition) const { return fusedDepths_.contains(condition); }
   /// Whether a value needs no cell: a load whose readers take it from memory, or an input that its
   /// one store reads from the port.

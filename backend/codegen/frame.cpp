@@ -36,8 +36,7 @@ struct Reader {
 std::vector<llvm::SmallVector<Reader, 2>> readersOf(const Folding& folding) {
   std::vector<llvm::SmallVector<Reader, 2>> readers(folding.temporaryCount());
   for (const BasicBlock* block : folding.blocks()) {
-    for (const Instruction& instruction : *block) {
-      if (!folding.isEmitted(instruction)) continue;
+    for (const Instruction& instruction : folding.emittedIn(*block)) {
       if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
         for (const llvm::Use& use : phi->incoming_values()) {
           for (const Term<Temporary>& term : folding.of(use).terms) {
@@ -128,15 +127,13 @@ class Allocator {
     if (block.isEntryBlock()) {
       for (const llvm::Argument& argument : block.getParent()->args()) releaseIfUnread(argument);
     }
-    for (const Instruction& instruction : block) {
-      if (folding_.isEmitted(instruction)) allocate(instruction);
-    }
+    for (const Instruction& instruction : folding_.emittedIn(block)) allocate(instruction);
     for (const Temporary temporary : live.out) release(temporary);
   }
 
   void findLastReaders(const BasicBlock& block, const LiveSets& live) {
-    for (const Instruction& instruction : block) {
-      if (!folding_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
+    for (const Instruction& instruction : folding_.emittedIn(block)) {
+      if (llvm::isa<llvm::PHINode>(instruction)) continue;
       for (const Temporary read : folding_.reads(instruction)) lastReaders_[read] = &instruction;
     }
     for (const Temporary temporary : live.out) lastReaders_[temporary] = &block;

@@ -59,10 +59,8 @@ class FunctionEmitter {
   void run() {
     out_.enter(name_);
     out_.assign(kMinusTop, Sum::of(kMinusTop) - stackCells_);
-    std::vector<const BasicBlock*> blocks;
-    for (const BasicBlock& block : function_) {
-      if (blockLabels_.contains(&block)) blocks.push_back(&block);
-    }
+    auto blocks = llvm::to_vector(llvm::make_pointer_range(function_));
+    llvm::erase_if(blocks, [&](const BasicBlock* block) { return !blockLabels_.contains(block); });
     for (size_t index = 0; index < blocks.size(); ++index) {
       nextLabel_ = index + 1 < blocks.size() ? blockLabels_.at(blocks[index + 1]) : epilogue_;
       emitBlock(*blocks[index]);
@@ -79,8 +77,7 @@ class FunctionEmitter {
     for (const auto& [temporary, isNegative] : form.terms) {
       const auto direct = directCells_.find(folding_.definerOf(temporary));
       sum.terms.push_back(
-          {direct != directCells_.end() ? direct->second : cells_[frame_.slots[temporary]],
-           isNegative});
+          {direct != directCells_.end() ? direct->second : cellOf(temporary), isNegative});
     }
     return sum;
   }
@@ -95,20 +92,21 @@ class FunctionEmitter {
     return {std::move(value), std::move(range)};
   }
 
+  const CellName& cellOf(Temporary temporary) const { return cells_[frame_.slots[temporary]]; }
   const CellName& cellOf(const llvm::Value& value) const {
-    return cells_[frame_.slots[folding_.defines(value).front()]];
+    return cellOf(folding_.defines(value).front());
   }
 
   void name(Temporary temporary) {
     const llvm::Value* definer = folding_.definerOf(temporary);
     if (frame_.slots[temporary] < cells_.size() && !folding_.isDirect(definer))
-      out_.showAs(cells_[frame_.slots[temporary]], program_.variableOf(*definer));
+      out_.showAs(cellOf(temporary), program_.variableOf(*definer));
   }
 
   void emitBlock(const BasicBlock& block) {
     if (!block.isEntryBlock()) out_.label(blockLabels_.at(&block));
-    for (const Instruction& instruction : block) {
-      if (!folding_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
+    for (const Instruction& instruction : folding_.emittedIn(block)) {
+      if (llvm::isa<llvm::PHINode>(instruction)) continue;
       const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
       if (branch == nullptr || branch->isConditional()) program_.quote(instruction);
       for (const Temporary read : folding_.reads(instruction)) name(read);
@@ -394,7 +392,7 @@ class FunctionEmitter {
   void emitSplit(const llvm::CallInst& call) {
     program_.record(port::Tag::Split, {Sum::ofNumber(call.arg_size() - 1), boundOf(call, 0)});
     for (const llvm::Use& item : call.args()) out_.write(sumOf(item));
-    for (const Temporary answer : folding_.defines(call)) out_.read(cells_[frame_.slots[answer]]);
+    for (const Temporary answer : folding_.defines(call)) out_.read(cellOf(answer));
   }
 
   void emitSelect(const llvm::CallInst& call) {
@@ -406,7 +404,7 @@ class FunctionEmitter {
       selection.values.push_back(sumOf(value));
     }
     for (const Temporary answer : folding_.defines(call)) {
-      selection.answers.push_back(cells_[frame_.slots[answer]]);
+      selection.answers.push_back(cellOf(answer));
     }
     selection.testsZero = ir::isTestOfZero(call);
     program_.select(selection);

@@ -1,6 +1,5 @@
 
 #include <map>
-#include <optional>
 
 #include "middle/linearise/block_emitter.h"
 #include "middle/linearise/phi_emitter.h"

@@ -5,7 +5,6 @@
 #include <map>
 #include <vector>
 
-#include "middle/analysis/carriers.h"
 #include "middle/analysis/private_access.h"
 #include "middle/analysis/private_values.h"
 #include "middle/lookup/lookup.h"

@@ -10,6 +10,11 @@ namespace secc::middle {
 /// that each value is decomposed once.
 void rememberBits(Module& module, const Target& target);
 
+/// Turns the reals of `support/ir/reals.h` into integers. Each private one gets a scale of its own,
+/// and is rounded only where it would outgrow what G can test. Gives the checks of range that the
+/// program lacks.
+OverflowChecks scaleReals(Module& module);
+
 /// Divides a private number by 1 in place of an open 0, as only switched-off code can ask. The
 /// remainder then stays in its range.
 void keepDivisorsFromZero(Module& module);

@@ -12,7 +12,9 @@ namespace secc::middle {
 class RangeWatch {
  public:
   /// Whether `value` is made of a product of private reals.
-  bool isProduct(const Value* value) { return facts_[value].isProduct; }
+  bool isProduct(const Value* value) const {
+    return facts_.contains(value) && facts_.at(value).isProduct;
+  }
 
   /// Notes a private operation. If it `relies` on the range of its operands, its result does not
   /// inherit their assumptions. One that `mayExceed` the range has its own.

@@ -1,12 +1,11 @@
-#include "middle/reals/scale_reals.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/IR/CFG.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <utility>
 
 #include "middle/analysis/value_ranges.h"
+#include "middle/lower/lower.h"
 #include "middle/marks.h"
 #include "middle/reals/printed_digits.h"
 #include "middle/reals/range_watch.h"
@@ -32,19 +31,15 @@ struct Holding {
 };
 
 /// Walks the module until the scales of its carriers stand still, and then once more to rewrite it.
-class RealScaler {
+class RealScaler : ScaledValues {
  public:
-  explicit RealScaler(Module& module)
-      : module_(module),
-        precision_(ir::precisionOf(module)),
-        carriers_(module),
-        privateValues_(module),
-        ranges_(module, carriers_, &privateValues_),
-        loops_(ranges_.loops()),
-        order_(ir::inFlowOrder(module)),
-        builder_(module.getContext()),
-        arithmetic_(precision_, nullptr),
-        values_(precision_, privateValues_, ranges_, builder_, arithmetic_, watch_, rewrites_) {}
+  RealScaler(Module& module, const Carriers& carriers, const PrivateValues& privateValues,
+             const ValueRanges& ranges)
+      : ScaledValues(module, privateValues, ranges),
+        module_(module),
+        carriers_(carriers),
+        loops_(ranges.loops()),
+        order_(ir::inFlowOrder(module)) {}
 
   OverflowChecks run() {
     pinSharedMemory();
@@ -64,7 +59,6 @@ class RealScaler {
   }
 
  private:
-  bool isPrivate(const Value* value) const { return privateValues_.contains(value); }
   static bool isReal(const Value* value) { return ir::isReal(value->getType()); }
 
   // Carriers.
@@ -144,14 +138,14 @@ class RealScaler {
   Value* written(const Use& use) {
     const Value* carrier = carriers_.writtenBy(use);
     const unsigned cuts = arithmetic_.cuts();
-    Value* number = isScaled(carrier) ? scaledFor(carrier, use) : values_.unitsOf(use);
+    Value* number = isScaled(carrier) ? scaledFor(carrier, use) : unitsOf(use);
     if (arithmetic_.cuts() != cuts) watch_.requireInRange(use);
     if (carrier != nullptr && watch_.noteFlow(use, carrier)) hasGrown_ = true;
     return number;
   }
 
   Value* scaledFor(const Value* carrier, const Use& use) {
-    Scaled x = values_.scaledOf(use);
+    Scaled x = scaledOf(use);
     if (!llvm::all_of(x.scale.divisors,
                       [&](const Divisor& each) { return isSteadyFor(carrier, each); })) {
       x = arithmetic_.withoutDivisors(x);
@@ -203,8 +197,8 @@ class RealScaler {
   bool visitOperation(Instruction& operation) {
     const unsigned cuts = arithmetic_.cuts();
     if (isReal(&operation) && isPrivate(&operation)) {
-      if (std::optional<Scaled> result = values_.compute(operation)) {
-        values_.watch(operation, *result, arithmetic_.cuts() != cuts);
+      if (std::optional<Scaled> result = compute(operation)) {
+        watch(operation, *result, arithmetic_.cuts() != cuts);
         values_[&operation] = std::move(*result);
         return true;
       }
@@ -219,17 +213,17 @@ class RealScaler {
       return false;
     }
     if (ir::intrinsicOf(&operation) == Intrinsic::PrintValue) {
-      values_.print(cast<CallInst>(operation));
+      print(cast<CallInst>(operation));
       return true;
     }
-    if (Value* result = values_.toInteger(operation)) {
+    if (Value* result = toInteger(operation)) {
       for (const Use& use : operation.operands()) {
         if (arithmetic_.cuts() != cuts) watch_.requireInRange(use);
       }
       substitutes_.emplace_back(&operation, result);
       return true;
     }
-    for (Use& use : operation.operands()) use.set(values_.unitsOf(use));
+    for (Use& use : operation.operands()) use.set(unitsOf(use));
     return false;
   }
 
@@ -296,18 +290,10 @@ class RealScaler {
   }
 
   Module& module_;
-  unsigned precision_;
-  Carriers carriers_;
-  PrivateValues privateValues_;
-  ValueRanges ranges_;
+  const Carriers& carriers_;
   const ir::OpenLoops& loops_;
   std::vector<Instruction*> order_;
   DenseMap<const Value*, std::vector<const Instruction*>> accesses_;  ///< By region.
-  IRBuilder<> builder_;
-  ScaledArithmetic arithmetic_;
-  RangeWatch watch_;
-  bool rewrites_ = false;
-  ScaledValues values_;
 
   DenseSet<const Value*> pinned_;  ///< Carriers that hold plain units.
   DenseMap<const Value*, Holding> holdings_;
@@ -327,7 +313,10 @@ OverflowChecks scaleReals(Module& module) {
       llvm::EliminateUnreachableBlocks(function);
       llvm::SplitAllCriticalEdges(function);  // Rounding for a `phi` runs on its own edge only.
     }
-    missing = RealScaler(module).run();
+    const Carriers carriers(module);
+    const PrivateValues privateValues(module);
+    const ValueRanges ranges(module, carriers, &privateValues);
+    missing = RealScaler(module, carriers, privateValues, ranges).run();
   }
   if (ir::callsOf(module, Intrinsic::Real).empty()) return missing;
   const PrivateValues privateValues(module);

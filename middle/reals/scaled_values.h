@@ -6,26 +6,20 @@
 #include "middle/analysis/value_ranges.h"
 #include "middle/reals/range_watch.h"
 #include "middle/reals/scaled_arithmetic.h"
+#include "support/ir/reals.h"
 
 namespace secc::middle {
 
 /// The private reals of one walk of `scale-reals`, each as an integer and a scale, and the
-/// operations on them. It writes code only once `rewrites` is set.
+/// operations on them. It writes code only once `rewrites_` is set.
 class ScaledValues {
- public:
-  ScaledValues(unsigned precision, const PrivateValues& privateValues, const ValueRanges& ranges,
-               IRBuilder<>& builder, ScaledArithmetic& arithmetic, RangeWatch& watch,
-               const bool& rewrites)
-      : precision_(precision),
+ protected:
+  ScaledValues(const Module& module, const PrivateValues& privateValues, const ValueRanges& ranges)
+      : precision_(ir::precisionOf(module)),
         privateValues_(privateValues),
         ranges_(ranges),
-        builder_(builder),
-        arithmetic_(arithmetic),
-        watch_(watch),
-        rewrites_(rewrites) {}
-
-  void clear() { values_.clear(); }
-  Scaled& operator[](const Value* real) { return values_[real]; }
+        builder_(module.getContext()),
+        arithmetic_(precision_, nullptr) {}
 
   Scaled scaledOf(Value* real) const;
   /// As the rest of the program knows a real.
@@ -38,7 +32,6 @@ class ScaledValues {
   /// The reader of the results divides: see `support/image/real_format.h`.
   void print(CallInst& call);
 
- private:
   bool isPrivate(const Value* value) const { return privateValues_.contains(value); }
   /// The same signed number, from as far back as it is open.
   Value* withoutCasts(Value* integer) const;
@@ -58,10 +51,10 @@ class ScaledValues {
   unsigned precision_;
   const PrivateValues& privateValues_;
   const ValueRanges& ranges_;
-  IRBuilder<>& builder_;
-  ScaledArithmetic& arithmetic_;
-  RangeWatch& watch_;
-  const bool& rewrites_;
+  IRBuilder<> builder_;
+  ScaledArithmetic arithmetic_;
+  RangeWatch watch_;
+  bool rewrites_ = false;
   DenseMap<const Value*, Scaled> values_;
 };
 

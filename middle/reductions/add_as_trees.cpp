@@ -1,4 +1,5 @@
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "middle/marks.h"

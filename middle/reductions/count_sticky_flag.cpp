@@ -1,6 +1,5 @@
 #include <llvm/IR/PatternMatch.h>
 
-#include "middle/analysis/carriers.h"
 #include "middle/marks.h"
 #include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"

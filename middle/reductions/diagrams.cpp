@@ -1,5 +1,7 @@
 #include "middle/reductions/diagrams.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include <algorithm>
 
 namespace secc::middle {

@@ -1,4 +1,3 @@
-#include "middle/analysis/carriers.h"
 #include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"
 

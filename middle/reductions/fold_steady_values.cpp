@@ -1,7 +1,7 @@
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "middle/analysis/carriers.h"
 #include "middle/analysis/private_access.h"
 #include "middle/reductions/loop_facts.h"
 #include "middle/reductions/reductions.h"

@@ -3,7 +3,6 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
-#include "middle/analysis/carriers.h"
 #include "middle/fold.h"
 #include "support/ir/reals.h"
 

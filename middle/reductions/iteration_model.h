@@ -1,7 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/MapVector.h>
-
 #include <optional>
 
 #include "middle/reductions/diagrams.h"

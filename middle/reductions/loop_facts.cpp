@@ -1,10 +1,10 @@
 #include "middle/reductions/loop_facts.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "middle/analysis/carriers.h"
 #include "middle/analysis/private_access.h"
 #include "middle/fold.h"
 #include "middle/marks.h"

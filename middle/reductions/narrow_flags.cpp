@@ -1,6 +1,6 @@
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "middle/analysis/carriers.h"
 #include "middle/reductions/reductions.h"
 #include "middle/reductions/web.h"
 

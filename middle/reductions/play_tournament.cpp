@@ -1,4 +1,5 @@
-#include "middle/analysis/carriers.h"
+#include <llvm/ADT/MapVector.h>
+
 #include "middle/marks.h"
 #include "middle/reductions/merge_stack.h"
 #include "middle/reductions/rewrites.h"

@@ -1,7 +1,6 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include "middle/analysis/carriers.h"
 #include "middle/analysis/private_access.h"
 #include "middle/marks.h"
 #include "middle/reductions/loop_facts.h"

@@ -1,7 +1,6 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "middle/analysis/carriers.h"
 #include "middle/analysis/private_values.h"
 #include "middle/marks.h"
 #include "middle/reductions/iteration_model.h"

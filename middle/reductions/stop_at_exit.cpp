@@ -1,4 +1,5 @@
-#include "middle/analysis/carriers.h"
+#include <llvm/ADT/MapVector.h>
+
 #include "middle/reductions/iteration_model.h"
 #include "middle/reductions/rewrites.h"
 

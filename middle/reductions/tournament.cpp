@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "middle/analysis/carriers.h"
-
 namespace secc::middle {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "middle/reductions/web.h"
 
-#include "middle/analysis/carriers.h"
-
 namespace secc::middle {
 namespace {
 

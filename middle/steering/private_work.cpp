@@ -2,8 +2,6 @@
 
 #include <llvm/IR/CFG.h>
 
-#include <vector>
-
 #include "support/image/real_format.h"
 #include "support/ir/lowered.h"
 

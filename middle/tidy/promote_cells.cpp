@@ -2,7 +2,6 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "middle/fold.h"
