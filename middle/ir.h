@@ -9,6 +9,7 @@
 #include <llvm/IR/Module.h>
 
 #include <ranges>
+#include <span>
 
 #include "support/ir/values.h"
 
@@ -61,6 +62,11 @@ inline auto instructionsIn(Module& module) {
 }
 inline auto instructionsIn(const Module& module) {
   return module | std::views::join | std::views::join;
+}
+
+inline auto instructionsIn(ArrayRef<BasicBlock*> blocks) {
+  const auto whole = [](BasicBlock* block) -> BasicBlock& { return *block; };
+  return std::span(blocks.data(), blocks.size()) | std::views::transform(whole) | std::views::join;
 }
 
 inline bool hasLoop(const Function& function) {

@@ -56,10 +56,10 @@ bool PrivateValues::findsPrivateCell(const Instruction& load) const {
   return isMarkedPrivate(load) && containsRegion(regionOf(load));
 }
 
-void PrivateValues::update(const Function& function) {
+void PrivateValues::update(ArrayRef<BasicBlock*> blocks) {
   const auto isPrivate = [&](const Value* value) { return contains(value); };
   for (bool hasGrown = true; std::exchange(hasGrown, false);) {
-    for (const Instruction& step : llvm::instructions(function)) {
+    for (const Instruction& step : instructionsIn(blocks)) {
       if (step.getType()->isVoidTy() || ir::calleeOf(step) != nullptr || contains(&step)) continue;
       const bool readsPrivate = isa<LoadInst>(step) && findsPrivateCell(step);
       if (readsPrivate || llvm::any_of(step.operand_values(), isPrivate)) {

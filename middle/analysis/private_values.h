@@ -15,9 +15,9 @@ class PrivateValues {
   /// Whether the cell that a load reads may be private, whatever its address is.
   bool findsPrivateCell(const Instruction& load) const;
 
-  /// Takes in the instructions that were added to `function`. They store nothing, and load only
-  /// from regions as other loads do.
-  void update(const Function& function);
+  /// Takes in the instructions that were added to `blocks`. They store nothing, and load only from
+  /// regions as other loads do.
+  void update(ArrayRef<BasicBlock*> blocks);
 
  private:
   DenseSet<const Value*> values_;

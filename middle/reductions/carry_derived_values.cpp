@@ -16,6 +16,9 @@
 namespace secc::middle {
 namespace {
 
+/// This keeps the time linear.
+constexpr size_t kMostComparedImages = 256;
+
 /// `x < 0 ? -x : x`, or `x > y ? x - y : y - x`.
 bool isAbsoluteValue(const Instruction& choice) {
   using namespace llvm::PatternMatch;
@@ -64,19 +67,22 @@ bool isMagnitude(Value* value) {
 class Deriver {
  public:
   Deriver(Function& function, PrivateValues& privateValues, std::optional<ValueRanges>& ranges)
-      : function_(function), nest_(function), privateValues_(privateValues), ranges_(ranges) {}
+      : function_(function), nest_(function), privateValues_(privateValues), ranges_(ranges) {
+    for (Instruction& step : llvm::instructions(function)) {
+      if (isa<LoadInst, ICmpInst>(step) && privateValues.contains(&step) &&
+          nest_.loops.getLoopFor(step.getParent()))
+        candidates_.push_back(&step);
+    }
+  }
+
+  bool hasWork() const { return !candidates_.empty(); }
 
   void run() {
-    std::vector<Instruction*> candidates;
-    for (Instruction& instruction : llvm::instructions(function_)) {
-      if (privateValues_.contains(&instruction) && nest_.loops.getLoopFor(instruction.getParent()))
-        candidates.push_back(&instruction);
-    }
-    for (Instruction* candidate : candidates) {
+    for (Instruction* candidate : candidates_) {
       if (const std::optional<PrivateAccess> read = PrivateAccess::of(*candidate))
         carryRead(*candidate, *read);
     }
-    for (Instruction* candidate : candidates) {
+    for (Instruction* candidate : candidates_) {
       if (auto* test = dyn_cast<ICmpInst>(candidate)) carryTest(*test);
     }
   }
@@ -87,6 +93,12 @@ class Deriver {
   }
 
  private:
+  void noteAdditions(const llvm::Loop& loop) {
+    SmallVector<BasicBlock*> blocks = {loop.getLoopPreheader()};
+    llvm::append_range(blocks, loop.blocks());
+    privateValues_.update(blocks);
+  }
+
   /// The one private value that `value` is made from by casts, and by arithmetic with open values.
   Value* sourceOf(Value* value) const {
     for (auto* step = dyn_cast<Instruction>(value);
@@ -125,6 +137,7 @@ class Deriver {
 
   /// Functions that agree on all the leaves are carried once.
   Value* carryOnce(const Web& web, Web::Images images) {
+    if (carried_.size() > kMostComparedImages) carried_.pop_front();
     for (Web::Images& earlier : carried_) {
       const auto agrees = [&](bool isNegated) {
         return llvm::all_of(images, [&](const auto& leaf) {
@@ -193,7 +206,7 @@ class Deriver {
     for (const auto& [dimension, images] : llvm::zip(read.dimensions, isWrong))
       guardFaults(dimension, web.carry(images, true), hasSentinel);
     load.replaceAllUsesWith(carryOnce(web, std::move(entries)));
-    privateValues_.update(function_);
+    noteAdditions(facts->loop);
   }
 
   /// Removes a `trunc` and the extension that follows it, if the counter fits the narrow type.
@@ -275,7 +288,7 @@ class Deriver {
       changeOnce(*cast<PHINode>(source), carried, *waits);
     }
     test.replaceAllUsesWith(carried);
-    privateValues_.update(function_);
+    noteAdditions(facts->loop);
   }
 
   /// Whether a leaf is only ever the initial value of a loop.
@@ -393,6 +406,7 @@ class Deriver {
   const LoopNest nest_;
   PrivateValues& privateValues_;
   const std::optional<ValueRanges>& ranges_;
+  std::vector<Instruction*> candidates_;
   std::map<const llvm::Loop*, LoopFacts> facts_;
   std::deque<Web::Images> carried_;
   std::vector<std::pair<Instruction*, Value*>> rareFaults_;
@@ -407,6 +421,7 @@ void carryDerivedValues(Module& module) {
   std::deque<Deriver> functions;
   for (Function& function : definitionsIn(module))
     functions.emplace_back(function, privateValues, ranges);
+  if (llvm::none_of(functions, std::mem_fn(&Deriver::hasWork))) return;
   const Carriers carriers(module);
   ranges.emplace(module, carriers, &privateValues);
   for (Deriver& function : functions) function.run();

@@ -34,9 +34,7 @@ void forEachLoop(Module& module,
 
 /// In reverse post-order, so operands come first.
 inline auto instructionsIn(const llvm::Loop& loop) {
-  return loop.getBlocks() |
-         std::views::transform([](BasicBlock* block) -> auto& { return *block; }) |
-         std::views::join;
+  return instructionsIn(loop.getBlocks());
 }
 
 /// Whether `instruction` is a function of its operands alone.
