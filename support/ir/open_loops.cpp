@@ -165,28 +165,26 @@ std::optional<bool> OpenLoops::repeatedOutcome(const llvm::ICmpInst& test, Range
   return std::nullopt;
 }
 
-ConstantRange OpenLoops::allowedAt(const Value* value, const llvm::Instruction& place,
-                                   RangeOf rangeOf, bool looksFurther) const {
-  const unsigned width = value->getType()->getIntegerBitWidth();
-  const ConstantRange full = ConstantRange::getFull(width);
-  ConstantRange result = full;
+ConstantRange OpenLoops::allowedAt(const Value* value, ConstantRange known,
+                                   const llvm::Instruction& place, RangeOf rangeOf,
+                                   bool looksFurther) const {
   const auto guards = guards_.find(value);
-  if (guards == guards_.end()) return result;
+  if (guards == guards_.end()) return known;
+  const ConstantRange full = ConstantRange::getFull(known.getBitWidth());
   for (const Guard& guard : guards->second) {
     if (!reaches(guard, place)) continue;
     const Value* other = guard.test->getOperand(1 - guard.side);
     ConstantRange limit = rangeOf(other);
-    if (isFinal_ && looksFurther)
-      limit = limit.intersectWith(allowedAt(other, *guard.test, rangeOf, false));
+    if (isFinal_ && looksFurther) limit = allowedAt(other, limit, *guard.test, rangeOf, false);
     ConstantRange allowed = ConstantRange::makeAllowedICmpRegion(guard.predicate, limit);
     if (const Value* tested = guard.test->getOperand(guard.side); tested != value) {
       const auto extension = llvm::cast<llvm::CastInst>(tested)->getOpcode();
-      allowed =
-          allowed.intersectWith(full.castOp(extension, allowed.getBitWidth())).truncate(width);
+      allowed = allowed.intersectWith(full.castOp(extension, allowed.getBitWidth()))
+                    .truncate(full.getBitWidth());
     }
-    result = result.intersectWith(allowed);
+    known = known.intersectWith(allowed);
   }
-  return result;
+  return known;
 }
 
 double OpenLoops::iterationsOf(const llvm::Loop& loop, RangeOf rangeOf) const {
@@ -194,8 +192,10 @@ double OpenLoops::iterationsOf(const llvm::Loop& loop, RangeOf rangeOf) const {
   for (const llvm::PHINode* phi : tested_.at(&loop)) {
     const auto [start, next, step] = *asCounter(*phi, loop);
     const llvm::Instruction& latch = loop.getLoopLatch()->back();
-    const ConstantRange goesOn = allowedAt(phi, latch, rangeOf)
-                                     .intersectWith(allowedAt(next, latch, rangeOf).subtract(step));
+    const ConstantRange any = ConstantRange::getFull(step.getBitWidth());
+    const ConstantRange goesOn =
+        allowedAt(phi, any, latch, rangeOf)
+            .intersectWith(allowedAt(next, any, latch, rangeOf).subtract(step));
     iterations = std::min(iterations, valuesInside(goesOn, rangeOf(start), step) + 1);
   }
   return iterations;

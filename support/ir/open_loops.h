@@ -37,9 +37,10 @@ class OpenLoops {
     return shapes_.at(&function)->dominators;
   }
 
-  /// The values of `value` that can reach `place`.
-  llvm::ConstantRange allowedAt(const llvm::Value* value, const llvm::Instruction& place,
-                                RangeOf rangeOf, bool looksFurther = true) const;
+  /// The values of `value`, among those `known`, that can reach `place`.
+  llvm::ConstantRange allowedAt(const llvm::Value* value, llvm::ConstantRange known,
+                                const llvm::Instruction& place, RangeOf rangeOf,
+                                bool looksFurther = true) const;
   /// The outcome of a comparison whose operands an earlier test has put in order, as a loop's test
   /// does for the check of an index.
   std::optional<bool> repeatedOutcome(const llvm::ICmpInst& test, RangeOf rangeOf) const;

@@ -215,8 +215,8 @@ ConstantRange Ranges::current(const Value* node) const {
 
 ConstantRange Ranges::current(const Value* value, const Instruction& place) const {
   if (!loops_) return current(value);
-  return current(value).intersectWith(
-      loops_->allowedAt(value, place, [&](const Value* other) { return current(other); }));
+  return loops_->allowedAt(value, current(value), place,
+                           [&](const Value* other) { return current(other); });
 }
 
 ConstantRange Ranges::at(const Value* value, const Instruction& place) const {

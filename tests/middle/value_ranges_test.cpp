@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <llvm/AsmParser/Parser.h>
+#include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/Support/ScopedPrinter.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -30,6 +31,39 @@ TEST(ValueRanges, ConcreteValuesFallInsideTheirRanges) {
     }
   }
   EXPECT_GT(narrowed, 100'000U) << "ranges that say nothing are trivially sound";
+}
+
+TEST(Ranges, CountersThatBoundEachOtherLeaveTheCheckOfAnIndexDecided) {
+  llvm::LLVMContext context;
+  llvm::SMDiagnostic error;
+  const std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(R"(
+    define void @pairs(i64 %n) {
+    entry:
+      br label %outer
+    outer:
+      %i = phi i64 [ 0, %entry ], [ %nextI, %latch ]
+      %goesOn = icmp slt i64 %i, %n
+      br i1 %goesOn, label %body, label %done
+    body:
+      %isOutside = icmp uge i64 %i, %n
+      br label %inner
+    inner:
+      %j = phi i64 [ 0, %body ], [ %nextJ, %step ]
+      %isBelow = icmp ult i64 %j, %i
+      br i1 %isBelow, label %step, label %latch
+    step:
+      %nextJ = add i64 %j, 1
+      br label %inner
+    latch:
+      %nextI = add i64 %i, 1
+      br label %outer
+    done:
+      ret void
+    })",
+                                                                         error, context);
+  llvm::Function& function = *module->getFunction("pairs");
+  const llvm::Value* isOutside = function.getValueSymbolTable()->lookup("isOutside");
+  EXPECT_EQ(ir::Ranges(function).of(isOutside), llvm::ConstantRange(llvm::APInt(1, 0)));
 }
 
 TEST(ValueRanges, APhiSeesWhatItsLoopComputesFromTheLastStore) {
