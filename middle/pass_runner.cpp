@@ -16,10 +16,6 @@ namespace {
 constexpr std::string_view kEveryPass = "all";
 constexpr Pass kCleanUp = {"clean-up", cleanUp, Pass::Need::Optional};
 
-bool isAmong(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 /// The passes and their steps, each name once.
 std::vector<const Pass*> passesOf(Pipeline pipeline,
                                   std::vector<const Pass*> passes = {&kCleanUp}) {
@@ -66,8 +62,8 @@ void runObserved(const Pass& pass, Compilation& compilation) {
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
   if (controls.onTime && !std::holds_alternative<Pipeline>(pass.run))
     controls.onTime(pass.name, spent.count());
-  if (controls.onDump &&
-      (isAmong(controls.dumpedAfter, pass.name) || isAmong(controls.dumpedAfter, kEveryPass))) {
+  if (controls.onDump && (llvm::is_contained(controls.dumpedAfter, pass.name) ||
+                          llvm::is_contained(controls.dumpedAfter, kEveryPass))) {
     controls.onDump(pass.name, ir::toText(compilation.program));
   }
   if (controls.verifiesEach) verify(compilation.program, pass);
@@ -99,7 +95,7 @@ void runPasses(Pipeline pipeline, Compilation& compilation) {
   for (const Pass& pass : pipeline) {
     if (compilation.diagnostics.hasErrors() || !compilation.missingChecks.empty()) return;
     if (pass.need == Pass::Need::Optimised && options.level == 0) continue;
-    if (isAmong(options.passes.skipped, pass.name)) continue;
+    if (llvm::is_contained(options.passes.skipped, pass.name)) continue;
     runObserved(pass, compilation);
     if (pass.then == Pass::Then::CleanUp) runPasses(kCleanUp, compilation);
   }

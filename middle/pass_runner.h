@@ -5,7 +5,7 @@
 
 #include "middle/bounds/overflow_checks.h"
 #include "middle/middle.h"
-#include "middle/secrecy/secrecy.h"
+#include "middle/secrecy/facts.h"
 #include "middle/target.h"
 
 namespace secc::middle {

@@ -1,5 +1,3 @@
-#include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <array>
 #include <utility>
@@ -100,38 +98,6 @@ constexpr auto kPipeline = std::to_array<Pass>({
 
 /// A check seldom shows the need for another. This attempt has them all.
 constexpr unsigned kLastAttempt = 5;
-
-/// As `llvm::CloneModule`, but the copy shares its metadata, which makes it several times faster.
-std::unique_ptr<Module> copyOf(const Module& module) {
-  llvm::ValueToValueMapTy globals;
-  for (llvm::DICompileUnit* unit : module.debug_compile_units()) globals.MD()[unit].reset(unit);
-  const auto isVariable = [](const llvm::GlobalValue* each) { return !isa<Function>(each); };
-  std::unique_ptr<Module> copy = llvm::CloneModule(module, globals, isVariable);
-  for (const auto& [function, made] : llvm::zip(module, *copy)) {
-    made.setLinkage(function.getLinkage());
-    if (function.isDeclaration()) continue;
-    made.copyMetadata(&function, 0);
-    DenseMap<const Value*, Value*> locals;
-    for (const auto& [old, fresh] : llvm::zip(function.args(), made.args())) {
-      fresh.setName(old.getName());
-      locals[&old] = &fresh;
-    }
-    for (const BasicBlock& block : function) {
-      IRBuilder<> builder(BasicBlock::Create(module.getContext(), block.getName(), &made));
-      locals[&block] = builder.GetInsertBlock();
-      for (const Instruction& step : block)
-        locals[&step] = builder.Insert(step.clone(), step.getName());
-    }
-    for (Instruction& step : llvm::instructions(made)) {
-      for (Use& use : step.operands()) {
-        if (isa<llvm::ConstantData>(use)) continue;
-        use.set(isa<Constant>(use) ? llvm::MapValue(use, globals) : locals.at(use));
-      }
-      ensure(!isa<PHINode>(step), "the source form has no `phi`");
-    }
-  }
-  return copy;
-}
 
 /// Gives the overflow checks that the program lacks.
 OverflowChecks run(Pipeline passes, Compilation compilation) {

@@ -70,15 +70,13 @@ class FlowGraph {
         ranges_(ranges),
         bitUse_(bitUse),
         isSparing_(target.hasProductAndSplit) {
-    for (Function& function : module) {
-      if (!function.isDeclaration()) loops_[&function].analyze(llvm::DominatorTree(function));
-      for (const Instruction& instruction : llvm::instructions(function)) {
-        if (isa<LoadInst>(instruction) && !privateValues.contains(&instruction)) {
-          nodeOf(&instruction).mustBeExact = true;
-        }
-        for (const Use& use : instruction.operands()) {
-          if (privateValues.contains(use)) nodeOf(use).uses.push_back(&use);
-        }
+    for (Function& function : definitionsIn(module))
+      loops_[&function].analyze(llvm::DominatorTree(function));
+    for (const Instruction& instruction : instructionsIn(module)) {
+      if (isa<LoadInst>(instruction) && !privateValues.contains(&instruction))
+        nodeOf(&instruction).mustBeExact = true;
+      for (const Use& use : instruction.operands()) {
+        if (privateValues.contains(use)) nodeOf(use).uses.push_back(&use);
       }
     }
     link();

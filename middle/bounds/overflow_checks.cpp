@@ -1,5 +1,7 @@
 #include "middle/bounds/overflow_checks.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <vector>
@@ -7,6 +9,7 @@
 #include "middle/analysis/private_values.h"
 #include "middle/marks.h"
 #include "middle/secrecy/procedure.h"
+#include "support/error.h"
 #include "support/ir/annotations.h"
 #include "support/ir/lowered.h"
 #include "support/ir/overflow.h"
@@ -16,13 +19,6 @@ namespace secc::middle {
 namespace {
 
 constexpr const char* kRealMessage = "overflow: a real must stay below 2^48";
-
-/// Without those that are added on the way.
-std::vector<Instruction*> listOf(Module& module) {
-  std::vector<Instruction*> all;
-  for (Instruction& step : instructionsIn(module)) all.push_back(&step);
-  return all;
-}
 
 /// Where the program itself reaches `operation`. A header's function that can fault has one caller.
 SourceLocation placeOf(const Instruction& operation) {
@@ -110,7 +106,7 @@ void dropPrivateRealChecks(Module& module) {
   DenseSet<const Value*> hidden;
   const auto isHidden = [&](const Value* value) { return hidden.contains(value); };
   SmallVector<llvm::WeakTrackingVH> tests;
-  for (Instruction* step : listOf(module)) {
+  for (Instruction* step : ir::inFlowOrder(module)) {
     const auto* load = dyn_cast<LoadInst>(step);
     if (load != nullptr
             ? ir::isReal(load->getType()) && readsPrivateGlobal(*load)
@@ -128,24 +124,57 @@ void dropPrivateRealChecks(Module& module) {
 bool numberOperations(Module& module) {
   unsigned count = 0;
   bool mayOverflow = false;
-  for (Instruction* operation : listOf(module)) {
+  for (Instruction& operation : instructionsIn(module)) {
     if (!isa<llvm::BinaryOperator, CastInst, ICmpInst>(operation) &&
-        ir::intrinsicOf(operation) != Intrinsic::PrintValue && !isOnReals(*operation)) {
+        ir::intrinsicOf(&operation) != Intrinsic::PrintValue && !isOnReals(operation)) {
       continue;
     }
     // An integer is checked before it enters the routines of floating point, which all callers
     // share.
-    if (ir::locationOf(*operation).file.starts_with("<__float")) continue;
-    const std::optional<ir::Purpose> purpose = ir::purposeOf(*operation);
+    if (ir::locationOf(operation).file.starts_with("<__float")) continue;
+    const std::optional<ir::Purpose> purpose = ir::purposeOf(operation);
     const bool isUnchecked = purpose && purpose->role == ir::Role::SignedArithmetic;
-    setOrigin(*operation, Origin{count++, isUnchecked});
-    mayOverflow = mayOverflow || isUnchecked || isOnReals(*operation);
+    setOrigin(operation, Origin{count++, isUnchecked});
+    mayOverflow = mayOverflow || isUnchecked || isOnReals(operation);
   }
   return mayOverflow;
 }
 
+std::unique_ptr<Module> copyOf(const Module& module) {
+  llvm::ValueToValueMapTy globals;
+  for (llvm::DICompileUnit* unit : module.debug_compile_units()) globals.MD()[unit].reset(unit);
+  const auto isVariable = [](const llvm::GlobalValue* each) { return !isa<Function>(each); };
+  std::unique_ptr<Module> copy = llvm::CloneModule(module, globals, isVariable);
+  for (const auto& [function, made] : llvm::zip(module, *copy)) {
+    made.setLinkage(function.getLinkage());
+    if (function.isDeclaration()) continue;
+    made.copyMetadata(&function, 0);
+    DenseMap<const Value*, Value*> locals;
+    for (const auto& [old, fresh] : llvm::zip(function.args(), made.args())) {
+      fresh.setName(old.getName());
+      locals[&old] = &fresh;
+    }
+    for (const BasicBlock& block : function) {
+      IRBuilder<> builder(BasicBlock::Create(module.getContext(), block.getName(), &made));
+      locals[&block] = builder.GetInsertBlock();
+      for (const Instruction& step : block)
+        locals[&step] = builder.Insert(step.clone(), step.getName());
+    }
+    for (Instruction& step : llvm::instructions(made)) {
+      for (Use& use : step.operands()) {
+        if (isa<llvm::ConstantData>(use)) continue;
+        use.set(isa<Constant>(use) ? llvm::MapValue(use, globals) : locals.at(use));
+      }
+      ensure(!isa<PHINode>(step), "the source form has no `phi`");
+    }
+  }
+  return copy;
+}
+
 void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks) {
-  for (Instruction* operation : listOf(*program.module)) {
+  std::vector<Instruction*> operations;
+  for (Instruction& step : instructionsIn(*program.module)) operations.push_back(&step);
+  for (Instruction* operation : operations) {
     for (const auto& [number, isUnchecked] : originsOf(*operation)) {
       for (Use& operand : operation->operands()) {
         if (checks.operands.contains({number, operand.getOperandNo()}))

@@ -33,6 +33,10 @@ void dropPrivateRealChecks(Module& module);
 /// Gives each operation of a module in source form its origin. Gives false if none may overflow.
 bool numberOperations(Module& module);
 
+/// A module in source form, to compile again. Unlike `llvm::CloneModule` it shares the metadata,
+/// which makes it several times faster.
+std::unique_ptr<Module> copyOf(const Module& module);
+
 /// Adds the checks to a program in source form, as faults.
 void insertOverflowChecks(ir::Program& program, const OverflowChecks& checks);
 

@@ -9,7 +9,7 @@ constexpr unsigned kDeepestExpression = 10;
 
 }  // namespace
 
-Rewrites::Rewrites(const Instance& instance, const BasicBlock& block) : instance_(&instance) {
+Rewrites::Rewrites(const Instance& instance, const BasicBlock& block) : instance_(instance) {
   for (const Instruction& instruction : block) {
     const auto* store = dyn_cast<StoreInst>(&instruction);
     if (store != nullptr) visitStore(*store);
@@ -31,12 +31,12 @@ Rewrites::Rewrites(const Instance& instance, const BasicBlock& block) : instance
 
 void Rewrites::visitStore(const StoreInst& store) {
   if (isAddressLike(store.getValueOperand()->getType())) return;
-  if (instance_->isPrivate(store.getPointerOperand())) {
+  if (instance_.isPrivate(store.getPointerOperand())) {
     Steps steps;
     if (!findSteps(store.getValueOperand(), store, steps, kDeepestExpression)) return;
     isStep_.insert(steps.begin(), steps.end());
     steps_[&store] = std::move(steps);
-  } else if ((*instance_)[store].isControlled) {
+  } else if (instance_[store].isControlled) {
     const auto found = llvm::find_if(reads_, [&](const LoadInst* load) {
       return isSame(load->getPointerOperand(), store.getPointerOperand(), kDeepestExpression);
     });
@@ -77,7 +77,7 @@ bool Rewrites::isSame(const Value* first, const Value* second, unsigned depth) c
   unsigned operands = left->getNumOperands();
   if (isa<LoadInst>(left)) {
     // A controlled store changes no open cell.
-    const auto steady = llvm::drop_begin(reads_, instance_->isPrivate(left) ? staleReads_ : 0);
+    const auto steady = llvm::drop_begin(reads_, instance_.isPrivate(left) ? staleReads_ : 0);
     if (!llvm::is_contained(steady, left) || !llvm::is_contained(steady, right)) return false;
   } else if (isIntrinsic(left, Intrinsic::Element) && isIntrinsic(right, Intrinsic::Element)) {
     operands = cast<CallInst>(left)->arg_size() - 1;  // All but the fault site.

@@ -7,7 +7,6 @@ namespace secc::middle {
 /// The stores of one block that write a cell which the block has just read.
 class Rewrites {
  public:
-  Rewrites() = default;
   Rewrites(const Instance& instance, const BasicBlock& block);
 
   /// For a controlled store: a load that gave what the cell holds if the block is switched off.
@@ -26,7 +25,7 @@ class Rewrites {
   bool findSteps(const Value* value, const StoreInst& store, Steps& steps, unsigned depth) const;
   bool isSame(const Value* first, const Value* second, unsigned depth) const;
 
-  const Instance* instance_ = nullptr;
+  const Instance& instance_;
   // Since the last call or store that has an effect when the block is switched off.
   SmallVector<const LoadInst*> reads_;
   // How many of them came before the last store of any kind.

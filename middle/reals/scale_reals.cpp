@@ -8,7 +8,6 @@
 #include "middle/lower/lower.h"
 #include "middle/marks.h"
 #include "middle/reals/printed_digits.h"
-#include "middle/reals/range_watch.h"
 #include "middle/reals/scaled_values.h"
 #include "support/ir/reals.h"
 

@@ -16,10 +16,6 @@ constexpr unsigned kMostReciprocalBits = 126;
 /// A larger constant is divided by at once.
 constexpr unsigned kConstantDivisorBits = 20;
 
-unsigned typeWidth(const Value* number) {
-  return number->getType()->getIntegerBitWidth();
-}
-
 Value* magnitude(IRBuilder<>& builder, Value* number) {
   Value* isNegative = builder.CreateIsNeg(number);
   Value* size = builder.CreateSelect(isNegative, builder.CreateNeg(number), number);
@@ -65,7 +61,7 @@ Scaled ScaledArithmetic::ofUnits(Value* units, bool isOpen) const {
 Value* ScaledArithmetic::sized(const Scaled& x, unsigned width) {
   if (builder_ == nullptr) return nullptr;
   Value* number = x.number;
-  if (!isa<ConstantInt>(number) && (x.isOpen || typeWidth(number) > x.width)) {
+  if (!isa<ConstantInt>(number) && (x.isOpen || widthOf(number) > x.width)) {
     number =
         ir::emitReal(*builder_, ir::RealOperation::Fit, builder_->getIntNTy(x.width), {number});
   }

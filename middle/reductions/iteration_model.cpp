@@ -31,8 +31,8 @@ IterationModel::IterationModel(const LoopFacts& facts, ArrayRef<PHINode*> state,
       state_(state.begin(), state.end()),
       dependents_(facts.dependents(state, false)) {}
 
-IterationModel::Drafts::~Drafts() {
-  for (Instruction* instruction : llvm::reverse(*this)) instruction->deleteValue();
+IterationModel::~IterationModel() {
+  for (Instruction* instruction : llvm::reverse(drafts_)) instruction->deleteValue();
 }
 
 Value* IterationModel::draft(Instruction* instruction) {

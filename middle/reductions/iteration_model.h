@@ -23,6 +23,8 @@ class IterationModel : public Diagrams {
 
   /// `open` has the instructions and arguments that are known to be open.
   IterationModel(const LoopFacts& facts, ArrayRef<PHINode*> state, const ValueSet& open);
+  IterationModel(const IterationModel&) = delete;
+  ~IterationModel();
 
   Node of(Value* value) { return of(value, 0); }
   Node nextOf(const PHINode& phi) { return of(facts.nextOf(phi)); }
@@ -88,11 +90,7 @@ class IterationModel : public Diagrams {
   ValueSet edgeTests_;
 
   /// Operations on leaves, which the program has only on choices among them. They are in no block.
-  struct Drafts : std::vector<Instruction*> {
-    Drafts() = default;
-    Drafts(const Drafts&) = delete;
-    ~Drafts();
-  } drafts_;
+  std::vector<Instruction*> drafts_;
 };
 
 }  // namespace secc::middle

@@ -36,12 +36,8 @@ Explanation& Explanation::ofValue(Site site) {
   return *this;
 }
 
-Explanation& Explanation::ofCallers(const Instance& instance) {
-  return ofValue(stepThroughCallers(instance));
-}
-
 Explanation& Explanation::ofControl(const Instance& instance, const BranchInst* branch) {
-  return branch != nullptr ? ofValue({&instance, branch}) : ofCallers(instance);
+  return ofValue(branch != nullptr ? Site{&instance, branch} : stepThroughCallers(instance));
 }
 
 Explanation& Explanation::ofField(const Field& field) {

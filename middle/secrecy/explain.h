@@ -19,9 +19,7 @@ class Explanation {
 
   /// Why a value or a branch is private.
   Explanation& ofValue(Site site);
-  /// Why `instance` is called under a private condition.
-  Explanation& ofCallers(const Instance& instance);
-  /// `ofValue` for `branch`, or `ofCallers` if that is null.
+  /// `ofValue` for `branch`. If that is null, why `instance` is called under a private condition.
   Explanation& ofControl(const Instance& instance, const BranchInst* branch);
   Explanation& ofField(const Field& field);
 

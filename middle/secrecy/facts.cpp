@@ -2,10 +2,6 @@
 
 namespace secc::middle {
 
-void SecrecyDeleter::operator()(Secrecy* secrecy) const {
-  delete secrecy;
-}
-
 // An exit whose only edge is an open test that every iteration makes is taken just once, when the
 // loop stops for good. The values that leave through it are simply those of that last iteration.
 bool Instance::isPrivateExit(BlockId block) const {

@@ -604,7 +604,7 @@ OwnedSecrecy inferSecrecy(ir::Program& program, const Options& options) {
   bool hasChecks = false;
   DanglingLocals dangling;
   for (size_t mostPatterns = kFirstPatterns;;) {
-    OwnedSecrecy secrecy(new Secrecy);
+    auto secrecy = std::make_unique<Secrecy>();
     secrecy->program = &program;
     secrecy->procedures = std::move(procedures);
     Solver solver(*secrecy, options, mostPatterns, dangling);

@@ -10,10 +10,7 @@ namespace secc::middle {
 /// Which values, cells and branches of a program are private, and why. It points into the program.
 struct Secrecy;
 
-struct SecrecyDeleter {
-  void operator()(Secrecy* secrecy) const;
-};
-using OwnedSecrecy = std::unique_ptr<Secrecy, SecrecyDeleter>;
+using OwnedSecrecy = std::unique_ptr<Secrecy>;
 
 /// Promotes the locals of a program in source form to SSA values, and infers what is private.
 OwnedSecrecy inferSecrecy(ir::Program& program, const Options& options);

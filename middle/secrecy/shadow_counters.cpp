@@ -27,13 +27,10 @@ class CounterShadows {
   explicit CounterShadows(Secrecy& secrecy) : secrecy_(secrecy) {}
 
   bool run() {
-    for (const auto* instances : {&secrecy_.live, &secrecy_.uncalled}) {
-      for (const Instance* instance : *instances) findCounters(*instance);
-    }
+    auto instances = llvm::concat<const Instance*>(secrecy_.live, secrecy_.uncalled);
+    for (const Instance* instance : instances) findCounters(*instance);
     if (counters_.empty()) return false;
-    for (const auto* instances : {&secrecy_.live, &secrecy_.uncalled}) {
-      for (const Instance* instance : *instances) noteWrites(*instance);
-    }
+    for (const Instance* instance : instances) noteWrites(*instance);
     for (Procedure& procedure : secrecy_.procedures) {
       const auto found = counters_.find(&procedure.function);
       if (found == counters_.end()) continue;

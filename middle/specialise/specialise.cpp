@@ -1,5 +1,6 @@
 #include "middle/specialise/specialise.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include <map>
@@ -381,17 +382,15 @@ class Specialiser {
 
 /// Writes a residual function for the entry and for each function that is still called.
 /// Gives them beside their sources.
-std::vector<std::pair<Function*, Function*>> writeResidualFunctions(Module& module,
-                                                                    const LoopChoice& isChosen) {
+llvm::MapVector<Function*, Function*> writeResidualFunctions(Module& module,
+                                                             const LoopChoice& isChosen) {
   Context context(module, isChosen);
-  std::vector<std::pair<Function*, Function*>> functions;
-  DenseMap<Function*, Function*> residuals;
+  llvm::MapVector<Function*, Function*> functions;
   const auto residualOf = [&](Function* source) {
-    Function*& residual = residuals[source];
+    Function*& residual = functions[source];
     if (residual == nullptr) {
       residual = Function::Create(source->getFunctionType(), source->getLinkage(), "", module);
       residual->setAttributes(source->getAttributes());
-      functions.emplace_back(source, residual);
     }
     return residual;
   };
@@ -399,9 +398,8 @@ std::vector<std::pair<Function*, Function*>> writeResidualFunctions(Module& modu
   Function* entry = module.getFunction(ir::kEntryName);
   residualOf(entry);
   const Regions none;
-  size_t written = 0;
-  while (written < functions.size()) {  // It grows as calls are found.
-    const auto [source, residual] = functions[written++];
+  for (size_t written = 0; written < functions.size();) {  // It grows as calls are found.
+    const auto [source, residual] = functions.begin()[written++];
     const Regions& changed = source == entry ? none : context.facts.writtenBy(*entry);
     Specialiser(context, *residual, changed).run(*source);
     for (Instruction& instruction : llvm::instructions(*residual)) {

@@ -6,16 +6,10 @@
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
-namespace {
-
-bool isExit(const Instruction& instruction) {
-  return ir::intrinsicOf(&instruction) == Intrinsic::Exit;
-}
-
-}  // namespace
 
 bool endsRun(const BasicBlock& block) {
-  return llvm::any_of(block, isExit);
+  return llvm::any_of(
+      block, [](const Instruction& step) { return ir::intrinsicOf(&step) == Intrinsic::Exit; });
 }
 
 PrivateWork::PrivateWork(std::span<Function* const> functions) {
