@@ -9,6 +9,7 @@
 #include "middle/marks.h"
 #include "middle/reals/printed_digits.h"
 #include "middle/reals/scaled_values.h"
+#include "support/ir/lowered.h"
 #include "support/ir/reals.h"
 
 namespace secc::middle {

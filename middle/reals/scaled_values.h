@@ -71,6 +71,17 @@ class ScaledValues {
   void print(CallInst& call);
 
   bool isPrivate(const Value* value) const { return privateValues_.contains(value); }
+
+  unsigned precision_;
+  const PrivateValues& privateValues_;
+  const ValueRanges& ranges_;
+  IRBuilder<> builder_;
+  ScaledArithmetic arithmetic_;
+  RangeWatch watch_;
+  bool rewrites_ = false;
+  DenseMap<const Value*, Scaled> values_;
+
+ private:
   /// The same signed number, from as far back as it is open.
   Value* withoutCasts(Value* integer) const;
   /// The open integer that this real was made from, if any.
@@ -85,15 +96,6 @@ class ScaledValues {
   /// The number of x, as one that may have overflowed its width.
   Value* fitted(const Scaled& x);
   Scaled inRange(Scaled x);
-
-  unsigned precision_;
-  const PrivateValues& privateValues_;
-  const ValueRanges& ranges_;
-  IRBuilder<> builder_;
-  ScaledArithmetic arithmetic_;
-  RangeWatch watch_;
-  bool rewrites_ = false;
-  DenseMap<const Value*, Scaled> values_;
 };
 
 }  // namespace secc::middle
