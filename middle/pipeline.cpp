@@ -1,17 +1,12 @@
-#include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <array>
 #include <utility>
 
-#include "middle/choose_ring.h"
-#include "middle/decide_protection.h"
 #include "middle/linearise/linearise.h"
 #include "middle/lookup/lookup.h"
 #include "middle/lower/lower.h"
 #include "middle/middle.h"
 #include "middle/pass_runner.h"
-#include "middle/reals/scale_reals.h"
 #include "middle/reductions/reductions.h"
 #include "middle/secrecy/secrecy.h"
 #include "middle/specialise/specialise.h"
@@ -34,7 +29,7 @@ void lowerAndFindChecks(Compilation& c) {
   c.missingChecks.operands.merge(ofReals.operands);
 }
 
-template <void (*pass)(llvm::Module&, const Target&)>
+template <void (*pass)(Module&, const Target&)>
 void forTarget(Compilation& c) {
   pass(*c.program.module, c.target());
 }
@@ -98,7 +93,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"choose-ring", [](Compilation& c) { chooseRing(c.program); }},
     {"find-steering", [](Compilation& c) { findSteering(c.program); }},
     // Last: any later rewrite could bring a private branch back unseen.
-    {"verify-oblivious", [](llvm::Module& module) { verifyOblivious(module); }},
+    {"verify-oblivious", [](Module& module) { verifyOblivious(module); }},
 });
 
 /// A check seldom shows the need for another. This attempt has them all.
@@ -118,8 +113,9 @@ void checkSecrecy(ir::Program& program, const Options& options, Diagnostics& dia
 }
 
 void lowerProgram(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
-  const std::unique_ptr<llvm::Module> source =
-      numberOperations(*program.module) ? llvm::CloneModule(*program.module) : nullptr;
+  dropPrivateRealChecks(*program.module);
+  const std::unique_ptr<Module> source =
+      numberOperations(*program.module) ? copyOf(*program.module) : nullptr;
   const Manifest manifest = program.manifest;
   OverflowChecks checks;
   OverflowChecks missing = run(kPipeline, {program, options, diagnostics});
@@ -128,7 +124,7 @@ void lowerProgram(ir::Program& program, const Options& options, Diagnostics& dia
     checks.results.merge(missing.results);
     checks.operands.merge(missing.operands);
     if (attempt == kLastAttempt) checks = {.coversAllResults = true};
-    program.module = llvm::CloneModule(*source);
+    program.module = copyOf(*source);
     program.manifest = manifest;
     insertOverflowChecks(program, checks);
     Diagnostics repeated;

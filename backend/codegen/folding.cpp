@@ -4,7 +4,6 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Instructions.h>
 
-#include "backend/codegen/llvm_numbers.h"
 #include "support/error.h"
 
 namespace secc::backend::codegen {
@@ -66,6 +65,22 @@ bool isTested(const llvm::Use& use) {
 
 }  // namespace
 
+unsigned bitsOf(const llvm::Type* type) {
+  return type->isIntegerTy() ? type->getIntegerBitWidth() : 64;
+}
+
+std::optional<mpz_class> numberOf(const llvm::Value* value) {
+  if (!llvm::isa<llvm::ConstantData>(value)) return std::nullopt;
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
+  return constant != nullptr ? ir::toNumber(constant->getValue(), true) : mpz_class(0);
+}
+
+const llvm::Value* complementedIn(const llvm::Instruction& instruction) {
+  if (instruction.getOpcode() != llvm::Instruction::Xor) return nullptr;
+  const auto* mask = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
+  return mask != nullptr && mask->isMinusOne() ? instruction.getOperand(0) : nullptr;
+}
+
 bool isPlainInput(const Instruction& instruction) {
   const std::optional<Intrinsic> intrinsic = ir::intrinsicOf(&instruction);
   if (intrinsic != Intrinsic::Input) return intrinsic == Intrinsic::PrivateInput;
@@ -77,9 +92,8 @@ bool isCondition(const Instruction& instruction) {
          (instruction.isBitwiseLogicOp() && instruction.getType()->isIntegerTy(1));
 }
 
-Folding::Folding(llvm::Function& function, const Ranges& ranges, const MemoryLayout& layout,
-                 bool liftsOnPort)
-    : ranges_(ranges), layout_(layout), liftsOnPort_(liftsOnPort) {
+Folding::Folding(llvm::Function& function, const MemoryLayout& layout, bool liftsOnPort)
+    : ranges_(function), layout_(layout), liftsOnPort_(liftsOnPort) {
   for (const llvm::Argument& argument : function.args()) addTemporaries(argument);
   for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
     blocks_.push_back(block);
@@ -116,7 +130,7 @@ std::optional<TemporarySum> Folding::linearForm(const Instruction& instruction) 
       return -operand(0) - 1;
     case Instruction::ZExt:
       if (instruction.getOperand(0)->getType()->isIntegerTy(1)) return -operand(0);
-      if (ranges_.at(instruction.getOperandUse(0)).mayBeNegative()) return std::nullopt;
+      if (rangeAt(instruction.getOperandUse(0)).mayBeNegative()) return std::nullopt;
       [[fallthrough]];
     case Instruction::SExt:
     case Instruction::Trunc:
@@ -150,8 +164,17 @@ std::optional<TemporarySum> Folding::linearCall(const Instruction& call) const {
   return factor.number < 0 ? -sum : sum;
 }
 
-bool Folding::isEmitted(const Instruction& instruction) const {
-  return emitted_.contains(&instruction);
+Interval Folding::rangeAt(const llvm::Use& use) const {
+  if (!use->getType()->isIntegerTy()) return Interval::ofSigned(bitsOf(use->getType()));
+  return ir::toInterval(ranges_.at(use, ir::placeOf(use)), true);
+}
+
+Interval Folding::unwrappedRangeOf(const Instruction& instruction) const {
+  const auto operand = [&](unsigned index) { return rangeAt(instruction.getOperandUse(index)); };
+  if (instruction.getOpcode() == Instruction::Add) return operand(0) + operand(1);
+  if (instruction.getOpcode() == Instruction::Sub) return operand(0) - operand(1);
+  return llvm::isa<llvm::TruncInst, llvm::PtrToIntInst>(instruction) ? operand(0)
+                                                                     : rangeOf(&instruction);
 }
 
 Temporaries Folding::defines(const llvm::Value& value) const {
@@ -177,7 +200,7 @@ Temporaries Folding::reads(const Instruction& instruction) const {
 void Folding::classify(const Instruction& instruction) {
   if (layout_.addressOf(&instruction) != nullptr) return;
   if (instruction.getType()->isIntegerTy()) {
-    if (const Interval range = ranges_.of(&instruction); range.isPoint()) {
+    if (const Interval range = rangeOf(&instruction); range.isPoint()) {
       folded_[&instruction] = TemporarySum::ofNumber(range.low);
       return;
     }
@@ -204,7 +227,7 @@ bool Folding::tryFuse(const Instruction& condition) {
 
 bool Folding::shouldFold(const Instruction& instruction, const TemporarySum& form) const {
   const llvm::Type* type = instruction.getType();
-  if (type->isIntegerTy() && !ranges_.exact(instruction).fits(bitsOf(type))) return false;
+  if (type->isIntegerTy() && !unwrappedRangeOf(instruction).fits(bitsOf(type))) return false;
   if (form.terms.size() + form.addresses.size() > kMaxFoldedTerms) return false;
   if (form.terms.empty() || form.isVariable()) return true;
   // A phi's value is best made in the phi's own cell.
@@ -226,7 +249,7 @@ void Folding::addTemporaries(const llvm::Value& value) {
 }
 
 void Folding::findEmitted() {
-  std::vector<const Instruction*> pending;
+  llvm::SmallVector<const Instruction*> pending;
   const auto need = [&](const llvm::Value* value) {
     const auto* instruction = llvm::dyn_cast<Instruction>(value);
     if (instruction != nullptr && emitted_.insert(instruction).second)
@@ -238,9 +261,7 @@ void Folding::findEmitted() {
     }
   }
   while (!pending.empty()) {
-    const Instruction* instruction = pending.back();
-    pending.pop_back();
-    for (const Temporary temporary : reads(*instruction)) need(definers_[temporary]);
+    for (const Temporary temporary : reads(*pending.pop_back_val())) need(definers_[temporary]);
   }
 }
 
@@ -271,8 +292,7 @@ void Folding::findDirect() {
   unsigned writes = 0;
   unsigned calls = 0;
   for (const llvm::BasicBlock* block : blocks_) {
-    for (const Instruction& step : *block) {
-      if (!isEmitted(step)) continue;
+    for (const Instruction& step : emittedIn(*block)) {
       for (const Temporary read : reads(step)) readers[read].push_back(&step);
       writesBefore[&step] = writes;
       if (mayWriteMemory(step) || step.isTerminator()) ++writes;

@@ -2,9 +2,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "backend/codegen/frame.h"
-#include "backend/codegen/llvm_numbers.h"
 #include "backend/codegen/open_arithmetic.h"
-#include "backend/codegen/parallel_assignment.h"
 #include "backend/codegen/program_emitter.h"
 #include "support/error.h"
 
@@ -47,8 +45,7 @@ class FunctionEmitter {
         out_(program.out()),
         function_(function),
         name_(program.labelOf(function)),
-        ranges_(function),
-        folding_(function, ranges_, program.layout(), !program.embedsG()),
+        folding_(function, program.layout(), !program.embedsG()),
         frame_(allocateFrame(function, folding_, program.recursion())),
         stackCells_(program.recursion().stackCells(function).value_or(0)),
         unplacedCells_(stackCells_),
@@ -62,10 +59,8 @@ class FunctionEmitter {
   void run() {
     out_.enter(name_);
     out_.assign(kMinusTop, Sum::of(kMinusTop) - stackCells_);
-    std::vector<const BasicBlock*> blocks;
-    for (const BasicBlock& block : function_) {
-      if (blockLabels_.contains(&block)) blocks.push_back(&block);
-    }
+    auto blocks = llvm::to_vector(llvm::make_pointer_range(function_));
+    llvm::erase_if(blocks, [&](const BasicBlock* block) { return !blockLabels_.contains(block); });
     for (size_t index = 0; index < blocks.size(); ++index) {
       nextLabel_ = index + 1 < blocks.size() ? blockLabels_.at(blocks[index + 1]) : epilogue_;
       emitBlock(*blocks[index]);
@@ -82,8 +77,7 @@ class FunctionEmitter {
     for (const auto& [temporary, isNegative] : form.terms) {
       const auto direct = directCells_.find(folding_.definerOf(temporary));
       sum.terms.push_back(
-          {direct != directCells_.end() ? direct->second : cells_[frame_.slots[temporary]],
-           isNegative});
+          {direct != directCells_.end() ? direct->second : cellOf(temporary), isNegative});
     }
     return sum;
   }
@@ -93,28 +87,26 @@ class FunctionEmitter {
   Operand operandOf(const Instruction& instruction, unsigned index) const {
     const llvm::Use& use = instruction.getOperandUse(index);
     Sum value = sumOf(use);
-    Interval range = value.isNumber() ? Interval{value.number, value.number} : ranges_.at(use);
+    Interval range =
+        value.isNumber() ? Interval{value.number, value.number} : folding_.rangeAt(use);
     return {std::move(value), std::move(range)};
   }
 
+  const CellName& cellOf(Temporary temporary) const { return cells_[frame_.slots[temporary]]; }
   const CellName& cellOf(const llvm::Value& value) const {
-    return cells_[frame_.slots[folding_.defines(value).front()]];
-  }
-
-  Result resultOf(const Instruction& instruction) const {
-    return {cellOf(instruction), bitsOf(instruction.getType()), ranges_.exact(instruction)};
+    return cellOf(folding_.defines(value).front());
   }
 
   void name(Temporary temporary) {
     const llvm::Value* definer = folding_.definerOf(temporary);
     if (frame_.slots[temporary] < cells_.size() && !folding_.isDirect(definer))
-      out_.showAs(cells_[frame_.slots[temporary]], program_.variableOf(*definer));
+      out_.showAs(cellOf(temporary), program_.variableOf(*definer));
   }
 
   void emitBlock(const BasicBlock& block) {
     if (!block.isEntryBlock()) out_.label(blockLabels_.at(&block));
-    for (const Instruction& instruction : block) {
-      if (!folding_.isEmitted(instruction) || llvm::isa<llvm::PHINode>(instruction)) continue;
+    for (const Instruction& instruction : folding_.emittedIn(block)) {
+      if (llvm::isa<llvm::PHINode>(instruction)) continue;
       const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
       if (branch == nullptr || branch->isConditional()) program_.quote(instruction);
       for (const Temporary read : folding_.reads(instruction)) name(read);
@@ -127,7 +119,9 @@ class FunctionEmitter {
     const auto operand = [&](unsigned index) { return sumOf(instruction.getOperand(index)); };
     if (std::optional<TemporarySum> form = folding_.linearForm(instruction)) {
       out_.assign(cellOf(instruction), inCells(std::move(*form)));
-      if (instruction.getType()->isIntegerTy()) emitWrap(out_, resultOf(instruction));
+      if (instruction.getType()->isIntegerTy())
+        emitWrap(out_, {cellOf(instruction), bitsOf(instruction.getType()),
+                        folding_.unwrappedRangeOf(instruction)});
       return;
     }
     if (isCondition(instruction)) {
@@ -164,7 +158,10 @@ class FunctionEmitter {
         return;
       default:
         if (!instruction.isBinaryOp()) refuse(instruction.getOpcodeName());
-        return emitBinary(instruction);
+        return emitBinary(
+            out_, instruction.getOpcode(),
+            {cellOf(instruction), bitsOf(instruction.getType()), folding_.rangeOf(&instruction)},
+            operandOf(instruction, 0), operandOf(instruction, 1));
     }
   }
 
@@ -182,38 +179,6 @@ class FunctionEmitter {
     if (llvm::isa_and_present<llvm::CallInst>(source) && folding_.isDirect(source))
       return out_.read(out_.cellAt(address));
     out_.store(inCells(value), address);
-  }
-
-  void emitBinary(const Instruction& instruction) {
-    const Result result = resultOf(instruction);
-    const Operand a = operandOf(instruction, 0);
-    const Operand b = operandOf(instruction, 1);
-    switch (instruction.getOpcode()) {
-      case Instruction::Mul:
-        return emitMultiply(out_, result, a, b);
-      case Instruction::UDiv:
-        return emitQuotient(out_, result, a, b, Signedness::Unsigned);
-      case Instruction::SDiv:
-        return emitQuotient(out_, result, a, b, Signedness::Signed);
-      case Instruction::URem:
-        return emitRemainder(out_, result, a, b, Signedness::Unsigned);
-      case Instruction::SRem:
-        return emitRemainder(out_, result, a, b, Signedness::Signed);
-      case Instruction::Shl:
-        return emitShiftLeft(out_, result, a, b);
-      case Instruction::LShr:
-        return emitShiftRight(out_, result, a, b, Signedness::Unsigned);
-      case Instruction::AShr:
-        return emitShiftRight(out_, result, a, b, Signedness::Signed);
-      case Instruction::And:
-        return emitBitwise(out_, result, a, b, Bitwise::And);
-      case Instruction::Or:
-        return emitBitwise(out_, result, a, b, Bitwise::Or);
-      case Instruction::Xor:
-        return emitBitwise(out_, result, a, b, Bitwise::Xor);
-      default:
-        refuse(instruction.getOpcodeName());
-    }
   }
 
   void emitChoice(const CellName& to, const std::function<void(const Targets&)>& test,
@@ -255,9 +220,7 @@ class FunctionEmitter {
     if (!ICmpInst::isLT(predicate)) {
       return emitComparison(ICmpInst::getInversePredicate(predicate), a, b, targets.swapped());
     }
-    emitBranchIfLess(out_, a, b,
-                     ICmpInst::isSigned(predicate) ? Signedness::Signed : Signedness::Unsigned,
-                     targets);
+    emitBranchIfLess(out_, a, b, ICmpInst::isSigned(predicate), targets);
   }
 
   struct Edge {
@@ -284,7 +247,7 @@ class FunctionEmitter {
   void emitBranch(const llvm::BranchInst& branch) {
     if (branch.isUnconditional()) {
       const Edge edge = edgeOf(branch, 0);
-      assignInParallel(out_, edge.phis);
+      out_.assignInParallel(edge.phis);
       return out_.jump(edge.block);
     }
     std::vector<Edge> edges = {edgeOf(branch, 0), edgeOf(branch, 1)};
@@ -295,7 +258,7 @@ class FunctionEmitter {
     branchOn(branch.getCondition(), targets);
     for (const Edge& edge : edges) {
       out_.label(edge.start);
-      assignInParallel(out_, edge.phis);
+      out_.assignInParallel(edge.phis);
       out_.jump(edge.block);
     }
   }
@@ -315,7 +278,7 @@ class FunctionEmitter {
     for (const llvm::Use& argument : call.args()) {
       arguments.push_back({program_.slotOf(callee, argument.getOperandNo()), sumOf(argument)});
     }
-    assignInParallel(out_, arguments);
+    out_.assignInParallel(arguments);
     out_.call(program_.labelOf(callee));
     for (const CellName& cell : llvm::reverse(saved)) out_.macro("pop", {cell});
     for (const auto& [budget, amount] : charges) out_.assign(budget, Sum::of(budget) + amount);
@@ -416,7 +379,7 @@ class FunctionEmitter {
 
   void emitFault(const llvm::CallInst& call) {
     const llvm::Value* happens = call.getArgOperand(0);
-    if (ranges_.of(happens).low == 0) return;
+    if (folding_.rangeOf(happens).low == 0) return;
     const Label passed = out_.newLabel();
     branchOn(happens, {program_.faultLabel(ir::constantArgument(call, 1)), passed, passed});
     out_.label(passed);
@@ -429,7 +392,7 @@ class FunctionEmitter {
   void emitSplit(const llvm::CallInst& call) {
     program_.record(port::Tag::Split, {Sum::ofNumber(call.arg_size() - 1), boundOf(call, 0)});
     for (const llvm::Use& item : call.args()) out_.write(sumOf(item));
-    for (const Temporary answer : folding_.defines(call)) out_.read(cells_[frame_.slots[answer]]);
+    for (const Temporary answer : folding_.defines(call)) out_.read(cellOf(answer));
   }
 
   void emitSelect(const llvm::CallInst& call) {
@@ -441,7 +404,7 @@ class FunctionEmitter {
       selection.values.push_back(sumOf(value));
     }
     for (const Temporary answer : folding_.defines(call)) {
-      selection.answers.push_back(cells_[frame_.slots[answer]]);
+      selection.answers.push_back(cellOf(answer));
     }
     selection.testsZero = ir::isTestOfZero(call);
     program_.select(selection);
@@ -451,7 +414,6 @@ class FunctionEmitter {
   Assembly& out_;
   const llvm::Function& function_;
   const Label& name_;
-  Ranges ranges_;
   Folding folding_;
   Frame frame_;
   uint64_t stackCells_;

@@ -6,15 +6,15 @@
 
 #include <cmath>
 
-#include "middle/analysis/open_loops.h"
 #include "support/error.h"
 #include "support/image/port_protocol.h"
+#include "support/ir/open_loops.h"
 
 namespace secc::middle {
 namespace {
 
 struct Vertex {
-  llvm::SmallVector<Vertex*, 2> sources;
+  SmallVector<Vertex*, 2> sources;
   unsigned rank = 0;  ///< Above that of its sources, unless it closes a cycle.
   unsigned component = 0;
   bool keepsRule = true;  ///< Its premise holds.
@@ -147,8 +147,10 @@ class Solver {
     double gain = 0;
     for (const auto& [atom, factor] : sum.terms) {
       const Interval& term = *bounds_[atom];
-      range.low += (factor > 0 ? term.low : term.high) * factor;
-      range.high += (factor > 0 ? term.high : term.low) * factor;
+      mpz_addmul(range.low.get_mpz_t(), (factor > 0 ? term.low : term.high).get_mpz_t(),
+                 factor.get_mpz_t());
+      mpz_addmul(range.high.get_mpz_t(), (factor > 0 ? term.high : term.low).get_mpz_t(),
+                 factor.get_mpz_t());
       if (gains_[atom] != 0) gain += gains_[atom] * roundedUp(factor);
     }
     return {std::move(range), gain};
@@ -220,12 +222,12 @@ class Solver {
       double iterations = 1;
       double counted = 1;
       for (; clock != nullptr; clock = clock->outer) {
-        iterations = std::min(iterations * clock->iterations, kMostIterations);
+        iterations = std::min(iterations * clock->iterations, ir::kMostIterations);
         if (!isLocal || loops.contains(clock)) counted = iterations;
       }
       steps += counted;
     }
-    return std::min(steps, kMostIterations);
+    return std::min(steps, ir::kMostIterations);
   }
 
   /// Takes every carrier one step on. Gives the farthest that an end moved, and the largest gain.

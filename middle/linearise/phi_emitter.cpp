@@ -2,10 +2,121 @@
 
 #include <llvm/ADT/MapVector.h>
 
-namespace secc::middle {
+#include <algorithm>
 
-using llvm::PHINode;
-using llvm::Value;
+namespace secc::middle {
+namespace {
+
+constexpr unsigned kMostEdges = 32;
+constexpr unsigned kMostBlocks = 96;
+
+class TreeBuilder {
+ public:
+  TreeBuilder(const Instance& instance, const PHINode& phi)
+      : instance_(instance),
+        graph_(instance.procedure.graph),
+        join_(instance.procedure.blockOf(phi)) {
+    for (const Use& incoming : phi.incoming_values()) {
+      const BlockId source = graph_.idOf(phi.getIncomingBlock(incoming));
+      if (!isLoneEdge(instance, source, join_)) edges_.push_back({source, originOf(incoming)});
+    }
+  }
+
+  std::optional<ChoiceTree> run() {
+    const Choice root = amongEdgesBelow(0);
+    if (hasFailed_ || !root) return std::nullopt;
+    tree_.root = *root;
+    return std::move(tree_);
+  }
+
+ private:
+  /// A node; none if no edge that counts can follow, so that any value will do.
+  using Choice = std::optional<unsigned>;
+
+  struct Edge {
+    BlockId source;
+    const Value* value;
+  };
+
+  Choice leaf(const Value* value) {
+    const auto found = std::ranges::find(tree_.nodes, value, &ChoiceTree::Node::value);
+    if (found != tree_.nodes.end()) return found - tree_.nodes.begin();
+    tree_.nodes.push_back({value, nullptr, 0, 0});
+    return tree_.nodes.size() - 1;
+  }
+
+  /// Goes straight to the last block that all edges from the subtree of `top` pass.
+  Choice amongEdgesBelow(BlockId top) {
+    std::optional<BlockId> fork;
+    const Value* value = nullptr;
+    bool differs = false;
+    for (const Edge& edge : edges_) {
+      if (!graph_.dominates(top, edge.source)) continue;
+      fork = graph_.commonDominator(fork.value_or(edge.source), edge.source);
+      differs = differs || (value != nullptr && value != edge.value);
+      value = edge.value;
+    }
+    if (!fork) return std::nullopt;
+    return differs ? atEndOf(*fork) : leaf(value);
+  }
+
+  Choice atStartOf(BlockId block) {
+    if (block > join_ || graph_.isLatch(block)) return std::nullopt;
+    const auto leadsOn = [&](BlockId next) { return block < next && next < join_; };
+    return llvm::any_of(graph_[block].frontier, leadsOn) ? atEndOf(block) : amongEdgesBelow(block);
+  }
+
+  Choice along(BlockId source, BlockId target) {
+    hasFailed_ = hasFailed_ || (target < join_ && graph_.isHeader(target));
+    if (hasFailed_) return std::nullopt;
+    if (target != join_) return atStartOf(target);
+    const auto* edge = std::ranges::find(edges_, source, &Edge::source);
+    return edge != edges_.end() ? leaf(edge->value) : std::nullopt;
+  }
+
+  Choice atEndOf(BlockId block) {
+    if (const auto known = choices_.find(block); known != choices_.end()) return known->second;
+    hasFailed_ = hasFailed_ || ++visited_ > kMostBlocks;
+    const BlockList& successors = graph_[block].successors;
+    Choice choice = along(block, successors.front());
+    if (successors.size() == 2) {
+      const unsigned isPrivate = instance_.hasPrivateBranch(block) ? 1 : 0;
+      tree_.privateBranches += isPrivate;
+      const Choice other = along(block, successors.back());
+      if (choice && other && choice != other) {
+        tree_.privateChoices += isPrivate;
+        tree_.nodes.push_back({nullptr, instance_.procedure.branchOf(block), *choice, *other});
+        choice = tree_.nodes.size() - 1;
+      } else if (!choice) {
+        choice = other;
+      }
+    }
+    return choices_[block] = choice;
+  }
+
+  const Instance& instance_;
+  const FlowGraph& graph_;
+  const BlockId join_;
+  SmallVector<Edge> edges_;
+  llvm::SmallDenseMap<BlockId, Choice> choices_;
+  ChoiceTree tree_;
+  unsigned visited_ = 0;
+  bool hasFailed_ = false;
+};
+
+/// The tree over the edges that are not lone, if it is small and crosses no loop.
+std::optional<ChoiceTree> buildChoiceTree(const Instance& instance, const PHINode& phi) {
+  if (phi.getNumIncomingValues() > kMostEdges) return std::nullopt;
+  if (instance.isPrivateExit(instance.procedure.blockOf(phi))) return std::nullopt;
+  return TreeBuilder(instance, phi).run();
+}
+
+}  // namespace
+
+bool isLoneEdge(const Instance& instance, BlockId source, BlockId join) {
+  return !instance.hasPrivateBranch(source) &&
+         !instance.blocks[source].control.isWithin(instance.procedure.graph[join].dominator);
+}
 
 void PhiEmitter::prepareJoinsBelow(BlockId dominator) {
   const FlowGraph& graph = out_.instance.procedure.graph;
@@ -20,7 +131,7 @@ void PhiEmitter::prepareJoinsBelow(BlockId dominator) {
 
 void PhiEmitter::prepare(const PHINode& phi, unsigned controlledPhis) {
   Plan plan;
-  for (const llvm::Use& value : phi.incoming_values()) {
+  for (const Use& value : phi.incoming_values()) {
     plan.incoming[phi.getIncomingBlock(value)] = originOf(value);
   }
   if (const PHINode* later = sharedSums_.lookup(&phi)) {
@@ -44,7 +155,7 @@ void PhiEmitter::prepare(const PHINode& phi, unsigned controlledPhis) {
       plan.slots->write({out_.valueOf(sum.base)});
     }
   }
-  for (const llvm::Use& value : phi.incoming_values()) {
+  for (const Use& value : phi.incoming_values()) {
     const PHINode* feeder = plan.base != nullptr ? sumFeeding(phi, value) : nullptr;
     if (feeder != nullptr) sharedSums_[feeder] = &phi;
   }
@@ -58,8 +169,8 @@ PhiEmitter::Sum PhiEmitter::cheapestSum(const PHINode& phi) const {
   llvm::MapVector<const Value*, unsigned> uses;
   unsigned edges = 0;
   bool isFed = false;
-  Sum sum{llvm::Constant::getNullValue(phi.getType()), 0};
-  for (const llvm::Use& incoming : phi.incoming_values()) {
+  Sum sum{Constant::getNullValue(phi.getType()), 0};
+  for (const Use& incoming : phi.incoming_values()) {
     const BlockId source = procedure.graph.idOf(phi.getIncomingBlock(incoming));
     if (isLoneEdge(out_.instance, source, join)) continue;
     isFed = isFed || sumFeeding(phi, incoming) != nullptr;
@@ -77,20 +188,19 @@ PhiEmitter::Sum PhiEmitter::cheapestSum(const PHINode& phi) const {
 
 bool PhiEmitter::needsPredicatesAnyway(BlockId join) const {
   const FlowGraph& graph = out_.instance.procedure.graph;
-  const auto isPredicated = [&](const llvm::Instruction& instruction) {
+  const auto isPredicated = [&](const Instruction& instruction) {
     const Fact& fact = out_.instance[instruction];
-    return llvm::isa<llvm::StoreInst>(instruction)
-               ? fact.isControlled
-               : out_.module.targets.lookup(fact.callee).takesPredicate;
+    return isa<StoreInst>(instruction) ? fact.isControlled
+                                       : out_.module.targets.lookup(fact.callee).takesPredicate;
   };
   return llvm::any_of(graph[join].predecessors, [&](BlockId source) {
     return source != graph[join].dominator && llvm::any_of(*graph[source].block, isPredicated);
   });
 }
 
-const PHINode* PhiEmitter::sumFeeding(const PHINode& phi, const llvm::Use& incoming) const {
+const PHINode* PhiEmitter::sumFeeding(const PHINode& phi, const Use& incoming) const {
   const Instance& instance = out_.instance;
-  const auto* feeder = llvm::dyn_cast<PHINode>(incoming.get());
+  const auto* feeder = dyn_cast<PHINode>(incoming.get());
   if (feeder == nullptr || feeder->getParent() != phi.getIncomingBlock(incoming)) return nullptr;
   const BlockId exit = instance.procedure.blockOf(*feeder);
   const bool canShare = feeder->hasOneUse() && instance[*feeder].isControlled &&
@@ -132,7 +242,7 @@ void PhiEmitter::emitChoices(BlockId join) {
   for (const PHINode& phi : out_.instance.procedure.graph[join].block->phis()) {
     const Plan& plan = plans_[&phi];
     if (!plan.tree) continue;
-    llvm::SmallVector<Value*> values;
+    SmallVector<Value*> values;
     for (const ChoiceTree::Node& node : plan.tree->nodes) {
       if (node.branch == nullptr) {
         values.push_back(out_.lateValueOf(node.value));
