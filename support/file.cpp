@@ -52,6 +52,26 @@ Descriptor duplicate(int descriptor) {
   return Descriptor(::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
 }
 
+/// Tries names beside `target` until `create` succeeds, or fails with another `errno` than
+/// `EEXIST`.
+template <typename Create>
+bool nameTemporary(const std::string& target, std::string& name, const Create& create) {
+  do {
+    name = fs::path(target).replace_filename(".secc-" + std::to_string(::getpid()) + "-" +
+                                             std::to_string(temporariesNamed++) + ".tmp");
+    // Listed before it exists, so that no interrupt can leave it behind.
+    ensure(replaceUnfinished(nullptr, name.c_str()), "too many files are being written");
+    if (create()) return true;
+    replaceUnfinished(name.c_str(), nullptr);
+    name.clear();
+  } while (errno == EEXIST);
+  return false;
+}
+
+std::string pathOf(const Descriptor& file) {
+  return "/proc/self/fd/" + std::to_string(file.get());
+}
+
 Descriptor openToRead(const std::string& path) {
   if (path.empty()) throw InputError("the name of a file to read is empty");
   Descriptor file = path == "-" ? duplicate(STDIN_FILENO)
@@ -245,16 +265,15 @@ void OutputFile::openTemporary(const std::string& path) {
   if (exists ? ::access(target_.c_str(), W_OK) != 0 : errno != ENOENT) fail();
   const mode_t publicMode = exists ? existing.st_mode & 0666 : 0666;
   const mode_t mode = options_.isSecret ? 0600 : publicMode;
-  do {
-    temporary_ = fs::path(target_).replace_filename(".secc-" + std::to_string(::getpid()) + "-" +
-                                                    std::to_string(temporariesNamed++) + ".tmp");
-    // Listed before it exists, so that no interrupt can leave it behind.
-    ensure(replaceUnfinished(nullptr, temporary_.c_str()), "too many files are being written");
+  // A file with no name vanishes even if the process is killed. Network file systems have none.
+  const fs::path folder = fs::absolute(target_).parent_path();
+  file_ = Descriptor(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
+  if (file_.isOpen() && ::access(pathOf(file_).c_str(), F_OK) == 0) return;
+  const auto create = [&] {
     file_ = Descriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (file_.isOpen()) return;
-    replaceUnfinished(temporary_.c_str(), nullptr);
-  } while (errno == EEXIST);
-  fail();
+    return file_.isOpen();
+  };
+  if (!nameTemporary(target_, temporary_, create)) fail();
 }
 
 void OutputFile::write(std::string_view text) {
@@ -289,7 +308,13 @@ void OutputFile::commitTogether(std::span<OutputFile* const> files) {
 
 void OutputFile::finish() {
   flush();
-  if (!target_.empty() && options_.isSynced && ::fsync(file_.get()) != 0) fail();
+  const bool isStream = target_.empty();
+  if (!isStream && options_.isSynced && ::fsync(file_.get()) != 0) fail();
+  const auto link = [&] {
+    return ::linkat(AT_FDCWD, pathOf(file_).c_str(), AT_FDCWD, temporary_.c_str(),
+                    AT_SYMLINK_FOLLOW) == 0;
+  };
+  if (!isStream && temporary_.empty() && !nameTemporary(target_, temporary_, link)) fail();
   if (!file_.close()) fail();
 }
 

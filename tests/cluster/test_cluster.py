@@ -48,7 +48,7 @@ int main(void) {
 }
 """
 
-HANDSHAKE_BYTES = 6257
+HANDSHAKE_BYTES = 14449
 COUNTS = ["g_calls", "sign_tests", "products", "splits", "instructions", "blind"]
 RECORDING = "--oracle 'tee heard.$SECC_RANK | secc oracle --key k.key'"
 TELLING = "--oracle 'echo $$ $PPID > pids.$SECC_RANK; exec secc oracle --key k.key'"
