@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.deployment import Deployment
-from benchmarks.report import Setting, figure, table, typical
+from benchmarks.report import Setting, figure, table
 from tests.harness.process import require, run
 from tests.harness.secc import scratch_folder
 
@@ -17,6 +17,7 @@ KINDS: dict[str, tuple[str, list[str]]] = {
     "Fixed point": ("double", ["--precision", "32"]),
 }
 _OPERATIONS: dict[str, Callable[[float, float], float]] = {
+    "x": lambda x, _: x,
     "x + y": lambda x, y: x + y,
     "x * y": lambda x, y: x * y,
     "x < y": lambda x, y: x < y,
@@ -27,6 +28,8 @@ _OPERATIONS: dict[str, Callable[[float, float], float]] = {
 }
 _BATCH = 5000
 _BITS = 1024
+_ROUNDS = 7
+_STEADY_SECONDS = 5
 
 
 def write_program(folder: Path, operation: str, kind: str, count: int) -> Path:
@@ -43,7 +46,8 @@ def write_program(folder: Path, operation: str, kind: str, count: int) -> Path:
     return source
 
 
-def _measure(host: Deployment, operation: str, kind: str, flags: list[str]) -> str:
+def _seconds(host: Deployment, operation: str, kind: str, flags: list[str]) -> float:
+    """The least of some runs, since other work on the machine only adds time."""
     rng = Random(0)
     pairs = [[rng.randint(1, 2000) / 256 for _ in "xy"] for _ in range(_BATCH)]
     host.build(write_program(host.folder, operation, kind, _BATCH), "-O3", *flags)
@@ -51,13 +55,19 @@ def _measure(host: Deployment, operation: str, kind: str, flags: list[str]) -> s
     shares = ["--cells", "shares"]
     encrypt = ["encrypt", "image.sce", "--input", "in.json", *shares, "-o", "in.enc"]
     host.secc(*encrypt, cwd=host.folder).expect()
-    seconds = typical(lambda: host.execute_once(["in.enc", *shares])).cpu_seconds
+    times: list[float] = []
+    while len(times) < _ROUNDS and sum(times) < _STEADY_SECONDS:
+        times.append(host.execute_once(["in.enc", *shares]).cpu_seconds)
     decrypt = ["decrypt", "image.sce", "out.enc", "--key", host.key, "--json"]
     printed = host.secc(*map(str, decrypt), cwd=host.folder).expect().stdout
     for found, pair in zip(json.loads(printed)["outputs"]["results"], pairs, strict=True):
         wanted = _OPERATIONS[operation](*pair)
         require(abs(found - wanted) <= 1e-6 * max(1, abs(wanted)), f"{operation} gave {found}")
-    return f"{figure(seconds / _BATCH * 1e6)} µs"
+    return min(times) / _BATCH
+
+
+def _microseconds(seconds: float) -> str:
+    return f"{figure(seconds * 1e6)} µs"
 
 
 def reals(setting: Setting) -> str:
@@ -65,10 +75,11 @@ def reals(setting: Setting) -> str:
     rows: list[list[str | int]] = []
     with scratch_folder() as folder:
         host = Deployment(setting.secc, setting.secc.keygen(folder, _BITS), folder)
-        for operation in _OPERATIONS:
-            row: list[str | int] = [f"`{operation}`"]
-            row += [_measure(host, operation, *kind) for kind in KINDS.values()]
-            if theirs:
-                row.append(f"{figure(theirs[operation] * 1e6)} µs")
-            rows.append(row)
+        copying = [_seconds(host, "x", *kind) for kind in KINDS.values()]
+        for operation in list(_OPERATIONS)[1:]:
+            whole = [_seconds(host, operation, *kind) for kind in KINDS.values()]
+            times = [max(each - copy, 0) for each, copy in zip(whole, copying, strict=True)]
+            times += [theirs[operation]] if theirs else []
+            rows.append([f"`{operation}`", *map(_microseconds, times)])
+    rows.append(["The copy", *map(_microseconds, copying), *([""] if theirs else [])])
     return table(["Operation", *KINDS, *(["EMP's `float`"] if theirs else [])], rows)

@@ -261,9 +261,7 @@ PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q) : PrivateKey(p, q
 
 PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q, bool mayBeToy) {
   PublicKey publicKey(p * q, PublicKey::KnownComposite{mayBeToy});
-  parallelFor(2, [&](size_t index) {
-    if (!isPrime(index == 0 ? p : q)) throw InputError("a factor of the key is not prime");
-  });
+  if (!isPrime(p) || !isPrime(q)) throw InputError("a factor of the key is not prime");
   if (!canDecrypt(p, q)) {
     throw InputError("one prime of the key divides the other less 1");
   }
