@@ -67,6 +67,14 @@ typedef long float __extended;
   __secc_shift(__secc_field(__secc_shift(x##Digits, x##Scale + (places) + 1, 63), __P(F), 63), \
                x##Scale + (places) - 62, most)
 
+/* One step of shifting x to the left by `__FAR` - n, or by nothing if `isFar`. It takes a digit of
+ * one or two bits of n, since a narrow test costs less than one of the whole count. */
+#define __LEFT_IF(x, moves, j, k) (((moves) > (j) ? (x) : 0) * ((__BIT(k) - 1) << (j) * (k)))
+#define __LEFT_BY(x, moves, k) \
+  ((x) + __LEFT_IF(x, moves, 0, k) + __LEFT_IF(x, moves, 1, k) + __LEFT_IF(x, moves, 2, k))
+#define __LEFT_BY_DIGIT(x, n, isFar, first, bits) \
+  __LEFT_BY(x, (__BIT(bits) - 1) * (1 - (isFar)) - __secc_field(n, first, bits), 1 << (first))
+
 enum { __TOWARDS_ZERO, __DOWNWARDS, __UPWARDS, __HALF_AWAY, __HALF_EVEN };
 
 /* An unpacked x of the format `From`, times 2^n. */

@@ -21,15 +21,18 @@ static __T __N(__sum_)(__T a, __T b, _Bool subtracts) {
   __wide bigField = swaps ? bField : aField, smallField = swaps ? aField : bField;
   __wide bigFraction = swaps ? bFraction : aFraction, small = swaps ? aFraction : bFraction;
   __wide bigSign = swaps ? bSign : aSign, sign = swaps ? termSign : aSign;
-  __wide isBigNormal = bigField > 0, isSmallNormal = smallField > 0;
-  __wide takesOne = smallField + ((__wide)opposes << __E(__F)) > __BIT(__E(__F));
-  __wide big = bigFraction + (isBigNormal << (__DIGITS - 1));
-  small = (opposes ? -small : small) + ((isSmallNormal - (takesOne << 1)) << (__DIGITS - 1));
-  __wide scale = bigField - isBigNormal;
-  __wide total = (big << kFar) + __secc_shift(small, kFar - scale + smallField - isSmallNormal, kFar);
+  /* A subnormal's digits are doubled, so that every exponent is its field. */
+  __wide one = __BIT(__DIGITS - 1), whole = small + one;
+  __wide big = bigFraction + one + (bigField < 1 ? bigFraction - one : 0);
+  __wide term = whole + (smallField < 1 ? small - one : 0) - (opposes ? whole : 0) * 2 -
+                (smallField < opposes ? small - one : 0) * 2;
+  __wide distance = bigField - smallField, isFar = distance > kFar;
+  term = __LEFT_BY_DIGIT(term, distance, isFar, 0, 2);
+  term = __LEFT_BY_DIGIT(term, distance, isFar, 2, 2);
+  __wide total = (big << kFar) + __LEFT_BY_DIGIT(term, distance, isFar, 4, kFar == 31 ? 1 : 2);
   __wide isSpecial = bigField >= __TOP(__F), isInvalid = smallField + opposes > __TOP(__F);
   __wide passesNan = isSpecial + (bigFraction > 0) > 1;
-  __wide exponent = scale + (2 - __BIAS(__F) - __DIGITS - kFar) + __FORCE(__F, 0, isSpecial);
+  __wide exponent = bigField + (1 - __BIAS(__F) - __DIGITS - kFar) + __FORCE(__F, 0, isSpecial);
   return __WITH_SIGN(__F, passesNan ? bigSign : isInvalid ? 1 : sign,
                      __NEAREST(__F, total + isSpecial, exponent, kFar, kFar + __DIGITS + 1),
                      passesNan + isInvalid > 0);
