@@ -18,7 +18,7 @@ using Word = __int128_t;
 /// Words lie strictly between this and its negative, so the difference of two cannot overflow.
 inline constexpr Word kWordLimit = Word{1} << 126;
 
-/// A word as two registers. Compilers keep these out of memory better than they do a `Word`.
+/// A word as a cell holds it.
 struct Halves {
   uint64_t low = 0;
   int64_t high = 0;
@@ -27,10 +27,6 @@ struct Halves {
     return {static_cast<uint64_t>(word), static_cast<int64_t>(word >> 64)};
   }
   Word word() const { return static_cast<Word>(high) << 64 | low; }
-  bool isLeq() const { return high - (low == 0 ? 1 : 0) < 0; }
-  Halves operator-(Halves other) const {
-    return {low - other.low, high - other.high - (low < other.low ? 1 : 0)};
-  }
 };
 
 /// The result of arithmetic on something that was not open.
