@@ -99,8 +99,7 @@ ExitStatus takePart(std::vector<std::string> arguments) {
     runtime::serveCluster(post, DeferredInterrupt::flag());
   }
   lookout.leaveWord("");
-  // MPICH 4.2's launcher may lose the status of a rank that leaves, but not of one that aborts.
-  if (!isOrderly || status != ExitStatus::Success) post.abort(static_cast<int>(status));
+  if (!isOrderly) post.abort(static_cast<int>(status));
   post.leave();
   return status;
 }
@@ -112,5 +111,7 @@ ExitStatus takePart(std::vector<std::string> arguments) {
 int main(int argc, char** argv) {
   using namespace secc::driver;
   guardProcess();
-  exitWith(statusOf([&] { return takePart({argv + 1, argv + argc}); }));
+  // MPICH 4.2 takes its leave of the launcher in an `atexit` handler. If that does not run, the
+  // launcher kills the other ranks.
+  return static_cast<int>(statusOf([&] { return takePart({argv + 1, argv + argc}); }));
 }
