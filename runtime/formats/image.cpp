@@ -38,20 +38,12 @@ void Image::append(const Value& value, bool startsLine) {
 }
 
 bool Image::appendIfSmall(std::string_view word, bool startsLine) {
-  constexpr size_t kMostDigits = 18;
-  const bool isNegative = word.starts_with('-');
-  word.remove_prefix(isNegative ? 1 : 0);
-  bool isSmall = !word.empty() && word.size() <= kMostDigits;
-  uint64_t number = 0;
-  for (const char digit : word) {
-    isSmall &= isDigit(digit);
-    number = 10 * number + digit - '0';
-  }
+  const std::optional<int32_t> number = numberSpelled<int32_t>(word);
   const bool isWide = mpz_size(header.modulus.n().get_mpz_t()) > 1;
-  if (!isSmall || !isWide || nextAddress_ || size() == kMaxCells) return false;
+  if (!number || !isWide || nextAddress_ || size() == kMaxCells) return false;
   ++segments_.back().size;
   startsLine_.push_back(static_cast<char>(startsLine));
-  words_.push_back(static_cast<int64_t>(isNegative ? -number : number));
+  words_.push_back(*number);
   return true;
 }
 
