@@ -13,7 +13,7 @@ else()
 endif()
 
 add_executable(secc secc/main.cpp)
-target_link_libraries(secc PRIVATE secc_driver)
+target_link_libraries(secc PRIVATE secc_driver OpenSSL::Crypto)
 
 add_subdirectory(ceal)
 if(MPI_FOUND)

@@ -18,7 +18,7 @@ void ZeroedPages::growTo(size_t bytes) {
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
                            : mremap(pages_, size_, bytes, MREMAP_MAYMOVE);
   if (pages == MAP_FAILED) {
-    throw RunError("the system has no memory for " + std::to_string(bytes) + " bytes of cells");
+    throw RunError("the system has no memory for " + std::to_string(bytes) + " bytes");
   }
   pages_ = pages;
   size_ = bytes;

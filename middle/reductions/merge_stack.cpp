@@ -182,11 +182,11 @@ void MergeStack::definePush() {
   BasicBlock* done = newBlock(push_);
   leaveUnless(builder, push_->getArg(2), skip);
   Value* one = builder.getInt32(1);
-  store(builder, cells, builder.CreateAdd(push_->getArg(1), one), false, entry);
+  store(builder, cells, builder.CreateNSWAdd(push_->getArg(1), one), false, entry);
   const Entry counters = beginLoop(builder, header, {push_->getArg(1), builder.getInt32(0)});
   Value* below = counters[0];
   Value* size = counters[1];
-  Value* top = builder.CreateAdd(below, one);
+  Value* top = builder.CreateNSWAdd(below, one);
   leaveUnless(builder, builder.CreateICmpSGE(below, one), done);
   Value* other = emitLoad(builder, size->getType(), cell(builder, cells, below, sizes),
                           firstRegion_ + sizes, false);
@@ -195,7 +195,7 @@ void MergeStack::definePush() {
   const Entry later = load(builder, cells, top, false);
   const auto play = [&](Value* wins) {
     store(builder, cells, below, false, match(builder, earlier, later, wins));
-    closeLoop(builder, header, {builder.CreateSub(below, one), builder.CreateAdd(size, one)});
+    closeLoop(builder, header, {builder.CreateNSWSub(below, one), builder.CreateNSWAdd(size, one)});
   };
   // The counts of two neighbours of 2^k entries differ by at most 2^k, and a narrow test is cheap.
   if (rules_.firstCounts) {

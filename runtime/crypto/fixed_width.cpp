@@ -22,6 +22,18 @@ mp_limb_t takeOff(Limbs& number, const Limbs& modulus) {
   return wasLess ^ 1;
 }
 
+/// a / b, which must have at most `bits` bits; b·2^bits must be at most 2^63. The processor's own
+/// division takes a time that depends on its operands.
+mp_limb_t shortQuotient(mp_limb_t a, mp_limb_t b, unsigned bits) {
+  mp_limb_t quotient = 0;
+  while (bits-- > 0) {
+    const mp_limb_t fits = ((a - (b << bits)) >> (GMP_NUMB_BITS - 1)) ^ 1;
+    a -= (b << bits) & -fits;
+    quotient |= fits << bits;
+  }
+  return quotient;
+}
+
 Limbs squareOf(const Limbs& number, unsigned bits) {
   Limbs square = product(number, number);
   square.resize((2 * bits + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS);
@@ -107,15 +119,24 @@ Limbs choose(mp_limb_t condition, Limbs a, Limbs b) {
   return b;
 }
 
-// Long division, a bit at a time, of a dividend that is all ones.
+// Long division of a dividend that is all ones. Each digit is estimated from the top 64 bits of the
+// remainder and of the modulus, and is at most 1 too small.
 FixedModulus::FixedModulus(Limbs modulus)
     : limbs_(std::move(modulus)), reciprocal_(widestDividend() - width() + 1) {
+  constexpr unsigned kDigitBits = 16;
   Limbs remainder(width() - 1, GMP_NUMB_MAX);
   remainder.resize(width() + 1);
-  for (size_t bit = reciprocal_.size() * GMP_NUMB_BITS; bit-- > 0;) {
-    mpn_lshift(remainder.data(), remainder.data(), sizeOf(remainder), 1);
-    remainder.front() |= 1;
-    reciprocal_[bit / GMP_NUMB_BITS] |= takeOff(remainder, limbs_) << bit % GMP_NUMB_BITS;
+  const size_t length = lengthOf(limbs_);
+  const size_t low = length - std::min<size_t>(length, GMP_NUMB_BITS - kDigitBits - 1);
+  const mp_limb_t top = bitsAt(limbs_, low, GMP_NUMB_BITS) + (low == 0 ? 0 : 1);
+  for (size_t bit = reciprocal_.size() * GMP_NUMB_BITS; bit != 0;) {
+    mpn_lshift(remainder.data(), remainder.data(), sizeOf(remainder), kDigitBits);
+    remainder.front() |= (1U << kDigitBits) - 1;
+    mp_limb_t digit = shortQuotient(bitsAt(remainder, low, GMP_NUMB_BITS), top, kDigitBits);
+    remainder.back() -= mpn_submul_1(remainder.data(), limbs_.data(), sizeOf(limbs_), digit);
+    digit += takeOff(remainder, limbs_);
+    bit -= kDigitBits;
+    reciprocal_[bit / GMP_NUMB_BITS] |= digit << bit % GMP_NUMB_BITS;
   }
 }
 

@@ -51,7 +51,7 @@ mpz_class randomPrime(unsigned bits) {
   }
 }
 
-/// Fermat's test, for an odd number. It finds damage and mistakes, and every command pays for it.
+/// Fermat's test, for an odd number. It finds damage and mistakes.
 bool isPrime(const mpz_class& number) {
   if (number <= 1) return false;
   mpz_class power = 2;

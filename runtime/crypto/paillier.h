@@ -41,6 +41,13 @@ class PublicKey {
   /// of two that the machine would have too few negative numbers.
   explicit PublicKey(const mpz_class& modulus);
 
+  /// Leaves out the one costly check, that the modulus is not prime. The modulus of an image passed
+  /// it when the image was built.
+  struct KnownComposite {
+    bool mayBeToy = false;
+  };
+  PublicKey(const mpz_class& modulus, KnownComposite known);
+
   const mpz_class& modulus() const;
   const mpz_class& modulusSquared() const;
   unsigned bits() const;
@@ -80,13 +87,6 @@ class PublicKey {
   std::vector<mpz_class> freshPacks(std::span<const std::vector<PackSlot>> packs) const;
 
  private:
-  friend class PrivateKey;
-  /// Leaves out the one costly check, that the modulus is not prime.
-  struct KnownComposite {
-    bool mayBeToy = false;
-  };
-  PublicKey(const mpz_class& modulus, KnownComposite known);
-
   struct State;
   std::shared_ptr<const State> state_;
 };

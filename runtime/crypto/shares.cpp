@@ -1,7 +1,5 @@
 #include "runtime/crypto/shares.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -14,15 +12,6 @@ Word256 operator*(Word256 a, Word256 b) {
 
 unsigned ringFor(unsigned bits) {
   return std::bit_ceil(std::clamp(bits, 32U, 256U));
-}
-
-// Slots are used from the first on, so huge pages waste little, and save most page faults.
-void Shares::reserve() {
-  constexpr size_t kHugePageBytes = size_t{1} << 21;
-  const size_t bytes = (size_ + size_ / 2 + 4096) * wordBytes_;
-  pages_.growTo(bytes < kHugePageBytes / 2 ? bytes : (bytes / kHugePageBytes + 2) * kHugePageBytes);
-  if (pages_.size() > kHugePageBytes)
-    madvise(pages_.as<char>().data(), pages_.size(), MADV_HUGEPAGE);
 }
 
 void Shares::apply(std::span<const TapeEntry> tape) {

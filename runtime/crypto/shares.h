@@ -58,7 +58,7 @@ class Shares {
   size_t size() const { return size_; }
   void growTo(size_t size) {
     size_ = size;
-    if (size * wordBytes_ > pages_.size()) reserve();
+    if (size * wordBytes_ > pages_.size()) pages_.growTo((size + size / 2 + 4096) * wordBytes_);
   }
 
   /// Calls `action` with a pointer to the slots, as words of the ring's type.
@@ -86,8 +86,6 @@ class Shares {
   void compact(std::span<const mp_limb_t> isLive);
 
  private:
-  void reserve();
-
   unsigned wordBytes_;
   size_t size_ = 0;
   ZeroedPages pages_;

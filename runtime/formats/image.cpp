@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "support/error.h"
-#include "support/text.h"
 
 namespace secc::runtime {
 
@@ -17,34 +17,15 @@ void Image::moveTo(const Value& address) {
   nextAddress_ = address;
 }
 
-void Image::append(const Value& value, bool startsLine) {
-  if (size() == kMaxCells) {
-    throw InputError("the image exceeds the limit of " + std::to_string(kMaxCells) + " cells");
-  }
-  if (nextAddress_) {
-    const bool followsOn =
-        !segments_.empty() && header.modulus.successor(addressOf(size() - 1)) == *nextAddress_;
-    if (!followsOn) segments_.push_back({*nextAddress_, size(), 0});
-    nextAddress_.reset();
-  }
-  ++segments_.back().size;
-  startsLine_.push_back(static_cast<char>(startsLine));
-  if (value.isSmall()) {
-    words_.push_back(value.small());
-  } else {
-    words_.push_back(-Modulus::kSmallLimit - static_cast<int64_t>(large_.size()));
-    large_.push_back(value);
+void Image::beginSegment() {
+  const Value address = *std::exchange(nextAddress_, {});
+  if (segments_.empty() || header.modulus.successor(addressOf(size() - 1)) != address) {
+    segments_.push_back({address, size(), 0});
   }
 }
 
-bool Image::appendIfSmall(std::string_view word, bool startsLine) {
-  const std::optional<int32_t> number = numberSpelled<int32_t>(word);
-  const bool isWide = mpz_size(header.modulus.n().get_mpz_t()) > 1;
-  if (!number || !isWide || nextAddress_ || size() == kMaxCells) return false;
-  ++segments_.back().size;
-  startsLine_.push_back(static_cast<char>(startsLine));
-  words_.push_back(*number);
-  return true;
+void Image::refuseSize() {
+  throw InputError("the image exceeds the limit of " + std::to_string(kMaxCells) + " cells");
 }
 
 Value Image::addressOf(size_t index) const {

@@ -24,7 +24,7 @@ struct ImageHeader {
   std::vector<std::string> comments;
 };
 
-/// A program for the machine: its cells in program order, eight bytes for each small one.
+/// A program for the machine: its cells in program order, four bytes for each short one.
 class Image {
  public:
   static constexpr size_t kMaxCells = size_t{1} << 26;
@@ -40,8 +40,8 @@ class Image {
 
   size_t size() const { return words_.size(); }
   Value cell(size_t index) const {
-    const int64_t word = words_[index];
-    return word > -Modulus::kSmallLimit ? Value(word) : large_[-Modulus::kSmallLimit - word];
+    const int32_t word = words_[index];
+    return word > kFirstLarge ? Value(word) : large_[kFirstLarge - word];
   }
 
   /// In program order, none empty. A compiled program has one, at open 0.
@@ -53,11 +53,20 @@ class Image {
   /// Puts the next cell at `address`. Without a call, cells follow on from open 0.
   void moveTo(const Value& address);
   /// Adds a cell; `startsLine` only lays out the text form.
-  void append(const Value& value, bool startsLine = false);
-  /// The same, for what nearly every cell is: a short decimal that follows on from the last cell.
-  bool appendIfSmall(std::string_view word, bool startsLine);
+  void append(const Value& value, bool startsLine = false) {
+    if (size() == kMaxCells) refuseSize();
+    if (nextAddress_) beginSegment();
+    ++segments_.back().size;
+    startsLine_.push_back(static_cast<char>(startsLine));
+    const bool isShort = value.isSmall() && value.small() > kFirstLarge && value.small() <= INT32_MAX;
+    words_.push_back(static_cast<int32_t>(isShort ? value.small() : kFirstLarge - std::ssize(large_)));
+    if (!isShort) large_.push_back(value);
+  }
   bool startsLine(size_t index) const { return startsLine_[index] != 0; }
-  void reserve(size_t cells) { words_.reserve(std::min(cells, kMaxCells)); }
+  void reserve(size_t cells) {
+    words_.reserve(std::min(cells, kMaxCells));
+    startsLine_.reserve(words_.capacity());
+  }
 
   Value addressOf(size_t index) const;
 
@@ -65,7 +74,12 @@ class Image {
   std::optional<size_t> findOverlap() const;
 
  private:
-  std::vector<int64_t> words_;  ///< A small value, or -2^62 less an index into `large_`.
+  static constexpr int32_t kFirstLarge = -(1 << 30);
+
+  void beginSegment();
+  [[noreturn]] static void refuseSize();
+
+  std::vector<int32_t> words_;  ///< A short value, or `kFirstLarge` less an index into `large_`.
   std::vector<Value> large_;
   std::vector<char> startsLine_;
   std::vector<Segment> segments_;

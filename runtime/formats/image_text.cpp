@@ -54,15 +54,21 @@ class ImageReader {
     return current_;
   }
 
-  void readCells() {
+  [[gnu::flatten]] void readCells() {
     const std::string_view cells = rest_;
     const Modulus& modulus = image_.header.modulus;
     const Notation notation = image_.header.notation;
     image_.reserve(cells.size() / 2);
-    while (!(current_ = takeWord(rest_)).empty()) {
-      const bool startsLine = current_.data() != text_.data() && current_.data()[-1] == '\n';
-      if (notation == Notation::Ts && image_.appendIfSmall(current_, startsLine)) continue;
-      std::string_view value = current_;
+    while (true) {
+      while (!rest_.empty() && isSpace(rest_.front())) rest_.remove_prefix(1);
+      if (rest_.empty()) break;
+      current_ = rest_;
+      const bool startsLine = rest_.data() != text_.data() && rest_.data()[-1] == '\n';
+      if (const std::optional<Value> small = modulus.takeSmall(rest_, notation)) {
+        image_.append(*small, startsLine);
+        continue;
+      }
+      std::string_view value = takeWord(rest_);
       if (const size_t colon = value.find(':'); colon < value.size()) {
         image_.moveTo(modulus.parse(value.substr(0, colon), notation));
         value = colon + 1 == value.size() ? takeWord(rest_) : value.substr(colon + 1);

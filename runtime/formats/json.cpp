@@ -23,11 +23,7 @@ struct Cursor {
 
   /// This runs twice for every character. A word has a letter from I on among its first three.
   [[gnu::always_inline]] size_t wordSize() const {
-    const auto marksWord = [&](size_t at) { return at < rest.size() && rest[at] >= 'I'; };
-    const char first = rest.front();
-    const bool mayStart = first == '-'   ? marksWord(1) || marksWord(2)
-                          : first == '0' ? marksWord(1)
-                                         : first == 'N' || first == 'I';
+    const bool mayStart = rest.size() >= 3 && std::max({rest[0], rest[1], rest[2]}) >= 'I';
     return mayStart && takesWords && !isInString ? sizeIfWord() : 0;
   }
 

@@ -47,18 +47,21 @@ std::vector<Entry> entriesOf(std::string_view text) {
 
 /// Of the words of the texts, so that other line ends do not change it.
 std::string checksumOf(std::string_view before, std::string_view after) {
+  constexpr size_t kBlockBytes = 4096;
   Checksum checksum;
-  std::array<char, 4096> block{};
-  bool followsWord = false;
+  // It starts with the byte before it. Loops over all of it are of a kind that compilers vectorise.
+  std::array<char, 1 + kBlockBytes> block{' '};
+  const auto areBlank = [](char a, char b) { return static_cast<char>((a == ' ') & (b == ' ')); };
   for (std::string_view text : {before, std::string_view(" "), after, std::string_view(" ")}) {
-    for (; !text.empty(); text.remove_prefix(std::min(text.size(), block.size()))) {
-      size_t size = 0;
-      for (const char byte : text.substr(0, block.size())) {
-        const bool isInWord = !isSpace(byte);
-        block[size] = isInWord ? byte : ' ';
-        size += std::exchange(followsWord, isInWord) | isInWord;
-      }
-      checksum.add({block.data(), size});
+    while (const size_t size = text.copy(&block[1], kBlockBytes)) {
+      text.remove_prefix(size);
+      char repeats = 0;
+      for (size_t at = 1; at <= kBlockBytes; ++at) block[at] = isSpace(block[at]) ? ' ' : block[at];
+      for (size_t at = 0; at < kBlockBytes; ++at) repeats |= areBlank(block[at], block[at + 1]);
+      char* end = block.data() + 1 + size;
+      if (repeats != 0) end = std::unique(block.data(), end, areBlank);
+      checksum.add({&block[1], end});
+      block.front() = end[-1];
     }
   }
   return checksum.finish();

@@ -14,9 +14,6 @@
 namespace secc::runtime {
 namespace {
 
-/// This many decimal digits always make a number below `Modulus::kSmallLimit`.
-constexpr size_t kSmallDigits = 18;
-
 bool isDecimal(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, isDigit);
 }
@@ -149,10 +146,8 @@ Value Modulus::successor(const Value& address, size_t steps) const {
 }
 
 Value Modulus::parse(std::string_view word, Notation notation) const {
-  if (notation == Notation::Ts && word.size() <= kSmallDigits) {
-    const std::optional<uint64_t> number = numberSpelled<uint64_t>(word);
-    if (number && (narrow_ == 0 || *number < narrow_)) return Value(static_cast<int64_t>(*number));
-  }
+  std::string_view rest = word;
+  if (std::optional<Value> small = takeSmall(rest, notation); small && rest.empty()) return *small;
   const std::string_view negated = negatedPart(word);
   const std::string_view body = negated.empty() ? word : negated;
   const bool isTs = notation == Notation::Ts || !negated.empty();

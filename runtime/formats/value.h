@@ -4,8 +4,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "support/text.h"
 
 namespace secc::runtime {
 
@@ -65,11 +68,7 @@ class Modulus {
 
   /// The open value congruent to `integer`.
   Value open(int64_t integer) const {
-    if (narrow_ == 0 ? integer > -kSmallLimit && integer < kSmallLimit
-                     : static_cast<uint64_t>(integer) < narrow_) {
-      return Value(integer);
-    }
-    return open(mpz_class(integer));
+    return isSmall(integer) ? Value(integer) : open(mpz_class(integer));
   }
   Value open(const mpz_class& integer) const;
 
@@ -95,11 +94,26 @@ class Modulus {
 
   /// Reads one word: a value in `notation`, or `-4` or `(-4)`. Refuses what is not invertible.
   Value parse(std::string_view word, Notation notation) const;
+  /// The quick part of that, for what nearly every word is. If `text` starts with a word that is a
+  /// small value in plain decimal, this removes and returns it.
+  std::optional<Value> takeSmall(std::string_view& text, Notation notation) const {
+    int64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    const bool isWord = error == std::errc() && (end == text.end() || isSpace(*end));
+    if (notation != Notation::Ts || !isWord || !isSmall(number)) return {};
+    text = {end, text.end()};
+    return Value(number);
+  }
 
   void append(std::string& text, const Value& value, Notation notation) const;
   std::string format(const Value& value, Notation notation = Notation::Ts) const;
 
  private:
+  bool isSmall(int64_t integer) const {
+    return narrow_ == 0 ? integer > -kSmallLimit && integer < kSmallLimit
+                        : static_cast<uint64_t>(integer) < narrow_;
+  }
+
   mpz_class n_;
   mpz_class nSquared_;
   uint64_t narrow_ = 0;  ///< N if it is at most 2^63, or else 0.

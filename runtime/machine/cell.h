@@ -27,6 +27,10 @@ struct Halves {
     return {static_cast<uint64_t>(word), static_cast<int64_t>(word >> 64)};
   }
   Word word() const { return static_cast<Word>(high) << 64 | low; }
+  /// GCC would take a `Word` through the stack.
+  friend Halves operator-(Halves a, Halves b) {
+    return {a.low - b.low, a.high - b.high - (a.low < b.low ? 1 : 0)};
+  }
 };
 
 /// The result of arithmetic on something that was not open.

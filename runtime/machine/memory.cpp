@@ -60,7 +60,7 @@ Memory::Memory(const Image& image, const CellArithmetic& arithmetic, bool grows)
       const Value value = image.cell(index);
       if (value.isSmall() && address.isIndexBelow(size) && address.index() + 1 < size &&
           arithmetic.words().contains(value.small())) {
-        array_.set(address.index(), Cell(value.small()));
+        array()[address.index()].overwriteWord(Halves::of(value.small()));
         address.overwriteWord({address.index() + 1, 0});
       } else {
         put(address, arithmetic.fromValue(value));

@@ -155,16 +155,16 @@ uint64_t Processor::runWords(uint64_t limit) {
       at += 3;
       continue;
     }
-    const Word difference = target.word() - source.word();
-    if (!kIsLean && !arithmetic_.words().contains(difference)) [[unlikely]]
+    const Halves difference = target.halves() - source.halves();
+    if (!kIsLean && !arithmetic_.words().contains(difference.word())) [[unlikely]]
       break;
-    target.overwriteWord(Halves::of(difference));
+    target.overwriteWord(difference);
     if (!kIsLean && std::cmp_less(at - cells, arrayPasses_.size())) ++arrayPasses_[at - cells];
     at += 3;
     // Most instructions go on to the next either way. Testing for that first keeps the host's own
     // branches predictable, and lets it start on the next step before this one has a result.
     if (cells + c != at) [[unlikely]] {
-      if (difference <= 0) at = cells + c;
+      if (difference.word() <= 0) at = cells + c;
     }
   }
   instruction_ = Cell(at - cells);

@@ -94,11 +94,11 @@ void Channel::send(std::string_view bytes) {
 void Channel::receive(size_t count) {
   count = std::min(count + kSmallBytes, kMostReadBytes);
   if (begin_ > received()) {
-    std::memmove(buffer_.data(), &buffer_[begin_], received());
+    std::memmove(at(0), at(begin_), received());
     end_ -= std::exchange(begin_, 0);
   }
-  if (end_ + count > buffer_.size()) buffer_.resize(end_ + count);
-  const ssize_t read = ::read(input_, &buffer_[end_], count);
+  if (end_ + count > buffer_.size()) buffer_.growTo(2 * (end_ + count));
+  const ssize_t read = ::read(input_, at(end_), count);
   if (read < 0) return checkFailure();
   end_ += read;
   isInputClosed_ = read == 0;
@@ -111,7 +111,7 @@ std::string_view Channel::read(size_t count) {
     receive(count - received());
   }
   begin_ += count;
-  return {&buffer_[begin_ - count], count};
+  return {at(begin_ - count), count};
 }
 
 bool Channel::has(size_t count) {

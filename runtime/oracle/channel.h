@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "support/error.h"
+#include "support/zeroed_pages.h"
 
 namespace secc::runtime {
 
@@ -64,6 +65,7 @@ class Channel {
 
  private:
   size_t received() const { return end_ - begin_; }
+  char* at(size_t place) const { return buffer_.as<char>().data() + place; }
   /// Waits until there is something to read or, if `isWriting`, room to write. True for the latter.
   bool await(bool isWriting) const;
   /// Reads once, about `count` bytes at most.
@@ -76,7 +78,7 @@ class Channel {
   std::function<void()> whileWaiting_;
   std::chrono::milliseconds patience_{0};
   std::string unsent_;
-  std::string buffer_;  ///< What was received and not yet read lies from `begin_` to `end_`.
+  ZeroedPages buffer_;  ///< What was received and not yet read lies from `begin_` to `end_`.
   size_t begin_ = 0;
   size_t end_ = 0;
   bool isInputClosed_ = false;
