@@ -74,5 +74,8 @@ inline bool hasLoop(const Function& function) {
   llvm::FindFunctionBackedges(function, backEdges);
   return !backEdges.empty();
 }
+inline bool hasAnyLoop(Module& module) {
+  return llvm::any_of(definitionsIn(module), hasLoop);
+}
 
 }  // namespace secc::middle

@@ -49,10 +49,14 @@ void verify(const ir::Program& program, const Pass& pass) {
   }
 }
 
-void runObserved(const Pass& pass, Compilation& compilation) {
+/// False if the pass found nothing to do.
+bool runObserved(const Pass& pass, Compilation& compilation) {
   const PassControls& controls = compilation.options.passes;
   const auto start = std::chrono::steady_clock::now();
-  if (const auto* onModule = std::get_if<Pass::OnModule>(&pass.run)) {
+  bool hasWorked = true;
+  if (const auto* onSome = std::get_if<Pass::OnSomeModules>(&pass.run)) {
+    hasWorked = (*onSome)(*compilation.program.module);
+  } else if (const auto* onModule = std::get_if<Pass::OnModule>(&pass.run)) {
     (*onModule)(*compilation.program.module);
   } else if (const auto* steps = std::get_if<Pipeline>(&pass.run)) {
     runPasses(*steps, compilation);
@@ -67,6 +71,7 @@ void runObserved(const Pass& pass, Compilation& compilation) {
     controls.onDump(pass.name, ir::toText(compilation.program));
   }
   if (controls.verifiesEach) verify(compilation.program, pass);
+  return hasWorked;
 }
 
 }  // namespace
@@ -96,8 +101,7 @@ void runPasses(Pipeline pipeline, Compilation& compilation) {
     if (compilation.diagnostics.hasErrors() || !compilation.missingChecks.empty()) return;
     if (pass.need == Pass::Need::Optimised && options.level == 0) continue;
     if (llvm::is_contained(options.passes.skipped, pass.name)) continue;
-    runObserved(pass, compilation);
-    if (pass.then == Pass::Then::CleanUp) runPasses(kCleanUp, compilation);
+    if (runObserved(pass, compilation) && pass.then == Pass::Then::CleanUp) runPasses(kCleanUp, compilation);
   }
 }
 

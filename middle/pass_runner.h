@@ -31,13 +31,16 @@ struct Pass {
     Optimised,  ///< Optional, and not at `-O0`.
   };
   using OnModule = void (*)(Module&);
+  /// It gives false if it found nothing to do, and no clean-up then follows.
+  using OnSomeModules = bool (*)(Module&);
   using OnCompilation = void (*)(Compilation&);
   /// Whether `cleanUp` follows it. A dead use would demand bits, and cost G calls, as a live one
   /// does.
   enum class Then { Nothing, CleanUp };
 
   std::string_view name;
-  std::variant<OnModule, OnCompilation, Pipeline> run;  ///< A pipeline's passes are its steps.
+  /// A pipeline's passes are its steps.
+  std::variant<OnModule, OnSomeModules, OnCompilation, Pipeline> run;
   Need need = Need::Required;
   Then then = Then::Nothing;
 };

@@ -40,6 +40,13 @@ void decideProtectionAndChecks(Compilation& c) {
     c.missingChecks.results = c.missingChecks.resultsOnShares;
 }
 
+/// It finds what the cells that a loop now carries held first.
+bool inlineAgain(Module& module) {
+  if (!hasAnyLoop(module)) return false;
+  inlineHelpers(module);
+  return true;
+}
+
 /// These leave a loop with its state in `phi` nodes, where `rewrite-reductions` looks for it.
 constexpr auto kCanonicalLoops = std::to_array<Pass>({
     {"assume-other-arm", assumeOtherArm, Optimised},
@@ -47,7 +54,7 @@ constexpr auto kCanonicalLoops = std::to_array<Pass>({
     {"remove-dead-stores", removeDeadStores, Optimised},
     {"hoist-invariants", hoistInvariants, Optimised, CleanUp},
     {"promote-accumulators", promoteAccumulators, Optimised},
-    {"inline-helpers", inlineHelpers, Optimised, CleanUp},  // It finds what those cells held first.
+    {"inline-helpers", inlineAgain, Optimised, CleanUp},
     {"fold-steady-values", foldSteadyValues, Optimised, CleanUp},
     {"narrow-flags", narrowFlags, Optimised, CleanUp},
     {"carry-derived-values", carryDerivedValues, Optimised, CleanUp},

@@ -106,6 +106,7 @@ void dropPrivateRealChecks(Module& module) {
   DenseSet<const Value*> hidden;
   const auto isHidden = [&](const Value* value) { return hidden.contains(value); };
   SmallVector<llvm::WeakTrackingVH> tests;
+  const Value* never = ConstantInt::getFalse(module.getContext());
   for (Instruction* step : ir::inFlowOrder(module)) {
     const auto* load = dyn_cast<LoadInst>(step);
     if (load != nullptr
@@ -114,8 +115,10 @@ void dropPrivateRealChecks(Module& module) {
                   llvm::any_of(step->operand_values(), isHidden)) {
       hidden.insert(step);
     } else if (ir::intrinsicOf(step) == Intrinsic::OpenOr && isHidden(step->getOperand(0))) {
-      tests.emplace_back(step->getOperand(0));
-      step->setOperand(0, step->getOperand(1));
+      step->replaceAllUsesWith(step->getOperand(1));
+      tests.emplace_back(step);
+    } else if (ir::intrinsicOf(step) == Intrinsic::Fault && step->getOperand(0) == never) {
+      step->eraseFromParent();
     }
   }
   llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(tests);

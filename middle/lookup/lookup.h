@@ -13,7 +13,7 @@ inline constexpr int64_t kShortestSplitTable = 26;
 
 /// Where a loop reads `a[i + k]`, for an open counter i and an invariant private k, rotates the row
 /// by k once, with a barrel shifter: n log n calls for the loop, and not n for each iteration.
-void shiftRows(Module& module);
+bool shiftRows(Module& module);
 
 /// Turns each store into a scan of its array, and a load with several indices into a scan of loads
 /// with one. `specialise` can then unroll those scans, and make a `Pick` of each load.

@@ -383,8 +383,8 @@ class Shifter {
 
 }  // namespace
 
-void shiftRows(Module& module) {
-  if (privateAccessesIn(module, Instruction::Load).empty()) return;
+bool shiftRows(Module& module) {
+  if (privateAccessesIn(module, Instruction::Load).empty()) return false;
   const PrivateValues privateValues(module);
   unsigned region = countRegions(module);
   for (Function& function : definitionsIn(module)) {
@@ -400,6 +400,7 @@ void shiftRows(Module& module) {
     llvm::DominatorTree dominators(function);
     llvm::PromoteMemToReg(slots, dominators);
   }
+  return true;
 }
 
 }  // namespace secc::middle

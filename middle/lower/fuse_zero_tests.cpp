@@ -33,12 +33,11 @@ void fuse(CallInst& bit) {
 
 }  // namespace
 
-void fuseZeroTests(Module& module) {
-  for (Instruction& instruction : instructionsIn(module)) {
-    if (ir::intrinsicOf(&instruction) == Intrinsic::IfZero && isOne(instruction.getOperand(1))) {
-      fuse(cast<CallInst>(instruction));
-    }
-  }
+bool fuseZeroTests(Module& module) {
+  std::vector<CallInst*> bits = ir::callsOf(module, Intrinsic::IfZero);
+  llvm::erase_if(bits, [](const CallInst* test) { return !isOne(test->getOperand(1)); });
+  for (CallInst* bit : bits) fuse(*bit);
+  return !bits.empty();
 }
 
 }  // namespace secc::middle

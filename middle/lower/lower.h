@@ -31,7 +31,7 @@ void makeOpenOperationsTotal(Module& module);
 
 /// G([x = 0], y) costs three calls, and y - G(x, y) - G(-x, y) two. Takes the second where the bit
 /// then falls away.
-void fuseZeroTests(Module& module);
+bool fuseZeroTests(Module& module);
 
 /// Finds whether a program with single requests, and no dead ones, needs an oracle while it runs.
 /// Products need none if they reach printed values alone, and only through sums and open factors:

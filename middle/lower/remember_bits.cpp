@@ -266,7 +266,7 @@ class Shadow {
 }  // namespace
 
 void rememberBits(Module& module, const Target& target) {
-  if (llvm::none_of(definitionsIn(module), hasLoop)) return;
+  if (!hasAnyLoop(module)) return;
   const PrivateValues privateValues(module);
   ReadFinder finder(privateValues, target);
   std::map<unsigned, std::vector<Instruction*>> stores;

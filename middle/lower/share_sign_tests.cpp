@@ -39,8 +39,7 @@ bool isField(const Instruction& instruction) {
 /// The tests that wait for another test of something that their loop carries. A test that joined
 /// one would wait for the last iteration too.
 llvm::DenseSet<const Value*> lateTestsOf(llvm::Function& function) {
-  const llvm::DominatorTree dominators(function);
-  const llvm::LoopInfo loops(dominators);
+  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
   llvm::DenseSet<const Value*> carried;
   llvm::DenseSet<const Value*> answered;
   llvm::DenseSet<const Value*> late;
@@ -205,7 +204,7 @@ class BlockScheduler {
 void shareSignTests(llvm::Module& module) {
   // A pack saves masks on ciphertext cells, which steered programs get. Shares have no masks, and
   // would only need a wider ring.
-  const bool packs = isSteered(module);
+  const bool packs = !ir::callsOf(module, Intrinsic::BitField).empty() && isSteered(module);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     const llvm::DenseSet<const Value*> late = lateTestsOf(function);

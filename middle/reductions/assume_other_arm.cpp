@@ -9,7 +9,7 @@ namespace secc::middle {
 void assumeOtherArm(Module& module) {
   using namespace llvm::PatternMatch;
   for (Function& function : definitionsIn(module)) {
-    llvm::DominatorTree dominators(function);
+    std::optional<llvm::DominatorTree> dominators;
     for (BasicBlock& block : function) {
       Value* choice = nullptr;
       Value* other = nullptr;
@@ -18,7 +18,8 @@ void assumeOtherArm(Module& module) {
           m_CombineAnd(m_Value(choice), m_Select(m_Value(), m_Zero(), m_Value(other)));
       if (match(block.getTerminator(), m_Br(m_SpecificICmp(ICmpInst::ICMP_NE, orZero, m_Zero()),
                                             m_BasicBlock(taken), m_BasicBlock()))) {
-        llvm::replaceDominatedUsesWith(choice, other, dominators,
+        if (!dominators) dominators.emplace(function);
+        llvm::replaceDominatedUsesWith(choice, other, *dominators,
                                        llvm::BasicBlockEdge(&block, taken));
       }
     }

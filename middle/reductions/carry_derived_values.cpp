@@ -414,18 +414,19 @@ class Deriver {
 
 }  // namespace
 
-void carryDerivedValues(Module& module) {
-  if (llvm::none_of(definitionsIn(module), hasLoop)) return;
+bool carryDerivedValues(Module& module) {
+  if (!hasAnyLoop(module)) return false;
   PrivateValues privateValues(module);
   std::optional<ValueRanges> ranges;  // Of open values, once the blocks are settled.
   std::deque<Deriver> functions;
   for (Function& function : definitionsIn(module))
     functions.emplace_back(function, privateValues, ranges);
-  if (llvm::none_of(functions, std::mem_fn(&Deriver::hasWork))) return;
+  if (llvm::none_of(functions, std::mem_fn(&Deriver::hasWork))) return false;
   const Carriers carriers(module);
   ranges.emplace(module, carriers, &privateValues);
   for (Deriver& function : functions) function.run();
   for (Deriver& function : functions) function.finish();
+  return true;
 }
 
 }  // namespace secc::middle

@@ -150,9 +150,11 @@ bool foldSteady(const LoopNest& nest, Instruction& step) {
 
 }  // namespace
 
-void foldSteadyValues(Module& module) {
+bool foldSteadyValues(Module& module) {
+  bool hasChanged = false;
   for (Function& function : definitionsIn(module)) {
     const LoopNest nest(function);
+    hasChanged |= !nest.loops.empty();
     for (llvm::Loop* loop : nest.outerFirst()) {
       for (PHINode& phi : loop->getHeader()->phis()) startInArray(nest, loop, phi);
     }
@@ -160,8 +162,10 @@ void foldSteadyValues(Module& module) {
     for (int round = 0; round < 2; ++round) {
       const auto folds = [&](Instruction& step) { return foldSteady(nest, step); };
       if (llvm::count_if(llvm::instructions(function), folds) == 0) break;
+      hasChanged = true;
     }
   }
+  return hasChanged;
 }
 
 }  // namespace secc::middle

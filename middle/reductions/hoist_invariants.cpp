@@ -75,8 +75,8 @@ void hoistFrom(const LoopFacts& facts, const PrivateValues& privateValues) {
 
 }  // namespace
 
-void hoistInvariants(Module& module) {
-  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
+bool hoistInvariants(Module& module) {
+  return forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const auto& privateValues) {
     hoistFrom(LoopFacts(nest, loop), privateValues);
   });
 }

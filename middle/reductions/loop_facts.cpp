@@ -50,7 +50,7 @@ void LoopNest::close() {
   for (llvm::Loop* loop : loops) llvm::formLCSSARecursively(*loop, dominators, &loops, nullptr);
 }
 
-void forEachLoop(Module& module,
+bool forEachLoop(Module& module,
                  llvm::function_ref<void(LoopNest&, llvm::Loop&, const PrivateValues&)> visit) {
   std::optional<PrivateValues> privateValues;
   for (Function& function : llvm::make_filter_range(definitionsIn(module), hasLoop)) {
@@ -58,6 +58,7 @@ void forEachLoop(Module& module,
     LoopNest nest(function);
     for (llvm::Loop* loop : nest.outerFirst()) visit(nest, *loop, *privateValues);
   }
+  return privateValues.has_value();
 }
 
 std::vector<llvm::Loop*> LoopNest::outerFirst() const {

@@ -28,8 +28,8 @@ struct LoopNest {
   llvm::LoopInfo loops;
 };
 
-/// Visits the loops of `outerFirst`, in each function that has any.
-void forEachLoop(Module& module,
+/// Visits the loops of `outerFirst`, in each function that has any. False if there is none.
+bool forEachLoop(Module& module,
                  llvm::function_ref<void(LoopNest&, llvm::Loop&, const PrivateValues&)> visit);
 
 /// In reverse post-order, so operands come first.

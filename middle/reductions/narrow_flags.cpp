@@ -128,8 +128,8 @@ void narrow(const LoopFacts& facts, const PrivateValues& privateValues, PHINode&
 
 }  // namespace
 
-void narrowFlags(Module& module) {
-  forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
+bool narrowFlags(Module& module) {
+  return forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const auto& privateValues) {
     const LoopFacts facts(nest, loop);
     for (PHINode& phi : loop.getHeader()->phis()) {
       if (widthOf(&phi) > 1 && !phi.use_empty()) narrow(facts, privateValues, phi);

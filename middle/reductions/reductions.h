@@ -16,11 +16,11 @@ void assumeOtherArm(Module& module);
 /// Unrolls a short loop that copies an array under a private condition, as `best = people[i]` does
 /// with a name, or that keeps the extremes of columns. The loop around it then chooses each cell by
 /// itself.
-void unrollCopies(Module& module);
+bool unrollCopies(Module& module);
 
 /// Does private work before a loop if no iteration changes it, also where it needs a load or is
 /// under a private condition.
-void hoistInvariants(Module& module);
+bool hoistInvariants(Module& module);
 
 /// Keeps a cell in a `phi` while a loop makes private choices in it. So too with a cell at an
 /// invariant private index, which then takes one scan after the loop, and none in it.
@@ -28,14 +28,14 @@ void promoteAccumulators(Module& module);
 
 /// Replaces a carried value that is the same whatever is chosen, such as the array into which a
 /// pointer to the best element points.
-void foldSteadyValues(Module& module);
+bool foldSteadyValues(Module& module);
 
 /// A carried integer that is only ever 0 or 1, or of which only that matters, becomes an `i1`.
-void narrowFlags(Module& module);
+bool narrowFlags(Module& module);
 
 /// Where a loop tests a value that it carries, or reads an array at it, the loop carries the result
 /// too: f(c ? x : y) is c ? f(x) : f(y).
-void carryDerivedValues(Module& module);
+bool carryDerivedValues(Module& module);
 
 /// Where the target has products, adds up a loop's floating-point sum as a tree. That changes the
 /// order of the roundings.
@@ -45,6 +45,6 @@ void addAsTrees(Module& module, const Target& target);
 bool isFloatSum(const Value* value);
 
 /// Rewrites searches as counts, and other reductions as tournaments.
-void rewriteReductions(Module& module);
+bool rewriteReductions(Module& module);
 
 }  // namespace secc::middle

@@ -76,7 +76,7 @@ class Rounds {
  public:
   explicit Rounds(Module& module) : module_(module), regionCount_(countRegions(module)) {}
 
-  void run() {
+  bool run() {
     auto functions = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module_)));
     llvm::erase_if(functions, [](const Function* function) { return !hasLoop(*function); });
     for (unsigned round = 0; round < kMostRounds && !functions.empty(); ++round) {
@@ -90,6 +90,7 @@ class Rounds {
       }
       sinkIntoRareBlocks(*function);
     }
+    return !finished_.empty() || !rewritten_.empty();
   }
 
  private:
@@ -142,8 +143,8 @@ class Rounds {
 
 }  // namespace
 
-void rewriteReductions(Module& module) {
-  Rounds(module).run();
+bool rewriteReductions(Module& module) {
+  return Rounds(module).run();
 }
 
 }  // namespace secc::middle

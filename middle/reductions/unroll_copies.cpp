@@ -63,13 +63,14 @@ bool isShortCopy(const LoopNest& nest, llvm::Loop& loop, const PrivateValues& pr
 
 }  // namespace
 
-void unrollCopies(Module& module) {
+bool unrollCopies(Module& module) {
   DenseSet<const BasicBlock*> headers;
   forEachLoop(module, [&](LoopNest& nest, llvm::Loop& loop, const PrivateValues& privateValues) {
     if (isShortCopy(nest, loop, privateValues)) headers.insert(loop.getHeader());
   });
-  if (!headers.empty())
-    unrollLoops(module, [&](const BasicBlock& header) { return headers.contains(&header); });
+  if (headers.empty()) return false;
+  unrollLoops(module, [&](const BasicBlock& header) { return headers.contains(&header); });
+  return true;
 }
 
 }  // namespace secc::middle

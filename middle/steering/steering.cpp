@@ -208,6 +208,7 @@ bool isSteered(Module& module) {
 }
 
 void flattenOpenFaults(Module& module) {
+  if (ir::callsOf(module, Intrinsic::PrivateFault).empty()) return;
   const OwnValues own(module);
   if (!llvm::all_of(own.decisions(), faultArmOf)) return;
   for (const OwnValues::Decision& decision : own.decisions()) {

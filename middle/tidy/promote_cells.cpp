@@ -96,6 +96,7 @@ void promoteCells(Module& module) {
     std::vector<AllocaInst*> slots;
     const size_t mostSlots = kWorkPerInstruction * function.getInstructionCount() / function.size();
     for (Value* object : objects) split(*object, function, mostSlots, slots);
+    if (slots.empty()) continue;
     llvm::DominatorTree dominators(function);
     llvm::PromoteMemToReg(slots, dominators);
   }
