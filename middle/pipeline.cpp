@@ -78,7 +78,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"rewrite-reductions", rewriteReductions, Optimised, CleanUp},
     {"shift-rows", shiftRows, Optimised, CleanUp},
     {"expand-writes", expandWrites},
-    {"specialise", specialise, Optimised, CleanUp},
+    {"specialise", forTarget<specialise>, Optimised, CleanUp},
     // A value in memory must be exact and whole, so every store that goes may save G calls.
     {"remove-dead-stores", removeDeadStores, Optimised},
     {"promote-cells", promoteCells, Optimised},

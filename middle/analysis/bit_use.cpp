@@ -173,6 +173,18 @@ void BitUse::followBits(ArrayRef<const Instruction*> instructions) {
       if (passesBits(use)) backward.push_back(use);
     }
   }
+  // In a delay line, as a hash has, each stage would split the same number again.
+  for (const Instruction* stage : instructions) {
+    const auto isNextStage = [&](const User* user) {
+      const auto* next = dyn_cast<PHINode>(user);
+      return next != nullptr && next->getParent() == stage->getParent() && wanted_.contains(next);
+    };
+    const auto splits = [&](const User* user) { return worksOnBits(*cast<Instruction>(user)); };
+    if (isa<PHINode>(stage) && llvm::any_of(stage->users(), isNextStage) &&
+        llvm::any_of(stage->users(), splits)) {
+      forward.push_back(stage);
+    }
+  }
   while (!forward.empty()) {
     const Value* value = forward.pop_back_val();
     if (!made_.insert(value).second) continue;

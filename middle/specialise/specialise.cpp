@@ -23,12 +23,16 @@ constexpr uint64_t kMostHelperSteps = 400;
 /// What the scan of an array takes: for each entry if it is unrolled, and else for its loop.
 constexpr uint64_t kStepsOfEntry = 8;
 constexpr uint64_t kOpenWorkOfScan = 4;
+/// With so many rounds of so much private work, loading the code takes longer than a run on shares.
+constexpr uint64_t kManyRounds = 32;
+constexpr uint64_t kHeavyRound = 128;
 
 /// What all functions share.
 struct Context {
-  Context(Module& module, const LoopChoice& isChosen)
+  Context(Module& module, const LoopChoice& isChosen, bool keepsSteadyRounds)
       : isChosen(isChosen),
         keepsLoops(isChosen != nullptr),
+        keepsSteadyRounds(keepsSteadyRounds),
         facts(module),
         privateValues(module),
         budget(module.getInstructionCount()) {
@@ -39,6 +43,7 @@ struct Context {
 
   const LoopChoice& isChosen;  ///< Null if every loop may be unrolled.
   bool keepsLoops;
+  bool keepsSteadyRounds;
   SourceFacts facts;
   PrivateValues privateValues;
   Budget budget;
@@ -196,6 +201,20 @@ class Specialiser {
     return (left->getValue() - right->getValue()).abs().getLimitedValue(uint64_t{1} << 32);
   }
 
+  /// Whether each iteration is the same circuit, which unrolling would not simplify: its changing
+  /// open values are only addresses and summands, and its state stays out of memory.
+  bool isSteady(const llvm::Loop& loop) const {
+    const PrivateValues& hidden = context_.privateValues;
+    const auto isFixed = [&](const Value* operand) {
+      return hidden.contains(operand) || loop.isLoopInvariant(operand);
+    };
+    return loop.getNumBlocks() <= 2 && context_.facts.writtenBy(loop).empty() &&
+           llvm::all_of(instructionsIn(loop.getBlocks()), [&](const Instruction& step) {
+             return !hidden.contains(&step) || isa<llvm::AddOperator, LoadInst, PHINode>(step) ||
+                    (!isa<CallInst>(step) && llvm::all_of(step.operand_values(), isFixed));
+           });
+  }
+
   /// Gives the last iteration, or nothing (and no code) if the loop must stay a loop.
   std::optional<Iteration> unroll(Activation& activation, const llvm::Loop& loop, Values carried) {
     if ((context_.keepsLoops && !context_.isChosen(*loop.getHeader())) ||
@@ -216,9 +235,13 @@ class Specialiser {
       const std::optional<uint64_t> distance = distanceToExit(activation, loop);
       if (distance && lastDistance && *distance < *lastDistance) {
         const uint64_t stride = *lastDistance - *distance;
-        const uint64_t aThirdOfTheRest = *distance / stride / 3;
-        const Effort forecast = (context_.budget.spent() - before) * aThirdOfTheRest;
-        if (stride == lastStride && !context_.budget.allows(forecast)) break;
+        const uint64_t rest = *distance / stride;
+        const Effort each = context_.budget.spent() - before;
+        if (stride == lastStride && !context_.budget.allows(each * (rest / 3))) break;
+        if (context_.keepsSteadyRounds && rest >= kManyRounds && each.privateWork >= kHeavyRound &&
+            isSteady(loop)) {
+          break;
+        }
         lastStride = stride;
       }
       lastDistance = distance;
@@ -382,9 +405,7 @@ class Specialiser {
 
 /// Writes a residual function for the entry and for each function that is still called.
 /// Gives them beside their sources.
-llvm::MapVector<Function*, Function*> writeResidualFunctions(Module& module,
-                                                             const LoopChoice& isChosen) {
-  Context context(module, isChosen);
+llvm::MapVector<Function*, Function*> writeResidualFunctions(Module& module, Context&& context) {
   llvm::MapVector<Function*, Function*> functions;
   const auto residualOf = [&](Function* source) {
     Function*& residual = functions[source];
@@ -412,9 +433,9 @@ llvm::MapVector<Function*, Function*> writeResidualFunctions(Module& module,
   return functions;
 }
 
-void replaceFunctions(Module& module, const LoopChoice& isChosen) {
+void replaceFunctions(Module& module, const LoopChoice& isChosen, bool keepsSteadyRounds = false) {
   const auto sources = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module)));
-  for (const auto& [source, residual] : writeResidualFunctions(module, isChosen))
+  for (const auto& [source, residual] : writeResidualFunctions(module, {module, isChosen, keepsSteadyRounds}))
     residual->takeName(source);
   for (Function* source : sources) source->dropAllReferences();
   for (Function* source : sources) source->eraseFromParent();
@@ -422,8 +443,8 @@ void replaceFunctions(Module& module, const LoopChoice& isChosen) {
 
 }  // namespace
 
-void specialise(Module& module) {
-  replaceFunctions(module, nullptr);
+void specialise(Module& module, const Target& target) {
+  replaceFunctions(module, nullptr, target.hasProductAndSplit);
 }
 
 void inlineHelpers(Module& module) {
