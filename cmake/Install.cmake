@@ -6,17 +6,17 @@ include(CMakePackageConfigHelpers)
 add_library(headers INTERFACE)
 install(TARGETS secc ceal headers EXPORT secc-targets
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS secc-jit DESTINATION lib/secc)
 if(TARGET secc-mpi)
   # Its own component, so that the Debian package does not need MPI.
   install(TARGETS secc-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
 endif()
 if(SKBUILD)
   # All that a Python wheel takes from the build: the programs, and every library but glibc's.
-  # An RPATH, unlike a RUNPATH, also serves the libraries' own needs.
-  set_property(TARGET secc ceal PROPERTY INSTALL_RPATH "$ORIGIN/../lib/secc")
-  set_property(TARGET secc ceal APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
   install(TARGETS secc ceal RUNTIME_DEPENDENCY_SET libraries
           DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
+  install(TARGETS secc-jit RUNTIME_DEPENDENCY_SET libraries
+          DESTINATION "${SKBUILD_DATA_DIR}/lib/secc" COMPONENT python)
   install(RUNTIME_DEPENDENCY_SET libraries DESTINATION "${SKBUILD_DATA_DIR}/lib/secc"
           COMPONENT python PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|pthread|rt)\\.so")
 endif()

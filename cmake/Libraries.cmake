@@ -46,7 +46,8 @@ function(secc_unit_test name)
   add_executable(${name}_test ${sources})
   secc_group_by_folder(${name}_test ${sources})
   set_target_properties(${name}_test PROPERTIES
-                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin"
+                        INSTALL_RPATH "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
   # Optimising a test takes longer than running it.
   target_compile_options(${name}_test PRIVATE -O0)
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)

@@ -12,6 +12,11 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# Where programs find libsecc-jit.so. A path that is to be replaced at installation would end in an
+# empty entry, the working folder. An RPATH, unlike a RUNPATH, also serves the libraries' needs.
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/secc" "$ORIGIN")
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+add_link_options(LINKER:--disable-new-dtags)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${SECC_WERROR}>:-Werror>)
 if(SECC_SANITIZE)

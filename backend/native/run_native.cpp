@@ -1,7 +1,7 @@
 #include "backend/native/run_native.h"
 
-#include <llvm/ExecutionEngine/Orc/LLJIT.h>
-#include <llvm/Support/TargetSelect.h>
+#include <dlfcn.h>
+#include <llvm/IR/DebugInfo.h>
 
 #include <csetjmp>
 #include <cstdlib>
@@ -10,13 +10,11 @@
 #include <random>
 #include <vector>
 
+#include "backend/native/jit/jit.h"
 #include "support/error.h"
 
 namespace secc::backend {
 namespace {
-
-/// Past this size, optimising the machine code takes longer than most runs.
-constexpr unsigned kMostInstructionsToOptimise = 20'000;
 
 /// One run. Exceptions cannot pass through the generated code, so it is left by `longjmp`.
 struct Run {
@@ -85,62 +83,23 @@ void enter(void (*entry)(), Run& run) {
   currentRun = nullptr;
 }
 
-/// Takes a failure of the JIT, which may be the machine's and not ours.
-std::exception_ptr toException(llvm::Error error) {
-  std::exception_ptr exception;
-  llvm::handleAllErrors(std::move(error), [&](const llvm::ErrorInfoBase& cause) {
-    exception =
-        cause.isA<llvm::ECError>() && cause.convertToErrorCode() == std::errc::not_enough_memory
-            ? std::make_exception_ptr(RunError("out of memory"))
-            : std::make_exception_ptr(InternalError("the JIT failed: " + cause.message()));
-  });
-  return exception;
-}
-
-void check(llvm::Error error) {
-  if (error) std::rethrow_exception(toException(std::move(error)));
-}
-
-template <typename Result>
-Result checked(llvm::Expected<Result> result) {
-  check(result.takeError());
-  return std::move(*result);
-}
-
 }  // namespace
 
 void runNative(ir::Program& program, port::PlainHost& host, uint64_t seed) {
-  namespace orc = llvm::orc;
   makeNative(program);
+  llvm::StripDebugInfo(*program.module);
+  JitRequest request{ir::toText(program),
+                     std::string(ir::kEntryName),
+                     {{kServiceName, reinterpret_cast<void*>(serve)},
+                      {"__udivti3", reinterpret_cast<void*>(divideWide)}}};
+  void* library = dlopen("libsecc-jit.so", RTLD_LAZY);
+  if (library == nullptr) throw RunError(std::string("--plain cannot load its JIT: ") + dlerror());
+  reinterpret_cast<decltype(&seccJit)>(dlsym(library, "seccJit"))(request);
+  if (request.lacksMemory) throw RunError("out of memory");
+  if (!request.failure.empty()) throw InternalError("the JIT failed: " + request.failure);
 
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
-  auto target = checked(orc::JITTargetMachineBuilder::detectHost());
-  const bool isLarge = program.module->getInstructionCount() > kMostInstructionsToOptimise;
-  target.setCodeGenOptLevel(isLarge ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
   Run run{host, std::mt19937_64(seed)};
-  const auto jit = checked(orc::LLJITBuilder()
-                               .setJITTargetMachineBuilder(std::move(target))
-                               .setPlatformSetUp(orc::setUpInactivePlatform)
-                               .create());
-  const orc::ExecutorSymbolDef service(orc::ExecutorAddr::fromPtr(&serve),
-                                       llvm::JITSymbolFlags::Callable);
-  const orc::ExecutorSymbolDef division(orc::ExecutorAddr::fromPtr(&divideWide),
-                                        llvm::JITSymbolFlags::Callable);
-  check(jit->getMainJITDylib().define(
-      orc::absoluteSymbols({{jit->mangleAndIntern(kServiceName), service},
-                            {jit->mangleAndIntern("__udivti3"), division}})));
-  check(jit->addIRModule({std::move(program.module), std::move(program.context)}));
-
-  // The lookup compiles. Its own error says only that it failed; the cause comes here.
-  jit->getExecutionSession().setErrorReporter(
-      [&run](llvm::Error error) { run.failure = toException(std::move(error)); });
-  llvm::Expected<orc::ExecutorAddr> entry = jit->lookup(ir::kEntryName);
-  if (run.failure) {
-    llvm::consumeError(entry.takeError());
-  } else {
-    enter(checked(std::move(entry)).toPtr<void()>(), run);
-  }
+  enter(request.entry, run);
   if (run.failure) std::rethrow_exception(run.failure);
 }
 

@@ -47,6 +47,12 @@ def check_moved_installation(build):
         secc("exec", image, "in.enc", "--oracle", oracle, "-o", "out.enc").expect()
         require_same_output("31\n", secc("decrypt", image, "out.enc", "--key", "owner.key"))
 
+        plain = ["run", "--plain", "auction.sc", "--set", "bids=7,31,12"]
+        require_same_output("31\n", secc(*plain))
+        (prefix / "lib/secc/libsecc-jit.so").unlink()
+        refusal = secc(*plain).stderr
+        require("cannot load its JIT: libsecc-jit.so" in refusal, f"without it, it says {refusal}")
+
 
 def check_debian_package(build):
     with scratch_folder() as folder:
