@@ -110,6 +110,9 @@ struct PublicKey::State {
 };
 
 PublicKey::PublicKey(const mpz_class& modulus) : PublicKey(modulus, KnownComposite()) {
+  if (gcd(modulus, mpz_class::primorial(kSmallFactorLimit)) != 1) {
+    refuseWeakModulus("has a small factor");
+  }
   if (isPrime(modulus)) refuseWeakModulus("is prime");
 }
 
@@ -122,9 +125,6 @@ PublicKey::PublicKey(const mpz_class& modulus, KnownComposite known) {
     throw InputError("the modulus of the key lies within 2^" +
                      std::to_string(port::kPlaintextBits + 1) +
                      " of a power of two, which leaves too few negative numbers; make a new key");
-  }
-  if (gcd(modulus, mpz_class::primorial(kSmallFactorLimit)) != 1) {
-    refuseWeakModulus("has a small factor");
   }
   if (mpz_perfect_power_p(modulus.get_mpz_t()) != 0) refuseWeakModulus("is a perfect power");
   state_ = std::make_shared<const State>(modulus);
@@ -262,6 +262,7 @@ PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q) : PrivateKey(p, q
 PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q, bool mayBeToy) {
   PublicKey publicKey(p * q, PublicKey::KnownComposite{mayBeToy});
   if (!isPrime(p) || !isPrime(q)) throw InputError("a factor of the key is not prime");
+  if (p < kSmallFactorLimit || q < kSmallFactorLimit) refuseWeakModulus("has a small factor");
   if (!canDecrypt(p, q)) {
     throw InputError("one prime of the key divides the other less 1");
   }

@@ -150,6 +150,13 @@ uint64_t Processor::runWords(uint64_t limit) {
       break;
     const Cell& source = cells[a];
     Cell& target = cells[b];
+    // A third of all steps clear a cell. The next need not wait for what it held.
+    if (kIsLean && a == b && (target.isWord() || target.isShare())) {
+      counts_.secure += target.isShare() ? 1 : 0;
+      target.overwriteWord({});
+      at = cells + c;
+      continue;
+    }
     if (!Cell::areInnerWords(source, target)) [[unlikely]] {
       if (!kIsLean || cells + c != at + 3 || !subtractShares(b, target, source)) break;
       at += 3;
