@@ -437,6 +437,8 @@ std::optional<Invocation> parseCommandLine(std::vector<std::string> arguments) {
     CLI::App* parser = app.add_subcommand(command.name, command.help.summary);
     parser->group("Commands")->footer(command.help.details);
     parser->callback([&] { invocation.command = command.run; });
+    // Declaring the options of every command would take a tenth of a short one's time.
+    if (std::ranges::count(arguments, command.name) == 0) continue;
     std::invoke(command.declare, CommandBuilder(*parser, invocation.options));
   }
   try {
