@@ -58,6 +58,8 @@ bool runObserved(const Pass& pass, Compilation& compilation) {
     hasWorked = (*onSome)(*compilation.program.module);
   } else if (const auto* onModule = std::get_if<Pass::OnModule>(&pass.run)) {
     (*onModule)(*compilation.program.module);
+  } else if (const auto* forTarget = std::get_if<Pass::ForTarget>(&pass.run)) {
+    (*forTarget)(*compilation.program.module, compilation.target());
   } else if (const auto* steps = std::get_if<Pipeline>(&pass.run)) {
     runPasses(*steps, compilation);
   } else {

@@ -33,6 +33,7 @@ struct Pass {
   using OnModule = void (*)(Module&);
   /// It gives false if it found nothing to do, and no clean-up then follows.
   using OnSomeModules = bool (*)(Module&);
+  using ForTarget = void (*)(Module&, const Target&);
   using OnCompilation = void (*)(Compilation&);
   /// Whether `cleanUp` follows it. A dead use would demand bits, and cost G calls, as a live one
   /// does.
@@ -40,7 +41,7 @@ struct Pass {
 
   std::string_view name;
   /// A pipeline's passes are its steps.
-  std::variant<OnModule, OnSomeModules, OnCompilation, Pipeline> run;
+  std::variant<OnModule, OnSomeModules, ForTarget, OnCompilation, Pipeline> run;
   Need need = Need::Required;
   Then then = Then::Nothing;
 };

@@ -29,11 +29,6 @@ void lowerAndFindChecks(Compilation& c) {
   c.missingChecks.operands.merge(ofReals.operands);
 }
 
-template <void (*pass)(Module&, const Target&)>
-void forTarget(Compilation& c) {
-  pass(*c.program.module, c.target());
-}
-
 void decideProtectionAndChecks(Compilation& c) {
   decideProtection(c.program);
   if (c.program.manifest.protection == Protection::Oracle)
@@ -74,17 +69,17 @@ constexpr auto kPipeline = std::to_array<Pass>({
     // Predicated form. Loops go first, since unrolling would hide that their iterations are alike.
     {"inline-helpers", inlineHelpers, Optimised, CleanUp},
     {"canonicalise-loops", Pipeline(kCanonicalLoops), Optimised},
-    {"add-as-trees", forTarget<addAsTrees>, Optimised},
+    {"add-as-trees", addAsTrees, Optimised},
     {"rewrite-reductions", rewriteReductions, Optimised, CleanUp},
     {"shift-rows", shiftRows, Optimised, CleanUp},
     {"expand-writes", expandWrites},
-    {"specialise", forTarget<specialise>, Optimised, CleanUp},
+    {"specialise", specialise, Optimised, CleanUp},
     // A value in memory must be exact and whole, so every store that goes may save G calls.
     {"remove-dead-stores", removeDeadStores, Optimised},
     {"promote-cells", promoteCells, Optimised},
     {"split-lookups", splitLookups, Optimised},
     {"expand-reads", expandReads},
-    {"remember-bits", forTarget<rememberBits>, Optimised, CleanUp},
+    {"remember-bits", rememberBits, Optimised, CleanUp},
     {"scale-reals", [](Compilation& c) { c.missingChecks = scaleReals(*c.program.module); },
      Required, CleanUp},
     {"keep-divisors-from-zero", keepDivisorsFromZero},

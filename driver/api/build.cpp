@@ -130,8 +130,7 @@ Built buildFromCeal(const Source& ceal, const std::optional<runtime::PublicKey>&
   runtime::ProgramFile program{ceal.file, {}, {}, {}};
   assembler::Assembly assembly = assemble(ceal, std::move(options), manifest, &program.sourceMap);
   program.image = std::move(assembly.image);
-  const mpz_class& modulus = program.image.header.modulus.n();
-  warnIfShort(withPlace(ceal.file, [&] { return runtime::PublicKey(modulus).bits(); }), observer);
+  const mpz_class modulus = keyOf(program, observer).modulus();
   if (key && key->modulus() != modulus)
     throw InputError(ceal.file + " was made for another key, which its `.pragma N` states");
   return {runtime::writeProgramFile(std::move(program.image), manifest, program.sourceMap),

@@ -15,7 +15,7 @@ void warnIfShort(unsigned keyBits, Observer& observer) {
 
 runtime::PublicKey keyOf(const runtime::ProgramFile& program, Observer& observer) {
   runtime::PublicKey key =
-      withPlace(program.name, [&] { return runtime::PublicKey(program.image.header.modulus.n(), {}); });
+      withPlace(program.name, [&] { return runtime::PublicKey(program.image.header.modulus.n()); });
   warnIfShort(key.bits(), observer);
   return key;
 }

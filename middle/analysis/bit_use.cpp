@@ -157,6 +157,15 @@ bool BitUse::passesBits(const Use& use) const {
          (isChoice(user) && use.getOperandNo() != 0);
 }
 
+/// A shift, or a mask that is constant, may need only a few.
+bool BitUse::takesAllBits(const Value& value) const {
+  return llvm::any_of(value.users(), [&](const User* user) {
+    if (isa<llvm::ZExtInst, llvm::SExtInst>(user)) return takesAllBits(*user);
+    return cast<Instruction>(user)->isBitwiseLogicOp() && wiringOf(user).kind == Kind::None &&
+           llvm::none_of(user->operands(), llvm::IsaPred<Constant>);
+  });
+}
+
 void BitUse::followBits(ArrayRef<const Instruction*> instructions) {
   std::vector<const Value*> backward;
   SmallVector<const Value*> forward;
@@ -179,9 +188,8 @@ void BitUse::followBits(ArrayRef<const Instruction*> instructions) {
       const auto* next = dyn_cast<PHINode>(user);
       return next != nullptr && next->getParent() == stage->getParent() && wanted_.contains(next);
     };
-    const auto splits = [&](const User* user) { return worksOnBits(*cast<Instruction>(user)); };
     if (isa<PHINode>(stage) && llvm::any_of(stage->users(), isNextStage) &&
-        llvm::any_of(stage->users(), splits)) {
+        takesAllBits(*stage)) {
       forward.push_back(stage);
     }
   }

@@ -54,6 +54,7 @@ class BitUse {
   void demandOperands(const Instruction& instruction);
   bool worksOnBits(const Instruction& instruction) const;
   bool passesBits(const Use& use) const;
+  bool takesAllBits(const Value& value) const;
   void followBits(ArrayRef<const Instruction*> instructions);
 
   DenseMap<const Value*, Wiring> wirings_;

@@ -41,8 +41,8 @@ class PublicKey {
   /// of two that the machine would have too few negative numbers.
   explicit PublicKey(const mpz_class& modulus);
 
-  /// Leaves out the costly checks, for a prime and for a small factor. The modulus of an image
-  /// passed them when the image was built.
+  /// Leaves out the costly checks, for a prime and for a small factor. They protect those who
+  /// encrypt secrets, which a host does not.
   struct KnownComposite {
     bool mayBeToy = false;
   };

@@ -230,7 +230,31 @@ class CheckAndCost(CommandCase):
         self.assertRegex(self.stderr, r"g_calls +0\n")
 
 
+ROUNDS = """\
+#include <stdint.h>
+#include <stdio.h>
+input private uint32_t x[2];
+int main(void) {
+    uint32_t a = x[0], b = x[1];
+    for (int i = 0; i < COUNT; i++) {
+        uint32_t next = (a & b) ^ (a >> 7 | a << 25) ^ (b >> 3 | b << 29) ^ (a >> SHIFT);
+        b = a;
+        a = next + (b >> 9 | b << 23) + i;
+    }
+    printf("%u\\n", a);
+}
+"""
+
+
 class KeygenAndBuild(CommandCase):
+    def test_equal_rounds_stay_a_loop(self):
+        def size(count, shift):
+            self.build(ROUNDS, f"--key k.pub -O3 -DCOUNT={count} -DSHIFT={shift}")
+            return len(self.read("p.sce"))
+
+        self.assertLess(size(64, "5"), size(8, "5"))
+        self.assertGreater(size(64, "i%7"), 4 * size(8, "i%7"))
+
     def test_keygen_writes_a_pair_and_never_overwrites(self):
         self.secc("keygen -o k --bits 257", umask=0)
         self.assertEqual(self.mode("k.key"), 0o600)

@@ -98,6 +98,8 @@ class Ceal(CommandCase):
         self.secc("build p.sc --key k.pub --emit ceal -o p.ceal")
         self.secc("keygen --bits 256 -o other")
         self.refused("build p.ceal --key other.pub -o q.sce", "another key")
+        self.write("prime.ceal", re.sub(r"N=\d+", f"N={2**521 - 1}", self.read("p.ceal")))
+        self.refused("build prime.ceal -o q.sce", "is prime")
         lines = self.read("p.ceal").splitlines()
         self.write("p.ceal", "\n".join([*lines, "nowhere Z"]))
         self.refused("build p.ceal -o q.sce", f"p.ceal:{len(lines) + 1}:")

@@ -1,5 +1,5 @@
 // One block of SHA-256, as FIPS 180-4 writes it.
-// -O3: round_trips <= 700
+// -O3: round_trips <= 200
 // -O3: g_calls = 0
 #include <stdint.h>
 #include <stdio.h>

@@ -146,6 +146,21 @@ TEST(Transfers, AnInconsistentTreeIsRefused) {
   }
 }
 
+// A transfer of 1 in 4 lets the host give a pad that depends on the choice of its neighbour.
+TEST(Transfers, AnInconsistentBaseTransferIsRefused) {
+  const BaseChooser chooser(kOffsetOfOnes);
+  const BaseAnswer answer(chooser.offer());
+  std::string trees;
+  growTrees(answer.pads, trees);
+  EXPECT_NO_THROW(climbTrees(chooser.finish(answer.reply), kOffsetOfOnes, trees));
+  for (size_t pad = 0; pad < kColumns; pad += 5) {
+    std::string reply = answer.reply;
+    reply[kPointBytes + (pad / 2 * 8 + 6 + pad % 2) * sizeof(Label)] ^= 1;
+    EXPECT_THAT([&] { climbTrees(chooser.finish(reply), kOffsetOfOnes, trees); },
+                throwsSaying<Malformed>("consistency check"));
+  }
+}
+
 // Every gate here has the same wires, so a tweak that came twice would repeat a block of the table,
 // or for an AND of a wire with itself, leave the wire's label in it.
 TEST(Gates, UseNoTweakTwice) {
