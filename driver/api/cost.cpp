@@ -116,8 +116,10 @@ void tryFixedPoint(CostReport& report, const FillInputs& fill, const CostOptions
   report.inFixedPoint.reset();  // The program or its data do not suit fixed point.
 }
 
-void tryLevel3(CostReport& report, const runtime::Inputs& inputs, const CostOptions& options) {
+void tryLevel3(CostReport& report, const std::string& lowered, const runtime::Inputs& inputs,
+               const CostOptions& options) {
   Program program = options.atLevel3();
+  if (ir::toText(program.code) == lowered) return;
   const CostReport::Alternative other = predict(program, inputs, options);
   const bool needsNoOracle = other.protection == Protection::Encryption;
   if (needsNoOracle || other.seconds * kMuchFaster < report.seconds ||
@@ -141,6 +143,8 @@ CostReport cost(Program& program, const FillInputs& fill, const CostOptions& opt
   statistics.keyBits = options.keyBits;
   statistics.seconds.compile = program.compileSeconds;
   const bool hasOracle = !options.embedG && program.code.manifest.protection == Protection::Oracle;
+  // Running the program rewrites it.
+  const std::string lowered = hasOracle && program.level < 3 ? ir::toText(program.code) : "";
   backend::Chain chain;
   const Simulation simulation = timed(statistics.seconds.execute, [&] {
     return simulate(program, inputs, options.maxSteps, backend::PrivateFaults::Ignore,
@@ -165,7 +169,7 @@ CostReport cost(Program& program, const FillInputs& fill, const CostOptions& opt
   report.isSteered = program.code.manifest.steering && !options.cells;
   report.onlyOracleLine = onlyOracleLine(program);
   if (options.atLevel3 && program.level < 3 && isLevel3WorthTrying(report, options)) {
-    tryLevel3(report, inputs, options);
+    tryLevel3(report, lowered, inputs, options);
   }
   if (options.inFixedPoint && ir::usesFloatingPoint(program.code))
     tryFixedPoint(report, fill, options);
