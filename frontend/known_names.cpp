@@ -13,49 +13,43 @@ bool isAmong(std::string_view name, std::string_view names) {
   return (" " + std::string(names) + " ").find(" " + std::string(name) + " ") != std::string::npos;
 }
 
-struct Feature {
-  const DiagnosticKind* kind;
-  std::string_view lack;
-  std::string_view advice;
+/// Something that secure C leaves out: a feature with a diagnostic of its own, or only some names.
+struct Exclusion {
   std::string_view names;
+  std::string_view advice;
+  const DiagnosticKind* kind = &kUnsupported;
+  std::string_view lack{};  ///< What the feature is called.
 };
 
-constexpr auto kFeatures = std::to_array<Feature>({
-    {&kFloatingPoint, "complex numbers, rounding modes or parsing of reals",
-     "its reals have the functions that docs/reals.md lists",
-     "_Complex _Imaginary _Complex_I creal cimag cabs conj cexp cpow csqrt "
-     "<fenv.h> <tgmath.h> atof strtod strtof"},
-    {&kFunctionPointer, "pointers to the library's functions",
-     "write a function of your own that calls it", "bsearch atexit"},
-    {&kGoto, "jumps into a loop, out of a function or to a computed place",
-     "enter the loop at its start, and skip what you must with a flag",
-     "<setjmp.h> setjmp longjmp jmp_buf"},
-    {&kVariableLengthArray, "arrays of variable length outside functions or inside structs",
-     "give the array a constant length, or use a pointer and `malloc`", ""},
-    {&kDynamicMemory, "other allocators than `malloc`, `calloc` and `realloc`",
-     "use one of those, or an array of variable length",
-     "alloca aligned_alloc posix_memalign <alloca.h>"},
-    {&kVariadic, "variadic functions", "pass an array and its length",
-     "<stdarg.h> va_list va_start va_arg va_end va_copy __builtin_va_list __builtin_va_arg"},
-    {&kStreamInput, "input streams",
+constexpr auto kExclusions = std::to_array<Exclusion>({
+    {"_Complex _Imaginary _Complex_I creal cimag cabs conj cexp cpow csqrt "
+     "<fenv.h> <tgmath.h> atof strtod strtof",
+     "its reals have the functions that docs/reals.md lists", &kFloatingPoint,
+     "complex numbers, rounding modes or parsing of reals"},
+    {"bsearch atexit", "write a function of your own that calls it", &kFunctionPointer,
+     "pointers to the library's functions"},
+    {"<setjmp.h> setjmp longjmp jmp_buf",
+     "enter the loop at its start, and skip what you must with a flag", &kGoto,
+     "jumps into a loop, out of a function or to a computed place"},
+    {"", "give the array a constant length, or use a pointer and `malloc`", &kVariableLengthArray,
+     "arrays of variable length outside functions or inside structs"},
+    {"alloca aligned_alloc posix_memalign <alloca.h>",
+     "use one of those, or an array of variable length", &kDynamicMemory,
+     "other allocators than `malloc`, `calloc` and `realloc`"},
+    {"<stdarg.h> va_list va_start va_arg va_end va_copy __builtin_va_list __builtin_va_arg",
+     "pass an array and its length", &kVariadic, "variadic functions"},
+    {"scanf fscanf sscanf getchar getc fgetc gets fgets getline fread fopen stdin",
      "declare a global such as `input private int x;`, which gets its value at run time",
-     "scanf fscanf sscanf getchar getc fgetc gets fgets getline fread fopen stdin"},
-    {&kPointerCast, "pointers that are integers, or that change their type unasked",
-     "use an index for a position, and a cast to read an object as another type", ""},
-});
-
-struct Unsupported {
-  std::string_view names;
-  std::string_view advice;
-};
-
-constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
+     &kStreamInput, "input streams"},
+    {"", "use an index for a position, and a cast to read an object as another type", &kPointerCast,
+     "pointers that are integers, or that change their type unasked"},
     {"sprintf snprintf vprintf fwrite fclose perror FILE",
      "write output with `printf`, `puts` or `putchar`"},
     {"stdout stderr", "name it only in a call of `fprintf`, `fputs`, `fputc`, `putc` or `fflush`"},
     {"rand srand random srandom rand_r drand48 lrand48 arc4random arc4random_uniform RAND_MAX",
      "`secure_random(limit)` of <secure.h> gives a private number that no party knows or picks"},
-    {"time clock getenv <time.h>", "pass such values as an `input`"},
+    {"time clock getenv <time.h> time_t clock_t CLOCKS_PER_SEC __DATE__ __TIME__",
+     "pass such values as an `input`"},
     {"atoi atol atoll strtol strtoul strtoll strtoull", "pass the number as an `input`"},
     {"public", "write `open`"},
     {"<unistd.h> <fcntl.h> <sys/stat.h> <sys/time.h> read write close sleep getpid gettimeofday",
@@ -63,7 +57,6 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"fseek ftell rewind feof ferror freopen setvbuf vfprintf vsprintf vsnprintf fpos_t "
      "remove rename tmpfile BUFSIZ",
      "programs have no files; use an `input`, and `printf`"},
-    {"time_t clock_t CLOCKS_PER_SEC __DATE__ __TIME__", "pass such values as an `input`"},
     {"<wctype.h> <uchar.h> <locale.h> wint_t wprintf wcslen setlocale", "use `char` and UTF-8"},
     {"<errno.h> <signal.h> errno strerror signal raise", "return a status, or use `assert`"},
     {"<arpa/inet.h> <netinet/in.h> <byteswap.h> htonl htons ntohl ntohs bswap_16 bswap_32 bswap_64",
@@ -75,6 +68,12 @@ constexpr auto kUnsupportedNames = std::to_array<Unsupported>({
     {"asm __asm __asm__", "write the code in C"},
     {"__builtin_offsetof", "use `offsetof` of <stddef.h>"},
 });
+
+const Exclusion* exclusionOf(std::string_view name) {
+  const auto* found = std::ranges::find_if(
+      kExclusions, [&](const Exclusion& entry) { return isAmong(name, entry.names); });
+  return found != kExclusions.end() ? found : nullptr;
+}
 
 struct Header {
   std::string_view name;
@@ -148,33 +147,27 @@ bool isSecureWord(std::string_view name) {
 }
 
 bool isExcluded(std::string_view name) {
-  const auto lists = [&](const auto& entry) { return isAmong(name, entry.names); };
-  return std::ranges::any_of(kFeatures, lists) || std::ranges::any_of(kUnsupportedNames, lists);
+  return exclusionOf(name) != nullptr;
 }
 
-void reportExcluded(const DiagnosticKind& feature, const std::string& what, Location location,
-                    Reporter& reporter) {
-  const Feature& entry = *std::ranges::find(kFeatures, &feature, &Feature::kind);
+std::nullptr_t reportExcluded(const DiagnosticKind& feature, const std::string& what,
+                              Location location, Reporter& reporter) {
+  const Exclusion& entry = *std::ranges::find(kExclusions, &feature, &Exclusion::kind);
   reporter.report(
       feature, location,
       what + ": secure C has no " + std::string(entry.lack) + "; " + std::string(entry.advice));
+  return nullptr;
 }
 
 bool reportIfExcluded(std::string_view name, Location location, Reporter& reporter) {
-  for (const Feature& feature : kFeatures) {
-    if (!isAmong(name, feature.names)) continue;
-    reportExcluded(*feature.kind, "cannot use " + code(name), location, reporter);
-    return true;
+  const Exclusion* entry = exclusionOf(name);
+  if (entry == nullptr && !name.starts_with("__builtin_")) return false;
+  if (entry != nullptr && entry->kind != &kUnsupported) {
+    reportExcluded(*entry->kind, "cannot use " + code(name), location, reporter);
+  } else {
+    const std::string advice(entry != nullptr ? entry->advice : "write the code in C");
+    reporter.report(kUnsupported, location, code(name) + " is not part of secure C; " + advice);
   }
-  for (const Unsupported& entry : kUnsupportedNames) {
-    if (!isAmong(name, entry.names)) continue;
-    reporter.report(kUnsupported, location,
-                    code(name) + " is not part of secure C; " + std::string(entry.advice));
-    return true;
-  }
-  if (!name.starts_with("__builtin_")) return false;
-  reporter.report(kUnsupported, location,
-                  code(name) + " is not part of secure C; write the code in C");
   return true;
 }
 

@@ -37,8 +37,9 @@ bool isExcluded(std::string_view name);
 bool reportIfExcluded(std::string_view name, Location location, Reporter& reporter);
 
 /// Reports an excluded feature with what to write instead. `what` says how the source used it.
-void reportExcluded(const DiagnosticKind& feature, const std::string& what, Location location,
-                    Reporter& reporter);
+/// Gives null, as `Context::fail` does.
+std::nullptr_t reportExcluded(const DiagnosticKind& feature, const std::string& what,
+                              Location location, Reporter& reporter);
 
 /// Reports a name that nothing declares: as excluded, or with the header that has it.
 /// `noun` is what the name was used as.

@@ -11,7 +11,9 @@ namespace {
 
 void emitEntry(ModuleEmitter& module, const Unit& unit) {
   const Location location = unit.main != nullptr ? unit.main->location : Location{0, 1, 1};
-  Emitter out(module, *module.addEntryFunction(location), location);
+  llvm::Function* entry = module.addFunction(
+      ir::kEntryName, llvm::FunctionType::get(module.typeOf(Type::voidType()), false), location);
+  Emitter out(module, *entry, location);
   for (const Variable& variable : unit.variables) {
     if (variable.storage == Storage::Input) readInput(out, variable);
   }

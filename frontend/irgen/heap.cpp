@@ -40,11 +40,8 @@ Value* take(Emitter& out, Value* bytes, const Type& stored) {
   wanted = out.CreateSelect(fits, wanted, out.getInt64(UINT64_MAX));
   Value* ticket = out.call(Intrinsic::Take, out.getInt64Ty(), {wanted, out.getInt32(0)});
   Value* block = out.call(Intrinsic::Block, out.getPtrTy(), {ticket});
-  Variable described;
-  described.name = "(allocated)";
-  described.location = out.variant().call.value_or(out.location());
-  described.type = stored;
-  out.module().describe(*block, described);
+  out.module().describe(*block,
+                        {"(allocated)", out.variant().call.value_or(out.location()), stored});
   count = out.CreateSelect(out.CreateIsNull(ticket), out.getInt64(0), count);
   return out.CreateInsertValue(out.CreateInsertValue(pointerToBlock(out, block), count, ir::kCount),
                                ticket, ir::kTicket);

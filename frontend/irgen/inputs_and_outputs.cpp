@@ -84,9 +84,10 @@ void sendOutput(Emitter& out, const Place& place) {
   } else if (!type.isArray()) {
     sendOutputValue(out, load(out, place));
   } else if (type.element().isPlainChar()) {
-    const StringEnd end(out);
+    const Place zeros = makeTemporary(out, Type::intType(), "zeros");
     forEachLeaf(out, place, [&](const Place& character) {
-      sendOutputValue(out, {end.cleared(load(out, character).value), character.type});
+      sendOutputValue(out,
+                      {clearedAfterEnd(out, zeros, load(out, character).value), character.type});
     });
   } else {
     out.repeat(place.rows != nullptr ? place.rows : lengthOf(out, type), place.name,
@@ -96,17 +97,14 @@ void sendOutput(Emitter& out, const Place& place) {
 
 }  // namespace
 
-StringEnd::StringEnd(Emitter& out)
-    : out_(out), zeros_(makeTemporary(out, Type::intType(), "zeros")) {}
-
 // The count of zeros is a sum, so no test waits for another: a string of any length takes two round
 // trips, and at most three G calls a character.
-Value* StringEnd::cleared(Value* character) const {
-  Value* zeros = load(out_, zeros_).value;
-  Value* hasEnded = out_.CreateICmpSGT(zeros, out_.getInt32(0));
-  Value* isZero = out_.CreateZExt(out_.CreateIsNull(character), zeros->getType());
-  store(out_, zeros_, out_.CreateNSWAdd(zeros, isZero));
-  return out_.CreateSelect(hasEnded, out_.getInt8(0), character);
+Value* clearedAfterEnd(Emitter& out, const Place& zeros, Value* character) {
+  Value* count = load(out, zeros).value;
+  Value* hasEnded = out.CreateICmpSGT(count, out.getInt32(0));
+  Value* isZero = out.CreateZExt(out.CreateIsNull(character), count->getType());
+  store(out, zeros, out.CreateNSWAdd(count, isZero));
+  return out.CreateSelect(hasEnded, out.getInt8(0), character);
 }
 
 void readInput(Emitter& out, const Variable& input) {

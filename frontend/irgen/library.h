@@ -36,18 +36,9 @@ Value* cappedProduct(Emitter& out, Value* left, Value* right);
 
 // `input` and `output` variables: their entries in the manifest, and their way through the port.
 
-/// Follows the characters of one string that is sent, and finds its end.
-class StringEnd {
- public:
-  explicit StringEnd(Emitter& out);
-
-  /// The next character, or 0 if an earlier one was 0.
-  Value* cleared(Value* character) const;
-
- private:
-  Emitter& out_;
-  Place zeros_;
-};
+/// The next character of a string that is sent, or 0 if an earlier one was 0. It counts those in
+/// `zeros`, a temporary `int`.
+Value* clearedAfterEnd(Emitter& out, const Place& zeros, Value* character);
 
 void readInput(Emitter& out, const Variable& input);
 

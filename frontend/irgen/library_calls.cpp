@@ -120,13 +120,13 @@ void printString(Emitter& out, const Elements& text, Value* precision) {
   Value* sent = load(out, count).value;
   Value* remaining = text.remaining();
   printSize(out, sent);
-  const StringEnd end(out);
+  const Place zeros = makeTemporary(out, Type::intType(), "zeros");
   out.repeat(sent, "printf", [&](Value* index) {
     // After a private index, the array may end before all are sent.
     const Place character = makeTemporary(out, Type::charType(), "character");
     out.when(out.CreateICmpSLT(index, remaining), "printf",
              [&] { store(out, character, load(out, text.at(index))); });
-    printValue(out, end.cleared(load(out, character).value));
+    printValue(out, clearedAfterEnd(out, zeros, load(out, character).value));
   });
 }
 

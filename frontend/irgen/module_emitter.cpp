@@ -17,14 +17,6 @@
 namespace secc::frontend {
 namespace {
 
-Variable makeGlobal(const std::string& name, const Type& type) {
-  Variable global;
-  global.name = name;
-  global.type = type;
-  global.storage = Storage::Static;
-  return global;
-}
-
 std::unordered_set<const Reach*> findExiting(const Unit& unit, bool exitsIndirectly) {
   std::vector<const Reach*> callers;
   for (const Reach& reach : unit.reaches) {
@@ -61,9 +53,7 @@ ModuleEmitter::ModuleEmitter(ir::Program& program, const Unit& unit, const Optio
       unit_(unit),
       options_(options),
       precision_(precision),
-      reporter_(reporter),
-      hasExited_(makeGlobal("(exited)", Type::boolType())),
-      exitStatus_(makeGlobal("(exit status)", Type::intType())) {
+      reporter_(reporter) {
   llvm::Module& module = *program.module;
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder builder(module);
@@ -179,11 +169,6 @@ llvm::Function* ModuleEmitter::functionFor(const Variant& variant) {
   emitted->setLinkage(llvm::Function::InternalLinkage);
   pendingFunctions_.push_back(variant);
   return emitted;
-}
-
-llvm::Function* ModuleEmitter::addEntryFunction(Location location) {
-  return addFunction(ir::kEntryName, llvm::FunctionType::get(typeOf(Type::voidType()), false),
-                     location);
 }
 
 llvm::Function* ModuleEmitter::addFunction(const std::string& name, llvm::FunctionType* type,

@@ -74,7 +74,6 @@ class ModuleEmitter {
 
   /// A struct result goes through a first parameter.
   llvm::Function* functionFor(const Variant& variant);
-  llvm::Function* addEntryFunction(Location location);
   llvm::Function* addFunction(const std::string& name, llvm::FunctionType* type, Location location);
   llvm::GlobalVariable* globalFor(const Variable& variable);
   UnstatedInput unstatedInputFor(const Variable& input);
@@ -108,7 +107,8 @@ class ModuleEmitter {
   const Options& options_;
   unsigned precision_;
   Reporter& reporter_;
-  Variable hasExited_, exitStatus_;
+  Variable hasExited_{"(exited)", {}, Type::boolType(), Storage::Static};
+  Variable exitStatus_{"(exit status)", {}, Type::intType(), Storage::Static};
   std::unordered_set<const Reach*> exiting_;
   bool exitsIndirectly_ = false;
   std::unordered_map<uint32_t, llvm::DIFile*> debugFiles_;

@@ -7,7 +7,6 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
-#include <vector>
 
 namespace secc::frontend {
 namespace {
@@ -165,12 +164,9 @@ std::optional<std::u32string> widened(const std::string& bytes, const Token& tok
     isValid &= token.text.find(escape) == std::string_view::npos;
   isValid |= std::ranges::all_of(
       bytes, [](char byte) { return static_cast<unsigned char>(byte) <= INT8_MAX; });
-  std::vector<llvm::UTF32> characters(bytes.size());
-  const auto* next = reinterpret_cast<const llvm::UTF8*>(bytes.data());
-  llvm::UTF32* end = characters.data();
-  if (isValid && llvm::ConvertUTF8toUTF32(&next, next + bytes.size(), &end, end + bytes.size(),
-                                          llvm::strictConversion) == llvm::conversionOK)
-    return std::u32string(characters.data(), end);
+  std::wstring characters;
+  if (isValid && llvm::ConvertUTF8toWide(bytes, characters))
+    return std::u32string(characters.begin(), characters.end());
   return reporter.refuse(kBadLiteral, token.location,
                          "a wide literal takes UTF-8, and `\\u` for an escape beyond ASCII");
 }

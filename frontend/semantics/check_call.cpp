@@ -286,8 +286,7 @@ ExpressionPtr checkCall(const ast::Call& call, Location location, Context& conte
   const auto* entry = context.find(name);
   const bool isOfReals = entry == nullptr && isRealBuiltin(name, location, context);
   if (identifier != nullptr && entry == nullptr && !isBuiltinFunction(name) && !isOfReals) {
-    context.reportUndeclaredOnce("function", {name, location});
-    return nullptr;
+    return context.reportUndeclaredOnce("function", {name, location});
   }
   Function* const* declared = entry != nullptr ? std::get_if<Function*>(&entry->meaning) : nullptr;
   Function* function = declared != nullptr ? *declared : nullptr;

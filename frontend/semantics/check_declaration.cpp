@@ -85,19 +85,10 @@ void adjustMain(Function& main, Context& context) {
   main.parameters.clear();
 }
 
-Function startFunction(const BaseType& base, const ast::Spelling& name, Context& context) {
-  refuseInputOrOutput(base, context);
-  Function function;
-  function.name = name.text;
-  function.location = name.location;
-  function.isInline = base.isInline;
-  return function;
-}
-
-Function readSignature(const BaseType& base, const ast::Declarator& declarator,
+Function readSignature(const Type& base, const ast::Declarator& declarator,
                        const ast::FunctionOf& list, Context& context) {
-  Function function = startFunction(base, declarator.name, context);
-  function.result = resolveResultType(base.type, declarator, context);
+  Function function{std::string(declarator.name.text), declarator.name.location,
+                    resolveResultType(base, declarator, context)};
   function.statesParameters = !list.parameters.empty();
   const auto parameters = resolveParameters(list, context);
   function.parameters = parameters.value_or(std::vector<Variable*>());
@@ -109,10 +100,8 @@ Function readSignature(const BaseType& base, const ast::Declarator& declarator,
 }
 
 /// For `handler on_key;`, where `handler` names a function's type.
-Function signatureFrom(const Type& type, const BaseType& base, const ast::Spelling& name,
-                       Context& context) {
-  Function function = startFunction(base, name, context);
-  function.result = type.result();
+Function signatureFrom(const Type& type, const ast::Spelling& name, Context& context) {
+  Function function{std::string(name.text), name.location, type.result()};
   function.statesParameters = type.signature().statesParameters;
   for (const Type& parameter : type.signature().parameters) {
     function.parameters.push_back(
@@ -182,6 +171,8 @@ Function& mergeFunction(const ast::Spelling& name, Function signature, bool isSt
 
 Function& declareFunction(const ast::Spelling& name, Function signature, const BaseType& base,
                           bool isDefinition, Context& context) {
+  refuseInputOrOutput(base, context);
+  signature.isInline = base.isInline;
   const bool isValid = signature.isValid;
   return declaredHere(
       mergeFunction(name, std::move(signature), base.is("static"), isDefinition, context), isValid,
@@ -319,9 +310,7 @@ void define(Variable& variable, const ast::InitDeclarator& item, Context& contex
 
 /// The input of unstated length in a declarator such as `name[countof(input)]`, or null.
 const Variable* rowsAskedFor(const ast::Declarator& declarator, Context& context) {
-  const auto* array = declarator.derivations.empty()
-                          ? nullptr
-                          : std::get_if<ast::ArrayOf>(&declarator.derivations.back());
+  const auto* array = declarator.as<ast::ArrayOf>();
   if (array == nullptr || array->length == nullptr ||
       !std::holds_alternative<ast::Call>(array->length->node))
     return nullptr;
@@ -367,14 +356,14 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
   for (const ast::InitDeclarator& item : declaration.declarators) {
     if (!hasName(item.declarator, context)) continue;
     const ast::Spelling& name = item.declarator.name;
-    if (item.initializer && (base.is("typedef") || functionOf(item.declarator) != nullptr)) {
+    const auto* list = item.declarator.as<ast::FunctionOf>();
+    if (item.initializer && (base.is("typedef") || list != nullptr)) {
       context.fail(kBadInitializer, item.initializer->location,
                    "only a variable can have an initialiser");
     }
-    if (const ast::FunctionOf* list = functionOf(item.declarator);
-        list != nullptr && !base.is("typedef")) {
+    if (list != nullptr && !base.is("typedef")) {
       if (isLibraryFunction(name.text, context)) continue;
-      declareFunction(name, readSignature(base, item.declarator, *list, context), base, false,
+      declareFunction(name, readSignature(base.type, item.declarator, *list, context), base, false,
                       context);
       continue;
     }
@@ -386,7 +375,7 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
                                                       isLocal ? &lengths : nullptr);
     for (Variable* length : lengths) definitions.push_back({name.location, Definition{length}});
     if (type.isFunction() && !base.is("typedef")) {
-      declareFunction(name, signatureFrom(type, base, name, context), base, false, context);
+      declareFunction(name, signatureFrom(type, name, context), base, false, context);
       continue;
     }
     if (!isLocal && !base.is("typedef") && type.isValid() &&
@@ -426,7 +415,7 @@ Block checkDeclaration(const ast::Declaration& declaration, Context& context) {
 void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context& context) {
   const BaseType base = resolveSpecifiers(definition.specifiers, context);
   const ast::Spelling& name = definition.declarator.name;
-  const ast::FunctionOf* list = functionOf(definition.declarator);
+  const auto* list = definition.declarator.as<ast::FunctionOf>();
   if (!hasName(definition.declarator, context)) return;
   if (list == nullptr || base.is("typedef")) {
     context.fail(kSyntax, name.location,
@@ -434,7 +423,7 @@ void checkFunctionDefinition(const ast::FunctionDefinition& definition, Context&
     return;
   }
   Function& function = declareFunction(
-      name, readSignature(base, definition.declarator, *list, context), base, true, context);
+      name, readSignature(base.type, definition.declarator, *list, context), base, true, context);
   if (context.function != nullptr) {
     context.fail(kUnsupported, name.location,
                  "a function cannot be defined inside another; is a `}` missing before it?");

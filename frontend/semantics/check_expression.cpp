@@ -191,7 +191,7 @@ class ExpressionChecker {
   ExpressionPtr operator()(const ast::StatementExpression& node) {
     if (context_.function == nullptr)
       return fail(kMisplacedStatement, "a statement expression must be inside a function");
-    return context_.checkStatements(std::get<ast::Block>(node.block->node), location_);
+    return context_.checkStatements(*node.block, location_);
   }
 
   ExpressionPtr operator()(const ast::Cast& node) {
@@ -302,8 +302,7 @@ class ExpressionChecker {
       return (*this)(ast::StringLiteral{context_.function->name});
     }
     if (isBuiltinFunction(name)) return addressOfBuiltin(name);
-    context_.reportUndeclaredOnce("name", {name, location_});
-    return nullptr;
+    return context_.reportUndeclaredOnce("name", {name, location_});
   }
 
   /// A header may define a function that stands in for it.
@@ -312,9 +311,8 @@ class ExpressionChecker {
     if (entry != nullptr && std::holds_alternative<Function*>(entry->meaning)) {
       return addressOfFunction(*std::get<Function*>(entry->meaning), location_, context_);
     }
-    reportExcluded(kFunctionPointer, "cannot use " + code(name) + " without calling it", location_,
-                   context_.reporter);
-    return nullptr;
+    return reportExcluded(kFunctionPointer, "cannot use " + code(name) + " without calling it",
+                          location_, context_.reporter);
   }
 
   /// An array stays an array, so that its own length bounds the access.

@@ -90,8 +90,7 @@ class InitializerChecker {
     if (!type.isValid()) return nullptr;
     Variable& copy = context_.addVariable("(string)", location, type, Storage::Static);
     fillFromString({type, &copy.initializer.emplace()}, literal);
-    return makeExpression(location, Type::pointerTo(element),
-                          AddressOf{makeExpression(location, type, VariableUse{&copy}), true});
+    return toValue(makeUse(location, copy), context_);
   }
 
   bool fillFromValue(const Target& target, const ast::Initializer& source, ExpressionPtr value) {

@@ -254,7 +254,7 @@ class StatementChecker {
     for (const ast::Statement& statement : node.statements) {
       add(statement, inner.block);
       if (&statement != &node.statements.back() || inner.block.empty() ||
-          !std::holds_alternative<ast::ExpressionStatement>(statement.node)) {
+          !std::holds_alternative<ast::ExpressionPtr>(statement.node)) {
         continue;
       }
       auto* last = std::get_if<ExpressionPtr>(&inner.block.back().node);
@@ -334,9 +334,9 @@ class StatementChecker {
     checkStaticAssertion(node, context_);
   }
 
-  void add(const ast::ExpressionStatement& node, Location location, Block& block) {
-    if (refuseUnknownPointerType(*node.value, context_)) return;
-    block.push_back({location, checkExpression(*node.value, context_)});
+  void add(const ast::ExpressionPtr& node, Location location, Block& block) {
+    if (refuseUnknownPointerType(*node, context_)) return;
+    block.push_back({location, checkExpression(*node, context_)});
   }
 
   void add(const ast::If& node, Location location, Block& block) {
@@ -417,18 +417,13 @@ class StatementChecker {
     leaveScope(locals, block);
   }
 
-  void add(const ast::Break& /*node*/, Location location, Block& block) {
-    if (loops_ == 0 && switch_ == nullptr) {
-      context_.fail(kMisplacedStatement, location, "`break` is not inside a loop or a `switch`");
+  void add(const ast::Jump& node, Location location, Block& block) {
+    if (loops_ == 0 && !(node.isBreak && switch_ != nullptr)) {
+      context_.fail(kMisplacedStatement, location,
+                    node.isBreak ? "`break` is not inside a loop or a `switch`"
+                                 : "`continue` is not inside a loop");
     }
-    block.push_back({location, Jump::Break});
-  }
-
-  void add(const ast::Continue& /*node*/, Location location, Block& block) {
-    if (loops_ == 0) {
-      context_.fail(kMisplacedStatement, location, "`continue` is not inside a loop");
-    }
-    block.push_back({location, Jump::Continue});
+    block.push_back({location, node.isBreak ? Jump::Break : Jump::Continue});
   }
 
   void add(const ast::Return& node, Location location, Block& block) {

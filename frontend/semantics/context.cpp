@@ -47,20 +47,17 @@ void Context::reportRedeclared(const ast::Spelling& name, Location earlier,
                   {reporter.note(earlier, "the earlier declaration is here")});
 }
 
-void Context::reportUndeclaredOnce(std::string_view noun, const ast::Spelling& name) {
+std::nullptr_t Context::reportUndeclaredOnce(std::string_view noun, const ast::Spelling& name) {
   if (reportedUndeclared.insert(name.text).second) {
     reportUndeclared(noun, name.text, name.location, reporter);
   }
+  return nullptr;
 }
 
 Variable& Context::addVariable(std::string_view name, Location location, Type type,
                                Storage storage) {
-  Variable& variable = unit.variables.emplace_back();
-  variable.name = name;
-  variable.location = location;
-  variable.type = std::move(type);
-  variable.storage = storage;
-  return variable;
+  return unit.variables.emplace_back(
+      Variable{std::string(name), location, std::move(type), storage});
 }
 
 void Context::reserveCells(const Type& type, Location location) {

@@ -135,7 +135,7 @@ struct Context {
   /// Adds a name to the innermost scope; it is an error if that scope has it already.
   void declare(const ast::Spelling& name, Symbol symbol);
   void reportRedeclared(const ast::Spelling& name, Location earlier, const std::string& how);
-  void reportUndeclaredOnce(std::string_view noun, const ast::Spelling& name);
+  std::nullptr_t reportUndeclaredOnce(std::string_view noun, const ast::Spelling& name);
 
   Variable& addVariable(std::string_view name, Location location, Type type, Storage storage);
 

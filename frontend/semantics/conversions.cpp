@@ -35,9 +35,9 @@ void warnIfTooWide(const Expression& value, const Type& type, Context& context) 
 
 std::nullptr_t refusePointerCast(const Expression& value, const Type& type, Location location,
                                  Context& context) {
-  reportExcluded(kPointerCast, "cannot convert " + value.type.shown() + " to " + type.shown(),
-                 location, context.reporter);
-  return nullptr;
+  return reportExcluded(kPointerCast,
+                        "cannot convert " + value.type.shown() + " to " + type.shown(), location,
+                        context.reporter);
 }
 
 /// The first field of a struct, the first of that, and so on down to one that is made of `element`.

@@ -30,10 +30,9 @@ const Function& dispatcherFor(const Type& function, Location location, Context& 
   for (const Function* known : context.dispatchers) {
     if (known->parameters.front()->type.element().isLike(function)) return *known;
   }
-  Function& dispatcher = context.unit.functions.emplace_back();
-  dispatcher.name = "(function pointer)";
-  dispatcher.location = dispatcher.end = location;
-  dispatcher.result = withoutPromises(function.result());
+  Function& dispatcher = context.unit.functions.emplace_back(
+      Function{"(function pointer)", location, withoutPromises(function.result())});
+  dispatcher.end = location;
   const auto addParameter = [&](const std::string& name, const Type& type) {
     dispatcher.parameters.push_back(&context.addVariable(name, location, type, Storage::Local));
   };

@@ -15,19 +15,16 @@ bool refusesFeature(const Diagnostic& diagnostic) {
 }
 
 void spreadLeftOut(std::deque<Reach>& all) {
-  std::vector<Reach*> pending;
+  std::vector<const Reach*> leftOut;
   for (Reach& reach : all) {
     for (const Reach::Need& need : reach.needs) need.what->users.push_back(&reach);
     reach.isLeftOut |= std::ranges::any_of(reach.diagnostics, refusesFeature);
     // It may call any function of C's <math.h>.
     reach.isLeftOut |= !reach.isReached && reach.firstReal.line != 0;
-    if (reach.isLeftOut) pending.push_back(&reach);
+    if (reach.isLeftOut) leftOut.push_back(&reach);
   }
-  for (size_t next = 0; next < pending.size(); ++next) {
-    for (Reach* user : pending[next]->users) {
-      if (!std::exchange(user->isLeftOut, true)) pending.push_back(user);
-    }
-  }
+  const std::unordered_set<const Reach*> affected = allThatLeadTo(std::move(leftOut));
+  for (Reach& reach : all) reach.isLeftOut = affected.contains(&reach);
 }
 
 }  // namespace

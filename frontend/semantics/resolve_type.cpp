@@ -16,18 +16,6 @@
 namespace secc::frontend {
 namespace {
 
-Type refuse(const DiagnosticKind& kind, Location location, const std::string& message,
-            Context& context) {
-  context.fail(kind, location, message);
-  return {};
-}
-
-Type refuseExcluded(const DiagnosticKind& feature, const std::string& what, Location location,
-                    Context& context) {
-  reportExcluded(feature, what, location, context.reporter);
-  return {};
-}
-
 Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
   const auto count = [&](std::string_view word) {
     return std::ranges::count(words, word, &ast::Spelling::text);
@@ -53,8 +41,8 @@ Type resolve(const std::vector<ast::Spelling>& words, Context& context) {
   const auto sizes = count("char") + count("short") + count("__int128") + (count("long") + 1) / 2;
   if (count("void") + count("_Bool") + count("float") + count("double") != 0 ||
       count("signed") + count("unsigned") > 1 || sizes > 1 || count("int") + count("char") > 1) {
-    return refuse(kBadDeclaration, words.front().location, "these type keywords do not go together",
-                  context);
+    return context.fail(kBadDeclaration, words.front().location,
+                        "these type keywords do not go together");
   }
   unsigned bits = 32;
   if (count("char") != 0) bits = 8;
@@ -72,12 +60,10 @@ Type resolve(const ast::Spelling& typedefName, Context& context) {
     context.need(entry->origin, typedefName.location);
     return std::get<Type>(entry->meaning);
   }
-  if (entry == nullptr && isExcluded(typedefName.text)) {
-    context.reportUndeclaredOnce("type", typedefName);
-    return {};
-  }
-  return refuse(kBadDeclaration, typedefName.location,
-                code(typedefName.text) + " is not a type here", context);
+  if (entry == nullptr && isExcluded(typedefName.text))
+    return context.reportUndeclaredOnce("type", typedefName);
+  return context.fail(kBadDeclaration, typedefName.location,
+                      code(typedefName.text) + " is not a type here");
 }
 
 Type resolve(const std::unique_ptr<ast::Record>& record, Context& context) {
@@ -103,14 +89,13 @@ Type qualify(const Type& type, std::span<const ast::Spelling> words, Context& co
     if (word.text != "private" && word.text != "open") continue;
     const Qualifier secrecy = word.text == "open" ? Qualifier::Open : Qualifier::Private;
     if (qualifiers.secrecy != Qualifier::Inferred && qualifiers.secrecy != secrecy) {
-      return refuse(kBadQualifier, word.location, "a type cannot be both `private` and `open`",
-                    context);
+      return context.fail(kBadQualifier, word.location,
+                          "a type cannot be both `private` and `open`");
     }
     if (secrecy == Qualifier::Private && type.innermost().isPointer()) {
-      return refuse(
+      return context.fail(
           kBadQualifier, word.location,
-          "a pointer cannot be declared `private`; for what it points to, write `private int *p`",
-          context);
+          "a pointer cannot be declared `private`; for what it points to, write `private int *p`");
     }
     qualifiers.secrecy = secrecy;
     qualifiers.declared = word.location;
@@ -121,11 +106,10 @@ Type qualify(const Type& type, std::span<const ast::Spelling> words, Context& co
 Type deriveArray(const Type& element, const ast::Expression* length, Location location,
                  Lengths* lengths, Context& context) {
   if (!element.isComplete()) {
-    return refuse(kBadDeclaration, location,
-                  element.isArray()
-                      ? "only the first length of an array may be left out"
-                      : "cannot make an array of " + element.shown() + ", which has no size",
-                  context);
+    return context.fail(kBadDeclaration, location,
+                        element.isArray()
+                            ? "only the first length of an array may be left out"
+                            : "cannot make an array of " + element.shown() + ", which has no size");
   }
   if (length == nullptr) return Type::arrayOf(element, 0);
   ExpressionPtr checked =
@@ -135,23 +119,22 @@ Type deriveArray(const Type& element, const ast::Expression* length, Location lo
   if (!value || element.variableLength() != nullptr) {
     if (lengths != nullptr)
       return makeVariableArray(element, std::move(checked), *lengths, context);
-    return refuseExcluded(kVariableLengthArray, "this length is not a constant", length->location,
-                          context);
+    return reportExcluded(kVariableLengthArray, "this length is not a constant", length->location,
+                          context.reporter);
   }
   context.declaration->isLeftOut |= *value == 0;  // GNU C allows it.
   if (*value == 0 || (checked->type.format().isSigned && static_cast<int64_t>(*value) < 0)) {
-    return refuse(kBadDeclaration, length->location, "an array's length must be at least 1",
-                  context);
+    return context.fail(kBadDeclaration, length->location, "an array's length must be at least 1");
   }
   return makeArray(element, *value, length->location, context);
 }
 
 Type checkResult(const Type& type, Location location, Context& context) {
   if (!type.isArray() && !type.isFunction()) return type;
-  return refuse(kBadDeclaration, location,
-                type.isArray() ? "a function cannot return an array; return a struct that holds it"
-                               : "a function cannot return a function; return a pointer to it",
-                context);
+  return context.fail(kBadDeclaration, location,
+                      type.isArray()
+                          ? "a function cannot return an array; return a struct that holds it"
+                          : "a function cannot return a function; return a pointer to it");
 }
 
 Type deriveFunction(const Type& result, const ast::FunctionOf& list, Location location,
@@ -175,14 +158,14 @@ Type derive(const Type& base, std::span<const ast::Derivation> derivations,
   for (const ast::Derivation& derivation : derivations) {
     if (!type.isValid()) break;
     if (type.depth() >= kMaxTypeDepth) {
-      return refuse(kLimit, name.location,
-                    "this type is nested beyond the limit of " + counted(kMaxTypeDepth, "level"),
-                    context);
+      return context.fail(
+          kLimit, name.location,
+          "this type is nested beyond the limit of " + counted(kMaxTypeDepth, "level"));
     }
     if (const auto* pointer = std::get_if<ast::PointerTo>(&derivation)) {
       if (type.isArray() && !type.isComplete()) {
-        return refuse(kBadDeclaration, name.location,
-                      "a pointer to an array needs the array's length", context);
+        return context.fail(kBadDeclaration, name.location,
+                            "a pointer to an array needs the array's length");
       }
       type = qualify(Type::pointerTo(type), pointer->qualifiers, context);
     } else if (const auto* array = std::get_if<ast::ArrayOf>(&derivation)) {
@@ -198,21 +181,19 @@ Type resolvePlainSpecifiers(const ast::Specifiers& specifiers, Context& context)
   const BaseType base = resolveSpecifiers(specifiers, context);
   if (refuseInputOrOutput(base, context)) return {};
   if (base.storage && !base.is("register")) {
-    return refuse(kBadDeclaration, base.storage->location,
-                  code(base.storage->text) + " is not allowed here", context);
+    return context.fail(kBadDeclaration, base.storage->location,
+                        code(base.storage->text) + " is not allowed here");
   }
   return base.type;
 }
 
 Type resolveParameterType(const ast::TypeName& parameter, Lengths& lengths, Context& context) {
-  const auto& [name, derivations] = parameter.declarator;
+  const ast::Declarator& declarator = parameter.declarator;
+  const Type base = resolvePlainSpecifiers(parameter.specifiers, context);
   // The first length of an array parameter means nothing in C, so it may be anything.
-  const bool isArray =
-      !derivations.empty() && std::holds_alternative<ast::ArrayOf>(derivations.back());
-  Type type = derive(resolvePlainSpecifiers(parameter.specifiers, context),
-                     std::span(derivations).first(derivations.size() - (isArray ? 1 : 0)), name,
-                     &lengths, context);
-  if (isArray && type.isValid()) type = deriveArray(type, nullptr, name.location, nullptr, context);
+  const Type type = declarator.as<ast::ArrayOf>() != nullptr
+                        ? resolveRowsType(base, declarator, context, &lengths)
+                        : resolveObjectType(base, declarator, context, &lengths);
   if (type.isFunction()) return Type::pointerTo(type);
   return type.isArray() ? Type::pointerTo(type.element()) : type;
 }
@@ -265,19 +246,15 @@ bool refuseInputOrOutput(const BaseType& base, Context& context) {
   return base.input || base.output;
 }
 
-const ast::FunctionOf* functionOf(const ast::Declarator& declarator) {
-  if (declarator.derivations.empty()) return nullptr;
-  return std::get_if<ast::FunctionOf>(&declarator.derivations.back());
-}
-
 Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context,
                        Lengths* lengths) {
   return derive(base, declarator.derivations, declarator.name, lengths, context);
 }
 
-Type resolveRowsType(const Type& base, const ast::Declarator& declarator, Context& context) {
+Type resolveRowsType(const Type& base, const ast::Declarator& declarator, Context& context,
+                     Lengths* lengths) {
   const std::span<const ast::Derivation> all = declarator.derivations;
-  const Type row = derive(base, all.first(all.size() - 1), declarator.name, nullptr, context);
+  const Type row = derive(base, all.first(all.size() - 1), declarator.name, lengths, context);
   return row.isValid() ? deriveArray(row, nullptr, declarator.name.location, nullptr, context)
                        : row;
 }
@@ -298,7 +275,7 @@ std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& l
     Type type = resolveParameterType(parameter, lengths, context);
     if (type.isVoid()) {
       if (list.parameters.size() == 1 && name.text.empty()) break;
-      type = refuse(kBadDeclaration, name.location, "a parameter cannot be `void`", context);
+      type = context.fail(kBadDeclaration, name.location, "a parameter cannot be `void`");
     }
     parameters.push_back(&context.addVariable(name.text, name.location, type, Storage::Local));
     if (type.isValid()) passRowsAsElements(*parameters.back(), std::move(lengths), context);
@@ -312,8 +289,8 @@ std::optional<std::vector<Variable*>> resolveParameters(const ast::FunctionOf& l
 Type resolveTypeName(const ast::TypeName& name, Context& context, Lengths* lengths) {
   const ast::Declarator& declarator = name.declarator;
   if (!declarator.name.text.empty()) {
-    return refuse(kSyntax, declarator.name.location,
-                  "expected `)` before " + code(declarator.name.text), context);
+    return context.fail(kSyntax, declarator.name.location,
+                        "expected `)` before " + code(declarator.name.text));
   }
   return derive(resolvePlainSpecifiers(name.specifiers, context), declarator.derivations,
                 declarator.name, lengths, context);
@@ -323,10 +300,9 @@ Type makeArray(const Type& element, uint64_t length, Location location, Context&
   if (length <= kMaxObjectCells / std::max<uint64_t>(element.countedCells(), 1)) {
     return Type::arrayOf(element, length);
   }
-  return refuse(kLimit, location,
-                "this array is over the limit of " + counted(kMaxObjectCells, "cell") +
-                    " (an integer counts as one, and a pointer as three)",
-                context);
+  return context.fail(kLimit, location,
+                      "this array is over the limit of " + counted(kMaxObjectCells, "cell") +
+                          " (an integer counts as one, and a pointer as three)");
 }
 
 bool checkComplete(const Type& type, const ast::Spelling& name, Context& context) {

@@ -47,17 +47,15 @@ BaseType resolveSpecifiers(const ast::Specifiers& specifiers, Context& context);
 /// For what is no global variable: reports an `input` or `output`, and says whether there was one.
 bool refuseInputOrOutput(const BaseType& base, Context& context);
 
-/// The parameter list, if the declarator declares a function.
-const ast::FunctionOf* functionOf(const ast::Declarator& declarator);
-
 /// The type of a variable or a typedef.
 Type resolveObjectType(const Type& base, const ast::Declarator& declarator, Context& context,
                        Lengths* lengths = nullptr);
 
 /// The type of a declarator of an array, with its first length left unstated.
-Type resolveRowsType(const Type& base, const ast::Declarator& declarator, Context& context);
+Type resolveRowsType(const Type& base, const ast::Declarator& declarator, Context& context,
+                     Lengths* lengths = nullptr);
 
-/// The result of a declarator for which `functionOf` holds.
+/// The result of a declarator of a function.
 Type resolveResultType(const Type& base, const ast::Declarator& declarator, Context& context);
 
 /// The parameters of a list, as locals that are in no scope. An array or a function is a pointer.

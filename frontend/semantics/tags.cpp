@@ -177,9 +177,8 @@ Type defineEnum(const ast::Enumeration& enumeration, Context& context) {
 }
 
 Type refuseTag(const ast::Spelling& tag, const std::string& keyword, Context& context) {
-  context.fail(kUndeclared, tag.location,
-               code(keyword + " " + std::string(tag.text)) + " is not declared");
-  return {};
+  return context.fail(kUndeclared, tag.location,
+                      code(keyword + " " + std::string(tag.text)) + " is not declared");
 }
 
 }  // namespace

@@ -329,23 +329,23 @@ struct Variable {
   Location location;
   Type type;
   Storage storage = Storage::Local;
-  std::optional<Initializer> initializer;
-  std::optional<uint64_t> knownValue;  ///< Of a `const` number that is not private.
-  std::optional<std::string> text;     ///< A string literal's bytes, in place of an initialiser.
-  bool isDefined = true;               ///< False while it is only `extern`.
-  bool isOutput = false;               ///< Its final value is a named result.
-  bool isReadByInitializer = false;    ///< As in `int x = x + 1;`.
-  bool isSkippable = false;            ///< A `goto` may pass the definition of this local.
+  std::optional<Initializer> initializer{};
+  std::optional<uint64_t> knownValue{};  ///< Of a `const` number that is not private.
+  std::optional<std::string> text{};     ///< A string literal's bytes, in place of an initialiser.
+  bool isDefined = true;                 ///< False while it is only `extern`.
+  bool isOutput = false;                 ///< Its final value is a named result.
+  bool isReadByInitializer = false;      ///< As in `int x = x + 1;`.
+  bool isSkippable = false;              ///< A `goto` may pass the definition of this local.
   unsigned depth = 0;            ///< Of a local: the blocks around it, besides its function's body.
   size_t lastUse = 0;            ///< The number of the last statement that uses it, or 0.
   Reach* reach = nullptr;        ///< Of a global.
   Function* function = nullptr;  ///< The function whose `address` this is.
   /// A parameter that points to rows of variable length is passed as a pointer to their elements.
   /// These locals then start the body: the lengths, and last the pointer to rows.
-  std::vector<Variable*> regrouping;
-  std::string label;                 ///< Of an input.
+  std::vector<Variable*> regrouping{};
+  std::string label{};               ///< Of an input.
   const Variable* rowsOf = nullptr;  ///< Of an output: the input that gives it its length.
-  std::optional<Type> storedAs;      ///< Of an array of bytes in which pointers are kept.
+  std::optional<Type> storedAs{};    ///< Of an array of bytes in which pointers are kept.
 
   const Type& storedType() const { return storedAs ? *storedAs : type; }
 };
@@ -354,17 +354,17 @@ struct Function {
   std::string name;
   Location location;
   Type result;
-  std::vector<Variable*> parameters;
+  std::vector<Variable*> parameters{};
   bool statesParameters = true;  ///< False after `int f();` alone.
   bool isValid = true;           ///< False if its declaration was refused.
-  std::optional<Block> body;
-  Location end;
+  std::optional<Block> body{};
+  Location end{};
   bool isInline = false;
   size_t file = 0;              ///< Which of the program's sources defines it.
   Reach* reach = nullptr;       ///< Null for a dispatcher, which `function_pointers.h` explains.
   Variable* address = nullptr;  ///< What pointers to it point at, if there are any.
   bool hasGoto = false;
-  std::vector<const Variable*> skippable;  ///< Its locals with `isSkippable`.
+  std::vector<const Variable*> skippable{};  ///< Its locals with `isSkippable`.
 
   Type type() const;
 };

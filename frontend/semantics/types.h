@@ -38,6 +38,8 @@ class Type {
 
   /// The invalid type, of something whose mistake was already reported.
   Type() = default;
+  /// The same, from the null that `Context::fail` gives.
+  Type(std::nullptr_t /*failure*/) {}
 
   static Type voidType() { return Type(Kind::Void); }
   static Type boolType() { return integer({1, false}); }

@@ -110,9 +110,7 @@ statement
   : compound=block
   | branch=ifStatement
   | selection=switchStatement
-  | whileLoop=whileStatement
-  | doLoop=doStatement
-  | forLoop=forStatement
+  | loop=loopStatement
   | jump=jumpStatement
   | value=expression ';'
   | ';'
@@ -122,12 +120,10 @@ ifStatement : 'if' '(' condition=expression ')' then=substatement ('else' otherw
 
 switchStatement : 'switch' '(' value=expression ')' body=substatement ;
 
-whileStatement : 'while' '(' condition=expression ')' body=loopBody ;
-
-doStatement : 'do' body=loopBody 'while' '(' condition=expression ')' ';' ;
-
-forStatement
-  : 'for' '(' (declared=declaration | setup=expression? ';') condition=expression? ';'
+loopStatement
+  : 'while' '(' condition=expression ')' body=loopBody
+  | 'do' body=loopBody 'while' '(' condition=expression ')' ';'
+  | 'for' '(' (declared=declaration | setup=expression? ';') condition=expression? ';'
     step=expression? ')' body=loopBody
   ;
 

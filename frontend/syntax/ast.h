@@ -15,6 +15,7 @@
 /// A pointer is null only where a comment calls its part optional.
 namespace secc::frontend::ast {
 
+struct Block;
 struct Expression;
 struct Statement;
 struct TypeName;
@@ -74,6 +75,12 @@ using Derivation = std::variant<PointerTo, ArrayOf, FunctionOf>;
 struct Declarator {
   Spelling name;
   std::vector<Derivation> derivations;  ///< In the order in which they apply to the base type.
+
+  /// The last derivation, if it is of that kind: what the name itself is.
+  template <typename Kind>
+  const Kind* as() const {
+    return derivations.empty() ? nullptr : std::get_if<Kind>(&derivations.back());
+  }
 };
 
 /// Also a parameter, if its declarator has a name.
@@ -222,7 +229,7 @@ struct Selection {
 
 /// GNU C's `({ ... })`.
 struct StatementExpression {
-  StatementPtr block;
+  std::unique_ptr<Block> block;
 };
 
 struct Expression {
@@ -257,10 +264,6 @@ struct FunctionDefinition {
   Block body;
 };
 
-struct ExpressionStatement {
-  ExpressionPtr value;
-};
-
 struct If {
   ExpressionPtr condition;
   StatementPtr then;
@@ -288,23 +291,23 @@ struct CaseLabel {
 /// `while`, `do` or `for`. Only the body is always there.
 struct Loop {
   std::string_view keyword;
-  StatementPtr setup;
+  StatementPtr setup{};
   ExpressionPtr condition, step, bound;
   Location boundLocation;
   StatementPtr body;
 };
 
-struct Break {};
-struct Continue {};
+struct Jump {
+  bool isBreak;  ///< Or else `continue`.
+};
 
 struct Return {
   ExpressionPtr value;  ///< Optional.
 };
 
 struct Statement {
-  using Node =
-      std::variant<Block, Declaration, FunctionDefinition, StaticAssertion, ExpressionStatement, If,
-                   Switch, CaseLabel, Label, Goto, Loop, Break, Continue, Return>;
+  using Node = std::variant<Block, Declaration, FunctionDefinition, StaticAssertion, ExpressionPtr,
+                            If, Switch, CaseLabel, Label, Goto, Loop, Jump, Return>;
   Location location;
   Node node;
 };

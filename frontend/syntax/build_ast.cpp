@@ -16,9 +16,8 @@ using Parser = grammar::SecureCParser;
 using ast::ExpressionPtr;
 using ast::makeExpression;
 
-ExpressionPtr makeStep(const Token& op, bool isPostfix, ExpressionPtr target) {
-  return makeExpression(op.location, ast::Step{op.is("++") ? Operator::Add : Operator::Subtract,
-                                               isPostfix, std::move(target)});
+ast::Step makeStep(const Token& op, bool isPostfix, ExpressionPtr target) {
+  return {op.is("++") ? Operator::Add : Operator::Subtract, isPostfix, std::move(target)};
 }
 
 /// Has one `build` for each rule of the grammar.
@@ -179,12 +178,8 @@ class AstBuilder {
     return result;
   }
 
-  ast::ArrayOf build(const Parser::ArraySuffixContext& context) {
-    return {buildOptional(context.length)};
-  }
-
   ast::Derivation build(const Parser::DeclaratorSuffixContext& context) {
-    if (context.array != nullptr) return build(*context.array);
+    if (context.array != nullptr) return ast::ArrayOf{buildOptional(context.array->length)};
     const auto descent = descend(context);
     ast::FunctionOf function;
     for (const auto* parameter : context.parameters) {
@@ -247,19 +242,13 @@ class AstBuilder {
   }
 
   ast::Statement::Node buildNode(const Parser::StatementContext& context) {
-    if (context.value != nullptr) return ast::ExpressionStatement{build(*context.value)};
+    if (context.value != nullptr) return build(*context.value);
     if (context.compound != nullptr) return build(*context.compound);
     if (context.branch != nullptr) return build(*context.branch);
     if (context.selection != nullptr) {
       return ast::Switch{build(*context.selection->value), boxed(build(*context.selection->body))};
     }
-    if (context.whileLoop != nullptr) {
-      return buildLoop("while", context.whileLoop->condition, *context.whileLoop->body);
-    }
-    if (context.doLoop != nullptr) {
-      return buildLoop("do", context.doLoop->condition, *context.doLoop->body);
-    }
-    if (context.forLoop != nullptr) return build(*context.forLoop);
+    if (context.loop != nullptr) return build(*context.loop);
     if (context.jump != nullptr) return build(*context.jump);
     return ast::Block{};
   }
@@ -269,24 +258,16 @@ class AstBuilder {
             context.otherwise != nullptr ? boxed(build(*context.otherwise)) : nullptr};
   }
 
-  ast::Loop buildLoop(std::string_view keyword, const Parser::ExpressionContext* condition,
-                      const Parser::LoopBodyContext& body) {
-    return {keyword,
-            nullptr,
-            buildOptional(condition),
-            nullptr,
-            buildOptional(body.limit),
-            locationOf(body),
-            boxed(build(*body.action))};
-  }
-
-  ast::Loop build(const Parser::ForStatementContext& context) {
-    ast::Loop loop = buildLoop("for", context.condition, *context.body);
-    loop.step = buildOptional(context.step);
+  ast::Loop build(const Parser::LoopStatementContext& context) {
+    ast::Loop loop{.keyword = tokenOf(context.start).text,
+                   .condition = buildOptional(context.condition),
+                   .step = buildOptional(context.step),
+                   .bound = buildOptional(context.body->limit),
+                   .boundLocation = locationOf(*context.body),
+                   .body = boxed(build(*context.body->action))};
     if (context.declared != nullptr) loop.setup = boxed(build(*context.declared));
     if (context.setup != nullptr) {
-      loop.setup = boxed(ast::Statement{locationOf(*context.setup),
-                                        ast::ExpressionStatement{build(*context.setup)}});
+      loop.setup = boxed(ast::Statement{locationOf(*context.setup), build(*context.setup)});
     }
     return loop;
   }
@@ -294,8 +275,7 @@ class AstBuilder {
   ast::Statement::Node build(const Parser::JumpStatementContext& context) {
     const Token& keyword = tokenOf(context.start);
     if (keyword.is("return")) return ast::Return{buildOptional(context.value)};
-    if (keyword.is("break")) return ast::Break{};
-    if (keyword.is("continue")) return ast::Continue{};
+    if (!keyword.is("goto")) return ast::Jump{keyword.is("break")};
     if (context.target != nullptr) return ast::Goto{wordOf(context.target->start)};
     reportExcluded(kGoto, "cannot use `goto *`", keyword.location, reporter_);
     return ast::Block{};
@@ -377,26 +357,24 @@ class AstBuilder {
   ExpressionPtr build(const Parser::UnaryContext& context) {
     const auto descent = descend(context, context.base != nullptr ? context.suffixes.size() : 1);
     if (context.base != nullptr) return applySuffixes(build(*context.base), context.suffixes);
+    return makeExpression(locationOf(context), buildNode(context));
+  }
+
+  ast::Expression::Node buildNode(const Parser::UnaryContext& context) {
     const Token& op = tokenOf(context.start);
     if (op.is("&&")) {
       reportExcluded(kGoto, "cannot take the address of a label", op.location, reporter_);
-      return makeExpression(op.location, ast::Invalid{});
-    }
-    if (context.list != nullptr) {
-      ast::CompoundLiteral literal{boxed(build(*context.type)), boxed(build(*context.list))};
-      return makeExpression(op.location,
-                            ast::Measure{op.is("_Alignof"), nullptr,
-                                         makeExpression(op.location, std::move(literal))});
-    }
-    if (context.prefixed == nullptr) {
-      return makeExpression(
-          op.location, ast::Measure{op.is("_Alignof"),
-                                    context.type != nullptr ? boxed(build(*context.type)) : nullptr,
-                                    buildOptional(context.measured)});
+      return ast::Invalid{};
     }
     if (op.is("++") || op.is("--")) return makeStep(op, false, build(*context.prefixed));
-    return makeExpression(
-        op.location, ast::Unary{ast::UnaryOperator{op.text.front()}, build(*context.prefixed)});
+    if (context.prefixed != nullptr)
+      return ast::Unary{ast::UnaryOperator{op.text.front()}, build(*context.prefixed)};
+    auto type = context.type != nullptr ? boxed(build(*context.type)) : nullptr;
+    if (context.list == nullptr)
+      return ast::Measure{op.is("_Alignof"), std::move(type), buildOptional(context.measured)};
+    ast::CompoundLiteral literal{std::move(type), boxed(build(*context.list))};
+    return ast::Measure{op.is("_Alignof"), nullptr,
+                        makeExpression(op.location, std::move(literal))};
   }
 
   ExpressionPtr applySuffixes(ExpressionPtr base,
@@ -414,7 +392,7 @@ class AstBuilder {
             op.location,
             ast::Member{std::move(base), wordOf(suffix->fieldName->start), op.is("->")});
       } else {
-        base = makeStep(op, true, std::move(base));
+        base = makeExpression(op.location, makeStep(op, true, std::move(base)));
       }
     }
     return base;
@@ -422,33 +400,29 @@ class AstBuilder {
 
   ExpressionPtr build(const Parser::PrimaryContext& context) {
     if (context.inner != nullptr) return build(*context.inner);
+    return makeExpression(locationOf(context), buildNode(context));
+  }
+
+  ast::Expression::Node buildNode(const Parser::PrimaryContext& context) {
     const Token& token = tokenOf(context.start);
     if (context.control != nullptr) {
-      return makeExpression(
-          token.location,
-          ast::Selection{build(*context.control),
-                         buildAll<ast::Selection::Association>(context.associations)});
+      return ast::Selection{build(*context.control),
+                            buildAll<ast::Selection::Association>(context.associations)};
     }
-    if (token.kind == TokenKind::Word) {
-      return makeExpression(token.location, ast::Identifier{token.text});
-    }
-    if (context.statements != nullptr) {
-      return makeExpression(token.location, ast::StatementExpression{boxed(ast::Statement{
-                                                token.location, build(*context.statements)})});
-    }
+    if (token.kind == TokenKind::Word) return ast::Identifier{token.text};
+    if (context.statements != nullptr)
+      return ast::StatementExpression{boxed(build(*context.statements))};
     if (context.text != nullptr) {
       if (auto bytes = build(*context.text)) {
         auto wide = token.text.starts_with('L') ? widened(*bytes, token, reporter_) : std::nullopt;
-        return makeExpression(token.location,
-                              ast::StringLiteral{std::move(*bytes), std::move(wide)});
+        return ast::StringLiteral{std::move(*bytes), std::move(wide)};
       }
     } else if (isRealLiteral(token)) {
-      if (const auto real = readReal(token, reporter_))
-        return makeExpression(token.location, *real);
-    } else if (const std::optional<IntegerLiteral> literal = readInteger(token, reporter_)) {
-      return makeExpression(token.location, *literal);
+      if (const auto real = readReal(token, reporter_)) return *real;
+    } else if (const auto integer = readInteger(token, reporter_)) {
+      return *integer;
     }
-    return makeExpression(token.location, ast::Invalid{});
+    return ast::Invalid{};
   }
 
   ast::Selection::Association build(const Parser::AssociationContext& context) {

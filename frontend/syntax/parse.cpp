@@ -136,16 +136,14 @@ class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
 
   /// Whether `offender` is the first name in `f(a, b) int a, b; {`.
   bool isOldStyleDefinition(size_t offender) const {
-    const auto isWord = [&](size_t at) {
-      return at < tokens_.size() && tokens_[at].kind == TokenKind::Word;
-    };
-    if (feed_.textAt(offender - 1) != "(" || !isWord(offender - 2) || !feed_.isAtFileScope()) {
+    if (feed_.textAt(offender - 1) != "(" || !feed_.isWord(offender - 2) ||
+        !feed_.isAtFileScope()) {
       return false;
     }
     size_t last = offender;
-    while (isWord(last) && feed_.textAt(last + 1) == ",") last += 2;
-    return isWord(last) && feed_.textAt(last + 1) == ")" &&
-           (isWord(last + 2) || feed_.textAt(last + 2) == "{");
+    while (feed_.isWord(last) && feed_.textAt(last + 1) == ",") last += 2;
+    return feed_.isWord(last) && feed_.textAt(last + 1) == ")" &&
+           (feed_.isWord(last + 2) || feed_.textAt(last + 2) == "{");
   }
 
   /// Reports an error whose cause is a name that secure C lacks, or a type that is not declared.
@@ -182,8 +180,7 @@ class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
     }
     const Token& next = tokens_[index + 1];
     if (next.is(")")) {
-      const bool followsName = index >= 2 && tokens_[index - 2].kind == TokenKind::Word &&
-                               !tokens_[index - 2].is("return");
+      const bool followsName = feed_.isWord(index - 2) && !tokens_[index - 2].is("return");
       return feed_.textAt(index - 1) == "(" && !followsName && index + 2 < tokens_.size() &&
              tokens_[index + 2].kind != TokenKind::Punctuator;
     }
@@ -230,8 +227,7 @@ class SyntaxErrors final : public antlr4::DefaultErrorStrategy {
         isEnd = headerSemicolons == 0;
         if (!isEnd) --headerSemicolons;
       }
-      const bool continues = at + 1 < tokens_.size() && tokens_[at + 1].is("else");
-      if (isEnd && at >= offender && !continues) return at + 1;
+      if (isEnd && at >= offender && feed_.textAt(at + 1) != "else") return at + 1;
     }
     return tokens_.size();
   }
@@ -260,7 +256,7 @@ class RuleWatcher final : public antlr4::tree::ParseTreeListener {
       abandonNesting(tokens_[index].location, reporter_);
     }
     if (rule == Parser::RuleDeclaration) parameters_.clear();
-    if (rule == Parser::RuleBlock || rule == Parser::RuleForStatement) feed_.enterScope();
+    if (rule == Parser::RuleBlock || rule == Parser::RuleLoopStatement) feed_.enterScope();
     if (rule == Parser::RuleBlock && parentRule(*context) == Parser::RuleDeclaration) {
       for (const Parser::NameContext* name : parameters_) declare(name, false);
     }
@@ -269,7 +265,7 @@ class RuleWatcher final : public antlr4::tree::ParseTreeListener {
   void exitEveryRule(antlr4::ParserRuleContext* context) override {
     --depth_;
     const size_t rule = context->getRuleIndex();
-    if (rule == Parser::RuleBlock || rule == Parser::RuleForStatement) {
+    if (rule == Parser::RuleBlock || rule == Parser::RuleLoopStatement) {
       feed_.leaveScope();
       reclassifyLookahead();
     } else if (rule == Parser::RuleEnumerator) {

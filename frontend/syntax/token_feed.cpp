@@ -58,31 +58,17 @@ std::unique_ptr<antlr4::Token> TokenFeed::nextToken() {
 
 size_t TokenFeed::typeAt(size_t index) {
   if (index >= tokens_.size()) return antlr4::Token::EOF;
-  switch (tokens_[index].kind) {
-    case TokenKind::Word:
-      return typeOfWord(index);
-    case TokenKind::Number:
-      return Parser::Number;
-    case TokenKind::Character:
-      return Parser::Character;
-    case TokenKind::String:
-      return Parser::String;
-    case TokenKind::Punctuator:
-    case TokenKind::Stray:
-      break;
+  const Token& token = tokens_[index];
+  if (token.kind == TokenKind::Number) return Parser::Number;
+  if (token.kind == TokenKind::Character) return Parser::Character;
+  if (token.kind == TokenKind::String) return Parser::String;
+  const auto known = typesBySpelling_.find(std::string(token.text));
+  if (known != typesBySpelling_.end() && !(isSecureWord(token.text) && isUsedAsName(index))) {
+    return known->second;
   }
-  const auto found = typesBySpelling_.find(std::string(textAt(index)));
-  return found == typesBySpelling_.end() ? size_t{Parser::Stray} : found->second;
-}
-
-size_t TokenFeed::typeOfWord(size_t index) {
-  const std::string_view word = tokens_[index].text;
-  const auto keyword = typesBySpelling_.find(std::string(word));
-  if (keyword != typesBySpelling_.end() && !(isSecureWord(word) && isUsedAsName(index))) {
-    return keyword->second;
-  }
+  if (token.kind != TokenKind::Word) return Parser::Stray;
   if (isLabel_[index]) return Parser::LabelName;
-  return isTypedef(word) ? Parser::TypedefName : Parser::Identifier;
+  return isTypedef(token.text) ? Parser::TypedefName : Parser::Identifier;
 }
 
 /// Whether one of secure C's own words, at `index`, stands where C would read a name.

@@ -25,6 +25,7 @@ class TokenFeed final : public antlr4::TokenSource {
 
   /// Empty for an index outside the program.
   std::string_view textAt(size_t index) const;
+  bool isWord(size_t index) const;
 
   bool isDeclared(std::string_view name) const;
   bool isAtFileScope() const { return scopes_.size() == 1; }
@@ -42,9 +43,7 @@ class TokenFeed final : public antlr4::TokenSource {
   }
 
  private:
-  size_t typeOfWord(size_t index);
   bool isTypedef(std::string_view name) const;
-  bool isWord(size_t index) const;
   void findLabels();
   bool isUsedAsName(size_t index) const;
   bool startsBound(size_t index) const;
