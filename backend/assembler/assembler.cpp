@@ -56,8 +56,8 @@ std::map<std::string, runtime::Value> findSymbols(const Program& program, Evalua
   std::map<std::string, runtime::Value> symbols;
   for (NameId id = 0; id < program.names.size(); ++id) {
     const Symbol& symbol = evaluator.symbol(id);
-    if (symbol.kind != Symbol::Kind::Undefined && wanted.contains(program.names[id])) {
-      symbols.emplace(program.names[id], symbol.value);
+    if (symbol.value && wanted.contains(program.names[id])) {
+      symbols.emplace(program.names[id], *symbol.value);
     }
   }
   return symbols;
@@ -72,13 +72,13 @@ Assembly assemble(std::string_view source, const std::string& name, const Option
   if (options.isRehearsal) parameters.useStandIns();
 
   TokenStream tokens(sources, prologue.rest, searchPath(options, prologue.pragmas));
-  Expansion expansion{sources, parse(tokens, sources, parameters.modulus()), {}, 0, {}};
+  Expansion expansion{sources, parameters, parse(tokens, sources, parameters.modulus())};
 
   // The order of these steps fixes the order of draws, and so every ciphertext in the image.
-  Evaluator evaluator(expansion, parameters);
-  expandMacros(expansion, evaluator, parameters.modulus());
-  const Layout layout = layOut(expansion, evaluator, parameters);
-  return {emitCells(expansion, layout, evaluator, parameters),
+  Evaluator evaluator(expansion);
+  expandMacros(expansion, evaluator);
+  const Layout layout = layOut(expansion, evaluator);
+  return {emitCells(expansion, layout, evaluator),
           findSymbols(expansion.program, evaluator, options.wantedSymbols),
           parameters.hasSpeltKey()};
 }

@@ -12,16 +12,11 @@ using runtime::Value;
 
 class Emitter {
  public:
-  Emitter(const Expansion& expansion, const Layout& layout, Evaluator& evaluator,
-          Parameters& parameters)
-      : expansion_(expansion),
-        layout_(layout),
-        evaluator_(evaluator),
-        parameters_(parameters),
-        modulus_(parameters.modulus()) {}
+  Emitter(const Expansion& expansion, const Layout& layout, Evaluator& evaluator)
+      : expansion_(expansion), layout_(layout), evaluator_(evaluator) {}
 
   Image emit() && {
-    image_.header = parameters_.header();
+    image_.header = expansion_.parameters.header();
     for (size_t index = 0; index < expansion_.instances.size(); ++index) emitStatement(index);
     if (const std::optional<size_t> cell = image_.findOverlap()) failOverlap(*cell);
     return std::move(image_);
@@ -35,7 +30,8 @@ class Emitter {
     for (const Element& element : expansion_.program.elementsOf(statement)) {
       if (!element.emitsCells()) continue;
       last = &element;
-      const size_t count = cellsOf(element);
+      const size_t count = layout_.cellsOf(element, arrays_);
+      if (element.kind == Element::Kind::Array) ++arrays_;
       for (size_t i = 0; i < count; ++i) {
         step();
         put(valueOf(element, i, frame), statement.hasTilde != element.hasTilde, element, frame);
@@ -53,11 +49,6 @@ class Emitter {
       step();
       put(next_, statement.hasTilde, *last, frame);
     }
-  }
-
-  size_t cellsOf(const Element& element) {
-    if (element.kind == Element::Kind::Array) return layout_.arraySizes[arrays_++];
-    return element.kind == Element::Kind::String ? element.terms.size() : 1;
   }
 
   Value valueOf(const Element& element, size_t cell, FrameId frame) {
@@ -82,7 +73,7 @@ class Emitter {
   void put(const Value& value, bool isEncrypted, const Element& element, FrameId frame) {
     const bool startsLine = std::exchange(line_, element.line) != element.line;
     if (!isEncrypted) return image_.append(value, startsLine);
-    const auto encrypt = [&] { return parameters_.encrypt(value); };
+    const auto encrypt = [&] { return expansion_.parameters.encrypt(value); };
     image_.append(expansion_.at({element.position, frame}, encrypt), startsLine);
   }
 
@@ -97,8 +88,7 @@ class Emitter {
   const Expansion& expansion_;
   const Layout& layout_;
   Evaluator& evaluator_;
-  Parameters& parameters_;
-  const runtime::Modulus& modulus_;
+  const runtime::Modulus& modulus_ = expansion_.parameters.modulus();
   Image image_;
   Value next_;  ///< The value of `?` in the present cell.
   size_t moves_ = 0;
@@ -108,9 +98,8 @@ class Emitter {
 
 }  // namespace
 
-Image emitCells(const Expansion& expansion, const Layout& layout, Evaluator& evaluator,
-                Parameters& parameters) {
-  return Emitter(expansion, layout, evaluator, parameters).emit();
+Image emitCells(const Expansion& expansion, const Layout& layout, Evaluator& evaluator) {
+  return Emitter(expansion, layout, evaluator).emit();
 }
 
 }  // namespace secc::assembler

@@ -27,10 +27,7 @@ Value Evaluator::evaluate(Range terms, FrameId frame, const Value* next) {
       continue;
     }
     tasks_.pop_back();
-    if (task.defines != kNone) {
-      symbols_[task.defines].value = values_.back();
-      symbols_[task.defines].progress = Symbol::Progress::Known;
-    }
+    if (task.defines != kNone) symbols_[task.defines].value = values_.back();
   }
   Value result = std::move(values_.back());
   values_.pop_back();
@@ -66,13 +63,12 @@ void Evaluator::pushSymbol(const Term& term, FrameId frame) {
   if (stage_ == Stage::Macros) failUnknown(term, frame);
   const SymbolId id = expansion_.symbolOf(term, frame);
   Symbol& symbol = symbols_[id];
-  if (symbol.progress == Symbol::Progress::Known) return values_.push_back(symbol.value);
+  if (symbol.value) return values_.push_back(*symbol.value);
   if (symbol.kind != Symbol::Kind::Definition) failUnknown(term, frame);
-  if (symbol.progress == Symbol::Progress::Evaluating) {
+  if (std::exchange(symbol.isStarted, true)) {
     expansion_.fail({term.position, frame},
                     expansion_.quoteName(term, frame) + " is defined in terms of itself");
   }
-  symbol.progress = Symbol::Progress::Evaluating;
   const Range terms = expansion_.program.elements[symbol.element].terms;
   tasks_.push_back({{terms.begin + 1, terms.end}, symbol.frame, true, id});
 }
@@ -93,7 +89,7 @@ void Evaluator::pushArgument(const Term& term, const Task& task) {
 void Evaluator::applyOperator(const Term& term) {
   if (term.kind == Term::Kind::Function) {
     const Function& function = functions()[term.operand];
-    Value result = function.apply(parameters_, std::span(values_).last(function.arity));
+    Value result = function.apply(expansion_.parameters, std::span(values_).last(function.arity));
     values_.resize(values_.size() - function.arity);
     values_.push_back(std::move(result));
   } else if (term.kind == Term::Kind::Negate) {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "backend/assembler/expansion.h"
-#include "backend/assembler/parameters.h"
 #include "runtime/formats/value.h"
 
 namespace secc::assembler {
@@ -13,14 +12,13 @@ namespace secc::assembler {
 /// What a name stands for.
 struct Symbol {
   enum class Kind : uint8_t { Undefined, Label, SizeName, Definition };
-  enum class Progress : uint8_t { Unknown, Evaluating, Known };
 
   Kind kind = Kind::Undefined;
-  Progress progress = Progress::Unknown;
+  bool isStarted = false;  ///< Its definition is being evaluated, or has been.
   bool isUsedAsLabel = false;
   uint32_t element = kNone;  ///< The one that made the symbol, in `frame`.
   FrameId frame = kTopFrame;
-  runtime::Value value;
+  std::optional<runtime::Value> value;  ///< Once it is known.
 };
 
 /// Computes expressions, and each definition when it is first needed. It keeps its own stack, so a
@@ -30,8 +28,7 @@ class Evaluator {
   /// How far assembly has come, which decides what names can have a value yet.
   enum class Stage { Macros, Sizes, Addresses, Cells };
 
-  Evaluator(const Expansion& expansion, Parameters& parameters)
-      : expansion_(expansion), parameters_(parameters), modulus_(parameters.modulus()) {}
+  explicit Evaluator(const Expansion& expansion) : expansion_(expansion) {}
 
   void enter(Stage stage);
 
@@ -58,8 +55,7 @@ class Evaluator {
   [[noreturn]] void failUnknown(const Term& term, FrameId frame) const;
 
   const Expansion& expansion_;
-  Parameters& parameters_;
-  const runtime::Modulus& modulus_;
+  const runtime::Modulus& modulus_ = expansion_.parameters.modulus();
   Stage stage_ = Stage::Macros;
   std::vector<Symbol> symbols_;
   std::vector<Task> tasks_;

@@ -104,12 +104,11 @@ class Binder {
 /// are held by index or copied.
 class Expander {
  public:
-  Expander(Expansion& expansion, Evaluator& evaluator, const runtime::Modulus& modulus)
+  Expander(Expansion& expansion, Evaluator& evaluator)
       : expansion_(expansion),
         program_(expansion.program),
         frames_(expansion.frames),
-        evaluator_(evaluator),
-        modulus_(modulus) {}
+        evaluator_(evaluator) {}
 
   void expand() {
     expansion_.symbolCount = nextIndex(program_.names);
@@ -129,10 +128,7 @@ class Expander {
     for (uint32_t index = body.begin; index < body.end; ++index) {
       const Statement call = expansion_.statement(index, parent);
       if (call.kind != Statement::Kind::Call) continue;
-      Frame& frame = frames_.emplace_back();
-      frame.parent = parent;
-      frame.call = index;
-      expandCall(call, frame);
+      expandCall(call, frames_.emplace_back(Frame{.parent = parent, .call = index}));
       checkLimits({call.position, parent});
     }
   }
@@ -176,9 +172,7 @@ class Expander {
     });
     if (bits < 0) expansion_.fail({call.position, frame.parent}, "a negative value has no bits");
 
-    Statement bitCall;
-    bitCall.kind = Statement::Kind::Call;
-    bitCall.position = call.position;
+    Statement bitCall{.kind = Statement::Kind::Call, .position = call.position};
     const size_t length = bitLength(bits);
     bitCalls_ += length;
     for (size_t bit = 0; bit < length; ++bit) {
@@ -200,9 +194,7 @@ class Expander {
     const Column left = columnArguments(call, frame, 2);
     const Column right = columnArguments(call, frame, 4);
 
-    Statement data;
-    data.kind = Statement::Kind::Data;
-    data.position = call.position;
+    Statement data{.kind = Statement::Kind::Data, .position = call.position};
     data.elements.begin = nextIndex(program_.elements);
     const Element::Kind leftKind = kind == "_map_" ? Element::Kind::Label : Element::Kind::Cell;
     mpz_class y = 1;
@@ -300,7 +292,7 @@ class Expander {
   Program& program_;
   std::vector<Frame>& frames_;
   Evaluator& evaluator_;
-  const runtime::Modulus& modulus_;
+  const runtime::Modulus& modulus_ = expansion_.parameters.modulus();
   size_t depth_ = 1;  ///< Of the frames that are being made.
   size_t expandedTerms_ = 0;
   size_t bitCalls_ = 0;  ///< Made by `_autobits`, a round before they become frames.
@@ -308,8 +300,8 @@ class Expander {
 
 }  // namespace
 
-void expandMacros(Expansion& expansion, Evaluator& evaluator, const runtime::Modulus& modulus) {
-  Expander(expansion, evaluator, modulus).expand();
+void expandMacros(Expansion& expansion, Evaluator& evaluator) {
+  Expander(expansion, evaluator).expand();
 }
 
 }  // namespace secc::assembler

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/assembler/parameters.h"
 #include "backend/assembler/program.h"
 #include "backend/assembler/sources.h"
 #include "support/error.h"
@@ -24,7 +25,7 @@ struct Frame {
   FrameId parent = kNone;
   uint32_t call = kNone;   ///< The calling statement, among those of the parent.
   uint32_t macro = kNone;  ///< `kNone` for the top level and the built-in macros.
-  Range body;              ///< In `Program::topLevel` for the top frame, or else `bodies`.
+  Range body{};            ///< In `Program::topLevel` for the top frame, or else `bodies`.
   SymbolId firstLocal = 0;
   FrameId firstChild = kNone;  ///< The frames of the calls in the body follow one another.
 };
@@ -44,10 +45,11 @@ struct Instance {
 /// A program and the expansions of its macro calls.
 struct Expansion {
   const Sources& sources;
+  Parameters& parameters;  ///< Every step may draw from its generator.
   Program program;
-  std::vector<Frame> frames;
+  std::vector<Frame> frames{};
   SymbolId symbolCount = 0;
-  std::vector<Instance> instances;  ///< In program order.
+  std::vector<Instance> instances{};  ///< In program order.
 
   const Statement& statement(uint32_t index, FrameId frame) const {
     return (frame == kTopFrame ? program.topLevel : program.bodies)[index];

@@ -22,12 +22,8 @@ struct Use {
 
 class Placer {
  public:
-  Placer(const Expansion& expansion, Evaluator& evaluator, Parameters& parameters)
-      : expansion_(expansion),
-        program_(expansion.program),
-        evaluator_(evaluator),
-        parameters_(parameters),
-        modulus_(parameters.modulus()) {}
+  Placer(const Expansion& expansion, Evaluator& evaluator)
+      : expansion_(expansion), program_(expansion.program), evaluator_(evaluator) {}
 
   Layout layOut() && {
     evaluator_.enter(Evaluator::Stage::Sizes);
@@ -78,11 +74,6 @@ class Placer {
     return symbol;
   }
 
-  static void settle(Symbol& symbol, Value value) {
-    symbol.value = std::move(value);
-    symbol.progress = Symbol::Progress::Known;
-  }
-
   void declareNames(const Instance& instance) {
     for (const Element& element : program_.elementsOf(statementOf(instance))) {
       const Use use{&element, instance.frame};
@@ -101,7 +92,7 @@ class Placer {
     size_t count = 0;
     for (const Element& element : program_.elementsOf(statement)) {
       if (element.kind == Element::Kind::Array) sizeArray({&element, instance.frame});
-      count += cellsOf(element, layout_.arraySizes.size() - 1);
+      count += layout_.cellsOf(element, layout_.arraySizes.size() - 1);
     }
     if (statement.kind == Statement::Kind::Instruction && count != 0) {
       if (count > kInstructionCells) {
@@ -123,14 +114,8 @@ class Placer {
         expansion_.fail(use.site(), nameOf(use) + " names the size of a statement without cells; " +
                                         "for an array of that size, write `[(...)]`");
       }
-      settle(symbolOf(use), modulus_.fromParts(count, 0));
+      symbolOf(use).value = modulus_.fromParts(count, 0);
     }
-  }
-
-  size_t cellsOf(const Element& element, size_t array) const {
-    if (element.kind == Element::Kind::Array) return layout_.arraySizes[array];
-    if (element.kind == Element::Kind::String) return element.terms.size();
-    return element.kind == Element::Kind::Cell ? 1 : 0;
   }
 
   void sizeArray(const Use& array) {
@@ -149,9 +134,9 @@ class Placer {
     const Statement& statement = statementOf(instance);
     const Site site{statement.position, instance.frame};
     std::optional<Value> resume;
-    if (statement.kind == Statement::Kind::Braces && layout_.cellCount(index) != 0) {
+    if (statement.kind == Statement::Kind::Braces && layout_.firstCells[index + 1] != cell_) {
       resume = address();
-      moveTo(expansion_.at(site, [&] { return modulus_.fromX(parameters_.draw()); }));
+      moveTo(expansion_.at(site, [&] { return modulus_.fromX(expansion_.parameters.draw()); }));
     }
     for (const Element& element : program_.elementsOf(statement)) {
       placeElement({&element, instance.frame});
@@ -168,7 +153,7 @@ class Placer {
       expansion_.fail(waiting_.back().site(), "a label cannot stand before a size name");
     } else if (element.emitsCells()) {
       if (!waiting_.empty()) placeWaitingLabels();
-      advance(cellsOf(element, arrays_), use.site());
+      advance(layout_.cellsOf(element, arrays_), use.site());
       if (element.kind == Element::Kind::Array) ++arrays_;
     }
   }
@@ -195,7 +180,7 @@ class Placer {
       moveTo(valueOf(label));
     }
     for (const Use& label : waiting_) {
-      if (!setsAddress(label)) settle(declare(label, Symbol::Kind::Label), address());
+      if (!setsAddress(label)) declare(label, Symbol::Kind::Label).value = address();
     }
     waiting_.clear();
   }
@@ -235,8 +220,7 @@ class Placer {
   const Expansion& expansion_;
   const Program& program_;
   Evaluator& evaluator_;
-  Parameters& parameters_;
-  const runtime::Modulus& modulus_;
+  const runtime::Modulus& modulus_ = expansion_.parameters.modulus();
   Layout layout_;
   std::vector<Use> definitions_;
   std::vector<Use> waiting_;  ///< Labels that go to the next cell.
@@ -247,8 +231,8 @@ class Placer {
 
 }  // namespace
 
-Layout layOut(const Expansion& expansion, Evaluator& evaluator, Parameters& parameters) {
-  return Placer(expansion, evaluator, parameters).layOut();
+Layout layOut(const Expansion& expansion, Evaluator& evaluator) {
+  return Placer(expansion, evaluator).layOut();
 }
 
 }  // namespace secc::assembler

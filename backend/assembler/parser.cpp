@@ -118,8 +118,7 @@ class Parser {
 
   /// Labels before a call, `.def` or `.end` become a statement of their own.
   void statement(std::vector<Statement>& statements) {
-    Statement cells;
-    cells.position = token_.position;
+    Statement cells{.position = token_.position};
     cells.hasTilde = accept('~');
     if (accept('.')) {
       cells.kind = Statement::Kind::Data;
@@ -152,10 +151,8 @@ class Parser {
   }
 
   Statement call() {
-    Statement call;
-    call.kind = Statement::Kind::Call;
+    Statement call{.kind = Statement::Kind::Call, .position = token_.position};
     call.isLabelled = std::exchange(labelsWait_, false);
-    call.position = token_.position;
     call.callee = names_.intern(advance().text);
     call.elements.begin = nextIndex(program_.elements);
     while (!token_.endsStatement()) {
@@ -169,11 +166,7 @@ class Parser {
   }
 
   Element startElement() const {
-    Element element;
-    element.terms.begin = nextIndex(program_.terms);
-    element.position = token_.position;
-    element.line = token_.line;
-    return element;
+    return {.terms = {nextIndex(program_.terms)}, .position = token_.position, .line = token_.line};
   }
 
   void finishElement(Element& element) {

@@ -63,7 +63,7 @@ struct Element {
 
   Kind kind = Kind::Cell;
   bool hasTilde = false;
-  Range terms;
+  Range terms{};
   Position position = 0;
   uint32_t line = 0;
 
@@ -77,7 +77,7 @@ struct Statement {
   bool hasTilde = false;
   bool isLabelled = false;  ///< For a call: labels stand before it, as a statement of their own.
   NameId callee = kNone;
-  Range elements;
+  Range elements{};
   Position position = 0;
 };
 

@@ -15,7 +15,7 @@ Program parse(TokenStream& tokens, const Sources& sources, const runtime::Modulu
 
 /// Fills in the frames and the instances of `expansion`. Calls are expanded breadth first, since
 /// that is the order in which the arguments of built-in macros draw from the generator.
-void expandMacros(Expansion& expansion, Evaluator& evaluator, const runtime::Modulus& modulus);
+void expandMacros(Expansion& expansion, Evaluator& evaluator);
 
 inline constexpr size_t kInstructionCells = 3;
 
@@ -31,17 +31,19 @@ struct Layout {
   std::vector<uint32_t> firstCells;  ///< By instance, and then the number of all cells.
   std::vector<Move> moves;
 
-  size_t cellCount(size_t instance) const {
-    return firstCells[instance + 1] - firstCells[instance];
+  /// If `element` is an array, it is the one with the number `array`.
+  size_t cellsOf(const Element& element, size_t array) const {
+    if (element.kind == Element::Kind::Array) return arraySizes[array];
+    if (element.kind == Element::Kind::String) return element.terms.size();
+    return element.kind == Element::Kind::Cell ? 1 : 0;
   }
 };
 
 /// Sizes the arrays, gives each cell its address, and then leaves every symbol of `evaluator` with
 /// its value. Each of these steps draws from the generator in program order.
-Layout layOut(const Expansion& expansion, Evaluator& evaluator, Parameters& parameters);
+Layout layOut(const Expansion& expansion, Evaluator& evaluator);
 
 /// Evaluates and encrypts the cells in program order, and refuses two at one address.
-runtime::Image emitCells(const Expansion& expansion, const Layout& layout, Evaluator& evaluator,
-                         Parameters& parameters);
+runtime::Image emitCells(const Expansion& expansion, const Layout& layout, Evaluator& evaluator);
 
 }  // namespace secc::assembler
