@@ -53,7 +53,13 @@ void MemoryLayout::place(const llvm::Value& object, const std::vector<ir::Initia
   const Label name = out.uniqueName("v_" + object.getName().str());
   addresses_[&object] = name;
   const uint64_t cells = ir::cellsOf(object);
-  if (ir::holdsPrivateConstants(object)) return placeEncrypted(name, cells, values);
+  if (ir::holdsPrivateConstants(object)) {
+    std::vector<ir::InitialValue> all;  // Zeros are encrypted too.
+    for (uint64_t offset = 0; offset < cells; ++offset) all.push_back({offset, 0});
+    for (const auto& [offset, value] : values) all[offset].value = value;
+    objects_ += "# The private constants. They are in clear here, and encrypted in the image.\n";
+    return placeInImage(name, cells, all, "~");
+  }
   if (cells <= values.size() * kCellsToInitialise) return placeInImage(name, cells, values);
   if (cells <= kMaxZerosInObject && zerosInImage_ + cells <= kMaxZerosInImage) {
     zerosInImage_ += cells;
@@ -67,28 +73,16 @@ void MemoryLayout::place(const llvm::Value& object, const std::vector<ir::Initia
   }
 }
 
-void MemoryLayout::placeEncrypted(const Label& name, uint64_t cells,
-                                  const std::vector<ir::InitialValue>& values) {
-  std::vector<int64_t> all(cells);
-  for (const auto& [offset, value] : values) all[offset] = value;
-  objects_ += "# The private constants. They are in clear here, and encrypted in the image.\n";
-  objects_ += ". " + name + ":";
-  for (size_t offset = 0; offset < cells; ++offset) {
-    if ((offset + 1) % kValuesInLine == 0) objects_ += "\n.";
-    objects_ += " ~" + Assembly::expression(Sum::ofNumber(all[offset]));
-  }
-  objects_ += '\n';
-}
-
 void MemoryLayout::placeInImage(const Label& name, uint64_t cells,
-                                const std::vector<ir::InitialValue>& values) {
+                                const std::vector<ir::InitialValue>& values,
+                                const std::string& mark) {
   objects_ += ". " + name + ":";
   uint64_t next = 0;
   size_t written = 0;
   for (const auto& [offset, value] : values) {
     if (++written % kValuesInLine == 0) objects_ += "\n.";
     appendZeros(objects_, offset - next);
-    objects_ += " " + Assembly::expression(Sum::ofNumber(value));
+    objects_ += " " + mark + Assembly::expression(Sum::ofNumber(value));
     next = offset + 1;
   }
   appendZeros(objects_, cells - next);

@@ -27,9 +27,9 @@ class MemoryLayout {
 
  private:
   void place(const llvm::Value& object, const std::vector<ir::InitialValue>& values, Assembly& out);
-  void placeEncrypted(const Label& name, uint64_t cells,
-                      const std::vector<ir::InitialValue>& values);
-  void placeInImage(const Label& name, uint64_t cells, const std::vector<ir::InitialValue>& values);
+  /// `mark` stands before each of the values.
+  void placeInImage(const Label& name, uint64_t cells, const std::vector<ir::InitialValue>& values,
+                    const std::string& mark = "");
 
   std::unordered_map<const llvm::Value*, Label> addresses_;
   std::string objects_;
