@@ -49,6 +49,26 @@ std::vector<const Instruction*> askersOf(const llvm::CallInst& request) {
   return askers;
 }
 
+bool isInLibrary(const Instruction& instruction) {
+  return ir::locationOf(instruction).file.starts_with("<__");
+}
+
+/// The intrinsics that are one operation, with their arguments as a and b.
+constexpr std::pair<ir::Intrinsic, Opcode> kPlainIntrinsics[] = {
+    {ir::Intrinsic::Allocate, Opcode::Allocate},
+    {ir::Intrinsic::Clear, Opcode::Clear},
+    {ir::Intrinsic::Print, Opcode::Print},
+    {ir::Intrinsic::Output, Opcode::Output},
+    {ir::Intrinsic::Exit, Opcode::Exit},
+    {ir::Intrinsic::Fault, Opcode::Fault},
+    {ir::Intrinsic::PrivateFault, Opcode::PrivateFault},
+    {ir::Intrinsic::CipherConstant, Opcode::Copy},
+    {ir::Intrinsic::CipherLift, Opcode::Copy},
+    {ir::Intrinsic::CipherAdd, Opcode::CipherAdd},
+    {ir::Intrinsic::CipherSubtract, Opcode::CipherSubtract},
+    {ir::Intrinsic::CipherScale, Opcode::CipherScale},
+};
+
 class Decoder {
  public:
   explicit Decoder(ir::Program& program) : program_(program), recursion_(*program.module) {}
@@ -57,7 +77,9 @@ class Decoder {
     for (const llvm::GlobalVariable& global : program_.module->globals()) place(global);
     for (const llvm::Function* function : recursion_.functions()) {
       functionNumbers_[function] = code_.functions.size();
-      code_.functions.emplace_back();
+      code_.functions.emplace_back().isRoutine =
+          function->getName().starts_with("__") ||
+          llvm::any_of(function->getEntryBlock(), isInLibrary);
     }
     for (const llvm::Function* function : recursion_.functions()) decodeFunction(*function);
     for (const auto& [jump, block] : jumps_) code_.operations[jump].a = blockStarts_.at(block);
@@ -72,8 +94,11 @@ class Decoder {
     return code_.registers.size() - 1;
   }
 
-  uint32_t registerOf(const llvm::Value* value) {
-    const auto [entry, isNew] = registers_.try_emplace(value);
+  /// A request has one for each answer, which every `extractvalue` of that answer shares.
+  uint32_t registerOf(const llvm::Value* value, unsigned answer = 0) {
+    if (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(value))
+      return registerOf(part->getAggregateOperand(), part->getIndices()[0]);
+    const auto [entry, isNew] = registers_.try_emplace({value, answer});
     if (isNew) {
       const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
       entry->second = newRegister(constant != nullptr ? wordOf(constant->getValue()) : Int256{});
@@ -94,7 +119,7 @@ class Decoder {
   }
 
   void place(const llvm::GlobalVariable& global) {
-    registers_[&global] = newRegister(Int256::of(code_.firstFreeCell));
+    registers_[{&global, 0}] = newRegister(Int256::of(code_.firstFreeCell));
     for (const auto& [offset, value] : ir::initialValuesOf(global)) {
       code_.memory.push_back({code_.firstFreeCell + offset, value});
     }
@@ -224,6 +249,7 @@ class Decoder {
     ensure(callee != functionNumbers_.end(), "every called function is defined");
     CallSite site{
         functionNumbers_.at(call.getFunction()), callee->second, {}, recursion_.mayReenter(call)};
+    site.entersLibrary = code_.functions[site.callee].isRoutine && !isInLibrary(call);
     for (const llvm::Use& argument : call.args()) site.arguments.push_back(registerOf(argument));
     define(Opcode::Call, 0, code_.calls.size());
     code_.calls.push_back(std::move(site));
@@ -234,6 +260,10 @@ class Decoder {
     const auto number = [&](unsigned index) {
       return static_cast<uint32_t>(ir::constantArgument(call, index));
     };
+    for (const auto& [plain, opcode] : kPlainIntrinsics) {
+      if (plain == intrinsic)
+        return define(opcode, 0, operand(0), call.arg_size() > 1 ? operand(1) : 0);
+    }
     switch (intrinsic) {
       case Input:
         return define(Opcode::Input, bitsOf(call), 0);
@@ -241,29 +271,6 @@ class Decoder {
         return define(Opcode::PrivateInput, 64, 0);
       case Random:
         return define(Opcode::Random, number(0), 0);
-      case Allocate:
-        return define(Opcode::Allocate, 0, operand(0));
-      case Clear:
-        return add({.opcode = Opcode::Clear, .a = operand(0), .b = operand(1)});
-      case Print:
-        return add({.opcode = Opcode::Print, .a = number(0)});
-      case Output:
-        return add({.opcode = Opcode::Output, .a = number(0), .b = operand(1)});
-      case Exit:
-        return add({.opcode = Opcode::Exit, .a = operand(0)});
-      case Fault:
-        return add({.opcode = Opcode::Fault, .a = number(1), .c = operand(0)});
-      case PrivateFault:
-        return add({.opcode = Opcode::PrivateFault, .a = number(1), .c = operand(0)});
-      case CipherConstant:
-      case CipherLift:
-        return define(Opcode::Copy, 0, operand(0));
-      case CipherAdd:
-        return define(Opcode::CipherAdd, 0, operand(0), operand(1));
-      case CipherSubtract:
-        return define(Opcode::CipherSubtract, 0, operand(0), operand(1));
-      case CipherScale:
-        return define(Opcode::CipherScale, 0, operand(0), operand(1));
       case Select:
         return decodeSelect(call);
       case Product:
@@ -305,37 +312,25 @@ class Decoder {
     });
   }
 
-  /// Looks at x once, by `opcode`. From that every answer is computed, used or not, straight into
-  /// the register of its `extractvalue`.
+  /// Looks at x once, by `opcode`. From that every answer is computed, used or not.
   void decodeAnswers(const llvm::CallInst& call, Opcode opcode, uint32_t x,
                      llvm::function_ref<Operation(unsigned)> answerAt) {
-    std::vector<uint32_t> answers(call.getType()->getStructNumElements(), registerOf(&call));
-    std::vector<Operation> copies;
-    for (const llvm::User* user : call.users()) {
-      uint32_t& answer = answers.at(llvm::cast<llvm::ExtractValueInst>(user)->getIndices()[0]);
-      if (answer == registerOf(&call)) {
-        answer = registerOf(user);
-      } else {
-        copies.push_back({.opcode = Opcode::Copy, .result = registerOf(user), .a = answer});
-      }
-    }
     const uint32_t seen = newRegister();
     add({.opcode = opcode, .result = seen, .a = x});
     for (const auto& [index, asker] : llvm::enumerate(askersOf(call))) {
       Operation answer = answerAt(index);
-      answer.result = answers[index];
+      answer.result = registerOf(&call, index);
       answer.a = seen;
       add(answer);
       code_.origins.back() = asker;
     }
-    for (const Operation& copy : copies) add(copy);
   }
 
   ir::Program& program_;
   ir::Recursion recursion_;
   Bytecode code_;
   const Instruction* current_ = nullptr;
-  llvm::DenseMap<const llvm::Value*, uint32_t> registers_;
+  llvm::DenseMap<std::pair<const llvm::Value*, unsigned>, uint32_t> registers_;
   llvm::DenseMap<const llvm::Function*, uint32_t> functionNumbers_;
   llvm::DenseMap<const llvm::BasicBlock*, uint32_t> blockStarts_;
   std::vector<std::pair<uint32_t, const llvm::BasicBlock*>> jumps_;
@@ -358,24 +353,7 @@ Bytecode decode(ir::Program& program) {
   ir::expandHeap(*program.module);
   ir::expandPrivateConstants(*program.module, program.privateConstants);
   ir::expandConstantExpressions(*program.module);
-  Bytecode code = Decoder(program).run();
-  const auto isInLibrary = [&](size_t position) {
-    return code.lineOf(position).file.starts_with("<__");
-  };
-  std::vector<bool> isRoutine;
-  for (const Function& function : code.functions) {
-    const llvm::Function& source = *code.origins[function.start]->getFunction();
-    isRoutine.push_back(source.getName().starts_with("__") ||
-                        llvm::any_of(source.getEntryBlock(), [](const Instruction& step) {
-                          return ir::locationOf(step).file.starts_with("<__");
-                        }));
-  }
-  for (size_t position = 0; position < code.operations.size(); ++position) {
-    if (code.operations[position].opcode != Opcode::Call) continue;
-    CallSite& site = code.calls[code.operations[position].a];
-    site.entersLibrary = isRoutine[site.callee] && !isInLibrary(position);
-  }
-  return code;
+  return Decoder(program).run();
 }
 
 }  // namespace secc::backend::evaluator

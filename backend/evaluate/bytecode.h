@@ -65,10 +65,10 @@ enum class Opcode : uint8_t {
   Input,         ///< r = the next item, wrapped to `bits`.
   PrivateInput,  ///< r = the next item, unwrapped.
   Random,        ///< r = `bits` new random bits, unsigned.
-  Print,         ///< Site a.
+  Print,         ///< At the site a.
   Output,        ///< b, in the format a.
-  Fault,         ///< Site a, if c.
-  PrivateFault,  ///< Site a, if c.
+  Fault,         ///< At the site b, if a.
+  PrivateFault,  ///< The same.
   Exit,          ///< With a.
 };
 
@@ -86,6 +86,7 @@ struct Function {
   std::vector<uint32_t> parameters;
   std::optional<uint64_t> stackCells;  ///< Set if it is recursive.
   std::vector<uint32_t> lasting;       ///< The registers that a recursive call must not destroy.
+  bool isRoutine = false;              ///< Of our headers.
 };
 
 struct CallSite {

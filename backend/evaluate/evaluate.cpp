@@ -240,10 +240,10 @@ class Evaluator {
       case Input: return wrap(host_.read());
       case PrivateInput: return set(Int256::of(host_.read()));
       case Random: return set({draws_() >> (64 - operation.bits), 0});
-      case Print: printSite_ = operation.a; return host_.print(printSite_);
-      case Output: return output(operation.a, b());
-      case Fault: if (holds()) stopAtFault(operation.a); return;
-      case PrivateFault: return countFault(operation.a, registers_[operation.c]);
+      case Print: printSite_ = a().asUnsigned(32); return host_.print(printSite_);
+      case Output: return output(a().asUnsigned(32), b());
+      case Fault: if (!a().isZero()) stopAtFault(b().asUnsigned(32)); return;
+      case PrivateFault: return countFault(b().asUnsigned(32), a());
       case Exit: return exit(static_cast<int64_t>(a().low));
         // clang-format on
     }
