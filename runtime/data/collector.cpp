@@ -11,40 +11,28 @@
 namespace secc::runtime {
 namespace {
 
-class SlotLister {
- public:
-  SlotLister(size_t firstIndex, const Headings& headings)
-      : firstIndex_(firstIndex), headings_(headings) {}
-
-  std::vector<Slot> list(std::span<const InputDeclaration> fields) && {
-    addFields(fields, "");
-    return std::move(slots_);
-  }
-
- private:
-  void addFields(std::span<const InputDeclaration> fields, const std::string& prefix) {
-    for (const InputDeclaration& field : fields) add(field, prefix + field.name, 0);
-  }
-
-  void add(const InputDeclaration& field, const std::string& name, size_t axis) {
+/// The cells of `fields`, with indices from `firstIndex` on.
+std::vector<Slot> listSlots(std::span<const InputDeclaration> fields, size_t firstIndex,
+                            const Headings& headings) {
+  std::vector<Slot> slots;
+  const auto add = [&](const auto& self, const InputDeclaration& field, const std::string& name,
+                       size_t axis) -> void {
     const bool isLastAxis = axis + 1 == field.shape.size();
-    if (isLastAxis && holdsBytes(field) && (field.isText || headings_.has({name, &field, true}))) {
-      slots_.push_back({name, &field, true});
+    if (isLastAxis && holdsBytes(field) && (field.isText || headings.has({name, &field, true}))) {
+      slots.push_back({name, &field, true});
     } else if (axis < field.shape.size()) {
       for (size_t index = 0; index < field.shape[axis]; ++index) {
-        add(field, name + "[" + std::to_string(firstIndex_ + index) + "]", axis + 1);
+        self(self, field, name + "[" + std::to_string(firstIndex + index) + "]", axis + 1);
       }
     } else if (field.isStruct()) {
-      addFields(field.fields, name + ".");
+      for (const InputDeclaration& part : field.fields) self(self, part, name + "." + part.name, 0);
     } else {
-      slots_.push_back({name, &field, false});
+      slots.push_back({name, &field, false});
     }
-  }
-
-  size_t firstIndex_;
-  const Headings& headings_;
-  std::vector<Slot> slots_;
-};
+  };
+  for (const InputDeclaration& field : fields) add(add, field, field.name, 0);
+  return slots;
+}
 
 /// Whether text that was taken as Windows-1252 would be the same in Central Europe, and cannot be
 /// of another alphabet.
@@ -150,7 +138,7 @@ std::string ValueCollector::place(size_t line) const {
 
 std::vector<Slot> slotsOf(const InputDeclaration& record) {
   checkValueCount(record, sizeWithin(record, record.shape.size()));
-  return SlotLister(0, {}).list(record.fields);
+  return listSlots(record.fields, 0, {});
 }
 
 Headings& Headings::add(std::string_view heading) {
@@ -180,11 +168,11 @@ std::vector<size_t> Headings::find(const Slot& slot) const {
 
 std::vector<Slot> slotsUnder(const Headings& headings, std::span<const InputDeclaration> fields) {
   for (const size_t firstIndex : {0, 1}) {
-    std::vector<Slot> slots = SlotLister(firstIndex, headings).list(fields);
+    std::vector<Slot> slots = listSlots(fields, firstIndex, headings);
     if (std::ranges::all_of(slots, [&](const Slot& slot) { return headings.has(slot); }))
       return slots;
   }
-  return SlotLister(0, headings).list(fields);
+  return listSlots(fields, 0, headings);
 }
 
 std::string fieldKey(std::string_view name) {
