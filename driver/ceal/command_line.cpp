@@ -1,7 +1,5 @@
 #include "driver/ceal/command_line.h"
 
-#include <utility>
-
 #include "support/error.h"
 #include "support/text.h"
 #include "support/wording.h"
@@ -19,98 +17,72 @@ char parseSeparator(std::string_view word) {
   throw InputError("`-b` needs a character code from 0 to 255, not " + quote(word));
 }
 
-/// The flags are the reference tool's, with its rules (`-c` takes two words, a lone `-` is idle,
-/// a value may look like a flag), which option libraries do not share.
-class FlagReader {
- public:
-  explicit FlagReader(std::span<const std::string_view> words) : words_(words) {}
-
-  CommandLine read() && {
-    while (!words_.empty()) readWord(take());
-    if (seed_) result_.pragmas += "\nr=" + *seed_;
-    const Action mode = mode_.value_or(modeOfFile());
-    result_.fileIsImage = mode == Action::Execute;
-    result_.action = query_.value_or(errand_.value_or(mode));
-    return std::move(result_);
-  }
-
- private:
-  std::string_view take() { return std::exchange(words_, words_.subspan(1)).front(); }
-
-  std::string valueOf(std::string_view flag) {
-    if (words_.empty()) throw InputError(quote(flag) + " lacks a value; see `ceal --help`");
-    return std::string(take());
-  }
-
-  void readWord(std::string_view word) {
-    if (word.starts_with('-')) {
-      readFlag(word);
-    } else if (result_.file) {
-      throw InputError("expected one file, but got `" + *result_.file + "` and `" +
-                       std::string(word) + "`");
-    } else {
-      result_.file = word;
-    }
-  }
-
-  void readFlag(std::string_view flag) {
-    if (flag == "-a") {
-      mode_ = Action::TranslateAndExecute;
-    } else if (flag == "-e") {
-      mode_ = Action::Translate;
-    } else if (flag == "-x") {
-      mode_ = Action::Execute;
-    } else if (flag == "-s") {
-      errand_ = Action::ShowParameters;
-    } else if (flag == "-c") {
-      errand_ = Action::Crypt;
-      result_.cryptOperation = valueOf(flag);
-      result_.cryptOperand = valueOf(flag);
-    } else if (flag == "-h" || flag == "--help") {
-      query_ = Action::Help;
-    } else if (flag == "--version") {
-      query_ = Action::Version;
-    } else if (flag == "-o") {
-      const std::string path = valueOf(flag);
-      result_.output = path == "stdout" ? "-" : path;
-    } else if (flag == "-p") {
-      result_.pragmas = valueOf(flag);
-    } else if (flag == "-r") {
-      seed_ = valueOf(flag);
-    } else if (flag == "-I") {
-      result_.includeDirectories.push_back(valueOf(flag));
-    } else if (flag == "-b") {
-      result_.separator = parseSeparator(valueOf(flag));
-    } else if (flag == "-d") {
-      result_.statisticsFile = valueOf(flag);
-    } else if (flag == "-E" || flag == "-t" || flag == "-m") {
-      throw InputError(quote(flag) +
-                       " is not offered: there is no token dump, tree dump or "
-                       "calculator");
-    } else if (flag != "-") {
-      throw InputError("unknown option " + quote(flag) + "; see `ceal --help`");
-    }
-  }
-
-  Action modeOfFile() const {
-    const std::string file = result_.file.value_or("");
-    if (hasExtension(file, ".sct")) return Action::Translate;
-    return hasExtension(file, ".sce") ? Action::Execute : Action::TranslateAndExecute;
-  }
-
-  std::span<const std::string_view> words_;
-  CommandLine result_;
-  std::optional<std::string> seed_;
-  // Each of these outranks the next.
-  std::optional<Action> query_;
-  std::optional<Action> errand_;
-  std::optional<Action> mode_;
-};
+Action modeOf(const std::string& file) {
+  if (hasExtension(file, ".sct")) return Action::Translate;
+  return hasExtension(file, ".sce") ? Action::Execute : Action::TranslateAndExecute;
+}
 
 }  // namespace
 
+// The flags are the reference tool's, with its rules (`-c` takes two words, a lone `-` is idle,
+// a value may look like a flag), which option libraries do not share.
 CommandLine parseCommandLine(std::span<const std::string_view> words) {
-  return words.empty() ? CommandLine() : FlagReader(words).read();
+  if (words.empty()) return {};
+  CommandLine result;
+  std::optional<std::string> seed;
+  std::optional<Action> query, errand, mode;  // Each outranks the next.
+  for (auto next = words.begin(); next != words.end();) {
+    const std::string word(*next++);
+    const auto takeValue = [&] {
+      if (next == words.end()) throw InputError(quote(word) + " lacks a value; see `ceal --help`");
+      return std::string(*next++);
+    };
+    if (!word.starts_with('-')) {
+      if (result.file)
+        throw InputError("expected one file, but got `" + *result.file + "` and `" + word + "`");
+      result.file = word;
+    } else if (word == "-a") {
+      mode = Action::TranslateAndExecute;
+    } else if (word == "-e") {
+      mode = Action::Translate;
+    } else if (word == "-x") {
+      mode = Action::Execute;
+    } else if (word == "-s") {
+      errand = Action::ShowParameters;
+    } else if (word == "-c") {
+      errand = Action::Crypt;
+      result.cryptOperation = takeValue();
+      result.cryptOperand = takeValue();
+    } else if (word == "-h" || word == "--help") {
+      query = Action::Help;
+    } else if (word == "--version") {
+      query = Action::Version;
+    } else if (word == "-o") {
+      const std::string path = takeValue();
+      result.output = path == "stdout" ? "-" : path;
+    } else if (word == "-p") {
+      result.pragmas = takeValue();
+    } else if (word == "-r") {
+      seed = takeValue();
+    } else if (word == "-I") {
+      result.includeDirectories.push_back(takeValue());
+    } else if (word == "-b") {
+      result.separator = parseSeparator(takeValue());
+    } else if (word == "-d") {
+      result.statisticsFile = takeValue();
+    } else if (word == "-E" || word == "-t" || word == "-m") {
+      throw InputError(quote(word) +
+                       " is not offered: there is no token dump, tree dump or "
+                       "calculator");
+    } else if (word != "-") {
+      throw InputError("unknown option " + quote(word) + "; see `ceal --help`");
+    }
+  }
+  if (seed) result.pragmas += "\nr=" + *seed;
+  if (!mode) mode = modeOf(result.file.value_or(""));
+  result.fileIsImage = mode == Action::Execute;
+  result.action = query.value_or(errand.value_or(*mode));
+  return result;
 }
 
 std::string imagePath(const CommandLine& commandLine) {

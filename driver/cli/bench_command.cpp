@@ -24,17 +24,13 @@ struct Subject {
 
 /// Shows progress, and errors in the program. Short keys are the point here, so they draw no
 /// warning.
-class QuietConsole final : public api::Observer {
+class QuietConsole final : public Console {
  public:
   void diagnose(const Diagnostics& diagnostics) override {
-    if (diagnostics.hasErrors()) console_.diagnose(diagnostics);
+    if (diagnostics.hasErrors()) Console::diagnose(diagnostics);
   }
-  Progress begin(const char* activity, const char* unit, const FindTotal& findTotal) override {
-    return console_.begin(activity, unit, findTotal);
-  }
-
- private:
-  Console console_;
+  void warn(const std::string& /*message*/) override {}
+  void inform(const std::string& /*message*/) override {}
 };
 
 void addSources(const std::string& path, std::vector<std::string>& sources) {

@@ -25,7 +25,7 @@ std::string formatDuration(double seconds);
 std::string alignRight(const std::string& text, size_t width);
 
 /// Shows what the API tells.
-class Console final : public api::Observer {
+class Console : public api::Observer {
  public:
   void diagnose(const Diagnostics& diagnostics) override;
   void warn(const std::string& message) override;

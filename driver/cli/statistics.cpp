@@ -1,6 +1,6 @@
 #include "driver/cli/statistics.h"
 
-#include <algorithm>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,15 +15,21 @@ using Fields = runtime::JsonMembers;
 using api::Statistics;
 using std::to_string;
 
-/// These are words, and all other fields are JSON as they stand.
-Fields wordFields(const Statistics& statistics) {
-  if (!statistics.protection) return {{"protection", "none"}, {"cells", "none"}};
-  return {{"protection", runtime::protectionName(*statistics.protection)},
-          {"cells", runtime::cellsName(statistics.cells)}};
-}
+/// Fields that JSON nests under `name`, and that a table marks with it.
+struct Group {
+  std::string_view name;
+  Fields fields;
+};
 
-Fields countFields(const Statistics& statistics) {
-  Fields fields = {{"key_bits", to_string(statistics.keyBits)},
+/// The first has no name. Numbers and truths are JSON as they stand; words are so if `quotesWords`.
+std::vector<Group> groupsOf(const Statistics& statistics, bool quotesWords = false) {
+  const auto word = [&](const std::string& text) {
+    return quotesWords ? runtime::jsonString(text) : text;
+  };
+  const auto& protection = statistics.protection;
+  Fields fields = {{"protection", word(protection ? runtime::protectionName(*protection) : "none")},
+                   {"cells", word(protection ? runtime::cellsName(statistics.cells) : "none")},
+                   {"key_bits", to_string(statistics.keyBits)},
                    {"g_calls", to_string(statistics.counts.gCalls)},
                    {"sign_tests", to_string(statistics.counts.signTests)},
                    {"round_trips", to_string(statistics.counts.roundTrips)},
@@ -38,23 +44,21 @@ Fields countFields(const Statistics& statistics) {
     fields.emplace_back("bytes_between_ranks", to_string(statistics.spread.bytesBetweenRanks));
     fields.emplace_back("unshared_seconds", to_string(statistics.spread.unsharedSeconds));
   }
-  return fields;
-}
-
-Fields instructionFields(const runtime::InstructionCounts& counts) {
-  return {{"open", to_string(counts.open)},
-          {"secure", to_string(counts.secure)},
-          {"mixed", to_string(counts.mixed)},
-          {"io", to_string(counts.io)},
-          {"total", to_string(counts.total())}};
-}
-
-Fields secondFields(const Statistics::Seconds& seconds) {
-  return {{"compile", to_string(seconds.compile)},
-          {"keygen", to_string(seconds.keygen)},
-          {"encrypt", to_string(seconds.encrypt)},
-          {"execute", to_string(seconds.execute)},
-          {"decrypt", to_string(seconds.decrypt)}};
+  const runtime::InstructionCounts& counts = statistics.counts.instructions;
+  const Statistics::Seconds& seconds = statistics.seconds;
+  return {{"", fields},
+          {"instructions",
+           {{"open", to_string(counts.open)},
+            {"secure", to_string(counts.secure)},
+            {"mixed", to_string(counts.mixed)},
+            {"io", to_string(counts.io)},
+            {"total", to_string(counts.total())}}},
+          {"seconds",
+           {{"compile", to_string(seconds.compile)},
+            {"keygen", to_string(seconds.keygen)},
+            {"encrypt", to_string(seconds.encrypt)},
+            {"execute", to_string(seconds.execute)},
+            {"decrypt", to_string(seconds.decrypt)}}}};
 }
 
 std::string lineToJson(const api::LineCost& line) {
@@ -68,12 +72,10 @@ std::string lineToJson(const api::LineCost& line) {
 }
 
 std::string toJson(const Statistics& statistics, const api::CostReport* report) {
-  Fields fields = wordFields(statistics);
-  for (auto& [name, word] : fields) word = runtime::jsonString(word);
-  std::ranges::move(countFields(statistics), std::back_inserter(fields));
-  fields.emplace_back("instructions",
-                      runtime::jsonObject(instructionFields(statistics.counts.instructions)));
-  fields.emplace_back("seconds", runtime::jsonObject(secondFields(statistics.seconds)));
+  const std::vector<Group> groups = groupsOf(statistics, /*quotesWords=*/true);
+  Fields fields = groups.front().fields;
+  for (const Group& group : std::span(groups).subspan(1))
+    fields.emplace_back(group.name, runtime::jsonObject(group.fields));
   if (report != nullptr) {
     fields.emplace_back("predicted_seconds", to_string(report->seconds));
     fields.emplace_back("lines", runtime::jsonArray(report->lines, lineToJson));
@@ -85,16 +87,12 @@ std::string toJson(const Statistics& statistics, const api::CostReport* report) 
 std::string toTable(const Statistics& statistics) {
   constexpr size_t kWidth = 36;
   std::string table;
-  const auto addRows = [&](const std::string& group, const Fields& fields) {
+  for (const auto& [group, fields] : groupsOf(statistics)) {
     for (const auto& [name, value] : fields) {
-      const std::string label = group + std::string(name);
+      const std::string label = std::string(group).append(group.empty() ? "" : ": ").append(name);
       table += label + " " + alignRight(value, kWidth - label.size()) + "\n";
     }
-  };
-  addRows("", wordFields(statistics));
-  addRows("", countFields(statistics));
-  addRows("instructions: ", instructionFields(statistics.counts.instructions));
-  addRows("seconds: ", secondFields(statistics.seconds));
+  }
   return table;
 }
 
@@ -110,16 +108,12 @@ std::string studyToCsv(const std::vector<Series>& study) {
     for (const Statistics& run : runs) {
       header = "program";
       rows += name;
-      const auto addColumns = [&](const Fields& fields, std::string_view suffix) {
+      for (const auto& [group, fields] : groupsOf(run)) {
         for (const auto& [field, value] : fields) {
-          header.append(",").append(field).append(suffix);
+          header.append(",").append(field).append(group.empty() ? "" : "_").append(group);
           rows.append(",").append(value);
         }
-      };
-      addColumns(wordFields(run), "");
-      addColumns(countFields(run), "");
-      addColumns(instructionFields(run.counts.instructions), "_instructions");
-      addColumns(secondFields(run.seconds), "_seconds");
+      }
       rows += '\n';
     }
   }
