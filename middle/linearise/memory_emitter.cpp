@@ -19,6 +19,10 @@ void MemoryEmitter::emitAlive(const CallInst& check) {
   Value* isDead = out_.valueOf(check.getArgOperand(0));
   Value* site = check.getArgOperand(2);
   const bool isPrivate = out_.instance.isPrivate(check.getArgOperand(0));
+  // A pointer that is privately null still has the base of a local, which may have ended.
+  const auto isAccess = [](const User* user) { return isIntrinsic(user, Intrinsic::Element); };
+  out_.faultIf(std::exchange(paths_[base].isNull, builder.getFalse()), true,
+               llvm::find_if(base->users(), isAccess)->getOperand(4));
   out_.faultIf(isDead, isPrivate, site);
   out_.faultIf(out_.partOf(pointer, kIsStale), true, site);
   if (isPrivate) {

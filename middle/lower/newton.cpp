@@ -33,9 +33,12 @@ Number Newton::shiftedRight(const Number& x, int places, unsigned width) {
 // r, is 2 u(i) - u(i - 1), which gives each u from the next by additions.
 Bits Newton::leadingZeros(const Number& x, unsigned width) {
   const unsigned count = width - bitLength(x.bounds.low);
+  // These must be bits even in switched-off code, where x may be anything. Between two points a
+  // field would be a straight line.
+  const Number loose{x.form, x.bounds.hull({0, 2})};
   Bits reversed;
   while (reversed.size() < count)
-    reversed.push_back(arithmetic_.field(x, width - 1 - reversed.size(), 1).form);
+    reversed.push_back(arithmetic_.field(loose, width - 1 - reversed.size(), 1).form);
   reversed.emplace_back(1);
   Number less = arithmetic_.compose(reversed, false) - Number::constant(1);
   less.form = circuit_.shortened(less.form, 1);

@@ -23,6 +23,34 @@ int main(void) {
 }
 """
 
+MAY_DANGLE = """\
+#include <stdio.h>
+input private int taken;
+int main(void) {
+    int *p = NULL;
+    for (int i = 0; i < 3; i++) {
+        int local[2] = {1, 2};
+        if (taken == i) p = local;
+        if (taken > 0 && i == 2) local[0] = p[0];
+    }
+}
+"""
+
+ROUNDS = """\
+#include <stdint.h>
+#include <stdio.h>
+input private uint32_t x[2];
+int main(void) {
+    uint32_t a = x[0], b = x[1];
+    for (int i = 0; i < COUNT; i++) {
+        uint32_t next = (a & b) ^ (a >> 7 | a << 25) ^ (b >> 3 | b << 29) ^ (a >> SHIFT);
+        b = a;
+        a = next + (b >> 9 | b << 23) + i;
+    }
+    printf("%u\\n", a);
+}
+"""
+
 
 class Usage(CommandCase):
     def test_every_command_has_help_with_examples(self):
@@ -131,6 +159,12 @@ class Run(CommandCase):
             self.refused(f"{run} --set secret=0 --set divisor=0", "p.sc:5: fault: ", status=3)
             self.assertEqual(self.stderr.count("fault: "), 1)
 
+    def test_a_null_pointer_is_not_taken_for_one_that_dangles(self):
+        self.write("p.sc", MAY_DANGLE)
+        for mode in MODES:
+            self.refused(f"run p.sc {mode} --set taken=7", "through a null pointer", status=3)
+            self.refused(f"run p.sc {mode} --set taken=1", "after its block has ended", status=3)
+
     def test_a_failing_main_still_prints(self):
         self.write("p.sc", FAULTS)
         for mode in MODES:
@@ -228,22 +262,6 @@ class CheckAndCost(CommandCase):
         self.refused("cost p.sc", "rows[][2]`: the cost depends on its length")
         self.assertIn("protection: encryption", self.secc("cost p.sc --set rows=0,0 --stats -"))
         self.assertRegex(self.stderr, r"g_calls +0\n")
-
-
-ROUNDS = """\
-#include <stdint.h>
-#include <stdio.h>
-input private uint32_t x[2];
-int main(void) {
-    uint32_t a = x[0], b = x[1];
-    for (int i = 0; i < COUNT; i++) {
-        uint32_t next = (a & b) ^ (a >> 7 | a << 25) ^ (b >> 3 | b << 29) ^ (a >> SHIFT);
-        b = a;
-        a = next + (b >> 9 | b << 23) + i;
-    }
-    printf("%u\\n", a);
-}
-"""
 
 
 class KeygenAndBuild(CommandCase):
