@@ -103,7 +103,8 @@ void runPasses(Pipeline pipeline, Compilation& compilation) {
     if (compilation.diagnostics.hasErrors() || !compilation.missingChecks.empty()) return;
     if (pass.need == Pass::Need::Optimised && options.level == 0) continue;
     if (llvm::is_contained(options.passes.skipped, pass.name)) continue;
-    if (runObserved(pass, compilation) && pass.then == Pass::Then::CleanUp) runPasses(kCleanUp, compilation);
+    if (runObserved(pass, compilation) && pass.then == Pass::Then::CleanUp)
+      runPasses(kCleanUp, compilation);
   }
 }
 

@@ -8,8 +8,8 @@
 namespace secc::backend {
 
 /// Runs a program in source form on this processor, through LLVM's JIT, without encryption.
-/// It rewrites the module, and may add fault sites to `program.manifest` before it first calls `host`.
-/// The program's locals live on the calling thread's stack, which should be very deep.
+/// It rewrites the module, and may add fault sites to `program.manifest` before it first calls
+/// `host`. The program's locals live on the calling thread's stack, which should be very deep.
 /// Random numbers follow from `seed`.
 void runNative(ir::Program& program, port::PlainHost& host, uint64_t seed);
 

@@ -188,8 +188,7 @@ void BitUse::followBits(ArrayRef<const Instruction*> instructions) {
       const auto* next = dyn_cast<PHINode>(user);
       return next != nullptr && next->getParent() == stage->getParent() && wanted_.contains(next);
     };
-    if (isa<PHINode>(stage) && llvm::any_of(stage->users(), isNextStage) &&
-        takesAllBits(*stage)) {
+    if (isa<PHINode>(stage) && llvm::any_of(stage->users(), isNextStage) && takesAllBits(*stage)) {
       forward.push_back(stage);
     }
   }

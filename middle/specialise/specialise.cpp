@@ -435,7 +435,8 @@ llvm::MapVector<Function*, Function*> writeResidualFunctions(Module& module, Con
 
 void replaceFunctions(Module& module, const LoopChoice& isChosen, bool keepsSteadyRounds = false) {
   const auto sources = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module)));
-  for (const auto& [source, residual] : writeResidualFunctions(module, {module, isChosen, keepsSteadyRounds}))
+  for (const auto& [source, residual] :
+       writeResidualFunctions(module, {module, isChosen, keepsSteadyRounds}))
     residual->takeName(source);
   for (Function* source : sources) source->dropAllReferences();
   for (Function* source : sources) source->eraseFromParent();

@@ -51,7 +51,7 @@ mpz_class randomPrime(unsigned bits) {
   }
 }
 
-/// Fermat's test, for an odd number. It finds damage and mistakes.
+/// Fermat's test, for an odd secret. It finds damage and mistakes.
 bool isPrime(const mpz_class& number) {
   if (number <= 1) return false;
   mpz_class power = 2;
@@ -113,7 +113,7 @@ PublicKey::PublicKey(const mpz_class& modulus) : PublicKey(modulus, KnownComposi
   if (gcd(modulus, mpz_class::primorial(kSmallFactorLimit)) != 1) {
     refuseWeakModulus("has a small factor");
   }
-  if (isPrime(modulus)) refuseWeakModulus("is prime");
+  if (mpz_probab_prime_p(modulus.get_mpz_t(), 1) != 0) refuseWeakModulus("is prime");
 }
 
 PublicKey::PublicKey(const mpz_class& modulus, KnownComposite known) {

@@ -58,8 +58,10 @@ class Image {
     if (nextAddress_) beginSegment();
     ++segments_.back().size;
     startsLine_.push_back(static_cast<char>(startsLine));
-    const bool isShort = value.isSmall() && value.small() > kFirstLarge && value.small() <= INT32_MAX;
-    words_.push_back(static_cast<int32_t>(isShort ? value.small() : kFirstLarge - std::ssize(large_)));
+    const bool isShort =
+        value.isSmall() && value.small() > kFirstLarge && value.small() <= INT32_MAX;
+    words_.push_back(
+        static_cast<int32_t>(isShort ? value.small() : kFirstLarge - std::ssize(large_)));
     if (!isShort) large_.push_back(value);
   }
   bool startsLine(size_t index) const { return startsLine_[index] != 0; }
