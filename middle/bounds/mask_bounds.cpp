@@ -95,6 +95,9 @@ AffineExpr MaskBounds::related(AffineExpr form, Kind kind, const AffineExpr& a, 
 }
 
 void MaskBounds::expectToFit(const AffineExpr& form, unsigned width, bool isSigned) {
+  // A constant keeps no live range for a later check to test, so its operation is checked itself.
+  const Interval constant{form.constant(), form.constant()};
+  if (form.isConstant() && !Interval::ofType(width, isSigned).contains(constant)) return;
   if (isSigned && overflows_.mayHaveOverflowed(subject_))
     overflows_.noteResult(subject_, nodeOf(form));
   if (assumptions_.leaveToBounds(subject_, isSigned))
