@@ -367,6 +367,7 @@ class FunctionEmitter {
       width = std::max(static_cast<int>(range.width()), 1) * (range.mayBeNegative() ? -1 : 1);
     }
     program_.record(port::Tag::Scale, {Sum::ofNumber(width), value, factor});
+    if (width != 0) out_.write(boundOf(call, 0));
     out_.read(cellOf(call));
   }
 

@@ -260,6 +260,8 @@ class Decoder {
     const auto number = [&](unsigned index) {
       return static_cast<uint32_t>(ir::constantArgument(call, index));
     };
+    if (intrinsic == CipherScale && ir::takesHostsOwn(call))
+      checkBound(call.getArgOperand(0), ir::boundOf(call, 0));
     for (const auto& [plain, opcode] : kPlainIntrinsics) {
       if (plain == intrinsic)
         return define(opcode, 0, operand(0), call.arg_size() > 1 ? operand(1) : 0);

@@ -125,9 +125,7 @@ void runMachine(const MachineRun& run, const MachineControls& controls, Statisti
 Execution execute(const runtime::ProgramFile& program, const FillInputs& fill,
                   const ExecuteOptions& options, const Output& results, Observer& observer) {
   const Manifest& manifest = program.manifest;
-  const runtime::PublicKey key = withPlace(
-      program.name, [&] { return runtime::PublicKey(program.image.header.modulus.n(), {}); });
-  warnIfShort(key.bits(), observer);
+  const runtime::PublicKey key = keyOf(program, observer, /*isForHost=*/true);
   const runtime::Inputs inputs = filledInputs(manifest, fill);
   refusePrivateValues(inputs);
   runtime::InputFiles files(options.encFiles, inputs, key,

@@ -13,9 +13,11 @@ void warnIfShort(unsigned keyBits, Observer& observer) {
                 std::to_string(kDefaultKeyBits) + " bits or more");
 }
 
-runtime::PublicKey keyOf(const runtime::ProgramFile& program, Observer& observer) {
-  runtime::PublicKey key =
-      withPlace(program.name, [&] { return runtime::PublicKey(program.image.header.modulus.n()); });
+runtime::PublicKey keyOf(const runtime::ProgramFile& program, Observer& observer, bool isForHost) {
+  const mpz_class& modulus = program.image.header.modulus.n();
+  runtime::PublicKey key = withPlace(program.name, [&] {
+    return isForHost ? runtime::PublicKey::forHost(modulus) : runtime::PublicKey(modulus);
+  });
   warnIfShort(key.bits(), observer);
   return key;
 }

@@ -35,7 +35,8 @@ Program checkProgram(const std::vector<Source>& sources, const CompileOptions& o
 void warnIfShort(unsigned keyBits, Observer& observer);
 
 /// The public key in an image, with a warning if it is short.
-runtime::PublicKey keyOf(const runtime::ProgramFile& program, Observer& observer);
+runtime::PublicKey keyOf(const runtime::ProgramFile& program, Observer& observer,
+                         bool isForHost = false);
 
 runtime::Inputs filledInputs(const Manifest& manifest, const FillInputs& fill);
 

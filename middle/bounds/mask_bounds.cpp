@@ -189,12 +189,12 @@ MaskBounds::Node MaskBounds::addProduct(Instruction& product, const AffineExpr& 
 }
 
 MaskBounds::Node MaskBounds::addField(Instruction& field, const AffineExpr& x, unsigned width) {
-  requests_[&field] = {nodeOf(x)};
+  addOperand(field, x);
   return inside(Interval::ofUnsigned(width));
 }
 
-void MaskBounds::addOutput(Instruction& output, const AffineExpr& value) {
-  requests_[&output] = {nodeOf(value)};
+void MaskBounds::addOperand(Instruction& call, const AffineExpr& value) {
+  requests_[&call] = {nodeOf(value)};
 }
 
 void MaskBounds::addFault(Instruction& fault) {

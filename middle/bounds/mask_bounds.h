@@ -60,8 +60,9 @@ class MaskBounds {
   Node addTest(Instruction& test, const AffineExpr& x, const AffineExpr& y);
   Node addProduct(Instruction& product, const AffineExpr& x, const AffineExpr& y);
   Node addField(Instruction& field, const AffineExpr& x, unsigned width);
-  /// These two are bounded only so that `chooseRing` leaves them room.
-  void addOutput(Instruction& output, const AffineExpr& value);
+  /// Gives the call the bound of its one private operand.
+  void addOperand(Instruction& call, const AffineExpr& value);
+  /// It is bounded only so that `chooseRing` leaves it room.
   void addFault(Instruction& fault);
   /// Notes that the subject relies on the sign that a test finds, or on the bits of a field.
   void useTest(const Value* test);

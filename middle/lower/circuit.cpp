@@ -143,7 +143,9 @@ AffineExpr Circuit::product(const AffineExpr& left, const AffineExpr& right) {
   for (const AffineExpr::Term& term : right.terms()) {
     const Operation scaling{Intrinsic::CipherScale, left, bare(term.atom)};
     const unsigned atom = once(scaling, [&] {
-      return Atom{call(scaling.intrinsic, {materialise(left), atoms_[term.atom].value})};
+      Instruction* request = call(scaling.intrinsic, {materialise(left), atoms_[term.atom].value});
+      bounds_.addOperand(*request, left);
+      return Atom{request};
     });
     result.add(bare(atom), term.factor);
   }

@@ -238,7 +238,7 @@ class FunctionLowering {
     const AffineExpr& form = integer.number.form;
     Instruction* output = send(circuit_.materialise(form));
     MaskBounds& bounds = agreement_.bounds;
-    if (format.isExact) bounds.addOutput(*output, form);
+    if (format.isExact) bounds.addOperand(*output, form);
     bounds.overflows().notePrint(print, value, bounds.nodeOf(form), *output);
   }
 

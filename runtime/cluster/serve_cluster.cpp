@@ -49,8 +49,8 @@ class Deputy {
     threadLimit_.emplace(connection.threads);
     ring_.emplace(connection.modulus);
     connection.options.cancel = cancel_;
-    oracle_ =
-        connectOracle(connection.command, PublicKey(connection.modulus, {}), connection.options);
+    oracle_ = connectOracle(connection.command, PublicKey::forHost(connection.modulus),
+                            connection.options);
   }
 
   const std::atomic<bool>* cancel_;

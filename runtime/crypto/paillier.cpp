@@ -109,19 +109,19 @@ struct PublicKey::State {
   Randomiser randomiser;
 };
 
-PublicKey::PublicKey(const mpz_class& modulus) : PublicKey(modulus, KnownComposite()) {
+PublicKey::PublicKey(const mpz_class& modulus) : PublicKey(modulus, /*mayBeToy=*/false) {
   if (gcd(modulus, mpz_class::primorial(kSmallFactorLimit)) != 1) {
     refuseWeakModulus("has a small factor");
   }
   if (mpz_probab_prime_p(modulus.get_mpz_t(), 1) != 0) refuseWeakModulus("is prime");
 }
 
-PublicKey::PublicKey(const mpz_class& modulus, KnownComposite known) {
-  requireKeySize(bitLength(modulus), known.mayBeToy);
+PublicKey::PublicKey(const mpz_class& modulus, bool mayBeToy) {
+  requireKeySize(bitLength(modulus), mayBeToy);
   if (modulus < 0 || mpz_even_p(modulus.get_mpz_t())) {
     throw InputError("the modulus of a key must be positive and odd");
   }
-  if (!known.mayBeToy && bitLength(negativeRange(modulus)) <= port::kPlaintextBits + 1) {
+  if (!mayBeToy && bitLength(negativeRange(modulus)) <= port::kPlaintextBits + 1) {
     throw InputError("the modulus of the key lies within 2^" +
                      std::to_string(port::kPlaintextBits + 1) +
                      " of a power of two, which leaves too few negative numbers; make a new key");
@@ -260,7 +260,7 @@ PrivateKey PrivateKey::generateToy(unsigned bits) {
 PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q) : PrivateKey(p, q, false) {}
 
 PrivateKey::PrivateKey(const mpz_class& p, const mpz_class& q, bool mayBeToy) {
-  PublicKey publicKey(p * q, PublicKey::KnownComposite{mayBeToy});
+  PublicKey publicKey(p * q, mayBeToy);
   if (!isPrime(p) || !isPrime(q)) throw InputError("a factor of the key is not prime");
   if (p < kSmallFactorLimit || q < kSmallFactorLimit) refuseWeakModulus("has a small factor");
   if (!canDecrypt(p, q)) {

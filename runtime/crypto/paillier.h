@@ -43,10 +43,7 @@ class PublicKey {
 
   /// Leaves out the costly checks, for a prime and for a small factor. They protect those who
   /// encrypt secrets, which a host does not.
-  struct KnownComposite {
-    bool mayBeToy = false;
-  };
-  PublicKey(const mpz_class& modulus, KnownComposite known);
+  static PublicKey forHost(const mpz_class& modulus) { return {modulus, /*mayBeToy=*/false}; }
 
   const mpz_class& modulus() const;
   const mpz_class& modulusSquared() const;
@@ -87,6 +84,10 @@ class PublicKey {
   std::vector<mpz_class> freshPacks(std::span<const std::vector<PackSlot>> packs) const;
 
  private:
+  friend class PrivateKey;
+  /// With the cheap checks alone.
+  PublicKey(const mpz_class& modulus, bool mayBeToy);
+
   struct State;
   std::shared_ptr<const State> state_;
 };

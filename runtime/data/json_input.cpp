@@ -30,7 +30,7 @@ class InputListener final : public JsonListener {
     firstLine_ = line;
   }
 
-  void value(JsonKind kind, std::string text, size_t line) override {
+  void value(JsonKind kind, std::string_view text, size_t line) override {
     const bool opens = kind == JsonKind::Array || kind == JsonKind::Object;
     if (open_.empty() && values_ && inputs_.given(index_)) values_.reset();
     if (!values_) {
@@ -42,7 +42,7 @@ class InputListener final : public JsonListener {
     if (ignoredDepth_ != 0 || (!open_.empty() && open_.back().inner == nullptr)) {
       if (ignoredDepth_ == 0 && !opens) {
         open_.back().otherNames.add(member_);
-        open_.back().others.emplace_back(kind, std::move(text));
+        open_.back().others.emplace_back(kind, text);
       }
       ignoredDepth_ += opens;
       return;
@@ -94,7 +94,7 @@ class InputListener final : public JsonListener {
     return type.isStruct() ? "an object" : "a number";
   }
 
-  void addSingle(JsonKind kind, const std::string& text, const InputDeclaration& type, size_t axis,
+  void addSingle(JsonKind kind, std::string_view text, const InputDeclaration& type, size_t axis,
                  size_t line) {
     const bool takesText = holdsBytes(type) && axis + 1 == type.shape.size();
     if (takesText && kind == JsonKind::String) {

@@ -14,7 +14,7 @@ struct Outline final : JsonListener {
   /// Thrown once it is plain that there are several values.
   struct Several : std::exception {};
 
-  void value(JsonKind kind, std::string, size_t) override {
+  void value(JsonKind kind, std::string_view, size_t) override {
     const bool opens = kind == JsonKind::Array || kind == JsonKind::Object;
     if (depth == 0 && std::exchange(outer, kind)) throw Several();
     hasSingleMember |= depth == 1 && !opens;
@@ -40,7 +40,7 @@ class Columns final : public JsonListener {
     (depth_ == 1 ? columns_.emplace_back().name : row_) = std::move(name);
   }
 
-  void value(JsonKind kind, std::string text, size_t line) override {
+  void value(JsonKind kind, std::string_view text, size_t line) override {
     const bool opens = kind == JsonKind::Array || kind == JsonKind::Object;
     if (depth_ == 2 && opens) {
       throw InputError(
@@ -48,7 +48,7 @@ class Columns final : public JsonListener {
           "with `orient=\"records\"`");
     }
     if (depth_ == 2)
-      columns_.back().cells.push_back({std::exchange(row_, {}), std::move(text), kind, line});
+      columns_.back().cells.push_back({std::exchange(row_, {}), std::string(text), kind, line});
     depth_ += opens;
   }
 
@@ -70,7 +70,7 @@ class Columns final : public JsonListener {
                   for (Column& column : columns_) {
                     Cell& cell = column.cells[row];
                     listener.key(column.name, line = cell.line);
-                    listener.value(cell.kind, std::move(cell.text), line);
+                    listener.value(cell.kind, cell.text, line);
                   }
                   listener.close(line);
                 });

@@ -1,10 +1,15 @@
 #include "runtime/formats/json.h"
 
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+#include <utf8cpp/utf8.h>
+
 #include <algorithm>
-#include <iterator>
+#include <cctype>
 #include <nlohmann/json.hpp>
 
 #include "support/error.h"
+#include "support/text.h"
 #include "support/wording.h"
 
 namespace secc::runtime {
@@ -12,103 +17,102 @@ namespace {
 
 constexpr size_t kMaxDocumentValues = size_t{1} << 20;
 
-/// Where the parser is, which it does not tell its handlers.
-struct Cursor {
-  std::string_view rest;
-  size_t line = 1;  ///< Of the last character other than a line end that it took.
-  bool takesWords = false;
-  size_t lineEndsSince = 0;
-  bool isInString = false;  ///< From a quote until the handler hears of that string.
-  std::string_view word{};  ///< The bare word for which the parser was last given a 0.
-
-  /// This runs twice for every character. A word has a letter from I on among its first three.
-  [[gnu::always_inline]] size_t wordSize() const {
-    const bool mayStart = rest.size() >= 3 && std::max({rest[0], rest[1], rest[2]}) >= 'I';
-    return mayStart && takesWords && !isInString ? sizeIfWord() : 0;
-  }
-
-  size_t sizeIfWord() const {
-    const std::string_view start = rest.substr(rest.front() == '-' ? 1 : 0);
-    if (!(start.starts_with("0x") || start.starts_with("0X") || start.starts_with("NaN") ||
-          start.starts_with("Infinity"))) {
-      return 0;
-    }
-    return std::min(rest.find_first_of(",]} \t\n"), rest.size());
-  }
-
-  void advance() {
-    if (const size_t size = wordSize(); size != 0) word = rest.substr(0, size);
-    isInString |= rest.front() == '"';
-    if (rest.front() == '\n') {
-      ++lineEndsSince;
-    } else {
-      line += std::exchange(lineEndsSince, 0);
-    }
-    rest.remove_prefix(word.data() == rest.data() ? word.size() : 1);
-  }
-};
-
-struct CursorIterator {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = char;
-
-  char operator*() const { return cursor->wordSize() != 0 ? '0' : cursor->rest.front(); }
-  /// It is only ever compared with the end.
-  bool operator==(const CursorIterator&) const { return cursor->rest.empty(); }
-  CursorIterator& operator++() {
-    cursor->advance();
-    return *this;
-  }
-
-  Cursor* cursor;
-};
-
-/// The cause in one of the parser's messages, without its numbering or its copy of the text.
-std::string causeOf(std::string_view message) {
-  const size_t dash = message.find(" - ");
-  message.remove_prefix(dash != std::string_view::npos ? dash + 3 : message.find("] ") + 2);
-  return std::string(message.substr(0, std::min(message.find("; last read"), size_t{100})));
-}
-
-class Relay final : public nlohmann::json_sax<nlohmann::json> {
+/// The parser's input, which knows its line and its last word.
+class Cursor {
  public:
-  Relay(JsonListener& listener, Cursor& cursor) : listener_(listener), cursor_(cursor) {}
+  using Ch = char;
 
-  bool null() override { return value(JsonKind::Null, "null"); }
-  bool boolean(bool truth) override { return value(JsonKind::Boolean, truth ? "true" : "false"); }
-  bool number_integer(int64_t n) override { return value(JsonKind::Number, std::to_string(n)); }
-  bool number_unsigned(uint64_t n) override { return value(JsonKind::Number, std::to_string(n)); }
-  bool number_float(double, const std::string& text) override {
-    return value(JsonKind::Number, text);
+  Cursor(std::string_view text, size_t firstLine) : text_(text), line_(firstLine) {}
+
+  /// Of the last character other than a line end that was taken.
+  size_t line() const { return line_; }
+  /// The number that was just taken.
+  std::string_view word() const {
+    size_t start = at_;
+    while (start != 0 && isInWord(text_[start - 1])) --start;
+    return text_.substr(start, at_ - start);
   }
-  bool string(std::string& text) override { return value(JsonKind::String, std::move(text)); }
-  bool binary(binary_t&) override { throw InternalError("binary data in JSON text"); }
-  bool start_array(size_t) override { return open(JsonKind::Array); }
-  bool start_object(size_t) override { return open(JsonKind::Object); }
-  bool end_array() override { return close(); }
-  bool end_object() override { return close(); }
-  bool key(std::string& name) override {
-    cursor_.isInString = false;
-    listener_.key(std::move(name), cursor_.line);
-    return true;
+  /// Takes the rest of a number that the parser has left, and says whether there was any.
+  bool finishWord() {
+    const size_t end = at_;
+    while (isInWord(Peek())) ++at_;
+    return at_ != end;
   }
-  bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) override {
-    throw InputError("this is not valid JSON: " + causeOf(error.what()));
+  bool endsAt(size_t at) const { return text_.find_first_not_of(" \t\r\n", at) == text_.npos; }
+
+  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's `Stream`.
+  char Peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
+  char Take() {
+    const char taken = Peek();
+    at_ += at_ < text_.size() ? 1 : 0;
+    if (taken == '\n') {
+      ++lineEndsSince_;
+    } else {
+      line_ += std::exchange(lineEndsSince_, 0);
+    }
+    return taken;
   }
+  size_t Tell() const { return at_; }
+  char* PutBegin() { return nullptr; }
+  void Put(char) {}
+  size_t PutEnd(char*) { return 0; }
+  // NOLINTEND(readability-identifier-naming)
 
  private:
-  bool value(JsonKind kind, std::string text) {
-    cursor_.isInString = false;
-    if (const std::string_view word = std::exchange(cursor_.word, {}); !word.empty()) {
-      if (text != "0")
-        throw InputError("this is not valid JSON: a number runs into " + quote(word));
-      text = word;
-      if (word == "NaN") kind = JsonKind::Null;
-    }
-    listener_.value(kind, std::move(text), cursor_.line);
+  static bool isInWord(char byte) {
+    return isDigit(byte) || byte == '-' || byte == '+' || byte == '.' ||
+           ((byte | ' ') >= 'a' && (byte | ' ') <= 'z');
+  }
+
+  std::string_view text_;
+  size_t at_ = 0;
+  size_t line_;
+  size_t lineEndsSince_ = 0;
+};
+
+[[noreturn]] void refuseJson(const std::string& cause) {
+  throw InputError("this is not valid JSON: " + cause);
+}
+
+class Relay : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Relay> {
+ public:
+  Relay(JsonListener& listener, Cursor& cursor, JsonDialect dialect)
+      : listener_(listener), cursor_(cursor), takesWords_(dialect == JsonDialect::Data) {}
+
+  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's `Handler`.
+  bool Null() { return value(JsonKind::Null, "null"); }
+  bool Bool(bool truth) { return value(JsonKind::Boolean, truth ? "true" : "false"); }
+  bool RawNumber(const char*, size_t, bool) { return number(); }
+  bool String(const char* text, size_t size, bool) {
+    return value(JsonKind::String, checked({text, size}));
+  }
+  bool StartArray() { return open(JsonKind::Array); }
+  bool StartObject() { return open(JsonKind::Object); }
+  bool EndArray(size_t) { return close(); }
+  bool EndObject(size_t) { return close(); }
+  bool Key(const char* name, size_t size, bool) {
+    listener_.key(std::string(checked({name, size})), cursor_.line());
+    return true;
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  static std::string_view checked(std::string_view text) {
+    if (!utf8::is_valid(text.begin(), text.end())) refuseJson("a string is not valid Unicode");
+    return text;
+  }
+  // The parser reads `0x1f` as far as its 0.
+  bool number() {
+    const bool goesOn = cursor_.finishWord();
+    const std::string_view word = cursor_.word();
+    const std::string_view bare = word.substr(word.front() == '-' ? 1 : 0);
+    const bool isHex = goesOn && (bare.starts_with("0x") || bare.starts_with("0X"));
+    if ((goesOn && !isHex) || (!takesWords_ && (isHex || !isDigit(bare.front()))))
+      refuseJson(quote(word) + " is not a number");
+    return value(word == "NaN" ? JsonKind::Null : JsonKind::Number, word);
+  }
+  bool value(JsonKind kind, std::string_view text) {
+    listener_.value(kind, text, cursor_.line());
     return true;
   }
   bool open(JsonKind kind) {
@@ -119,36 +123,47 @@ class Relay final : public nlohmann::json_sax<nlohmann::json> {
   }
   bool close() {
     --depth_;
-    listener_.close(cursor_.line);
+    listener_.close(cursor_.line());
     return true;
   }
 
   JsonListener& listener_;
   Cursor& cursor_;
+  bool takesWords_;
   size_t depth_ = 0;
 };
 
 }  // namespace
 
+// RapidJSON reads numbers three times as fast as the library that holds our documents.
 void readJson(std::string_view text, const std::string& name, size_t firstLine,
               JsonListener& listener, JsonDialect dialect) {
-  const bool isData = dialect == JsonDialect::Data;
-  Cursor cursor{text, firstLine, isData};
-  Relay relay(listener, cursor);
-  const CursorIterator input{&cursor};
-  withPlace([&] { return placeOf(name, cursor.line); },
+  constexpr unsigned kFlags = rapidjson::kParseNumbersAsStringsFlag |
+                              rapidjson::kParseNanAndInfFlag | rapidjson::kParseStopWhenDoneFlag;
+  Cursor cursor(text, firstLine);
+  Relay relay(listener, cursor, dialect);
+  rapidjson::Reader reader;
+  const auto readValue = [&] {
+    const rapidjson::ParseResult result = reader.Parse<kFlags>(cursor, relay);
+    if (!result.IsError()) return;
+    if (cursor.endsAt(result.Offset())) refuseJson("it ends too soon");
+    cursor.Take();
+    std::string cause = rapidjson::GetParseError_En(result.Code());
+    cause.front() = static_cast<char>(std::tolower(cause.front()));
+    refuseJson(cause.substr(0, cause.find_last_not_of('.') + 1));
+  };
+  withPlace([&] { return placeOf(name, cursor.line()); },
             [&] {
-              do {
-                nlohmann::json::sax_parse(input, input, &relay,
-                                          nlohmann::json::input_format_t::json, /*strict=*/!isData);
-              } while (isData && cursor.rest.find_first_not_of(" \t\n") != text.npos);
+              for (readValue(); !cursor.endsAt(cursor.Tell()); readValue()) {
+                if (dialect == JsonDialect::Standard) refuseJson("more follows its one value");
+              }
             });
 }
 
 Json Json::parse(std::string_view text, const std::string& name, size_t firstLine) {
   const auto check = [&] {
     struct Counter final : JsonListener {
-      void value(JsonKind, std::string, size_t) override {
+      void value(JsonKind, std::string_view, size_t) override {
         if (++count <= kMaxDocumentValues) return;
         throw InputError("the JSON has more than the limit of " + counted(count - 1, "value"));
       }
@@ -162,7 +177,10 @@ Json Json::parse(std::string_view text, const std::string& name, size_t firstLin
   if (text.size() > kMaxJsonDepth) check();
   auto document = std::make_shared<const nlohmann::json>(
       nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false));
-  if (document->is_discarded()) check();
+  if (document->is_discarded()) {
+    check();
+    withPlace(placeOf(name, firstLine), [] { refuseJson("a string or a number is malformed"); });
+  }
   return {std::move(document), ""};
 }
 

@@ -23,7 +23,7 @@ class JsonListener {
  public:
   virtual ~JsonListener() = default;
   /// A value, or the start of an array or object. A number comes as it was written.
-  virtual void value(JsonKind kind, std::string text, size_t line) = 0;
+  virtual void value(JsonKind kind, std::string_view text, size_t line) = 0;
   virtual void key(std::string name, size_t line) = 0;
   /// The end of the innermost array or object.
   virtual void close(size_t line) = 0;

@@ -88,17 +88,15 @@ void Gates::ripple(const Ripple& ripple) {
 }
 
 const char* Gates::padsOf(std::span<const Label> wires, size_t copies) {
-  if (copies > 1) {
-    copies_.resize(wires.size() * copies);
-    for (size_t wire = 0; wire < wires.size(); ++wire) {
-      std::fill_n(&copies_[wire * copies], copies, wires[wire]);
-    }
-    wires = copies_;
-  }
-  pads_.resize(2 * wires.size());
-  kernel_.hash(hasher_, wires.data(), Label{}, wires.size(), pads_.data());
-  if (isGarbler_) kernel_.hash(hasher_, wires.data(), offset_, wires.size(), &pads_[wires.size()]);
-  hasher_.tweak.low += wires.size();
+  const size_t count = wires.size() * copies;
+  pads_.resize(2 * count + kBlocksAtOnce);
+  const auto hash = [&](Label offset, Label* out) {
+    if (copies == 1) return kernel_.hash(hasher_, wires.data(), offset, count, out);
+    kernel_.hashCopies(hasher_, wires.data(), offset, wires.size(), copies, out);
+  };
+  hash({}, pads_.data());
+  if (isGarbler_) hash(offset_, &pads_[count]);
+  hasher_.tweak.low += count;
   return reinterpret_cast<const char*>(pads_.data());
 }
 

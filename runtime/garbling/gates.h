@@ -70,7 +70,6 @@ class Gates {
   char* written_;
   std::string_view table_;
   size_t position_ = 0;
-  Labels copies_;
   Labels pads_;
 };
 

@@ -28,8 +28,8 @@ class CiphertextRehearsal final : public PrivateWork {
   void split(const BoundedCell& x, std::span<const port::Field> fields,
              std::vector<Cell>& answers) override;
   Cell multiply(const BoundedCell& left, const BoundedCell& right) override;
-  Cell scale(const Cell& x, const Cell& /*factor*/, int /*width*/) override {
-    return tape_.multiply(x, 1);
+  Cell scale(const BoundedCell& x, const Cell& /*factor*/, int /*width*/) override {
+    return tape_.multiply(x.cell, 1);
   }
   Cell lift(const Cell& /*open*/) override { return tape_.fresh(0); }
   Cell random(unsigned bits) override;

@@ -162,10 +162,10 @@ Cell CiphertextWork::enqueue(Addition addition, uint32_t remainder) {
 }
 
 // Only a key holder who answers requests can time the host.
-Cell CiphertextWork::scale(const Cell& x, const Cell& factor, int width) {
+Cell CiphertextWork::scale(const BoundedCell& x, const Cell& factor, int width) {
   const bool isTimed = context_.manifest.protection == Protection::Oracle;
-  return enqueue({{x, factor}, {}, isTimed ? width : 0},
-                 products_.scale(x, CellArithmetic::integer(factor).value()));
+  return enqueue({{x.cell, factor}, {}, isTimed ? width : 0},
+                 products_.scale(x.cell, CellArithmetic::integer(factor).value()));
 }
 
 Cell CiphertextWork::lift(const Cell& open) {
@@ -175,7 +175,7 @@ Cell CiphertextWork::lift(const Cell& open) {
 }
 
 Cell CiphertextWork::ifAny(const Cell& count, const Cell& value) {
-  return scale(CellArithmetic::isOpen(count) ? lift(count) : count, value, 0);
+  return scale({CellArithmetic::isOpen(count) ? lift(count) : count, {}}, value, 0);
 }
 
 void CiphertextWork::select(std::span<const BoundedCell> operands, size_t positiveCount,

@@ -40,7 +40,7 @@ class CiphertextWork final : public PrivateWork, public Deferral {
   void split(const BoundedCell& x, std::span<const port::Field> fields,
              std::vector<Cell>& answers) override;
   Cell multiply(const BoundedCell& left, const BoundedCell& right) override;
-  Cell scale(const Cell& x, const Cell& factor, int width) override;
+  Cell scale(const BoundedCell& x, const Cell& factor, int width) override;
   Cell lift(const Cell& open) override;
   Cell random(unsigned bits) override;
 

@@ -122,7 +122,7 @@ size_t HostPort::recordSize() {
     case Tag::Split:
       return record_.size() < 2 ? 2 : 4 + countField(1);
     case Tag::Scale:
-      return 4;
+      return record_.size() < 4 || field(1) == 0 ? 4 : 5;
     case Tag::Lift:
     case Tag::Random:
     case Tag::Print:
@@ -212,7 +212,8 @@ Cell HostPort::scaled(int64_t width) {
   const Cell& factor = openField(3);
   // A public 0 leaves nothing to wait for.
   if (width == 0 && factor.is(0)) return {};
-  if (!CellArithmetic::isOpen(x)) return work_.scale(x, factor, static_cast<int>(width));
+  const port::Bound bound = width == 0 ? port::Bound::none() : port::Bound::decode(field(4));
+  if (!CellArithmetic::isOpen(x)) return work_.scale({x, bound}, factor, static_cast<int>(width));
   Cell product = arithmetic_.open(mpz_class(CellArithmetic::integer(openField(2)).value() *
                                             CellArithmetic::integer(factor).value()));
   return width == 0 ? product : work_.lift(product);

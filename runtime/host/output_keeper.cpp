@@ -85,10 +85,10 @@ Cell OutputKeeper::quotient(Cell x, mpz_class divisor, unsigned bits) {
   Cell total;
   for (size_t steps = 1 + bits / (bitLength(factor) - 1); steps > 0; --steps) {
     const Cell part =
-        field(work_.scale(x, arithmetic_.open(factor), kFactorWidth), shift, {bits, true});
+        field(work_.scale({x, {}}, arithmetic_.open(factor), kFactorWidth), shift, {bits, true});
     total = arithmetic_.add(total, part);
     if (steps == 1) break;
-    x = arithmetic_.subtract(x, work_.scale(part, arithmetic_.open(divisor), kFactorWidth));
+    x = arithmetic_.subtract(x, work_.scale({part, {}}, arithmetic_.open(divisor), kFactorWidth));
   }
   return total;
 }

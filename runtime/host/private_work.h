@@ -82,7 +82,7 @@ class PrivateWork {
                      std::vector<Cell>& answers) = 0;
   virtual Cell multiply(const BoundedCell& left, const BoundedCell& right) = 0;
   /// x is private, and the factor open.
-  virtual Cell scale(const Cell& x, const Cell& factor, int width) = 0;
+  virtual Cell scale(const BoundedCell& x, const Cell& factor, int width) = 0;
   virtual Cell lift(const Cell& open) = 0;
   virtual Cell random(unsigned bits) = 0;
 

@@ -1,17 +1,45 @@
 #include "runtime/host/product_groups.h"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
 namespace secc::runtime {
 namespace {
 
-/// Splitting off a bit costs about as much as multiplying it by so many values.
+/// Splitting off a private bit costs about as much as multiplying it by so many private values.
 constexpr uint64_t kSplitCost = 8;
+/// A value of the host's own takes half that work, and one of its bits so many such halves.
+constexpr uint64_t kOwnBitCost = 3;
 
 /// Keeps a row well within a piece.
-constexpr size_t kMostValuesInRow = 256;
+constexpr uint32_t kMostValuesInRow = 256;
+
+/// What the rows of one group have in common.
+struct Shape {
+  Product::Kind kind;
+  uint8_t splitSide;
+  uint16_t bits;
+  uint32_t values = 0;
+
+  auto operator<=>(const Shape&) const = default;
+
+  Job job() const {
+    const bool hasOwn = kind != Product::Kind::Private;
+    const bool splitsOwn = hasOwn && splitSide == 1;
+    return {.circuit = {splitsOwn ? Circuit::Kind::Xor : Circuit::Kind::Bits, bits},
+            .isSigned = !splitsOwn || kind == Product::Kind::OwnSigned,
+            .values = {values, 0},
+            .hasOwnValues = hasOwn && !splitsOwn};
+  }
+};
+
+/// Given how many products each factor has.
+bool isSecondCheaper(const Product& product, uint64_t first, uint64_t second) {
+  const auto& bits = product.bits;
+  if (product.kind != Product::Kind::Private)
+    return bits[1] * kOwnBitCost * first < bits[0] * (first + 2 * kSplitCost);
+  return bits[1] * (second + kSplitCost) * first < bits[0] * (first + kSplitCost) * second;
+}
 
 }  // namespace
 
@@ -29,41 +57,51 @@ void ProductGroups::add(std::span<const Product> products, size_t slots,
   for (const Product& product : products) {
     for (const uint32_t factor : product.factors) ++marks[factor];
   }
-  std::vector<uint8_t> splitSides;
-  splitSides.reserve(products.size());
-  for (const auto& [factors, bits, answer] : products) {
-    const uint64_t left = marks[factors[0]];
-    const uint64_t right = marks[factors[1]];
-    const bool isRightCheaper =
-        bits[1] * (right + kSplitCost) * left < bits[0] * (left + kSplitCost) * right;
-    splitSides.push_back(isRightCheaper ? 1 : 0);
+  std::vector<uint32_t> choices;  // For each product: the side to split, and later its row.
+  choices.reserve(products.size());
+  for (const Product& product : products) {
+    choices.push_back(
+        isSecondCheaper(product, marks[product.factors[0]], marks[product.factors[1]]) ? 1 : 0);
   }
   clearMarks();
 
   // Then it numbers the slot's row, from 1.
-  std::vector<std::pair<unsigned, std::vector<uint32_t>>> rows;
+  struct Row {
+    Shape shape;
+    uint32_t* next = nullptr;
+  };
+  std::vector<Row> rows;
   for (size_t index = 0; index < products.size(); ++index) {
-    const auto& [factors, bits, answer] = products[index];
-    const size_t side = splitSides[index];
+    const auto& [factors, answer, bits, kind] = products[index];
+    const auto side = static_cast<uint8_t>(choices[index]);
     uint32_t& mark = marks[factors[side]];
-    if (mark == 0 || rows[mark - 1].first != bits[side] ||
-        rows[mark - 1].second.size() > 2 * kMostValuesInRow) {
-      rows.push_back({bits[side], {factors[side]}});
+    const Shape* last = mark == 0 ? nullptr : &rows[mark - 1].shape;
+    if (last == nullptr || *last != Shape{kind, side, bits[side], last->values} ||
+        last->values == kMostValuesInRow) {
+      rows.push_back({{kind, side, bits[side]}});
       mark = rows.size();
     }
-    rows[mark - 1].second.push_back(factors[1 - side]);
-    rows[mark - 1].second.push_back(answer);
+    ++rows[mark - 1].shape.values;
+    choices[index] = mark - 1;
   }
   clearMarks();
 
-  std::map<std::pair<unsigned, uint32_t>, std::vector<uint32_t>> byShape;
-  for (const auto& [bits, row] : rows) {
-    std::vector<uint32_t>& all = byShape[{bits, row.size() / 2}];
-    all.insert(all.end(), row.begin(), row.end());
+  std::map<Shape, size_t> sizes;
+  for (const Row& row : rows) sizes[row.shape] += 1 + 2 * row.shape.values;
+  std::map<Shape, uint32_t*> ends;
+  for (const auto& [shape, size] : sizes) {
+    ends[shape] = groups.emplace_back(Group{shape.job(), std::vector<uint32_t>(size)}).rows.data();
   }
-  for (auto& [shape, all] : byShape) {
-    groups.push_back(
-        {{{Circuit::Kind::Bits, shape.first}, true, {shape.second, 0}}, std::move(all)});
+  for (size_t index = 0; index < products.size(); ++index) {
+    const Product& product = products[index];
+    auto& [shape, next] = rows[choices[index]];
+    if (next == nullptr) {
+      uint32_t*& end = ends[shape];
+      next = std::exchange(end, end + 1 + 2 * size_t{shape.values});
+      *next++ = product.factors[shape.splitSide];
+    }
+    *next++ = product.factors[1 - shape.splitSide];
+    *next++ = product.answer;
   }
 }
 

@@ -9,11 +9,15 @@
 
 namespace secc::runtime {
 
-/// A product of two slots, and the bits of each as a two's complement.
+/// A product of two slots, and the bits of each. The first is private, and a two's complement.
 struct Product {
+  /// The second is the same, or is the host's own.
+  enum class Kind : uint8_t { Private, OwnSigned, OwnUnsigned };
+
   std::array<uint32_t, 2> factors;
-  std::array<uint16_t, 2> bits;
   uint32_t answer;
+  std::array<uint16_t, 2> bits;
+  Kind kind;
 };
 
 /// Turns the products of a round into jobs. One factor of each is split into bits, and a split

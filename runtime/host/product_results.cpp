@@ -101,7 +101,7 @@ void ProductResults::add(Record record, int64_t remainder) {
 void ProductResults::finish(const DeferredProducts& products, const CellArithmetic& arithmetic) {
   if (held_.empty()) return;
   const mpz_class& modulus = arithmetic.modulus().n();
-  const PublicKey key(modulus, {});
+  const PublicKey key = PublicKey::forHost(modulus);
   std::vector<int64_t> remainders;
   std::ranges::transform(held_, std::back_inserter(remainders), &Held::remainder);
   // A hidden weight needs a factor to go into, which a shared sum is not.

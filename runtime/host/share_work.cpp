@@ -175,34 +175,33 @@ void ShareWork::split(const BoundedCell& x, std::span<const port::Field> fields,
 }
 
 // A bound holds for a value and for its negation, so the answer can take the signs.
-Cell ShareWork::multiply(const BoundedCell& left, const BoundedCell& right) {
-  const Cell a = left.cell.isShare() ? left.cell : tape_.lift(left.cell);
-  const Cell b = right.cell.isShare() ? right.cell : tape_.lift(right.cell);
+Cell ShareWork::addProduct(const Cell& a, const Cell& b, std::array<unsigned, 2> bits,
+                           Product::Kind kind) {
   const uint32_t round = std::max(tape_.roundOf(a), tape_.roundOf(b));
   const Cell answer = tape_.fresh(round + 1);
-  const auto bitsOf = [&](port::Bound bound) {
-    return static_cast<uint16_t>(signedBits(bound, ringBits()));
-  };
   Requests& requests = requestsIn(round);
-  requests.products.push_back(
-      {{a.slot(), b.slot()}, {bitsOf(left.bound), bitsOf(right.bound)}, answer.slot()});
-  ++requests.counts.products;
+  requests.products.push_back({{a.slot(), b.slot()},
+                               answer.slot(),
+                               {static_cast<uint16_t>(bits[0]), static_cast<uint16_t>(bits[1])},
+                               kind});
+  requests.counts.products += kind == Product::Kind::Private ? 1 : 0;
   tape_.takeRoom(kRequestRoom);
   return answer.invertedIf(a.isInverted() != b.isInverted());
 }
 
-Cell ShareWork::scale(const Cell& x, const Cell& factor, int width) {
-  if (width == 0) return tape_.multiply(x, CellArithmetic::integer(factor).value());
-  const uint32_t round = tape_.roundOf(x);
-  describe({Circuit::Kind::Xor, std::min<unsigned>(std::abs(width), ringBits())}, width < 0,
-           {1, 0});
-  std::vector<uint32_t>& rows = rowsIn(round);
-  rows.push_back(tape_.lift(factor).slot());
-  rows.push_back(x.slot());
-  const Cell answer = tape_.fresh(round + 1);
-  rows.push_back(answer.slot());
-  tape_.takeRoom(kRequestRoom);
-  return answer.invertedIf(x.isInverted());
+Cell ShareWork::multiply(const BoundedCell& left, const BoundedCell& right) {
+  const Cell a = left.cell.isShare() ? left.cell : tape_.lift(left.cell);
+  const Cell b = right.cell.isShare() ? right.cell : tape_.lift(right.cell);
+  return addProduct(a, b, {signedBits(left.bound, ringBits()), signedBits(right.bound, ringBits())},
+                    Product::Kind::Private);
+}
+
+Cell ShareWork::scale(const BoundedCell& x, const Cell& factor, int width) {
+  if (width == 0) return tape_.multiply(x.cell, CellArithmetic::integer(factor).value());
+  return addProduct(
+      x.cell, tape_.lift(factor),
+      {signedBits(x.bound, ringBits()), std::min<unsigned>(std::abs(width), ringBits())},
+      width < 0 ? Product::Kind::OwnSigned : Product::Kind::OwnUnsigned);
 }
 
 Cell ShareWork::lift(const Cell& open) {

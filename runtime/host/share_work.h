@@ -37,7 +37,7 @@ class ShareWork final : public PrivateWork {
   void split(const BoundedCell& x, std::span<const port::Field> fields,
              std::vector<Cell>& answers) override;
   Cell multiply(const BoundedCell& left, const BoundedCell& right) override;
-  Cell scale(const Cell& x, const Cell& factor, int width) override;
+  Cell scale(const BoundedCell& x, const Cell& factor, int width) override;
   Cell lift(const Cell& open) override;
   Cell random(unsigned bits) override;
 
@@ -81,6 +81,7 @@ class ShareWork final : public PrivateWork {
   uint32_t addSelection(std::span<const BoundedCell> operands, std::vector<Cell>& answers);
   uint32_t addSplit(const BoundedCell& x, std::span<const port::Field> fields,
                     std::vector<Cell>& answers);
+  Cell addProduct(const Cell& a, const Cell& b, std::array<unsigned, 2> bits, Product::Kind kind);
   Cell load(uint32_t seed, uint64_t position, const Bits256& own, unsigned bits, bool isSigned);
   void addSeal(const Cell& value, unsigned bits);
 

@@ -100,7 +100,6 @@ class Cell {
   bool is(Word value) const { return word() == value; }
   /// Whether it is a word from 0 to `limit` - 1, which `index` then gives.
   bool isIndexBelow(uint64_t limit) const { return high_ == 0 && low_ < limit; }
-  bool isIndex(uint64_t index) const { return high_ == 0 && low_ == index; }
   uint64_t index() const { return low_; }
 
   /// Assignment, for a cell that is known not to be boxed.

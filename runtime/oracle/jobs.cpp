@@ -99,10 +99,10 @@ void multiplyForward(const Group& group, Gates& gates, const Labels& outputs, Wo
     if (job.values[side] == 0) continue;
     const Labels ofSide = hasTwoSides ? gather(outputs, 2, {{{side, 1}}}) : Labels();
     const Labels& wires = hasTwoSides ? ofSide : outputs;
-    multiplyValues(group, side, gates, wires, slots,
-                   [&](uint32_t source, uint32_t value, uint32_t answer, Word share) {
-                     slots[answer] = hasOwnPart ? share + slots[source] * slots[value] : share;
-                   });
+    const auto store = [&](uint32_t source, uint32_t value, uint32_t answer, Word share) {
+      slots[answer] = hasOwnPart ? share + slots[source] * slots[value] : share;
+    };
+    if (!job.hasOwnValues) multiplyValues(group, side, gates, wires, slots, store);
     if (!isTurned(job)) continue;
     for (const Label wire : wires) turned.append(wire.low, 1);
   }
@@ -110,10 +110,11 @@ void multiplyForward(const Group& group, Gates& gates, const Labels& outputs, Wo
 
 Job readJob(wire::Reader& reader, unsigned ringBits) {
   using Kind = Circuit::Kind;
-  const std::string_view flags = reader.bytes(3);
+  const std::string_view flags = reader.bytes(4);
   Job job{{static_cast<Kind>(flags[0]), reader.count()}, flags[1] != 0};
   job.values = {reader.count(), reader.count()};
   job.fields = reader.list([&] { return port::Field::decode(reader.count()); });
+  job.hasOwnValues = flags[3] != 0;
   Circuit& circuit = job.circuit;
   if (circuit.kind == Kind::Sign) {
     circuit = {Kind::Sign, circuit.inputBits, job.values[0] != 0, job.values[1] != 0,
@@ -123,7 +124,8 @@ Job readJob(wire::Reader& reader, unsigned ringBits) {
   const bool isTest = circuit.kind == Kind::Sign || circuit.kind == Kind::NonZero;
   const bool isSound =
       (isTest ? hasValues : circuit.kind == Kind::Xor || circuit.kind == Kind::Bits) &&
-      (circuit.kind == Kind::Sign || job.values[1] == 0);
+      (circuit.kind == Kind::Sign || job.values[1] == 0) &&
+      (circuit.kind == Kind::Bits || !job.hasOwnValues);
   requireOfPeer(isSound && hasValues == job.fields.empty(), "a job is of an unknown kind");
   requireOfPeer(circuit.inputBits != 0 && circuit.inputBits <= ringBits &&
                     std::ranges::all_of(job.fields, isValid),
@@ -153,7 +155,7 @@ void Effort::add(const Job& job, uint64_t rows) {
   for (const port::Field field : job.fields) words += rows * field.width;
   for (size_t side = 0; side < 2; ++side) {
     const Factor factor = factorOf(job, side);
-    words += rows * factor.bits * factor.values;
+    if (!job.hasOwnValues) words += rows * factor.bits * factor.values;
     if (factor.values == 0 || !isTurned(job)) continue;
     turnedBits += rows * factor.bits;
     returnedWords += rows * factor.bits * factor.values;
@@ -225,7 +227,8 @@ void cutIntoPieces(std::span<const Group> groups, unsigned ringBits,
   for (const Group& group : groups) {
     Effort ofRow;
     ofRow.add(group.job, 1);
-    const size_t weight = std::max(ofRow.inputBits, ofRow.tableBytes(ringBits) / kAndGateBytes);
+    const size_t bytes = std::max(ofRow.tableBytes(ringBits), ofRow.returnBytes(ringBits));
+    const size_t weight = std::max(ofRow.inputBits, bytes / kAndGateBytes);
     for (std::span rest(group.rows); !rest.empty();) {
       if (used != 0 && used + weight > kPieceBits) {
         take(std::exchange(piece, {}));
@@ -247,7 +250,7 @@ void appendPiece(std::string& bytes, const Piece& piece) {
   wire::appendList(bytes, piece.groups, [&](const Group& group) {
     const Job& job = group.job;
     bytes += {static_cast<char>(job.circuit.kind), static_cast<char>(job.isSigned),
-              static_cast<char>(job.circuit.mayNotFit)};
+              static_cast<char>(job.circuit.mayNotFit), static_cast<char>(job.hasOwnValues)};
     for (const uint32_t count : {job.circuit.inputBits, job.values[0], job.values[1]}) {
       wire::appendCount(bytes, count);
     }
@@ -269,8 +272,10 @@ Piece readPiece(wire::Reader& reader, const Shares& shares) {
     requireOfPeer(namesOnlySlotsBelow(group, shares.size()),
                   "a job names a slot that is not there");
     piece.effort.add(group.job, rows);
-    requireOfPeer(piece.effort.words <= kMostTableBytes &&
-                      piece.effort.tableBytes(shares.ringBits()) <= kMostTableBytes,
+    const Effort& effort = piece.effort;
+    requireOfPeer(std::max(effort.words, effort.returnedWords) <= kMostTableBytes &&
+                      effort.tableBytes(shares.ringBits()) <= kMostTableBytes &&
+                      effort.returnBytes(shares.ringBits()) <= kMostTableBytes,
                   "the answers to a request would not fit a message");
     return group;
   });

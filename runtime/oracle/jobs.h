@@ -23,7 +23,9 @@ namespace secc::runtime {
 ///
 ///     a selection   `Sign`, times `values` on each side; or `NonZero`, times those of one
 ///     a product     `Bits` of one factor, times the others
-///     an open factor  `Xor` on a slot that only the host fills, times one value
+///     an open factor  `Xor` on a slot that only the host fills, times one value; or a product, if
+///     one
+///                   private factor has many open ones
 ///     a split       `fields` of `Bits`. The top bit of the source repeats above it
 ///     unsealing     one field of `Xor`
 ///
@@ -34,6 +36,7 @@ struct Job {
   bool isSigned = false;  ///< Whether the top bit of a factor or a field counts as negative.
   std::array<uint32_t, 2> values{};
   std::vector<port::Field> fields{};
+  bool hasOwnValues = false;  ///< The key holder's shares of the values are 0, and take no work.
 
   size_t rowSize() const { return fields.empty() ? 1 + 2 * (size_t{values[0]} + values[1]) : 2; }
   bool operator==(const Job&) const = default;

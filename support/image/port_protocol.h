@@ -41,7 +41,8 @@ enum class Tag : int64_t {
   Split = 9,
   /// An open width, x, and an open factor w. The program then reads x·w. A width of 0 says that w
   /// is public. Any other says that w is the host's own, and lies in [0, 2^width); or, if the width
-  /// is negative, that w is a two's complement of -width bits.
+  /// is negative, that w is a two's complement of -width bits. Such a w is followed by the open
+  /// `Bound` of x.
   Scale = 10,
   /// An open value that is the host's own. The program then reads it as a private value.
   Lift = 11,

@@ -47,6 +47,10 @@ struct GateKernel {
 
   /// out[i] = H(in[i] ⊕ offset). It takes `count` tweaks.
   void (*hash)(Hasher hasher, const Label* in, Label offset, size_t count, Label* out);
+  /// The same for `copies` of each label in a row, at half the work. It may write up to
+  /// `kBlocksAtOnce` labels too many.
+  void (*hashCopies)(Hasher hasher, const Label* in, Label offset, size_t count, size_t copies,
+                     Label* out);
 
   /// `count` AND gates, as half gates. Each takes two tweaks, and two labels of the table.
   void (*garble)(Hasher hasher, Label offset, const Label* a, const Label* b, size_t count,

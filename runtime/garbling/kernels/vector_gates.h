@@ -67,6 +67,12 @@ struct Blocks {
   [[gnu::always_inline]] static void hash(Hasher hasher, Vector (&vectors)[kCount],
                                           const TweakOf& tweakOf) {
     Unit::template encrypt<0>(hasher.key, vectors);
+    finishHash(hasher, vectors, tweakOf);
+  }
+  /// The same, given π(x).
+  template <size_t kCount, typename TweakOf>
+  [[gnu::always_inline]] static void finishHash(Hasher hasher, Vector (&vectors)[kCount],
+                                                const TweakOf& tweakOf) {
     Vector tweaked[kCount];
     for (size_t i = 0; i < kCount; ++i)
       tweaked[i] = vectors[i] ^ counting(hasher.tweak, tweakOf(i));
@@ -119,9 +125,9 @@ template <typename Wide, typename Narrow>
 class VectorGates {
  public:
   static constexpr GateKernel kernel(AesKey (*expand)(Label)) {
-    return {expand,           hash,         both<char>,
-            both<const char>, ripple<char>, ripple<const char>,
-            expandTree,       innerProduct, transpose};
+    return {expand,           hash,         hashCopies,         both<char>,
+            both<const char>, ripple<char>, ripple<const char>, expandTree,
+            innerProduct,     transpose};
   }
 
  private:
@@ -149,6 +155,24 @@ class VectorGates {
       U::hash(hasher, x, place);
       for (size_t i = 0; i < kCount; ++i) U::store(out + place(i), x[i]);
     });
+  }
+
+  static void hashCopies(Hasher hasher, const Label* in, Label offset, size_t count, size_t copies,
+                         Label* out) {
+    const size_t padded = (copies + B::kWidth - 1) / B::kWidth * B::kWidth;
+    for (size_t first = 0; first < count * copies; first += copies) {
+      typename Narrow::Vector single[1] = {Narrow::spread(*in++) ^ Narrow::spread(offset)};
+      Narrow::template encrypt<0>(hasher.key, single);
+      const Label permuted{single[0][0], single[0][1]};
+      sweep<4>(padded, [=]<typename Unit, size_t kCount>(size_t at) {
+        using U = Blocks<Unit>;
+        const auto place = [&](size_t i) { return first + at + i * U::kWidth; };
+        typename U::Vector x[kCount];
+        for (auto& each : x) each = Unit::spread(permuted);
+        U::finishHash(hasher, x, place);
+        for (size_t i = 0; i < kCount; ++i) U::store(out + place(i), x[i]);
+      });
+    }
   }
 
   /// The evaluator, whose table is constant, has half the hashes for each gate.

@@ -46,6 +46,20 @@ TEST_P(GateKernels, GiveTheBytesOfThePortableOne) {
   EXPECT_TRUE(everything(kernel_) == everything(kPortableGateKernel));
 }
 
+// Each copy has a tweak of its own, or two values would get one pad.
+TEST_P(GateKernels, HashCopiesAsIfTheyWereWrittenOut) {
+  const Labels in = randomLabels(5);
+  for (const size_t copies : {2, 3, 4, 21}) {
+    Labels expected;
+    for (const Label label : in) expected.insert(expected.end(), copies, label);
+    kernel_.hash(hasher_, expected.data(), offset_, expected.size(), expected.data());
+    Labels out(expected.size() + kBlocksAtOnce);
+    kernel_.hashCopies(hasher_, in.data(), offset_, in.size(), copies, out.data());
+    out.resize(expected.size());
+    EXPECT_TRUE(out == expected) << copies;
+  }
+}
+
 TEST_P(GateKernels, GarbleAndEvaluateAnAnd) {
   const Labels a = randomLabels(kCount);
   const Labels b = randomLabels(kCount);

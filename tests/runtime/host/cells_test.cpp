@@ -81,9 +81,11 @@ class RandomRequests {
       readInto(y, unsignedValue(a >> fields[0].first, fields[0].width));
       readInto(z, unsignedValue(a >> fields[1].first, fields[1].width));
     } else if (kind == 3 && fits(a * factor)) {
-      program_.record(Tag::Scale, dice_.oneIn(2) ? 0 : (factor < 128 ? -8 : 40));
+      const int width = dice_.oneIn(2) ? 0 : (factor < 128 ? -8 : 40);
+      program_.record(Tag::Scale, width);
       program_.write(cells_[x]);
       program_.writeConstant(factor);
+      if (width != 0) program_.writeConstant(port::Bound::below(bitLength(a)).encode());
       readInto(z, a * factor);
     } else if (x != y && fits(abs(a) + abs(b))) {
       kind == 4 ? program_.add(cells_[x], cells_[y]) : program_.subtract(cells_[x], cells_[y]);
@@ -124,6 +126,38 @@ TEST(Cells, OfBothKindsGiveThePlainAnswerAndTheRehearsedCounts) {
           << seed << " on " << cellsName(cells);
     }
   }
+}
+
+// With a bound, the private value is split, once. Without one, each factor is.
+TEST(Cells, ManyOpenFactorsOfOneValueTakeFewerBytesAndStayHidden) {
+  const auto run = [](port::Bound bound, int64_t step) {
+    CompiledProgram program;
+    const int64_t x = program.variable();
+    const int64_t product = program.variable();
+    program.read(x);
+    Numbers expected;
+    for (int64_t index = -300; index < 300; ++index) {
+      program.record(Tag::Scale, index < 0 ? -16 : 16);
+      program.write(x);
+      program.writeConstant(index * step);
+      program.writeConstant(bound.encode());
+      program.read(product);
+      program.output(product, {.bits = 64, .isPrivate = true});
+      expected.push_back(unsignedValue(-32'767 * index * step, 64));
+    }
+    Host host(testKey().encrypt(Numbers{-32'767}));
+    host.options.cells = Cells::Shares;
+    host.manifest.ringBits = 64;
+    TappedSession tapped(testKey());
+    host.run(program.exit(), &tapped.session);
+    EXPECT_EQ(host.unsealed, expected);
+    std::vector<size_t> sizes;
+    for (const auto& [kind, payload] : tapped.sent) sizes.push_back(payload.size());
+    return std::pair(tapped.session.bytes(), sizes);
+  };
+  const auto bounded = run(port::Bound::below(15), 109);
+  EXPECT_LT(bounded.first + 30'000, run(port::Bound::none(), 109).first);
+  EXPECT_EQ(bounded, run(port::Bound::below(15), 0));
 }
 
 // The run fills several windows, and the slots are collected between them. A scratch cell held a
