@@ -1,4 +1,6 @@
 find_package(Threads REQUIRED)
+# We use its AES, SHA-256 and base64 alone, and loading all of it is a fifth of a command's start.
+option(OPENSSL_USE_STATIC_LIBS "Link libcrypto statically" ON)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 find_package(TBB REQUIRED)
@@ -6,6 +8,7 @@ find_package(mimalloc REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(utf8cpp REQUIRED)
+find_package(Decaf REQUIRED)
 
 # Without MPI there is no secc-mpi, and nothing else changes.
 find_package(MPI COMPONENTS C)

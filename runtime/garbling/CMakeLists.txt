@@ -1,4 +1,4 @@
-secc_library(garbling RECURSE PUBLIC secc_crypto PRIVATE OpenSSL::Crypto PkgConfig::SODIUM)
+secc_library(garbling RECURSE PUBLIC secc_crypto PRIVATE OpenSSL::Crypto PkgConfig::SODIUM decaf-static)
 # Its loops over lanes and rounds need unrolling and vectors.
 target_compile_options(secc_garbling PRIVATE -O3)
 

@@ -9,17 +9,16 @@
 /// The 128 oblivious transfers of Naor and Pinkas (2001), on ristretto255, with which a connection
 /// begins. The host gets two random pads for each, and the key holder the one that it chose. Its
 /// choices stay hidden whatever the host sends. As in their trade of bytes for exponentiations, one
-/// transfer of 1 in 4 carries two of 1 in 2.
+/// transfer of 1 in 16 carries a *group* of four of 1 in 2.
 namespace secc::runtime {
 
 inline constexpr size_t kPointBytes = 32;
-inline constexpr size_t kPairs = kColumns / 2;
-inline constexpr size_t kOfferBytes = kPairs * kPointBytes;
-/// A point, and for each pair and each of its four choices two encrypted pads.
-inline constexpr size_t kReplyBytes = kPointBytes + kPairs * 4 * 2 * sizeof(Label);
-
-/// Or a scalar.
-struct alignas(uint64_t) Point : std::array<unsigned char, kPointBytes> {};
+inline constexpr size_t kGroupBits = 4;
+inline constexpr size_t kGroups = kColumns / kGroupBits;
+inline constexpr size_t kGroupChoices = size_t{1} << kGroupBits;
+inline constexpr size_t kOfferBytes = kGroups * kPointBytes;
+/// A point, and for each choice of each group its encrypted pads.
+inline constexpr size_t kReplyBytes = kPointBytes + kColumns * kGroupChoices * sizeof(Label);
 
 using ChosenPads = std::array<Label, kColumns>;
 using PadPairs = std::array<ChosenPads, 2>;
@@ -36,7 +35,7 @@ class BaseChooser {
 
  private:
   Label choices_;
-  std::array<Point, kPairs> secrets_{};
+  std::array<std::array<unsigned char, 64>, kGroups> secrets_{};  ///< Each reduces to a scalar.
   std::string offer_;
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/host/product_groups.h"
 
 #include <map>
+#include <span>
 #include <utility>
 
 namespace secc::runtime {
@@ -43,7 +44,7 @@ bool isSecondCheaper(const Product& product, uint64_t first, uint64_t second) {
 
 }  // namespace
 
-void ProductGroups::add(std::span<const Product> products, size_t slots,
+void ProductGroups::add(const std::deque<Product>& products, size_t slots,
                         std::vector<Group>& groups) {
   if (products.empty()) return;
   marks_.growTo(slots * sizeof(uint32_t));
@@ -71,9 +72,8 @@ void ProductGroups::add(std::span<const Product> products, size_t slots,
     uint32_t* next = nullptr;
   };
   std::vector<Row> rows;
-  for (size_t index = 0; index < products.size(); ++index) {
-    const auto& [factors, answer, bits, kind] = products[index];
-    const auto side = static_cast<uint8_t>(choices[index]);
+  for (auto choice = choices.begin(); const auto& [factors, answer, bits, kind] : products) {
+    const auto side = static_cast<uint8_t>(*choice);
     uint32_t& mark = marks[factors[side]];
     const Shape* last = mark == 0 ? nullptr : &rows[mark - 1].shape;
     if (last == nullptr || *last != Shape{kind, side, bits[side], last->values} ||
@@ -82,7 +82,7 @@ void ProductGroups::add(std::span<const Product> products, size_t slots,
       mark = rows.size();
     }
     ++rows[mark - 1].shape.values;
-    choices[index] = mark - 1;
+    *choice++ = mark - 1;
   }
   clearMarks();
 
@@ -92,9 +92,8 @@ void ProductGroups::add(std::span<const Product> products, size_t slots,
   for (const auto& [shape, size] : sizes) {
     ends[shape] = groups.emplace_back(Group{shape.job(), std::vector<uint32_t>(size)}).rows.data();
   }
-  for (size_t index = 0; index < products.size(); ++index) {
-    const Product& product = products[index];
-    auto& [shape, next] = rows[choices[index]];
+  for (auto choice = choices.begin(); const Product& product : products) {
+    auto& [shape, next] = rows[*choice++];
     if (next == nullptr) {
       uint32_t*& end = ends[shape];
       next = std::exchange(end, end + 1 + 2 * size_t{shape.values});

@@ -52,7 +52,7 @@ TEST(Transfers, TheBaseOnesGiveTheChosenPadsAndAllPadsDiffer) {
   }
   Blocks16 seen;
   EXPECT_TRUE(seen.areAllNew(answer.pads[0]) && seen.areAllNew(answer.pads[1]));
-  // Each pad is in the reply twice, but never bare, and never twice under one cover.
+  // Each pad is in the reply eight times, but never bare, and never twice under one cover.
   Labels sent(kReplyBytes / sizeof(Label));
   std::memcpy(sent.data(), answer.reply.data(), kReplyBytes);
   EXPECT_TRUE(seen.areAllNew(sent));
@@ -146,7 +146,7 @@ TEST(Transfers, AnInconsistentTreeIsRefused) {
   }
 }
 
-// A transfer of 1 in 4 lets the host give a pad that depends on the choice of its neighbour.
+// A transfer of 1 in 16 lets the host give a pad that depends on the choices of its neighbours.
 TEST(Transfers, AnInconsistentBaseTransferIsRefused) {
   const BaseChooser chooser(kOffsetOfOnes);
   const BaseAnswer answer(chooser.offer());
@@ -155,7 +155,8 @@ TEST(Transfers, AnInconsistentBaseTransferIsRefused) {
   EXPECT_NO_THROW(climbTrees(chooser.finish(answer.reply), kOffsetOfOnes, trees));
   for (size_t pad = 0; pad < kColumns; pad += 5) {
     std::string reply = answer.reply;
-    reply[kPointBytes + (pad / 2 * 8 + 6 + pad % 2) * sizeof(Label)] ^= 1;
+    const size_t lastRow = (pad / kGroupBits + 1) * kGroupChoices - 1;
+    reply[kPointBytes + (lastRow * kGroupBits + pad % kGroupBits) * sizeof(Label)] ^= 1;
     EXPECT_THAT([&] { climbTrees(chooser.finish(reply), kOffsetOfOnes, trees); },
                 throwsSaying<Malformed>("consistency check"));
   }
