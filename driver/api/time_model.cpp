@@ -25,7 +25,7 @@ constexpr double kTargetExponentiation = 250;
 constexpr double kRoundTripExponentiations = 12;
 
 /// Of the base transfers, which no key size changes.
-constexpr double kHandshakeSeconds = 0.03;
+constexpr double kHandshakeSeconds = 0.02;
 
 /// On shares, what both parties spend: in hashes of a label, and in seconds besides.
 struct ShareCost {

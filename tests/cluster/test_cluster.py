@@ -48,7 +48,7 @@ int main(void) {
 }
 """
 
-HANDSHAKE_BYTES = 14449
+HANDSHAKE_BYTES = 39025
 COUNTS = ["g_calls", "sign_tests", "products", "splits", "instructions", "blind"]
 RECORDING = "--oracle 'tee heard.$SECC_RANK | secc oracle --key k.key'"
 TELLING = "--oracle 'echo $$ $PPID > pids.$SECC_RANK; exec secc oracle --key k.key'"
@@ -186,13 +186,13 @@ class Dealing(ClusterCase):
     def expect_others_to_take_over_from(self, slow):
         # It stops in its first part, after the handshake and the validation of the input.
         job = self.start_job(
-            f"""{{ dd bs=1 count=40000 2>/dev/null
+            f"""{{ dd bs=1 count={HANDSHAKE_BYTES + 25_000} 2>/dev/null
             until [ $SECC_RANK != {slow} -o -e go ]; do sleep 0.05; done
             cat; }} | tee heard.$SECC_RANK | secc oracle --key big.key"""
         )
         # A comparison sends some 104 bytes, and the last part begins at five eighths.
-        fast = self.folder / f"heard.{1 - slow}"
-        self.await_that(lambda: fast.exists() and fast.stat().st_size > 0.69 * 4200 * 104)
+        fast, late = self.folder / f"heard.{1 - slow}", HANDSHAKE_BYTES + 0.66 * 4200 * 104
+        self.await_that(lambda: fast.exists() and fast.stat().st_size > late)
         self.write("go", "")
         _, stderr = job.communicate(timeout=TIMEOUT)
         self.assertEqual(job.returncode, 0, stderr)
@@ -200,7 +200,7 @@ class Dealing(ClusterCase):
         stats = self.read_json("stats.json")
         self.assertEqual([stats[key] for key in ("g_calls", "round_trips", "parts")], [4200, 2, 7])
         self.assertEqual(stats["handed_requests"], 1050 if slow else 3150)
-        heard = self.heard(2)
+        heard = [size - HANDSHAKE_BYTES for size in self.heard(2)]
         self.assertAlmostEqual(heard[slow] / sum(heard), 1 / 4, delta=0.02)
 
     def test_rank_0_takes_over_from_a_slow_rank(self):

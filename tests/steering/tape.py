@@ -123,7 +123,8 @@ class _Run:
             elif tag == Tag.SPLIT:
                 more, answers = 2 + items[0], items[0]
             elif tag in (Tag.PRODUCT, Tag.SCALE, Tag.LIFT):
-                more, answers = {Tag.PRODUCT: 3, Tag.SCALE: 2, Tag.LIFT: 0}[tag], 1
+                of_scale = 2 if items[0] == 0 else 3
+                more, answers = {Tag.PRODUCT: 3, Tag.SCALE: of_scale, Tag.LIFT: 0}[tag], 1
             elif tag in (Tag.VALUE, Tag.PRIVATE_FAULT):
                 more = 1
             for _ in range(more):
@@ -138,7 +139,7 @@ class _Run:
         if is_open_value or tag in (Tag.PRINT, Tag.FAULT, Tag.EXIT):
             return
         if tag == Tag.SCALE and items[0] != 0:
-            width, _, factor = items
+            width, _, factor, _ = items
             least = -(1 << (-width - 1)) if width < 0 else 0
             assert least <= factor < least + (1 << abs(width)), f"{factor} exceeds width {width}"
             items[2] = HIDDEN

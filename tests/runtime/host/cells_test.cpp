@@ -135,15 +135,22 @@ TEST(Cells, ManyOpenFactorsOfOneValueTakeFewerBytesAndStayHidden) {
     const int64_t x = program.variable();
     const int64_t product = program.variable();
     program.read(x);
+    const int64_t factor = program.variable();
     Numbers expected;
-    for (int64_t index = -300; index < 300; ++index) {
-      program.record(Tag::Scale, index < 0 ? -16 : 16);
-      program.write(x);
-      program.writeConstant(index * step);
-      program.writeConstant(bound.encode());
-      program.read(product);
-      program.output(product, {.bits = 64, .isPrivate = true});
-      expected.push_back(unsignedValue(-32'767 * index * step, 64));
+    for (const int64_t width : {16, -16}) {
+      const int64_t change = width < 0 ? -step : step;
+      program.clear(factor);
+      program.repeat(300, [&] {
+        program.add(program.variable(change), factor);
+        program.record(Tag::Scale, width);
+        program.write(x);
+        program.write(factor);
+        program.writeConstant(bound.encode());
+        program.read(product);
+        program.output(product, {.bits = 64, .isPrivate = true});
+      });
+      for (int64_t index = 1; index <= 300; ++index)
+        expected.push_back(unsignedValue(-32'767 * index * change, 64));
     }
     Host host(testKey().encrypt(Numbers{-32'767}));
     host.options.cells = Cells::Shares;
