@@ -7,9 +7,6 @@ target_compile_definitions(secc_driver PRIVATE SECC_VERSION="${PROJECT_VERSION}"
 
 if(SECC_SANITIZE)
   target_compile_definitions(secc_driver PRIVATE SECC_SANITIZE)
-else()
-  # glibc's allocator scatters LLVM's many small objects, which slows a long program's build by half.
-  target_link_libraries(secc_driver INTERFACE mimalloc)
 endif()
 
 add_executable(secc secc/main.cpp)

@@ -9,6 +9,7 @@
 #include "frontend/preprocess/preprocessor.h"
 #include "frontend/semantics/analyse.h"
 #include "frontend/syntax/parse.h"
+#include "support/ir/fresh_pages.h"
 
 namespace secc::frontend {
 
@@ -109,7 +110,8 @@ std::optional<ir::Program> translate(std::vector<Source> sources, const Options&
   const Unit unit =
       analyse(files, options, {precision, pragmas.loopBounds, floatLibrary}, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;
-  files.clear();  // The IR can have their memory.
+  files.clear();  // The IR can have their pages.
+  ir::useFreshPages();
   ir::Program program = generate(unit, options, precision, reporter);
   applyInputRules(pragmas, unit.main != nullptr, program.manifest.inputs, reporter);
   if (reporter.errorCount() != 0) return std::nullopt;

@@ -3,7 +3,9 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -73,6 +75,10 @@ inline bool hasLoop(const Function& function) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(function, backEdges);
   return !backEdges.empty();
+}
+/// Most long functions have none, which is far quicker to see than their dominators are to find.
+inline llvm::LoopInfo loopsOf(Function& function) {
+  return hasLoop(function) ? llvm::LoopInfo(llvm::DominatorTree(function)) : llvm::LoopInfo();
 }
 inline bool hasAnyLoop(Module& module) {
   return llvm::any_of(definitionsIn(module), hasLoop);

@@ -7,6 +7,7 @@
 
 #include "stdlib/library.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace secc::backend::codegen {
 namespace {
@@ -41,7 +42,9 @@ Assembly::Assembly() {
 }
 
 Label Assembly::newLabel() {
-  return *unusedLabels_.insert("L" + std::to_string(++labels_)).first;
+  isUnusedLabel_.resize(++labels_ + 1);
+  isUnusedLabel_.back() = true;
+  return "L" + std::to_string(labels_);
 }
 
 Label Assembly::uniqueName(std::string_view wish) {
@@ -367,7 +370,7 @@ void Assembly::instruction(std::string_view a, std::string_view b, std::string_v
   if (!b.empty()) code_.append(" ").append(shown(b));
   if (c.empty()) return;
   code_.append(" ").append(c);
-  unusedLabels_.erase(Label(c));
+  isUnusedLabel_[numberOf(c)] = false;
 }
 
 void Assembly::endLine() {
@@ -381,6 +384,11 @@ void Assembly::flushJump() {
   endLine();
 }
 
+size_t Assembly::numberOf(std::string_view label) const {
+  const size_t number = consumePrefix(label, "L") ? numberSpelled<size_t>(label).value_or(0) : 0;
+  return number < isUnusedLabel_.size() ? number : 0;
+}
+
 std::string Assembly::withoutUnusedLabels(std::string_view code) const {
   std::string kept;
   kept.reserve(code.size());
@@ -388,7 +396,7 @@ std::string Assembly::withoutUnusedLabels(std::string_view code) const {
     const std::string_view line = code.substr(0, code.find('\n') + 1);
     code.remove_prefix(line.size());
     const bool isLabel = line.ends_with(":\n");
-    if (!isLabel || !unusedLabels_.contains(Label(line.substr(0, line.size() - 2)))) kept += line;
+    if (!isLabel || !isUnusedLabel_[numberOf(line.substr(0, line.size() - 2))]) kept += line;
   }
   return kept;
 }

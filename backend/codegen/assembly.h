@@ -9,6 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "backend/codegen/sum.h"
 
@@ -110,6 +111,8 @@ class Assembly {
   void endLine();
   /// Ends the line, and emits the jump that was held back.
   void flushJump();
+  /// Of a label from `newLabel`; 0 for any other name.
+  size_t numberOf(std::string_view label) const;
   std::string withoutUnusedLabels(std::string_view code) const;
   CellName fixedCell(const Sum& sum);
   void accumulate(const CellName& to, const Sum& sum, std::string_view thenTest);
@@ -123,7 +126,7 @@ class Assembly {
   unsigned labels_ = 0;
   unsigned generatedRoutines_ = 0;
   std::unordered_set<std::string> defined_;
-  std::unordered_set<Label> unusedLabels_;
+  std::vector<bool> isUnusedLabel_{false};  ///< By `numberOf`.
   std::unordered_map<std::string, CellName> addressCells_;
   std::map<CellName, std::string, std::less<>> shownNames_;
   std::set<std::string, std::less<>> libraries_;

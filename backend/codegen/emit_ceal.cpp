@@ -1,6 +1,7 @@
 #include "backend/codegen/emit_ceal.h"
 
 #include "backend/codegen/program_emitter.h"
+#include "support/ir/fresh_pages.h"
 #include "support/ir/heap.h"
 
 namespace secc::backend {
@@ -13,6 +14,7 @@ std::string heading(const Target& target) {
 }  // namespace
 
 std::string emitCeal(ir::Program& program, const Target& target, const Diagnostics& sources) {
+  ir::useFreshPages();
   ir::expandHeap(*program.module);
   ir::expandPrivateConstants(*program.module, program.privateConstants);
   ir::expandConstantExpressions(*program.module);

@@ -5,6 +5,7 @@
 #include "middle/linearise/undefined_behaviour.h"
 #include "middle/marks.h"
 #include "middle/tidy/tidy.h"
+#include "support/ir/fresh_pages.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
@@ -107,6 +108,7 @@ void linearise(ir::Program& program, OwnedSecrecy secrecy) {
     linearisation.targets[instance] =
         declareTarget(*secrecy, *instance, predicated.contains(instance), regions);
   }
+  ir::useFreshPages();
   for (const Instance* instance : secrecy->live) emitFunction(linearisation, *instance);
   regions.markGlobals(*program.module, linearisation.literalTables);
   replaceSources(*program.module, linearisation);

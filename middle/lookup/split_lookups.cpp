@@ -168,7 +168,7 @@ std::vector<Picks> planPicks(Module& module, const PrivateValues& privateValues)
     }
     if (families.empty()) continue;
     if (!ranges) ranges.emplace(module, carriers.emplace(module));
-    const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+    const llvm::LoopInfo loops = loopsOf(function);
     for (auto& [root, family] : families) planFamily(family, loops, *ranges, plans);
   }
   return plans;

@@ -1,10 +1,14 @@
 
+#include <algorithm>
+
 #include "middle/analysis/private_values.h"
 #include "middle/lower/lower.h"
 
 namespace secc::middle {
 
 void keepDivisorsFromZero(Module& module) {
+  if (std::ranges::none_of(instructionsIn(module), [](auto& step) { return step.isIntDivRem(); }))
+    return;
   const PrivateValues privateValues(module);
   IRBuilder<> builder(module.getContext());
   for (Function& function : module) {

@@ -12,6 +12,7 @@
 #include "support/image/port_protocol.h"
 #include "support/image/real_format.h"
 #include "support/ir/big_numbers.h"
+#include "support/ir/fresh_pages.h"
 #include "support/ir/lowered.h"
 
 namespace secc::middle {
@@ -354,6 +355,7 @@ OverflowChecks lowerPrivateIntegers(Module& module, const Target& target) {
   for (Function* function : functions) llvm::SplitAllCriticalEdges(*function);
   Agreement agreement(module, target);
   for (Function* function : functions) agreement.functions[function] = declareLowered(*function);
+  ir::useFreshPages();
   for (Function* function : functions) FunctionLowering(agreement, *function).run();
   OverflowChecks missing = agreement.bounds.finish();
   applyEdits(agreement);

@@ -52,7 +52,7 @@ void hoist(BasicBlock& block, const llvm::LoopInfo& loops) {
 
 void placeComputations(Module& module) {
   for (Function& function : definitionsIn(module)) {
-    const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+    const llvm::LoopInfo loops = loopsOf(function);
     const llvm::ReversePostOrderTraversal order(&function);
     for (BasicBlock* block : order) hoist(*block, loops);
     for (BasicBlock* block : llvm::reverse(order)) sink(*block, loops);

@@ -39,7 +39,8 @@ bool isField(const Instruction& instruction) {
 /// The tests that wait for another test of something that their loop carries. A test that joined
 /// one would wait for the last iteration too.
 llvm::DenseSet<const Value*> lateTestsOf(llvm::Function& function) {
-  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  const llvm::LoopInfo loops = loopsOf(function);
+  if (loops.empty()) return {};
   llvm::DenseSet<const Value*> carried;
   llvm::DenseSet<const Value*> answered;
   llvm::DenseSet<const Value*> late;

@@ -31,10 +31,11 @@ class SourceFacts {
     for (Function& function : definitionsIn(module)) {
       FunctionShape& shape = shapes_[&function];
       shape.isRecursive = calls.stackCells(function).has_value();
-      const llvm::DominatorTree dominators(function);
-      shape.loops.analyze(dominators);
-      for (llvm::Loop* loop : shape.loops) {
-        llvm::formLCSSARecursively(*loop, dominators, &shape.loops, nullptr);
+      if (hasLoop(function)) {
+        const llvm::DominatorTree dominators(function);
+        shape.loops.analyze(dominators);
+        for (llvm::Loop* loop : shape.loops)
+          llvm::formLCSSARecursively(*loop, dominators, &shape.loops, nullptr);
       }
       for (const BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
         shape.rank.try_emplace(block, shape.rank.size());

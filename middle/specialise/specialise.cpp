@@ -10,6 +10,7 @@
 #include "middle/analysis/private_values.h"
 #include "middle/specialise/residual_code.h"
 #include "middle/specialise/source_facts.h"
+#include "support/ir/fresh_pages.h"
 #include "support/ir/program.h"
 #include "support/ir/reals.h"
 
@@ -434,6 +435,7 @@ llvm::MapVector<Function*, Function*> writeResidualFunctions(Module& module, Con
 }
 
 void replaceFunctions(Module& module, const LoopChoice& isChosen, bool keepsSteadyRounds = false) {
+  ir::useFreshPages();
   const auto sources = llvm::to_vector(llvm::make_pointer_range(definitionsIn(module)));
   for (const auto& [source, residual] :
        writeResidualFunctions(module, {module, isChosen, keepsSteadyRounds}))

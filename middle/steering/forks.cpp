@@ -19,7 +19,7 @@ void connect(BasicBlock* node, ArrayRef<BasicBlock*> targets) {
 }  // namespace
 
 Forks::Forks(Function& function, const PrivateWork& work)
-    : loops_(llvm::DominatorTree(function)),
+    : loops_(loopsOf(function)),
       graph_(
           Function::Create(llvm::FunctionType::get(Type::getVoidTy(function.getContext()), false),
                            Function::ExternalLinkage)) {

@@ -14,8 +14,9 @@ namespace secc::ir {
 inline std::vector<llvm::Instruction*> inFlowOrder(llvm::Function& function) {
   std::vector<llvm::Instruction*> order;
   if (function.isDeclaration()) return order;
-  for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function))
-    llvm::append_range(order, llvm::make_pointer_range(*block));
+  for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+    for (llvm::Instruction& instruction : *block) order.push_back(&instruction);
+  }
   return order;
 }
 inline std::vector<llvm::Instruction*> inFlowOrder(llvm::Module& module) {
