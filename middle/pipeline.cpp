@@ -116,8 +116,10 @@ void checkSecrecy(ir::Program& program, const Options& options, Diagnostics& dia
 
 void lowerProgram(ir::Program& program, const Options& options, Diagnostics& diagnostics) {
   dropPrivateRealChecks(*program.module);
+  // The passes get the copy, which is quicker to walk.
   const std::unique_ptr<Module> source =
-      numberOperations(*program.module) ? copyOf(*program.module) : nullptr;
+      numberOperations(*program.module) ? std::exchange(program.module, copyOf(*program.module))
+                                        : nullptr;
   const Manifest manifest = program.manifest;
   OverflowChecks checks;
   OverflowChecks missing = run(kPipeline, {program, options, diagnostics});

@@ -11,6 +11,7 @@
 #include "middle/secrecy/procedure.h"
 #include "support/error.h"
 #include "support/ir/annotations.h"
+#include "support/ir/fresh_pages.h"
 #include "support/ir/lowered.h"
 #include "support/ir/overflow.h"
 #include "support/ir/reals.h"
@@ -144,6 +145,7 @@ bool numberOperations(Module& module) {
 }
 
 std::unique_ptr<Module> copyOf(const Module& module) {
+  ir::useFreshPages();
   llvm::ValueToValueMapTy globals;
   for (llvm::DICompileUnit* unit : module.debug_compile_units()) globals.MD()[unit].reset(unit);
   const auto isVariable = [](const llvm::GlobalValue* each) { return !isa<Function>(each); };
