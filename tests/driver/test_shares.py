@@ -194,6 +194,18 @@ class Connection(SharesCase):
             self.assertLess(self.execute("--input in.json")["bytes"], 2000 * 1250)
             self.assertEqual(self.decrypt(), f"{1999 - keys[::-1].index(5)}\n")
 
+    def test_a_value_with_many_open_weights_is_split_once(self):
+        self.build((LARGE / "network.sc").read_text(), "--key k.pub -O3")
+        dice = random.Random(1)
+        x, *w1 = ([dice.randint(-32768, 32767) for _ in range(784)] for _ in range(129))
+        w2 = [[dice.randint(-99, 99) for _ in range(128)] for _ in range(10)]
+        self.write("in.json", json.dumps({"x": x, "w1": w1, "w2": w2}))
+        # Splitting each weight would take 220 bytes for each product.
+        self.assertLess(self.execute("--input in.json")["bytes"], 784 * 128 * 180)
+        hidden = [max(sum(map(int.__mul__, row, x)), 0) for row in w1]
+        scores = [sum(map(int.__mul__, row, hidden)) for row in w2]
+        self.assertEqual(self.decrypt(), f"{scores.index(max(scores))}\n")
+
     def test_a_peer_that_dies_or_stalls_in_mid_stream(self):
         self.build(COMPARISONS)
         self.write_rows(20_000)
