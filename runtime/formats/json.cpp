@@ -150,7 +150,11 @@ void readJson(std::string_view text, const std::string& name, size_t firstLine,
     cursor.Take();
     std::string cause = rapidjson::GetParseError_En(result.Code());
     cause.front() = static_cast<char>(std::tolower(cause.front()));
-    refuseJson(cause.substr(0, cause.find_last_not_of('.') + 1));
+    cause.erase(cause.find_last_not_of('.') + 1);
+    // Other documents may hold a key.
+    const std::string_view rest = text.substr(result.Offset());
+    const std::string_view found = rest.substr(0, rest.find_first_of(" \t\n", 1));
+    refuseJson(dialect == JsonDialect::Data ? cause + ", at " + quote(found) : cause);
   };
   withPlace([&] { return placeOf(name, cursor.line()); },
             [&] {
