@@ -74,6 +74,16 @@ class Cursor {
   throw InputError("this is not valid JSON: " + cause);
 }
 
+/// `rest` is the text from the mistake on.
+std::string causeOf(rapidjson::ParseErrorCode code, std::string_view rest, bool mayQuote) {
+  if (code == rapidjson::kParseErrorStringEscapeInvalid && !rest.starts_with('\\'))
+    return "a string is not closed, or holds a bare line end, tab or other control character";
+  std::string cause = rapidjson::GetParseError_En(code);
+  cause.front() = static_cast<char>(std::tolower(cause.front()));
+  cause.erase(cause.find_last_not_of('.') + 1);
+  return mayQuote ? cause + ", at " + quote(rest.substr(0, rest.find_first_of(" \t\n", 1))) : cause;
+}
+
 class Relay : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Relay> {
  public:
   Relay(JsonListener& listener, Cursor& cursor, JsonDialect dialect)
@@ -148,13 +158,8 @@ void readJson(std::string_view text, const std::string& name, size_t firstLine,
     if (!result.IsError()) return;
     if (cursor.endsAt(result.Offset())) refuseJson("it ends too soon");
     cursor.Take();
-    std::string cause = rapidjson::GetParseError_En(result.Code());
-    cause.front() = static_cast<char>(std::tolower(cause.front()));
-    cause.erase(cause.find_last_not_of('.') + 1);
-    // Other documents may hold a key.
-    const std::string_view rest = text.substr(result.Offset());
-    const std::string_view found = rest.substr(0, rest.find_first_of(" \t\n", 1));
-    refuseJson(dialect == JsonDialect::Data ? cause + ", at " + quote(found) : cause);
+    // Only data is quoted, since another document may hold a key.
+    refuseJson(causeOf(result.Code(), text.substr(result.Offset()), dialect == JsonDialect::Data));
   };
   withPlace([&] { return placeOf(name, cursor.line()); },
             [&] {

@@ -85,6 +85,7 @@ TEST(JsonData, RefusalsNameTheLine) {
       {"{\"x\": [[1, 2", "this is not valid JSON: it ends too soon"},
       {"{\"x\": [[1\n\n2]]}", "d.json:3: this is not valid JSON: missing a comma"},
       {"// Ages\n{}", "d.json:1: this is not valid JSON: invalid value, at `//`"},
+      {"{\"x: 1,\n\"y\": 2}", "d.json:1: this is not valid JSON: a string is not closed"},
       {"{\"x\": [[01, 2]]}", "`01` is not a number"},
       {R"({"x": [["\udc00", 2]]})", "a string is not valid Unicode"},
       {"[1, 2]", "expected an object"},
