@@ -117,8 +117,8 @@ class Relay : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Relay> {
     const std::string_view word = cursor_.word();
     const std::string_view bare = word.substr(word.front() == '-' ? 1 : 0);
     const bool isHex = goesOn && (bare.starts_with("0x") || bare.starts_with("0X"));
-    if ((goesOn && !isHex) || (!takesWords_ && (isHex || !isDigit(bare.front()))))
-      refuseJson(quote(word) + " is not a number");
+    if (!takesWords_ && (goesOn || !isDigit(bare.front()))) refuseJson("a number is malformed");
+    if (goesOn && !isHex) refuseJson(quote(word) + " is not a number");
     return value(word == "NaN" ? JsonKind::Null : JsonKind::Number, word);
   }
   bool value(JsonKind kind, std::string_view text) {

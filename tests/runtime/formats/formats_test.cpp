@@ -48,6 +48,15 @@ TEST(Json, CarriesEveryByteInAscii) {
   EXPECT_EQ(Json::parse(text, "j").bytes(), bytes);
 }
 
+// A key file is such a document.
+TEST(Json, DoesNotQuoteADamagedDocument) {
+  for (const char* text : {R"({"p": 9secret"})", R"({"p": secret"})", R"({"p": 0xsecret"})"}) {
+    EXPECT_THAT([&] { Json::parse(text, "j"); }, testing::ThrowsMessage<InputError>(testing::AllOf(
+                                                     testing::HasSubstr("not valid JSON"),
+                                                     testing::Not(testing::HasSubstr("secret")))));
+  }
+}
+
 TEST(Declarations, OfRecordsAndRealsComeBackFromJson) {
   const InputDeclaration real{"kwh", true, 89, true, {2}, 40};
   const InputDeclaration text{"name", false, 8, true, {3}, 0, true};
