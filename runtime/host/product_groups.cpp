@@ -1,7 +1,6 @@
 #include "runtime/host/product_groups.h"
 
 #include <map>
-#include <span>
 #include <utility>
 
 namespace secc::runtime {
@@ -44,7 +43,7 @@ bool isSecondCheaper(const Product& product, uint64_t first, uint64_t second) {
 
 }  // namespace
 
-void ProductGroups::add(const std::deque<Product>& products, size_t slots,
+void ProductGroups::add(std::span<const Product> products, size_t slots,
                         std::vector<Group>& groups) {
   if (products.empty()) return;
   marks_.growTo(slots * sizeof(uint32_t));

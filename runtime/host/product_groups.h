@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <span>
 #include <vector>
 
 #include "runtime/oracle/jobs.h"
@@ -25,7 +25,7 @@ struct Product {
 class ProductGroups {
  public:
   /// There are so many `slots`.
-  void add(const std::deque<Product>& products, size_t slots, std::vector<Group>& groups);
+  void add(std::span<const Product> products, size_t slots, std::vector<Group>& groups);
 
  private:
   ZeroedPages marks_;  ///< A number for each slot, which is 0 between two calls.

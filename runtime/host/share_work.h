@@ -57,7 +57,7 @@ class ShareWork final : public PrivateWork {
   /// The requests of one round trip.
   struct Requests {
     std::vector<Group> groups;
-    std::deque<Product> products;
+    std::vector<Product> products;
     RequestCounts counts;
   };
 

@@ -23,9 +23,8 @@ namespace secc::runtime {
 ///
 ///     a selection   `Sign`, times `values` on each side; or `NonZero`, times those of one
 ///     a product     `Bits` of one factor, times the others
-///     an open factor  `Xor` on a slot that only the host fills, times one value; or a product, if
-///     one
-///                   private factor has many open ones
+///     an open factor  `Xor` on a slot that only the host fills, times one value
+///     many of them  a product, with `hasOwnValues`
 ///     a split       `fields` of `Bits`. The top bit of the source repeats above it
 ///     unsealing     one field of `Xor`
 ///
